@@ -12,9 +12,10 @@ import numpy as np
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.kernels import Kernel
-from svmstudio.core.samples import SAMPLES
 from svmstudio.core.settings import Settings
-from svmstudio.project import DEFAULT_LAYERS, Control, Layer, Question, Scene, View
+from svmstudio.project.samples import SAMPLES
+from svmstudio.project.scenes import Control, Question, Scene
+from svmstudio.project.view import DEFAULT_LAYERS, Layer, View
 
 CLAIM = re.compile(r"\[([^\[\]|]+)\|([^\[\]|]+)\]")
 HARD = Settings(Kernel("linear"), hard_margin=True)

@@ -7,8 +7,9 @@ import lessons_on_margins as margins
 from lesson_parts import CLAIM
 from svmstudio.analysis.scenes import alone
 from svmstudio.files.lessons import FOLDER, LESSONS
-from svmstudio.files.project_file import SUFFIX, write_project
-from svmstudio.project import Project, Scene
+from svmstudio.files.project.project_file import SUFFIX, write_project
+from svmstudio.project.project import Project
+from svmstudio.project.scenes import Scene
 
 _WRITERS = (
     margins.hyperplanes, margins.many_lines, margins.maximal_margin, margins.dual, margins.slack, margins.cost,

@@ -11,9 +11,10 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.fitting import fit
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.settings import Settings
-from svmstudio.core.splits import holding_out
+from svmstudio.core.tuning.splits import holding_out
 from svmstudio.files.examples import real_example
-from svmstudio.project import Ghost, Layer, Scene
+from svmstudio.project.scenes import Scene
+from svmstudio.project.view import Layer, PinnedModel
 
 PLAIN: tuple[Layer, ...] = ("field", "boundary", "legend")
 """Where the shape of the boundary is the point, rings and margins would only crowd it."""
@@ -233,7 +234,7 @@ def regression() -> list[Scene]:
             "A wider tube needs fewer points",
             "Points strictly inside the tube have no multiplier. At ε = [0.6|epsilon], just [2|support] support "
             "vectors hold it up, and it has flattened as far as they allow. Try: narrow the tube, and count again.",
-            (line, linear(1, epsilon=0.6), showing("slack", ghost=Ghost(line, linear(1, epsilon=0.25)))),
+            (line, linear(1, epsilon=0.6), showing("slack", ghost=PinnedModel(line, linear(1, epsilon=0.25)))),
             "epsilon",
             "cost",
         ),

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from lesson_parts import HARD, hidden, linear, only, sample, scene, showing, two_classes
-from svmstudio.project import Candidate, Ghost, Scene
+from svmstudio.project.scenes import Scene
+from svmstudio.project.view import Candidate, PinnedModel
 
 EIGHT = two_classes([(3, 3), (3, 5), (6, 3), (8, 2)], [(2, 0), (-1, 3), (0, 0), (-2, 1)])
 """Its hard margin has β = (1/2, 1/2) and β₀ = −2, and rests on points 1, 5 and 6."""
@@ -112,7 +113,7 @@ def maximal_margin() -> list[Scene]:
             "Your turn",
             "Point 1 has moved to ([2|across 1], [2|up 1]), and the grey line is the boundary from before. Picture "
             "the two hulls, and the bridge between them.",
-            (EIGHT.moving(EIGHT.rows_of([1]), [(2, 2)]), HARD, hidden(replace(width, ghost=Ghost(EIGHT, HARD)))),
+            (EIGHT.moving(EIGHT.rows_of([1]), [(2, 2)]), HARD, hidden(replace(width, ghost=PinnedModel(EIGHT, HARD)))),
             ask=(
                 "How wide is the margin now? A decimal will do.",
                 "width",
@@ -210,7 +211,7 @@ def cost() -> list[Scene]:
             "No point may push harder than C. At C = [1|cost] the stray point has reached that cap and is overruled: "
             "we accept [1|errors] error, and the margin opens to [2.03|width]. "
             "The grey line is the boundary from before.",
-            (outlier, linear(1), replace(view, ghost=Ghost(outlier, linear(100)))),
+            (outlier, linear(1), replace(view, ghost=PinnedModel(outlier, linear(100)))),
             "cost",
         ),
         scene(

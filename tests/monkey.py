@@ -30,7 +30,7 @@ from svmstudio.analysis.wording import VERDICT_TITLES
 from svmstudio.core.errors import StudioError
 from svmstudio.core.fitting import fit
 from svmstudio.core.model import Verdict
-from svmstudio.files.project_file import read_project
+from svmstudio.files.project.project_file import read_project
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.documents.document import differs
 from tests.dialogs import choose_file, finish_files
@@ -217,7 +217,7 @@ class Monkey:
 
 
 def main(steps, seed=0):
-    from svmstudio.files.project_file import write_project
+    from svmstudio.files.project.project_file import write_project
     from svmstudio.ui.application import application
     from svmstudio.ui.menus.examples import sample_project
     from svmstudio.ui.studio import build_window

@@ -6,9 +6,9 @@ from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from svmstudio import editing
 from svmstudio.core.model import State
 from svmstudio.files.examples import real_example
+from svmstudio.project import editing
 from svmstudio.ui.application import application
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.studio import build_window

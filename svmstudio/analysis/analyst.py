@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from svmstudio.analysis import wording
-from svmstudio.analysis.drawing import Draughtsman, Drawing
+from svmstudio.analysis.drawing import Drawing, DrawingBuilder
 from svmstudio.analysis.hulls import Hulls, hulls_of
 from svmstudio.analysis.projection import (
     Anchor,
@@ -22,7 +22,8 @@ from svmstudio.core.errors import StudioError
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.model import Model, Verdict
 from svmstudio.core.settings import Settings
-from svmstudio.project import Ghost, Project
+from svmstudio.project.project import Project
+from svmstudio.project.view import PinnedModel
 
 if TYPE_CHECKING:
     from svmstudio.core.fitting import Fitter
@@ -132,7 +133,7 @@ class Analyst:
         anchor = self._anchor(project)
         ghost = self._aside(self._ghost_fitter, "ghost", view.ghost, should_stop) if view.ghost else None
         pinned = ghost.solution if ghost and ghost.solved else None
-        drawing = Draughtsman(project, request.viewport, anchor).draw(model.solution, pinned)
+        drawing = DrawingBuilder(project, request.viewport, anchor).draw(model.solution, pinned)
         return Analysis(model, drawing, anchor, hulls=self._hulls(project, model, should_stop))
 
     def _anchor(self, project: Project) -> Anchor:
@@ -152,9 +153,9 @@ class Analyst:
             return hulls_of(data, model)
         if "hulls" not in project.view.layers or settings.scaling.kind != "none":
             return None
-        return hulls_of(data, self._aside(self._hull_fitter, "hulls", Ghost(data, HARD_LINE), should_stop))
+        return hulls_of(data, self._aside(self._hull_fitter, "hulls", PinnedModel(data, HARD_LINE), should_stop))
 
-    def _aside(self, fitter: "Fitter", name: str, problem: Ghost, should_stop: Callable[[], bool]) -> Model:
+    def _aside(self, fitter: "Fitter", name: str, problem: PinnedModel, should_stop: Callable[[], bool]) -> Model:
         """Return a second model that the picture needs."""
         known = self._remembered.get(name)
         if known and known[0] == problem:

@@ -25,8 +25,9 @@ from svmstudio.core.baselines import discriminant, logistic_regression
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
 from svmstudio.core.model import Solution, State
-from svmstudio.core.samples import SAMPLES
-from svmstudio.project import Layer, Project
+from svmstudio.project.project import Project
+from svmstudio.project.samples import SAMPLES
+from svmstudio.project.view import Layer
 
 # Kernel values for one field, beyond which its cells grow so that a drag stays live. RBF factorises, so it has more.
 KERNEL_BUDGET = {"linear": np.inf, "rbf": 4e9}
@@ -56,7 +57,7 @@ def margin_drawing(layout: Layout, viewport: Viewport, epsilon: float) -> Drawin
     return Drawing(_stripes(across, across, viewport), Curves(*lines))
 
 
-class Draughtsman:
+class DrawingBuilder:
     """Draws one project in one viewport, in a layout that shows features."""
 
     def __init__(self, project: Project, viewport: Viewport, anchor: Anchor) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Matrix, Vector
-from svmstudio.project import Extent
+from svmstudio.project.view import Extent
 
 Surface = Callable[[Vector, Vector], Matrix]
 """f on a grid: from the values across and the values up, to an array of shape (up, across)."""

@@ -11,7 +11,8 @@ from svmstudio.analysis.projection import Layout, drawn_features, feature_positi
 from svmstudio.analysis.viewport import BLANK, is_square_enough, window_round
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.model import Model, Solution, State
-from svmstudio.project import Extent, Project
+from svmstudio.project.project import Project
+from svmstudio.project.view import Extent
 
 # Features that scaling stretches alike, to within this factor, still share a scale.
 LIKE_SPREADS = 1.6

@@ -8,7 +8,8 @@ import numpy as np
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.scaling import Scaling
-from svmstudio.project import Project, View
+from svmstudio.project.project import Project
+from svmstudio.project.view import View
 
 # Enough rows and rounds to find a leading direction to within a pixel, whatever the size of the data.
 SAMPLE_ROWS = 2000

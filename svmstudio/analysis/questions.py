@@ -17,7 +17,7 @@ from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.exact.typed import Typed
 from svmstudio.core.model import Solution, State
 from svmstudio.core.numbers import show
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 
 # An exact answer such as 1/3 is compared with a float that is good to about 1e-8.
 SOLVER_SLOP = 1e-7

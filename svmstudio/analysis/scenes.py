@@ -6,7 +6,9 @@ A project with scenes is always at one of them. Its own points, settings and vie
 from dataclasses import replace
 from typing import Any
 
-from svmstudio.project import Draft, Project, Scene, without_navigation
+from svmstudio.project.project import Project
+from svmstudio.project.scenes import Draft, Scene
+from svmstudio.project.view import without_navigation
 
 
 def current(project: Project) -> Scene | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.core.arrays import Mask, Matrix, Vector
-from svmstudio.project import Extent
+from svmstudio.project.view import Extent
 
 SQUARE_ENOUGH = 5.0
 # Unscaled features are taken to share their units unless their ranges differ by more than this.

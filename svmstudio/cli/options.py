@@ -16,14 +16,14 @@ from svmstudio.core.kernels import KERNEL_NAMES, Kernel, KernelName
 from svmstudio.core.numbers import parse, show
 from svmstudio.core.scaling import SCALE_KINDS
 from svmstudio.core.settings import Settings
-from svmstudio.core.splits import holding_out
 from svmstudio.core.trade_off import restated
-from svmstudio.files import project_file
-from svmstudio.files.reading.building import build
-from svmstudio.files.reading.choices import Missing, columns_named, guess
-from svmstudio.files.reading.formats import naming, read_table
-from svmstudio.files.reading.table import Column, DecimalMark, Reading, Table, counted, listed, quoted
-from svmstudio.project import Project
+from svmstudio.core.tuning.splits import holding_out
+from svmstudio.files.project import project_file
+from svmstudio.files.readers.building import build
+from svmstudio.files.readers.choices import Missing, columns_named, guess
+from svmstudio.files.readers.formats import naming, read_table
+from svmstudio.files.readers.table import Column, DecimalMark, ReadOptions, Table, counted, listed, quoted
+from svmstudio.project.project import Project
 
 _DECIMAL_MARKS: dict[str, DecimalMark] = {"point": ".", "comma": ","}
 _SCALE = "scale"
@@ -91,8 +91,8 @@ def opened_from(args: argparse.Namespace) -> Opened:
     return replace(opened, project=replace(project, settings=settings), choices=tuple(choices))
 
 
-def reading_from(args: argparse.Namespace) -> Reading:
-    return Reading(args.sheet, args.encoding, _DECIMAL_MARKS.get(args.decimal))
+def reading_from(args: argparse.Namespace) -> ReadOptions:
+    return ReadOptions(args.sheet, args.encoding, _DECIMAL_MARKS.get(args.decimal))
 
 
 def _data_file(args: argparse.Namespace) -> Opened:

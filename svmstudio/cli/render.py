@@ -9,7 +9,8 @@ from svmstudio.analysis.wording import VERDICT_TITLES, model_summary
 from svmstudio.cli.options import add_model_arguments, opened_from
 from svmstudio.core.errors import SettingError
 from svmstudio.files.atomic import write_atomically
-from svmstudio.project import Layer, Project
+from svmstudio.project.project import Project
+from svmstudio.project.view import Layer
 from svmstudio.ui.exporting.headless import start_qt
 from svmstudio.ui.exporting.size import Size
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from svmstudio.analysis.studies.tuning_words import NO_SCORES, best_sentence, edge_sentence, measure_name, score_text
 from svmstudio.cli.options import Opened, add_model_arguments, opened_from
-from svmstudio.core.grid import Cell, Grid, Search, target_decades
 from svmstudio.core.numbers import show
-from svmstudio.core.validation import cross_validate
+from svmstudio.core.tuning.cross_validation import cross_validate
+from svmstudio.core.tuning.grid import Cell, Grid, Search, target_decades
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

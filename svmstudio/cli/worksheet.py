@@ -9,8 +9,8 @@ from svmstudio.analysis.worked.sheets import check_size
 from svmstudio.cli.options import Opened, add_model_arguments, opened_from
 from svmstudio.core.errors import SettingError
 from svmstudio.core.exact.exercises import KINDS
-from svmstudio.core.notation import Notation
-from svmstudio.files.sheets.naming import figure_beside
+from svmstudio.files.writers.sheets.naming import figure_beside
+from svmstudio.project.notation import Notation
 from svmstudio.ui.exporting.headless import start_qt
 
 _FOR_AN_EXERCISE = {"output", "questions", "notation", "exercise", "seed", "split_seed"}

@@ -9,9 +9,9 @@ import numpy as np
 from svmstudio.core import kkt
 from svmstudio.core.dual import Dual
 from svmstudio.core.errors import SettingError
-from svmstudio.core.gram import Gram
 from svmstudio.core.numbers import show
 from svmstudio.core.solver.descent import Outcome
+from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.iterate import Iterate
 
 # The budget is met when Σξ is within this part of it.

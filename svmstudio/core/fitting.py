@@ -14,12 +14,12 @@ from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.decision import fitted_space
 from svmstudio.core.dual import Dual
 from svmstudio.core.errors import SettingError
-from svmstudio.core.gram import Gram
 from svmstudio.core.model import Model, Verdict
 from svmstudio.core.notes import hard_margin_cost, not_unique, separable_but_misclassified
 from svmstudio.core.settings import Settings
 from svmstudio.core.solver.descent import Outcome
 from svmstudio.core.solver.finish import converge, without_dust
+from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.iterate import Iterate
 from svmstudio.core.solver.start import at_new_bounds, cold_start, warm_start
 from svmstudio.core.solver.watch import Cancelled, Watch

@@ -10,10 +10,10 @@ from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import fitted_space
 from svmstudio.core.dual import Dual
-from svmstudio.core.gram import Gram
 from svmstudio.core.model import Condition, State
 from svmstudio.core.reductions import largest, least
 from svmstudio.core.settings import Settings
+from svmstudio.core.solver.gram import Gram
 
 # Tolerances on f are in units of y·f, or of the targets' standard deviation.
 # "Optimal": far below anything that can be seen, and well above the rounding of an ordinary problem.

@@ -4,10 +4,10 @@ import numpy as np
 
 from svmstudio.core import kkt
 from svmstudio.core.dual import Dual
-from svmstudio.core.gram import Gram
 from svmstudio.core.model import Note, Solution
 from svmstudio.core.numbers import show
 from svmstudio.core.solver.descent import Outcome, descend
+from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.iterate import Iterate
 from svmstudio.core.solver.watch import Watch
 from svmstudio.core.uniqueness import least_norm, margin_basis, margin_of

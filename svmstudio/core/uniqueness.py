@@ -13,7 +13,7 @@ import numpy as np
 
 from svmstudio.core import kkt
 from svmstudio.core.arrays import Indices, Matrix, Vector
-from svmstudio.core.gram import Gram, double_centred
+from svmstudio.core.solver.gram import Gram, double_centred
 from svmstudio.core.solver.iterate import Iterate
 
 # Features that are dependent to this relative precision are dependent: typed decimals miss by 1e-16.

@@ -8,7 +8,6 @@ import numpy as np
 from svmstudio.core import kkt
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction, Plane
-from svmstudio.core.gram import double_centred
 from svmstudio.core.kernels import EPSILON
 from svmstudio.core.model import Model, Remedy, Solution, Verdict
 from svmstudio.core.notes import plain_notes
@@ -16,6 +15,7 @@ from svmstudio.core.numbers import show
 from svmstudio.core.reductions import largest, least
 from svmstudio.core.settings import Settings
 from svmstudio.core.solver.descent import NARROWEST_GAP, Outcome
+from svmstudio.core.solver.gram import double_centred
 from svmstudio.core.solver.iterate import Iterate
 
 # A violation within this factor of the estimated rounding is all that floating point allows.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from svmstudio.core.defaults import suited_to
 from svmstudio.core.kernels import KernelName
 from svmstudio.core.scaling import ScaleKind
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 from svmstudio.resources import RESOURCES
 
 
@@ -54,9 +54,9 @@ REAL_EXAMPLES = {name: example.title for name, example in _EXAMPLES.items()}
 def real_example(name: str) -> Project:
     """Return one of `REAL_EXAMPLES`, with settings that suit it."""
     # The menu needs only the titles, so the readers are not loaded at start-up.
-    from svmstudio.files.reading.building import build
-    from svmstudio.files.reading.choices import guess
-    from svmstudio.files.reading.formats import read_table
+    from svmstudio.files.readers.building import build
+    from svmstudio.files.readers.choices import guess
+    from svmstudio.files.readers.formats import read_table
 
     example = _EXAMPLES[name]
     table = read_table(RESOURCES / "examples" / f"{example.file}.csv")

@@ -1,6 +1,6 @@
 """The built-in lessons, which are ordinary project files in resources/lessons."""
 
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 from svmstudio.resources import RESOURCES
 
 FOLDER = RESOURCES / "lessons"
@@ -23,7 +23,7 @@ LESSONS = {
 
 
 def read_lesson(name: str) -> Project:
-    from svmstudio.files.project_file import SUFFIX, read_project
+    from svmstudio.files.project.project_file import SUFFIX, read_project
 
     return read_project(FOLDER / f"{name}{SUFFIX}")
 

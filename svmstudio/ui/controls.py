@@ -13,8 +13,9 @@ from svmstudio.core.defaults import target_spread
 from svmstudio.core.errors import SettingError
 from svmstudio.core.kernels import KernelName
 from svmstudio.core.scaling import ScaleKind
-from svmstudio.editing import choose_kernel, choose_scaling
-from svmstudio.project import Control, Project
+from svmstudio.project.editing import choose_kernel, choose_scaling
+from svmstudio.project.project import Project
+from svmstudio.project.scenes import Control
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, NumberEntry, Slider, Span, label, tooltip
 

@@ -14,16 +14,16 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 
 import svmstudio
-from svmstudio import editing
 from svmstudio.analysis.scenes import ready_to_play
 from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.core.errors import StudioError
 from svmstudio.core.exact.exercises import KINDS as EXERCISES
-from svmstudio.core.samples import SAMPLES
 from svmstudio.files.examples import REAL_EXAMPLES, real_example
 from svmstudio.files.lessons import LESSONS, read_lesson
-from svmstudio.files.project_file import SUFFIX, read_project, write_project
-from svmstudio.project import Project
+from svmstudio.files.project.project_file import SUFFIX, read_project, write_project
+from svmstudio.project import editing
+from svmstudio.project.project import Project
+from svmstudio.project.samples import SAMPLES
 from svmstudio.resources import RESOURCES
 from svmstudio.ui.application import application
 from svmstudio.ui.documents.preferences import home

@@ -13,8 +13,9 @@ from svmstudio.analysis.projection import anchor_row
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.errors import StudioError
 from svmstudio.core.model import Model, Verdict
-from svmstudio.core.notation import in_notation
-from svmstudio.project import NAVIGATION, Layer, Project, View, without_navigation
+from svmstudio.project.notation import in_notation
+from svmstudio.project.project import Project
+from svmstudio.project.view import NAVIGATION, Layer, View, without_navigation
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.theme import Theme, system_theme
 from svmstudio.worker import jobs

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmstudio.worker.process import Context
+from svmstudio.worker.process import JobContext
 
 FRAME_MS, REST_MS = 120, 1200
 # The palette is chosen from about this many of the frames.
 PALETTE_FRAMES = 5
 
 
-def animate(context: Context, size: tuple[int, int], frames: Sequence[bytes]) -> bytes:
+def animate(context: JobContext, size: tuple[int, int], frames: Sequence[bytes]) -> bytes:
     """Return a looping GIF of frames of RGBX bytes, which rests on the first and the last."""
     from PIL import Image
 

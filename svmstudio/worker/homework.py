@@ -7,8 +7,8 @@ from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.analysis.worked.sheets import answer_sheet, question_sheet
 from svmstudio.core.exact.checking import Judgement, check_hyperplane, check_multipliers
 from svmstudio.core.model import Model
-from svmstudio.project import Project
-from svmstudio.worker.process import Context
+from svmstudio.project.project import Project
+from svmstudio.worker.process import JobContext
 
 
 @dataclass(frozen=True)
@@ -19,16 +19,16 @@ class Attempt:
     texts: tuple[str, ...]
 
 
-def work_through(_: Context, project: Project, model: Model | None) -> Sheet:
+def work_through(_: JobContext, project: Project, model: Model | None) -> Sheet:
     """Return the worked solution, or with no model the questions alone."""
     return answer_sheet(project, model) if model else question_sheet(project)
 
 
-def judge(_: Context, project: Project, model: Model, attempt: Attempt) -> Judgement:
+def judge(_: JobContext, project: Project, model: Model, attempt: Attempt) -> Judgement:
     if attempt.is_hyperplane:
         return check_hyperplane(project.data, project.settings, model, attempt.texts[:-1], attempt.texts[-1])
     return check_multipliers(project.data, project.settings, model, attempt.texts)
 
 
-def new_exercise(_: Context, kind: str, seed: int) -> Project:
+def new_exercise(_: JobContext, kind: str, seed: int) -> Project:
     return exercise_project(kind, seed)

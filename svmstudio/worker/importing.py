@@ -4,11 +4,11 @@ import time
 from pathlib import Path
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.reading.formats import read_table, read_text
-from svmstudio.files.reading.preview import Preview, Wishes, preview
-from svmstudio.files.reading.table import Reading, Table
-from svmstudio.project import Project
-from svmstudio.worker.process import Context
+from svmstudio.files.readers.formats import read_table, read_text
+from svmstudio.files.readers.preview import ImportOptions, Preview, preview
+from svmstudio.files.readers.table import ReadOptions, Table
+from svmstudio.project.project import Project
+from svmstudio.worker.process import JobContext
 
 Source = Path | str
 """A file, or pasted text."""
@@ -16,18 +16,18 @@ Source = Path | str
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
-def look(context: Context, source: Source, reading: Reading, wishes: Wishes) -> Preview:
+def look(context: JobContext, source: Source, reading: ReadOptions, wishes: ImportOptions) -> Preview:
     return preview(_table(context, source, reading), wishes)[0]
 
 
-def take(context: Context, source: Source, reading: Reading, wishes: Wishes) -> Project:
+def take(context: JobContext, source: Source, reading: ReadOptions, wishes: ImportOptions) -> Project:
     summary, data = preview(_table(context, source, reading), wishes)
     if data is None:
         raise DataError(summary.problem)
     return Project.opening(data, source.stem if isinstance(source, Path) else "Pasted data")
 
 
-def _table(context: Context, source: Source, reading: Reading) -> Table:
+def _table(context: JobContext, source: Source, reading: ReadOptions) -> Table:
     reported = time.monotonic()
 
     def progress(share: float) -> None:

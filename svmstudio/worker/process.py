@@ -1,4 +1,4 @@
-"""A spawned process that runs one job at a time. A job is a module-level function of a Context and its arguments."""
+"""A spawned process that runs one job at a time. A job is a module-level function of a JobContext and its arguments."""
 
 import ctypes
 import importlib
@@ -30,7 +30,7 @@ class _Signals(ctypes.Structure):
     _fields_ = (("stopped", ctypes.c_int64), ("newest", ctypes.c_int64))
 
 
-class Context:
+class JobContext:
     """What a job knows of the world. Used in the child process only."""
 
     def __init__(self, connection: Connection, signals: _Signals, number: int, memory: dict[str, Any]) -> None:
@@ -157,7 +157,7 @@ def _serve(connection: Connection, signals: _Signals, preload: str | None) -> No
             number, parcel = _receive(connection)
             try:
                 function, arguments = unpacker.unpack(parcel)
-                _send(connection, ("done", function(Context(connection, signals, number, memory), *arguments)))
+                _send(connection, ("done", function(JobContext(connection, signals, number, memory), *arguments)))
             except StudioError as error:
                 _send(connection, ("refused", error))
             except MemoryError:

@@ -4,8 +4,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.project_file import read_project
-from svmstudio.project import Project
+from svmstudio.files.project.project_file import read_project
+from svmstudio.project.project import Project
 from svmstudio.worker.process import Worker
 from svmstudio.worker.theory import call
 

@@ -8,10 +8,10 @@ import zipfile
 import numpy as np
 
 from svmstudio.core.errors import StudioError
-from svmstudio.files.reading.building import build
-from svmstudio.files.reading.choices import guess
-from svmstudio.files.reading.formats import read_content
-from svmstudio.worker.process import Context
+from svmstudio.files.readers.building import build
+from svmstudio.files.readers.choices import guess
+from svmstudio.files.readers.formats import read_content
+from svmstudio.worker.process import JobContext
 
 _ROWS = np.array([[0.5, 1.5, -1], [1.5, 0.25, -1], [3.5, 4.5, 1], [4.5, 2.5, 1]])
 
@@ -21,7 +21,7 @@ def expect(holds: object, otherwise: str) -> None:
         raise StudioError(otherwise)
 
 
-def solve_with_each_backend(context: Context) -> str:
+def solve_with_each_backend(context: JobContext) -> str:
     from svmstudio.core.solver.qp import BACKENDS, backend_works
 
     for backend in BACKENDS:
@@ -29,7 +29,7 @@ def solve_with_each_backend(context: Context) -> str:
     return ", ".join(BACKENDS)
 
 
-def read_each_format(context: Context) -> str:
+def read_each_format(context: JobContext) -> str:
     from scipy.io import savemat
 
     text = "größe,länge,klasse\n" + "".join(",".join(map(str, row)) + "\n" for row in _ROWS)

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from svmstudio.analysis.studies.gallery import Gallery, hang_gallery
+from svmstudio.analysis.studies.gallery import Gallery, fit_gallery
 from svmstudio.analysis.studies.path_curves import PathCurves, curves_of
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
-from svmstudio.core.grid import Grid, Search
 from svmstudio.core.metrics import predicted_labels
-from svmstudio.project import Project
-from svmstudio.worker.process import Context
+from svmstudio.core.tuning.grid import Grid, Search
+from svmstudio.project.project import Project
+from svmstudio.worker.process import JobContext
 
 if TYPE_CHECKING:
-    from svmstudio.files.reading.matching import Matched
+    from svmstudio.files.readers.matching import Matched
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -27,8 +27,8 @@ REPORT_SECONDS = 0.1
 REPORT_SHARE = 0.15
 
 
-def tune(context: Context, project: Project) -> Search | None:
-    from svmstudio.core.validation import cross_validate
+def tune(context: JobContext, project: Project) -> Search | None:
+    from svmstudio.core.tuning.cross_validation import cross_validate
 
     data, settings, tuning = project.data, project.settings, project.view.tuning
     grid = Grid.suited_to(data, settings, tuning.over_gamma, tuning.shift)
@@ -36,27 +36,27 @@ def tune(context: Context, project: Project) -> Search | None:
     return _stream(context, searches, lambda search: search)
 
 
-def trace(context: Context, project: Project) -> PathCurves | None:
-    from svmstudio.core.path_tracing import trace_path
+def trace(context: JobContext, project: Project) -> PathCurves | None:
+    from svmstudio.core.tuning.path_tracing import trace_path
 
     return _stream(context, trace_path(project.data, project.settings, context.cancelled), curves_of)
 
 
-def compare(context: Context, project: Project) -> Gallery | None:
-    return _stream(context, hang_gallery(project, context.cancelled), lambda gallery: gallery)
+def compare(context: JobContext, project: Project) -> Gallery | None:
+    return _stream(context, fit_gallery(project, context.cancelled), lambda gallery: gallery)
 
 
-def read_test_file(context: Context, path: Path, data: Dataset) -> "Matched":
-    from svmstudio.files.reading.matching import read_matching
+def read_test_file(context: JobContext, path: Path, data: Dataset) -> "Matched":
+    from svmstudio.files.readers.matching import read_matching
 
     return read_matching(path, data, labelled=True, progress=context.report)
 
 
-def predict_file(context: Context, source: Path, target: Path, data: Dataset, function: DecisionFunction) -> str:
+def predict_file(context: JobContext, source: Path, target: Path, data: Dataset, function: DecisionFunction) -> str:
     """Save each row of the source with its line number and its prediction, and return what to tell the user."""
-    from svmstudio.files.points_writer import write_points_csv
-    from svmstudio.files.reading.matching import read_matching
-    from svmstudio.files.reading.table import counted
+    from svmstudio.files.readers.matching import read_matching
+    from svmstudio.files.readers.table import counted
+    from svmstudio.files.writers.points_writer import write_points_csv
 
     matched = read_matching(source, data, labelled=False, progress=context.report)
     f = matched.decision_values(data, function)
@@ -71,7 +71,7 @@ def predict_file(context: Context, source: Path, target: Path, data: Dataset, fu
     return " ".join([f"Saved {counted(len(rows), 'prediction')} to {target.name}.", *matched.notes])
 
 
-def _stream(context: Context, states: Iterator[T], present: Callable[[T], R]) -> R | None:
+def _stream(context: JobContext, states: Iterator[T], present: Callable[[T], R]) -> R | None:
     """Report the first state and then some, and return the last."""
     due, state = 0.0, None
     for state in states:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from svmstudio.worker.process import Context
+from svmstudio.worker.process import JobContext
 
 T = TypeVar("T")
 INK = "#010203"
@@ -11,11 +11,11 @@ INK = "#010203"
 TYPE_SIZE = 20
 
 
-def call(_: Context, function: Callable[..., T], *arguments: object) -> T:
+def call(_: JobContext, function: Callable[..., T], *arguments: object) -> T:
     return function(*arguments)
 
 
-def typeset(_: Context, formulas: tuple[str, ...]) -> dict[str, str]:
+def typeset(_: JobContext, formulas: tuple[str, ...]) -> dict[str, str]:
     """Return each TeX formula as an SVG whose baseline is y = 0."""
     import ziamath
 

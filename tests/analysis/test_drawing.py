@@ -11,9 +11,10 @@ from svmstudio.analysis.viewport import Viewport, zoomed
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.model import State, Verdict
-from svmstudio.core.samples import SAMPLES
 from svmstudio.core.settings import Settings
-from svmstudio.project import DEFAULT_LAYERS, Ghost, Project, View
+from svmstudio.project.project import Project
+from svmstudio.project.samples import SAMPLES
+from svmstudio.project.view import DEFAULT_LAYERS, PinnedModel, View
 from tests.geometry import distances_to_curve
 
 VIEWPORT = Viewport((-4, 4, -3, 3), 800, 600)
@@ -97,7 +98,7 @@ def test_the_margin_view_puts_every_point_at_its_own_f():
 
 def test_a_ghost_keeps_the_pinned_boundary():
     then, now = Dataset.of([[-2, 0], [0, 0]], [-1, 1]), Dataset.of([[0, 0], [2, 0]], [-1, 1])
-    drawing = framed(Project(now, HARD_LINE, View(ghost=Ghost(then, HARD_LINE)))).illustration.drawing
+    drawing = framed(Project(now, HARD_LINE, View(ghost=PinnedModel(then, HARD_LINE)))).illustration.drawing
     assert drawing.extras["ghost"][:, 0] == pytest.approx(-1)
     assert drawing.curves.middle[:, 0] == pytest.approx(1)
 

@@ -9,7 +9,8 @@ from svmstudio.core.errors import StudioError
 from svmstudio.core.fitting import fit
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.settings import Settings
-from svmstudio.project import Candidate, Project, View
+from svmstudio.project.project import Project
+from svmstudio.project.view import Candidate, View
 
 HARD = Settings(Kernel("linear"), hard_margin=True)
 # β = (1/2, 1/2) and β₀ = −2. The last point is held out, and on the wrong side.

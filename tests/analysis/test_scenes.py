@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from svmstudio import editing
 from svmstudio.analysis import scenes
 from svmstudio.core.dataset import Dataset
-from svmstudio.files.project_file import decode_project, encode_project
-from svmstudio.project import Project
+from svmstudio.files.project.project_file import decode_project, encode_project
+from svmstudio.project import editing
+from svmstudio.project.project import Project
 
 
 @pytest.fixture

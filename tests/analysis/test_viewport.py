@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from svmstudio.analysis.viewport import Viewport, grid_step, is_square_enough, rounded_to, window_round, zoomed
-from svmstudio.project import View
+from svmstudio.project.view import View
 
 
 @pytest.mark.parametrize(

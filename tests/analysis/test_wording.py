@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from svmstudio import editing
 from svmstudio.analysis.wording import class_title
+from svmstudio.project import editing
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from sklearn.datasets import load_svmlight_file
 
-from svmstudio.files.reading.building import build
-from svmstudio.files.reading.choices import guess
-from svmstudio.files.reading.formats import read_table
+from svmstudio.files.readers.building import build
+from svmstudio.files.readers.choices import guess
+from svmstudio.files.readers.formats import read_table
 from tests.benchmarks.rows import Row
 
 ROWS, FEATURES = 100_000, 10

@@ -7,8 +7,8 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from svmstudio.core.grid import Grid
-from svmstudio.core.validation import cross_validate
+from svmstudio.core.tuning.cross_validation import cross_validate
+from svmstudio.core.tuning.grid import Grid
 from tests.benchmarks.rows import Row
 from tests.benchmarks.solver import RBF, SEEDS, moons, timed
 

@@ -22,7 +22,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 
 from svmstudio.analysis.field import nodes
 from svmstudio.core.model import State, Verdict
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 from svmstudio.ui.application import application
 from svmstudio.ui.studio import build_window
 from tests.benchmarks.rows import Row

@@ -4,8 +4,8 @@ import pytest
 
 from svmstudio.cli.main import main
 from svmstudio.core.dataset import Dataset
-from svmstudio.files.project_file import write_project
-from svmstudio.project import Project
+from svmstudio.files.project.project_file import write_project
+from svmstudio.project.project import Project
 
 PAIR = "x1,x2,y\n3,0,1\n1,0,-1\n"
 XOR = "x1,x2,y\n-1,-1,-1\n-1,1,1\n1,-1,1\n1,1,-1\n"

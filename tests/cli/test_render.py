@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from svmstudio.cli.main import main
-from svmstudio.files.project_file import write_project
+from svmstudio.files.project.project_file import write_project
 from svmstudio.ui.menus.examples import sample_project
 
 NAMES = ("<b>a & b</b>", 'bell\a font-family="x"')

@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 
 from svmstudio.cli.main import main
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.samples import SAMPLES
+from svmstudio.project.samples import SAMPLES
 
 MOONS = SAMPLES["moons"].generate(41, 0.5)
 

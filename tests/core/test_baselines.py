@@ -4,7 +4,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 
 from svmstudio.core.baselines import discriminant, logistic_regression
-from svmstudio.core.samples import SAMPLES
+from svmstudio.project.samples import SAMPLES
 
 
 @pytest.mark.parametrize(

@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 
 from svmstudio.core.fitting import fit
-from svmstudio.core.gallery import exhibits
 from svmstudio.core.metrics import Confusion
-from svmstudio.core.samples import SAMPLES
 from svmstudio.core.settings import Settings
+from svmstudio.core.tuning.presets import presets_for
+from svmstudio.project.samples import SAMPLES
 
 
 @pytest.mark.parametrize("size", [1, 1e4])
 def test_the_exhibits_fail_in_the_ways_that_their_titles_say(size):
     data, fresh = (SAMPLES["known_boundary"].generate(seed=seed) for seed in (0, 1))
     data = data.moving(np.arange(len(data)), data.x * size)
-    shown = {exhibit.title: exhibit.settings for exhibit in exhibits(data, Settings(hard_margin=True))}
+    shown = {exhibit.title: exhibit.settings for exhibit in presets_for(data, Settings(hard_margin=True))}
     good, narrow, wide = (fit(data, shown[title]).solution for title in ("RBF", "Narrow RBF", "Wide RBF"))
     on_fresh = [Confusion.of(fresh.y, solution.function(fresh.x * size)).accuracy for solution in (good, narrow, wide)]
     assert narrow.errors < good.errors < wide.errors

@@ -4,16 +4,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.core import path_tracing
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.fitting import fit
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.model import State
-from svmstudio.core.path_tracing import trace_path
-from svmstudio.core.samples import SAMPLES
 from svmstudio.core.settings import Settings
-from svmstudio.core.splits import holding_out
+from svmstudio.core.tuning import path_tracing
+from svmstudio.core.tuning.path_tracing import trace_path
+from svmstudio.core.tuning.splits import holding_out
+from svmstudio.project.samples import SAMPLES
 
 LINEAR = Settings(Kernel("linear"))
 MOONS = SAMPLES["moons"].generate(24, 0.7)

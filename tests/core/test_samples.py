@@ -5,7 +5,7 @@ from scipy.optimize import linprog
 from svmstudio.core.errors import SettingError
 from svmstudio.core.fitting import fit
 from svmstudio.core.model import Verdict
-from svmstudio.core.samples import SAMPLES, SIZES
+from svmstudio.project.samples import SAMPLES, SIZES
 
 
 @pytest.mark.parametrize("name", SAMPLES)

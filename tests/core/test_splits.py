@@ -3,8 +3,8 @@ import pytest
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError, SettingError
-from svmstudio.core.samples import SAMPLES
-from svmstudio.core.splits import fold_numbers, holding_out
+from svmstudio.core.tuning.splits import fold_numbers, holding_out
+from svmstudio.project.samples import SAMPLES
 
 IMBALANCED = SAMPLES["imbalanced"].generate(120)
 LINE = SAMPLES["line"].generate(103)

@@ -8,15 +8,15 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC, SVR
 
-from svmstudio.core import patience
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import rederived
-from svmstudio.core.grid import Grid, Search
 from svmstudio.core.kernels import Kernel
-from svmstudio.core.samples import SAMPLES
 from svmstudio.core.settings import Settings
-from svmstudio.core.splits import holding_out
-from svmstudio.core.validation import cross_validate
+from svmstudio.core.tuning import time_limit as patience
+from svmstudio.core.tuning.cross_validation import cross_validate
+from svmstudio.core.tuning.grid import Grid, Search
+from svmstudio.core.tuning.splits import holding_out
+from svmstudio.project.samples import SAMPLES
 
 GRID = Grid((0.3, 3.0, 30.0), (0.2, 2.0))
 MOONS = SAMPLES["moons"].generate(83, 0.6)
@@ -105,8 +105,8 @@ def test_ties_go_to_the_smaller_cost_and_then_the_smaller_gamma():
 
 
 def test_a_score_that_still_rises_at_the_edge_points_the_way_on():
-    assert scored([[0.1, 0.1], [0.2, 0.1], [0.3, 0.2]]).way_on == (1, -1)
-    assert scored([[0.3, 0.3], [0.3, 0.3], [0.3, 0.3]]).way_on == (0, 0)
+    assert scored([[0.1, 0.1], [0.2, 0.1], [0.3, 0.2]]).improving_edge == (1, -1)
+    assert scored([[0.3, 0.3], [0.3, 0.3], [0.3, 0.3]]).improving_edge == (0, 0)
 
 
 def test_the_usual_grid():

@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 
 from svmstudio.core.errors import StudioError
-from svmstudio.files.project_file import decode_project, encode_project
+from svmstudio.files.project.project_file import decode_project, encode_project
 from tests.files.projects import every_field
 
 _ODD_VALUES = [

@@ -9,7 +9,9 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.kernels import KERNEL_NAMES, Kernel
 from svmstudio.core.scaling import SCALE_KINDS, Scaling
 from svmstudio.core.settings import Settings, TradeOff
-from svmstudio.project import Candidate, Control, Draft, Ghost, Layer, Project, Question, Scene, Tuning, View
+from svmstudio.project.project import Project
+from svmstudio.project.scenes import Control, Draft, Question, Scene
+from svmstudio.project.view import Candidate, Layer, PinnedModel, Tuning, View
 
 AWKWARD_TEXT = [
     "=1+1", "-x", "+", "@SUM(A1)", "'=quoted", "a,b;c", 'say "hi"', "<b>bold</b> & co", "\\input{x} 50% $_#^~",
@@ -54,7 +56,7 @@ def every_field():
         notation="data_mining",
         probe=(0.25, 0.5),
         candidates=(Candidate((1.0, -2.0), 0.5, widened=False),),
-        ghost=Ghost(data, mapped),
+        ghost=PinnedModel(data, mapped),
         truth="circle",
         page="tune",
         hide_answer=True,
@@ -103,7 +105,7 @@ def random_project(seed):
             window=pick([None, (-positive(), positive(), -positive(), positive())]),
             selection=tuple(data.ids[:3]),
             probe=pick([None, tuple(rng.normal(size=p))]),
-            ghost=pick([None, Ghost(data.taking(~data.test), settings)]),
+            ghost=pick([None, PinnedModel(data.taking(~data.test), settings)]),
         )
         return data, settings, view
 

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from svmstudio.files.latex import escape, number
+from svmstudio.files.writers.latex import escape, number
 from tests.files.projects import AWKWARD_TEXT
 
 

@@ -8,10 +8,10 @@ import pytest
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.fitting import fit
 from svmstudio.core.kernels import Kernel
-from svmstudio.core.samples import SAMPLES
 from svmstudio.core.settings import Settings
-from svmstudio.files.multiplier_table import write_table_csv, write_table_latex
-from svmstudio.project import Project
+from svmstudio.files.writers.multiplier_table import write_table_csv, write_table_latex
+from svmstudio.project.project import Project
+from svmstudio.project.samples import SAMPLES
 
 # The two nearest points are 2 apart, so each has μ = ½ and f = x₁.
 POINTS = Dataset.of([[-1, 0], [1, 0], [3, 1]], [-1, 1, 1], ("=a", "50% \\b_")).adding([-0.5, 0], 1, test=True)

@@ -12,9 +12,9 @@ import pytest
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError, SaveError
-from svmstudio.files import project_file
-from svmstudio.files.project_file import VERSION, decode_project, encode_project, read_project, write_project
-from svmstudio.project import Project
+from svmstudio.files.project import project_file
+from svmstudio.files.project.project_file import VERSION, decode_project, encode_project, read_project, write_project
+from svmstudio.project.project import Project
 from tests.files.project_fuzz import damaged_files, outcome
 from tests.files.projects import every_field, random_project
 

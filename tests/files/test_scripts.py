@@ -11,13 +11,13 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.fitting import fit
 from svmstudio.core.kernels import Kernel
-from svmstudio.core.samples import SAMPLES
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
-from svmstudio.core.splits import holding_out
-from svmstudio.files.scripts import parts
-from svmstudio.files.scripts.with_qpsolvers import qpsolvers_script
-from svmstudio.files.scripts.with_sklearn import sklearn_script
+from svmstudio.core.tuning.splits import holding_out
+from svmstudio.files.writers.scripts import parts
+from svmstudio.files.writers.scripts.with_qpsolvers import qpsolvers_script
+from svmstudio.files.writers.scripts.with_sklearn import sklearn_script
+from svmstudio.project.samples import SAMPLES
 from tests.files.projects import AWKWARD_TEXT
 
 LINEAR = Kernel("linear")

@@ -4,10 +4,10 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
-from svmstudio import editing
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.model import State
-from svmstudio.project import Project
+from svmstudio.project import editing
+from svmstudio.project.project import Project
 from svmstudio.ui.canvas.styles import margin_stroke
 from svmstudio.ui.charts.segments import dashes, visible_segments
 from svmstudio.ui.menus.examples import sample_project

@@ -7,7 +7,8 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 from svmstudio.core.model import Verdict
-from svmstudio.project import Ghost, Layer, Project, Tuning, View
+from svmstudio.project.project import Project
+from svmstudio.project.view import Layer, PinnedModel, Tuning, View
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.catalogue import PAGES
 from svmstudio.ui.pages.study import StudyPage
@@ -37,7 +38,7 @@ def tour(user, view_of):
 def test_the_canvas_with_every_layer(user, projection):
     def view_of(data, settings):
         layers = frozenset(get_args(Layer))
-        return View(layers, projection, selection=(1,), probe=(1.0,) * data.p, ghost=Ghost(data, settings))
+        return View(layers, projection, selection=(1,), probe=(1.0,) * data.p, ghost=PinnedModel(data, settings))
 
     for frame in tour(user, view_of):
         drawing = frame.illustration.drawing

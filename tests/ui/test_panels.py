@@ -7,9 +7,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLabel, QLineEdit, QScrollBar, QTableView
 
-from svmstudio import editing
 from svmstudio.core.fitting import fit
 from svmstudio.core.model import Verdict
+from svmstudio.project import editing
 from svmstudio.ui.menus.examples import sample_project
 from tests.driver import LEFT, wait_until
 

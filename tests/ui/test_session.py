@@ -1,6 +1,6 @@
-from svmstudio import editing
 from svmstudio.core.model import Verdict
 from svmstudio.files.examples import real_example
+from svmstudio.project import editing
 from svmstudio.ui.menus.examples import sample_project
 from tests.driver import wait_until
 

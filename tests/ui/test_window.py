@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from svmstudio import editing
+from svmstudio.project import editing
 from svmstudio.ui.pages.catalogue import PAGES
 from svmstudio.ui.window import Window
 from tests.driver import pause

@@ -13,12 +13,13 @@ from svmstudio.analysis.wording import VERDICT_TITLES
 from svmstudio.core.arrays import Mask, Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
-from svmstudio.core.gallery import Exhibit, exhibits
 from svmstudio.core.metrics import Confusion, regression_errors
 from svmstudio.core.model import Model, Solution, Verdict
 from svmstudio.core.numbers import show
-from svmstudio.core.patience import Patience
-from svmstudio.project import Project, View, is_drawn_whole
+from svmstudio.core.tuning.presets import Preset, presets_for
+from svmstudio.core.tuning.time_limit import TimeLimit
+from svmstudio.project.project import Project, is_drawn_whole
+from svmstudio.project.view import View
 
 # A picture is traced once at this size and scaled to its tile. It is fine enough for a full screen or an export.
 PICTURE_SIZE = (600, 500)
@@ -37,7 +38,7 @@ class Picture:
 
 @dataclass(frozen=True, eq=False)
 class Tile:
-    exhibit: Exhibit
+    exhibit: Preset
     picture: Picture | None
     """None unless the KKT check passed."""
     result: str
@@ -53,7 +54,7 @@ class Gallery:
     progress: float
 
 
-def hang_gallery(project: Project, cancelled: Callable[[], bool] | None = None) -> Iterator[Gallery]:
+def fit_gallery(project: Project, cancelled: Callable[[], bool] | None = None) -> Iterator[Gallery]:
     """Yield the gallery after each model. With too many features to draw, each model has its exact margin view."""
     from svmstudio.core.verdicts import missing_points
 
@@ -61,7 +62,7 @@ def hang_gallery(project: Project, cancelled: Callable[[], bool] | None = None) 
     if missing := missing_points(data):
         raise DataError(missing.message)
     view = View(frozenset({"truth"}), "features" if is_drawn_whole(data) else "margin", truth=project.view.truth)
-    shown, patience, tiles = exhibits(data, project.settings), Patience(len(data), cancelled), []
+    shown, patience, tiles = presets_for(data, project.settings), TimeLimit(len(data), cancelled), []
     for exhibit in shown:
         patience.renew()
         frame = _solved(Project(data, exhibit.settings, view), patience)
@@ -71,7 +72,7 @@ def hang_gallery(project: Project, cancelled: Callable[[], bool] | None = None) 
         yield Gallery(project, tuple(tiles), len(tiles) / len(shown))
 
 
-def _solved(project: Project, patience: Patience) -> Frame:
+def _solved(project: Project, patience: TimeLimit) -> Frame:
     request = Request(project, _viewport(Frame(project)))
     return Frame(project, Answer(project, Analyst().analyse(request, patience)))
 
@@ -80,7 +81,7 @@ def _viewport(frame: Frame) -> Viewport:
     return Viewport.showing(frame.window, *PICTURE_SIZE, equal=frame.has_equal_axes)
 
 
-def _tile(exhibit: Exhibit, frame: Frame) -> Tile:
+def _tile(exhibit: Preset, frame: Frame) -> Tile:
     data, model, solution = frame.project.data, frame.model, frame.current
     assert model is not None
     if not (solution and frame.illustration):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.core.arrays import Indices, Matrix
-from svmstudio.core.path import CostPath
+from svmstudio.core.tuning.path import CostPath
 
 # More segments than this could not be redrawn for every frame of a drag.
 MOST_SEGMENTS = 20_000

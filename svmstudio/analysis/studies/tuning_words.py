@@ -2,8 +2,8 @@
 
 import math
 
-from svmstudio.core.grid import Cell, Search
 from svmstudio.core.numbers import show
+from svmstudio.core.tuning.grid import Cell, Search
 
 NO_SCORES = "No setting reached the optimum in every fold. Scale the features, or choose another kernel."
 
@@ -37,6 +37,8 @@ def best_sentence(search: Search) -> str:
 def edge_sentence(search: Search) -> str:
     """Return a warning if the best cell is on the grid's edge and the score is still improving there."""
     ways = [
-        f"{'larger' if way > 0 else 'smaller'} {name}" for name, way in zip("Cγ", search.way_on, strict=True) if way
+        f"{'larger' if way > 0 else 'smaller'} {name}"
+        for name, way in zip("Cγ", search.improving_edge, strict=True)
+        if way
     ]
     return f"That is the grid's edge: a {' or a '.join(ways)} may do better." if ways else ""

@@ -9,7 +9,7 @@ from svmstudio.analysis.theory.lifting import Lift, lift_of
 from svmstudio.analysis.theory.polygons import clipped
 from svmstudio.analysis.theory.subject import Subject
 from svmstudio.core.arrays import Matrix, Vector
-from svmstudio.project import Extent
+from svmstudio.project.view import Extent
 
 # The surface has CELLS² facets. Its mesh and its cut are traced FINER times as closely.
 CELLS, FINER = 26, 4

@@ -13,7 +13,7 @@ from svmstudio.core.dual import Dual
 from svmstudio.core.errors import SettingError
 from svmstudio.core.kernels import Kernel, KernelName
 from svmstudio.core.settings import Settings, TradeOff
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 
 # The search for a budget's C ends within about this part of the C that the budget was taken from.
 SAME_COST = 1e-6

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from svmstudio.analysis.theory.subject import Subject
 from svmstudio.core.kernels import KernelName
-from svmstudio.core.notation import Notation
+from svmstudio.project.notation import Notation
 
 _PRODUCT = r"\langle x, x'\rangle"
 _NORM = r"\|\beta\|^2"

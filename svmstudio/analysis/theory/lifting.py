@@ -14,7 +14,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
 from svmstudio.core.feature_maps import FeatureMap
 from svmstudio.core.numbers import show
-from svmstudio.project import Extent, View
+from svmstudio.project.view import Extent, View
 
 # Second differences of f below this part of f are rounding, and f is then linear.
 STRAIGHT = 1e-9

@@ -10,7 +10,7 @@ from svmstudio.core import trade_off
 from svmstudio.core.arrays import Vector
 from svmstudio.core.defaults import target_spread
 from svmstudio.core.numbers import show
-from svmstudio.project import Extent
+from svmstudio.project.view import Extent
 
 Loss = Callable[[Vector], Vector]
 # Margins are shown down to here at most. The losses differ near 0, and a few far points would squash that.

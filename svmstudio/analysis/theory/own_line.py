@@ -11,7 +11,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.kkt import ON_BOUNDARY, ON_MARGIN
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import Settings
-from svmstudio.project import Candidate
+from svmstudio.project.view import Candidate
 
 # Scores that agree to this part would read the same in the table's four digits.
 SAME = 5e-5

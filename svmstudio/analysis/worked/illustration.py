@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from svmstudio.core.exact.exercises import make_exercise
-from svmstudio.editing import blank_homework
-from svmstudio.project import Layer, Project, View, is_drawn_whole
+from svmstudio.project.editing import blank_homework
+from svmstudio.project.project import Project, is_drawn_whole
+from svmstudio.project.view import Layer, View
 
 POINTS_ALONE: frozenset[Layer] = frozenset({"numbers", "grid", "legend"})
 SOLVED: frozenset[Layer] = POINTS_ALONE | {"boundary", "margins", "band", "support", "slack"}

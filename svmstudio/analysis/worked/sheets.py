@@ -24,9 +24,9 @@ from svmstudio.core.exact.problem import Multipliers, Problem
 from svmstudio.core.exact.rationals import ZERO, Surd
 from svmstudio.core.exact.solving import hull_overlap, rounded_multipliers, solve_exactly
 from svmstudio.core.model import Model, Solution, Verdict
-from svmstudio.core.notation import in_notation
 from svmstudio.core.numbers import show
-from svmstudio.project import Project
+from svmstudio.project.notation import in_notation
+from svmstudio.project.project import Project
 
 MOST_POINTS = 25
 MOST_FEATURES = 20

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmstudio.core.arrays import Indices, Matrix, Vector
-from svmstudio.core.gram import Gram, double_centred
+from svmstudio.core.solver.gram import Gram, double_centred
 
 # Above this many rows, conjugate gradients are tried before any factor, and they may need no matrix at all.
 ITERATIVE_ABOVE = 1000

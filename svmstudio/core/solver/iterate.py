@@ -6,9 +6,9 @@ import numpy as np
 
 from svmstudio.core.arrays import Indices, Mask, Vector
 from svmstudio.core.dual import Dual
-from svmstudio.core.gram import Gram
 from svmstudio.core.kkt import TRUSTED
 from svmstudio.core.reductions import largest, least
+from svmstudio.core.solver.gram import Gram
 
 
 class Iterate:

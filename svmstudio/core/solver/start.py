@@ -6,10 +6,10 @@ import numpy as np
 
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dual import Dual
-from svmstudio.core.gram import Gram
 from svmstudio.core.kernels import EPSILON, Kernel
 from svmstudio.core.kkt import is_balanced
 from svmstudio.core.solver.descent import descend
+from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.iterate import Iterate, rebalanced
 from svmstudio.core.solver.watch import Watch
 

@@ -9,7 +9,8 @@ from svmstudio.analysis.theory.own_line import as_candidate, band_of, line_throu
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.errors import SettingError
-from svmstudio.project import Candidate, Project
+from svmstudio.project.project import Project
+from svmstudio.project.view import Candidate
 from svmstudio.ui.canvas.candidates import ends_in_sight, line_colour
 from svmstudio.ui.canvas.canvas import REACH, Canvas
 from svmstudio.ui.canvas.gestures import Gesture

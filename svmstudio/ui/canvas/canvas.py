@@ -16,12 +16,12 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from svmstudio import editing
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probing import probe_position
 from svmstudio.analysis.viewport import Viewport, grid_step, panned, rounded_to, without_dust, zoomed
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import LARGEST_VALUE
+from svmstudio.project import editing
 from svmstudio.ui.canvas import gestures
 from svmstudio.ui.canvas.gestures import Gesture
 from svmstudio.ui.canvas.plot import Plot

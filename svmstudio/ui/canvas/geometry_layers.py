@@ -7,8 +7,8 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.model import State
-from svmstudio.core.notation import in_notation
 from svmstudio.core.numbers import show
+from svmstudio.project.notation import in_notation
 from svmstudio.ui.canvas.labels import write_beside
 from svmstudio.ui.canvas.styles import slack_stroke
 from svmstudio.ui.charts.marks import Marker, Stroke

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmstudio import editing
 from svmstudio.analysis.viewport import panned, without_dust
 from svmstudio.core.arrays import Indices, Matrix, Vector
+from svmstudio.project import editing
 from svmstudio.ui.charts.marks import Stroke
 from svmstudio.ui.charts.sketch import Sketch
 

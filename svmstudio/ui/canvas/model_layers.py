@@ -9,7 +9,7 @@ from svmstudio.analysis.projection import Layout
 from svmstudio.analysis.viewport import grid_step
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.model import Verdict
-from svmstudio.project import Ghost
+from svmstudio.project.view import PinnedModel
 from svmstudio.ui.canvas.labels import clearest_place, obstacles
 from svmstudio.ui.canvas.styles import extra_stroke, field_colours, margin_stroke
 from svmstudio.ui.charts.marks import DASHED, Stroke
@@ -27,7 +27,7 @@ def drawing_of(frame: Frame, sketch: Sketch) -> Drawing:
     project = frame.project
     if not project.view.hide_answer:
         return drawing
-    telling = project.view.ghost == Ghost(project.data, project.settings)
+    telling = project.view.ghost == PinnedModel(project.data, project.settings)
     return Drawing(extras={name: curve for name, curve in drawing.extras.items() if name != "ghost" or not telling})
 
 

@@ -9,8 +9,8 @@ from svmstudio.analysis.projection import axis_names, is_slice
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.analysis.wording import VERDICT_TITLES
 from svmstudio.core.model import Verdict
-from svmstudio.core.notation import in_notation
-from svmstudio.project import Project
+from svmstudio.project.notation import in_notation
+from svmstudio.project.project import Project
 from svmstudio.ui.canvas import candidates, geometry_layers, model_layers, point_layers
 from svmstudio.ui.canvas.styles import header_of
 from svmstudio.ui.charts.chart import Chart

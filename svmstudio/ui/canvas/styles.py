@@ -11,7 +11,7 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout, is_slice
 from svmstudio.analysis.wording import class_title, model_summary
 from svmstudio.core.model import State
-from svmstudio.core.notation import in_notation
+from svmstudio.project.notation import in_notation
 from svmstudio.ui.charts.header import Header, Key
 from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke, class_marker
 from svmstudio.ui.theme import Theme, mix

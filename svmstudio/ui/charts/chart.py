@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QRes
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsView
 
 from svmstudio.core.arrays import Vector
-from svmstudio.project import Extent
+from svmstudio.project.view import Extent
 from svmstudio.ui.charts.axis import Axis
 from svmstudio.ui.charts.header import Header
 from svmstudio.ui.charts.sketch import Mapping, Sketch

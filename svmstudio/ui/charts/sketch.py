@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Matrix
-from svmstudio.project import Extent
+from svmstudio.project.view import Extent
 from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.charts.segments import dashes, visible_segments
 from svmstudio.ui.charts.stamps import stamp_all

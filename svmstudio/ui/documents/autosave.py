@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmstudio.core.errors import StudioError
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 from svmstudio.ui.documents.document import Document, differs
 from svmstudio.ui.documents.file_queue import FileQueue
 from svmstudio.ui.documents.questions import file_stem

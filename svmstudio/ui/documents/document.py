@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from svmstudio.analysis.scenes import handiwork, rewound
-from svmstudio.project import Project, without_navigation
+from svmstudio.project.project import Project
+from svmstudio.project.view import without_navigation
 
 Stamp = tuple[int, int] | None
 """A file's time and size, which tell whether someone else has written to it."""

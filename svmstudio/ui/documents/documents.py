@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, QTimer
 
 from svmstudio.analysis.scenes import ready_to_play
 from svmstudio.core.errors import SaveError, StudioError
-from svmstudio.files.project_file import SUFFIX, write_project
-from svmstudio.project import Project
+from svmstudio.files.project.project_file import SUFFIX, write_project
+from svmstudio.project.project import Project
 from svmstudio.ui.documents.autosave import Autosave
 from svmstudio.ui.documents.document import Document, Stamp, differs, stamp_of
 from svmstudio.ui.documents.faults import NOT_RESCUED, FaultHandler

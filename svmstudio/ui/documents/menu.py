@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from svmstudio.files.project_file import SUFFIX
+from svmstudio.files.project.project_file import SUFFIX
 from svmstudio.ui.commands import Command
 from svmstudio.ui.documents.preferences import recall, remember
 from svmstudio.ui.documents.questions import ask_source, data_patterns

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from svmstudio.core.errors import DataError
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 from svmstudio.ui.documents.questions import ask
 from svmstudio.ui.documents.slots import Slot
 from svmstudio.worker.projects import read_smoothly

@@ -10,8 +10,8 @@ from typing import Self
 from PySide6.QtCore import QLockFile
 
 from svmstudio.core.errors import SaveError
-from svmstudio.files.project_file import SUFFIX, write_project
-from svmstudio.project import Project
+from svmstudio.files.project.project_file import SUFFIX, write_project
+from svmstudio.project.project import Project
 from svmstudio.ui.documents.preferences import home
 
 

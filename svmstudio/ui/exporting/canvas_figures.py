@@ -14,7 +14,7 @@ from svmstudio.analysis.analyst import Analysis, Request
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.errors import StudioError
 from svmstudio.files.atomic import write_atomically
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 from svmstudio.ui.canvas.plot import Plot
 from svmstudio.ui.exporting.figure import Figure, solved_figure, with_resolution
 from svmstudio.ui.exporting.saving import save_long_export
@@ -23,7 +23,7 @@ from svmstudio.ui.runner import Runner
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.window import Window
 from svmstudio.worker import jobs
-from svmstudio.worker.process import Context
+from svmstudio.worker.process import JobContext
 
 SCREEN_ZOOM = 2
 # Painting more than this would be felt as a pause, so a child process does it.
@@ -110,19 +110,19 @@ def _order(window: Window, size: Size, theme: Theme) -> _Order:
     return _Order(session.committed, size, theme, known)
 
 
-def _figure_apart(context: Context, order: _Order) -> AbstractContextManager[tuple[Figure, Analysis]]:
+def _figure_apart(context: JobContext, order: _Order) -> AbstractContextManager[tuple[Figure, Analysis]]:
     def analyse(request: Request) -> Analysis:
         return order.analysis_for(request) or jobs.analyse(context, request)
 
     return solved_figure(order.project, order.size, order.theme, analyse)
 
 
-def _pixels_apart(context: Context, order: _Order, shrink: float) -> NDArray[np.uint32]:
+def _pixels_apart(context: JobContext, order: _Order, shrink: float) -> NDArray[np.uint32]:
     with _figure_apart(context, order) as (figure, _):
         image = figure.image(shrink)
     return np.frombuffer(bytes(image.constBits()), np.uint32).reshape(image.height(), image.width())
 
 
-def _write_apart(context: Context, order: _Order, path: Path) -> None:
+def _write_apart(context: JobContext, order: _Order, path: Path) -> None:
     with _figure_apart(context, order) as (figure, _):
         write_atomically(path, figure.drawn_as(path.suffix.lower())())

@@ -12,7 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem
 
 from svmstudio.analysis.analyst import Analysis, Analyst, Request
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 from svmstudio.ui.canvas.plot import Plot
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.exporting.headless import start_qt

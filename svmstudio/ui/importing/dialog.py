@@ -21,9 +21,9 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.core.dataset import Task
-from svmstudio.files.reading.choices import Missing
-from svmstudio.files.reading.preview import Preview, Wishes
-from svmstudio.files.reading.table import DecimalMark, Reading, counted
+from svmstudio.files.readers.choices import Missing
+from svmstudio.files.readers.preview import ImportOptions, Preview
+from svmstudio.files.readers.table import DecimalMark, ReadOptions, counted
 from svmstudio.ui.importing.models import ColumnsModel, RowsModel, RowsPainter
 from svmstudio.ui.progress import Meter
 from svmstudio.ui.theme import Theme
@@ -48,7 +48,7 @@ _SLOW_MS = 200
 
 
 class ImportDialog(QDialog):
-    """It sends a Reading and Wishes, and is answered by `show_preview` or `show_failure`."""
+    """It sends a ReadOptions and ImportOptions, and is answered by `show_preview` or `show_failure`."""
 
     changed = Signal(object, object)
     confirmed = Signal(object, object)
@@ -56,7 +56,7 @@ class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, name: str, theme: Theme) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {name}")
-        self._reading, self._wishes = Reading(), Wishes()
+        self._reading, self._wishes = ReadOptions(), ImportOptions()
         self._preview: Preview | None = None
         self._em, self._metrics = theme.text_px, QFontMetrics(theme.font())
         self._columns, self._rows = ColumnsModel(theme), RowsModel(theme)
@@ -278,7 +278,7 @@ class ImportDialog(QDialog):
         self._reading = replace(self._reading, **changes)
         # Another sheet has other columns, and another encoding spells the classes differently.
         self._wishes = (
-            Wishes(missing=self._wishes.missing) if "sheet" in changes else replace(self._wishes, classes=None)
+            ImportOptions(missing=self._wishes.missing) if "sheet" in changes else replace(self._wishes, classes=None)
         )
         if "sheet" in changes:
             self._show(None, "")

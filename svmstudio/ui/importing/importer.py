@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 
 from svmstudio.core.errors import StudioError
-from svmstudio.files.reading.preview import Preview, Wishes, without_options
-from svmstudio.files.reading.table import Reading
-from svmstudio.files.reading.text import EncodingError
-from svmstudio.project import Project
+from svmstudio.files.readers.preview import ImportOptions, Preview, without_options
+from svmstudio.files.readers.table import ReadOptions
+from svmstudio.files.readers.text import EncodingError
+from svmstudio.project.project import Project
 from svmstudio.ui.importing.dialog import ImportDialog
 from svmstudio.ui.progress import Waiting
 from svmstudio.ui.runner import Runner
@@ -37,7 +37,7 @@ class Importer(QObject):
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self.waiting.open)
         self._patience.start()
-        self._look(Reading(), Wishes())
+        self._look(ReadOptions(), ImportOptions())
 
     def end(self) -> None:
         """Stop reading, and take away the dialogs."""
@@ -50,11 +50,11 @@ class Importer(QObject):
         self.setParent(None)
         self.deleteLater()
 
-    def _look(self, reading: Reading, wishes: Wishes) -> None:
+    def _look(self, reading: ReadOptions, wishes: ImportOptions) -> None:
         arguments = self._source, reading, wishes
         self._runner.submit(importing.look, *arguments, done=self._show, failed=self._fail, progress=self._advance)
 
-    def _take(self, reading: Reading, wishes: Wishes) -> None:
+    def _take(self, reading: ReadOptions, wishes: ImportOptions) -> None:
         arguments = self._source, reading, wishes
         self._runner.submit(importing.take, *arguments, done=self._open, failed=self._fail, progress=self._advance)
 
@@ -64,7 +64,7 @@ class Importer(QObject):
     def _show(self, preview: Preview) -> None:
         self._note = f"{preview.summary}. {' '.join(preview.notes[:1])}"
         if preview.is_clean and not self.dialog:
-            self._take(Reading(), Wishes())
+            self._take(ReadOptions(), ImportOptions())
         elif not self._runner.busy:
             self._ask().show_preview(preview)
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from svmstudio.files.reading.preview import Fate, Preview
+from svmstudio.files.readers.preview import Fate, Preview
 from svmstudio.ui.theme import Theme, mix
 from svmstudio.ui.widgets import tooltip
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from svmstudio import editing
 from svmstudio.analysis.projection import median_anchor
+from svmstudio.project import editing
 from svmstudio.ui.canvas.canvas import Tool
 from svmstudio.ui.commands import Command
 from svmstudio.ui.window import Window

@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QSpinBox
 
-from svmstudio import editing
-from svmstudio.core.samples import MOST_NOISE, SAMPLES, SIZES
 from svmstudio.files.examples import REAL_EXAMPLES, real_example
-from svmstudio.project import DEFAULT_LAYERS, Layer, Project, View
+from svmstudio.project import editing
+from svmstudio.project.project import Project
+from svmstudio.project.samples import MOST_NOISE, SAMPLES, SIZES
+from svmstudio.project.view import DEFAULT_LAYERS, Layer, View
 from svmstudio.ui.commands import Command
 from svmstudio.ui.widgets import Choice
 from svmstudio.ui.window import Window

@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
-from svmstudio import editing
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout
-from svmstudio.project import Layer
+from svmstudio.project import editing
+from svmstudio.project.view import Layer
 from svmstudio.ui.commands import Command
 from svmstudio.ui.pages.catalogue import PAGES
 from svmstudio.ui.theme import DARK, LIGHT

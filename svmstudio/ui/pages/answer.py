@@ -7,7 +7,8 @@ from svmstudio.core.errors import StudioError
 from svmstudio.core.exact.checking import TOO_LARGE, Judgement
 from svmstudio.core.exact.problem import is_small
 from svmstudio.core.numbers import parse
-from svmstudio.project import Candidate, Project
+from svmstudio.project.project import Project
+from svmstudio.project.view import Candidate
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.answer_form import AnswerForm, Blank

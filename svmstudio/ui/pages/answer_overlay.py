@@ -9,7 +9,7 @@ from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.decision import DecisionFunction
 from svmstudio.core.exact.checking import Judgement
-from svmstudio.project import Candidate
+from svmstudio.project.view import Candidate
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 

@@ -8,10 +8,10 @@ from svmstudio.analysis.theory import forms
 from svmstudio.analysis.theory.formulas import problem_blocks, problem_remarks
 from svmstudio.analysis.theory.subject import Subject, subject_of
 from svmstudio.analysis.wording import model_summary
-from svmstudio.core.notation import Notation
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import TradeOff
 from svmstudio.core.trade_off import TITLES
+from svmstudio.project.notation import Notation
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import Header
 from svmstudio.ui.controls import make_control

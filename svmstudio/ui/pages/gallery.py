@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QGridLayout
 
 from svmstudio.analysis.studies.gallery import MOST_DRAWN, Gallery, Tile
 from svmstudio.analysis.wording import SCALING_PHRASES, model_summary
-from svmstudio.core.gallery import shared_settings
 from svmstudio.core.trade_off import without_cost
-from svmstudio.project import Project, is_drawn_whole
+from svmstudio.core.tuning.presets import shared_settings
+from svmstudio.project.project import Project, is_drawn_whole
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.crowding import small_size
 from svmstudio.ui.charts.header import Header, Key

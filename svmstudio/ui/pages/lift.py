@@ -8,8 +8,8 @@ from svmstudio.analysis.theory.diorama import diorama_of, effort_of
 from svmstudio.analysis.theory.lifting import MAP_TITLES, has_exact_map
 from svmstudio.analysis.theory.subject import subject_of
 from svmstudio.core.feature_maps import FeatureMap
-from svmstudio.editing import choose_kernel
-from svmstudio.project import Project
+from svmstudio.project.editing import choose_kernel
+from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.errand import Errand
 from svmstudio.ui.pages.lift_chart import LiftChart

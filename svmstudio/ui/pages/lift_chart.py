@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent
 from svmstudio.analysis.theory.diorama import Diorama
 from svmstudio.analysis.theory.subject import some_rows
 from svmstudio.analysis.wording import class_title
-from svmstudio.project import View
+from svmstudio.project.view import View
 from svmstudio.ui.canvas.canvas import DRAG_THRESHOLD, REACH
 from svmstudio.ui.canvas.styles import margin_stroke
 from svmstudio.ui.charts.header import MARGIN, Header, Key

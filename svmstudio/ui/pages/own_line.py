@@ -10,8 +10,9 @@ from svmstudio.analysis.theory import own_line
 from svmstudio.analysis.theory.subject import Subject, subject_of
 from svmstudio.core.errors import SettingError
 from svmstudio.core.numbers import parse_list, show
-from svmstudio.editing import choose_kernel
-from svmstudio.project import Candidate, Project
+from svmstudio.project.editing import choose_kernel
+from svmstudio.project.project import Project
+from svmstudio.project.view import Candidate
 from svmstudio.ui.canvas.candidate_handles import with_line
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.own_line_table import ScoreTable

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QVBoxLayout, QWidget
 
-from svmstudio.project import Layer
+from svmstudio.project.view import Layer
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.session import Session

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QToolButton, QVBoxLayout
 from svmstudio.analysis.studies.path_curves import PathCurves
 from svmstudio.analysis.wording import class_title, state_titles
 from svmstudio.core.numbers import show
-from svmstudio.core.path import MOST_LOCATED, Change, CostPath
 from svmstudio.core.settings import Settings
 from svmstudio.core.trade_off import with_cost, without_cost
-from svmstudio.project import Project
+from svmstudio.core.tuning.path import MOST_LOCATED, Change, CostPath
+from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import Header, Key
 from svmstudio.ui.charts.marks import Marker, Stroke

@@ -10,7 +10,7 @@ from svmstudio.analysis.studies.path_curves import PathCurves
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dual import class_weights
 from svmstudio.core.numbers import show
-from svmstudio.core.path import CostPath
+from svmstudio.core.tuning.path import CostPath
 from svmstudio.ui.charts.chart import Ticks
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch

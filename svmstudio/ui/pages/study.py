@@ -13,7 +13,7 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.parts import PageChart, scrolling_column
@@ -22,7 +22,7 @@ from svmstudio.ui.runner import Runner
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.widgets import ARROWS, button
-from svmstudio.worker.process import Context
+from svmstudio.worker.process import JobContext
 
 # With more points than this a study takes minutes, so it waits to be asked for.
 MOST_UNASKED = 5000
@@ -82,7 +82,7 @@ class StudyPage(Page, Generic[R]):
 
     uses_test_points = False
 
-    def __init__(self, session: Session, canvas: Canvas, job: Callable[[Context, Project], R | None]) -> None:
+    def __init__(self, session: Session, canvas: Canvas, job: Callable[[JobContext, Project], R | None]) -> None:
         super().__init__(session, canvas)
         self._job, self._runner = job, Runner(self)
         self.studied: Project | None = None

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError, StudioError
-from svmstudio.core.splits import holding_out
-from svmstudio.project import Project
+from svmstudio.core.tuning.splits import holding_out
+from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.parts import scrolling_column
@@ -22,7 +22,7 @@ from svmstudio.ui.widgets import WholeEntry, button, label, set_style_property, 
 from svmstudio.worker import studies
 
 if TYPE_CHECKING:
-    from svmstudio.files.reading.matching import Matched
+    from svmstudio.files.readers.matching import Matched
 
 SHARE_TIP = "The share of each class to keep out of the fit. Test points are drawn hollow."
 SEED_TIP = "Decides which points are held out."

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from svmstudio.analysis.studies.tuning_words import best_sentence, cell_sentence, edge_sentence, measure_name
 from svmstudio.analysis.wording import KERNEL_TITLES
-from svmstudio.core.grid import Cell, Search
 from svmstudio.core.trade_off import without_cost
-from svmstudio.project import Project
+from svmstudio.core.tuning.grid import Cell, Search
+from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import Header
 from svmstudio.ui.pages.study import StudyPage, present_cost
@@ -92,7 +92,7 @@ class TuningPage(StudyPage[Search]):
         """Return the most useful other place for the grid: its button's title, and its shift."""
         search, (cost, gamma) = self.usable, self.session.project.view.tuning.shift
         if search and search.progress == 1:
-            if any(way := search.way_on):
+            if any(way := search.improving_edge):
                 return "Look further", (cost + FURTHER_DECADES * way[0], gamma + FURTHER_DECADES * way[1])
             if present and (cost, gamma) == (0, 0) and any(shift := search.grid.shift_to(*present)):
                 return "Go to model", shift

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QMouseEvent
 
 from svmstudio.analysis.studies.tuning_words import measure_name, score_text
 from svmstudio.core.arrays import Matrix, Vector
-from svmstudio.core.grid import TIE, Cell, Search
 from svmstudio.core.numbers import show
+from svmstudio.core.tuning.grid import TIE, Cell, Search
 from svmstudio.ui.charts.crowding import first_fitting, small_size
 from svmstudio.ui.charts.header import Header, Key
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke

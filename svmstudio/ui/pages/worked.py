@@ -11,8 +11,9 @@ from svmstudio.analysis.worked.document import Sheet
 from svmstudio.analysis.worked.sheets import check_size
 from svmstudio.core.errors import StudioError
 from svmstudio.core.model import Model
-from svmstudio.files.sheets.rich_text import Column, to_rich_text
-from svmstudio.project import Project, View
+from svmstudio.files.writers.sheets.rich_text import Column, to_rich_text
+from svmstudio.project.project import Project
+from svmstudio.project.view import View
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.parts import UPDATING

@@ -5,7 +5,7 @@ from typing import Literal
 from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
 
 from svmstudio.analysis.projection import drawn_features
-from svmstudio.project import Project, is_drawn_whole
+from svmstudio.project.project import Project, is_drawn_whole
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, label, tooltip
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, NumberEntry, label
 

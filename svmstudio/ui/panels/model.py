@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis.wording import kernel_formula
-from svmstudio.project import Control
+from svmstudio.project.scenes import Control
 from svmstudio.ui.controls import make_control
 from svmstudio.ui.panels.axes import AxesControl
 from svmstudio.ui.panels.class_weights import ClassWeightsControl

@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from svmstudio import editing
 from svmstudio.analysis.wording import label_text, why
 from svmstudio.core.errors import SettingError
 from svmstudio.core.model import State
 from svmstudio.core.numbers import parse_list, show, show_fixed
+from svmstudio.project import editing
 from svmstudio.ui.panels.evidence import Evidence
 from svmstudio.ui.panels.table import MultiplierTable
 from svmstudio.ui.panels.table_columns import ColumnSet

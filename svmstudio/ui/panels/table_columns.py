@@ -13,7 +13,7 @@ from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.errors import SettingError
 from svmstudio.core.model import State
 from svmstudio.core.numbers import show, show_fixed
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 
 ColumnSet = Literal["multipliers", "signed", "coordinates", "probe"]
 MOST_FEATURE_COLUMNS = 200

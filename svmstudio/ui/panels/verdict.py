@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QProgressBar, QPushBu
 from svmstudio.analysis.wording import VERDICT_TITLES
 from svmstudio.core.model import Remedy, Verdict
 from svmstudio.core.numbers import show
-from svmstudio.editing import choose_kernel, choose_scaling
-from svmstudio.project import Project
+from svmstudio.project.editing import choose_kernel, choose_scaling
+from svmstudio.project.project import Project
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
 from svmstudio.ui.widgets import label

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject
 
-from svmstudio.project import Ghost
+from svmstudio.project.view import PinnedModel
 from svmstudio.ui.session import Session
 
 
@@ -10,9 +10,9 @@ class Curtain(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._earlier: Ghost | None = None
+        self._earlier: PinnedModel | None = None
         """The problem as it was when the answer went out of sight, or when a scene began with it hidden."""
-        self._left: Ghost | None = None
+        self._left: PinnedModel | None = None
         """The ghost that the last reveal left on the canvas. One that the user pinned is theirs to remove."""
         self._scene = 0
         session.opened.connect(self._forget)
@@ -30,12 +30,12 @@ class Curtain(QObject):
             project.data.feature_names,
             project.data.task,
         )
-        if comparable and earlier != Ghost(project.data, project.settings) and not project.view.ghost:
+        if comparable and earlier != PinnedModel(project.data, project.settings) and not project.view.ghost:
             self._left = earlier
             self._show_ghost(earlier)
         session.navigate(hide_answer=False)
 
-    def _show_ghost(self, ghost: Ghost | None) -> None:
+    def _show_ghost(self, ghost: PinnedModel | None) -> None:
         session = self._session
         project = session.project.with_view(ghost=ghost)
         if session.in_gesture:
@@ -51,5 +51,5 @@ class Curtain(QObject):
         if not project.view.hide_answer:
             self._earlier = None
         elif self._earlier is None or self._scene != project.scene:
-            self._earlier = Ghost(project.data, project.settings)
+            self._earlier = PinnedModel(project.data, project.settings)
         self._scene = project.scene

@@ -5,7 +5,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
 from svmstudio.analysis import scenes
-from svmstudio.project import Control, Project
+from svmstudio.project.project import Project
+from svmstudio.project.scenes import Control
 from svmstudio.ui.commands import MENUS
 from svmstudio.ui.controls import ChoiceControl, QuantityControl, make_control
 from svmstudio.ui.panels.model import CONTROLS

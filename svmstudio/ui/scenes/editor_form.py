@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from svmstudio.analysis import scenes
 from svmstudio.analysis.questions import QUANTITIES, parts_of, value_of, written
 from svmstudio.core.errors import StudioError
-from svmstudio.project import Control, Question, Scene
+from svmstudio.project.scenes import Control, Question, Scene
 from svmstudio.ui.widgets import Choice, Entry, label, set_style_property
 from svmstudio.ui.window import Window
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from svmstudio.analysis import scenes
 from svmstudio.core.errors import StudioError
 from svmstudio.files.lessons import lesson_after, read_lesson
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 from svmstudio.ui.window import Window
 
 

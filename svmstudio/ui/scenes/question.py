@@ -8,7 +8,7 @@ from svmstudio.analysis import scenes
 from svmstudio.analysis.questions import mark, value_of, written
 from svmstudio.core.errors import DataError, StudioError
 from svmstudio.core.model import Solution
-from svmstudio.project import Question
+from svmstudio.project.scenes import Question
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label, set_style_property, tooltip
 

@@ -12,7 +12,7 @@ from svmstudio.analysis import scenes
 from svmstudio.analysis.questions import value_of, written
 from svmstudio.core.errors import StudioError
 from svmstudio.files.atomic import write_atomically
-from svmstudio.project import Scene
+from svmstudio.project.scenes import Scene
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.documents.questions import ask_destination
 from svmstudio.ui.exporting.figure import Figure, pdf_writer
@@ -26,7 +26,7 @@ from svmstudio.ui.runner import Runner
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import LIGHT, apply_theme
 from svmstudio.ui.window import Window
-from svmstudio.worker.process import Context
+from svmstudio.worker.process import JobContext
 
 SLIDE = QSize(1280, 720)
 THEME = LIGHT.enlarged(1.25)
@@ -61,7 +61,7 @@ def export_slides(window: Window) -> None:
     ask_destination(window, "Export the scenes", {"PDF document": ".pdf"}, save, "-slides")
 
 
-def write_slides(context: Context, path: Path, title: str, slides: list[Slide]) -> None:
+def write_slides(context: JobContext, path: Path, title: str, slides: list[Slide]) -> None:
     """This is a job, with a Qt of its own."""
     start_qt()
     apply_theme(THEME)

@@ -14,7 +14,7 @@ from svmstudio.core.errors import SettingError, StudioError
 from svmstudio.core.numbers import parse, show
 from svmstudio.core.trade_off import with_cost
 from svmstudio.files.atomic import write_atomically
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 from svmstudio.ui.documents.questions import ask_destination
 from svmstudio.ui.exporting.figure import solved_figure
 from svmstudio.ui.exporting.saving import save_long_export
@@ -23,7 +23,7 @@ from svmstudio.ui.theme import DARK, LIGHT, Theme
 from svmstudio.ui.widgets import Choice, label
 from svmstudio.ui.window import Window
 from svmstudio.worker.animation import animate
-from svmstudio.worker.process import Context
+from svmstudio.worker.process import JobContext
 
 Swept = Literal["cost", "gamma"]
 TITLES: dict[Swept, str] = {"cost": "Cost C", "gamma": "Scale γ"}
@@ -98,7 +98,7 @@ class SweepDialog(QDialog):
         ask_destination(window, "Export the sweep", {"GIF animation": ".gif"}, save, "-sweep")
 
 
-def write_sweep(context: Context, path: Path, projects: list[Project], theme: Theme) -> None:
+def write_sweep(context: JobContext, path: Path, projects: list[Project], theme: Theme) -> None:
     """This is a job. Each solve starts from the last."""
     analyst, frames = Analyst(), []
     for project in projects:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from svmstudio.analysis.worked.sheets import check_size
 from svmstudio.core.errors import StudioError
-from svmstudio.files.sheets.naming import KINDS, figure_beside
-from svmstudio.project import Project
+from svmstudio.files.writers.sheets.naming import KINDS, figure_beside
+from svmstudio.project.project import Project
 from svmstudio.ui.documents.questions import ask_destination
 from svmstudio.ui.exporting.progress import LongJob
 from svmstudio.ui.exporting.saving import save_long_export

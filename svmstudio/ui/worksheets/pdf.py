@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 
 from svmstudio.analysis.worked.document import Sheet
-from svmstudio.files.sheets.rich_text import Column, to_rich_text
+from svmstudio.files.writers.sheets.rich_text import Column, to_rich_text
 from svmstudio.ui.theme import LIGHT
 
 # The sheet is laid out in the pixels of a screen of this resolution.

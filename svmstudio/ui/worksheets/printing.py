@@ -5,21 +5,21 @@ from pathlib import Path
 from svmstudio.analysis.worked.illustration import as_pictured
 from svmstudio.analysis.worked.sheets import answer_sheet, question_sheet
 from svmstudio.files.atomic import write_atomically
-from svmstudio.files.sheets.latex import to_latex
-from svmstudio.files.sheets.markdown import to_markdown
-from svmstudio.files.sheets.naming import FIGURE_KINDS, figure_beside, kind_of
-from svmstudio.project import Project
+from svmstudio.files.writers.sheets.latex import to_latex
+from svmstudio.files.writers.sheets.markdown import to_markdown
+from svmstudio.files.writers.sheets.naming import FIGURE_KINDS, figure_beside, kind_of
+from svmstudio.project.project import Project
 from svmstudio.ui.exporting.figure import solved_figure
 from svmstudio.ui.exporting.size import Size
 from svmstudio.ui.theme import LIGHT
 from svmstudio.ui.worksheets.pdf import to_pdf
-from svmstudio.worker.process import Context
+from svmstudio.worker.process import JobContext
 
 # At 11 cm across, this prints at over 300 dots an inch, with labels a little smaller than the text.
 FIGURE = Size(1500, 1290, 3.0)
 
 
-def print_sheet(_: Context | None, project: Project, path: Path, answers: bool) -> None:
+def print_sheet(_: JobContext | None, project: Project, path: Path, answers: bool) -> None:
     """Write the sheet, and its figure beside it if the format needs that. This is a job."""
     kind, project = kind_of(path), as_pictured(project, answers=answers)
     with solved_figure(project, FIGURE, LIGHT) as (figure, analysis):

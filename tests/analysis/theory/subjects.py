@@ -7,9 +7,9 @@ from svmstudio.analysis.frame import Answer, Frame
 from svmstudio.analysis.theory.subject import subject_of
 from svmstudio.core.fitting import fit
 from svmstudio.core.kernels import Kernel
-from svmstudio.core.samples import SAMPLES
 from svmstudio.core.settings import Settings
-from svmstudio.project import Project
+from svmstudio.project.project import Project
+from svmstudio.project.samples import SAMPLES
 
 LINEAR = Settings(Kernel("linear"))
 

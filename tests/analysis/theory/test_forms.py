@@ -9,7 +9,7 @@ from svmstudio.analysis.theory.formulas import problem_blocks
 from svmstudio.analysis.theory.subject import Subject, some_rows, subject_of
 from svmstudio.core.errors import SettingError
 from svmstudio.core.kernels import Kernel
-from svmstudio.project import Project
+from svmstudio.project.project import Project
 from tests.analysis.theory.subjects import sample, solved, solved_frame
 
 

@@ -7,7 +7,7 @@ from svmstudio.analysis.theory import own_line
 from svmstudio.analysis.theory.polygons import clipped
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.scaling import Scaling
-from svmstudio.project import Candidate
+from svmstudio.project.view import Candidate
 from tests.analysis.theory.subjects import LINEAR, sample, solved
 
 PAIR = Dataset.of([[0, 0], [4, 0]], [-1, 1])

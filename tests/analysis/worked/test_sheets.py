@@ -13,8 +13,9 @@ from svmstudio.core.exact.solving import solve_exactly
 from svmstudio.core.fitting import fit
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.settings import Settings
-from svmstudio.files.sheets.markdown import to_markdown
-from svmstudio.project import Candidate, Ghost, Project, View
+from svmstudio.files.writers.sheets.markdown import to_markdown
+from svmstudio.project.project import Project
+from svmstudio.project.view import Candidate, PinnedModel, View
 from tests.core.exact.problems import HARD, PAIR, SOFT, STRAY, XOR, points, random_problem
 
 
@@ -117,7 +118,7 @@ def test_the_other_notation_respells_our_symbols_and_no_column_name():
 
 def test_the_questions_and_their_figure_give_nothing_away():
     data, settings = points(PAIR), replace(SOFT, trade_off="budget", budget=0.5)
-    view = View(candidates=(Candidate((1, 0), -2),), ghost=Ghost(data, settings), projection="margin")
+    view = View(candidates=(Candidate((1, 0), -2),), ghost=PinnedModel(data, settings), projection="margin")
     project = Project(data, settings, view)
     assert r"\frac{3}" not in to_markdown(question_sheet(project), "")
     pictured = as_pictured(project, answers=False).view

@@ -11,12 +11,11 @@ import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
-from svmstudio.core import row_cache
 from svmstudio.core.fitting import Fitter, fit
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.model import Verdict
-from svmstudio.core.solver import block, qp, step, watch
-from svmstudio.core.sweep import Sweep
+from svmstudio.core.solver import block, qp, row_cache, step, watch
+from svmstudio.core.tuning.cost_sweep import CostSweep
 from tests.core.fitting.problems import DEFINITE_KERNELS, LINEAR, at, cloud, solved, wave
 
 RBF = at(3, Kernel("rbf"))
@@ -136,7 +135,7 @@ def test_piqp_takes_over_where_daqp_fails(monkeypatch):
 @pytest.mark.parametrize("kernel", DEFINITE_KERNELS)
 @pytest.mark.parametrize("data", [cloud(6, 60), wave(6, 60)], ids=["classes", "targets"])
 def test_a_sweep_over_costs_equals_separate_fits(data, kernel):
-    sweep, costs = Sweep(data, at(1, kernel)), [0.01, 1, 100]
+    sweep, costs = CostSweep(data, at(1, kernel)), [0.01, 1, 100]
     for fold in range(2):
         held_out = np.arange(60) % 3 == fold
         for cost, f in zip(costs, sweep.over_costs(costs, held_out), strict=True):
@@ -145,8 +144,8 @@ def test_a_sweep_over_costs_equals_separate_fits(data, kernel):
 
 def test_a_sweep_gives_none_where_it_cannot_fit():
     data = cloud(6)
-    assert list(Sweep(data, at(1, LINEAR)).over_costs([1], data.y > 0)) == [None]
-    assert list(Sweep(data, at(1, LINEAR), lambda: True).over_costs([1, 2], data.test)) == [None, None]
+    assert list(CostSweep(data, at(1, LINEAR)).over_costs([1], data.y > 0)) == [None]
+    assert list(CostSweep(data, at(1, LINEAR), lambda: True).over_costs([1, 2], data.test)) == [None, None]
 
 
 def test_the_window_can_unpickle_a_model_without_loading_the_solver():

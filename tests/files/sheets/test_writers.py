@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 
 from svmstudio.analysis.worked.document import Formula, Paragraph, Sheet, equations
-from svmstudio.files.sheets.latex import to_latex
-from svmstudio.files.sheets.markdown import to_markdown
-from svmstudio.files.sheets.naming import figure_beside
-from svmstudio.files.sheets.rich_text import Column, to_rich_text
-from svmstudio.files.sheets.tex_formulas import tex_of
+from svmstudio.files.writers.sheets.latex import to_latex
+from svmstudio.files.writers.sheets.markdown import to_markdown
+from svmstudio.files.writers.sheets.naming import figure_beside
+from svmstudio.files.writers.sheets.rich_text import Column, to_rich_text
+from svmstudio.files.writers.sheets.tex_formulas import tex_of
 
 COLUMN = Column(500, 13, 8, 13, "#000")
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from svmstudio.analysis import scenes
-from svmstudio.files.project_file import read_project, write_project
-from svmstudio.project import Project
+from svmstudio.files.project.project_file import read_project, write_project
+from svmstudio.project.project import Project
 from svmstudio.ui.documents import documents as module
 from svmstudio.ui.documents.preferences import recall
 from svmstudio.ui.menus.examples import sample_project

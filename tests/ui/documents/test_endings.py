@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from svmstudio.files.project_file import read_project
+from svmstudio.files.project.project_file import read_project
 from tests.driver import wait_until
 from tests.sample_jobs import is_gone
 

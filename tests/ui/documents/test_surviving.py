@@ -10,8 +10,8 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from svmstudio.files.project_file import read_project
-from svmstudio.project import Project
+from svmstudio.files.project.project_file import read_project
+from svmstudio.project.project import Project
 from svmstudio.ui.documents import preferences
 from svmstudio.ui.documents.slots import Slot
 from svmstudio.ui.exporting.progress import LongJob

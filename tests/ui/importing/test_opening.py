@@ -10,7 +10,7 @@ from svmstudio.ui.importing.importer import Importer
 from svmstudio.ui.importing.opening import open_data
 from svmstudio.ui.runner import Runner
 from tests.driver import wait_until
-from tests.files.reading.samples import CSV, ROWS, X, xlsx
+from tests.files.readers.samples import CSV, ROWS, X, xlsx
 
 BIRDS = [["id", "site", "bill", "mass", "kind"]] + [
     [n, ("north", "<b>south")[n % 2], 30 + n, None if n % 3 else 900 + n, ("auk", "gull", "tern")[n % 3]]

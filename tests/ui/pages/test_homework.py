@@ -1,6 +1,7 @@
 import numpy as np
 
-from svmstudio.project import Candidate, Project
+from svmstudio.project.project import Project
+from svmstudio.project.view import Candidate
 from tests.core.exact.problems import HARD, points
 
 TWO_POINTS = Project(points([[1, 1, -1], [4, 5, 1]]), HARD)

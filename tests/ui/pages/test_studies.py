@@ -12,10 +12,12 @@ from PySide6.QtWidgets import QFileDialog
 
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.kernels import Kernel
-from svmstudio.core.samples import SAMPLES
 from svmstudio.core.settings import Settings
-from svmstudio.files.points_writer import write_points_csv
-from svmstudio.project import Project, Scene, Tuning, View
+from svmstudio.files.writers.points_writer import write_points_csv
+from svmstudio.project.project import Project
+from svmstudio.project.samples import SAMPLES
+from svmstudio.project.scenes import Scene
+from svmstudio.project.view import Tuning, View
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.study import OUT_OF_DATE
 from tests.degenerate import DEGENERATE

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.files.examples import real_example
-from svmstudio.project import Candidate, Project
+from svmstudio.project.project import Project
+from svmstudio.project.view import Candidate
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.lift import RISE
 from tests.degenerate import DEGENERATE, FORMULATIONS, LINEAR

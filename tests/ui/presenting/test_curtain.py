@@ -12,7 +12,8 @@ from svmstudio.core.kernels import Kernel
 from svmstudio.core.numbers import show, show_fixed
 from svmstudio.core.settings import Settings
 from svmstudio.files.examples import real_example
-from svmstudio.project import DEFAULT_LAYERS, Candidate, Ghost, Project, View
+from svmstudio.project.project import Project
+from svmstudio.project.view import DEFAULT_LAYERS, Candidate, PinnedModel, View
 from svmstudio.ui.canvas.plot import Plot
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.catalogue import PAGES
@@ -94,7 +95,7 @@ def test_a_hidden_answer_appears_nowhere(user):
 
 
 def test_the_hidden_picture_is_that_of_an_unsolved_problem(user):
-    user.open(PROJECT.with_view(ghost=Ghost(DATA, PROJECT.settings), hide_answer=True))
+    user.open(PROJECT.with_view(ghost=PinnedModel(DATA, PROJECT.settings), hide_answer=True))
     plot = Plot.off_screen(user.session.theme, 600, 500)
     pictures = []
     for frame in (user.session.frame, Frame(user.project)):

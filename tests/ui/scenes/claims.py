@@ -7,7 +7,7 @@ import numpy as np
 
 from lesson_parts import CLAIM
 from svmstudio.analysis.questions import QUANTITIES, agrees, value_of
-from svmstudio.core.samples import SAMPLES
+from svmstudio.project.samples import SAMPLES
 
 
 def _row(project, number):

@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 
 from svmstudio.analysis import scenes
 from svmstudio.files.lessons import read_lesson
-from svmstudio.files.project_file import read_project, write_project
+from svmstudio.files.project.project_file import read_project, write_project
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.scenes.bar import SceneBar
 from svmstudio.ui.scenes.editor import SceneEditor

@@ -1,0 +1,62 @@
+"""k-fold cross-validation over a grid of settings."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.core.arrays import Vector
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.metrics import predicted_labels
+from svmstudio.core.scaling import Scaling
+from svmstudio.core.settings import Settings
+from svmstudio.core.tuning.cost_sweep import CostSweep
+from svmstudio.core.tuning.grid import Grid, Search
+from svmstudio.core.tuning.splits import fold_numbers
+from svmstudio.core.tuning.time_limit import TimeLimit
+
+
+def cross_validate(
+    data: Dataset, settings: Settings, grid: Grid, folds: int, seed: int, cancelled: Callable[[], bool] | None = None
+) -> Iterator[Search]:
+    """Yield the search at the start and after every fit. Unless it is cancelled, the last one is complete.
+
+    Scaling and balanced class weights come from each fold's own training rows. Held-out rows play no part.
+    """
+    numbers, training, regression = fold_numbers(data, folds, seed), data.training, data.task == "regress"
+    parts = [numbers[~data.test] == fold for fold in range(folds)]
+    scalings = [Scaling.derived(settings.scaling.kind, training.x[~part]) for part in parts]
+    scores, unsolved = np.full((*grid.shape, folds), np.nan), np.zeros(grid.shape, bool)
+    patience = TimeLimit(len(training), cancelled)
+
+    def snapshot() -> Search:
+        finished = np.count_nonzero(~np.isnan(scores) | unsolved[..., None])
+        return Search(grid, numbers, regression, scores.mean(axis=2), unsolved.copy(), finished / scores.size)
+
+    yield snapshot()
+    for row in range(grid.shape[1]):
+        for fold, (part, scaling) in enumerate(zip(parts, scalings, strict=True)):
+            # Unscaled folds all see one kernel matrix, and share its rows.
+            if fold == 0 or scaling != scalings[fold - 1]:
+                sweep = CostSweep(training, replace(grid.settings_at((0, row), settings), scaling=scaling), patience)
+            columns = np.flatnonzero(~unsolved[:, row])
+            fits = sweep.over_costs([grid.costs[column] for column in columns], part)
+            for column in columns:
+                patience.renew()
+                # Once a solve runs out of time the sweep ends, which also gives up the larger, harder costs.
+                f = next(fits, None)
+                if patience.cancelled:
+                    return
+                score = np.nan if f is None else _score(training.y[part], f[part], regression)
+                if np.isfinite(score):
+                    scores[column, row, fold] = score
+                else:
+                    unsolved[column, row] = True
+                yield snapshot()
+
+
+def _score(y: Vector, f: Vector, regression: bool) -> float:
+    if not np.isfinite(f).all():
+        return np.nan
+    with np.errstate(over="ignore"):
+        return float(np.mean((y - f) ** 2 if regression else predicted_labels(f) == y))

@@ -1,0 +1,1 @@
+"""Project files: the schema of each format, and the upgrades between them."""

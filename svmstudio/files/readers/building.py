@@ -1,0 +1,206 @@
+"""The one place where a table and the user's choices become a Dataset."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.core.arrays import Indices, Mask, Vector
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.errors import DataError
+from svmstudio.files.readers.choices import Choices, why_unused
+from svmstudio.files.readers.classes import SIGNS, distinct, is_continuous, the_rest, unsigned, value_of
+from svmstudio.files.readers.limits import check_shape
+from svmstudio.files.readers.table import Column, Table, column_names, counted, listed, quoted
+
+ONE_HOT = "="
+"""Joins a text column's name to one of its categories, to name a feature that is 1 for that category."""
+
+
+@dataclass(frozen=True, eq=False)
+class Imported:
+    data: Dataset
+    rows: Indices
+    """The table's row for each point."""
+    skipped: Indices
+    """The rows that were left out for missing values."""
+    notes: tuple[str, ...]
+    """Everything that was decided on the way, in sentences."""
+
+
+def build(table: Table, choices: Choices) -> Imported:
+    """Return the points, or raise a DataError that says what must be mended or chosen."""
+    label, features = table.columns[choices.label], [table.columns[j] for j in choices.features]
+    _check_columns(table, choices)
+    if choices.task == "classify":
+        y, class_names = _signs(table, label, choices)
+        meaning = (
+            f"The label is {quoted(label.name)}: {quoted(class_names[1])} is +1 and {quoted(class_names[0])} is −1."
+        )
+    else:
+        y, class_names, meaning = label.values, SIGNS, f"The target is {quoted(label.name)}."
+    unlabelled = np.isnan(label.values)
+    wanted = ~np.isnan(y) | unlabelled
+    kept = _complete(wanted, label, features if choices.missing == "skip" else [])
+    if choices.task == "classify" and np.ptp(y[kept]) < np.ptp(y[~np.isnan(y)]):
+        raise DataError("Only one class is left once the rows with missing values are skipped. Fill them instead.")
+    names, x = _matrix(features, kept)
+    data = Dataset.of(x.T, y[kept], names, task=choices.task, target_name=label.name, class_names=class_names)
+    notes = [*table.notes, meaning, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept)]
+    return Imported(data, np.flatnonzero(kept), np.flatnonzero(wanted & ~kept), tuple(notes))
+
+
+def _check_columns(table: Table, choices: Choices) -> None:
+    label = table.columns[choices.label]
+    if len(table.columns) < 2:
+        raise DataError(
+            f"There is only one column, {quoted(label.name)}, and a label and at least one feature are needed. "
+            "Separate the columns by commas, semicolons, tabs or spaces."
+        )
+    if choices.label in choices.features:
+        raise DataError(f"{quoted(label.name)} cannot be both the label and a feature. Take it out of the features.")
+    for column in (*(table.columns[j] for j in choices.features), label):
+        if column.fault:
+            raise DataError(column.fault)
+        if column.kind == "empty":
+            raise DataError(f"The column {quoted(column.name)} is empty: all its values are missing. Choose another.")
+    if not choices.features:
+        remarks = "".join(f" {column.remark}" for column in table.columns[:3] if column.remark)
+        raise DataError(f"No column of numbers is a feature.{remarks} Choose the features; text is one-hot encoded.")
+    if choices.task == "regress" and label.kind == "text":
+        raise DataError(
+            f"Regression needs numbers, but {quoted(label.name)} is text. Choose another label, or classify."
+        )
+
+
+def _signs(table: Table, label: Column, choices: Choices) -> tuple[Vector, tuple[str, str]]:
+    """Return ±1 for each row, or NaN where it is in neither class, and the names of the two classes."""
+    values = distinct(label)
+    negative, positive = (_class(label, name, values) for name in (choices.negative, choices.positive))
+    if len(values) == 1 and label.text_of(values[0]) in ("-1", "1"):
+        # Points that were clicked in and saved before the second class was.
+        return np.where(np.isnan(label.values), np.nan, float(label.text_of(values[0]))), SIGNS
+    if len(values) == 1:
+        only = quoted(label.text_of(values[0]))
+        raise DataError(
+            f"The label {quoted(label.name)} has only one class, {only}. Two are needed.{_likely_labels(table)}"
+        )
+    if negative is None and positive is None:
+        if len(values) > 2:
+            raise _too_many_classes(table, label, values)
+        negative, positive = values
+    if negative == positive:
+        raise DataError("One class cannot be both +1 and −1. Choose two different ones.")
+    if len(values) == 2:
+        negative, positive = values if values[0] == negative or values[1] == positive else values[::-1]
+    y = np.where(np.isnan(label.values), np.nan, -1.0 if negative is None else 1.0 if positive is None else np.nan)
+    names = ["", ""]
+    for side, value in enumerate((negative, positive)):
+        if value is not None:
+            y[label.values == value] = 2 * side - 1
+            names[side] = label.text_of(value)
+    low, high = unsigned(names[0] or the_rest(names[1])), unsigned(names[1] or the_rest(names[0]))
+    return y, SIGNS if names == ["-1", "1"] else (low, high)
+
+
+def _class(label: Column, name: str | None, values: list[float]) -> float | None:
+    if name is None or (value := value_of(label, name)) is not None:
+        return None if name is None else value
+    have = listed((quoted(label.text_of(value)) for value in values[:50]), 12)
+    raise DataError(f"The label {quoted(label.name)} has no class {quoted(name)}. Choose from {have}.")
+
+
+def _too_many_classes(table: Table, label: Column, values: list[float]) -> DataError:
+    start = f"The label {quoted(label.name)} has {len(values):,}"
+    if is_continuous(label):
+        return DataError(
+            f"{start} different numbers, not two classes. "
+            "Choose another label (--label) or the class that is +1 (--positive), or fit a regression (--task regress)."
+            + _likely_labels(table)
+        )
+    shown = []
+    for value in values[:12]:
+        rows = np.flatnonzero(label.values == value)
+        where = f"only in {table.place} {table.lines[rows[0]]}" if len(rows) == 1 else counted(len(rows), "row")
+        shown.append(f"{quoted(label.text_of(value))} ({where})")
+    return DataError(
+        f"{start} classes: {', '.join(shown)}{', …' if len(values) > len(shown) else ''}. Choose the class that is +1 "
+        "(--positive) and, unless it is all the rest, the one that is −1 (--negative); or choose another label."
+    )
+
+
+def _likely_labels(table: Table) -> str:
+    ends = dict.fromkeys((*table.columns[:50], *table.columns[-50:]))
+    names = [quoted(c.name) for c in ends if not is_continuous(c) and 2 <= len(c.categories or distinct(c)) <= 3]
+    return f" These have few values, and might be the label: {listed(names, 5)}." if names else " Check the label."
+
+
+def _complete(wanted: Mask, label: Column, features: list[Column]) -> Mask:
+    """Return the wanted rows that have a value in all these columns, unless that would lose over half of them."""
+    kept = wanted.copy()
+    gaps = []
+    for column in (label, *features):
+        if column.missing and (count := int(np.count_nonzero(np.isnan(column.values) & wanted))):
+            gaps.append((count, column.name))
+            kept &= ~np.isnan(column.values)
+    total, lost = int(wanted.sum()), int(wanted.sum() - kept.sum())
+    if 2 * lost > total:
+        worst = listed(f"{quoted(name)} ({count:,})" for count, name in sorted(gaps, key=lambda gap: -gap[0]))
+        fillable = 2 * label.missing <= total
+        remedy = "Fill them (--missing fill), or leave those columns out" if fillable else "Choose another label"
+        raise DataError(f"Skipping rows would lose {lost:,} of {total:,}. Values are missing in {worst}. {remedy}.")
+    return kept
+
+
+def _matrix(features: list[Column], kept: Mask) -> tuple[tuple[str, ...], Vector]:
+    """Return the features' names, and their values with one feature to a row."""
+    names: list[str] = []
+    vectors: list[Vector] = []
+    for column in features:
+        values = _filled(column, column.values[kept])
+        if column.categories is None:
+            names.append(column.name)
+            vectors.append(values)
+            continue
+        present = distinct(Column(column.name, values, column.categories))
+        check_shape(len(values), len(names) + len(present), f"With {quoted(column.name)} one-hot encoded, the data")
+        names += [f"{column.name}{ONE_HOT}{column.text_of(value)}" for value in present]
+        vectors += [(values == value).astype(np.float64) for value in present]
+    return tuple(column_names(names)), np.array(vectors)
+
+
+def _filled(column: Column, values: Vector) -> Vector:
+    """Return the values with each gap filled by their median, or by their commonest category."""
+    if not column.missing or not (gaps := np.isnan(values)).any():
+        return values
+    if gaps.all():
+        raise DataError(f"All values of {quoted(column.name)} are missing in the rows that are used. Leave it out.")
+    known = values[~gaps]
+    return np.where(
+        gaps, np.median(known) if column.categories is None else np.bincount(known.astype(int)).argmax(), values
+    )
+
+
+def _column_notes(table: Table, choices: Choices) -> list[str]:
+    used = {choices.label, *choices.features}
+    unused = [column for j, column in enumerate(table.columns) if j not in used]
+    reasons = (f"{quoted(column.name)} ({why_unused(column) or 'not chosen'})" for column in unused)
+    encoded = [quoted(table.columns[j].name) for j in choices.features if table.columns[j].kind == "text"]
+    remarks = [c.remark for j, c in enumerate(table.columns) if c.remark and (j in used or c.kind == "text")]
+    return [
+        *([] if table.named else ["The columns have no names, so they are known by their numbers."]),
+        *([f"Not used: {listed(reasons)}."] if unused else []),
+        *([f"One-hot encoded, with a feature for each category: {listed(encoded)}."] if encoded else []),
+        *remarks[:8],
+    ]
+
+
+def _row_notes(table: Table, features: list[Column], wanted: Mask, kept: Mask) -> list[str]:
+    notes = []
+    if others := int(np.count_nonzero(~wanted)):
+        notes.append(f"Left out {counted(others, 'row')} of other classes.")
+    if (skipped := table.lines[wanted & ~kept]).size:
+        where = f"{table.place}{'s' if len(skipped) > 1 else ''} {listed(map(str, skipped.tolist()))}"
+        notes.append(f"Skipped {counted(len(skipped), 'row')} with missing values ({where}).")
+    if filled := sum(int(np.isnan(column.values[kept]).sum()) for column in features if column.missing):
+        notes.append(f"Filled {counted(filled, 'missing value')} with the column's median or commonest category.")
+    return notes

@@ -1,0 +1,107 @@
+"""One cell as people write it: missing values, text in its various spellings, and numbers in any locale."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from svmstudio.files.readers.table import DecimalMark
+
+MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "<null>", "\\n"})
+NO_NUMBER = MISSING | {"-", "--", "---", "–", "—", "−", ".", "..", "~", "none", "missing"}
+"""Among numbers these are gaps too, but among words they may be categories."""
+MISTYPED_NUMBER = re.compile(r"[-+.,<>~≈ ]*+\d[\d.,eEOl ]*+[-+*?]?")
+
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+_GUARDED = re.compile(r"'+[=+\-@\t\r]")
+_WRAPPED = re.compile(r"'(?!'*[=+\-@])(.*)'|'([-+][\d.]+)'|=\"(.*)\"|“(.*)”|'([\d.,]+)")
+_LOOKALIKES = str.maketrans("−–‐－＋．，’⁄\u00a0\u202f\u2009", "----+.,'/   ")
+_VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
+_NUMERAL = re.compile(
+    r"(?P<sign>[+-]?) ?(?:(?P<currency>[$€£¥₹]) ?(?P<late_sign>-?))?"
+    r"(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{3}))*+)(?:(?:[eE]|[dD](?=[+-]))(?P<exponent>[+-]?\d{1,4}))?"
+    r"(?P<unit> ?[%$€£¥₹]| ?°[CF]?|[kcm]?[gm]| [^\W\d_][\w/²³]{0,7})?"
+)
+# A year, a leading zero or a 1 below the line makes it a date or a code, as in 3/2020, 2019/20, 01/02 or 1/1.
+_TERM = r"(?!(?:19|20)\d\d\b)([1-9]\d{0,14})"
+_FRACTION = re.compile(rf"([+-]?) ?(?:(\d{{1,9}}) )?{_TERM} ?/ ?(?!1$){_TERM}")
+_LONGEST_NUMERAL = 400
+
+
+def _spelling(mark: str, separators: str) -> re.Pattern[str]:
+    # Groups of two before the last group of three are the Indian way: 12,34,567.
+    grouped = rf"(?!0)(?:\d{{1,3}}(?:[{separators}]\d{{3}})+|\d{{1,2}}(?:,\d\d)+,\d{{3}})"
+    return re.compile(rf"(?:\d*|{grouped})(?:[{mark}]\d*)?")
+
+
+_WITH_POINT, _WITH_COMMA = _spelling(".", ", '"), _spelling(",", ". '")
+
+
+class Numeral(NamedTuple):
+    """A number's value if the decimal mark is a point and if it is a comma, or None where it cannot be."""
+
+    with_point: float | None
+    with_comma: float | None
+    unit: str = ""
+    terms: tuple[int, int] | None = None
+    """The numerator and the denominator, if it was written as a fraction."""
+
+    @property
+    def mark(self) -> DecimalMark | None:
+        """The decimal mark that this spelling proves."""
+        return "," if self.with_point is None else "." if self.with_comma is None else None
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return self.mark is None and self.with_point != self.with_comma
+
+    def value(self, mark: DecimalMark) -> float:
+        value = self.with_point if (self.mark or mark) == "." else self.with_comma
+        assert value is not None
+        return value
+
+
+def cleaned(cell: str) -> str:
+    """Return the cell without stray spaces, wrapping quotes, or the apostrophe that guards against formulas."""
+    text = " ".join((cell if cell.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))).split())
+    if not text.startswith(("'", "=", "“")):
+        return text
+    if wrapped := _WRAPPED.fullmatch(text):
+        return wrapped[wrapped.lastindex or 0]
+    return text[1:] if _GUARDED.match(text) else text
+
+
+def folded(text: str) -> str:
+    """Return what the spellings of one word have in common, such as `Yes`, `YES` and `yes.`."""
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".") or text
+
+
+def numeral(text: str) -> Numeral | None:
+    """Return the number in a cleaned cell, such as `−1,5`, `1 234.5`, `(20)`, `$5`, `12%`, `3 kg` or `1/2`."""
+    if len(text) > _LONGEST_NUMERAL or (text[:1].isalpha() and text[0] not in "iI"):
+        return None
+    if not text.isascii():
+        text = _VULGAR_FRACTION.sub(lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text)
+        text = " ".join(text.translate(_LOOKALIKES).split())
+    if "/" in text and (fraction := _FRACTION.fullmatch(text)):
+        whole, above, below = (int(term or 0) for term in fraction.groups()[1:])
+        value = int(f"{fraction[1]}{whole * below + above}") / below
+        return Numeral(value, value, terms=(above, below))
+    if text[:1] == "(" and text[-1:] == ")" and "," not in text.removeprefix("(")[-3:]:
+        text = "-" + text[1:-1]
+    match = _NUMERAL.fullmatch(text)
+    if not match:
+        infinite = text.lstrip("+-").lower() in ("inf", "infinity", "∞")
+        return Numeral(float("inf"), float("inf")) if infinite else None
+    unit = (match["unit"] or match["currency"] or "").strip()
+    sign = "-" if "-" in (match["sign"], match["late_sign"]) else ""
+    exponent = int(match["exponent"] or 0) - (2 if unit == "%" else 0)
+    digits = match["digits"].replace(" ", "").replace("'", "")
+    point = comma = None
+    if _WITH_POINT.fullmatch(match["digits"]):
+        point = float(f"{sign}{digits.replace(',', '')}e{exponent}")
+    if _WITH_COMMA.fullmatch(match["digits"]) and digits.count(",") < 2:
+        comma = float(f"{sign}{digits.replace('.', '').replace(',', '.')}e{exponent}")
+    if match["exponent"]:
+        # Nobody groups thousands in front of an exponent, so the mark is the decimal one in any locale.
+        point = comma = comma if point is None or (comma is not None and "," in digits) else point
+    return None if point is None and comma is None else Numeral(point, comma, unit)

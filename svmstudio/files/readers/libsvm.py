@@ -1,0 +1,88 @@
+"""The LIBSVM and SVMlight format: `label index:value …`, where a feature that is left out is 0."""
+
+import re
+from array import array
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from svmstudio.core.errors import DataError
+from svmstudio.files.readers.columns import CELL_END, Context, number_column, parse_column
+from svmstudio.files.readers.layout import is_comment
+from svmstudio.files.readers.limits import MOST_COLUMNS, Progress, check_shape
+from svmstudio.files.readers.table import Table, quoted
+from svmstudio.files.readers.text import reporting
+
+LABEL_NAME = "y"
+
+_SAMPLE_LINES = 200
+_LABEL = r"[-+−]?[\d.]++(?:[eE][-+]?\d+)?(?:,\d+)*+|[^\W\d][\w-]*+"
+# A line with no label has no commas either, unlike a CSV row that starts with a time of day.
+_LINE = re.compile(rf"\s*(?:(?:{_LABEL})\s++|(?!.*,))(?:\w++:[^\s;]++\s*+)++")
+_PAIRS = re.compile(r"(?:\s*+[0-9]{1,18}:[^\s:_]++)*+\s*")
+_QUERY = re.compile(r"\b[qs]id:\S+")
+
+
+def recognises(lines: list[str]) -> bool:
+    """Return whether most of the first lines that hold more than a label hold index:value pairs."""
+    contents = (content for line in lines if (content := _content(line)))
+    sample = [line for line in islice(contents, _SAMPLE_LINES) if not re.fullmatch(r"[-+]?[\w.]+", line)]
+    return 2 * sum(bool(_LINE.fullmatch(line)) for line in sample) >= len(sample) > 0
+
+
+def read(lines: list[str], progress: Progress) -> Table:
+    labels: list[str] = []
+    numbers, counts, indices, values = array("q"), array("q"), array("q"), array("d")
+    last = 0
+    for number, line in reporting(lines, progress):
+        if content := _content(line):
+            label, own_indices, own_values = _parse(number, content)
+            last = max(last, max(own_indices, default=0))
+            if last >= MOST_COLUMNS:
+                raise DataError(f"Line {number} has feature {last:,}, and the limit is {MOST_COLUMNS - 1:,} features.")
+            labels.append(label)
+            check_shape(len(labels), last + 1)
+            numbers.append(number)
+            counts.append(len(own_indices))
+            indices.extend(own_indices)
+            values.extend(own_values)
+    by_feature = np.zeros((last + 1, len(labels)))
+    by_feature[np.asarray(indices), np.repeat(np.arange(len(labels)), np.asarray(counts))] = values
+    context = Context(np.asarray(numbers, dtype=np.int64), decimal=".")
+    first = 0 if 0 in indices else 1
+    # A feature is named by its index, so that a test file lines up whichever index it happens to start from.
+    columns = [number_column(f"x{index}", by_feature[index], context) for index in range(first, last + 1)]
+    columns.append(replace(parse_column(LABEL_NAME, CELL_END.join(labels), context), role="label"))
+    return Table(tuple(columns), context.lines, sparse=True)
+
+
+def _content(line: str) -> str:
+    return "" if is_comment([line]) else line.partition("#")[0].strip()
+
+
+def _parse(number: int, content: str) -> tuple[str, list[int], list[float]]:
+    """Return a line's label, which is blank if it has none, and its indices and values."""
+    label = content.split(None, 1)[0]
+    label = "" if ":" in label else label
+    if "," in label:
+        raise DataError(f"Line {number}: {quoted(label)} is not one label. Give each point one, with a decimal point.")
+    pairs = content[len(label) :].replace("−", "-")
+    pairs = _QUERY.sub("", pairs) if "id:" in pairs else pairs
+    parsed = _parse_pairs(pairs)
+    if parsed is None:
+        slip = next((pair for pair in pairs.split() if _parse_pairs(pair) is None), pairs)
+        raise DataError(f"Line {number}: {quoted(slip)} is not of the form index:value, such as 3:0.5. Correct it.")
+    if len(set(parsed[0])) < len(parsed[0]):
+        raise DataError(f"Line {number} gives one feature twice: {quoted(content)}. Remove one of the two.")
+    return label, *parsed
+
+
+def _parse_pairs(pairs: str) -> tuple[list[int], list[float]] | None:
+    if not _PAIRS.fullmatch(pairs):
+        return None
+    words = pairs.replace(":", " ").split()
+    try:
+        return list(map(int, words[::2])), list(map(float, words[1::2]))
+    except ValueError:
+        return None

@@ -1,0 +1,249 @@
+"""A further file, read so that it matches the data a model was fitted on: a test set, or rows to predict."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from svmstudio.core.arrays import Indices, Matrix, Vector
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.decision import DecisionFunction
+from svmstudio.core.errors import DataError
+from svmstudio.core.feature_maps import apply_map
+from svmstudio.core.settings import Settings
+from svmstudio.files.readers.building import ONE_HOT
+from svmstudio.files.readers.choices import column_index, name_key, why_unused
+from svmstudio.files.readers.classes import is_continuous, the_rest, value_of
+from svmstudio.files.readers.formats import GUESSED, naming, read_table
+from svmstudio.files.readers.limits import Progress, check_shape, no_progress
+from svmstudio.files.readers.table import (
+    Column,
+    ReadOptions,
+    Table,
+    column_names,
+    counted,
+    default_names,
+    listed,
+    quoted,
+)
+from svmstudio.project.project import Project
+
+_NUMBERED = re.compile(r"x\d+|y")
+
+
+@dataclass(frozen=True, eq=False)
+class Matched:
+    x: Matrix
+    """The data's features, then the `extra_features`."""
+    y: Vector | None
+    lines: Indices
+    """Where each row is in the file."""
+    skipped: int
+    notes: tuple[str, ...]
+    extra_features: tuple[str, ...] = ()
+    """What a LIBSVM file has beyond the data's features. The data is 0 there, which an RBF kernel sees as distance."""
+    other_classes: str = ""
+    """A list of the classes whose rows were left out, because the data has neither."""
+
+    def decision_values(self, data: Dataset, function: DecisionFunction) -> Vector:
+        """Return f at these rows, for a function that was fitted to this data."""
+        if self.extra_features:
+            settings = self._widened(function.settings)
+            support = apply_map(settings.feature_map, settings.scaling.apply(self._padded(data.x[function.rows])))
+            function = DecisionFunction(settings, function.rows, support, function.coefficients, function.intercept)
+        return function(self.x)
+
+    def added_to(self, project: Project) -> Project:
+        """Return the project with these labelled rows as held-out points. Its fit stays as it is."""
+        assert self.y is not None
+        data = project.data
+        if not self.extra_features:
+            return project.with_data(data.adding(self.x, self.y, test=True))
+        check_shape(len(data) + len(self.x), self.x.shape[1])
+        data = replace(
+            data, x=self._padded(data.x), feature_names=data.feature_names + self.extra_features, image_shape=None
+        )
+        view = replace(
+            project.view, probe=None, candidates=(), ghost=None, truth=None, projection="margin", window=None
+        )
+        return replace(
+            project, data=data.adding(self.x, self.y, test=True), settings=self._widened(project.settings), view=view
+        )
+
+    def _padded(self, x: Matrix) -> Matrix:
+        return np.pad(x, ((0, 0), (0, len(self.extra_features))))
+
+    def _widened(self, settings: Settings) -> Settings:
+        scaling, count = settings.scaling, len(self.extra_features)
+        if scaling.kind != "none":
+            scaling = replace(scaling, centre=scaling.centre + (0.0,) * count, spread=scaling.spread + (1.0,) * count)
+        return replace(settings, scaling=scaling, gamma_is_derived=False)
+
+
+def read_matching(
+    path: Path,
+    data: Dataset,
+    *,
+    labelled: bool,
+    fill: bool = False,
+    layout: tuple[str, ...] = (),
+    reading: ReadOptions = GUESSED,
+    progress: Progress = no_progress,
+) -> Matched:
+    """Return the file's rows with the data's features, classes and encodings.
+
+    `layout` names all the columns of the data's own file, where those are known.
+    `fill` puts the training rows' median in a gap, where otherwise the row is skipped.
+    """
+    table = read_table(path, reading, progress)
+    with naming(path):
+        return _match(_with_names(table, data, layout), data, labelled, fill, layout)
+
+
+def _with_names(table: Table, data: Dataset, layout: tuple[str, ...]) -> Table:
+    """Return the table with its columns named by their order, if it or the data has no names of its own."""
+    sources = tuple(dict.fromkeys(_source(name, data) for name in data.feature_names))
+    numbered = all(_NUMBERED.fullmatch(name) for name in sources)
+    index = column_index(table.names)
+    if numbered if table.sparse else table.named and not (numbered and index.keys().isdisjoint(sources)):
+        return table
+    usable = [column for column in table.columns if column.role != "row names"]
+    orders = [layout, tuple(name for name in layout if name != data.target_name), sources]
+    if numbered and not _are_consecutive(sources):
+        # These features were picked from a file with no header, and their names say from which columns.
+        last = f"x{len(usable)}"
+        orders.append((*default_names(len(usable))[:-1], last if last in sources else "y"))
+    elif usable and (data.task == "regress" or usable[-1].kind == "empty" or _has_a_class(usable[-1], data)):
+        orders.append((*sources, data.target_name))
+    for names in orders:
+        if len(names) == len(usable):
+            columns = tuple(replace(column, name=name) for column, name in zip(usable, names, strict=True))
+            return replace(table, columns=columns, notes=(*table.notes, "The columns were matched by their order."))
+    raise DataError(
+        f"Its {counted(len(usable), 'column')} cannot be matched to the model's {counted(len(sources), 'feature')} "
+        f"and its classes. Add a header that names them: {listed(map(quoted, (*sources, data.target_name)))}."
+    )
+
+
+def _are_consecutive(names: tuple[str, ...]) -> bool:
+    return any(names == tuple(f"x{first + j}" for j in range(len(names))) for first in (0, 1))
+
+
+def _has_a_class(column: Column, data: Dataset) -> bool:
+    return not is_continuous(column) and any(value_of(column, name) is not None for name in data.class_names)
+
+
+def _further_features(table: Table, data: Dataset, layout: tuple[str, ...]) -> tuple[list[Column], list[str]]:
+    """Return the features of a sparse file that the training file never mentioned, and a note on them."""
+    known = {*data.feature_names, *layout}
+    further = [
+        c for c in table.columns if table.sparse and c.name not in known and c.role == "plain" and c.values.any()
+    ]
+    if not further:
+        return [], []
+    names = listed(column.name for column in further)
+    # Without the training file, only this tells a feature that it happened to lack from one that the user left out.
+    common = any(2 * np.count_nonzero(column.values) > len(table) for column in further)
+    if not layout and (common or not _are_consecutive(data.feature_names)):
+        return [], [f"Not used, as the model does not have them: {names}."]
+    return further, [f"These features are 0 in every training row, and count here: {names}."]
+
+
+def _source(feature: str, data: Dataset) -> str:
+    """Return the name of the column that a feature came from."""
+    values = data.x[:, data.feature_names.index(feature)] if ONE_HOT in feature else None
+    return feature if values is None or not np.isin(values, (0, 1)).all() else feature.partition(ONE_HOT)[0]
+
+
+def _match(table: Table, data: Dataset, labelled: bool, fill: bool, layout: tuple[str, ...]) -> Matched:
+    index = column_index(table.names)
+    extra, remarks = _further_features(table, data, layout)
+    check_shape(len(table), data.p + len(extra))
+    x = np.column_stack([*(_feature(table, index, name) for name in data.feature_names), *map(_numbers, extra)])
+    notes = [*table.notes, *remarks]
+    if fill and (gaps := np.isnan(x)).any() and len(data.training):
+        x = np.where(gaps, np.pad(_fills(data), (0, len(extra))), x)
+        notes.append(f"Filled {counted(int(gaps.sum()), 'missing value')} from the training rows.")
+    complete = ~np.isnan(x).any(axis=1)
+    wanted = np.ones(len(table), bool)
+    y, others = None, ""
+    if labelled:
+        label = _label(table, index, data)
+        y = _numbers(label) if data.task == "regress" else _signs(label, data)
+        wanted = ~np.isnan(y) | np.isnan(label.values)
+        complete &= ~np.isnan(y)
+        if not wanted.all():
+            others = listed(quoted(label.text_of(value)) for value in np.unique(label.values[~wanted])[:50])
+            notes.append(f"Left out {counted(int((~wanted).sum()), 'row')} of other classes: {others}.")
+    if skipped := int((wanted & ~complete).sum()):
+        notes.append(f"Skipped {counted(skipped, 'row')} with missing values.")
+    if not complete.any():
+        raise DataError(f"No row can be used. {' '.join(notes)} Check that it goes with the data.")
+    names = tuple(column_names([*data.feature_names, *(column.name for column in extra)])[data.p :])
+    return Matched(
+        x[complete], None if y is None else y[complete], table.lines[complete], skipped, tuple(notes), names, others
+    )
+
+
+def _column(table: Table, index: dict[str, int], name: str) -> Column | None:
+    j = index.get(name, index.get(name_key(name)))
+    return None if j is None else table.columns[j]
+
+
+def _feature(table: Table, index: dict[str, int], name: str) -> Vector:
+    if column := _column(table, index, name):
+        return _numbers(column)
+    for cut in (k for k, character in enumerate(name) if character == ONE_HOT):
+        if column := _column(table, index, name[:cut]):
+            return np.where(np.isnan(column.values), np.nan, column.values == value_of(column, name[cut + 1 :]))
+    if table.sparse:
+        return np.zeros(len(table))
+    raise DataError(
+        f"It has no column {quoted(name)}, which the model needs. It has {listed(map(quoted, table.names))}."
+    )
+
+
+def _numbers(column: Column) -> Vector:
+    if column.fault:
+        raise DataError(column.fault)
+    if column.kind == "text":
+        words = listed(map(quoted, (column.categories or ())[:50]), 3)
+        raise DataError(f"The column {quoted(column.name)} must hold numbers, but has {words}. Correct it.")
+    return column.values
+
+
+def _fills(data: Dataset) -> Vector:
+    """Return each feature's median over the training rows; for a one-hot group, its commonest category."""
+    x = data.training.x
+    fills: Vector = np.median(x, axis=0)
+    groups: dict[str, list[int]] = {}
+    for j, name in enumerate(data.feature_names):
+        if (source := _source(name, data)) != name:
+            groups.setdefault(source, []).append(j)
+    for columns in groups.values():
+        fills[columns] = np.arange(len(columns)) == x[:, columns].sum(axis=0).argmax()
+    return fills
+
+
+def _label(table: Table, index: dict[str, int], data: Dataset) -> Column:
+    """Return the column with the label's name, else the declared label, else the only one that is no feature."""
+    sources = {name_key(_source(name, data)) for name in data.feature_names}
+    spare = [c for c in table.columns if name_key(c.name) not in sources and why_unused(c) in ("", "text")]
+    declared = [column for column in table.columns if column.role == "label"]
+    label = _column(table, index, data.target_name) or next(iter(declared or (spare if len(spare) == 1 else [])), None)
+    if label is None or label.kind == "empty":
+        raise DataError(f"It has no labels. A test file needs the column {quoted(data.target_name)}.")
+    if label.fault:
+        raise DataError(label.fault)
+    return label
+
+
+def _signs(label: Column, data: Dataset) -> Vector:
+    """Return ±1 for each row, or NaN where it is in neither of the data's classes."""
+    negative, positive = data.class_names
+    rest = -1.0 if negative == the_rest(positive) else 1.0 if positive == the_rest(negative) else np.nan
+    y = np.where(np.isnan(label.values), np.nan, rest)
+    for sign, name in ((-1, negative), (1, positive)):
+        y[label.values == value_of(label, name)] = sign
+    return y

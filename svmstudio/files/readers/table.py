@@ -1,0 +1,122 @@
+"""What every format is read into: named columns of numbers or of categories, with no choices made yet."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from svmstudio.core.arrays import Indices, Vector
+from svmstudio.core.errors import DataError
+
+DecimalMark = Literal[".", ","]
+Kind = Literal["number", "text", "empty"]
+Role = Literal["plain", "feature", "label", "row names", "aside"]
+"""What the file itself says of a column. An aside is declared as no feature, or is a note beside the table."""
+
+_LONGEST_QUOTATION = 60
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. What is left as None is guessed."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    decimal: DecimalMark | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: Vector
+    """The numbers, or in a text column each cell's place in `categories`. NaN is a missing value."""
+    categories: tuple[str, ...] | None = None
+    role: Role = "plain"
+    fault: str = ""
+    """Why the column cannot be used as it stands. It matters only if the column is chosen."""
+    remark: str = ""
+    """How its cells were understood, where that is not plain."""
+
+    @cached_property
+    def missing(self) -> int:
+        return int(np.count_nonzero(np.isnan(self.values)))
+
+    @property
+    def kind(self) -> Kind:
+        if self.missing == len(self.values) and not self.fault:
+            return "empty"
+        return "number" if self.categories is None else "text"
+
+    def text_of(self, value: float) -> str:
+        """Return one of `values` as text."""
+        if np.isnan(value):
+            return ""
+        return number_text(value) if self.categories is None else self.categories[int(value)]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    lines: Indices
+    """Where each row is in the file, counted from 1."""
+    place: Literal["line", "row"] = "line"
+    """What `lines` counts."""
+    named: bool = True
+    """Whether the file names its columns."""
+    sparse: bool = False
+    """Whether a column that the file never mentions is all zeros."""
+    notes: tuple[str, ...] = ()
+    """What was guessed or passed over, in sentences."""
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        if not len(self.lines) or not self.columns:
+            raise DataError("There are no rows of data.")
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+
+def number_text(value: float) -> str:
+    """Return the shortest text that reads back as this number."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def quoted(text: str) -> str:
+    """Return a file's text for use in a message: short, on one line, and with no control characters."""
+    shown = "".join(c if c.isprintable() else " " for c in text[:_LONGEST_QUOTATION])
+    return f"“{shown}…”" if len(text) > _LONGEST_QUOTATION else f"“{shown}”"
+
+
+def listed(items: Iterable[str], most: int = 8) -> str:
+    """Return the first few items, and how many more there are."""
+    every = list(items)
+    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def column_names(given: Iterable[str]) -> list[str]:
+    """Return these names made distinct, with one made up for each blank."""
+    names: dict[str, None] = {}
+    for number, text in enumerate(given, 1):
+        name = text or f"column {number}"
+        while name in names:
+            name = f"{name} ({number})"
+        names[name] = None
+    return list(names)
+
+
+def default_names(count: int) -> list[str]:
+    """Return names for columns that have none: x and the column's number, and y for the last."""
+    return [*(f"x{number}" for number in range(1, count)), "y"]

@@ -1,0 +1,1 @@
+"""Exports: tables, scripts and worksheets, one format a module."""

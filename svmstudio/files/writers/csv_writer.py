@@ -1,0 +1,36 @@
+"""Tables as CSV that a spreadsheet opens as it should: exact numbers, and text that stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from svmstudio.files.atomic import write_atomically
+from svmstudio.files.readers.table import number_text
+
+Cell = str | int | float | None
+
+# A spreadsheet would run these as formulas. Text that already looks guarded is guarded again, so that
+# taking one apostrophe off always gives the original.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    """Save the table atomically. Pass numbers as numbers: a string such as "-1" is marked as text."""
+    # Excel takes a file without the byte-order mark for a legacy code page.
+    write_atomically(path, csv_text(header, rows).encode("utf-8-sig", errors="replace"))
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_cell, header))
+    writer.writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(cell: Cell) -> Cell:
+    if isinstance(cell, str):
+        return f"'{cell}" if _FORMULA.match(cell) else cell
+    return number_text(cell) if isinstance(cell, float) else cell

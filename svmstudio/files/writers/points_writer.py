@@ -1,0 +1,63 @@
+"""The points alone, for other programs. Each file reads back as the same numbers with the same signs."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.errors import DataError
+from svmstudio.files.atomic import write_atomically
+from svmstudio.files.readers.choices import guess
+from svmstudio.files.readers.classes import written_classes
+from svmstudio.files.readers.formats import read_text
+from svmstudio.files.readers.grid import HEAD_ROWS
+from svmstudio.files.readers.table import number_text
+from svmstudio.files.writers.csv_writer import Cell, csv_text, write_csv
+
+
+def write_points_csv(path: Path, data: Dataset) -> None:
+    """Save the features under their names, with the class or the target last."""
+    write_csv(path, _header(data), _rows(data))
+
+
+def write_points_libsvm(path: Path, data: Dataset) -> None:
+    """Save the points in LIBSVM's sparse format, which has no names."""
+    lines = []
+    for x, y in zip(data.x, data.y.tolist(), strict=True):
+        # The last feature is written even when it is zero: the highest index is all that tells a reader the width.
+        pairs = (f"{j}:{number_text(value)}" for j, value in enumerate(x.tolist(), 1) if value or j == data.p)
+        lines.append(f"{f'{y:+.0f}' if data.task == 'classify' else number_text(y)} {' '.join(pairs)}\n")
+    write_atomically(path, "".join(lines).encode())
+
+
+def _header(data: Dataset) -> list[str]:
+    """Return the columns' names. If one would be taken for an identifier or for data, all get Orange's prefixes."""
+    names = [*data.feature_names, data.target_name]
+    if not len(data):
+        return names
+    with suppress(DataError):
+        # The reader itself is asked, on as many rows as it judges a header by.
+        sample = csv_text(names, _rows(data.taking(np.arange(min(len(data), HEAD_ROWS)))))
+        table = read_text(sample)
+        if table.names == tuple(names) and len(guess(table, data.task).features) == data.p:
+            return names
+    return [*(f"C#{name}" for name in data.feature_names), f"c{'D' if data.task == 'classify' else 'C'}#{names[-1]}"]
+
+
+def _rows(data: Dataset) -> Iterator[list[Cell]]:
+    labels: list[Cell] = data.y.tolist()
+    if data.task == "classify":
+        negative, positive = map(_class_cell, written_classes(data.class_names))
+        labels = [positive if y == 1 else negative for y in labels]
+    return ([*x.tolist(), label] for x, label in zip(data.x, labels, strict=True))
+
+
+def _class_cell(name: str) -> Cell:
+    """Return a name such as "-1" as the number that it is, so that it is not marked as text."""
+    try:
+        number = float(name)
+    except ValueError:
+        return name
+    return number if number_text(number) == name else name

@@ -1,0 +1,79 @@
+"""The script that states the whole dual as one quadratic program, as a lecture does, and hands it to qpsolvers."""
+
+import math
+
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.dual import class_weights
+from svmstudio.core.errors import SettingError
+from svmstudio.core.model import Solution
+from svmstudio.files.writers.scripts import parts
+
+_CLASSIFICATION = """\
+# The dual: minimise ½ μᵀHμ − gainᵀμ subject to μᵀsign = 0 and μ ≥ 0.
+sign = y[train]
+gain = np.ones(len(sign))"""
+
+_REGRESSION = """\
+# The dual: minimise ½ μᵀHμ − gainᵀμ subject to μᵀsign = 0 and μ ≥ 0.
+# Each point has two multipliers, one for each wall of the tube.
+sign = np.repeat([1.0, -1.0], train.sum())
+gain = sign * np.tile(y[train], 2) - {epsilon!r}  # less ε
+K = np.tile(K, 2)"""
+
+_SOLVE = """\
+unit = {unit:.0e}  # the solver is most exact when its unknowns are of order 1
+mu = solve_qp(
+    H * unit, -gain, A=sign[None], b=np.zeros(1), lb=np.zeros(len(sign)), ub={upper},
+    solver="piqp", eps_abs=1e-10, eps_rel=1e-12, eps_duality_gap_abs=1e-10, eps_duality_gap_rel=1e-12,
+)
+if mu is None:
+    raise SystemExit("The solver did not converge. Scaled features or a smaller C usually help.")
+mu = mu * unit"""
+
+_BOUNDED_INTERCEPT = """\
+# v is the intercept that would put each point on its margin. The total slack is least at a weighted
+# quantile of v. Without a free support vector that is a whole interval, and we take its midpoint.
+v = sign * (gain - H @ mu)
+order = np.argsort(v)
+ends = np.searchsorted(np.cumsum(cost[order]), cost[sign > 0].sum() * np.array([1 - 1e-12, 1 + 1e-12]))
+intercept = v[order][ends].mean()"""
+
+_UNBOUNDED_INTERCEPT = """\
+# v is the intercept that would put each point on its margin. The support vectors agree on it.
+v = sign * (gain - H @ mu)
+intercept = (v[sign > 0].max() + v[sign < 0].min()) / 2"""
+
+_DECISION = """\
+f = K @ (mu * sign) + intercept
+n_support = np.sum(mu > 1e-6 * mu.max())  # an interior-point solver leaves no multiplier at exactly 0"""
+
+
+def qpsolvers_script(data: Dataset, solution: Solution) -> str:
+    """Return the script, or raise a SettingError where the problem is not one convex quadratic program."""
+    settings = solution.function.settings
+    squared = parts.has_squared_slack(solution, "qpsolvers")
+    if solution.norm is None:
+        raise SettingError(
+            "This kernel is not positive semi-definite on these points, and qpsolvers solves convex problems only. "
+            "Choose another kernel, or export the scikit-learn script."
+        )
+    regression = data.task == "regress"
+    parts.check_dense(len(data.training) * (1 + regression), "Use fewer points, or export the scikit-learn script.")
+
+    dual = [_REGRESSION.format(epsilon=float(settings.epsilon)) if regression else _CLASSIFICATION]
+    gram = "np.tile(K[train], (2, 1))" if regression else "K[train]"
+    dual.append(f"H = np.outer(sign, sign) * {gram}")
+    soft = math.isfinite(solution.cost)
+    if soft:
+        factors = parts.cost_factors("sign", class_weights(data, settings))
+        dual += [parts.cost_line(solution), f"cost = C * {factors}"]
+    if squared:
+        dual.append("H += np.diag(1 / (2 * cost))  # squared slack (k = 2) takes the place of the bound μ ≤ C")
+    bounded = soft and not squared
+    dual.append(_SOLVE.format(upper="cost / unit" if bounded else None, unit=abs(solution.mu).max() or 1))
+    blocks = [
+        parts.kernel_matrix(settings.kernel),
+        "\n".join(dual),
+        f"{_BOUNDED_INTERCEPT if bounded else _UNBOUNDED_INTERCEPT}\n{_DECISION}",
+    ]
+    return parts.assemble("qpsolvers piqp", "from qpsolvers import solve_qp", data, solution, blocks)

@@ -1,0 +1,74 @@
+"""A sheet as a LaTeX document, for any plain installation of pdfLaTeX."""
+
+import re
+
+from svmstudio.analysis.worked import document
+from svmstudio.analysis.worked.document import Block, Formula, Line, Sheet, Table
+from svmstudio.files.writers.latex import escape
+from svmstudio.files.writers.sheets.tex_formulas import tex_of
+
+# A table is cut into parts of this many characters, which shrink to the page and can still be read.
+TABLE_ROOM = 125
+
+_PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
+\usepackage[margin=2cm]{geometry}
+\usepackage{amsmath,booktabs,graphicx}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.6em}
+\setlength{\lineskiplimit}{3pt}
+\setlength{\lineskip}{4pt}
+\renewcommand{\arraystretch}{1.25}
+\raggedright
+% Centres a table, and shrinks it if it is wider than the page.
+\newcommand{\fitted}[1]{\par{\centering\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}\par}}
+% A formula after its label. A long one breaks across lines.
+\newcommand{\step}[2]{\par{\leftskip=2em\hangindent=2em #1$#2$\par}}
+"""
+
+
+def to_latex(sheet: Sheet, figure: str) -> str:
+    """Return the document. `figure` names the picture's file, in letters, digits and hyphens."""
+    title = rf"{{\LARGE\bfseries {escape(sheet.title)}\par}}{{\large {escape(sheet.subtitle)}\par}}"
+    body = "\n\n".join(_block(block, figure) for block in sheet.blocks)
+    return f"{_PREAMBLE}\\begin{{document}}\n{title}\n\n{body}\n\\end{{document}}\n"
+
+
+def _block(block: Block, figure: str) -> str:
+    match block:
+        case document.Heading(text):
+            return rf"\subsection*{{\boldmath {_line(text)}}}"
+        case document.Paragraph(text):
+            return _line(text)
+        case document.Equations(rows):
+            return "\n".join(_step(label, formula) for label, formula in rows)
+        case document.Questions(items):
+            return "\n".join([r"\begin{enumerate}", *(rf"\item {_line(item)}" for item in items), r"\end{enumerate}"])
+        case Table():
+            return "\n\n".join(map(_table, block.parts(TABLE_ROOM)))
+        case document.Figure(points):
+            parts = _block(points, figure), rf"\fitted{{\includegraphics[width=10.5cm]{{{figure}}}}}"
+            if not block.side_by_side:
+                return "\n\n".join(parts)
+            return "\\hfill\n".join(
+                rf"\begin{{minipage}}{{{share}\linewidth}}{part}\end{{minipage}}"
+                for share, part in zip((0.34, 0.63), parts, strict=True)
+            )
+
+
+def _step(label: Line, formula: Formula) -> str:
+    # Brackets that grow would stop a line from breaking, so fractions between brackets stay small instead.
+    style = "" if re.search(r"\([^)]*\\frac", formula.source) else r"\displaystyle "
+    gap = r"\quad " * bool(label)
+    return rf"\step{{{_line(label)}{gap}}}{{{style}{tex_of(formula)}}}"
+
+
+def _table(table: Table) -> str:
+    columns = "".join("l" if column in table.worded else "r" for column in range(len(table.header)))
+    header, *rows = (" & ".join(map(_line, row)) + r" \\" for row in (table.header, *table.rows))
+    tight = r"\setlength{\tabcolsep}{3pt}" * (len(columns) > 10)
+    opening = rf"\fitted{{{tight}\begin{{tabular}}{{{columns}}}"
+    return "\n".join([opening, r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}}"])
+
+
+def _line(text: Line) -> str:
+    return "".join(f"${tex_of(part)}$" if isinstance(part, Formula) else escape(part) for part in text)

@@ -1,0 +1,88 @@
+"""The edits that users make to the points and the model, as functions from one project to the next."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmstudio.core.arrays import Indices, Matrix
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.defaults import rederived, with_kernel
+from svmstudio.core.errors import SettingError
+from svmstudio.core.kernels import Kernel, KernelName
+from svmstudio.core.scaling import ScaleKind
+from svmstudio.core.settings import Settings
+from svmstudio.project.project import Project, is_drawn_whole
+from svmstudio.project.view import DEFAULT_LAYERS, PinnedModel, View
+
+
+def added(project: Project, x: ArrayLike, y: ArrayLike) -> Project:
+    return project.with_data(project.data.adding(x, y))
+
+
+def deleted(project: Project, rows: Indices) -> Project:
+    return project.with_data(project.data.without(rows))
+
+
+def flipped(project: Project, rows: Indices) -> Project:
+    return project.with_data(project.data.labelling(rows, -project.data.y[rows]))
+
+
+def placed(project: Project, rows: Indices, places: Matrix) -> Project:
+    """Return the project with these rows at these places on a canvas that shows the data whole."""
+    data = project.data
+    if data.task == "regress":
+        return project.with_data(data.moving(rows, places[:, :1]).labelling(rows, places[:, 1]))
+    return project.with_data(data.moving(rows, features_at(project, places)))
+
+
+def added_at(project: Project, places: Matrix, label: float) -> Project:
+    """Return the project with new points at these places. In regression a place's height is its target."""
+    return added(project, features_at(project, places), places[:, 1] if project.data.task == "regress" else label)
+
+
+def features_at(project: Project, places: Matrix) -> Matrix:
+    return places[:, :1] if project.data.p == 1 else places[:, np.argsort(project.view.axes)]
+
+
+def cleared(project: Project) -> Project:
+    """Return a blank canvas with the same axes and model. With no data, there is no scaling and a derived γ is 1."""
+    if not is_drawn_whole(project.data):
+        empty = Dataset.empty(project.data.task)
+        project = replace(project, data=empty, settings=Settings(), view=project.view.for_other_features())
+    data = replace(project.data.without(np.arange(len(project.data))), credit="")
+    view = replace(project.view, selection=(), truth=None, projection="features")
+    if project.view.projection != "features":
+        view = replace(view, window=None)
+    settings = rederived(project.settings, data)
+    if project.settings.scaling.kind != "none":
+        settings = replace(settings, kernel=replace(settings.kernel, gamma=1.0))
+    return replace(project, data=data, settings=settings, view=view)
+
+
+def pinned(project: Project) -> Project:
+    return project.with_view(ghost=PinnedModel(project.data, project.settings))
+
+
+def blank() -> Project:
+    return Project(settings=Settings(gamma_is_derived=True), title="Untitled")
+
+
+def blank_homework() -> Project:
+    view = View(DEFAULT_LAYERS | {"numbers", "grid", "slack"}, window=(-2.0, 8.0, -2.0, 8.0), snap=True)
+    return Project(settings=Settings(Kernel("linear"), hard_margin=True), view=view, title="Homework")
+
+
+def blank_regression() -> Project:
+    view = View(DEFAULT_LAYERS | {"slack"})
+    return Project(Dataset.empty("regress"), Settings(Kernel(gamma=0.2), cost=3.0, epsilon=0.3), view, "Regression")
+
+
+def choose_kernel(project: Project, name: KernelName) -> Project:
+    return replace(project, settings=with_kernel(project.settings, name, project.data))
+
+
+def choose_scaling(project: Project, kind: ScaleKind) -> Project:
+    if kind != "none" and not len(project.data.training):
+        raise SettingError("Scaling is worked out from the points, so add some first.")
+    return replace(project, settings=rederived(project.settings, project.data, kind))

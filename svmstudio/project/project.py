@@ -1,0 +1,72 @@
+"""The frozen Project: the unit of undo, of saving and of lessons."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.defaults import rederived, suited_to
+from svmstudio.core.errors import SettingError
+from svmstudio.core.settings import Settings
+from svmstudio.project.scenes import Scene
+from svmstudio.project.view import Layer, View, check_agreement
+
+
+@dataclass(frozen=True)
+class Project:
+    data: Dataset = field(default_factory=Dataset.empty)
+    settings: Settings = field(default_factory=Settings)
+    view: View = field(default_factory=View)
+    title: str = ""
+    scenes: tuple[Scene, ...] = ()
+    scene: int = 0
+    """Which scene is on show."""
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.scene < max(len(self.scenes), 1):
+            raise SettingError("The scene on show must be one of the project's scenes.")
+        check_agreement(self.data, self.settings, self.view)
+
+    @classmethod
+    def opening(cls, data: Dataset, title: str = "") -> Self:
+        """Return the project that freshly read data starts as."""
+        return cls(data, suited_to(data), View(projection="features" if is_drawn_whole(data) else "margin"), title)
+
+    def with_data(self, data: Dataset) -> Self:
+        """Return the project after an edit of its points. The scaling and γ stay as they are.
+
+        A point that has gone leaves the selection, since a later point may take its number.
+        """
+        kept = data.ids[data.rows_of(self.view.selection)]
+        view = (
+            self.view if len(kept) == len(self.view.selection) else replace(self.view, selection=tuple(kept.tolist()))
+        )
+        return replace(self, data=data, view=view)
+
+    def with_new_split(self, data: Dataset) -> Self:
+        """Return the project with other training rows, and what is derived from them derived afresh."""
+        return replace(self, data=data, settings=rederived(self.settings, data))
+
+    def with_features(self, columns: tuple[int, ...]) -> Self:
+        """Return the project fitted on these features alone."""
+        data = self.data.with_features(columns)
+        view = self.view.for_other_features()
+        return replace(self, data=data, settings=rederived(self.settings, data), view=view)
+
+    def with_settings(self, **changes: Any) -> Self:
+        return replace(self, settings=replace(self.settings, **changes))
+
+    def with_kernel(self, **changes: Any) -> Self:
+        """Return the project with other kernel constants. A γ that is set here no longer follows the data."""
+        derived = self.settings.gamma_is_derived and "gamma" not in changes
+        return self.with_settings(kernel=replace(self.settings.kernel, **changes), gamma_is_derived=derived)
+
+    def with_view(self, **changes: Any) -> Self:
+        return replace(self, view=replace(self.view, **changes))
+
+    def with_layer(self, layer: Layer, shown: bool) -> Self:
+        return self.with_view(layers=self.view.layers | {layer} if shown else self.view.layers - {layer})
+
+
+def is_drawn_whole(data: Dataset) -> bool:
+    """Return whether two axes can show all of this data, so that a position determines a point."""
+    return data.p <= (2 if data.task == "classify" else 1)

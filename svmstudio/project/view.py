@@ -1,0 +1,131 @@
+"""How a project is looked at: layers, axes, selection and the state of the pages."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from svmstudio.core.dataset import LARGEST_VALUE, Dataset
+from svmstudio.core.errors import SettingError
+from svmstudio.core.feature_maps import MOST_MAPPED_FEATURES
+from svmstudio.core.settings import Settings
+from svmstudio.core.tuning.grid import check_shift
+from svmstudio.project.notation import Notation
+
+Layer = Literal[
+    "field", "boundary", "margins", "band", "support", "ring_size", "slack", "arrow", "width",
+    "numbers", "hulls", "grid", "legend", "truth", "share", "logistic", "lda",
+]  # fmt: skip
+Extent = tuple[float, float, float, float]
+"""Left, right, bottom and top, in the units of the axes."""
+DEFAULT_LAYERS: frozenset[Layer] = frozenset({"field", "boundary", "margins", "band", "support", "legend"})
+MOST_CANDIDATES = 20
+NAVIGATION = ("window", "selection", "page", "camera", "hide_answer")
+"""The fields of a View that say where the user is looking. They are saved, but changing them is no edit."""
+
+
+def _check_numbers(values: tuple[float, ...], what: str) -> None:
+    if not all(abs(value) <= LARGEST_VALUE for value in values):
+        raise SettingError(f"{what} must be numbers between {-LARGEST_VALUE:g} and {LARGEST_VALUE:g}.")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A hyperplane of the user's own, f = intercept + x·weights in the data's units."""
+
+    weights: tuple[float, float]
+    intercept: float
+    widened: bool = True
+    """A dragged line's band widens to the nearest point. A typed one keeps the scale that was typed."""
+
+    def __post_init__(self) -> None:
+        _check_numbers((*self.weights, self.intercept), "A line's coefficients")
+
+
+@dataclass(frozen=True)
+class PinnedModel:
+    """A pinned model, whose boundary stays on the canvas for comparison."""
+
+    data: Dataset
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Tuning:
+    folds: int = 5
+    seed: int = 0
+    over_gamma: bool = True
+    """Search γ as well as C, where the kernel has one."""
+    shift: tuple[int, int] = (0, 0)
+    """Decades by which the grid is moved in C and in γ."""
+
+    def __post_init__(self) -> None:
+        if not (2 <= self.folds < 2**31 and 0 <= self.seed < 2**31):
+            raise SettingError("Cross-validation needs at least 2 folds, and a seed from 0 to 2,147,483,647.")
+        check_shift(self.shift)
+
+
+@dataclass(frozen=True)
+class View:
+    """How the project is looked at. Nothing here changes the fit."""
+
+    layers: frozenset[Layer] = DEFAULT_LAYERS
+    projection: Literal["features", "margin"] = "features"
+    """The features themselves (a slice, where there are too many), or the exact margin or residual view."""
+    axes: tuple[int, int] = (0, 1)
+    """The features across and up. Regression and one-feature data use the first alone."""
+    window: Extent | None = None
+    """The least that the canvas shows, or None to fit the points."""
+    selection: tuple[int, ...] = ()
+    """Point numbers."""
+    snap: bool = False
+    notation: Notation = "statistics"
+    probe: tuple[float, ...] | None = None
+    candidates: tuple[Candidate, ...] = ()
+    ghost: PinnedModel | None = None
+    truth: str | None = None
+    """The name of the sample whose true boundary is known."""
+    page: str | None = None
+    """The further view that is open beside the canvas."""
+    hide_answer: bool = False
+    tuning: Tuning = Tuning()
+    lift: str = "decision"
+    """Which three coordinates the 3-D view shows."""
+    signed_matrix: bool = False
+    """The kernel matrix page shows H, not K."""
+    camera: tuple[float, float] = (-35.0, 20.0)
+    """Azimuth and elevation of the 3-D view, in degrees."""
+
+    def __post_init__(self) -> None:
+        _check_numbers((*self.camera, *(self.probe or ())), "The probe and the camera")
+        if len(self.candidates) > MOST_CANDIDATES:
+            raise SettingError(f"There can be at most {MOST_CANDIDATES} lines of your own.")
+        if self.selection and not 0 < min(self.selection) <= max(self.selection) < 2**62:
+            raise SettingError("The selection must be made of point numbers.")
+        for low, high in (self.window[:2], self.window[2:]) if self.window else ():
+            if not (max(abs(low), abs(high)) * 1e-13 + 1e-120 < high - low < 1e120):
+                raise SettingError("The view's window must have a width and a height.")
+
+    def for_other_features(self) -> Self:
+        """Return the view without whatever was tied to the old features."""
+        tied = ("projection", "axes", "window", "probe", "candidates", "ghost", "truth", "lift")
+        return replace(self, **{name: getattr(View, name) for name in tied})
+
+
+def without_navigation(view: View) -> View:
+    return replace(view, **{name: getattr(View, name) for name in NAVIGATION})
+
+
+def check_agreement(data: Dataset, settings: Settings, view: View) -> None:
+    if len(settings.scaling.centre) not in (0, data.p):
+        raise SettingError("The scaling was made for another number of features.")
+    if not all(0 <= axis < max(data.p, 2) for axis in view.axes) or view.axes[0] == view.axes[1]:
+        raise SettingError("The axes must be two different features.")
+    if view.probe is not None and len(view.probe) != data.p:
+        raise SettingError("The probe needs one number for each feature.")
+    if view.candidates and (data.p, data.task) != (2, "classify"):
+        raise SettingError("A line of your own needs two features and two classes.")
+    if settings.feature_map != "none" and data.p > MOST_MAPPED_FEATURES:
+        raise SettingError(f"An explicit map takes at most {MOST_MAPPED_FEATURES} features. Use a kernel instead.")
+    if view.ghost and (view.ghost.data.p, view.ghost.data.task) != (data.p, data.task):
+        raise SettingError("The pinned model was fitted on other features.")
+    if view.ghost:
+        check_agreement(view.ghost.data, view.ghost.settings, View())
