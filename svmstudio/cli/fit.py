@@ -18,8 +18,8 @@ from svmstudio.core.fitting import fit
 from svmstudio.core.metrics import Confusion, regression_errors
 from svmstudio.core.model import Model, Solution, Verdict
 from svmstudio.core.numbers import show
+from svmstudio.files.phrases import counted, listed
 from svmstudio.files.readers.matching import Matched, read_matching
-from svmstudio.files.readers.table import counted, listed
 
 if TYPE_CHECKING:
     from svmstudio.core.exact.solving import ExactSolution

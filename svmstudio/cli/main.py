@@ -29,7 +29,7 @@ _DASHED_VALUE = re.compile(r"-(?!\d+$)[^-Coh]")
 _THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
-class Command(Protocol):
+class Subcommand(Protocol):
     """What the module of a subcommand offers."""
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None: ...
@@ -87,7 +87,7 @@ def _with_values_attached(words: list[str]) -> list[str]:
     return joined
 
 
-def _load(name: str) -> Command:
+def _load(name: str) -> Subcommand:
     # These are import statements, not look-ups by name, so that the bundler and the type checker can follow them.
     if name == "fit":
         from svmstudio.cli import fit

@@ -18,11 +18,12 @@ from svmstudio.core.scaling import SCALE_KINDS
 from svmstudio.core.settings import Settings
 from svmstudio.core.trade_off import restated
 from svmstudio.core.tuning.splits import holding_out
+from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.project import project_file
-from svmstudio.files.readers.building import build
-from svmstudio.files.readers.choices import Missing, columns_named, guess
-from svmstudio.files.readers.formats import naming, read_table
-from svmstudio.files.readers.table import Column, DecimalMark, ReadOptions, Table, counted, listed, quoted
+from svmstudio.files.readers.building import build_dataset
+from svmstudio.files.readers.choices import MissingValuePolicy, columns_named, guess_choices
+from svmstudio.files.readers.reading import naming_file, read_table
+from svmstudio.files.readers.table import DataColumn, DataTable, DecimalMark, ReadOptions
 from svmstudio.project.project import Project
 
 _DECIMAL_MARKS: dict[str, DecimalMark] = {"point": ".", "comma": ","}
@@ -68,7 +69,11 @@ def add_model_arguments(parser: argparse.ArgumentParser, *, needs_file: bool = T
     add("--features", metavar="COLUMNS", help="names, numbers or ranges, as in age,3,5-9; text is one-hot encoded")
     add("--positive", metavar="CLASS", help="the class that is +1; if it is given alone, all the rest are −1")
     add("--negative", metavar="CLASS", help="the class that is −1")
-    add("--missing", choices=get_args(Missing), help="skip rows with missing values (default), or fill in the median")
+    add(
+        "--missing",
+        choices=get_args(MissingValuePolicy),
+        help="skip rows with missing values (default), or fill in the median",
+    )
     add("--hold-out", type=_share, metavar="SHARE", help="a stratified share to test on, such as 0.25 or 25%%")
     add("--split-seed", type=_seed, default=0, metavar="N", help="which rows are held out; default: 0")
     add("--sheet", help="a workbook's sheet or a file's arrays, by name or by number from 1")
@@ -100,11 +105,11 @@ def _data_file(args: argparse.Namespace) -> Opened:
     task: Task = args.task or "classify"
     if task == "regress" and (args.positive, args.negative) != (None, None):
         raise SettingError("Regression has no classes. Leave out --positive and --negative.")
-    with naming(args.file):
+    with naming_file(args.file):
         label = None if args.label is None else _label(table, args.label)
         features = None if args.features is None else _features(table, args.features)
-        imported = build(
-            table, guess(table, task, label, features, args.positive, args.negative, args.missing or "skip")
+        imported = build_dataset(
+            table, guess_choices(table, task, label, features, args.positive, args.negative, args.missing or "skip")
         )
     notes = list(imported.notes)
     if len(table.sheets) > 1 and table.sheet:
@@ -121,19 +126,19 @@ def _saved_project(args: argparse.Namespace) -> Opened:
     if given := given + ["--task"] * (args.task not in (None, data.task)):
         raise SettingError(f"A project's data is already read. Leave out {listed(given)}, or give the data file.")
     if args.features is not None:
-        columns = tuple(Column(name, values) for name, values in zip(data.feature_names, data.x.T, strict=True))
-        project = project.with_features(_features(Table(columns, data.ids), args.features))
+        columns = tuple(DataColumn(name, values) for name, values in zip(data.feature_names, data.x.T, strict=True))
+        project = project.with_features(_features(DataTable(columns, data.ids), args.features))
     return Opened(project, ("The data and settings are the project's, except where an option overrides them.",))
 
 
-def _label(table: Table, text: str) -> int:
+def _label(table: DataTable, text: str) -> int:
     label, *others = columns_named(table, [text.strip()])
     if others:
         raise SettingError(f"The label is one column, but {quoted(text)} is {len(others) + 1}. Choose one.")
     return label
 
 
-def _features(table: Table, text: str) -> tuple[int, ...]:
+def _features(table: DataTable, text: str) -> tuple[int, ...]:
     names = (
         [text] if text in table.names else next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
     )

@@ -54,16 +54,16 @@ REAL_EXAMPLES = {name: example.title for name, example in _EXAMPLES.items()}
 def real_example(name: str) -> Project:
     """Return one of `REAL_EXAMPLES`, with settings that suit it."""
     # The menu needs only the titles, so the readers are not loaded at start-up.
-    from svmstudio.files.readers.building import build
-    from svmstudio.files.readers.choices import guess
-    from svmstudio.files.readers.formats import read_table
+    from svmstudio.files.readers.building import build_dataset
+    from svmstudio.files.readers.choices import guess_choices
+    from svmstudio.files.readers.reading import read_table
 
     example = _EXAMPLES[name]
     table = read_table(RESOURCES / "examples" / f"{example.file}.csv")
     negative, positive = example.classes
-    choices = guess(
+    choices = guess_choices(
         table, label=len(table.columns) - 1, features=example.features, positive=positive, negative=negative
     )
-    data = replace(build(table, choices).data, credit=example.credit, image_shape=example.image_shape)
+    data = replace(build_dataset(table, choices).data, credit=example.credit, image_shape=example.image_shape)
     settings = replace(suited_to(data, example.kernel, example.scale), cost=example.cost)
     return replace(Project.opening(data, example.title), settings=settings)

@@ -4,9 +4,9 @@ import time
 from pathlib import Path
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.formats import read_table, read_text
-from svmstudio.files.readers.preview import ImportOptions, Preview, preview
-from svmstudio.files.readers.table import ReadOptions, Table
+from svmstudio.files.readers.preview import ImportOptions, ImportPreview, preview
+from svmstudio.files.readers.reading import read_table, read_text
+from svmstudio.files.readers.table import DataTable, ReadOptions
 from svmstudio.project.project import Project
 from svmstudio.worker.process import JobContext
 
@@ -16,7 +16,7 @@ Source = Path | str
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
-def look(context: JobContext, source: Source, reading: ReadOptions, wishes: ImportOptions) -> Preview:
+def look(context: JobContext, source: Source, reading: ReadOptions, wishes: ImportOptions) -> ImportPreview:
     return preview(_table(context, source, reading), wishes)[0]
 
 
@@ -27,7 +27,7 @@ def take(context: JobContext, source: Source, reading: ReadOptions, wishes: Impo
     return Project.opening(data, source.stem if isinstance(source, Path) else "Pasted data")
 
 
-def _table(context: JobContext, source: Source, reading: ReadOptions) -> Table:
+def _table(context: JobContext, source: Source, reading: ReadOptions) -> DataTable:
     reported = time.monotonic()
 
     def progress(share: float) -> None:
@@ -44,5 +44,5 @@ def _table(context: JobContext, source: Source, reading: ReadOptions) -> Table:
             else read_text(source, reading.decimal, progress)
         )
         context.memory["read"] = source, reading
-    table: Table = context.memory["table"]
+    table: DataTable = context.memory["table"]
     return table

@@ -8,9 +8,9 @@ import zipfile
 import numpy as np
 
 from svmstudio.core.errors import StudioError
-from svmstudio.files.readers.building import build
-from svmstudio.files.readers.choices import guess
-from svmstudio.files.readers.formats import read_content
+from svmstudio.files.readers.building import build_dataset
+from svmstudio.files.readers.choices import guess_choices
+from svmstudio.files.readers.reading import read_content
 from svmstudio.worker.process import JobContext
 
 _ROWS = np.array([[0.5, 1.5, -1], [1.5, 0.25, -1], [3.5, 4.5, 1], [4.5, 2.5, 1]])
@@ -46,7 +46,7 @@ def read_each_format(context: JobContext) -> str:
     }
     for name, content in files.items():
         table = read_content(content)
-        data = build(table, guess(table)).data
+        data = build_dataset(table, guess_choices(table)).data
         expect(np.array_equal(np.column_stack([data.x, data.y]), _ROWS), f"A {name} file was misread.")
     return ", ".join(files)
 

@@ -54,9 +54,9 @@ def read_test_file(context: JobContext, path: Path, data: Dataset) -> "Matched":
 
 def predict_file(context: JobContext, source: Path, target: Path, data: Dataset, function: DecisionFunction) -> str:
     """Save each row of the source with its line number and its prediction, and return what to tell the user."""
+    from svmstudio.files.phrases import counted
     from svmstudio.files.readers.matching import read_matching
-    from svmstudio.files.readers.table import counted
-    from svmstudio.files.writers.points_writer import write_points_csv
+    from svmstudio.files.writers.points import write_points_csv
 
     matched = read_matching(source, data, labelled=False, progress=context.report)
     f = matched.decision_values(data, function)

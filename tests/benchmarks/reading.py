@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from sklearn.datasets import load_svmlight_file
 
-from svmstudio.files.readers.building import build
-from svmstudio.files.readers.choices import guess
-from svmstudio.files.readers.formats import read_table
+from svmstudio.files.readers.building import build_dataset
+from svmstudio.files.readers.choices import guess_choices
+from svmstudio.files.readers.reading import read_table
 from tests.benchmarks.rows import Row
 
 ROWS, FEATURES = 100_000, 10
@@ -40,7 +40,7 @@ def written(folder, spell, count):
 
 def read(path):
     table = read_table(path)
-    return build(table, guess(table))
+    return build_dataset(table, guess_choices(table))
 
 
 def seconds(work):

@@ -7,17 +7,18 @@ import numpy as np
 from svmstudio.core.arrays import Indices, Mask, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.choices import Choices, why_unused
+from svmstudio.files.phrases import counted, listed, quoted
+from svmstudio.files.readers.choices import ColumnChoices, why_unused
 from svmstudio.files.readers.classes import SIGNS, distinct, is_continuous, the_rest, unsigned, value_of
 from svmstudio.files.readers.limits import check_shape
-from svmstudio.files.readers.table import Column, Table, column_names, counted, listed, quoted
+from svmstudio.files.readers.table import DataColumn, DataTable, column_names
 
 ONE_HOT = "="
 """Joins a text column's name to one of its categories, to name a feature that is 1 for that category."""
 
 
 @dataclass(frozen=True, eq=False)
-class Imported:
+class ImportedData:
     data: Dataset
     rows: Indices
     """The table's row for each point."""
@@ -27,7 +28,7 @@ class Imported:
     """Everything that was decided on the way, in sentences."""
 
 
-def build(table: Table, choices: Choices) -> Imported:
+def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     """Return the points, or raise a DataError that says what must be mended or chosen."""
     label, features = table.columns[choices.label], [table.columns[j] for j in choices.features]
     _check_columns(table, choices)
@@ -46,10 +47,10 @@ def build(table: Table, choices: Choices) -> Imported:
     names, x = _matrix(features, kept)
     data = Dataset.of(x.T, y[kept], names, task=choices.task, target_name=label.name, class_names=class_names)
     notes = [*table.notes, meaning, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept)]
-    return Imported(data, np.flatnonzero(kept), np.flatnonzero(wanted & ~kept), tuple(notes))
+    return ImportedData(data, np.flatnonzero(kept), np.flatnonzero(wanted & ~kept), tuple(notes))
 
 
-def _check_columns(table: Table, choices: Choices) -> None:
+def _check_columns(table: DataTable, choices: ColumnChoices) -> None:
     label = table.columns[choices.label]
     if len(table.columns) < 2:
         raise DataError(
@@ -72,7 +73,7 @@ def _check_columns(table: Table, choices: Choices) -> None:
         )
 
 
-def _signs(table: Table, label: Column, choices: Choices) -> tuple[Vector, tuple[str, str]]:
+def _signs(table: DataTable, label: DataColumn, choices: ColumnChoices) -> tuple[Vector, tuple[str, str]]:
     """Return ±1 for each row, or NaN where it is in neither class, and the names of the two classes."""
     values = distinct(label)
     negative, positive = (_class(label, name, values) for name in (choices.negative, choices.positive))
@@ -102,14 +103,14 @@ def _signs(table: Table, label: Column, choices: Choices) -> tuple[Vector, tuple
     return y, SIGNS if names == ["-1", "1"] else (low, high)
 
 
-def _class(label: Column, name: str | None, values: list[float]) -> float | None:
+def _class(label: DataColumn, name: str | None, values: list[float]) -> float | None:
     if name is None or (value := value_of(label, name)) is not None:
         return None if name is None else value
     have = listed((quoted(label.text_of(value)) for value in values[:50]), 12)
     raise DataError(f"The label {quoted(label.name)} has no class {quoted(name)}. Choose from {have}.")
 
 
-def _too_many_classes(table: Table, label: Column, values: list[float]) -> DataError:
+def _too_many_classes(table: DataTable, label: DataColumn, values: list[float]) -> DataError:
     start = f"The label {quoted(label.name)} has {len(values):,}"
     if is_continuous(label):
         return DataError(
@@ -128,13 +129,13 @@ def _too_many_classes(table: Table, label: Column, values: list[float]) -> DataE
     )
 
 
-def _likely_labels(table: Table) -> str:
+def _likely_labels(table: DataTable) -> str:
     ends = dict.fromkeys((*table.columns[:50], *table.columns[-50:]))
     names = [quoted(c.name) for c in ends if not is_continuous(c) and 2 <= len(c.categories or distinct(c)) <= 3]
     return f" These have few values, and might be the label: {listed(names, 5)}." if names else " Check the label."
 
 
-def _complete(wanted: Mask, label: Column, features: list[Column]) -> Mask:
+def _complete(wanted: Mask, label: DataColumn, features: list[DataColumn]) -> Mask:
     """Return the wanted rows that have a value in all these columns, unless that would lose over half of them."""
     kept = wanted.copy()
     gaps = []
@@ -151,7 +152,7 @@ def _complete(wanted: Mask, label: Column, features: list[Column]) -> Mask:
     return kept
 
 
-def _matrix(features: list[Column], kept: Mask) -> tuple[tuple[str, ...], Vector]:
+def _matrix(features: list[DataColumn], kept: Mask) -> tuple[tuple[str, ...], Vector]:
     """Return the features' names, and their values with one feature to a row."""
     names: list[str] = []
     vectors: list[Vector] = []
@@ -161,14 +162,14 @@ def _matrix(features: list[Column], kept: Mask) -> tuple[tuple[str, ...], Vector
             names.append(column.name)
             vectors.append(values)
             continue
-        present = distinct(Column(column.name, values, column.categories))
+        present = distinct(DataColumn(column.name, values, column.categories))
         check_shape(len(values), len(names) + len(present), f"With {quoted(column.name)} one-hot encoded, the data")
         names += [f"{column.name}{ONE_HOT}{column.text_of(value)}" for value in present]
         vectors += [(values == value).astype(np.float64) for value in present]
     return tuple(column_names(names)), np.array(vectors)
 
 
-def _filled(column: Column, values: Vector) -> Vector:
+def _filled(column: DataColumn, values: Vector) -> Vector:
     """Return the values with each gap filled by their median, or by their commonest category."""
     if not column.missing or not (gaps := np.isnan(values)).any():
         return values
@@ -180,7 +181,7 @@ def _filled(column: Column, values: Vector) -> Vector:
     )
 
 
-def _column_notes(table: Table, choices: Choices) -> list[str]:
+def _column_notes(table: DataTable, choices: ColumnChoices) -> list[str]:
     used = {choices.label, *choices.features}
     unused = [column for j, column in enumerate(table.columns) if j not in used]
     reasons = (f"{quoted(column.name)} ({why_unused(column) or 'not chosen'})" for column in unused)
@@ -194,7 +195,7 @@ def _column_notes(table: Table, choices: Choices) -> list[str]:
     ]
 
 
-def _row_notes(table: Table, features: list[Column], wanted: Mask, kept: Mask) -> list[str]:
+def _row_notes(table: DataTable, features: list[DataColumn], wanted: Mask, kept: Mask) -> list[str]:
     notes = []
     if others := int(np.count_nonzero(~wanted)):
         notes.append(f"Left out {counted(others, 'row')} of other classes.")

@@ -7,12 +7,13 @@ from typing import Literal
 
 from svmstudio.core.dataset import Task
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.cells import cleaned, folded
+from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.classes import is_continuous, value_of
-from svmstudio.files.readers.columns import are_day_numbers
-from svmstudio.files.readers.table import Column, Table, counted, listed, quoted
+from svmstudio.files.readers.parsing.cells import cleaned, folded
+from svmstudio.files.readers.parsing.columns import are_day_numbers
+from svmstudio.files.readers.table import DataColumn, DataTable
 
-Missing = Literal["skip", "fill"]
+MissingValuePolicy = Literal["skip", "fill"]
 
 _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\WA-Z\d_]*")
 _DATE_WORDS = {"date", "datetime", "timestamp", "dob", "birthdate", "birthday", "datum", "fecha"}
@@ -21,34 +22,34 @@ _RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
 @dataclass(frozen=True)
-class Choices:
+class ColumnChoices:
     task: Task
     label: int
     features: tuple[int, ...]
     positive: str | None = None
     """The class that is +1. If only one class is named, all the rest are the other. If none is, there must be two."""
     negative: str | None = None
-    missing: Missing = "skip"
+    missing: MissingValuePolicy = "skip"
 
 
-def guess(
-    table: Table,
+def guess_choices(
+    table: DataTable,
     task: Task = "classify",
     label: int | None = None,
     features: tuple[int, ...] | None = None,
     positive: str | None = None,
     negative: str | None = None,
-    missing: Missing = "skip",
-) -> Choices:
+    missing: MissingValuePolicy = "skip",
+) -> ColumnChoices:
     """Return these choices, with the label and the features guessed where they are not given."""
     if label is None:
         label = _guess_label(table, task, features or (), [name for name in (positive, negative) if name is not None])
     if features is None:
         features = tuple(j for j, column in enumerate(table.columns) if j != label and not why_unused(column))
-    return Choices(task, label, features, positive, negative, missing)
+    return ColumnChoices(task, label, features, positive, negative, missing)
 
 
-def why_unused(column: Column) -> str:
+def why_unused(column: DataColumn) -> str:
     """Return why the column is not a feature unless the user asks for it, or nothing if it is one."""
     if column.role in _UNUSED_ROLES:
         return _UNUSED_ROLES[column.role]
@@ -60,7 +61,7 @@ def why_unused(column: Column) -> str:
     return "" if column.kind == "number" else column.kind
 
 
-def columns_named(table: Table, wanted: Sequence[str]) -> tuple[int, ...]:
+def columns_named(table: DataTable, wanted: Sequence[str]) -> tuple[int, ...]:
     """Return the columns that these names, numbers from 1 or ranges such as `2-10` stand for."""
     index = column_index(table.names)
     found: list[int] = []
@@ -88,7 +89,7 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_]|\.(?!\d)", "", folded(cleaned(name)))
 
 
-def _guess_label(table: Table, task: Task, features: tuple[int, ...], classes: list[str]) -> int:
+def _guess_label(table: DataTable, task: Task, features: tuple[int, ...], classes: list[str]) -> int:
     columns = table.columns
     if declared := [j for j, column in enumerate(columns) if column.role == "label"]:
         return declared[0]

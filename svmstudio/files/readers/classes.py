@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from svmstudio.files.readers.cells import MISSING, cleaned, folded, numeral
-from svmstudio.files.readers.table import Column, number_text
+from svmstudio.files.phrases import number_text
+from svmstudio.files.readers.parsing.cells import MISSING, cleaned, folded, numeral
+from svmstudio.files.readers.table import DataColumn
 
 SIGNS = ("−1", "+1")
 """The names of classes that are plain signs."""
@@ -16,13 +17,13 @@ _MOST_CODES = 12
 _FEW_CODES = 5
 
 
-def distinct(column: Column) -> list[float]:
+def distinct(column: DataColumn) -> list[float]:
     """Return the column's different values, in the order of their names: numerically, then alphabetically."""
     values: list[float] = np.unique(column.values[~np.isnan(column.values)]).tolist()
     return values if column.categories is None else sorted(values, key=lambda value: _order(column.text_of(value)))
 
 
-def is_continuous(column: Column) -> bool:
+def is_continuous(column: DataColumn) -> bool:
     """Return whether the column holds measurements rather than the codes of classes."""
     if column.kind != "number":
         return False
@@ -33,7 +34,7 @@ def is_continuous(column: Column) -> bool:
     return all_differ or fractional or len(values) > min(_MOST_CODES, max(len(column.values) / 3, _FEW_CODES))
 
 
-def value_of(column: Column, name: str) -> float | None:
+def value_of(column: DataColumn, name: str) -> float | None:
     """Return the entry of `column.values` that stands for this class, however it is spelled, if the column has it."""
     text = cleaned(name)
     if column.categories is None:

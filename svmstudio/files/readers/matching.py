@@ -12,21 +12,13 @@ from svmstudio.core.decision import DecisionFunction
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_maps import apply_map
 from svmstudio.core.settings import Settings
+from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.building import ONE_HOT
 from svmstudio.files.readers.choices import column_index, name_key, why_unused
 from svmstudio.files.readers.classes import is_continuous, the_rest, value_of
-from svmstudio.files.readers.formats import GUESSED, naming, read_table
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
-from svmstudio.files.readers.table import (
-    Column,
-    ReadOptions,
-    Table,
-    column_names,
-    counted,
-    default_names,
-    listed,
-    quoted,
-)
+from svmstudio.files.readers.reading import GUESSED, naming_file, read_table
+from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, column_names, default_names
 from svmstudio.project.project import Project
 
 _NUMBERED = re.compile(r"x\d+|y")
@@ -97,11 +89,11 @@ def read_matching(
     `fill` puts the training rows' median in a gap, where otherwise the row is skipped.
     """
     table = read_table(path, reading, progress)
-    with naming(path):
+    with naming_file(path):
         return _match(_with_names(table, data, layout), data, labelled, fill, layout)
 
 
-def _with_names(table: Table, data: Dataset, layout: tuple[str, ...]) -> Table:
+def _with_names(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> DataTable:
     """Return the table with its columns named by their order, if it or the data has no names of its own."""
     sources = tuple(dict.fromkeys(_source(name, data) for name in data.feature_names))
     numbered = all(_NUMBERED.fullmatch(name) for name in sources)
@@ -130,11 +122,11 @@ def _are_consecutive(names: tuple[str, ...]) -> bool:
     return any(names == tuple(f"x{first + j}" for j in range(len(names))) for first in (0, 1))
 
 
-def _has_a_class(column: Column, data: Dataset) -> bool:
+def _has_a_class(column: DataColumn, data: Dataset) -> bool:
     return not is_continuous(column) and any(value_of(column, name) is not None for name in data.class_names)
 
 
-def _further_features(table: Table, data: Dataset, layout: tuple[str, ...]) -> tuple[list[Column], list[str]]:
+def _further_features(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> tuple[list[DataColumn], list[str]]:
     """Return the features of a sparse file that the training file never mentioned, and a note on them."""
     known = {*data.feature_names, *layout}
     further = [
@@ -156,7 +148,7 @@ def _source(feature: str, data: Dataset) -> str:
     return feature if values is None or not np.isin(values, (0, 1)).all() else feature.partition(ONE_HOT)[0]
 
 
-def _match(table: Table, data: Dataset, labelled: bool, fill: bool, layout: tuple[str, ...]) -> Matched:
+def _match(table: DataTable, data: Dataset, labelled: bool, fill: bool, layout: tuple[str, ...]) -> Matched:
     index = column_index(table.names)
     extra, remarks = _further_features(table, data, layout)
     check_shape(len(table), data.p + len(extra))
@@ -186,12 +178,12 @@ def _match(table: Table, data: Dataset, labelled: bool, fill: bool, layout: tupl
     )
 
 
-def _column(table: Table, index: dict[str, int], name: str) -> Column | None:
+def _column(table: DataTable, index: dict[str, int], name: str) -> DataColumn | None:
     j = index.get(name, index.get(name_key(name)))
     return None if j is None else table.columns[j]
 
 
-def _feature(table: Table, index: dict[str, int], name: str) -> Vector:
+def _feature(table: DataTable, index: dict[str, int], name: str) -> Vector:
     if column := _column(table, index, name):
         return _numbers(column)
     for cut in (k for k, character in enumerate(name) if character == ONE_HOT):
@@ -204,7 +196,7 @@ def _feature(table: Table, index: dict[str, int], name: str) -> Vector:
     )
 
 
-def _numbers(column: Column) -> Vector:
+def _numbers(column: DataColumn) -> Vector:
     if column.fault:
         raise DataError(column.fault)
     if column.kind == "text":
@@ -226,7 +218,7 @@ def _fills(data: Dataset) -> Vector:
     return fills
 
 
-def _label(table: Table, index: dict[str, int], data: Dataset) -> Column:
+def _label(table: DataTable, index: dict[str, int], data: Dataset) -> DataColumn:
     """Return the column with the label's name, else the declared label, else the only one that is no feature."""
     sources = {name_key(_source(name, data)) for name in data.feature_names}
     spare = [c for c in table.columns if name_key(c.name) not in sources and why_unused(c) in ("", "text")]
@@ -239,7 +231,7 @@ def _label(table: Table, index: dict[str, int], data: Dataset) -> Column:
     return label
 
 
-def _signs(label: Column, data: Dataset) -> Vector:
+def _signs(label: DataColumn, data: Dataset) -> Vector:
     """Return ±1 for each row, or NaN where it is in neither of the data's classes."""
     negative, positive = data.class_names
     rest = -1.0 if negative == the_rest(positive) else 1.0 if positive == the_rest(negative) else np.nan

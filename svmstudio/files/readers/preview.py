@@ -8,16 +8,17 @@ import numpy as np
 
 from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.building import Imported, build
-from svmstudio.files.readers.choices import Choices, Missing, guess, why_unused
+from svmstudio.files.phrases import counted
+from svmstudio.files.readers.building import ImportedData, build_dataset
+from svmstudio.files.readers.choices import ColumnChoices, MissingValuePolicy, guess_choices, why_unused
 from svmstudio.files.readers.classes import distinct, is_continuous
-from svmstudio.files.readers.table import Column, Table, counted
+from svmstudio.files.readers.table import DataColumn, DataTable
 
 SHOWN_ROWS = 100
 SHOWN_COLUMNS = 40
 MOST_CLASSES = 200
 
-Fate = Literal["positive", "negative", "used", "skipped", "other", "unknown"]
+RowUse = Literal["positive", "negative", "used", "skipped", "other", "unknown"]
 
 _LABEL_NAMES = ("class", "label", "target", "outcome", "species", "diagnosis", "survived")
 _OPTION_HINT = re.compile(r" \(--[a-z ]+\)")
@@ -32,12 +33,12 @@ class ImportOptions:
     features: tuple[int, ...] | None = None
     classes: tuple[str | None, str | None] | None = None
     """The classes −1 and +1, where None stands for all the rest."""
-    missing: Missing = "skip"
+    missing: MissingValuePolicy = "skip"
 
 
 @dataclass(frozen=True)
-class Preview:
-    choices: Choices
+class ImportPreview:
+    choices: ColumnChoices
     names: tuple[str, ...]
     details: tuple[str, ...]
     """A few words on each column."""
@@ -49,7 +50,7 @@ class Preview:
     cells: dict[int, list[str]]
     """The first rows of the label and of the first columns, as they were understood."""
     lines: tuple[int, ...]
-    fates: tuple[Fate, ...]
+    fates: tuple[RowUse, ...]
     rows: int
     sheets: tuple[str, ...]
     sheet: str | None
@@ -67,18 +68,18 @@ def without_options(message: str) -> str:
     return _OPTION_HINT.sub("", message)
 
 
-def preview(table: Table, wishes: ImportOptions) -> tuple[Preview, Dataset | None]:
+def preview(table: DataTable, wishes: ImportOptions) -> tuple[ImportPreview, Dataset | None]:
     choices = _choices(table, wishes)
     label = table.columns[choices.label]
     shown = {*choices.features[:SHOWN_COLUMNS], *range(len(table.columns))[:SHOWN_COLUMNS]}
     order = (choices.label, *sorted(shown - {choices.label}))
     lines = tuple(table.lines[:SHOWN_ROWS].tolist())
-    view = Preview(
+    view = ImportPreview(
         choices,
         table.names,
         tuple(map(_detail, table.columns)),
         frozenset(j for j, column in enumerate(table.columns) if column.fault),
-        guess(table, label=choices.label).features,
+        guess_choices(table, label=choices.label).features,
         _classes(label),
         {j: list(map(table.columns[j].text_of, table.columns[j].values[:SHOWN_ROWS])) for j in order},
         lines,
@@ -89,7 +90,7 @@ def preview(table: Table, wishes: ImportOptions) -> tuple[Preview, Dataset | Non
         table.encoding,
     )
     try:
-        imported = build(table, choices)
+        imported = build_dataset(table, choices)
     except DataError as error:
         return replace(view, problem=without_options(str(error)), notes=table.notes), None
     fates, is_clean = _fates(imported, len(lines)), _is_clean(table, choices, imported)
@@ -98,18 +99,18 @@ def preview(table: Table, wishes: ImportOptions) -> tuple[Preview, Dataset | Non
     ), imported.data
 
 
-def _choices(table: Table, wishes: ImportOptions) -> Choices:
+def _choices(table: DataTable, wishes: ImportOptions) -> ColumnChoices:
     index = wishes.label if wishes.label is not None else _guess_label(table, wishes.task or "classify")
     label = table.columns[index]
     task = wishes.task or ("regress" if is_continuous(label) else "classify")
     features = wishes.features and tuple(j for j in wishes.features if j != index)
     negative, positive = (wishes.classes or _guess_classes(label)) if task == "classify" else (None, None)
-    return guess(table, task, index, features, positive, negative, wishes.missing)
+    return guess_choices(table, task, index, features, positive, negative, wishes.missing)
 
 
-def _guess_label(table: Table, task: Task) -> int:
+def _guess_label(table: DataTable, task: Task) -> int:
     """Return the usual guess, unless that is not two classes and another column's name says that it is the label."""
-    usual = guess(table, task).label
+    usual = guess_choices(table, task).label
     if table.columns[usual].role == "label" or len(_classes(table.columns[usual])) == 2:
         return usual
     named = [
@@ -118,7 +119,7 @@ def _guess_label(table: Table, task: Task) -> int:
     return named[-1] if named else usual
 
 
-def _guess_classes(label: Column) -> tuple[str | None, str | None]:
+def _guess_classes(label: DataColumn) -> tuple[str | None, str | None]:
     classes = _classes(label)
     if len(classes) == 2:
         return classes[0][0], classes[1][0]
@@ -128,7 +129,7 @@ def _guess_classes(label: Column) -> tuple[str | None, str | None]:
     return None, classes[-1][0]
 
 
-def _classes(label: Column) -> tuple[tuple[str, int], ...]:
+def _classes(label: DataColumn) -> tuple[tuple[str, int], ...]:
     values, counts = np.unique(label.values[~np.isnan(label.values)], return_counts=True)
     if len(values) > MOST_CLASSES:
         return ()
@@ -136,7 +137,7 @@ def _classes(label: Column) -> tuple[tuple[str, int], ...]:
     return tuple((label.text_of(value), count_of[value]) for value in distinct(label))
 
 
-def _detail(column: Column) -> str:
+def _detail(column: DataColumn) -> str:
     reason = why_unused(column)
     if column.fault:
         return "has a bad value"
@@ -146,8 +147,8 @@ def _detail(column: Column) -> str:
     return ", ".join(filter(None, (reason, gaps)))
 
 
-def _fates(imported: Imported, count: int) -> tuple[Fate, ...]:
-    fates: list[Fate] = ["other"] * count
+def _fates(imported: ImportedData, count: int) -> tuple[RowUse, ...]:
+    fates: list[RowUse] = ["other"] * count
     for row in imported.skipped[imported.skipped < count]:
         fates[row] = "skipped"
     for row, y in zip(imported.rows[imported.rows < count], imported.data.y, strict=False):
@@ -155,7 +156,7 @@ def _fates(imported: Imported, count: int) -> tuple[Fate, ...]:
     return tuple(fates)
 
 
-def _summary(imported: Imported) -> str:
+def _summary(imported: ImportedData) -> str:
     data = imported.data
     positives = int(np.count_nonzero(data.y > 0))
     classes = f" ({positives:,} of +1, {len(data) - positives:,} of −1)" if data.task == "classify" else ""
@@ -163,7 +164,7 @@ def _summary(imported: Imported) -> str:
     return f"{counted(len(data), 'point')}{classes} with {counted(data.p, 'feature')}{skipped}"
 
 
-def _is_clean(table: Table, choices: Choices, imported: Imported) -> bool:
+def _is_clean(table: DataTable, choices: ColumnChoices, imported: ImportedData) -> bool:
     columns = [column for column in table.columns if column.role != "row names"]
     plain = not (table.notes or len(table.sheets) > 1 or any(column.remark for column in columns))
     two_classes = choices.task == "classify" and len(distinct(table.columns[choices.label])) <= 2

@@ -9,13 +9,12 @@ import numpy as np
 
 from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.errors import DataError
+from svmstudio.files.phrases import number_text
 
 DecimalMark = Literal[".", ","]
-Kind = Literal["number", "text", "empty"]
-Role = Literal["plain", "feature", "label", "row names", "aside"]
+ColumnKind = Literal["number", "text", "empty"]
+ColumnRole = Literal["plain", "feature", "label", "row names", "aside"]
 """What the file itself says of a column. An aside is declared as no feature, or is a note beside the table."""
-
-_LONGEST_QUOTATION = 60
 
 
 @dataclass(frozen=True)
@@ -28,12 +27,12 @@ class ReadOptions:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class DataColumn:
     name: str
     values: Vector
     """The numbers, or in a text column each cell's place in `categories`. NaN is a missing value."""
     categories: tuple[str, ...] | None = None
-    role: Role = "plain"
+    role: ColumnRole = "plain"
     fault: str = ""
     """Why the column cannot be used as it stands. It matters only if the column is chosen."""
     remark: str = ""
@@ -44,7 +43,7 @@ class Column:
         return int(np.count_nonzero(np.isnan(self.values)))
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ColumnKind:
         if self.missing == len(self.values) and not self.fault:
             return "empty"
         return "number" if self.categories is None else "text"
@@ -57,8 +56,8 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    columns: tuple[Column, ...]
+class DataTable:
+    columns: tuple[DataColumn, ...]
     lines: Indices
     """Where each row is in the file, counted from 1."""
     place: Literal["line", "row"] = "line"
@@ -83,27 +82,6 @@ class Table:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
-
-
-def number_text(value: float) -> str:
-    """Return the shortest text that reads back as this number."""
-    return repr(float(value) + 0.0).removesuffix(".0")
-
-
-def quoted(text: str) -> str:
-    """Return a file's text for use in a message: short, on one line, and with no control characters."""
-    shown = "".join(c if c.isprintable() else " " for c in text[:_LONGEST_QUOTATION])
-    return f"“{shown}…”" if len(text) > _LONGEST_QUOTATION else f"“{shown}”"
-
-
-def listed(items: Iterable[str], most: int = 8) -> str:
-    """Return the first few items, and how many more there are."""
-    every = list(items)
-    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def column_names(given: Iterable[str]) -> list[str]:

@@ -10,7 +10,7 @@ from svmstudio.core.arrays import Vector
 from svmstudio.core.model import Solution, State, Verdict
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.writers import latex
-from svmstudio.files.writers.csv_writer import Cell, write_csv
+from svmstudio.files.writers.csv_table import Cell, write_csv
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
 

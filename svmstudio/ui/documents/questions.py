@@ -54,7 +54,7 @@ def ask_data_file(window: QWidget, title: str, chosen: Callable[[Path], object])
 
 def data_patterns() -> str:
     """Return the names of data files, as a file dialog's filter lists them."""
-    from svmstudio.files.readers.formats import DATA_SUFFIXES
+    from svmstudio.files.readers.reading import DATA_SUFFIXES
 
     return " ".join(f"*{suffix}" for suffix in DATA_SUFFIXES)
 

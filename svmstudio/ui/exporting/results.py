@@ -9,7 +9,7 @@ from svmstudio.core.errors import SettingError
 from svmstudio.core.model import Solution, Verdict
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.writers.multiplier_table import write_table_csv, write_table_latex
-from svmstudio.files.writers.points_writer import write_points_csv, write_points_libsvm
+from svmstudio.files.writers.points import write_points_csv, write_points_libsvm
 from svmstudio.files.writers.scripts.with_qpsolvers import qpsolvers_script
 from svmstudio.files.writers.scripts.with_sklearn import sklearn_script
 from svmstudio.ui.documents.questions import ask_destination

@@ -21,9 +21,10 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.core.dataset import Task
-from svmstudio.files.readers.choices import Missing
-from svmstudio.files.readers.preview import ImportOptions, Preview
-from svmstudio.files.readers.table import DecimalMark, ReadOptions, counted
+from svmstudio.files.phrases import counted
+from svmstudio.files.readers.choices import MissingValuePolicy
+from svmstudio.files.readers.preview import ImportOptions, ImportPreview
+from svmstudio.files.readers.table import DecimalMark, ReadOptions
 from svmstudio.ui.importing.models import ColumnsModel, RowsModel, RowsPainter
 from svmstudio.ui.progress import Meter
 from svmstudio.ui.theme import Theme
@@ -37,8 +38,8 @@ ENCODINGS = {
 }  # fmt: skip
 _TASKS: dict[Task, str] = {"classify": "Classify", "regress": "Regress"}
 _MARKS: dict[DecimalMark | None, str] = {None: "Detect", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
-_GAPS: dict[Missing, str] = {"skip": "Skip those rows", "fill": "Fill with the median"}
-_SHORTCUTS: tuple[tuple[str, str, Callable[[Preview], Iterable[int]]], ...] = (
+_GAPS: dict[MissingValuePolicy, str] = {"skip": "Skip those rows", "fill": "Fill with the median"}
+_SHORTCUTS: tuple[tuple[str, str, Callable[[ImportPreview], Iterable[int]]], ...] = (
     ("Numbers", "Tick the columns of numbers, but not identifiers", lambda preview: preview.numeric),
     ("All", "Tick every column", lambda preview: range(len(preview.names))),
     ("None", "Untick every column", lambda _: ()),
@@ -57,7 +58,7 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(f"Import {name}")
         self._reading, self._wishes = ReadOptions(), ImportOptions()
-        self._preview: Preview | None = None
+        self._preview: ImportPreview | None = None
         self._em, self._metrics = theme.text_px, QFontMetrics(theme.font())
         self._columns, self._rows = ColumnsModel(theme), RowsModel(theme)
         self._columns.ticked.connect(lambda features: self._wish(features=features))
@@ -74,7 +75,7 @@ class ImportDialog(QDialog):
         column.addLayout(self._make_foot())
         self.resize(QSize(80 * self._em, 47 * self._em).boundedTo(parent.size() * 0.94))
 
-    def show_preview(self, preview: Preview) -> None:
+    def show_preview(self, preview: ImportPreview) -> None:
         choices = preview.choices
         self.sheet.set_options((name, name) for name in preview.sheets)
         self.sheet.show_value(preview.sheet)
@@ -107,7 +108,7 @@ class ImportDialog(QDialog):
         self._choices.setEnabled(False)
         self.confirmed.emit(self._reading, self._wishes)
 
-    def _show(self, preview: Preview | None, problem: str) -> None:
+    def _show(self, preview: ImportPreview | None, problem: str) -> None:
         self._preview = preview
         self._slow.stop()
         self.meter.hide()
@@ -250,7 +251,7 @@ class ImportDialog(QDialog):
             width = max(width_of(self._preview.names[j][:40]) + self._em, width_of(longest)) + self._em
             self.rows.setColumnWidth(section, min(width, 15 * self._em))
 
-    def _tick(self, columns: Callable[[Preview], Iterable[int]]) -> None:
+    def _tick(self, columns: Callable[[ImportPreview], Iterable[int]]) -> None:
         if self._preview:
             self._columns.tick(set(columns(self._preview)))
 

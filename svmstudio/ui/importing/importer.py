@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 
 from svmstudio.core.errors import StudioError
-from svmstudio.files.readers.preview import ImportOptions, Preview, without_options
+from svmstudio.files.readers.parsing.text import EncodingError
+from svmstudio.files.readers.preview import ImportOptions, ImportPreview, without_options
 from svmstudio.files.readers.table import ReadOptions
-from svmstudio.files.readers.text import EncodingError
 from svmstudio.project.project import Project
 from svmstudio.ui.importing.dialog import ImportDialog
 from svmstudio.ui.progress import Waiting
@@ -61,7 +61,7 @@ class Importer(QObject):
     def _advance(self, share: float) -> None:
         (self.dialog or self.waiting).meter.show_share(share)
 
-    def _show(self, preview: Preview) -> None:
+    def _show(self, preview: ImportPreview) -> None:
         self._note = f"{preview.summary}. {' '.join(preview.notes[:1])}"
         if preview.is_clean and not self.dialog:
             self._take(ReadOptions(), ImportOptions())

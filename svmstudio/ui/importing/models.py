@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from svmstudio.files.readers.preview import Fate, Preview
+from svmstudio.files.readers.preview import ImportPreview, RowUse
 from svmstudio.ui.theme import Theme, mix
 from svmstudio.ui.widgets import tooltip
 
@@ -17,7 +17,7 @@ _DISPLAY, _TOOLTIP = Role.DisplayRole, Role.ToolTipRole
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 _ROOT = QModelIndex()
 _LONGEST_TEXT = 80
-_FATES: dict[Fate, tuple[str, str]] = {
+_FATES: dict[RowUse, tuple[str, str]] = {
     "positive": ("● +1", "A point of class +1"),
     "negative": ("■ −1", "A point of class −1"),
     "used": ("point", "This row becomes a point"),
@@ -31,10 +31,10 @@ class _PreviewModel(QAbstractTableModel):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
-        self._preview: Preview | None = None
+        self._preview: ImportPreview | None = None
         self._features: set[int] = set()
 
-    def show(self, preview: Preview | None) -> None:
+    def show(self, preview: ImportPreview | None) -> None:
         """Show another preview. The view keeps its place, unless the table itself is another."""
         same = self._preview is not None and preview is not None and self._shape(self._preview) == self._shape(preview)
         if not same:
@@ -46,7 +46,7 @@ class _PreviewModel(QAbstractTableModel):
         else:
             self.endResetModel()
 
-    def _shape(self, preview: Preview) -> object:
+    def _shape(self, preview: ImportPreview) -> object:
         return preview.names
 
 
@@ -141,7 +141,7 @@ class RowsModel(_PreviewModel):
         ground = ("label" if is_label else "") if text else "slip" if column in preview.faulty else "gap"
         return text or "?", colour, self._colours.get(ground) if used else None
 
-    def _shape(self, preview: Preview) -> object:
+    def _shape(self, preview: ImportPreview) -> object:
         return preview.names, preview.lines, list(preview.cells)
 
 

@@ -13,9 +13,9 @@ from collections import Counter
 from pathlib import Path
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.formats import read_content
 from svmstudio.files.readers.matching import read_matching
 from svmstudio.files.readers.preview import ImportOptions, preview
+from svmstudio.files.readers.reading import read_content
 from svmstudio.project.project import Project
 from tests.files.readers.samples import CSV, LIBSVM, imported, unzipped, zipped
 from tests.files.readers.test_delimited import WITH_HEADER

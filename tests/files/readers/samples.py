@@ -7,9 +7,9 @@ import numpy as np
 import openpyxl
 from scipy.io import savemat
 
-from svmstudio.files.readers.building import build
-from svmstudio.files.readers.choices import guess
-from svmstudio.files.readers.formats import read_content
+from svmstudio.files.readers.building import build_dataset
+from svmstudio.files.readers.choices import guess_choices
+from svmstudio.files.readers.reading import read_content
 from svmstudio.files.readers.table import ReadOptions
 
 X = [[1.5, -2.0], [0.25, 3.0], [4.0, 1250.5], [-0.75, 6.0]]
@@ -25,7 +25,7 @@ ORANGE += "no\t1.5\t-2\t1\nyes\t.25\t3\t1\nno\t4\t1250.5\t1\nyes\t-.75\t6\t1\n"
 
 def imported(content, reading=None, **choices):
     table = read_content(content.encode() if isinstance(content, str) else content, reading or ReadOptions())
-    return build(table, guess(table, **choices))
+    return build_dataset(table, guess_choices(table, **choices))
 
 
 def written(write):

@@ -4,8 +4,8 @@ import pytest
 from svmstudio.core.errors import DataError
 from svmstudio.files.readers.choices import columns_named
 from svmstudio.files.readers.classes import written_classes
-from svmstudio.files.readers.formats import read_text
 from svmstudio.files.readers.preview import ImportOptions, preview
+from svmstudio.files.readers.reading import read_text
 from tests.files.readers.samples import CSV, imported
 
 THREE = "size,hue,mass,kind\n1,red,10,a\n2,blue,?,b\n3,red,30,c\n4,,50,a\n5,blue,20,b\n6,red,?,c\n"

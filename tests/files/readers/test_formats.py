@@ -13,7 +13,7 @@ from scipy import sparse
 
 from svmstudio.core.errors import DataError
 from svmstudio.files.readers import limits
-from svmstudio.files.readers.formats import read_content, read_table
+from svmstudio.files.readers.reading import read_content, read_table
 from svmstudio.files.readers.table import ReadOptions
 from tests.files.readers.samples import (
     ARFF,

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFileDialog
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.settings import Settings
-from svmstudio.files.writers.points_writer import write_points_csv
+from svmstudio.files.writers.points import write_points_csv
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
 from svmstudio.project.scenes import Scene

@@ -13,7 +13,7 @@ from svmstudio.core.feature_maps import FeatureMap
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.model import Solution
 from svmstudio.core.settings import Settings
-from svmstudio.files.readers.table import number_text
+from svmstudio.files.phrases import number_text
 
 # A dense matrix of this order takes 200 MB, and a solver holds several.
 MOST_DENSE_ROWS = 5_000

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from svmstudio.core.errors import DataError
+from svmstudio.files.readers.formats.named_arrays import Array, check_cells, table_of
 from svmstudio.files.readers.limits import MOST_BYTES, check_bytes
-from svmstudio.files.readers.table import Table
-from svmstudio.files.readers.variables import Array, check_cells, table_of
+from svmstudio.files.readers.table import DataTable
 
 _HEADER_BYTES = 128
 _MATRIX, _COMPRESSED = 14, 15
@@ -21,7 +21,7 @@ _CELL, _STRUCT, _OBJECT, _CHAR, _SPARSE, _LAST_NUMERIC, _OPAQUE = 1, 2, 3, 4, 5,
 _COMPLEX_FLAG = 0x800
 
 
-def read(content: bytes, sheet: str | None) -> Table:
+def read(content: bytes, sheet: str | None) -> DataTable:
     from scipy.io import loadmat
 
     if content.startswith(b"MATLAB 7.3"):

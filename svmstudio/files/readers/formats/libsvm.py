@@ -8,11 +8,12 @@ from itertools import islice
 import numpy as np
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.columns import CELL_END, Context, number_column, parse_column
-from svmstudio.files.readers.layout import is_comment
+from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.limits import MOST_COLUMNS, Progress, check_shape
-from svmstudio.files.readers.table import Table, quoted
-from svmstudio.files.readers.text import reporting
+from svmstudio.files.readers.parsing.columns import CELL_END, ColumnContext, number_column, parse_column
+from svmstudio.files.readers.parsing.layout import is_comment
+from svmstudio.files.readers.parsing.text import reporting
+from svmstudio.files.readers.table import DataTable
 
 LABEL_NAME = "y"
 
@@ -31,7 +32,7 @@ def recognises(lines: list[str]) -> bool:
     return 2 * sum(bool(_LINE.fullmatch(line)) for line in sample) >= len(sample) > 0
 
 
-def read(lines: list[str], progress: Progress) -> Table:
+def read(lines: list[str], progress: Progress) -> DataTable:
     labels: list[str] = []
     numbers, counts, indices, values = array("q"), array("q"), array("q"), array("d")
     last = 0
@@ -49,12 +50,12 @@ def read(lines: list[str], progress: Progress) -> Table:
             values.extend(own_values)
     by_feature = np.zeros((last + 1, len(labels)))
     by_feature[np.asarray(indices), np.repeat(np.arange(len(labels)), np.asarray(counts))] = values
-    context = Context(np.asarray(numbers, dtype=np.int64), decimal=".")
+    context = ColumnContext(np.asarray(numbers, dtype=np.int64), decimal=".")
     first = 0 if 0 in indices else 1
     # A feature is named by its index, so that a test file lines up whichever index it happens to start from.
     columns = [number_column(f"x{index}", by_feature[index], context) for index in range(first, last + 1)]
     columns.append(replace(parse_column(LABEL_NAME, CELL_END.join(labels), context), role="label"))
-    return Table(tuple(columns), context.lines, sparse=True)
+    return DataTable(tuple(columns), context.lines, sparse=True)
 
 
 def _content(line: str) -> str:

@@ -9,12 +9,12 @@ import numpy as np
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.files.atomic import write_atomically
-from svmstudio.files.readers.choices import guess
+from svmstudio.files.phrases import number_text
+from svmstudio.files.readers.choices import guess_choices
 from svmstudio.files.readers.classes import written_classes
-from svmstudio.files.readers.formats import read_text
-from svmstudio.files.readers.grid import HEAD_ROWS
-from svmstudio.files.readers.table import number_text
-from svmstudio.files.writers.csv_writer import Cell, csv_text, write_csv
+from svmstudio.files.readers.parsing.grid import HEAD_ROWS
+from svmstudio.files.readers.reading import read_text
+from svmstudio.files.writers.csv_table import Cell, csv_text, write_csv
 
 
 def write_points_csv(path: Path, data: Dataset) -> None:
@@ -41,7 +41,7 @@ def _header(data: Dataset) -> list[str]:
         # The reader itself is asked, on as many rows as it judges a header by.
         sample = csv_text(names, _rows(data.taking(np.arange(min(len(data), HEAD_ROWS)))))
         table = read_text(sample)
-        if table.names == tuple(names) and len(guess(table, data.task).features) == data.p:
+        if table.names == tuple(names) and len(guess_choices(table, data.task).features) == data.p:
             return names
     return [*(f"C#{name}" for name in data.feature_names), f"c{'D' if data.task == 'classify' else 'C'}#{names[-1]}"]
 

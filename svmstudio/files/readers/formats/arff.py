@@ -8,14 +8,15 @@ from itertools import islice
 import numpy as np
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.cells import cleaned
+from svmstudio.files.phrases import counted, quoted
 from svmstudio.files.readers.classes import value_of
-from svmstudio.files.readers.columns import Context, Declared
-from svmstudio.files.readers.grid import gather, parse_columns
-from svmstudio.files.readers.layout import Row
 from svmstudio.files.readers.limits import Progress, check_shape
-from svmstudio.files.readers.table import Column, Role, Table, column_names, counted, quoted
-from svmstudio.files.readers.text import reporting
+from svmstudio.files.readers.parsing.cells import cleaned
+from svmstudio.files.readers.parsing.columns import ColumnContext, DeclaredKind
+from svmstudio.files.readers.parsing.grid import gather, parse_columns
+from svmstudio.files.readers.parsing.layout import TextRow
+from svmstudio.files.readers.parsing.text import reporting
+from svmstudio.files.readers.table import ColumnRole, DataColumn, DataTable, column_names
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]++)\s*+(\S.*)")
@@ -28,7 +29,7 @@ _KEYWORD = re.compile(r"\s*@(\w+)\s*(.*)")
 @dataclass(frozen=True)
 class _Attribute:
     name: str
-    kind: Declared
+    kind: DeclaredKind
     categories: tuple[str, ...] = ()
 
 
@@ -37,17 +38,17 @@ def recognises(lines: list[str]) -> bool:
     return any(start.startswith(("@relation", "@attribute")) for start in islice(starts, 3))
 
 
-def read(lines: list[str], progress: Progress) -> Table:
+def read(lines: list[str], progress: Progress) -> DataTable:
     attributes, lists, start = _header(lines)
     numbers, joined = gather(_rows(reporting(lines, progress, start), attributes), len(attributes))
-    context = Context(numbers, decimal=".")
+    context = ColumnContext(numbers, decimal=".")
     names = column_names(attribute.name for attribute in attributes)
     columns = parse_columns(names, joined, [attribute.kind for attribute in attributes], context, progress)
     checked = (
         replace(column, role=_role(attribute.name, lists), fault=column.fault or _stray(column, attribute, context))
         for column, attribute in zip(columns, attributes, strict=True)
     )
-    return Table(tuple(checked), numbers)
+    return DataTable(tuple(checked), numbers)
 
 
 def _header(lines: list[str]) -> tuple[list[_Attribute], dict[str, set[str]], int]:
@@ -83,7 +84,7 @@ def _attribute(number: int, text: str) -> _Attribute:
     raise DataError(f"Line {number}: {quoted(text)} needs a name and a type: numeric, string, date or {{a list}}.")
 
 
-def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute]) -> Iterator[Row]:
+def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute]) -> Iterator[TextRow]:
     # In a sparse row, a nominal attribute that is left out has its first value.
     zeros = [a.categories[0] if a.categories else "0" if a.kind == "number" else "?" for a in attributes]
     for number, line in lines:
@@ -97,7 +98,7 @@ def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute]) -> Ite
                 f"Line {number} has {counted(len(cells), 'value')} for {counted(len(attributes), 'attribute')}: "
                 f"{quoted(content)}. Give one for each, with ? where it is not known, and no weight."
             )
-        yield Row(number, list(map(_unquoted, cells)) if "'" in content or '"' in content else cells)
+        yield TextRow(number, list(map(_unquoted, cells)) if "'" in content or '"' in content else cells)
 
 
 def _sparse_cells(number: int, content: str, zeros: list[str]) -> list[str]:
@@ -126,13 +127,13 @@ def _unquoted(cell: str) -> str:
     return text
 
 
-def _role(name: str, lists: dict[str, set[str]]) -> Role:
+def _role(name: str, lists: dict[str, set[str]]) -> ColumnRole:
     if name in lists.get("output", ()):
         return "label"
     return "aside" if "input" in lists and name not in lists["input"] else "plain"
 
 
-def _stray(column: Column, attribute: _Attribute, context: Context) -> str:
+def _stray(column: DataColumn, attribute: _Attribute, context: ColumnContext) -> str:
     """Return the fault of a nominal column that holds a value which the header does not list."""
     if not attribute.categories or len(attribute.categories) > 100:
         return ""

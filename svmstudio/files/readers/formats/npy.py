@@ -7,9 +7,9 @@ import zipfile
 from numpy.lib import format as npy
 
 from svmstudio.core.errors import DataError
+from svmstudio.files.readers.formats.named_arrays import Array, check_cells, table_of
 from svmstudio.files.readers.limits import check_bytes
-from svmstudio.files.readers.table import Table
-from svmstudio.files.readers.variables import Array, check_cells, table_of
+from svmstudio.files.readers.table import DataTable
 
 
 def is_archive(content: bytes) -> bool:
@@ -18,11 +18,11 @@ def is_archive(content: bytes) -> bool:
         return any(name.endswith(".npy") for name in archive.namelist())
 
 
-def read_npy(content: bytes, sheet: str | None) -> Table:
+def read_npy(content: bytes, sheet: str | None) -> DataTable:
     return _table({"array": content}, sheet)
 
 
-def read_npz(content: bytes, sheet: str | None) -> Table:
+def read_npz(content: bytes, sheet: str | None) -> DataTable:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = [member for member in archive.infolist() if member.filename.endswith(".npy")]
         check_bytes(sum(member.file_size for member in members))
@@ -33,7 +33,7 @@ def read_npz(content: bytes, sheet: str | None) -> Table:
     return _table(contents, sheet)
 
 
-def _table(contents: dict[str, bytes], sheet: str | None) -> Table:
+def _table(contents: dict[str, bytes], sheet: str | None) -> DataTable:
     cells = 0
     for content in contents.values():
         cells += check_cells(_declared_shape(content), cells)

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.cells import cleaned
-from svmstudio.files.readers.columns import CELL_END, Context, number_column, parse_column
+from svmstudio.files.phrases import listed, quoted
+from svmstudio.files.readers.formats.workbook import sheet_named
 from svmstudio.files.readers.limits import MOST_CELLS, check_shape
-from svmstudio.files.readers.table import Column, Table, column_names, default_names, listed, quoted
-from svmstudio.files.readers.workbook import sheet_named
+from svmstudio.files.readers.parsing.cells import cleaned
+from svmstudio.files.readers.parsing.columns import CELL_END, ColumnContext, number_column, parse_column
+from svmstudio.files.readers.table import DataColumn, DataTable, column_names, default_names
 
 Array = NDArray[Any]
 
@@ -33,7 +34,7 @@ def check_cells(shape: Sequence[int], so_far: int) -> int:
     return cells
 
 
-def table_of(arrays: dict[str, Array], sheet: str | None) -> Table:
+def table_of(arrays: dict[str, Array], sheet: str | None) -> DataTable:
     usable = {name: array for name, array in arrays.items() if _is_usable(array)}
     if len(usable) > _MOST_ARRAYS:
         raise DataError(f"It has over {_MOST_ARRAYS} arrays, which is the limit. Save only the points and labels.")
@@ -99,7 +100,7 @@ def _suffix(name: str) -> str:
     return re.sub(r"data|features|labels?|targets?|[xy_]", "", name.lower())
 
 
-def _table(arrays: dict[str, Array], feature_names: Array | None) -> Table:
+def _table(arrays: dict[str, Array], feature_names: Array | None) -> DataTable:
     (first_name, first), *others = arrays.items()
     if _is_vector(first):
         cells = {name: array.ravel() for name, array in arrays.items()}
@@ -118,15 +119,15 @@ def _table(arrays: dict[str, Array], feature_names: Array | None) -> Table:
     check_shape(len(named[0][1]), len(named))
     if len({len(values) for _, values in named}) > 1:
         raise DataError(f"{quoted(first_name)} and its labels differ in length. Save one label for each row.")
-    context = Context(np.arange(1, len(named[0][1]) + 1, dtype=np.int64), "row", decimal=".")
+    context = ColumnContext(np.arange(1, len(named[0][1]) + 1, dtype=np.int64), "row", decimal=".")
     names = column_names(cleaned(name) for name, _ in named)
     columns = [_column(name, values, context) for name, (_, values) in zip(names, named, strict=True)]
     if labelled:
         columns[-1] = replace(columns[-1], role="label")
-    return Table(tuple(columns), context.lines, "row", named=bool(first.dtype.names) or feature_names is not None)
+    return DataTable(tuple(columns), context.lines, "row", named=bool(first.dtype.names) or feature_names is not None)
 
 
-def _column(name: str, values: Array, context: Context) -> Column:
+def _column(name: str, values: Array, context: ColumnContext) -> DataColumn:
     if values.dtype.kind in "US":
         texts = [cell.decode("latin-1") if isinstance(cell, bytes) else cell for cell in values.tolist()]
         return parse_column(name, CELL_END.join(text.replace(CELL_END, "") for text in texts), context)

@@ -11,14 +11,15 @@ import numpy as np
 
 from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.dataset import LARGEST_VALUE
-from svmstudio.files.readers.cells import MISSING, MISTYPED_NUMBER, NO_NUMBER, Numeral, cleaned, folded, numeral
-from svmstudio.files.readers.table import Column, DecimalMark, counted, number_text, quoted
+from svmstudio.files.phrases import counted, number_text, quoted
+from svmstudio.files.readers.parsing.cells import MISSING, MISTYPED_NUMBER, NO_NUMBER, Numeral, cleaned, folded, numeral
+from svmstudio.files.readers.table import DataColumn, DecimalMark
 
 CELL_END = "\0"
 """A column waits to be parsed as one string, its cells joined by this. A list of them takes ten times the memory."""
 
-Source = Literal["commas", "semicolons", "spaces", "workbook", "other"]
-Declared = Literal["number", "text"] | None
+CellSource = Literal["commas", "semicolons", "spaces", "workbook", "other"]
+DeclaredKind = Literal["number", "text"] | None
 
 # Text among numbers is a slip to be mended while it is this rare. Past both bounds, the column holds codes or words.
 FEW_SLIPS = 3
@@ -34,12 +35,12 @@ _COMMON_GAPS = {spelling: "nan" for gap in NO_NUMBER for spelling in (gap, gap.u
 
 
 @dataclass(frozen=True)
-class Context:
+class ColumnContext:
     """What a column needs to know about its file."""
 
     lines: Indices
     place: str = "line"
-    source: Source = "other"
+    source: CellSource = "other"
     decimal: DecimalMark | None = None
     """The mark that the user or the format dictates."""
     marks: frozenset[DecimalMark] = frozenset()
@@ -54,7 +55,7 @@ def proven_marks(columns: Iterable[str]) -> frozenset[DecimalMark]:
     return frozenset(mark for joined in columns if (mark := _first_proof(joined)))
 
 
-def parse_column(name: str, joined: str, context: Context, declared: Declared = None) -> Column:
+def parse_column(name: str, joined: str, context: ColumnContext, declared: DeclaredKind = None) -> DataColumn:
     """Return the column of these cells, which are joined by CELL_END."""
     cells = joined.split(CELL_END)
     if declared != "text" and (values := _plain_numbers(joined, cells, context)) is not None:
@@ -92,15 +93,15 @@ def parse_column(name: str, joined: str, context: Context, declared: Declared = 
     return column
 
 
-def number_column(name: str, values: Vector, context: Context) -> Column:
+def number_column(name: str, values: Vector, context: ColumnContext) -> DataColumn:
     """Return the column of these numbers, faulted if one of them is too large to compute with."""
     too_large = np.flatnonzero(np.abs(values) > LARGEST_VALUE)
     if not too_large.size:
-        return Column(name, values)
+        return DataColumn(name, values)
     row = int(too_large[0])
     what = "is infinite" if math.isinf(values[row]) else f"is past the limit of {LARGEST_VALUE:g}"
     fault = f"{context.where(row, name)}: {quoted(number_text(values[row]))} {what}. Correct it or empty the cell."
-    return Column(name, values, fault=fault)
+    return DataColumn(name, values, fault=fault)
 
 
 def are_day_numbers(values: Vector, span: tuple[int, int] = _DAYS) -> bool:
@@ -135,7 +136,7 @@ def _first_proof(joined: str) -> DecimalMark | None:
     return next((found.mark for cell in cells if (found := numeral(cleaned(cell))) and found.mark), None)
 
 
-def _plain_numbers(joined: str, cells: list[str], context: Context) -> Vector | None:
+def _plain_numbers(joined: str, cells: list[str], context: ColumnContext) -> Vector | None:
     """Return the values at the speed of `float`, if that is sure to read every cell rightly."""
     if "_" in joined:
         return None
@@ -151,7 +152,7 @@ def _plain_numbers(joined: str, cells: list[str], context: Context) -> Vector | 
         return None
 
 
-def _ambiguous_mark(seen: DecimalMark, own: frozenset[DecimalMark], context: Context) -> DecimalMark | None:
+def _ambiguous_mark(seen: DecimalMark, own: frozenset[DecimalMark], context: ColumnContext) -> DecimalMark | None:
     """Return the decimal mark by which to read `1.234` or `1,234`, or None if nothing settles it."""
     if context.decimal:
         return context.decimal
@@ -171,7 +172,7 @@ def _common_unit(numerals: dict[str, Numeral], counts: Counter[str]) -> str:
     return units.most_common(1)[0][0] if units else ""
 
 
-def _numeral_column(name: str, cells: list[str], numerals: dict[str, Numeral], context: Context) -> Column:
+def _numeral_column(name: str, cells: list[str], numerals: dict[str, Numeral], context: ColumnContext) -> DataColumn:
     own = frozenset(found.mark for found in numerals.values() if found.mark)
     values: dict[str, float] = {}
     fault = remark = ""
@@ -189,7 +190,7 @@ def _numeral_column(name: str, cells: list[str], numerals: dict[str, Numeral], c
     return replace(column, fault=fault or column.fault, remark="" if fault else remark)
 
 
-def _text_column(name: str, cells: list[str], texts: dict[str, str], numerals: dict[str, Numeral]) -> Column:
+def _text_column(name: str, cells: list[str], texts: dict[str, str], numerals: dict[str, Numeral]) -> DataColumn:
     """Return the categories. Spellings that differ only in case are one, unless case is all that tells them apart."""
     spelled = {cell: text for cell, text in texts.items() if text.lower() not in MISSING}
     for cell, found in numerals.items():
@@ -203,7 +204,7 @@ def _text_column(name: str, cells: list[str], texts: dict[str, str], numerals: d
     for cell, key in keys.items():
         if places.setdefault(key, len(categories)) == len(categories):
             categories.append(spelled[cell])
-    return Column(name, _looked_up(cells, {cell: places[key] for cell, key in keys.items()}), tuple(categories))
+    return DataColumn(name, _looked_up(cells, {cell: places[key] for cell, key in keys.items()}), tuple(categories))
 
 
 def _looked_up(cells: Sequence[str], values: dict[str, float]) -> Vector:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from svmstudio.files.readers.cells import MISSING, MISTYPED_NUMBER, NO_NUMBER, cleaned, folded, numeral
+from svmstudio.files.readers.parsing.cells import MISSING, MISTYPED_NUMBER, NO_NUMBER, cleaned, folded, numeral
 
 _COMMENT = re.compile(r"\s*(?:#(?![\w/]+[!?]?\s*$)|%(?!\w)|//|```)")
 _COMMENT_MARK = re.compile(r"^[#%]+ ?(?!of )")
@@ -21,16 +21,16 @@ _LEAST_SHARE_OF_DATA = 0.1
 _MOST_CAPTIONS = 3
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     line: int
     cells: list[str]
 
 
 @dataclass(frozen=True)
-class Heading:
+class HeaderLocation:
     names: list[str] | None
     """One for each column as far as the header goes, or None if there is no header."""
-    row: Row | None
+    row: TextRow | None
     start: int
     """How many of the rows come before the data."""
 
@@ -42,10 +42,10 @@ def is_comment(cells: list[str]) -> bool:
     return bool(_COMMENT.match(first)) or (first[0] in "#%" and first[1:2].islower() and not any(cells[1:]))
 
 
-class Profile:
+class RowProfile:
     """What a row of data looks like in this file, learnt from its first rows."""
 
-    def __init__(self, head: list[Row], *, spaced: bool) -> None:
+    def __init__(self, head: list[TextRow], *, spaced: bool) -> None:
         self._spaced = spaced
         rows = [_abridged(row.cells) for row in head if not is_comment(row.cells)]
         several = [cells for cells in rows if sum(map(bool, cells)) > 1] or rows
@@ -60,7 +60,7 @@ class Profile:
         self._used = {j for j, cells in enumerate(self._body) if 2 * sum(map(bool, cells)) >= len(cells)}
         self._numeric = {j for j, cells in enumerate(self._body) if _are_numbers(cells)}
 
-    def heading(self, head: list[Row]) -> Heading:
+    def heading(self, head: list[TextRow]) -> HeaderLocation:
         """Return the header among these first rows, and where the data starts."""
         rows = [_abridged(row.cells) for row in head]
         plain = [i for i, row in enumerate(head) if not is_comment(row.cells)]
@@ -75,7 +75,7 @@ class Profile:
         if best is None:
             while start - 1 in plain and len(rows[start - 1]) == self.width and self._is_data(rows[start - 1]):
                 start -= 1
-            return Heading(None, None, start if start < len(head) else 0)
+            return HeaderLocation(None, None, start if start < len(head) else 0)
         below = [i for i in plain if best < i < start]
         captions = list(takewhile(lambda i: self._is_caption(rows[i]), below))
         below = below[len(captions) :] if len(captions) <= _MOST_CAPTIONS else below
@@ -86,11 +86,11 @@ class Profile:
         first = [cells[0] for cells in rows[start:] if len(cells) == self.width]
         if len(names) == self.width - 1 and names[-1] and self._are_row_names(first, names):
             names = ["", *names]
-        return Heading(
+        return HeaderLocation(
             [names[0].removeprefix("#") if names[0][1:2].isalpha() else names[0], *names[1:]], head[best], start
         )
 
-    def is_footer(self, row: Row) -> bool:
+    def is_footer(self, row: TextRow) -> bool:
         """Return whether one of the last rows is a total or a remark."""
         cells = _abridged(row.cells)
         j, word = next(((j, folded(cell).rstrip(":")) for j, cell in enumerate(cells) if cell), (0, ""))
@@ -102,7 +102,7 @@ class Profile:
         remark = self._is_caption(cells) and (sum(map(bool, cells)) == 1 or bool(self._tally(cells)[1]))
         return gaps and (remark or cells[j].endswith(":"))
 
-    def is_unsplit_data(self, row: Row) -> bool:
+    def is_unsplit_data(self, row: TextRow) -> bool:
         """Return whether what looks like a title or a remark is a row of data with other separators than the rest."""
         parts = _ANY_SEPARATOR.split(" ".join(row.cells).strip(), self.width)
         if is_comment(row.cells) or not sum(map(bool, row.cells)) < len(parts) == self.width:

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.files.readers.building import build
-from svmstudio.files.readers.choices import guess
-from svmstudio.files.readers.formats import read_table
-from svmstudio.files.writers.points_writer import write_points_csv, write_points_libsvm
+from svmstudio.files.readers.building import build_dataset
+from svmstudio.files.readers.choices import guess_choices
+from svmstudio.files.readers.reading import read_table
+from svmstudio.files.writers.points import write_points_csv, write_points_libsvm
 from tests.files.projects import AWKWARD_TEXT
 
 POINTS = Dataset.of([[0.1, 0], [1 / 3, 0], [-1e-30, 0], [1.234, 0], [2, 0], [1e22, 0]], [1, -1, -1, 1, 1, -1])
@@ -16,7 +16,7 @@ POINTS = Dataset.of([[0.1, 0], [1 / 3, 0], [-1e-30, 0], [1.234, 0], [2, 0], [1e2
 
 def read_back(path, task="classify"):
     table = read_table(path)
-    return build(table, guess(table, task=task)).data
+    return build_dataset(table, guess_choices(table, task=task)).data
 
 
 def test_clicked_points_come_back_exactly(tmp_path):

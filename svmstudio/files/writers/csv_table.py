@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from svmstudio.files.atomic import write_atomically
-from svmstudio.files.readers.table import number_text
+from svmstudio.files.phrases import number_text
 
 Cell = str | int | float | None
 

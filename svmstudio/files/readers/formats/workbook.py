@@ -7,12 +7,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.columns import CELL_END
-from svmstudio.files.readers.grid import SPLITTING_SHARE, Origin, table_of
-from svmstudio.files.readers.layout import Row
+from svmstudio.files.phrases import listed, number_text, quoted
+from svmstudio.files.readers.formats.workbook_limits import check_archive
 from svmstudio.files.readers.limits import Progress, check_bytes, check_shape
-from svmstudio.files.readers.table import ReadOptions, Table, listed, number_text, quoted
-from svmstudio.files.readers.workbook_limits import check_archive
+from svmstudio.files.readers.parsing.columns import CELL_END
+from svmstudio.files.readers.parsing.grid import SPLITTING_SHARE, RowOrigin, table_of
+from svmstudio.files.readers.parsing.layout import TextRow
+from svmstudio.files.readers.table import DataTable, ReadOptions
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -24,7 +25,7 @@ _ROWS_OF_REAL_DATA = 10
 _ROWS_PER_REPORT = 100
 
 
-def read(content: bytes, reading: ReadOptions, progress: Progress) -> Table:
+def read(content: bytes, reading: ReadOptions, progress: Progress) -> DataTable:
     """Return the chosen sheet, or else the first that holds a table of numbers."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -33,10 +34,10 @@ def read(content: bytes, reading: ReadOptions, progress: Progress) -> Table:
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
-    origin = Origin("workbook", reading.decimal, progress)
+    origin = RowOrigin("workbook", reading.decimal, progress)
     if reading.sheet is not None:
         return _read_sheet(book, sheet_named(reading.sheet, names), names, origin)
-    tables: list[Table] = []
+    tables: list[DataTable] = []
     refusals: list[DataError] = []
     for name in [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or names:
         try:
@@ -62,7 +63,7 @@ def sheet_named(wanted: str, names: tuple[str, ...]) -> str:
     raise DataError(f"There is no sheet {quoted(wanted)}. Choose from {listed(map(quoted, names))}.")
 
 
-def _count_of_numbers(table: Table) -> int:
+def _count_of_numbers(table: DataTable) -> int:
     numeric = [column for column in table.columns if column.kind == "number"]
     return sum(len(table) - column.missing for column in numeric) if len(table.columns) > 1 else 0
 
@@ -78,13 +79,13 @@ def _load(book: "CalamineWorkbook", name: str) -> tuple["CalamineSheet", list[_R
     return sheet, sheet.merged_cell_ranges
 
 
-def _read_sheet(book: "CalamineWorkbook", name: str, names: tuple[str, ...], origin: Origin) -> Table:
+def _read_sheet(book: "CalamineWorkbook", name: str, names: tuple[str, ...], origin: RowOrigin) -> DataTable:
     sheet, merged = _load(book, name)
     check_shape(sheet.height - 1, sheet.width, f"Sheet {quoted(name)}")
     return replace(table_of(_rows(sheet, merged, origin.progress), origin), sheets=names, sheet=name)
 
 
-def _rows(sheet: "CalamineSheet", merged: list[_Range], progress: Progress) -> Iterator[Row]:
+def _rows(sheet: "CalamineSheet", merged: list[_Range], progress: Progress) -> Iterator[TextRow]:
     if sheet.end is None:
         return
     merges: dict[int, list[tuple[int, int]]] = {}
@@ -104,7 +105,7 @@ def _rows(sheet: "CalamineSheet", merged: list[_Range], progress: Progress) -> I
                 check_bytes(copied := copied + len(text))
         for column, bottom in merges.get(row, ()):
             carried[column] = cells[column], bottom
-        yield Row(row + 1, cells)
+        yield TextRow(row + 1, cells)
 
 
 def _text(value: object) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.grid import SPLITTING_SHARE
+from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.limits import MOST_COLUMNS, MOST_ROWS, Progress, check_shape
-from svmstudio.files.readers.table import quoted
+from svmstudio.files.readers.parsing.grid import SPLITTING_SHARE
 
 LIKELY_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 LONGEST_LINE = 100 * MOST_COLUMNS

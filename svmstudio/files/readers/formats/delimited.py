@@ -9,21 +9,22 @@ from functools import partial
 from itertools import islice
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.cells import cleaned, numeral
-from svmstudio.files.readers.columns import Source
-from svmstudio.files.readers.grid import Origin, table_of
-from svmstudio.files.readers.layout import Row, is_comment
+from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.limits import Progress, check_shape
-from svmstudio.files.readers.table import DecimalMark, Table, quoted
-from svmstudio.files.readers.text import reporting
+from svmstudio.files.readers.parsing.cells import cleaned, numeral
+from svmstudio.files.readers.parsing.columns import CellSource
+from svmstudio.files.readers.parsing.grid import RowOrigin, table_of
+from svmstudio.files.readers.parsing.layout import TextRow, is_comment
+from svmstudio.files.readers.parsing.text import reporting
+from svmstudio.files.readers.table import DataTable, DecimalMark
 
 Lines = Iterable[tuple[int, str]]
-Splitter = Callable[[Lines], Iterator[Row]]
+Splitter = Callable[[Lines], Iterator[TextRow]]
 
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 200_000
 _CELLS_TO_JUDGE = 12
-_SOURCES: dict[str, Source] = {",": "commas", ";": "semicolons", " ": "spaces"}
+_SOURCES: dict[str, CellSource] = {",": "commas", ";": "semicolons", " ": "spaces"}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _ONE_CELL = re.compile(r'"(?=.*[,;\t])(?:[^"]++|"")*+"')
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
@@ -33,7 +34,7 @@ _UNSPLIT = re.compile(r"\t|\d ?[,;|]|[,;|] ?[-+]?\d|^[-+.\deE]+(?: +[-+.\deE]+)+
 _DOUBT_OF_SPACES = 0.8
 
 
-def read(lines: list[str], decimal: DecimalMark | None, progress: Progress) -> Table:
+def read(lines: list[str], decimal: DecimalMark | None, progress: Progress) -> DataTable:
     if hint := _EXCEL_HINT.fullmatch(lines[0].strip(" ")):
         lines = ["", *lines[1:]]
     if all(_ONE_CELL.fullmatch(line) for _, line in _sample(lines)):
@@ -44,7 +45,9 @@ def read(lines: list[str], decimal: DecimalMark | None, progress: Progress) -> T
         # MATLAB's way to end a row, or a spreadsheet's empty cells. Either would become part of the label.
         lines = [line.rstrip("; ") for line in lines]
     _check_size(lines, delimiter)
-    return table_of(splitter(reporting(lines, progress)), Origin(_SOURCES.get(delimiter, "other"), decimal, progress))
+    return table_of(
+        splitter(reporting(lines, progress)), RowOrigin(_SOURCES.get(delimiter, "other"), decimal, progress)
+    )
 
 
 def _check_size(lines: list[str], delimiter: str) -> None:
@@ -75,7 +78,7 @@ def _choose(sample: list[tuple[int, str]], hint: str | None) -> tuple[str, Split
     return splitters[scores.index(max(scores))]
 
 
-def _regularity(rows: Iterator[Row]) -> float:
+def _regularity(rows: Iterator[TextRow]) -> float:
     """Return the share of rows that have the usual width, times the share of their cells that look whole."""
     split: list[list[str]] = []
     # The rows before a fault still tell which delimiter was meant, and the real pass reports the fault.
@@ -91,7 +94,7 @@ def _regularity(rows: Iterator[Row]) -> float:
     return count / len(split) * (1 - 0.75 * unsplit / max(len(cells), 1))
 
 
-def _split_at(delimiter: str, lines: Lines) -> Iterator[Row]:
+def _split_at(delimiter: str, lines: Lines) -> Iterator[TextRow]:
     taken: list[tuple[int, str]] = []
 
     def feed() -> Iterator[str]:
@@ -105,7 +108,7 @@ def _split_at(delimiter: str, lines: Lines) -> Iterator[Row]:
         for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True):
             if len(taken) > 1 and any(_is_whole_row(line, delimiter, taken[0][1]) for _, line in taken[1:]):
                 raise _unclosed(*taken[0])
-            yield Row(taken[0][0], cells)
+            yield TextRow(taken[0][0], cells)
             taken.clear()
     except csv.Error:
         raise _unclosed(*taken[0]) from None
@@ -121,15 +124,15 @@ def _unclosed(number: int, line: str) -> DataError:
     return DataError(f"Line {number} has a quotation mark that is not closed, or a cell far too long: {quoted(line)}.")
 
 
-def _split_at_tab_runs(lines: Lines) -> Iterator[Row]:
+def _split_at_tab_runs(lines: Lines) -> Iterator[TextRow]:
     """Split text that was lined up by eye, with as many tabs as it took."""
-    return (Row(number, [cell for cell in line.split("\t") if cell.strip()]) for number, line in lines)
+    return (TextRow(number, [cell for cell in line.split("\t") if cell.strip()]) for number, line in lines)
 
 
-def _split_at_spaces(width: int, lines: Lines) -> Iterator[Row]:
+def _split_at_spaces(width: int, lines: Lines) -> Iterator[TextRow]:
     """Split at any spaces, or only at wide gaps where that gives the usual width: a name may be two words."""
     for number, line in lines:
         cells = [word or inner for inner, word in _WORD.findall(line)] if '"' in line else line.split()
         if len(cells) > width and len(wide := _WIDE_GAP.split(line.strip())) == width:
             cells = wide
-        yield Row(number, cells)
+        yield TextRow(number, cells)

@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers import arff, delimited, libsvm, matlab, numpy_arrays, workbook
+from svmstudio.files.readers.formats import arff, delimited, libsvm, matlab, npy, workbook
 from svmstudio.files.readers.limits import Progress, check_bytes, no_progress, read_bounded
-from svmstudio.files.readers.table import DecimalMark, ReadOptions, Table
-from svmstudio.files.readers.text import decode, lines_of
+from svmstudio.files.readers.parsing.text import decode, lines_of
+from svmstudio.files.readers.table import DataTable, DecimalMark, ReadOptions
 
 DATA_SUFFIXES = (
     ".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".libsvm", ".svm", ".t",
@@ -33,9 +33,9 @@ class _Cancelled(BaseException):
     """Carries whatever a Progress raised through the libraries, so that it is not taken for a damaged file."""
 
 
-def read_table(path: Path, reading: ReadOptions = GUESSED, progress: Progress = no_progress) -> Table:
+def read_table(path: Path, reading: ReadOptions = GUESSED, progress: Progress = no_progress) -> DataTable:
     """Return the table in a data file, or raise a DataError that names the file and the cause."""
-    with naming(path):
+    with naming_file(path):
         try:
             check_bytes(path.stat().st_size)
             with path.open("rb") as stream:
@@ -46,20 +46,20 @@ def read_table(path: Path, reading: ReadOptions = GUESSED, progress: Progress = 
         return read_content(content, reading, progress)
 
 
-def read_content(content: bytes, reading: ReadOptions = GUESSED, progress: Progress = no_progress) -> Table:
+def read_content(content: bytes, reading: ReadOptions = GUESSED, progress: Progress = no_progress) -> DataTable:
     if content.startswith((b"\x1f\x8b", b"BZh9")):
         with _refusing_damage("compressed file"):
             content = read_bounded((bz2.open if content[:1] == b"B" else gzip.open)(io.BytesIO(content)))
     if content.startswith(b"\x93NUMPY"):
         with _refusing_damage("NumPy file"):
-            return numpy_arrays.read_npy(content, reading.sheet)
+            return npy.read_npy(content, reading.sheet)
     if content.startswith(b"MATLAB ") and content[126:128] in (b"IM", b"MI"):
         with _refusing_damage("MATLAB file"):
             return matlab.read(content, reading.sheet)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         with _refusing_damage("workbook that can be read: a zip file must be unpacked, and a password removed"):
-            if content.startswith(b"PK") and numpy_arrays.is_archive(content):
-                return numpy_arrays.read_npz(content, reading.sheet)
+            if content.startswith(b"PK") and npy.is_archive(content):
+                return npy.read_npz(content, reading.sheet)
             return workbook.read(content, reading, _carried(progress))
     if other := next((what for start, what in _OTHER_FORMATS.items() if content[:99].lstrip().startswith(start)), None):
         raise DataError(f"It is {other}, which is not read. Save the data as a CSV file.")
@@ -67,7 +67,7 @@ def read_content(content: bytes, reading: ReadOptions = GUESSED, progress: Progr
     return replace(read_text(text, reading.decimal, progress), encoding=encoding)
 
 
-def read_text(text: str, decimal: DecimalMark | None = None, progress: Progress = no_progress) -> Table:
+def read_text(text: str, decimal: DecimalMark | None = None, progress: Progress = no_progress) -> DataTable:
     """Return the table in a text file's content, or in cells from the clipboard."""
     lines = lines_of(text)
     if arff.recognises(lines):
@@ -78,7 +78,7 @@ def read_text(text: str, decimal: DecimalMark | None = None, progress: Progress 
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def naming_file(path: Path) -> Iterator[None]:
     """Put the file's name before the message of a DataError."""
     try:
         yield

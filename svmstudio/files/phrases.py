@@ -1,0 +1,27 @@
+"""Small pieces of text for messages and for written files: numbers, quotations, lists and counts."""
+
+from collections.abc import Iterable
+
+_LONGEST_QUOTATION = 60
+
+
+def number_text(value: float) -> str:
+    """Return the shortest text that reads back as this number."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def quoted(text: str) -> str:
+    """Return a file's text for use in a message: short, on one line, and with no control characters."""
+    shown = "".join(c if c.isprintable() else " " for c in text[:_LONGEST_QUOTATION])
+    return f"“{shown}…”" if len(text) > _LONGEST_QUOTATION else f"“{shown}”"
+
+
+def listed(items: Iterable[str], most: int = 8) -> str:
+    """Return the first few items, and how many more there are."""
+    every = list(items)
+    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+
+
+def counted(count: int, noun: str) -> str:
+    """Return the count with its noun, as in "1 row" or "1,200 rows"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""What the readers share: decoding text, finding the header, and turning cells into numbers or categories."""
