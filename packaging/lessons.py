@@ -5,7 +5,7 @@ from dataclasses import replace
 import lessons_on_kernels as kernels
 import lessons_on_margins as margins
 from lesson_parts import CLAIM
-from svmstudio.analysis.scenes import alone
+from svmstudio.analysis.scenes import as_project
 from svmstudio.files.lessons import FOLDER, LESSONS
 from svmstudio.files.project.project_file import SUFFIX, write_project
 from svmstudio.project.project import Project
@@ -22,7 +22,7 @@ MANUSCRIPTS = dict(zip(LESSONS, _WRITERS, strict=True))
 
 def lesson(name: str) -> Project:
     scenes = tuple(map(_unmarked, MANUSCRIPTS[name]()))
-    return replace(alone(scenes[0]), title=LESSONS[name], scenes=scenes)
+    return replace(as_project(scenes[0]), title=LESSONS[name], scenes=scenes)
 
 
 def _unmarked(scene: Scene) -> Scene:

@@ -14,7 +14,7 @@ import numpy as np
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.decision import fitted_space
 from svmstudio.core.errors import DataError, SettingError
-from svmstudio.core.exact.typed import Typed
+from svmstudio.core.exact.typed_number import TypedNumber
 from svmstudio.core.model import Solution, State
 from svmstudio.core.numbers import show
 from svmstudio.project.project import Project
@@ -28,7 +28,7 @@ NEAR = 0.05
 
 
 @dataclass(frozen=True)
-class Reading:
+class SolvedProject:
     """A solved project, from which quantities are read."""
 
     project: Project
@@ -81,7 +81,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Quantity:
+class AskedQuantity:
     title: str
     read: Callable[..., SupportsFloat]
     """Takes a Reading, and then a row for each point."""
@@ -90,31 +90,33 @@ class Quantity:
 
 
 QUANTITIES = {
-    "width": Quantity("The margin's full width 2/‖β‖", lambda r: 2 / r.norm()),
-    "half_width": Quantity("The margin's half-width 1/‖β‖", lambda r: 1 / r.norm()),
-    "norm": Quantity("‖β‖", Reading.norm),
-    "intercept": Quantity("The intercept β₀", lambda r: r.solution.intercept),
-    "weight_1": Quantity("The first weight in β", lambda r: r.weight(0)),
-    "weight_2": Quantity("The second weight in β", lambda r: r.weight(1)),
-    "objective": Quantity("The optimal objective", lambda r: r.solution.primal_objective),
-    "support": Quantity("The number of support vectors", lambda r: np.count_nonzero(r.unique_mu()), is_count=True),
-    "free": Quantity(
+    "width": AskedQuantity("The margin's full width 2/‖β‖", lambda r: 2 / r.norm()),
+    "half_width": AskedQuantity("The margin's half-width 1/‖β‖", lambda r: 1 / r.norm()),
+    "norm": AskedQuantity("‖β‖", SolvedProject.norm),
+    "intercept": AskedQuantity("The intercept β₀", lambda r: r.solution.intercept),
+    "weight_1": AskedQuantity("The first weight in β", lambda r: r.weight(0)),
+    "weight_2": AskedQuantity("The second weight in β", lambda r: r.weight(1)),
+    "objective": AskedQuantity("The optimal objective", lambda r: r.solution.primal_objective),
+    "support": AskedQuantity("The number of support vectors", lambda r: np.count_nonzero(r.unique_mu()), is_count=True),
+    "free": AskedQuantity(
         "The number of free support vectors",
         lambda r: np.count_nonzero(r.unique_mu()[r.solution.states == State.FREE]),
         is_count=True,
     ),
-    "errors": Quantity("The number of training errors", lambda r: r.solution.errors, is_count=True),
-    "test_errors": Quantity("The number of test errors", Reading.test_errors, is_count=True),
-    "total_slack": Quantity("The total slack Σξ", lambda r: r.solution.slack.sum()),
-    "mu": Quantity("A point's multiplier μ", lambda r, row: r.of(r.unique_mu(), row), 1),
-    "slack": Quantity("A point's slack ξ", lambda r, row: r.of(r.solution.slack, row), 1),
-    "f": Quantity("f at a point", lambda r, row: r.solution.f[row], 1),
-    "margin": Quantity("A point's margin y·f", lambda r, row: r.project.data.y[row] * r.solution.f[row], 1),
-    "distance": Quantity("A point's signed distance f/‖β‖", lambda r, row: r.solution.f[row] / r.norm(), 1),
-    "kernel": Quantity("The kernel of two points", Reading.kernel, 2),
-    "probe": Quantity("f at the probe", lambda r: r.solution.function(r.probe())[0]),
-    "line_distance": Quantity("A point's signed distance from your line", lambda r, row: r.line_distances()[row], 1),
-    "line_clearance": Quantity(
+    "errors": AskedQuantity("The number of training errors", lambda r: r.solution.errors, is_count=True),
+    "test_errors": AskedQuantity("The number of test errors", SolvedProject.test_errors, is_count=True),
+    "total_slack": AskedQuantity("The total slack Σξ", lambda r: r.solution.slack.sum()),
+    "mu": AskedQuantity("A point's multiplier μ", lambda r, row: r.of(r.unique_mu(), row), 1),
+    "slack": AskedQuantity("A point's slack ξ", lambda r, row: r.of(r.solution.slack, row), 1),
+    "f": AskedQuantity("f at a point", lambda r, row: r.solution.f[row], 1),
+    "margin": AskedQuantity("A point's margin y·f", lambda r, row: r.project.data.y[row] * r.solution.f[row], 1),
+    "distance": AskedQuantity("A point's signed distance f/‖β‖", lambda r, row: r.solution.f[row] / r.norm(), 1),
+    "kernel": AskedQuantity("The kernel of two points", SolvedProject.kernel, 2),
+    "probe": AskedQuantity("f at the probe", lambda r: r.solution.function(r.probe())[0]),
+    "line_distance": AskedQuantity(
+        "A point's signed distance from your line", lambda r, row: r.line_distances()[row], 1
+    ),
+    "line_clearance": AskedQuantity(
         "The distance from your line to the nearest point",
         lambda r: np.abs(r.line_distances()[~r.project.data.test]).min(),
     ),
@@ -122,12 +124,12 @@ QUANTITIES = {
 
 
 @dataclass(frozen=True)
-class Mark:
+class AnswerMark:
     is_right: bool
     words: str
 
 
-def parts_of(quantity: str) -> tuple[str, list[int]]:
+def parse_quantity(quantity: str) -> tuple[str, list[int]]:
     """Return a quantity's name and its point numbers."""
     name, *numbers = quantity.split() or [""]
     if name not in QUANTITIES:
@@ -140,18 +142,18 @@ def parts_of(quantity: str) -> tuple[str, list[int]]:
 
 def value_of(quantity: str, project: Project, solution: Solution) -> float:
     """Return the quantity, or raise a StudioError that says why this model does not have it."""
-    name, numbers = parts_of(quantity)
+    name, numbers = parse_quantity(quantity)
     for number in numbers:
         if number not in project.data.ids:
             raise DataError(f"The question is about point {number}, which is not there.")
     rows = [int(project.data.rows_of([number])[0]) for number in numbers]
-    value = float(QUANTITIES[name].read(Reading(project, solution), *rows))
+    value = float(QUANTITIES[name].read(SolvedProject(project, solution), *rows))
     if not math.isfinite(value):
         raise DataError("The answer is too large to work out.")
     return value
 
 
-def written(value: float) -> str:
+def show_answer(value: float) -> str:
     return show(0 if abs(value) < NOISE else value)
 
 
@@ -159,22 +161,22 @@ def agrees(text: str, low: float, high: float) -> bool:
     """Return whether some value from low to high is the typed number, at the precision that was typed."""
     size = max(abs(low), abs(high))
     slop = Fraction(max(SOLVER_SLOP * size, NOISE))
-    return Typed.read(text).meets(Fraction(low) - slop, Fraction(high) + slop)
+    return TypedNumber.read(text).meets(Fraction(low) - slop, Fraction(high) + slop)
 
 
-def mark(text: str, quantity: str, project: Project, solution: Solution) -> Mark:
+def mark(text: str, quantity: str, project: Project, solution: Solution) -> AnswerMark:
     """Judge a typed answer. A wrong one is never told the value."""
-    value, (name, _) = value_of(quantity, project, solution), parts_of(quantity)
-    typed = float(Typed.read(text).value)
+    value, (name, _) = value_of(quantity, project, solution), parse_quantity(quantity)
+    typed = float(TypedNumber.read(text).value)
     low, high = solution.intercept_interval if name == "intercept" else (value, value)
     if QUANTITIES[name].is_count:
-        return Mark(typed == value, "Right." if typed == value else "Not that number. Try again.")
+        return AnswerMark(typed == value, "Right." if typed == value else "Not that number. Try again.")
     if agrees(text, low, high):
         if show(low) != show(high):
-            return Mark(True, f"Right: anything from {show(low)} to {show(high)} is optimal.")
-        return Mark(True, "Right." if show(typed) == written(value) else f"Right: {written(value)}.")
+            return AnswerMark(True, f"Right: anything from {show(low)} to {show(high)} is optimal.")
+        return AnswerMark(True, "Right." if show(typed) == show_answer(value) else f"Right: {written(value)}.")
     if typed and agrees(text, -high, -low):
-        return Mark(False, "Not quite: check the sign.")
+        return AnswerMark(False, "Not quite: check the sign.")
     if abs(typed - value) <= NEAR * abs(value):
-        return Mark(False, "Close. Check the last digit: a whole number or a fraction must be exact.")
-    return Mark(False, "Not that. Try again.")
+        return AnswerMark(False, "Close. Check the last digit: a whole number or a fraction must be exact.")
+    return AnswerMark(False, "Not that. Try again.")

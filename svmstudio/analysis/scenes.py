@@ -29,7 +29,7 @@ def poses_same_problem(project: Project) -> bool:
     return scene is not None and scene.settings == project.settings and scene.data == project.data
 
 
-def alone(scene: Scene) -> Project:
+def as_project(scene: Scene) -> Project:
     """Return the scene as a project of its own."""
     return Project(scene.data, scene.settings, scene.view, scene.title)
 
@@ -62,7 +62,7 @@ def ready_to_play(project: Project) -> Project:
     return project if is_changed(project) else rewound(project)
 
 
-def handiwork(project: Project) -> object:
+def authored_content(project: Project) -> object:
     """Return the points and the scenes, leaving out the sliders and the place that has been played to."""
     if not project.scenes:
         return project.data

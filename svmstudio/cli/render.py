@@ -12,7 +12,7 @@ from svmstudio.files.atomic import write_atomically
 from svmstudio.project.project import Project
 from svmstudio.project.view import Layer
 from svmstudio.ui.exporting.headless import start_qt
-from svmstudio.ui.exporting.size import Size
+from svmstudio.ui.exporting.size import FigureSize
 
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 
@@ -52,12 +52,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _size(text: str, percent: float | None) -> Size:
+def _size(text: str, percent: float | None) -> FigureSize:
     sides = re.fullmatch(r"\s*(\d{1,9})\s*[xX×,]\s*(\d{1,9})\s*", text)
     if not sides:
         raise SettingError(f"“{text}” is not a size. Give a width and a height in pixels, as in --size 1600x1000.")
     width, height = map(int, sides.groups())
-    return Size.fitted(width, height) if percent is None else Size(width, height, percent / 100)
+    return FigureSize.fitted(width, height) if percent is None else FigureSize(width, height, percent / 100)
 
 
 def _with_layers(project: Project, shown: str, hidden: str) -> Project:

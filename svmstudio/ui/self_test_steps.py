@@ -29,7 +29,7 @@ from svmstudio.ui.application import application
 from svmstudio.ui.documents.preferences import home
 from svmstudio.ui.exporting.figure import KINDS as FIGURES
 from svmstudio.ui.exporting.figure import solved_figure
-from svmstudio.ui.exporting.size import Size
+from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.menus.examples import FIRST_EXAMPLE, sample_project
 from svmstudio.ui.pages.catalogue import PAGES
 from svmstudio.ui.runner import Runner
@@ -141,7 +141,7 @@ class Steps:
         write_project(saved, project)
         expect(np.array_equal(read_project(saved).data.x, project.data.x), "A saved project came back changed.")
 
-        with solved_figure(project, Size.fitted(800, 500), LIGHT) as (figure, _):
+        with solved_figure(project, FigureSize.fitted(800, 500), LIGHT) as (figure, _):
             for kind in FIGURES.values():
                 expect(SIGNATURES[kind] in figure.drawn_as(kind)(), f"A {kind} figure is damaged.")
 

@@ -6,8 +6,8 @@ from svmstudio.ui.exporting import menu as exporting
 from svmstudio.ui.help import feature as help_menu
 from svmstudio.ui.importing import opening
 from svmstudio.ui.menus import edit, examples, view
-from svmstudio.ui.presenting import feature as presenting
-from svmstudio.ui.scenes import feature as scenes
+from svmstudio.ui.presenting import menu as presenting
+from svmstudio.ui.scenes import menu as scenes
 from svmstudio.ui.window import Window
 from svmstudio.ui.worksheets import menu as worksheets
 from svmstudio.worker.process import Worker

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lessons
-from svmstudio.analysis.scenes import alone
+from svmstudio.analysis.scenes import as_project
 from svmstudio.core.baselines import discriminant, logistic_regression
 from svmstudio.core.errors import StudioError
 from svmstudio.core.fitting import fit
@@ -14,7 +14,7 @@ from svmstudio.ui.pages.catalogue import PAGES
 
 
 def scene(lesson, number):
-    return alone(read_lesson(list(LESSONS)[lesson - 1]).scenes[number - 1])
+    return as_project(read_lesson(list(LESSONS)[lesson - 1]).scenes[number - 1])
 
 
 def solved(project):

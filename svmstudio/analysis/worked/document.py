@@ -15,23 +15,23 @@ WIDER = 0.35
 
 
 @dataclass(frozen=True)
-class Formula:
+class MathText:
     r"""Mathematics in Unicode, with `_{…}`, `^{…}`, `\frac{…}{…}`, `\sqrt{…}` and `\text{…}`. Never users' text."""
 
     source: str
 
 
-Line = tuple[str | Formula, ...]
+Line = tuple[str | MathText, ...]
 """A string in it is shown letter for letter, whatever it holds."""
 
 
 def line(text: str) -> Line:
     """Return our own words, with a formula wherever they stand between dollar signs."""
-    return tuple(Formula(part) if i % 2 else part for i, part in enumerate(text.split("$")) if part)
+    return tuple(MathText(part) if i % 2 else part for i, part in enumerate(text.split("$")) if part)
 
 
 @dataclass(frozen=True)
-class Heading:
+class SectionHeading:
     text: Line
 
 
@@ -44,16 +44,16 @@ class Paragraph:
 class Equations:
     """Formulas on lines of their own, each with a label in front of it, which may be empty."""
 
-    rows: tuple[tuple[Line, Formula], ...]
+    rows: tuple[tuple[Line, MathText], ...]
 
 
 @dataclass(frozen=True)
-class Questions:
+class QuestionList:
     items: tuple[Line, ...]
 
 
 @dataclass(frozen=True)
-class Table:
+class SheetTable:
     """The first column names the rows."""
 
     header: tuple[Line, ...]
@@ -86,24 +86,24 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Figure:
+class PointsFigure:
     """The table of points, and the place of their picture, which whoever shows the sheet supplies."""
 
-    points: Table
+    points: SheetTable
 
     @property
     def side_by_side(self) -> bool:
         return sum(self.points.widths) <= WIDEST_BESIDE_FIGURE
 
 
-Block = Heading | Paragraph | Equations | Questions | Table | Figure
+SheetBlock = SectionHeading | Paragraph | Equations | QuestionList | SheetTable | PointsFigure
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     title: str
     subtitle: str
-    blocks: tuple[Block, ...]
+    blocks: tuple[SheetBlock, ...]
 
 
 def paragraph(text: str) -> Paragraph:
@@ -113,28 +113,28 @@ def paragraph(text: str) -> Paragraph:
 def equations(*rows: str | tuple[str, str]) -> Equations:
     """Return formulas, each given alone or after its label."""
     labelled = (("", row) if isinstance(row, str) else row for row in rows)
-    return Equations(tuple((line(label), Formula(source)) for label, source in labelled))
+    return Equations(tuple((line(label), MathText(source)) for label, source in labelled))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], worded: tuple[int, ...] = ()) -> Table:
-    return Table(tuple(map(line, header)), tuple(tuple(map(line, row)) for row in rows), worded)
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], worded: tuple[int, ...] = ()) -> SheetTable:
+    return SheetTable(tuple(map(line, header)), tuple(tuple(map(line, row)) for row in rows), worded)
 
 
-def with_formulas(block: Block, change: Callable[[str], str]) -> Block:
+def with_formulas(block: SheetBlock, change: Callable[[str], str]) -> SheetBlock:
     """Return the block with the source of every formula changed."""
 
     def changed(text: Line) -> Line:
-        return tuple(Formula(change(part.source)) if isinstance(part, Formula) else part for part in text)
+        return tuple(MathText(change(part.source)) if isinstance(part, MathText) else part for part in text)
 
     match block:
-        case Heading(text) | Paragraph(text):
+        case SectionHeading(text) | Paragraph(text):
             return type(block)(changed(text))
         case Equations(rows):
-            return Equations(tuple((changed(label), Formula(change(formula.source))) for label, formula in rows))
-        case Questions(items):
-            return Questions(tuple(map(changed, items)))
-        case Table(header, cells, worded):
-            return Table(tuple(map(changed, header)), tuple(tuple(map(changed, row)) for row in cells), worded)
+            return Equations(tuple((changed(label), MathText(change(formula.source))) for label, formula in rows))
+        case QuestionList(items):
+            return QuestionList(tuple(map(changed, items)))
+        case SheetTable(header, cells, worded):
+            return SheetTable(tuple(map(changed, header)), tuple(tuple(map(changed, row)) for row in cells), worded)
     return block
 
 

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from svmstudio.analysis.worked.document import Block, Table, equations, paragraph, table
-from svmstudio.analysis.worked.numerals import Numerals, total, vector
+from svmstudio.analysis.worked.document import SheetBlock, SheetTable, equations, paragraph, table
+from svmstudio.analysis.worked.number_format import NumberFormat, sum_of_terms, vector
 from svmstudio.analysis.worked.statement import letter_of, typed
-from svmstudio.core.exact.problem import Multipliers, Problem
+from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem
 from svmstudio.core.exact.rationals import ONE, Surd, as_typed
 
 
-def unknown(problem: Problem, point: int) -> str:
+def unknown(problem: ExactProblem, point: int) -> str:
     """Return the symbol of a point's multiplier."""
     return f"{'μ' if problem.data.task == 'classify' else 'a'}_{{{problem.data.ids[point]}}}"
 
 
-def fitted_point(problem: Problem, point: int, numerals: Numerals) -> str:
+def fitted_point(problem: ExactProblem, point: int, numerals: NumberFormat) -> str:
     """Return a point's coordinates in the fitted space."""
     space = problem.space
     coordinates = (Surd.root(factor, value) for factor, value in zip(space.factors, space.points[point], strict=True))
@@ -24,7 +24,7 @@ def fitted_point(problem: Problem, point: int, numerals: Numerals) -> str:
     )
 
 
-def matrices(problem: Problem, numerals: Numerals) -> Iterator[Block]:
+def matrices(problem: ExactProblem, numerals: NumberFormat) -> Iterator[SheetBlock]:
     settings, x = problem.settings, letter_of(problem.settings)
     if x != "x" or settings.feature_map != "none":
         yield paragraph(f"The kernel sees the points as ${x if settings.feature_map == 'none' else f'h({x})'}$:")
@@ -42,7 +42,7 @@ def matrices(problem: Problem, numerals: Numerals) -> Iterator[Block]:
         yield _matrix("H", problem, _quadratic_form(problem, numerals), numerals)
 
 
-def dual_problem(problem: Problem, numerals: Numerals) -> Iterator[Block]:
+def dual_problem(problem: ExactProblem, numerals: NumberFormat) -> Iterator[SheetBlock]:
     data, k, form = problem.data, as_typed(problem.exponent), _quadratic_form(problem, numerals)
     names = [unknown(problem, i) for i in range(len(data))]
     if data.task == "classify":
@@ -53,7 +53,7 @@ def dual_problem(problem: Problem, numerals: Numerals) -> Iterator[Block]:
         general, size = "∑y_{i}a_{i} − ε∑|a_{i}| − ½∑∑K_{ij}a_{i}a_{j}", "|a_{i}|"
         gain = [(typed(y), name) for y, name in zip(data.y, names, strict=True)]
         gain.append((typed(-problem.settings.epsilon), f"({' + '.join(f'|{name}|' for name in names)})"))
-    products = total(
+    products = sum_of_terms(
         (numerals.given(form[i][j] * (1 if i == j else 2)), f"{names[i]}^{{2}}" if i == j else names[i] + names[j])
         for i in range(len(data))
         for j in range(i, len(data))
@@ -61,7 +61,7 @@ def dual_problem(problem: Problem, numerals: Numerals) -> Iterator[Block]:
     cost = "C_{i}" if len(set(problem.costs)) > 1 else "C"
     loss = ""
     if k > 1:
-        times = total([(typed(k - 1), f"∑{cost}({size}/({typed(k)}{cost}))^{{{typed(k / (k - 1))}}}")])
+        times = sum_of_terms([(typed(k - 1), f"∑{cost}({size}/({typed(k)}{cost}))^{{{typed(k / (k - 1))}}}")])
         loss = f" − ∑{size}^{{2}}/(4{cost})" if k == 2 else f" − {times}"
     if problem.cost is not None and problem.settings.trade_off == "budget":
         yield paragraph(
@@ -75,7 +75,7 @@ def dual_problem(problem: Problem, numerals: Numerals) -> Iterator[Block]:
     )
 
 
-def active_set(found: Multipliers, numerals: Numerals) -> Iterator[Block]:
+def active_set(found: ExactMultipliers, numerals: NumberFormat) -> Iterator[SheetBlock]:
     problem, data = found.problem, found.problem.data
     classify, form = data.task == "classify", _quadratic_form(problem, numerals)
     support = [i for i, value in enumerate(found.per_point) if value]
@@ -104,7 +104,7 @@ def active_set(found: Multipliers, numerals: Numerals) -> Iterator[Block]:
             root = f"({name}/{numerals.given(k * problem.costs[j])})^{{{typed(1 / (k - 1))}}}"
             own = [("1" if classify else typed(each.sign), root)]
         terms = [(numerals.given(form[i][other]), unknown(problem, other)) for other in support]
-        left = total([*terms, *own, (typed(each.sign) if classify else "1", "β₀")])
+        left = sum_of_terms([*terms, *own, (typed(each.sign) if classify else "1", "β₀")])
         rows.append((f"Point {data.ids[i]}", f"{left} = {numerals.given(ONE if classify else each.target)}"))
     rows += [("At the bound", f"{unknown(problem, i)} = {numerals.found(found.per_point[i])}") for i in bound]
     if free:
@@ -114,7 +114,7 @@ def active_set(found: Multipliers, numerals: Numerals) -> Iterator[Block]:
     yield equations(*rows, ("Constraint", f"{_balance(problem, support)} = 0"))
 
 
-def _quadratic_form(problem: Problem, numerals: Numerals) -> list[list[Fraction]]:
+def _quadratic_form(problem: ExactProblem, numerals: NumberFormat) -> list[list[Fraction]]:
     """Return H, or K in regression."""
     signs = _balance_signs(problem)
     return [
@@ -123,16 +123,16 @@ def _quadratic_form(problem: Problem, numerals: Numerals) -> list[list[Fraction]
     ]
 
 
-def _balance_signs(problem: Problem) -> list[int]:
+def _balance_signs(problem: ExactProblem) -> list[int]:
     return problem.signs if problem.data.task == "classify" else [1] * len(problem.data)
 
 
-def _balance(problem: Problem, points: list[int]) -> str:
+def _balance(problem: ExactProblem, points: list[int]) -> str:
     signs = _balance_signs(problem)
-    return total((typed(signs[i]), unknown(problem, i)) for i in points)
+    return sum_of_terms((typed(signs[i]), unknown(problem, i)) for i in points)
 
 
-def _bounds(problem: Problem, numerals: Numerals) -> list[tuple[str, str]]:
+def _bounds(problem: ExactProblem, numerals: NumberFormat) -> list[tuple[str, str]]:
     uppers = {each.sign: upper for each, upper in zip(problem.constraints, problem.box.upper, strict=True)}
     above, below = uppers[1], uppers[-1]
     if above is None or below is None:
@@ -144,7 +144,7 @@ def _bounds(problem: Problem, numerals: Numerals) -> list[tuple[str, str]]:
     return [(f"in class ${y}$,", f"0 ≤ μ_{{i}} ≤ {numerals.given(top)}") for y, top in (("+1", above), ("−1", below))]
 
 
-def _matrix(name: str, problem: Problem, rows: list[list[Fraction]], numerals: Numerals) -> Table:
+def _matrix(name: str, problem: ExactProblem, rows: list[list[Fraction]], numerals: NumberFormat) -> SheetTable:
     numbers = [str(number) for number in problem.data.ids]
     cells = (
         [number, *(f"${numerals.given(value)}$" for value in row)] for number, row in zip(numbers, rows, strict=True)

@@ -11,7 +11,7 @@ POINTS_ALONE: frozenset[Layer] = frozenset({"numbers", "grid", "legend"})
 SOLVED: frozenset[Layer] = POINTS_ALONE | {"boundary", "margins", "band", "support", "slack"}
 
 
-def as_pictured(project: Project, *, answers: bool) -> Project:
+def with_sheet_view(project: Project, *, answers: bool) -> Project:
     """Return the project in a fresh view, so that nothing left on the canvas can give the answer away."""
     view = View(
         SOLVED if answers else POINTS_ALONE,

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
-from svmstudio.analysis.worked.document import Block, Table, equations, paragraph, table
+from svmstudio.analysis.worked.document import SheetBlock, SheetTable, equations, paragraph, table
 from svmstudio.analysis.worked.dual import fitted_point, unknown
-from svmstudio.analysis.worked.numerals import Numerals, monomial, total, vector
+from svmstudio.analysis.worked.number_format import NumberFormat, monomial, sum_of_terms, vector
 from svmstudio.analysis.worked.statement import label_of, letter_of, typed
-from svmstudio.core.exact.problem import Multipliers
+from svmstudio.core.exact.problem import ExactMultipliers
 from svmstudio.core.exact.rationals import ZERO, Surd, as_typed, dot
 from svmstudio.core.exact.space import monomials_of
 from svmstudio.core.model import Solution
@@ -27,7 +27,7 @@ Polynomial = dict[tuple[int, ...], Surd]
 """The coefficient of each product of features."""
 
 
-def multipliers(found: Multipliers, solution: Solution, numerals: Numerals) -> Iterator[Block]:
+def multipliers(found: ExactMultipliers, solution: Solution, numerals: NumberFormat) -> Iterator[SheetBlock]:
     problem = found.problem
     values = [
         f"{unknown(problem, i)} = {numerals.with_decimal(Surd(mu))}" for i, mu in enumerate(found.per_point) if mu
@@ -41,14 +41,14 @@ def multipliers(found: Multipliers, solution: Solution, numerals: Numerals) -> I
         )
 
 
-def decision_function(found: Multipliers, numerals: Numerals) -> Iterator[Block]:
+def decision_function(found: ExactMultipliers, numerals: NumberFormat) -> Iterator[SheetBlock]:
     problem, settings, x = found.problem, found.problem.settings, letter_of(found.problem.settings)
     share = "μ_{i}y_{i}" if problem.data.task == "classify" else "a_{i}"
     support = [(i, numerals.found(a)) for i, a in enumerate(found.coefficients) if a]
     low, high, intercept = map(numerals.found, _levels(found, [*found.interval, found.intercept], numerals))
     if settings.kernel.name == "linear":
         point = f"{x}_{{i}}" if settings.feature_map == "none" else f"h({x}_{{i}})"
-        terms = total((a, fitted_point(problem, i, numerals)) for i, a in support)
+        terms = sum_of_terms((a, fitted_point(problem, i, numerals)) for i, a in support)
         yield equations(f"β = ∑{share}{point} = {terms} = {vector(map(numerals.surd, found.fitted_weights))}")
     if found.free:
         each = problem.constraints[found.free[0]]
@@ -58,7 +58,7 @@ def decision_function(found: Multipliers, numerals: Numerals) -> Iterator[Block]
             f"Point {problem.data.ids[each.point]} is a free support vector, which fixes its $f$ at ${level_text}$. "
             f"So, with $j = {problem.data.ids[each.point]}$:"
         )
-        steps = dict.fromkeys([total([(level_text, ""), (negated, "")]), intercept])
+        steps = dict.fromkeys([sum_of_terms([(level_text, ""), (negated, "")]), intercept])
         yield equations(f"β₀ = f(x_{{j}}) − ∑{share}K_{{ij}} = {' = '.join(steps)}")
     elif low == high:
         yield paragraph(f"No support vector is free, but the KKT inequalities leave only $β₀ = {intercept}$.")
@@ -70,7 +70,7 @@ def decision_function(found: Multipliers, numerals: Numerals) -> Iterator[Block]
     forms = []
     if settings.kernel.name != "linear":
         forms.append(
-            total([*((a, f"K({x}, {fitted_point(problem, i, numerals)})") for i, a in support), (intercept, "")])
+            sum_of_terms([*((a, f"K({x}, {fitted_point(problem, i, numerals)})") for i, a in support), (intercept, "")])
         )
     if polynomial := _polynomial(found):
         forms.append(_written(polynomial, x, numerals))
@@ -81,7 +81,7 @@ def decision_function(found: Multipliers, numerals: Numerals) -> Iterator[Block]
         yield paragraph(f"In the data’s own units, $f(x) = {_written(own, 'x', numerals)}$.")
 
 
-def width(found: Multipliers, solution: Solution, numerals: Numerals) -> Iterator[Block]:
+def width(found: ExactMultipliers, solution: Solution, numerals: NumberFormat) -> Iterator[SheetBlock]:
     settings, classify = found.problem.settings, found.problem.data.task == "classify"
     if solution.norm is None:
         yield paragraph("The kernel is not positive semi-definite on these points, so $β$ has no length to measure.")
@@ -101,7 +101,7 @@ def width(found: Multipliers, solution: Solution, numerals: Numerals) -> Iterato
         yield paragraph("These lengths belong to the space that was fitted. They cannot be measured on the figure.")
 
 
-def standings(found: Multipliers, numerals: Numerals) -> Iterator[Block]:
+def standings(found: ExactMultipliers, numerals: NumberFormat) -> Iterator[SheetBlock]:
     problem, data = found.problem, found.problem.data
     classify, soft = data.task == "classify", problem.cost is not None
     f, gaps = _levels(found, found.f, numerals), _levels(found, _gaps(found), numerals)
@@ -135,7 +135,7 @@ def standings(found: Multipliers, numerals: Numerals) -> Iterator[Block]:
         )
 
 
-def exact_checks(found: Multipliers, convex: bool, numerals: Numerals) -> Table:
+def exact_checks(found: ExactMultipliers, convex: bool, numerals: NumberFormat) -> SheetTable:
     """Return each KKT condition with the numbers that bear it out, from a solution that was verified in fractions."""
     problem, write = found.problem, numerals.found
     classify, soft, capped = problem.data.task == "classify", problem.cost is not None, problem.box.upper[0] is not None
@@ -172,23 +172,23 @@ def exact_checks(found: Multipliers, convex: bool, numerals: Numerals) -> Table:
     return table(["Condition", "Required", "Found"], rows, worded=(0, 1, 2))
 
 
-def _balance(found: Multipliers, numerals: Numerals) -> str:
+def _balance(found: ExactMultipliers, numerals: NumberFormat) -> str:
     plus, minus = (sum((a for a in found.coefficients if sign * a > 0), ZERO) for sign in (1, -1))
     return f"${numerals.found(plus)} − {numerals.found(-minus)} = {numerals.found(plus + minus)}$"
 
 
-def _gaps(found: Multipliers) -> list[Fraction]:
+def _gaps(found: ExactMultipliers) -> list[Fraction]:
     """Return by how much each constraint holds without slack: y·f − 1 for a class."""
     return [each.sign * (found.f[each.point] - each.target) for each in found.problem.constraints]
 
 
-def _levels(found: Multipliers, values: list[Fraction], numerals: Numerals) -> list[Fraction]:
+def _levels(found: ExactMultipliers, values: list[Fraction], numerals: NumberFormat) -> list[Fraction]:
     """Return numbers in the units of f, without the solver's noise."""
     size = max(abs(each.target) for each in found.problem.constraints)
     return [numerals.cleaned([value], size)[0] for value in values]
 
 
-def _polynomial(found: Multipliers) -> Polynomial:
+def _polynomial(found: ExactMultipliers) -> Polynomial:
     """Return f multiplied out in the scaled features, or nothing where it is no short polynomial."""
     space, kernel, features = found.problem.space, found.problem.settings.kernel, found.problem.data.p
     terms: Polynomial = {}
@@ -211,5 +211,5 @@ def _polynomial(found: Multipliers) -> Polynomial:
     return terms | {(): Surd(found.intercept)}
 
 
-def _written(polynomial: Polynomial, letter: str, numerals: Numerals) -> str:
-    return total((numerals.surd(value), monomial(letter, powers)) for powers, value in polynomial.items())
+def _written(polynomial: Polynomial, letter: str, numerals: NumberFormat) -> str:
+    return sum_of_terms((numerals.surd(value), monomial(letter, powers)) for powers, value in polynomial.items())

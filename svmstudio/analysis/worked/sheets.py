@@ -6,21 +6,21 @@ from fractions import Fraction
 
 from svmstudio.analysis.worked import dual, results
 from svmstudio.analysis.worked.document import (
-    Block,
-    Heading,
     Paragraph,
-    Sheet,
-    Table,
+    SectionHeading,
+    SheetBlock,
+    SheetTable,
+    Worksheet,
     equations,
     line,
     paragraph,
     with_formulas,
 )
-from svmstudio.analysis.worked.numerals import Numerals, total, vector
+from svmstudio.analysis.worked.number_format import NumberFormat, sum_of_terms, vector
 from svmstudio.analysis.worked.statement import label_of, questions, statement
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
-from svmstudio.core.exact.problem import Multipliers, Problem
+from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem
 from svmstudio.core.exact.rationals import ZERO, Surd
 from svmstudio.core.exact.solving import hull_overlap, rounded_multipliers, solve_exactly
 from svmstudio.core.model import Model, Solution, Verdict
@@ -33,15 +33,15 @@ MOST_FEATURES = 20
 # A fraction with more digits than this above or below the line would not fit a table's column.
 LONGEST_FRACTION = 24
 
-Step = tuple[str, Iterable[Block]]
+Step = tuple[str, Iterable[SheetBlock]]
 
 
-def question_sheet(project: Project) -> Sheet:
+def question_sheet(project: Project) -> Worksheet:
     problem = _posed(project)
-    return _sheet(project, problem, "Questions", [Heading(("Questions",)), questions(problem)])
+    return _sheet(project, problem, "Questions", [SectionHeading(("Questions",)), questions(problem)])
 
 
-def answer_sheet(project: Project, model: Model) -> Sheet:
+def answer_sheet(project: Project, model: Model) -> Worksheet:
     """Return the worked solution. `model` is the fit of this project."""
     problem = _posed(project)
     if model.verdict == Verdict.NOT_SEPARABLE:
@@ -50,9 +50,9 @@ def answer_sheet(project: Project, model: Model) -> Sheet:
         remark, steps = _solution(project, model.solution)
     else:
         raise DataError(model.message)
-    blocks: list[Block] = [paragraph(remark)] if remark else []
+    blocks: list[SheetBlock] = [paragraph(remark)] if remark else []
     for number, (title, step) in enumerate(steps, 1):
-        blocks += [Heading(line(f"{number}. {title}")), *step]
+        blocks += [SectionHeading(line(f"{number}. {title}")), *step]
     return _sheet(project, problem, "Worked solution", blocks)
 
 
@@ -70,27 +70,27 @@ def check_size(data: Dataset) -> None:
         raise DataError("A worked solution needs points. Add some, or start from a new exercise.")
 
 
-def _posed(project: Project) -> Problem:
+def _posed(project: Project) -> ExactProblem:
     check_size(project.data)
     settings = project.settings
-    return Problem.of(project.data, settings, math.inf if settings.hard_margin else settings.cost)
+    return ExactProblem.of(project.data, settings, math.inf if settings.hard_margin else settings.cost)
 
 
-def _sheet(project: Project, problem: Problem, kind: str, body: list[Block]) -> Sheet:
-    blocks = [Heading(("The problem",)), *statement(problem, int(project.data.test.sum())), *body]
+def _sheet(project: Project, problem: ExactProblem, kind: str, body: list[SheetBlock]) -> Worksheet:
+    blocks = [SectionHeading(("The problem",)), *statement(problem, int(project.data.test.sum())), *body]
     spelled = (with_formulas(block, lambda source: in_notation(source, project.view.notation)) for block in blocks)
-    return Sheet(project.title or "Support vector machines", kind, tuple(spelled))
+    return Worksheet(project.title or "Support vector machines", kind, tuple(spelled))
 
 
 def _is_short(values: Iterable[Fraction]) -> bool:
     return all(max(abs(value.numerator), value.denominator) < 10**LONGEST_FRACTION for value in values)
 
 
-def _has_short_kernel(problem: Problem) -> bool:
+def _has_short_kernel(problem: ExactProblem) -> bool:
     return problem.space.rational and all(_is_short(problem.space.kernel_row(i)) for i in range(len(problem.data)))
 
 
-def _opening(problem: Problem, numerals: Numerals) -> list[Step]:
+def _opening(problem: ExactProblem, numerals: NumberFormat) -> list[Step]:
     title = "The matrices $K$ and $H$" if problem.data.task == "classify" else "The matrix $K$"
     return [(title, dual.matrices(problem, numerals)), ("The dual problem", dual.dual_problem(problem, numerals))]
 
@@ -98,9 +98,9 @@ def _opening(problem: Problem, numerals: Numerals) -> list[Step]:
 def _solution(project: Project, solution: Solution) -> tuple[str, list[Step]]:
     """Return why the numbers are rounded, if they are, and the steps."""
     exact = solve_exactly(project.data, project.settings, solution)
-    posed = exact.multipliers.problem if exact else Problem.of(project.data, project.settings, solution.cost)
+    posed = exact.multipliers.problem if exact else ExactProblem.of(project.data, project.settings, solution.cost)
     found = exact.multipliers if exact else rounded_multipliers(posed, project.data, solution)
-    numerals = Numerals(exact is not None and _is_short([*found.mu, *found.f]) and _has_short_kernel(posed))
+    numerals = NumberFormat(exact is not None and _is_short([*found.mu, *found.f]) and _has_short_kernel(posed))
     remark = ""
     if not numerals.exact:
         remark = "The numbers below are rounded, because " + (
@@ -120,7 +120,9 @@ def _solution(project: Project, solution: Solution) -> tuple[str, list[Step]]:
     ]
 
 
-def _checks(project: Project, exact: Multipliers | None, solution: Solution, numerals: Numerals) -> Iterator[Block]:
+def _checks(
+    project: Project, exact: ExactMultipliers | None, solution: Solution, numerals: NumberFormat
+) -> Iterator[SheetBlock]:
     convex = solution.norm is not None
     if exact:
         yield results.exact_checks(exact, convex, numerals)
@@ -134,7 +136,7 @@ def _checks(project: Project, exact: Multipliers | None, solution: Solution, num
             for each in solution.conditions
         )
         header, *cells = (tuple((cell,) for cell in row) for row in [("Condition", "Required", "Found"), *rows])
-        yield Table(header, tuple(cells), worded=(0, 1, 2))
+        yield SheetTable(header, tuple(cells), worded=(0, 1, 2))
     holds = "Every condition holds exactly" if exact else "Every condition holds to within rounding"
     yield paragraph(
         f"{holds}, so this solution is optimal."
@@ -143,19 +145,19 @@ def _checks(project: Project, exact: Multipliers | None, solution: Solution, num
     )
 
 
-def _refutation(problem: Problem, model: Model) -> tuple[str, list[Step]]:
+def _refutation(problem: ExactProblem, model: Model) -> tuple[str, list[Step]]:
     """Return the steps that show why there is no hard margin."""
     overlap = hull_overlap(problem) if problem.space.rational else None
-    numerals = Numerals(overlap is not None and _is_short(overlap) and _has_short_kernel(problem))
+    numerals = NumberFormat(overlap is not None and _is_short(overlap) and _has_short_kernel(problem))
     if overlap is None:
-        blocks: Iterable[Block] = [Paragraph((model.message,))]
+        blocks: Iterable[SheetBlock] = [Paragraph((model.message,))]
     else:
         blocks = _proof(problem, overlap, numerals)
     remark = "" if numerals.exact else "The numbers below are rounded."
     return remark, [*_opening(problem, numerals), ("There is no solution", blocks)]
 
 
-def _proof(problem: Problem, weights: list[Fraction], numerals: Numerals) -> Iterator[Block]:
+def _proof(problem: ExactProblem, weights: list[Fraction], numerals: NumberFormat) -> Iterator[SheetBlock]:
     space, plain = problem.space, problem.settings.is_plain_linear
     yield paragraph(
         "No hard margin exists, because the convex hulls of the two classes share a point"
@@ -166,7 +168,7 @@ def _proof(problem: Problem, weights: list[Fraction], numerals: Numerals) -> Ite
     for sign in (1, -1):
         used = [(i, weight) for i, weight in enumerate(weights) if weight and problem.signs[i] == sign]
         points = ((weight, dual.fitted_point(problem, i, numerals)) for i, weight in used)
-        average = total(
+        average = sum_of_terms(
             (numerals.found(weight), point if problem.settings.kernel.name == "linear" else f"h{point}")
             for weight, point in points
         )

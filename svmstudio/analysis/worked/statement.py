@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from svmstudio.analysis.worked.document import (
-    Block,
-    Figure,
-    Formula,
     Line,
+    MathText,
     Paragraph,
-    Questions,
-    Table,
+    PointsFigure,
+    QuestionList,
+    SheetBlock,
+    SheetTable,
     line,
     paragraph,
 )
-from svmstudio.analysis.worked.numerals import Numerals, decimal, given, monomial, total, vector
+from svmstudio.analysis.worked.number_format import NumberFormat, decimal, given, monomial, sum_of_terms, vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.exact.problem import Problem
+from svmstudio.core.exact.problem import ExactProblem
 from svmstudio.core.exact.rationals import Surd, as_typed
 from svmstudio.core.exact.space import monomials_of
 from svmstudio.core.settings import Settings
@@ -38,7 +38,7 @@ def letter_of(settings: Settings) -> str:
     return "x" if settings.scaling.kind == "none" else "z"
 
 
-def statement(problem: Problem, held_out: int) -> Iterator[Block]:
+def statement(problem: ExactProblem, held_out: int) -> Iterator[SheetBlock]:
     data, settings = problem.data, problem.settings
     yield paragraph(f"{_machine(problem)} {_form(problem)} {_objective(problem)}")
     if data.task == "classify" and data.class_names != Dataset.class_names:
@@ -53,12 +53,12 @@ def statement(problem: Problem, held_out: int) -> Iterator[Block]:
         )
     if held_out:
         yield paragraph(f"The fit leaves out {held_out} held-out point{'s' * (held_out > 1)}, not listed here.")
-    yield Figure(_points(data))
+    yield PointsFigure(_points(data))
     if any(typed(value) != given(as_typed(value)) for value in (*data.x.flat, *data.y)):
         yield paragraph("The table’s longest numbers are rounded. The solution is that of the unrounded ones.")
 
 
-def questions(problem: Problem) -> Questions:
+def questions(problem: ExactProblem) -> QuestionList:
     """Return what is asked, in the order of the worked steps."""
     classify, linear = problem.data.task == "classify", problem.settings.kernel.name == "linear"
     items = [
@@ -73,21 +73,21 @@ def questions(problem: Problem) -> Questions:
         f"Find $f$ at each point{'' if problem.cost is None else ', and its slack $ξ$'}.",
         "Check each KKT condition.",
     ]
-    return Questions(tuple(map(line, items)))
+    return QuestionList(tuple(map(line, items)))
 
 
-def _machine(problem: Problem) -> str:
+def _machine(problem: ExactProblem) -> str:
     settings, kernel, x = problem.settings, problem.settings.kernel, letter_of(problem.settings)
     kind = "classifier" if problem.data.task == "classify" else "regression"
     opening = f"Fit a support vector {kind} to these {len(problem.data)} points"
     if settings.feature_map != "none":
         coordinates = [
-            total([(Numerals(exact=True).surd(Surd.root(Fraction(factor))), monomial(x, powers))])
+            sum_of_terms([(NumberFormat(exact=True).surd(Surd.root(Fraction(factor))), monomial(x, powers))])
             for factor, powers in monomials_of(settings.feature_map, problem.data.p)
         ]
         return f"{opening}, with the linear kernel after the map $h({x}) = {vector(coordinates)}$."
     product = f"⟨{x}, {x}′⟩"
-    argument = total([(typed(kernel.gamma), product), (typed(kernel.coef0), "")])
+    argument = sum_of_terms([(typed(kernel.gamma), product), (typed(kernel.coef0), "")])
     name, formula = {
         "linear": ("linear", product),
         "poly": ("polynomial", f"({argument})^{{{kernel.degree}}}"),
@@ -98,7 +98,7 @@ def _machine(problem: Problem) -> str:
     return f"{opening}, with the {name} kernel $K({x}, {x}′) = {formula}$."
 
 
-def _form(problem: Problem) -> str:
+def _form(problem: ExactProblem) -> str:
     x = letter_of(problem.settings)
     if problem.settings.is_plain_linear:
         return f"The model is $f(x) = β₀ + ⟨β, {x}⟩$."
@@ -106,7 +106,7 @@ def _form(problem: Problem) -> str:
     return f"The model is $f(x) = β₀ + ⟨β, h({x})⟩${implicit}."
 
 
-def _objective(problem: Problem) -> str:
+def _objective(problem: ExactProblem) -> str:
     settings, classify, norm = problem.settings, problem.data.task == "classify", "½‖β‖^{2}"
     soft = problem.cost is not None
     if classify:
@@ -132,9 +132,9 @@ def _objective(problem: Problem) -> str:
     return f"Minimise ${norm} + C{spent}$ {subject}, with $C = {typed(settings.cost)}$.{spelled}{weighted}"
 
 
-def _points(data: Dataset) -> Table:
+def _points(data: Dataset) -> SheetTable:
     def heading(name: str, symbol: str, plain: str) -> Line:
-        return (Formula(symbol),) if name == plain else (f"{name} (", Formula(symbol), ")")
+        return (MathText(symbol),) if name == plain else (f"{name} (", MathText(symbol), ")")
 
     names = [heading(name, monomial("x", [j]), f"x{j + 1}") for j, name in enumerate(data.feature_names)]
     labels = [label_of(y) if data.task == "classify" else typed(y) for y in data.y]
@@ -142,7 +142,7 @@ def _points(data: Dataset) -> Table:
         (line(str(number)), *(line(f"${text}$") for text in (*map(typed, point), label)))
         for number, point, label in zip(data.ids, data.x, labels, strict=True)
     )
-    return Table((("Point",), *names, heading(data.target_name, "y", "y")), tuple(rows))
+    return SheetTable((("Point",), *names, heading(data.target_name, "y", "y")), tuple(rows))
 
 
 def label_of(y: float) -> str:

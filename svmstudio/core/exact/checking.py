@@ -12,13 +12,19 @@ import numpy as np
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
 from svmstudio.core.errors import DataError, SettingError
+from svmstudio.core.exact.active_set import RationalBounds
 from svmstudio.core.exact.elimination import TooLongError
-from svmstudio.core.exact.faults import Fault, Show, anchor_of, hyperplane_fault, multiplier_faults
-from svmstudio.core.exact.problem import MOST_POINTS, MOST_VALUES, Multipliers, Problem, is_small
-from svmstudio.core.exact.quadratic import Box
+from svmstudio.core.exact.problem import MOST_POINTS, MOST_VALUES, ExactMultipliers, ExactProblem, is_small
 from svmstudio.core.exact.rationals import ZERO, show_exactly, to_float
 from svmstudio.core.exact.solving import rounded_multipliers, solve_exactly
-from svmstudio.core.exact.typed import Interval, Typed, scale_between
+from svmstudio.core.exact.typed_number import Interval, TypedNumber, scale_between
+from svmstudio.core.exact.violations import (
+    KKTViolation,
+    ShowNumber,
+    first_free,
+    hyperplane_violation,
+    multiplier_violations,
+)
 from svmstudio.core.feature_maps import apply_map
 from svmstudio.core.model import Model, Verdict
 from svmstudio.core.numbers import show
@@ -45,8 +51,8 @@ class Judgement:
 
 @dataclass(frozen=True, eq=False)
 class _Reference:
-    problem: Problem
-    best: Multipliers | None
+    problem: ExactProblem
+    best: ExactMultipliers | None
     """None where there is no hard margin."""
     noise: Fraction
 
@@ -54,7 +60,7 @@ class _Reference:
         margin = self.noise * max(abs(end) for pair in ends for end in pair)
         return [(low - margin, high + margin) for low, high in ends]
 
-    def show_for(self, typed: Sequence[Typed]) -> Show:
+    def show_for(self, typed: Sequence[TypedNumber]) -> ShowNumber:
         """Return how to quote numbers: as fractions only where both the problem and the answer are in fractions."""
         if self.problem.space.rational and not any(entry.radius for entry in typed):
             return show_exactly
@@ -64,19 +70,21 @@ class _Reference:
 def check_multipliers(data: Dataset, settings: Settings, model: Model, texts: Sequence[str]) -> Judgement:
     """Judge μ (μ − μ* in regression), typed for each training row."""
     reference = _reference(data, settings, model)
-    problem, entries = reference.problem, [Typed.read(text) for text in texts]
+    problem, entries = reference.problem, [TypedNumber.read(text) for text in texts]
     values = problem.split([entry.value for entry in entries])
     typed = [
-        Typed(value, entries[each.point].radius if value or not entries[each.point].value else ZERO)
+        TypedNumber(value, entries[each.point].radius if value or not entries[each.point].value else ZERO)
         for each, value in zip(problem.constraints, values, strict=True)
     ]
-    answer, anchor = Multipliers(problem, values), anchor_of(problem, typed)
+    answer, anchor = ExactMultipliers(problem, values), first_free(problem, typed)
     function = _function(data, answer, answer.intercept if anchor is None else answer.tight_intercepts[anchor])
     quote = reference.show_for(entries)
-    literal = next(multiplier_faults(problem, [Typed(value) for value in values], reference.noise, quote), None)
+    literal = next(
+        multiplier_violations(problem, [TypedNumber(value) for value in values], reference.noise, quote), None
+    )
     if literal is None or _rounds_from_an_optimum(reference, typed):
         return _right(literal is None and not reference.noise, function)
-    fault = next(multiplier_faults(problem, typed, reference.noise, quote), None)
+    fault = next(multiplier_violations(problem, typed, reference.noise, quote), None)
     fault = fault or replace(literal, reason=f"{literal.reason} Rounding cannot explain it: check your last digits.")
     return _wrong(fault, function)
 
@@ -88,7 +96,7 @@ def check_hyperplane(
     if not settings.is_plain_linear:
         raise SettingError("β can be typed only for the linear kernel with no explicit map. Type μ instead.")
     reference = _reference(data, settings, model)
-    *weights, intercept = typed = [Typed.read(text) for text in (*weight_texts, intercept_text)]
+    *weights, intercept = typed = [TypedNumber.read(text) for text in (*weight_texts, intercept_text)]
     line = Settings(settings.kernel)
     normal = np.array([[float(weight.value) for weight in weights]])
     function = DecisionFunction(line, np.zeros(1, np.int64), normal, np.ones(1), float(intercept.value))
@@ -100,7 +108,7 @@ def check_hyperplane(
             literal = all(least <= entry.value <= most for entry, (least, most) in zip(typed, wanted, strict=True))
             return _right(literal and not reference.noise, function)
         factor = _factor(typed, wanted) if any(best.weights) else None
-    fault = hyperplane_fault(reference.problem, weights, intercept, reference.show_for(typed))
+    fault = hyperplane_violation(reference.problem, weights, intercept, reference.show_for(typed))
     if factor is None:
         return _wrong(fault, function)
     why = "Your signs put each class on the other’s side." if factor.startswith("−") else "Only the scale is off."
@@ -112,17 +120,17 @@ def _reference(data: Dataset, settings: Settings, model: Model) -> _Reference:
     if not is_small(data):
         raise DataError(TOO_LARGE)
     if model.verdict == Verdict.NOT_SEPARABLE:
-        problem = Problem.of(data, settings, math.inf)
+        problem = ExactProblem.of(data, settings, math.inf)
         return _Reference(problem, None, ZERO if problem.space.rational else FLOAT_NOISE)
     if not (model.solved and model.solution):
         raise DataError(model.message)
     if exact := solve_exactly(data, settings, model.solution):
         return _Reference(exact.multipliers.problem, exact.multipliers, ZERO)
-    problem = Problem.of(data, settings, model.solution.cost)
+    problem = ExactProblem.of(data, settings, model.solution.cost)
     return _Reference(problem, rounded_multipliers(problem, data, model.solution), FLOAT_NOISE)
 
 
-def _rounds_from_an_optimum(reference: _Reference, typed: list[Typed]) -> bool:
+def _rounds_from_an_optimum(reference: _Reference, typed: list[TypedNumber]) -> bool:
     problem, best = reference.problem, reference.best
     if best is None:
         return False
@@ -135,15 +143,15 @@ def _rounds_from_an_optimum(reference: _Reference, typed: list[Typed]) -> bool:
         return False
     # μ need not be unique. If any optimum rounds to the answer, then the best μ that rounds to it is one.
     with suppress(TooLongError):
-        if kindest := problem.optimum([mu.value for mu in typed], Box(lower, upper)):
-            low, high = Multipliers(problem, kindest).interval
+        if kindest := problem.optimum([mu.value for mu in typed], RationalBounds(lower, upper)):
+            low, high = ExactMultipliers(problem, kindest).interval
             return low <= high + reference.noise
     return False
 
 
-def _factor(typed: list[Typed], wanted: list[Interval]) -> str | None:
+def _factor(typed: list[TypedNumber], wanted: list[Interval]) -> str | None:
     """Return what the answer must be multiplied by, if that is all that is wrong with it."""
-    scales = scale_between([Typed(entry.value) for entry in typed], wanted) or scale_between(typed, wanted)
+    scales = scale_between([TypedNumber(entry.value) for entry in typed], wanted) or scale_between(typed, wanted)
     if scales is None:
         return None
     middle = 2 / sum(scales, ZERO)
@@ -153,7 +161,7 @@ def _factor(typed: list[Typed], wanted: list[Interval]) -> str | None:
     return ("−" if factor < 0 else "") + glyph if glyph else show_exactly(factor)
 
 
-def _function(data: Dataset, answer: Multipliers, intercept: Fraction) -> DecisionFunction:
+def _function(data: Dataset, answer: ExactMultipliers, intercept: Fraction) -> DecisionFunction:
     settings, coefficients = answer.problem.settings, np.array([float(a) for a in answer.coefficients])
     support = apply_map(settings.feature_map, settings.scaling.apply(answer.problem.data.x))
     return DecisionFunction(settings, np.flatnonzero(~data.test), support, coefficients, to_float(intercept))
@@ -166,5 +174,5 @@ def _right(exactly: bool, function: DecisionFunction) -> Judgement:
     return Judgement(True, "Correct", reason, None, function)
 
 
-def _wrong(fault: Fault, function: DecisionFunction) -> Judgement:
+def _wrong(fault: KKTViolation, function: DecisionFunction) -> Judgement:
     return Judgement(False, fault.headline, fault.reason, fault.point, function)

@@ -22,13 +22,13 @@ class TooLongError(StudioError):
 
 
 @dataclass(frozen=True)
-class Solutions:
+class LinearSolutions:
     particular: list[Fraction] | None
     """One solution, or None where the equations contradict each other."""
     null_space: list[list[Fraction]]
 
 
-def reduced(rows: Rows, unknowns: int) -> tuple[list[list[Fraction]], list[int]]:
+def row_echelon_form(rows: Rows, unknowns: int) -> tuple[list[list[Fraction]], list[int]]:
     """Return the reduced row echelon form and its pivot columns, which are among the first `unknowns`.
 
     Bareiss's elimination stays in whole numbers, which spares a greatest common divisor at every step.
@@ -61,10 +61,10 @@ def reduced(rows: Rows, unknowns: int) -> tuple[list[list[Fraction]], list[int]]
     ], pivots
 
 
-def solve_linear(matrix: Rows, right: Sequence[Fraction]) -> Solutions:
+def solve_linear(matrix: Rows, right: Sequence[Fraction]) -> LinearSolutions:
     """Return every z with matrix·z = right."""
     unknowns = len(matrix[0])
-    table, pivots = reduced([[*row, value] for row, value in zip(matrix, right, strict=True)], unknowns)
+    table, pivots = row_echelon_form([[*row, value] for row, value in zip(matrix, right, strict=True)], unknowns)
 
     def column_of(column: int) -> list[Fraction]:
         at_pivots = {pivot: row[column] for pivot, row in zip(pivots, table, strict=False)}
@@ -76,4 +76,4 @@ def solve_linear(matrix: Rows, right: Sequence[Fraction]) -> Solutions:
         if loose not in pivots
     ]
     consistent = not any(row[unknowns] for row in table[len(pivots) :])
-    return Solutions(column_of(unknowns) if consistent else None, null_space)
+    return LinearSolutions(column_of(unknowns) if consistent else None, null_space)

@@ -12,7 +12,7 @@ from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.exact.elimination import solve_linear
-from svmstudio.core.exact.problem import Multipliers, Problem
+from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem
 from svmstudio.core.exact.rationals import ZERO
 from svmstudio.core.exact.solving import solve_problem
 from svmstudio.core.kernels import Kernel
@@ -32,10 +32,10 @@ class Exercise:
 
 
 @dataclass(frozen=True)
-class Kind:
+class ExerciseKind:
     title: str
     draw: Callable[[Generator], tuple[Matrix, Vector, Settings]]
-    teaches: Callable[[Multipliers], bool]
+    teaches: Callable[[ExactMultipliers], bool]
     """Whether a solution shows what this kind of exercise is for."""
     denominator: int
     """The largest common denominator of μ, β and β₀ that counts as tidy."""
@@ -68,18 +68,18 @@ def _polynomial(rng: Generator) -> tuple[Matrix, Vector, Settings]:
     return x, y, Settings(Kernel("poly", gamma=1, degree=2, coef0=1), hard_margin=True)
 
 
-def _needs_a_little_slack(found: Multipliers) -> bool:
+def _needs_a_little_slack(found: ExactMultipliers) -> bool:
     return any(found.weights) and 0 < sum(map(bool, found.slack)) <= 2
 
 
-def _needs_a_curve(found: Multipliers) -> bool:
-    return solve_problem(Problem.of(found.problem.data, LINEAR, math.inf)) is None
+def _needs_a_curve(found: ExactMultipliers) -> bool:
+    return solve_problem(ExactProblem.of(found.problem.data, LINEAR, math.inf)) is None
 
 
 KINDS = {
-    "hard": Kind("Hard margin", _hard, lambda found: all(found.weights), 10),
-    "soft": Kind("Soft margin", _soft, _needs_a_little_slack, 10),
-    "poly": Kind("Polynomial kernel", _polynomial, _needs_a_curve, 24),
+    "hard": ExerciseKind("Hard margin", _hard, lambda found: all(found.weights), 10),
+    "soft": ExerciseKind("Soft margin", _soft, _needs_a_little_slack, 10),
+    "poly": ExerciseKind("Polynomial kernel", _polynomial, _needs_a_curve, 24),
 }
 
 
@@ -92,12 +92,12 @@ def make_exercise(kind: str, seed: int) -> Exercise:
         x, y, settings = chosen.draw(rng)
         order = np.lexsort((x[:, 1], x[:, 0], -y))
         data = Dataset.of(x[order], y[order])
-        found = solve_problem(Problem.of(data, settings, math.inf if settings.hard_margin else settings.cost))
+        found = solve_problem(ExactProblem.of(data, settings, math.inf if settings.hard_margin else settings.cost))
         if found and _is_tidy(found, chosen.denominator) and chosen.teaches(found):
             return Exercise(f"{chosen.title}, exercise {seed}", data, settings)
 
 
-def _is_tidy(found: Multipliers, denominator: int) -> bool:
+def _is_tidy(found: ExactMultipliers, denominator: int) -> bool:
     """Return whether the answer is short and unique, with every point on a margin a free support vector."""
     problem, free = found.problem, found.free
     answer: list[Fraction] = [*found.mu, found.intercept]

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Self
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.exact.quadratic import Box, minimise
+from svmstudio.core.exact.active_set import RationalBounds, minimise
 from svmstudio.core.exact.rationals import ONE, ZERO, Surd, as_typed, dot
-from svmstudio.core.exact.space import Space
+from svmstudio.core.exact.space import ExactSpace
 from svmstudio.core.settings import Settings
 
 MOST_POINTS = 200
@@ -26,7 +26,7 @@ def is_small(data: Dataset) -> bool:
 
 
 @dataclass(frozen=True)
-class Constraint:
+class MarginConstraint:
     """sign·(f − target) ≥ −ξ at one point. A class gives a point one; the regression tube gives it two."""
 
     point: int
@@ -38,13 +38,13 @@ class Constraint:
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class ExactProblem:
     """Minimise ½μᵀHμ − Σ sign·target·μ subject to Σ sign·μ = 0 and the box, with one μ for each constraint."""
 
     data: Dataset
     """The training rows."""
-    space: Space
-    constraints: list[Constraint]
+    space: ExactSpace
+    constraints: list[MarginConstraint]
     cost: Fraction | None
     """C, or None for the hard margin."""
     _rows: dict[int, list[Fraction]] = field(default_factory=dict, init=False)
@@ -56,7 +56,7 @@ class Problem:
         labels = [as_typed(label) for label in training.y.tolist()]
         if data.task == "regress":
             epsilon = as_typed(settings.epsilon)
-            constraints = [Constraint(i, s, y - s * epsilon, ONE) for i, y in enumerate(labels) for s in (1, -1)]
+            constraints = [MarginConstraint(i, s, y - s * epsilon, ONE) for i, y in enumerate(labels) for s in (1, -1)]
         else:
             weights = {
                 y: Fraction(len(labels), 2 * labels.count(y))
@@ -64,8 +64,10 @@ class Problem:
                 else as_typed(settings.class_weights[y > 0])
                 for y in set(labels)
             }
-            constraints = [Constraint(i, int(y), y, weights[y]) for i, y in enumerate(labels)]
-        return cls(training, Space.of(training.x, settings), constraints, None if math.isinf(cost) else as_typed(cost))
+            constraints = [MarginConstraint(i, int(y), y, weights[y]) for i, y in enumerate(labels)]
+        return cls(
+            training, ExactSpace.of(training.x, settings), constraints, None if math.isinf(cost) else as_typed(cost)
+        )
 
     @property
     def settings(self) -> Settings:
@@ -90,9 +92,9 @@ class Problem:
         return [(self.cost or ZERO) * constraint.weight for constraint in self.constraints]
 
     @cached_property
-    def box(self) -> Box:
+    def box(self) -> RationalBounds:
         capped = self.cost is not None and self.exponent == 1
-        return Box([ZERO] * len(self.costs), [cost if capped else None for cost in self.costs])
+        return RationalBounds([ZERO] * len(self.costs), [cost if capped else None for cost in self.costs])
 
     def listed(self, points: Sequence[int]) -> str:
         """Return these training rows in words, as "points 1, 2 and 5"."""
@@ -121,7 +123,7 @@ class Problem:
             return list(per_point)
         return [max(ZERO, constraint.sign * per_point[constraint.point]) for constraint in self.constraints]
 
-    def optimum(self, near: Sequence[Fraction], box: Box | None = None) -> list[Fraction] | None:
+    def optimum(self, near: Sequence[Fraction], box: RationalBounds | None = None) -> list[Fraction] | None:
         """Return the best multipliers in the box, searching from `near`. None where it holds no best ones."""
         box = box or self.box
         mu = [box.clip(j, value) for j, value in enumerate(near)]
@@ -142,10 +144,10 @@ def power(base: Fraction, exponent: float) -> Fraction:
 
 
 @dataclass(frozen=True, eq=False)
-class Multipliers:
+class ExactMultipliers:
     """A μ for each constraint, optimal or not, and what follows from it."""
 
-    problem: Problem
+    problem: ExactProblem
     mu: list[Fraction]
 
     @cached_property

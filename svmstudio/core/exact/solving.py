@@ -10,9 +10,9 @@ from fractions import Fraction
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.exact.active_set import RationalBounds, minimise
 from svmstudio.core.exact.elimination import TooLongError
-from svmstudio.core.exact.problem import Multipliers, Problem, is_small
-from svmstudio.core.exact.quadratic import Box, minimise
+from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem, is_small
 from svmstudio.core.exact.rationals import ONE, ZERO, Surd, as_typed
 from svmstudio.core.model import Solution
 from svmstudio.core.settings import Settings
@@ -33,7 +33,7 @@ class ExactSolution:
     intercept: Fraction
     intercept_interval: tuple[Fraction, Fraction]
     width: Surd | None
-    multipliers: Multipliers
+    multipliers: ExactMultipliers
     """The solution over the training rows, in the fitted space."""
 
 
@@ -44,7 +44,7 @@ def solve_exactly(data: Dataset, settings: Settings, solution: Solution) -> Exac
     """
     if not is_small(data) or settings.kernel.name not in ("linear", "poly"):
         return None
-    problem = Problem.of(data, settings, solution.cost)
+    problem = ExactProblem.of(data, settings, solution.cost)
     if not problem.quadratic:
         return None
     near, convex = rounded_multipliers(problem, data, solution).mu, solution.norm is not None
@@ -58,23 +58,23 @@ def solve_exactly(data: Dataset, settings: Settings, solution: Solution) -> Exac
     return _described(found, data, convex) if found and found.optimal else None
 
 
-def rounded_multipliers(problem: Problem, data: Dataset, solution: Solution) -> Multipliers:
+def rounded_multipliers(problem: ExactProblem, data: Dataset, solution: Solution) -> ExactMultipliers:
     """Return the solver's own multipliers as fractions, with those at a bound exactly on it."""
     mu = problem.split([Fraction(value) for value in solution.mu[~data.test].tolist()])
     bounds = solution.bounds[~data.test].tolist()
     for j, (constraint, upper) in enumerate(zip(problem.constraints, problem.box.upper, strict=True)):
         if upper is not None and mu[j] == bounds[constraint.point]:
             mu[j] = upper
-    return Multipliers(problem, mu)
+    return ExactMultipliers(problem, mu)
 
 
-def solve_problem(problem: Problem, near: list[Fraction] | None = None) -> Multipliers | None:
+def solve_problem(problem: ExactProblem, near: list[Fraction] | None = None) -> ExactMultipliers | None:
     """Return optimal multipliers, or None where there is no hard margin."""
     mu = problem.optimum(near or [ZERO] * len(problem.constraints))
-    return None if mu is None else Multipliers(problem, mu)
+    return None if mu is None else ExactMultipliers(problem, mu)
 
 
-def least_norm(found: Multipliers) -> Multipliers:
+def least_norm(found: ExactMultipliers) -> ExactMultipliers:
     """Return the shortest μ that gives the same f. Only those whose constraints are tight can change."""
     problem = found.problem
     tight = [j for j, intercept in enumerate(found.tight_intercepts) if intercept == found.intercept]
@@ -86,13 +86,13 @@ def least_norm(found: Multipliers) -> Multipliers:
     differences = [[a - b for a, b in zip(row, values[0], strict=True)] for row in values[1:]]
     identity = [[ONE if i == j else ZERO for j in tight] for i in tight]
     zeros = [ZERO] * len(tight)
-    box = Box(zeros, [problem.box.upper[j] for j in tight])
+    box = RationalBounds(zeros, [problem.box.upper[j] for j in tight])
     shortest = minimise(identity.__getitem__, zeros, [signs, *differences], box, [found.mu[j] for j in tight])
     changed = dict(zip(tight, shortest or [], strict=True))
-    return Multipliers(problem, [changed.get(j, mu) for j, mu in enumerate(found.mu)])
+    return ExactMultipliers(problem, [changed.get(j, mu) for j, mu in enumerate(found.mu)])
 
 
-def hull_overlap(problem: Problem) -> list[Fraction] | None:
+def hull_overlap(problem: ExactProblem) -> list[Fraction] | None:
     """Return weights that sum to 1 in each class and average both to the same point, or None if none are found."""
     if problem.data.task != "classify":
         return None
@@ -102,10 +102,10 @@ def hull_overlap(problem: Problem) -> list[Fraction] | None:
         weights = minimise(problem.hessian_row, zeros, classes, problem.box, start)
     except TooLongError:
         return None
-    return weights if weights and not Multipliers(problem, weights).norm_squared else None
+    return weights if weights and not ExactMultipliers(problem, weights).norm_squared else None
 
 
-def _spending(found: Multipliers, budget: Fraction) -> Multipliers | None:
+def _spending(found: ExactMultipliers, budget: Fraction) -> ExactMultipliers | None:
     """Return the solution at the C near this one where Σξ is the budget.
 
     For k = 1, Σξ is piecewise linear in C, so a secant along the right piece lands on it exactly.
@@ -114,7 +114,7 @@ def _spending(found: Multipliers, budget: Fraction) -> Multipliers | None:
     if spent == budget:
         return found
 
-    def at(other: Fraction) -> Multipliers | None:
+    def at(other: Fraction) -> ExactMultipliers | None:
         return solve_problem(replace(found.problem, cost=other), [mu * other / cost for mu in found.mu])
 
     for step in (BUDGET_STEP * cost, -BUDGET_STEP * cost):
@@ -126,7 +126,7 @@ def _spending(found: Multipliers, budget: Fraction) -> Multipliers | None:
     return None
 
 
-def _described(found: Multipliers, data: Dataset, convex: bool) -> ExactSolution | None:
+def _described(found: ExactMultipliers, data: Dataset, convex: bool) -> ExactSolution | None:
     settings = found.problem.settings
     at_rows = dict(zip(np.flatnonzero(~data.test).tolist(), found.per_point, strict=True))
     mu = tuple(at_rows.get(row, ZERO) for row in range(len(data)))

@@ -15,7 +15,7 @@ from svmstudio.core.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class ExactSpace:
     """Coordinate j of point i is points[i][j]·√factors[j].
 
     A standard deviation, or the √2 of an explicit map, is irrational, but inner products hold only its square.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from svmstudio.analysis.scenes import handiwork, rewound
+from svmstudio.analysis.scenes import authored_content, rewound
 from svmstudio.project.project import Project
 from svmstudio.project.view import without_navigation
 
@@ -38,7 +38,9 @@ class Document:
         if self.is_visit:
             # A lesson asks for its points to be moved. Only rewriting its scenes is work of the user's own.
             return tuple(replace(scene, draft=None) for scene in self.project.scenes) != self.saved.scenes
-        return bool(len(self.project.data) or self.project.scenes) and handiwork(self.project) != handiwork(self.saved)
+        return bool(len(self.project.data) or self.project.scenes) and authored_content(
+            self.project
+        ) != authored_content(self.saved)
 
 
 def differs(project: Project, other: Project) -> bool:

@@ -18,7 +18,7 @@ from svmstudio.project.project import Project
 from svmstudio.ui.canvas.plot import Plot
 from svmstudio.ui.exporting.figure import Figure, solved_figure, with_resolution
 from svmstudio.ui.exporting.saving import save_long_export
-from svmstudio.ui.exporting.size import MOST_PIXELS, Size
+from svmstudio.ui.exporting.size import MOST_PIXELS, FigureSize
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.window import Window
@@ -33,7 +33,7 @@ MOST_POINTS_DRAWN_HERE, MOST_PIXELS_DRAWN_HERE = 500, 3_000_000
 @dataclass(frozen=True)
 class _Order:
     project: Project
-    size: Size
+    size: FigureSize
     theme: Theme
     known: tuple[Viewport, Analysis] | None
     """The canvas's own finished analysis, which serves if the figure's plot has the same viewport."""
@@ -51,7 +51,7 @@ class CanvasFigures(QObject):
         self._runner = Runner(self)
         self._plot: Plot | None = None
 
-    def image(self, size: Size, theme: Theme, done: Callable[[QImage], object], shrink: float = 1.0) -> None:
+    def image(self, size: FigureSize, theme: Theme, done: Callable[[QImage], object], shrink: float = 1.0) -> None:
         """Call back with the pixels, perhaps at once."""
 
         def receive(pixels: NDArray[np.uint32]) -> None:
@@ -92,19 +92,19 @@ class CanvasFigures(QObject):
             self._runner.submit(jobs.analyse, request, done=show, failed=self._failed)
 
 
-def save_canvas(window: Window, path: Path, size: Size, theme: Theme) -> None:
+def save_canvas(window: Window, path: Path, size: FigureSize, theme: Theme) -> None:
     """Save the figure in the format that the name ends in."""
     save_long_export(window, path, _write_apart, _order(window, size, theme), path)
 
 
-def screen_size(window: Window) -> Size:
+def screen_size(window: Window) -> FigureSize:
     """Return the canvas's own size, at a resolution that stays sharp on a slide."""
     width, height = window.canvas.width(), window.canvas.height()
     zoom = min(SCREEN_ZOOM, MOST_PIXELS / max(width, height))
-    return Size(int(width * zoom), int(height * zoom), zoom)
+    return FigureSize(int(width * zoom), int(height * zoom), zoom)
 
 
-def _order(window: Window, size: Size, theme: Theme) -> _Order:
+def _order(window: Window, size: FigureSize, theme: Theme) -> _Order:
     session, answer = window.session, window.session.frame.answer
     known = (window.canvas.mapping.viewport, answer.analysis) if answer and session.is_settled else None
     return _Order(session.committed, size, theme, known)

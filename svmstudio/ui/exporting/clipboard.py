@@ -4,7 +4,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from svmstudio.core.errors import StudioError
 from svmstudio.ui.exporting.canvas_figures import SCREEN_ZOOM, CanvasFigures, screen_size
-from svmstudio.ui.exporting.sources import page_figure
+from svmstudio.ui.exporting.page_figures import page_figure
 from svmstudio.ui.window import Window
 
 

@@ -14,9 +14,9 @@ from svmstudio.ui.documents.questions import ask_destination
 from svmstudio.ui.exporting.canvas_figures import CanvasFigures, save_canvas, screen_size
 from svmstudio.ui.exporting.clipboard import copy_image
 from svmstudio.ui.exporting.figure import KINDS, Figure
+from svmstudio.ui.exporting.page_figures import page_figure
 from svmstudio.ui.exporting.saving import save_export
-from svmstudio.ui.exporting.size import MOST_PIXELS, ZOOMS, Size
-from svmstudio.ui.exporting.sources import page_figure
+from svmstudio.ui.exporting.size import MOST_PIXELS, ZOOMS, FigureSize
 from svmstudio.ui.pages.catalogue import PAGES
 from svmstudio.ui.theme import DARK, LIGHT
 from svmstudio.ui.widgets import Choice, label, tooltip
@@ -24,7 +24,11 @@ from svmstudio.ui.window import Window
 
 PREVIEW = QSize(480, 360)
 TYPING_PAUSE_MS = 200
-PRESETS = {"Slide, 16:9": Size(1920, 1080, 2.5), "Report, 4:3": Size(1920, 1440, 3), "Square": Size(1620, 1620, 3)}
+PRESETS = {
+    "Slide, 16:9": FigureSize(1920, 1080, 2.5),
+    "Report, 4:3": FigureSize(1920, 1440, 3),
+    "Square": FigureSize(1620, 1620, 3),
+}
 KIND_TIP = "PNG is pixels. SVG and PDF stay sharp at any size, and their text can be searched and edited."
 
 
@@ -43,7 +47,7 @@ class FigureDialog(QDialog):
         sizes = [(screen_size(window), "As on screen"), *((size, name) for name, size in PRESETS.items())]
         self.source = Choice("Figure", sources, self._choose_source)
         self.kind = Choice("Format", [(suffix, name) for name, suffix in KINDS.items()], lambda _: None, KIND_TIP)
-        self.preset: Choice[Size | None] = Choice("Size", [*sizes, (None, "Custom")], self._choose_size)
+        self.preset: Choice[FigureSize | None] = Choice("Size", [*sizes, (None, "Custom")], self._choose_size)
         self.across = self._spin_box("Width", (1, MOST_PIXELS), " px", "In SVG and PDF, 96 pixels make an inch.")
         self.up = self._spin_box("Height", (1, MOST_PIXELS), " px", "In SVG and PDF, 96 pixels make an inch.")
         self.zoom = self._spin_box(
@@ -108,12 +112,12 @@ class FigureDialog(QDialog):
         self.preset.show_value(size)
         self._choose_size(size)
 
-    def _choose_size(self, size: Size | None) -> None:
+    def _choose_size(self, size: FigureSize | None) -> None:
         if size:
             self._show_size(size)
             self._outdate()
 
-    def _show_size(self, size: Size) -> None:
+    def _show_size(self, size: FigureSize) -> None:
         for box, value in ((self.across, size.width), (self.up, size.height), (self.zoom, round(100 * size.zoom))):
             with QSignalBlocker(box):
                 box.setValue(value)
@@ -126,7 +130,7 @@ class FigureDialog(QDialog):
         self._figures.cancel()
         self._pause.start()
 
-    def _attempt(self, step: Callable[[Figure | None, Size], object]) -> None:
+    def _attempt(self, step: Callable[[Figure | None, FigureSize], object]) -> None:
         """Take a step with the page's figure, or None for the canvas. A refusal is shown in place of the preview."""
         zoom = self.zoom.value() / 100
         try:
@@ -135,7 +139,7 @@ class FigureDialog(QDialog):
                 self._show_size(figure.size)
                 step(figure, figure.size)
             else:
-                size = Size(self.across.value(), self.up.value(), zoom)
+                size = FigureSize(self.across.value(), self.up.value(), zoom)
                 size.layout()
                 step(None, size)
         except StudioError as error:
@@ -146,7 +150,9 @@ class FigureDialog(QDialog):
         if self.source.value:
             self._pause.start()
 
-    def _draw_image(self, page: Figure | None, size: Size, done: Callable[[QImage], None], shrink: float = 1) -> None:
+    def _draw_image(
+        self, page: Figure | None, size: FigureSize, done: Callable[[QImage], None], shrink: float = 1
+    ) -> None:
         self._pause.stop()
         self.preview.setText("Drawing…")
         if page:
@@ -154,7 +160,7 @@ class FigureDialog(QDialog):
         else:
             self._figures.image(size, self.colours.value, done, shrink)
 
-    def _show_preview(self, page: Figure | None, size: Size) -> None:
+    def _show_preview(self, page: Figure | None, size: FigureSize) -> None:
         density = self.devicePixelRatioF()
 
         def show(image: QImage) -> None:
@@ -163,7 +169,7 @@ class FigureDialog(QDialog):
 
         self._draw_image(page, size, show, density * min(PREVIEW.width() / size.width, PREVIEW.height() / size.height))
 
-    def _copy(self, page: Figure | None, size: Size) -> None:
+    def _copy(self, page: Figure | None, size: FigureSize) -> None:
         def finish(image: QImage) -> None:
             copy_image(self._window, image)
             self.accept()
@@ -178,7 +184,7 @@ class FigureDialog(QDialog):
             self._window, "Save the figure", kinds, lambda path: self._attempt(partial(self._save, path)), ending
         )
 
-    def _save(self, path: Path, page: Figure | None, size: Size) -> None:
+    def _save(self, path: Path, page: Figure | None, size: FigureSize) -> None:
         content = page.drawn_as(path.suffix.lower()) if page else None
         self.accept()
         if content:

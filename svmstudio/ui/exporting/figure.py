@@ -16,7 +16,7 @@ from svmstudio.project.project import Project
 from svmstudio.ui.canvas.plot import Plot
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.exporting.headless import start_qt
-from svmstudio.ui.exporting.size import Size
+from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.theme import Theme
 
 KINDS = {"PNG image": ".png", "SVG drawing": ".svg", "PDF document": ".pdf"}
@@ -40,10 +40,10 @@ class Figure:
     """Charts that are ready to be drawn, each at its place. It belongs to the GUI thread."""
 
     charts: Sequence[tuple[Chart, QPoint]]
-    size: Size
+    size: FigureSize
 
     @classmethod
-    def of(cls, chart: Chart, size: Size) -> "Figure":
+    def of(cls, chart: Chart, size: FigureSize) -> "Figure":
         return cls([(chart, QPoint())], size)
 
     def image(self, shrink: float = 1.0) -> QImage:
@@ -95,7 +95,7 @@ class Figure:
 
 @contextmanager
 def solved_figure(
-    project: Project, size: Size, theme: Theme, analyse: Callable[[Request], Analysis] | None = None
+    project: Project, size: FigureSize, theme: Theme, analyse: Callable[[Request], Analysis] | None = None
 ) -> Iterator[tuple[Figure, Analysis]]:
     """Yield the canvas's picture, once it is solved. For jobs and commands: the window must not wait."""
     start_qt()
@@ -110,7 +110,7 @@ def solved_figure(
         QCoreApplication.sendPostedEvents(plot, QEvent.Type.DeferredDelete)
 
 
-def with_resolution(image: QImage, size: Size) -> QImage:
+def with_resolution(image: QImage, size: FigureSize) -> QImage:
     """Let a document place the image at the size that it had on screen. Before painting, this would enlarge text."""
     per_metre = round(PIXELS_PER_INCH * size.zoom / 0.0254)
     image.setDotsPerMeterX(per_metre)

@@ -13,7 +13,7 @@ from svmstudio.files.writers.points import write_points_csv, write_points_libsvm
 from svmstudio.files.writers.scripts.with_qpsolvers import qpsolvers_script
 from svmstudio.files.writers.scripts.with_sklearn import sklearn_script
 from svmstudio.ui.documents.questions import ask_destination
-from svmstudio.ui.exporting.progress import LongJob
+from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_export, save_long_export
 from svmstudio.ui.session import Session
 from svmstudio.ui.window import Window

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from svmstudio.files.atomic import discard_drafts
-from svmstudio.ui.exporting.progress import LongJob
+from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.window import Window
 
 

@@ -16,7 +16,7 @@ USUAL_LAYOUT = (800, 500)
 
 
 @dataclass(frozen=True)
-class Size:
+class FigureSize:
     """Pixels for PNG. In SVG and PDF, 96 of them make an inch."""
 
     width: int

@@ -11,14 +11,14 @@ from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.sketch import Sketch
-from svmstudio.ui.pages.answer_form import AnswerForm, Blank
+from svmstudio.ui.pages.answer_form import AnswerField, AnswerForm
 from svmstudio.ui.pages.answer_overlay import AnswerOverlay
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, label, set_style_property
 from svmstudio.worker import homework
-from svmstudio.worker.homework import Attempt
+from svmstudio.worker.homework import TypedAnswer
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 HINT = "Fractions such as 2/25 are taken exactly, and decimals to the digits typed. An empty field is 0."
@@ -30,7 +30,7 @@ class AnswerPage(Page):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
         self._runner = Runner(self)
-        self._attempt: Attempt | None = None
+        self._attempt: TypedAnswer | None = None
         self._asked: Project | None = None
         self._result: Judgement | StudioError | None = None
         self._overlay: AnswerOverlay | None = None
@@ -82,19 +82,19 @@ class AnswerPage(Page):
                 self._runner.submit(homework.judge, *arguments, done=self._receive, failed=self._receive)
         self._show_result()
 
-    def _blanks(self, is_hyperplane: bool) -> list[Blank]:
+    def _blanks(self, is_hyperplane: bool) -> list[AnswerField]:
         data, say = self.session.project.data, self.session.say
         if not is_small(data):
             return []
         if is_hyperplane:
             weights = (
-                Blank(f"weight {j}", say("β") + str(j).translate(SUBSCRIPTS), f"The weight of {name}")
+                AnswerField(f"weight {j}", say("β") + str(j).translate(SUBSCRIPTS), f"The weight of {name}")
                 for j, name in enumerate(data.feature_names, 1)
             )
-            return [*weights, Blank("intercept", say("β₀"), "The intercept")]
+            return [*weights, AnswerField("intercept", say("β₀"), "The intercept")]
         symbol = say("μ{0}" if data.task == "classify" else "μ{0} − μ*{0}")
         return [
-            Blank(
+            AnswerField(
                 f"point {number}", symbol.format(str(number).translate(SUBSCRIPTS)), f"The multiplier of point {number}"
             )
             for number in data.training.ids
@@ -103,7 +103,7 @@ class AnswerPage(Page):
     def _check(self) -> None:
         self._forget()
         try:
-            self._attempt = Attempt(self.kind.value, self.form.texts())
+            self._attempt = TypedAnswer(self.kind.value, self.form.texts())
         except StudioError as error:
             self._result = error
         else:

@@ -6,14 +6,14 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea, QWidget
 
 from svmstudio.core.errors import SettingError
-from svmstudio.core.exact.typed import Typed
+from svmstudio.core.exact.typed_number import TypedNumber
 from svmstudio.ui.widgets import label, set_style_property, tooltip
 
 COLUMNS = 2
 
 
 @dataclass(frozen=True)
-class Blank:
+class AnswerField:
     key: str
     """What is typed under a key is kept while other blanks come and go."""
     symbol: str
@@ -29,10 +29,10 @@ class AnswerForm(QScrollArea):
         self.setAccessibleName("Your answer")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.fields: list[QLineEdit] = []
-        self._blanks: list[Blank] = []
+        self._blanks: list[AnswerField] = []
         self._typed: dict[str, str] = {}
 
-    def set_blanks(self, blanks: list[Blank]) -> bool:
+    def set_blanks(self, blanks: list[AnswerField]) -> bool:
         """Show a field for each blank, and return whether they are other than before."""
         if blanks == self._blanks:
             return False
@@ -65,7 +65,7 @@ class AnswerForm(QScrollArea):
         texts = tuple(field.text().strip() or "0" for field in self.fields)
         for field, blank, text in zip(self.fields, self._blanks, texts, strict=True):
             try:
-                Typed.read(text)
+                TypedNumber.read(text)
             except SettingError as error:
                 set_style_property(field, "invalid", True)
                 field.setFocus()

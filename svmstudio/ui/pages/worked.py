@@ -7,11 +7,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontMetricsF, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QTextBrowser, QVBoxLayout
 
-from svmstudio.analysis.worked.document import Sheet
+from svmstudio.analysis.worked.document import Worksheet
 from svmstudio.analysis.worked.sheets import check_size
 from svmstudio.core.errors import StudioError
 from svmstudio.core.model import Model
-from svmstudio.files.writers.sheets.rich_text import Column, to_rich_text
+from svmstudio.files.writers.sheets.rich_text import TextColumn, to_rich_text
 from svmstudio.project.project import Project
 from svmstudio.project.view import View
 from svmstudio.ui.canvas.canvas import Canvas
@@ -36,7 +36,7 @@ class WorkedPage(Page):
         super().__init__(session, canvas)
         self._runner = Runner(self)
         self._asked: tuple[Project, bool] | None = None
-        self._sheet: Sheet | None = None
+        self._sheet: Worksheet | None = None
         self._refusal, self._hidden = "", session.project.view.hide_answer
         self._laid_out: object = None
         self._unset: list[str] = []
@@ -103,8 +103,8 @@ class WorkedPage(Page):
         self._asked, self._sheet, self._refusal = None, None, ""
         self._lay_out()
 
-    def _receive(self, result: Sheet | StudioError) -> None:
-        self._sheet, self._refusal = (result, "") if isinstance(result, Sheet) else (None, str(result))
+    def _receive(self, result: Worksheet | StudioError) -> None:
+        self._sheet, self._refusal = (result, "") if isinstance(result, Worksheet) else (None, str(result))
         self.follow()
 
     def _lay_out(self) -> None:
@@ -112,7 +112,7 @@ class WorkedPage(Page):
         digit = QFontMetricsF(theme.font()).horizontalAdvance("0")
         # In steps, so that dragging the splitter does not set the whole sheet again at every pixel.
         width = max(self.width() // WIDTH_STEP - 1, 1) * WIDTH_STEP
-        column = Column(width, theme.text_px, digit, theme.text_px, theme.faint)
+        column = TextColumn(width, theme.text_px, digit, theme.text_px, theme.faint)
         layout = self._sheet, self._refusal, column
         if layout == self._laid_out:
             return

@@ -12,7 +12,7 @@ from svmstudio.ui.charts.sketch import Sketch
 HALO = 46
 
 
-class Pointer(QObject):
+class PointerHighlight(QObject):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._canvas = canvas

@@ -7,9 +7,9 @@ from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.core.model import Verdict
-from svmstudio.ui.presenting.look import MOST_ENLARGEMENT, projected, text_px_for
-from svmstudio.ui.presenting.strip import Strip
+from svmstudio.ui.presenting.control_strip import ControlStrip
 from svmstudio.ui.presenting.support_list import SupportList
+from svmstudio.ui.presenting.themes import MOST_ENLARGEMENT, projected, text_px_for
 from svmstudio.ui.presenting.toast import Toast
 from svmstudio.ui.theme import PROJECTED_TEXT_PX, Theme
 from svmstudio.ui.window import Window
@@ -113,7 +113,7 @@ class Presenter(QObject):
             window.setScreen(display)
             window.move(display.geometry().topLeft())
         self._keep_contrast()
-        strip, multipliers = Strip(window), SupportList(session)
+        strip, multipliers = ControlStrip(window), SupportList(session)
         desk.added += [strip, multipliers, Toast(session, window.canvas)]
         window.stage.insertWidget(0, strip)
         window.sidebar.stand_in(multipliers)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis import scenes
-from svmstudio.ui.scenes.question import QuestionForm
+from svmstudio.ui.scenes.question_form import QuestionForm
 from svmstudio.ui.widgets import label
 from svmstudio.ui.window import Window
 

@@ -14,13 +14,13 @@ from PySide6.QtWidgets import (
 
 from svmstudio.analysis import scenes
 from svmstudio.ui.scenes.editor_form import SceneForm
-from svmstudio.ui.scenes.player import Player
+from svmstudio.ui.scenes.player import ScenePlayer
 from svmstudio.ui.widgets import tooltip
 from svmstudio.ui.window import Window
 
 
 class SceneEditor(QDialog):
-    def __init__(self, window: Window, player: Player) -> None:
+    def __init__(self, window: Window, player: ScenePlayer) -> None:
         super().__init__(window)
         self.setWindowTitle("Scenes")
         self._session, self._player = window.session, player

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.analysis import scenes
-from svmstudio.analysis.questions import QUANTITIES, parts_of, value_of, written
+from svmstudio.analysis.questions import QUANTITIES, parse_quantity, value_of
 from svmstudio.core.errors import StudioError
 from svmstudio.project.scenes import Control, Question, Scene
 from svmstudio.ui.widgets import Choice, Entry, label, set_style_property
@@ -96,7 +96,7 @@ class SceneForm(QWidget):
         self._revise("Choose controls", controls=tuple(name for name, box in self.controls.items() if box.isChecked()))
 
     def _take_points(self, text: str) -> None:
-        self._pose(*parts_of(f"{self.quantity.value} {text.replace(',', ' ')}"))
+        self._pose(*parse_quantity(f"{self.quantity.value} {text.replace(',', ' ')}"))
 
     def _ask_for(self, name: str | None) -> None:
         if name is None:

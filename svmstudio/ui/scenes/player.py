@@ -11,7 +11,7 @@ from svmstudio.project.project import Project
 from svmstudio.ui.window import Window
 
 
-class Player(QObject):
+class ScenePlayer(QObject):
     leaving = Signal()
     """The scene is about to change: whatever is half typed belongs to this one."""
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis import scenes
-from svmstudio.analysis.questions import value_of, written
+from svmstudio.analysis.questions import show_answer, value_of
 from svmstudio.core.errors import StudioError
 from svmstudio.files.atomic import write_atomically
 from svmstudio.project.scenes import Scene
@@ -17,9 +17,9 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.documents.questions import ask_destination
 from svmstudio.ui.exporting.figure import Figure, pdf_writer
 from svmstudio.ui.exporting.headless import start_qt
+from svmstudio.ui.exporting.page_figures import charts_figure
 from svmstudio.ui.exporting.saving import save_long_export
-from svmstudio.ui.exporting.size import Size
-from svmstudio.ui.exporting.sources import charts_figure
+from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.pages.catalogue import PAGES, page_class
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.runner import Runner
@@ -104,7 +104,7 @@ class _Stage(QWidget):
         for page in self._pages.values():
             page.hide()
         self._slide = slide
-        self._session.open(scenes.alone(slide.scene))
+        self._session.open(scenes.as_project(slide.scene))
         self._settle()
         self._arrange()
         self._settle()
@@ -125,7 +125,7 @@ class _Stage(QWidget):
         if not self._slide.is_answer:
             return f"{scene.caption}\n{question.prompt}".strip()
         try:
-            value = solution and written(value_of(question.quantity, self._session.project, solution))
+            value = solution and show_answer(value_of(question.quantity, self._session.project, solution))
         except StudioError as error:
             return f"{question.prompt}\n{error}"
         return f"{question.prompt}\n{f'Answer: {value}.' if value else 'There is no solution.'} {question.explanation}"
@@ -166,7 +166,11 @@ class _Stage(QWidget):
         painter.setFont(font)
         painter.setPen(QColor(THEME.ink))
         painter.drawText(box, Qt.TextFlag.TextWordWrap, self._words())
-        _place(painter, Figure.of(self._canvas, Size(self._canvas.width(), self._canvas.height())), self._canvas.pos())
+        _place(
+            painter,
+            Figure.of(self._canvas, FigureSize(self._canvas.width(), self._canvas.height())),
+            self._canvas.pos(),
+        )
         for page in self._pages.values():
             if page.isVisible() and page.charts():
                 figure = charts_figure(page, 1)

@@ -18,7 +18,7 @@ from svmstudio.project.project import Project
 from svmstudio.ui.documents.questions import ask_destination
 from svmstudio.ui.exporting.figure import solved_figure
 from svmstudio.ui.exporting.saving import save_long_export
-from svmstudio.ui.exporting.size import Size
+from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.theme import DARK, LIGHT, Theme
 from svmstudio.ui.widgets import Choice, label
 from svmstudio.ui.window import Window
@@ -27,7 +27,7 @@ from svmstudio.worker.process import JobContext
 
 Swept = Literal["cost", "gamma"]
 TITLES: dict[Swept, str] = {"cost": "Cost C", "gamma": "Scale γ"}
-SIZE = Size(960, 640, 1.25)
+SIZE = FigureSize(960, 640, 1.25)
 FRAMES, MOST_FRAMES = 31, 120
 # The sweep that is offered runs this far each way from the present value.
 REACH = 100.0

@@ -8,12 +8,12 @@ from svmstudio.ui.window import Window
 
 def install(window: Window) -> None:
     def export(answers: bool) -> None:
-        from svmstudio.ui.worksheets.flows import export_sheet
+        from svmstudio.ui.worksheets.actions import export_sheet
 
         export_sheet(window, answers=answers)
 
     def new_exercise() -> None:
-        from svmstudio.ui.worksheets.flows import ask_for_exercise
+        from svmstudio.ui.worksheets.actions import ask_for_exercise
 
         ask_for_exercise(window)
 

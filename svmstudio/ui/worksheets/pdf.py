@@ -19,8 +19,8 @@ from PySide6.QtGui import (
     QTextFrame,
 )
 
-from svmstudio.analysis.worked.document import Sheet
-from svmstudio.files.writers.sheets.rich_text import Column, to_rich_text
+from svmstudio.analysis.worked.document import Worksheet
+from svmstudio.files.writers.sheets.rich_text import TextColumn, to_rich_text
 from svmstudio.ui.theme import LIGHT
 
 # The sheet is laid out in the pixels of a screen of this resolution.
@@ -34,7 +34,7 @@ LONGEST_KEPT = 0.6
 Part = QTextBlock | QTextFrame
 
 
-def to_pdf(sheet: Sheet, figure: bytes) -> bytes:
+def to_pdf(sheet: Worksheet, figure: bytes) -> bytes:
     """Return A4 pages. `figure` is a PNG."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -70,13 +70,15 @@ def _draw(document: QTextDocument, painter: QPainter, area: QRectF) -> None:
     document.documentLayout().draw(painter, context)
 
 
-def _document(sheet: Sheet, figure: QImage, writer: QPdfWriter, body: QRectF) -> QTextDocument:
+def _document(sheet: Worksheet, figure: QImage, writer: QPdfWriter, body: QRectF) -> QTextDocument:
     document, font = QTextDocument(documentMargin=0, useDesignMetrics=True), LIGHT.font()
     document.documentLayout().setPaintDevice(writer)
     document.setDefaultFont(font)
     document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("figure"), figure)
     picture = f'<img src="figure" width="{FIGURE_WIDTH}" height="{FIGURE_WIDTH * figure.height() // figure.width()}">'
-    column = Column(body.width(), LIGHT.text_px, QFontMetricsF(font).horizontalAdvance("0"), SMALLEST_TYPE, LIGHT.faint)
+    column = TextColumn(
+        body.width(), LIGHT.text_px, QFontMetricsF(font).horizontalAdvance("0"), SMALLEST_TYPE, LIGHT.faint
+    )
     document.setHtml(
         f'<h1 style="margin-bottom:2px">{html.escape(sheet.title)}</h1>'
         f'<p style="margin-top:0; color:{LIGHT.faint}">{html.escape(sheet.subtitle)}</p>'

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from svmstudio.analysis.worked.illustration import as_pictured
+from svmstudio.analysis.worked.illustration import with_sheet_view
 from svmstudio.analysis.worked.sheets import answer_sheet, question_sheet
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.writers.sheets.latex import to_latex
@@ -10,18 +10,18 @@ from svmstudio.files.writers.sheets.markdown import to_markdown
 from svmstudio.files.writers.sheets.naming import FIGURE_KINDS, figure_beside, kind_of
 from svmstudio.project.project import Project
 from svmstudio.ui.exporting.figure import solved_figure
-from svmstudio.ui.exporting.size import Size
+from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.theme import LIGHT
 from svmstudio.ui.worksheets.pdf import to_pdf
 from svmstudio.worker.process import JobContext
 
 # At 11 cm across, this prints at over 300 dots an inch, with labels a little smaller than the text.
-FIGURE = Size(1500, 1290, 3.0)
+FIGURE = FigureSize(1500, 1290, 3.0)
 
 
 def print_sheet(_: JobContext | None, project: Project, path: Path, answers: bool) -> None:
     """Write the sheet, and its figure beside it if the format needs that. This is a job."""
-    kind, project = kind_of(path), as_pictured(project, answers=answers)
+    kind, project = kind_of(path), with_sheet_view(project, answers=answers)
     with solved_figure(project, FIGURE, LIGHT) as (figure, analysis):
         sheet = answer_sheet(project, analysis.model) if answers else question_sheet(project)
         picture = figure.drawn_as(FIGURE_KINDS[kind])()

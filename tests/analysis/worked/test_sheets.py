@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from svmstudio.analysis.worked.document import Equations, table
-from svmstudio.analysis.worked.illustration import as_pictured
+from svmstudio.analysis.worked.illustration import with_sheet_view
 from svmstudio.analysis.worked.sheets import MOST_POINTS, answer_sheet, question_sheet
 from svmstudio.core.errors import DataError
 from svmstudio.core.exact.solving import solve_exactly
@@ -121,7 +121,7 @@ def test_the_questions_and_their_figure_give_nothing_away():
     view = View(candidates=(Candidate((1, 0), -2),), ghost=PinnedModel(data, settings), projection="margin")
     project = Project(data, settings, view)
     assert r"\frac{3}" not in to_markdown(question_sheet(project), "")
-    pictured = as_pictured(project, answers=False).view
+    pictured = with_sheet_view(project, answers=False).view
     assert (pictured.hide_answer, pictured.ghost, pictured.candidates, pictured.projection) == (
         True,
         None,

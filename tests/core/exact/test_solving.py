@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.exact.problem import MOST_POINTS, Problem
+from svmstudio.core.exact.problem import MOST_POINTS, ExactProblem
 from svmstudio.core.exact.rationals import Surd, as_typed
 from svmstudio.core.exact.solving import hull_overlap, solve_exactly
 from svmstudio.core.fitting import fit
@@ -109,8 +109,8 @@ def test_there_is_no_answer_past_the_limits():
 
 
 def test_overlapping_hulls_are_proved_and_separate_ones_are_not():
-    assert written(hull_overlap(Problem.of(points(XOR), HARD, math.inf))) == "1/2 1/2 1/2 1/2"
-    assert hull_overlap(Problem.of(points(PAIR), HARD, math.inf)) is None
+    assert written(hull_overlap(ExactProblem.of(points(XOR), HARD, math.inf))) == "1/2 1/2 1/2 1/2"
+    assert hull_overlap(ExactProblem.of(points(PAIR), HARD, math.inf)) is None
 
 
 @pytest.mark.parametrize("seed", range(150))
@@ -118,7 +118,7 @@ def test_the_fractions_agree_with_the_solver(seed):
     data, settings = random_problem(np.random.default_rng(seed))
     model = fit(data, settings)
     if not model.solved:
-        assert data.task == "regress" or hull_overlap(Problem.of(data, settings, math.inf))
+        assert data.task == "regress" or hull_overlap(ExactProblem.of(data, settings, math.inf))
         return
     solution, exact = model.solution, solve_exactly(data, settings, model.solution)
     assert exact.multipliers.primal_objective == exact.multipliers.dual_objective

@@ -2,31 +2,31 @@ from pathlib import Path
 
 import pytest
 
-from svmstudio.analysis.worked.document import Formula, Paragraph, Sheet, equations
+from svmstudio.analysis.worked.document import MathText, Paragraph, Worksheet, equations
 from svmstudio.files.writers.sheets.latex import to_latex
 from svmstudio.files.writers.sheets.markdown import to_markdown
 from svmstudio.files.writers.sheets.naming import figure_beside
-from svmstudio.files.writers.sheets.rich_text import Column, to_rich_text
+from svmstudio.files.writers.sheets.rich_text import TextColumn, to_rich_text
 from svmstudio.files.writers.sheets.tex_formulas import tex_of
 
-COLUMN = Column(500, 13, 8, 13, "#000")
+COLUMN = TextColumn(500, 13, 8, 13, "#000")
 
 
 def test_users_text_stays_text():
-    sheet = Sheet("", "", (Paragraph((r"<b>50% a_b|$c$ \input",)),))
+    sheet = Worksheet("", "", (Paragraph((r"<b>50% a_b|$c$ \input",)),))
     assert r"\ensuremath{>}50\% a\_b\ensuremath{|}\$c\$ \textbackslash{}input" in to_latex(sheet, "")
     assert r"\<b\>50% a\_b\|\$c\$ \\input" in to_markdown(sheet, "")
     assert r"&lt;b&gt;50% a_b|$c$ \input" in to_rich_text(sheet, COLUMN)
 
 
 def test_a_formula_is_tex_that_markdown_leaves_alone():
-    assert tex_of(Formula("½‖β‖^{2} + μy − |μ^{*}| ≤ β₀")) == (
+    assert tex_of(MathText("½‖β‖^{2} + μy − |μ^{*}| ≤ β₀")) == (
         r"\tfrac{1}{2}\Vert\beta\Vert^{2} + \mu y - \vert\mu^{\ast}\vert \le \beta_{0}"
     )
 
 
 def test_a_fraction_on_one_line_is_bracketed_where_it_multiplies():
-    text = to_rich_text(Sheet("", "", (equations(r"\frac{1}{2}x_{1}+\frac{3}{4}"),)), COLUMN)
+    text = to_rich_text(Worksheet("", "", (equations(r"\frac{1}{2}x_{1}+\frac{3}{4}"),)), COLUMN)
     assert "(1/2)<i>x</i><sub>1</sub>+3/4" in text
 
 

@@ -14,7 +14,7 @@ from svmstudio.files.project.project_file import read_project
 from svmstudio.project.project import Project
 from svmstudio.ui.documents import preferences
 from svmstudio.ui.documents.slots import Slot
-from svmstudio.ui.exporting.progress import LongJob
+from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.worker import projects
 from tests import sample_jobs

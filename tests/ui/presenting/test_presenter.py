@@ -2,16 +2,16 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
 
 from svmstudio.ui.menus.examples import sample_project
-from svmstudio.ui.presenting.look import BRIGHT, NIGHT, text_px_for
-from svmstudio.ui.presenting.strip import Strip
+from svmstudio.ui.presenting.control_strip import ControlStrip
 from svmstudio.ui.presenting.support_list import SupportList
+from svmstudio.ui.presenting.themes import BRIGHT, NIGHT, text_px_for
 from svmstudio.ui.presenting.toast import Toast
 from tests.driver import pause
 from tests.ui.presenting.audit import clipped, in_sight, present, small_type
 
 
 def offered(user):
-    return [name for name, control in user.window.findChild(Strip).controls.items() if control.isVisible()]
+    return [name for name, control in user.window.findChild(ControlStrip).controls.items() if control.isVisible()]
 
 
 def test_presenting_and_leaving(user):
@@ -26,7 +26,7 @@ def test_presenting_and_leaving(user):
     assert small_type(window) + clipped(window) == []
     assert window.findChild(SupportList).table.model().rowCount() == user.solution.n_support
 
-    slider = window.findChild(Strip).controls["cost"].slider
+    slider = window.findChild(ControlStrip).controls["cost"].slider
     slider.setFocus()
     user.keys("PgDown")
     pause(0)
@@ -57,7 +57,7 @@ def test_presenting_and_leaving(user):
     user.click(user.project.data.x[0])
     user.canvas.setFocus()
     user.keys("Esc")
-    assert window.findChild(Strip).isVisible()
+    assert window.findChild(ControlStrip).isVisible()
     user.keys("Esc")
     user.session.undo()
     user.session.undo()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.lessons import read_lesson
-from svmstudio.ui.exporting.progress import LongJob
+from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.runner import Runner

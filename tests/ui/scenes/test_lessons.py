@@ -4,7 +4,7 @@ import pytest
 
 from lessons import MANUSCRIPTS
 from svmstudio.analysis.questions import value_of
-from svmstudio.analysis.scenes import alone
+from svmstudio.analysis.scenes import as_project
 from svmstudio.core.fitting import fit
 from svmstudio.files.lessons import LESSONS
 from svmstudio.ui.scenes.bar import SceneBar
@@ -68,6 +68,6 @@ def test_every_lesson_plays_and_tells_the_truth(user):
 def test_a_false_or_unmarked_number_is_caught():
     written = MANUSCRIPTS["03-maximal-margin"]()[0]
     found = false_claims(
-        "[2.83|width], [2.9|width], 0.7 and 12", alone(written), fit(written.data, written.settings).solution
+        "[2.83|width], [2.9|width], 0.7 and 12", as_project(written), fit(written.data, written.settings).solution
     )
     assert len(found) == 3

@@ -3,7 +3,7 @@
 import re
 
 from svmstudio.analysis.worked import document
-from svmstudio.analysis.worked.document import Block, Formula, Line, Sheet, Table
+from svmstudio.analysis.worked.document import Line, MathText, SheetBlock, SheetTable, Worksheet
 from svmstudio.files.writers.latex import escape
 from svmstudio.files.writers.sheets.tex_formulas import tex_of
 
@@ -26,26 +26,26 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 """
 
 
-def to_latex(sheet: Sheet, figure: str) -> str:
+def to_latex(sheet: Worksheet, figure: str) -> str:
     """Return the document. `figure` names the picture's file, in letters, digits and hyphens."""
     title = rf"{{\LARGE\bfseries {escape(sheet.title)}\par}}{{\large {escape(sheet.subtitle)}\par}}"
     body = "\n\n".join(_block(block, figure) for block in sheet.blocks)
     return f"{_PREAMBLE}\\begin{{document}}\n{title}\n\n{body}\n\\end{{document}}\n"
 
 
-def _block(block: Block, figure: str) -> str:
+def _block(block: SheetBlock, figure: str) -> str:
     match block:
-        case document.Heading(text):
+        case document.SectionHeading(text):
             return rf"\subsection*{{\boldmath {_line(text)}}}"
         case document.Paragraph(text):
             return _line(text)
         case document.Equations(rows):
             return "\n".join(_step(label, formula) for label, formula in rows)
-        case document.Questions(items):
+        case document.QuestionList(items):
             return "\n".join([r"\begin{enumerate}", *(rf"\item {_line(item)}" for item in items), r"\end{enumerate}"])
-        case Table():
+        case SheetTable():
             return "\n\n".join(map(_table, block.parts(TABLE_ROOM)))
-        case document.Figure(points):
+        case document.PointsFigure(points):
             parts = _block(points, figure), rf"\fitted{{\includegraphics[width=10.5cm]{{{figure}}}}}"
             if not block.side_by_side:
                 return "\n\n".join(parts)
@@ -55,14 +55,14 @@ def _block(block: Block, figure: str) -> str:
             )
 
 
-def _step(label: Line, formula: Formula) -> str:
+def _step(label: Line, formula: MathText) -> str:
     # Brackets that grow would stop a line from breaking, so fractions between brackets stay small instead.
     style = "" if re.search(r"\([^)]*\\frac", formula.source) else r"\displaystyle "
     gap = r"\quad " * bool(label)
     return rf"\step{{{_line(label)}{gap}}}{{{style}{tex_of(formula)}}}"
 
 
-def _table(table: Table) -> str:
+def _table(table: SheetTable) -> str:
     columns = "".join("l" if column in table.worded else "r" for column in range(len(table.header)))
     header, *rows = (" & ".join(map(_line, row)) + r" \\" for row in (table.header, *table.rows))
     tight = r"\setlength{\tabcolsep}{3pt}" * (len(columns) > 10)
@@ -71,4 +71,4 @@ def _table(table: Table) -> str:
 
 
 def _line(text: Line) -> str:
-    return "".join(f"${tex_of(part)}$" if isinstance(part, Formula) else escape(part) for part in text)
+    return "".join(f"${tex_of(part)}$" if isinstance(part, MathText) else escape(part) for part in text)

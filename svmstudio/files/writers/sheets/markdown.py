@@ -3,11 +3,11 @@
 import re
 
 from svmstudio.analysis.worked import document
-from svmstudio.analysis.worked.document import Block, Formula, Line, Sheet, Table
+from svmstudio.analysis.worked.document import Line, MathText, SheetBlock, SheetTable, Worksheet
 from svmstudio.files.writers.sheets.tex_formulas import tex_of
 
 
-def to_markdown(sheet: Sheet, figure: str) -> str:
+def to_markdown(sheet: Worksheet, figure: str) -> str:
     """Return the document. `figure` names the picture's file, in letters, digits and hyphens."""
     parts = [
         f"# {_text(sheet.title)}",
@@ -17,9 +17,9 @@ def to_markdown(sheet: Sheet, figure: str) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _block(block: Block, figure: str) -> str:
+def _block(block: SheetBlock, figure: str) -> str:
     match block:
-        case document.Heading(text):
+        case document.SectionHeading(text):
             return f"## {_line(text)}"
         case document.Paragraph(text):
             return _line(text)
@@ -27,21 +27,21 @@ def _block(block: Block, figure: str) -> str:
             return "\n>\n".join(
                 f"> {_line(label)}{'&emsp;' * bool(label)}{_line((formula,))}" for label, formula in rows
             )
-        case document.Questions(items):
+        case document.QuestionList(items):
             return "\n".join(f"{number}. {_line(item)}" for number, item in enumerate(items, 1))
-        case Table(header, cells, worded):
+        case SheetTable(header, cells, worded):
             alignments = [":--" if column in worded else "--:" for column in range(len(header))]
             lines = [[*map(_line, header)], alignments, *([*map(_line, row)] for row in cells)]
             return "\n".join(f"| {' | '.join(row)} |" for row in lines)
-        case document.Figure(points):
+        case document.PointsFigure(points):
             return f"{_block(points, figure)}\n\n![The points]({figure})"
 
 
 def _line(text: Line) -> str:
-    return "".join(_formula(part) if isinstance(part, Formula) else _text(part) for part in text)
+    return "".join(_formula(part) if isinstance(part, MathText) else _text(part) for part in text)
 
 
-def _formula(formula: Formula) -> str:
+def _formula(formula: MathText) -> str:
     # Viewers typeset only so many formulas a page, and a matrix holds hundreds of bare numbers.
     return formula.source if re.fullmatch(r"[+−]?[\d.]+", formula.source) else f"${tex_of(formula)}$"
 

@@ -5,16 +5,16 @@ import re
 from dataclasses import dataclass
 
 from svmstudio.analysis.worked.document import (
-    Block,
     Equations,
-    Figure,
-    Formula,
-    Heading,
     Line,
+    MathText,
     Paragraph,
-    Questions,
-    Sheet,
-    Table,
+    PointsFigure,
+    QuestionList,
+    SectionHeading,
+    SheetBlock,
+    SheetTable,
+    Worksheet,
 )
 
 LONGEST_UNBROKEN = 36
@@ -29,7 +29,7 @@ _BREAKS = re.compile(r"( (?=[+−=≈] ))")
 
 
 @dataclass(frozen=True)
-class Column:
+class TextColumn:
     """The space that the sheet is set in. Sizes are in pixels."""
 
     width: float
@@ -46,14 +46,14 @@ class Column:
         return int(self.width * self.text / (self.digit * size))
 
 
-def to_rich_text(sheet: Sheet, column: Column, figure: str = "") -> str:
+def to_rich_text(sheet: Worksheet, column: TextColumn, figure: str = "") -> str:
     """Return the sheet's blocks, without its title. `figure` is the picture's own HTML, if it has one."""
     return "\n".join(_block(block, column, figure) for block in sheet.blocks)
 
 
-def _block(block: Block, column: Column, figure: str) -> str:
+def _block(block: SheetBlock, column: TextColumn, figure: str) -> str:
     match block:
-        case Heading(text):
+        case SectionHeading(text):
             return f'<h4 style="margin-top:16px; margin-bottom:4px">{_line(text)}</h4>'
         case Paragraph(text):
             return f'<p style="margin-top:6px; margin-bottom:6px">{_line(text)}</p>'
@@ -64,13 +64,13 @@ def _block(block: Block, column: Column, figure: str) -> str:
                 f"<tr>{label_cell.format(_line(label))}<td>{_line((formula,))}</td></tr>" for label, formula in rows
             )
             return f'<table cellspacing="0" cellpadding="2" style="margin-left:16px">{"".join(cells)}</table>'
-        case Questions(items):
+        case QuestionList(items):
             return "<ol>" + "".join(f'<li style="margin-bottom:6px">{_line(item)}</li>' for item in items) + "</ol>"
-        case Table():
+        case SheetTable():
             sizes = range(column.text, column.smallest, -1)
             size = next((size for size in sizes if sum(block.widths) <= column.room(size)), column.smallest)
             return "".join(_table(part, column, size) for part in block.parts(column.room(size)))
-        case Figure(points):
+        case PointsFigure(points):
             table = _block(points, column, figure)
             if figure and block.side_by_side:
                 row = f'<tr><td valign="middle">{table}</td><td valign="middle" align="right">{figure}</td></tr>'
@@ -78,7 +78,7 @@ def _block(block: Block, column: Column, figure: str) -> str:
             return table + f'<p align="center">{figure}</p>' * bool(figure)
 
 
-def _table(table: Table, column: Column, size: int) -> str:
+def _table(table: SheetTable, column: TextColumn, size: int) -> str:
     spare = (column.room(size) - sum(table.widths)) / len(table.header)
     padding = int(min(PADDINGS[0] + max(spare, 0) / 3, PADDINGS[1]) * column.digit * size / column.text)
 
@@ -99,7 +99,7 @@ def _table(table: Table, column: Column, size: int) -> str:
 
 
 def _line(text: Line) -> str:
-    return "".join(_formula(part.source) if isinstance(part, Formula) else html.escape(part) for part in text)
+    return "".join(_formula(part.source) if isinstance(part, MathText) else html.escape(part) for part in text)
 
 
 def _formula(source: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from svmstudio.analysis.worked.document import Formula
+from svmstudio.analysis.worked.document import MathText
 from svmstudio.files.writers.latex import MATHS
 
 # Markdown reads | and * before it sees the mathematics, so they go by name.
@@ -19,7 +19,7 @@ _SYMBOLS = {
 _SYMBOL = re.compile("|".join(map(re.escape, _SYMBOLS)))
 
 
-def tex_of(formula: Formula) -> str:
+def tex_of(formula: MathText) -> str:
     """Return ASCII TeX for maths mode, which needs amsmath."""
 
     def spelled(match: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ Interval = tuple[Fraction, Fraction]
 
 
 @dataclass(frozen=True)
-class Typed:
+class TypedNumber:
     value: Fraction
     radius: Fraction = ZERO
     """Half a unit in a decimal's last place. Whole numbers and fractions are exact."""
@@ -44,7 +44,7 @@ class Typed:
         return self.low <= high and low <= self.high
 
 
-def scale_between(typed: Sequence[Typed], wanted: Sequence[Interval]) -> Interval | None:
+def scale_between(typed: Sequence[TypedNumber], wanted: Sequence[Interval]) -> Interval | None:
     """Return the factors s, all of one sign, for which each typed number is s times one in its wanted interval."""
     for sign in (1, -1):
         least, most, possible = ZERO, None, True

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from svmstudio.core.exact.elimination import solve_linear
-from svmstudio.core.exact.problem import Multipliers, Problem
+from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem
 from svmstudio.core.exact.rationals import ZERO, as_typed, dot
-from svmstudio.core.exact.typed import Typed
+from svmstudio.core.exact.typed_number import TypedNumber
 
-Show = Callable[[Fraction], str]
+ShowNumber = Callable[[Fraction], str]
 
 
 @dataclass(frozen=True)
-class Fault:
+class KKTViolation:
     condition: str
     reason: str
     point: int | None = None
@@ -27,27 +27,29 @@ class Fault:
         return f"{self.condition} fails" + ("" if self.point is None else f" at point {self.point}")
 
 
-def anchor_of(problem: Problem, typed: Sequence[Typed]) -> int | None:
+def first_free(problem: ExactProblem, typed: Sequence[TypedNumber]) -> int | None:
     """Return the first constraint whose typed multiplier is surely free. By hand, β₀ is taken from there."""
     box = problem.box
     return next((j for j, mu in enumerate(typed) if box.is_free(j, mu.low) and box.is_free(j, mu.high)), None)
 
 
-def multiplier_faults(problem: Problem, typed: Sequence[Typed], noise: Fraction, show: Show) -> Iterator[Fault]:
+def multiplier_violations(
+    problem: ExactProblem, typed: Sequence[TypedNumber], noise: Fraction, show: ShowNumber
+) -> Iterator[KKTViolation]:
     """Yield what a multiplier for each constraint breaks by more than its rounding, and `noise` in f, can explain."""
-    answer, box = Multipliers(problem, [mu.value for mu in typed]), problem.box
+    answer, box = ExactMultipliers(problem, [mu.value for mu in typed]), problem.box
     for j, mu in enumerate(typed):
         if mu.high < 0:
             reason = f"μ = {show(mu.value)} is negative. Type μ itself, not μ·y."
-            yield Fault("Dual feasibility", reason, _number(problem, j))
+            yield KKTViolation("Dual feasibility", reason, _number(problem, j))
         elif (upper := box.upper[j]) is not None and mu.low > upper:
-            yield Fault("Dual feasibility", f"μ = {show(mu.value)} is above its bound C.", _number(problem, j))
+            yield KKTViolation("Dual feasibility", f"μ = {show(mu.value)} is above its bound C.", _number(problem, j))
     radii = [mu.radius for mu in typed]
     if abs(total := sum(answer.coefficients, ZERO)) > sum(radii) + noise * sum(answer.mu):
-        yield Fault("Stationarity", f"{_balance(problem)} = {show(total)}, but it must be 0.")
+        yield KKTViolation("Stationarity", f"{_balance(problem)} = {show(total)}, but it must be 0.")
         return
 
-    anchor, tight = anchor_of(problem, typed), answer.tight_intercepts
+    anchor, tight = first_free(problem, typed), answer.tight_intercepts
     intercept = answer.intercept if anchor is None else tight[anchor]
     sources = [tight.index(end) for end in answer.interval] if anchor is None else [anchor]
     origin = "midway between its limits" if anchor is None else f"from point {_number(problem, anchor)}"
@@ -73,18 +75,20 @@ def multiplier_faults(problem: Problem, typed: Sequence[Typed], noise: Fraction,
         stated, size, edge = f"{prefix} {standings[j]} here", show(typed[j].value), _edge(problem)
         if problem.exponent > 1:
             reason = f"{stated}, and μ = {size} is not kCξᵏ⁻¹ for the slack that this leaves."
-            yield Fault("Stationarity", reason, _number(problem, j))
+            yield KKTViolation("Stationarity", reason, _number(problem, j))
         elif j in loose:
             reason = f"{stated}, clear of {edge}, so μ must be 0, not {size}."
-            yield Fault("Complementary slackness", reason, _number(problem, j))
+            yield KKTViolation("Complementary slackness", reason, _number(problem, j))
         elif problem.cost is None:
-            yield Fault("Primal feasibility", f"{stated}, {_requirement(problem)}.", _number(problem, j))
+            yield KKTViolation("Primal feasibility", f"{stated}, {_requirement(problem)}.", _number(problem, j))
         else:
             reason = f"{stated}, so ξ > 0 and μ must equal C, not {size}."
-            yield Fault("Complementary slackness", reason, _number(problem, j))
+            yield KKTViolation("Complementary slackness", reason, _number(problem, j))
 
 
-def hyperplane_fault(problem: Problem, weights: Sequence[Typed], intercept: Typed, show: Show) -> Fault:
+def hyperplane_violation(
+    problem: ExactProblem, weights: Sequence[TypedNumber], intercept: TypedNumber, show: ShowNumber
+) -> KKTViolation:
     """Return why this hyperplane, which is in the data's own units and is not optimal, has no multipliers."""
     space, constraints, beta = problem.space, problem.constraints, [weight.value for weight in weights]
     x = [[value + centre for value, centre in zip(point, space.centre, strict=True)] for point in space.points]
@@ -97,9 +101,11 @@ def hyperplane_fault(problem: Problem, weights: Sequence[Typed], intercept: Type
     inside = inside or [j for j, gap in enumerate(gaps) if gap < 0]
     if problem.cost is None and inside:
         reason = f"Here {_standing(problem, inside[0], f[inside[0]], show)}, {_requirement(problem)}."
-        return Fault("Primal feasibility", reason, _number(problem, inside[0]))
+        return KKTViolation("Primal feasibility", reason, _number(problem, inside[0]))
     if problem.exponent > 1:
-        return Fault("Stationarity", f"With μ = kCξᵏ⁻¹ from your slacks, {_stationarity(problem)} do not both hold.")
+        return KKTViolation(
+            "Stationarity", f"With μ = kCξᵏ⁻¹ from your slacks, {_stationarity(problem)} do not both hold."
+        )
 
     on_edge = [j for j, gap in enumerate(gaps) if not gap]
     for sign in (1, -1):
@@ -110,7 +116,7 @@ def hyperplane_fault(problem: Problem, weights: Sequence[Typed], intercept: Type
                 f"Even here, the nearest on its side, {_standing(problem, nearest, f[nearest], show)}, clear of "
                 f"{_edge(problem)}. So every μ on that side is 0, and {_balance(problem)} = 0 would make β = 0."
             )
-            return Fault("Complementary slackness", reason, _number(problem, nearest))
+            return KKTViolation("Complementary slackness", reason, _number(problem, nearest))
 
     # Each row is one equation in the multipliers: Σ sign·μ = 0, then each coordinate of β.
     rows: list[list[Fraction]] = [[Fraction(sign) for sign in problem.signs]]
@@ -126,21 +132,21 @@ def hyperplane_fault(problem: Problem, weights: Sequence[Typed], intercept: Type
         for j, mu in zip(on_edge, needed.particular, strict=True):
             if problem.box.clip(j, mu) != mu:
                 reason = f"Your β needs μ = {show(mu)} here, which is {'negative' if mu < 0 else 'above C'}."
-                return Fault("Dual feasibility", reason, _number(problem, j))
+                return KKTViolation("Dual feasibility", reason, _number(problem, j))
     free = f"only {_listed(problem, on_edge)} on {_edge(problem)}" if on_edge else f"no point on {_edge(problem)}"
     bound = f", and μ = C for the slack at {_listed(problem, inside)}" if inside else ""
-    return Fault("Stationarity", f"With {free}{bound}, no allowed μ gives both {_stationarity(problem)}.")
+    return KKTViolation("Stationarity", f"With {free}{bound}, no allowed μ gives both {_stationarity(problem)}.")
 
 
-def _number(problem: Problem, j: int) -> int:
+def _number(problem: ExactProblem, j: int) -> int:
     return int(problem.data.ids[problem.constraints[j].point])
 
 
-def _listed(problem: Problem, constraints: list[int]) -> str:
+def _listed(problem: ExactProblem, constraints: list[int]) -> str:
     return problem.listed([problem.constraints[j].point for j in constraints])
 
 
-def _standing(problem: Problem, j: int, f: Fraction, show: Show) -> str:
+def _standing(problem: ExactProblem, j: int, f: Fraction, show: ShowNumber) -> str:
     if problem.data.task == "classify":
         margin = problem.signs[j] * f
         if margin != 1 and show(margin) == "1":
@@ -150,17 +156,17 @@ def _standing(problem: Problem, j: int, f: Fraction, show: Show) -> str:
     return f"y − f = {show(each.target + each.sign * as_typed(problem.settings.epsilon) - f)}"
 
 
-def _edge(problem: Problem) -> str:
+def _edge(problem: ExactProblem) -> str:
     return "the margin" if problem.data.task == "classify" else "the tube’s edge"
 
 
-def _requirement(problem: Problem) -> str:
+def _requirement(problem: ExactProblem) -> str:
     return "but it must be at least 1" if problem.data.task == "classify" else "but it must be within ±ε"
 
 
-def _balance(problem: Problem) -> str:
+def _balance(problem: ExactProblem) -> str:
     return "Σμy" if problem.data.task == "classify" else "Σ(μ − μ*)"
 
 
-def _stationarity(problem: Problem) -> str:
+def _stationarity(problem: ExactProblem) -> str:
     return f"β = {_balance(problem)}x and {_balance(problem)} = 0"

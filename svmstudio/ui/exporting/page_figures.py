@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QRect
 
 from svmstudio.core.errors import SettingError
 from svmstudio.ui.exporting.figure import Figure
-from svmstudio.ui.exporting.size import Size
+from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.window import Window
@@ -27,5 +27,5 @@ def charts_figure(page: Page, zoom: float) -> Figure:
     charts = page.charts()
     boxes = [QRect(chart.mapTo(page, QPoint()), chart.size()) for chart in charts]
     whole = reduce(QRect.united, boxes)
-    size = Size(round(whole.width() * zoom), round(whole.height() * zoom), zoom)
+    size = FigureSize(round(whole.width() * zoom), round(whole.height() * zoom), zoom)
     return Figure([(chart, box.topLeft() - whole.topLeft()) for chart, box in zip(charts, boxes, strict=True)], size)

@@ -8,14 +8,14 @@ from svmstudio.analysis import scenes
 from svmstudio.files.lessons import LESSONS, lesson_after
 from svmstudio.ui.commands import Command
 from svmstudio.ui.scenes.bar import SceneBar
-from svmstudio.ui.scenes.player import Player
+from svmstudio.ui.scenes.player import ScenePlayer
 from svmstudio.ui.window import Window
 
 LESSON_MENU = "Lessons/Start a lesson"
 
 
 def install(window: Window) -> None:
-    player = Player(window)
+    player = ScenePlayer(window)
     _add_lessons(window, player)
     _add_playing(window, player)
     _add_authoring(window, player)
@@ -30,7 +30,7 @@ def install(window: Window) -> None:
     window.session.changed.connect(make_bar)
 
 
-def _add_lessons(window: Window, player: Player) -> None:
+def _add_lessons(window: Window, player: ScenePlayer) -> None:
     session, documents = window.session, window.documents
 
     def list_lessons() -> None:
@@ -69,7 +69,7 @@ def _add_lessons(window: Window, player: Player) -> None:
     )
 
 
-def _add_playing(window: Window, player: Player) -> None:
+def _add_playing(window: Window, player: ScenePlayer) -> None:
     session = window.session
 
     def can_step() -> bool:
@@ -110,7 +110,7 @@ def _add_playing(window: Window, player: Player) -> None:
     )  # fmt: skip
 
 
-def _add_authoring(window: Window, player: Player) -> None:
+def _add_authoring(window: Window, player: ScenePlayer) -> None:
     def edit() -> None:
         from svmstudio.ui.scenes.editor import SceneEditor
 

@@ -8,7 +8,7 @@ from svmstudio.core.errors import StudioError
 from svmstudio.files.writers.sheets.naming import KINDS, figure_beside
 from svmstudio.project.project import Project
 from svmstudio.ui.documents.questions import ask_destination
-from svmstudio.ui.exporting.progress import LongJob
+from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.window import Window
 from svmstudio.ui.worksheets.exercise_dialog import ExerciseDialog

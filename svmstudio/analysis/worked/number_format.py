@@ -32,7 +32,7 @@ def given(value: Fraction) -> str:
 
 
 @dataclass(frozen=True)
-class Numerals:
+class NumberFormat:
     """Writes a sheet's numbers either all exactly, or all as rounded decimals."""
 
     exact: bool
@@ -66,7 +66,7 @@ class Numerals:
         return [value if abs(value) > floor else ZERO for value in values]
 
 
-def total(terms: Iterable[tuple[str, str]]) -> str:
+def sum_of_terms(terms: Iterable[tuple[str, str]]) -> str:
     """Return the sum of terms, each a written coefficient and what it multiplies, without any 0 or needless 1."""
     text = ""
     for coefficient, symbol in terms:

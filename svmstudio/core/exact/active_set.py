@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from svmstudio.core.exact.elimination import Rows, TooLongError, reduced, solve_linear
+from svmstudio.core.exact.elimination import Rows, TooLongError, row_echelon_form, solve_linear
 from svmstudio.core.exact.rationals import ZERO, dot
 
 # A step on m unknowns counts as m³, and as no less than a step on a dozen. The total is a second or two.
@@ -13,7 +13,7 @@ LEAST_STEP_WORK = 12**3
 
 
 @dataclass(frozen=True)
-class Box:
+class RationalBounds:
     lower: Sequence[Fraction]
     upper: Sequence[Fraction | None]
     """None where there is no upper bound."""
@@ -37,7 +37,7 @@ def minimise(
     hessian_row: Callable[[int], Sequence[Fraction]],
     linear: Sequence[Fraction],
     equalities: Rows,
-    box: Box,
+    box: RationalBounds,
     start: Sequence[Fraction],
 ) -> list[Fraction] | None:
     """Return the z in the box that minimises ½zᵀHz − linearᵀz, or None where there is no minimum.
@@ -47,7 +47,7 @@ def minimise(
     """
     z, count = list(start), len(start)
     free_first = sorted(range(count), key=lambda i: not box.is_free(i, z[i]))
-    table, pivots = reduced([[row[i] for i in free_first] for row in equalities], count)
+    table, pivots = row_echelon_form([[row[i] for i in free_first] for row in equalities], count)
     columns = {i: [row[place] for row in table[: len(pivots)]] for place, i in enumerate(free_first)}
     # With the pivots among the moving variables the equalities have full rank, so their multipliers are unique.
     moving = sorted({free_first[place] for place in pivots} | {i for i in range(count) if box.is_free(i, z[i])})
@@ -104,7 +104,7 @@ def _direction(
     return {i: sign * step for i, step in zip(moving, ray, strict=False)}, None
 
 
-def _room(box: Box, z: list[Fraction], direction: dict[int, Fraction]) -> tuple[Fraction | None, int]:
+def _room(box: RationalBounds, z: list[Fraction], direction: dict[int, Fraction]) -> tuple[Fraction | None, int]:
     """Return how far z can move along the direction, and the variable that stops it."""
     bounds = ((i, step, box.upper[i] if step > 0 else box.lower[i]) for i, step in direction.items() if step)
     stops = [((bound - z[i]) / step, i) for i, step, bound in bounds if bound is not None]

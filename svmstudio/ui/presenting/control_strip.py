@@ -29,7 +29,7 @@ def controls_for(project: Project) -> tuple[Control, ...]:
     return ("tools", *(name for name in CONTROLS if not resting.get(name)))
 
 
-class Strip(QWidget):
+class ControlStrip(QWidget):
     """Controls run from the left, onto further lines if they must. The presenter's own buttons keep the top right."""
 
     def __init__(self, window: Window) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
 
 from svmstudio.analysis import scenes
-from svmstudio.analysis.questions import mark, value_of, written
+from svmstudio.analysis.questions import mark, value_of
 from svmstudio.core.errors import DataError, StudioError
 from svmstudio.core.model import Solution
 from svmstudio.project.scenes import Question

@@ -6,15 +6,15 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from svmstudio.ui.commands import Command
-from svmstudio.ui.presenting.curtain import Curtain
-from svmstudio.ui.presenting.pointer import Pointer
+from svmstudio.ui.presenting.answer_toggle import AnswerToggle
+from svmstudio.ui.presenting.pointer import PointerHighlight
 from svmstudio.ui.presenting.presenter import Presenter
 from svmstudio.ui.window import Window
 
 
 def install(window: Window) -> None:
     session, key = window.session, QKeySequence.StandardKey
-    presenter, curtain, pointer = Presenter(window), Curtain(session), Pointer(window.canvas)
+    presenter, curtain, pointer = Presenter(window), AnswerToggle(session), PointerHighlight(window.canvas)
     window.escapes.append(presenter.leave)
     window.commands.add(
         Command(

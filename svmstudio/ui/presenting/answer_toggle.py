@@ -6,7 +6,7 @@ from svmstudio.project.view import PinnedModel
 from svmstudio.ui.session import Session
 
 
-class Curtain(QObject):
+class AnswerToggle(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
