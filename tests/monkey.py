@@ -190,7 +190,7 @@ class Monkey:
         frame = self.settle()
         if self.user.session.in_gesture:
             return
-        project, shown = frame.project, frame.answer.analysis.model
+        project, shown = frame.project, frame.revealed().model
         self.done["checks"] += 1
         assert self.user.canvas.frame is frame
         if project.view.hide_answer:

@@ -1,73 +1,166 @@
-"""One picture: the project as it is now, with the latest analysis lined up against it."""
+"""The Frame: the present project with the latest analysis, which is all that a view reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.analysis.analyst import Analysis
-from svmstudio.analysis.projection import Layout, drawn_features, feature_positions, is_slice, layout_of
+from svmstudio.analysis.drawing import Drawing
+from svmstudio.analysis.hulls import Hulls
+from svmstudio.analysis.projection import Anchor, Layout, drawn_features, feature_positions, is_slice, layout_of
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.viewport import BLANK, is_square_enough, window_round
+from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.arrays import Indices, Matrix, Vector
-from svmstudio.core.model import Model, Solution, State
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.model import Model, Solution, State, Verdict
 from svmstudio.project.project import Project
-from svmstudio.project.view import Extent
+from svmstudio.project.view import Extent, PinnedModel
 
-# Features that scaling stretches alike, to within this factor, still share a scale.
+# Two features still share a scale if scaling divides them by spreads within this factor of each other.
 LIKE_SPREADS = 1.6
 UNKNOWN = -1
 """The state of a row that the analysis has not seen."""
 
 
-@dataclass(frozen=True, eq=False)
-class Answer:
-    """An analysis, and the project that it answers."""
-
-    project: Project
-    analysis: Analysis
+class FrameStatus(Enum):
+    CURRENT = auto()
+    """The solution passed the KKT check for exactly this project."""
+    UPDATING = auto()
+    """The result for this project is still to come. An earlier solution or a preview may be on show."""
+    HIDDEN = auto()
+    """The user has hidden the answer."""
+    FAILED = auto()
+    """The solve of this project ended without a checked solution. The model's verdict says why."""
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """Views read the solution from here alone, so a hidden answer is hidden from all of them."""
+    """Matches the latest analysis to the present rows, and withholds whatever would give away a hidden answer."""
 
     project: Project
-    answer: Answer | None = None
+    _analysis: Analysis | None = None
+    _analysed: Project | None = None
+    """The project that the analysis was made for."""
+
+    @classmethod
+    def of(cls, project: Project, analysis: Analysis) -> "Frame":
+        """Return the frame of a project and its own analysis."""
+        return cls(project, analysis, project)
+
+    def with_project(self, project: Project) -> "Frame":
+        return replace(self, project=project)
+
+    def with_analysis(self, analysis: Analysis, analysed: Project) -> "Frame":
+        """Return the frame with a newer analysis, which was made for the project `analysed`."""
+        return Frame(self.project, analysis, analysed)
+
+    def revealed(self) -> "Frame":
+        """Return the frame with its answer not hidden. It serves to mark a student's attempt, and is never shown."""
+        return self.with_project(self.project.with_view(hide_answer=False)) if self.is_hidden else self
+
+    @cached_property
+    def status(self) -> FrameStatus:
+        if self.is_hidden:
+            return FrameStatus.HIDDEN
+        if not self.model or self.is_behind or self.model.verdict is Verdict.PREVIEW:
+            return FrameStatus.UPDATING
+        return FrameStatus.CURRENT if self.model.solved else FrameStatus.FAILED
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.project.view.hide_answer
 
     @cached_property
     def is_behind(self) -> bool:
-        """Whether the data or the settings have changed since the answer."""
-        then, now = self.answer.project if self.answer else None, self.project
-        return then is None or then.settings != now.settings or then.data != now.data
+        """Whether the data or the settings have changed since the analysis, hidden or not."""
+        analysed = self._analysed
+        return analysed is None or analysed.settings != self.project.settings or analysed.data != self.project.data
+
+    @property
+    def analysis(self) -> Analysis | None:
+        """The latest analysis, which may be behind. None while the answer is hidden."""
+        return None if self.is_hidden else self._analysis
+
+    @property
+    def analysed_data(self) -> Dataset:
+        """The data whose rows the arrays of `model` and `solution` follow."""
+        return (self._analysed or self.project).data
 
     @cached_property
     def model(self) -> Model | None:
         """The latest model, which may be behind. None while the answer is hidden."""
-        return self.answer.analysis.model if self.answer and not self.project.view.hide_answer else None
+        return self.analysis.model if self.analysis else None
 
     @cached_property
     def solution(self) -> Solution | None:
-        """The latest solution. Its arrays follow the answered rows: line them up with `aligned`."""
+        """The latest solution, which may be behind or a preview. Match its arrays to the rows with `aligned`."""
         return self.model.solution if self.model else None
 
     @cached_property
-    def current(self) -> Solution | None:
+    def current_solution(self) -> Solution | None:
         """The solution, only if it passed the KKT check for exactly this project. Its rows are the project's."""
-        return self.solution if self.model and self.model.solved and not self.is_behind else None
+        return self.solution if self.status is FrameStatus.CURRENT else None
+
+    @cached_property
+    def problem(self) -> ShownProblem:
+        """The latest problem that was solved, which may be behind. Failing that, the present one, unsolved."""
+        if self._analysed and self.model and self.model.solved:
+            return ShownProblem(self._analysed.data, self._analysed.settings, self.solution)
+        if self.status is FrameStatus.HIDDEN:
+            reason = HIDDEN
+        elif self.status is FrameStatus.UPDATING:
+            reason = "Solving…"
+        elif self.model and self.model.verdict is Verdict.NEEDS_POINTS:
+            reason = "There are too few points."
+        else:
+            reason = "There is no solution."
+        return ShownProblem(self.project.data, self.project.settings, None, reason)
+
+    @cached_property
+    def drawing(self) -> Drawing | None:
+        """The field and the curves for the present axes. A hidden answer leaves only curves that do not reveal it."""
+        drawing = self._for_these_axes.drawing if self._for_these_axes else None
+        if not (drawing and self.is_hidden):
+            return drawing
+        extras = dict(drawing.extras)
+        if self.project.view.ghost == PinnedModel(self.project.data, self.project.settings):
+            extras.pop("ghost", None)
+        return Drawing(extras=extras)
+
+    @property
+    def hulls(self) -> Hulls | None:
+        return self._for_these_axes.hulls if self._for_these_axes and not self.is_hidden else None
+
+    @property
+    def anchor(self) -> Anchor | None:
+        """The values at which the features that are not drawn are held."""
+        return self._for_these_axes.anchor if self._for_these_axes else None
+
+    @property
+    def has_positions(self) -> bool:
+        """Whether the points can be placed. The margin and residual views need a solution for that."""
+        return self.layout.shows_features or bool(self.solution and self._for_these_axes)
 
     def aligned(self, values: Vector) -> Vector:
-        """Return per-row values of the answer for the present rows, with NaN where a row is new."""
+        """Return values for the rows of `analysed_data` in the order of the present rows, with NaN for a new row."""
         source = self._source_rows
         return values if source is None else np.append(values, np.nan)[source]
 
     @cached_property
     def states(self) -> NDArray[np.int8]:
-        data, source = self.project.data, self._source_rows
-        known = self.solution.states if self.solution else np.full(len(data), UNKNOWN, np.int8)
-        if self.solution and source is not None:
-            known = np.append(known, np.int8(UNKNOWN))[source]
-        return np.where(data.test, np.int8(State.HELD_OUT), known)
+        """Each present row's `State`, or UNKNOWN."""
+        data = self.project.data
+        if not self.solution:
+            states = np.full(len(data), UNKNOWN, np.int8)
+        elif self._source_rows is None:
+            states = self.solution.states
+        else:
+            states = np.append(self.solution.states, np.int8(UNKNOWN))[self._source_rows]
+        return np.where(data.test, np.int8(State.HELD_OUT), states)
 
     @cached_property
     def selected(self) -> Indices:
@@ -83,40 +176,35 @@ class Frame:
         return self.layout.shows_features and not is_slice(self.project.data, self.project.view)
 
     @cached_property
-    def illustration(self) -> Analysis | None:
-        """The analysis, if it was drawn for the axes that are shown now."""
-        if not self.answer:
-            return None
-        then, now = self.answer.project, self.project
-        same = layout_of(then.data, then.view) is self.layout
-        same_axes = drawn_features(then.data, then.view) == drawn_features(now.data, now.view)
-        return self.answer.analysis if same and same_axes else None
-
-    @cached_property
     def positions(self) -> Matrix:
-        """Each row's place on the canvas, or NaN where that needs a solution which is not there."""
+        """Each row's place on the canvas, of shape (n, 2). NaN where that needs a solution which is not there."""
         data = self.project.data
         if self.layout.shows_features:
             return feature_positions(data, self.project.view)
-        if not (self.solution and self.illustration):
+        if not (self.solution and self._for_these_axes):
             return np.full((len(data), 2), np.nan)
-        f, heights = self.aligned(self.solution.f), self.illustration.heights
+        f = self.aligned(self.solution.f)
+        heights = self._for_these_axes.heights
         return np.column_stack([f, data.y - f if heights is None else self.aligned(heights)])
 
     def fitting_window(self) -> Extent | None:
         """Return a window round the points, or None while their places are not known."""
-        points, settings = self.positions, self.project.settings
-        if not self.layout.shows_features and (self.is_behind or not self.solution or not self.illustration):
+        if not self.layout.shows_features and (self.is_behind or not self.has_positions):
             return None
+        points = self.positions
+        settings = self.project.settings
         if self.layout is Layout.PLANE:
             return window_round(points, shared_units=settings.scaling.kind == "none")
         if self.layout is Layout.LINE:
-            return (*window_round(points)[:2], -2.5, 2.5)
+            left, right, _, _ = window_round(points)
+            return left, right, -2.5, 2.5
         if self.layout is Layout.CURVE:
             return window_round(points)
         if self.layout is Layout.MARGIN:
-            return window_round(np.vstack([points, [[-1.2, 0], [1.2, 0]]]))
-        return window_round(np.vstack([points, points[:1] * [1, 0] + [[0, settings.epsilon], [0, -settings.epsilon]]]))
+            both_margins = [[-1.2, 0], [1.2, 0]]
+            return window_round(np.vstack([points, both_margins]))
+        tube_edges = points[:1] * [1, 0] + [[0, settings.epsilon], [0, -settings.epsilon]]
+        return window_round(np.vstack([points, tube_edges]))
 
     @cached_property
     def window(self) -> Extent:
@@ -128,8 +216,8 @@ class Frame:
         if self.layout is not Layout.PLANE:
             return False
         spread = self.project.settings.scaling.spread
-        across, up = (spread[axis] if spread else 1 for axis in self.project.view.axes)
-        return is_square_enough(self.window) and max(across, up) <= LIKE_SPREADS * min(across, up)
+        spreads = [spread[axis] if spread else 1 for axis in self.project.view.axes]
+        return is_square_enough(self.window) and max(spreads) <= LIKE_SPREADS * min(spreads)
 
     @cached_property
     def shows_lengths(self) -> bool:
@@ -143,10 +231,19 @@ class Frame:
         return self.shows_lengths or along_f
 
     @cached_property
+    def _for_these_axes(self) -> Analysis | None:
+        """The analysis, hidden or not, if it was drawn for the axes that are shown now."""
+        analysed = self._analysed
+        if not analysed or layout_of(analysed.data, analysed.view) is not self.layout:
+            return None
+        same_axes = drawn_features(analysed.data, analysed.view) == drawn_features(self.project.data, self.project.view)
+        return self._analysis if same_axes else None
+
+    @cached_property
     def _source_rows(self) -> Indices | None:
-        """For each present row, its row in the answer or −1. None where the rows are the same."""
+        """For each present row, its row in `analysed_data` or −1. None where the rows are the same."""
         now = self.project.data
-        then = self.answer.project.data if self.answer else now
+        then = self.analysed_data
         if then.ids is now.ids or then == now:
             return None
         if not len(then):

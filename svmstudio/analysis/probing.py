@@ -11,7 +11,7 @@ def points_at(frame: Frame, places: Matrix) -> Matrix | None:
     """Return the features at these places, in a slice those on the slice. None where a place does not say."""
     data = frame.project.data
     features = drawn_features(data, frame.project.view)
-    anchor = frame.illustration.anchor if frame.illustration else None
+    anchor = frame.anchor
     if not features or (len(features) < data.p and not anchor):
         return None
     x = np.tile(anchor.x if anchor else np.zeros(data.p), (len(places), 1))

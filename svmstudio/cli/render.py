@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import get_args
 
+from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.wording import VERDICT_TITLES, model_summary
 from svmstudio.cli.options import add_model_arguments, opened_from
 from svmstudio.core.errors import SettingError
@@ -45,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     project = _with_layers(opened.project, args.show, args.hide)
     with solved_figure(project, size, DARK if args.dark else LIGHT) as (figure, analysis):
         write_atomically(args.output, figure.drawn_as(kind)())
-    model = None if project.view.hide_answer else analysis.model
+    model = Frame.of(project, analysis).model
     verdict = f"{VERDICT_TITLES[model.verdict]}. {model.message}" if model else "The project hides its answer."
     saved = f"Saved {args.output}, {size.width} × {size.height} pixels."
     print(*opened.choices, f"{model_summary(project.data, project.settings)}.", verdict, saved, sep="\n")

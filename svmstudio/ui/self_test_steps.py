@@ -97,7 +97,7 @@ class Steps:
             pixel = QPointF(*canvas.mapping.to_pixels(np.array(place))[0]).toPoint()
             QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, held, pixel)
         self._settle()
-        solution = self._session.frame.current
+        solution = self._session.frame.current_solution
         mu = solution.mu.tolist() if solution else []
         expect(len(mu) == 3 and np.allclose(mu, [0.25, 0, 0.25]), f"Three clicks gave the multipliers {mu}.")
         return "three clicks gave the known solution"
@@ -114,7 +114,7 @@ class Steps:
         projects = [*map(sample_project, SAMPLES), *map(real_example, REAL_EXAMPLES)]
         for project in projects:
             self._open(project)
-            expect(self._session.frame.current, f"“{project.title}” was not solved.")
+            expect(self._session.frame.current_solution, f"“{project.title}” was not solved.")
         return f"{len(projects)} solved"
 
     def _open_lessons(self) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from svmstudio.analysis.analyst import Analysis, Request
-from svmstudio.analysis.frame import Answer, Frame
+from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import anchor_row
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.errors import StudioError
@@ -195,13 +195,14 @@ class Session(QObject):
         )
 
     def _show(self, project: Project) -> None:
-        before, answer = self.project, self.frame.answer
+        before = self.project
+        frame = self.frame.with_project(project)
         if (before.data.p, before.data.task) != (project.data.p, project.data.task):
             self.runner.cancel()
-            answer = None
+            frame = Frame(project)
         if before.settings != project.settings or before.data != project.data:
             self._halted = False
-        self.frame = _framed(project, answer)
+        self.frame = _with_fixed_window(frame)
         if self.in_gesture:
             # The worker can start while the panels catch up. Outside a gesture they may yet move the canvas's edges.
             self.ask()
@@ -225,7 +226,7 @@ class Session(QObject):
         self._show(target.with_view(**kept).with_data(target.data))
 
     def _receive(self, request: Request, analysis: Analysis) -> None:
-        self.frame = _framed(self.project, Answer(request.project, analysis))
+        self.frame = _with_fixed_window(self.frame.with_analysis(analysis, request.project))
         self._provisional = not request.commit
         unfinished = analysis.model.verdict is Verdict.PREVIEW
         if unfinished and not self.runner.busy:
@@ -243,17 +244,17 @@ class Session(QObject):
             self._slow.start()
 
     def _become_slow(self) -> None:
-        model = self.frame.answer.analysis.model if self.frame.answer else None
+        model = self.frame.revealed().model
         awaited = self.frame.is_behind or (self._provisional and not self.in_gesture)
         self.is_slow = self.runner.busy and (awaited or not (model and model.solved))
         self.refreshed.emit()
 
 
-def _framed(project: Project, answer: Answer | None) -> Frame:
+def _with_fixed_window(frame: Frame) -> Frame:
     """Return the frame, with a window that is to fit the points fixed now, so that no later edit moves it."""
-    frame = Frame(project, answer)
+    project = frame.project
     window = None if project.view.window else frame.fitting_window()
-    return Frame(project.with_view(window=window), answer) if window else frame
+    return frame.with_project(project.with_view(window=window)) if window else frame
 
 
 def _without_navigation(project: Project) -> Project:

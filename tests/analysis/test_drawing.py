@@ -5,7 +5,7 @@ import pytest
 
 from svmstudio.analysis.analyst import Analyst, Request
 from svmstudio.analysis.field import straight
-from svmstudio.analysis.frame import Answer, Frame
+from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probing import value_at
 from svmstudio.analysis.viewport import Viewport, zoomed
 from svmstudio.core.dataset import Dataset
@@ -22,7 +22,7 @@ HARD_LINE = Settings(Kernel("linear"), hard_margin=True)
 
 
 def framed(project, viewport=VIEWPORT):
-    return Frame(project, Answer(project, Analyst().analyse(Request(project, viewport))))
+    return Frame.of(project, Analyst().analyse(Request(project, viewport)))
 
 
 @pytest.mark.parametrize("kernel", [Kernel("linear"), Kernel("poly", 1, 4, 1), Kernel("rbf", 0.7), Kernel("rbf", 15)])
@@ -32,7 +32,7 @@ def test_margins_pass_within_a_pixel_of_the_free_support_vectors(kernel, zoom):
     project = Project(data, Settings(kernel, cost=10))
     free = np.flatnonzero(framed(project).states == State.FREE)
     viewport = Viewport(zoomed(VIEWPORT.window, zoom, data.x[free[0]]), 800, 600)
-    curves = framed(project, viewport).illustration.drawing.curves
+    curves = framed(project, viewport).drawing.curves
     seen, unit = free[viewport.holds(data.x[free])], viewport.units_per_pixel
     assert len(seen)
     for label, curve in ((1, curves.upper), (-1, curves.lower)):
@@ -40,7 +40,7 @@ def test_margins_pass_within_a_pixel_of_the_free_support_vectors(kernel, zoom):
 
 
 def test_a_vertical_boundary_is_drawn_like_any_other():
-    curves = framed(Project(Dataset.of([[3, 0], [1, 0]], [1, -1]), HARD_LINE)).illustration.drawing.curves
+    curves = framed(Project(Dataset.of([[3, 0], [1, 0]], [1, -1]), HARD_LINE)).drawing.curves
     for curve, across in ((curves.middle, 2), (curves.upper, 3), (curves.lower, 1)):
         assert curve[:, 0] == pytest.approx(across)
         assert np.ptp(curve[:, 1]) == pytest.approx(6)
@@ -48,11 +48,11 @@ def test_a_vertical_boundary_is_drawn_like_any_other():
 
 def test_no_boundary_is_drawn_where_beta_is_zero():
     data = Dataset.of([[-1, 0], [1, 0], [0, 0]], [1, 1, -1])
-    assert framed(Project(data, Settings(Kernel("linear")))).illustration.drawing.curves is None
+    assert framed(Project(data, Settings(Kernel("linear")))).drawing.curves is None
 
 
 def test_one_feature_has_upright_margins():
-    drawing = framed(Project(Dataset.of([[-1], [3]], [-1, 1]), HARD_LINE)).illustration.drawing
+    drawing = framed(Project(Dataset.of([[-1], [3]], [-1, 1]), HARD_LINE)).drawing
     assert [c[0, 0] for c in (drawing.curves.lower, drawing.curves.middle, drawing.curves.upper)] == pytest.approx(
         [-1, 1, 3]
     )
@@ -61,19 +61,19 @@ def test_one_feature_has_upright_margins():
 def test_the_hulls_closest_pair_is_as_long_as_the_margin_is_wide():
     data = SAMPLES["separable"].generate(seed=3)
     frame = framed(Project(data, HARD_LINE, View(DEFAULT_LAYERS | {"hulls"})))
-    a, b = frame.illustration.hulls.closest
+    a, b = frame.hulls.closest
     assert np.hypot(*(a - b)) == pytest.approx(frame.solution.width)
 
 
 def test_the_witness_lies_in_both_hulls():
     frame = framed(Project(Dataset.of([[0, 0], [2, 2], [0, 2], [2, 0]], [1, 1, -1, -1]), HARD_LINE))
     assert frame.model.verdict is Verdict.NOT_SEPARABLE
-    assert frame.illustration.hulls.shared == pytest.approx([1, 1], abs=1e-5)
+    assert frame.hulls.shared == pytest.approx([1, 1], abs=1e-5)
 
 
 def test_four_points_at_most_prove_an_overlap():
     data = SAMPLES["overlapping"].generate()
-    hulls = framed(Project(data, HARD_LINE)).illustration.hulls
+    hulls = framed(Project(data, HARD_LINE)).hulls
     assert np.count_nonzero(hulls.witness) <= 4
     for label in (1, -1):
         assert (hulls.witness * (data.y == label)) @ data.x == pytest.approx(hulls.shared, abs=1e-9)
@@ -85,7 +85,7 @@ def test_a_slice_passes_through_the_selected_point_else_the_medians():
     chosen = framed(Project(data, view=View(axes=(3, 1), selection=(5,))))
     assert value_at(chosen, data.x[4, [3, 1]]) == pytest.approx(chosen.solution.f[4])
     assert not chosen.is_editable
-    assert framed(Project(data)).illustration.anchor.x == pytest.approx(np.median(data.x, axis=0))
+    assert framed(Project(data)).anchor.x == pytest.approx(np.median(data.x, axis=0))
 
 
 def test_the_margin_view_puts_every_point_at_its_own_f():
@@ -98,7 +98,7 @@ def test_the_margin_view_puts_every_point_at_its_own_f():
 
 def test_a_ghost_keeps_the_pinned_boundary():
     then, now = Dataset.of([[-2, 0], [0, 0]], [-1, 1]), Dataset.of([[0, 0], [2, 0]], [-1, 1])
-    drawing = framed(Project(now, HARD_LINE, View(ghost=PinnedModel(then, HARD_LINE)))).illustration.drawing
+    drawing = framed(Project(now, HARD_LINE, View(ghost=PinnedModel(then, HARD_LINE)))).drawing
     assert drawing.extras["ghost"][:, 0] == pytest.approx(-1)
     assert drawing.curves.middle[:, 0] == pytest.approx(1)
 
@@ -110,11 +110,11 @@ def test_a_straight_line_is_true_at_any_aspect():
 
 def test_a_late_answer_never_lands_on_another_point():
     data = Dataset.of([[0, 0], [2, 0], [5, 5]], [-1, 1, 1])
-    answer = framed(Project(data, HARD_LINE)).answer
+    frame = framed(Project(data, HARD_LINE))
     # Point 1 goes, and a new point takes the number 3.
-    late = Frame(Project(data.without(np.array([0, 2])).adding([-1, 0], -1), HARD_LINE), answer)
+    late = frame.with_project(Project(data.without(np.array([0, 2])).adding([-1, 0], -1), HARD_LINE))
     assert late.is_behind
-    assert late.current is None
+    assert late.current_solution is None
     np.testing.assert_allclose(late.aligned(late.solution.mu), [0.5, np.nan])
 
 

@@ -18,7 +18,7 @@ def start_worker_then_watch(self, **options):
 
     def draw_and_leave(canvas, sketch):
         draw(canvas, sketch)
-        if canvas.frame.current:
+        if canvas.frame.current_solution:
             print(time.time(), flush=True)
             os._exit(0)
 

@@ -57,7 +57,7 @@ class Paints(QObject):
         canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched, event):
-        answer = self.canvas.frame.answer
+        answer = self.canvas.frame.analysis
         if event.type() == QEvent.Type.Paint and not (self.answers and self.answers[-1] is answer):
             self.answers.append(answer)
         return False

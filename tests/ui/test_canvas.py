@@ -54,7 +54,7 @@ def test_a_homework_problem_is_clicked_in_dragged_and_undone(user):
     assert user.settle().solution is None
     assert verdict.text() == "Not separable"
     user.window.sidebar.verdict.buttons["soft_margin"].click()
-    assert user.settle().current
+    assert user.settle().current_solution
 
 
 def test_keys_select_nudge_flip_and_delete(user):
@@ -137,7 +137,7 @@ def test_the_drawn_margins_pass_through_the_free_support_vectors(user):
         )
         QApplication.sendEvent(user.canvas.viewport(), wheel)
         frame, mapping = user.settle(), user.canvas.mapping
-        curves, picture = frame.illustration.drawing.curves, user.canvas.grab().toImage()
+        curves, picture = frame.drawing.curves, user.canvas.grab().toImage()
         for label, curve in ((1, curves.upper), (-1, curves.lower)):
             free = (
                 (frame.states == State.FREE) & (frame.project.data.y == label) & mapping.viewport.holds(frame.positions)

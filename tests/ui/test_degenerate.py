@@ -25,8 +25,8 @@ def tour(user, view_of):
             user.session.open(project)
             frame = user.settle()
             user.window.grab()
-            assert frame.answer.project.data is data, (name, form)
-            assert frame.answer.project.settings is settings, (name, form)
+            assert frame.analysed_data is data, (name, form)
+            assert not frame.is_behind, (name, form)
             assert frame.model.verdict is not Verdict.PREVIEW, (name, form)
             texts = [label.text() for label in user.window.findChildren(QLabel) if label.isVisible()]
             texts += [cell.text for cell in user.window.sidebar.solution.evidence.cells]
@@ -41,7 +41,7 @@ def test_the_canvas_with_every_layer(user, projection):
         return View(layers, projection, selection=(1,), probe=(1.0,) * data.p, ghost=PinnedModel(data, settings))
 
     for frame in tour(user, view_of):
-        drawing = frame.illustration.drawing
+        drawing = frame.drawing
         assert frame.solution or not (drawing and (drawing.curves or drawing.field))
 
 

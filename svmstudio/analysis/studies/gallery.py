@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.analysis.analyst import Analyst, Request
 from svmstudio.analysis.drawing import Drawing, margin_drawing
-from svmstudio.analysis.frame import Answer, Frame
+from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.analysis.wording import VERDICT_TITLES
 from svmstudio.core.arrays import Mask, Matrix, Vector
@@ -74,7 +74,7 @@ def fit_gallery(project: Project, cancelled: Callable[[], bool] | None = None) -
 
 def _solved(project: Project, patience: TimeLimit) -> Frame:
     request = Request(project, _viewport(Frame(project)))
-    return Frame(project, Answer(project, Analyst().analyse(request, patience)))
+    return Frame.of(project, Analyst().analyse(request, patience))
 
 
 def _viewport(frame: Frame) -> Viewport:
@@ -82,12 +82,12 @@ def _viewport(frame: Frame) -> Viewport:
 
 
 def _tile(exhibit: Preset, frame: Frame) -> Tile:
-    data, model, solution = frame.project.data, frame.model, frame.current
+    data, model, solution = frame.project.data, frame.model, frame.current_solution
     assert model is not None
-    if not (solution and frame.illustration):
+    if not solution:
         return Tile(exhibit, None, VERDICT_TITLES[model.verdict], _failure(model))
     viewport = _viewport(frame)
-    drawing = frame.illustration.drawing or margin_drawing(frame.layout, viewport, exhibit.settings.epsilon)
+    drawing = frame.drawing or margin_drawing(frame.layout, viewport, exhibit.settings.epsilon)
     rows = np.random.default_rng(0).permutation(len(data))[:MOST_DRAWN]
     labels = data.y[rows] if data.task == "classify" else np.ones(len(rows))
     picture = Picture(viewport, drawing, frame.positions[rows], labels, data.test[rows])

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.analysis.field import CEILING, trace
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.theory.lifting import Lift, lift_of
 from svmstudio.analysis.theory.polygons import clipped
-from svmstudio.analysis.theory.subject import Subject
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.project.view import Extent
 
@@ -30,7 +30,7 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Diorama:
-    subject: Subject
+    subject: ShownProblem
     lift: Lift
     bounds: Matrix
     """What the cube's faces stand for: the least and the greatest of each coordinate."""
@@ -44,14 +44,14 @@ class Diorama:
     """Where the plane meets the surface."""
 
 
-def effort_of(subject: Subject) -> float:
+def effort_of(subject: ShownProblem) -> float:
     """Return roughly how many elementwise operations the surface takes. The rest of a diorama is quick."""
     function = subject.solution.function if subject.solution else None
     terms = len(function.rows) if function and not function.plane and subject.data.p <= 2 else 0
     return terms * NODES * (10 if subject.settings.kernel.always_definite else NODES)
 
 
-def diorama_of(subject: Subject, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> Diorama:
+def diorama_of(subject: ShownProblem, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> Diorama:
     with np.errstate(all="ignore"):
         lift = lift_of(subject, exact, axes, window)
         margin = subject.settings.epsilon if subject.data.task == "regress" else 1.0

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.theory.subject import Subject
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core import trade_off
 from svmstudio.core.dual import Dual
 from svmstudio.core.errors import SettingError
@@ -19,7 +19,7 @@ from svmstudio.project.project import Project
 SAME_COST = 1e-6
 
 
-def value_in(form: TradeOff, settings: Settings, subject: Subject) -> float | None:
+def value_in(form: TradeOff, settings: Settings, subject: ShownProblem) -> float | None:
     """Return the trade-off in this form, or None where that takes a solution which is not there."""
     task, solution = subject.data.task, subject.solution
     if settings.hard_margin:
@@ -33,18 +33,18 @@ def value_in(form: TradeOff, settings: Settings, subject: Subject) -> float | No
 
 def switched(frame: Frame, form: TradeOff) -> Project:
     """Return the project with its trade-off stated in another form, and the same model."""
-    project, solution = frame.project, frame.current
+    project, solution = frame.project, frame.current_solution
     settings = project.settings
     restated = project.with_settings(trade_off=form)
     if settings.hard_margin or (form == "budget") == (settings.trade_off == "budget"):
         return restated
-    if project.view.hide_answer or frame.is_behind:
-        wait = "Show the answer" if project.view.hide_answer else "Wait for it"
+    if frame.is_hidden or frame.is_behind:
+        wait = "Show the answer" if frame.is_hidden else "Wait for it"
         raise SettingError(f"C and the budget t are related through the solution. {wait}, or type a value.")
     if not solution:
         return restated
     if form == "budget":
-        return restated.with_settings(budget=Subject(project.data, settings).total_slack(solution.slack))
+        return restated.with_settings(budget=ShownProblem(project.data, settings).total_slack(solution.slack))
     if math.isclose(solution.cost, settings.cost, rel_tol=SAME_COST):
         return restated
     if solution.cost < math.inf:

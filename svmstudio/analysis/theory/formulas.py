@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from svmstudio.analysis.theory.subject import Subject
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.kernels import KernelName
 from svmstudio.project.notation import Notation
 
@@ -32,7 +32,7 @@ class Block:
     lines: tuple[Line, ...]
 
 
-def problem_blocks(subject: Subject, notation: Notation) -> tuple[Block, ...]:
+def problem_blocks(subject: ShownProblem, notation: Notation) -> tuple[Block, ...]:
     def written(line: Line) -> Line:
         if notation == "statistics":
             return line
@@ -42,7 +42,7 @@ def problem_blocks(subject: Subject, notation: Notation) -> tuple[Block, ...]:
     return tuple(Block(title, tuple(map(written, lines))) for title, lines in blocks.items())
 
 
-def _primal(subject: Subject) -> list[Line]:
+def _primal(subject: ShownProblem) -> list[Line]:
     settings, regress = subject.settings, subject.data.task == "regress"
     mapped = not settings.is_plain_linear
     where = Line("where", rf"f(x) = \beta_0 + \langle {'h(x)' if mapped else 'x'}, \beta\rangle")
@@ -63,7 +63,7 @@ def _primal(subject: Subject) -> list[Line]:
     return [Line("minimise", objective), Line("subject to", rule), where]
 
 
-def _dual(subject: Subject) -> list[Line]:
+def _dual(subject: ShownProblem) -> list[Line]:
     settings, regress = subject.settings, subject.data.task == "regress"
     form = "hard" if settings.hard_margin else settings.trade_off
     size, cost = "|a_i|" if regress else r"\mu_i", "C" + " c_i" * subject.is_weighted
@@ -99,7 +99,7 @@ def _dual(subject: Subject) -> list[Line]:
     ]
 
 
-def problem_remarks(subject: Subject) -> str:
+def problem_remarks(subject: ShownProblem) -> str:
     """Return what the symbols leave unsaid."""
     settings = subject.settings
     remarks = {

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.analysis.projection import axis_names
-from svmstudio.analysis.theory.subject import Subject
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.viewport import window_round
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
@@ -44,12 +44,12 @@ class Lift:
     """The height over a grid on the floor, where a place on the floor decides it."""
 
 
-def has_exact_map(subject: Subject) -> bool:
+def has_exact_map(subject: ShownProblem) -> bool:
     """Return whether there are three coordinates, other than f itself, in which f is linear."""
     return subject.data.task == "classify" and (_is_three_dimensional(subject) or _is_quadratic(subject))
 
 
-def lift_of(subject: Subject, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> Lift:
+def lift_of(subject: ShownProblem, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> Lift:
     """`axes` are the features on the floor and `window` its least extent, where the canvas has such."""
     if exact and has_exact_map(subject) and _is_three_dimensional(subject):
         return _feature_space(subject)
@@ -58,21 +58,21 @@ def lift_of(subject: Subject, exact: bool, axes: tuple[int, int] | None, window:
     return _bowl(subject, flat, axes) if exact and has_exact_map(subject) else _decision(subject, flat, axes)
 
 
-def _is_three_dimensional(subject: Subject) -> bool:
+def _is_three_dimensional(subject: ShownProblem) -> bool:
     kernel, p = subject.settings.kernel, subject.data.p
     if kernel.name == "poly":
         return (p, kernel.degree, kernel.coef0) == (2, 2, 0)
     return p == 3 and subject.settings.is_plain_linear
 
 
-def _is_quadratic(subject: Subject) -> bool:
+def _is_quadratic(subject: ShownProblem) -> bool:
     kernel = subject.settings.kernel
     return subject.data.p <= 2 and (
         subject.settings.feature_map != "none" or (kernel.name, kernel.degree) == ("poly", 2)
     )
 
 
-def _widest_features(subject: Subject) -> tuple[int, int]:
+def _widest_features(subject: ShownProblem) -> tuple[int, int]:
     x = subject.data.x
     if subject.data.p <= 2 or not len(x):
         return 0, 1
@@ -106,10 +106,12 @@ def _raised(flat: Lift, heights: Vector, name: str) -> Lift:
     return replace(flat, points=np.column_stack([flat.points[:, :2], heights]), names=(*flat.names[:2], name))
 
 
-def _decision(subject: Subject, flat: Lift, axes: tuple[int, int]) -> Lift:
+def _decision(subject: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
     data, solution = subject.data, subject.solution
     if not solution:
-        return replace(flat, title="Height = f(x)", explanation=f"{subject.lack} So the points stay on the floor.")
+        return replace(
+            flat, title="Height = f(x)", explanation=f"{subject.why_unsolved} So the points stay on the floor."
+        )
     function, regress, surface = solution.function, data.task == "regress", None
     if data.p == 1:
 
@@ -132,7 +134,7 @@ def _decision(subject: Subject, flat: Lift, axes: tuple[int, int]) -> Lift:
     )
 
 
-def _bowl(subject: Subject, flat: Lift, axes: tuple[int, int]) -> Lift:
+def _bowl(subject: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
     """Take as height the second-degree terms of f. What is left of f is linear in the floor's coordinates."""
     bounds, solution, one = np.reshape(flat.floor, (2, 2)), subject.solution, subject.data.p == 1
     half = (bounds[:, 1] - bounds[:, 0]) / 2
@@ -154,7 +156,9 @@ def _bowl(subject: Subject, flat: Lift, axes: tuple[int, int]) -> Lift:
             "The height is the second-degree part of the fitted f, so f is exactly linear in these coordinates."
         )
     else:
-        explanation = f"{subject.lack} The height is the squared distance from the middle: can a plane separate these?"
+        explanation = (
+            f"{subject.why_unsolved} The height is the squared distance from the middle: can a plane separate these?"
+        )
     return replace(
         _raised(flat, height(*flat.points[:, :2].T), "height"),
         title=f"Exact map: height = {_polynomial(terms, centre, flat.names)}",
@@ -189,7 +193,7 @@ def _polynomial(terms: Vector, centre: Vector, names: tuple[str, ...]) -> str:
     return text[3:] if text.startswith(" +") else "−" + text[3:]
 
 
-def _feature_space(subject: Subject) -> Lift:
+def _feature_space(subject: ShownProblem) -> Lift:
     """The fitted space has three coordinates of its own: three features, or the monomials of ⟨x, x′⟩²."""
     data, settings, solution, plane = subject.data, subject.settings, subject.solution, None
     if data.p == 3:
@@ -209,7 +213,7 @@ def _feature_space(subject: Subject) -> Lift:
                 settings.kernel.gamma * function.coefficients @ _monomials(function.support)
             )
             plane = np.append(weights, function.intercept)
-    ending = "The plane is the fitted hyperplane itself." if solution else subject.lack
+    ending = "The plane is the fitted hyperplane itself." if solution else subject.why_unsolved
     # Squares can be larger, or smaller, than any window of the canvas.
     sizes = np.abs(points[:, :2]).max(axis=0, initial=0)
     sizes[sizes < 1e-290] = 1

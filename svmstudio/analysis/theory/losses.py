@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.analysis.theory.subject import Subject
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core import trade_off
 from svmstudio.core.arrays import Vector
 from svmstudio.core.defaults import target_spread
@@ -37,7 +37,7 @@ class Split:
     remark: str = ""
 
 
-def losses_of(subject: Subject) -> dict[str, Loss]:
+def losses_of(subject: ShownProblem) -> dict[str, Loss]:
     """Return the losses to draw, by name. The first is the one that the points lie on."""
     exponent, epsilon = subject.exponent, subject.settings.epsilon
     losses = {name: loss for name, (_, loss) in MARGIN_LOSSES.items()}
@@ -51,14 +51,14 @@ def losses_of(subject: Subject) -> dict[str, Loss]:
     return losses if exponent == 1 else {f"{name}, k = {show(exponent)}": lambda at: plain(at) ** exponent, **losses}
 
 
-def places_of(subject: Subject) -> Vector:
+def places_of(subject: ShownProblem) -> Vector:
     """Return each row's margin y·f, or its residual y − f; NaN where it is held out or there is no solution."""
     data = subject.data
     f = subject.solution.f if subject.solution else np.nan
     return np.where(data.test, np.nan, data.y - f if data.task == "regress" else data.y * f)
 
 
-def window_of(subject: Subject, places: Vector) -> Extent:
+def window_of(subject: ShownProblem, places: Vector) -> Extent:
     """Return a window that changes in steps, so that it seldom moves in a drag."""
     known = places[np.isfinite(places)]
     if subject.data.task == "regress":
@@ -72,7 +72,7 @@ def window_of(subject: Subject, places: Vector) -> Extent:
     return left, right, -0.06 * top, top
 
 
-def split_of(subject: Subject) -> Split | None:
+def split_of(subject: ShownProblem) -> Split | None:
     solution, settings, regress = subject.solution, subject.settings, subject.data.task == "regress"
     if not solution or solution.norm is None:
         return None

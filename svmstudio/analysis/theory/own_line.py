@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.analysis.theory.subject import Subject
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.kkt import ON_BOUNDARY, ON_MARGIN
@@ -74,11 +74,11 @@ def as_candidate(weights: Vector, intercept: float, factor: float = 1.0, *, wide
     return Candidate((first, second), intercept * factor + 0.0, widened)
 
 
-def objective_symbol(subject: Subject) -> str:
+def objective_symbol(subject: ShownProblem) -> str:
     return "½‖β‖²" if _is_constrained(subject.settings) else f"½‖β‖² + C{subject.slack_symbol}"
 
 
-def score_line(name: str, candidate: Candidate, subject: Subject) -> Score:
+def score_line(name: str, candidate: Candidate, subject: ShownProblem) -> Score:
     """Score a line as a linear SVM with the subject's scaling, cost, exponent and class weights would."""
     data, settings = subject.data, subject.settings
     band = band_of(candidate, data)
@@ -100,7 +100,7 @@ def score_line(name: str, candidate: Candidate, subject: Subject) -> Score:
     return Score(name, errors, 2 / norm if norm else math.inf, total, objective, fault)
 
 
-def score_optimum(subject: Subject) -> Score | None:
+def score_optimum(subject: ShownProblem) -> Score | None:
     solution, settings = subject.solution, subject.settings
     if not solution:
         return None

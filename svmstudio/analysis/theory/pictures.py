@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from svmstudio.analysis.theory.subject import Subject
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Indices, Matrix
 
 
-def support_columns(subject: Subject) -> dict[int, Indices]:
+def support_columns(subject: ShownProblem) -> dict[int, Indices]:
     """Return the support vectors' rows that pull f up (+1) and down (−1), the largest multiplier first."""
     if not subject.solution:
         return {}
@@ -15,7 +15,7 @@ def support_columns(subject: Subject) -> dict[int, Indices]:
     return {side: function.rows[order[function.coefficients[order] * side > 0]] for side in (1, -1)}
 
 
-def weight_image(subject: Subject) -> Matrix | None:
+def weight_image(subject: ShownProblem) -> Matrix | None:
     """Return β as an image with values from −1 to 1, where β has one weight for each pixel."""
     solution, shape = subject.solution, subject.data.image_shape
     if not (solution and shape) or solution.weights is None or subject.settings.feature_map != "none":

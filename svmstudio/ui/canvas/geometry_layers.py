@@ -78,7 +78,7 @@ def draw_measures(sketch: Sketch, frame: Frame) -> None:
 
 
 def draw_hulls(sketch: Sketch, frame: Frame) -> None:
-    hulls, theme = frame.illustration.hulls if frame.illustration and frame.model else None, sketch.theme
+    hulls, theme = frame.hulls, sketch.theme
     if not hulls or frame.layout is not Layout.PLANE:
         return
     for outline, label in ((hulls.negative, -1), (hulls.positive, 1)):
@@ -93,7 +93,7 @@ def draw_hulls(sketch: Sketch, frame: Frame) -> None:
 def draw_witness(sketch: Sketch, frame: Frame) -> None:
     """Mark the proof that no hard margin exists, and the distance between hulls that do not meet."""
     model, theme = frame.model, sketch.theme
-    hulls = frame.illustration.hulls if frame.illustration and model and frame.layout is Layout.PLANE else None
+    hulls = frame.hulls if frame.layout is Layout.PLANE else None
     if model and model.witness is not None:
         weights = model.witness if hulls is None or hulls.witness is None else hulls.witness
         sketch.markers(

@@ -9,7 +9,6 @@ from svmstudio.analysis.projection import Layout
 from svmstudio.analysis.viewport import grid_step
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.model import Verdict
-from svmstudio.project.view import PinnedModel
 from svmstudio.ui.canvas.labels import clearest_place, obstacles
 from svmstudio.ui.canvas.styles import extra_stroke, field_colours, margin_stroke
 from svmstudio.ui.charts.marks import DASHED, Stroke
@@ -17,18 +16,10 @@ from svmstudio.ui.charts.sketch import Sketch
 
 
 def drawing_of(frame: Frame, sketch: Sketch) -> Drawing:
-    """Return what there is to draw of f. While the answer is hidden, that is only the curves that do not tell it."""
-    if not frame.illustration:
-        return Drawing()
-    if not frame.layout.shows_features:
-        epsilon = frame.solution.function.settings.epsilon if frame.solution else 0
-        return margin_drawing(frame.layout, sketch.mapping.viewport, epsilon) if frame.solution else Drawing()
-    drawing = frame.illustration.drawing or Drawing()
-    project = frame.project
-    if not project.view.hide_answer:
-        return drawing
-    telling = project.view.ghost == PinnedModel(project.data, project.settings)
-    return Drawing(extras={name: curve for name, curve in drawing.extras.items() if name != "ghost" or not telling})
+    """Return what there is to draw of f."""
+    if not frame.layout.shows_features and frame.solution and frame.has_positions:
+        return margin_drawing(frame.layout, sketch.mapping.viewport, frame.solution.function.settings.epsilon)
+    return frame.drawing or Drawing()
 
 
 def draw_field(sketch: Sketch, frame: Frame, drawing: Drawing) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from svmstudio.analysis.analyst import Analysis, Request
-from svmstudio.analysis.frame import Answer, Frame
+from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import axis_names, is_slice
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.analysis.wording import VERDICT_TITLES
@@ -44,7 +44,7 @@ class Plot(Chart):
         return Request(project, self.mapping.viewport)
 
     def show_answer(self, project: Project, analysis: Analysis) -> None:
-        self.show_frame(Frame(project, Answer(project, analysis)))
+        self.show_frame(Frame.of(project, analysis))
 
     def show_frame(self, frame: Frame) -> None:
         self.frame = frame
@@ -89,7 +89,7 @@ class Plot(Chart):
     def status(self) -> str:
         """Return what must be said on the picture for it not to mislead."""
         model = self.frame.model
-        if self.frame.project.view.hide_answer:
+        if self.frame.is_hidden:
             return ""
         if self.frame.is_behind:
             return "Updating…"
@@ -105,14 +105,14 @@ class Plot(Chart):
         if status := self.status():
             pixels.text((rect.right() - 6, rect.top() + 6), status, self.theme.warning, anchor=(1, 0), backed=True)
         remarks = []
-        if frame.illustration and frame.illustration.anchor and is_slice(data, view):
-            remarks.append(f"Other features at {frame.illustration.anchor.name}")
+        if frame.anchor and is_slice(data, view):
+            remarks.append(f"Other features at {frame.anchor.name}")
         if sharing:
             remarks.append(in_notation("Shading: the selected point's term μyK alone", view.notation))
         if remarks:
             pixels.text((rect.left() + 6, rect.bottom() - 6), " · ".join(remarks), anchor=(0, 1), backed=True)
         if not frame.layout.shows_features and not frame.solution:
-            reason = "the answer is hidden" if view.hide_answer else "there is no solution yet"
+            reason = "the answer is hidden" if frame.is_hidden else "there is no solution yet"
             sketch.message(f"This view places each point by f(x), and {reason}.")
 
     def _arrange(self) -> None:

@@ -105,8 +105,9 @@ def screen_size(window: Window) -> FigureSize:
 
 
 def _order(window: Window, size: FigureSize, theme: Theme) -> _Order:
-    session, answer = window.session, window.session.frame.answer
-    known = (window.canvas.mapping.viewport, answer.analysis) if answer and session.is_settled else None
+    session = window.session
+    analysis = session.frame.revealed().analysis
+    known = (window.canvas.mapping.viewport, analysis) if analysis and session.is_settled else None
     return _Order(session.committed, size, theme, known)
 
 

@@ -76,10 +76,10 @@ def _save(window: Window, path: Path, data: Dataset, write: Callable[[], object]
 def _final_answer(session: Session) -> tuple[Solution, Verdict]:
     """Return the solution that passed the KKT check for exactly this project, or say why there is none."""
     frame = session.frame
-    if frame.project.view.hide_answer:
+    if frame.is_hidden:
         raise SettingError("The answer is hidden. Reveal it, then export it.")
     if not (session.is_settled and frame.model):
         raise SettingError("The model is still being solved. Export it once the verdict is in.")
-    if not frame.current:
+    if not frame.current_solution:
         raise SettingError(f"There is no solution to export. {session.say(frame.model.message)}")
-    return frame.current, frame.model.verdict
+    return frame.current_solution, frame.model.verdict

@@ -72,13 +72,14 @@ class AnswerPage(Page):
             self._forget()
             self.setFocusProxy(self.form.fields[0] if self.form.fields else self.kind)
         self.check.setEnabled(bool(self.form.fields))
-        problem, answer = Project(project.data, project.settings), session.frame.answer
+        problem = Project(project.data, project.settings)
         if self._attempt and problem != self._asked:
             self._runner.cancel()
             self._asked = self._result = self._overlay = None
-            if answer and session.is_settled:
+            model = session.frame.revealed().model
+            if model and session.is_settled:
                 self._asked = problem
-                arguments = problem, answer.analysis.model, self._attempt
+                arguments = problem, model, self._attempt
                 self._runner.submit(homework.judge, *arguments, done=self._receive, failed=self._receive)
         self._show_result()
 

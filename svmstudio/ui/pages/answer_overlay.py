@@ -22,7 +22,7 @@ class AnswerOverlay:
 
     def draw(self, sketch: Sketch, frame: Frame) -> None:
         theme, viewport, data = sketch.theme, sketch.mapping.viewport, frame.project.data
-        anchor = frame.illustration and frame.illustration.anchor
+        anchor = frame.anchor
         if anchor and self._line not in frame.project.view.candidates:
             features = drawn_features(data, frame.project.view)
             if self._traced[0] != (place := (viewport, features, anchor.x.tolist())):

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QRadioButton
 
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.theory import forms
 from svmstudio.analysis.theory.formulas import problem_blocks, problem_remarks
-from svmstudio.analysis.theory.subject import Subject, subject_of
 from svmstudio.analysis.wording import model_summary
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import TradeOff
@@ -71,8 +71,8 @@ class FormulationPage(Page):
 
     def follow(self) -> None:
         session = self.session
-        project, subject = session.project, subject_of(session.frame)
-        settings, stated = project.settings, Subject(project.data, project.settings)
+        project, subject = session.project, session.frame.problem
+        settings, stated = project.settings, ShownProblem(project.data, project.settings)
         for form, button in self.buttons.items():
             button.setChecked(form == settings.trade_off)
             button.setEnabled(not settings.hard_margin)
@@ -90,11 +90,11 @@ class FormulationPage(Page):
         self._remarks.setVisible(bool(self._remarks.text()))
         self._show_spellings()
 
-    def _show_margin(self, subject: Subject) -> None:
+    def _show_margin(self, subject: ShownProblem) -> None:
         solution, settings = subject.solution, subject.settings
         tip = "M = 1/‖β‖ is the distance from the boundary to H₊₁ or H₋₁. The full width is twice that."
         if not solution:
-            text = subject.lack
+            text = subject.why_unsolved
         elif solution.norm is None:
             text = "No ‖β‖: the kernel is indefinite"
         elif subject.data.task == "regress":

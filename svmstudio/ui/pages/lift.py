@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QGridLayout, QPushButton
 
 from svmstudio.analysis.theory.diorama import diorama_of, effort_of
 from svmstudio.analysis.theory.lifting import MAP_TITLES, has_exact_map
-from svmstudio.analysis.theory.subject import subject_of
 from svmstudio.core.feature_maps import FeatureMap
 from svmstudio.project.editing import choose_kernel
 from svmstudio.project.project import Project
@@ -66,7 +65,7 @@ class LiftPage(Page):
 
     def follow(self) -> None:
         frame, errand = self.session.frame, self._errand
-        view, subject = frame.project.view, subject_of(frame)
+        view, subject = frame.project.view, frame.problem
         exact = view.lift == "exact" and has_exact_map(subject)
         self.map.show_value(frame.project.settings.feature_map)
         self.height_choice.show_value("exact" if exact else "decision")

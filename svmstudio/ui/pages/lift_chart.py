@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent
 
 from svmstudio.analysis.theory.diorama import Diorama
-from svmstudio.analysis.theory.subject import some_rows
+from svmstudio.analysis.theory.sampling import some_rows
 from svmstudio.analysis.wording import class_title
 from svmstudio.project.view import View
 from svmstudio.ui.canvas.canvas import DRAG_THRESHOLD, REACH

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.theory import losses
-from svmstudio.analysis.theory.subject import Subject, subject_of
 from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.canvas import REACH, Canvas
@@ -43,14 +43,14 @@ def _stroke(theme: Theme, index: int, name: str) -> Stroke:
 class LossChart(SessionChart):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "The losses, with the training points on the model's own", axes=True)
-        self._subject = subject_of(session.frame)
+        self._subject = session.frame.problem
         self.points: Matrix = np.empty((0, 2))
         """Each row's place on the model's loss."""
         self._unseen = 0, 0
         """How many training points lie to the left of the window, and how many to the right."""
         self._drawn: Indices = np.arange(0)
 
-    def show_subject(self, subject: Subject) -> None:
+    def show_subject(self, subject: ShownProblem) -> None:
         self._subject, data, regress = subject, subject.data, subject.data.task == "regress"
         curves, places = losses.losses_of(subject), losses.places_of(subject)
         left, right, _, _ = window = losses.window_of(subject, places)
@@ -113,9 +113,9 @@ class SplitChart(SessionChart):
         self.split: losses.Split | None = None
         self._lack = ""
 
-    def show_subject(self, subject: Subject) -> None:
+    def show_subject(self, subject: ShownProblem) -> None:
         self.split, theme, say = losses.split_of(subject), self.theme, self.session.say
-        self._lack = subject.lack or say("This kernel is indefinite here, so there is no ‖β‖² to split off.")
+        self._lack = subject.why_unsolved or say("This kernel is indefinite here, so there is no ‖β‖² to split off.")
         header = Header("Objective = loss + penalty")
         if split := self.split:
             keys = (
@@ -153,7 +153,7 @@ class LossesPage(Page):
         column.addWidget(self.remark)
 
     def follow(self) -> None:
-        session, subject = self.session, subject_of(self.session.frame)
+        session, subject = self.session, self.session.frame.problem
         if (shown := (subject, session.theme, session.project.view.notation)) != self._shown:
             self._shown = shown
             self.chart.show_subject(subject)
@@ -163,7 +163,7 @@ class LossesPage(Page):
         self.bar.redraw()
         self.remark.setText(self._remark(subject))
 
-    def _remark(self, subject: Subject) -> str:
+    def _remark(self, subject: ShownProblem) -> str:
         rows, regress = subject.data.rows_of(self.session.project.view.selection), subject.data.task == "regress"
         if len(rows) == 1 and np.isfinite(self.chart.points[rows[0], 0]) and subject.solution:
             place, loss = self.chart.points[rows[0], 0], subject.solution.slack[rows[0]] ** subject.exponent

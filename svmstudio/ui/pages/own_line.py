@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QPushButton, QToolButton, QWidget
 
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.theory import own_line
-from svmstudio.analysis.theory.subject import Subject, subject_of
 from svmstudio.core.errors import SettingError
 from svmstudio.core.numbers import parse_list, show
 from svmstudio.project.editing import choose_kernel
@@ -131,7 +131,7 @@ class OwnLinePage(Page):
 
     def follow(self) -> None:
         session, project = self.session, self.session.project
-        subject, view = subject_of(session.frame), project.view
+        subject, view = session.frame.problem, project.view
         shown = subject, project.data, view.candidates, view.notation, view.projection, session.theme
         self.table.updating = is_updating(session)
         self.table.redraw()
@@ -158,7 +158,7 @@ class OwnLinePage(Page):
         self.caveat.setText(self._caveats(subject) * applies)
         self.caveat.setVisible(bool(self.caveat.text()))
 
-    def _caveats(self, subject: Subject) -> str:
+    def _caveats(self, subject: ShownProblem) -> str:
         view = self.session.project.view
         caveats = {
             "The optimum is not a line: its width and objective belong to another space, so they are left out. "

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.theory.own_line import Score, objective_symbol
-from svmstudio.analysis.theory.subject import Subject
 from svmstudio.analysis.wording import model_summary
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.candidates import line_colour
@@ -33,10 +33,10 @@ class ScoreTable(SessionChart):
         self.columns: list[list[str]] = []
         """The titles of the rows, then each line's figures, then the optimum's."""
 
-    def show_scores(self, subject: Subject, lines: list[Score], optimum: Score | None) -> None:
+    def show_scores(self, subject: ShownProblem, lines: list[Score], optimum: Score | None) -> None:
         width = "Width 2/‖β‖" if subject.settings.scaling.kind == "none" else "Scaled width"
         titles = ["", width, "Errors", f"Slack {subject.slack_symbol}", objective_symbol(subject)]
-        absent = "?" if self.session.project.view.hide_answer else "—"
+        absent = "?" if self.session.frame.is_hidden else "—"
         self.columns = [
             [self.session.say(title) for title in titles],
             *([f"Line {line.name}", *_figures(line)] for line in lines),

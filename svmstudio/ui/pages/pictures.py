@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollBar
 
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.theory.pictures import support_columns, weight_image
-from svmstudio.analysis.theory.subject import Subject, subject_of
 from svmstudio.analysis.wording import class_title
 from svmstudio.core.arrays import Indices
 from svmstudio.core.numbers import show
@@ -39,11 +39,11 @@ class PictureChart(SessionChart):
         self.scroller = scroller
         self.scroller.setAccessibleName("Rows of images")
         self.scroller.valueChanged.connect(self._scrolled)
-        self._subject, self._greys = subject_of(session.frame), (0.0, 1.0)
+        self._subject, self._greys = session.frame.problem, (0.0, 1.0)
         self._selection: tuple[int, ...] = ()
         self.columns: dict[int, Indices] = {}
 
-    def show_subject(self, subject: Subject) -> None:
+    def show_subject(self, subject: ShownProblem) -> None:
         data, selection = subject.data, self.session.project.view.selection
         if subject != self._subject or not self.columns:
             self.columns = support_columns(subject) if data.image_shape else {}
@@ -73,7 +73,7 @@ class PictureChart(SessionChart):
         subject, theme, pixels, rect = self._subject, self.theme, sketch.in_pixels(), sketch.mapping.rect
         data, text = subject.data, theme.text_px
         if not (self.columns and subject.solution):
-            sketch.message(subject.lack if data.image_shape else NOT_IMAGES)
+            sketch.message(subject.why_unsolved if data.image_shape else NOT_IMAGES)
             return
         selected, mu = data.rows_of(self.session.project.view.selection), np.abs(subject.solution.mu)
         for side, rows in self.columns.items():
@@ -201,5 +201,5 @@ class PicturesPage(Page):
 
     def follow(self) -> None:
         self.chart.updating = is_updating(self.session)
-        self.chart.show_subject(subject_of(self.session.frame))
+        self.chart.show_subject(self.session.frame.problem)
         self._remark.setVisible(bool(self.chart.columns))

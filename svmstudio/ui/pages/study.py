@@ -43,7 +43,13 @@ def present_cost(frame: Frame) -> float | None:
     settings = frame.project.settings
     if settings.hard_margin:
         return math.inf
-    return settings.cost if settings.trade_off != "budget" else frame.current.cost if frame.current else None
+    return (
+        settings.cost
+        if settings.trade_off != "budget"
+        else frame.current_solution.cost
+        if frame.current_solution
+        else None
+    )
 
 
 class StudyChart(PageChart):
@@ -113,7 +119,7 @@ class StudyPage(Page, Generic[R]):
     @property
     def result(self) -> R | None:
         """What there is so far, which may be out of date. None while the answer is hidden."""
-        return None if self.session.project.view.hide_answer else self._result
+        return None if self.session.frame.is_hidden else self._result
 
     @property
     def is_stale(self) -> bool:
@@ -141,7 +147,7 @@ class StudyPage(Page, Generic[R]):
     @property
     def message(self) -> str:
         """Why there is no result."""
-        if self.session.project.view.hide_answer:
+        if self.session.frame.is_hidden:
             return HIDDEN
         return "Working…" if self._runner.busy else self._refusal or "Press Run to start."
 
@@ -163,13 +169,13 @@ class StudyPage(Page, Generic[R]):
         another_scene, self._scene = project.scene != self._scene, project.scene
         if self.is_stale and (another_scene or self._result is None):
             self._forget()
-        waits = self.session.in_gesture or project.view.hide_answer or len(project.data) > MOST_UNASKED
+        waits = self.session.in_gesture or self.session.frame.is_hidden or len(project.data) > MOST_UNASKED
         if self.studied is None and not waits:
             self.run()
             return
         busy = self._runner.busy
         self.run_button.setText("Cancel" if busy else "Run again" if self._result else "Run")
-        self.run_button.setEnabled(busy or not project.view.hide_answer)
+        self.run_button.setEnabled(busy or not self.session.frame.is_hidden)
         self.run_button.setDefault(bool(self.warning))
         self._progress.show_share((self._result.progress if self._result else 0) if busy else None)
         for chart in self.findChildren(StudyChart):

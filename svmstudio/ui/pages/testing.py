@@ -101,12 +101,12 @@ class TestingPage(Page):
         if not busy:
             self._progress.show_share(None)
         solution = model.solution if model and model.solved else None
-        self.curves.message = HIDDEN if frame.project.view.hide_answer else "There is no solved model to test yet."
+        self.curves.message = HIDDEN if frame.is_hidden else "There is no solved model to test yet."
         self.curves.updating = frame.is_behind and solution is not None
         if (shown := (solution, self.session.theme)) != self._shown:
             self._shown, parts = shown, []
-            if solution and frame.answer:
-                fitted = frame.answer.project.data
+            if solution:
+                fitted = frame.analysed_data
                 for chart, held_out in zip(self.scores, (False, True), strict=True):
                     rows = fitted.test == held_out
                     parts.append(Part(fitted, held_out, fitted.y[rows], solution.f[rows]))
@@ -124,11 +124,16 @@ class TestingPage(Page):
         frame = self.session.frame
         if target.resolve() == source.resolve():
             self._say("The predictions would replace the file that they are made from. Choose another name.", "bad")
-        elif frame.current is None:
+        elif frame.current_solution is None:
             self._say("The model is not solved yet. Try again when it is.", "bad")
         else:
             self._start(
-                studies.predict_file, source, target, frame.project.data, frame.current.function, done=self._say
+                studies.predict_file,
+                source,
+                target,
+                frame.project.data,
+                frame.current_solution.function,
+                done=self._say,
             )
 
     def _resplit(self, percent: int, seed: int) -> None:

@@ -102,7 +102,7 @@ class TuningPage(StudyPage[Search]):
         def retuned(project: Project) -> Project:
             return project.with_view(tuning=replace(project.view.tuning, **changes))
 
-        if self.session.edit("Change the cross-validation", retuned) and not self.session.project.view.hide_answer:
+        if self.session.edit("Change the cross-validation", retuned) and not self.session.frame.is_hidden:
             self.run()
 
     def _apply_best(self) -> None:

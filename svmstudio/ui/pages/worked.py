@@ -37,7 +37,7 @@ class WorkedPage(Page):
         self._runner = Runner(self)
         self._asked: tuple[Project, bool] | None = None
         self._sheet: Worksheet | None = None
-        self._refusal, self._hidden = "", session.project.view.hide_answer
+        self._refusal, self._hidden = "", session.frame.is_hidden
         self._laid_out: object = None
         self._unset: list[str] = []
         self._scrolled = 0
@@ -84,7 +84,7 @@ class WorkedPage(Page):
 
     def _follow_hiding(self) -> None:
         """Drop the steps the moment that the answer is hidden, even while the page is out of sight."""
-        if self.session.project.view.hide_answer != self._hidden:
+        if self.session.frame.is_hidden != self._hidden:
             self._hidden = not self._hidden
             self._forget()
 

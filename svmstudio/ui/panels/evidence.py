@@ -68,8 +68,8 @@ class Evidence(QWidget):
         if shown == self._shown:
             return
         self._shown, self.cells, self._bottom = shown, [], 0
-        if frame.solution and frame.answer:
-            self._add_facts(frame.answer.project.data, frame.solution)
+        if frame.solution:
+            self._add_facts(frame.analysed_data, frame.solution)
             self._add_conditions(frame.solution)
         if not session.in_gesture:
             self.setAccessibleDescription(" ".join(cell.text for cell in self.cells))

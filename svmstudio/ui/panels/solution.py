@@ -112,9 +112,9 @@ class SolutionPanel(ScrollingPanel):
     def _explain(self) -> str:
         frame = self._session.frame
         solution, view = frame.solution, frame.project.view
-        if not (solution and frame.answer and frame.model and frame.model.solved):
+        if not (solution and frame.model and frame.model.solved):
             return ""
-        data = frame.answer.project.data
+        data = frame.analysed_data
         rows = data.rows_of(view.selection)
         if len(rows) == 1:
             return why(data, solution, int(rows[0]))

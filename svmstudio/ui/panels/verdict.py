@@ -77,7 +77,7 @@ class VerdictPanel(QFrame):
         frame, model = session.frame, session.frame.model
         violation = f"KKT error {show(frame.solution.violation, 1)}" if frame.solution and not frame.is_behind else ""
         offered: tuple[str, ...] = ()
-        if frame.project.view.hide_answer:
+        if frame.is_hidden:
             self._announce("Answer hidden", "Predict it first. H reveals it.", "", ("eye-off-outline", "faint"))
         elif session.is_slow:
             self._announce("Solving…", "What is drawn is not the optimum yet.", violation, LOOKS[Verdict.PREVIEW])

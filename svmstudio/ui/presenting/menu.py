@@ -38,7 +38,7 @@ def install(window: Window) -> None:
             "eye-off-outline",
             short="Hide",
             tip="Take the solution out of sight, change something, and reveal it over the earlier boundary",
-            checked=lambda: session.project.view.hide_answer,
+            checked=lambda: session.frame.is_hidden,
         ),
         Command(
             "pointer", "High&light the pointer", pointer.toggle, "View", 430, ("L",), checked=lambda: pointer.is_on

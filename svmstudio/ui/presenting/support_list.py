@@ -44,9 +44,9 @@ class SupportList(ScrollingPanel):
             self.table.setColumnHidden(index, index >= COLUMNS)
             if column.bar_classes is not None:
                 self.table.setColumnWidth(index, round(MU_WIDTH * self._session.theme.text_px))
-        facts, remark = [], "Make a prediction, then press H to reveal the answer." * frame.project.view.hide_answer
-        if frame.solution and frame.answer:
-            data, solution = frame.answer.project.data, frame.solution
+        facts, remark = [], "Make a prediction, then press H to reveal the answer." * frame.is_hidden
+        if frame.solution:
+            data, solution = frame.analysed_data, frame.solution
             facts = [fact for fact in facts_of(data, solution) if fact.name not in LEFT_OUT]
             rows = data.rows_of(frame.project.view.selection)
             explained = len(rows) == 1 and frame.model and frame.model.solved

@@ -76,7 +76,7 @@ class SceneBar(QFrame):
         return button
 
     def _reveal(self) -> None:
-        if self._session.project.view.hide_answer:
+        if self._session.frame.is_hidden:
             self._window.commands["hide_answer"].trigger()
 
     def _restyle(self) -> None:

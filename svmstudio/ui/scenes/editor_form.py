@@ -142,7 +142,7 @@ class SceneForm(QWidget):
         for entry, text in ((self.prompt, "prompt"), (self.explanation, "explanation")):
             entry.show_text(getattr(question, text, ""))
             entry.setEnabled(question is not None)
-        solution, role = self._session.frame.current, "faint"
+        solution, role = self._session.frame.current_solution, "faint"
         words = "The answer is read from the model." if question else ""
         if question and solution:
             try:

@@ -155,6 +155,6 @@ def _add_exports(window: Window) -> None:
         ),
         Command(
             "export_sweep", "Sweep of C or γ as a &GIF…", sweep, "File/Export", 810,
-            enabled=lambda: len(session.project.data) and not session.project.view.hide_answer,
+            enabled=lambda: len(session.project.data) and not session.frame.is_hidden,
         ),
     )  # fmt: skip

@@ -66,7 +66,7 @@ class QuestionForm(QWidget):
         scene = scenes.current(project)
         question = scene.question if scene else None
         posed = (project.scene, question, project.data, project.settings, project.view.candidates, project.view.probe)
-        hidden_again = project.view.hide_answer and self.feedback.property("role") == "good"
+        hidden_again = self._session.frame.is_hidden and self.feedback.property("role") == "good"
         # A mark holds for one model only, and a right one would give away an answer that has been hidden since.
         if posed != self._posed or hidden_again:
             self._posed, self._waiting = posed, False
@@ -81,11 +81,10 @@ class QuestionForm(QWidget):
 
     def _solution(self) -> Solution:
         """Return the solution for the project as it is now, even while that is hidden."""
-        frame = self._session.frame
-        model = frame.answer.analysis.model if frame.answer and not frame.is_behind else None
-        if not (model and model.solved and model.solution):
+        solution = self._session.frame.revealed().current_solution
+        if not solution:
             raise DataError("There is no solution to check against. Wait for one, or reset the scene.")
-        return model.solution
+        return solution
 
     def _check(self) -> None:
         self._waiting = self._session.frame.is_behind

@@ -118,7 +118,7 @@ class _Stage(QWidget):
                 return
 
     def _words(self) -> str:
-        scene, solution = self._slide.scene, self._session.frame.current
+        scene, solution = self._slide.scene, self._session.frame.current_solution
         question = scene.question
         if not question:
             return scene.caption

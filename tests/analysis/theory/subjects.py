@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from svmstudio.analysis.analyst import Analysis
-from svmstudio.analysis.frame import Answer, Frame
-from svmstudio.analysis.theory.subject import subject_of
+from svmstudio.analysis.frame import Frame
 from svmstudio.core.fitting import fit
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.settings import Settings
@@ -15,11 +14,11 @@ LINEAR = Settings(Kernel("linear"))
 
 
 def solved_frame(project):
-    return Frame(project, Answer(project, Analysis(fit(project.data, project.settings))))
+    return Frame.of(project, Analysis(fit(project.data, project.settings)))
 
 
 def solved(data, settings):
-    subject = subject_of(solved_frame(Project(data, settings)))
+    subject = solved_frame(Project(data, settings)).problem
     assert subject.solution
     return subject
 

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.theory import forms
 from svmstudio.analysis.theory.formulas import problem_blocks
-from svmstudio.analysis.theory.subject import Subject, some_rows, subject_of
+from svmstudio.analysis.theory.sampling import some_rows
 from svmstudio.core.errors import SettingError
 from svmstudio.core.kernels import Kernel
 from svmstudio.project.project import Project
@@ -30,7 +31,7 @@ def test_switching_form_keeps_the_model(name, changes):
         frame = solved_frame(forms.switched(frame, form))
         assert frame.project.settings.trade_off == form
         assert not frame.project.settings.hard_margin
-        np.testing.assert_allclose(frame.current.f, start.current.f, atol=1e-5)
+        np.testing.assert_allclose(frame.current_solution.f, start.current.f, atol=1e-5)
 
 
 def test_a_budget_of_zero_becomes_the_hard_margin_where_the_cost_would_not_reach_it():
@@ -48,7 +49,7 @@ def test_each_form_shows_the_others():
 def test_a_hidden_or_missing_answer_gives_no_budget():
     project = Project(*sample("overlapping"))
     hidden = solved_frame(project.with_view(hide_answer=True))
-    assert forms.value_in("budget", project.settings, subject_of(hidden)) is None
+    assert forms.value_in("budget", project.settings, hidden.problem) is None
     for frame in (hidden, Frame(project)):
         with pytest.raises(SettingError, match="type a value"):
             forms.switched(frame, "budget")
@@ -74,7 +75,7 @@ def test_typed_spellings_give_the_kernel_that_they_name(name, typed, expected):
 
 
 def _tex(name, notation="statistics", **changes):
-    blocks = problem_blocks(Subject(*sample(name, **changes)), notation)
+    blocks = problem_blocks(ShownProblem(*sample(name, **changes)), notation)
     return [" ".join(line.tex for line in block.lines) for block in blocks]
 
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.theory.diorama import diorama_of
 from svmstudio.analysis.theory.lifting import lift_of
-from svmstudio.analysis.theory.subject import Subject
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.scaling import Scaling
@@ -59,7 +59,7 @@ def test_the_shapes_in_the_cube_agree_with_the_model(exact):
 
 
 def test_without_a_solution_nothing_of_one_is_lifted():
-    subject = Subject(*sample("circle"))
+    subject = ShownProblem(*sample("circle"))
     flat, bowl = (diorama_of(subject, exact, (0, 1), None) for exact in (False, True))
     assert set(flat.points[:, 2]) == {-1}
     assert bowl.lift.title == "Exact map: height = (x₁ − 0.5)² + (x₂ − 0.5)²"

@@ -179,7 +179,7 @@ def test_a_hidden_answer_leaves_no_trace(user):
             user.settle()
             hidden = texts_of(page), [svg_of(chart) for chart in page.charts()]
             user.session.open(user.project)
-            assert user.session.frame.answer is None
+            assert user.session.frame.revealed().model is None
             assert (texts_of(page), [svg_of(chart) for chart in page.charts()]) == hidden, name
             user.session.navigate(hide_answer=False)
 
@@ -191,7 +191,7 @@ def test_degenerate_data_in_every_formulation(user):
         for form, settings in FORMULATIONS.items():
             project = Project(data, settings).with_view(lift="exact", candidates=lines, selection=(1, 2))
             user.session.commit(project, "Next")
-            solved = user.settle().current
+            solved = user.settle().current_solution
             user.canvas.grab()
             for page in pages.values():
                 page.follow()

@@ -42,7 +42,7 @@ def test_every_lesson_plays_and_tells_the_truth(user):
     for (name, title), right in zip(LESSONS.items(), ANSWERS, strict=True):
         assert user.project.title == title
         for index, written in enumerate(MANUSCRIPTS[name]()):
-            solution = user.settle().answer.analysis.model.solution
+            solution = user.settle().revealed().solution
             assert (user.project.scene, user.project.data) == (index, written.data)
             question, words = written.question, written.caption
             found = blemishes(user)
