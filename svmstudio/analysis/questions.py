@@ -174,7 +174,7 @@ def mark(text: str, quantity: str, project: Project, solution: Solution) -> Answ
     if agrees(text, low, high):
         if show(low) != show(high):
             return AnswerMark(True, f"Right: anything from {show(low)} to {show(high)} is optimal.")
-        return AnswerMark(True, "Right." if show(typed) == show_answer(value) else f"Right: {written(value)}.")
+        return AnswerMark(True, "Right." if show(typed) == show_answer(value) else f"Right: {show_answer(value)}.")
     if typed and agrees(text, -high, -low):
         return AnswerMark(False, "Not quite: check the sign.")
     if abs(typed - value) <= NEAR * abs(value):

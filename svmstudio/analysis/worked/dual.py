@@ -69,7 +69,7 @@ def dual_problem(problem: ExactProblem, numerals: NumberFormat) -> Iterator[Shee
         )
     yield paragraph(f"The dual maximises $L_{{D}} = {general}{loss}$. Written out:")
     yield equations(
-        ("Maximise", f"{total(gain)} − ½({products}){loss}"),
+        ("Maximise", f"{sum_of_terms(gain)} − ½({products}){loss}"),
         ("subject to", f"{_balance(problem, list(range(len(data))))} = 0"),
         *_bounds(problem, numerals),
     )

@@ -91,7 +91,7 @@ def _machine(problem: ExactProblem) -> str:
     name, formula = {
         "linear": ("linear", product),
         "poly": ("polynomial", f"({argument})^{{{kernel.degree}}}"),
-        "rbf": ("RBF", rf"\text{{exp}}({total([('−' + typed(kernel.gamma), f'‖{x} − {x}′‖^{{2}}')])})"),
+        "rbf": ("RBF", rf"\text{{exp}}({sum_of_terms([('−' + typed(kernel.gamma), f'‖{x} − {x}′‖^{{2}}')])})"),
         "sigmoid": ("sigmoid", rf"\text{{tanh}}({argument})"),
         "logistic": ("logistic", rf"1/(1 + \text{{exp}}(−({argument})))"),
     }[kernel.name]

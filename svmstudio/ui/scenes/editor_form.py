@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.analysis import scenes
-from svmstudio.analysis.questions import QUANTITIES, parse_quantity, value_of
+from svmstudio.analysis.questions import QUANTITIES, parse_quantity, show_answer, value_of
 from svmstudio.core.errors import StudioError
 from svmstudio.project.scenes import Control, Question, Scene
 from svmstudio.ui.widgets import Choice, Entry, label, set_style_property
@@ -147,7 +147,7 @@ class SceneForm(QWidget):
         if question and solution:
             try:
                 value = value_of(question.quantity, self._session.project, solution)
-                words = f"The model on show gives {written(value)}."
+                words = f"The model on show gives {show_answer(value)}."
             except StudioError as error:
                 words, role = str(error), "warning"
         self.answer.setText(words)

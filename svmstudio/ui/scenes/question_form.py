@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
 
 from svmstudio.analysis import scenes
-from svmstudio.analysis.questions import mark, value_of
+from svmstudio.analysis.questions import mark, show_answer, value_of
 from svmstudio.core.errors import DataError, StudioError
 from svmstudio.core.model import Solution
 from svmstudio.project.scenes import Question
@@ -110,7 +110,7 @@ class QuestionForm(QWidget):
             except StudioError as error:
                 self._say(str(error), "warning")
                 return
-            self._conclude(f"It is {written(value)}.")
+            self._conclude(f"It is {show_answer(value)}.")
 
     def _conclude(self, words: str) -> None:
         project = self._session.project
