@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.analysis.studies.tuning_words import NO_SCORES, best_sentence, edge_sentence, measure_name, score_text
+from svmstudio.analysis.pages.tuning import NO_SCORES, best_sentence, edge_sentence, measure_name, score_text
 from svmstudio.cli.options import Opened, add_model_arguments, opened_from
 from svmstudio.core.numbers import show
 from svmstudio.core.tuning.cross_validation import cross_validate

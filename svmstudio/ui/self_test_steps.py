@@ -14,6 +14,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 
 import svmstudio
+from svmstudio.analysis.pages.typesetting import typeset
 from svmstudio.analysis.scenes import ready_to_play
 from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.core.errors import StudioError
@@ -31,14 +32,14 @@ from svmstudio.ui.exporting.figure import KINDS as FIGURES
 from svmstudio.ui.exporting.figure import solved_figure
 from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.menus.examples import FIRST_EXAMPLE, sample_project
-from svmstudio.ui.pages.catalogue import PAGES
+from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.studio import build_window
 from svmstudio.ui.theme import LIGHT
 from svmstudio.ui.worksheets.printing import print_sheet
 from svmstudio.worker.animation import animate
+from svmstudio.worker.calls import call
 from svmstudio.worker.self_test import expect, read_each_format, solve_with_each_backend
-from svmstudio.worker.theory import typeset
 
 T = TypeVar("T")
 
@@ -132,7 +133,7 @@ class Steps:
         return str(len(PAGES))
 
     def _typeset(self) -> str:
-        (svg,) = self._in_worker(typeset, (r"\sum_i \mu_i y_i = 0",)).values()
+        (svg,) = self._in_worker(call, typeset, (r"\sum_i \mu_i y_i = 0",)).values()
         expect("<path" in svg and QSvgRenderer(svg.encode()).isValid(), "A formula could not be drawn.")
         return "typeset"
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedLayout, QTabBar, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.ui.canvas.canvas import Canvas
-from svmstudio.ui.pages.catalogue import PAGES, page_class
 from svmstudio.ui.pages.page import Page
+from svmstudio.ui.pages.registry import PAGES, page_class
 from svmstudio.ui.panels.solution import SolutionPanel
 from svmstudio.ui.panels.verdict import VerdictPanel
 from svmstudio.ui.session import Session

@@ -10,7 +10,7 @@ from svmstudio.core.errors import StudioError
 from svmstudio.core.fitting import fit
 from svmstudio.core.model import Verdict
 from svmstudio.files.lessons import FOLDER, LESSONS, read_lesson
-from svmstudio.ui.pages.catalogue import PAGES
+from svmstudio.ui.pages.registry import PAGES
 
 
 def scene(lesson, number):

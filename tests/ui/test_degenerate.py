@@ -10,7 +10,7 @@ from svmstudio.core.model import Verdict
 from svmstudio.project.project import Project
 from svmstudio.project.view import Layer, PinnedModel, Tuning, View
 from svmstudio.ui.menus.examples import sample_project
-from svmstudio.ui.pages.catalogue import PAGES
+from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.pages.study import StudyPage
 from tests.degenerate import DEGENERATE, FORMULATIONS
 from tests.ui.pages.test_theory_pages import PAGES as THEORY_PAGES

@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from svmstudio.project import editing
-from svmstudio.ui.pages.catalogue import PAGES
+from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.window import Window
 from tests.driver import pause
 

@@ -5,7 +5,7 @@ import contextlib
 import numpy as np
 
 from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.theory.own_line import as_candidate, band_of, line_through
+from svmstudio.analysis.pages.own_line import as_candidate, band_of, line_through
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.errors import SettingError

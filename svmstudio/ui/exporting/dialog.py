@@ -17,7 +17,7 @@ from svmstudio.ui.exporting.figure import KINDS, Figure
 from svmstudio.ui.exporting.page_figures import page_figure
 from svmstudio.ui.exporting.saving import save_export
 from svmstudio.ui.exporting.size import MOST_PIXELS, ZOOMS, FigureSize
-from svmstudio.ui.pages.catalogue import PAGES
+from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.theme import DARK, LIGHT
 from svmstudio.ui.widgets import Choice, label, tooltip
 from svmstudio.ui.window import Window

@@ -10,7 +10,7 @@ from svmstudio.analysis.projection import Layout
 from svmstudio.project import editing
 from svmstudio.project.view import Layer
 from svmstudio.ui.commands import Command
-from svmstudio.ui.pages.catalogue import PAGES
+from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.theme import DARK, LIGHT
 from svmstudio.ui.window import Window
 

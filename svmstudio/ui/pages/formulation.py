@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QRadioButton
 
+from svmstudio.analysis.pages import formulation as forms
+from svmstudio.analysis.pages.formulation_tex import problem_blocks, problem_remarks
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.analysis.theory import forms
-from svmstudio.analysis.theory.formulas import problem_blocks, problem_remarks
 from svmstudio.analysis.wording import model_summary
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import TradeOff
@@ -15,7 +15,7 @@ from svmstudio.project.notation import Notation
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import Header
 from svmstudio.ui.controls import make_control
-from svmstudio.ui.pages.formulation_sheet import Sheet
+from svmstudio.ui.pages.formulation_chart import FormulaChart
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.parts import UPDATING, is_updating, scrolling_column
 from svmstudio.ui.session import Session
@@ -39,7 +39,7 @@ class FormulationPage(Page):
         self.margin = label(wrap=True)
         self.notation = Choice("Notation", NOTATIONS, self._choose_notation, "The symbols used throughout the window.")
         self.notation.setMinimumContentsLength(7)
-        self.sheet = Sheet(session)
+        self.sheet = FormulaChart(self)
         self._remarks, self._spelt = label(role="faint", wrap=True), label(role="faint", wrap=True)
         self.spellings = [(label(), NumberEntry("", partial(self._spell, i))) for i in range(MOST_SPELLINGS)]
         grid, group = QGridLayout(), QButtonGroup(self)
@@ -71,17 +71,17 @@ class FormulationPage(Page):
 
     def follow(self) -> None:
         session = self.session
-        project, subject = session.project, session.frame.problem
+        project, problem = session.project, session.frame.problem
         settings, stated = project.settings, ShownProblem(project.data, project.settings)
         for form, button in self.buttons.items():
             button.setChecked(form == settings.trade_off)
             button.setEnabled(not settings.hard_margin)
-            self.values[form].show_value(forms.value_in(form, settings, subject))
+            self.values[form].show_value(forms.value_in(form, settings, problem))
             for widget in (button, self.values[form]):
                 widget.setToolTip(tooltip(session.say(TIPS[form])))
         for entry in self._entries:
             entry.setFixedWidth(round(session.theme.text_px * 5.6))
-        self._show_margin(subject)
+        self._show_margin(problem)
         self.notation.show_value(project.view.notation)
         self.sheet.set_header(Header(model_summary(project.data, settings)))
         self.sheet.show_blocks(problem_blocks(stated, project.view.notation))
@@ -90,14 +90,14 @@ class FormulationPage(Page):
         self._remarks.setVisible(bool(self._remarks.text()))
         self._show_spellings()
 
-    def _show_margin(self, subject: ShownProblem) -> None:
-        solution, settings = subject.solution, subject.settings
+    def _show_margin(self, problem: ShownProblem) -> None:
+        solution, settings = problem.solution, problem.settings
         tip = "M = 1/‖β‖ is the distance from the boundary to H₊₁ or H₋₁. The full width is twice that."
         if not solution:
-            text = subject.why_unsolved
+            text = problem.why_unsolved
         elif solution.norm is None:
             text = "No ‖β‖: the kernel is indefinite"
-        elif subject.data.task == "regress":
+        elif problem.data.task == "regress":
             text, tip = f"‖β‖ = {show(solution.norm)}", "How steep the fit is in the space that was fitted."
         elif settings.is_in_own_units:
             text = f"Half-width M = {show(1 / solution.norm)}" if solution.norm else "No margin: β = 0"

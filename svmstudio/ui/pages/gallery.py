@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout
 
-from svmstudio.analysis.studies.gallery import MOST_DRAWN, Gallery, Tile
+from svmstudio.analysis.pages.gallery import MOST_DRAWN, Gallery, Tile, fit_gallery
 from svmstudio.analysis.wording import SCALING_PHRASES, model_summary
 from svmstudio.core.trade_off import without_cost
 from svmstudio.core.tuning.presets import shared_settings
@@ -21,7 +21,6 @@ from svmstudio.ui.pages.study import StudyPage
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.widgets import label, tooltip
-from svmstudio.worker import studies
 
 COLUMNS, TILES = 4, 10
 
@@ -53,7 +52,7 @@ class GalleryPage(StudyPage[Gallery]):
     uses_test_points = True
 
     def __init__(self, session: Session, canvas: Canvas) -> None:
-        super().__init__(session, canvas, studies.compare)
+        super().__init__(session, canvas, fit_gallery)
         self.controls.addWidget(label("Click a model to use it.", "faint", wrap=True))
         self.tiles: list[TileChart] = []
         self._caption = _Caption(session.theme)

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from svmstudio.analysis.studies.gallery import PICTURE_SIZE, Picture, Tile
+from svmstudio.analysis.pages.gallery import PICTURE_SIZE, Picture, Tile
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.styles import extra_stroke, field_colours
 from svmstudio.ui.charts.crowding import first_fitting, small_size

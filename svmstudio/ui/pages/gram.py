@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
 
+from svmstudio.analysis.pages.gram import KernelMatrix, effort_of, kernel_matrix
 from svmstudio.analysis.projection import Layout
-from svmstudio.analysis.theory.kernel_matrix import effort_of, kernel_matrix
 from svmstudio.ui.canvas.canvas import Canvas
-from svmstudio.ui.pages.errand import Errand
 from svmstudio.ui.pages.gram_chart import GramChart
+from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.parts import UPDATING, LayerBox, scrolling_column
 from svmstudio.ui.session import Session
@@ -23,7 +23,7 @@ TRICK_LINES = 5
 class GramPage(Page):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
-        self._errand = Errand(self, kernel_matrix)
+        self._job: PageJob[KernelMatrix] = PageJob(self)
         self.choice = Choice("Matrix", MATRICES, self._choose, TIP)
         self.choice.setMinimumContentsLength(12)
         self.share = LayerBox(session, "share", "A point's share of f", SHARE_TIP)
@@ -40,19 +40,20 @@ class GramPage(Page):
         column.addWidget(self.trick)
 
     def follow(self) -> None:
-        frame, errand = self.session.frame, self._errand
+        frame = self.session.frame
+        job = self._job
         data = frame.project.data
-        errand.ask(effort_of(data), data, frame.project.settings, frame.project.view.selection)
+        job.ask(kernel_matrix, data, frame.project.settings, frame.project.view.selection, effort=effort_of(data))
         self.choice.setEnabled(data.task == "classify")
         self.choice.show_value(frame.project.view.signed_matrix and data.task == "classify")
         self.share.setEnabled(frame.layout is Layout.PLANE)
-        self.chart.updating = errand.busy and errand.result is not None
-        absence = errand.failure or (UPDATING if errand.busy else "Add points, and each gets a row and a column here.")
-        self.chart.show_matrix(errand.result, signed=self.choice.value, absence=absence)
+        self.chart.updating = job.busy and job.result is not None
+        absence = job.failure or (UPDATING if job.busy else "Add points, and each gets a row and a column here.")
+        self.chart.show_matrix(job.result, signed=self.choice.value, absence=absence)
         if len(frame.selected) != 2:
             self.trick.setText(PROMPT)
         else:
-            self.trick.setText(UPDATING if errand.busy or not errand.result else "\n".join(errand.result.trick))
+            self.trick.setText(UPDATING if job.busy or not job.result else "\n".join(job.result.trick))
         # The matrix keeps its size, so that a cell stays under the pointer as the selection changes.
         self.trick.setMinimumHeight(TRICK_LINES * self.trick.fontMetrics().lineSpacing())
 

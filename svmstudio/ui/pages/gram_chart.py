@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent
 
-from svmstudio.analysis.theory.kernel_matrix import KernelMatrix
+from svmstudio.analysis.pages.gram import KernelMatrix
 from svmstudio.analysis.wording import class_title, kernel_formula
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.numbers import show, show_fixed

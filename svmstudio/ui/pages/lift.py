@@ -4,13 +4,13 @@ from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton
 
-from svmstudio.analysis.theory.diorama import diorama_of, effort_of
-from svmstudio.analysis.theory.lifting import MAP_TITLES, has_exact_map
+from svmstudio.analysis.pages.lift import MAP_TITLES, has_exact_map
+from svmstudio.analysis.pages.lift_mesh import LiftMesh, effort_of, lift_mesh
 from svmstudio.core.feature_maps import FeatureMap
 from svmstudio.project.editing import choose_kernel
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
-from svmstudio.ui.pages.errand import Errand
+from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.lift_chart import LiftChart
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.parts import UPDATING, is_updating, scrolling_column
@@ -29,7 +29,7 @@ HEIGHT_TIP = (
 class LiftPage(Page):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
-        self._errand = Errand(self, diorama_of)
+        self._job: PageJob[LiftMesh] = PageJob(self)
         self.map = Choice("Explicit map", MAP_TITLES.items(), self._choose_map, MAP_TIP)
         heights = [("decision", "f(x)"), ("exact", "Exact map")]
         self.height_choice = Choice("Height", heights, self._choose_height, HEIGHT_TIP)
@@ -64,19 +64,22 @@ class LiftPage(Page):
         self._rise_to(1.0)
 
     def follow(self) -> None:
-        frame, errand = self.session.frame, self._errand
-        view, subject = frame.project.view, frame.problem
-        exact = view.lift == "exact" and has_exact_map(subject)
+        frame = self.session.frame
+        job = self._job
+        view, problem = frame.project.view, frame.problem
+        exact = view.lift == "exact" and has_exact_map(problem)
         self.map.show_value(frame.project.settings.feature_map)
         self.height_choice.show_value("exact" if exact else "decision")
-        self.height_choice.setEnabled(has_exact_map(subject))
-        if not subject.solution and errand.result and errand.result.subject.solution:
-            errand.forget()
+        self.height_choice.setEnabled(has_exact_map(problem))
+        if not problem.solution and job.result and job.result.problem.solution:
+            job.forget()
         axes = view.axes if frame.layout.shows_features else None
-        errand.ask(effort_of(subject), subject, exact, axes, frame.window if frame.is_editable else None)
-        self.chart.updating = errand.result is not None and (errand.busy or is_updating(self.session))
-        self.chart.show_diorama(errand.result, errand.failure or UPDATING)
-        self.explanation.setText(self.session.say(errand.result.lift.explanation) if errand.result else "")
+        window = frame.window if frame.is_editable else None
+        is_solved = problem.solution is not None
+        job.ask(lift_mesh, problem, exact, axes, window, effort=effort_of(problem), reveals_answer=is_solved)
+        self.chart.updating = job.result is not None and (job.busy or is_updating(self.session))
+        self.chart.show_mesh(job.result, job.failure or UPDATING)
+        self.explanation.setText(self.session.say(job.result.lift.explanation) if job.result else "")
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._finish_rising()

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent
 
-from svmstudio.analysis.theory.diorama import Diorama
-from svmstudio.analysis.theory.sampling import some_rows
+from svmstudio.analysis.pages.lift_mesh import LiftMesh
+from svmstudio.analysis.pages.sampling import some_rows
 from svmstudio.analysis.wording import class_title
 from svmstudio.project.view import View
 from svmstudio.ui.canvas.canvas import DRAG_THRESHOLD, REACH
@@ -13,7 +13,7 @@ from svmstudio.ui.canvas.styles import margin_stroke
 from svmstudio.ui.charts.header import MARGIN, Header, Key
 from svmstudio.ui.charts.marks import Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
-from svmstudio.ui.pages.lift_scenery import Camera, Scenery
+from svmstudio.ui.pages.lift_painter import Camera, LiftPainter
 from svmstudio.ui.pages.parts import SessionChart
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ARROWS, tooltip
@@ -29,7 +29,7 @@ class LiftChart(SessionChart):
             tooltip("Drag or use the arrow keys to turn the view; Home resets it. Click a point to select it.")
         )
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
-        self.diorama: Diorama | None = None
+        self.mesh: LiftMesh | None = None
         self.rise = 1.0
         self._absence = ""
         self._rows = self._selected = np.arange(0)
@@ -41,25 +41,25 @@ class LiftChart(SessionChart):
         angles = self._turned or _turned(self.session.project.view.camera, 0, 0)
         return Camera(angles, self.rise, self.mapping.rect, self.theme.text_px)
 
-    def show_diorama(self, diorama: Diorama | None, absence: str) -> None:
-        self.diorama, self._absence = diorama, absence
-        if diorama:
-            data = diorama.subject.data
+    def show_mesh(self, mesh: LiftMesh | None, absence: str) -> None:
+        self.mesh, self._absence = mesh, absence
+        if mesh:
+            data = mesh.problem.data
             self._selected = data.rows_of(self.session.project.view.selection)
             self._rows = some_rows(len(data), MOST_POINTS, self._selected)
-        self.set_header(self._header_of(diorama) if diorama else Header())
+        self.set_header(self._header_of(mesh) if mesh else Header())
         self.redraw()
 
     def draw_contents(self, sketch: Sketch) -> None:
-        if self.diorama:
-            Scenery(sketch, self.diorama, self.camera, self._rows, self._selected).draw()
+        if self.mesh:
+            LiftPainter(sketch, self.mesh, self.camera, self._rows, self._selected).draw()
         else:
             sketch.message(self._absence)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if self.__dict__.get("diorama"):
-            self.show_diorama(self.diorama, self._absence)
+        if self.__dict__.get("mesh"):
+            self.show_mesh(self.mesh, self._absence)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = event.position()
@@ -78,10 +78,10 @@ class LiftChart(SessionChart):
         pressed, turned, self._pressed, self._turned = self._pressed, self._turned, None, None
         if turned:
             self.session.navigate(camera=turned)
-        elif pressed is not None and self.diorama and len(self._rows):
-            gaps = np.hypot(*(self.camera.pixels(self.diorama.points[self._rows]) - pressed.toTuple()).T)
+        elif pressed is not None and self.mesh and len(self._rows):
+            gaps = np.hypot(*(self.camera.pixels(self.mesh.points[self._rows]) - pressed.toTuple()).T)
             nearest = np.nan_to_num(gaps, nan=np.inf).argmin()
-            point = int(self.diorama.subject.data.ids[self._rows[nearest]])
+            point = int(self.mesh.problem.data.ids[self._rows[nearest]])
             self.select(point if gaps[nearest] <= REACH * self.theme.scale else None, event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -97,14 +97,14 @@ class LiftChart(SessionChart):
         else:
             event.ignore()
 
-    def _header_of(self, diorama: Diorama) -> Header:
-        data, theme, regress = diorama.subject.data, self.theme, diorama.subject.data.task == "regress"
+    def _header_of(self, mesh: LiftMesh) -> Header:
+        data, theme, regress = mesh.problem.data, self.theme, mesh.problem.data.task == "regress"
         keys = [Key(class_title(data, y), class_marker(theme, y)) for y in (1, -1) if not regress]
-        if diorama.lift.plane is not None:
+        if mesh.lift.plane is not None:
             keys.append(Key("plane y = f" if regress else "plane f = 0", Stroke(theme.accent, 1.6)))
             keys.append(Key("tube ± ε" if regress else "f = ±1", margin_stroke(theme, 1)))
         sampled = f"A random {len(self._rows):,} of the {len(data):,} points." * (len(self._rows) < len(data))
-        title, room = diorama.lift.title, self.width() - 2 * MARGIN
+        title, room = mesh.lift.title, self.width() - 2 * MARGIN
         kind, colon, formula = title.partition(": ")
         if colon and QFontMetricsF(theme.font(bold=True)).horizontalAdvance(title) > room:
             # A heading is cut short where it does not fit, and half a formula would be a wrong one.

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from svmstudio.analysis.pages import losses
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.analysis.theory import losses
 from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.canvas import REACH, Canvas
@@ -43,17 +43,17 @@ def _stroke(theme: Theme, index: int, name: str) -> Stroke:
 class LossChart(SessionChart):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "The losses, with the training points on the model's own", axes=True)
-        self._subject = session.frame.problem
+        self._problem = session.frame.problem
         self.points: Matrix = np.empty((0, 2))
         """Each row's place on the model's loss."""
         self._unseen = 0, 0
         """How many training points lie to the left of the window, and how many to the right."""
         self._drawn: Indices = np.arange(0)
 
-    def show_subject(self, subject: ShownProblem) -> None:
-        self._subject, data, regress = subject, subject.data, subject.data.task == "regress"
-        curves, places = losses.losses_of(subject), losses.places_of(subject)
-        left, right, _, _ = window = losses.window_of(subject, places)
+    def show_problem(self, problem: ShownProblem) -> None:
+        self._problem, data, regress = problem, problem.data, problem.data.task == "regress"
+        curves, places = losses.losses_of(problem), losses.places_of(problem)
+        left, right, _, _ = window = losses.window_of(problem, places)
         with np.errstate(all="ignore"):
             self.points = np.column_stack([places, next(iter(curves.values()))(places)])
         rows = np.flatnonzero((places >= left) & (places <= right))
@@ -68,13 +68,13 @@ class LossChart(SessionChart):
         self.setToolTip(tooltip(f"{RESIDUAL_TIP if regress else MARGIN_TIP}. Click a point to select it."))
 
     def draw_contents(self, sketch: Sketch) -> None:
-        theme, subject, (left, right, bottom, top) = self.theme, self._subject, sketch.mapping.window
-        data, regress = subject.data, subject.data.task == "regress"
-        low, high = (-subject.settings.epsilon, subject.settings.epsilon) if regress else (0, 1)
+        theme, problem, (left, right, bottom, top) = self.theme, self._problem, sketch.mapping.window
+        data, regress = problem.data, problem.data.task == "regress"
+        low, high = (-problem.settings.epsilon, problem.settings.epsilon) if regress else (0, 1)
         sketch.polygon([(low, bottom), (high, bottom), (high, top), (low, top)], theme.ink, 0.05)
         sketch.text(((low + high) / 2, top), "tube" if regress else "margin", theme.faint, anchor=(0.5, -0.2))
         at = np.union1d(np.linspace(left, right, 200), [low, high, -1e-9 * right])
-        for index, (name, loss) in reversed(list(enumerate(losses.losses_of(subject).items()))):
+        for index, (name, loss) in reversed(list(enumerate(losses.losses_of(problem).items()))):
             with np.errstate(over="ignore"):
                 sketch.curve(np.column_stack([at, np.minimum(loss(at), 100 * top)]), _stroke(theme, index, name))
         size, selected = point_size(len(data)), data.rows_of(self.session.project.view.selection)[:STEPS]
@@ -90,14 +90,14 @@ class LossChart(SessionChart):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         gaps = np.hypot(*(self.mapping.to_pixels(self.points[self._drawn]) - event.position().toTuple()).T)
         near = gaps.min(initial=np.inf) <= REACH * self.theme.scale
-        self.select(int(self._subject.data.ids[self._drawn[gaps.argmin()]]) if near else None, event)
+        self.select(int(self._problem.data.ids[self._drawn[gaps.argmin()]]) if near else None, event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Step the selection from point to point along the axis."""
         if event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right) or not len(self._drawn):
             event.ignore()
             return
-        ids = self._subject.data.ids[self._drawn[np.argsort(self.points[self._drawn, 0], kind="stable")]]
+        ids = self._problem.data.ids[self._drawn[np.argsort(self.points[self._drawn, 0], kind="stable")]]
         chosen = np.flatnonzero(np.isin(ids, self.session.project.view.selection))
         index = (chosen[0] + ARROWS[Qt.Key(event.key())][0]) % len(ids) if len(chosen) else 0
         self.session.navigate(selection=(int(ids[index]),))
@@ -113,9 +113,9 @@ class SplitChart(SessionChart):
         self.split: losses.Split | None = None
         self._lack = ""
 
-    def show_subject(self, subject: ShownProblem) -> None:
-        self.split, theme, say = losses.split_of(subject), self.theme, self.session.say
-        self._lack = subject.why_unsolved or say("This kernel is indefinite here, so there is no ‖β‖² to split off.")
+    def show_problem(self, problem: ShownProblem) -> None:
+        self.split, theme, say = losses.split_of(problem), self.theme, self.session.say
+        self._lack = problem.why_unsolved or say("This kernel is indefinite here, so there is no ‖β‖² to split off.")
         header = Header("Objective = loss + penalty")
         if split := self.split:
             keys = (
@@ -153,22 +153,22 @@ class LossesPage(Page):
         column.addWidget(self.remark)
 
     def follow(self) -> None:
-        session, subject = self.session, self.session.frame.problem
-        if (shown := (subject, session.theme, session.project.view.notation)) != self._shown:
+        session, problem = self.session, self.session.frame.problem
+        if (shown := (problem, session.theme, session.project.view.notation)) != self._shown:
             self._shown = shown
-            self.chart.show_subject(subject)
-            self.bar.show_subject(subject)
+            self.chart.show_problem(problem)
+            self.bar.show_problem(problem)
         self.chart.updating = is_updating(session)
         self.chart.redraw()
         self.bar.redraw()
-        self.remark.setText(self._remark(subject))
+        self.remark.setText(self._remark(problem))
 
-    def _remark(self, subject: ShownProblem) -> str:
-        rows, regress = subject.data.rows_of(self.session.project.view.selection), subject.data.task == "regress"
-        if len(rows) == 1 and np.isfinite(self.chart.points[rows[0], 0]) and subject.solution:
-            place, loss = self.chart.points[rows[0], 0], subject.solution.slack[rows[0]] ** subject.exponent
+    def _remark(self, problem: ShownProblem) -> str:
+        rows, regress = problem.data.rows_of(self.session.project.view.selection), problem.data.task == "regress"
+        if len(rows) == 1 and np.isfinite(self.chart.points[rows[0], 0]) and problem.solution:
+            place, loss = self.chart.points[rows[0], 0], problem.solution.slack[rows[0]] ** problem.exponent
             name = "y − f" if regress else "y·f"
-            return f"Point {subject.data.ids[rows[0]]} has {name} = {show(place)}, so its loss is {show(loss)}."
+            return f"Point {problem.data.ids[rows[0]]} has {name} = {show(place)}, so its loss is {show(loss)}."
         if regress:
             return "Points inside the tube cost nothing, so the fit does not need them."
         return "The hinge is 0 beyond y·f = 1, so the fit ignores those points."

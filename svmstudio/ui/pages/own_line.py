@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QPushButton, QToolButton, QWidget
 
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.pages import own_line
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.analysis.theory import own_line
 from svmstudio.core.errors import SettingError
 from svmstudio.core.numbers import parse_list, show
 from svmstudio.project.editing import choose_kernel
@@ -131,8 +131,8 @@ class OwnLinePage(Page):
 
     def follow(self) -> None:
         session, project = self.session, self.session.project
-        subject, view = session.frame.problem, project.view
-        shown = subject, project.data, view.candidates, view.notation, view.projection, session.theme
+        problem, view = session.frame.problem, project.view
+        shown = problem, project.data, view.candidates, view.notation, view.projection, session.theme
         self.table.updating = is_updating(session)
         self.table.redraw()
         if shown == self._shown:
@@ -142,29 +142,29 @@ class OwnLinePage(Page):
         for widget in (self.add, self.table, self._hint, self._rivals):
             widget.setVisible(applies)
         self.add.setEnabled(count < LINES)
-        self.linear.setVisible(applies and not subject.settings.is_plain_linear)
+        self.linear.setVisible(applies and not problem.settings.is_plain_linear)
         for index, row in enumerate(self.rows):
             row.setVisible(applies and index <= count)
             row.follow()
         lines = [
-            own_line.score_line(own_line.line_name(index), line, subject)
+            own_line.score_line(own_line.line_name(index), line, problem)
             for index, line in enumerate(view.candidates[:LINES])
         ]
-        optimum = own_line.score_optimum(subject)
-        self.table.show_scores(subject, lines, optimum)
+        optimum = own_line.score_optimum(problem)
+        self.table.show_scores(problem, lines, optimum)
         sentences = " ".join(own_line.judgement(lines, optimum)) if lines else INVITATION
         self.verdict.setText(session.say(sentences) if applies else NEEDS)
         self._hint.setText(HOW * bool(lines))
-        self.caveat.setText(self._caveats(subject) * applies)
+        self.caveat.setText(self._caveats(problem) * applies)
         self.caveat.setVisible(bool(self.caveat.text()))
 
-    def _caveats(self, subject: ShownProblem) -> str:
+    def _caveats(self, problem: ShownProblem) -> str:
         view = self.session.project.view
         caveats = {
             "The optimum is not a line: its width and objective belong to another space, so they are left out. "
-            "Your lines are scored as a linear SVM would score them.": not subject.settings.is_plain_linear,
+            "Your lines are scored as a linear SVM would score them.": not problem.settings.is_plain_linear,
             "Widths and objectives are measured on the scaled features, as the fit measures them, not on the axes.": (
-                subject.settings.scaling.kind != "none"
+                problem.settings.scaling.kind != "none"
             ),
             "The margin view cannot show your lines.": view.candidates and view.projection == "margin",
             "Only the first two lines are scored.": len(view.candidates) > LINES,

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
+from svmstudio.analysis.pages.own_line import Score, objective_symbol
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.analysis.theory.own_line import Score, objective_symbol
 from svmstudio.analysis.wording import model_summary
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.candidates import line_colour
@@ -33,16 +33,16 @@ class ScoreTable(SessionChart):
         self.columns: list[list[str]] = []
         """The titles of the rows, then each line's figures, then the optimum's."""
 
-    def show_scores(self, subject: ShownProblem, lines: list[Score], optimum: Score | None) -> None:
-        width = "Width 2/‖β‖" if subject.settings.scaling.kind == "none" else "Scaled width"
-        titles = ["", width, "Errors", f"Slack {subject.slack_symbol}", objective_symbol(subject)]
+    def show_scores(self, problem: ShownProblem, lines: list[Score], optimum: Score | None) -> None:
+        width = "Width 2/‖β‖" if problem.settings.scaling.kind == "none" else "Scaled width"
+        titles = ["", width, "Errors", f"Slack {problem.slack_symbol}", objective_symbol(problem)]
         absent = "?" if self.session.frame.is_hidden else "—"
         self.columns = [
             [self.session.say(title) for title in titles],
             *([f"Line {line.name}", *_figures(line)] for line in lines),
             ["Optimum", *(_figures(optimum) if optimum else [absent] * 4)],
         ]
-        header = Header(model_summary(subject.data, subject.settings))
+        header = Header(model_summary(problem.data, problem.settings))
         self.set_header(header)
         self.setFixedHeight(round(header.height(self.theme, self.width()) + 5.4 * ROW * self.theme.text_px))
         self.setAccessibleDescription("; ".join(" ".join(row) for row in zip(*self.columns, strict=True)))

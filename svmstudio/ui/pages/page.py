@@ -26,7 +26,7 @@ class Page(QWidget):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__()
         self.session, self.canvas = session, canvas
-        session.refreshed.connect(self._follow_if_visible)
+        session.refreshed.connect(self.follow_if_visible)
         session.restyled.connect(self._restyle)
 
     def follow(self) -> None:
@@ -40,11 +40,11 @@ class Page(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.follow()
 
-    def _follow_if_visible(self) -> None:
+    def follow_if_visible(self) -> None:
         if self.isVisible():
             self.follow()
 
     def _restyle(self) -> None:
         for chart in self.findChildren(Chart):
             chart.restyle(self.session.theme)
-        self._follow_if_visible()
+        self.follow_if_visible()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QToolButton, QVBoxLayout
 
-from svmstudio.analysis.studies.path_curves import PathCurves
+from svmstudio.analysis.pages.path import PathCurves, curves_of, trace
 from svmstudio.analysis.wording import class_title, state_titles
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import Settings
@@ -23,7 +23,6 @@ from svmstudio.ui.pages.study import StudyPage, present_cost
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
 from svmstudio.ui.widgets import Choice, Slider, button, label, tooltip
-from svmstudio.worker import studies
 
 FRAME_MS, PLAY_FRAMES, KEY_STEPS = 33, 270, 60
 # A jump to a change lands this far beyond it, so that the canvas shows the new state and not the tie.
@@ -34,7 +33,7 @@ HELP = "Drag along the charts to move C. Shift-click a curve to select its point
 
 class PathPage(StudyPage[PathCurves]):
     def __init__(self, session: Session, canvas: Canvas) -> None:
-        super().__init__(session, canvas, studies.trace)
+        super().__init__(session, canvas, trace, curves_of)
         self._slid: Settings | None = None
         """What this page last previewed, while its gesture lasts."""
         self._dragging, self._playhead = False, 0.0

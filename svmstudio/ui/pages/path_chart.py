@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QMouseEvent
 
-from svmstudio.analysis.studies.path_curves import PathCurves
+from svmstudio.analysis.pages.path import PathCurves
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dual import class_weights
 from svmstudio.core.numbers import show

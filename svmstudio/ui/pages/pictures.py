@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollBar
 
+from svmstudio.analysis.pages.pictures import support_columns, weight_image
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.analysis.theory.pictures import support_columns, weight_image
 from svmstudio.analysis.wording import class_title
 from svmstudio.core.arrays import Indices
 from svmstudio.core.numbers import show
@@ -39,17 +39,17 @@ class PictureChart(SessionChart):
         self.scroller = scroller
         self.scroller.setAccessibleName("Rows of images")
         self.scroller.valueChanged.connect(self._scrolled)
-        self._subject, self._greys = session.frame.problem, (0.0, 1.0)
+        self._problem, self._greys = session.frame.problem, (0.0, 1.0)
         self._selection: tuple[int, ...] = ()
         self.columns: dict[int, Indices] = {}
 
-    def show_subject(self, subject: ShownProblem) -> None:
-        data, selection = subject.data, self.session.project.view.selection
-        if subject != self._subject or not self.columns:
-            self.columns = support_columns(subject) if data.image_shape else {}
+    def show_problem(self, problem: ShownProblem) -> None:
+        data, selection = problem.data, self.session.project.view.selection
+        if problem != self._problem or not self.columns:
+            self.columns = support_columns(problem) if data.image_shape else {}
             sample = data.x[:: 1 + data.x.size // GREY_SAMPLE]
             self._greys = (float(sample.min()), float(np.ptp(sample)) or 1.0) if self.columns else (0.0, 1.0)
-        self._subject = subject
+        self._problem = problem
         self._arrange()
         if selection != self._selection and (found := self._selected_tile()):
             line, first = found[1] // self._across, self.scroller.value()
@@ -70,12 +70,12 @@ class PictureChart(SessionChart):
         return found
 
     def draw_contents(self, sketch: Sketch) -> None:
-        subject, theme, pixels, rect = self._subject, self.theme, sketch.in_pixels(), sketch.mapping.rect
-        data, text = subject.data, theme.text_px
-        if not (self.columns and subject.solution):
-            sketch.message(subject.why_unsolved if data.image_shape else NOT_IMAGES)
+        problem, theme, pixels, rect = self._problem, self.theme, sketch.in_pixels(), sketch.mapping.rect
+        data, text = problem.data, theme.text_px
+        if not (self.columns and problem.solution):
+            sketch.message(problem.why_unsolved if data.image_shape else NOT_IMAGES)
             return
-        selected, mu = data.rows_of(self.session.project.view.selection), np.abs(subject.solution.mu)
+        selected, mu = data.rows_of(self.session.project.view.selection), np.abs(problem.solution.mu)
         for side, rows in self.columns.items():
             name = class_title(data, side) if data.task == "classify" else "Above" if side > 0 else "Below"
             place = (rect.left() if side > 0 else rect.center().x()) + text, rect.top() + (STRIP + 0.6) * text
@@ -86,7 +86,7 @@ class PictureChart(SessionChart):
             self._draw_image(pixels, box, self._grey(row), chosen=row in selected)
             pixels.text((box.center().x(), box.bottom() + 1), show(mu[row], 2), theme.faint, anchor=(0.5, 0))
         box = QRectF(rect.left() + text / 2, rect.top() + 3, (STRIP - 1) * text, (STRIP - 1) * text)
-        weights = weight_image(subject)
+        weights = weight_image(problem)
         if weights is None:
             self._caption(pixels, box.translated(-box.width(), 0), "β is an image for", "a linear kernel only.")
         else:
@@ -95,12 +95,12 @@ class PictureChart(SessionChart):
         if len(selected) == 1:
             row, box = int(selected[0]), box.translated(rect.width() / 2, 0)
             self._draw_image(pixels, box, self._grey(row), chosen=True)
-            figures = f"μ = {show(mu[row], 3)}", f"f = {show(subject.solution.f[row], 3)}"
+            figures = f"μ = {show(mu[row], 3)}", f"f = {show(problem.solution.f[row], 3)}"
             self._caption(pixels, box, f"Point {data.ids[row]}", *figures)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         rows = [row for row, box in self.tiles() if box.contains(event.position())]
-        self.select(int(self._subject.data.ids[rows[0]]) if rows else None, event)
+        self.select(int(self._problem.data.ids[rows[0]]) if rows else None, event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in ARROWS or not any(map(len, self.columns.values())):
@@ -113,7 +113,7 @@ class PictureChart(SessionChart):
             side, place = -side, place % across
         rows = self.columns[side]
         row = rows[min(max(line * across + place, 0), len(rows) - 1)]
-        self.session.navigate(selection=(int(self._subject.data.ids[row]),))
+        self.session.navigate(selection=(int(self._problem.data.ids[row]),))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         QApplication.sendEvent(self.scroller, event)
@@ -156,12 +156,12 @@ class PictureChart(SessionChart):
 
     def _selected_tile(self) -> tuple[int, int] | None:
         """Return the side and the rank of the first selected support vector."""
-        selected = self._subject.data.rows_of(self.session.project.view.selection)
+        selected = self._problem.data.rows_of(self.session.project.view.selection)
         ranks = ((side, np.flatnonzero(np.isin(rows, selected))) for side, rows in self.columns.items())
         return next(((side, int(found[0])) for side, found in ranks if len(found)), None)
 
     def _grey(self, row: int) -> NDArray[np.uint32]:
-        data, (low, span), theme = self._subject.data, self._greys, self.theme
+        data, (low, span), theme = self._problem.data, self._greys, self.theme
         return ramp(
             (data.x[row].reshape(data.image_shape or (1, -1)) - low) / span, theme.paper, theme.paper, theme.ink
         )
@@ -201,5 +201,5 @@ class PicturesPage(Page):
 
     def follow(self) -> None:
         self.chart.updating = is_updating(self.session)
-        self.chart.show_subject(self.session.frame.problem)
+        self.chart.show_problem(self.session.frame.problem)
         self._remark.setVisible(bool(self.chart.columns))

@@ -1,9 +1,9 @@
 """What tuning, the path and the gallery share: a long job whose result goes out of date."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
@@ -12,17 +12,15 @@ from PySide6.QtWidgets import QHBoxLayout
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.errors import StudioError
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.parts import PageChart, scrolling_column
 from svmstudio.ui.progress import ProgressLine
-from svmstudio.ui.runner import Runner
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.widgets import ARROWS, button
-from svmstudio.worker.process import JobContext
 
 # With more points than this a study takes minutes, so it waits to be asked for.
 MOST_UNASKED = 5000
@@ -88,13 +86,21 @@ class StudyPage(Page, Generic[R]):
 
     uses_test_points = False
 
-    def __init__(self, session: Session, canvas: Canvas, job: Callable[[JobContext, Project], R | None]) -> None:
+    def __init__(
+        self,
+        session: Session,
+        canvas: Canvas,
+        study: Callable[[Project, Callable[[], bool]], Iterator[Any]],
+        summarise: Callable[[Any], R] | None = None,
+    ) -> None:
+        """`study(project, cancelled)` yields its progress, which `summarise` may convert to the result."""
         super().__init__(session, canvas)
-        self._job, self._runner = job, Runner(self)
+        self._study = study
+        self._summarise = summarise
+        self._job: PageJob[R] = PageJob(self)
         self.studied: Project | None = None
         """The project that the result answers."""
-        self._result: R | None = None
-        self._refusal, self._scene = "", session.project.scene
+        self._scene = session.project.scene
         self._compared: tuple[Dataset, bool] | None = None
         self.run_button = button("Run", "", self._run_or_cancel)
         self._progress = ProgressLine()
@@ -119,7 +125,7 @@ class StudyPage(Page, Generic[R]):
     @property
     def result(self) -> R | None:
         """What there is so far, which may be out of date. None while the answer is hidden."""
-        return None if self.session.frame.is_hidden else self._result
+        return self._job.result
 
     @property
     def is_stale(self) -> bool:
@@ -142,65 +148,56 @@ class StudyPage(Page, Generic[R]):
             return ""
         if self.is_stale:
             return OUT_OF_DATE
-        return "Stopped before the end." if self.result.progress < 1 and not self._runner.busy else ""
+        return "Stopped before the end." if self.result.progress < 1 and not self._job.busy else ""
 
     @property
     def message(self) -> str:
         """Why there is no result."""
         if self.session.frame.is_hidden:
             return HIDDEN
-        return "Working…" if self._runner.busy else self._refusal or "Press Run to start."
+        return "Working…" if self._job.busy else self._job.failure or "Press Run to start."
 
     def run(self) -> None:
-        self._forget()
-        self.studied = project = self.session.project
-        view = replace(project.view, ghost=None)
-        self._runner.submit(
-            self._job,
-            Project(project.data, project.settings, view),
-            done=self._receive,
-            progress=self._receive,
-            failed=self._refuse,
-        )
+        """Study the present project afresh, unless the answer is hidden."""
+        if self.session.frame.is_hidden:
+            return
+        project = self.session.project
+        self.studied = project
+        self._compared = None
+        needed = Project(project.data, project.settings, replace(project.view, ghost=None))
+        self._job.stream(self._study, needed, summarise=self._summarise)
         self.follow()
 
     def follow(self) -> None:
         project = self.session.project
         another_scene, self._scene = project.scene != self._scene, project.scene
-        if self.is_stale and (another_scene or self._result is None):
+        if self.is_stale and (another_scene or not self._job.has_result):
             self._forget()
         waits = self.session.in_gesture or self.session.frame.is_hidden or len(project.data) > MOST_UNASKED
         if self.studied is None and not waits:
             self.run()
             return
-        busy = self._runner.busy
-        self.run_button.setText("Cancel" if busy else "Run again" if self._result else "Run")
+        busy = self._job.busy
+        self.run_button.setText("Cancel" if busy else "Run again" if self._job.has_result else "Run")
         self.run_button.setEnabled(busy or not self.session.frame.is_hidden)
         self.run_button.setDefault(bool(self.warning))
-        self._progress.show_share((self._result.progress if self._result else 0) if busy else None)
+        self._progress.show_share((self.result.progress if self.result else 0) if busy else None)
         for chart in self.findChildren(StudyChart):
             chart.faded = self.warning == OUT_OF_DATE
         self.present()
 
     def _run_or_cancel(self) -> None:
-        if self._runner.busy:
-            self._runner.cancel()
+        if self._job.busy:
+            self._job.cancel()
             self.follow()
         else:
             self.run()
 
     def _forget(self) -> None:
-        self._runner.cancel()
-        self.studied, self._result, self._refusal, self._compared = None, None, "", None
+        self._job.forget()
+        self.studied = None
+        self._compared = None
 
     def _drop_overtaken_run(self) -> None:
-        if self._runner.busy and self.is_stale:
-            self._runner.cancel()
-
-    def _receive(self, result: R | None) -> None:
-        self._result = result
-        self._follow_if_visible()
-
-    def _refuse(self, error: StudioError) -> None:
-        self._result, self._refusal = None, str(error)
-        self._follow_if_visible()
+        if self._job.busy and self.is_stale:
+            self._job.cancel()

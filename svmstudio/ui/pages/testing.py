@@ -12,14 +12,14 @@ from svmstudio.core.errors import SettingError, StudioError
 from svmstudio.core.tuning.splits import holding_out
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.parts import scrolling_column
 from svmstudio.ui.pages.testing_chart import CurveChart, Part, ScoreChart
 from svmstudio.ui.progress import ProgressLine
-from svmstudio.ui.runner import Runner
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import WholeEntry, button, label, set_style_property, tooltip
-from svmstudio.worker import studies
+from svmstudio.worker import predicting
 
 if TYPE_CHECKING:
     from svmstudio.files.readers.matching import Matched
@@ -41,7 +41,8 @@ CURVE_TIP = (
 class TestingPage(Page):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
-        self._runner = Runner(self)
+        self._job: PageJob[Any] = PageJob(self)
+        self._job.changed.connect(self._report_failure)
         self._percent, self._seed = 25, 0
         self._shown: object = None
         self.share = WholeEntry("Percentage to hold out", lambda value: self._resplit(value, self._seed), SHARE_TIP)
@@ -85,7 +86,7 @@ class TestingPage(Page):
         session.opened.connect(self._cancel)
 
     def follow(self) -> None:
-        frame, busy = self.session.frame, self._runner.busy
+        frame, busy = self.session.frame, self._job.busy
         data, model = frame.project.data, frame.model
         held_out = int(data.test.sum())
         # Each class's share is rounded, so a split may be a point away from the percentage that made it.
@@ -98,8 +99,7 @@ class TestingPage(Page):
         self.load_button.setEnabled(len(data) > 0 and not busy)
         self.predict_button.setEnabled(bool(model and model.solved) and not busy)
         self.cancel_button.setVisible(busy)
-        if not busy:
-            self._progress.show_share(None)
+        self._progress.show_share(self._job.progress if busy else None)
         solution = model.solution if model and model.solved else None
         self.curves.message = HIDDEN if frame.is_hidden else "There is no solved model to test yet."
         self.curves.updating = frame.is_behind and solution is not None
@@ -118,7 +118,7 @@ class TestingPage(Page):
 
     def load_test_file(self, path: Path) -> None:
         data = self.session.project.data
-        self._start(studies.read_test_file, path, data, done=lambda matched: self._add(path, data, matched))
+        self._start(predicting.read_test_file, path, data, done=lambda matched: self._add(path, data, matched))
 
     def predict_file(self, source: Path, target: Path) -> None:
         frame = self.session.frame
@@ -128,7 +128,7 @@ class TestingPage(Page):
             self._say("The model is not solved yet. Try again when it is.", "bad")
         else:
             self._start(
-                studies.predict_file,
+                predicting.predict_file,
                 source,
                 target,
                 frame.project.data,
@@ -172,15 +172,13 @@ class TestingPage(Page):
         self.data_file_asked.emit("Choose the rows to predict", ask_target)
 
     def _start(self, job: Callable[..., object], *arguments: object, done: Callable[[Any], object]) -> None:
-        self._runner.submit(
-            job,
-            *arguments,
-            done=done,
-            failed=lambda error: self._say(str(error), "bad"),
-            progress=self._progress.show_share,
-        )
-        self._progress.show_share(0)
+        self._job.run(job, *arguments, done=done)
         self._say("")
+
+    def _report_failure(self) -> None:
+        if failure := self._job.failure:
+            self._job.forget()
+            self._say(failure, "bad")
 
     def _add(self, path: Path, asked: Dataset, matched: "Matched") -> None:
         data = self.session.project.data
@@ -191,11 +189,11 @@ class TestingPage(Page):
         self._edit("Load a test file", matched.added_to, outcome)
 
     def _cancel(self) -> None:
-        self._runner.cancel()
+        self._job.cancel()
         self._say("")
 
     def _say(self, text: str, role: str = "faint") -> None:
         self.note.setText(text)
         self.note.setVisible(bool(text))
         set_style_property(self.note, "role", role)
-        self._follow_if_visible()
+        self.follow_if_visible()

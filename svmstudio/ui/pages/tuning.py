@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QHBoxLayout
 
-from svmstudio.analysis.studies.tuning_words import best_sentence, cell_sentence, edge_sentence, measure_name
+from svmstudio.analysis.pages.tuning import best_sentence, cell_sentence, edge_sentence, measure_name, search_grid
 from svmstudio.analysis.wording import KERNEL_TITLES
 from svmstudio.core.trade_off import without_cost
 from svmstudio.core.tuning.grid import Cell, Search
@@ -16,7 +16,6 @@ from svmstudio.ui.pages.study import StudyPage, present_cost
 from svmstudio.ui.pages.tuning_chart import TuningChart
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, WholeEntry, button, label
-from svmstudio.worker import studies
 
 FURTHER_DECADES = 2
 FOLDS_TIP = "The training points are dealt into this many parts. Each part is scored by a model fitted on the others."
@@ -25,7 +24,7 @@ SEED_TIP = "Decides which points fall in which fold."
 
 class TuningPage(StudyPage[Search]):
     def __init__(self, session: Session, canvas: Canvas) -> None:
-        super().__init__(session, canvas, studies.tune)
+        super().__init__(session, canvas, search_grid)
         options = [(True, "C and γ"), (False, "C alone")]
         self.over = Choice("What to search", options, lambda both: self._set(over_gamma=both), "What to search.")
         self.folds = WholeEntry("Folds", lambda folds: self._set(folds=folds), FOLDS_TIP)
@@ -102,7 +101,7 @@ class TuningPage(StudyPage[Search]):
         def retuned(project: Project) -> Project:
             return project.with_view(tuning=replace(project.view.tuning, **changes))
 
-        if self.session.edit("Change the cross-validation", retuned) and not self.session.frame.is_hidden:
+        if self.session.edit("Change the cross-validation", retuned):
             self.run()
 
     def _apply_best(self) -> None:

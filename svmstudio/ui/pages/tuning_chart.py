@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 
-from svmstudio.analysis.studies.tuning_words import measure_name, score_text
+from svmstudio.analysis.pages.tuning import measure_name, score_text
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.numbers import show
 from svmstudio.core.tuning.grid import TIE, Cell, Search

@@ -134,7 +134,7 @@ class WorkedPage(Page):
             cursor.movePosition(QTextCursor.MoveOperation.End)
             cursor.insertHtml(piece)
         self._end_turn()
-        self._follow_if_visible()
+        self.follow_if_visible()
 
     def _end_turn(self) -> None:
         """The old picture stays until all is set, so that the text does not jump."""

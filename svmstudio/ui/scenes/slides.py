@@ -20,8 +20,8 @@ from svmstudio.ui.exporting.headless import start_qt
 from svmstudio.ui.exporting.page_figures import charts_figure
 from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.exporting.size import FigureSize
-from svmstudio.ui.pages.catalogue import PAGES, page_class
 from svmstudio.ui.pages.page import Page
+from svmstudio.ui.pages.registry import PAGES, page_class
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import LIGHT, apply_theme

@@ -101,8 +101,8 @@ def test_lift(user):
     user.open(sample_project("moons").with_view(lift="unheard of"))
     page = user.page("lift")
     chart = page.chart
-    assert np.array_equal(chart.diorama.lift.points[:, 2], user.solution.f)
-    drag(chart, chart.camera.pixels(chart.diorama.points[7]))
+    assert np.array_equal(chart.mesh.lift.points[:, 2], user.solution.f)
+    drag(chart, chart.camera.pixels(chart.mesh.points[7]))
     assert user.project.view.selection == (8,)
     drag(chart, (200, 200), (300, 220))
     assert user.project.view.camera == pytest.approx((10, 29))
@@ -111,7 +111,7 @@ def test_lift(user):
     page.map.setCurrentIndex(3)
     user.settle()
     assert (user.project.settings.kernel.name, user.project.settings.feature_map) == ("linear", "quadratic")
-    assert chart.diorama.lift.title.startswith("Exact map")
+    assert chart.mesh.lift.title.startswith("Exact map")
     assert "<image" not in svg_of(chart)
     page.play.click()
     wait_until(lambda: 0 < chart.rise < 1)
@@ -121,10 +121,10 @@ def test_lift(user):
 
     # This surface is worked out in another process, and hiding the answer must not wait for that.
     user.open(sample_project("overlapping", 3000).with_kernel(name="rbf").with_view(page="lift"))
-    assert np.array_equal(chart.diorama.lift.points[:, 2], user.solution.f)
+    assert np.array_equal(chart.mesh.lift.points[:, 2], user.solution.f)
     assert "A random 1,500 of the 3,000 points" in svg_of(chart)
     user.session.navigate(hide_answer=True)
-    assert chart.diorama.lift.plane is None
+    assert chart.mesh.lift.plane is None
 
 
 def test_gram_losses_and_pictures_share_the_selection(user):
@@ -197,8 +197,8 @@ def test_degenerate_data_in_every_formulation(user):
                 page.follow()
                 page.grab()
                 assert not any("nan" in text.lower().split() for text in texts_of(page)), (name, form)
-            diorama, matrix = pages["lift"].chart.diorama, pages["gram"].chart.matrix
-            assert (diorama.subject.data, diorama.subject.solution) == (data, solved), (name, form)
+            mesh, matrix = pages["lift"].chart.mesh, pages["gram"].chart.matrix
+            assert (mesh.problem.data, mesh.problem.solution) == (data, solved), (name, form)
             assert (len(matrix.ids) if matrix else 0) == len(data.training)
             assert np.isfinite(pages["losses"].chart.points[:, 0]).any() == bool(solved)
             assert bool(pages["pictures"].chart.columns) == bool(solved and data.image_shape)

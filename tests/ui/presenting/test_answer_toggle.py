@@ -16,7 +16,7 @@ from svmstudio.project.project import Project
 from svmstudio.project.view import DEFAULT_LAYERS, Candidate, PinnedModel, View
 from svmstudio.ui.canvas.plot import Plot
 from svmstudio.ui.charts.sketch import Sketch
-from svmstudio.ui.pages.catalogue import PAGES
+from svmstudio.ui.pages.registry import PAGES
 from tests.ui.presenting.audit import present
 
 DATA = Dataset.of([(3, 4), (8, 1), (6, 6), (1, 0), (-2, 3), (-1, -2)], [1, 1, 1, -1, -1, -1])

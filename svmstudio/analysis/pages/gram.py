@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.analysis.theory.sampling import some_rows
+from svmstudio.analysis.pages.sampling import some_rows
 from svmstudio.analysis.wording import kernel_formula
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import Dataset

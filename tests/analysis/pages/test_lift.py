@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from svmstudio.analysis.pages.lift import lift_of
+from svmstudio.analysis.pages.lift_mesh import lift_mesh
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.analysis.theory.diorama import diorama_of
-from svmstudio.analysis.theory.lifting import lift_of
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
-from tests.analysis.theory.subjects import LINEAR, sample, solved
+from tests.analysis.pages.subjects import LINEAR, sample, solved
 
 MODELS = {
     "linear": LINEAR,
@@ -31,10 +31,10 @@ def test_the_plane_is_the_fitted_function(name, p, task):
     target = (x**2).sum(axis=1) + x[:, 0] * x[:, -1] - 5 * p
     data = Dataset.of(x, np.sign(target) if task == "classify" else target, task=task)
     for scaling, axes in ((Scaling(), (0, 1)), (Scaling.derived("standard", x), (1, 0))):
-        subject = solved(data, replace(MODELS[name], scaling=scaling))
-        f = subject.solution.f
+        problem = solved(data, replace(MODELS[name], scaling=scaling))
+        f = problem.solution.f
         for exact in (False, True):
-            lift = lift_of(subject, exact, axes, None)
+            lift = lift_of(problem, exact, axes, None)
             levels = lift.points @ lift.plane[:3] + lift.plane[3]
             np.testing.assert_allclose(levels, f if task == "classify" else data.y - f, atol=1e-6)
             if lift.surface:
@@ -44,23 +44,23 @@ def test_the_plane_is_the_fitted_function(name, p, task):
 
 @pytest.mark.parametrize("exact", [False, True])
 def test_the_shapes_in_the_cube_agree_with_the_model(exact):
-    subject = solved(*sample("circle"))
-    diorama = diorama_of(subject, exact, (0, 1), None)
-    normal, offset = diorama.plane[:3], diorama.plane[3]
-    assert np.abs(diorama.points).max() <= 1
-    assert np.array_equal(np.sign(diorama.points @ normal + offset), subject.data.y)
-    np.testing.assert_allclose(diorama.sheets[0] @ normal + offset, 0, atol=1e-9)
-    for side, part in diorama.sides.items():
+    problem = solved(*sample("circle"))
+    mesh = lift_mesh(problem, exact, (0, 1), None)
+    normal, offset = mesh.plane[:3], mesh.plane[3]
+    assert np.abs(mesh.points).max() <= 1
+    assert np.array_equal(np.sign(mesh.points @ normal + offset), problem.data.y)
+    np.testing.assert_allclose(mesh.sheets[0] @ normal + offset, 0, atol=1e-9)
+    for side, part in mesh.sides.items():
         assert (side * (part.facets @ normal + offset)).min() > -1e-9
-    low, high = diorama.bounds[:2].T
-    cut = low + (diorama.cut[:, :2] + 1) / 2 * (high - low)
+    low, high = mesh.bounds[:2].T
+    cut = low + (mesh.cut[:, :2] + 1) / 2 * (high - low)
     assert len(cut) > 10
-    assert np.nanmax(np.abs(subject.solution.function(cut))) < 0.05
+    assert np.nanmax(np.abs(problem.solution.function(cut))) < 0.05
 
 
 def test_without_a_solution_nothing_of_one_is_lifted():
-    subject = ShownProblem(*sample("circle"))
-    flat, bowl = (diorama_of(subject, exact, (0, 1), None) for exact in (False, True))
+    problem = ShownProblem(*sample("circle"))
+    flat, bowl = (lift_mesh(problem, exact, (0, 1), None) for exact in (False, True))
     assert set(flat.points[:, 2]) == {-1}
     assert bowl.lift.title == "Exact map: height = (x₁ − 0.5)² + (x₂ − 0.5)²"
     assert not flat.sheets

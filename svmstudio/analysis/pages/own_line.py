@@ -74,13 +74,13 @@ def as_candidate(weights: Vector, intercept: float, factor: float = 1.0, *, wide
     return Candidate((first, second), intercept * factor + 0.0, widened)
 
 
-def objective_symbol(subject: ShownProblem) -> str:
-    return "½‖β‖²" if _is_constrained(subject.settings) else f"½‖β‖² + C{subject.slack_symbol}"
+def objective_symbol(problem: ShownProblem) -> str:
+    return "½‖β‖²" if _is_constrained(problem.settings) else f"½‖β‖² + C{problem.slack_symbol}"
 
 
-def score_line(name: str, candidate: Candidate, subject: ShownProblem) -> Score:
-    """Score a line as a linear SVM with the subject's scaling, cost, exponent and class weights would."""
-    data, settings = subject.data, subject.settings
+def score_line(name: str, candidate: Candidate, problem: ShownProblem) -> Score:
+    """Score a line as a linear SVM with the problem's scaling, cost, exponent and class weights would."""
+    data, settings = problem.data, problem.settings
     band = band_of(candidate, data)
     errors = len(band.wrong)
     if band.is_shut:
@@ -88,7 +88,7 @@ def score_line(name: str, candidate: Candidate, subject: ShownProblem) -> Score:
         return Score(name, errors, None if data.test.all() else 0.0, None, None, fault)
     shortfall = 1 - data.y * band.f
     slack = np.where((shortfall > ON_MARGIN) & ~data.test, shortfall, 0.0)
-    total, norm = subject.total_slack(slack), math.hypot(*(band.weights * (settings.scaling.spread or 1)))
+    total, norm = problem.total_slack(slack), math.hypot(*(band.weights * (settings.scaling.spread or 1)))
     fault = ""
     if settings.hard_margin and total:
         inside = int(np.count_nonzero(slack))
@@ -100,11 +100,11 @@ def score_line(name: str, candidate: Candidate, subject: ShownProblem) -> Score:
     return Score(name, errors, 2 / norm if norm else math.inf, total, objective, fault)
 
 
-def score_optimum(subject: ShownProblem) -> Score | None:
-    solution, settings = subject.solution, subject.settings
+def score_optimum(problem: ShownProblem) -> Score | None:
+    solution, settings = problem.solution, problem.settings
     if not solution:
         return None
-    total = subject.total_slack(solution.slack)
+    total = problem.total_slack(solution.slack)
     if not settings.is_plain_linear or solution.norm is None:
         return Score("the optimum", solution.errors, None, total, None)
     objective = solution.norm * solution.norm / 2 if _is_constrained(settings) else solution.primal_objective

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.pages import formulation as forms
+from svmstudio.analysis.pages.formulation_tex import problem_blocks
+from svmstudio.analysis.pages.sampling import some_rows
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.analysis.theory import forms
-from svmstudio.analysis.theory.formulas import problem_blocks
-from svmstudio.analysis.theory.sampling import some_rows
 from svmstudio.core.errors import SettingError
 from svmstudio.core.kernels import Kernel
 from svmstudio.project.project import Project
-from tests.analysis.theory.subjects import sample, solved, solved_frame
+from tests.analysis.pages.subjects import sample, solved, solved_frame
 
 
 @pytest.mark.parametrize(
@@ -40,10 +40,10 @@ def test_a_budget_of_zero_becomes_the_hard_margin_where_the_cost_would_not_reach
 
 
 def test_each_form_shows_the_others():
-    subject = solved(*sample("overlapping", cost=4.0))
-    values = [forms.value_in(form, subject.settings, subject) for form in ("cost", "cost_without_half", "penalty")]
+    problem = solved(*sample("overlapping", cost=4.0))
+    values = [forms.value_in(form, problem.settings, problem) for form in ("cost", "cost_without_half", "penalty")]
     assert values == [4, 8, 0.125]
-    assert forms.value_in("budget", subject.settings, subject) == pytest.approx(subject.solution.slack.sum())
+    assert forms.value_in("budget", problem.settings, problem) == pytest.approx(problem.solution.slack.sum())
 
 
 def test_a_hidden_or_missing_answer_gives_no_budget():

@@ -19,16 +19,16 @@ from svmstudio.project.project import Project
 SAME_COST = 1e-6
 
 
-def value_in(form: TradeOff, settings: Settings, subject: ShownProblem) -> float | None:
+def value_in(form: TradeOff, settings: Settings, problem: ShownProblem) -> float | None:
     """Return the trade-off in this form, or None where that takes a solution which is not there."""
-    task, solution = subject.data.task, subject.solution
+    task, solution = problem.data.task, problem.solution
     if settings.hard_margin:
         return 0.0 if form == "budget" else trade_off.from_cost(form, task, math.inf)
     if form == settings.trade_off or "budget" not in (form, settings.trade_off):
         return trade_off.stated(replace(settings, trade_off=form), task)
     if not solution:
         return None
-    return subject.total_slack(solution.slack) if form == "budget" else trade_off.from_cost(form, task, solution.cost)
+    return problem.total_slack(solution.slack) if form == "budget" else trade_off.from_cost(form, task, solution.cost)
 
 
 def switched(frame: Frame, form: TradeOff) -> Project:

@@ -1,21 +1,11 @@
-"""The jobs of the theory views."""
+"""Typesets TeX formulas as SVG."""
 
-from collections.abc import Callable
-from typing import TypeVar
-
-from svmstudio.worker.process import JobContext
-
-T = TypeVar("T")
 INK = "#010203"
 """The colour that formulas are typeset in, for the window to replace with its own."""
 TYPE_SIZE = 20
 
 
-def call(_: JobContext, function: Callable[..., T], *arguments: object) -> T:
-    return function(*arguments)
-
-
-def typeset(_: JobContext, formulas: tuple[str, ...]) -> dict[str, str]:
+def typeset(formulas: tuple[str, ...]) -> dict[str, str]:
     """Return each TeX formula as an SVG whose baseline is y = 0."""
     import ziamath
 

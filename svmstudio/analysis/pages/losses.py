@@ -37,11 +37,11 @@ class Split:
     remark: str = ""
 
 
-def losses_of(subject: ShownProblem) -> dict[str, Loss]:
+def losses_of(problem: ShownProblem) -> dict[str, Loss]:
     """Return the losses to draw, by name. The first is the one that the points lie on."""
-    exponent, epsilon = subject.exponent, subject.settings.epsilon
+    exponent, epsilon = problem.exponent, problem.settings.epsilon
     losses = {name: loss for name, (_, loss) in MARGIN_LOSSES.items()}
-    if subject.data.task == "regress":
+    if problem.data.task == "regress":
         losses = {
             "ε-insensitive": lambda r: np.maximum(np.abs(r) - epsilon, 0),
             "absolute": np.abs,
@@ -51,36 +51,36 @@ def losses_of(subject: ShownProblem) -> dict[str, Loss]:
     return losses if exponent == 1 else {f"{name}, k = {show(exponent)}": lambda at: plain(at) ** exponent, **losses}
 
 
-def places_of(subject: ShownProblem) -> Vector:
+def places_of(problem: ShownProblem) -> Vector:
     """Return each row's margin y·f, or its residual y − f; NaN where it is held out or there is no solution."""
-    data = subject.data
-    f = subject.solution.f if subject.solution else np.nan
+    data = problem.data
+    f = problem.solution.f if problem.solution else np.nan
     return np.where(data.test, np.nan, data.y - f if data.task == "regress" else data.y * f)
 
 
-def window_of(subject: ShownProblem, places: Vector) -> Extent:
+def window_of(problem: ShownProblem, places: Vector) -> Extent:
     """Return a window that changes in steps, so that it seldom moves in a drag."""
     known = places[np.isfinite(places)]
-    if subject.data.task == "regress":
-        reach = max(float(np.abs(known).max(initial=0)), 2 * subject.settings.epsilon) or target_spread(subject.data)
+    if problem.data.task == "regress":
+        reach = max(float(np.abs(known).max(initial=0)), 2 * problem.settings.epsilon) or target_spread(problem.data)
         right = 1.1 * 2.0 ** float(np.ceil(np.log2(np.clip(reach, 1e-100, 1e102))))
         left, least = -right, 1e-100
     else:
         left, right, least = max(float(np.floor(known.min(initial=-2))), LEAST_MARGIN) - 0.2, GREATEST_MARGIN, 3.0
     with np.errstate(over="ignore"):
-        top = float(np.clip(next(iter(losses_of(subject).values()))(np.array([left]))[0], least, 1e100))
+        top = float(np.clip(next(iter(losses_of(problem).values()))(np.array([left]))[0], least, 1e100))
     return left, right, -0.06 * top, top
 
 
-def split_of(subject: ShownProblem) -> Split | None:
-    solution, settings, regress = subject.solution, subject.settings, subject.data.task == "regress"
+def split_of(problem: ShownProblem) -> Split | None:
+    solution, settings, regress = problem.solution, problem.settings, problem.data.task == "regress"
     if not solution or solution.norm is None:
         return None
-    slack, symbol, half = subject.total_slack(solution.slack), subject.slack_symbol, solution.norm * solution.norm / 2
+    slack, symbol, half = problem.total_slack(solution.slack), problem.slack_symbol, solution.norm * solution.norm / 2
     if solution.cost == np.inf:
         return Split("C" + symbol, 0.0, "½‖β‖²", half, "A hard margin allows no loss.")
     if settings.trade_off == "penalty":
-        weight = trade_off.stated(settings, subject.data.task)
+        weight = trade_off.stated(settings, problem.data.task)
         return Split(symbol, slack, "(λ/2)‖β‖²" if regress else "λ‖β‖²", weight * half * (1 if regress else 2))
     if settings.trade_off == "cost_without_half":
         return Split("γ′" + symbol, 2 * solution.cost * slack, "‖β‖²", 2 * half)

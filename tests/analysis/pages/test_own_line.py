@@ -3,20 +3,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.analysis.theory import own_line
-from svmstudio.analysis.theory.polygons import clipped
+from svmstudio.analysis.pages import own_line
+from svmstudio.analysis.pages.polygons import clipped
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.scaling import Scaling
 from svmstudio.project.view import Candidate
-from tests.analysis.theory.subjects import LINEAR, sample, solved
+from tests.analysis.pages.subjects import LINEAR, sample, solved
 
 PAIR = Dataset.of([[0, 0], [4, 0]], [-1, 1])
 
 
 def _judged(settings, *lines):
-    subject = solved(PAIR, settings)
-    scores = [own_line.score_line(name, line, subject) for name, line in zip("AB", lines, strict=False)]
-    return scores, " ".join(own_line.judgement(scores, own_line.score_optimum(subject)))
+    problem = solved(PAIR, settings)
+    scores = [own_line.score_line(name, line, problem) for name, line in zip("AB", lines, strict=False)]
+    return scores, " ".join(own_line.judgement(scores, own_line.score_optimum(problem)))
 
 
 def test_a_dragged_line_widens_to_the_nearest_point_and_a_typed_one_keeps_its_scale():
@@ -46,12 +46,12 @@ def test_lines_that_break_a_constraint_are_ruled_out():
 )
 def test_the_optimum_typed_in_ties_and_no_nearby_line_beats_it(changes):
     data, settings = sample("overlapping", **changes)
-    subject = solved(replace(data, test=np.arange(len(data)) % 7 == 0), settings)
-    best, optimum = np.append(subject.solution.weights, subject.solution.intercept), own_line.score_optimum(subject)
+    problem = solved(replace(data, test=np.arange(len(data)) % 7 == 0), settings)
+    best, optimum = np.append(problem.solution.weights, problem.solution.intercept), own_line.score_optimum(problem)
     random = np.random.default_rng(0)
     for size in (0, *[0.2] * 20):
         *weights, intercept = best + size * random.normal(size=3)
-        score = own_line.score_line("A", Candidate(tuple(weights), intercept, widened=False), subject)
+        score = own_line.score_line("A", Candidate(tuple(weights), intercept, widened=False), problem)
         if size:
             assert score.fault or score.objective > optimum.objective
         else:

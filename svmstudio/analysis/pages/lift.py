@@ -44,37 +44,37 @@ class Lift:
     """The height over a grid on the floor, where a place on the floor decides it."""
 
 
-def has_exact_map(subject: ShownProblem) -> bool:
+def has_exact_map(problem: ShownProblem) -> bool:
     """Return whether there are three coordinates, other than f itself, in which f is linear."""
-    return subject.data.task == "classify" and (_is_three_dimensional(subject) or _is_quadratic(subject))
+    return problem.data.task == "classify" and (_is_three_dimensional(problem) or _is_quadratic(problem))
 
 
-def lift_of(subject: ShownProblem, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> Lift:
+def lift_of(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> Lift:
     """`axes` are the features on the floor and `window` its least extent, where the canvas has such."""
-    if exact and has_exact_map(subject) and _is_three_dimensional(subject):
-        return _feature_space(subject)
-    axes = axes or _widest_features(subject)
-    flat = _on_the_floor(subject.data, axes, window)
-    return _bowl(subject, flat, axes) if exact and has_exact_map(subject) else _decision(subject, flat, axes)
+    if exact and has_exact_map(problem) and _is_three_dimensional(problem):
+        return _feature_space(problem)
+    axes = axes or _widest_features(problem)
+    flat = _on_the_floor(problem.data, axes, window)
+    return _bowl(problem, flat, axes) if exact and has_exact_map(problem) else _decision(problem, flat, axes)
 
 
-def _is_three_dimensional(subject: ShownProblem) -> bool:
-    kernel, p = subject.settings.kernel, subject.data.p
+def _is_three_dimensional(problem: ShownProblem) -> bool:
+    kernel, p = problem.settings.kernel, problem.data.p
     if kernel.name == "poly":
         return (p, kernel.degree, kernel.coef0) == (2, 2, 0)
-    return p == 3 and subject.settings.is_plain_linear
+    return p == 3 and problem.settings.is_plain_linear
 
 
-def _is_quadratic(subject: ShownProblem) -> bool:
-    kernel = subject.settings.kernel
-    return subject.data.p <= 2 and (
-        subject.settings.feature_map != "none" or (kernel.name, kernel.degree) == ("poly", 2)
+def _is_quadratic(problem: ShownProblem) -> bool:
+    kernel = problem.settings.kernel
+    return problem.data.p <= 2 and (
+        problem.settings.feature_map != "none" or (kernel.name, kernel.degree) == ("poly", 2)
     )
 
 
-def _widest_features(subject: ShownProblem) -> tuple[int, int]:
-    x = subject.data.x
-    if subject.data.p <= 2 or not len(x):
+def _widest_features(problem: ShownProblem) -> tuple[int, int]:
+    x = problem.data.x
+    if problem.data.p <= 2 or not len(x):
         return 0, 1
     sample = x[:: 1 + x.size // SPREAD_SAMPLE]
     first, second = sorted(np.argsort(-sample.std(axis=0), kind="stable")[:2].tolist())
@@ -106,11 +106,11 @@ def _raised(flat: Lift, heights: Vector, name: str) -> Lift:
     return replace(flat, points=np.column_stack([flat.points[:, :2], heights]), names=(*flat.names[:2], name))
 
 
-def _decision(subject: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
-    data, solution = subject.data, subject.solution
+def _decision(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
+    data, solution = problem.data, problem.solution
     if not solution:
         return replace(
-            flat, title="Height = f(x)", explanation=f"{subject.why_unsolved} So the points stay on the floor."
+            flat, title="Height = f(x)", explanation=f"{problem.why_unsolved} So the points stay on the floor."
         )
     function, regress, surface = solution.function, data.task == "regress", None
     if data.p == 1:
@@ -134,9 +134,9 @@ def _decision(subject: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
     )
 
 
-def _bowl(subject: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
+def _bowl(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
     """Take as height the second-degree terms of f. What is left of f is linear in the floor's coordinates."""
-    bounds, solution, one = np.reshape(flat.floor, (2, 2)), subject.solution, subject.data.p == 1
+    bounds, solution, one = np.reshape(flat.floor, (2, 2)), problem.solution, problem.data.p == 1
     half = (bounds[:, 1] - bounds[:, 0]) / 2
     step = 10.0 ** np.floor(np.log10(half))
     centre = np.round(bounds.mean(axis=1) / step) * step
@@ -157,7 +157,7 @@ def _bowl(subject: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
         )
     else:
         explanation = (
-            f"{subject.why_unsolved} The height is the squared distance from the middle: can a plane separate these?"
+            f"{problem.why_unsolved} The height is the squared distance from the middle: can a plane separate these?"
         )
     return replace(
         _raised(flat, height(*flat.points[:, :2].T), "height"),
@@ -193,9 +193,9 @@ def _polynomial(terms: Vector, centre: Vector, names: tuple[str, ...]) -> str:
     return text[3:] if text.startswith(" +") else "−" + text[3:]
 
 
-def _feature_space(subject: ShownProblem) -> Lift:
+def _feature_space(problem: ShownProblem) -> Lift:
     """The fitted space has three coordinates of its own: three features, or the monomials of ⟨x, x′⟩²."""
-    data, settings, solution, plane = subject.data, subject.settings, subject.solution, None
+    data, settings, solution, plane = problem.data, problem.settings, problem.solution, None
     if data.p == 3:
         points, names = data.x, (_name(data, 0), _name(data, 1), _name(data, 2))
         title, reason = "Exact: the three features themselves", "A linear kernel on three features needs no map."
@@ -213,7 +213,7 @@ def _feature_space(subject: ShownProblem) -> Lift:
                 settings.kernel.gamma * function.coefficients @ _monomials(function.support)
             )
             plane = np.append(weights, function.intercept)
-    ending = "The plane is the fitted hyperplane itself." if solution else subject.why_unsolved
+    ending = "The plane is the fitted hyperplane itself." if solution else problem.why_unsolved
     # Squares can be larger, or smaller, than any window of the canvas.
     sizes = np.abs(points[:, :2]).max(axis=0, initial=0)
     sizes[sizes < 1e-290] = 1

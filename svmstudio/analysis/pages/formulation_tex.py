@@ -27,23 +27,23 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Block:
+class FormulaBlock:
     title: str
     lines: tuple[Line, ...]
 
 
-def problem_blocks(subject: ShownProblem, notation: Notation) -> tuple[Block, ...]:
+def problem_blocks(problem: ShownProblem, notation: Notation) -> tuple[FormulaBlock, ...]:
     def written(line: Line) -> Line:
         if notation == "statistics":
             return line
         return Line(line.lead, line.tex.replace(r"\beta_0", "b").replace(r"\beta", " w").replace(r"\mu", r"\alpha"))
 
-    blocks = {"Primal": _primal(subject), "Dual": _dual(subject)}
-    return tuple(Block(title, tuple(map(written, lines))) for title, lines in blocks.items())
+    blocks = {"Primal": _primal(problem), "Dual": _dual(problem)}
+    return tuple(FormulaBlock(title, tuple(map(written, lines))) for title, lines in blocks.items())
 
 
-def _primal(subject: ShownProblem) -> list[Line]:
-    settings, regress = subject.settings, subject.data.task == "regress"
+def _primal(problem: ShownProblem) -> list[Line]:
+    settings, regress = problem.settings, problem.data.task == "regress"
     mapped = not settings.is_plain_linear
     where = Line("where", rf"f(x) = \beta_0 + \langle {'h(x)' if mapped else 'x'}, \beta\rangle")
     rule = r"|y_i - f(x_i)| \le \varepsilon" if regress else r"y_i f(x_i) \ge 1"
@@ -51,7 +51,7 @@ def _primal(subject: ShownProblem) -> list[Line]:
         lines = [Line("minimise", _HALF + _NORM), Line("subject to", rule), where]
         widest = Line("or maximise", r"M \;\text{with}\; \|\beta\|= 1,\;\; y_i f(x_i) \ge M")
         return lines if regress else [*lines, widest]
-    weight, power = r"c_i\," * subject.is_weighted, "^k" * (subject.exponent != 1)
+    weight, power = r"c_i\," * problem.is_weighted, "^k" * (problem.exponent != 1)
     if settings.trade_off == "penalty":
         shortfall = r"|y_i - f(x_i)| - \varepsilon" if regress else r"1 - y_i f(x_i)"
         penalty = r"\tfrac{\lambda}{2}" if regress else r"\lambda"
@@ -63,21 +63,21 @@ def _primal(subject: ShownProblem) -> list[Line]:
     return [Line("minimise", objective), Line("subject to", rule), where]
 
 
-def _dual(subject: ShownProblem) -> list[Line]:
-    settings, regress = subject.settings, subject.data.task == "regress"
+def _dual(problem: ShownProblem) -> list[Line]:
+    settings, regress = problem.settings, problem.data.task == "regress"
     form = "hard" if settings.hard_margin else settings.trade_off
-    size, cost = "|a_i|" if regress else r"\mu_i", "C" + " c_i" * subject.is_weighted
+    size, cost = "|a_i|" if regress else r"\mu_i", "C" + " c_i" * problem.is_weighted
     pairs = rf"{_HALF}\,\Sigma_{{i,j}}\, "
     if regress:
         objective = rf"{_SUM}(y_i a_i - \varepsilon|a_i|) - {pairs} a_i a_j K(x_i, x_j)"
     else:
         objective = rf"{_SUM}\mu_i - {pairs}\mu_i \mu_j y_i y_j K(x_i, x_j)"
     lines = [Line("maximise", objective + r" - Ct" * (form == "budget"))]
-    if subject.exponent == 2:
+    if problem.exponent == 2:
         lines.append(Line("", rf"- {_SUM}{size}^2 / (4{cost})"))
-    elif subject.exponent != 1:
+    elif problem.exponent != 1:
         lines.append(Line("", rf"- (k - 1){_SUM}{cost}\,({size} / (k{cost}))^{{k/(k-1)}}"))
-    if form != "hard" and subject.exponent == 1:
+    if form != "hard" and problem.exponent == 1:
         rules = [rf"|a_i| \le {cost}" if regress else rf"0 \le \mu_i \le {cost}"]
     else:
         rules = [] if regress else [r"\mu_i \ge 0"]
@@ -99,11 +99,11 @@ def _dual(subject: ShownProblem) -> list[Line]:
     ]
 
 
-def problem_remarks(subject: ShownProblem) -> str:
+def problem_remarks(problem: ShownProblem) -> str:
     """Return what the symbols leave unsaid."""
-    settings = subject.settings
+    settings = problem.settings
     remarks = {
-        "cᵢ is the weight of point i's class.": subject.is_weighted,
+        "cᵢ is the weight of point i's class.": problem.is_weighted,
         "C is a variable here: the budget's own multiplier.": settings.trade_off == "budget"
         and not settings.hard_margin,
         "x stands for the scaled features.": settings.scaling.kind != "none",

@@ -4,14 +4,13 @@ from PySide6.QtCore import QByteArray, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 from PySide6.QtSvg import QSvgRenderer
 
-from svmstudio.analysis.theory.formulas import Block
-from svmstudio.core.errors import StudioError
+from svmstudio.analysis.pages.formulation_tex import FormulaBlock
+from svmstudio.analysis.pages.typesetting import INK, TYPE_SIZE, typeset
 from svmstudio.ui.charts.marks import Stroke
 from svmstudio.ui.charts.sketch import Sketch
+from svmstudio.ui.pages.job import PageJob
+from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.parts import SessionChart
-from svmstudio.ui.runner import Runner
-from svmstudio.ui.session import Session
-from svmstudio.worker.theory import INK, TYPE_SIZE, typeset
 
 # Heights, in units of the type size.
 LINE, TITLE = 1.5, 1.4
@@ -19,12 +18,13 @@ LARGEST_TYPE = 1.45
 """In units of the window's text size."""
 
 
-class Sheet(SessionChart):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "The primal and the dual")
+class FormulaChart(SessionChart):
+    def __init__(self, page: Page) -> None:
+        super().__init__(page.session, "The primal and the dual")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.blocks: tuple[Block, ...] = ()
-        self._runner, self._failure = Runner(self), ""
+        self.blocks: tuple[FormulaBlock, ...] = ()
+        self._job: PageJob[dict[str, str]] = PageJob(page)
+        self._job.changed.connect(self._keep_typeset)
         self._sources: dict[str, str] = {}
         self._renderers: dict[tuple[str, str], QSvgRenderer] = {}
 
@@ -38,18 +38,18 @@ class Sheet(SessionChart):
         """The sheet's height, in units of the type size."""
         return sum(TITLE + LINE * len(block.lines) for block in self.blocks) + 0.3
 
-    def show_blocks(self, blocks: tuple[Block, ...]) -> None:
+    def show_blocks(self, blocks: tuple[FormulaBlock, ...]) -> None:
         if blocks != self.blocks:
-            self.blocks, self._failure = blocks, ""
+            self.blocks = blocks
             lines = (f"{block.title}: {line.lead} {line.tex}" for block in blocks for line in block.lines)
             self.setAccessibleDescription("\n".join(lines))
-            if self.missing:
-                self._runner.submit(typeset, self.missing, done=self._receive, failed=self._fail)
             self.redraw()
+        if self.missing:
+            self._job.ask(typeset, self.missing)
 
     def draw_contents(self, sketch: Sketch) -> None:
         if self.missing or not self.blocks:
-            sketch.message(self._failure or "Typesetting…")
+            sketch.message(self._job.failure or "Typesetting…")
             return
         theme, rect, pixels = self.theme, sketch.mapping.rect, sketch.in_pixels()
         lines, edge = [line for block in self.blocks for line in block.lines], 7 * theme.scale
@@ -83,10 +83,6 @@ class Sheet(SessionChart):
             self._renderers[key] = QSvgRenderer(QByteArray(source.replace(INK, self.theme.ink).encode()))
         return self._renderers[key]
 
-    def _receive(self, sources: dict[str, str]) -> None:
-        self._sources |= sources
-        self.redraw()
-
-    def _fail(self, error: StudioError) -> None:
-        self._failure = str(error)
+    def _keep_typeset(self) -> None:
+        self._sources |= self._job.result or {}
         self.redraw()

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.analysis.theory import kernel_matrix as matrices
+from svmstudio.analysis.pages import gram as matrices
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.settings import Settings
-from tests.analysis.theory.subjects import LINEAR, sample, solved
+from tests.analysis.pages.subjects import LINEAR, sample, solved
 
 PAIR = Dataset.of([[1, 2], [3, -1]], [-1, 1])
 
@@ -41,11 +41,11 @@ def test_a_map_too_long_to_write_out_is_counted():
 
 def test_h_is_the_matrix_of_the_dual():
     data, settings = sample("moons", 40)
-    subject = solved(replace(data, test=np.arange(40) % 5 == 0), settings)
-    matrix = matrices.kernel_matrix(subject.data, settings, ())
-    mu = subject.solution.mu[matrix.ids - 1]
+    problem = solved(replace(data, test=np.arange(40) % 5 == 0), settings)
+    matrix = matrices.kernel_matrix(problem.data, settings, ())
+    mu = problem.solution.mu[matrix.ids - 1]
     assert len(mu) == matrix.training == 32
-    assert mu.sum() - mu @ matrix.h @ mu / 2 == pytest.approx(subject.solution.dual_objective)
+    assert mu.sum() - mu @ matrix.h @ mu / 2 == pytest.approx(problem.solution.dual_objective)
 
 
 def test_a_large_matrix_is_a_sample_that_holds_the_selection():

@@ -1,11 +1,13 @@
 """The path over C as curves that are quick to draw."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.tuning.path import CostPath
+from svmstudio.project.project import Project
 
 # More segments than this could not be redrawn for every frame of a drag.
 MOST_SEGMENTS = 20_000
@@ -29,6 +31,13 @@ class PathCurves:
     @property
     def progress(self) -> float:
         return self.path.progress
+
+
+def trace(project: Project, cancelled: Callable[[], bool]) -> Iterator[CostPath]:
+    """Trace the project's path over C, and yield the path so far."""
+    from svmstudio.core.tuning.path_tracing import trace_path
+
+    return trace_path(project.data, project.settings, cancelled)
 
 
 def curves_of(path: CostPath) -> PathCurves:

@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from svmstudio.analysis.theory import losses
-from tests.analysis.theory.subjects import sample, solved
+from svmstudio.analysis.pages import losses
+from tests.analysis.pages.subjects import sample, solved
 
 
 def test_the_five_losses():
@@ -24,8 +24,8 @@ def test_the_five_losses():
 @pytest.mark.parametrize("changes", [{}, {"slack_exponent": 2.5, "class_weights": (2, 1)}])
 def test_the_points_lie_on_the_loss_and_the_parts_add_up_to_the_objective(name, changes):
     for form, factor in (("cost", 1), ("cost_without_half", 2), ("penalty", 1 / 3)):
-        subject = solved(*sample(name, 40, cost=3.0, trade_off=form, **changes))
-        own_loss, split = next(iter(losses.losses_of(subject).values())), losses.split_of(subject)
-        expected = subject.solution.slack**subject.exponent
-        np.testing.assert_allclose(own_loss(losses.places_of(subject)), expected, atol=1e-6)
-        assert split.loss + split.penalty == pytest.approx(factor * subject.solution.primal_objective)
+        problem = solved(*sample(name, 40, cost=3.0, trade_off=form, **changes))
+        own_loss, split = next(iter(losses.losses_of(problem).values())), losses.split_of(problem)
+        expected = problem.solution.slack**problem.exponent
+        np.testing.assert_allclose(own_loss(losses.places_of(problem)), expected, atol=1e-6)
+        assert split.loss + split.penalty == pytest.approx(factor * problem.solution.primal_objective)

@@ -1,10 +1,10 @@
-"""Draws a diorama from one side, far things first. The plane parts the space, so each half is drawn by itself."""
+"""Draws a mesh from one side, far things first. The plane parts the space, so each half is drawn by itself."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from svmstudio.analysis.theory.diorama import Diorama, Side
+from svmstudio.analysis.pages.lift_mesh import LiftMesh, Side
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.model import State
 from svmstudio.core.numbers import show
@@ -51,23 +51,23 @@ class Camera:
         return 1 if (plane[:3] * (self.rise, self.rise, 1 / TALL)) @ self.towards >= 0 else -1
 
 
-class Scenery:
-    def __init__(self, sketch: Sketch, diorama: Diorama, camera: Camera, rows: Indices, selected: Indices) -> None:
+class LiftPainter:
+    def __init__(self, sketch: Sketch, mesh: LiftMesh, camera: Camera, rows: Indices, selected: Indices) -> None:
         self._sketch, self._theme = sketch.in_pixels(), sketch.theme
-        self._diorama, self._camera, self._rows, self._selected = diorama, camera, rows, selected
-        data = diorama.subject.data
+        self._mesh, self._camera, self._rows, self._selected = mesh, camera, rows, selected
+        data = mesh.problem.data
         self._regress = data.task == "regress"
         self._labels = np.ones(len(rows)) if self._regress else data.y[rows]
 
     def draw(self) -> None:
-        diorama, near = self._diorama, self._camera.side_of(self._diorama.plane)
-        sides = np.where(diorama.points[self._rows] @ diorama.plane[:3] + diorama.plane[3] >= 0, 1, -1)
+        mesh, near = self._mesh, self._camera.side_of(self._mesh.plane)
+        sides = np.where(mesh.points[self._rows] @ mesh.plane[:3] + mesh.plane[3] >= 0, 1, -1)
         self._draw_floor()
         self._draw_axes()
         self._draw_shadows()
         for side in (-near, near):
-            if side in diorama.sides:
-                self._draw_surface(diorama.sides[side], side)
+            if side in mesh.sides:
+                self._draw_surface(mesh.sides[side], side)
             if side != near:
                 self._draw_plane()
         # Under two or three translucent sheets a point would lose its colour, so those beyond the plane are only paler.
@@ -78,7 +78,7 @@ class Scenery:
         self._draw_selection()
 
     def _cut(self) -> Matrix:
-        cut = self._diorama.cut
+        cut = self._mesh.cut
         return np.where(np.abs(cut[:, 2:]) <= 1, cut, np.nan)
 
     def _faintly(self, opacity: float, places: Matrix, stroke: Stroke) -> None:
@@ -93,9 +93,9 @@ class Scenery:
 
     def _draw_shadows(self) -> None:
         """Draw the canvas's picture on the floor, and the way up from it."""
-        theme, camera, points = self._theme, self._camera, self._diorama.points[self._rows]
+        theme, camera, points = self._theme, self._camera, self._mesh.points[self._rows]
         shadows = camera.pixels(_dropped(points))
-        self._faintly(1 - 0.55 * camera.rise, _dropped(self._diorama.cut), Stroke(theme.ink, 1.6))
+        self._faintly(1 - 0.55 * camera.rise, _dropped(self._mesh.cut), Stroke(theme.ink, 1.6))
         self._sketch.painter.setOpacity(0.35)
         for label in (-1, 1):
             self._sketch.markers(shadows[self._labels == label], class_marker(theme, label, 4.5))
@@ -106,7 +106,7 @@ class Scenery:
 
     def _draw_axes(self) -> None:
         """Number the two floor edges nearest the eye, and the upright edge furthest to the left."""
-        camera, names, theme = self._camera, self._diorama.lift.names, self._theme
+        camera, names, theme = self._camera, self._mesh.lift.names, self._theme
         middle = camera.pixels(np.array([0.0, 0.0, -1.0]))
         for axis in (0, 1):
             edge = np.full((2, 3), -1.0)
@@ -120,7 +120,7 @@ class Scenery:
             self._draw_axis(2, edge, np.array([-1.0, 0.0]))
 
     def _draw_axis(self, axis: int, edge: Matrix, away: Vector) -> None:
-        theme, name, (low, high) = self._theme, self._diorama.lift.names[axis], self._diorama.bounds[axis].tolist()
+        theme, name, (low, high) = self._theme, self._mesh.lift.names[axis], self._mesh.bounds[axis].tolist()
         start, end = self._camera.pixels(edge)
         if not name or np.hypot(*(end - start)) < 4 * theme.text_px:
             return
@@ -149,7 +149,7 @@ class Scenery:
 
     def _draw_surface(self, part: Side, side: int) -> None:
         theme, camera, painter = self._theme, self._camera, self._sketch.painter
-        colour = theme.of_class(side) if self._diorama.sheets and not self._regress else theme.tint(theme.ink, 0.45)
+        colour = theme.of_class(side) if self._mesh.sheets and not self._regress else theme.tint(theme.ink, 0.45)
         corners = camera.staged(part.facets)
         normals = np.cross(corners, np.roll(corners, -1, axis=1)).sum(axis=1)
         lit = np.abs(normals @ LIGHT) / (np.linalg.norm(normals, axis=1) + 1e-12)
@@ -171,7 +171,7 @@ class Scenery:
 
     def _draw_plane(self) -> None:
         theme, rise = self._theme, self._camera.rise
-        for level, outline in self._diorama.sheets.items():
+        for level, outline in self._mesh.sheets.items():
             closed = np.vstack([outline, outline[:1]])
             if level:
                 self._faintly(0.55 * rise, closed, margin_stroke(theme, 1 if self._regress else level))
@@ -180,10 +180,10 @@ class Scenery:
                 self._faintly(rise, closed, Stroke(theme.accent, 1.6))
 
     def _draw_points(self, chosen: Indices) -> None:
-        theme, subject, rows = self._theme, self._diorama.subject, self._rows[chosen]
-        projected, labels = self._camera.project(self._diorama.points[rows]), self._labels[chosen]
-        size, held_out = 0.85 * point_size(len(self._rows)) / theme.scale**0.5, subject.data.test[rows]
-        states = subject.solution.states[rows] if subject.solution else np.zeros(len(rows))
+        theme, problem, rows = self._theme, self._mesh.problem, self._rows[chosen]
+        projected, labels = self._camera.project(self._mesh.points[rows]), self._labels[chosen]
+        size, held_out = 0.85 * point_size(len(self._rows)) / theme.scale**0.5, problem.data.test[rows]
+        states = problem.solution.states[rows] if problem.solution else np.zeros(len(rows))
         states = np.where(states == State.MISCLASSIFIED, State.BOUND, states)
         for slab in np.array_split(np.argsort(projected[:, 2]), SLABS):
             pixels = projected[slab, :2]
@@ -194,7 +194,7 @@ class Scenery:
                 self._sketch.markers(pixels[states[slab] == state], ring(theme, state, size * 1.45))
 
     def _draw_selection(self) -> None:
-        theme, points = self._theme, self._diorama.points[np.intersect1d(self._selected, self._rows)]
+        theme, points = self._theme, self._mesh.points[np.intersect1d(self._selected, self._rows)]
         pixels = self._camera.pixels(points)
         if len(points) <= MOST_STEMS:
             self._sketch.segments(self._camera.pixels(_dropped(points)), pixels, Stroke(theme.accent, 1.3))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.analysis.field import CEILING, trace
+from svmstudio.analysis.pages.lift import Lift, lift_of
+from svmstudio.analysis.pages.polygons import clipped
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.analysis.theory.lifting import Lift, lift_of
-from svmstudio.analysis.theory.polygons import clipped
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.project.view import Extent
 
@@ -29,8 +29,8 @@ class Side:
 
 
 @dataclass(frozen=True, eq=False)
-class Diorama:
-    subject: ShownProblem
+class LiftMesh:
+    problem: ShownProblem
     lift: Lift
     bounds: Matrix
     """What the cube's faces stand for: the least and the greatest of each coordinate."""
@@ -44,17 +44,17 @@ class Diorama:
     """Where the plane meets the surface."""
 
 
-def effort_of(subject: ShownProblem) -> float:
-    """Return roughly how many elementwise operations the surface takes. The rest of a diorama is quick."""
-    function = subject.solution.function if subject.solution else None
-    terms = len(function.rows) if function and not function.plane and subject.data.p <= 2 else 0
-    return terms * NODES * (10 if subject.settings.kernel.always_definite else NODES)
+def effort_of(problem: ShownProblem) -> float:
+    """Return roughly how many elementwise operations the surface takes. The rest of a mesh is quick."""
+    function = problem.solution.function if problem.solution else None
+    terms = len(function.rows) if function and not function.plane and problem.data.p <= 2 else 0
+    return terms * NODES * (10 if problem.settings.kernel.always_definite else NODES)
 
 
-def diorama_of(subject: ShownProblem, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> Diorama:
+def lift_mesh(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> LiftMesh:
     with np.errstate(all="ignore"):
-        lift = lift_of(subject, exact, axes, window)
-        margin = subject.settings.epsilon if subject.data.task == "regress" else 1.0
+        lift = lift_of(problem, exact, axes, window)
+        margin = problem.settings.epsilon if problem.data.task == "regress" else 1.0
         grid = np.linspace(*lift.floor[:2], NODES), np.linspace(*lift.floor[2:], NODES)
         heights = np.nan_to_num(lift.surface(*grid)) if lift.surface else None
         bounds = np.array([lift.floor[:2], lift.floor[2:], _height_range(lift, heights)])
@@ -70,7 +70,7 @@ def diorama_of(subject: ShownProblem, exact: bool, axes: tuple[int, int] | None,
             sides, cut = _surface(((heights - centre[2]) / half[2]).clip(-CEILING, CEILING), plane)
         points = (lift.points - centre) / half
         points[~np.isfinite(points)] = np.nan
-    return Diorama(subject, replace(lift, surface=None), bounds, points, plane, sheets, sides, cut)
+    return LiftMesh(problem, replace(lift, surface=None), bounds, points, plane, sheets, sides, cut)
 
 
 def _height_range(lift: Lift, surface: Matrix | None) -> tuple[float, float]:

@@ -6,18 +6,18 @@ from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Indices, Matrix
 
 
-def support_columns(subject: ShownProblem) -> dict[int, Indices]:
+def support_columns(problem: ShownProblem) -> dict[int, Indices]:
     """Return the support vectors' rows that pull f up (+1) and down (−1), the largest multiplier first."""
-    if not subject.solution:
+    if not problem.solution:
         return {}
-    function = subject.solution.function
+    function = problem.solution.function
     order = np.argsort(-np.abs(function.coefficients), kind="stable")
     return {side: function.rows[order[function.coefficients[order] * side > 0]] for side in (1, -1)}
 
 
-def weight_image(subject: ShownProblem) -> Matrix | None:
+def weight_image(problem: ShownProblem) -> Matrix | None:
     """Return β as an image with values from −1 to 1, where β has one weight for each pixel."""
-    solution, shape = subject.solution, subject.data.image_shape
-    if not (solution and shape) or solution.weights is None or subject.settings.feature_map != "none":
+    solution, shape = problem.solution, problem.data.image_shape
+    if not (solution and shape) or solution.weights is None or problem.settings.feature_map != "none":
         return None
     return np.reshape(solution.weights / (np.abs(solution.weights).max() or 1), shape)

@@ -1,11 +1,22 @@
-"""What the window and the command line say about a cross-validation."""
+"""The Tuning page: a cross-validation, and what the window and the command line say about it."""
 
 import math
+from collections.abc import Callable, Iterator
 
 from svmstudio.core.numbers import show
-from svmstudio.core.tuning.grid import Cell, Search
+from svmstudio.core.tuning.grid import Cell, Grid, Search
+from svmstudio.project.project import Project
 
 NO_SCORES = "No setting reached the optimum in every fold. Scale the features, or choose another kernel."
+
+
+def search_grid(project: Project, cancelled: Callable[[], bool]) -> Iterator[Search]:
+    """Cross-validate the grid that the project's view asks for, and yield the scores so far."""
+    from svmstudio.core.tuning.cross_validation import cross_validate
+
+    tuning = project.view.tuning
+    grid = Grid.suited_to(project.data, project.settings, tuning.over_gamma, tuning.shift)
+    return cross_validate(project.data, project.settings, grid, tuning.folds, tuning.seed, cancelled)
 
 
 def measure_name(search: Search) -> str:

@@ -18,9 +18,9 @@ def solved_frame(project):
 
 
 def solved(data, settings):
-    subject = solved_frame(Project(data, settings)).problem
-    assert subject.solution
-    return subject
+    problem = solved_frame(Project(data, settings)).problem
+    assert problem.solution
+    return problem
 
 
 def sample(name, size=None, **changes):

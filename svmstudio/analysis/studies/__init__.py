@@ -1,1 +1,0 @@
-"""What is drawn and said of many fits: tuning, the path and the gallery."""

@@ -1,1 +1,0 @@
-"""What the theory views show of one solved model."""

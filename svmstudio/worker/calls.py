@@ -1,0 +1,40 @@
+"""Jobs that run a function which knows nothing of the worker."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from svmstudio.worker.process import JobContext
+
+T = TypeVar("T")
+
+# The least time between two reports of progress.
+REPORT_SECONDS = 0.1
+# Reporting may take at most about this part of the time.
+REPORT_SHARE = 0.15
+
+
+def call(_: JobContext, function: Callable[..., T], *arguments: object) -> T:
+    return function(*arguments)
+
+
+def stream(
+    context: JobContext,
+    generator: Callable[..., Iterator[Any]],
+    summarise: Callable[[Any], object] | None,
+    *arguments: object,
+) -> object:
+    """Run `generator(*arguments, cancelled)`, report some of its states as progress, and return the last.
+
+    The first state is always reported. `summarise` converts only the states that are sent.
+    The result is None if there was no state.
+    """
+    summarise = summarise or (lambda state: state)
+    next_report = 0.0
+    state = None
+    for state in generator(*arguments, context.cancelled):
+        start = time.monotonic()
+        if start >= next_report:
+            context.report(summarise(state))
+            next_report = start + max(REPORT_SECONDS, (time.monotonic() - start) / REPORT_SHARE)
+    return None if state is None else summarise(state)

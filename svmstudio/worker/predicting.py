@@ -1,0 +1,39 @@
+"""The jobs that try the model on a further file."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.decision import DecisionFunction
+from svmstudio.core.metrics import predicted_labels
+from svmstudio.worker.process import JobContext
+
+if TYPE_CHECKING:
+    from svmstudio.files.readers.matching import Matched
+
+
+def read_test_file(context: JobContext, path: Path, data: Dataset) -> "Matched":
+    from svmstudio.files.readers.matching import read_matching
+
+    return read_matching(path, data, labelled=True, progress=context.report)
+
+
+def predict_file(context: JobContext, source: Path, target: Path, data: Dataset, function: DecisionFunction) -> str:
+    """Save each row of the source with its line number and its prediction, and return what to tell the user."""
+    from svmstudio.files.phrases import counted
+    from svmstudio.files.readers.matching import read_matching
+    from svmstudio.files.writers.points import write_points_csv
+
+    matched = read_matching(source, data, labelled=False, progress=context.report)
+    f = matched.decision_values(data, function)
+    columns, names = [matched.lines, matched.x], ("line", *data.feature_names, *matched.extra_features)
+    if data.task == "classify":
+        columns, names, f = [*columns, f], (*names, "f(x)"), predicted_labels(f)
+    title = f"predicted {data.target_name}"
+    rows = Dataset.of(
+        np.column_stack(columns), f, names, task=data.task, target_name=title, class_names=data.class_names
+    )
+    write_points_csv(target, rows)
+    return " ".join([f"Saved {counted(len(rows), 'prediction')} to {target.name}.", *matched.notes])
