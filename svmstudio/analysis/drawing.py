@@ -11,12 +11,12 @@ from svmstudio.analysis.field import (
     Curves,
     Field,
     Surface,
-    nodes,
+    field_and_contours,
+    grid_nodes,
     shade,
-    straight,
-    survey,
-    trace,
-    upright,
+    straight_line,
+    trace_contours,
+    vertical_lines,
 )
 from svmstudio.analysis.projection import Anchor, Layout, drawn_features, feature_positions, layout_of
 from svmstudio.analysis.viewport import Viewport
@@ -52,8 +52,8 @@ def margin_drawing(layout: Layout, viewport: Viewport, epsilon: float) -> Drawin
     if layout is Layout.RESIDUAL:
         left, right, _, _ = viewport.window
         return Drawing(curves=Curves(*(np.array([[left, at], [right, at]]) for at in (0, epsilon, -epsilon))))
-    across, _ = nodes(viewport, 2)
-    lines = (upright(np.array([level]), viewport) for level in (0.0, 1.0, -1.0))
+    across, _ = grid_nodes(viewport, 2)
+    lines = (vertical_lines(np.array([level]), viewport) for level in (0.0, 1.0, -1.0))
     return Drawing(_stripes(across, across, viewport), Curves(*lines))
 
 
@@ -70,7 +70,7 @@ class DrawingBuilder:
         with np.errstate(all="ignore"):
             extras = self._references()
             if ghost and ghost.norm != 0:
-                extras["ghost"] = self._zeros(ghost.function)
+                extras["pinned"] = self._zeros(ghost.function)
             return replace(self._model(solution) if solution else Drawing(), extras=extras)
 
     def _model(self, solution: Solution) -> Drawing:
@@ -82,11 +82,11 @@ class DrawingBuilder:
         if self._layout is Layout.LINE:
             graph = self._graph(function, pinned)
             even = self._graph(function, NO_CURVE)
-            curves = Curves(*(upright(_crossings(graph, level), self._viewport) for level in (0, 1, -1)))
+            curves = Curves(*(vertical_lines(_crossings(graph, level), self._viewport) for level in (0, 1, -1)))
             drawing = Drawing(_stripes(even[:, 0], even[:, 1], self._viewport), curves, graph)
         else:
             pinned = pinned if data.p == 2 else NO_CURVE
-            shaded, curves = survey(self._surface(function), self._viewport, pinned, self._cell(function))
+            shaded, curves = field_and_contours(self._surface(function), self._viewport, pinned, self._cell(function))
             drawing = Drawing(shaded, curves, share=self._share(solution))
         return replace(drawing, curves=None) if solution.norm == 0 else drawing
 
@@ -105,15 +105,15 @@ class DrawingBuilder:
         return x
 
     def _graph(self, function: DecisionFunction, pinned: Matrix) -> Matrix:
-        across = np.union1d(nodes(self._viewport, 2)[0], pinned[:, 0])
+        across = np.union1d(grid_nodes(self._viewport, 2)[0], pinned[:, 0])
         return np.column_stack([across, function(self._along(across))])
 
     def _zeros(self, function: DecisionFunction) -> Matrix:
         if self._layout is Layout.PLANE:
-            across, up = nodes(self._viewport, self._cell(function))
-            return trace(across, up, self._surface(function)(across, up), (0,))[0]
+            across, up = grid_nodes(self._viewport, self._cell(function))
+            return trace_contours(across, up, self._surface(function)(across, up), (0,))[0]
         graph = self._graph(function, NO_CURVE)
-        return graph if self._layout is Layout.CURVE else upright(_crossings(graph, 0), self._viewport)
+        return graph if self._layout is Layout.CURVE else vertical_lines(_crossings(graph, 0), self._viewport)
 
     def _share(self, solution: Solution) -> Field | None:
         view, function = self._project.view, solution.function
@@ -122,7 +122,7 @@ class DrawingBuilder:
         chosen = np.isin(function.rows, self._project.data.rows_of(view.selection))
         if not chosen.any():
             return None
-        across, up = nodes(self._viewport)
+        across, up = grid_nodes(self._viewport)
         term = self._surface(function.restricted_to(chosen))(across, up)
         return shade(across, up, 4 * term / (np.abs(term).max() or 1), flat_sides=False)
 
@@ -132,20 +132,22 @@ class DrawingBuilder:
         if data.p != len(self._features):
             return found
         truth = SAMPLES[view.truth].truth if view.truth in SAMPLES and "truth" in view.layers else None
-        across, up = nodes(self._viewport)
+        across, up = grid_nodes(self._viewport)
         if truth and self._layout is Layout.CURVE:
             found["truth"] = np.column_stack([across, truth(across[:, None])])
         if self._layout is not Layout.PLANE:
             return found
         if truth:
             grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)[:, self._features]
-            found["truth"] = trace(across, up, truth(grid).reshape(len(up), len(across)), (0,))[0]
+            found["truth"] = trace_contours(across, up, truth(grid).reshape(len(up), len(across)), (0,))[0]
         return found | self._baselines(data.training, view.layers)
 
     def _baselines(self, data: Dataset, layers: frozenset[Layer]) -> dict[str, Matrix]:
         methods = {"logistic": logistic_regression, "lda": discriminant}
         wanted = [name for name in methods if name in layers and len(set(data.y.tolist())) == 2]
-        return {name: straight(*methods[name](data.x[:, self._features], data.y), self._viewport) for name in wanted}
+        return {
+            name: straight_line(*methods[name](data.x[:, self._features], data.y), self._viewport) for name in wanted
+        }
 
 
 def _stripes(across: Vector, f: Vector, viewport: Viewport) -> Field:

@@ -45,7 +45,7 @@ class Curves:
     lower: Matrix
 
 
-def nodes(viewport: Viewport, cell: float = CELL_PIXELS) -> tuple[Vector, Vector]:
+def grid_nodes(viewport: Viewport, cell: float = CELL_PIXELS) -> tuple[Vector, Vector]:
     left, right, bottom, top = viewport.window
     columns, rows = (max(int(size / cell), 2) + 1 for size in (viewport.width, viewport.height))
     return np.linspace(left, right, columns), np.linspace(bottom, top, rows)
@@ -68,7 +68,7 @@ def shade(across: Vector, up: Vector, f: Matrix, *, flat_sides: bool = True) -> 
     return Field((across[0] - dx, across[-1] + dx, up[0] - dy, up[-1] + dy), codes[::-1].astype(np.uint16))
 
 
-def trace(across: Vector, up: Vector, f: Matrix, levels: tuple[float, ...]) -> list[Matrix]:
+def trace_contours(across: Vector, up: Vector, f: Matrix, levels: tuple[float, ...]) -> list[Matrix]:
     import contourpy
 
     tracer = contourpy.contour_generator(across, up, _finite(f), line_type="ChunkCombinedNan")
@@ -77,9 +77,11 @@ def trace(across: Vector, up: Vector, f: Matrix, levels: tuple[float, ...]) -> l
     return [NO_CURVE if lines is None else _thinned(np.asarray(lines, dtype=np.float64), cell) for lines in found]
 
 
-def survey(surface: Surface, viewport: Viewport, pinned: Matrix, cell: float = CELL_PIXELS) -> tuple[Field, Curves]:
+def field_and_contours(
+    surface: Surface, viewport: Viewport, pinned: Matrix, cell: float = CELL_PIXELS
+) -> tuple[Field, Curves]:
     """Return the field and its three contours. Those pass through `pinned`, the points at which f is ±1."""
-    across, up = nodes(viewport, cell)
+    across, up = grid_nodes(viewport, cell)
     f = surface(across, up)
     field = shade(across, up, f)
     missed = _missed(pinned[viewport.holds(pinned)], across, up, _finite(f), cell)
@@ -88,16 +90,16 @@ def survey(surface: Surface, viewport: Viewport, pinned: Matrix, cell: float = C
         f = surface(across, up)
         # A lone support vector can be the very peak of f. Rounding must not decide whether its margin exists.
         f[np.searchsorted(up, missed[:, 1]), np.searchsorted(across, missed[:, 0])] *= 1 + PEAK_LIFT
-    return field, Curves(*trace(across, up, f, (0, 1, -1)))
+    return field, Curves(*trace_contours(across, up, f, (0, 1, -1)))
 
 
-def upright(places: Vector, viewport: Viewport) -> Matrix:
+def vertical_lines(places: Vector, viewport: Viewport) -> Matrix:
     """Return vertical lines across the whole viewport."""
     _, _, bottom, top = viewport.window
     return np.column_stack([np.repeat(places, 3), np.tile([bottom, top, np.nan], len(places))])
 
 
-def straight(weights: Vector, intercept: float, viewport: Viewport) -> Matrix:
+def straight_line(weights: Vector, intercept: float, viewport: Viewport) -> Matrix:
     """Return the line intercept + weights·x = 0, long enough to cross the viewport."""
     left, right, bottom, top = viewport.window
     centre, size = np.array([left + right, bottom + top]) / 2, np.array([right - left, top - bottom])

@@ -12,7 +12,7 @@ from svmstudio.analysis.drawing import Drawing
 from svmstudio.analysis.hulls import Hulls
 from svmstudio.analysis.projection import Anchor, Layout, drawn_features, feature_positions, is_slice, layout_of
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.analysis.viewport import BLANK, is_square_enough, window_round
+from svmstudio.analysis.viewport import BLANK, is_square_enough, window_around
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import Dataset
@@ -128,7 +128,7 @@ class Frame:
             return drawing
         extras = dict(drawing.extras)
         if self.project.view.ghost == PinnedModel(self.project.data, self.project.settings):
-            extras.pop("ghost", None)
+            extras.pop("pinned", None)
         return Drawing(extras=extras)
 
     @property
@@ -194,17 +194,17 @@ class Frame:
         points = self.positions
         settings = self.project.settings
         if self.layout is Layout.PLANE:
-            return window_round(points, shared_units=settings.scaling.kind == "none")
+            return window_around(points, shared_units=settings.scaling.kind == "none")
         if self.layout is Layout.LINE:
-            left, right, _, _ = window_round(points)
+            left, right, _, _ = window_around(points)
             return left, right, -2.5, 2.5
         if self.layout is Layout.CURVE:
-            return window_round(points)
+            return window_around(points)
         if self.layout is Layout.MARGIN:
             both_margins = [[-1.2, 0], [1.2, 0]]
-            return window_round(np.vstack([points, both_margins]))
+            return window_around(np.vstack([points, both_margins]))
         tube_edges = points[:1] * [1, 0] + [[0, settings.epsilon], [0, -settings.epsilon]]
-        return window_round(np.vstack([points, tube_edges]))
+        return window_around(np.vstack([points, tube_edges]))
 
     @cached_property
     def window(self) -> Extent:

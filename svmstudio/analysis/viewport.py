@@ -4,6 +4,7 @@ A project keeps the least window to show. Where that window is nearly square, it
 to make the aspect 1:1. Panning and zooming keep its proportions, so an edit never changes the aspect.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,7 +52,7 @@ def is_square_enough(window: Extent) -> bool:
     return 1 / SQUARE_ENOUGH <= (right - left) / (top - bottom) <= SQUARE_ENOUGH
 
 
-def window_round(points: Matrix, *, shared_units: bool = False) -> Extent:
+def window_around(points: Matrix, *, shared_units: bool = False) -> Extent:
     """Return a window with room round these points."""
     if not len(points):
         return BLANK
@@ -73,11 +74,15 @@ def panned(window: Extent, shift: Vector) -> Extent:
     return _checked(window, _centre(window) + shift, _half(window))
 
 
+def tick_step(least: float) -> float:
+    """Return the smallest of 1, 2 or 5 times a power of ten that is at least `least`, up to rounding."""
+    decade = 10.0 ** math.floor(math.log10(least))
+    return next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= least * (1 - 1e-9))
+
+
 def grid_step(viewport: Viewport, least_pixels: float = 28) -> Vector:
     """Return, for each axis, the spacing of the grid that is drawn and snapped to."""
-    least = viewport.units_per_pixel * least_pixels
-    decade = 10.0 ** np.floor(np.log10(least))
-    step = decade * np.array([next(m for m in (1, 2, 5, 10) if m >= ratio - 1e-9) for ratio in least / decade])
+    step = [tick_step(least) for least in viewport.units_per_pixel * least_pixels]
     # Homework lives on whole numbers, so that grid is kept over a wide range of zooms.
     whole = (viewport.units_per_pixel * 14 <= 1) & (viewport.units_per_pixel * 170 >= 1)
     return np.where(whole, 1.0, step)
@@ -90,7 +95,7 @@ def rounded_to(points: Matrix, step: Vector) -> Matrix:
     return np.asarray(np.round(points / step) * np.round(step * inverse) / inverse + 0.0)
 
 
-def without_dust(points: Matrix, viewport: Viewport) -> Matrix:
+def round_decimals(points: Matrix, viewport: Viewport) -> Matrix:
     """Return sums of typed decimals as typed decimals: 0.8, and not 0.7999999999999999."""
     size = np.maximum(np.abs(points).max(axis=0, initial=0), viewport.units_per_pixel)
     return rounded_to(points, 10.0 ** (np.ceil(np.log10(size)) - 14))

@@ -99,7 +99,7 @@ def state_titles(data: Dataset, settings: Settings) -> dict[State, str]:
     }
 
 
-def why(data: Dataset, solution: Solution, row: int) -> str:
+def explain_multiplier(data: Dataset, solution: Solution, row: int) -> str:
     """Return why this point has its multiplier."""
     name, state, y = f"Point {data.ids[row]}", State(solution.states[row]), float(data.y[row])
     f, mu, slack, cost = (float(values[row]) for values in (solution.f, solution.mu, solution.slack, solution.bounds))

@@ -8,7 +8,7 @@ from svmstudio.ui.widgets import label
 STEPS = 1000
 
 
-class Meter(QProgressBar):
+class ProgressBar(QProgressBar):
     """Progress, which shows as busy until a share is known."""
 
     def __init__(self, thickness: int = 8) -> None:
@@ -21,7 +21,7 @@ class Meter(QProgressBar):
         self.setValue(round(STEPS * share))
 
 
-class ProgressLine(Meter):
+class ProgressLine(ProgressBar):
     """A page's thin meter. It keeps its room while hidden, so that nothing jumps."""
 
     def __init__(self) -> None:
@@ -36,14 +36,14 @@ class ProgressLine(Meter):
             super().show_share(share)
 
 
-class Waiting(QDialog):
+class WaitDialog(QDialog):
     """What is being done, a meter, and Cancel, which rejects the dialog."""
 
     def __init__(self, parent: QWidget, theme: Theme, title: str, text: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setMinimumWidth(27 * theme.text_px)
-        self.meter = Meter()
+        self.meter = ProgressBar()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         # Enter has just chosen the file, and a second press must not cancel it.
         buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)

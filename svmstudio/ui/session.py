@@ -26,7 +26,7 @@ UNDO_STEPS = 500
 SLOW_MS = 250
 
 
-class _Step(QUndoCommand):
+class _UndoStep(QUndoCommand):
     def __init__(self, text: str, before: Project, after: Project, show: Callable[[Project, Project], None]) -> None:
         super().__init__(text)
         self._before, self._after, self._show = before, after, show
@@ -107,7 +107,7 @@ class Session(QObject):
         before, self._start = self.committed, None
         self._show(project)
         if _without_navigation(before) != _without_navigation(project):
-            self.history.push(_Step(text, before, project, self._travel))
+            self.history.push(_UndoStep(text, before, project, self._travel))
 
     def edit(self, text: str, change: Callable[[Project], Project]) -> bool:
         """Commit a change that may be refused, in which case the user is told why and nothing changes."""

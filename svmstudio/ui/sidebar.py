@@ -12,7 +12,7 @@ from svmstudio.ui.session import Session
 
 
 class Sidebar(QWidget):
-    turned = Signal()
+    front_changed = Signal()
     """Another page, or the Solution panel, came to the front."""
     page_made = Signal(Page)
 
@@ -21,7 +21,7 @@ class Sidebar(QWidget):
         self._session, self._canvas = session, canvas
         self._pages: dict[str, Page] = {}
         self._recent = ""
-        self._stand_in: QWidget | None = None
+        self._replacement: QWidget | None = None
         self.verdict = VerdictPanel(session)
         self.solution = SolutionPanel(session)
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
@@ -53,9 +53,9 @@ class Sidebar(QWidget):
         """The further view that is in front."""
         return self._pages.get(self._session.project.view.page or "")
 
-    def stand_in(self, widget: QWidget | None) -> None:
+    def replace_solution_panel(self, widget: QWidget | None) -> None:
         """Show this widget wherever the Solution panel would be. None brings that panel back."""
-        self._stand_in = widget
+        self._replacement = widget
         if widget and self._stack.indexOf(widget) < 0:
             self._stack.addWidget(widget)
         self._follow()
@@ -69,7 +69,7 @@ class Sidebar(QWidget):
             self._pages[name] = page_class(name)(self._session, self._canvas)
             self._stack.addWidget(self._pages[name])
             self.page_made.emit(self._pages[name])
-        front = self.page or self._stand_in or self.solution
+        front = self.page or self._replacement or self.solution
         if self._stack.currentWidget() is front:
             return
         with QSignalBlocker(self.tabs):
@@ -80,4 +80,4 @@ class Sidebar(QWidget):
                 self.tabs.setTabText(1, PAGES[name].title)
             self.tabs.setCurrentIndex(name in PAGES)
         self._stack.setCurrentWidget(front)
-        self.turned.emit()
+        self.front_changed.emit()

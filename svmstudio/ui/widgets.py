@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -25,6 +25,7 @@ from svmstudio.core.numbers import parse, show
 
 T = TypeVar("T")
 
+KEY_PAUSE_MS = 350
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 """How far across and up each arrow key goes."""
 
@@ -91,7 +92,7 @@ class Choice(QComboBox, Generic[T]):
             event.ignore()
 
 
-class Entry(QLineEdit):
+class TextEntry(QLineEdit):
     """A typed field. `entered` may raise a StudioError, which is shown beside the field and changes nothing."""
 
     refused = Signal(str)
@@ -138,7 +139,7 @@ class Entry(QLineEdit):
         self._revert()
 
 
-class NumberEntry(Entry):
+class NumberEntry(TextEntry):
     def __init__(self, name: str, entered: Callable[[float], object], tip: str = "") -> None:
         super().__init__(name, lambda text: entered(parse(text)), tip)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -168,12 +169,26 @@ class Span:
         return round(self.low + notch * self.step, 10) if self.step else float(f"{self.low * 10 ** (notch / 50):.3g}")
 
 
+class KeyPause(QTimer):
+    """Ends a run of key presses as one gesture. `start` it at each press; `ended` is called after the last."""
+
+    def __init__(self, parent: QObject, ended: Callable[[], object]) -> None:
+        super().__init__(parent, singleShot=True, interval=KEY_PAUSE_MS)
+        self._ended = ended
+        self.timeout.connect(ended)
+
+    def finish(self) -> None:
+        """End the run now, if there is one."""
+        if self.isActive():
+            self.stop()
+            self._ended()
+
+
 class Slider(QSlider):
     """Sends `slid` for each new value and `settled` once, when the drag or the run of key presses is over."""
 
     slid = Signal(float)
     settled = Signal()
-    KEY_PAUSE_MS = 350
 
     def __init__(self, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -181,8 +196,7 @@ class Slider(QSlider):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self._pause = QTimer(self, singleShot=True, interval=self.KEY_PAUSE_MS)
-        self._pause.timeout.connect(self.settled)
+        self._pause = KeyPause(self, self.settled.emit)
         self.valueChanged.connect(self._slide)
         self.sliderPressed.connect(self._pause.stop)
         self.sliderReleased.connect(self.settled)
@@ -205,9 +219,7 @@ class Slider(QSlider):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         # What the user does next must not wait for the pause, or become part of this step.
-        if self._pause.isActive():
-            self._pause.stop()
-            self.settled.emit()
+        self._pause.finish()
 
     def _slide(self, notch: int) -> None:
         self.slid.emit(self._span.value_at(notch))
@@ -222,7 +234,7 @@ def button(text: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
     return widget
 
 
-class WholeEntry(Entry):
+class WholeEntry(TextEntry):
     """A narrow field for a whole number, 0 or greater."""
 
     def __init__(self, name: str, entered: Callable[[int], object], tip: str) -> None:

@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.setCentralWidget(centre)
         self.resize(FIRST_SIZE.boundedTo(QGuiApplication.primaryScreen().availableSize() - FRAME_SIZE))
         self.splitter.setSizes([MODEL_WIDTH, self.width() - MODEL_WIDTH - SOLUTION_WIDTH, SOLUTION_WIDTH])
-        self.sidebar.turned.connect(self._size_sidebar)
+        self.sidebar.front_changed.connect(self._size_sidebar)
         self.sidebar.page_made.connect(self._serve)
         self.documents = Documents(self)
         self.canvas.setFocus()

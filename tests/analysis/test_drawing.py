@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from svmstudio.analysis.analyst import Analyst, Request
-from svmstudio.analysis.field import straight
+from svmstudio.analysis.field import straight_line
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probing import value_at
 from svmstudio.analysis.viewport import Viewport, zoomed
@@ -99,12 +99,12 @@ def test_the_margin_view_puts_every_point_at_its_own_f():
 def test_a_ghost_keeps_the_pinned_boundary():
     then, now = Dataset.of([[-2, 0], [0, 0]], [-1, 1]), Dataset.of([[0, 0], [2, 0]], [-1, 1])
     drawing = framed(Project(now, HARD_LINE, View(ghost=PinnedModel(then, HARD_LINE)))).drawing
-    assert drawing.extras["ghost"][:, 0] == pytest.approx(-1)
+    assert drawing.extras["pinned"][:, 0] == pytest.approx(-1)
     assert drawing.curves.middle[:, 0] == pytest.approx(1)
 
 
 def test_a_straight_line_is_true_at_any_aspect():
-    ends = straight(np.array([1e-5, 2.0]), -3.0, Viewport((0, 1e6, 0, 2), 500, 500))
+    ends = straight_line(np.array([1e-5, 2.0]), -3.0, Viewport((0, 1e6, 0, 2), 500, 500))
     assert ends @ [1e-5, 2.0] == pytest.approx([3, 3])
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from svmstudio.analysis.viewport import Viewport, grid_step, is_square_enough, rounded_to, window_round, zoomed
+from svmstudio.analysis.viewport import Viewport, grid_step, is_square_enough, rounded_to, window_around, zoomed
 from svmstudio.project.view import View
 
 
@@ -10,13 +10,13 @@ from svmstudio.project.view import View
 )
 @pytest.mark.parametrize("shared_units", [True, False])
 def test_a_fitted_window_holds_the_points_and_can_be_saved(points, shared_units):
-    window = View(window=window_round(np.array(points, float), shared_units=shared_units)).window
+    window = View(window=window_around(np.array(points, float), shared_units=shared_units)).window
     assert Viewport(window, 100, 100).holds(np.array(points)).all()
 
 
 def test_shared_units_give_equal_axes_and_unlike_units_do_not():
-    assert is_square_enough(window_round(np.array([[0, 0], [20, 1.0]]), shared_units=True))
-    assert not is_square_enough(window_round(np.array([[18, 15e3], [60, 15e4]]), shared_units=True))
+    assert is_square_enough(window_around(np.array([[0, 0], [20, 1.0]]), shared_units=True))
+    assert not is_square_enough(window_around(np.array([[18, 15e3], [60, 15e4]]), shared_units=True))
     across, up = Viewport.showing((0, 1, 0, 3), 800, 500, equal=True).units_per_pixel
     assert across == pytest.approx(up)
 

@@ -20,7 +20,7 @@ import numpy as np
 import psutil
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 
-from svmstudio.analysis.field import nodes
+from svmstudio.analysis.field import grid_nodes
 from svmstudio.core.model import State, Verdict
 from svmstudio.project.project import Project
 from svmstudio.ui.application import application
@@ -153,7 +153,7 @@ def drag_rows():
         ours = np.median([latency(user, seed) for seed in SEEDS])
         viewport = user.canvas.mapping.viewport
         # scikit-learn's own plots use a grid of 100 × 100, which has about a fifth of our nodes.
-        grids = nodes(viewport), (np.linspace(*viewport.window[:2], 100), np.linspace(*viewport.window[2:], 100))
+        grids = grid_nodes(viewport), (np.linspace(*viewport.window[:2], 100), np.linspace(*viewport.window[2:], 100))
         same, coarse = (ours / matplotlib_seconds(user.project.data, viewport, grid) for grid in grids)
         result = f"{same:.3f}× ({1000 * ours:.0f} ms); {coarse:.2f}× if matplotlib has a 100 × 100 grid"
         yield Row("Mouse move to the painted solution: 2,000 points", "≤ 0.1× SVC with matplotlib", result)

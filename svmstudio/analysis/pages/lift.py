@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.analysis.projection import axis_names
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.analysis.viewport import window_round
+from svmstudio.analysis.viewport import window_around
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
@@ -92,7 +92,7 @@ def _on_the_floor(data: Dataset, axes: tuple[int, int], window: Extent | None) -
     else:
         along, name = (data.x[:, axes[1]], _name(data, axes[1])) if data.p > 1 else (np.zeros(len(data)), "")
     points = np.column_stack([data.x[:, first], along, np.zeros(len(data))])
-    left, right, bottom, top = window or window_round(points[:, :2])
+    left, right, bottom, top = window or window_around(points[:, :2])
     floor = (
         float(points[:, 0].min(initial=left)),
         float(points[:, 0].max(initial=right)),
@@ -217,7 +217,7 @@ def _feature_space(problem: ShownProblem) -> Lift:
     # Squares can be larger, or smaller, than any window of the canvas.
     sizes = np.abs(points[:, :2]).max(axis=0, initial=0)
     sizes[sizes < 1e-290] = 1
-    left, right, bottom, top = (window_round(points[:, :2] / sizes) * sizes.repeat(2)).tolist()
+    left, right, bottom, top = (window_around(points[:, :2] / sizes) * sizes.repeat(2)).tolist()
     return Lift(points, names, (left, right, bottom, top), title, f"{reason} {ending}", plane)
 
 

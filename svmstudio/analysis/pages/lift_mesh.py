@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.analysis.field import CEILING, trace
+from svmstudio.analysis.field import CEILING, trace_contours
 from svmstudio.analysis.pages.lift import Lift, lift_of
 from svmstudio.analysis.pages.polygons import clipped
 from svmstudio.analysis.shown_problem import ShownProblem
@@ -117,7 +117,7 @@ def _surface(heights: Matrix, plane: Vector) -> tuple[dict[int, Side], Matrix]:
         mesh = clipped(stitches, side * plane[:3], side * plane[3])
         lines = np.concatenate([mesh, np.full((len(mesh), 1, 3), np.nan)], axis=1).reshape(-1, 3)
         sides[side] = Side(clipped(facets, side * plane[:3], side * plane[3]), lines)
-    (across, along), levels = trace(ticks, ticks, nodes @ plane[:3] + plane[3], (0,))[0].T, heights.clip(-2, 2)
+    (across, along), levels = trace_contours(ticks, ticks, nodes @ plane[:3] + plane[3], (0,))[0].T, heights.clip(-2, 2)
     if abs(plane[2]) > 0.05:
         rise = -(plane[0] * across + plane[1] * along + plane[3]) / plane[2]
     else:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.analysis.field import straight
+from svmstudio.analysis.field import straight_line
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.pages.own_line import Band, band_of, line_name
 from svmstudio.analysis.pages.polygons import clipped
@@ -25,7 +25,7 @@ def line_colour(theme: Theme, index: int) -> str:
 def ends_in_sight(weights: Vector, intercept: float, viewport: Viewport) -> Matrix:
     """Return where a line enters and leaves the viewport, the lower end first; no rows if it is out of sight."""
     left, right, bottom, top = viewport.window
-    ends = visible_segments(straight(weights, intercept, viewport), (left, bottom, right, top)).reshape(-1, 2)
+    ends = visible_segments(straight_line(weights, intercept, viewport), (left, bottom, right, top)).reshape(-1, 2)
     return ends[np.argsort(ends[:, 1], kind="stable")]
 
 
@@ -53,7 +53,7 @@ def _draw_band(sketch: Sketch, weights: Vector, intercept: float, colour: str) -
     area = np.array([[(left, bottom), (right, bottom), (right, top), (left, top)]])
     for side in (1, -1):
         area = clipped(area, side * weights, 1 + side * intercept)
-        sketch.curve(straight(weights, intercept + side, viewport), Stroke(colour, 1.1, (3, 4)))
+        sketch.curve(straight_line(weights, intercept + side, viewport), Stroke(colour, 1.1, (3, 4)))
     for polygon in area:
         sketch.polygon(polygon, colour, 0.11)
 

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probing import probe_position
-from svmstudio.analysis.viewport import Viewport, grid_step, panned, rounded_to, without_dust, zoomed
+from svmstudio.analysis.viewport import Viewport, grid_step, panned, round_decimals, rounded_to, zoomed
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import LARGEST_VALUE
 from svmstudio.project import editing
@@ -191,7 +191,7 @@ class Canvas(Plot):
             self.session.navigate(window=panned(self.frame.window, direction * viewport.units_per_pixel * 40))
             return
         step = grid_step(viewport) / (1 if far or self.frame.project.view.snap else 10)
-        places = without_dust(self.frame.positions[rows] + direction * step, viewport)
+        places = round_decimals(self.frame.positions[rows] + direction * step, viewport)
         self.session.edit("Nudge", lambda project: editing.placed(project, rows, places))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -248,7 +248,7 @@ class Canvas(Plot):
 
     def _point_at(self, pixel: Vector | None) -> None:
         self.pointer, shapes = pixel, Qt.CursorShape
-        if self._gesture and self._moved and not isinstance(self._gesture, gestures.Sweep | gestures.BoxSelect):
+        if self._gesture and self._moved and not isinstance(self._gesture, gestures.PathGesture | gestures.BoxSelect):
             shape = shapes.ClosedHandCursor
         else:
             arrow = dict.fromkeys(("deselect", "pan"), shapes.ArrowCursor)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.analysis.field import straight
+from svmstudio.analysis.field import straight_line
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout
 from svmstudio.core.arrays import Matrix, Vector
@@ -52,7 +52,7 @@ def draw_measures(sketch: Sketch, frame: Frame) -> None:
         return
     viewport = sketch.mapping.viewport
     left, right, bottom, top = viewport.window
-    seen = visible_segments(straight(weights, frame.solution.intercept, viewport), (left, bottom, right, top))
+    seen = visible_segments(straight_line(weights, frame.solution.intercept, viewport), (left, bottom, right, top))
     if not len(seen):
         return
     low, high = sorted((seen[0, :2], seen[0, 2:]), key=lambda end: end[1] + end[0] / 100)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmstudio.analysis.viewport import panned, without_dust
+from svmstudio.analysis.viewport import panned, round_decimals
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.project import editing
 from svmstudio.ui.charts.marks import Stroke
@@ -77,7 +77,7 @@ class DragPoints(Gesture):
             return
         target = self._places[self._row] + self.canvas.mapping.to_units(pixel)[0] - self._grabbed
         offsets = self._places[self._rows] - self._places[self._row]
-        places = without_dust(self.canvas.tidy(target[None]) + offsets, self.canvas.mapping.viewport)
+        places = round_decimals(self.canvas.tidy(target[None]) + offsets, self.canvas.mapping.viewport)
         self.session.preview(editing.placed(self.session.committed, self._rows, places))
 
     def click(self) -> None:
@@ -104,7 +104,7 @@ class DragProbe(Gesture):
         self.session.commit(self.session.project, "Move probe")
 
 
-class Sweep(Gesture):
+class PathGesture(Gesture):
     """A stroke that acts at even steps along its path, however fast the mouse moves."""
 
     text = ""
@@ -131,7 +131,7 @@ class Sweep(Gesture):
     click = release
 
 
-class Brush(Sweep):
+class Brush(PathGesture):
     text = "Brush points"
 
     def __init__(self, canvas: "Canvas", start: Vector, label: float) -> None:
@@ -148,7 +148,7 @@ class Brush(Sweep):
         self.session.preview(editing.added_at(self.session.project, places, self._label))
 
 
-class Erase(Sweep):
+class Erase(PathGesture):
     text = "Erase points"
 
     def act(self, pixels: Matrix) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmstudio.analysis.drawing import Drawing, margin_drawing
-from svmstudio.analysis.field import Curves, upright
+from svmstudio.analysis.field import Curves, vertical_lines
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout
 from svmstudio.analysis.viewport import grid_step
@@ -47,7 +47,7 @@ def draw_grid(sketch: Sketch, frame: Frame) -> None:
     for opacity, xs, ys in ((0.09, across, up), (0.22, across[across == 0], up[up == 0])):
         sketch.painter.setOpacity(opacity)
         stroke = Stroke(sketch.theme.ink, 1 / sketch.theme.scale)
-        sketch.curve(upright(xs, viewport), stroke)
+        sketch.curve(vertical_lines(xs, viewport), stroke)
         sketch.segments([(left, y) for y in ys], [(right, y) for y in ys], stroke)
     sketch.painter.restore()
 
@@ -55,7 +55,7 @@ def draw_grid(sketch: Sketch, frame: Frame) -> None:
 def draw_curves(sketch: Sketch, frame: Frame, drawing: Drawing, *, haloed: bool = False) -> None:
     layers, theme = frame.project.view.layers, sketch.theme
     for name, curve in drawing.extras.items():
-        if name in layers or (name == "ghost" and frame.project.view.ghost):
+        if name in layers or (name == "pinned" and frame.project.view.ghost):
             sketch.curve(curve, extra_stroke(theme, name))
     if "boundary" in layers:
         sketch.curve(drawing.graph, Stroke(theme.accent, 2))

@@ -14,7 +14,7 @@ from svmstudio.project.project import Project
 from svmstudio.ui.canvas import candidates, geometry_layers, model_layers, point_layers
 from svmstudio.ui.canvas.styles import header_of
 from svmstudio.ui.charts.chart import Chart
-from svmstudio.ui.charts.header import Header
+from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.theme import Theme
 
@@ -51,7 +51,7 @@ class Plot(Chart):
         self._arrange()
         self.redraw()
 
-    def header(self) -> Header:
+    def header(self) -> ChartHeader:
         return header_of(self.frame, self.theme)
 
     def restyle(self, theme: Theme) -> None:

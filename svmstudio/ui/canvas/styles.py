@@ -12,11 +12,11 @@ from svmstudio.analysis.projection import Layout, is_slice
 from svmstudio.analysis.wording import class_title, model_summary
 from svmstudio.core.model import State
 from svmstudio.project.notation import in_notation
-from svmstudio.ui.charts.header import Header, Key
+from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke, class_marker
 from svmstudio.ui.theme import Theme, mix
 
-EXTRA_TITLES = {"ghost": "pinned", "truth": "true boundary", "logistic": "logistic regression", "lda": "LDA"}
+EXTRA_TITLES = {"pinned": "pinned", "truth": "true boundary", "logistic": "logistic regression", "lda": "LDA"}
 # A smaller marker has no room for the cross of a misclassified point.
 LEAST_CROSSED = 10
 
@@ -47,7 +47,7 @@ def slack_stroke(theme: Theme) -> Stroke:
 
 def extra_stroke(theme: Theme, name: str) -> Stroke:
     return {
-        "ghost": Stroke(theme.tint(theme.ink, 0.35), 3),
+        "pinned": Stroke(theme.tint(theme.ink, 0.35), 3),
         "truth": Stroke(theme.good, 2.6, DOTTED),
         "logistic": Stroke(theme.accent, 2, (11, 5)),
         "lda": Stroke(theme.bad, 2, (2, 5)),
@@ -70,34 +70,36 @@ def field_colours(theme: Theme, *, field: bool, band: bool) -> NDArray[np.uint32
     return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, dtype=np.uint32)
 
 
-def header_of(frame: Frame, theme: Theme) -> Header:
+def header_of(frame: Frame, theme: Theme) -> ChartHeader:
     """Return the caption and the legend. Their size does not depend on the solution, so a drag never moves the plot."""
     project = frame.project
     data, view, settings = project.data, project.view, project.settings
     heading = model_summary(data, settings)
     if "legend" not in view.layers:
-        return Header(heading if settings.scaling.kind != "none" else "", _slice_warning(frame))
-    keys = [Key(class_title(data, y), class_marker(theme, y)) for y in (1, -1) if data.task == "classify"]
+        return ChartHeader(heading if settings.scaling.kind != "none" else "", _slice_warning(frame))
+    keys = [LegendKey(class_title(data, y), class_marker(theme, y)) for y in (1, -1) if data.task == "classify"]
     if data.test.any():
-        keys.append(Key("test point", Marker("circle", 9, theme.paper, Stroke(theme.faint, 1.7))))
+        keys.append(LegendKey("test point", Marker("circle", 9, theme.paper, Stroke(theme.faint, 1.7))))
     if "support" in view.layers:
         capped = settings.slack_exponent == 1 and not settings.hard_margin
         if settings.hard_margin or capped:
-            keys.append(Key("support vector", ring(theme, State.FREE, 14)))
+            keys.append(LegendKey("support vector", ring(theme, State.FREE, 14)))
         if not settings.hard_margin:
             bound = in_notation("one at μ = C", view.notation) if capped else "support vector"
-            keys.append(Key(bound, ring(theme, State.BOUND, 14)))
+            keys.append(LegendKey(bound, ring(theme, State.BOUND, 14)))
             if data.task == "classify" and point_size(len(data)) >= LEAST_CROSSED:
-                keys.append(Key("error", Marker("cross", 6, stroke=Stroke(theme.ink, 1.5))))
+                keys.append(LegendKey("error", Marker("cross", 6, stroke=Stroke(theme.ink, 1.5))))
     if "slack" in view.layers and frame.shows_slack and not settings.hard_margin:
-        keys.append(Key("slack ξ", slack_stroke(theme)))
-    shown = {"ghost": view.ghost and frame.layout.shows_features, "truth": view.truth and frame.is_editable}
+        keys.append(LegendKey("slack ξ", slack_stroke(theme)))
+    shown = {"pinned": view.ghost and frame.layout.shows_features, "truth": view.truth and frame.is_editable}
     for name, title in EXTRA_TITLES.items():
-        if shown.get(name, frame.is_editable and frame.layout is Layout.PLANE) and name in {"ghost", *view.layers}:
+        if shown.get(name, frame.is_editable and frame.layout is Layout.PLANE) and name in {"pinned", *view.layers}:
             keys.append(
-                Key("true curve" if (name, data.task) == ("truth", "regress") else title, extra_stroke(theme, name))
+                LegendKey(
+                    "true curve" if (name, data.task) == ("truth", "regress") else title, extra_stroke(theme, name)
+                )
             )
-    return Header(heading, _slice_warning(frame), tuple(keys), wraps=True)
+    return ChartHeader(heading, _slice_warning(frame), tuple(keys), wraps=True)
 
 
 def _slice_warning(frame: Frame) -> str:

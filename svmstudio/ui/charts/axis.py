@@ -7,7 +7,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
+from svmstudio.analysis.viewport import tick_step
 from svmstudio.core.numbers import show
+from svmstudio.ui.charts.pyqtgraph_internals import fixed_tick_texts
 from svmstudio.ui.theme import Theme
 
 
@@ -36,8 +38,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         else:
             low, high = self.range
             ((spacing, values),) = self.tickValues(low, high, 400)
-            named = [text for _, text in self._tickLevels[0]] if self._tickLevels else None
-            texts = named or ["−0.0", *self.tickStrings(values, 1, spacing)]
+            texts = fixed_tick_texts(self) or ["−0.0", *self.tickStrings(values, 1, spacing)]
             self.setWidth(math.ceil(max(map(metrics.horizontalAdvance, texts)) + 11 + title))
         self.picture = None
         self.update()
@@ -47,8 +48,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         digits = 4 + max(math.log10(max(abs(low), abs(high), 1e-300) / ((high - low) or 1)), 0)
         room = self._theme.text_px * (1.3 * digits if self.orientation == "bottom" else 4)
         least = (high - low) * room / max(size, room) or 1
-        decade = 10.0 ** math.floor(math.log10(least))
-        spacing = next(decade * m for m in (1, 2, 5, 10) if decade * m >= least * (1 - 1e-9))
+        spacing = tick_step(least)
         if self.logarithmic and high - low >= 1.5:
             spacing = max(spacing, 1)
         return [(spacing, [k * spacing for k in range(math.ceil(low / spacing), math.floor(high / spacing) + 1)])]

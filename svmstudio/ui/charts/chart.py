@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsView
 from svmstudio.core.arrays import Vector
 from svmstudio.project.view import Extent
 from svmstudio.ui.charts.axis import Axis
-from svmstudio.ui.charts.header import Header
+from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.charts.sketch import Mapping, Sketch
 from svmstudio.ui.theme import Theme
 
@@ -38,7 +38,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         super().__init__(axisItems={"bottom": across, "left": up}, enableMenu=False)
         self.across, self.up, self.theme = across, up, theme
         self._has_axes, self._vector = axes, False
-        self._header = Header()
+        self._header = ChartHeader()
         self._mapping = Mapping((0, 1, 0, 1), QRectF())
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -87,7 +87,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             axis.make_room()
         self._lay_out()
 
-    def set_header(self, header: Header) -> None:
+    def set_header(self, header: ChartHeader) -> None:
         if header != self._header:
             self._header = header
             self._lay_out()

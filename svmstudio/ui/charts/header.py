@@ -15,7 +15,7 @@ SWATCH, GAP, MARGIN = 22, 12, 10
 
 
 @dataclass(frozen=True)
-class Key:
+class LegendKey:
     """One entry of a legend."""
 
     text: str
@@ -23,12 +23,12 @@ class Key:
 
 
 @dataclass(frozen=True)
-class Header:
+class ChartHeader:
     heading: str = ""
     """One line, shortened if it has to be."""
     warning: str = ""
     """What must not be missed. It is wrapped, never shortened."""
-    keys: tuple[Key, ...] = ()
+    keys: tuple[LegendKey, ...] = ()
     wraps: bool = False
     """A long heading may take a second line, broken at a comma."""
 
@@ -96,9 +96,9 @@ def _line(theme: Theme) -> float:
     return round(theme.text_px * 1.55)
 
 
-def _swatch(key: Key, theme: Theme) -> float:
+def _swatch(key: LegendKey, theme: Theme) -> float:
     return (key.style.size + 5 if isinstance(key.style, Marker) else SWATCH + 2) * theme.scale
 
 
-def _short(key: Key, theme: Theme, width: float) -> str:
+def _short(key: LegendKey, theme: Theme, width: float) -> str:
     return QFontMetricsF(theme.font()).elidedText(key.text, Qt.TextElideMode.ElideRight, width * 0.8)

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
-from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Matrix
 from svmstudio.project.view import Extent
 from svmstudio.ui.charts.marks import Marker, Stroke
+from svmstudio.ui.charts.pyqtgraph_internals import draw_lines
 from svmstudio.ui.charts.segments import dashes, visible_segments
 from svmstudio.ui.charts.stamps import stamp_all
 from svmstudio.ui.theme import Theme
@@ -83,15 +83,12 @@ class Sketch:
             return
         if stroke.dash:
             segments = dashes(segments, stroke.dash[0] * scale, stroke.dash[1] * scale)
-        lines = PrimitiveArray(QLineF, 4)
-        lines.resize(len(segments))
-        lines.ndarray()[:] = segments
         pen = Stroke(stroke.colour, stroke.width).pen(scale)
         if stroke.dash and stroke.dash[0] > stroke.width:
             # Qt strokes square ends several times faster, and on a long dash they look the same.
             pen.setCapStyle(Qt.PenCapStyle.SquareCap)
         self.painter.setPen(pen)
-        self.painter.drawLines(*lines.drawargs())
+        draw_lines(self.painter, segments)
 
     def segments(self, starts: ArrayLike, ends: ArrayLike, stroke: Stroke) -> None:
         """Join each start to its end."""

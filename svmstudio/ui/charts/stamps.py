@@ -4,12 +4,12 @@ from functools import lru_cache
 from math import ceil
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from svmstudio.core.arrays import Indices, Vector
 from svmstudio.ui.charts.marks import Marker
+from svmstudio.ui.charts.pyqtgraph_internals import draw_pixmap_fragments
 
 # From this many copies on, writing their pixels with NumPy is faster than asking Qt to draw each.
 CROWD = 2500
@@ -28,12 +28,10 @@ def stamp_all(painter: QPainter, marker: Marker, scale: float, x: Vector, y: Vec
 
 
 def _draw_each(painter: QPainter, pixmap: QPixmap, columns: Indices, rows: Indices, density: float) -> None:
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(rows))
-    table = fragments.ndarray()
+    table = np.empty((len(rows), 10))
     table[:, 0], table[:, 1] = columns / density, rows / density
     table[:, 2:] = (0, 0, pixmap.width(), pixmap.height(), 1 / density, 1 / density, 0, 1)
-    painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
+    draw_pixmap_fragments(painter, table, pixmap)
 
 
 def _draw_crowd(painter: QPainter, pixmap: QPixmap, columns: Indices, rows: Indices, density: float) -> None:

@@ -6,14 +6,14 @@ from typing import TypeVar
 from PySide6.QtCore import Qt, Signal
 
 from svmstudio.core.errors import StudioError
-from svmstudio.ui.progress import Waiting
+from svmstudio.ui.progress import WaitDialog
 from svmstudio.ui.runner import JobFaultError, Runner
 from svmstudio.ui.window import Window
 
 T = TypeVar("T")
 
 
-class LongJob(Waiting):
+class LongJob(WaitDialog):
     killed = Signal(int)
     """The job's process, by its id, was ended before the job was done."""
 

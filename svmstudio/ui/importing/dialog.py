@@ -26,7 +26,7 @@ from svmstudio.files.readers.choices import MissingValuePolicy
 from svmstudio.files.readers.preview import ImportOptions, ImportPreview
 from svmstudio.files.readers.table import DecimalMark, ReadOptions
 from svmstudio.ui.importing.models import ColumnsModel, RowsModel, RowsPainter
-from svmstudio.ui.progress import Meter
+from svmstudio.ui.progress import ProgressBar
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.widgets import Choice, label, set_style_property, tooltip
 
@@ -62,7 +62,7 @@ class ImportDialog(QDialog):
         self._em, self._metrics = theme.text_px, QFontMetrics(theme.font())
         self._columns, self._rows = ColumnsModel(theme), RowsModel(theme)
         self._columns.ticked.connect(lambda features: self._wish(features=features))
-        self.meter = Meter()
+        self.meter = ProgressBar()
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
         self._slow.timeout.connect(self.meter.show)
         halves = QHBoxLayout()

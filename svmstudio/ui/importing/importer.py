@@ -12,7 +12,7 @@ from svmstudio.files.readers.preview import ImportOptions, ImportPreview, withou
 from svmstudio.files.readers.table import ReadOptions
 from svmstudio.project.project import Project
 from svmstudio.ui.importing.dialog import ImportDialog
-from svmstudio.ui.progress import Waiting
+from svmstudio.ui.progress import WaitDialog
 from svmstudio.ui.runner import Runner
 from svmstudio.worker import importing
 
@@ -32,7 +32,7 @@ class Importer(QObject):
         self._runner = Runner(self)
         self._note = ""
         self.dialog: ImportDialog | None = None
-        self.waiting = Waiting(window, window.session.theme, "Opening", f"Reading {self._name}…")
+        self.waiting = WaitDialog(window, window.session.theme, "Opening", f"Reading {self._name}…")
         self.waiting.rejected.connect(self.end)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self.waiting.open)

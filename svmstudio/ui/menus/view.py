@@ -1,79 +1,19 @@
 """The View and Explore menus: zoom, layers, the pinned boundary, the theme and the further views."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
-from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.projection import Layout
 from svmstudio.project import editing
 from svmstudio.project.view import Layer
 from svmstudio.ui.commands import Command
+from svmstudio.ui.layers import LAYER_OPTIONS
 from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.theme import DARK, LIGHT
 from svmstudio.ui.window import Window
 
 Key = QKeySequence.StandardKey
 ZOOM_STEP = 1.4
-TRUE_LENGTHS = " It is drawn only for a linear kernel without scaling, where lengths on the canvas are true."
-
-
-def _always(frame: Frame) -> bool:
-    return True
-
-
-def _classes(frame: Frame) -> bool:
-    return frame.project.data.task == "classify"
-
-
-def _lengths(frame: Frame) -> bool:
-    return frame.shows_lengths
-
-
-def _plane(frame: Frame) -> bool:
-    return frame.is_editable and frame.layout is Layout.PLANE
-
-
-LAYERS: dict[Layer, tuple[str, str, str, Callable[[Frame], object]]] = {
-    "field": ("Decision field", "Field", "Colour each place by f(x).", _classes),
-    "band": ("Margin band", "Band", "Shade the margin, or the regression's tube.", _always),
-    "margins": ("H₊₁ and H₋₁", "H₊₁, H₋₁", "The curves f = +1 and f = −1, or the tube's edges.", _always),
-    "support": ("Support vectors", "Rings", "Ring the points with μ > 0. A cross marks the misclassified.", _always),
-    "ring_size": ("Ring size by μ", "Size by μ", "A ring grows with its multiplier.", _always),
-    "numbers": ("Point numbers", "Numbers", "Number the points, while at most 300 are in sight.", _always),
-    "slack": (
-        "Slack",
-        "Slack ξ",
-        "Join each point to the margin that it falls short of." + TRUE_LENGTHS,
-        lambda frame: frame.shows_slack,
-    ),
-    "width": ("Margin width", "Width", "The width 2/‖β‖ as a dimension line." + TRUE_LENGTHS, _lengths),
-    "arrow": ("β's arrow", "β's arrow", "β is perpendicular to the boundary." + TRUE_LENGTHS, _lengths),
-    "hulls": (
-        "Convex hulls",
-        "Hulls",
-        "The hulls, with their closest pair or a point in both." + TRUE_LENGTHS,
-        _lengths,
-    ),
-    "boundary": ("Boundary", "", "The curve f = 0, or the regression's fit.", _always),
-    "grid": ("Grid", "", "The grid that points snap to.", _always),
-    "legend": ("Caption and legend", "", "Name the model and the symbols above the plot.", _always),
-    "truth": (
-        "True boundary",
-        "",
-        "The boundary that the example was drawn from.",
-        lambda f: f.project.view.truth and f.is_editable,
-    ),
-    "share": (
-        "The selected point's share of f",
-        "",
-        "Shade by one support vector's term μyK.",
-        lambda f: f.layout is Layout.PLANE,
-    ),
-    "logistic": ("Logistic regression", "", "Its boundary moves when any point does.", _plane),
-    "lda": ("Linear discriminant analysis", "", "Its boundary comes from the classes' means and spread.", _plane),
-}
 
 
 def install(window: Window) -> None:
@@ -154,25 +94,24 @@ def _add_layers(window: Window) -> None:
     def toggle(layer: Layer) -> None:
         session.show_layer(layer, not shown(layer))
 
-    def possible(layer: Layer) -> object:
-        return LAYERS[layer][3](session.frame)
+    def applies(layer: Layer) -> bool:
+        return LAYER_OPTIONS[layer].applies(session.frame)
 
-    for layer, (text, short, tip, _) in LAYERS.items():
+    for layer, option in LAYER_OPTIONS.items():
         window.commands.add(
             Command(
                 f"layer_{layer}",
-                text,
+                option.title,
                 partial(toggle, layer),
                 "View/Layers",
-                120 if short else 220,
-                short=short,
-                tip=tip,
-                enabled=partial(possible, layer),
+                120 if option.short_title else 220,
+                short=option.short_title,
+                tip=option.tip,
+                enabled=partial(applies, layer),
                 checked=partial(shown, layer),
             )
         )
-    common = [window.commands[f"layer_{layer}"] for layer, (_, short, _, _) in LAYERS.items() if short]
-    window.model_panel.offer_layers(common, window.commands.menu("View/Layers"))
+    window.model_panel.more_layers.setMenu(window.commands.menu("View/Layers"))
 
 
 def _add_pages(window: Window) -> None:

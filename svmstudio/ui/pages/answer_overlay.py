@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.analysis.field import nodes, trace
+from svmstudio.analysis.field import grid_nodes, trace_contours
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout, drawn_features
 from svmstudio.analysis.viewport import Viewport
@@ -39,11 +39,13 @@ class AnswerOverlay:
 def _curves(function: DecisionFunction, frame: Frame, viewport: Viewport, through: Vector) -> list[Matrix]:
     """Return the boundary and H±1; or with one feature across, the graph of f and the edges of any tube."""
     project = frame.project
-    features, (across, up) = drawn_features(project.data, project.view), nodes(viewport)
+    features, (across, up) = drawn_features(project.data, project.view), grid_nodes(viewport)
     # A polynomial may overflow far from the points, where nothing is drawn.
     with np.errstate(all="ignore"):
         if frame.layout is Layout.PLANE:
-            return trace(across, up, function.on_grid(across, up, (features[0], features[1]), through), (0, 1, -1))
+            return trace_contours(
+                across, up, function.on_grid(across, up, (features[0], features[1]), through), (0, 1, -1)
+            )
         x = np.tile(through, (len(across), 1))
         x[:, features[0]] = across
         f, epsilon = function(x), project.settings.epsilon

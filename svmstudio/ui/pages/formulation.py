@@ -13,7 +13,7 @@ from svmstudio.core.settings import TradeOff
 from svmstudio.core.trade_off import TITLES
 from svmstudio.project.notation import Notation
 from svmstudio.ui.canvas.canvas import Canvas
-from svmstudio.ui.charts.header import Header
+from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.controls import make_control
 from svmstudio.ui.pages.formulation_chart import FormulaChart
 from svmstudio.ui.pages.page import Page
@@ -83,7 +83,7 @@ class FormulationPage(Page):
             entry.setFixedWidth(round(session.theme.text_px * 5.6))
         self._show_margin(problem)
         self.notation.show_value(project.view.notation)
-        self.sheet.set_header(Header(model_summary(project.data, settings)))
+        self.sheet.set_header(ChartHeader(model_summary(project.data, settings)))
         self.sheet.show_blocks(problem_blocks(stated, project.view.notation))
         self.sheet.setMinimumHeight(round((1.1 * self.sheet.depth + 2) * session.theme.text_px))
         self._remarks.setText(problem_remarks(stated))

@@ -12,9 +12,9 @@ from svmstudio.core.trade_off import without_cost
 from svmstudio.core.tuning.presets import shared_settings
 from svmstudio.project.project import Project, is_drawn_whole
 from svmstudio.ui.canvas.canvas import Canvas
-from svmstudio.ui.charts.crowding import small_size
-from svmstudio.ui.charts.header import Header, Key
+from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.sketch import Sketch
+from svmstudio.ui.charts.text_fitting import small_size
 from svmstudio.ui.pages.gallery_chart import TileChart, truth_stroke
 from svmstudio.ui.pages.parts import PageChart
 from svmstudio.ui.pages.study import StudyPage
@@ -92,7 +92,7 @@ class GalleryPage(StudyPage[Gallery]):
         truth = "true curve" if gallery and gallery.project.data.task == "regress" else "true boundary"
         self._caption.text = self.message if not gallery else "" if self.warning else _explanation(gallery)
         self._caption.set_header(
-            Header(warning=self.warning, keys=(Key(truth, truth_stroke(theme)),) * bool(has_truth))
+            ChartHeader(warning=self.warning, keys=(LegendKey(truth, truth_stroke(theme)),) * bool(has_truth))
         )
         self._caption.setToolTip(tooltip(self._caption.text))
         self._caption.redraw()

@@ -10,9 +10,9 @@ from PySide6.QtGui import QMouseEvent
 from svmstudio.analysis.pages.gallery import PICTURE_SIZE, Picture, Tile
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.styles import extra_stroke, field_colours
-from svmstudio.ui.charts.crowding import first_fitting, small_size
 from svmstudio.ui.charts.marks import Stroke, class_marker
 from svmstudio.ui.charts.sketch import Mapping, Sketch
+from svmstudio.ui.charts.text_fitting import first_fitting, small_size
 from svmstudio.ui.pages.study import StudyChart
 from svmstudio.ui.theme import Theme
 

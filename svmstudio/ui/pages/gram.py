@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QHBoxLayout
 from svmstudio.analysis.pages.gram import KernelMatrix, effort_of, kernel_matrix
 from svmstudio.analysis.projection import Layout
 from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.ui.layers import LayerBox
 from svmstudio.ui.pages.gram_chart import GramChart
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
-from svmstudio.ui.pages.parts import UPDATING, LayerBox, scrolling_column
+from svmstudio.ui.pages.parts import UPDATING, scrolling_column
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, label
 

@@ -8,7 +8,7 @@ from svmstudio.analysis.pages.gram import KernelMatrix
 from svmstudio.analysis.wording import class_title, kernel_formula
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.numbers import show, show_fixed
-from svmstudio.ui.charts.header import Header, Key
+from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import Marker, Stroke, class_marker
 from svmstudio.ui.charts.ramp import ramp
 from svmstudio.ui.charts.sketch import Sketch
@@ -34,7 +34,7 @@ class GramChart(SessionChart):
         self.matrix, self._absence = matrix if matrix and len(matrix.ids) else None, absence
         self.values = np.empty((0, 0)) if not self.matrix else self.matrix.h if signed else self.matrix.k
         self._largest = float(np.abs(self.values).max(where=np.isfinite(self.values), initial=0)) or 1.0
-        self.set_header(self._header_of(self.matrix, signed=signed) if self.matrix else Header())
+        self.set_header(self._header_of(self.matrix, signed=signed) if self.matrix else ChartHeader())
         self.redraw()
 
     @property
@@ -134,15 +134,17 @@ class GramChart(SessionChart):
                 pixels.text(self._corner(index + 0.5, 0), point, theme.faint, anchor=(1, 0.5), offset=(-10, 0))
                 pixels.text(self._corner(0, index + 0.5), point * across, theme.faint, anchor=(0.5, 1), offset=(0, -8))
 
-    def _header_of(self, matrix: KernelMatrix, *, signed: bool) -> Header:
+    def _header_of(self, matrix: KernelMatrix, *, signed: bool) -> ChartHeader:
         theme, project = self.theme, self.session.project
         data, shares = project.data, (-1, 0, 1) if (self.values < 0).any() else (0, 0.5, 1)
         keys = [
-            Key("class " + class_title(data, y), class_marker(theme, y)) for y in (1, -1) if data.task == "classify"
+            LegendKey("class " + class_title(data, y), class_marker(theme, y))
+            for y in (1, -1)
+            if data.task == "classify"
         ]
         for share in shares:
             colour = theme.tint(theme.accent if share > 0 else theme.good, STRENGTH * abs(share))
-            keys.append(Key(show(share * self._largest, 3), Marker("square", 14, colour, Stroke(theme.rule, 1))))
+            keys.append(LegendKey(show(share * self._largest, 3), Marker("square", 14, colour, Stroke(theme.rule, 1))))
         warnings = {
             f"A random {len(matrix.ids)} of the {matrix.training:,} training points.": len(matrix.ids)
             < matrix.training,
@@ -152,4 +154,4 @@ class GramChart(SessionChart):
         kernel = kernel_formula(settings.kernel) if settings.feature_map == "none" else "⟨h(x), h(x′)⟩"
         heading = f"{'H = y·y′·' if signed else 'K = '}{kernel}" + ", x scaled" * (settings.scaling.kind != "none")
         warning = " ".join(text for text, applies in warnings.items() if applies)
-        return Header(heading, warning, tuple(keys))
+        return ChartHeader(heading, warning, tuple(keys))

@@ -10,7 +10,7 @@ from svmstudio.analysis.wording import class_title
 from svmstudio.project.view import View
 from svmstudio.ui.canvas.canvas import DRAG_THRESHOLD, REACH
 from svmstudio.ui.canvas.styles import margin_stroke
-from svmstudio.ui.charts.header import MARGIN, Header, Key
+from svmstudio.ui.charts.header import MARGIN, ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.lift_painter import Camera, LiftPainter
@@ -47,7 +47,7 @@ class LiftChart(SessionChart):
             data = mesh.problem.data
             self._selected = data.rows_of(self.session.project.view.selection)
             self._rows = some_rows(len(data), MOST_POINTS, self._selected)
-        self.set_header(self._header_of(mesh) if mesh else Header())
+        self.set_header(self._header_of(mesh) if mesh else ChartHeader())
         self.redraw()
 
     def draw_contents(self, sketch: Sketch) -> None:
@@ -97,19 +97,19 @@ class LiftChart(SessionChart):
         else:
             event.ignore()
 
-    def _header_of(self, mesh: LiftMesh) -> Header:
+    def _header_of(self, mesh: LiftMesh) -> ChartHeader:
         data, theme, regress = mesh.problem.data, self.theme, mesh.problem.data.task == "regress"
-        keys = [Key(class_title(data, y), class_marker(theme, y)) for y in (1, -1) if not regress]
+        keys = [LegendKey(class_title(data, y), class_marker(theme, y)) for y in (1, -1) if not regress]
         if mesh.lift.plane is not None:
-            keys.append(Key("plane y = f" if regress else "plane f = 0", Stroke(theme.accent, 1.6)))
-            keys.append(Key("tube ± ε" if regress else "f = ±1", margin_stroke(theme, 1)))
+            keys.append(LegendKey("plane y = f" if regress else "plane f = 0", Stroke(theme.accent, 1.6)))
+            keys.append(LegendKey("tube ± ε" if regress else "f = ±1", margin_stroke(theme, 1)))
         sampled = f"A random {len(self._rows):,} of the {len(data):,} points." * (len(self._rows) < len(data))
         title, room = mesh.lift.title, self.width() - 2 * MARGIN
         kind, colon, formula = title.partition(": ")
         if colon and QFontMetricsF(theme.font(bold=True)).horizontalAdvance(title) > room:
             # A heading is cut short where it does not fit, and half a formula would be a wrong one.
-            return Header(kind, f"{formula}. {sampled}", tuple(keys))
-        return Header(title, sampled, tuple(keys))
+            return ChartHeader(kind, f"{formula}. {sampled}", tuple(keys))
+        return ChartHeader(title, sampled, tuple(keys))
 
 
 def _turned(angles: tuple[float, float], right: float, up: float) -> tuple[float, float]:

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from svmstudio.analysis.pages.lift_mesh import LiftMesh, Side
+from svmstudio.analysis.viewport import tick_step
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.model import State
 from svmstudio.core.numbers import show
@@ -128,8 +129,7 @@ class LiftPainter:
         name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, 10 * theme.text_px)
         anchor = (float(np.clip(0.5 - away[0], 0, 1)), float(np.clip(0.5 - away[1], 0, 1)))
         least = (high - low) * min(2.8 * theme.text_px / float(np.hypot(*(end - start))), 0.45)
-        decade = 10.0 ** np.floor(np.log10(least))
-        step = next(decade * m for m in (1, 2, 5, 10) if decade * m >= least)
+        step = tick_step(least)
         digits = int(np.log10(max(abs(low), abs(high), step) / step)) + 2
         widest = 0.0
         for tick in (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step).tolist():

@@ -10,7 +10,7 @@ from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.canvas import REACH, Canvas
 from svmstudio.ui.canvas.styles import point_size
-from svmstudio.ui.charts.header import Header, Key
+from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.page import Page
@@ -63,8 +63,8 @@ class LossChart(SessionChart):
         self._drawn = slots[slots >= 0]
         self.set_window(window)
         self.set_axes("residual y − f(x)" if regress else "a point's margin y·f(x)", "loss")
-        keys = tuple(Key(name, _stroke(self.theme, index, name)) for index, name in enumerate(curves))
-        self.set_header(Header(keys=keys))
+        keys = tuple(LegendKey(name, _stroke(self.theme, index, name)) for index, name in enumerate(curves))
+        self.set_header(ChartHeader(keys=keys))
         self.setToolTip(tooltip(f"{RESIDUAL_TIP if regress else MARGIN_TIP}. Click a point to select it."))
 
     def draw_contents(self, sketch: Sketch) -> None:
@@ -116,13 +116,17 @@ class SplitChart(SessionChart):
     def show_problem(self, problem: ShownProblem) -> None:
         self.split, theme, say = losses.split_of(problem), self.theme, self.session.say
         self._lack = problem.why_unsolved or say("This kernel is indefinite here, so there is no ‖β‖² to split off.")
-        header = Header("Objective = loss + penalty")
+        header = ChartHeader("Objective = loss + penalty")
         if split := self.split:
             keys = (
-                Key(say(f"loss {split.loss_name} = {show(split.loss)}"), Marker("square", 12, theme.ink)),
-                Key(say(f"penalty {split.penalty_name} = {show(split.penalty)}"), Marker("square", 12, theme.accent)),
+                LegendKey(say(f"loss {split.loss_name} = {show(split.loss)}"), Marker("square", 12, theme.ink)),
+                LegendKey(
+                    say(f"penalty {split.penalty_name} = {show(split.penalty)}"), Marker("square", 12, theme.accent)
+                ),
             )
-            header = Header(f"Objective = {show(split.loss + split.penalty)}. {split.remark}".rstrip(". "), keys=keys)
+            header = ChartHeader(
+                f"Objective = {show(split.loss + split.penalty)}. {split.remark}".rstrip(". "), keys=keys
+            )
         self.set_header(header)
         self.setAccessibleDescription(" ".join([header.heading, *(key.text for key in header.keys)]))
         self.setFixedHeight(round(max(header.height(theme, self.width()) + 2 * theme.text_px, 5.8 * theme.text_px)))

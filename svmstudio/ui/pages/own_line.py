@@ -15,11 +15,12 @@ from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate
 from svmstudio.ui.canvas.candidate_handles import with_line
 from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.ui.layers import LayerBox
 from svmstudio.ui.pages.own_line_table import ScoreTable
 from svmstudio.ui.pages.page import Page
-from svmstudio.ui.pages.parts import LayerBox, is_updating, scrolling_column
+from svmstudio.ui.pages.parts import is_updating, scrolling_column
 from svmstudio.ui.session import Session
-from svmstudio.ui.widgets import Entry, NumberEntry, label, tooltip
+from svmstudio.ui.widgets import NumberEntry, TextEntry, label, tooltip
 
 LINES = 2
 # Where new lines run, in shares of the window. They know nothing of the answer.
@@ -36,7 +37,7 @@ class LineRow(QWidget):
         super().__init__()
         self._session, self._index, name = session, index, own_line.line_name(index)
         self._symbols = label(), label()
-        self.weights = Entry(f"Weights of line {name}", self._enter_weights, "The two weights, such as 1 -2.")
+        self.weights = TextEntry(f"Weights of line {name}", self._enter_weights, "The two weights, such as 1 -2.")
         self.intercept = NumberEntry(f"Intercept of line {name}", self._enter_intercept, "The constant term of f.")
         self.widened = QCheckBox("Widen")
         self.widened.setAccessibleName(f"Widen the band of line {name} to the nearest point")

@@ -8,7 +8,7 @@ from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.wording import model_summary
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.candidates import line_colour
-from svmstudio.ui.charts.header import Header
+from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.charts.marks import Stroke
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.parts import SessionChart
@@ -42,7 +42,7 @@ class ScoreTable(SessionChart):
             *([f"Line {line.name}", *_figures(line)] for line in lines),
             ["Optimum", *(_figures(optimum) if optimum else [absent] * 4)],
         ]
-        header = Header(model_summary(problem.data, problem.settings))
+        header = ChartHeader(model_summary(problem.data, problem.settings))
         self.set_header(header)
         self.setFixedHeight(round(header.height(self.theme, self.width()) + 5.4 * ROW * self.theme.text_px))
         self.setAccessibleDescription("; ".join(" ".join(row) for row in zip(*self.columns, strict=True)))

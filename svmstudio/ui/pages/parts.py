@@ -2,13 +2,11 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from svmstudio.project.view import Layer
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.session import Session
-from svmstudio.ui.widgets import tooltip
 
 UPDATING = "Updating…"
 
@@ -62,21 +60,6 @@ def is_updating(session: Session) -> bool:
     then, now = session.committed, session.project
     dragged = then.data is not now.data or then.settings is not now.settings
     return session.frame.solution is not None and (session.frame.is_behind or dragged)
-
-
-class LayerBox(QCheckBox):
-    """A tick box for one of the canvas's layers."""
-
-    def __init__(self, session: Session, layer: Layer, text: str, tip: str) -> None:
-        super().__init__(text)
-        self._session, self._layer = session, layer
-        self.setToolTip(tooltip(tip))
-        self.clicked.connect(lambda: session.show_layer(layer, self.isChecked()))
-        session.changed.connect(self._follow)
-        self._follow()
-
-    def _follow(self) -> None:
-        self.setChecked(self._layer in self._session.project.view.layers)
 
 
 def scrolling_column(page: QWidget) -> QVBoxLayout:

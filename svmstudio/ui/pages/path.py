@@ -16,13 +16,13 @@ from svmstudio.core.trade_off import with_cost, without_cost
 from svmstudio.core.tuning.path import MOST_LOCATED, Change, CostPath
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
-from svmstudio.ui.charts.header import Header, Key
+from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.pages.path_chart import CountChart, MultiplierChart, WidthChart
 from svmstudio.ui.pages.study import StudyPage, present_cost
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
-from svmstudio.ui.widgets import Choice, Slider, button, label, tooltip
+from svmstudio.ui.widgets import Choice, KeyPause, button, label, tooltip
 
 FRAME_MS, PLAY_FRAMES, KEY_STEPS = 33, 270, 60
 # A jump to a change lands this far beyond it, so that the canvas shows the new state and not the tie.
@@ -40,8 +40,7 @@ class PathPage(StudyPage[PathCurves]):
         self._shown: object = None
         self._player = QTimer(self, interval=FRAME_MS)
         self._player.timeout.connect(self._advance)
-        self._key_pause = QTimer(self, singleShot=True, interval=Slider.KEY_PAUSE_MS)
-        self._key_pause.timeout.connect(self._settle)
+        self._key_pause = KeyPause(self, self._settle)
         self.play_button = button("Play", "Raise C steadily, with the canvas following.", self._play_or_pause)
         self.back_button, self.on_button = self._jump_button("Previous change", -1), self._jump_button("Next change", 1)
         self.measure = Choice("Height of the curves", (), self._choose_measure, "Each multiplier, or its part of C.")
@@ -61,7 +60,7 @@ class PathPage(StudyPage[PathCurves]):
             chart.dropped.connect(self._drop)
             chart.stepped.connect(self._step)
             chart.pressed.connect(self._play_or_pause)
-            chart.left.connect(self._end_key_steps)
+            chart.left.connect(self._key_pause.finish)
             stack.addWidget(chart, stretch)
         self.setFocusProxy(self.multipliers)
         self.readout = label(wrap=True)
@@ -115,9 +114,9 @@ class PathPage(StudyPage[PathCurves]):
         self.multipliers.show_curves(curves, "", say(heights[not self.multipliers.relative]))
         self.widths.show_curves(curves, "", say("2/‖β‖") if regress else "width")
         self.counts.show_curves(curves, "cost C", "")
-        self.multipliers.set_header(self._header(curves) if curves else Header())
+        self.multipliers.set_header(self._header(curves) if curves else ChartHeader())
         titles = "support vectors", "outside the tube" if regress else "training errors"
-        self.counts.set_header(Header(keys=tuple(map(Key, titles, self.counts.strokes()))))
+        self.counts.set_header(ChartHeader(keys=tuple(map(LegendKey, titles, self.counts.strokes()))))
         charts = (self.multipliers, self.widths, self.counts)
         width = max(chart.up.maximumWidth() for chart in charts)
         for chart in charts:
@@ -125,21 +124,21 @@ class PathPage(StudyPage[PathCurves]):
         self.widths.setVisible(bool(curves))
         self.counts.setVisible(bool(curves))
 
-    def _header(self, curves: PathCurves) -> Header:
+    def _header(self, curves: PathCurves) -> ChartHeader:
         path, theme = curves.path, self.session.theme
         names = [class_title(path.data, 1), class_title(path.data, -1)]
         if path.data.task == "regress":
             names = ["above the fit", "below"]
-        keys = [Key(name, Stroke(theme.of_class(sign), 2)) for name, sign in zip(names, (1, -1), strict=True)]
+        keys = [LegendKey(name, Stroke(theme.of_class(sign), 2)) for name, sign in zip(names, (1, -1), strict=True)]
         if path.hard_cost:
             swatch = Marker("square", 13, theme.tint(theme.good, 0.25))
-            keys.append(Key(f"hard margin from C = {show(path.hard_cost)}", swatch))
+            keys.append(LegendKey(f"hard margin from C = {show(path.hard_cost)}", swatch))
         warnings = [self.warning]
         if curves.left_out:
             warnings.append(f"{curves.left_out:,} of the curves are left out. Select a point to see its own.")
         if path.unsolved:
             warnings.append("The gaps are costs at which the optimum was not reached.")
-        return Header(warning=" ".join(filter(None, warnings)), keys=tuple(keys))
+        return ChartHeader(warning=" ".join(filter(None, warnings)), keys=tuple(keys))
 
     def _sentence(self, path: CostPath) -> str:
         if path.progress < 1:
@@ -226,10 +225,6 @@ class PathPage(StudyPage[PathCurves]):
         self._player.stop()
         self._slide(self._position() + across * (right - left) / KEY_STEPS)
         self._key_pause.start()
-
-    def _end_key_steps(self) -> None:
-        if self._key_pause.isActive():
-            self._settle()
 
     def _play_or_pause(self) -> None:
         playing = self._player.isActive()

@@ -14,7 +14,7 @@ from svmstudio.analysis.wording import class_title
 from svmstudio.core.arrays import Indices
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.canvas import Canvas
-from svmstudio.ui.charts.header import Header
+from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.charts.marks import Stroke, class_marker
 from svmstudio.ui.charts.ramp import ramp
 from svmstudio.ui.charts.sketch import Sketch
@@ -151,7 +151,9 @@ class PictureChart(SessionChart):
     def _scrolled(self) -> None:
         shown, total = len(self.tiles()), sum(map(len, self.columns.values()))
         some = f"{shown} of " * (shown < total)
-        self.set_header(Header(self.session.say(f"{some}{total:,} support vectors, each with its μ") * bool(total)))
+        self.set_header(
+            ChartHeader(self.session.say(f"{some}{total:,} support vectors, each with its μ") * bool(total))
+        )
         self.redraw()
 
     def _selected_tile(self) -> tuple[int, int] | None:

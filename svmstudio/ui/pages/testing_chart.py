@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
-from svmstudio.analysis.viewport import window_round
+from svmstudio.analysis.viewport import window_around
 from svmstudio.analysis.wording import class_title, label_text
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
@@ -14,10 +14,10 @@ from svmstudio.core.kkt import ON_MARGIN
 from svmstudio.core.metrics import Confusion, regression_errors, roc
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.styles import point_size
-from svmstudio.ui.charts.crowding import first_fitting
-from svmstudio.ui.charts.header import Header, Key
+from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
+from svmstudio.ui.charts.text_fitting import first_fitting
 from svmstudio.ui.pages.parts import PageChart
 from svmstudio.ui.theme import Theme
 
@@ -124,7 +124,7 @@ class CurveChart(PageChart):
         self._curves, self._markers = [], []
         if not parts:
             self.set_axes("", "", ((), ()))
-            self.set_header(Header())
+            self.set_header(ChartHeader())
         elif parts[0].data.task == "classify":
             self._show_roc(parts)
         else:
@@ -154,16 +154,17 @@ class CurveChart(PageChart):
                 counts = Confusion.of(part.y, part.f)
                 place = np.array([[counts.false_positive_rate, counts.true_positive_rate]], dtype=np.float64)
                 self._markers.append((place, Marker("diamond", 13, stroke.colour, Stroke(theme.paper, 1))))
-                keys.append(Key(f"{part.name.lower()} {curve.area:.3f}", stroke))
+                keys.append(LegendKey(f"{part.name.lower()} {curve.area:.3f}", stroke))
             elif len(part.y):
-                keys.append(Key("test: one class, so no curve", stroke))
+                keys.append(LegendKey("test: one class, so no curve", stroke))
         self.setAccessibleName("ROC curve")
         self.setAccessibleDescription(". ".join(key.text for key in keys))
         self.set_window((-0.03, 1.06, -0.04, 1.05))
         self.set_axes("false positive rate", "TPR", (PERCENTAGES, PERCENTAGES))
         self.set_header(
-            Header(
-                "ROC curve, and the area under it", keys=(*keys, Key("at f = 0", Marker("diamond", 11, theme.faint)))
+            ChartHeader(
+                "ROC curve, and the area under it",
+                keys=(*keys, LegendKey("at f = 0", Marker("diamond", 11, theme.faint))),
             )
         )
 
@@ -173,11 +174,11 @@ class CurveChart(PageChart):
             if len(part.y):
                 marker = class_marker(self.theme, 1, size, hollow=part.held_out)
                 self._markers.append((np.column_stack([part.y, part.f]), marker))
-                keys.append(Key(part.name.lower(), marker))
+                keys.append(LegendKey(part.name.lower(), marker))
         values = np.concatenate([points.ravel() for points, _ in self._markers])
         values = values[np.isfinite(values)]
         self.setAccessibleName("Predictions against targets")
         self.setAccessibleDescription("")
-        self.set_window(window_round(np.column_stack([values, values])))
+        self.set_window(window_around(np.column_stack([values, values])))
         self.set_axes(parts[0].data.target_name, "prediction f(x)")
-        self.set_header(Header("Predictions against targets", keys=tuple(keys)))
+        self.set_header(ChartHeader("Predictions against targets", keys=tuple(keys)))

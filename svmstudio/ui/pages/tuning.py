@@ -11,7 +11,7 @@ from svmstudio.core.trade_off import without_cost
 from svmstudio.core.tuning.grid import Cell, Search
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
-from svmstudio.ui.charts.header import Header
+from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.pages.study import StudyPage, present_cost
 from svmstudio.ui.pages.tuning_chart import TuningChart
 from svmstudio.ui.session import Session
@@ -63,7 +63,7 @@ class TuningPage(StudyPage[Search]):
         self.seed.show_text(str(tuning.seed))
         cost = present_cost(self.session.frame)
         present = (cost, project.settings.kernel.gamma) if cost and usable else None
-        self.chart.show_search(search, Header(self._heading(), self.warning), self.message, present)
+        self.chart.show_search(search, ChartHeader(self._heading(), self.warning), self.message, present)
         self.best_button.setEnabled(bool(usable and usable.best))
         title, self._further_shift = self._further(present)
         self.further_button.setText(title)

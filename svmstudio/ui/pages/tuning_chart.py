@@ -10,10 +10,10 @@ from svmstudio.analysis.pages.tuning import measure_name, score_text
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.numbers import show
 from svmstudio.core.tuning.grid import TIE, Cell, Search
-from svmstudio.ui.charts.crowding import first_fitting, small_size
-from svmstudio.ui.charts.header import Header, Key
+from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
+from svmstudio.ui.charts.text_fitting import first_fitting, small_size
 from svmstudio.ui.pages.study import StudyChart
 from svmstudio.ui.theme import Theme
 
@@ -35,7 +35,7 @@ class TuningChart(StudyChart):
         self.setMouseTracking(True)
 
     def show_search(
-        self, search: Search | None, header: Header, message: str, present: tuple[float, float] | None
+        self, search: Search | None, header: ChartHeader, message: str, present: tuple[float, float] | None
     ) -> None:
         """Show the scores or, without any, the message. `present` is the C and γ of the model on the canvas."""
         if (shown := (search, header, message, present, self.theme)) == self._shown:
@@ -53,7 +53,7 @@ class TuningChart(StudyChart):
             self.set_window((across[0], across[-1], up[0], up[-1]))
             unit = "" if search.regression else ", %"
             self.set_axes("cost C", "kernel scale γ" if search.grid.gammas else f"mean {measure_name(search)}{unit}")
-            header = Header(header.heading, header.warning, self._keys(search))
+            header = ChartHeader(header.heading, header.warning, self._keys(search))
         else:
             self.set_axes("", "", ((), ()))
         self.set_header(header)
@@ -92,18 +92,18 @@ class TuningChart(StudyChart):
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at(None)
 
-    def _keys(self, search: Search) -> tuple[Key, ...]:
+    def _keys(self, search: Search) -> tuple[LegendKey, ...]:
         theme, aside = (
             self.theme,
             ", off the grid" if self._present and any(search.grid.shift_to(*self._present)) else "",
         )
         if not search.grid.gammas:
-            return Key("best", self._best_ring()), Key(f"present C{aside}", Stroke(theme.ink, 1.5, DASHED))
+            return LegendKey("best", self._best_ring()), LegendKey(f"present C{aside}", Stroke(theme.ink, 1.5, DASHED))
         return (
-            Key("better", Marker("square", 13, self._shade(1))),
-            Key("worse", Marker("square", 13, self._shade(0), Stroke(theme.rule, 1))),
-            Key("best", Marker("square", 13, stroke=Stroke(theme.ink, 2.4))),
-            Key(f"present{aside or ' model'}", Marker("circle", 12, stroke=Stroke(theme.negative, 2.4))),
+            LegendKey("better", Marker("square", 13, self._shade(1))),
+            LegendKey("worse", Marker("square", 13, self._shade(0), Stroke(theme.rule, 1))),
+            LegendKey("best", Marker("square", 13, stroke=Stroke(theme.ink, 2.4))),
+            LegendKey(f"present{aside or ' model'}", Marker("circle", 12, stroke=Stroke(theme.negative, 2.4))),
         )
 
     def _best_ring(self) -> Marker:

@@ -1,12 +1,12 @@
 """The Model panel: the kernel and its constants, the cost, the scaling, the axes and the layers."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis.wording import kernel_formula
 from svmstudio.project.scenes import Control
 from svmstudio.ui.controls import make_control
+from svmstudio.ui.layers import LAYER_OPTIONS, LayerBox
 from svmstudio.ui.panels.axes import AxesControl
 from svmstudio.ui.panels.class_weights import ClassWeightsControl
 from svmstudio.ui.session import Session
@@ -45,11 +45,18 @@ class ModelPanel(ScrollingPanel):
                 column.addWidget(self._formula)
         for widget in (self._scaling, self.weights, self.axes):
             column.addWidget(widget)
-        self._more = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._more.setText("More ▾")
-        self._more.setAccessibleName("More layers")
+        self.more_layers = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.more_layers.setText("More ▾")
+        self.more_layers.setAccessibleName("More layers")
         self._layers.addWidget(label("Show", "heading"), 0, 0)
-        self._layers.addWidget(self._more, 0, 1, Qt.AlignmentFlag.AlignRight)
+        self._layers.addWidget(self.more_layers, 0, 1, Qt.AlignmentFlag.AlignRight)
+        self._layer_boxes = {
+            layer: LayerBox(session, layer, option.short_title, option.tip)
+            for layer, option in LAYER_OPTIONS.items()
+            if option.short_title
+        }
+        for index, box in enumerate(self._layer_boxes.values()):
+            self._layers.addWidget(box, 1 + index // 2, index % 2)
         column.addSpacing(4)
         column.addLayout(self._layers)
         column.addWidget(self._credit)
@@ -59,12 +66,6 @@ class ModelPanel(ScrollingPanel):
         session.changed.connect(self._follow)
         session.opened.connect(self._start_afresh)
         self._follow()
-
-    def offer_layers(self, common: list[QAction], menu: QMenu) -> None:
-        """Show a tick box for each common layer, and a button for the menu of them all."""
-        for index, action in enumerate(common):
-            self._layers.addWidget(_LayerBox(action), 1 + index // 2, index % 2)
-        self._more.setMenu(menu)
 
     def _start_afresh(self) -> None:
         """The exponent stays on offer when it is slid back to 1, but not into the next project."""
@@ -87,19 +88,5 @@ class ModelPanel(ScrollingPanel):
             widget.setVisible(bool(text))
         self.weights.setVisible(self.weights.applies)
         self.axes.setVisible(self.axes.applies)
-
-
-class _LayerBox(QCheckBox):
-    def __init__(self, action: QAction) -> None:
-        super().__init__()
-        self._action = action
-        self.clicked.connect(action.trigger)
-        action.changed.connect(self._follow)
-        self._follow()
-
-    def _follow(self) -> None:
-        self.setText(self._action.iconText())
-        self.setToolTip(self._action.toolTip())
-        self.setEnabled(self._action.isEnabled())
-        with QSignalBlocker(self):
-            self.setChecked(self._action.isChecked())
+        for layer, box in self._layer_boxes.items():
+            box.setEnabled(LAYER_OPTIONS[layer].applies(self._session.frame))

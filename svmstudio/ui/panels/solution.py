@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from svmstudio.analysis.wording import label_text, why
+from svmstudio.analysis.wording import explain_multiplier, label_text
 from svmstudio.core.errors import SettingError
 from svmstudio.core.model import State
 from svmstudio.core.numbers import parse_list, show, show_fixed
@@ -14,7 +14,7 @@ from svmstudio.ui.panels.table import MultiplierTable
 from svmstudio.ui.panels.table_columns import ColumnSet
 from svmstudio.ui.panels.table_model import FILTERS
 from svmstudio.ui.session import Session
-from svmstudio.ui.widgets import Choice, Entry, ScrollingPanel, label
+from svmstudio.ui.widgets import Choice, ScrollingPanel, TextEntry, label
 
 
 class SolutionPanel(ScrollingPanel):
@@ -27,8 +27,8 @@ class SolutionPanel(ScrollingPanel):
         rows = [(states, title) for title, states in FILTERS.items()]
         self.filter = Choice("Rows", rows, self._filter, "Which points the table shows.")
         tip = "Type a point's coordinates and then its class, such as 1 2 −1, and press Enter."
-        self.new_point = Entry("New point", self._add_point, tip)
-        self.probe = Entry("Probe coordinates", self._move_probe, "Type the probe's coordinates, and press Enter.")
+        self.new_point = TextEntry("New point", self._add_point, tip)
+        self.probe = TextEntry("Probe coordinates", self._move_probe, "Type the probe's coordinates, and press Enter.")
         self.explanation = label(wrap=True)
         self.explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
         choices = QHBoxLayout()
@@ -117,7 +117,7 @@ class SolutionPanel(ScrollingPanel):
         data = frame.analysed_data
         rows = data.rows_of(view.selection)
         if len(rows) == 1:
-            return why(data, solution, int(rows[0]))
+            return explain_multiplier(data, solution, int(rows[0]))
         if len(rows):
             return f"{len(rows)} points are selected; {np.count_nonzero(solution.mu[rows])} of them have μ > 0."
         if view.probe is None:

@@ -8,13 +8,13 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmstudio.core.arrays import Indices
 from svmstudio.ui.charts.marks import class_marker
-from svmstudio.ui.panels.table_columns import Column
+from svmstudio.ui.panels.table_columns import TableColumn
 from svmstudio.ui.theme import Theme
 
 INSET = 5
 
 
-def paint_column(painter: QPainter, theme: Theme, cell: QRect, column: Column, rows: Indices) -> None:
+def paint_column(painter: QPainter, theme: Theme, cell: QRect, column: TableColumn, rows: Indices) -> None:
     """Paint these rows of the data, from `cell` downwards."""
     values, height = column.values[rows].tolist(), cell.height()
     if column.bar_classes is not None:
@@ -41,7 +41,7 @@ def paint_column(painter: QPainter, theme: Theme, cell: QRect, column: Column, r
         painter.drawText(left + INSET if is_word else right + 1 - INSET - width, baseline + offset * height, text)
 
 
-def _paint_bars(painter: QPainter, theme: Theme, cell: QRect, column: Column, rows: Indices) -> None:
+def _paint_bars(painter: QPainter, theme: Theme, cell: QRect, column: TableColumn, rows: Indices) -> None:
     assert column.bar_classes is not None
     sizes = np.nan_to_num(np.abs(column.values))
     lengths = sizes[rows] * (cell.width() - 6) / (sizes.max(initial=0) or 1)

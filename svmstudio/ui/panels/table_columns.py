@@ -20,7 +20,7 @@ MOST_FEATURE_COLUMNS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class TableColumn:
     title: str
     tip: str
     values: Vector
@@ -40,14 +40,14 @@ def _write_label(project: Project, rows: Indices, value: float) -> Project:
     return project.with_data(project.data.labelling(rows, value))
 
 
-def _feature_column(project: Project, feature: int) -> Column:
+def _feature_column(project: Project, feature: int) -> TableColumn:
     def write(project: Project, rows: Indices, value: float) -> Project:
         point = project.data.x[rows]
         point[:, feature] = value
         return project.with_data(project.data.moving(rows, point))
 
     name = feature_title(project.data.feature_names[feature])
-    return Column(
+    return TableColumn(
         name, f"{name}. Double-click or type to change it.", project.data.x[:, feature], _exact, 7, write=write
     )
 
@@ -68,7 +68,7 @@ def _multiplier_text(largest: float) -> Callable[[float], str]:
     )
 
 
-def columns_of(frame: Frame, chosen: ColumnSet, say: Callable[[str], str]) -> list[Column]:
+def columns_of(frame: Frame, chosen: ColumnSet, say: Callable[[str], str]) -> list[TableColumn]:
     project, solution = frame.project, frame.solution
     data, regress = project.data, project.data.task == "regress"
     blank = np.full(len(data), np.nan)
@@ -77,17 +77,17 @@ def columns_of(frame: Frame, chosen: ColumnSet, say: Callable[[str], str]) -> li
         for name in ("mu", "f", "slack", "bounds")
     )
     digits = len(str(data.ids[-1])) if len(data) else 1
-    number = Column(
+    number = TableColumn(
         "#", "The point's number.", data.ids.astype(float), lambda value: f"{value:.0f}", max(2.4, digits * 0.65 + 0.9)
     )
     label = (
-        Column("y", "The target.", data.y, show, 4.2, write=_write_label)
+        TableColumn("y", "The target.", data.y, show, 4.2, write=_write_label)
         if regress
-        else Column("y", "The class: +1 or −1.", data.y, label_text, 3.2, "class", _write_label)
+        else TableColumn("y", "The class: +1 or −1.", data.y, label_text, 3.2, "class", _write_label)
     )
     text = _multiplier_text(float(np.abs(solution.mu).max(initial=0)) if solution else 1)
     tip = "The multiplier: how hard the point pushes. Only points with μ > 0 shape f."
-    bar = Column(say("μ − μ*" if regress else "μ"), say(tip), mu, text, 4.9, bar_classes=mu if regress else data.y)
+    bar = TableColumn(say("μ − μ*" if regress else "μ"), say(tip), mu, text, 4.9, bar_classes=mu if regress else data.y)
     signed = mu if regress else mu * data.y
     if chosen == "coordinates":
         return [number, label, *(_feature_column(project, j) for j in range(min(data.p, MOST_FEATURE_COLUMNS))), bar]
@@ -97,7 +97,7 @@ def columns_of(frame: Frame, chosen: ColumnSet, say: Callable[[str], str]) -> li
             terms = np.zeros(len(solution.mu))
             terms[solution.function.rows] = solution.function.terms(np.array(project.view.probe))
             terms = frame.aligned(terms)
-        kernel = Column(
+        kernel = TableColumn(
             "K(x, xᵢ)",
             "The kernel between the probe and this point.",
             terms / np.where(signed, signed, np.nan),
@@ -109,14 +109,14 @@ def columns_of(frame: Frame, chosen: ColumnSet, say: Callable[[str], str]) -> li
             label,
             bar,
             kernel,
-            Column(say("term" if regress else "μyK"), say(tip), terms, width=4.9, bar_classes=terms),
+            TableColumn(say("term" if regress else "μyK"), say(tip), terms, width=4.9, bar_classes=terms),
         ]
     if chosen == "signed":
         tip = "The signed coefficient of this point's kernel in f: scikit-learn's dual_coef_."
-        above = Column(say("μ"), "The multiplier of the tube's upper edge.", mu.clip(min=0), text, 4.4)
-        below = Column(say("μ*"), "The multiplier of the tube's lower edge.", (-mu).clip(min=0), text, 4.4)
-        middle = [above, below] if regress else [bar, Column(say("μ·y"), tip, signed, text, 4.9)]
-        return [number, label, *middle, Column("f", "The decision value f(x).", f)]
+        above = TableColumn(say("μ"), "The multiplier of the tube's upper edge.", mu.clip(min=0), text, 4.4)
+        below = TableColumn(say("μ*"), "The multiplier of the tube's lower edge.", (-mu).clip(min=0), text, 4.4)
+        middle = [above, below] if regress else [bar, TableColumn(say("μ·y"), tip, signed, text, 4.9)]
+        return [number, label, *middle, TableColumn("f", "The decision value f(x).", f)]
     titles = state_titles(data, project.settings)
     states = np.where(frame.states >= 0, frame.states, np.nan)
     weighted = not (regress or project.settings.hard_margin) and project.settings.asks_for_weights
@@ -125,23 +125,27 @@ def columns_of(frame: Frame, chosen: ColumnSet, say: Callable[[str], str]) -> li
         *([] if regress else [label]),
         bar,
         *(
-            [Column("Cᵢ", "This point's own bound: C times its class's weight.", bounds, lambda c: show(c, 3), 3.2)]
+            [
+                TableColumn(
+                    "Cᵢ", "This point's own bound: C times its class's weight.", bounds, lambda c: show(c, 3), 3.2
+                )
+            ]
             * weighted
         ),
-        Column("y − f", "The residual.", data.y - f, width=4.8)
+        TableColumn("y − f", "The residual.", data.y - f, width=4.8)
         if regress
-        else Column(
+        else TableColumn(
             "y·f",
             "The point's margin: 1 on its own H, 0 on the boundary, negative if misclassified.",
             data.y * f,
             width=4.4,
         ),
-        Column(
+        TableColumn(
             "ξ",
             "The slack: how far the point falls short.",
             slack,
             lambda xi: show_fixed(xi) if xi > 1e-7 else "0",
             3.7,
         ),
-        Column("state", "Where the point stands.", states, lambda state: titles[State(int(state))], 4.4, "word"),
+        TableColumn("state", "Where the point stands.", states, lambda state: titles[State(int(state))], 4.4, "word"),
     ]

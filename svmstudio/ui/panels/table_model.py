@@ -9,7 +9,7 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.core.arrays import Indices
 from svmstudio.core.model import State
 from svmstudio.core.numbers import parse
-from svmstudio.ui.panels.table_columns import Column, ColumnSet, columns_of
+from svmstudio.ui.panels.table_columns import ColumnSet, TableColumn, columns_of
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import tooltip
 
@@ -31,7 +31,7 @@ class MultiplierModel(QAbstractTableModel):
         self._session = session
         self.column_set: ColumnSet = "multipliers"
         self.wanted: tuple[State, ...] | None = None
-        self.columns: list[Column] = []
+        self.columns: list[TableColumn] = []
         self.rows: Indices = np.empty(0, np.int64)
         """The row of the data that each row of the table shows."""
         self._ids = session.project.data.ids
@@ -90,7 +90,7 @@ class MultiplierModel(QAbstractTableModel):
         self._sort = (max(column, 0), order)
         self.follow(reorder=True)
 
-    def _ordered(self, frame: Frame, columns: list[Column]) -> Indices:
+    def _ordered(self, frame: Frame, columns: list[TableColumn]) -> Indices:
         column, order = self._sort
         values = columns[column if column < len(columns) else 0].values
         rows = np.argsort(-values if order == Qt.SortOrder.DescendingOrder else values, kind="stable")

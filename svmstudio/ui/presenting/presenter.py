@@ -39,7 +39,7 @@ class Presenter(QObject):
         self._text_steps = 0
         self._session.restyled.connect(self._keep_contrast)
         self._session.refreshed.connect(self._shorten_verdict)
-        window.sidebar.turned.connect(self._divide)
+        window.sidebar.front_changed.connect(self._divide)
 
     @property
     def is_on(self) -> bool:
@@ -68,7 +68,7 @@ class Presenter(QObject):
         self._desk = None
         for watched in (window, window.splitter):
             watched.removeEventFilter(self)
-        window.sidebar.stand_in(None)
+        window.sidebar.replace_solution_panel(None)
         for widget in desk.added:
             widget.hide()
             widget.deleteLater()
@@ -116,7 +116,7 @@ class Presenter(QObject):
         strip, multipliers = ControlStrip(window), SupportList(session)
         desk.added += [strip, multipliers, Toast(session, window.canvas)]
         window.stage.insertWidget(0, strip)
-        window.sidebar.stand_in(multipliers)
+        window.sidebar.replace_solution_panel(multipliers)
         self._shorten_verdict()
         for watched in (window, window.splitter):
             watched.installEventFilter(self)

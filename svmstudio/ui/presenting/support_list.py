@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmstudio.analysis.facts import facts_of
-from svmstudio.analysis.wording import why
+from svmstudio.analysis.wording import explain_multiplier
 from svmstudio.ui.panels.table import MultiplierTable
 from svmstudio.ui.panels.table_model import FILTERS
 from svmstudio.ui.session import Session
@@ -50,7 +50,11 @@ class SupportList(ScrollingPanel):
             facts = [fact for fact in facts_of(data, solution) if fact.name not in LEFT_OUT]
             rows = data.rows_of(frame.project.view.selection)
             explained = len(rows) == 1 and frame.model and frame.model.solved
-            remark = why(data, solution, int(rows[0])) if explained else " ".join(n.text for n in solution.notes)
+            remark = (
+                explain_multiplier(data, solution, int(rows[0]))
+                if explained
+                else " ".join(n.text for n in solution.notes)
+            )
         self.facts.setText(say("\n".join(f"{fact.name}: {fact.value}" for fact in facts)))
         self.facts.setToolTip("".join(tooltip(say(f"{fact.name}. {fact.meaning}")) for fact in facts))
         self.remark.setText(say(remark))

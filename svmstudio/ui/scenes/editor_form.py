@@ -17,7 +17,7 @@ from svmstudio.analysis import scenes
 from svmstudio.analysis.questions import QUANTITIES, parse_quantity, show_answer, value_of
 from svmstudio.core.errors import StudioError
 from svmstudio.project.scenes import Control, Question, Scene
-from svmstudio.ui.widgets import Choice, Entry, label, set_style_property
+from svmstudio.ui.widgets import Choice, TextEntry, label, set_style_property
 from svmstudio.ui.window import Window
 
 CONTROL_TITLES: dict[Control, str] = {
@@ -33,7 +33,7 @@ class SceneForm(QWidget):
     def __init__(self, window: Window) -> None:
         super().__init__()
         self._session = session = window.session
-        self.title = Entry("Title", lambda text: self._revise("Rename scene", title=text.strip()))
+        self.title = TextEntry("Title", lambda text: self._revise("Rename scene", title=text.strip()))
         self.caption = QPlainTextEdit(tabChangesFocus=True, undoRedoEnabled=False)
         self.caption.setAccessibleName("Caption")
         self._captioned: object = None
@@ -47,10 +47,12 @@ class SceneForm(QWidget):
             boxes.addWidget(box, place // 3, place % 3)
         options = [(None, "Nothing"), *((name, quantity.title) for name, quantity in QUANTITIES.items())]
         self.quantity = Choice[str | None]("What the question asks for", options, self._ask_for)
-        self.points = Entry("Point numbers", self._take_points, "The numbers of the points, with spaces between them.")
-        self.prompt = Entry("Question", lambda text: self._revise_question(prompt=text.strip()))
+        self.points = TextEntry(
+            "Point numbers", self._take_points, "The numbers of the points, with spaces between them."
+        )
+        self.prompt = TextEntry("Question", lambda text: self._revise_question(prompt=text.strip()))
         tip = "Shown once the question has been answered."
-        self.explanation = Entry("Explanation", lambda text: self._revise_question(explanation=text.strip()), tip)
+        self.explanation = TextEntry("Explanation", lambda text: self._revise_question(explanation=text.strip()), tip)
         self.answer = label(wrap=True)
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)

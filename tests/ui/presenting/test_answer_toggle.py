@@ -117,5 +117,5 @@ def test_the_answer_is_revealed_over_the_earlier_boundary(user):
         assert (user.project.view.ghost, user.settle().solution) == (None, None)
         user.keys("H")
         assert user.project.view.ghost.data == earlier != user.project.data
-        assert len(user.settle().drawing.extras["ghost"])
+        assert len(user.settle().drawing.extras["pinned"])
         assert user.session.frame.current_solution
