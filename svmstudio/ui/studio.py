@@ -1,11 +1,11 @@
 """Puts the window together from its features."""
 
+from svmstudio.ui import window_layout
 from svmstudio.ui.canvas import candidate_handles
-from svmstudio.ui.documents import menu as documents
 from svmstudio.ui.exporting import menu as exporting
 from svmstudio.ui.help import feature as help_menu
 from svmstudio.ui.importing import opening
-from svmstudio.ui.menus import edit, examples, view
+from svmstudio.ui.menus import edit, examples, file, view
 from svmstudio.ui.presenting import menu as presenting
 from svmstudio.ui.scenes import menu as scenes
 from svmstudio.ui.window import Window
@@ -16,7 +16,8 @@ FEATURES = (
     edit,
     view,
     examples,
-    documents,
+    file,
+    window_layout,
     opening,
     exporting,
     worksheets,

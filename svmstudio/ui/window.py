@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QSizePolicy, QSplitter, 
 
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.commands import Commands
+from svmstudio.ui.documents.dialogs import ask_data_file, show_warning
 from svmstudio.ui.documents.documents import Documents
-from svmstudio.ui.documents.questions import ask_data_file, ask_destination
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.panels.model import ModelPanel
 from svmstudio.ui.runner import Runner
@@ -66,7 +66,7 @@ class Window(QMainWindow):
         self.splitter.setSizes([MODEL_WIDTH, self.width() - MODEL_WIDTH - SOLUTION_WIDTH, SOLUTION_WIDTH])
         self.sidebar.front_changed.connect(self._size_sidebar)
         self.sidebar.page_made.connect(self._serve)
-        self.documents = Documents(self)
+        self.documents = Documents(self, self.session)
         self.canvas.setFocus()
 
     def fill_toolbar(self, names: tuple[str, ...]) -> None:
@@ -84,11 +84,7 @@ class Window(QMainWindow):
 
     def warn(self, title: str, text: str) -> QMessageBox:
         """Say that something the user asked for could not be done. This returns at once."""
-        box = QMessageBox(QMessageBox.Icon.Warning, title, text, parent=self)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
-        return box
+        return show_warning(self, title, text)
 
     def shut_down(self) -> None:
         """End every child process."""
@@ -123,7 +119,7 @@ class Window(QMainWindow):
     def _serve(self, page: Page) -> None:
         page.command_asked.connect(lambda name: self.commands[name].trigger())
         page.data_file_asked.connect(partial(ask_data_file, self))
-        page.destination_asked.connect(partial(ask_destination, self))
+        page.destination_asked.connect(self.documents.ask_destination)
 
     def _abandon(self) -> bool:
         had_gesture = self.session.in_gesture

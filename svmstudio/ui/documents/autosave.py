@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmstudio.core.errors import StudioError
 from svmstudio.project.project import Project
+from svmstudio.ui.documents.dialogs import file_stem
 from svmstudio.ui.documents.document import Document, differs
 from svmstudio.ui.documents.file_queue import FileQueue
-from svmstudio.ui.documents.questions import file_stem
 from svmstudio.ui.documents.slots import Slot
 
 PAUSE_MS = 1000

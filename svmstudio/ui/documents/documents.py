@@ -1,29 +1,25 @@
 """The open document. Everything that would replace or close the work comes through here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.scenes import ready_to_play
 from svmstudio.core.errors import SaveError, StudioError
 from svmstudio.files.project.project_file import SUFFIX, write_project
 from svmstudio.project.project import Project
 from svmstudio.ui.documents.autosave import Autosave
+from svmstudio.ui.documents.dialogs import ask, ask_destination, file_stem, show_warning
 from svmstudio.ui.documents.document import Document, Stamp, differs, stamp_of
 from svmstudio.ui.documents.faults import NOT_RESCUED, FaultHandler
 from svmstudio.ui.documents.file_queue import FileQueue
-from svmstudio.ui.documents.layout import restore_layout, store_layout
-from svmstudio.ui.documents.preferences import remember_file
-from svmstudio.ui.documents.questions import ask, ask_destination
-from svmstudio.ui.documents.recovery import offer_recovery
-from svmstudio.ui.documents.slots import Slot
+from svmstudio.ui.documents.preferences import remember, remember_file
+from svmstudio.ui.documents.recovery import AbandonedWork, offer_recovery
+from svmstudio.ui.session import Session
 from svmstudio.worker.projects import read_smoothly
-
-if TYPE_CHECKING:
-    from svmstudio.ui.window import Window
 
 Then = Callable[[], object]
 
@@ -39,9 +35,17 @@ def _nothing() -> None:
 class Documents(QObject):
     """No method waits for the user or the disk. `then` is called only if the thing has really happened."""
 
-    def __init__(self, window: "Window") -> None:
+    started = Signal()
+    """A run of the application has begun. A window that a test or the self-test builds never sends it."""
+    ended = Signal()
+    """That run's window is about to close, with all work safe."""
+    data_file_requested = Signal(Path)
+    """A file that is not a project is to be opened."""
+
+    def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
-        self._window, self._session = window, window.session
+        self._window = window
+        self._session = session
         self.files = FileQueue(self)
         self._shown = Document(self._session.project, self._session.project)
         self._aside: Document | None = None
@@ -68,11 +72,15 @@ class Documents(QObject):
     def start(self, first: Project, path: Path | None) -> None:
         """Begin a real run: show `first`, offer any work that was left behind, and otherwise open `path`."""
         self._autosave = Autosave(self)
-        self._autosave.failed.connect(lambda text: self._window.warn("Autosave", text))
+        self._autosave.failed.connect(lambda text: show_warning(self._window, "Autosave", text))
         FaultHandler(self._window, self.rescue)
-        restore_layout(self._window)
+        self.started.emit()
         self._session.open(Project() if path else first)
-        offer_recovery(self._window, partial(self.open, path) if path else _nothing)
+        self.offer_recovery(partial(self.open, path) if path else _nothing)
+
+    def offer_recovery(self, otherwise: Then) -> None:
+        """Offer the newest abandoned work. `otherwise` is called if there is none, or none is wanted."""
+        offer_recovery(self._window, self.files, self._recover, otherwise)
 
     def replace(self, project: Project, then: Then = _nothing, *, source: Path | None = None) -> None:
         """Make this a new untitled document, asking first. `source` is the data file that it was read from."""
@@ -108,17 +116,17 @@ class Documents(QObject):
         if self._aside:
             self._once_safe(proceed)
 
-    def recover(self, name: str, project: Project, slot: Slot) -> None:
+    def _recover(self, work: AbandonedWork) -> None:
         """Open recovered work. It has no file, so that saving it cannot overwrite a newer one unasked."""
 
         def proceed() -> None:
-            document = Document(project, None, recovered_name=name)
+            document = Document(work.project, None, recovered_name=work.name)
             if self._autosave:
-                self._autosave.take_over(document, slot)
+                self._autosave.take_over(document, work.slot)
             self._show(document)
             self._session.noticed.emit("Your work is back. Save it to keep it.")
 
-        self._once_all_safe(proceed, cancelled=slot.release)
+        self._once_all_safe(proceed, cancelled=work.slot.release)
 
     def open(self, path: Path) -> None:
         """Open a project or a data file. If that fails, the present work is untouched."""
@@ -126,10 +134,8 @@ class Documents(QObject):
         if path.suffix.lower() == SUFFIX:
             # Asking comes first, since the answer may be to save into this very file.
             self._once_all_safe(partial(self._read, path))
-            return
-        from svmstudio.ui.importing.opening import open_data
-
-        open_data(self._window, path)
+        else:
+            self.data_file_requested.emit(path)
 
     def save(self, then: Then = _nothing) -> None:
         def proceed() -> None:
@@ -142,7 +148,19 @@ class Documents(QObject):
 
     def save_as(self, then: Then = _nothing) -> None:
         kinds = {"SVM Studio project": SUFFIX}
-        ask_destination(self._window, "Save the project", kinds, lambda path: self._write(path, None, then))
+        self.ask_destination("Save the project", kinds, lambda path: self._write(path, None, then))
+
+    def ask_destination(
+        self, title: str, kinds: Mapping[str, str], chosen: Callable[[Path], object], ending: str = ""
+    ) -> None:
+        """Ask where to save a file of one of these kinds, suggesting the document's name followed by `ending`."""
+
+        def accept(path: Path) -> None:
+            self.files.submit(partial(remember, folder=str(path.parent)), lambda _: None, lambda _: None)
+            chosen(path)
+
+        folder = self.path.parent if self.path else None
+        ask_destination(self._window, title, kinds, accept, stem=file_stem(self.name) + ending, folder=folder)
 
     def may_close(self) -> bool:
         """Return whether the window can close now. If not, it is closed later, once the work is safe."""
@@ -150,7 +168,7 @@ class Documents(QObject):
             self._once_all_safe(lambda: QTimer.singleShot(0, self, self._leave))
             return False
         if self._autosave:
-            store_layout(self._window)
+            self.ended.emit()
             self._autosave.close()
             self._autosave = None
         return True
@@ -208,7 +226,7 @@ class Documents(QObject):
             else:
                 self._show(document)
 
-        self.files.submit(read, show, lambda error: self._window.warn("Open", str(error)))
+        self.files.submit(read, show, lambda error: show_warning(self._window, "Open", str(error)))
 
     def _write(self, path: Path, expected: Stamp, then: Then) -> None:
         """Save, unless the file is no longer the `expected` one. With None, whatever is there is replaced."""
@@ -237,7 +255,7 @@ class Documents(QObject):
                     destructive=("&Replace it", partial(self._write, path, None, then)),
                 )
             else:
-                self._window.warn("Save", f"{error}\n\nYour work is still open.")
+                show_warning(self._window, "Save", f"{error}\n\nYour work is still open.")
 
         self.files.submit(write, finish, fail)
 

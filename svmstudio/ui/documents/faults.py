@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from svmstudio import __version__
 from svmstudio.core.errors import SaveError
 from svmstudio.files.atomic import write_atomically
+from svmstudio.ui.documents.dialogs import plain_message_box
 from svmstudio.ui.documents.preferences import home
 
 MOST_LOGS = 20
@@ -71,10 +72,8 @@ class FaultHandler(QObject):
             about_work = NOT_RESCUED
         if self._showing:
             return
-        box = QMessageBox(QMessageBox.Icon.Critical, "Unexpected error", "", parent=self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setText(f"Something went wrong inside SVM Studio.\n\n{about_work} You can carry on.{about_log}")
+        text = f"Something went wrong inside SVM Studio.\n\n{about_work} You can carry on.{about_log}"
+        box = plain_message_box(self._window, QMessageBox.Icon.Critical, "Unexpected error", text)
         box.setDetailedText(details)
         copy = box.addButton("&Copy details and close", QMessageBox.ButtonRole.ActionRole)
         copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(details))

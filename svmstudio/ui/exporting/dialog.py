@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayou
 
 from svmstudio.core.errors import StudioError
 from svmstudio.files.atomic import write_atomically
-from svmstudio.ui.documents.questions import ask_destination
 from svmstudio.ui.exporting.canvas_figures import CanvasFigures, save_canvas, screen_size
 from svmstudio.ui.exporting.clipboard import copy_image
 from svmstudio.ui.exporting.figure import KINDS, Figure
@@ -180,8 +179,8 @@ class FigureDialog(QDialog):
         """The chosen format comes first, but a name that ends in another one has its way."""
         kinds = {self.kind.currentText(): self.kind.value} | KINDS
         ending = f"-{self.source.value.replace('_', '-')}" if self.source.value else ""
-        ask_destination(
-            self._window, "Save the figure", kinds, lambda path: self._attempt(partial(self._save, path)), ending
+        self._window.documents.ask_destination(
+            "Save the figure", kinds, lambda path: self._attempt(partial(self._save, path)), ending
         )
 
     def _save(self, path: Path, page: Figure | None, size: FigureSize) -> None:

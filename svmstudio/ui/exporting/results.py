@@ -12,7 +12,6 @@ from svmstudio.files.writers.multiplier_table import write_table_csv, write_tabl
 from svmstudio.files.writers.points import write_points_csv, write_points_libsvm
 from svmstudio.files.writers.scripts.with_qpsolvers import qpsolvers_script
 from svmstudio.files.writers.scripts.with_sklearn import sklearn_script
-from svmstudio.ui.documents.questions import ask_destination
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_export, save_long_export
 from svmstudio.ui.session import Session
@@ -33,7 +32,7 @@ def export_points(window: Window, suffix: str) -> None:
         _save(window, path, data, partial(write, path, data), remark)
 
     # The ending keeps the name apart from the file that the points were read from.
-    ask_destination(window, "Save the points", {kind: suffix}, save, "-points")
+    window.documents.ask_destination("Save the points", {kind: suffix}, save, "-points")
 
 
 def export_table(window: Window, suffix: str) -> None:
@@ -46,7 +45,7 @@ def export_table(window: Window, suffix: str) -> None:
             _save(window, path, project.data, partial(write_table_latex, path, project, solution, verdict))
 
     kind = "CSV table" if suffix == ".csv" else "LaTeX table"
-    ask_destination(window, "Save the multipliers", {kind: suffix}, save, "-multipliers")
+    window.documents.ask_destination("Save the multipliers", {kind: suffix}, save, "-multipliers")
 
 
 def export_script(window: Window, library: str) -> None:
@@ -57,7 +56,7 @@ def export_script(window: Window, library: str) -> None:
         def save(path: Path) -> None:
             save_export(window, path, lambda: write_atomically(path, script.encode()))
 
-        ask_destination(window, "Save the script", {"Python script": ".py"}, save, f"-{library}")
+        window.documents.ask_destination("Save the script", {"Python script": ".py"}, save, f"-{library}")
 
     make = partial(SCRIPTS[library], data, solution)
     if data.x.size > MOST_VALUES_WRITTEN_HERE:

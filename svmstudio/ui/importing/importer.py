@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -14,10 +13,8 @@ from svmstudio.project.project import Project
 from svmstudio.ui.importing.dialog import ImportDialog
 from svmstudio.ui.progress import WaitDialog
 from svmstudio.ui.runner import Runner
+from svmstudio.ui.window import Window
 from svmstudio.worker import importing
-
-if TYPE_CHECKING:
-    from svmstudio.ui.window import Window
 
 # A read that is over by then shows no progress, which would only flash.
 PATIENCE_MS = 700
@@ -25,7 +22,7 @@ _BREATH_MS = 10
 
 
 class Importer(QObject):
-    def __init__(self, window: "Window", source: importing.Source) -> None:
+    def __init__(self, window: Window, source: importing.Source) -> None:
         super().__init__(window)
         self._window, self._source = window, source
         self._name = source.name if isinstance(source, Path) else "the pasted cells"

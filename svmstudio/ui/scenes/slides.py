@@ -14,7 +14,6 @@ from svmstudio.core.errors import StudioError
 from svmstudio.files.atomic import write_atomically
 from svmstudio.project.scenes import Scene
 from svmstudio.ui.canvas.canvas import Canvas
-from svmstudio.ui.documents.questions import ask_destination
 from svmstudio.ui.exporting.figure import Figure, pdf_writer
 from svmstudio.ui.exporting.headless import start_qt
 from svmstudio.ui.exporting.page_figures import charts_figure
@@ -58,7 +57,7 @@ def export_slides(window: Window) -> None:
         project = window.session.project
         save_long_export(window, path, write_slides, path, project.title, slides_of(project.scenes))
 
-    ask_destination(window, "Export the scenes", {"PDF document": ".pdf"}, save, "-slides")
+    window.documents.ask_destination("Export the scenes", {"PDF document": ".pdf"}, save, "-slides")
 
 
 def write_slides(context: JobContext, path: Path, title: str, slides: list[Slide]) -> None:

@@ -15,7 +15,6 @@ from svmstudio.core.numbers import parse, show
 from svmstudio.core.trade_off import with_cost
 from svmstudio.files.atomic import write_atomically
 from svmstudio.project.project import Project
-from svmstudio.ui.documents.questions import ask_destination
 from svmstudio.ui.exporting.figure import solved_figure
 from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.exporting.size import FigureSize
@@ -95,7 +94,7 @@ class SweepDialog(QDialog):
         def save(path: Path) -> None:
             save_long_export(window, path, write_sweep, path, frames, theme)
 
-        ask_destination(window, "Export the sweep", {"GIF animation": ".gif"}, save, "-sweep")
+        window.documents.ask_destination("Export the sweep", {"GIF animation": ".gif"}, save, "-sweep")
 
 
 def write_sweep(context: JobContext, path: Path, projects: list[Project], theme: Theme) -> None:

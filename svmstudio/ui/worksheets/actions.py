@@ -7,7 +7,6 @@ from svmstudio.analysis.worked.sheets import check_size
 from svmstudio.core.errors import StudioError
 from svmstudio.files.writers.sheets.naming import KINDS, figure_beside
 from svmstudio.project.project import Project
-from svmstudio.ui.documents.questions import ask_destination
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.window import Window
@@ -24,7 +23,7 @@ def export_sheet(window: Window, *, answers: bool) -> None:
         window.warn(title, str(error))
         return
     save = partial(save_sheet, window, answers=answers)
-    ask_destination(window, title, KINDS, save, "-answers" if answers else "-questions")
+    window.documents.ask_destination(title, KINDS, save, "-answers" if answers else "-questions")
 
 
 def save_sheet(window: Window, path: Path, *, answers: bool) -> None:

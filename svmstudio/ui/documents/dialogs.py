@@ -1,21 +1,24 @@
-"""Questions and file dialogs. Each returns at once, and calls back with the answer."""
+"""Warnings, questions and file dialogs. Each returns at once, and calls back with the answer."""
 
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
-from svmstudio.ui.documents.preferences import recall, remember
-
-if TYPE_CHECKING:
-    from svmstudio.ui.window import Window
+from svmstudio.ui.documents.preferences import recall
 
 Answer = tuple[str, Callable[[], object]]
-"""A button's words, and what it does."""
+"""A button's label, and what it does."""
+
+
+def show_warning(window: QWidget, title: str, text: str) -> QMessageBox:
+    """Say that something the user asked for could not be done."""
+    box = plain_message_box(window, QMessageBox.Icon.Warning, title, text)
+    box.open()
+    return box
 
 
 def ask(
@@ -27,10 +30,8 @@ def ask(
     destructive: Answer,
     cancel: Answer = ("Cancel", lambda: None),
 ) -> None:
-    """Enter gives the safe answer, and Escape cancels."""
-    box = QMessageBox(QMessageBox.Icon.Question, title, text, parent=_front(window))
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    """Ask a question with three answers. Enter gives the safe one, and Escape cancels."""
+    box = plain_message_box(_dialog_parent(window), QMessageBox.Icon.Question, title, text)
     role = QMessageBox.ButtonRole
     answers = {role.AcceptRole: safe, role.DestructiveRole: destructive, role.RejectRole: cancel}
     buttons = {each: box.addButton(words, each) for each, (words, _) in answers.items()}
@@ -60,34 +61,43 @@ def data_patterns() -> str:
 
 
 def ask_destination(
-    window: "Window", title: str, kinds: Mapping[str, str], chosen: Callable[[Path], object], ending: str = ""
+    window: QWidget,
+    title: str,
+    kinds: Mapping[str, str],
+    chosen: Callable[[Path], object],
+    *,
+    stem: str,
+    folder: Path | None,
 ) -> None:
     """Ask where to save. `kinds` is such as {"PNG image": ".png"}, and the chosen path has one of its suffixes.
 
-    The name that is offered is the document's, followed by `ending`.
+    The dialog suggests the name `stem`, in `folder` or else in the folder that was used last.
     """
     filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
     dialog = _file_dialog(window, title, list(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    if window.documents.path:
-        dialog.setDirectory(str(window.documents.path.parent))
-    first = next(iter(kinds.values()))
-    dialog.selectFile(file_stem(window.documents.name) + ending + first)
+    if folder:
+        dialog.setDirectory(str(folder))
+    first_suffix = next(iter(kinds.values()))
+    dialog.selectFile(stem + first_suffix)
 
     def accept() -> None:
         typed = Path(dialog.selectedFiles()[0])
-        window.documents.files.submit(partial(remember, folder=str(typed.parent)), lambda _: None, lambda _: None)
         if typed.suffix.lower() in kinds.values():
             chosen(typed)
             return
-        # Qt's own default suffix is not added to a name such as "C=0.5". The dialog has not seen the full name.
-        path = typed.with_name(typed.name + filters.get(dialog.selectedNameFilter(), first))
+        # Qt's own default suffix is not added to a name such as "C=0.5", so the dialog has not checked the full name.
+        path = typed.with_name(typed.name + filters.get(dialog.selectedNameFilter(), first_suffix))
         if not path.exists():
             chosen(path)
             return
-        again = ("Choose &another name…", partial(ask_destination, window, title, kinds, chosen, ending))
+        ask_again = partial(ask_destination, window, title, kinds, chosen, stem=stem, folder=path.parent)
         ask(
-            window, title, f"“{path.name}” already exists.", safe=again, destructive=("&Replace", partial(chosen, path))
+            window,
+            title,
+            f"“{path.name}” already exists.",
+            safe=("Choose &another name…", ask_again),
+            destructive=("&Replace", partial(chosen, path)),
         )
 
     dialog.accepted.connect(accept)
@@ -99,13 +109,20 @@ def file_stem(name: str) -> str:
     return re.sub(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]', "-", name)[:50].strip(" .") or "Untitled"
 
 
-def _front(window: QWidget) -> QWidget:
-    """Return what a new dialog must stand above: the dialog that is open, if there is one."""
+def plain_message_box(parent: QWidget, icon: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(icon, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def _dialog_parent(window: QWidget) -> QWidget:
+    """Return the parent for a new dialog: the dialog that is open, if there is one, or else the window."""
     return QApplication.activeModalWidget() or window
 
 
 def _file_dialog(window: QWidget, title: str, filters: list[str]) -> QFileDialog:
-    dialog = QFileDialog(_front(window), title, recall().folder)
+    dialog = QFileDialog(_dialog_parent(window), title, recall().folder)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(filters)
     return dialog

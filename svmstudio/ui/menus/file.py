@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QMenu
 
 from svmstudio.files.project.project_file import SUFFIX
 from svmstudio.ui.commands import Command
+from svmstudio.ui.documents.dialogs import ask_source, data_patterns
 from svmstudio.ui.documents.preferences import recall, remember
-from svmstudio.ui.documents.questions import ask_source, data_patterns
-from svmstudio.ui.documents.recovery import offer_recovery
 from svmstudio.ui.widgets import tooltip
 from svmstudio.ui.window import Window
 
@@ -26,9 +25,10 @@ def install(window: Window) -> None:
         ask_source(window, "Open a project or a data file", filters, documents.open)
 
     def recover() -> None:
-        offer_recovery(window, lambda: window.session.noticed.emit("No more work is waiting to be recovered."))
+        documents.offer_recovery(lambda: window.session.noticed.emit("No more work is waiting to be recovered."))
 
-    open_tip, save_tip = "Open a project or a data file", "Save the points, the settings and the view as a project"
+    open_tip = "Open a project or a data file"
+    save_tip = "Save the points, the settings and the view as a project"
     window.commands.add(
         Command("open", "&Open…", choose, "File", 100, (Key.Open,), "folder-open-outline", short="Open", tip=open_tip),
         Command(
@@ -51,11 +51,11 @@ def install(window: Window) -> None:
     recent = window.commands.menu("File/Open &recent", 110)
     recent.aboutToShow.connect(partial(_list_recent, recent, window))
     window.setAcceptDrops(True)
-    window.installEventFilter(_Drops(window))
+    window.installEventFilter(_FileDropFilter(window))
 
 
 def _list_recent(menu: QMenu, window: Window) -> None:
-    """The list is read afresh each time, since another running copy may have added to it."""
+    """Fill the menu of recent files. The list is read each time, since another instance may have added to it."""
     menu.clear()
     paths = [Path(name) for name in recall().recent]
     names = [path.name for path in paths]
@@ -70,7 +70,7 @@ def _list_recent(menu: QMenu, window: Window) -> None:
     clear.triggered.connect(lambda: remember(recent=()))
 
 
-class _Drops(QObject):
+class _FileDropFilter(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window

@@ -1,16 +1,19 @@
 """The window's size and place, and the widths of its side panels, from one run to the next."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from svmstudio.ui.documents.preferences import recall, remember
-
-if TYPE_CHECKING:
-    from svmstudio.ui.window import Window
+from svmstudio.ui.window import Window
 
 
-def restore_layout(window: "Window") -> None:
-    """Qt ignores a geometry that is damaged, and moves one from a screen that has gone onto one that is here."""
+def install(window: Window) -> None:
+    window.documents.started.connect(partial(_restore, window))
+    window.documents.ended.connect(partial(_store, window))
+
+
+def _restore(window: Window) -> None:
     stored = recall()
+    # Qt ignores a damaged geometry, and moves the window onto a screen that exists.
     window.restoreGeometry(stored.geometry)
     if stored.panel_widths:
         left, right = stored.panel_widths
@@ -18,8 +21,8 @@ def restore_layout(window: "Window") -> None:
         window.splitter.setSizes([left, max(window.width() - left - right - handles, 1), right])
 
 
-def store_layout(window: "Window") -> None:
-    """A presentation's layout, or a page's wider panel, is not the one to start with."""
+def _store(window: Window) -> None:
+    """Store the layout for the next run, unless it is a presentation's. A page's wider panel is not stored."""
     if window.isFullScreen() or window.session.theme.scale != 1:
         return
     left, _, right = window.splitter.sizes()
