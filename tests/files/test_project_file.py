@@ -40,7 +40,7 @@ def test_random_projects_come_back_bit_for_bit(seed):
 
 
 def test_the_saved_file_of_format_1_still_opens():
-    project = read_project(SAVED / "format-1.svmproj")
+    project = read_project(SAVED / "format-1/every-field.svmproj")
     assert project == every_field()
     assert np.signbit(project.data.x[0, 1])
 
