@@ -28,9 +28,12 @@ def predict_file(context: JobContext, source: Path, target: Path, data: Dataset,
 
     matched = read_matching(source, data, labelled=False, progress=context.report)
     f = matched.decision_values(data, function)
-    columns, names = [matched.lines, matched.x], ("line", *data.feature_names, *matched.extra_features)
+    columns = [matched.lines, matched.x]
+    names = ("line", *data.feature_names, *matched.extra_features)
     if data.task == "classify":
-        columns, names, f = [*columns, f], (*names, "f(x)"), predicted_labels(f)
+        columns = [*columns, f]
+        names = (*names, "f(x)")
+        f = predicted_labels(f)
     title = f"predicted {data.target_name}"
     rows = Dataset.of(
         np.column_stack(columns), f, names, task=data.task, target_name=title, class_names=data.class_names

@@ -21,7 +21,8 @@ SAME_COST = 1e-6
 
 def value_in(form: TradeOff, settings: Settings, problem: ShownProblem) -> float | None:
     """Return the trade-off in this form, or None where that takes a solution which is not there."""
-    task, solution = problem.data.task, problem.solution
+    task = problem.data.task
+    solution = problem.solution
     if settings.hard_margin:
         return 0.0 if form == "budget" else trade_off.from_cost(form, task, math.inf)
     if form == settings.trade_off or "budget" not in (form, settings.trade_off):
@@ -33,7 +34,8 @@ def value_in(form: TradeOff, settings: Settings, problem: ShownProblem) -> float
 
 def switched(frame: Frame, form: TradeOff) -> Project:
     """Return the project with its trade-off stated in another form, and the same model."""
-    project, solution = frame.project, frame.current_solution
+    project = frame.project
+    solution = frame.current_solution
     settings = project.settings
     restated = project.with_settings(trade_off=form)
     if settings.hard_margin or (form == "budget") == (settings.trade_off == "budget"):

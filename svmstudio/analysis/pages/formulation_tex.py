@@ -43,7 +43,8 @@ def problem_blocks(problem: ShownProblem, notation: Notation) -> tuple[FormulaBl
 
 
 def _primal(problem: ShownProblem) -> list[Line]:
-    settings, regress = problem.settings, problem.data.task == "regress"
+    settings = problem.settings
+    regress = problem.data.task == "regress"
     mapped = not settings.is_plain_linear
     where = Line("where", rf"f(x) = \beta_0 + \langle {'h(x)' if mapped else 'x'}, \beta\rangle")
     rule = r"|y_i - f(x_i)| \le \varepsilon" if regress else r"y_i f(x_i) \ge 1"
@@ -51,12 +52,14 @@ def _primal(problem: ShownProblem) -> list[Line]:
         lines = [Line("minimise", _HALF + _NORM), Line("subject to", rule), where]
         widest = Line("or maximise", r"M \;\text{with}\; \|\beta\|= 1,\;\; y_i f(x_i) \ge M")
         return lines if regress else [*lines, widest]
-    weight, power = r"c_i\," * problem.is_weighted, "^k" * (problem.exponent != 1)
+    weight = r"c_i\," * problem.is_weighted
+    power = "^k" * (problem.exponent != 1)
     if settings.trade_off == "penalty":
         shortfall = r"|y_i - f(x_i)| - \varepsilon" if regress else r"1 - y_i f(x_i)"
         penalty = r"\tfrac{\lambda}{2}" if regress else r"\lambda"
         return [Line("minimise", rf"{_SUM}{weight}[{shortfall}]_+{power} + {penalty}{_NORM}"), where]
-    slack, rule = rf"{_SUM}{weight}\xi_i{power}", rf"{rule} {'+' if regress else '-'} \xi_i,\;\; \xi_i \ge 0"
+    slack = rf"{_SUM}{weight}\xi_i{power}"
+    rule = rf"{rule} {'+' if regress else '-'} \xi_i,\;\; \xi_i \ge 0"
     if settings.trade_off == "budget":
         return [Line("minimise", _HALF + _NORM), Line("subject to", rf"{rule},\;\; {slack} \le t"), where]
     objective = rf"{_HALF}{_NORM} + C{slack}" if settings.trade_off == "cost" else rf"{_NORM} + \gamma'{slack}"
@@ -64,9 +67,11 @@ def _primal(problem: ShownProblem) -> list[Line]:
 
 
 def _dual(problem: ShownProblem) -> list[Line]:
-    settings, regress = problem.settings, problem.data.task == "regress"
+    settings = problem.settings
+    regress = problem.data.task == "regress"
     form = "hard" if settings.hard_margin else settings.trade_off
-    size, cost = "|a_i|" if regress else r"\mu_i", "C" + " c_i" * problem.is_weighted
+    size = "|a_i|" if regress else r"\mu_i"
+    cost = "C" + " c_i" * problem.is_weighted
     pairs = rf"{_HALF}\,\Sigma_{{i,j}}\, "
     if regress:
         objective = rf"{_SUM}(y_i a_i - \varepsilon|a_i|) - {pairs} a_i a_j K(x_i, x_j)"

@@ -62,7 +62,9 @@ def fit_gallery(project: Project, cancelled: Callable[[], bool] | None = None) -
     if missing := missing_points(data):
         raise DataError(missing.message)
     view = View(frozenset({"truth"}), "features" if is_drawn_whole(data) else "margin", truth=project.view.truth)
-    shown, patience, tiles = presets_for(data, project.settings), TimeLimit(len(data), cancelled), []
+    shown = presets_for(data, project.settings)
+    patience = TimeLimit(len(data), cancelled)
+    tiles = []
     for exhibit in shown:
         patience.renew()
         frame = _solved(Project(data, exhibit.settings, view), patience)
@@ -82,7 +84,9 @@ def _viewport(frame: Frame) -> Viewport:
 
 
 def _tile(exhibit: Preset, frame: Frame) -> Tile:
-    data, model, solution = frame.project.data, frame.model, frame.current_solution
+    data = frame.project.data
+    model = frame.model
+    solution = frame.current_solution
     assert model is not None
     if not solution:
         return Tile(exhibit, None, VERDICT_TITLES[model.verdict], _failure(model))
@@ -103,7 +107,8 @@ def _failure(model: Model) -> str:
 
 
 def _score(data: Dataset, solution: Solution, rows: Mask) -> str:
-    y, f = data.y[rows], solution.f[rows]
+    y = data.y[rows]
+    f = solution.f[rows]
     if data.task == "classify":
         return f"{Confusion.of(y, f).accuracy:.1%}"
     errors = regression_errors(y, f)

@@ -44,7 +44,8 @@ def effort_of(data: Dataset) -> float:
 
 
 def kernel_matrix(data: Dataset, settings: Settings, selection: tuple[int, ...]) -> KernelMatrix:
-    training, selected = np.flatnonzero(~data.test), data.rows_of(selection)
+    training = np.flatnonzero(~data.test)
+    selected = data.rows_of(selection)
     rows = training[some_rows(len(training), MOST_ROWS, np.flatnonzero(np.isin(training, selected)))]
     rows = rows[np.argsort(-data.y[rows], kind="stable")]
     with np.errstate(all="ignore"):
@@ -65,7 +66,8 @@ def polynomial_map(kernel: Kernel, x: Matrix) -> Matrix:
         factors = np.column_stack([np.full(len(x), math.sqrt(kernel.coef0)), factors])
     choices = np.array(list(itertools.combinations_with_replacement(range(factors.shape[1]), kernel.degree)))
     # The multinomial coefficient d!/Πnⱼ!, built up as each run of equal factors grows.
-    weights, run = np.ones(len(choices)), np.ones(len(choices))
+    weights = np.ones(len(choices))
+    run = np.ones(len(choices))
     for place in range(1, kernel.degree):
         run = np.where(choices[:, place] == choices[:, place - 1], run + 1, 1)
         weights *= (place + 1) / run
@@ -83,10 +85,13 @@ def gaussian_series(gamma: float, pair: Matrix, degree: int) -> float:
 
 
 def _trick(data: Dataset, settings: Settings, rows: Indices) -> tuple[str, ...]:
-    kernel, pair, (first, second) = settings.kernel, settings.scaling.apply(data.x[rows]), data.ids[rows]
+    kernel = settings.kernel
+    pair = settings.scaling.apply(data.x[rows])
+    first, second = data.ids[rows]
     opening = f"Points {first} and {second}{', scaled' * (settings.scaling.kind != 'none')}: K(x, x′) ="
     if settings.feature_map != "none":
-        product, squares = float(pair[0] @ pair[1]), float(pair[0] ** 2 @ pair[1] ** 2)
+        product = float(pair[0] @ pair[1])
+        squares = float(pair[0] ** 2 @ pair[1] ** 2)
         formula, value = {
             "squares": ("⟨x, x′⟩ + Σxⱼ²x′ⱼ²", product + squares),
             "circle": ("1 + 2⟨x, x′⟩ + Σxⱼ²x′ⱼ²", 1 + 2 * product + squares),

@@ -59,7 +59,8 @@ def lift_of(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, wi
 
 
 def _is_three_dimensional(problem: ShownProblem) -> bool:
-    kernel, p = problem.settings.kernel, problem.data.p
+    kernel = problem.settings.kernel
+    p = problem.data.p
     if kernel.name == "poly":
         return (p, kernel.degree, kernel.coef0) == (2, 2, 0)
     return p == 3 and problem.settings.is_plain_linear
@@ -88,7 +89,8 @@ def _name(data: Dataset, feature: int) -> str:
 def _on_the_floor(data: Dataset, axes: tuple[int, int], window: Extent | None) -> Lift:
     first = min(axes[0], data.p - 1)
     if data.task == "regress":
-        along, name = data.y, data.target_name
+        along = data.y
+        name = data.target_name
     else:
         along, name = (data.x[:, axes[1]], _name(data, axes[1])) if data.p > 1 else (np.zeros(len(data)), "")
     points = np.column_stack([data.x[:, first], along, np.zeros(len(data))])
@@ -107,12 +109,15 @@ def _raised(flat: Lift, heights: Vector, name: str) -> Lift:
 
 
 def _decision(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
-    data, solution = problem.data, problem.solution
+    data = problem.data
+    solution = problem.solution
     if not solution:
         return replace(
             flat, title="Height = f(x)", explanation=f"{problem.why_unsolved} So the points stay on the floor."
         )
-    function, regress, surface = solution.function, data.task == "regress", None
+    function = solution.function
+    regress = data.task == "regress"
+    surface = None
     if data.p == 1:
 
         def surface(across: Vector, along: Vector) -> Matrix:
@@ -136,11 +141,14 @@ def _decision(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
 
 def _bowl(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
     """Take as height the second-degree terms of f. What is left of f is linear in the floor's coordinates."""
-    bounds, solution, one = np.reshape(flat.floor, (2, 2)), problem.solution, problem.data.p == 1
+    bounds = np.reshape(flat.floor, (2, 2))
+    solution = problem.solution
+    one = problem.data.p == 1
     half = (bounds[:, 1] - bounds[:, 0]) / 2
     step = 10.0 ** np.floor(np.log10(half))
     centre = np.round(bounds.mean(axis=1) / step) * step
-    terms, plane = np.array([1.0, 0.0 if one else 1.0, 0.0]), None
+    terms = np.array([1.0, 0.0 if one else 1.0, 0.0])
+    plane = None
     if solution:
         level, slopes, curvatures = _expansion(solution.function, centre, half, axes[:1] if one else axes)
         size = float(curvatures[np.abs(curvatures).argmax()])
@@ -148,7 +156,8 @@ def _bowl(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
         plane = np.array([*slopes, size, level - slopes @ centre])
 
     def height(across: Vector | Matrix, along: Vector | Matrix) -> Matrix:
-        u, v = across - centre[0], along - centre[1]
+        u = across - centre[0]
+        v = along - centre[1]
         return np.asarray(terms[0] * u * u + terms[1] * v * v + terms[2] * u * v)
 
     if solution:
@@ -195,15 +204,21 @@ def _polynomial(terms: Vector, centre: Vector, names: tuple[str, ...]) -> str:
 
 def _feature_space(problem: ShownProblem) -> Lift:
     """The fitted space has three coordinates of its own: three features, or the monomials of ⟨x, x′⟩²."""
-    data, settings, solution, plane = problem.data, problem.settings, problem.solution, None
+    data = problem.data
+    settings = problem.settings
+    solution = problem.solution
+    plane = None
     if data.p == 3:
-        points, names = data.x, (_name(data, 0), _name(data, 1), _name(data, 2))
-        title, reason = "Exact: the three features themselves", "A linear kernel on three features needs no map."
+        points = data.x
+        names = (_name(data, 0), _name(data, 1), _name(data, 2))
+        title = "Exact: the three features themselves"
+        reason = "A linear kernel on three features needs no map."
         if solution and solution.weights is not None:
             plane = np.append(solution.weights, solution.intercept)
     else:
         a, b = (_name(data, j) for j in (0, 1)) if settings.scaling.kind == "none" else ("z₁", "z₂")
-        points, names = _monomials(settings.scaling.apply(data.x)), (f"{a}²", f"{b}²", f"√2·{a}·{b}")
+        points = _monomials(settings.scaling.apply(data.x))
+        names = (f"{a}²", f"{b}²", f"√2·{a}·{b}")
         title = f"Exact map: h = ({', '.join(names)})"
         reason = "These three monomials are the whole feature space of this kernel."
         reason += " z is x after scaling." * (settings.scaling.kind != "none")

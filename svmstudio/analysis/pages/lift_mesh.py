@@ -12,11 +12,13 @@ from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.project.view import Extent
 
 # The surface has CELLS² facets. Its mesh and its cut are traced FINER times as closely.
-CELLS, FINER = 26, 4
+CELLS = 26
+FINER = 4
 NODES = CELLS * FINER + 1
 # The cube grows by at most this share of the points' heights to take in the surface, which is cut off beyond.
 HEADROOM = 0.3
-NO_POLYGONS, NO_LINES = np.empty((0, 4, 3)), np.empty((0, 3))
+NO_POLYGONS = np.empty((0, 4, 3))
+NO_LINES = np.empty((0, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,14 +60,17 @@ def lift_mesh(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, 
         grid = np.linspace(*lift.floor[:2], NODES), np.linspace(*lift.floor[2:], NODES)
         heights = np.nan_to_num(lift.surface(*grid)) if lift.surface else None
         bounds = np.array([lift.floor[:2], lift.floor[2:], _height_range(lift, heights)])
-        centre, half = bounds.mean(axis=1), (bounds[:, 1] - bounds[:, 0]) / 2
-        plane, sheets = np.array([0.0, 0.0, 0.0, 1.0]), {}
+        centre = bounds.mean(axis=1)
+        half = (bounds[:, 1] - bounds[:, 0]) / 2
+        plane = np.array([0.0, 0.0, 0.0, 1.0])
+        sheets = {}
         length = 0.0 if lift.plane is None else float(np.hypot.reduce(lift.plane[:3] * half))
         if lift.plane is not None and 0 < length < np.inf:
             plane = np.append(lift.plane[:3] * half, lift.plane[3] + lift.plane[:3] @ centre) / length
             outlines = {level: _section(plane[:3], plane[3] - level * margin / length) for level in (0, 1, -1)}
             sheets = {level: outline[0] for level, outline in outlines.items() if len(outline)}
-        sides, cut = dict[int, Side](), NO_LINES
+        sides = dict[int, Side]()
+        cut = NO_LINES
         if heights is not None:
             sides, cut = _surface(((heights - centre[2]) / half[2]).clip(-CEILING, CEILING), plane)
         points = (lift.points - centre) / half
@@ -77,11 +82,13 @@ def _height_range(lift: Lift, surface: Matrix | None) -> tuple[float, float]:
     heights = lift.points[np.isfinite(lift.points[:, 2]), 2]
     if not lift.names[2] or not len(heights):
         return 0.0, 1.0
-    low, high = float(heights.min()), float(heights.max())
+    low = float(heights.min())
+    high = float(heights.max())
     if lift.plane is not None and lift.plane[2] and not lift.plane[:2].any():
         # A level plane stays in sight, even where every point is on one side of it.
         level = float(-lift.plane[3] / lift.plane[2])
-        low, high = min(low, level), max(high, level)
+        low = min(low, level)
+        high = max(high, level)
     span = max(high - low, 1e-9 * max(abs(low), abs(high))) or 1.0
     if surface is not None:
         low = float(np.clip(surface.min(), low - HEADROOM * span, low))
@@ -104,7 +111,8 @@ def _section(normal: Vector, offset: float) -> Matrix:
 
 
 def _surface(heights: Matrix, plane: Vector) -> tuple[dict[int, Side], Matrix]:
-    ticks, up = np.linspace(-1, 1, NODES), np.array([0.0, 0.0, 1.0])
+    ticks = np.linspace(-1, 1, NODES)
+    up = np.array([0.0, 0.0, 1.0])
     nodes = np.stack([*np.meshgrid(ticks, ticks), heights], axis=-1)
     coarse = nodes[::FINER, ::FINER]
     facets = np.stack([coarse[:-1, :-1], coarse[:-1, 1:], coarse[1:, 1:], coarse[1:, :-1]], axis=2).reshape(-1, 4, 3)
@@ -117,7 +125,8 @@ def _surface(heights: Matrix, plane: Vector) -> tuple[dict[int, Side], Matrix]:
         mesh = clipped(stitches, side * plane[:3], side * plane[3])
         lines = np.concatenate([mesh, np.full((len(mesh), 1, 3), np.nan)], axis=1).reshape(-1, 3)
         sides[side] = Side(clipped(facets, side * plane[:3], side * plane[3]), lines)
-    (across, along), levels = trace_contours(ticks, ticks, nodes @ plane[:3] + plane[3], (0,))[0].T, heights.clip(-2, 2)
+    across, along = trace_contours(ticks, ticks, nodes @ plane[:3] + plane[3], (0,))[0].T
+    levels = heights.clip(-2, 2)
     if abs(plane[2]) > 0.05:
         rise = -(plane[0] * across + plane[1] * along + plane[3]) / plane[2]
     else:

@@ -14,7 +14,8 @@ from svmstudio.project.view import Extent
 
 Loss = Callable[[Vector], Vector]
 # Margins are shown down to here at most. The losses differ near 0, and a few far points would squash that.
-LEAST_MARGIN, GREATEST_MARGIN = -6.0, 3.0
+LEAST_MARGIN = -6.0
+GREATEST_MARGIN = 3.0
 
 MARGIN_LOSSES: dict[str, tuple[str, Loss]] = {
     "hinge": ("[1 − m]₊", lambda m: np.maximum(1 - m, 0)),
@@ -39,7 +40,8 @@ class Split:
 
 def losses_of(problem: ShownProblem) -> dict[str, Loss]:
     """Return the losses to draw, by name. The first is the one that the points lie on."""
-    exponent, epsilon = problem.exponent, problem.settings.epsilon
+    exponent = problem.exponent
+    epsilon = problem.settings.epsilon
     losses = {name: loss for name, (_, loss) in MARGIN_LOSSES.items()}
     if problem.data.task == "regress":
         losses = {
@@ -64,19 +66,26 @@ def window_of(problem: ShownProblem, places: Vector) -> Extent:
     if problem.data.task == "regress":
         reach = max(float(np.abs(known).max(initial=0)), 2 * problem.settings.epsilon) or target_spread(problem.data)
         right = 1.1 * 2.0 ** float(np.ceil(np.log2(np.clip(reach, 1e-100, 1e102))))
-        left, least = -right, 1e-100
+        left = -right
+        least = 1e-100
     else:
-        left, right, least = max(float(np.floor(known.min(initial=-2))), LEAST_MARGIN) - 0.2, GREATEST_MARGIN, 3.0
+        left = max(float(np.floor(known.min(initial=-2))), LEAST_MARGIN) - 0.2
+        right = GREATEST_MARGIN
+        least = 3.0
     with np.errstate(over="ignore"):
         top = float(np.clip(next(iter(losses_of(problem).values()))(np.array([left]))[0], least, 1e100))
     return left, right, -0.06 * top, top
 
 
 def split_of(problem: ShownProblem) -> Split | None:
-    solution, settings, regress = problem.solution, problem.settings, problem.data.task == "regress"
+    solution = problem.solution
+    settings = problem.settings
+    regress = problem.data.task == "regress"
     if not solution or solution.norm is None:
         return None
-    slack, symbol, half = problem.total_slack(solution.slack), problem.slack_symbol, solution.norm * solution.norm / 2
+    slack = problem.total_slack(solution.slack)
+    symbol = problem.slack_symbol
+    half = solution.norm * solution.norm / 2
     if solution.cost == np.inf:
         return Split("C" + symbol, 0.0, "½‖β‖²", half, "A hard margin allows no loss.")
     if settings.trade_off == "penalty":

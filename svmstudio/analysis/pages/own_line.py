@@ -46,7 +46,9 @@ def line_name(index: int) -> str:
 
 
 def band_of(candidate: Candidate, data: Dataset) -> Band:
-    weights, intercept, training = np.array(candidate.weights, dtype=np.float64), candidate.intercept, ~data.test
+    weights = np.array(candidate.weights, dtype=np.float64)
+    intercept = candidate.intercept
+    training = ~data.test
     f = data.x @ weights + intercept
     sizes = np.abs(f)
     f[sizes <= ON_BOUNDARY * max(sizes.max(initial=0), abs(intercept))] = 0
@@ -80,7 +82,8 @@ def objective_symbol(problem: ShownProblem) -> str:
 
 def score_line(name: str, candidate: Candidate, problem: ShownProblem) -> Score:
     """Score a line as a linear SVM with the problem's scaling, cost, exponent and class weights would."""
-    data, settings = problem.data, problem.settings
+    data = problem.data
+    settings = problem.settings
     band = band_of(candidate, data)
     errors = len(band.wrong)
     if band.is_shut:
@@ -88,7 +91,8 @@ def score_line(name: str, candidate: Candidate, problem: ShownProblem) -> Score:
         return Score(name, errors, None if data.test.all() else 0.0, None, None, fault)
     shortfall = 1 - data.y * band.f
     slack = np.where((shortfall > ON_MARGIN) & ~data.test, shortfall, 0.0)
-    total, norm = problem.total_slack(slack), math.hypot(*(band.weights * (settings.scaling.spread or 1)))
+    total = problem.total_slack(slack)
+    norm = math.hypot(*(band.weights * (settings.scaling.spread or 1)))
     fault = ""
     if settings.hard_margin and total:
         inside = int(np.count_nonzero(slack))
@@ -101,7 +105,8 @@ def score_line(name: str, candidate: Candidate, problem: ShownProblem) -> Score:
 
 
 def score_optimum(problem: ShownProblem) -> Score | None:
-    solution, settings = problem.solution, problem.settings
+    solution = problem.solution
+    settings = problem.settings
     if not solution:
         return None
     total = problem.total_slack(solution.slack)
@@ -134,7 +139,8 @@ def _compared(better: Score, worse: Score) -> str:
         worse.objective or 0
     ):
         return f"{worse.name} is as good as {better.name}: their objectives agree."
-    wider, less = _exceeds(better.width, worse.width), _exceeds(worse.slack, better.slack)
+    wider = _exceeds(better.width, worse.width)
+    less = _exceeds(worse.slack, better.slack)
     width = f"a wider margin ({show(better.width)} against {show(worse.width)})"
     slack = f"less slack ({show(better.slack)} against {show(worse.slack)})"
     if wider and less:

@@ -44,7 +44,8 @@ def curves_of(path: CostPath) -> PathCurves:
     shares = path.shares[np.isfinite(path.support)]
     resting = (shares == shares[:1]).all(axis=0) & np.isin(shares, RESTS).all(axis=0)
     moving = np.random.default_rng(0).permutation(np.flatnonzero(~resting))
-    parts, room = [np.empty((0, 5))], MOST_SEGMENTS
+    parts = [np.empty((0, 5))]
+    room = MOST_SEGMENTS
     for row in moving[:MOST_CURVES].tolist():
         curve = path.share_curve(row)
         segments = np.column_stack([curve[:-1], curve[1:], np.full(len(curve) - 1, row)])

@@ -17,7 +17,8 @@ def support_columns(problem: ShownProblem) -> dict[int, Indices]:
 
 def weight_image(problem: ShownProblem) -> Matrix | None:
     """Return β as an image with values from −1 to 1, where β has one weight for each pixel."""
-    solution, shape = problem.solution, problem.data.image_shape
+    solution = problem.solution
+    shape = problem.data.image_shape
     if not (solution and shape) or solution.weights is None or problem.settings.feature_map != "none":
         return None
     return np.reshape(solution.weights / (np.abs(solution.weights).max() or 1), shape)

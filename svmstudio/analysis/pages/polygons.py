@@ -10,13 +10,16 @@ def clipped(polygons: Matrix, normal: Vector, offset: float) -> Matrix:
     with np.errstate(all="ignore"):
         level = polygons @ normal + offset
         seen = (level >= 0).any(axis=1)
-        polygons, level = polygons[seen], level[seen]
+        polygons = polygons[seen]
+        level = level[seen]
         if not (level < 0).any():
             return polygons
-        ahead, next_level = np.roll(polygons, -1, axis=1), np.roll(level, -1, axis=1)
+        ahead = np.roll(polygons, -1, axis=1)
+        next_level = np.roll(level, -1, axis=1)
         crossings = polygons + (ahead - polygons) * (level / (level - next_level))[..., None]
     corners = np.stack([polygons, crossings], axis=2).reshape(len(polygons), -1, polygons.shape[2])
     kept = np.stack([level >= 0, (level >= 0) != (next_level >= 0)], axis=2).reshape(len(polygons), -1)
-    counts, order = kept.sum(axis=1), np.argsort(~kept, axis=1, kind="stable")
+    counts = kept.sum(axis=1)
+    order = np.argsort(~kept, axis=1, kind="stable")
     padded = np.minimum(np.arange(counts.max()), counts[:, None] - 1)
     return np.take_along_axis(corners, np.take_along_axis(order, padded, axis=1)[..., None], axis=1)

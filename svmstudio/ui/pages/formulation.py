@@ -40,16 +40,19 @@ class FormulationPage(Page):
         self.notation = Choice("Notation", NOTATIONS, self._choose_notation, "The symbols used throughout the window.")
         self.notation.setMinimumContentsLength(7)
         self.sheet = FormulaChart(self)
-        self._remarks, self._spelt = label(role="faint", wrap=True), label(role="faint", wrap=True)
+        self._remarks = label(role="faint", wrap=True)
+        self._spelt = label(role="faint", wrap=True)
         self.spellings = [(label(), NumberEntry("", partial(self._spell, i))) for i in range(MOST_SPELLINGS)]
-        grid, group = QGridLayout(), QButtonGroup(self)
+        grid = QGridLayout()
+        group = QButtonGroup(self)
         for index, (form, button) in enumerate(self.buttons.items()):
             group.addButton(button)
             button.clicked.connect(partial(self._switch, form))
             grid.addWidget(button, index // 2, 3 * (index % 2))
             grid.addWidget(self.values[form], index // 2, 3 * (index % 2) + 1)
         grid.setColumnStretch(2, 1)
-        facts, constants = QHBoxLayout(), QHBoxLayout()
+        facts = QHBoxLayout()
+        constants = QHBoxLayout()
         facts.addWidget(self.margin, 1)
         facts.addWidget(label("Notation"))
         facts.addWidget(self.notation)
@@ -71,8 +74,10 @@ class FormulationPage(Page):
 
     def follow(self) -> None:
         session = self.session
-        project, problem = session.project, session.frame.problem
-        settings, stated = project.settings, ShownProblem(project.data, project.settings)
+        project = session.project
+        problem = session.frame.problem
+        settings = project.settings
+        stated = ShownProblem(project.data, project.settings)
         for form, button in self.buttons.items():
             button.setChecked(form == settings.trade_off)
             button.setEnabled(not settings.hard_margin)
@@ -91,14 +96,16 @@ class FormulationPage(Page):
         self._show_spellings()
 
     def _show_margin(self, problem: ShownProblem) -> None:
-        solution, settings = problem.solution, problem.settings
+        solution = problem.solution
+        settings = problem.settings
         tip = "M = 1/‖β‖ is the distance from the boundary to H₊₁ or H₋₁. The full width is twice that."
         if not solution:
             text = problem.why_unsolved
         elif solution.norm is None:
             text = "No ‖β‖: the kernel is indefinite"
         elif problem.data.task == "regress":
-            text, tip = f"‖β‖ = {show(solution.norm)}", "How steep the fit is in the space that was fitted."
+            text = f"‖β‖ = {show(solution.norm)}"
+            tip = "How steep the fit is in the space that was fitted."
         elif settings.is_in_own_units:
             text = f"Half-width M = {show(1 / solution.norm)}" if solution.norm else "No margin: β = 0"
         else:

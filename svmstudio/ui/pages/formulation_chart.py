@@ -13,7 +13,8 @@ from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.parts import SessionChart
 
 # Heights, in units of the type size.
-LINE, TITLE = 1.5, 1.4
+LINE = 1.5
+TITLE = 1.4
 LARGEST_TYPE = 1.45
 """In units of the window's text size."""
 
@@ -51,20 +52,25 @@ class FormulaChart(SessionChart):
         if self.missing or not self.blocks:
             sketch.message(self._job.failure or "Typesetting…")
             return
-        theme, rect, pixels = self.theme, sketch.mapping.rect, sketch.in_pixels()
-        lines, edge = [line for block in self.blocks for line in block.lines], 7 * theme.scale
+        theme = self.theme
+        rect = sketch.mapping.rect
+        pixels = sketch.in_pixels()
+        lines = [line for block in self.blocks for line in block.lines]
+        edge = 7 * theme.scale
         indent = edge + theme.text_px + max(QFontMetricsF(theme.font()).horizontalAdvance(line.lead) for line in lines)
         widest = max(self._renderer(line.tex).viewBoxF().width() for line in lines) / TYPE_SIZE
         pitch = min(rect.height() / self.depth, 1.8 * theme.text_px)
         size = min(pitch, (rect.width() - indent - edge) / widest, LARGEST_TYPE * theme.text_px)
-        top, zoom = rect.top(), size / TYPE_SIZE
+        top = rect.top()
+        zoom = size / TYPE_SIZE
         for block in self.blocks:
             middle = top + pitch * TITLE * 0.6
             box = pixels.text((rect.left() + edge, middle), block.title, theme.accent, anchor=(0, 0.5), bold=True)
             pixels.curve([(box.right() + edge, middle), (rect.right() - edge, middle)], Stroke(theme.rule, 1))
             top += pitch * TITLE
             for line in block.lines:
-                baseline, renderer = top + pitch * LINE / 2 + size / 4, self._renderer(line.tex)
+                baseline = top + pitch * LINE / 2 + size / 4
+                renderer = self._renderer(line.tex)
                 pixels.text((rect.left() + edge, baseline), line.lead, theme.faint, anchor=(0, 0.8))
                 view = renderer.viewBoxF()
                 renderer.render(

@@ -22,14 +22,16 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.widgets import label, tooltip
 
-COLUMNS, TILES = 4, 10
+COLUMNS = 4
+TILES = 10
 
 
 class _Caption(PageChart):
     """It is a chart so that it is exported with the pictures."""
 
     def __init__(self, theme: Theme) -> None:
-        self.text, self.alone = "", True
+        self.text = ""
+        self.alone = True
         super().__init__(theme, "About the gallery", axes=False)
         self.setMinimumHeight(70)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -40,7 +42,8 @@ class _Caption(PageChart):
             return
         sketch.painter.setFont(self.theme.font(small_size(self.theme)))
         sketch.painter.setPen(self.theme.faint)
-        room, sentences = sketch.mapping.rect.adjusted(6, 0, 0, 0), self.text.split("\n")
+        room = sketch.mapping.rect.adjusted(6, 0, 0, 0)
+        sentences = self.text.split("\n")
         while sketch.painter.boundingRect(room, Qt.TextFlag.TextWordWrap, " ".join(sentences)).height() > room.height():
             if not sentences:
                 return
@@ -72,7 +75,8 @@ class GalleryPage(StudyPage[Gallery]):
         return without_cost(shared_settings(project.settings)), project.view.truth
 
     def present(self) -> None:
-        gallery, theme = self.result, self.session.theme
+        gallery = self.result
+        theme = self.session.theme
         while gallery and len(self.tiles) < TILES:
             self._add_tile()
         if self._caption.alone != (gallery is None):
@@ -86,7 +90,9 @@ class GalleryPage(StudyPage[Gallery]):
                 chart.setToolTip(tooltip(text))
             state = tile, self._is_present(tile), chart.faded
             if state != chart.drawn:
-                chart.tile, chart.is_present, chart.drawn = tile, state[1], state
+                chart.tile = tile
+                chart.is_present = state[1]
+                chart.drawn = state
                 chart.redraw()
         has_truth = gallery and any(tile.picture and tile.picture.drawing.extras for tile in gallery.tiles)
         truth = "true curve" if gallery and gallery.project.data.task == "regress" else "true boundary"
@@ -98,7 +104,8 @@ class GalleryPage(StudyPage[Gallery]):
         self._caption.redraw()
 
     def _add_tile(self) -> None:
-        index, chart = len(self.tiles), TileChart(self.session.theme)
+        index = len(self.tiles)
+        chart = TileChart(self.session.theme)
         chart.hide()
         chart.setMinimumHeight(100)
         chart.chosen.connect(partial(self._apply, chart))
@@ -131,7 +138,8 @@ class GalleryPage(StudyPage[Gallery]):
 
 def _explanation(gallery: Gallery) -> str:
     """Return a sentence a line. The last are dropped where there is no room."""
-    data, scaling = gallery.project.data, gallery.project.settings.scaling.kind
+    data = gallery.project.data
+    scaling = gallery.project.settings.scaling.kind
     measure = "accuracy" if data.task == "classify" else "RMS error"
     parts = [f"Below each: training{' | test' if data.test.any() else ''} {measure}."]
     if not is_drawn_whole(data):

@@ -34,13 +34,18 @@ class TileChart(StudyChart):
     def draw_contents(self, sketch: Sketch) -> None:
         if not self.tile:
             return
-        theme, tile, settings = self.theme, self.tile, self.tile.exhibit.settings
-        rect, line = sketch.mapping.rect, theme.text_px * 1.15
-        cost, gamma = f"C {show(settings.cost, 2)}", f"γ {show(settings.kernel.gamma, 2)}"
+        theme = self.theme
+        tile = self.tile
+        settings = self.tile.exhibit.settings
+        rect = sketch.mapping.rect
+        line = theme.text_px * 1.15
+        cost = f"C {show(settings.cost, 2)}"
+        gamma = f"γ {show(settings.kernel.gamma, 2)}"
         room = rect.adjusted(1, 2.15 * line, -1, -1.15 * line)
         size = QSizeF(*PICTURE_SIZE).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
         room = QRectF(room.center().x() - size.width() / 2, room.top(), size.width(), size.height())
-        title, star = tile.exhibit.title, "*" * tile.stationary
+        title = tile.exhibit.title
+        star = "*" * tile.stationary
         titles = title, title.removeprefix("RBF, ").removesuffix(" RBF"), title.replace("Degree", "d =")
         self._write(sketch, rect.top() + line / 2, titles, theme.accent if self.is_present else None, bold=True)
         constants = (
@@ -77,12 +82,14 @@ class TileChart(StudyChart):
     def _write(
         self, sketch: Sketch, height: float, wordings: Iterable[str], colour: str | None, *, bold: bool = False
     ) -> None:
-        rect, size = sketch.mapping.rect, 1 if bold else small_size(self.theme)
+        rect = sketch.mapping.rect
+        size = 1 if bold else small_size(self.theme)
         text = first_fitting(wordings, self.theme.font(size, bold=bold), rect.width())
         sketch.in_pixels().text((rect.center().x(), height), text, colour, size=size, bold=bold)
 
     def _draw_picture(self, sketch: Sketch, picture: Picture) -> None:
-        theme, drawing = self.theme, picture.drawing
+        theme = self.theme
+        drawing = picture.drawing
         if drawing.field:
             sketch.image(
                 field_colours(theme, field=True, band=False)[drawing.field.shades], drawing.field.window, smooth=True

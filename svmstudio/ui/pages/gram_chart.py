@@ -28,10 +28,13 @@ class GramChart(SessionChart):
         self.setToolTip(tooltip("Click a cell, or move with the arrow keys, to select its two points."))
         self.matrix: KernelMatrix | None = None
         self.values: Matrix = np.empty((0, 0))
-        self._absence, self._largest, self._cell = "", 1.0, (0, 0)
+        self._absence = ""
+        self._largest = 1.0
+        self._cell = (0, 0)
 
     def show_matrix(self, matrix: KernelMatrix | None, *, signed: bool, absence: str) -> None:
-        self.matrix, self._absence = matrix if matrix and len(matrix.ids) else None, absence
+        self.matrix = matrix if matrix and len(matrix.ids) else None
+        self._absence = absence
         self.values = np.empty((0, 0)) if not self.matrix else self.matrix.h if signed else self.matrix.k
         self._largest = float(np.abs(self.values).max(where=np.isfinite(self.values), initial=0)) or 1.0
         self.set_header(self._header_of(self.matrix, signed=signed) if self.matrix else ChartHeader())
@@ -40,7 +43,8 @@ class GramChart(SessionChart):
     @property
     def grid(self) -> QRectF:
         """The cells' area. They are square, unless wider ones make room for numbers."""
-        text, count = self.theme.text_px, max(len(self.values), 1)
+        text = self.theme.text_px
+        count = max(len(self.values), 1)
         digits = len(str(self.matrix.ids.max())) if self.matrix else 1
         room = self.mapping.rect.adjusted((0.65 * digits + 1.6) * text, 2 * text, -text / 2, -text / 2)
         height = max(min(room.height(), room.width(), 4.5 * text * count), 1)
@@ -49,7 +53,9 @@ class GramChart(SessionChart):
 
     def numbers(self) -> list[str]:
         """Return the cells' texts row by row, as exactly as they fit; none if they do not."""
-        count, grid, metrics = len(self.values), self.grid, QFontMetricsF(self.theme.font())
+        count = len(self.values)
+        grid = self.grid
+        metrics = QFontMetricsF(self.theme.font())
         if count > MOST_NUMBERED or grid.height() < count * self.theme.text_px:
             return []
         values = self.values.ravel().tolist()
@@ -67,7 +73,10 @@ class GramChart(SessionChart):
         if not self.matrix:
             sketch.message(self._absence)
             return
-        theme, grid, pixels, count = self.theme, self.grid, sketch.in_pixels(), len(self.values)
+        theme = self.theme
+        grid = self.grid
+        pixels = sketch.in_pixels()
+        count = len(self.values)
         levels = self.values.clip(-self._largest, self._largest) / self._largest
         colours = ramp(levels * STRENGTH, theme.good, theme.paper, theme.accent)
         pixels.image(colours, (grid.left(), grid.right(), grid.bottom(), grid.top()))
@@ -87,7 +96,8 @@ class GramChart(SessionChart):
         pixels.markers(ticks, Marker("diamond", 7, theme.ink))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        grid, count = self.grid, len(self.values)
+        grid = self.grid
+        count = len(self.values)
         if self.matrix and grid.contains(event.position()):
             place: QPointF = event.position() - grid.topLeft()
             self._choose(int(place.y() / grid.height() * count), int(place.x() / grid.width() * count))
@@ -110,7 +120,8 @@ class GramChart(SessionChart):
             self.session.navigate(selection=tuple(sorted(set(self.matrix.ids[list(self._cell)].tolist()))))
 
     def _corner(self, row: float, column: float) -> tuple[float, float]:
-        grid, count = self.grid, len(self.values)
+        grid = self.grid
+        count = len(self.values)
         return grid.left() + grid.width() * column / count, grid.top() + grid.height() * row / count
 
     def _outline(self, top: int, bottom: int, left: int, right: int) -> list[tuple[float, float]]:
@@ -119,11 +130,15 @@ class GramChart(SessionChart):
 
     def _draw_edges(self, pixels: Sketch, matrix: KernelMatrix) -> None:
         """Mark each row's and column's class, and number them where there is room."""
-        theme, grid, count, gap = self.theme, self.grid, len(matrix.ids), 5 * self.theme.scale
+        theme = self.theme
+        grid = self.grid
+        count = len(matrix.ids)
+        gap = 5 * self.theme.scale
         positives = int(np.count_nonzero(matrix.y > 0))
         for label, start, end in ((1, 0, positives), (-1, positives, count)):
             if start < end and self.session.project.data.task == "classify":
-                (left, top), (right, bottom) = self._corner(start, start), self._corner(end, end)
+                left, top = self._corner(start, start)
+                right, bottom = self._corner(end, end)
                 starts = (left + 2, grid.top() - gap), (grid.left() - gap, top + 2)
                 ends = (right - 2, grid.top() - gap), (grid.left() - gap, bottom - 2)
                 pixels.segments(starts, ends, Stroke(theme.of_class(label), 3.5))
@@ -135,8 +150,10 @@ class GramChart(SessionChart):
                 pixels.text(self._corner(0, index + 0.5), point * across, theme.faint, anchor=(0.5, 1), offset=(0, -8))
 
     def _header_of(self, matrix: KernelMatrix, *, signed: bool) -> ChartHeader:
-        theme, project = self.theme, self.session.project
-        data, shares = project.data, (-1, 0, 1) if (self.values < 0).any() else (0, 0.5, 1)
+        theme = self.theme
+        project = self.session.project
+        data = project.data
+        shares = (-1, 0, 1) if (self.values < 0).any() else (0, 0.5, 1)
         keys = [
             LegendKey("class " + class_title(data, y), class_marker(theme, y))
             for y in (1, -1)

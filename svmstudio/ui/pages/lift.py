@@ -37,7 +37,8 @@ class LiftPage(Page):
         self.chart = LiftChart(session)
         self.setFocusProxy(self.chart)
         self.explanation = label(role="faint", wrap=True)
-        self.slider, self.play = Slider("How far the points have risen"), QPushButton("Lift")
+        self.slider = Slider("How far the points have risen")
+        self.play = QPushButton("Lift")
         self.slider.setToolTip(tooltip("From flat on the floor to fully lifted."))
         self.play.setToolTip(tooltip("Watch the points rise from the floor."))
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=RISE_MS)
@@ -47,7 +48,8 @@ class LiftPage(Page):
         self.slider.slid.connect(self._animation.stop)
         self.slider.slid.connect(self._rise_to)
         session.opened.connect(self._finish_rising)
-        top, bottom = QGridLayout(), QGridLayout()
+        top = QGridLayout()
+        bottom = QGridLayout()
         for index, widget in enumerate(
             (label("Map", tip=MAP_TIP), self.map, label("Height", tip=HEIGHT_TIP), self.height_choice)
         ):
@@ -66,7 +68,8 @@ class LiftPage(Page):
     def follow(self) -> None:
         frame = self.session.frame
         job = self._job
-        view, problem = frame.project.view, frame.problem
+        view = frame.project.view
+        problem = frame.problem
         exact = view.lift == "exact" and has_exact_map(problem)
         self.map.show_value(frame.project.settings.feature_map)
         self.height_choice.show_value("exact" if exact else "decision")

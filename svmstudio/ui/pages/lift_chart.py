@@ -19,7 +19,8 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ARROWS, tooltip
 
 MOST_POINTS = 1500
-DEGREES_PER_PIXEL, DEGREES_PER_KEY = 0.45, 5
+DEGREES_PER_PIXEL = 0.45
+DEGREES_PER_KEY = 5
 
 
 class LiftChart(SessionChart):
@@ -42,7 +43,8 @@ class LiftChart(SessionChart):
         return Camera(angles, self.rise, self.mapping.rect, self.theme.text_px)
 
     def show_mesh(self, mesh: LiftMesh | None, absence: str) -> None:
-        self.mesh, self._absence = mesh, absence
+        self.mesh = mesh
+        self._absence = absence
         if mesh:
             data = mesh.problem.data
             self._selected = data.rows_of(self.session.project.view.selection)
@@ -75,7 +77,10 @@ class LiftChart(SessionChart):
             self.redraw()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pressed, turned, self._pressed, self._turned = self._pressed, self._turned, None, None
+        pressed = self._pressed
+        turned = self._turned
+        self._pressed = None
+        self._turned = None
         if turned:
             self.session.navigate(camera=turned)
         elif pressed is not None and self.mesh and len(self._rows):
@@ -98,13 +103,16 @@ class LiftChart(SessionChart):
             event.ignore()
 
     def _header_of(self, mesh: LiftMesh) -> ChartHeader:
-        data, theme, regress = mesh.problem.data, self.theme, mesh.problem.data.task == "regress"
+        data = mesh.problem.data
+        theme = self.theme
+        regress = mesh.problem.data.task == "regress"
         keys = [LegendKey(class_title(data, y), class_marker(theme, y)) for y in (1, -1) if not regress]
         if mesh.lift.plane is not None:
             keys.append(LegendKey("plane y = f" if regress else "plane f = 0", Stroke(theme.accent, 1.6)))
             keys.append(LegendKey("tube ± ε" if regress else "f = ±1", margin_stroke(theme, 1)))
         sampled = f"A random {len(self._rows):,} of the {len(data):,} points." * (len(self._rows) < len(data))
-        title, room = mesh.lift.title, self.width() - 2 * MARGIN
+        title = mesh.lift.title
+        room = self.width() - 2 * MARGIN
         kind, colon, formula = title.partition(": ")
         if colon and QFontMetricsF(theme.font(bold=True)).horizontalAdvance(title) > room:
             # A heading is cut short where it does not fit, and half a formula would be a wrong one.

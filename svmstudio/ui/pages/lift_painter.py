@@ -28,7 +28,8 @@ class Camera:
     """A parallel projection from the cube to pixels. Its scale does not change as it circles."""
 
     def __init__(self, angles: tuple[float, float], rise: float, rect: QRectF, text_px: float) -> None:
-        (sin_a, sin_e), (cos_a, cos_e) = np.sin(np.radians(angles)), np.cos(np.radians(angles))
+        sin_a, sin_e = np.sin(np.radians(angles))
+        cos_a, cos_e = np.cos(np.radians(angles))
         self.rise = rise
         """The share of its height that everything has risen to."""
         self.towards = np.array([-sin_a * cos_e, -cos_a * cos_e, sin_e])
@@ -54,14 +55,19 @@ class Camera:
 
 class LiftPainter:
     def __init__(self, sketch: Sketch, mesh: LiftMesh, camera: Camera, rows: Indices, selected: Indices) -> None:
-        self._sketch, self._theme = sketch.in_pixels(), sketch.theme
-        self._mesh, self._camera, self._rows, self._selected = mesh, camera, rows, selected
+        self._sketch = sketch.in_pixels()
+        self._theme = sketch.theme
+        self._mesh = mesh
+        self._camera = camera
+        self._rows = rows
+        self._selected = selected
         data = mesh.problem.data
         self._regress = data.task == "regress"
         self._labels = np.ones(len(rows)) if self._regress else data.y[rows]
 
     def draw(self) -> None:
-        mesh, near = self._mesh, self._camera.side_of(self._mesh.plane)
+        mesh = self._mesh
+        near = self._camera.side_of(self._mesh.plane)
         sides = np.where(mesh.points[self._rows] @ mesh.plane[:3] + mesh.plane[3] >= 0, 1, -1)
         self._draw_floor()
         self._draw_axes()
@@ -88,13 +94,16 @@ class LiftPainter:
         self._sketch.painter.setOpacity(1)
 
     def _draw_floor(self) -> None:
-        theme, outline = self._theme, self._camera.pixels(FLOOR)
+        theme = self._theme
+        outline = self._camera.pixels(FLOOR)
         self._sketch.polygon(outline, theme.ink, 0.045)
         self._sketch.curve(outline, Stroke(theme.tint(theme.ink, 0.3), 1))
 
     def _draw_shadows(self) -> None:
         """Draw the canvas's picture on the floor, and the way up from it."""
-        theme, camera, points = self._theme, self._camera, self._mesh.points[self._rows]
+        theme = self._theme
+        camera = self._camera
+        points = self._mesh.points[self._rows]
         shadows = camera.pixels(_dropped(points))
         self._faintly(1 - 0.55 * camera.rise, _dropped(self._mesh.cut), Stroke(theme.ink, 1.6))
         self._sketch.painter.setOpacity(0.35)
@@ -107,11 +116,14 @@ class LiftPainter:
 
     def _draw_axes(self) -> None:
         """Number the two floor edges nearest the eye, and the upright edge furthest to the left."""
-        camera, names, theme = self._camera, self._mesh.lift.names, self._theme
+        camera = self._camera
+        names = self._mesh.lift.names
+        theme = self._theme
         middle = camera.pixels(np.array([0.0, 0.0, -1.0]))
         for axis in (0, 1):
             edge = np.full((2, 3), -1.0)
-            edge[:, axis], edge[:, 1 - axis] = (-1, 1), 1 if camera.towards[1 - axis] > 0 else -1
+            edge[:, axis] = (-1, 1)
+            edge[:, 1 - axis] = 1 if camera.towards[1 - axis] > 0 else -1
             away = camera.pixels(edge).mean(axis=0) - middle + (0, 1e-6)
             self._draw_axis(axis, edge, away / np.hypot(*away))
         if names[2] and camera.rise > 0.3 and abs(camera.towards[2]) < 0.95:
@@ -121,7 +133,9 @@ class LiftPainter:
             self._draw_axis(2, edge, np.array([-1.0, 0.0]))
 
     def _draw_axis(self, axis: int, edge: Matrix, away: Vector) -> None:
-        theme, name, (low, high) = self._theme, self._mesh.lift.names[axis], self._mesh.bounds[axis].tolist()
+        theme = self._theme
+        name = self._mesh.lift.names[axis]
+        low, high = self._mesh.bounds[axis].tolist()
         start, end = self._camera.pixels(edge)
         if not name or np.hypot(*(end - start)) < 4 * theme.text_px:
             return
@@ -148,7 +162,9 @@ class LiftPainter:
             self._sketch.text(place, name, anchor=anchor, backed=True)
 
     def _draw_surface(self, part: Side, side: int) -> None:
-        theme, camera, painter = self._theme, self._camera, self._sketch.painter
+        theme = self._theme
+        camera = self._camera
+        painter = self._sketch.painter
         colour = theme.of_class(side) if self._mesh.sheets and not self._regress else theme.tint(theme.ink, 0.45)
         corners = camera.staged(part.facets)
         normals = np.cross(corners, np.roll(corners, -1, axis=1)).sum(axis=1)
@@ -170,7 +186,8 @@ class LiftPainter:
         self._faintly(0.3, part.mesh, Stroke(colour, 1 / theme.scale))
 
     def _draw_plane(self) -> None:
-        theme, rise = self._theme, self._camera.rise
+        theme = self._theme
+        rise = self._camera.rise
         for level, outline in self._mesh.sheets.items():
             closed = np.vstack([outline, outline[:1]])
             if level:
@@ -180,9 +197,13 @@ class LiftPainter:
                 self._faintly(rise, closed, Stroke(theme.accent, 1.6))
 
     def _draw_points(self, chosen: Indices) -> None:
-        theme, problem, rows = self._theme, self._mesh.problem, self._rows[chosen]
-        projected, labels = self._camera.project(self._mesh.points[rows]), self._labels[chosen]
-        size, held_out = 0.85 * point_size(len(self._rows)) / theme.scale**0.5, problem.data.test[rows]
+        theme = self._theme
+        problem = self._mesh.problem
+        rows = self._rows[chosen]
+        projected = self._camera.project(self._mesh.points[rows])
+        labels = self._labels[chosen]
+        size = 0.85 * point_size(len(self._rows)) / theme.scale**0.5
+        held_out = problem.data.test[rows]
         states = problem.solution.states[rows] if problem.solution else np.zeros(len(rows))
         states = np.where(states == State.MISCLASSIFIED, State.BOUND, states)
         for slab in np.array_split(np.argsort(projected[:, 2]), SLABS):
@@ -194,7 +215,8 @@ class LiftPainter:
                 self._sketch.markers(pixels[states[slab] == state], ring(theme, state, size * 1.45))
 
     def _draw_selection(self) -> None:
-        theme, points = self._theme, self._mesh.points[np.intersect1d(self._selected, self._rows)]
+        theme = self._theme
+        points = self._mesh.points[np.intersect1d(self._selected, self._rows)]
         pixels = self._camera.pixels(points)
         if len(points) <= MOST_STEMS:
             self._sketch.segments(self._camera.pixels(_dropped(points)), pixels, Stroke(theme.accent, 1.3))

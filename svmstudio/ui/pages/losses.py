@@ -51,8 +51,11 @@ class LossChart(SessionChart):
         self._drawn: Indices = np.arange(0)
 
     def show_problem(self, problem: ShownProblem) -> None:
-        self._problem, data, regress = problem, problem.data, problem.data.task == "regress"
-        curves, places = losses.losses_of(problem), losses.places_of(problem)
+        self._problem = problem
+        data = problem.data
+        regress = problem.data.task == "regress"
+        curves = losses.losses_of(problem)
+        places = losses.places_of(problem)
         left, right, _, _ = window = losses.window_of(problem, places)
         with np.errstate(all="ignore"):
             self.points = np.column_stack([places, next(iter(curves.values()))(places)])
@@ -68,8 +71,11 @@ class LossChart(SessionChart):
         self.setToolTip(tooltip(f"{RESIDUAL_TIP if regress else MARGIN_TIP}. Click a point to select it."))
 
     def draw_contents(self, sketch: Sketch) -> None:
-        theme, problem, (left, right, bottom, top) = self.theme, self._problem, sketch.mapping.window
-        data, regress = problem.data, problem.data.task == "regress"
+        theme = self.theme
+        problem = self._problem
+        left, right, bottom, top = sketch.mapping.window
+        data = problem.data
+        regress = problem.data.task == "regress"
         low, high = (-problem.settings.epsilon, problem.settings.epsilon) if regress else (0, 1)
         sketch.polygon([(low, bottom), (high, bottom), (high, top), (low, top)], theme.ink, 0.05)
         sketch.text(((low + high) / 2, top), "tube" if regress else "margin", theme.faint, anchor=(0.5, -0.2))
@@ -77,7 +83,8 @@ class LossChart(SessionChart):
         for index, (name, loss) in reversed(list(enumerate(losses.losses_of(problem).items()))):
             with np.errstate(over="ignore"):
                 sketch.curve(np.column_stack([at, np.minimum(loss(at), 100 * top)]), _stroke(theme, index, name))
-        size, selected = point_size(len(data)), data.rows_of(self.session.project.view.selection)[:STEPS]
+        size = point_size(len(data))
+        selected = data.rows_of(self.session.project.view.selection)[:STEPS]
         halo = Marker("circle", size * 2 + 3, theme.tint(theme.accent, 0.3), Stroke(theme.accent, 1.5))
         sketch.markers(self.points[selected], halo)
         labels = np.ones(len(self._drawn)) if regress else data.y[self._drawn]
@@ -114,7 +121,9 @@ class SplitChart(SessionChart):
         self._lack = ""
 
     def show_problem(self, problem: ShownProblem) -> None:
-        self.split, theme, say = losses.split_of(problem), self.theme, self.session.say
+        self.split = losses.split_of(problem)
+        theme = self.theme
+        say = self.session.say
         self._lack = problem.why_unsolved or say("This kernel is indefinite here, so there is no ‖β‖² to split off.")
         header = ChartHeader("Objective = loss + penalty")
         if split := self.split:
@@ -138,7 +147,8 @@ class SplitChart(SessionChart):
         total = self.split.loss + self.split.penalty
         share = self.split.loss / total if 0 < total < np.inf else None
         for start, end, colour in () if share is None else ((0, share, self.theme.ink), (share, 1, self.theme.accent)):
-            left, right = 0.012 + 0.976 * start, 0.012 + 0.976 * end
+            left = 0.012 + 0.976 * start
+            right = 0.012 + 0.976 * end
             sketch.polygon([(left, 0.15), (right, 0.15), (right, 1), (left, 1)], colour)
             if end - start > 0.12:
                 sketch.text(((left + right) / 2, 0.575), f"{end - start:.0%}", self.theme.paper, bold=True)
@@ -148,7 +158,8 @@ class LossesPage(Page):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
         self._shown: object = None
-        self.chart, self.bar = LossChart(session), SplitChart(session)
+        self.chart = LossChart(session)
+        self.bar = SplitChart(session)
         self.remark = label(role="faint", wrap=True)
         self.chart.setMinimumHeight(260)
         column = scrolling_column(self)
@@ -157,7 +168,8 @@ class LossesPage(Page):
         column.addWidget(self.remark)
 
     def follow(self) -> None:
-        session, problem = self.session, self.session.frame.problem
+        session = self.session
+        problem = self.session.frame.problem
         if (shown := (problem, session.theme, session.project.view.notation)) != self._shown:
             self._shown = shown
             self.chart.show_problem(problem)
@@ -168,9 +180,11 @@ class LossesPage(Page):
         self.remark.setText(self._remark(problem))
 
     def _remark(self, problem: ShownProblem) -> str:
-        rows, regress = problem.data.rows_of(self.session.project.view.selection), problem.data.task == "regress"
+        rows = problem.data.rows_of(self.session.project.view.selection)
+        regress = problem.data.task == "regress"
         if len(rows) == 1 and np.isfinite(self.chart.points[rows[0], 0]) and problem.solution:
-            place, loss = self.chart.points[rows[0], 0], problem.solution.slack[rows[0]] ** problem.exponent
+            place = self.chart.points[rows[0], 0]
+            loss = problem.solution.slack[rows[0]] ** problem.exponent
             name = "y − f" if regress else "y·f"
             return f"Point {problem.data.ids[rows[0]]} has {name} = {show(place)}, so its loss is {show(loss)}."
         if regress:

@@ -35,7 +35,9 @@ class LineRow(QWidget):
 
     def __init__(self, session: Session, index: int) -> None:
         super().__init__()
-        self._session, self._index, name = session, index, own_line.line_name(index)
+        self._session = session
+        self._index = index
+        name = own_line.line_name(index)
         self._symbols = label(), label()
         self.weights = TextEntry(f"Weights of line {name}", self._enter_weights, "The two weights, such as 1 -2.")
         self.intercept = NumberEntry(f"Intercept of line {name}", self._enter_intercept, "The constant term of f.")
@@ -81,7 +83,8 @@ class LineRow(QWidget):
             return line
 
     def _enter_weights(self, text: str) -> None:
-        (first, second), line = parse_list(text, 2), self._in_force()
+        first, second = parse_list(text, 2)
+        line = self._in_force()
         if not (first or second):
             raise SettingError(self._session.say("β = 0 is no line. Make one of the two numbers other than 0."))
         self._set(Candidate((first, second), line.intercept if line else 0.0, widened=False), "Type line")
@@ -103,11 +106,13 @@ class OwnLinePage(Page):
         super().__init__(session, canvas)
         self._shown: object = None
         self.rows = [LineRow(session, index) for index in range(LINES)]
-        self.add, self.linear = QPushButton("Add a line"), QPushButton("Use the linear kernel")
+        self.add = QPushButton("Add a line")
+        self.linear = QPushButton("Use the linear kernel")
         self.add.clicked.connect(lambda: session.edit("Add line", self._with_new_line))
         self.linear.clicked.connect(lambda: session.edit("Change kernel", lambda p: choose_kernel(p, "linear")))
         self.table = ScoreTable(session)
-        self.verdict, self.caveat = label(wrap=True), label(role="warning", wrap=True)
+        self.verdict = label(wrap=True)
+        self.caveat = label(role="warning", wrap=True)
         self._hint = label(role="faint", wrap=True)
         self._rivals = QWidget()
         rivals = QGridLayout(self._rivals)
@@ -131,15 +136,18 @@ class OwnLinePage(Page):
         column.addWidget(self._rivals)
 
     def follow(self) -> None:
-        session, project = self.session, self.session.project
-        problem, view = session.frame.problem, project.view
+        session = self.session
+        project = self.session.project
+        problem = session.frame.problem
+        view = project.view
         shown = problem, project.data, view.candidates, view.notation, view.projection, session.theme
         self.table.updating = is_updating(session)
         self.table.redraw()
         if shown == self._shown:
             return
         self._shown = shown
-        applies, count = (project.data.p, project.data.task) == (2, "classify"), len(view.candidates)
+        applies = (project.data.p, project.data.task) == (2, "classify")
+        count = len(view.candidates)
         for widget in (self.add, self.table, self._hint, self._rivals):
             widget.setVisible(applies)
         self.add.setEnabled(count < LINES)
@@ -175,6 +183,7 @@ class OwnLinePage(Page):
     def _with_new_line(self, project: Project) -> Project:
         if project.view.projection != "features":
             project = project.with_view(projection="features", window=None)
-        count, (left, right, bottom, top) = len(project.view.candidates), Frame(project).window
+        count = len(project.view.candidates)
+        left, right, bottom, top = Frame(project).window
         ends = (left, bottom) + np.array(STARTS[count]) * (right - left, top - bottom)
         return with_line(project, count, own_line.line_through(ends[:, np.argsort(project.view.axes)], project.data))

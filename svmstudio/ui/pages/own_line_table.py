@@ -51,9 +51,13 @@ class ScoreTable(SessionChart):
     def draw_contents(self, sketch: Sketch) -> None:
         if not self.columns:
             return
-        theme, rect, pixels = self.theme, sketch.mapping.rect, sketch.in_pixels()
+        theme = self.theme
+        rect = sketch.mapping.rect
+        pixels = sketch.in_pixels()
         titles, *columns = self.columns
-        step, left, right = ROW * theme.text_px, rect.left() + 6, rect.right() - 8
+        step = ROW * theme.text_px
+        left = rect.left() + 6
+        right = rect.right() - 8
         first = left + max(map(QFontMetricsF(theme.font()).horizontalAdvance, titles))
         for row, title in enumerate(titles):
             middle = rect.top() + (row + 0.55) * step

@@ -25,7 +25,8 @@ class Page(QWidget):
 
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__()
-        self.session, self.canvas = session, canvas
+        self.session = session
+        self.canvas = canvas
         session.refreshed.connect(self.follow_if_visible)
         session.restyled.connect(self._restyle)
 

@@ -57,14 +57,17 @@ class SessionChart(PageChart):
 
 def is_updating(session: Session) -> bool:
     """Return whether a solution on show may be behind. That holds all through a drag of points, or it would flicker."""
-    then, now = session.committed, session.project
+    then = session.committed
+    now = session.project
     dragged = then.data is not now.data or then.settings is not now.settings
     return session.frame.solution is not None and (session.frame.is_behind or dragged)
 
 
 def scrolling_column(page: QWidget) -> QVBoxLayout:
     """Fill a page with a column that scrolls where there is too little room."""
-    area, body, outer = QScrollArea(widgetResizable=True), QWidget(), QVBoxLayout(page)
+    area = QScrollArea(widgetResizable=True)
+    body = QWidget()
+    outer = QVBoxLayout(page)
     column = QVBoxLayout(body)
     for layout, top in ((outer, 0), (column, 4)):
         layout.setContentsMargins(0, top, 0, 0)

@@ -24,7 +24,9 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
 from svmstudio.ui.widgets import Choice, KeyPause, button, label, tooltip
 
-FRAME_MS, PLAY_FRAMES, KEY_STEPS = 33, 270, 60
+FRAME_MS = 33
+PLAY_FRAMES = 270
+KEY_STEPS = 60
 # A jump to a change lands this far beyond it, so that the canvas shows the new state and not the tie.
 OVERSTEP = 1.002
 MOST_LISTED = 2
@@ -36,20 +38,23 @@ class PathPage(StudyPage[PathCurves]):
         super().__init__(session, canvas, trace, curves_of)
         self._slid: Settings | None = None
         """What this page last previewed, while its gesture lasts."""
-        self._dragging, self._playhead = False, 0.0
+        self._dragging = False
+        self._playhead = 0.0
         self._shown: object = None
         self._player = QTimer(self, interval=FRAME_MS)
         self._player.timeout.connect(self._advance)
         self._key_pause = KeyPause(self, self._settle)
         self.play_button = button("Play", "Raise C steadily, with the canvas following.", self._play_or_pause)
-        self.back_button, self.on_button = self._jump_button("Previous change", -1), self._jump_button("Next change", 1)
+        self.back_button = self._jump_button("Previous change", -1)
+        self.on_button = self._jump_button("Next change", 1)
         self.measure = Choice("Height of the curves", (), self._choose_measure, "Each multiplier, or its part of C.")
         for widget in (self.play_button, self.back_button, self.on_button, self.measure):
             self.controls.addWidget(widget)
         self.controls.addStretch()
         self.multipliers = MultiplierChart(session.theme)
         self.multipliers.picked.connect(lambda number: session.navigate(selection=(number,)))
-        self.widths, self.counts = WidthChart(session.theme), CountChart(session.theme)
+        self.widths = WidthChart(session.theme)
+        self.counts = CountChart(session.theme)
         stack = QVBoxLayout()
         stack.setSpacing(0)
         for chart, stretch in ((self.multipliers, 10), (self.widths, 3), (self.counts, 7)):
@@ -72,7 +77,10 @@ class PathPage(StudyPage[PathCurves]):
         return without_cost(project.settings)
 
     def present(self) -> None:
-        curves, usable, theme, view = self.result, self.usable, self.session.theme, self.session.project.view
+        curves = self.result
+        usable = self.usable
+        theme = self.session.theme
+        view = self.session.project.view
         charts = (self.multipliers, self.widths, self.counts)
         shown = curves, self.warning, self.multipliers.relative, view.notation, theme
         if shown != self._shown:
@@ -125,7 +133,8 @@ class PathPage(StudyPage[PathCurves]):
         self.counts.setVisible(bool(curves))
 
     def _header(self, curves: PathCurves) -> ChartHeader:
-        path, theme = curves.path, self.session.theme
+        path = curves.path
+        theme = self.session.theme
         names = [class_title(path.data, 1), class_title(path.data, -1)]
         if path.data.task == "regress":
             names = ["above the fit", "below"]
@@ -150,10 +159,8 @@ class PathPage(StudyPage[PathCurves]):
         passed = path.changes[: self._place(path.changes)]
         if not passed:
             return HELP
-        last, titles = (
-            [change for change in passed[-50:] if change.cost == passed[-1].cost],
-            state_titles(path.data, path.settings),
-        )
+        last = [change for change in passed[-50:] if change.cost == passed[-1].cost]
+        titles = state_titles(path.data, path.settings)
         moves = (f"#{path.data.ids[c.row]} “{titles[c.before]}” → “{titles[c.after]}”" for c in last[:MOST_LISTED])
         more = ", and more" if len(last) > MOST_LISTED else ""
         return f"Last change, at C = {show(passed[-1].cost)}: {', '.join(moves)}{more}.\n{HELP.split('. ')[0]}."
@@ -169,7 +176,8 @@ class PathPage(StudyPage[PathCurves]):
     def _neighbour(self, way: int) -> int | None:
         """Return the index of the next change in this direction, other than the one that C stands just beyond."""
         changes = (self.usable and self.usable.path.changes) or ()
-        index, cost = self._place(changes), present_cost(self.session.frame) or 0
+        index = self._place(changes)
+        cost = present_cost(self.session.frame) or 0
         if way < 0:
             if index and cost <= changes[index - 1].cost * OVERSTEP:
                 index = bisect_left(changes, changes[index - 1].cost, key=lambda change: change.cost)
@@ -177,11 +185,13 @@ class PathPage(StudyPage[PathCurves]):
         return index if 0 <= index < len(changes) else None
 
     def _jump(self, way: int) -> None:
-        index, curves = self._neighbour(way), self.usable
+        index = self._neighbour(way)
+        curves = self.usable
         if index is None or not curves or not curves.path.changes:
             return
         self._settle()
-        changes, at = curves.path.changes, curves.path.changes[index].cost
+        changes = curves.path.changes
+        at = curves.path.changes[index].cost
         following = next((change.cost for change in changes[index:] if change.cost > at), math.inf)
         numbers = tuple(int(curves.path.data.ids[change.row]) for change in changes if change.cost == at)
         self.session.navigate(selection=numbers)
@@ -247,7 +257,8 @@ class PathPage(StudyPage[PathCurves]):
     def _let_go(self) -> None:
         self._player.stop()
         self._key_pause.stop()
-        self._slid, self._dragging = None, False
+        self._slid = None
+        self._dragging = False
 
     def _settle(self) -> None:
         """End the gesture, as one step to undo."""

@@ -19,7 +19,8 @@ from svmstudio.ui.theme import Theme
 
 # With few curves each can be bold. With many, one-pixel lines are also several times quicker to draw.
 FEW_CURVES = 50
-MOST_HIGHLIGHTED, MOST_NAMED = 40, 4
+MOST_HIGHLIGHTED = 40
+MOST_NAMED = 4
 PICK_PIXELS = 12
 
 
@@ -75,7 +76,8 @@ class PathChart(StudyChart):
         if not self.curves:
             sketch.message(self.message)
             return
-        theme, (left, right, bottom, top) = self.theme, sketch.mapping.window
+        theme = self.theme
+        left, right, bottom, top = sketch.mapping.window
         if hard_cost := self.curves.path.hard_cost:
             edge = min(math.log10(hard_cost), right)
             sketch.polygon([(edge, bottom), (right, bottom), (right, top), (edge, top)], theme.good, 0.13)
@@ -130,14 +132,17 @@ class MultiplierChart(PathChart):
         return np.asarray(np.log10(np.append(sizes[sizes > 0], path.costs[0] * self._weights.min() / 3)))
 
     def draw_path(self, sketch: Sketch, curves: PathCurves) -> None:
-        theme, path = self.theme, curves.path
+        theme = self.theme
+        path = curves.path
         self._draw_rests(sketch, path)
-        starts, ends = self._placed(curves.starts, curves.rows), self._placed(curves.ends, curves.rows)
+        starts = self._placed(curves.starts, curves.rows)
+        ends = self._placed(curves.ends, curves.rows)
         signs = path.data.y[curves.rows] if path.data.task == "classify" else curves.starts[:, 1] + curves.ends[:, 1]
         few = len(path.data) <= FEW_CURVES
         strength = 0.35 if len(self.selected) else 1 if few else 0.7
         for sign in (-1, 1):
-            colour, own = theme.tint(theme.of_class(sign), strength), signs * sign > 0
+            colour = theme.tint(theme.of_class(sign), strength)
+            own = signs * sign > 0
             sketch.segments(starts[own], ends[own], Stroke(colour, 1.4 if few else 1 / theme.scale))
         if path.changes:
             ((_, bottom), (_, top)) = sketch.mapping.to_units([(0, sketch.mapping.rect.bottom() - y) for y in (0, 6)])
@@ -148,7 +153,8 @@ class MultiplierChart(PathChart):
             self._draw_selected(sketch, path, row)
         if self.cost and not self.faded:
             left, right, _, top = sketch.mapping.window
-            place, text = (min(max(math.log10(self.cost), left), right), top), f"C = {show(self.cost, 3)}"
+            place = (min(max(math.log10(self.cost), left), right), top)
+            text = f"C = {show(self.cost, 3)}"
             sketch.text(place, text, theme.accent, anchor=(0, 0), offset=(4, 0), bold=True, backed=True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -156,7 +162,8 @@ class MultiplierChart(PathChart):
         if not picking:
             super().mousePressEvent(event)
         elif self.curves and len(self.curves.rows):
-            curves, pointer = self.curves, (event.position().x(), event.position().y())
+            curves = self.curves
+            pointer = (event.position().x(), event.position().y())
             a, b = (self.mapping.to_pixels(self._placed(ends, curves.rows)) for ends in (curves.starts, curves.ends))
             along = ((pointer - a) * (b - a)).sum(axis=1) / np.maximum(((b - a) ** 2).sum(axis=1), 1e-9)
             gaps = np.hypot(*(a + (b - a) * along.clip(0, 1)[:, None] - pointer).T)
@@ -172,7 +179,8 @@ class MultiplierChart(PathChart):
                     sketch.curve(self._placed(np.column_stack([path.costs[[0, -1]], (share, share)]), row), stroke)
 
     def _draw_selected(self, sketch: Sketch, path: CostPath, row: int) -> None:
-        theme, curve = self.theme, self._placed(path.share_curve(row), row)
+        theme = self.theme
+        curve = self._placed(path.share_curve(row), row)
         sketch.curve(curve, Stroke(theme.ink, 2.2))
         marks = [(change.cost, change.share) for change in path.changes_by_row.get(row, ())]
         corners = self._placed(np.array(marks).reshape(-1, 2), row)

@@ -25,7 +25,9 @@ from svmstudio.ui.widgets import ARROWS, label, tooltip
 
 NOT_IMAGES = "These points are not images. Open Examples ▸ Handwritten digits to see support vectors as pictures."
 # In units of the text size: a tile's least width, its caption's height, and the height of the strip above the tiles.
-TILE, CAPTION, STRIP = 4.3, 1.6, 6.0
+TILE = 4.3
+CAPTION = 1.6
+STRIP = 6.0
 # The range of grey is taken from about this many values, so that it costs nothing on large data.
 GREY_SAMPLE = 100_000
 
@@ -39,12 +41,14 @@ class PictureChart(SessionChart):
         self.scroller = scroller
         self.scroller.setAccessibleName("Rows of images")
         self.scroller.valueChanged.connect(self._scrolled)
-        self._problem, self._greys = session.frame.problem, (0.0, 1.0)
+        self._problem = session.frame.problem
+        self._greys = (0.0, 1.0)
         self._selection: tuple[int, ...] = ()
         self.columns: dict[int, Indices] = {}
 
     def show_problem(self, problem: ShownProblem) -> None:
-        data, selection = problem.data, self.session.project.view.selection
+        data = problem.data
+        selection = self.session.project.view.selection
         if problem != self._problem or not self.columns:
             self.columns = support_columns(problem) if data.image_shape else {}
             sample = data.x[:: 1 + data.x.size // GREY_SAMPLE]
@@ -52,14 +56,19 @@ class PictureChart(SessionChart):
         self._problem = problem
         self._arrange()
         if selection != self._selection and (found := self._selected_tile()):
-            line, first = found[1] // self._across, self.scroller.value()
+            line = found[1] // self._across
+            first = self.scroller.value()
             self.scroller.setValue(min(max(first, line - self._lines + 1), line))
         self._selection = selection
 
     def tiles(self) -> list[tuple[int, QRectF]]:
         """Return the row and the area of each image in sight."""
-        rect, text, across, found = self.mapping.rect, self.theme.text_px, self._across, []
-        step, first = self._step, self.scroller.value() * across
+        rect = self.mapping.rect
+        text = self.theme.text_px
+        across = self._across
+        found = []
+        step = self._step
+        first = self.scroller.value() * across
         for side, rows in self.columns.items():
             left = rect.left() + text / 2 if side > 0 else rect.center().x() + text / 2
             for index, row in enumerate(rows[first : first + across * self._lines].tolist()):
@@ -70,12 +79,17 @@ class PictureChart(SessionChart):
         return found
 
     def draw_contents(self, sketch: Sketch) -> None:
-        problem, theme, pixels, rect = self._problem, self.theme, sketch.in_pixels(), sketch.mapping.rect
-        data, text = problem.data, theme.text_px
+        problem = self._problem
+        theme = self.theme
+        pixels = sketch.in_pixels()
+        rect = sketch.mapping.rect
+        data = problem.data
+        text = theme.text_px
         if not (self.columns and problem.solution):
             sketch.message(problem.why_unsolved if data.image_shape else NOT_IMAGES)
             return
-        selected, mu = data.rows_of(self.session.project.view.selection), np.abs(problem.solution.mu)
+        selected = data.rows_of(self.session.project.view.selection)
+        mu = np.abs(problem.solution.mu)
         for side, rows in self.columns.items():
             name = class_title(data, side) if data.task == "classify" else "Above" if side > 0 else "Below"
             place = (rect.left() if side > 0 else rect.center().x()) + text, rect.top() + (STRIP + 0.6) * text
@@ -93,7 +107,8 @@ class PictureChart(SessionChart):
             self._draw_image(pixels, box, ramp(weights, theme.negative, theme.paper, theme.positive))
             self._caption(pixels, box, "Weights β", "blue > 0", "orange < 0")
         if len(selected) == 1:
-            row, box = int(selected[0]), box.translated(rect.width() / 2, 0)
+            row = int(selected[0])
+            box = box.translated(rect.width() / 2, 0)
             self._draw_image(pixels, box, self._grey(row), chosen=True)
             figures = f"μ = {show(mu[row], 3)}", f"f = {show(problem.solution.f[row], 3)}"
             self._caption(pixels, box, f"Point {data.ids[row]}", *figures)
@@ -106,11 +121,14 @@ class PictureChart(SessionChart):
         if event.key() not in ARROWS or not any(map(len, self.columns.values())):
             event.ignore()
             return
-        (right, up), across = ARROWS[Qt.Key(event.key())], self._across
+        right, up = ARROWS[Qt.Key(event.key())]
+        across = self._across
         side, index = self._selected_tile() or (1, -right + up * across)
-        line, place = index // across - up, index % across + right
+        line = index // across - up
+        place = index % across + right
         if (side, place) in ((1, across), (-1, -1)) and self._selected_tile():
-            side, place = -side, place % across
+            side = -side
+            place = place % across
         rows = self.columns[side]
         row = rows[min(max(line * across + place, 0), len(rows) - 1)]
         self.session.navigate(selection=(int(self._problem.data.ids[row]),))
@@ -149,7 +167,8 @@ class PictureChart(SessionChart):
         self._scrolled()
 
     def _scrolled(self) -> None:
-        shown, total = len(self.tiles()), sum(map(len, self.columns.values()))
+        shown = len(self.tiles())
+        total = sum(map(len, self.columns.values()))
         some = f"{shown} of " * (shown < total)
         self.set_header(
             ChartHeader(self.session.say(f"{some}{total:,} support vectors, each with its μ") * bool(total))
@@ -163,14 +182,17 @@ class PictureChart(SessionChart):
         return next(((side, int(found[0])) for side, found in ranks if len(found)), None)
 
     def _grey(self, row: int) -> NDArray[np.uint32]:
-        data, (low, span), theme = self._problem.data, self._greys, self.theme
+        data = self._problem.data
+        low, span = self._greys
+        theme = self.theme
         return ramp(
             (data.x[row].reshape(data.image_shape or (1, -1)) - low) / span, theme.paper, theme.paper, theme.ink
         )
 
     def _draw_image(self, pixels: Sketch, box: QRectF, colours: NDArray[np.uint32], *, chosen: bool = False) -> None:
         half = np.array(colours.shape[::-1]) / max(colours.shape) * box.width() / 2
-        (left, top), (right, bottom) = box.center().toTuple() - half, box.center().toTuple() + half
+        left, top = box.center().toTuple() - half
+        right, bottom = box.center().toTuple() + half
         pixels.image(colours, (left, right, bottom, top))
         corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
         pixels.curve(corners, Stroke(self.theme.accent, 3) if chosen else Stroke(self.theme.rule, 1))

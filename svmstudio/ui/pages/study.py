@@ -104,7 +104,8 @@ class StudyPage(Page, Generic[R]):
         self._compared: tuple[Dataset, bool] | None = None
         self.run_button = button("Run", "", self._run_or_cancel)
         self._progress = ProgressLine()
-        self.controls, top = QHBoxLayout(), QHBoxLayout()
+        self.controls = QHBoxLayout()
+        top = QHBoxLayout()
         top.addLayout(self.controls, 1)
         top.addWidget(self.run_button)
         self.column = scrolling_column(self)
@@ -129,7 +130,8 @@ class StudyPage(Page, Generic[R]):
 
     @property
     def is_stale(self) -> bool:
-        then, now = self.studied, self.session.project
+        then = self.studied
+        now = self.session.project
         if then is None:
             return False
         if not self._compared or self._compared[0] is not now.data:
@@ -170,7 +172,8 @@ class StudyPage(Page, Generic[R]):
 
     def follow(self) -> None:
         project = self.session.project
-        another_scene, self._scene = project.scene != self._scene, project.scene
+        another_scene = project.scene != self._scene
+        self._scene = project.scene
         if self.is_stale and (another_scene or not self._job.has_result):
             self._forget()
         waits = self.session.in_gesture or self.session.frame.is_hidden or len(project.data) > MOST_UNASKED

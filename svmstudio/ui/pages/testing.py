@@ -43,7 +43,8 @@ class TestingPage(Page):
         super().__init__(session, canvas)
         self._job: PageJob[Any] = PageJob(self)
         self._job.changed.connect(self._report_failure)
-        self._percent, self._seed = 25, 0
+        self._percent = 25
+        self._seed = 0
         self._shown: object = None
         self.share = WholeEntry("Percentage to hold out", lambda value: self._resplit(value, self._seed), SHARE_TIP)
         self.seed = WholeEntry("Seed of the split", lambda value: self._resplit(self._percent, value), SEED_TIP)
@@ -57,13 +58,16 @@ class TestingPage(Page):
         menu.addAction("Train on the test points too", lambda: self._hold_out(0))
         menu.addAction("Delete the test points", self._delete_test_points)
         self.clear_button.setMenu(menu)
-        self._progress, self.note = ProgressLine(), label(wrap=True)
+        self._progress = ProgressLine()
+        self.note = label(wrap=True)
         self.note.hide()
         self.scores = ScoreChart(session.theme, "Training scores"), ScoreChart(session.theme, "Test scores")
         self.curves = CurveChart(session.theme)
         self.curves.setMinimumHeight(170)
         self.curves.setToolTip(tooltip(CURVE_TIP))
-        splitting, files, scores = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
+        splitting = QHBoxLayout()
+        files = QHBoxLayout()
+        scores = QHBoxLayout()
         scores.setSpacing(0)
         for widget in (self.split_button, self.share, label("%, seed", tip=SEED_TIP), self.seed):
             splitting.addWidget(widget)
@@ -86,8 +90,10 @@ class TestingPage(Page):
         session.opened.connect(self._cancel)
 
     def follow(self) -> None:
-        frame, busy = self.session.frame, self._job.busy
-        data, model = frame.project.data, frame.model
+        frame = self.session.frame
+        busy = self._job.busy
+        data = frame.project.data
+        model = frame.model
         held_out = int(data.test.sum())
         # Each class's share is rounded, so a split may be a point away from the percentage that made it.
         if held_out and abs(held_out - self._percent * len(data) / 100) > 1:
@@ -104,7 +110,8 @@ class TestingPage(Page):
         self.curves.message = HIDDEN if frame.is_hidden else "There is no solved model to test yet."
         self.curves.updating = frame.is_behind and solution is not None
         if (shown := (solution, self.session.theme)) != self._shown:
-            self._shown, parts = shown, []
+            self._shown = shown
+            parts = []
             if solution:
                 fitted = frame.analysed_data
                 for chart, held_out in zip(self.scores, (False, True), strict=True):
@@ -139,7 +146,8 @@ class TestingPage(Page):
     def _resplit(self, percent: int, seed: int) -> None:
         if not 0 < percent < 100:
             raise SettingError("Hold out from 1% to 99%.")
-        self._percent, self._seed = percent, seed
+        self._percent = percent
+        self._seed = seed
         self._split()
 
     def _split(self) -> None:
@@ -166,7 +174,8 @@ class TestingPage(Page):
 
     def _ask_rows(self) -> None:
         def ask_target(source: Path) -> None:
-            kinds, save = {"CSV table": ".csv"}, lambda target: self.predict_file(source, target)
+            kinds = {"CSV table": ".csv"}
+            save = lambda target: self.predict_file(source, target)
             self.destination_asked.emit("Save the predictions", kinds, save, "-predictions")
 
         self.data_file_asked.emit("Choose the rows to predict", ask_target)

@@ -55,7 +55,8 @@ class ScoreChart(PageChart):
     def show_part(self, part: Part) -> None:
         self._part = part
         self.setFixedHeight(round(self.theme.text_px * 1.55 * LINES + 10))
-        self._figures, self._confusion = [], Confusion.of(part.y, part.f)
+        self._figures = []
+        self._confusion = Confusion.of(part.y, part.f)
         heading = f"{part.name} points: {len(part.y):,}"
         if part.data.task == "classify" and len(part.y):
             counts = self._confusion
@@ -74,7 +75,9 @@ class ScoreChart(PageChart):
         self.redraw()
 
     def draw_contents(self, sketch: Sketch) -> None:
-        part, pixels, rect = self._part, sketch.in_pixels(), sketch.mapping.rect.adjusted(6, 0, -6, 0)
+        part = self._part
+        pixels = sketch.in_pixels()
+        rect = sketch.mapping.rect.adjusted(6, 0, -6, 0)
         heading = first_fitting(self._headings, self.theme.font(bold=True), rect.width())
         pixels.text((rect.left(), rect.top()), heading, anchor=(0, 0), bold=True)
         rect.setTop(rect.top() + 1.3 * self.theme.text_px)
@@ -88,13 +91,16 @@ class ScoreChart(PageChart):
             pixels.text((min(rect.right(), rect.left() + 14 * self.theme.text_px), height), value, anchor=(1, 0.5))
 
     def _draw_matrix(self, pixels: Sketch, rect: QRectF, data: Dataset) -> None:
-        theme, counts, line = self.theme, self._confusion, self.theme.text_px * 1.55
+        theme = self.theme
+        counts = self._confusion
+        line = self.theme.text_px * 1.55
         metrics = QFontMetricsF(theme.font())
         names = [f"is {class_title(data, label)}" for label in (1, -1)]
         if max(map(metrics.horizontalAdvance, names)) > rect.width() * 0.4:
             names = [f"is {label_text(label)}" for label in (1, -1)]
         side = max(map(metrics.horizontalAdvance, names)) + 8
-        width, height = (rect.width() - side) / 2, (rect.height() - line - 2) / 2
+        width = (rect.width() - side) / 2
+        height = (rect.height() - line - 2) / 2
         table = (counts.true_positives, counts.false_negatives), (counts.false_positives, counts.true_negatives)
         for row, (name, values) in enumerate(zip(names, table, strict=True)):
             top = rect.top() + line + row * height
@@ -121,7 +127,8 @@ class CurveChart(PageChart):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def show_parts(self, parts: list[Part]) -> None:
-        self._curves, self._markers = [], []
+        self._curves = []
+        self._markers = []
         if not parts:
             self.set_axes("", "", ((), ()))
             self.set_header(ChartHeader())
@@ -143,7 +150,8 @@ class CurveChart(PageChart):
             sketch.markers(points, marker)
 
     def _show_roc(self, parts: list[Part]) -> None:
-        theme, keys = self.theme, []
+        theme = self.theme
+        keys = []
         for part in parts:
             stroke = Stroke(theme.accent, 2.6) if part.held_out else Stroke(theme.ink, 1.5)
             if curve := roc(part.y, part.f, ON_MARGIN * min(float(np.abs(part.f).max(initial=0)), 1)):
@@ -169,7 +177,8 @@ class CurveChart(PageChart):
         )
 
     def _show_predictions(self, parts: list[Part]) -> None:
-        size, keys = point_size(sum(len(part.y) for part in parts)) - 1, []
+        size = point_size(sum(len(part.y) for part in parts)) - 1
+        keys = []
         for part in parts:
             if len(part.y):
                 marker = class_marker(self.theme, 1, size, hollow=part.held_out)

@@ -49,14 +49,18 @@ class TuningPage(StudyPage[Search]):
         self.column.addLayout(foot)
 
     def question(self, project: Project) -> object:
-        settings, tuning = without_cost(project.settings), project.view.tuning
+        settings = without_cost(project.settings)
+        tuning = project.view.tuning
         if tuning.over_gamma:
             settings = replace(settings, kernel=replace(settings.kernel, gamma=1.0))
         return settings, tuning
 
     def present(self) -> None:
-        project, search, usable = self.session.project, self.result, self.usable
-        tuning, has_gamma = project.view.tuning, project.settings.kernel.name != "linear"
+        project = self.session.project
+        search = self.result
+        usable = self.usable
+        tuning = project.view.tuning
+        has_gamma = project.settings.kernel.name != "linear"
         self.over.show_value(tuning.over_gamma and has_gamma)
         self.over.setEnabled(has_gamma)
         self.folds.show_text(str(tuning.folds))
@@ -79,7 +83,8 @@ class TuningPage(StudyPage[Search]):
         return f"{kernel} kernel: mean {measure} of {self.studied.view.tuning.folds} folds"
 
     def _describe(self) -> None:
-        search, text = self.usable, ""
+        search = self.usable
+        text = ""
         if search and self.chart.cell:
             text = f"{cell_sentence(search, self.chart.cell)} Click, or press Enter, to use it."
         elif search:
@@ -89,7 +94,8 @@ class TuningPage(StudyPage[Search]):
 
     def _further(self, present: tuple[float, float] | None) -> tuple[str, Cell]:
         """Return the most useful other place for the grid: its button's title, and its shift."""
-        search, (cost, gamma) = self.usable, self.session.project.view.tuning.shift
+        search = self.usable
+        cost, gamma = self.session.project.view.tuning.shift
         if search and search.progress == 1:
             if any(way := search.improving_edge):
                 return "Look further", (cost + FURTHER_DECADES * way[0], gamma + FURTHER_DECADES * way[1])

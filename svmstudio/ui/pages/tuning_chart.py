@@ -45,11 +45,14 @@ class TuningChart(StudyChart):
         self._shown = shown
         if not search or not self._search or search.grid != self._search.grid:
             self.cell = None
-        self._search, self._message, self._present = search, message, present
+        self._search = search
+        self._message = message
+        self._present = present
         self.across.logarithmic = True
         self.up.logarithmic = bool(search and (search.grid.gammas or _spans_decades(search)))
         if search:
-            across, up = _edges(search.grid.costs), _edges(search.grid.gammas) if search.grid.gammas else _room(search)
+            across = _edges(search.grid.costs)
+            up = _edges(search.grid.gammas) if search.grid.gammas else _room(search)
             self.set_window((across[0], across[-1], up[0], up[-1]))
             unit = "" if search.regression else ", %"
             self.set_axes("cost C", "kernel scale γ" if search.grid.gammas else f"mean {measure_name(search)}{unit}")
@@ -60,7 +63,8 @@ class TuningChart(StudyChart):
         self.redraw()
 
     def draw_contents(self, sketch: Sketch) -> None:
-        search, theme = self._search, self.theme
+        search = self._search
+        theme = self.theme
         if not search:
             sketch.message(self._message)
             return
@@ -93,10 +97,8 @@ class TuningChart(StudyChart):
         self._point_at(None)
 
     def _keys(self, search: Search) -> tuple[LegendKey, ...]:
-        theme, aside = (
-            self.theme,
-            ", off the grid" if self._present and any(search.grid.shift_to(*self._present)) else "",
-        )
+        theme = self.theme
+        aside = ", off the grid" if self._present and any(search.grid.shift_to(*self._present)) else ""
         if not search.grid.gammas:
             return LegendKey("best", self._best_ring()), LegendKey(f"present C{aside}", Stroke(theme.ink, 1.5, DASHED))
         return (
@@ -113,7 +115,9 @@ class TuningChart(StudyChart):
         return self.theme.tint(self.theme.accent, 0.06 + 0.6 * standing**2)
 
     def _draw_map(self, sketch: Sketch, search: Search) -> None:
-        theme, merits, painter = self.theme, search.merits, sketch.painter
+        theme = self.theme
+        merits = search.merits
+        painter = sketch.painter
         # Shades go by rank: the good scores lie close together, and a few very bad ones would flatten them.
         ranked = np.unique(merits[np.isfinite(merits)])
         standings = np.searchsorted(ranked, merits - TIE * np.abs(merits)) / max(len(ranked) - 1, 1)
@@ -148,7 +152,8 @@ class TuningChart(StudyChart):
         return self._numbers[key]
 
     def _draw_curve(self, sketch: Sketch, search: Search) -> None:
-        theme, points = self.theme, np.column_stack([np.log10(search.grid.costs), _heights(search)])
+        theme = self.theme
+        points = np.column_stack([np.log10(search.grid.costs), _heights(search)])
         if self._present:
             ends = [(math.log10(self._present[0]), height) for height in sketch.mapping.window[2:]]
             sketch.curve(ends, Stroke(theme.ink, 1.5, DASHED))
@@ -156,7 +161,8 @@ class TuningChart(StudyChart):
         sketch.markers(points, Marker("circle", 9, theme.accent))
         width = sketch.mapping.rect.width() / len(points)
         for column in np.flatnonzero(np.isfinite(points[:, 1]) | search.unsolved[:, 0]).tolist():
-            place, text = (points[column, 0], sketch.mapping.window[3]), self._number(search, (column, 0), width)
+            place = (points[column, 0], sketch.mapping.window[3])
+            text = self._number(search, (column, 0), width)
             sketch.text(place, text, anchor=(0.5, 0), offset=(0, 3), size=small_size(theme), backed=True)
         if search.best:
             sketch.markers(points[search.best[0]], self._best_ring())
@@ -169,7 +175,8 @@ class TuningChart(StudyChart):
     def _cell_at(self, event: QMouseEvent) -> Cell | None:
         if not self._search or not self.mapping.rect.contains(event.position()):
             return None
-        grid, (across, up) = self._search.grid, self.units_at(event.position())
+        grid = self._search.grid
+        across, up = self.units_at(event.position())
         row = int(np.abs(np.log10(grid.gammas) - up).argmin()) if grid.gammas else 0
         return int(np.abs(np.log10(grid.costs) - across).argmin()), row
 
@@ -182,7 +189,8 @@ class TuningChart(StudyChart):
 
 def _edges(values: tuple[float, ...]) -> list[float]:
     """Return log₁₀ of the borders between evenly spaced cells."""
-    low, high = math.log10(values[0]), math.log10(values[-1])
+    low = math.log10(values[0])
+    high = math.log10(values[-1])
     step = (high - low) / (len(values) - 1)
     return [low + step * (index - 0.5) for index in range(len(values) + 1)]
 

@@ -66,7 +66,8 @@ def test_a_hidden_or_missing_answer_gives_no_budget():
     ],
 )
 def test_typed_spellings_give_the_kernel_that_they_name(name, typed, expected):
-    constants, spellings = {"gamma": 5.0}, forms.SPELLINGS[name][1]
+    constants = {"gamma": 5.0}
+    spellings = forms.SPELLINGS[name][1]
     for index, value in typed.items():
         constants |= spellings[index].write(value)
     kernel = Kernel(name, **constants)

@@ -16,7 +16,8 @@ PAIR = Dataset.of([[1, 2], [3, -1]], [-1, 1])
     ("p", "degree", "offset", "count"), [(2, 2, 1, 6), (2, 2, 0, 3), (5, 4, 0.3, 126), (1, 1, 0, 1)]
 )
 def test_the_explicit_map_gives_the_polynomial_kernel(p, degree, offset, count):
-    kernel, x = Kernel("poly", 0.6, degree, offset), np.random.default_rng(0).normal(size=(4, p))
+    kernel = Kernel("poly", 0.6, degree, offset)
+    x = np.random.default_rng(0).normal(size=(4, p))
     mapped = matrices.polynomial_map(kernel, x)
     np.testing.assert_allclose(mapped @ mapped.T, kernel.matrix(x, x), atol=1e-10)
     assert mapped.shape[1] == matrices.monomial_count(p, degree, homogeneous=not offset) == count

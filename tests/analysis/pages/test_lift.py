@@ -46,7 +46,8 @@ def test_the_plane_is_the_fitted_function(name, p, task):
 def test_the_shapes_in_the_cube_agree_with_the_model(exact):
     problem = solved(*sample("circle"))
     mesh = lift_mesh(problem, exact, (0, 1), None)
-    normal, offset = mesh.plane[:3], mesh.plane[3]
+    normal = mesh.plane[:3]
+    offset = mesh.plane[3]
     assert np.abs(mesh.points).max() <= 1
     assert np.array_equal(np.sign(mesh.points @ normal + offset), problem.data.y)
     np.testing.assert_allclose(mesh.sheets[0] @ normal + offset, 0, atol=1e-9)

@@ -28,7 +28,8 @@ def test_a_dragged_line_widens_to_the_nearest_point_and_a_typed_one_keeps_its_sc
 
 
 def test_lines_that_break_a_constraint_are_ruled_out():
-    wide, hard = Candidate((0.25, 0), -0.5, widened=False), replace(LINEAR, hard_margin=True)
+    wide = Candidate((0.25, 0), -0.5, widened=False)
+    hard = replace(LINEAR, hard_margin=True)
     assert "A has 2 points inside its band" in _judged(hard, wide)[1]
     assert "A misclassifies 2 points" in _judged(hard, Candidate((-1, 0), 2))[1]
     assert "more than the budget of 0.5" in _judged(replace(LINEAR, trade_off="budget", budget=0.5), wide)[1]
@@ -47,7 +48,8 @@ def test_lines_that_break_a_constraint_are_ruled_out():
 def test_the_optimum_typed_in_ties_and_no_nearby_line_beats_it(changes):
     data, settings = sample("overlapping", **changes)
     problem = solved(replace(data, test=np.arange(len(data)) % 7 == 0), settings)
-    best, optimum = np.append(problem.solution.weights, problem.solution.intercept), own_line.score_optimum(problem)
+    best = np.append(problem.solution.weights, problem.solution.intercept)
+    optimum = own_line.score_optimum(problem)
     random = np.random.default_rng(0)
     for size in (0, *[0.2] * 20):
         *weights, intercept = best + size * random.normal(size=3)
@@ -72,5 +74,6 @@ def test_a_dragged_line_faces_the_way_with_fewer_errors():
 def test_clipping_keeps_the_part_on_one_side():
     squares = np.array([[(0, 0), (2, 0), (2, 2), (0, 2)]], float) + np.array([0, 5, -5])[:, None, None]
     kept = clipped(squares, np.array([-1.0, -1.0]), 3)
-    x, y = kept[..., 0], kept[..., 1]
+    x = kept[..., 0]
+    y = kept[..., 1]
     assert ((x * np.roll(y, -1, axis=1) - y * np.roll(x, -1, axis=1)).sum(axis=1) / 2).tolist() == [3.5, 4]

@@ -24,7 +24,9 @@ from tests.degenerate import DEGENERATE
 from tests.driver import pause, send_mouse, wait_until
 
 MOONS = SAMPLES["moons"].generate(30, 0.6)
-PRESS, MOVE, RELEASE = QEvent.Type.MouseButtonPress, QEvent.Type.MouseMove, QEvent.Type.MouseButtonRelease
+PRESS = QEvent.Type.MouseButtonPress
+MOVE = QEvent.Type.MouseMove
+RELEASE = QEvent.Type.MouseButtonRelease
 
 
 def place_of(chart, cell):
@@ -48,7 +50,8 @@ def figure_text(page, tmp_path):
 
 def test_tuning(user, tmp_path):
     user.open(Project(MOONS))
-    page, history = user.page("tuning"), user.session.history
+    page = user.page("tuning")
+    history = user.session.history
     search = page.usable
     assert search.progress == 1
     assert f">{search.scores[search.best] * 100:.1f}<" in figure_text(page, tmp_path)
@@ -98,8 +101,11 @@ def test_the_grid_can_be_moved_to_where_the_good_models_are(user):
 
 def test_the_path(user, tmp_path):
     user.open(sample_project("outlier"))
-    page, history, start = user.page("path"), user.session.history, user.project.settings
-    chart, path = page.multipliers, page.usable.path
+    page = user.page("path")
+    history = user.session.history
+    start = user.project.settings
+    chart = page.multipliers
+    path = page.usable.path
     assert "hard margin from" in figure_text(page, tmp_path)
     assert len({each.mapping.to_pixels((0, 0))[0, 0] for each in page.charts()}) == 1
 
@@ -111,7 +117,8 @@ def test_the_path(user, tmp_path):
     mouse(chart, (1, 0.5), MOVE, RELEASE)
     assert (user.solution.cost, history.count()) == (0.1, 1)
 
-    before, change = user.solution, next(change for change in path.changes if change.cost > 0.1)
+    before = user.solution
+    change = next(change for change in path.changes if change.cost > 0.1)
     page.on_button.click()
     assert path.data.ids[change.row] in user.project.view.selection
     assert user.solution.states[change.row] == change.after != before.states[change.row]
@@ -124,7 +131,8 @@ def test_the_path(user, tmp_path):
     mouse(chart, place, PRESS, RELEASE, keys=Qt.KeyboardModifier.ShiftModifier)
     assert user.project.view.selection == (path.data.ids[row],)
 
-    steps, cost = history.count(), user.project.settings.cost
+    steps = history.count()
+    cost = user.project.settings.cost
     chart.setFocus()
     for key in ("Right", "Right", "Right"):
         user.keys(key)
@@ -175,7 +183,8 @@ def test_testing(user, tmp_path):
     user.open(Project(data))
     page = user.page("testing")
     user.type(page.share, "40")
-    split, f = user.project.data, user.solution.f
+    split = user.project.data
+    f = user.solution.f
     right = np.sign(f) == split.y
     assert split.test.sum() == 12
     assert f"Test: {right[split.test].mean():.1%} of 12" in figure_text(page, tmp_path)

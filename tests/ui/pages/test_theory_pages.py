@@ -31,7 +31,8 @@ def drag(chart, start, end=None):
 
 
 def svg_of(chart):
-    buffer, generator = QBuffer(), QSvgGenerator()
+    buffer = QBuffer()
+    generator = QSvgGenerator()
     generator.setOutputDevice(buffer)
     with QPainter(generator) as painter:
         chart.render_to(painter)
@@ -78,7 +79,8 @@ def test_own_line(user):
     page.rows[0].widened.click()
     user.page(None)
     _, _, bottom, top = user.canvas.mapping.window
-    low, high = bottom + 0.2 * (top - bottom), bottom + 0.8 * (top - bottom)
+    low = bottom + 0.2 * (top - bottom)
+    high = bottom + 0.8 * (top - bottom)
     steps = user.session.history.count()
     user.drag((1, 2), (2, 2))
     assert user.project.view.candidates == (Candidate((1, 0), -2),)
@@ -143,7 +145,8 @@ def test_gram_losses_and_pictures_share_the_selection(user):
     assert "share" in user.project.view.layers
 
     solution = user.open(sample_project("overlapping")).solution
-    chart, worst = user.page("losses").chart, solution.slack.argmax()
+    chart = user.page("losses").chart
+    worst = solution.slack.argmax()
     drag(chart, chart.mapping.to_pixels((1 - solution.slack[worst], solution.slack[worst]))[0])
     assert user.project.view.selection == (worst + 1,)
     QTest.keyClick(chart, Qt.Key.Key_Right)
@@ -152,7 +155,8 @@ def test_gram_losses_and_pictures_share_the_selection(user):
 
     solution = user.open(real_example("digits").with_settings(cost=1e-4)).solution
     assert "A random 150 of the 357" in svg_of(user.page("gram").chart)
-    chart, y = user.page("pictures").chart, user.project.data.y
+    chart = user.page("pictures").chart
+    y = user.project.data.y
     assert sorted(np.concatenate(list(chart.columns.values()))) == np.flatnonzero(solution.mu).tolist()
     assert all(
         np.all(y[rows] == side) and np.all(np.diff(solution.mu[rows]) <= 0) for side, rows in chart.columns.items()
@@ -197,7 +201,8 @@ def test_degenerate_data_in_every_formulation(user):
                 page.follow()
                 page.grab()
                 assert not any("nan" in text.lower().split() for text in texts_of(page)), (name, form)
-            mesh, matrix = pages["lift"].chart.mesh, pages["gram"].chart.matrix
+            mesh = pages["lift"].chart.mesh
+            matrix = pages["gram"].chart.matrix
             assert (mesh.problem.data, mesh.problem.solution) == (data, solved), (name, form)
             assert (len(matrix.ids) if matrix else 0) == len(data.training)
             assert np.isfinite(pages["losses"].chart.points[:, 0]).any() == bool(solved)
