@@ -38,7 +38,7 @@ from svmstudio.ui.studio import build_window
 from svmstudio.ui.theme import LIGHT
 from svmstudio.ui.worksheets.printing import print_sheet
 from svmstudio.worker.animation import animate
-from svmstudio.worker.calls import call
+from svmstudio.worker.jobs import call
 from svmstudio.worker.self_test import expect, read_each_format, solve_with_each_backend
 
 T = TypeVar("T")

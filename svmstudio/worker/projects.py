@@ -6,7 +6,7 @@ from pathlib import Path
 from svmstudio.core.errors import DataError
 from svmstudio.files.project.project_file import read_project
 from svmstudio.project.project import Project
-from svmstudio.worker.calls import call
+from svmstudio.worker.jobs import call
 from svmstudio.worker.process import Worker
 
 # Decoding holds the interpreter for about 5 ms a megabyte, which pauses the window whichever thread does it.

@@ -16,7 +16,7 @@ from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_export, save_long_export
 from svmstudio.ui.session import Session
 from svmstudio.ui.window import Window
-from svmstudio.worker.calls import call
+from svmstudio.worker.jobs import call
 
 SCRIPTS: dict[str, Callable[[Dataset, Solution], str]] = {"sklearn": sklearn_script, "qpsolvers": qpsolvers_script}
 # Up to this many values are put into words sooner than a process could start.

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from svmstudio.core.errors import StudioError
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.runner import Runner
-from svmstudio.worker import calls
+from svmstudio.worker import jobs
 
 T = TypeVar("T")
 # This many elementwise operations take a few milliseconds.
@@ -75,7 +75,7 @@ class PageJob(QObject, Generic[T]):
         self._request = request
         self.failure = ""
         if effort > MOST_EFFORT_IN_FRAME:
-            self._runner.submit(calls.call, *request, done=partial(self._receive, reveals_answer), failed=self._fail)
+            self._runner.submit(jobs.call, *request, done=partial(self._receive, reveals_answer), failed=self._fail)
             return
         self.cancel()
         self._result_reveals_answer = reveals_answer
@@ -97,7 +97,7 @@ class PageJob(QObject, Generic[T]):
         self.forget()
         receive = partial(self._receive, True)
         self._runner.submit(
-            calls.stream, generator, summarise, *arguments, done=receive, progress=receive, failed=self._fail
+            jobs.stream, generator, summarise, *arguments, done=receive, progress=receive, failed=self._fail
         )
 
     def run(self, job: Callable[..., T], *arguments: object, done: Callable[[T], object]) -> None:
