@@ -1,1 +1,1 @@
-"""Project files: the schema of each format, and the upgrades between them."""
+"""Project files. Reading decodes a format's schema, upgrades it to the newest and converts that to a `Project`."""

@@ -1,0 +1,111 @@
+"""Converts the schema of the newest format to a `Project`, whose classes check the values."""
+
+from collections.abc import Collection, Sequence
+from typing import TypeVar, get_args
+
+import msgspec
+import numpy as np
+
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.errors import DataError
+from svmstudio.core.feature_maps import FeatureMap
+from svmstudio.core.scaling import SCALE_KINDS, Scaling
+from svmstudio.core.settings import Settings
+from svmstudio.files.project import v2
+from svmstudio.files.project.packed_arrays import unpack
+from svmstudio.project.project import Project
+from svmstudio.project.scenes import Control, Draft, Question, Scene
+from svmstudio.project.view import Candidate, Layer, PinnedModel, Tuning, View
+
+Name = TypeVar("Name", bound=str)
+
+# A name from a file is cut to this length in a message.
+_MOST_QUOTED = 40
+
+
+def load_project(stored: v2.ProjectV2, datasets: Sequence[Dataset]) -> Project:
+    return Project(
+        data=v2.dataset_at(datasets, stored.dataset),
+        settings=_settings(stored.settings),
+        view=_view(stored.view, datasets),
+        title=stored.title,
+        scenes=tuple(_scene(scene, datasets) for scene in stored.scenes),
+        scene=stored.scene,
+    )
+
+
+def load_dataset(stored: v2.DatasetV2) -> Dataset:
+    assert isinstance(stored.x, v2.DenseFeaturesV2)
+    return Dataset(
+        x=unpack(stored.x.matrix, np.float64),
+        y=2.0 * unpack(stored.y, np.int64) - 1 if stored.task == "classify" else unpack(stored.y, np.float64),
+        ids=unpack(stored.ids, np.int64),
+        test=unpack(stored.test, np.bool_),
+        feature_names=stored.feature_names,
+        task=stored.task,
+        target_name=stored.target_name,
+        class_names=msgspec.convert(stored.class_names, tuple[str, str]),
+        image_shape=stored.image_shape,
+        credit=stored.credit,
+    )
+
+
+def _settings(stored: v2.SettingsV2) -> Settings:
+    scaling = stored.scaling
+    values = {
+        "kernel": {"name": stored.kernel.name, **stored.remembered, **stored.kernel.parameters},
+        "scaling": Scaling(_known(scaling.kind, SCALE_KINDS, "scaling"), scaling.centre, scaling.spread),
+        "feature_map": _known(stored.feature_map, get_args(FeatureMap), "feature map"),
+        "gamma_is_derived": stored.gamma_is_derived,
+    }
+    return msgspec.convert(stored.formulation.parameters | values, Settings)
+
+
+def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
+    pinned = stored.pinned
+    tuning = stored.pages.tuning
+    return View(
+        layers=frozenset(_known(layer, get_args(Layer), "layer") for layer in stored.layers),
+        projection=stored.projection,
+        axes=stored.axes,
+        window=stored.window,
+        selection=stored.selection,
+        snap=stored.snap,
+        notation=stored.notation,
+        probe=stored.probe,
+        candidates=tuple(Candidate(line.weights, line.intercept, line.widened) for line in stored.candidates),
+        pinned=PinnedModel(v2.dataset_at(datasets, pinned.dataset), _settings(pinned.settings)) if pinned else None,
+        truth=stored.truth,
+        page=stored.page,
+        hide_answer=stored.hide_answer,
+        tuning=Tuning(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
+        lift=stored.pages.lift.height,
+        signed_matrix=stored.pages.gram.signed,
+        camera=stored.pages.lift.camera,
+    )
+
+
+def _scene(stored: v2.SceneV2, datasets: Sequence[Dataset]) -> Scene:
+    question = stored.question
+    return Scene(
+        title=stored.title,
+        caption=stored.caption,
+        data=v2.dataset_at(datasets, stored.dataset),
+        settings=_settings(stored.settings),
+        view=_view(stored.view, datasets),
+        controls=tuple(_known(control, get_args(Control), "control") for control in stored.controls),
+        question=Question(question.prompt, question.quantity, question.explanation) if question else None,
+        draft=_draft(stored.draft, datasets) if stored.draft else None,
+    )
+
+
+def _draft(stored: v2.DraftV2, datasets: Sequence[Dataset]) -> Draft:
+    return Draft(v2.dataset_at(datasets, stored.dataset), _settings(stored.settings), _view(stored.view, datasets))
+
+
+def _known(name: str, known: Collection[Name], kind: str) -> Name:
+    """Return the name as a member of `known`, or refuse the file."""
+    for candidate in known:
+        if candidate == name:
+            return candidate
+    raise DataError(f"It uses the {kind} “{name[:_MOST_QUOTED]}”, which is unknown. A newer SVM Studio may open it.")

@@ -1,0 +1,101 @@
+"""Converts a `Project` to the schema of the newest format."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.settings import Settings
+from svmstudio.files.project import v2
+from svmstudio.files.project.packed_arrays import pack
+from svmstudio.project.project import Project
+from svmstudio.project.scenes import Draft, Scene
+from svmstudio.project.view import View
+
+
+def store_project(project: Project, datasets: list[Dataset]) -> v2.ProjectV2:
+    """Return the project without its points. Each distinct dataset is added to `datasets`, and referred to by index."""
+    return v2.ProjectV2(
+        dataset=_index(project.data, datasets),
+        settings=_settings(project.settings),
+        view=_view(project.view, datasets),
+        title=project.title,
+        scenes=tuple(_scene(scene, datasets) for scene in project.scenes),
+        scene=project.scene,
+    )
+
+
+def store_dataset(data: Dataset) -> v2.DatasetV2:
+    return v2.DatasetV2(
+        x=v2.DenseFeaturesV2(pack(data.x, np.float64)),
+        y=pack(data.y > 0, np.int64) if data.task == "classify" else pack(data.y, np.float64),
+        ids=pack(data.ids, np.int64),
+        test=pack(data.test, np.bool_),
+        feature_names=data.feature_names,
+        task=data.task,
+        target_name=data.target_name,
+        class_names=data.class_names,
+        image_shape=data.image_shape,
+        credit=data.credit,
+    )
+
+
+def _index(data: Dataset, datasets: list[Dataset]) -> int:
+    if data not in datasets:
+        datasets.append(data)
+    return datasets.index(data)
+
+
+def _settings(settings: Settings) -> v2.SettingsV2:
+    kernel = asdict(settings.kernel)
+    others = ("kernel", "scaling", "feature_map", "gamma_is_derived")
+    return v2.SettingsV2(
+        kernel=v2.ComponentV2(kernel.pop("name"), kernel),
+        formulation=v2.ComponentV2("", {k: v for k, v in asdict(settings).items() if k not in others}),
+        scaling=v2.ScalingV2(settings.scaling.kind, settings.scaling.centre, settings.scaling.spread),
+        feature_map=settings.feature_map,
+        gamma_is_derived=settings.gamma_is_derived,
+    )
+
+
+def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
+    pinned = view.pinned
+    tuning = view.tuning
+    return v2.ViewV2(
+        layers=tuple(sorted(view.layers)),
+        projection=view.projection,
+        axes=view.axes,
+        window=view.window,
+        selection=view.selection,
+        snap=view.snap,
+        notation=view.notation,
+        probe=view.probe,
+        candidates=tuple(v2.CandidateV2(line.weights, line.intercept, line.widened) for line in view.candidates),
+        pinned=v2.PinnedModelV2(_index(pinned.data, datasets), _settings(pinned.settings)) if pinned else None,
+        truth=view.truth,
+        page=view.page,
+        hide_answer=view.hide_answer,
+        pages=v2.PagesV2(
+            tuning=v2.TuningPageV2(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
+            lift=v2.LiftPageV2(view.lift, view.camera),
+            gram=v2.GramPageV2(view.signed_matrix),
+        ),
+    )
+
+
+def _scene(scene: Scene, datasets: list[Dataset]) -> v2.SceneV2:
+    question = scene.question
+    return v2.SceneV2(
+        title=scene.title,
+        caption=scene.caption,
+        dataset=_index(scene.data, datasets),
+        settings=_settings(scene.settings),
+        view=_view(scene.view, datasets),
+        controls=scene.controls,
+        question=v2.QuestionV2(question.prompt, question.quantity, question.explanation) if question else None,
+        draft=_draft(scene.draft, datasets) if scene.draft else None,
+    )
+
+
+def _draft(draft: Draft, datasets: list[Dataset]) -> v2.DraftV2:
+    return v2.DraftV2(_index(draft.data, datasets), _settings(draft.settings), _view(draft.view, datasets))

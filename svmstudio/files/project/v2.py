@@ -1,0 +1,176 @@
+"""The schema of format 2. A field may be added, with a default; no name or default here may change.
+
+Names from a list that grows, such as those of kernels, layers and controls, are plain strings. The conversion to a
+`Project` checks them.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Literal, TypeVar
+
+from msgspec import Struct, ValidationError
+
+from svmstudio.files.project.packed_arrays import Length, StoredArray
+
+T = TypeVar("T")
+
+
+class DenseFeaturesV2(Struct, frozen=True, tag_field="storage", tag="dense"):
+    matrix: StoredArray
+
+    @property
+    def size(self) -> int:
+        return self.matrix.size
+
+
+class SparseFeaturesV2(Struct, frozen=True, tag_field="storage", tag="csr"):
+    """Compressed sparse rows: row i has `values[indptr[i]:indptr[i + 1]]`, in those columns of `indices`."""
+
+    shape: tuple[Length, Length]
+    values: StoredArray
+    indices: StoredArray
+    indptr: StoredArray
+
+    @property
+    def size(self) -> int:
+        return self.values.size + self.indices.size + self.indptr.size
+
+
+class DatasetV2(Struct, frozen=True):
+    x: DenseFeaturesV2 | SparseFeaturesV2
+    y: StoredArray
+    """Indices into `class_names` (int64), or targets (float64)."""
+    ids: StoredArray
+    test: StoredArray
+    feature_names: tuple[str, ...]
+    task: Literal["classify", "regress"] = "classify"
+    target_name: str = "y"
+    class_names: tuple[str, ...] = ("−1", "+1")
+    image_shape: tuple[int, int] | None = None
+    credit: str = ""
+
+    @property
+    def size(self) -> int:
+        """How many values the arrays would unpack to."""
+        return self.x.size + self.y.size + self.ids.size + self.test.size
+
+
+class ComponentV2(Struct, frozen=True):
+    """A kernel or a formulation: its name in the registry, and the value of each of its own parameters."""
+
+    name: str
+    parameters: dict[str, Any] = {}
+
+
+class ScalingV2(Struct, frozen=True):
+    kind: str = "none"
+    centre: tuple[float, ...] = ()
+    spread: tuple[float, ...] = ()
+
+
+class SettingsV2(Struct, frozen=True):
+    kernel: ComponentV2
+    formulation: ComponentV2
+    scaling: ScalingV2 = ScalingV2()
+    feature_map: str = "none"
+    gamma_is_derived: bool = False
+    remembered: dict[str, int | float] = {}
+    """Values of parameters that this kernel lacks, kept for the next kernel that has them."""
+
+
+class CandidateV2(Struct, frozen=True):
+    weights: tuple[float, float]
+    intercept: float
+    widened: bool = True
+
+
+class PinnedModelV2(Struct, frozen=True):
+    dataset: int
+    settings: SettingsV2
+
+
+class TuningPageV2(Struct, frozen=True):
+    folds: int = 5
+    seed: int = 0
+    over_gamma: bool = True
+    shift: tuple[int, int] = (0, 0)
+
+
+class LiftPageV2(Struct, frozen=True):
+    height: str = "decision"
+    camera: tuple[float, float] = (-35.0, 20.0)
+
+
+class GramPageV2(Struct, frozen=True):
+    signed: bool = False
+
+
+class PagesV2(Struct, frozen=True):
+    """The state of each page that has any, under the page's id."""
+
+    tuning: TuningPageV2 = TuningPageV2()
+    lift: LiftPageV2 = LiftPageV2()
+    gram: GramPageV2 = GramPageV2()
+
+
+class ViewV2(Struct, frozen=True):
+    layers: tuple[str, ...] = ("band", "boundary", "field", "legend", "margins", "support")
+    projection: Literal["features", "margin"] = "features"
+    axes: tuple[int, int] = (0, 1)
+    window: tuple[float, float, float, float] | None = None
+    selection: tuple[int, ...] = ()
+    snap: bool = False
+    notation: Literal["statistics", "data_mining"] = "statistics"
+    probe: tuple[float, ...] | None = None
+    candidates: tuple[CandidateV2, ...] = ()
+    pinned: PinnedModelV2 | None = None
+    truth: str | None = None
+    page: str | None = None
+    hide_answer: bool = False
+    pages: PagesV2 = PagesV2()
+
+
+class DraftV2(Struct, frozen=True):
+    dataset: int
+    settings: SettingsV2
+    view: ViewV2 = ViewV2()
+
+
+class QuestionV2(Struct, frozen=True):
+    prompt: str
+    quantity: str
+    explanation: str = ""
+
+
+class SceneV2(Struct, frozen=True):
+    title: str
+    caption: str
+    dataset: int
+    settings: SettingsV2
+    view: ViewV2 = ViewV2()
+    controls: tuple[str, ...] = ()
+    question: QuestionV2 | None = None
+    draft: DraftV2 | None = None
+
+
+class ProjectV2(Struct, frozen=True):
+    dataset: int
+    """An index into the file's `datasets`, like every field of this name."""
+    settings: SettingsV2
+    view: ViewV2 = ViewV2()
+    title: str = ""
+    scenes: tuple[SceneV2, ...] = ()
+    scene: int = 0
+
+
+class FileV2(Struct, frozen=True):
+    format: str
+    version: int
+    project: ProjectV2
+    datasets: tuple[DatasetV2, ...]
+
+
+def dataset_at(datasets: Sequence[T], index: int) -> T:
+    """Return the dataset that a field refers to."""
+    if not 0 <= index < len(datasets):
+        raise ValidationError("It refers to a dataset that it does not hold")
+    return datasets[index]
