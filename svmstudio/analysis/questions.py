@@ -20,11 +20,13 @@ from svmstudio.core.numbers import show
 from svmstudio.project.project import Project
 
 # An exact answer such as 1/3 is compared with a float that is good to about 1e-8.
-SOLVER_SLOP = 1e-7
+SOLVER_TOLERANCE = 1e-7
 # A value below this is what rounding leaves of an exact 0.
-NOISE = 1e-10
+ROUNDING_NOISE = 1e-10
 # A wrong answer this near, in proportion, is probably a matter of rounding.
-NEAR = 0.05
+NEAR_MISS_SHARE = 0.05
+# Point numbers of up to this many digits are safely within a 64-bit integer.
+MOST_DIGITS = 16
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class SolvedProject:
     project: Project
     solution: Solution
 
-    def of(self, values: Vector, row: int) -> float:
+    def at_training_row(self, values: Vector, row: int) -> float:
         if self.project.data.test[row]:
             raise DataError(f"Point {self.project.data.ids[row]} is held out, so it is not part of the fit.")
         return float(values[row])
@@ -84,41 +86,52 @@ class SolvedProject:
 class AskedQuantity:
     title: str
     read: Callable[..., SupportsFloat]
-    """Takes a Reading, and then a row for each point."""
+    """Takes a SolvedProject, and then a row for each point."""
     points: int = 0
+    """How many point numbers follow the name."""
     is_count: bool = False
 
 
 QUANTITIES = {
-    "width": AskedQuantity("The margin's full width 2/‖β‖", lambda r: 2 / r.norm()),
-    "half_width": AskedQuantity("The margin's half-width 1/‖β‖", lambda r: 1 / r.norm()),
+    "width": AskedQuantity("The margin's full width 2/‖β‖", lambda solved: 2 / solved.norm()),
+    "half_width": AskedQuantity("The margin's half-width 1/‖β‖", lambda solved: 1 / solved.norm()),
     "norm": AskedQuantity("‖β‖", SolvedProject.norm),
-    "intercept": AskedQuantity("The intercept β₀", lambda r: r.solution.intercept),
-    "weight_1": AskedQuantity("The first weight in β", lambda r: r.weight(0)),
-    "weight_2": AskedQuantity("The second weight in β", lambda r: r.weight(1)),
-    "objective": AskedQuantity("The optimal objective", lambda r: r.solution.primal_objective),
-    "support": AskedQuantity("The number of support vectors", lambda r: np.count_nonzero(r.unique_mu()), is_count=True),
+    "intercept": AskedQuantity("The intercept β₀", lambda solved: solved.solution.intercept),
+    "weight_1": AskedQuantity("The first weight in β", lambda solved: solved.weight(0)),
+    "weight_2": AskedQuantity("The second weight in β", lambda solved: solved.weight(1)),
+    "objective": AskedQuantity("The optimal objective", lambda solved: solved.solution.primal_objective),
+    "support": AskedQuantity(
+        "The number of support vectors", lambda solved: np.count_nonzero(solved.unique_mu()), is_count=True
+    ),
     "free": AskedQuantity(
         "The number of free support vectors",
-        lambda r: np.count_nonzero(r.unique_mu()[r.solution.states == State.FREE]),
+        lambda solved: np.count_nonzero(solved.unique_mu()[solved.solution.states == State.FREE]),
         is_count=True,
     ),
-    "errors": AskedQuantity("The number of training errors", lambda r: r.solution.errors, is_count=True),
+    "errors": AskedQuantity("The number of training errors", lambda solved: solved.solution.errors, is_count=True),
     "test_errors": AskedQuantity("The number of test errors", SolvedProject.test_errors, is_count=True),
-    "total_slack": AskedQuantity("The total slack Σξ", lambda r: r.solution.slack.sum()),
-    "mu": AskedQuantity("A point's multiplier μ", lambda r, row: r.of(r.unique_mu(), row), 1),
-    "slack": AskedQuantity("A point's slack ξ", lambda r, row: r.of(r.solution.slack, row), 1),
-    "f": AskedQuantity("f at a point", lambda r, row: r.solution.f[row], 1),
-    "margin": AskedQuantity("A point's margin y·f", lambda r, row: r.project.data.y[row] * r.solution.f[row], 1),
-    "distance": AskedQuantity("A point's signed distance f/‖β‖", lambda r, row: r.solution.f[row] / r.norm(), 1),
+    "total_slack": AskedQuantity("The total slack Σξ", lambda solved: solved.solution.slack.sum()),
+    "mu": AskedQuantity(
+        "A point's multiplier μ", lambda solved, row: solved.at_training_row(solved.unique_mu(), row), 1
+    ),
+    "slack": AskedQuantity(
+        "A point's slack ξ", lambda solved, row: solved.at_training_row(solved.solution.slack, row), 1
+    ),
+    "f": AskedQuantity("f at a point", lambda solved, row: solved.solution.f[row], 1),
+    "margin": AskedQuantity(
+        "A point's margin y·f", lambda solved, row: solved.project.data.y[row] * solved.solution.f[row], 1
+    ),
+    "distance": AskedQuantity(
+        "A point's signed distance f/‖β‖", lambda solved, row: solved.solution.f[row] / solved.norm(), 1
+    ),
     "kernel": AskedQuantity("The kernel of two points", SolvedProject.kernel, 2),
-    "probe": AskedQuantity("f at the probe", lambda r: r.solution.function(r.probe())[0]),
+    "probe": AskedQuantity("f at the probe", lambda solved: solved.solution.function(solved.probe())[0]),
     "line_distance": AskedQuantity(
-        "A point's signed distance from your line", lambda r, row: r.line_distances()[row], 1
+        "A point's signed distance from your line", lambda solved, row: solved.line_distances()[row], 1
     ),
     "line_clearance": AskedQuantity(
         "The distance from your line to the nearest point",
-        lambda r: np.abs(r.line_distances()[~r.project.data.test]).min(),
+        lambda solved: np.abs(solved.line_distances()[~solved.project.data.test]).min(),
     ),
 }
 
@@ -135,8 +148,9 @@ def parse_quantity(quantity: str) -> tuple[str, list[int]]:
     if name not in QUANTITIES:
         raise SettingError(f"The question asks for “{name[:40]}”, which is unknown. Choose another in the scene.")
     wanted = QUANTITIES[name].points
-    if len(numbers) != wanted or not all(number.isdecimal() and len(number) < 17 for number in numbers):
-        raise SettingError(f"This question needs {wanted} point number{'s' * (wanted != 1)}.")
+    if len(numbers) != wanted or not all(number.isdecimal() and len(number) <= MOST_DIGITS for number in numbers):
+        noun = "point number" if wanted == 1 else "point numbers"
+        raise SettingError(f"This question needs {wanted} {noun}.")
     return name, [int(number) for number in numbers]
 
 
@@ -154,19 +168,20 @@ def value_of(quantity: str, project: Project, solution: Solution) -> float:
 
 
 def show_answer(value: float) -> str:
-    return show(0 if abs(value) < NOISE else value)
+    return show(0 if abs(value) < ROUNDING_NOISE else value)
 
 
 def agrees(text: str, low: float, high: float) -> bool:
     """Return whether some value from low to high is the typed number, at the precision that was typed."""
     size = max(abs(low), abs(high))
-    slop = Fraction(max(SOLVER_SLOP * size, NOISE))
-    return TypedNumber.read(text).meets(Fraction(low) - slop, Fraction(high) + slop)
+    tolerance = Fraction(max(SOLVER_TOLERANCE * size, ROUNDING_NOISE))
+    return TypedNumber.read(text).meets(Fraction(low) - tolerance, Fraction(high) + tolerance)
 
 
 def mark(text: str, quantity: str, project: Project, solution: Solution) -> AnswerMark:
     """Judge a typed answer. A wrong one is never told the value."""
-    value, (name, _) = value_of(quantity, project, solution), parse_quantity(quantity)
+    value = value_of(quantity, project, solution)
+    name, _ = parse_quantity(quantity)
     typed = float(TypedNumber.read(text).value)
     low, high = solution.intercept_interval if name == "intercept" else (value, value)
     if QUANTITIES[name].is_count:
@@ -177,6 +192,6 @@ def mark(text: str, quantity: str, project: Project, solution: Solution) -> Answ
         return AnswerMark(True, "Right." if show(typed) == show_answer(value) else f"Right: {show_answer(value)}.")
     if typed and agrees(text, -high, -low):
         return AnswerMark(False, "Not quite: check the sign.")
-    if abs(typed - value) <= NEAR * abs(value):
+    if abs(typed - value) <= NEAR_MISS_SHARE * abs(value):
         return AnswerMark(False, "Close. Check the last digit: a whole number or a fraction must be exact.")
     return AnswerMark(False, "Not that. Try again.")

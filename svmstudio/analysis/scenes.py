@@ -3,6 +3,7 @@
 A project with scenes is always at one of them. Its own points, settings and view are the user's version of that scene.
 """
 
+import itertools
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +25,7 @@ def is_changed(project: Project) -> bool:
 
 
 def poses_same_problem(project: Project) -> bool:
-    """Return whether the model on show is the one that the scene's words were written for."""
+    """Return whether the model on show is the one that the scene's caption and question were written for."""
     scene = current(project)
     return scene is not None and scene.settings == project.settings and scene.data == project.data
 
@@ -53,7 +54,7 @@ def resumed(project: Project) -> Project:
 
 
 def rewound(project: Project) -> Project:
-    """Return the same document at its first scene, so that two can be compared wherever each has been played to."""
+    """Return the same document at its first scene, so that two can be compared whichever scenes they show."""
     return stepped(project, 0) if project.scenes else project
 
 
@@ -63,7 +64,7 @@ def ready_to_play(project: Project) -> Project:
 
 
 def authored_content(project: Project) -> object:
-    """Return the points and the scenes, leaving out the sliders and the place that has been played to."""
+    """Return what the user has made: the points and the scenes, but not the live settings or which scene is shown."""
     if not project.scenes:
         return project.data
     return [(replace(scene, draft=None), (scene.draft or scene).data) for scene in rewound(project).scenes]
@@ -73,7 +74,8 @@ def captured(project: Project) -> Project:
     """Return the project with what is on show as a new scene, after the present one."""
     index = project.scene + 1 if project.scenes else 0
     taken = {scene.title for scene in project.scenes}
-    title = next(title for n in range(len(taken) + 1) if (title := f"Scene {len(project.scenes) + n + 1}") not in taken)
+    titles = (f"Scene {number}" for number in itertools.count(len(project.scenes) + 1))
+    title = next(title for title in titles if title not in taken)
     scene = Scene(title, "", project.data, project.settings, project.view)
     return replace(project, scenes=(*project.scenes[:index], scene, *project.scenes[index:]), scene=index)
 

@@ -60,7 +60,7 @@ def test_a_file_starts_at_its_first_scene_unless_it_was_saved_in_mid_edit(talk):
     assert scenes.ready_to_play(edited) == edited
 
 
-def test_handiwork_is_points_and_scenes_only(talk):
+def test_authored_content_is_points_and_scenes_only(talk):
     assert scenes.authored_content(scenes.stepped(talk.with_settings(cost=7.0), 1)) == scenes.authored_content(talk)
     assert scenes.authored_content(scenes.stepped(editing.added(talk, [5, 5], 1), 1)) != scenes.authored_content(talk)
     assert scenes.authored_content(scenes.revised(talk, caption="Look")) != scenes.authored_content(talk)

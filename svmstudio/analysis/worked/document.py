@@ -58,14 +58,14 @@ class SheetTable:
 
     header: tuple[Line, ...]
     rows: tuple[tuple[Line, ...], ...]
-    worded: tuple[int, ...] = ()
+    text_columns: tuple[int, ...] = ()
     """The columns that hold words. They are aligned left, and numbers right."""
 
     @property
     def widths(self) -> list[float]:
         """About how many characters each column takes, with the gap after it."""
         lengths = (max(map(_length, column)) for column in zip(self.header, *self.rows, strict=True))
-        return [1 + (min(length, WRAPPED) if i in self.worded else length) for i, length in enumerate(lengths)]
+        return [1 + (min(length, WRAPPED) if i in self.text_columns else length) for i, length in enumerate(lengths)]
 
     def parts(self, room: int) -> list[Self]:
         """Return the table cut into runs of columns of about `room` characters at most, each with the rows' names."""
@@ -82,7 +82,9 @@ class SheetTable:
 
     def _taking(self, columns: list[int]) -> Self:
         header, *rows = (tuple(row[column] for column in columns) for row in (self.header, *self.rows))
-        return type(self)(header, tuple(rows), tuple(i for i, column in enumerate(columns) if column in self.worded))
+        return type(self)(
+            header, tuple(rows), tuple(i for i, column in enumerate(columns) if column in self.text_columns)
+        )
 
 
 @dataclass(frozen=True)
@@ -116,8 +118,8 @@ def equations(*rows: str | tuple[str, str]) -> Equations:
     return Equations(tuple((line(label), MathText(source)) for label, source in labelled))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], worded: tuple[int, ...] = ()) -> SheetTable:
-    return SheetTable(tuple(map(line, header)), tuple(tuple(map(line, row)) for row in rows), worded)
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: tuple[int, ...] = ()) -> SheetTable:
+    return SheetTable(tuple(map(line, header)), tuple(tuple(map(line, row)) for row in rows), text_columns)
 
 
 def with_formulas(block: SheetBlock, change: Callable[[str], str]) -> SheetBlock:
@@ -133,8 +135,10 @@ def with_formulas(block: SheetBlock, change: Callable[[str], str]) -> SheetBlock
             return Equations(tuple((changed(label), MathText(change(formula.source))) for label, formula in rows))
         case QuestionList(items):
             return QuestionList(tuple(map(changed, items)))
-        case SheetTable(header, cells, worded):
-            return SheetTable(tuple(map(changed, header)), tuple(tuple(map(changed, row)) for row in cells), worded)
+        case SheetTable(header, cells, text_columns):
+            return SheetTable(
+                tuple(map(changed, header)), tuple(tuple(map(changed, row)) for row in cells), text_columns
+            )
     return block
 
 

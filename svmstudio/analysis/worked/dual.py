@@ -25,7 +25,8 @@ def fitted_point(problem: ExactProblem, point: int, numerals: NumberFormat) -> s
 
 
 def matrices(problem: ExactProblem, numerals: NumberFormat) -> Iterator[SheetBlock]:
-    settings, x = problem.settings, letter_of(problem.settings)
+    settings = problem.settings
+    x = letter_of(problem.settings)
     if x != "x" or settings.feature_map != "none":
         yield paragraph(f"The kernel sees the points as ${x if settings.feature_map == 'none' else f'h({x})'}$:")
         yield equations(
@@ -43,14 +44,18 @@ def matrices(problem: ExactProblem, numerals: NumberFormat) -> Iterator[SheetBlo
 
 
 def dual_problem(problem: ExactProblem, numerals: NumberFormat) -> Iterator[SheetBlock]:
-    data, k, form = problem.data, as_typed(problem.exponent), _quadratic_form(problem, numerals)
+    data = problem.data
+    k = as_typed(problem.exponent)
+    form = _quadratic_form(problem, numerals)
     names = [unknown(problem, i) for i in range(len(data))]
     if data.task == "classify":
-        general, size = "∑μ_{i} − ½∑∑H_{ij}μ_{i}μ_{j}", "μ_{i}"
+        general = "∑μ_{i} − ½∑∑H_{ij}μ_{i}μ_{j}"
+        size = "μ_{i}"
         gain = [("1", name) for name in names]
     else:
         yield paragraph("Each point has one unknown $a = μ − μ^{*}$, positive above the tube and negative below it.")
-        general, size = "∑y_{i}a_{i} − ε∑|a_{i}| − ½∑∑K_{ij}a_{i}a_{j}", "|a_{i}|"
+        general = "∑y_{i}a_{i} − ε∑|a_{i}| − ½∑∑K_{ij}a_{i}a_{j}"
+        size = "|a_{i}|"
         gain = [(typed(y), name) for y, name in zip(data.y, names, strict=True)]
         gain.append((typed(-problem.settings.epsilon), f"({' + '.join(f'|{name}|' for name in names)})"))
     products = sum_of_terms(
@@ -76,11 +81,14 @@ def dual_problem(problem: ExactProblem, numerals: NumberFormat) -> Iterator[Shee
 
 
 def active_set(found: ExactMultipliers, numerals: NumberFormat) -> Iterator[SheetBlock]:
-    problem, data = found.problem, found.problem.data
-    classify, form = data.task == "classify", _quadratic_form(problem, numerals)
+    problem = found.problem
+    data = found.problem.data
+    classify = data.task == "classify"
+    form = _quadratic_form(problem, numerals)
     support = [i for i, value in enumerate(found.per_point) if value]
     free = [problem.constraints[j].point for j in found.free]
-    bound, resting = [i for i in support if i not in free], [i for i in range(len(data)) if i not in support]
+    bound = [i for i in support if i not in free]
+    resting = [i for i in range(len(data)) if i not in support]
     size, edge = ("μ", "yf(x) = 1") if classify else ("|a|", "|y − f(x)| = ε")
     if problem.exponent > 1:
         edge = f"{edge} {'−' if classify else '+'} ξ$, where ${size} = kCξ^{{k − 1}}"
@@ -96,11 +104,13 @@ def active_set(found: ExactMultipliers, numerals: NumberFormat) -> Iterator[Shee
         return
     rows = []
     for j, i in zip(found.free, free, strict=True):
-        each, own = problem.constraints[j], []
+        each = problem.constraints[j]
+        own = []
         if problem.exponent == 2:
             form[i][i] += 1 / (2 * problem.costs[j])
         elif problem.exponent > 1:
-            k, name = as_typed(problem.exponent), unknown(problem, i) if classify else f"|{unknown(problem, i)}|"
+            k = as_typed(problem.exponent)
+            name = unknown(problem, i) if classify else f"|{unknown(problem, i)}|"
             root = f"({name}/{numerals.given(k * problem.costs[j])})^{{{typed(1 / (k - 1))}}}"
             own = [("1" if classify else typed(each.sign), root)]
         terms = [(numerals.given(form[i][other]), unknown(problem, other)) for other in support]
@@ -134,7 +144,8 @@ def _balance(problem: ExactProblem, points: list[int]) -> str:
 
 def _bounds(problem: ExactProblem, numerals: NumberFormat) -> list[tuple[str, str]]:
     uppers = {each.sign: upper for each, upper in zip(problem.constraints, problem.box.upper, strict=True)}
-    above, below = uppers[1], uppers[-1]
+    above = uppers[1]
+    below = uppers[-1]
     if above is None or below is None:
         return [("and", "μ_{i} ≥ 0")] if problem.data.task == "classify" else []
     if problem.data.task == "regress":

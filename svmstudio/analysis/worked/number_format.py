@@ -70,7 +70,8 @@ def sum_of_terms(terms: Iterable[tuple[str, str]]) -> str:
     """Return the sum of terms, each a written coefficient and what it multiplies, without any 0 or needless 1."""
     text = ""
     for coefficient, symbol in terms:
-        size, negative = coefficient.removeprefix("−"), coefficient.startswith("−")
+        size = coefficient.removeprefix("−")
+        negative = coefficient.startswith("−")
         if size != "0":
             text += (" − " if negative else " + ") if text else "−" * negative
             text += symbol if size == "1" and symbol else size + symbol

@@ -42,7 +42,9 @@ def multipliers(found: ExactMultipliers, solution: Solution, numerals: NumberFor
 
 
 def decision_function(found: ExactMultipliers, numerals: NumberFormat) -> Iterator[SheetBlock]:
-    problem, settings, x = found.problem, found.problem.settings, letter_of(found.problem.settings)
+    problem = found.problem
+    settings = found.problem.settings
+    x = letter_of(found.problem.settings)
     share = "μ_{i}y_{i}" if problem.data.task == "classify" else "a_{i}"
     support = [(i, numerals.found(a)) for i, a in enumerate(found.coefficients) if a]
     low, high, intercept = map(numerals.found, _levels(found, [*found.interval, found.intercept], numerals))
@@ -52,7 +54,8 @@ def decision_function(found: ExactMultipliers, numerals: NumberFormat) -> Iterat
         yield equations(f"β = ∑{share}{point} = {terms} = {vector(map(numerals.surd, found.fitted_weights))}")
     if found.free:
         each = problem.constraints[found.free[0]]
-        level, rest = found.f[each.point], found.sums[each.point]
+        level = found.f[each.point]
+        rest = found.sums[each.point]
         level_text, negated = map(numerals.found, _levels(found, [level, -rest], numerals))
         yield paragraph(
             f"Point {problem.data.ids[each.point]} is a free support vector, which fixes its $f$ at ${level_text}$. "
@@ -82,7 +85,8 @@ def decision_function(found: ExactMultipliers, numerals: NumberFormat) -> Iterat
 
 
 def width(found: ExactMultipliers, solution: Solution, numerals: NumberFormat) -> Iterator[SheetBlock]:
-    settings, classify = found.problem.settings, found.problem.data.task == "classify"
+    settings = found.problem.settings
+    classify = found.problem.data.task == "classify"
     if solution.norm is None:
         yield paragraph("The kernel is not positive semi-definite on these points, so $β$ has no length to measure.")
         return
@@ -102,9 +106,12 @@ def width(found: ExactMultipliers, solution: Solution, numerals: NumberFormat) -
 
 
 def standings(found: ExactMultipliers, numerals: NumberFormat) -> Iterator[SheetBlock]:
-    problem, data = found.problem, found.problem.data
-    classify, soft = data.task == "classify", problem.cost is not None
-    f, gaps = _levels(found, found.f, numerals), _levels(found, _gaps(found), numerals)
+    problem = found.problem
+    data = found.problem.data
+    classify = data.task == "classify"
+    soft = problem.cost is not None
+    f = _levels(found, found.f, numerals)
+    gaps = _levels(found, _gaps(found), numerals)
     rows = []
     for i, y in enumerate(data.y):
         gap, j = min((gaps[j], j) for j, each in enumerate(problem.constraints) if each.point == i)
@@ -128,7 +135,7 @@ def standings(found: ExactMultipliers, numerals: NumberFormat) -> Iterator[Sheet
         *["$ξ$"] * soft,
         "State",
     ]
-    yield table(header, rows, worded=(len(header) - 1,))
+    yield table(header, rows, text_columns=(len(header) - 1,))
     if soft:
         yield paragraph(
             f"The total slack is $∑ξ_{{i}} = {numerals.found(sum((max(ZERO, -gap) for gap in gaps), ZERO))}$."
@@ -137,8 +144,11 @@ def standings(found: ExactMultipliers, numerals: NumberFormat) -> Iterator[Sheet
 
 def exact_checks(found: ExactMultipliers, convex: bool, numerals: NumberFormat) -> SheetTable:
     """Return each KKT condition with the numbers that bear it out, from a solution that was verified in fractions."""
-    problem, write = found.problem, numerals.found
-    classify, soft, capped = problem.data.task == "classify", problem.cost is not None, problem.box.upper[0] is not None
+    problem = found.problem
+    write = numerals.found
+    classify = problem.data.task == "classify"
+    soft = problem.cost is not None
+    capped = problem.box.upper[0] is not None
     size, gap = ("μ", "yf − 1") if classify else ("|a|", "ε − |y − f|")
     gap += " + ξ" * soft
     room = [gap + xi for gap, xi in zip(_gaps(found), found.slack, strict=True)]
@@ -169,7 +179,7 @@ def exact_checks(found: ExactMultipliers, convex: bool, numerals: NumberFormat) 
     if convex:
         both = f"${write(found.primal_objective)} = {write(found.dual_objective)}$"
         rows.append(["No duality gap", r"$\text{primal} = L_{D}$", both])
-    return table(["Condition", "Required", "Found"], rows, worded=(0, 1, 2))
+    return table(["Condition", "Required", "Found"], rows, text_columns=(0, 1, 2))
 
 
 def _balance(found: ExactMultipliers, numerals: NumberFormat) -> str:
@@ -190,7 +200,9 @@ def _levels(found: ExactMultipliers, values: list[Fraction], numerals: NumberFor
 
 def _polynomial(found: ExactMultipliers) -> Polynomial:
     """Return f multiplied out in the scaled features, or nothing where it is no short polynomial."""
-    space, kernel, features = found.problem.space, found.problem.settings.kernel, found.problem.data.p
+    space = found.problem.space
+    kernel = found.problem.settings.kernel
+    features = found.problem.data.p
     terms: Polynomial = {}
     if kernel.name == "linear":
         for (factor, powers), weight in zip(

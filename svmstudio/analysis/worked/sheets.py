@@ -108,7 +108,8 @@ def _solution(project: Project, solution: Solution) -> tuple[str, list[Step]]:
             if posed.space.rational and posed.quadratic and (exact or project.settings.trade_off != "budget")
             else "this problem cannot be solved in fractions."
         )
-    classify, linear = project.data.task == "classify", project.settings.kernel.name == "linear"
+    classify = project.data.task == "classify"
+    linear = project.settings.kernel.name == "linear"
     return remark, [
         *_opening(posed, numerals),
         ("The active set and its equations", dual.active_set(found, numerals)),
@@ -136,7 +137,7 @@ def _checks(
             for each in solution.conditions
         )
         header, *cells = (tuple((cell,) for cell in row) for row in [("Condition", "Required", "Found"), *rows])
-        yield SheetTable(header, tuple(cells), worded=(0, 1, 2))
+        yield SheetTable(header, tuple(cells), text_columns=(0, 1, 2))
     holds = "Every condition holds exactly" if exact else "Every condition holds to within rounding"
     yield paragraph(
         f"{holds}, so this solution is optimal."
@@ -158,7 +159,8 @@ def _refutation(problem: ExactProblem, model: Model) -> tuple[str, list[Step]]:
 
 
 def _proof(problem: ExactProblem, weights: list[Fraction], numerals: NumberFormat) -> Iterator[SheetBlock]:
-    space, plain = problem.space, problem.settings.is_plain_linear
+    space = problem.space
+    plain = problem.settings.is_plain_linear
     yield paragraph(
         "No hard margin exists, because the convex hulls of the two classes share a point"
         f"{'' if plain else ' in the space that is fitted'}. "

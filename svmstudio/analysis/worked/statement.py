@@ -39,7 +39,8 @@ def letter_of(settings: Settings) -> str:
 
 
 def statement(problem: ExactProblem, held_out: int) -> Iterator[SheetBlock]:
-    data, settings = problem.data, problem.settings
+    data = problem.data
+    settings = problem.settings
     yield paragraph(f"{_machine(problem)} {_form(problem)} {_objective(problem)}")
     if data.task == "classify" and data.class_names != Dataset.class_names:
         negative, positive = data.class_names
@@ -60,7 +61,8 @@ def statement(problem: ExactProblem, held_out: int) -> Iterator[SheetBlock]:
 
 def questions(problem: ExactProblem) -> QuestionList:
     """Return what is asked, in the order of the worked steps."""
-    classify, linear = problem.data.task == "classify", problem.settings.kernel.name == "linear"
+    classify = problem.data.task == "classify"
+    linear = problem.settings.kernel.name == "linear"
     items = [
         "Write down the kernel matrix $K$"
         + (" and the matrix $H$, where $H_{ij} = y_{i}y_{j}K_{ij}$." if classify else "."),
@@ -77,7 +79,9 @@ def questions(problem: ExactProblem) -> QuestionList:
 
 
 def _machine(problem: ExactProblem) -> str:
-    settings, kernel, x = problem.settings, problem.settings.kernel, letter_of(problem.settings)
+    settings = problem.settings
+    kernel = problem.settings.kernel
+    x = letter_of(problem.settings)
     kind = "classifier" if problem.data.task == "classify" else "regression"
     opening = f"Fit a support vector {kind} to these {len(problem.data)} points"
     if settings.feature_map != "none":
@@ -107,7 +111,9 @@ def _form(problem: ExactProblem) -> str:
 
 
 def _objective(problem: ExactProblem) -> str:
-    settings, classify, norm = problem.settings, problem.data.task == "classify", "½‖β‖^{2}"
+    settings = problem.settings
+    classify = problem.data.task == "classify"
+    norm = "½‖β‖^{2}"
     soft = problem.cost is not None
     if classify:
         subject = f"subject to $y_{{i}}f(x_{{i}}) ≥ 1{' − ξ_{i}' * soft}$"

@@ -45,7 +45,8 @@ def minimise(
     `start` lies in the box, and equalities·z keeps the value that it has there. H may be singular.
     A start with the right active set costs one linear solve. Ties go to the lowest index, against cycling.
     """
-    z, count = list(start), len(start)
+    z = list(start)
+    count = len(start)
     free_first = sorted(range(count), key=lambda i: not box.is_free(i, z[i]))
     table, pivots = row_echelon_form([[row[i] for i in free_first] for row in equalities], count)
     columns = {i: [row[place] for row in table[: len(pivots)]] for place, i in enumerate(free_first)}

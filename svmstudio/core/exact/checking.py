@@ -70,13 +70,15 @@ class _Reference:
 def check_multipliers(data: Dataset, settings: Settings, model: Model, texts: Sequence[str]) -> Judgement:
     """Judge μ (μ − μ* in regression), typed for each training row."""
     reference = _reference(data, settings, model)
-    problem, entries = reference.problem, [TypedNumber.read(text) for text in texts]
+    problem = reference.problem
+    entries = [TypedNumber.read(text) for text in texts]
     values = problem.split([entry.value for entry in entries])
     typed = [
         TypedNumber(value, entries[each.point].radius if value or not entries[each.point].value else ZERO)
         for each, value in zip(problem.constraints, values, strict=True)
     ]
-    answer, anchor = ExactMultipliers(problem, values), first_free(problem, typed)
+    answer = ExactMultipliers(problem, values)
+    anchor = first_free(problem, typed)
     function = _function(data, answer, answer.intercept if anchor is None else answer.tight_intercepts[anchor])
     quote = reference.show_for(entries)
     literal = next(
@@ -131,7 +133,8 @@ def _reference(data: Dataset, settings: Settings, model: Model) -> _Reference:
 
 
 def _rounds_from_an_optimum(reference: _Reference, typed: list[TypedNumber]) -> bool:
-    problem, best = reference.problem, reference.best
+    problem = reference.problem
+    best = reference.best
     if best is None:
         return False
     if all(
@@ -162,7 +165,8 @@ def _factor(typed: list[TypedNumber], wanted: list[Interval]) -> str | None:
 
 
 def _function(data: Dataset, answer: ExactMultipliers, intercept: Fraction) -> DecisionFunction:
-    settings, coefficients = answer.problem.settings, np.array([float(a) for a in answer.coefficients])
+    settings = answer.problem.settings
+    coefficients = np.array([float(a) for a in answer.coefficients])
     support = apply_map(settings.feature_map, settings.scaling.apply(answer.problem.data.x))
     return DecisionFunction(settings, np.flatnonzero(~data.test), support, coefficients, to_float(intercept))
 

@@ -43,7 +43,8 @@ def row_echelon_form(rows: Rows, unknowns: int) -> tuple[list[list[Fraction]], l
         if found is None:
             continue
         table[rank], table[found] = table[found], table[rank]
-        chosen, pivot = table[rank], table[rank][column]
+        chosen = table[rank]
+        pivot = table[rank][column]
         if pivot.bit_length() > MOST_BITS:
             raise TooLongError
         table = [

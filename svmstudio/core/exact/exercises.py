@@ -48,7 +48,8 @@ def _grid_points(rng: Generator, count: int, low: int, high: int) -> Matrix:
 
 def _either_side(rng: Generator, count: int) -> tuple[Matrix, Vector]:
     """Return grid points, halved by a line in a random direction."""
-    x, angle = _grid_points(rng, count, 0, 5), rng.uniform(0, 2 * math.pi)
+    x = _grid_points(rng, count, 0, 5)
+    angle = rng.uniform(0, 2 * math.pi)
     heights = x @ [math.cos(angle), math.sin(angle)]
     return x, np.where(heights > np.median(heights), 1.0, -1.0)
 
@@ -64,7 +65,8 @@ def _soft(rng: Generator) -> tuple[Matrix, Vector, Settings]:
 
 
 def _polynomial(rng: Generator) -> tuple[Matrix, Vector, Settings]:
-    x, y = _grid_points(rng, 5, -2, 2), np.array([1.0, 1, 1, -1, -1]) * rng.choice([-1, 1])
+    x = _grid_points(rng, 5, -2, 2)
+    y = np.array([1.0, 1, 1, -1, -1]) * rng.choice([-1, 1])
     return x, y, Settings(Kernel("poly", gamma=1, degree=2, coef0=1), hard_margin=True)
 
 
@@ -87,7 +89,8 @@ def make_exercise(kind: str, seed: int) -> Exercise:
     """Return points on an integer grid whose one solution has small denominators."""
     if not 0 <= seed <= LARGEST_SEED:
         raise SettingError(f"The seed must be a whole number from 0 to {LARGEST_SEED}.")
-    chosen, rng = KINDS[kind], np.random.default_rng(seed)
+    chosen = KINDS[kind]
+    rng = np.random.default_rng(seed)
     while True:
         x, y, settings = chosen.draw(rng)
         order = np.lexsort((x[:, 1], x[:, 0], -y))
@@ -99,7 +102,8 @@ def make_exercise(kind: str, seed: int) -> Exercise:
 
 def _is_tidy(found: ExactMultipliers, denominator: int) -> bool:
     """Return whether the answer is short and unique, with every point on a margin a free support vector."""
-    problem, free = found.problem, found.free
+    problem = found.problem
+    free = found.free
     answer: list[Fraction] = [*found.mu, found.intercept]
     if not 0 < len(free) <= MOST_FREE or math.lcm(*(value.denominator for value in answer)) > denominator:
         return False

@@ -110,7 +110,8 @@ class ExactProblem:
     def hessian_row(self, j: int) -> list[Fraction]:
         """Return a row of H, with the 1/(2C) that k = 2 adds to its diagonal."""
         if j not in self._rows:
-            kernel, sign = self.space.kernel_row(self.constraints[j].point), self.signs[j]
+            kernel = self.space.kernel_row(self.constraints[j].point)
+            sign = self.signs[j]
             row = [kernel[other.point] if other.sign == sign else -kernel[other.point] for other in self.constraints]
             if self.exponent == 2:
                 row[j] += 1 / (2 * self.costs[j])
@@ -130,7 +131,8 @@ class ExactProblem:
         excess = dot(self.signs, mu)
         for j in sorted(range(len(mu)), key=lambda j: not box.is_free(j, mu[j])):
             moved = box.clip(j, mu[j] - self.signs[j] * excess)
-            excess, mu[j] = excess + self.signs[j] * (moved - mu[j]), moved
+            excess = excess + self.signs[j] * (moved - mu[j])
+            mu[j] = moved
         linear = [constraint.sign * constraint.target for constraint in self.constraints]
         return None if excess else minimise(self.hessian_row, linear, [self.signs], box, mu)
 
@@ -184,7 +186,8 @@ class ExactMultipliers:
     @cached_property
     def fences(self) -> tuple[list[int], list[int]]:
         """The constraints that keep β₀ up, and those that keep it down."""
-        box, signs = self.problem.box, self.problem.signs
+        box = self.problem.box
+        signs = self.problem.signs
         moves = [(box.can_rise(j, mu), box.can_fall(j, mu))[:: signs[j]] for j, mu in enumerate(self.mu)]
         return [j for j, move in enumerate(moves) if move[0]], [j for j, move in enumerate(moves) if move[1]]
 
@@ -230,7 +233,8 @@ class ExactMultipliers:
 
     @property
     def dual_objective(self) -> Fraction:
-        problem, k = self.problem, as_typed(self.problem.exponent)
+        problem = self.problem
+        k = as_typed(self.problem.exponent)
         gain = dot(self.mu, [each.sign * each.target for each in problem.constraints])
         implied = [problem.implied_slack(j, mu) for j, mu in enumerate(self.mu)]
         return gain - self.norm_squared / 2 - (k - 1) / k * dot(self.mu, implied)

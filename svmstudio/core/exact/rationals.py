@@ -10,7 +10,8 @@ from typing import Self
 
 from svmstudio.core.numbers import show
 
-ZERO, ONE = Fraction(0), Fraction(1)
+ZERO = Fraction(0)
+ONE = Fraction(1)
 
 # A float holds any decimal of this many digits. A longer one was never typed as a decimal.
 TYPED_DIGITS = 15
@@ -77,6 +78,7 @@ def _split_square(number: int) -> tuple[int, int]:
     outside = 1
     for factor in range(2, min(LARGEST_ROOT_FACTOR, math.isqrt(number)) + 1):
         while number % (factor * factor) == 0:
-            outside, number = outside * factor, number // (factor * factor)
+            outside = outside * factor
+            number = number // (factor * factor)
     root = math.isqrt(number)
     return (outside * root, 1) if root * root == number else (outside, number)

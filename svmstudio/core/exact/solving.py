@@ -47,7 +47,8 @@ def solve_exactly(data: Dataset, settings: Settings, solution: Solution) -> Exac
     problem = ExactProblem.of(data, settings, solution.cost)
     if not problem.quadratic:
         return None
-    near, convex = rounded_multipliers(problem, data, solution).mu, solution.norm is not None
+    near = rounded_multipliers(problem, data, solution).mu
+    convex = solution.norm is not None
     try:
         found = solve_problem(problem, near)
         if found and problem.cost is not None and settings.trade_off == "budget":
@@ -96,7 +97,8 @@ def hull_overlap(problem: ExactProblem) -> list[Fraction] | None:
     """Return weights that sum to 1 in each class and average both to the same point, or None if none are found."""
     if problem.data.task != "classify":
         return None
-    zeros, classes = [ZERO] * len(problem.signs), [[int(sign == y) for sign in problem.signs] for y in (1, -1)]
+    zeros = [ZERO] * len(problem.signs)
+    classes = [[int(sign == y) for sign in problem.signs] for y in (1, -1)]
     start = [Fraction(j == problem.signs.index(sign)) for j, sign in enumerate(problem.signs)]
     try:
         weights = minimise(problem.hessian_row, zeros, classes, problem.box, start)
@@ -110,7 +112,8 @@ def _spending(found: ExactMultipliers, budget: Fraction) -> ExactMultipliers | N
 
     For k = 1, Σξ is piecewise linear in C, so a secant along the right piece lands on it exactly.
     """
-    cost, spent = found.problem.cost or ZERO, found.loss
+    cost = found.problem.cost or ZERO
+    spent = found.loss
     if spent == budget:
         return found
 

@@ -64,14 +64,17 @@ class ExactSpace:
         products = [dot(weighted, point) for point in self.points]
         if kernel.name == "linear":
             return products
-        gamma, offset = as_typed(kernel.gamma), as_typed(kernel.coef0)
+        gamma = as_typed(kernel.gamma)
+        offset = as_typed(kernel.coef0)
         return [(gamma * product + offset) ** kernel.degree for product in products]
 
 
 def monomials_of(name: FeatureMap, features: int) -> list[tuple[int, tuple[int, ...]]]:
     """Return each coordinate of the map as the square of its coefficient and the features that it multiplies."""
-    singles, squares = [(j,) for j in range(features)], [(1, (j, j)) for j in range(features)]
-    plain, doubled = [(1, single) for single in singles], [(2, single) for single in singles]
+    singles = [(j,) for j in range(features)]
+    squares = [(1, (j, j)) for j in range(features)]
+    plain = [(1, single) for single in singles]
+    doubled = [(2, single) for single in singles]
     maps: dict[FeatureMap, list[tuple[int, tuple[int, ...]]]] = {
         "none": [*plain],
         "squares": [*plain, *squares],
@@ -89,7 +92,8 @@ def _scaling(x: Matrix, typed: list[list[Fraction]], scaling: Scaling) -> tuple[
     if scaling != Scaling.derived(scaling.kind, x):
         # The points were edited after the scaling was taken, so its numbers are all that is known of it.
         return [as_typed(centre) for centre in scaling.centre], [as_typed(spread) ** 2 for spread in scaling.spread]
-    centres, squares = [], []
+    centres = []
+    squares = []
     for column in zip(*typed, strict=True):
         if scaling.kind == "range":
             centre = (min(column) + max(column)) / 2

@@ -47,7 +47,9 @@ class TypedNumber:
 def scale_between(typed: Sequence[TypedNumber], wanted: Sequence[Interval]) -> Interval | None:
     """Return the factors s, all of one sign, for which each typed number is s times one in its wanted interval."""
     for sign in (1, -1):
-        least, most, possible = ZERO, None, True
+        least = ZERO
+        most = None
+        possible = True
         for entry, ends in zip(typed, wanted, strict=True):
             low, high = sorted(sign * end for end in ends)
             # s·[low, high] meets the entry where s·low ≤ entry.high and s·high ≥ entry.low.

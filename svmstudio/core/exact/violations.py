@@ -37,7 +37,8 @@ def multiplier_violations(
     problem: ExactProblem, typed: Sequence[TypedNumber], noise: Fraction, show: ShowNumber
 ) -> Iterator[KKTViolation]:
     """Yield what a multiplier for each constraint breaks by more than its rounding, and `noise` in f, can explain."""
-    answer, box = ExactMultipliers(problem, [mu.value for mu in typed]), problem.box
+    answer = ExactMultipliers(problem, [mu.value for mu in typed])
+    box = problem.box
     for j, mu in enumerate(typed):
         if mu.high < 0:
             reason = f"μ = {show(mu.value)} is negative. Type μ itself, not μ·y."
@@ -49,7 +50,8 @@ def multiplier_violations(
         yield KKTViolation("Stationarity", f"{_balance(problem)} = {show(total)}, but it must be 0.")
         return
 
-    anchor, tight = first_free(problem, typed), answer.tight_intercepts
+    anchor = first_free(problem, typed)
+    tight = answer.tight_intercepts
     intercept = answer.intercept if anchor is None else tight[anchor]
     sources = [tight.index(end) for end in answer.interval] if anchor is None else [anchor]
     origin = "midway between its limits" if anchor is None else f"from point {_number(problem, anchor)}"
@@ -72,7 +74,9 @@ def multiplier_violations(
     short = [j for j, gap in enumerate(gaps) if gap < 0 and box.can_rise(j, typed[j].high) and -gap > allowance(j)]
     loose = [j for j, gap in enumerate(gaps) if gap > 0 and box.can_fall(j, typed[j].low) and gap > allowance(j)]
     for j in short + loose:
-        stated, size, edge = f"{prefix} {standings[j]} here", show(typed[j].value), _edge(problem)
+        stated = f"{prefix} {standings[j]} here"
+        size = show(typed[j].value)
+        edge = _edge(problem)
         if problem.exponent > 1:
             reason = f"{stated}, and μ = {size} is not kCξᵏ⁻¹ for the slack that this leaves."
             yield KKTViolation("Stationarity", reason, _number(problem, j))
@@ -90,7 +94,9 @@ def hyperplane_violation(
     problem: ExactProblem, weights: Sequence[TypedNumber], intercept: TypedNumber, show: ShowNumber
 ) -> KKTViolation:
     """Return why this hyperplane, which is in the data's own units and is not optimal, has no multipliers."""
-    space, constraints, beta = problem.space, problem.constraints, [weight.value for weight in weights]
+    space = problem.space
+    constraints = problem.constraints
+    beta = [weight.value for weight in weights]
     x = [[value + centre for value, centre in zip(point, space.centre, strict=True)] for point in space.points]
     f = [intercept.value + dot(beta, x[each.point]) for each in constraints]
     gaps = [each.sign * (value - each.target) for each, value in zip(constraints, f, strict=True)]

@@ -1,1 +1,1 @@
-"""Taking the work away: figures, tables, points and scripts."""
+"""Exports of figures, tables, points and scripts."""

@@ -27,19 +27,23 @@ from svmstudio.worker.process import JobContext
 
 SCREEN_ZOOM = 2
 # Painting more than this would be felt as a pause, so a child process does it.
-MOST_POINTS_DRAWN_HERE, MOST_PIXELS_DRAWN_HERE = 500, 3_000_000
+MOST_POINTS_DRAWN_HERE = 500
+MOST_PIXELS_DRAWN_HERE = 3_000_000
 
 
 @dataclass(frozen=True)
-class _Order:
+class _FigureRequest:
     project: Project
     size: FigureSize
     theme: Theme
-    known: tuple[Viewport, Analysis] | None
+    on_screen: tuple[Viewport, Analysis] | None
     """The canvas's own finished analysis, which serves if the figure's plot has the same viewport."""
 
     def analysis_for(self, request: Request) -> Analysis | None:
-        return self.known[1] if self.known and self.known[0] == request.viewport else None
+        if self.on_screen is None:
+            return None
+        viewport, analysis = self.on_screen
+        return analysis if viewport == request.viewport else None
 
 
 class CanvasFigures(QObject):
@@ -47,23 +51,25 @@ class CanvasFigures(QObject):
 
     def __init__(self, window: Window, parent: QObject, failed: Callable[[StudioError], object]) -> None:
         super().__init__(parent)
-        self._window, self._failed = window, failed
+        self._window = window
+        self._failed = failed
         self._runner = Runner(self)
         self._plot: Plot | None = None
 
     def image(self, size: FigureSize, theme: Theme, done: Callable[[QImage], object], shrink: float = 1.0) -> None:
-        """Call back with the pixels, perhaps at once."""
+        """Draw the figure and call `done` with it, which may happen before this returns."""
 
         def receive(pixels: NDArray[np.uint32]) -> None:
             height, width = pixels.shape
             done(with_resolution(QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy(), size))
 
         self.cancel()
-        order, area = _order(self._window, size, theme), size.width * size.height * shrink**2
-        if len(order.project.data) > MOST_POINTS_DRAWN_HERE or area > MOST_PIXELS_DRAWN_HERE:
-            self._runner.submit(_pixels_apart, order, shrink, done=receive, failed=self._failed)
+        wanted = _figure_request(self._window, size, theme)
+        area = size.width * size.height * shrink**2
+        if len(wanted.project.data) > MOST_POINTS_DRAWN_HERE or area > MOST_PIXELS_DRAWN_HERE:
+            self._runner.submit(_pixels_job, wanted, shrink, done=receive, failed=self._failed)
         else:
-            self._draw_here(order, lambda figure: done(figure.image(shrink)))
+            self._draw_in_gui_process(wanted, lambda figure: done(figure.image(shrink)))
 
     def cancel(self) -> None:
         if self._runner.busy:
@@ -77,16 +83,17 @@ class CanvasFigures(QObject):
         self._runner.close()
         self.deleteLater()
 
-    def _draw_here(self, order: _Order, use: Callable[[Figure], object]) -> None:
-        plot = self._plot = Plot.off_screen(order.theme, *order.size.layout())
+    def _draw_in_gui_process(self, wanted: _FigureRequest, use: Callable[[Figure], object]) -> None:
+        plot = Plot.off_screen(wanted.theme, *wanted.size.layout())
+        self._plot = plot
         self.destroyed.connect(plot.deleteLater)
-        request = plot.request_for(order.project)
+        request = plot.request_for(wanted.project)
 
         def show(analysis: Analysis) -> None:
-            plot.show_answer(order.project, analysis)
-            use(Figure.of(plot, order.size))
+            plot.show_answer(wanted.project, analysis)
+            use(Figure.of(plot, wanted.size))
 
-        if analysis := order.analysis_for(request):
+        if analysis := wanted.analysis_for(request):
             show(analysis)
         else:
             self._runner.submit(jobs.analyse, request, done=show, failed=self._failed)
@@ -94,36 +101,37 @@ class CanvasFigures(QObject):
 
 def save_canvas(window: Window, path: Path, size: FigureSize, theme: Theme) -> None:
     """Save the figure in the format that the name ends in."""
-    save_long_export(window, path, _write_apart, _order(window, size, theme), path)
+    save_long_export(window, path, _write_job, _figure_request(window, size, theme), path)
 
 
 def screen_size(window: Window) -> FigureSize:
     """Return the canvas's own size, at a resolution that stays sharp on a slide."""
-    width, height = window.canvas.width(), window.canvas.height()
+    width = window.canvas.width()
+    height = window.canvas.height()
     zoom = min(SCREEN_ZOOM, MOST_PIXELS / max(width, height))
     return FigureSize(int(width * zoom), int(height * zoom), zoom)
 
 
-def _order(window: Window, size: FigureSize, theme: Theme) -> _Order:
+def _figure_request(window: Window, size: FigureSize, theme: Theme) -> _FigureRequest:
     session = window.session
     analysis = session.frame.revealed().analysis
-    known = (window.canvas.mapping.viewport, analysis) if analysis and session.is_settled else None
-    return _Order(session.committed, size, theme, known)
+    on_screen = (window.canvas.mapping.viewport, analysis) if analysis and session.is_settled else None
+    return _FigureRequest(session.committed, size, theme, on_screen)
 
 
-def _figure_apart(context: JobContext, order: _Order) -> AbstractContextManager[tuple[Figure, Analysis]]:
+def _figure_in_job(context: JobContext, wanted: _FigureRequest) -> AbstractContextManager[tuple[Figure, Analysis]]:
     def analyse(request: Request) -> Analysis:
-        return order.analysis_for(request) or jobs.analyse(context, request)
+        return wanted.analysis_for(request) or jobs.analyse(context, request)
 
-    return solved_figure(order.project, order.size, order.theme, analyse)
+    return solved_figure(wanted.project, wanted.size, wanted.theme, analyse)
 
 
-def _pixels_apart(context: JobContext, order: _Order, shrink: float) -> NDArray[np.uint32]:
-    with _figure_apart(context, order) as (figure, _):
+def _pixels_job(context: JobContext, wanted: _FigureRequest, shrink: float) -> NDArray[np.uint32]:
+    with _figure_in_job(context, wanted) as (figure, _):
         image = figure.image(shrink)
     return np.frombuffer(bytes(image.constBits()), np.uint32).reshape(image.height(), image.width())
 
 
-def _write_apart(context: JobContext, order: _Order, path: Path) -> None:
-    with _figure_apart(context, order) as (figure, _):
+def _write_job(context: JobContext, wanted: _FigureRequest, path: Path) -> None:
+    with _figure_in_job(context, wanted) as (figure, _):
         write_atomically(path, figure.drawn_as(path.suffix.lower())())

@@ -36,24 +36,26 @@ class FigureDialog(QDialog):
         super().__init__(window)
         self.setWindowTitle("Export the figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._window, self._figures = window, CanvasFigures(window, self, self._refuse)
-        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
-        self._pause.timeout.connect(lambda: self._attempt(self._show_preview))
+        self._window = window
+        self._figures = CanvasFigures(window, self, self._show_error)
+        self._preview_timer = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
+        self._preview_timer.timeout.connect(lambda: self._with_figure(self._show_preview))
 
-        page, sources = window.sidebar.page, [("", "The canvas")]
+        page = window.sidebar.page
+        sources = [("", "The canvas")]
         if page and page.charts() and (name := window.session.project.view.page):
             sources.append((name, PAGES[name].title))
         sizes = [(screen_size(window), "As on screen"), *((size, name) for name, size in PRESETS.items())]
         self.source = Choice("Figure", sources, self._choose_source)
         self.kind = Choice("Format", [(suffix, name) for name, suffix in KINDS.items()], lambda _: None, KIND_TIP)
         self.preset: Choice[FigureSize | None] = Choice("Size", [*sizes, (None, "Custom")], self._choose_size)
-        self.across = self._spin_box("Width", (1, MOST_PIXELS), " px", "In SVG and PDF, 96 pixels make an inch.")
-        self.up = self._spin_box("Height", (1, MOST_PIXELS), " px", "In SVG and PDF, 96 pixels make an inch.")
+        self.width_box = self._spin_box("Width", (1, MOST_PIXELS), " px", "In SVG and PDF, 96 pixels make an inch.")
+        self.height_box = self._spin_box("Height", (1, MOST_PIXELS), " px", "In SVG and PDF, 96 pixels make an inch.")
         self.zoom = self._spin_box(
             "Zoom", (round(100 * ZOOMS[0]), round(100 * ZOOMS[1])), "%", "How large the text, lines and markers are."
         )
         self.zoom.setSingleStep(25)
-        self.colours = Choice("Colours", [(LIGHT, "Light"), (DARK, "Dark")], self._outdate)
+        self.colours = Choice("Colours", [(LIGHT, "Light"), (DARK, "Dark")], self._schedule_preview)
         self.preview = label(role="faint", wrap=True)
         self.preview.setAccessibleName("Preview")
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -63,20 +65,20 @@ class FigureDialog(QDialog):
         self.save = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         self.copy = buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.ActionRole)
         self.save.setDefault(True)
-        self.save.clicked.connect(lambda: self._attempt(self._ask_where))
-        self.copy.clicked.connect(lambda: self._attempt(self._copy))
+        self.save.clicked.connect(lambda: self._with_figure(self._ask_destination))
+        self.copy.clicked.connect(lambda: self._with_figure(self._copy))
         buttons.rejected.connect(self.reject)
         self._lay_out(buttons, with_source=len(sources) > 1)
-        self.finished.connect(self._end)
+        self.finished.connect(self._clean_up)
         window.session.refreshed.connect(self._follow_page)
         self._choose_source("")
-        self._attempt(self._show_preview)
+        self._with_figure(self._show_preview)
 
     def _lay_out(self, buttons: QDialogButtonBox, *, with_source: bool) -> None:
         form = QFormLayout()
         rows: dict[str, QWidget] = {
-            "Fi&gure": self.source, "&Format": self.kind, "Si&ze": self.preset, "&Width": self.across,
-            "&Height": self.up, "Zoo&m": self.zoom, "C&olours": self.colours,
+            "Fi&gure": self.source, "&Format": self.kind, "Si&ze": self.preset, "&Width": self.width_box,
+            "&Height": self.height_box, "Zoo&m": self.zoom, "C&olours": self.colours,
         }  # fmt: skip
         for title, field in rows.items():
             field.setMinimumWidth(150)
@@ -96,17 +98,17 @@ class FigureDialog(QDialog):
         box.setAccessibleName(name)
         box.setToolTip(tooltip(tip))
         box.valueChanged.connect(lambda: self.preset.show_value(None))
-        box.valueChanged.connect(self._outdate)
+        box.valueChanged.connect(self._schedule_preview)
         return box
 
     def _choose_source(self, page: str) -> None:
         # A page's charts are taken as they are on screen, so only their zoom can be chosen.
-        for field in (self.preset, self.across, self.up, self.colours):
+        for field in (self.preset, self.width_box, self.height_box, self.colours):
             field.setEnabled(not page)
         self.colours.show_value(DARK if page and self._window.session.theme.is_dark else LIGHT)
         size = screen_size(self._window)
         if not page and size.width < size.height:
-            # The canvas is only upright because something beside it squeezes it.
+            # The canvas is taller than wide only when a page beside it has narrowed it.
             size = PRESETS["Report, 4:3"]
         self.preset.show_value(size)
         self._choose_size(size)
@@ -114,23 +116,27 @@ class FigureDialog(QDialog):
     def _choose_size(self, size: FigureSize | None) -> None:
         if size:
             self._show_size(size)
-            self._outdate()
+            self._schedule_preview()
 
     def _show_size(self, size: FigureSize) -> None:
-        for box, value in ((self.across, size.width), (self.up, size.height), (self.zoom, round(100 * size.zoom))):
+        for box, value in (
+            (self.width_box, size.width),
+            (self.height_box, size.height),
+            (self.zoom, round(100 * size.zoom)),
+        ):
             with QSignalBlocker(box):
                 box.setValue(value)
 
     def _follow_page(self) -> None:
         if self.source.value:
-            self._outdate()
+            self._schedule_preview()
 
-    def _outdate(self, *_: object) -> None:
+    def _schedule_preview(self, *_: object) -> None:
         self._figures.cancel()
-        self._pause.start()
+        self._preview_timer.start()
 
-    def _attempt(self, step: Callable[[Figure | None, FigureSize], object]) -> None:
-        """Take a step with the page's figure, or None for the canvas. A refusal is shown in place of the preview."""
+    def _with_figure(self, step: Callable[[Figure | None, FigureSize], object]) -> None:
+        """Call `step` with the page's figure (None for the canvas) and the size. An error replaces the preview."""
         zoom = self.zoom.value() / 100
         try:
             if self.source.value:
@@ -138,21 +144,21 @@ class FigureDialog(QDialog):
                 self._show_size(figure.size)
                 step(figure, figure.size)
             else:
-                size = FigureSize(self.across.value(), self.up.value(), zoom)
+                size = FigureSize(self.width_box.value(), self.height_box.value(), zoom)
                 size.layout()
                 step(None, size)
         except StudioError as error:
-            self._refuse(error)
+            self._show_error(error)
 
-    def _refuse(self, error: StudioError) -> None:
+    def _show_error(self, error: StudioError) -> None:
         self.preview.setText(str(error))
         if self.source.value:
-            self._pause.start()
+            self._preview_timer.start()
 
     def _draw_image(
         self, page: Figure | None, size: FigureSize, done: Callable[[QImage], None], shrink: float = 1
     ) -> None:
-        self._pause.stop()
+        self._preview_timer.stop()
         self.preview.setText("Drawing…")
         if page:
             done(page.image(shrink))
@@ -175,12 +181,12 @@ class FigureDialog(QDialog):
 
         self._draw_image(page, size, finish)
 
-    def _ask_where(self, *_: object) -> None:
-        """The chosen format comes first, but a name that ends in another one has its way."""
+    def _ask_destination(self, *_: object) -> None:
+        """Offer the chosen format first. A file name with another format's suffix overrides it."""
         kinds = {self.kind.currentText(): self.kind.value} | KINDS
         ending = f"-{self.source.value.replace('_', '-')}" if self.source.value else ""
         self._window.documents.ask_destination(
-            "Save the figure", kinds, lambda path: self._attempt(partial(self._save, path)), ending
+            "Save the figure", kinds, lambda path: self._with_figure(partial(self._save, path)), ending
         )
 
     def _save(self, path: Path, page: Figure | None, size: FigureSize) -> None:
@@ -191,6 +197,6 @@ class FigureDialog(QDialog):
         else:
             save_canvas(self._window, path, size, self.colours.value)
 
-    def _end(self) -> None:
-        self._pause.stop()
+    def _clean_up(self) -> None:
+        self._preview_timer.stop()
         self._figures.close()

@@ -26,8 +26,11 @@ _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 _FONT_FAMILY = re.compile(rb'(<[^<>]*\sfont-family="[^"]*)"')
 
 
-class _Painter(QPainter):
-    """Qt's SVG writer misses a return to a wider clip, and would cut off all that is drawn afterwards."""
+class _ClipRestoringPainter(QPainter):
+    """Sets the clip again after each restore.
+
+    Qt's SVG writer misses a return to a wider clip, and would cut off all that is drawn afterwards.
+    """
 
     def restore(self) -> None:
         super().restore()
@@ -77,7 +80,7 @@ class Figure:
     def draw(self, painter: QPainter) -> None:
         """Draw the charts from the painter's origin, without the zoom."""
         for chart, place in self.charts:
-            # The scene would set and lift this clip behind `_Painter`'s back. Charts clip their own contents.
+            # The scene would set and lift this clip without our `restore`. Charts clip their own contents.
             chart.plotItem.vb.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
             painter.save()
             painter.translate(place)
@@ -86,7 +89,7 @@ class Figure:
 
     def _paint(self, device: QPaintDevice, shrink: float = 1.0) -> None:
         hint = QPainter.RenderHint
-        with _Painter(device) as painter:
+        with _ClipRestoringPainter(device) as painter:
             painter.setRenderHints(hint.Antialiasing | hint.TextAntialiasing | hint.LosslessImageRendering)
             painter.fillRect(0, 0, device.width(), device.height(), QColor(self.charts[0][0].theme.paper))
             painter.scale(self.size.zoom * shrink, self.size.zoom * shrink)
@@ -97,7 +100,7 @@ class Figure:
 def solved_figure(
     project: Project, size: FigureSize, theme: Theme, analyse: Callable[[Request], Analysis] | None = None
 ) -> Iterator[tuple[Figure, Analysis]]:
-    """Yield the canvas's picture, once it is solved. For jobs and commands: the window must not wait."""
+    """Yield the canvas's picture, once it is solved. It blocks, so it is only for jobs and the command line."""
     start_qt()
     plot = Plot.off_screen(theme, *size.layout())
     try:
@@ -106,12 +109,15 @@ def solved_figure(
         yield Figure.of(plot, size), analysis
     finally:
         plot.deleteLater()
-        # No event loop is running to see to it.
+        # No event loop is running, so the deletion is delivered here.
         QCoreApplication.sendPostedEvents(plot, QEvent.Type.DeferredDelete)
 
 
 def with_resolution(image: QImage, size: FigureSize) -> QImage:
-    """Let a document place the image at the size that it had on screen. Before painting, this would enlarge text."""
+    """Set the image's resolution, so that a document places it at its size on screen.
+
+    Call it after painting: set earlier, the resolution would enlarge the text.
+    """
     per_metre = round(PIXELS_PER_INCH * size.zoom / 0.0254)
     image.setDotsPerMeterX(per_metre)
     image.setDotsPerMeterY(per_metre)

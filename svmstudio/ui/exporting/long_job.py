@@ -1,4 +1,4 @@
-"""The one way to run a long export: in a process of its own, with progress and Cancel."""
+"""A dialog that runs a long export in a process of its own, with progress and Cancel."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -20,8 +20,9 @@ class LongJob(WaitDialog):
     def __init__(self, window: Window, title: str, product: str) -> None:
         super().__init__(window, window.session.theme, title, f"Making {product}…")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._window, self._runner = window, Runner(self)
-        self.finished.connect(self._end)
+        self._window = window
+        self._runner = Runner(self)
+        self.finished.connect(self._stop_process)
 
     def run(self, job: Callable[..., T], *arguments: object, done: Callable[[T], object]) -> None:
         """Show the dialog until the job ends. The job may report the share of it that is done."""
@@ -30,16 +31,16 @@ class LongJob(WaitDialog):
             self.accept()
             done(result)
 
-        self._runner.submit(job, *arguments, done=finish, failed=self._give_up, progress=self.meter.show_share)
+        self._runner.submit(job, *arguments, done=finish, failed=self._fail, progress=self.meter.show_share)
         self.open()
 
-    def _end(self) -> None:
+    def _stop_process(self) -> None:
         pid = self._runner.pid if self._runner.busy else None
         self._runner.close()
         if pid:
             self.killed.emit(pid)
 
-    def _give_up(self, error: StudioError) -> None:
+    def _fail(self, error: StudioError) -> None:
         self.reject()
         if not isinstance(error, JobFaultError):
             self._window.warn(self.windowTitle(), self._window.session.say(str(error)))

@@ -8,7 +8,7 @@ from svmstudio.ui.commands import Command
 from svmstudio.ui.window import Window
 
 EXPORT = "File/Export"
-RESULTS = (
+RESULT_EXPORTS = (
     ("points", ".csv", "&Points as CSV…", 400),
     ("points", ".libsvm", "Points as LI&BSVM…", 410),
     ("table", ".csv", "μ &table as CSV…", 500),
@@ -19,7 +19,7 @@ RESULTS = (
 
 
 def install(window: Window) -> None:
-    def explained(export: Callable[[], object]) -> None:
+    def warn_on_error(export: Callable[[], object]) -> None:
         try:
             export()
         except StudioError as error:
@@ -48,11 +48,11 @@ def install(window: Window) -> None:
     window.commands.menu(EXPORT, 300).setTitle("&Export")
     window.commands.add(
         Command("export_figure", "&Figure as PNG, SVG or PDF…", figure, EXPORT, 300, ("Ctrl+E",)),
-        Command("copy_figure", "Cop&y the figure", partial(explained, copy_canvas), "Edit", 100, ("Ctrl+C",)),
+        Command("copy_figure", "Cop&y the figure", partial(warn_on_error, copy_canvas), "Edit", 100, ("Ctrl+C",)),
         Command(
             "copy_page",
             "Copy the open view's figure",
-            partial(explained, copy_page),
+            partial(warn_on_error, copy_page),
             "Edit",
             105,
             enabled=lambda: window.sidebar.page,
@@ -61,11 +61,11 @@ def install(window: Window) -> None:
             Command(
                 f"export_{what}_{form.lstrip('.')}",
                 text,
-                partial(explained, partial(result, what, form)),
+                partial(warn_on_error, partial(result, what, form)),
                 EXPORT,
                 order,
                 enabled=lambda: len(window.session.project.data),
             )
-            for what, form, text, order in RESULTS
+            for what, form, text, order in RESULT_EXPORTS
         ),
     )

@@ -23,7 +23,7 @@ def page_figure(window: Window, zoom: float) -> Figure:
 
 
 def charts_figure(page: Page, zoom: float) -> Figure:
-    """Return a page's charts, which must be at least one, in their places."""
+    """Return a figure of the page's charts, arranged as on screen. The page must have at least one."""
     charts = page.charts()
     boxes = [QRect(chart.mapTo(page, QPoint()), chart.size()) for chart in charts]
     whole = reduce(QRect.united, boxes)

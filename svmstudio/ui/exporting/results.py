@@ -19,7 +19,7 @@ from svmstudio.ui.window import Window
 from svmstudio.worker.jobs import call
 
 SCRIPTS: dict[str, Callable[[Dataset, Solution], str]] = {"sklearn": sklearn_script, "qpsolvers": qpsolvers_script}
-# Up to this many values are put into words sooner than a process could start.
+# Up to this many values are written out in less time than a process takes to start.
 MOST_VALUES_WRITTEN_HERE = 20_000
 
 
@@ -36,7 +36,8 @@ def export_points(window: Window, suffix: str) -> None:
 
 
 def export_table(window: Window, suffix: str) -> None:
-    project, (solution, verdict) = window.session.project, _final_answer(window.session)
+    project = window.session.project
+    solution, verdict = _checked_solution(window.session)
 
     def save(path: Path) -> None:
         if suffix == ".csv":
@@ -49,8 +50,9 @@ def export_table(window: Window, suffix: str) -> None:
 
 
 def export_script(window: Window, library: str) -> None:
-    """The script is made first, so that a refusal comes before the user has chosen a name."""
-    data, (solution, _) = window.session.project.data, _final_answer(window.session)
+    """Make the script, then ask where to save it, so that any refusal comes before the file dialog."""
+    data = window.session.project.data
+    solution, _ = _checked_solution(window.session)
 
     def ask(script: str) -> None:
         def save(path: Path) -> None:
@@ -72,7 +74,7 @@ def _save(window: Window, path: Path, data: Dataset, write: Callable[[], object]
         save_export(window, path, write, remark)
 
 
-def _final_answer(session: Session) -> tuple[Solution, Verdict]:
+def _checked_solution(session: Session) -> tuple[Solution, Verdict]:
     """Return the solution that passed the KKT check for exactly this project, or say why there is none."""
     frame = session.frame
     if frame.is_hidden:

@@ -9,7 +9,7 @@ from svmstudio.ui.window import Window
 
 
 def save_export(window: Window, path: Path, write: Callable[[], object], remark: str = "") -> None:
-    """Run `write`, which must be brief and touch no widget, off the GUI thread. Then say how it went."""
+    """Run `write`, which must be brief and touch no widget, off the GUI thread. Then report success or failure."""
     window.documents.files.submit(
         write, lambda _: _confirm(window, path, remark), lambda error: window.warn("Export", str(error))
     )
@@ -18,7 +18,7 @@ def save_export(window: Window, path: Path, write: Callable[[], object], remark:
 def save_long_export(
     window: Window, path: Path, job: Callable[..., object], *arguments: object, remark: str = ""
 ) -> None:
-    """Run a job that writes the file. Then say how it went."""
+    """Run a job that writes the file. Then report success or failure."""
 
     def clear_up(writer: int) -> None:
         window.documents.files.submit(lambda: discard_drafts(path, writer), lambda _: None, lambda _: None)

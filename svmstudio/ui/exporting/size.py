@@ -1,4 +1,4 @@
-"""How large a figure is."""
+"""The size of an exported figure."""
 
 import math
 from dataclasses import dataclass

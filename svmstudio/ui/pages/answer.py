@@ -40,10 +40,12 @@ class AnswerPage(Page):
         self.form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.form.edited.connect(self._withdraw)
         self.form.submitted.connect(self._check)
-        self.check, self.clear = QPushButton("Check", default=True), QPushButton("Clear")
+        self.check = QPushButton("Check", default=True)
+        self.clear = QPushButton("Clear")
         self.check.clicked.connect(self._check)
         self.clear.clicked.connect(self._clear)
-        self.headline, self.reason = label(wrap=True), label(wrap=True)
+        self.headline = label(wrap=True)
+        self.reason = label(wrap=True)
         self.headline.setStyleSheet("font-weight: 600")
         buttons = QHBoxLayout()
         buttons.addWidget(self.check)
@@ -62,7 +64,8 @@ class AnswerPage(Page):
         session.opened.connect(self._withdraw)
 
     def follow(self) -> None:
-        session, project = self.session, self.session.project
+        session = self.session
+        project = self.session.project
         multipliers = "The multipliers μ" + " − μ*" * (project.data.task == "regress")
         kinds = [(False, multipliers), (True, "The weights β and β₀")][: 1 + project.settings.is_plain_linear]
         chosen = self.kind.count() > 1 and self.kind.value and len(kinds) > 1
@@ -84,7 +87,8 @@ class AnswerPage(Page):
         self._show_result()
 
     def _blanks(self, is_hyperplane: bool) -> list[AnswerField]:
-        data, say = self.session.project.data, self.session.say
+        data = self.session.project.data
+        say = self.session.say
         if not is_small(data):
             return []
         if is_hyperplane:
@@ -113,7 +117,8 @@ class AnswerPage(Page):
 
     def _line(self) -> Candidate | None:
         """Return the attempt as a line of the project's, where it is one that does not depend on the points."""
-        data, attempt = self.session.project.data, self._attempt
+        data = self.session.project.data
+        attempt = self._attempt
         if not (attempt and attempt.is_hyperplane and (data.p, data.task) == (2, "classify")):
             return None
         first, second, intercept = map(parse, attempt.texts)
@@ -122,7 +127,8 @@ class AnswerPage(Page):
     def _set_line(self, line: Candidate | None) -> None:
         """Put this line in place of the last answer's. The user's other lines stay."""
         others = tuple(each for each in self.session.project.view.candidates if each not in (self._drawn, line))
-        self._drawn, lines = line, (*others, line) if line else others
+        self._drawn = line
+        lines = (*others, line) if line else others
         self.session.edit("Draw my answer", lambda project: project.with_view(candidates=lines))
 
     def _clear(self) -> None:
@@ -145,14 +151,21 @@ class AnswerPage(Page):
         self._show_result()
 
     def _show_result(self) -> None:
-        result, frame, say = self._result, self.session.frame, self.session.say
-        headline, role, reason = "Checking…" if self._attempt else "", "faint", HINT
+        result = self._result
+        frame = self.session.frame
+        say = self.session.say
+        headline = "Checking…" if self._attempt else ""
+        role = "faint"
+        reason = HINT
         if isinstance(result, Judgement):
-            headline, role = ("✓ " if result.correct else "✗ ") + result.headline, "good" if result.correct else "bad"
+            headline = ("✓ " if result.correct else "✗ ") + result.headline
+            role = "good" if result.correct else "bad"
             drawn = "is drawn in purple" if frame.layout.shows_features else "is drawn only on the features’ own axes"
             reason = f"{say(result.reason)}\n\nYour answer {drawn}."
         elif result or not is_small(frame.project.data):
-            headline, role, reason = "This cannot be checked", "warning", str(result or TOO_LARGE)
+            headline = "This cannot be checked"
+            role = "warning"
+            reason = str(result or TOO_LARGE)
         elif not self.form.fields:
             reason = "Add points first, or choose Examples ▸ New exercise."
         self.headline.setText(headline)

@@ -36,7 +36,9 @@ class AnswerForm(QScrollArea):
         """Show a field for each blank, and return whether they are other than before."""
         if blanks == self._blanks:
             return False
-        self._blanks, self.fields, sheet = blanks, [], QWidget()
+        self._blanks = blanks
+        self.fields = []
+        sheet = QWidget()
         grid = QGridLayout(sheet)
         grid.setContentsMargins(0, 2, 4, 2)
         for index, blank in enumerate(blanks):

@@ -17,11 +17,14 @@ from svmstudio.ui.charts.sketch import Sketch
 class AnswerOverlay:
     def __init__(self, judgement: Judgement, line: Candidate | None) -> None:
         """While the project holds the answer as `line`, the canvas draws that, and only the point is marked here."""
-        self._judgement, self._line = judgement, line
+        self._judgement = judgement
+        self._line = line
         self._traced: tuple[object, list[Matrix]] = None, []
 
     def draw(self, sketch: Sketch, frame: Frame) -> None:
-        theme, viewport, data = sketch.theme, sketch.mapping.viewport, frame.project.data
+        theme = sketch.theme
+        viewport = sketch.mapping.viewport
+        data = frame.project.data
         anchor = frame.anchor
         if anchor and self._line not in frame.project.view.candidates:
             features = drawn_features(data, frame.project.view)
@@ -39,7 +42,8 @@ class AnswerOverlay:
 def _curves(function: DecisionFunction, frame: Frame, viewport: Viewport, through: Vector) -> list[Matrix]:
     """Return the boundary and H±1; or with one feature across, the graph of f and the edges of any tube."""
     project = frame.project
-    features, (across, up) = drawn_features(project.data, project.view), grid_nodes(viewport)
+    features = drawn_features(project.data, project.view)
+    (across, up) = grid_nodes(viewport)
     # A polynomial may overflow far from the points, where nothing is drawn.
     with np.errstate(all="ignore"):
         if frame.layout is Layout.PLANE:
@@ -48,6 +52,7 @@ def _curves(function: DecisionFunction, frame: Frame, viewport: Viewport, throug
             )
         x = np.tile(through, (len(across), 1))
         x[:, features[0]] = across
-        f, epsilon = function(x), project.settings.epsilon
+        f = function(x)
+        epsilon = project.settings.epsilon
     shifts = (0, epsilon, -epsilon) if frame.layout is Layout.CURVE else (0,)
     return [np.column_stack([across, f + shift]) for shift in shifts]

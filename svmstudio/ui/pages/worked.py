@@ -37,7 +37,8 @@ class WorkedPage(Page):
         self._runner = Runner(self)
         self._asked: tuple[Project, bool] | None = None
         self._sheet: Worksheet | None = None
-        self._refusal, self._hidden = "", session.frame.is_hidden
+        self._refusal = ""
+        self._hidden = session.frame.is_hidden
         self._laid_out: object = None
         self._unset: list[str] = []
         self._scrolled = 0
@@ -67,7 +68,8 @@ class WorkedPage(Page):
         session.changed.connect(self._follow_hiding)
 
     def follow(self) -> None:
-        frame, view = self.session.frame, self.session.project.view
+        frame = self.session.frame
+        view = self.session.project.view
         problem = Project(frame.project.data, frame.project.settings, View(notation=view.notation))
         wanted = problem, bool(frame.model and frame.model.solved)
         ready = not self.session.in_gesture and (self._hidden or self.session.is_settled)
@@ -94,13 +96,16 @@ class WorkedPage(Page):
             # Refused here, so that large data is not sent to a process only to be turned away.
             check_size(problem.data)
         except StudioError as error:
-            self._sheet, self._refusal = None, str(error)
+            self._sheet = None
+            self._refusal = str(error)
         else:
             self._runner.submit(homework.work_through, problem, model, done=self._receive, failed=self._receive)
 
     def _forget(self) -> None:
         self._runner.cancel()
-        self._asked, self._sheet, self._refusal = None, None, ""
+        self._asked = None
+        self._sheet = None
+        self._refusal = ""
         self._lay_out()
 
     def _receive(self, result: Worksheet | StudioError) -> None:
@@ -118,7 +123,8 @@ class WorkedPage(Page):
             return
         if not self._unset:
             self._scrolled = self.steps.verticalScrollBar().value()
-        self._laid_out, self._unset = layout, []
+        self._laid_out = layout
+        self._unset = []
         if self._sheet:
             self._unset = [piece.strip() for piece in _PIECE.findall(to_rich_text(self._sheet, column))]
         self.steps.setPlainText(self._refusal)
@@ -127,7 +133,8 @@ class WorkedPage(Page):
         self._end_turn()
 
     def _set_further(self) -> None:
-        piece, cursor = self._unset.pop(0), QTextCursor(self.steps.document())
+        piece = self._unset.pop(0)
+        cursor = QTextCursor(self.steps.document())
         if self.steps.document().isEmpty():
             self.steps.setHtml(piece)
         else:

@@ -1,7 +1,8 @@
-"""Hide the answer, and reveal it over a ghost of the boundary from before."""
+"""Hide the answer, and reveal it with the boundary from before pinned for comparison."""
 
 from PySide6.QtCore import QObject
 
+from svmstudio.project.project import Project
 from svmstudio.project.view import PinnedModel
 from svmstudio.ui.session import Session
 
@@ -10,32 +11,35 @@ class AnswerToggle(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._earlier: PinnedModel | None = None
+        self._problem_when_hidden: PinnedModel | None = None
         """The problem as it was when the answer went out of sight, or when a scene began with it hidden."""
-        self._left: PinnedModel | None = None
-        """The ghost that the last reveal left on the canvas. One that the user pinned is theirs to remove."""
+        self._pinned_by_reveal: PinnedModel | None = None
+        """The model that the last reveal pinned. Hiding removes only this one, never one that the user pinned."""
         self._scene = 0
         session.opened.connect(self._forget)
         session.changed.connect(self._follow)
 
     def toggle(self) -> None:
-        session = self._session
-        project, earlier = session.project, self._earlier
-        if not project.view.hide_answer:
-            session.navigate(hide_answer=True)
-            if self._left and project.view.ghost is self._left:
-                self._show_ghost(None)
-            return
-        comparable = earlier and (earlier.data.feature_names, earlier.data.task) == (
-            project.data.feature_names,
-            project.data.task,
-        )
-        if comparable and earlier != PinnedModel(project.data, project.settings) and not project.view.ghost:
-            self._left = earlier
-            self._show_ghost(earlier)
-        session.navigate(hide_answer=False)
+        if self._session.frame.is_hidden:
+            self._reveal()
+        else:
+            self._hide()
 
-    def _show_ghost(self, ghost: PinnedModel | None) -> None:
+    def _hide(self) -> None:
+        pinned = self._session.project.view.ghost
+        self._session.navigate(hide_answer=True)
+        if pinned and pinned is self._pinned_by_reveal:
+            self._pin(None)
+
+    def _reveal(self) -> None:
+        project = self._session.project
+        earlier = self._problem_when_hidden
+        if earlier and not project.view.ghost and _is_worth_comparing(earlier, project):
+            self._pinned_by_reveal = earlier
+            self._pin(earlier)
+        self._session.navigate(hide_answer=False)
+
+    def _pin(self, ghost: PinnedModel | None) -> None:
         session = self._session
         project = session.project.with_view(ghost=ghost)
         if session.in_gesture:
@@ -44,12 +48,19 @@ class AnswerToggle(QObject):
             session.commit(project, "Show the earlier boundary" if ghost else "Remove the earlier boundary")
 
     def _forget(self) -> None:
-        self._earlier = self._left = None
+        self._problem_when_hidden = None
+        self._pinned_by_reveal = None
 
     def _follow(self) -> None:
         project = self._session.project
         if not project.view.hide_answer:
-            self._earlier = None
-        elif self._earlier is None or self._scene != project.scene:
-            self._earlier = PinnedModel(project.data, project.settings)
+            self._problem_when_hidden = None
+        elif self._problem_when_hidden is None or self._scene != project.scene:
+            self._problem_when_hidden = PinnedModel(project.data, project.settings)
         self._scene = project.scene
+
+
+def _is_worth_comparing(earlier: PinnedModel, project: Project) -> bool:
+    """Return whether the earlier problem differs from the present one, but has the same features and task."""
+    same_kind = earlier.data.feature_names == project.data.feature_names and earlier.data.task == project.data.task
+    return same_kind and earlier != PinnedModel(project.data, project.settings)

@@ -15,18 +15,22 @@ from svmstudio.ui.widgets import tooltip
 from svmstudio.ui.window import Window
 
 TOOLS = ("undo", "positive", "negative", "point", "erase", "probe")
-# In text heights: the gap between controls, and the least and the most that a slider grows by.
-GAP, LEAST_TRAVEL, MOST_TRAVEL, CHOICE_ROOM = 1.0, 2.0, 12.0, 2.0
+# In text heights: the gap between controls, and the least and the most that a slider grows by, and what a list gains.
+GAP = 1.0
+LEAST_TRAVEL = 2.0
+MOST_TRAVEL = 12.0
+CHOICE_ROOM = 2.0
 EDGE = 5
 
 
 def controls_for(project: Project) -> tuple[Control, ...]:
-    """Return the scene's controls, else all but those that are at rest and seldom needed."""
-    scene, settings = scenes.current(project), project.settings
+    """Return the scene's controls, else all but the seldom needed ones that are at their defaults."""
+    scene = scenes.current(project)
+    settings = project.settings
     if scene and scene.controls:
         return scene.controls
-    resting = {"slack_exponent": settings.slack_exponent == 1, "scaling": settings.scaling.kind == "none"}
-    return ("tools", *(name for name in CONTROLS if not resting.get(name)))
+    is_at_default = {"slack_exponent": settings.slack_exponent == 1, "scaling": settings.scaling.kind == "none"}
+    return ("tools", *(name for name in CONTROLS if not is_at_default.get(name)))
 
 
 class ControlStrip(QWidget):
@@ -34,10 +38,14 @@ class ControlStrip(QWidget):
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._session, self._commands = window.session, window.commands
+        self._session = window.session
+        self._commands = window.commands
         self.setAccessibleName("Controls")
-        self._models = {name: make_control(self._session, name, slim=True) for name in CONTROLS}
-        self.controls: dict[Control, QWidget] = {"tools": _row([self._button(name) for name in TOOLS]), **self._models}
+        self._model_controls = {name: make_control(self._session, name, slim=True) for name in CONTROLS}
+        self.controls: dict[Control, QWidget] = {
+            "tools": _row([self._button(name) for name in TOOLS]),
+            **self._model_controls,
+        }
         self._menu = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self._menu.setAccessibleName("Menu")
         self._menu.setToolTip(tooltip("All the menus"))
@@ -46,7 +54,7 @@ class ControlStrip(QWidget):
         self._corner = _row([self._button("hide_answer"), self._button("present"), self._menu])
         for widget in (*self.controls.values(), self._corner):
             widget.setParent(self)
-        self._packed: object = None
+        self._arranged_for: object = None
         self._session.changed.connect(self._follow)
         self._session.restyled.connect(self._restyle)
         self._restyle()
@@ -71,38 +79,44 @@ class ControlStrip(QWidget):
 
     def _follow(self) -> None:
         session = self._session
-        # A slider must not vanish, or move, under the hand that drags it.
-        if session.in_gesture and self._packed:
+        # A slider must not vanish or move while it is being dragged.
+        if session.in_gesture and self._arranged_for:
             return
         wanted = controls_for(session.project)
-        names = [n for n in self.controls if n in wanted and (n not in self._models or self._models[n].applies)]
+        names = [
+            n
+            for n in self.controls
+            if n in wanted and (n not in self._model_controls or self._model_controls[n].applies)
+        ]
         state = (names, self.width(), session.theme, session.project.settings.trade_off)
-        if state != self._packed:
-            self._packed = state
+        if state != self._arranged_for:
+            self._arranged_for = state
             for name, control in self.controls.items():
                 control.setVisible(name in names)
-            self._pack([self.controls[name] for name in names])
+            self._arrange([self.controls[name] for name in names])
 
-    def _pack(self, controls: list[QWidget]) -> None:
+    def _arrange(self, controls: list[QWidget]) -> None:
         em = self._session.theme.text_px
         for part in self.findChildren(QWidget):
             part.ensurePolished()
             part.updateGeometry()
-        gap, corner = round(GAP * em), self._corner.sizeHint()
+        gap = round(GAP * em)
+        corner = self._corner.sizeHint()
         height = max(widget.sizeHint().height() for widget in (self._corner, *controls))
         self._corner.setGeometry(self.width() - corner.width() - EDGE, EDGE, corner.width(), height)
         rows: list[list[tuple[QWidget, int]]] = [[]]
         spare = [self._corner.x() - 2 * EDGE]
         for control in controls:
-            room = {QuantityControl: LEAST_TRAVEL, ChoiceControl: CHOICE_ROOM}.get(type(control), 0)
-            width = control.sizeHint().width() + round(room * em)
+            extra = {QuantityControl: LEAST_TRAVEL, ChoiceControl: CHOICE_ROOM}.get(type(control), 0)
+            width = control.sizeHint().width() + round(extra * em)
             if width + gap > spare[-1] and rows[-1]:
                 rows.append([])
                 spare.append(self.width() - 2 * EDGE)
             rows[-1].append((control, width))
             spare[-1] -= width + gap
         for line, (row, left_over) in enumerate(zip(rows, spare, strict=True)):
-            sliders, left = [control for control, _ in row if isinstance(control, QuantityControl)], 2 * EDGE
+            sliders = [control for control, _ in row if isinstance(control, QuantityControl)]
+            left = 2 * EDGE
             for control, width in row:
                 grown = width + (min(left_over // len(sliders), round(MOST_TRAVEL * em)) if control in sliders else 0)
                 control.setGeometry(left, EDGE + line * (height + EDGE), grown, height)

@@ -13,8 +13,11 @@ from svmstudio.ui.window import Window
 
 
 def install(window: Window) -> None:
-    session, key = window.session, QKeySequence.StandardKey
-    presenter, curtain, pointer = Presenter(window), AnswerToggle(session), PointerHighlight(window.canvas)
+    session = window.session
+    key = QKeySequence.StandardKey
+    presenter = Presenter(window)
+    answer_toggle = AnswerToggle(session)
+    pointer = PointerHighlight(window.canvas)
     window.escapes.append(presenter.leave)
     window.commands.add(
         Command(
@@ -31,7 +34,7 @@ def install(window: Window) -> None:
         Command(
             "hide_answer",
             "&Hide the answer",
-            curtain.toggle,
+            answer_toggle.toggle,
             "View",
             420,
             ("H",),
@@ -69,7 +72,8 @@ def install(window: Window) -> None:
 def _list_displays(menu: QMenu, presenter: Presenter) -> None:
     menu.clear()
     for number, screen in enumerate(QGuiApplication.screens(), 1):
-        size, name = screen.size(), screen.name().replace("&", "&&")
+        size = screen.size()
+        name = screen.name().replace("&", "&&")
         action = menu.addAction(f"&{number}  {name}  ({size.width()} × {size.height()})")
         action.setCheckable(True)
         action.setChecked(screen is presenter.display)

@@ -1,4 +1,4 @@
-"""A halo round the pointer that the back row can see, with f(x) beside it."""
+"""A large halo round the pointer, with f(x) beside it."""
 
 from PySide6.QtCore import QObject
 
@@ -9,7 +9,7 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 
-HALO = 46
+HALO_SIZE = 46
 
 
 class PointerHighlight(QObject):
@@ -24,14 +24,16 @@ class PointerHighlight(QObject):
         self._canvas.redraw()
 
     def _draw(self, sketch: Sketch, frame: Frame) -> None:
-        pixel, accent, pixels = self._canvas.pointer, sketch.theme.accent, sketch.in_pixels()
+        pixel = self._canvas.pointer
+        accent = sketch.theme.accent
+        pixels = sketch.in_pixels()
         if not self.is_on or pixel is None:
             return
         sketch.painter.setOpacity(0.22)
-        pixels.markers(pixel, Marker("circle", HALO, accent))
+        pixels.markers(pixel, Marker("circle", HALO_SIZE, accent))
         sketch.painter.setOpacity(1)
-        pixels.markers(pixel, Marker("circle", HALO, stroke=Stroke(accent, 2.5)))
+        pixels.markers(pixel, Marker("circle", HALO_SIZE, stroke=Stroke(accent, 2.5)))
         f = value_at(frame, sketch.mapping.to_units(pixel)[0])
         if f is not None:
             text = f"f = {show_fixed(f, 2)}"
-            pixels.text(pixel, text, accent, anchor=(0, 0.5), offset=(HALO / 2 + 5, 0), bold=True, backed=True)
+            pixels.text(pixel, text, accent, anchor=(0, 0.5), offset=(HALO_SIZE / 2 + 5, 0), bold=True, backed=True)

@@ -9,18 +9,20 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.core.model import Verdict
 from svmstudio.ui.presenting.control_strip import ControlStrip
 from svmstudio.ui.presenting.support_list import SupportList
-from svmstudio.ui.presenting.themes import MOST_ENLARGEMENT, projected, text_px_for
+from svmstudio.ui.presenting.themes import MOST_ENLARGEMENT, presentation_theme, text_px_for
 from svmstudio.ui.presenting.toast import Toast
 from svmstudio.ui.theme import PROJECTED_TEXT_PX, Theme
 from svmstudio.ui.window import Window
 
 # The sidebar's width: in text heights for the list of multipliers, and as a share of the window for a page.
-LIST_WIDTH, MOST_LIST_SHARE, PAGE_SHARE = 18.5, 0.42, 0.48
+LIST_WIDTH = 18.5
+MOST_LIST_SHARE = 0.42
+PAGE_SHARE = 0.48
 TEXT_STEP = 1.1
 
 
 @dataclass
-class _Desk:
+class _SavedLayout:
     """How the window was, and the widgets that exist only while presenting."""
 
     theme: Theme
@@ -33,22 +35,23 @@ class _Desk:
 class Presenter(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._window, self._session = window, window.session
-        self._desk: _Desk | None = None
-        self._chosen: str | None = None
+        self._window = window
+        self._session = window.session
+        self._saved: _SavedLayout | None = None
+        self._display_name: str | None = None
         self._text_steps = 0
-        self._session.restyled.connect(self._keep_contrast)
+        self._session.restyled.connect(self._apply_theme)
         self._session.refreshed.connect(self._shorten_verdict)
-        window.sidebar.front_changed.connect(self._divide)
+        window.sidebar.front_changed.connect(self._size_sidebar)
 
     @property
     def is_on(self) -> bool:
-        return self._desk is not None
+        return self._saved is not None
 
     @property
     def display(self) -> QScreen:
         """The display that was chosen, while it is connected, and otherwise the one that the window is on."""
-        return next((s for s in QGuiApplication.screens() if s.name() == self._chosen), self._window.screen())
+        return next((s for s in QGuiApplication.screens() if s.name() == self._display_name), self._window.screen())
 
     def toggle(self) -> None:
         if not self.leave():
@@ -56,30 +59,31 @@ class Presenter(QObject):
 
     def present_on(self, screen: QScreen) -> None:
         self.leave()
-        self._chosen = screen.name()
+        self._display_name = screen.name()
         self._enter()
         self._window.commands.refresh()
 
     def leave(self) -> bool:
         """Put everything back as it was, and return whether there was a presentation to leave."""
-        window, desk = self._window, self._desk
-        if not desk:
+        window = self._window
+        saved = self._saved
+        if not saved:
             return False
-        self._desk = None
+        self._saved = None
         for watched in (window, window.splitter):
             watched.removeEventFilter(self)
         window.sidebar.replace_solution_panel(None)
-        for widget in desk.added:
+        for widget in saved.added:
             widget.hide()
             widget.deleteLater()
-        self._session.restyle(desk.theme)
-        for widget in (*desk.hidden, window.sidebar.verdict.sentence):
+        self._session.restyle(saved.theme)
+        for widget in (*saved.hidden, window.sidebar.verdict.sentence):
             widget.show()
         window.showNormal()
-        window.restoreGeometry(desk.geometry)
-        window.splitter.setSizes(desk.sizes)
+        window.restoreGeometry(saved.geometry)
+        window.splitter.setSizes(saved.sizes)
         # The window manager gives the old size back a moment later.
-        QTimer.singleShot(100, self, lambda: None if self.is_on else window.splitter.setSizes(desk.sizes))
+        QTimer.singleShot(100, self, lambda: None if self.is_on else window.splitter.setSizes(saved.sizes))
         window.canvas.setFocus()
         window.commands.refresh()
         return True
@@ -90,66 +94,77 @@ class Presenter(QObject):
         if self._text_px() == before:
             self._text_steps -= steps
             self._session.noticed.emit(f"The text is as {'large' if steps > 0 else 'small'} as it goes.")
-        self._keep_contrast()
-        self._divide()
+        self._apply_theme()
+        self._size_sidebar()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self._divide()
+            self._size_sidebar()
         elif event.type() == QEvent.Type.Close:
-            # The layout that is remembered for the next run is the desk's.
+            # The layout that is remembered for the next run must be the ordinary one.
             self.leave()
         return False
 
     def _enter(self) -> None:
-        window, session, display = self._window, self._session, self.display
-        chrome = (window.menuBar(), window.toolbar, window.status, window.model_panel, window.sidebar.navigation)
-        hidden = [widget for widget in chrome if not widget.isHidden()]
-        self._desk = desk = _Desk(session.theme, window.saveGeometry(), window.splitter.sizes(), hidden, [])
+        window = self._window
+        session = self._session
+        display = self.display
+        ordinary_parts = (
+            window.menuBar(),
+            window.toolbar,
+            window.status,
+            window.model_panel,
+            window.sidebar.navigation,
+        )
+        hidden = [widget for widget in ordinary_parts if not widget.isHidden()]
+        saved = _SavedLayout(session.theme, window.saveGeometry(), window.splitter.sizes(), hidden, added=[])
+        self._saved = saved
         for widget in hidden:
             widget.hide()
         if display is not window.screen():
             window.showNormal()
             window.setScreen(display)
             window.move(display.geometry().topLeft())
-        self._keep_contrast()
-        strip, multipliers = ControlStrip(window), SupportList(session)
-        desk.added += [strip, multipliers, Toast(session, window.canvas)]
+        self._apply_theme()
+        strip = ControlStrip(window)
+        support_list = SupportList(session)
+        saved.added += [strip, support_list, Toast(session, window.canvas)]
         window.stage.insertWidget(0, strip)
-        window.sidebar.replace_solution_panel(multipliers)
+        window.sidebar.replace_solution_panel(support_list)
         self._shorten_verdict()
         for watched in (window, window.splitter):
             watched.installEventFilter(self)
         window.showFullScreen()
-        self._divide()
+        self._size_sidebar()
         window.canvas.setFocus()
 
     def _text_px(self) -> int:
         usual = text_px_for(self.display.size())
         return round(min(max(usual * TEXT_STEP**self._text_steps, PROJECTED_TEXT_PX), usual * MOST_ENLARGEMENT))
 
-    def _keep_contrast(self) -> None:
-        """Hold the presenting theme. A switch between light and dark carries over to the desk."""
-        desk, theme = self._desk, self._session.theme
-        if not desk:
+    def _apply_theme(self) -> None:
+        """Keep the presentation theme on. A switch between light and dark also applies after the presentation."""
+        saved = self._saved
+        theme = self._session.theme
+        if not saved:
             return
-        if theme.is_dark != desk.theme.is_dark:
-            desk.theme = replace(theme, scale=desk.theme.scale, text_px=desk.theme.text_px)
-        if theme != (wanted := projected(desk.theme, self._text_px())):
+        if theme.is_dark != saved.theme.is_dark:
+            saved.theme = replace(theme, scale=saved.theme.scale, text_px=saved.theme.text_px)
+        if theme != (wanted := presentation_theme(saved.theme, self._text_px())):
             self._session.restyle(wanted)
 
-    def _divide(self) -> None:
+    def _size_sidebar(self) -> None:
         window = self._window
-        if self._desk:
+        if self._saved:
             width = window.splitter.width()
-            listed = min(LIST_WIDTH * self._session.theme.text_px, MOST_LIST_SHARE * width)
-            right = round(PAGE_SHARE * width if window.sidebar.page else listed)
+            list_width = min(LIST_WIDTH * self._session.theme.text_px, MOST_LIST_SHARE * width)
+            right = round(PAGE_SHARE * width if window.sidebar.page else list_width)
             window.splitter.setSizes([0, width - right - 1, right])
 
     def _shorten_verdict(self) -> None:
         """Leave out the verdict's sentence where its badge says all."""
-        if self._desk:
+        if self._saved:
             session = self._session
             model = session.frame.model
-            plain = model is None or model.verdict in (Verdict.OPTIMAL, Verdict.PREVIEW)
-            self._window.sidebar.verdict.sentence.setVisible(session.is_slow or not plain)
+            badge_is_enough = model is None or model.verdict in (Verdict.OPTIMAL, Verdict.PREVIEW)
+            self._window.sidebar.verdict.sentence.setVisible(session.is_slow or not badge_is_enough)

@@ -1,4 +1,4 @@
-"""What stands in for the Solution panel while presenting: a few figures, and the support vectors' multipliers."""
+"""Replaces the Solution panel while presenting: a few figures, and the support vectors' multipliers."""
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -9,8 +9,8 @@ from svmstudio.ui.panels.table_model import FILTERS
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ScrollingPanel, label, tooltip
 
-LEFT_OUT = ("Primal", "Dual", "Gap")
-COLUMNS = 4
+OMITTED_FACTS = ("Primal", "Dual", "Gap")
+SHOWN_COLUMNS = 4
 # In text heights. It holds a small multiplier such as 0.000512 in full.
 MU_WIDTH = 5.7
 
@@ -19,7 +19,8 @@ class SupportList(ScrollingPanel):
     def __init__(self, session: Session) -> None:
         super().__init__("Solution")
         self._session = session
-        self.facts, self.remark = label(wrap=True), label(wrap=True)
+        self.facts = label(wrap=True)
+        self.remark = label(wrap=True)
         self.table = MultiplierTable(session)
         self.table.source.setParent(self.table)
         self.table.setObjectName("support_vectors")
@@ -39,15 +40,18 @@ class SupportList(ScrollingPanel):
         self._follow()
 
     def _follow(self) -> None:
-        frame, say = self._session.frame, self._session.say
+        frame = self._session.frame
+        say = self._session.say
         for index, column in enumerate(self.table.source.columns):
-            self.table.setColumnHidden(index, index >= COLUMNS)
+            self.table.setColumnHidden(index, index >= SHOWN_COLUMNS)
             if column.bar_classes is not None:
                 self.table.setColumnWidth(index, round(MU_WIDTH * self._session.theme.text_px))
-        facts, remark = [], "Make a prediction, then press H to reveal the answer." * frame.is_hidden
+        facts = []
+        remark = "Make a prediction, then press H to reveal the answer." * frame.is_hidden
         if frame.solution:
-            data, solution = frame.analysed_data, frame.solution
-            facts = [fact for fact in facts_of(data, solution) if fact.name not in LEFT_OUT]
+            data = frame.analysed_data
+            solution = frame.solution
+            facts = [fact for fact in facts_of(data, solution) if fact.name not in OMITTED_FACTS]
             rows = data.rows_of(frame.project.view.selection)
             explained = len(rows) == 1 and frame.model and frame.model.solved
             remark = (

@@ -10,11 +10,11 @@ MOST_ENLARGEMENT = 1.5
 # Lines and markers grow a little more than type, since a projector blurs them first.
 SCALE_PER_TEXT_PX = 1.45 / PROJECTED_TEXT_PX
 
-BRIGHT = Theme(
+HIGH_CONTRAST_LIGHT = Theme(
     paper="#ffffff", panel="#f6f6f6", rule="#8f96a1", ink="#000000", faint="#2f3642", positive="#0047b8",
     negative="#dc6a00", accent="#5223c4", good="#05602a", warning="#7a4100", bad="#ab0f0f",
 )  # fmt: skip
-NIGHT = Theme(
+HIGH_CONTRAST_DARK = Theme(
     paper="#000000", panel="#0e1014", rule="#6d7686", ink="#ffffff", faint="#d3d9e2", positive="#5fabff",
     negative="#ffb53d", accent="#c4b0ff", good="#66e698", warning="#ffcc66", bad="#ff9a91",
 )  # fmt: skip
@@ -24,6 +24,10 @@ def text_px_for(display: QSize) -> int:
     return round(PROJECTED_TEXT_PX * max(min(display.width() / 1280, display.height() / 720), 1))
 
 
-def projected(desk: Theme, text_px: int) -> Theme:
-    """Return the theme to present in, as light or dark as the one at the desk."""
-    return replace(NIGHT if desk.is_dark else BRIGHT, text_px=text_px, scale=text_px * SCALE_PER_TEXT_PX)
+def presentation_theme(ordinary: Theme, text_px: int) -> Theme:
+    """Return the theme to present in, as light or dark as the ordinary one."""
+    return replace(
+        HIGH_CONTRAST_DARK if ordinary.is_dark else HIGH_CONTRAST_LIGHT,
+        text_px=text_px,
+        scale=text_px * SCALE_PER_TEXT_PX,
+    )

@@ -10,15 +10,16 @@ INSET = 12
 
 
 class Toast(QLabel):
-    """It lies over the foot of the canvas, so that nothing moves when it comes and goes."""
+    """A notice drawn over the bottom of the canvas, so that the layout does not change when it appears."""
 
     def __init__(self, session: Session, canvas: QWidget) -> None:
         super().__init__(canvas, textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=8)
-        self._session, self._canvas = session, canvas
+        self._session = session
+        self._canvas = canvas
         self.setAccessibleName("Notice")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._life = QTimer(self, singleShot=True, interval=NOTICE_MS)
-        self._life.timeout.connect(self.hide)
+        self._hide_timer = QTimer(self, singleShot=True, interval=NOTICE_MS)
+        self._hide_timer.timeout.connect(self.hide)
         session.noticed.connect(self._announce)
         session.history.indexChanged.connect(self._dismiss)
         session.opened.connect(self._dismiss)
@@ -28,7 +29,7 @@ class Toast(QLabel):
         theme = self._session.theme
         self.setStyleSheet(f"color: {theme.paper}; background: {theme.ink}; border-radius: 7px")
         self.setText(text)
-        self._life.start()
+        self._hide_timer.start()
         # A notice often comes with a change of scene, which resizes the canvas first.
         QTimer.singleShot(0, self, self._appear)
 
@@ -38,8 +39,8 @@ class Toast(QLabel):
         width = min(one_line, self._canvas.width() - 2 * INSET)
         height = self.heightForWidth(width)
         self.setGeometry((self._canvas.width() - width) // 2, self._canvas.height() - height - INSET, width, height)
-        self.setVisible(self._life.isActive())
+        self.setVisible(self._hide_timer.isActive())
 
     def _dismiss(self) -> None:
-        self._life.stop()
+        self._hide_timer.stop()
         self.hide()

@@ -1,4 +1,4 @@
-"""The bar under the canvas: the scene's title, caption and question, with the way to the next."""
+"""The bar under the canvas: the scene's title, caption and question, with buttons to step between scenes."""
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
@@ -9,26 +9,29 @@ from svmstudio.ui.widgets import label
 from svmstudio.ui.window import Window
 
 # A caption that needs more of the window's height than this scrolls.
-MOST_SHARE = 0.36
-OFFERS = ("resume_scene", "reset_scene", "next_lesson", "come_back", "edit_scenes")
+MOST_HEIGHT_SHARE = 0.36
+OPTIONAL_BUTTONS = ("resume_scene", "reset_scene", "next_lesson", "come_back", "edit_scenes")
 
 
 class SceneBar(QFrame):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._window, self._session = window, window.session
+        self._window = window
+        self._session = window.session
         self.setAccessibleName("Scene")
         self._body = QWidget(self)
-        self.title, self.place, self.caption = label(wrap=True), label(role="faint"), label(wrap=True)
+        self.title = label(wrap=True)
+        self.position = label(role="faint")
+        self.caption = label(wrap=True)
         self.question = QuestionForm(self._session, self._body)
         self.question.finished.connect(window.canvas.setFocus)
         self.question.answered.connect(self._reveal)
-        self.buttons = {name: self._button(name) for name in (*OFFERS, "previous_scene", "next_scene")}
+        self.buttons = {name: self._button(name) for name in (*OPTIONAL_BUTTONS, "previous_scene", "next_scene")}
         top = QHBoxLayout()
         top.addWidget(self.title, 1)
         for name, button in self.buttons.items():
             if name == "next_scene":
-                top.addWidget(self.place)
+                top.addWidget(self.position)
             top.addWidget(button)
         column = QVBoxLayout(self._body)
         column.setContentsMargins(14, 3, 10, 7)
@@ -59,7 +62,8 @@ class SceneBar(QFrame):
         return False
 
     def _fit_height(self) -> None:
-        needed, most = self._body.heightForWidth(self.width()) + 2, round(MOST_SHARE * self._window.height())
+        needed = self._body.heightForWidth(self.width()) + 2
+        most = round(MOST_HEIGHT_SHARE * self._window.height())
         policy = Qt.ScrollBarPolicy
         self._scroller.setVerticalScrollBarPolicy(
             policy.ScrollBarAlwaysOn if needed > most else policy.ScrollBarAlwaysOff
@@ -67,10 +71,11 @@ class SceneBar(QFrame):
         self.setFixedHeight(min(needed, most))
 
     def _button(self, name: str) -> QToolButton:
-        button, action = QToolButton(), self._window.commands.with_icon(name)
+        button = QToolButton()
+        action = self._window.commands.with_icon(name)
         button.setDefaultAction(action)
         button.setAccessibleName(action.text().replace("&", ""))
-        if name in OFFERS:
+        if name in OPTIONAL_BUTTONS:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             action.enabledChanged.connect(self._follow)
         return button
@@ -91,12 +96,12 @@ class SceneBar(QFrame):
         project = self._session.project
         scene = scenes.current(project)
         is_author = not (self._window.documents.set_aside or self._window.commands["present"].isChecked())
-        timely = {"next_lesson": project.scene + 1 >= len(project.scenes), "edit_scenes": is_author}
-        for name in OFFERS:
-            self.buttons[name].setVisible(self.buttons[name].isEnabled() and timely.get(name, True))
+        is_relevant = {"next_lesson": project.scene + 1 >= len(project.scenes), "edit_scenes": is_author}
+        for name in OPTIONAL_BUTTONS:
+            self.buttons[name].setVisible(self.buttons[name].isEnabled() and is_relevant.get(name, True))
         self.setVisible(scene is not None)
         if scene:
             self.title.setText(scene.title)
-            self.place.setText(f"{project.scene + 1} / {len(project.scenes)}")
+            self.position.setText(f"{project.scene + 1} / {len(project.scenes)}")
             self.caption.setText(scene.caption)
             self.caption.setVisible(bool(scene.caption))

@@ -23,29 +23,30 @@ class SceneEditor(QDialog):
     def __init__(self, window: Window, player: ScenePlayer) -> None:
         super().__init__(window)
         self.setWindowTitle("Scenes")
-        self._session, self._player = window.session, player
+        self._session = window.session
+        self._player = player
         self.addActions([window.commands[name] for name in ("undo", "redo", "capture_scene", "next_scene")])
         self.addAction(window.commands["previous_scene"])
         self.list = QListWidget()
         self.list.setAccessibleName("Scenes")
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.currentRowChanged.connect(self._choose)
-        self.list.model().rowsMoved.connect(self._dropped, Qt.ConnectionType.QueuedConnection)
+        self.list.currentRowChanged.connect(self._go_to_row)
+        self.list.model().rowsMoved.connect(self._follow_drop, Qt.ConnectionType.QueuedConnection)
         self.buttons: dict[str, QPushButton] = {}
         left = QGridLayout()
         left.addWidget(self.list, 0, 0, 1, 2)
-        for place, (name, text, run, tip) in enumerate(
-            (
-                ("capture", "&Capture", player.capture, "Keep what is on show as a new scene"),
-                ("update", "&Update", partial(player.apply, "Update scene", scenes.updated), "Make it this scene"),
-                ("up", "Move u&p", partial(self._move, -1), ""),
-                ("down", "Move do&wn", partial(self._move, 1), ""),
-                ("delete", "&Delete", partial(player.apply, "Delete scene", scenes.deleted), "Undo brings it back"),
-                ("close", "Close", self.close, ""),
-            )
-        ):
-            button = self.buttons[name] = QPushButton(text, autoDefault=False)
+        actions = (
+            ("capture", "&Capture", player.capture, "Keep what is on show as a new scene"),
+            ("update", "&Update", partial(player.apply, "Update scene", scenes.updated), "Make it this scene"),
+            ("up", "Move u&p", partial(self._move, -1), ""),
+            ("down", "Move do&wn", partial(self._move, 1), ""),
+            ("delete", "&Delete", partial(player.apply, "Delete scene", scenes.deleted), "Undo brings it back"),
+            ("close", "Close", self.close, ""),
+        )
+        for place, (name, text, run, tip) in enumerate(actions):
+            button = QPushButton(text, autoDefault=False)
+            self.buttons[name] = button
             button.setToolTip(tooltip(tip))
             button.clicked.connect(lambda _=False, run=run: run())
             left.addWidget(button, 1 + place // 2, place % 2)
@@ -62,14 +63,14 @@ class SceneEditor(QDialog):
     def hideEvent(self, event: QHideEvent) -> None:
         self.form.finish()
 
-    def _choose(self, row: int) -> None:
+    def _go_to_row(self, row: int) -> None:
         if row >= 0 and row != self._session.project.scene and self.list.state() != QListWidget.State.DraggingState:
             self._player.go_to(row)
 
     def _move(self, by: int) -> None:
         self._player.apply("Move scene", lambda project: scenes.moved(project, project.scene + by))
 
-    def _dropped(self, *_: QModelIndex | int) -> None:
+    def _follow_drop(self, *_: QModelIndex | int) -> None:
         self._move(self.list.currentRow() - self._session.project.scene)
 
     def _follow(self) -> None:

@@ -32,23 +32,24 @@ TYPING_PAUSE_MS = 800
 class SceneForm(QWidget):
     def __init__(self, window: Window) -> None:
         super().__init__()
-        self._session = session = window.session
+        session = window.session
+        self._session = session
         self.title = TextEntry("Title", lambda text: self._revise("Rename scene", title=text.strip()))
         self.caption = QPlainTextEdit(tabChangesFocus=True, undoRedoEnabled=False)
         self.caption.setAccessibleName("Caption")
-        self._captioned: object = None
+        self._shown_caption: object = None
         self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
-        self._typing.timeout.connect(self._take_caption)
+        self._typing.timeout.connect(self._commit_caption)
         self.caption.textChanged.connect(self._typing.start)
         self.controls = {name: QCheckBox(CONTROL_TITLES[name]) for name in get_args(Control)}
         boxes = QGridLayout()
         for place, box in enumerate(self.controls.values()):
-            box.clicked.connect(self._take_controls)
+            box.clicked.connect(self._commit_controls)
             boxes.addWidget(box, place // 3, place % 3)
         options = [(None, "Nothing"), *((name, quantity.title) for name, quantity in QUANTITIES.items())]
         self.quantity = Choice[str | None]("What the question asks for", options, self._ask_for)
         self.points = TextEntry(
-            "Point numbers", self._take_points, "The numbers of the points, with spaces between them."
+            "Point numbers", self._commit_points, "The numbers of the points, with spaces between them."
         )
         self.prompt = TextEntry("Question", lambda text: self._revise_question(prompt=text.strip()))
         tip = "Shown once the question has been answered."
@@ -75,9 +76,9 @@ class SceneForm(QWidget):
         return scenes.current(self._session.project)
 
     def finish(self) -> None:
-        """Take in whatever is half typed."""
+        """Commit whatever is still being typed."""
         if self._typing.isActive():
-            self._take_caption()
+            self._commit_caption()
         for entry in (self.title, self.points, self.prompt, self.explanation):
             if entry.isModified():
                 entry.editingFinished.emit()
@@ -90,45 +91,49 @@ class SceneForm(QWidget):
         if self._scene and self._scene.question:
             self._revise("Edit question", question=replace(self._scene.question, **changes))
 
-    def _take_caption(self) -> None:
+    def _commit_caption(self) -> None:
         self._typing.stop()
         self._revise("Edit caption", caption=self.caption.toPlainText())
 
-    def _take_controls(self) -> None:
+    def _commit_controls(self) -> None:
         self._revise("Choose controls", controls=tuple(name for name, box in self.controls.items() if box.isChecked()))
 
-    def _take_points(self, text: str) -> None:
-        self._pose(*parse_quantity(f"{self.quantity.value} {text.replace(',', ' ')}"))
+    def _commit_points(self, text: str) -> None:
+        self._set_question(*parse_quantity(f"{self.quantity.value} {text.replace(',', ' ')}"))
 
     def _ask_for(self, name: str | None) -> None:
         if name is None:
             self._revise("Remove question", question=None)
             return
         project = self._session.project
-        self._pose(name, [*project.view.selection, *project.data.ids[:2].tolist(), 1, 2][: QUANTITIES[name].points])
+        suggested_points = [*project.view.selection, *project.data.ids[:2].tolist(), 1, 2]
+        self._set_question(name, suggested_points[: QUANTITIES[name].points])
 
-    def _pose(self, name: str, numbers: list[int]) -> None:
-        """Ask for this quantity. The words follow it until the author has written their own."""
-        question = (self._scene and self._scene.question) or Question("", "")
-        title, points = QUANTITIES[name].title, f" ({' and '.join(map(str, numbers))})" * bool(numbers)
-        stock = not question.prompt or any(
+    def _set_question(self, name: str, numbers: list[int]) -> None:
+        """Ask for this quantity. The prompt is generated from it, unless the author has written one."""
+        scene = self._scene
+        question = scene.question if scene and scene.question else Question("", "")
+        title = QUANTITIES[name].title
+        points = f" ({' and '.join(map(str, numbers))})" if numbers else ""
+        is_generated = not question.prompt or any(
             re.fullmatch(re.escape(quantity.title) + r"( \(\d+( and \d+)?\))?\?", question.prompt)
             for quantity in QUANTITIES.values()
         )
-        prompt = f"{title}{points}?" if stock else question.prompt
+        prompt = f"{title}{points}?" if is_generated else question.prompt
         self._revise(
             "Ask a question", question=replace(question, prompt=prompt, quantity=" ".join([name, *map(str, numbers)]))
         )
 
     def _follow(self) -> None:
-        scene, project = self._scene, self._session.project
+        scene = self._scene
+        project = self._session.project
         if self._session.in_gesture:
             return
         self.setEnabled(scene is not None)
         self.title.show_text(scene.title if scene else "")
         caption = scene.caption if scene else ""
-        if self._captioned != (project.scene, caption):
-            self._captioned = project.scene, caption
+        if self._shown_caption != (project.scene, caption):
+            self._shown_caption = project.scene, caption
             if caption != self.caption.toPlainText():
                 self.caption.setPlainText(caption)
             self._typing.stop()
@@ -141,16 +146,19 @@ class SceneForm(QWidget):
         self.quantity.show_value(name)
         self.points.show_text(numbers)
         self.points.setEnabled(name in QUANTITIES and QUANTITIES[name].points > 0)
-        for entry, text in ((self.prompt, "prompt"), (self.explanation, "explanation")):
-            entry.show_text(getattr(question, text, ""))
+        self.prompt.show_text(question.prompt if question else "")
+        self.explanation.show_text(question.explanation if question else "")
+        for entry in (self.prompt, self.explanation):
             entry.setEnabled(question is not None)
-        solution, role = self._session.frame.current_solution, "faint"
+        solution = self._session.frame.current_solution
+        role = "faint"
         words = "The answer is read from the model." if question else ""
         if question and solution:
             try:
                 value = value_of(question.quantity, self._session.project, solution)
                 words = f"The model on show gives {show_answer(value)}."
             except StudioError as error:
-                words, role = str(error), "warning"
+                words = str(error)
+                role = "warning"
         self.answer.setText(words)
         set_style_property(self.answer, "role", role)

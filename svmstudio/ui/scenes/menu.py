@@ -22,7 +22,7 @@ def install(window: Window) -> None:
     _add_exports(window)
 
     def make_bar() -> None:
-        """Most runs never show a scene, so the bar and its icons wait for the first."""
+        """Build the scene bar when the first scene is shown, since most runs never need it."""
         if window.session.project.scenes:
             window.session.changed.disconnect(make_bar)
             window.stage.addWidget(SceneBar(window))
@@ -31,7 +31,8 @@ def install(window: Window) -> None:
 
 
 def _add_lessons(window: Window, player: ScenePlayer) -> None:
-    session, documents = window.session, window.documents
+    session = window.session
+    documents = window.documents
 
     def list_lessons() -> None:
         menu = window.commands.menu(LESSON_MENU)
@@ -73,7 +74,7 @@ def _add_playing(window: Window, player: ScenePlayer) -> None:
     session = window.session
 
     def can_step() -> bool:
-        # A clicker's key that went unclaimed in a lecture would reach a slider, and change the model.
+        # A presentation remote sends Page Down. If no command took that key, it would move the focused slider.
         return bool(session.project.scenes) or window.commands["present"].isChecked()
 
     def has_draft() -> bool:

@@ -13,11 +13,12 @@ from svmstudio.ui.window import Window
 
 class ScenePlayer(QObject):
     leaving = Signal()
-    """The scene is about to change: whatever is half typed belongs to this one."""
+    """The scene is about to change: anything still being typed must be committed to this one."""
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._window, self._session = window, window.session
+        self._window = window
+        self._session = window.session
 
     def step(self, by: int) -> None:
         project = self._session.project
@@ -57,9 +58,10 @@ class ScenePlayer(QObject):
         self._window.documents.visit(lesson)
 
     def _finish_editing(self) -> None:
-        window, session = self._window, self._session
+        window = self._window
+        session = self._session
         self.leaving.emit()
-        # A field takes in what was typed when it loses the focus. On the canvas, the one-letter keys work again too.
+        # A field commits what was typed when it loses the focus. On the canvas, the one-letter keys work again too.
         window.canvas.setFocus()
         if session.in_gesture:
             session.commit(session.project, "Edit")

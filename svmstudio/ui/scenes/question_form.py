@@ -19,16 +19,17 @@ class QuestionForm(QWidget):
     finished = Signal()
     """The question needs the keyboard no longer."""
     answered = Signal()
-    """It was answered rightly, or given up, so the solution need not stay hidden."""
+    """It was answered correctly, or given up, so the solution need not stay hidden."""
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session = session
         self._question: Question | None = None
-        self._posed: object = None
+        self._marked_for: object = None
         self._waiting = False
         """An answer was entered before the solve had ended."""
-        self.prompt, self.feedback = label(wrap=True), label(wrap=True)
+        self.prompt = label(wrap=True)
+        self.feedback = label(wrap=True)
         self.prompt.setStyleSheet("font-weight: 600")
         self.feedback.setAccessibleName("Mark")
         self.field = QLineEdit(placeholderText="Answer (Q)", maxLength=60)
@@ -36,10 +37,11 @@ class QuestionForm(QWidget):
         self.field.setToolTip(
             tooltip("A whole number, a fraction or a decimal. A decimal is judged as far as it goes.")
         )
-        self.check, self.tell = QPushButton("Check"), QPushButton("Tell me")
+        self.check = QPushButton("Check")
+        self.tell = QPushButton("Tell me")
         self.field.returnPressed.connect(self._check)
         self.check.clicked.connect(self._check)
-        self.tell.clicked.connect(self._tell)
+        self.tell.clicked.connect(self._tell_answer)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(3)
@@ -65,17 +67,25 @@ class QuestionForm(QWidget):
         project = self._session.project
         scene = scenes.current(project)
         question = scene.question if scene else None
-        posed = (project.scene, question, project.data, project.settings, project.view.candidates, project.view.probe)
+        marked_for = (
+            project.scene,
+            question,
+            project.data,
+            project.settings,
+            project.view.candidates,
+            project.view.probe,
+        )
         hidden_again = self._session.frame.is_hidden and self.feedback.property("role") == "good"
         # A mark holds for one model only, and a right one would give away an answer that has been hidden since.
-        if posed != self._posed or hidden_again:
-            self._posed, self._waiting = posed, False
+        if marked_for != self._marked_for or hidden_again:
+            self._marked_for = marked_for
+            self._waiting = False
             if question != self._question or hidden_again:
                 self.field.clear()
             self._question = question
             self.prompt.setText(question.prompt if question else "")
             self.setVisible(question is not None)
-            self._say("")
+            self._show_feedback("")
         if self._waiting and not self._session.frame.is_behind:
             self._check()
 
@@ -95,20 +105,20 @@ class QuestionForm(QWidget):
                 raise DataError("Type your answer first.")
             result = mark(self.field.text(), self._question.quantity, self._session.project, self._solution())
         except StudioError as error:
-            self._say(str(error), "warning")
+            self._show_feedback(str(error), "warning")
             return
         if result.is_right:
             self._conclude(f"✓ {result.words}")
         else:
-            self._say(f"✗ {result.words}{self._caveat()}", "bad")
+            self._show_feedback(f"✗ {result.words}{self._change_warning()}", "bad")
             self.field.selectAll()
 
-    def _tell(self) -> None:
+    def _tell_answer(self) -> None:
         if self._question:
             try:
                 value = value_of(self._question.quantity, self._session.project, self._solution())
             except StudioError as error:
-                self._say(str(error), "warning")
+                self._show_feedback(str(error), "warning")
                 return
             self._conclude(f"It is {show_answer(value)}.")
 
@@ -117,13 +127,13 @@ class QuestionForm(QWidget):
         explanation = self._question.explanation if self._question and scenes.poses_same_problem(project) else ""
         self.answered.emit()
         self.finished.emit()
-        self._say(f"{words}{self._caveat()} {explanation}".strip(), "good")
+        self._show_feedback(f"{words}{self._change_warning()} {explanation}".strip(), "good")
 
-    def _caveat(self) -> str:
+    def _change_warning(self) -> str:
         same = scenes.poses_same_problem(self._session.project)
         return "" if same else " This goes by the model as you have changed it."
 
-    def _say(self, text: str, role: str | None = None) -> None:
+    def _show_feedback(self, text: str, role: str | None = None) -> None:
         set_style_property(self.feedback, "role", role)
         self.feedback.setText(text)
         self.feedback.setVisible(bool(text))

@@ -29,7 +29,9 @@ from svmstudio.worker.process import JobContext
 
 SLIDE = QSize(1280, 720)
 THEME = LIGHT.enlarged(1.25)
-EDGE, GAP, TITLE_HEIGHT = 36, 10, 50
+EDGE = 36
+GAP = 10
+TITLE_HEIGHT = 50
 # A caption that would be taller than this is set smaller.
 MOST_CAPTION_HEIGHT = 240
 POLL_MS = 15
@@ -61,54 +63,60 @@ def export_slides(window: Window) -> None:
 
 
 def write_slides(context: JobContext, path: Path, title: str, slides: list[Slide]) -> None:
-    """This is a job, with a Qt of its own."""
+    """Write the slides as a PDF. It runs as a job, in a process with its own Qt application."""
     start_qt()
     apply_theme(THEME)
-    # Qt would print a fault in a slot and carry on, leaving a slide half drawn.
-    faults: list[BaseException] = []
-    sys.excepthook = lambda _kind, error, _trace: faults.append(error)
+    # Qt would print an exception raised in a slot and carry on, leaving a slide half drawn.
+    errors: list[BaseException] = []
+    sys.excepthook = lambda _kind, error, _trace: errors.append(error)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    pdf, stage = pdf_writer(buffer, SLIDE), _Stage(slides[0])
+    pdf = pdf_writer(buffer, SLIDE)
+    renderer = _SlideRenderer(slides[0])
     pdf.setTitle(title)
     with QPainter(pdf) as painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering)
-        for made, slide in enumerate(slides):
-            if made:
+        for index, slide in enumerate(slides):
+            if index:
                 pdf.newPage()
-            context.report(made / len(slides))
-            stage.play(slide)
-            stage.draw(painter)
-            if faults:
-                raise faults[0]
+            context.report(index / len(slides))
+            renderer.load(slide)
+            renderer.draw(painter)
+            if errors:
+                raise errors[0]
     write_atomically(path, bytes(buffer.data().data()))
 
 
-class _Stage(QWidget):
-    """Plays the scenes in a session that is never seen, whose workers do the solving."""
+class _SlideRenderer(QWidget):
+    """Draws slides from a session of its own, which is never shown."""
 
     def __init__(self, first: Slide) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setFixedSize(SLIDE)
-        self._slide, self._session = first, Session(self)
+        self._slide = first
+        self._session = Session(self)
         self._session.restyle(THEME)
         self._canvas = Canvas(self._session)
         self._canvas.setParent(self)
         self._pages: dict[str, Page] = {}
         self.show()
 
-    def play(self, slide: Slide) -> None:
-        """The words need the solution, the figure's size needs the words, and its curves need that size."""
+    def load(self, slide: Slide) -> None:
+        """Solve and lay out the slide.
+
+        It waits twice: the caption may quote the solution, the caption's height sets the canvas's size, and the curves
+        are traced again for that size.
+        """
         for page in self._pages.values():
             page.hide()
         self._slide = slide
         self._session.open(scenes.as_project(slide.scene))
-        self._settle()
+        self._wait_for_workers()
         self._arrange()
-        self._settle()
+        self._wait_for_workers()
 
-    def _settle(self) -> None:
+    def _wait_for_workers(self) -> None:
         loop = QEventLoop()
         while True:
             QTimer.singleShot(POLL_MS, loop.quit)
@@ -116,30 +124,37 @@ class _Stage(QWidget):
             if self._session.is_settled and not any(runner.busy for runner in self.findChildren(Runner)):
                 return
 
-    def _words(self) -> str:
-        scene, solution = self._slide.scene, self._session.frame.current_solution
+    def _caption_text(self) -> str:
+        scene = self._slide.scene
+        solution = self._session.frame.current_solution
         question = scene.question
         if not question:
             return scene.caption
         if not self._slide.is_answer:
             return f"{scene.caption}\n{question.prompt}".strip()
+        if not solution:
+            return f"{question.prompt}\nThere is no solution. {question.explanation}"
         try:
-            value = solution and show_answer(value_of(question.quantity, self._session.project, solution))
+            value = value_of(question.quantity, self._session.project, solution)
         except StudioError as error:
             return f"{question.prompt}\n{error}"
-        return f"{question.prompt}\n{f'Answer: {value}.' if value else 'There is no solution.'} {question.explanation}"
+        return f"{question.prompt}\nAnswer: {show_answer(value)}. {question.explanation}"
 
-    def _caption(self) -> tuple[QRect, QFont]:
-        room, font = QRect(EDGE, 0, SLIDE.width() - 2 * EDGE, SLIDE.height()), THEME.font(1.3)
+    def _caption_box_and_font(self) -> tuple[QRect, QFont]:
+        room = QRect(EDGE, 0, SLIDE.width() - 2 * EDGE, SLIDE.height())
+        font = THEME.font(1.3)
         while True:
-            height = QFontMetrics(font).boundingRect(room, Qt.TextFlag.TextWordWrap, self._words()).height()
+            height = QFontMetrics(font).boundingRect(room, Qt.TextFlag.TextWordWrap, self._caption_text()).height()
             if height <= MOST_CAPTION_HEIGHT or font.pixelSize() == 1:
                 return QRect(EDGE, SLIDE.height() - 2 * GAP - height, room.width(), height + 2 * GAP), font
             font.setPixelSize(font.pixelSize() - 1)
 
     def _arrange(self) -> None:
-        top, name = GAP + TITLE_HEIGHT, self._slide.scene.view.page
-        room = QRect(EDGE - GAP, top, SLIDE.width() - 2 * (EDGE - GAP), self._caption()[0].top() - GAP - top)
+        top = GAP + TITLE_HEIGHT
+        name = self._slide.scene.view.page
+        room = QRect(
+            EDGE - GAP, top, SLIDE.width() - 2 * (EDGE - GAP), self._caption_box_and_font()[0].top() - GAP - top
+        )
         if name in PAGES:
             if name not in self._pages:
                 self._pages[name] = page_class(name)(self._session, self._canvas)
@@ -152,20 +167,21 @@ class _Stage(QWidget):
         self._canvas.setGeometry(room)
 
     def draw(self, painter: QPainter) -> None:
-        slide, align = self._slide, Qt.AlignmentFlag
-        band = QRect(EDGE, GAP, SLIDE.width() - 2 * EDGE, TITLE_HEIGHT)
+        slide = self._slide
+        align = Qt.AlignmentFlag
+        title_box = QRect(EDGE, GAP, SLIDE.width() - 2 * EDGE, TITLE_HEIGHT)
         painter.setFont(THEME.font(1.8, bold=True))
         painter.setPen(QColor(THEME.accent))
-        title = painter.fontMetrics().elidedText(slide.scene.title, Qt.TextElideMode.ElideRight, band.width() - 60)
-        painter.drawText(band, align.AlignVCenter, title)
+        title = painter.fontMetrics().elidedText(slide.scene.title, Qt.TextElideMode.ElideRight, title_box.width() - 60)
+        painter.drawText(title_box, align.AlignVCenter, title)
         painter.setFont(THEME.font())
         painter.setPen(QColor(THEME.faint))
-        painter.drawText(band, align.AlignVCenter | align.AlignRight, str(slide.number))
-        box, font = self._caption()
+        painter.drawText(title_box, align.AlignVCenter | align.AlignRight, str(slide.number))
+        box, font = self._caption_box_and_font()
         painter.setFont(font)
         painter.setPen(QColor(THEME.ink))
-        painter.drawText(box, Qt.TextFlag.TextWordWrap, self._words())
-        _place(
+        painter.drawText(box, Qt.TextFlag.TextWordWrap, self._caption_text())
+        _draw_at(
             painter,
             Figure.of(self._canvas, FigureSize(self._canvas.width(), self._canvas.height())),
             self._canvas.pos(),
@@ -173,10 +189,10 @@ class _Stage(QWidget):
         for page in self._pages.values():
             if page.isVisible() and page.charts():
                 figure = charts_figure(page, 1)
-                _place(painter, figure, page.geometry().center() - QPoint(figure.size.width, figure.size.height) / 2)
+                _draw_at(painter, figure, page.geometry().center() - QPoint(figure.size.width, figure.size.height) / 2)
 
 
-def _place(painter: QPainter, figure: Figure, corner: QPoint) -> None:
+def _draw_at(painter: QPainter, figure: Figure, corner: QPoint) -> None:
     painter.save()
     painter.translate(corner)
     figure.draw(painter)

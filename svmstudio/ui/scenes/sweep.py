@@ -27,30 +27,32 @@ from svmstudio.worker.process import JobContext
 Swept = Literal["cost", "gamma"]
 TITLES: dict[Swept, str] = {"cost": "Cost C", "gamma": "Scale γ"}
 SIZE = FigureSize(960, 640, 1.25)
-FRAMES, MOST_FRAMES = 31, 120
-# The sweep that is offered runs this far each way from the present value.
-REACH = 100.0
+FRAMES = 31
+MOST_FRAMES = 120
+# The suggested sweep runs from the present value divided by this to the present value times this.
+SUGGESTED_FACTOR = 100.0
 
 
 def sweep_of(project: Project, swept: Swept, first: float, last: float, count: int) -> list[Project]:
     """Return a project for each frame, at equal ratios. The caption is on, since it states the value."""
     if min(first, last) <= 0 or first == last:
         raise SettingError("A sweep runs between two different positive numbers.")
-    still = Project(project.data, project.settings, replace(project.view, selection=())).with_layer("legend", True)
+    base = Project(project.data, project.settings, replace(project.view, selection=())).with_layer("legend", True)
     values = [float(f"{value:.3g}") for value in np.geomspace(first, last, count)]
     if swept == "gamma":
-        return [still.with_kernel(gamma=value) for value in values]
-    return [replace(still, settings=with_cost(still.settings, value)) for value in values]
+        return [base.with_kernel(gamma=value) for value in values]
+    return [replace(base, settings=with_cost(base.settings, value)) for value in values]
 
 
 class SweepDialog(QDialog):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.setWindowTitle("Export a sweep as a GIF")
-        self._window, self._project = window, window.session.committed
+        self._window = window
+        self._project = window.session.committed
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         linear = self._project.settings.kernel.name == "linear"
-        self.swept = Choice[Swept]("Sweep", list(TITLES.items())[: 1 if linear else 2], self._offer)
+        self.swept = Choice[Swept]("Sweep", list(TITLES.items())[: 1 if linear else 2], self._suggest_range)
         self.first = QLineEdit()
         self.first.setAccessibleName("First value")
         self.last = QLineEdit()
@@ -72,13 +74,13 @@ class SweepDialog(QDialog):
         form.addRow(self.problem)
         form.addRow(buttons)
         self.setMinimumWidth(24 * window.session.theme.text_px)
-        self._offer("cost")
+        self._suggest_range("cost")
 
-    def _offer(self, swept: Swept) -> None:
+    def _suggest_range(self, swept: Swept) -> None:
         settings = self._project.settings
         present = settings.cost if swept == "cost" else settings.kernel.gamma
-        self.first.setText(show(present / REACH, 3))
-        self.last.setText(show(present * REACH, 3))
+        self.first.setText(show(present / SUGGESTED_FACTOR, 3))
+        self.last.setText(show(present * SUGGESTED_FACTOR, 3))
 
     def _choose_file(self) -> None:
         window = self._window
@@ -98,8 +100,9 @@ class SweepDialog(QDialog):
 
 
 def write_sweep(context: JobContext, path: Path, projects: list[Project], theme: Theme) -> None:
-    """This is a job. Each solve starts from the last."""
-    analyst, frames = Analyst(), []
+    """Write a GIF with a frame for each project. It runs as a job, and each solve is warm-started from the last."""
+    analyst = Analyst()
+    frames = []
     for project in projects:
         with solved_figure(project, SIZE, theme, analyst.analyse) as (figure, _):
             image = figure.image().convertToFormat(QImage.Format.Format_RGBX8888)

@@ -1,4 +1,4 @@
-"""Carries out the window's homework commands."""
+"""What the worksheet commands do: export a sheet, or start a new exercise."""
 
 from functools import partial
 from pathlib import Path
@@ -36,7 +36,8 @@ def ask_for_exercise(window: Window) -> None:
     dialog = ExerciseDialog(window)
 
     def make() -> None:
-        hidden, notation = dialog.hidden.isChecked(), window.session.project.view.notation
+        hidden = dialog.hidden.isChecked()
+        notation = window.session.project.view.notation
 
         def start(project: Project) -> None:
             page = "answer" if hidden else "worked"

@@ -29,7 +29,7 @@ MARGIN = 68
 FIGURE_WIDTH = 420
 SMALLEST_TYPE = 9
 # A table or a paragraph moves whole to the next page unless, with its heading, it is taller than this share of one.
-LONGEST_KEPT = 0.6
+TALLEST_UNBROKEN_SHARE = 0.6
 
 Part = QTextBlock | QTextFrame
 
@@ -56,8 +56,8 @@ def to_pdf(sheet: Worksheet, figure: bytes) -> bytes:
             _draw(document, painter, body.adjusted(-MARGIN, 0, MARGIN, 0).translated(0, page * body.height()))
             painter.restore()
             painter.setFont(LIGHT.font(0.8))
-            foot = QRectF(0, writer.height() - MARGIN, writer.width(), MARGIN * 0.7)
-            painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, f"{page + 1} of {document.pageCount()}")
+            footer = QRectF(0, writer.height() - MARGIN, writer.width(), MARGIN * 0.7)
+            painter.drawText(footer, Qt.AlignmentFlag.AlignCenter, f"{page + 1} of {document.pageCount()}")
     return bytes(buffer.data().data())
 
 
@@ -71,7 +71,8 @@ def _draw(document: QTextDocument, painter: QPainter, area: QRectF) -> None:
 
 
 def _document(sheet: Worksheet, figure: QImage, writer: QPdfWriter, body: QRectF) -> QTextDocument:
-    document, font = QTextDocument(documentMargin=0, useDesignMetrics=True), LIGHT.font()
+    document = QTextDocument(documentMargin=0, useDesignMetrics=True)
+    font = LIGHT.font()
     document.documentLayout().setPaintDevice(writer)
     document.setDefaultFont(font)
     document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("figure"), figure)
@@ -97,26 +98,36 @@ def _keep_together(document: QTextDocument, height: float) -> None:
         return layout.blockBoundingRect(part) if isinstance(part, QTextBlock) else layout.frameBoundingRect(part)
 
     for group in _groups(document):
-        top, bottom = extent(group[0]).top(), extent(group[-1]).bottom()
-        if top // height != (bottom - 1) // height and bottom - top < LONGEST_KEPT * height:
+        top = extent(group[0]).top()
+        bottom = extent(group[-1]).bottom()
+        if top // height != (bottom - 1) // height and bottom - top < TALLEST_UNBROKEN_SHARE * height:
             _break_before(group[0])
 
 
 def _groups(document: QTextDocument) -> Iterator[list[Part]]:
-    """Yield the parts in runs that belong on one page: a heading, then a paragraph, then a table, as far as they go."""
+    """Yield the parts in runs that belong on one page: at most a heading, a paragraph and a table, in that order."""
     group: list[Part] = []
-    last_rank, position = -1, document.rootFrame().begin()
+    last_rank = -1
+    position = document.rootFrame().begin()
     while not position.atEnd():
-        frame, block = position.currentFrame(), position.currentBlock()
+        frame = position.currentFrame()
+        block = position.currentBlock()
         position += 1
         if frame or block.text():
-            rank = 2 if frame else 0 if block.blockFormat().headingLevel() else 1
+            rank = _rank_in_group(frame or block)
             if rank <= last_rank:
                 yield group
                 group = []
             group.append(frame or block)
             last_rank = rank
     yield group
+
+
+def _rank_in_group(part: Part) -> int:
+    """Return 0 for a heading, 1 for a paragraph and 2 for a table."""
+    if isinstance(part, QTextFrame):
+        return 2
+    return 0 if part.blockFormat().headingLevel() else 1
 
 
 def _break_before(part: Part) -> None:

@@ -20,8 +20,9 @@ FIGURE = FigureSize(1500, 1290, 3.0)
 
 
 def print_sheet(_: JobContext | None, project: Project, path: Path, answers: bool) -> None:
-    """Write the sheet, and its figure beside it if the format needs that. This is a job."""
-    kind, project = kind_of(path), with_sheet_view(project, answers=answers)
+    """Write the sheet, and its figure beside it if the format needs that. It runs as a job."""
+    kind = kind_of(path)
+    project = with_sheet_view(project, answers=answers)
     with solved_figure(project, FIGURE, LIGHT) as (figure, analysis):
         sheet = answer_sheet(project, analysis.model) if answers else question_sheet(project)
         picture = figure.drawn_as(FIGURE_KINDS[kind])()

@@ -117,7 +117,8 @@ def test_the_other_notation_respells_our_symbols_and_no_column_name():
 
 
 def test_the_questions_and_their_figure_give_nothing_away():
-    data, settings = points(PAIR), replace(SOFT, trade_off="budget", budget=0.5)
+    data = points(PAIR)
+    settings = replace(SOFT, trade_off="budget", budget=0.5)
     view = View(candidates=(Candidate((1, 0), -2),), ghost=PinnedModel(data, settings), projection="margin")
     project = Project(data, settings, view)
     assert r"\frac{3}" not in to_markdown(question_sheet(project), "")

@@ -23,7 +23,8 @@ def points(rows, **details):
 
 def random_problem(rng):
     """Few places and many points, so that ties, duplicates and singular matrices are the rule."""
-    count, regress = int(rng.integers(3, 13)), rng.random() < 0.25
+    count = int(rng.integers(3, 13))
+    regress = rng.random() < 0.25
     y = rng.integers(-3, 4, count) / 2 if regress else np.append(rng.choice([-1, 1], count - 2), [-1, 1])
     data = Dataset.of(
         rng.integers(-2, 3, (count, 2)) / rng.choice([1, 10]), y, task="regress" if regress else "classify"

@@ -22,7 +22,8 @@ def judge_mu(rows, settings, typed):
 
 
 def judge_line(rows, settings, typed):
-    data, (*weights, intercept) = points(rows), typed.split()
+    data = points(rows)
+    (*weights, intercept) = typed.split()
     return check_hyperplane(data, settings, fit(data, settings), weights, intercept)
 
 

@@ -85,7 +85,8 @@ def test_a_held_out_row_keeps_its_place():
 
 @pytest.mark.parametrize("mu", [[0, 0, 0, 0], [2, 2, 2, 2], [2, 0, 0.3, 0]])
 def test_a_wrong_active_set_is_repaired(mu):
-    data, settings = points(STRAY), replace(SOFT, cost=2)
+    data = points(STRAY)
+    settings = replace(SOFT, cost=2)
     misled = replace(fit(data, settings).solution, mu=np.array(mu, float))
     assert written(solve_exactly(data, settings, misled).mu) == "7/4 7/4 3/2 2"
 
@@ -120,7 +121,8 @@ def test_the_fractions_agree_with_the_solver(seed):
     if not model.solved:
         assert data.task == "regress" or hull_overlap(ExactProblem.of(data, settings, math.inf))
         return
-    solution, exact = model.solution, solve_exactly(data, settings, model.solution)
+    solution = model.solution
+    exact = solve_exactly(data, settings, model.solution)
     assert exact.multipliers.primal_objective == exact.multipliers.dual_objective
     assert [*map(float, exact.mu)] == pytest.approx(solution.mu, rel=1e-4, abs=1e-5)
     assert [*map(float, exact.intercept_interval)] == pytest.approx(solution.intercept_interval, rel=1e-5, abs=1e-5)

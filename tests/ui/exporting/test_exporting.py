@@ -19,18 +19,19 @@ def open_dialog(user):
 
 
 def test_figures_of_the_canvas_and_of_a_page(user, tmp_path):
-    window, clipboard = user.window, QApplication.clipboard()
+    window = user.window
+    clipboard = QApplication.clipboard()
     user.open(MOONS)
     user.keys("Ctrl+C")
     assert clipboard.image().size() == user.canvas.size() * 2
 
     dialog = open_dialog(user)
-    dialog.across.setValue(20)
+    dialog.width_box.setValue(20)
     wait_until(lambda: "at least 600 × 480" in dialog.preview.text())
     dialog.save.click()
     assert not showing(window, QFileDialog)
-    dialog.across.setValue(1001)
-    dialog.up.setValue(703)
+    dialog.width_box.setValue(1001)
+    dialog.height_box.setValue(703)
     assert dialog.preset.currentText() == "Custom"
     dialog.save.click()
     assert choose_file(window, tmp_path / "a") == "Moons.png"

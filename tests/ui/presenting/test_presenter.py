@@ -4,10 +4,10 @@ from PySide6.QtGui import QColor
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.presenting.control_strip import ControlStrip
 from svmstudio.ui.presenting.support_list import SupportList
-from svmstudio.ui.presenting.themes import BRIGHT, NIGHT, text_px_for
+from svmstudio.ui.presenting.themes import HIGH_CONTRAST_DARK, HIGH_CONTRAST_LIGHT, text_px_for
 from svmstudio.ui.presenting.toast import Toast
-from tests.driver import pause
-from tests.ui.presenting.audit import clipped, in_sight, present, small_type
+from tests.driver import wait_until
+from tests.ui.presenting.audit import clipped, finish_layout, in_sight, present, small_type
 
 
 def offered(user):
@@ -18,9 +18,10 @@ def test_presenting_and_leaving(user):
     window = user.window
     window.resize(790, 600)
     user.open(sample_project("xor"))
-    pause(20)
+    finish_layout(window)
     assert small_type(window)
-    before = (window.size(), window.splitter.sizes(), user.session.theme, set(in_sight(window)))
+    sizes_before = window.splitter.sizes()
+    before = (window.size(), user.session.theme, set(in_sight(window)))
     present(user, 1024, 768)
     assert offered(user) == ["tools", "kernel", "gamma", "degree", "coef0", "cost", "hard_margin"]
     assert small_type(window) + clipped(window) == []
@@ -29,9 +30,8 @@ def test_presenting_and_leaving(user):
     slider = window.findChild(ControlStrip).controls["cost"].slider
     slider.setFocus()
     user.keys("PgDown")
-    pause(0)
+    wait_until(window.findChild(Toast).isVisible)
     assert user.project.settings.cost == 1
-    assert window.findChild(Toast).isVisible()
 
     user.session.commit(user.project.with_kernel(name="linear").with_settings(hard_margin=True), "Edit")
     user.settle()
@@ -45,7 +45,7 @@ def test_presenting_and_leaving(user):
     for keys, size in (("Ctrl+=", 20), ("Ctrl+-", 18), ("Ctrl+-", 18)):
         user.keys(keys)
         assert user.session.theme.text_px == size
-    for paper in (NIGHT.paper, BRIGHT.paper):
+    for paper in (HIGH_CONTRAST_DARK.paper, HIGH_CONTRAST_LIGHT.paper):
         user.keys("Ctrl+Shift+D")
         assert (user.session.theme.paper, user.session.theme.text_px) == (paper, 18)
 
@@ -62,9 +62,10 @@ def test_presenting_and_leaving(user):
     user.session.undo()
     user.session.undo()
     user.settle()
-    pause(150)
-    assert not window.isFullScreen()
-    assert (window.size(), window.splitter.sizes(), user.session.theme, set(in_sight(window))) == before
+    wait_until(lambda: not window.isFullScreen() and window.splitter.sizes() == sizes_before)
+    finish_layout(window)
+    assert window.splitter.sizes() == sizes_before
+    assert (window.size(), user.session.theme, set(in_sight(window))) == before
 
 
 def test_type_grows_with_the_display():
@@ -78,7 +79,7 @@ def luminance(colour):
 
 
 def test_words_have_a_contrast_of_seven_to_one():
-    for theme in (BRIGHT, NIGHT):
+    for theme in (HIGH_CONTRAST_LIGHT, HIGH_CONTRAST_DARK):
         for name in ("ink", "faint", "accent", "good", "warning", "bad"):
             low, high = sorted(luminance(colour) + 0.05 for colour in (theme.paper, getattr(theme, name)))
             assert high / low >= 7, name

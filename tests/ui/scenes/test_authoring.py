@@ -8,7 +8,8 @@ from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.scenes.bar import SceneBar
 from svmstudio.ui.scenes.editor import SceneEditor
 from tests.dialogs import choose_file, finish_files, showing
-from tests.driver import pause
+from tests.driver import wait_until
+from tests.ui.presenting.audit import finish_layout
 
 
 def titles(user):
@@ -20,7 +21,8 @@ def test_scenes_are_made_edited_undone_and_handed_out(user, tmp_path):
     start = user.project
     user.keys("Ctrl+Shift+C")
     user.command("edit_scenes")
-    editor, bar = user.window.findChild(SceneEditor), user.window.findChild(SceneBar)
+    editor = user.window.findChild(SceneEditor)
+    bar = user.window.findChild(SceneBar)
     form = editor.form
     user.type(form.title, "<b>Wide</b>")
     QTest.keyClicks(form.caption, "Half typed")
@@ -41,8 +43,7 @@ def test_scenes_are_made_edited_undone_and_handed_out(user, tmp_path):
     editor.buttons["up"].click()
     assert [s.settings.cost for s in user.project.scenes] == [0.2, 10]
     editor.list.model().moveRow(QModelIndex(), 0, QModelIndex(), 2)
-    pause(0)
-    assert titles(user) == ["<b>Wide</b>", "Scene 2"]
+    wait_until(lambda: titles(user) == ["<b>Wide</b>", "Scene 2"])
     editor.list.setCurrentRow(0)
     assert (bar.title.text(), bar.caption.text(), user.project.settings.cost) == ("<b>Wide</b>", "Half typed", 10)
     editor.buttons["delete"].click()
@@ -51,7 +52,8 @@ def test_scenes_are_made_edited_undone_and_handed_out(user, tmp_path):
     editor.list.setCurrentRow(1)
     editor.close()
 
-    made, path = user.project.scenes, tmp_path / "talk.svmproj"
+    made = user.project.scenes
+    path = tmp_path / "talk.svmproj"
     user.command("save")
     choose_file(user.window, path)
     while user.session.history.canUndo():
@@ -68,7 +70,8 @@ def test_stepping_keeps_edits_whatever_has_the_focus(user):
     user.keys("PgDown")
     user.settle()
     user.drag((0, 1), (1, 2))
-    edited, control = user.project.data, user.window.model_panel.controls["cost"]
+    edited = user.project.data
+    control = user.window.model_panel.controls["cost"]
     control.entry.setFocus()
     control.entry.selectAll()
     QTest.keyClicks(control.entry, "7")
@@ -108,7 +111,8 @@ def test_a_question_follows_the_model_on_show(user):
 
 
 def test_a_lesson_costs_no_work_and_is_never_saved_over_it(user, tmp_path):
-    mine, copy = tmp_path / "mine.svmproj", tmp_path / "lesson.svmproj"
+    mine = tmp_path / "mine.svmproj"
+    copy = tmp_path / "lesson.svmproj"
     write_project(mine, sample_project("separable"))
     user.window.documents.open(mine)
     finish_files(user.window)
@@ -144,7 +148,7 @@ def test_leaving_a_lesson_asks_only_after_its_scenes_were_edited(user):
 def test_the_first_scene_of_a_run_shows_its_caption_and_the_way_to_edit_it(user):
     caption = "A small C forgives slack, so the margin is wide, and many points push on it."
     user.open(scenes.revised(scenes.captured(sample_project("separable")), caption=caption))
-    pause(30)
+    finish_layout(user.window)
     bar = user.window.findChild(SceneBar)
     assert bar.caption.visibleRegion().boundingRect() == bar.caption.rect()
     assert bar.buttons["edit_scenes"].isVisible()

@@ -28,7 +28,8 @@ def export(user, path):
 
 def test_scenes_become_slides_and_cancel_leaves_no_file(user, tmp_path):
     user.open(read_lesson("06-cost"))
-    before, path = user.project, tmp_path / "slides.pdf"
+    before = user.project
+    path = tmp_path / "slides.pdf"
     user.command("export_slides")
     choose_file(user.window, path)
     dialog = showing(user.window, LongJob)
@@ -87,7 +88,8 @@ def write_to_a_slow_disk(context, path):
 def test_cancel_in_mid_write_leaves_the_folder_as_it_was(user, tmp_path):
     folder = tmp_path / "out"
     folder.mkdir()
-    path, anothers = folder / "slides.pdf", folder / ".svmstudio-1-abc.tmp"
+    path = folder / "slides.pdf"
+    anothers = folder / ".svmstudio-1-abc.tmp"
     path.write_bytes(b"old")
     anothers.touch()
     save_long_export(user.window, path, write_to_a_slow_disk, path)

@@ -8,8 +8,7 @@ from svmstudio.analysis.scenes import as_project
 from svmstudio.core.fitting import fit
 from svmstudio.files.lessons import LESSONS
 from svmstudio.ui.scenes.bar import SceneBar
-from tests.driver import pause
-from tests.ui.presenting.audit import clipped, present, small_type
+from tests.ui.presenting.audit import clipped, finish_layout, present, small_type
 from tests.ui.scenes.claims import false_claims
 
 # Worked out by hand, or counted with scikit-learn.
@@ -17,12 +16,12 @@ ANSWERS = ("-2.8", "3/5", "1.41", "1/12", "2", "1/2", "12", "36", "100", "5", "5
 DISPLAYS = ((1280, 720), (1024, 768))
 
 
-def blemishes(user):
+def layout_faults(user):
     found = []
     for size in sorted(DISPLAYS, key=lambda size: size != user.window.size().toTuple()):
         user.window.resize(*size)
         user.settle()
-        pause(0)
+        finish_layout(user.window)
         assert user.window.size().toTuple() == size
         found += [f"{size}: {fault}" for fault in small_type(user.window) + clipped(user.window)]
     return found
@@ -38,21 +37,23 @@ def answer(user, text):
 def test_every_lesson_plays_and_tells_the_truth(user):
     present(user, *DISPLAYS[0])
     user.command("lesson_1")
-    faults, tuned = [], None
+    faults = []
+    tuned = None
     for (name, title), right in zip(LESSONS.items(), ANSWERS, strict=True):
         assert user.project.title == title
         for index, written in enumerate(MANUSCRIPTS[name]()):
             solution = user.settle().revealed().solution
             assert (user.project.scene, user.project.data) == (index, written.data)
-            question, words = written.question, written.caption
-            found = blemishes(user)
+            question = written.question
+            words = written.caption
+            found = layout_faults(user)
             if question:
                 words += f" {question.prompt} {question.explanation}"
                 assert answer(user, f"{value_of(question.quantity, user.project, solution) + 1:.2f}").startswith("✗")
                 assert user.project.view.hide_answer == written.view.hide_answer
                 assert answer(user, right).startswith("✓"), name
                 assert not user.project.view.hide_answer
-                found += blemishes(user)
+                found += layout_faults(user)
             if written.view.page == "tuning":
                 search = user.window.sidebar.page.usable
                 tuned = search.grid.settings_at(search.best, written.settings)

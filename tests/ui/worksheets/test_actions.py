@@ -32,7 +32,8 @@ def test_a_new_exercise_starts_hidden_and_its_answers_export(user, tmp_path):
 
 
 def test_a_long_sheet_that_is_set_in_turns_is_the_same_sheet(user, monkeypatch):
-    texts, to_rich_text = [], worked.to_rich_text
+    texts = []
+    to_rich_text = worked.to_rich_text
     monkeypatch.setattr(worked, "to_rich_text", lambda *arguments: texts.append(to_rich_text(*arguments)) or texts[-1])
     user.open(sample_project("moons", 25))
     page = user.page("worked")

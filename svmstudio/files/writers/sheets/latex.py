@@ -8,7 +8,7 @@ from svmstudio.files.writers.latex import escape
 from svmstudio.files.writers.sheets.tex_formulas import tex_of
 
 # A table is cut into parts of this many characters, which shrink to the page and can still be read.
-TABLE_ROOM = 125
+MOST_TABLE_CHARACTERS = 125
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[margin=2cm]{geometry}
@@ -44,7 +44,7 @@ def _block(block: SheetBlock, figure: str) -> str:
         case document.QuestionList(items):
             return "\n".join([r"\begin{enumerate}", *(rf"\item {_line(item)}" for item in items), r"\end{enumerate}"])
         case SheetTable():
-            return "\n\n".join(map(_table, block.parts(TABLE_ROOM)))
+            return "\n\n".join(map(_table, block.parts(MOST_TABLE_CHARACTERS)))
         case document.PointsFigure(points):
             parts = _block(points, figure), rf"\fitted{{\includegraphics[width=10.5cm]{{{figure}}}}}"
             if not block.side_by_side:
@@ -58,14 +58,14 @@ def _block(block: SheetBlock, figure: str) -> str:
 def _step(label: Line, formula: MathText) -> str:
     # Brackets that grow would stop a line from breaking, so fractions between brackets stay small instead.
     style = "" if re.search(r"\([^)]*\\frac", formula.source) else r"\displaystyle "
-    gap = r"\quad " * bool(label)
+    gap = r"\quad " if label else ""
     return rf"\step{{{_line(label)}{gap}}}{{{style}{tex_of(formula)}}}"
 
 
 def _table(table: SheetTable) -> str:
-    columns = "".join("l" if column in table.worded else "r" for column in range(len(table.header)))
+    columns = "".join("l" if column in table.text_columns else "r" for column in range(len(table.header)))
     header, *rows = (" & ".join(map(_line, row)) + r" \\" for row in (table.header, *table.rows))
-    tight = r"\setlength{\tabcolsep}{3pt}" * (len(columns) > 10)
+    tight = r"\setlength{\tabcolsep}{3pt}" if len(columns) > 10 else ""
     opening = rf"\fitted{{{tight}\begin{{tabular}}{{{columns}}}"
     return "\n".join([opening, r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}}"])
 

@@ -24,17 +24,20 @@ def _block(block: SheetBlock, figure: str) -> str:
         case document.Paragraph(text):
             return _line(text)
         case document.Equations(rows):
-            return "\n>\n".join(
-                f"> {_line(label)}{'&emsp;' * bool(label)}{_line((formula,))}" for label, formula in rows
-            )
+            return "\n>\n".join(_equation(label, formula) for label, formula in rows)
         case document.QuestionList(items):
             return "\n".join(f"{number}. {_line(item)}" for number, item in enumerate(items, 1))
-        case SheetTable(header, cells, worded):
-            alignments = [":--" if column in worded else "--:" for column in range(len(header))]
+        case SheetTable(header, cells, text_columns):
+            alignments = [":--" if column in text_columns else "--:" for column in range(len(header))]
             lines = [[*map(_line, header)], alignments, *([*map(_line, row)] for row in cells)]
             return "\n".join(f"| {' | '.join(row)} |" for row in lines)
         case document.PointsFigure(points):
             return f"{_block(points, figure)}\n\n![The points]({figure})"
+
+
+def _equation(label: Line, formula: MathText) -> str:
+    gap = "&emsp;" if label else ""
+    return f"> {_line(label)}{gap}{_formula(formula)}"
 
 
 def _line(text: Line) -> str:

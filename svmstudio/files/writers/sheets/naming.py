@@ -1,4 +1,4 @@
-"""The formats of a sheet, and the file that holds its figure."""
+"""The file formats of a sheet, and the name of the file that holds its figure."""
 
 import os
 import re

@@ -17,9 +17,11 @@ from svmstudio.analysis.worked.document import (
     Worksheet,
 )
 
+# A formula of more characters than this may break across lines.
 LONGEST_UNBROKEN = 36
-# In digits, on each side of a table's cell.
-PADDINGS = (0.5, 1.1)
+# In digits' widths, on each side of a table's cell.
+LEAST_PADDING = 0.5
+MOST_PADDING = 1.1
 
 _GROUP = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
 _PIECE = re.compile(rf"\\frac{_GROUP}{_GROUP}|(\\sqrt|\\text|_|\^){_GROUP}|(.)")
@@ -33,17 +35,17 @@ class TextColumn:
     """The space that the sheet is set in. Sizes are in pixels."""
 
     width: float
-    text: int
-    digit: float
+    text_size: int
+    digit_width: float
     """A digit's width at the text's size."""
-    smallest: int
-    """The type that a wide table may shrink to before it is cut into parts."""
-    rule: str
+    smallest_size: int
+    """The type size that a wide table may shrink to before it is cut into parts."""
+    rule_colour: str
     """The colour of a table's lines."""
 
-    def room(self, size: int) -> int:
-        """Return how many digits of this type fit across."""
-        return int(self.width * self.text / (self.digit * size))
+    def digits_across(self, size: int) -> int:
+        """Return how many digits of this type size fit across."""
+        return int(self.width * self.text_size / (self.digit_width * size))
 
 
 def to_rich_text(sheet: Worksheet, column: TextColumn, figure: str = "") -> str:
@@ -59,7 +61,7 @@ def _block(block: SheetBlock, column: TextColumn, figure: str) -> str:
             return f'<p style="margin-top:6px; margin-bottom:6px">{_line(text)}</p>'
         case Equations(rows):
             labelled = any(label for label, _ in rows)
-            label_cell = '<td style="white-space:nowrap; padding-right:12px">{}</td>' * labelled
+            label_cell = '<td style="white-space:nowrap; padding-right:12px">{}</td>' if labelled else ""
             cells = (
                 f"<tr>{label_cell.format(_line(label))}<td>{_line((formula,))}</td></tr>" for label, formula in rows
             )
@@ -67,28 +69,31 @@ def _block(block: SheetBlock, column: TextColumn, figure: str) -> str:
         case QuestionList(items):
             return "<ol>" + "".join(f'<li style="margin-bottom:6px">{_line(item)}</li>' for item in items) + "</ol>"
         case SheetTable():
-            sizes = range(column.text, column.smallest, -1)
-            size = next((size for size in sizes if sum(block.widths) <= column.room(size)), column.smallest)
-            return "".join(_table(part, column, size) for part in block.parts(column.room(size)))
+            sizes = range(column.text_size, column.smallest_size, -1)
+            size = next(
+                (size for size in sizes if sum(block.widths) <= column.digits_across(size)), column.smallest_size
+            )
+            return "".join(_table(part, column, size) for part in block.parts(column.digits_across(size)))
         case PointsFigure(points):
             table = _block(points, column, figure)
             if figure and block.side_by_side:
                 row = f'<tr><td valign="middle">{table}</td><td valign="middle" align="right">{figure}</td></tr>'
                 return f'<table width="100%" style="margin-top:6px">{row}</table>'
-            return table + f'<p align="center">{figure}</p>' * bool(figure)
+            return f'{table}<p align="center">{figure}</p>' if figure else table
 
 
 def _table(table: SheetTable, column: TextColumn, size: int) -> str:
-    spare = (column.room(size) - sum(table.widths)) / len(table.header)
-    padding = int(min(PADDINGS[0] + max(spare, 0) / 3, PADDINGS[1]) * column.digit * size / column.text)
+    spare = (column.digits_across(size) - sum(table.widths)) / len(table.header)
+    padding = int(min(LEAST_PADDING + max(spare, 0) / 3, MOST_PADDING) * column.digit_width * size / column.text_size)
 
     def cell(index: int, text: Line, border: str) -> str:
-        side, wrap = ("left", "normal") if index in table.worded else ("right", "nowrap")
+        side = "left" if index in table.text_columns else "right"
+        wrap = "normal" if index in table.text_columns else "nowrap"
         style = f"padding:2px {padding}px; font-size:{size}px; white-space:{wrap};{border}"
         return f'<td align="{side}" style="{style}">{_line(text)}</td>'
 
     def row(cells: tuple[Line, ...], ruled: bool) -> str:
-        border = f" border-bottom:1px solid {column.rule}" * ruled
+        border = f" border-bottom:1px solid {column.rule_colour}" if ruled else ""
         return f"<tr>{''.join(cell(index, text, border) for index, text in enumerate(cells))}</tr>"
 
     rows = "".join(row(cells, number == len(table.rows)) for number, cells in enumerate(table.rows, 1))
@@ -104,22 +109,22 @@ def _line(text: Line) -> str:
 
 def _formula(source: str) -> str:
     runs = _BREAKS.split(source) if len(source) > LONGEST_UNBROKEN else [source]
-    return "".join(run if run == " " else _pieces(run) for run in runs)
+    return "".join(run if run == " " else _formula_html(run) for run in runs)
 
 
-def _pieces(source: str) -> str:
-    def written(match: re.Match[str]) -> str:
+def _formula_html(source: str) -> str:
+    def html_of(match: re.Match[str]) -> str:
         top, bottom, command, argument, character = match.groups()
         if top is not None:
-            quotient = f"{_pieces(top)}/{_pieces(bottom)}"
+            quotient = f"{_formula_html(top)}/{_formula_html(bottom)}"
             multiplies = re.match(r"[\w(⟨‖∑|]", source[match.end() :])
             return f"({quotient})" if multiplies else quotient
         if command in _TAGS:
-            return f"<{_TAGS[command]}>{_pieces(argument)}</{_TAGS[command]}>"
+            return f"<{_TAGS[command]}>{_formula_html(argument)}</{_TAGS[command]}>"
         if command:
             return f'√<span style="text-decoration:overline">{argument}</span>' if command == r"\sqrt" else argument
         if character.isalpha():
             return f"<i>{character}</i>"
         return {" ": "&nbsp;", "₀": "<sub>0</sub>", "∑": "Σ"}.get(character, html.escape(character))
 
-    return _PIECE.sub(written, source)
+    return _PIECE.sub(html_of, source)

@@ -5,7 +5,7 @@ import re
 from svmstudio.analysis.worked.document import MathText
 from svmstudio.files.writers.latex import MATHS
 
-# Markdown reads | and * before it sees the mathematics, so they go by name.
+# Markdown reads | and * before it sees the mathematics, so they are written as commands.
 _SYMBOLS = {
     **MATHS,
     "∑": r"\sum",
