@@ -234,7 +234,7 @@ def regression() -> list[Scene]:
             "A wider tube needs fewer points",
             "Points strictly inside the tube have no multiplier. At ε = [0.6|epsilon], just [2|support] support "
             "vectors hold it up, and it has flattened as far as they allow. Try: narrow the tube, and count again.",
-            (line, linear(1, epsilon=0.6), showing("slack", ghost=PinnedModel(line, linear(1, epsilon=0.25)))),
+            (line, linear(1, epsilon=0.6), showing("slack", pinned=PinnedModel(line, linear(1, epsilon=0.25)))),
             "epsilon",
             "cost",
         ),

@@ -113,7 +113,7 @@ def maximal_margin() -> list[Scene]:
             "Your turn",
             "Point 1 has moved to ([2|across 1], [2|up 1]), and the grey line is the boundary from before. Picture "
             "the two hulls, and the bridge between them.",
-            (EIGHT.moving(EIGHT.rows_of([1]), [(2, 2)]), HARD, hidden(replace(width, ghost=PinnedModel(EIGHT, HARD)))),
+            (EIGHT.moving(EIGHT.rows_of([1]), [(2, 2)]), HARD, hidden(replace(width, pinned=PinnedModel(EIGHT, HARD)))),
             ask=(
                 "How wide is the margin now? A decimal will do.",
                 "width",
@@ -211,7 +211,7 @@ def cost() -> list[Scene]:
             "No point may push harder than C. At C = [1|cost] the stray point has reached that cap and is overruled: "
             "we accept [1|errors] error, and the margin opens to [2.03|width]. "
             "The grey line is the boundary from before.",
-            (outlier, linear(1), replace(view, ghost=PinnedModel(outlier, linear(100)))),
+            (outlier, linear(1), replace(view, pinned=PinnedModel(outlier, linear(100)))),
             "cost",
         ),
         scene(

@@ -131,7 +131,7 @@ class Analyst:
         if layout is Layout.RESIDUAL or request.viewport is None:
             return Analysis(model)
         anchor = self._anchor(project)
-        ghost = self._aside(self._ghost_fitter, "ghost", view.ghost, should_stop) if view.ghost else None
+        ghost = self._aside(self._ghost_fitter, "ghost", view.pinned, should_stop) if view.pinned else None
         pinned = ghost.solution if ghost and ghost.solved else None
         drawing = DrawingBuilder(project, request.viewport, anchor).draw(model.solution, pinned)
         return Analysis(model, drawing, anchor, hulls=self._hulls(project, model, should_stop))

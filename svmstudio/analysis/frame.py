@@ -127,7 +127,7 @@ class Frame:
         if not (drawing and self.is_hidden):
             return drawing
         extras = dict(drawing.extras)
-        if self.project.view.ghost == PinnedModel(self.project.data, self.project.settings):
+        if self.project.view.pinned == PinnedModel(self.project.data, self.project.settings):
             extras.pop("pinned", None)
         return Drawing(extras=extras)
 

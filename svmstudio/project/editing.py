@@ -61,7 +61,7 @@ def cleared(project: Project) -> Project:
 
 
 def pinned(project: Project) -> Project:
-    return project.with_view(ghost=PinnedModel(project.data, project.settings))
+    return project.with_view(pinned=PinnedModel(project.data, project.settings))
 
 
 def blank() -> Project:

@@ -80,7 +80,7 @@ class View:
     notation: Notation = "statistics"
     probe: tuple[float, ...] | None = None
     candidates: tuple[Candidate, ...] = ()
-    ghost: PinnedModel | None = None
+    pinned: PinnedModel | None = None
     truth: str | None = None
     """The name of the sample whose true boundary is known."""
     page: str | None = None
@@ -106,7 +106,7 @@ class View:
 
     def for_other_features(self) -> Self:
         """Return the view without whatever was tied to the old features."""
-        tied = ("projection", "axes", "window", "probe", "candidates", "ghost", "truth", "lift")
+        tied = ("projection", "axes", "window", "probe", "candidates", "pinned", "truth", "lift")
         return replace(self, **{name: getattr(View, name) for name in tied})
 
 
@@ -125,7 +125,7 @@ def check_agreement(data: Dataset, settings: Settings, view: View) -> None:
         raise SettingError("A line of your own needs two features and two classes.")
     if settings.feature_map != "none" and data.p > MOST_MAPPED_FEATURES:
         raise SettingError(f"An explicit map takes at most {MOST_MAPPED_FEATURES} features. Use a kernel instead.")
-    if view.ghost and (view.ghost.data.p, view.ghost.data.task) != (data.p, data.task):
+    if view.pinned and (view.pinned.data.p, view.pinned.data.task) != (data.p, data.task):
         raise SettingError("The pinned model was fitted on other features.")
-    if view.ghost:
-        check_agreement(view.ghost.data, view.ghost.settings, View())
+    if view.pinned:
+        check_agreement(view.pinned.data, view.pinned.settings, View())

@@ -177,7 +177,7 @@ class Session(QObject):
     def ask(self) -> None:
         """Send the project to the worker, unless nothing has changed that it would use."""
         project, view = self.project, self.project.view
-        drawn = View(view.layers, view.projection, view.axes, ghost=view.ghost, truth=view.truth)
+        drawn = View(view.layers, view.projection, view.axes, pinned=view.pinned, truth=view.truth)
         if "share" in view.layers or anchor_row(project) is not None:
             drawn = replace(drawn, selection=view.selection)
         needed = Project(project.data, project.settings, drawn)

@@ -98,7 +98,7 @@ def test_the_margin_view_puts_every_point_at_its_own_f():
 
 def test_a_ghost_keeps_the_pinned_boundary():
     then, now = Dataset.of([[-2, 0], [0, 0]], [-1, 1]), Dataset.of([[0, 0], [2, 0]], [-1, 1])
-    drawing = framed(Project(now, HARD_LINE, View(ghost=PinnedModel(then, HARD_LINE)))).drawing
+    drawing = framed(Project(now, HARD_LINE, View(pinned=PinnedModel(then, HARD_LINE)))).drawing
     assert drawing.extras["pinned"][:, 0] == pytest.approx(-1)
     assert drawing.curves.middle[:, 0] == pytest.approx(1)
 

@@ -56,7 +56,7 @@ def every_field():
         notation="data_mining",
         probe=(0.25, 0.5),
         candidates=(Candidate((1.0, -2.0), 0.5, widened=False),),
-        ghost=PinnedModel(data, mapped),
+        pinned=PinnedModel(data, mapped),
         truth="circle",
         page="tune",
         hide_answer=True,
@@ -105,7 +105,7 @@ def random_project(seed):
             window=pick([None, (-positive(), positive(), -positive(), positive())]),
             selection=tuple(data.ids[:3]),
             probe=pick([None, tuple(rng.normal(size=p))]),
-            ghost=pick([None, PinnedModel(data.taking(~data.test), settings)]),
+            pinned=pick([None, PinnedModel(data.taking(~data.test), settings)]),
         )
         return data, settings, view
 

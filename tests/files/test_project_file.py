@@ -55,7 +55,7 @@ def test_equal_datasets_are_stored_once_and_shared_when_read():
     content = encode_project(project)
     assert len(json.loads(content)["datasets"]) == 2
     back = decode_project(content)
-    assert back.data is back.scenes[0].data is back.view.ghost.data
+    assert back.data is back.scenes[0].data is back.view.pinned.data
 
 
 def test_small_arrays_are_readable_and_large_ones_packed():

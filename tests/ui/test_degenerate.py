@@ -38,7 +38,7 @@ def tour(user, view_of):
 def test_the_canvas_with_every_layer(user, projection):
     def view_of(data, settings):
         layers = frozenset(get_args(Layer))
-        return View(layers, projection, selection=(1,), probe=(1.0,) * data.p, ghost=PinnedModel(data, settings))
+        return View(layers, projection, selection=(1,), probe=(1.0,) * data.p, pinned=PinnedModel(data, settings))
 
     for frame in tour(user, view_of):
         drawing = frame.drawing

@@ -57,7 +57,7 @@ class Matched:
             data, x=self._padded(data.x), feature_names=data.feature_names + self.extra_features, image_shape=None
         )
         view = replace(
-            project.view, probe=None, candidates=(), ghost=None, truth=None, projection="margin", window=None
+            project.view, probe=None, candidates=(), pinned=None, truth=None, projection="margin", window=None
         )
         return replace(
             project, data=data.adding(self.x, self.y, test=True), settings=self._widened(project.settings), view=view

@@ -55,7 +55,7 @@ def draw_grid(sketch: Sketch, frame: Frame) -> None:
 def draw_curves(sketch: Sketch, frame: Frame, drawing: Drawing, *, haloed: bool = False) -> None:
     layers, theme = frame.project.view.layers, sketch.theme
     for name, curve in drawing.extras.items():
-        if name in layers or (name == "pinned" and frame.project.view.ghost):
+        if name in layers or (name == "pinned" and frame.project.view.pinned):
             sketch.curve(curve, extra_stroke(theme, name))
     if "boundary" in layers:
         sketch.curve(drawing.graph, Stroke(theme.accent, 2))

@@ -91,7 +91,7 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
                 keys.append(LegendKey("error", Marker("cross", 6, stroke=Stroke(theme.ink, 1.5))))
     if "slack" in view.layers and frame.shows_slack and not settings.hard_margin:
         keys.append(LegendKey("slack ξ", slack_stroke(theme)))
-    shown = {"pinned": view.ghost and frame.layout.shows_features, "truth": view.truth and frame.is_editable}
+    shown = {"pinned": view.pinned and frame.layout.shows_features, "truth": view.truth and frame.is_editable}
     for name, title in EXTRA_TITLES.items():
         if shown.get(name, frame.is_editable and frame.layout is Layout.PLANE) and name in {"pinned", *view.layers}:
             keys.append(

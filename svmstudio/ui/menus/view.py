@@ -35,7 +35,9 @@ def _add_view(window: Window) -> None:
 
     def toggle_pin() -> None:
         project = session.project
-        session.commit(project.with_view(ghost=None) if project.view.ghost else editing.pinned(project), "Pin boundary")
+        session.commit(
+            project.with_view(pinned=None) if project.view.pinned else editing.pinned(project), "Pin boundary"
+        )
 
     def toggle_dark() -> None:
         session.restyle((LIGHT if session.theme.is_dark else DARK).enlarged(session.theme.scale))
@@ -73,9 +75,9 @@ def _add_view(window: Window) -> None:
             "pin-outline",
             short="Pin",
             tip="Keep this boundary as a ghost, to compare the next with",
-            checked=lambda: session.project.view.ghost,
+            checked=lambda: session.project.view.pinned,
             enabled=lambda: (
-                session.project.view.ghost or (session.frame.solution and session.frame.layout.shows_features)
+                session.project.view.pinned or (session.frame.solution and session.frame.layout.shows_features)
             ),
         ),
         Command(

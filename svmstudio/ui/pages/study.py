@@ -166,7 +166,7 @@ class StudyPage(Page, Generic[R]):
         project = self.session.project
         self.studied = project
         self._compared = None
-        needed = Project(project.data, project.settings, replace(project.view, ghost=None))
+        needed = Project(project.data, project.settings, replace(project.view, pinned=None))
         self._job.stream(self._study, needed, summarise=self._summarise)
         self.follow()
 

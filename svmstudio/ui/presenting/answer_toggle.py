@@ -26,7 +26,7 @@ class AnswerToggle(QObject):
             self._hide()
 
     def _hide(self) -> None:
-        pinned = self._session.project.view.ghost
+        pinned = self._session.project.view.pinned
         self._session.navigate(hide_answer=True)
         if pinned and pinned is self._pinned_by_reveal:
             self._pin(None)
@@ -34,14 +34,14 @@ class AnswerToggle(QObject):
     def _reveal(self) -> None:
         project = self._session.project
         earlier = self._problem_when_hidden
-        if earlier and not project.view.ghost and _is_worth_comparing(earlier, project):
+        if earlier and not project.view.pinned and _is_worth_comparing(earlier, project):
             self._pinned_by_reveal = earlier
             self._pin(earlier)
         self._session.navigate(hide_answer=False)
 
     def _pin(self, ghost: PinnedModel | None) -> None:
         session = self._session
-        project = session.project.with_view(ghost=ghost)
+        project = session.project.with_view(pinned=ghost)
         if session.in_gesture:
             session.preview(project)
         else:

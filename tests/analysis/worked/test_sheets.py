@@ -119,11 +119,11 @@ def test_the_other_notation_respells_our_symbols_and_no_column_name():
 def test_the_questions_and_their_figure_give_nothing_away():
     data = points(PAIR)
     settings = replace(SOFT, trade_off="budget", budget=0.5)
-    view = View(candidates=(Candidate((1, 0), -2),), ghost=PinnedModel(data, settings), projection="margin")
+    view = View(candidates=(Candidate((1, 0), -2),), pinned=PinnedModel(data, settings), projection="margin")
     project = Project(data, settings, view)
     assert r"\frac{3}" not in to_markdown(question_sheet(project), "")
     pictured = with_sheet_view(project, answers=False).view
-    assert (pictured.hide_answer, pictured.ghost, pictured.candidates, pictured.projection) == (
+    assert (pictured.hide_answer, pictured.pinned, pictured.candidates, pictured.projection) == (
         True,
         None,
         (),

@@ -95,7 +95,7 @@ def test_a_hidden_answer_appears_nowhere(user):
 
 
 def test_the_hidden_picture_is_that_of_an_unsolved_problem(user):
-    user.open(PROJECT.with_view(ghost=PinnedModel(DATA, PROJECT.settings), hide_answer=True))
+    user.open(PROJECT.with_view(pinned=PinnedModel(DATA, PROJECT.settings), hide_answer=True))
     plot = Plot.off_screen(user.session.theme, 600, 500)
     pictures = []
     for frame in (user.session.frame, Frame(user.project)):
@@ -109,13 +109,13 @@ def test_the_answer_is_revealed_over_the_earlier_boundary(user):
     user.open(PROJECT.with_view(candidates=(), selection=()))
     user.keys("H")
     user.keys("H")
-    assert user.project.view.ghost is None
+    assert user.project.view.pinned is None
     for start, end in (((3, 4), (2, 3)), ((1, 0), (2, 0))):
         earlier = user.project.data
         user.keys("H")
         user.drag(start, end)
-        assert (user.project.view.ghost, user.settle().solution) == (None, None)
+        assert (user.project.view.pinned, user.settle().solution) == (None, None)
         user.keys("H")
-        assert user.project.view.ghost.data == earlier != user.project.data
+        assert user.project.view.pinned.data == earlier != user.project.data
         assert len(user.settle().drawing.extras["pinned"])
         assert user.session.frame.current_solution
