@@ -9,7 +9,8 @@ from svmstudio.core.kernels import Kernel
 from svmstudio.core.settings import Settings
 
 LINEAR = Settings(Kernel("linear"))
-_X, _Y = np.random.default_rng(0).normal(size=(8, 6)), np.array([1, -1] * 4)
+_X = np.random.default_rng(0).normal(size=(8, 6))
+_Y = np.array([1, -1] * 4)
 _PLANE = _X[:, :2] + _Y[:, None]
 DEGENERATE = {
     "empty": Dataset.empty(),

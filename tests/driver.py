@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from svmstudio.ui.runner import Runner
 
-LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+LEFT = Qt.MouseButton.LeftButton
+RIGHT = Qt.MouseButton.RightButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 
 
@@ -47,7 +48,9 @@ def send_mouse(widget, kind, pixel, button=LEFT, keys=NO_KEYS, held=None):
 
 class User:
     def __init__(self, window):
-        self.window, self.session, self.canvas = window, window.session, window.canvas
+        self.window = window
+        self.session = window.session
+        self.canvas = window.canvas
 
     @property
     def project(self):
@@ -98,7 +101,7 @@ class User:
 
     def hover(self, place):
         self.move(place, Qt.MouseButton.NoButton)
-        pause(1)
+        pause(0)
 
     def release(self, place, button=LEFT):
         send_mouse(self.canvas.viewport(), QEvent.Type.MouseButtonRelease, self.pixel(place), button)
@@ -118,5 +121,5 @@ class User:
         send_mouse(viewport, QEvent.Type.MouseButtonRelease, path[-1])
 
     def screenshot(self, path):
-        pause(30)
+        pause(0)
         self.window.grab().save(str(path))

@@ -33,6 +33,7 @@ from svmstudio.core.model import Verdict
 from svmstudio.files.project.project_file import read_project
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.documents.document import differs
+from svmstudio.ui.widgets import KeyPause
 from tests.dialogs import choose_file, finish_files
 from tests.driver import LEFT, NO_KEYS, RIGHT, User, pause, send_mouse, wait_until
 
@@ -44,17 +45,20 @@ FORBIDDEN = ("quit",)
 
 class Monkey:
     def __init__(self, user, seed, folder):
-        self.user, self.window, self.folder = user, user.window, folder
+        self.user = user
+        self.window = user.window
+        self.folder = folder
         self.random = np.random.default_rng(seed)
         self.done = Counter()
         self.weights = {
             self.click: 14, self.drag: 14, self.interrupted_drag: 3, self.key: 10, self.command: 22, self.slide: 8,
-            self.choose: 6, self.type: 6, self.push: 8, self.poke: 5, self.zoom: 2, self.resize: 1,
+            self.choose: 6, self.type: 6, self.push: 8, self.use_chart_or_table: 5, self.zoom: 2, self.resize: 1,
             self.save_and_open: 1,
         }  # fmt: skip
 
     def run(self, steps):
-        acts, weights = list(self.weights), np.array(list(self.weights.values()))
+        acts = list(self.weights)
+        weights = np.array(list(self.weights.values()))
         for _ in range(steps):
             act = acts[self.random.choice(len(acts), p=weights / weights.sum())]
             self.done[act.__name__] += 1
@@ -81,7 +85,8 @@ class Monkey:
         send_mouse(self.user.canvas.viewport(), kind, pixel, button, keys)
 
     def click(self):
-        pixel, button = self.pixel(), self.pick((LEFT, RIGHT))
+        pixel = self.pixel()
+        button = self.pick((LEFT, RIGHT))
         keys = self.pick((NO_KEYS, NO_KEYS, Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier))
         self.mouse(QEvent.Type.MouseButtonPress, pixel, button, keys)
         self.mouse(QEvent.Type.MouseButtonRelease, pixel, button)
@@ -133,7 +138,7 @@ class Monkey:
             if not (hasattr(button, "menu") and button.menu()):
                 button.click()
 
-    def poke(self):
+    def use_chart_or_table(self):
         for view in self.some(self.pick((Chart, QTableView))):
             start, end = self.random.random((2, 2)) * view.viewport().size().toTuple()
             send_mouse(view.viewport(), QEvent.Type.MouseButtonPress, start)
@@ -152,7 +157,9 @@ class Monkey:
         # An earlier export may only now ask for its file, and would take the name that is typed below.
         finish_files(self.window)
         self.dismiss()
-        documents, path, saved = self.window.documents, self.folder / "monkey.svmproj", self.user.project
+        documents = self.window.documents
+        path = self.folder / "monkey.svmproj"
+        saved = self.user.project
         path.unlink(missing_ok=True)
         documents.save_as()
         choose_file(self.window, path)
@@ -181,7 +188,7 @@ class Monkey:
     def settle(self):
         """Wait for the canvas's own answer. Other pages may still be at work, as they would be for a user."""
         if self.user.session.in_gesture:
-            pause(400)
+            wait_until(lambda: not any(timer.isActive() for timer in self.window.findChildren(KeyPause)))
             self.user.session.abandon()
         wait_until(lambda: self.user.session.is_settled or self.user.session.in_gesture)
         return self.user.session.frame
@@ -190,10 +197,11 @@ class Monkey:
         frame = self.settle()
         if self.user.session.in_gesture:
             return
-        project, shown = frame.project, frame.revealed().model
+        project = frame.project
+        shown = frame.revealed().model
         self.done["checks"] += 1
         assert self.user.canvas.frame is frame
-        if project.view.hide_answer:
+        if frame.is_hidden:
             assert frame.solution is None
         else:
             assert self.window.findChild(QLabel, "verdict").text() == VERDICT_TITLES[shown.verdict]
@@ -235,7 +243,8 @@ def main(steps, seed=0):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["SVMSTUDIO_HOME"] = folder
         application()
-        sys.excepthook, window = record, build_window()
+        sys.excepthook = record
+        window = build_window()
         window.show()
         monkey = Monkey(User(window), seed, Path(folder))
         monkey.user.open(sample_project("moons"))

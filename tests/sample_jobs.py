@@ -19,14 +19,14 @@ def echo(context, value):
     return value
 
 
-def obedient(context):
+def responsive(context):
     context.report("started")
     while not (context.cancelled() or context.overtaken()):
         time.sleep(0.002)
     return "partial"
 
 
-def deaf(context):
+def unresponsive(context):
     context.report("started")
     time.sleep(600)
 

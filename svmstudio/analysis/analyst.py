@@ -23,7 +23,7 @@ from svmstudio.core.kernels import Kernel
 from svmstudio.core.model import Model, Verdict
 from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
-from svmstudio.project.view import PinnedModel
+from svmstudio.project.view import PinnedModel, View
 
 if TYPE_CHECKING:
     from svmstudio.core.fitting import Fitter
@@ -42,7 +42,7 @@ class Request:
     viewport: Viewport | None
     commit: bool = True
     """False during a gesture, when the costly diagnostics are left out."""
-    halted: bool = False
+    cancelled: bool = False
     """The user cancelled this solve: draw what there is, and do not carry on."""
     attempt: int = 0
     """Rises when the user asks to carry on with a solve that stopped."""
@@ -58,6 +58,15 @@ class Analysis:
     hulls: Hulls | None = None
 
 
+def analysed_part(project: Project) -> Project:
+    """Return the project without what an analysis ignores, so that a change to the rest makes no new request."""
+    view = project.view
+    drawn = View(view.layers, view.projection, view.axes, pinned=view.pinned, truth=view.truth)
+    if "share" in view.layers or anchor_row(project) is not None:
+        drawn = replace(drawn, selection=view.selection)
+    return Project(project.data, project.settings, drawn)
+
+
 def _never() -> bool:
     return False
 
@@ -67,7 +76,9 @@ class Analyst:
         # The window imports this module for its values alone, and should not wait for the solver to load.
         from svmstudio.core.fitting import Fitter
 
-        self._fitter, self._hull_fitter, self._ghost_fitter = Fitter(), Fitter(), Fitter()
+        self._fitter = Fitter()
+        self._hull_fitter = Fitter()
+        self._ghost_fitter = Fitter()
         self._remembered: dict[str, tuple[object, Any]] = {}
         self._last: tuple[Request, Model] | None = None
 
@@ -100,12 +111,12 @@ class Analyst:
         if self._last:
             last, model = self._last
             same = (last.project.data, last.project.settings) == (request.project.data, request.project.settings)
-            if same and request.halted and model.verdict is Verdict.PREVIEW:
+            if same and request.cancelled and model.verdict is Verdict.PREVIEW:
                 return replace(CANCELLED, solution=model.solution)
             final = last.attempt == request.attempt and last.commit >= request.commit
-            if same and (request.halted or (final and model.verdict is not Verdict.PREVIEW)):
+            if same and (request.cancelled or (final and model.verdict is not Verdict.PREVIEW)):
                 return model
-        return CANCELLED if request.halted else None
+        return CANCELLED if request.cancelled else None
 
     def _fit(self, request: Request, should_stop: Callable[[], bool], show: Callable[[Model], None]) -> Model:
         project = request.project
@@ -124,7 +135,9 @@ class Analyst:
 
     def _illustrate(self, request: Request, model: Model, should_stop: Callable[[], bool]) -> Analysis:
         project = request.project
-        data, view, scaling = project.data, project.view, project.settings.scaling
+        data = project.data
+        view = project.view
+        scaling = project.settings.scaling
         layout = layout_of(data, view)
         if layout is Layout.MARGIN:
             return Analysis(model, heights=self._recall("heights", (data, scaling), principal_heights, data, scaling))
@@ -137,7 +150,8 @@ class Analyst:
         return Analysis(model, drawing, anchor, hulls=self._hulls(project, model, should_stop))
 
     def _anchor(self, project: Project) -> Anchor:
-        data, row = project.data, anchor_row(project)
+        data = project.data
+        row = anchor_row(project)
         if row is not None:
             return Anchor(data.x[row], f"those of point {data.ids[row]}")
         if is_slice(data, project.view):
@@ -145,7 +159,8 @@ class Analyst:
         return median_anchor(data.taking(data.rows_of([])))
 
     def _hulls(self, project: Project, model: Model, should_stop: Callable[[], bool]) -> Hulls | None:
-        data, settings = project.data, project.settings
+        data = project.data
+        settings = project.settings
         if data.task != "classify" or data.p != 2 or not settings.is_plain_linear:
             return None
         # Scaling moves the closest pair, but a point that is in both hulls stays in both.

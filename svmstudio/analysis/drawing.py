@@ -61,7 +61,9 @@ class DrawingBuilder:
     """Draws one project in one viewport, in a layout that shows features."""
 
     def __init__(self, project: Project, viewport: Viewport, anchor: Anchor) -> None:
-        self._project, self._viewport, self._anchor = project, viewport, anchor
+        self._project = project
+        self._viewport = viewport
+        self._anchor = anchor
         self._layout = layout_of(project.data, project.view)
         self._features = drawn_features(project.data, project.view)
 
@@ -74,10 +76,12 @@ class DrawingBuilder:
             return replace(self._model(solution) if solution else Drawing(), extras=extras)
 
     def _model(self, solution: Solution) -> Drawing:
-        data, function = self._project.data, solution.function
+        data = self._project.data
+        function = solution.function
         pinned = feature_positions(data, self._project.view)[np.isin(solution.states, (State.FREE, State.TOUCHING))]
         if self._layout is Layout.CURVE:
-            graph, tube = self._graph(function, pinned), np.array([0, function.settings.epsilon])
+            graph = self._graph(function, pinned)
+            tube = np.array([0, function.settings.epsilon])
             return Drawing(curves=Curves(graph, graph + tube, graph - tube))
         if self._layout is Layout.LINE:
             graph = self._graph(function, pinned)
@@ -116,7 +120,8 @@ class DrawingBuilder:
         return graph if self._layout is Layout.CURVE else vertical_lines(_crossings(graph, 0), self._viewport)
 
     def _share(self, solution: Solution) -> Field | None:
-        view, function = self._project.view, solution.function
+        view = self._project.view
+        function = solution.function
         if "share" not in view.layers or len(view.selection) != 1:
             return None
         chosen = np.isin(function.rows, self._project.data.rows_of(view.selection))
@@ -127,7 +132,8 @@ class DrawingBuilder:
         return shade(across, up, 4 * term / (np.abs(term).max() or 1), flat_sides=False)
 
     def _references(self) -> dict[str, Matrix]:
-        data, view = self._project.data, self._project.view
+        data = self._project.data
+        view = self._project.view
         found: dict[str, Matrix] = {}
         if data.p != len(self._features):
             return found
@@ -155,6 +161,7 @@ def _stripes(across: Vector, f: Vector, viewport: Viewport) -> Field:
 
 
 def _crossings(graph: Matrix, level: float) -> Vector:
-    x, gap = graph[:, 0], graph[:, 1] - level
+    x = graph[:, 0]
+    gap = graph[:, 1] - level
     at = np.flatnonzero((gap[:-1] < 0) != (gap[1:] < 0))
     return np.asarray(x[at] + (x[at + 1] - x[at]) * gap[at] / (gap[at] - gap[at + 1]))

@@ -22,7 +22,8 @@ class Fact:
 
 
 def facts_of(data: Dataset, solution: Solution) -> list[Fact]:
-    settings, regress = solution.function.settings, data.task == "regress"
+    settings = solution.function.settings
+    regress = data.task == "regress"
     facts = [_support(solution)]
     if solution.weights is not None:
         facts.append(_weights(solution))

@@ -1,6 +1,6 @@
 """f over the viewport: a shaded field and the curves on it.
 
-A curve is an array of (across, up) rows, in which a row of NaN lifts the pen.
+A curve is an array of (across, up) rows, in which a row of NaN breaks the curve.
 """
 
 from collections.abc import Callable
@@ -17,14 +17,16 @@ Surface = Callable[[Vector, Vector], Matrix]
 """f on a grid: from the values across and the values up, to an array of shape (up, across)."""
 
 NO_CURVE: Matrix = np.empty((0, 2))
-TONES, BAND_STEPS = 127, 16
+TONES = 127
+BAND_STEPS = 16
 CELL_PIXELS = 5
 # A contour that would miss a free support vector by more than this gets grid lines through that point.
 MISS_PIXELS = 0.25
 MOST_EXTRA_LINES = 400
 PEAK_LIFT = 1e-6
 # Each round of thinning moves a curve by at most this share of a cell: a third of a pixel in all.
-THINNING_ROUNDS, THINNING_CELLS = 4, 0.016
+THINNING_ROUNDS = 4
+THINNING_CELLS = 0.016
 # Overflowing kernels are clipped to this, which is far beyond any level that is drawn.
 CEILING = 1e150
 
@@ -46,6 +48,7 @@ class Curves:
 
 
 def grid_nodes(viewport: Viewport, cell: float = CELL_PIXELS) -> tuple[Vector, Vector]:
+    """Return the values across and up of a grid over the viewport, whose cells are about `cell` pixels wide."""
     left, right, bottom, top = viewport.window
     columns, rows = (max(int(size / cell), 2) + 1 for size in (viewport.width, viewport.height))
     return np.linspace(left, right, columns), np.linspace(bottom, top, rows)
@@ -64,11 +67,13 @@ def shade(across: Vector, up: Vector, f: Matrix, *, flat_sides: bool = True) -> 
     if flat_sides:
         tone = 0.3 * np.clip(2 * f / slope, -1, 1) + 0.7 * tone
     codes = np.rint((tone + 1) * (TONES // 2)) * BAND_STEPS + np.rint(band * (BAND_STEPS - 1))
-    dx, dy = (across[1] - across[0]) / 2, (up[1] - up[0]) / 2
+    dx = (across[1] - across[0]) / 2
+    dy = (up[1] - up[0]) / 2
     return Field((across[0] - dx, across[-1] + dx, up[0] - dy, up[-1] + dy), codes[::-1].astype(np.uint16))
 
 
 def trace_contours(across: Vector, up: Vector, f: Matrix, levels: tuple[float, ...]) -> list[Matrix]:
+    """Return the curve f = level for each level."""
     import contourpy
 
     tracer = contourpy.contour_generator(across, up, _finite(f), line_type="ChunkCombinedNan")
@@ -78,15 +83,16 @@ def trace_contours(across: Vector, up: Vector, f: Matrix, levels: tuple[float, .
 
 
 def field_and_contours(
-    surface: Surface, viewport: Viewport, pinned: Matrix, cell: float = CELL_PIXELS
+    surface: Surface, viewport: Viewport, on_margin: Matrix, cell: float = CELL_PIXELS
 ) -> tuple[Field, Curves]:
-    """Return the field and its three contours. Those pass through `pinned`, the points at which f is ±1."""
+    """Return the field and its three contours. The margins pass through `on_margin`, points at which f is ±1."""
     across, up = grid_nodes(viewport, cell)
     f = surface(across, up)
     field = shade(across, up, f)
-    missed = _missed(pinned[viewport.holds(pinned)], across, up, _finite(f), cell)
+    missed = _missed(on_margin[viewport.holds(on_margin)], across, up, _finite(f), cell)
     if len(missed):
-        across, up = np.union1d(across, missed[:, 0]), np.union1d(up, missed[:, 1])
+        across = np.union1d(across, missed[:, 0])
+        up = np.union1d(up, missed[:, 1])
         f = surface(across, up)
         # A lone support vector can be the very peak of f. Rounding must not decide whether its margin exists.
         f[np.searchsorted(up, missed[:, 1]), np.searchsorted(across, missed[:, 0])] *= 1 + PEAK_LIFT
@@ -102,7 +108,8 @@ def vertical_lines(places: Vector, viewport: Viewport) -> Matrix:
 def straight_line(weights: Vector, intercept: float, viewport: Viewport) -> Matrix:
     """Return the line intercept + weights·x = 0, long enough to cross the viewport."""
     left, right, bottom, top = viewport.window
-    centre, size = np.array([left + right, bottom + top]) / 2, np.array([right - left, top - bottom])
+    centre = np.array([left + right, bottom + top]) / 2
+    size = np.array([right - left, top - bottom])
     # In units of the window's sides, where the geometry is well conditioned at any aspect.
     normal = weights * size
     length = float(np.hypot(*normal))
@@ -117,26 +124,37 @@ def straight_line(weights: Vector, intercept: float, viewport: Viewport) -> Matr
 def _thinned(curve: Matrix, cell: Vector) -> Matrix:
     """Return the curve without the points that lie on the chord between their neighbours. It draws much faster."""
     for _ in range(THINNING_ROUNDS):
-        before, point, after = curve[:-2:2], curve[1:-1:2], curve[2::2]
-        chord, arm = (after - before) / cell, (point - before) / cell
-        length, along = np.hypot(*chord.T), (chord * arm).sum(axis=1)
+        before = curve[:-2:2]
+        point = curve[1:-1:2]
+        after = curve[2::2]
+        chord = (after - before) / cell
+        arm = (point - before) / cell
+        length = np.hypot(*chord.T)
+        along = (chord * arm).sum(axis=1)
         off = np.abs(chord[:, 0] * arm[:, 1] - chord[:, 1] * arm[:, 0])
-        idle = (off <= THINNING_CELLS * length) & (along >= 0) & (along <= length**2) & (length > 0)
-        curve = np.delete(curve, 1 + 2 * np.flatnonzero(idle), axis=0)
+        redundant = (off <= THINNING_CELLS * length) & (along >= 0) & (along <= length**2) & (length > 0)
+        curve = np.delete(curve, 1 + 2 * np.flatnonzero(redundant), axis=0)
     return curve
 
 
 def _missed(points: Matrix, across: Vector, up: Vector, f: Matrix, cell: float) -> Matrix:
     """Return the points that interpolating in this grid would not put on a margin, worst first."""
-    u, v = (points[:, 0] - across[0]) / (across[1] - across[0]), (points[:, 1] - up[0]) / (up[1] - up[0])
-    i, j = u.astype(int).clip(0, len(across) - 2), v.astype(int).clip(0, len(up) - 2)
-    u, v = u - i, v - j
-    a, b, c, d = f[j, i], f[j, i + 1], f[j + 1, i], f[j + 1, i + 1]
+    # (i, j) is each point's cell, (u, v) its place within that cell, and a to d are f at the corners.
+    u = (points[:, 0] - across[0]) / (across[1] - across[0])
+    v = (points[:, 1] - up[0]) / (up[1] - up[0])
+    i = u.astype(int).clip(0, len(across) - 2)
+    j = v.astype(int).clip(0, len(up) - 2)
+    u = u - i
+    v = v - j
+    a = f[j, i]
+    b = f[j, i + 1]
+    c = f[j + 1, i]
+    d = f[j + 1, i + 1]
     guess = (a * (1 - u) + b * u) * (1 - v) + (c * (1 - u) + d * u) * v
     slope = np.hypot(b - a + d - c, c - a + d - b) / (2 * cell)
     # Within a cell the contour is a chord, which strays from the interpolant by up to a quarter of its twist.
     miss = (np.abs(np.abs(guess) - 1) + np.abs(a - b - c + d) / 4) / (slope + 1e-12)
-    # The slope promises a crossing nearby only if the cell's corners lie on both sides of the level.
+    # The slope implies a crossing nearby only if the cell's corners lie on both sides of the level.
     corners = np.abs([a, b, c, d])
     miss[(corners.max(axis=0) < 1) | (corners.min(axis=0) > 1)] += cell
     worst = np.argsort(-miss)[:MOST_EXTRA_LINES]

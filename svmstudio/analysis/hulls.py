@@ -39,7 +39,8 @@ def _fewest(data: Dataset, witness: Vector) -> Vector:
     from scipy.optimize import nnls
 
     rows = np.flatnonzero(witness)
-    x, y = Scaling.derived("range", data.x[rows]).apply(data.x[rows]), data.y[rows]
+    x = Scaling.derived("range", data.x[rows]).apply(data.x[rows])
+    y = data.y[rows]
     weights = np.zeros(len(data))
     weights[rows] = nnls(np.vstack([x.T * y, y > 0, y < 0]), np.array([0.0, 0, 1, 1]))[0]
     return weights

@@ -1,4 +1,4 @@
-"""Between places on the canvas and points in the data's space."""
+"""Converts between places on the canvas and points in the data's space."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from svmstudio.core.arrays import Matrix, Vector
 
 
 def points_at(frame: Frame, places: Matrix) -> Matrix | None:
-    """Return the features at these places, in a slice those on the slice. None where a place does not say."""
+    """Return the points at these places, which in a slice lie on the slice. None if places do not determine them."""
     data = frame.project.data
     features = drawn_features(data, frame.project.view)
     anchor = frame.anchor

@@ -92,7 +92,8 @@ def axis_names(data: Dataset, view: View) -> tuple[str, str]:
 
 def anchor_row(project: Project) -> int | None:
     """Return the row that a slice passes through: the selected point's, if there is just one."""
-    data, view = project.data, project.view
+    data = project.data
+    view = project.view
     rows = data.rows_of(view.selection if is_slice(data, view) and len(view.selection) == 1 else ())
     return int(rows[0]) if len(rows) else None
 

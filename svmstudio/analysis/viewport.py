@@ -18,7 +18,9 @@ SHARED_UNITS = 30.0
 BLANK: Extent = (-5.0, 5.0, -5.0, 5.0)
 PADDING = 0.09
 # Zooming stops while neighbouring pixels are still different floats, and before squares overflow.
-FINEST, SMALLEST, LARGEST = 1e-10, 1e-100, 1e102
+FINEST = 1e-10
+SMALLEST = 1e-100
+LARGEST = 1e102
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,14 @@ class Viewport:
 
     @classmethod
     def showing(cls, least: Extent, width: int, height: int, *, equal: bool) -> "Viewport":
+        """Return a viewport that shows the window `least`, widened to a 1:1 aspect if `equal`."""
         left, right, bottom, top = least
-        width, height = max(width, 2), max(height, 2)
+        width = max(width, 2)
+        height = max(height, 2)
         if equal:
             unit = max((right - left) / width, (top - bottom) / height) / 2
-            x, y = (left + right) / 2, (bottom + top) / 2
+            x = (left + right) / 2
+            y = (bottom + top) / 2
             least = (x - unit * width, x + unit * width, y - unit * height, y + unit * height)
         return cls(least, width, height)
 
@@ -53,12 +58,15 @@ def is_square_enough(window: Extent) -> bool:
 
 
 def window_around(points: Matrix, *, shared_units: bool = False) -> Extent:
-    """Return a window with room round these points."""
+    """Return a window with some padding around these points."""
     if not len(points):
         return BLANK
-    low, high = points.min(axis=0), points.max(axis=0)
-    centre, half = (low + high) / 2, (high - low) / 2
-    half = np.where(half > 0, half, half.max() if shared_units and half.any() else np.maximum(np.abs(centre) / 10, 1))
+    low = points.min(axis=0)
+    high = points.max(axis=0)
+    centre = (low + high) / 2
+    half = (high - low) / 2
+    half_if_constant = half.max() if shared_units and half.any() else np.maximum(np.abs(centre) / 10, 1)
+    half = np.where(half > 0, half, half_if_constant)
     if shared_units and half.max() <= SHARED_UNITS * half.min():
         half = np.maximum(half, half.max() / (SQUARE_ENOUGH - 1))
     half = np.clip(half * (1 + 2 * PADDING), np.maximum(np.abs(centre) * FINEST * 10, SMALLEST), LARGEST)
@@ -66,12 +74,12 @@ def window_around(points: Matrix, *, shared_units: bool = False) -> Extent:
 
 
 def zoomed(window: Extent, factor: float, about: Vector) -> Extent:
-    """Return the window scaled about a point, or as it was where floats would run out."""
-    return _checked(window, about + (_centre(window) - about) * factor, _half(window) * factor)
+    """Return the window scaled about a point, or as it was where that would exceed the range or precision of floats."""
+    return _window_if_usable(window, about + (_centre(window) - about) * factor, _half(window) * factor)
 
 
 def panned(window: Extent, shift: Vector) -> Extent:
-    return _checked(window, _centre(window) + shift, _half(window))
+    return _window_if_usable(window, _centre(window) + shift, _half(window))
 
 
 def tick_step(least: float) -> float:
@@ -83,7 +91,7 @@ def tick_step(least: float) -> float:
 def grid_step(viewport: Viewport, least_pixels: float = 28) -> Vector:
     """Return, for each axis, the spacing of the grid that is drawn and snapped to."""
     step = [tick_step(least) for least in viewport.units_per_pixel * least_pixels]
-    # Homework lives on whole numbers, so that grid is kept over a wide range of zooms.
+    # Homework problems use whole numbers, so that grid is kept over a wide range of zooms.
     whole = (viewport.units_per_pixel * 14 <= 1) & (viewport.units_per_pixel * 170 >= 1)
     return np.where(whole, 1.0, step)
 
@@ -96,7 +104,7 @@ def rounded_to(points: Matrix, step: Vector) -> Matrix:
 
 
 def round_decimals(points: Matrix, viewport: Viewport) -> Matrix:
-    """Return sums of typed decimals as typed decimals: 0.8, and not 0.7999999999999999."""
+    """Round to 14 significant digits, so that a sum of typed decimals is 0.8 and not 0.7999999999999999."""
     size = np.maximum(np.abs(points).max(axis=0, initial=0), viewport.units_per_pixel)
     return rounded_to(points, 10.0 ** (np.ceil(np.log10(size)) - 14))
 
@@ -109,11 +117,12 @@ def _half(window: Extent) -> Vector:
     return np.array([(window[1] - window[0]) / 2, (window[3] - window[2]) / 2])
 
 
-def _checked(before: Extent, centre: Vector, half: Vector) -> Extent:
+def _window_if_usable(before: Extent, centre: Vector, half: Vector) -> Extent:
     usable = np.all(half >= np.maximum(np.abs(centre) * FINEST, SMALLEST)) and np.all(half <= LARGEST)
     return _window(centre, half) if usable else before
 
 
 def _window(centre: Vector, half: Vector) -> Extent:
-    (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
+    (left, bottom) = (centre - half).tolist()
+    (right, top) = (centre + half).tolist()
     return left, right, bottom, top

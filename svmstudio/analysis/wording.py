@@ -41,7 +41,8 @@ def label_text(label: float) -> str:
 
 def class_title(data: Dataset, label: float) -> str:
     """Return "+1", with the data's own name for that class unless the two names are just the signs."""
-    name, sign = data.class_names[int(label > 0)], label_text(label)
+    name = data.class_names[int(label > 0)]
+    sign = label_text(label)
     if [each.replace("−", "-").lstrip("+").removesuffix(".0") for each in data.class_names] == ["-1", "1"]:
         return sign
     return f"{sign} “{name}”" if name.isdigit() else f"{sign} ({name})"
@@ -88,7 +89,8 @@ def model_summary(data: Dataset, settings: Settings) -> str:
 
 
 def state_titles(data: Dataset, settings: Settings) -> dict[State, str]:
-    regress, capped = data.task == "regress", settings.slack_exponent == 1
+    regress = data.task == "regress"
+    capped = settings.slack_exponent == 1
     return {
         State.OUTSIDE: "in tube" if regress else "outside",
         State.TOUCHING: "on edge" if regress else "on margin",
@@ -101,9 +103,12 @@ def state_titles(data: Dataset, settings: Settings) -> dict[State, str]:
 
 def explain_multiplier(data: Dataset, solution: Solution, row: int) -> str:
     """Return why this point has its multiplier."""
-    name, state, y = f"Point {data.ids[row]}", State(solution.states[row]), float(data.y[row])
+    name = f"Point {data.ids[row]}"
+    state = State(solution.states[row])
+    y = float(data.y[row])
     f, mu, slack, cost = (float(values[row]) for values in (solution.f, solution.mu, solution.slack, solution.bounds))
-    exponent, regress = solution.function.settings.slack_exponent, data.task == "regress"
+    exponent = solution.function.settings.slack_exponent
+    regress = data.task == "regress"
     place = f"y − f = {show_fixed(y - f)}" if regress else f"y·f = {show_fixed(y * f)}"
     edge = "the tube's edge" if regress else ("H₊₁" if y > 0 else "H₋₁")
     symbol = "μ*" if mu < 0 else "μ"

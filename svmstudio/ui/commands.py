@@ -35,14 +35,24 @@ class Command:
     checked: Callable[[], object] | None = None
 
 
+def _shortcuts(command: Command) -> list[QKeySequence]:
+    """Return the command's own keys and then the platform's standard ones, each once."""
+    shortcuts = [QKeySequence(key) for key in command.keys if isinstance(key, str)]
+    for key in command.keys:
+        if not isinstance(key, str):
+            shortcuts += QKeySequence.keyBindings(key)
+    return list({shortcut.toString(): shortcut for shortcut in shortcuts}.values())
+
+
 class Commands(QObject):
     def __init__(self, window: QMainWindow, session: Session) -> None:
         super().__init__(window)
-        self._window, self._session = window, session
+        self._window = window
+        self._session = session
         self._table: dict[str, tuple[Command, QAction]] = {}
         self._menus = {name: window.menuBar().addMenu(MNEMONICS.get(name, f"&{name}")) for name in MENUS}
         self._places: dict[str, list[tuple[int, QAction]]] = {name: [] for name in MENUS}
-        self._worded = session.project.view.notation
+        self._notation = session.project.view.notation
         session.refreshed.connect(self._follow)
         session.restyled.connect(self._restyle)
 
@@ -55,13 +65,11 @@ class Commands(QObject):
     def add(self, *commands: Command) -> None:
         for command in commands:
             action = QAction(self._window, checkable=command.checked is not None)
-            standard = (QKeySequence.keyBindings(key) for key in command.keys if not isinstance(key, str))
-            keys = [QKeySequence(key) for key in command.keys if isinstance(key, str)]
-            action.setShortcuts(list({key.toString(): key for group in (keys, *standard) for key in group}.values()))
+            action.setShortcuts(_shortcuts(command))
             action.setIconVisibleInMenu(False)
             action.triggered.connect(lambda _=False, command=command: self._run(command))
             self._table[command.name] = command, action
-            self._word(command, action)
+            self._set_texts(command, action)
             # On the window itself too, so that the keys work while the menu bar is hidden.
             self._window.addAction(action)
             if command.menu:
@@ -73,7 +81,8 @@ class Commands(QObject):
         if path not in self._menus:
             above, _, title = path.rpartition("/")
             parent = self.menu(above, order)
-            self._menus[path], self._places[path] = QMenu(title, parent), []
+            self._menus[path] = QMenu(title, parent)
+            self._places[path] = []
             self._place(parent, above, order, self._menus[path].menuAction())
         self._menus[path].setToolTipsVisible(True)
         return self._menus[path]
@@ -86,7 +95,7 @@ class Commands(QObject):
         return action
 
     def refresh(self) -> None:
-        """Ask each command whether it is enabled and checked. This follows the session by itself."""
+        """Ask each command whether it is enabled and checked. Changes to the session call this."""
         for command, action in self:
             if command.enabled:
                 action.setEnabled(bool(command.enabled()))
@@ -101,18 +110,19 @@ class Commands(QObject):
         if self._session.in_gesture:
             return
         self.refresh()
-        if self._worded != self._session.project.view.notation:
-            self._worded = self._session.project.view.notation
+        if self._notation != self._session.project.view.notation:
+            self._notation = self._session.project.view.notation
             for command, action in self:
-                self._word(command, action)
+                self._set_texts(command, action)
 
-    def _word(self, command: Command, action: QAction) -> None:
+    def _set_texts(self, command: Command, action: QAction) -> None:
         say = self._session.say
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setText(say(command.text))
         action.setIconText(say(command.short or command.text).replace("&", ""))
         if command.tip or command.icon:
-            action.setToolTip(tooltip(say(command.tip or command.text.replace("&", "")) + f" ({key})" * bool(key)))
+            tip = say(command.tip or command.text.replace("&", ""))
+            action.setToolTip(tooltip(f"{tip} ({key})" if key else tip))
 
     def _restyle(self) -> None:
         for command, action in self:

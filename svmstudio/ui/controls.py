@@ -110,9 +110,12 @@ class QuantityControl(QWidget):
 
     def __init__(self, session: Session, name: Control, *, slim: bool = False) -> None:
         super().__init__()
-        self._session, self._name, self._quantity = session, name, QUANTITIES[name]
+        self._session = session
+        self._name = name
+        self._quantity = QUANTITIES[name]
         self._sliding: Project | None = None
-        title, tip = self._quantity.title(session.project), self._quantity.tip
+        title = self._quantity.title(session.project)
+        tip = self._quantity.tip
         self.setObjectName(name)
         self._title = label(title, tip=tip)
         self.entry = NumberEntry(title, self._enter, tip)
@@ -136,7 +139,8 @@ class QuantityControl(QWidget):
         return self._quantity.applies(self._session.project)
 
     def _follow(self) -> None:
-        project, quantity = self._session.project, self._quantity
+        project = self._session.project
+        quantity = self._quantity
         infinite = self._name == "cost" and project.settings.hard_margin
         self.entry.setFixedWidth(round(self._session.theme.text_px * 6.2))
         self._title.setText(trade_off.TITLES["cost"] if infinite else quantity.title(project))
@@ -187,7 +191,8 @@ class ChoiceControl(QWidget):
 
     def __init__(self, session: Session, name: Control) -> None:
         super().__init__()
-        self._session, self._name = session, name
+        self._session = session
+        self._name = name
         self.setObjectName(name)
         self.choice: Choice[KernelName] | Choice[ScaleKind]
         if name == "kernel":

@@ -9,7 +9,7 @@ STEPS = 1000
 
 
 class ProgressBar(QProgressBar):
-    """Progress, which shows as busy until a share is known."""
+    """A progress bar that shows as busy until a share is known."""
 
     def __init__(self, thickness: int = 8) -> None:
         super().__init__(textVisible=False, minimum=0, maximum=0)
@@ -22,7 +22,7 @@ class ProgressBar(QProgressBar):
 
 
 class ProgressLine(ProgressBar):
-    """A page's thin meter. It keeps its room while hidden, so that nothing jumps."""
+    """A page's thin progress bar. It keeps its room while hidden, so that the layout does not shift."""
 
     def __init__(self) -> None:
         super().__init__(thickness=4)
@@ -37,7 +37,7 @@ class ProgressLine(ProgressBar):
 
 
 class WaitDialog(QDialog):
-    """What is being done, a meter, and Cancel, which rejects the dialog."""
+    """Shows what is being done, a progress bar, and Cancel, which rejects the dialog."""
 
     def __init__(self, parent: QWidget, theme: Theme, title: str, text: str) -> None:
         super().__init__(parent)

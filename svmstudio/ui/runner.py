@@ -17,10 +17,10 @@ from svmstudio.worker.process import Message, Worker
 
 T = TypeVar("T")
 
-# A job that has not heeded a request to stop by then is ended along with its process.
+# A job that has not stopped this long after being asked to is ended along with its process.
 GRACE_SECONDS = 0.3
-# An idle process holds about 70 MB. That of a widget which is out of sight is ended within this time.
-REST_MS = 5000
+# An idle process holds about 70 MB. If its widget is hidden, it is ended within this time.
+IDLE_MS = 5000
 
 
 class JobStoppedError(StudioError):
@@ -32,11 +32,11 @@ class JobCrashedError(StudioError):
 
 
 class JobFaultError(StudioError):
-    """A fault of ours. It is raised as well, so the user hears of it in any case."""
+    """The job hit a bug. Its traceback is raised as well, so that the user is told in any case."""
 
 
 @dataclass(frozen=True)
-class _Job:
+class _QueuedJob:
     number: int
     function: Callable[..., object]
     arguments: tuple[object, ...]
@@ -55,15 +55,20 @@ class Runner(QObject):
         super().__init__(parent)
         self._worker = worker
         self._thread: threading.Thread | None = None
-        self._change = threading.Condition()
-        self._waiting: _Job | None = None
-        self._newest = self._stopped = self._dropped = self._answered = 0
-        self._closed = self._working = False
+        self._lock = threading.Condition()
+        self._waiting: _QueuedJob | None = None
+        # Jobs are numbered from 1. These are the last to have been submitted, asked to stop, cancelled and answered.
+        self._newest = 0
+        self._stopped = 0
+        self._dropped = 0
+        self._answered = 0
+        self._closed = False
+        self._working = False
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         # A bound method would be looked up on the Qt object, which may be gone by then.
         parent.destroyed.connect(lambda: self.close())
-        self._rest = QTimer(self, interval=REST_MS)
-        self._rest.timeout.connect(self._rest_if_unseen)
+        self._idle_timer = QTimer(self, interval=IDLE_MS)
+        self._idle_timer.timeout.connect(self._end_idle_process)
 
     @property
     def busy(self) -> bool:
@@ -83,55 +88,57 @@ class Runner(QObject):
         progress: Callable[[Any], object] | None = None,
     ) -> None:
         """Run `function(context, *arguments)` next. It replaces the job that is waiting, if there is one."""
-        with self._change:
+        with self._lock:
             if self._closed:
                 return
             self._newest += 1
-            self._waiting = _Job(self._newest, function, arguments, done, failed, progress)
-            self._announce()
-            self._change.notify()
+            self._waiting = _QueuedJob(self._newest, function, arguments, done, failed, progress)
+            self._share_job_numbers()
+            self._lock.notify()
         if isinstance(self.parent(), QWidget):
-            self._rest.start()
+            self._idle_timer.start()
         if not self._thread:
-            self._thread = threading.Thread(target=self._talk, name="runner", daemon=True)
+            self._thread = threading.Thread(target=self._serve_jobs, name="runner", daemon=True)
             self._thread.start()
 
     def stop(self) -> None:
         """Ask the jobs so far to finish now, with what they have."""
-        with self._change:
+        with self._lock:
             self._stopped = self._newest
-            self._announce()
+            self._share_job_numbers()
 
     def cancel(self) -> None:
         """End the jobs so far. None of their callbacks is called again."""
-        with self._change:
+        with self._lock:
             self._waiting = None
             self._dropped = self._newest
         self.stop()
 
     def close(self) -> None:
         """End the process for good."""
-        with self._change:
-            self._closed, self._waiting, self._dropped = True, None, self._newest
+        with self._lock:
+            self._closed = True
+            self._waiting = None
+            self._dropped = self._newest
             if self._worker:
                 self._worker.kill()
-            self._change.notify()
+            self._lock.notify()
         if self._thread:
             self._thread.join()
         self._discard_worker()
 
-    def _announce(self) -> None:
+    def _share_job_numbers(self) -> None:
         if self._worker:
             self._worker.announce(self._stopped, self._newest)
 
-    def _rest_if_unseen(self) -> None:
+    def _end_idle_process(self) -> None:
         parent = self.parent()
-        with self._change:
+        with self._lock:
             if isinstance(parent, QWidget) and not (parent.isVisible() or self._working or self._waiting):
-                self._rest.stop()
+                self._idle_timer.stop()
                 self._discard_worker()
 
-    def _deliver(self, job: _Job, message: Message) -> None:
+    def _deliver(self, job: _QueuedJob, message: Message) -> None:
         kind, value = message
         if job.number <= self._dropped:
             return
@@ -148,19 +155,21 @@ class Runner(QObject):
             job.failed(JobFaultError("The calculation failed unexpectedly. Your work is untouched."))
             raise RuntimeError(f"A background job failed:\n{value}")
 
-    def _talk(self) -> None:
+    def _serve_jobs(self) -> None:
         while True:
-            with self._change:
+            with self._lock:
                 self._working = False
-                self._change.wait_for(lambda: self._waiting or self._closed)
-                job, self._waiting, self._working = self._waiting, None, True
+                self._lock.wait_for(lambda: self._waiting or self._closed)
+                job = self._waiting
+                self._waiting = None
+                self._working = True
             if job is None:
                 return
-            message = self._see_through(job)
+            message = self._run_with_retry(job)
             if not self._closed:
                 self._arrived.emit(job, message)
 
-    def _see_through(self, job: _Job) -> Message:
+    def _run_with_retry(self, job: _QueuedJob) -> Message:
         """Return the job's last message. A process that dies is restarted, and the job is tried once more."""
         for _ in range(2):
             try:
@@ -177,14 +186,14 @@ class Runner(QObject):
             return "refused", JobCrashedError("The calculation ended twice without an answer. It may need more memory.")
         return "refused", JobStoppedError(CANCELLED)
 
-    def _run(self, job: _Job) -> Message:
+    def _run(self, job: _QueuedJob) -> Message:
         worker = self._worker or Worker()
-        with self._change:
+        with self._lock:
             self._worker = worker
-            self._announce()
+            self._share_job_numbers()
             if self._closed:
                 worker.kill()
-        # The grace runs from the sending, so that a process is never taken for deaf while it is starting.
+        # The grace period begins after the start, so that a slow start does not count as ignoring a stop.
         worker.await_start()
         if job.number <= self._dropped:
             return "refused", None
@@ -200,7 +209,8 @@ class Runner(QObject):
         raise TimeoutError
 
     def _discard_worker(self) -> None:
-        with self._change:
-            worker, self._worker = self._worker, None
+        with self._lock:
+            worker = self._worker
+            self._worker = None
         if worker:
             worker.close()

@@ -1,21 +1,21 @@
-"""The open project, its undo history, and the latest answer to it."""
+"""The open project, its undo history, and the frame that the views show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from svmstudio.analysis.analyst import Analysis, Request
+from svmstudio.analysis.analyst import Analysis, Request, analysed_part
 from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.projection import anchor_row
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.errors import StudioError
 from svmstudio.core.model import Model, Verdict
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
-from svmstudio.project.view import NAVIGATION, Layer, View, without_navigation
+from svmstudio.project.view import NAVIGATION, Layer, without_navigation
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.theme import Theme, system_theme
 from svmstudio.worker import jobs
@@ -29,7 +29,9 @@ SLOW_MS = 250
 class _UndoStep(QUndoCommand):
     def __init__(self, text: str, before: Project, after: Project, show: Callable[[Project, Project], None]) -> None:
         super().__init__(text)
-        self._before, self._after, self._show = before, after, show
+        self._before = before
+        self._after = after
+        self._show = show
 
     def undo(self) -> None:
         self._show(self._after, self._before)
@@ -39,12 +41,16 @@ class _UndoStep(QUndoCommand):
 
 
 class Session(QObject):
-    """Every change goes through here. GUI thread only."""
+    """Every change goes through here. GUI thread only.
+
+    A change sends `changed`, then `change_committed` unless a gesture is under way. One request then goes to the
+    worker, and `refreshed` comes last. Each result from the worker sends `refreshed` alone.
+    """
 
     changed = Signal()
     """The project changed, perhaps in the middle of a gesture."""
     refreshed = Signal()
-    """The frame changed: the project, the answer, or whether a solve is under way."""
+    """The frame changed: the project, the analysis, or whether a solve is under way."""
     change_committed = Signal()
     """`committed` changed. Gestures do not send this until they end."""
     opened = Signal()
@@ -61,14 +67,16 @@ class Session(QObject):
         self.runner = Runner(self, worker)
         self.is_slow = False
         """Whether the solve under way has lasted long enough to say so."""
-        self._start: Project | None = None
-        self._viewport_of: Callable[[Frame], Viewport | None] = lambda _: None
-        self._asked: object = None
-        self._halted, self._attempt = False, 0
+        self._before_gesture: Project | None = None
+        self._viewport: Viewport | None = None
+        self._last_request: Request | None = None
+        self._is_announcing = False
+        self._cancelled = False
+        self._attempt = 0
         self._provisional = False
-        """The answer was made during a gesture, so the final solve is still to come."""
+        """The analysis was made during a gesture, so the final solve is still to come."""
         self._slow = QTimer(self, singleShot=True, interval=SLOW_MS)
-        self._slow.timeout.connect(self._become_slow)
+        self._slow.timeout.connect(self._update_is_slow)
 
     @property
     def project(self) -> Project:
@@ -77,16 +85,27 @@ class Session(QObject):
     @property
     def committed(self) -> Project:
         """The project without the gesture that is under way."""
-        return self._start or self.project
+        return self._before_gesture or self.project
 
     @property
     def in_gesture(self) -> bool:
-        return self._start is not None
+        return self._before_gesture is not None
 
     @property
     def is_settled(self) -> bool:
-        """Whether the frame is the final word on the project."""
+        """Whether no gesture is under way and no further result is to come."""
         return not (self.runner.busy or self.in_gesture or self.frame.is_behind)
+
+    @property
+    def viewport(self) -> Viewport | None:
+        """The part of the plane that fields and contours are computed for. The canvas keeps it up to date."""
+        return self._viewport
+
+    @viewport.setter
+    def viewport(self, viewport: Viewport) -> None:
+        if viewport != self._viewport:
+            self._viewport = viewport
+            self._request_analysis()
 
     def say(self, text: str) -> str:
         """Return one of our own texts in the project's notation."""
@@ -95,19 +114,23 @@ class Session(QObject):
     def open(self, project: Project) -> None:
         """Replace the project and forget its history. Asking about unsaved work is the caller's job."""
         self.runner.cancel()
-        self._start, self._asked = None, None
-        self._halted = self.is_slow = False
+        self._before_gesture = None
+        self._last_request = None
+        self._cancelled = False
+        self.is_slow = False
         self.frame = Frame(project)
-        self.history.clear()
-        self.opened.emit()
+        with self._announcing():
+            self.history.clear()
+            self.opened.emit()
         self._show(project)
 
     def commit(self, project: Project, text: str) -> None:
-        """Make one undoable step. It takes in, and ends, the gesture that is under way."""
-        before, self._start = self.committed, None
+        """Make one undoable step. It includes and ends the gesture that is under way."""
+        before = self.committed
+        self._before_gesture = None
         self._show(project)
         if _without_navigation(before) != _without_navigation(project):
-            self.history.push(_UndoStep(text, before, project, self._travel))
+            self.history.push(_UndoStep(text, before, project, self._apply_step))
 
     def edit(self, text: str, change: Callable[[Project], Project]) -> bool:
         """Commit a change that may be refused, in which case the user is told why and nothing changes."""
@@ -121,12 +144,13 @@ class Session(QObject):
 
     def preview(self, project: Project) -> None:
         """Show a state in the middle of a gesture. `commit` or `abandon` ends it."""
-        self._start = self.committed
+        self._before_gesture = self.committed
         self._show(project)
 
     def abandon(self) -> None:
         """End the gesture as if it had not begun."""
-        start, self._start = self._start, None
+        start = self._before_gesture
+        self._before_gesture = None
         if start:
             self._show(start)
 
@@ -136,8 +160,8 @@ class Session(QObject):
     def navigate(self, **changes: Any) -> None:
         """Change fields of the view that are named in NAVIGATION. This is saved, but is not an undo step."""
         project = self.project.with_view(**changes)
-        if self._start:
-            self._start = self._start.with_view(**changes)
+        if self._before_gesture:
+            self._before_gesture = self._before_gesture.with_view(**changes)
         if any(getattr(self.project.view, name) != value for name, value in changes.items()):
             self._show(project)
 
@@ -159,33 +183,38 @@ class Session(QObject):
     def follow_system_theme(self) -> None:
         self.restyle(system_theme().enlarged(self.theme.scale))
 
-    def draw_for(self, viewport_of: Callable[[Frame], Viewport | None]) -> None:
-        """Say how to find the viewport that curves are traced for."""
-        self._viewport_of = viewport_of
-
     def cancel(self) -> None:
         """Stop the solve, and show what it reached."""
-        self._halted = True
+        self._cancelled = True
         self.runner.stop()
 
     def resume(self) -> None:
-        self._halted = False
+        """Carry on with a solve that stopped."""
+        self._cancelled = False
         self._attempt += 1
-        self.ask()
+        self._request_analysis()
         self.refreshed.emit()
 
-    def ask(self) -> None:
+    @contextmanager
+    def _announcing(self) -> Iterator[None]:
+        """Hold back requests while views react to a change. They may resize the canvas, or change the project again."""
+        was_announcing = self._is_announcing
+        self._is_announcing = True
+        try:
+            yield
+        finally:
+            self._is_announcing = was_announcing
+
+    def _request_analysis(self) -> None:
         """Send the project to the worker, unless nothing has changed that it would use."""
-        project, view = self.project, self.project.view
-        drawn = View(view.layers, view.projection, view.axes, pinned=view.pinned, truth=view.truth)
-        if "share" in view.layers or anchor_row(project) is not None:
-            drawn = replace(drawn, selection=view.selection)
-        needed = Project(project.data, project.settings, drawn)
-        request = Request(needed, self._viewport_of(self.frame), not self.in_gesture, self._halted, self._attempt)
-        if request == self._asked:
+        if self._is_announcing:
             return
-        self._asked = request
-        self._time_the_wait()
+        viewport = self._viewport if self.frame.layout.shows_features else None
+        request = Request(analysed_part(self.project), viewport, not self.in_gesture, self._cancelled, self._attempt)
+        if request == self._last_request:
+            return
+        self._last_request = request
+        self._start_slow_timer()
         self.runner.submit(
             jobs.analyse,
             request,
@@ -201,20 +230,17 @@ class Session(QObject):
             self.runner.cancel()
             frame = Frame(project)
         if before.settings != project.settings or before.data != project.data:
-            self._halted = False
+            self._cancelled = False
         self.frame = _with_fixed_window(frame)
-        if self.in_gesture:
-            # The worker can start while the panels catch up. Outside a gesture they may yet move the canvas's edges.
-            self.ask()
+        with self._announcing():
             self.changed.emit()
-        else:
-            self.changed.emit()
-            self.change_committed.emit()
-            self.ask()
+            if not self.in_gesture:
+                self.change_committed.emit()
+        self._request_analysis()
         self.refreshed.emit()
 
-    def _travel(self, source: Project, target: Project) -> None:
-        """Undo or redo a step. Where the user is looking stays as it is, unless the step itself changed that."""
+    def _apply_step(self, source: Project, target: Project) -> None:
+        """Undo or redo a step. The NAVIGATION fields keep their values, unless the step itself changed them."""
         if target is self.project:
             return
         same_axes = (source.view.projection, source.view.axes) == (target.view.projection, target.view.axes)
@@ -230,20 +256,20 @@ class Session(QObject):
         self._provisional = not request.commit
         unfinished = analysis.model.verdict is Verdict.PREVIEW
         if unfinished and not self.runner.busy:
-            self._asked = None
-            self.ask()
+            self._last_request = None
+            self._request_analysis()
         if not unfinished:
             self.is_slow = False
             self._slow.stop()
         if self.runner.busy:
-            self._time_the_wait()
+            self._start_slow_timer()
         self.refreshed.emit()
 
-    def _time_the_wait(self) -> None:
+    def _start_slow_timer(self) -> None:
         if not self._slow.isActive() and not self.is_slow:
             self._slow.start()
 
-    def _become_slow(self) -> None:
+    def _update_is_slow(self) -> None:
         model = self.frame.revealed().model
         awaited = self.frame.is_behind or (self._provisional and not self.in_gesture)
         self.is_slow = self.runner.busy and (awaited or not (model and model.solved))
@@ -251,7 +277,7 @@ class Session(QObject):
 
 
 def _with_fixed_window(frame: Frame) -> Frame:
-    """Return the frame, with a window that is to fit the points fixed now, so that no later edit moves it."""
+    """If the view has no window yet, store one that fits the points, so that later edits do not move it."""
     project = frame.project
     window = None if project.view.window else frame.fitting_window()
     return frame.with_project(project.with_view(window=window)) if window else frame

@@ -18,7 +18,8 @@ class Sidebar(QWidget):
 
     def __init__(self, session: Session, canvas: Canvas, explore: QMenu) -> None:
         super().__init__()
-        self._session, self._canvas = session, canvas
+        self._session = session
+        self._canvas = canvas
         self._pages: dict[str, Page] = {}
         self._recent = ""
         self._replacement: QWidget | None = None

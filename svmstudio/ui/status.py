@@ -24,8 +24,11 @@ HINTS = {
 class StatusLine(QStatusBar):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._session, self._canvas = session, canvas
-        self.hint, self.readout, self._time = label(role="faint"), label(), label(role="faint")
+        self._session = session
+        self._canvas = canvas
+        self.hint = label(role="faint")
+        self.readout = label()
+        self._time = label(role="faint")
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setContentsMargins(8, 0, 8, 0)
         self.addWidget(self.hint, 1)
@@ -34,7 +37,7 @@ class StatusLine(QStatusBar):
         self._notice = QTimer(self, singleShot=True, interval=NOTICE_MS)
         self._notice.timeout.connect(self._follow)
         session.noticed.connect(self._announce)
-        # One mouse move signals several times over, and f under the cursor is worked out once for all.
+        # One mouse move sends several signals. The timer makes them one evaluation of f under the cursor.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._follow)
         session.refreshed.connect(self._soon.start)
@@ -48,19 +51,32 @@ class StatusLine(QStatusBar):
             self._notice.start()
 
     def _follow(self) -> None:
-        frame, canvas = self._session.frame, self._canvas
         if not self._notice.isActive() and not self._session.in_gesture:
             set_style_property(self.hint, "role", "faint")
+            self.hint.setText(self._hint_text())
+        self.readout.setText(self._readout_text())
+        model = self._session.frame.model
+        self._time.setText(f"   solved in {show(1000 * model.solve_seconds, 2)} ms" if model and model.solved else "")
+
+    def _hint_text(self) -> str:
+        canvas = self._canvas
+        intent = canvas.intent()
+        if intent == "move" and canvas.pointer is not None:
+            count = len(canvas.rows_near(canvas.pointer))
+            if count > 1:
+                return f"{count} points here: each click selects the next · drag to move"
+        if intent != "add":
+            return HINTS[intent]
+        if self._session.project.data.task == "regress":
+            adding = "Click to add a point"
+        else:
             adding = f"Click to add {label_text(canvas.label)} · right-click for {label_text(-canvas.label)}"
-            adding = "Click to add a point" if frame.project.data.task == "regress" else adding
-            hint = HINTS.get(canvas.intent(), f"{adding} · drag a point to move it · scroll to zoom")
-            pile = len(canvas.rows_near(canvas.pointer)) if canvas.pointer is not None and hint == HINTS["move"] else 0
-            self.hint.setText(f"{pile} points here: each click selects the next · drag to move" if pile > 1 else hint)
-        readout = ""
-        if canvas.pointer is not None:
-            place = canvas.mapping.to_units(canvas.pointer)[0]
-            f = value_at(frame, place)
-            readout = f"({show(place[0])}, {show(place[1])})" + ("" if f is None else f"   f = {show_fixed(f)}")
-        self.readout.setText(readout)
-        solved = frame.model.solve_seconds if frame.model and frame.model.solved else None
-        self._time.setText("" if solved is None else f"   solved in {show(1000 * solved, 2)} ms")
+        return f"{adding} · drag a point to move it · scroll to zoom"
+
+    def _readout_text(self) -> str:
+        if self._canvas.pointer is None:
+            return ""
+        place = self._canvas.mapping.to_units(self._canvas.pointer)[0]
+        coordinates = f"({show(place[0])}, {show(place[1])})"
+        f = value_at(self._session.frame, place)
+        return coordinates if f is None else f"{coordinates}   f = {show_fixed(f)}"

@@ -1,4 +1,4 @@
-"""Tab goes through the controls as they are read. Qt's own order is that of their making, and many are made late."""
+"""Moves the focus in reading order. Qt's own tab order is that of creation, and many widgets are created late."""
 
 from collections.abc import Iterator
 from functools import cmp_to_key
@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 
 def move_focus(window: QWidget, *, forward: bool) -> None:
-    stops, focus = list(_stops(window))[:: 1 if forward else -1], window.focusWidget()
+    stops = list(_stops(window))
+    if not forward:
+        stops.reverse()
+    focus = window.focusWidget()
     here = next((index for index, stop in enumerate(stops) if focus and stop.isAncestorOf(focus)), -1)
-    stops[(here + 1) % len(stops)].setFocus(
-        Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
-    )
+    reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
+    stops[(here + 1) % len(stops)].setFocus(reason)
 
 
 def _stops(parent: QWidget) -> Iterator[QWidget]:
@@ -26,6 +28,7 @@ def _stops(parent: QWidget) -> Iterator[QWidget]:
 
 
 def _compare(first: QWidget, second: QWidget) -> int:
-    a, b = first.geometry(), second.geometry()
+    a = first.geometry()
+    b = second.geometry()
     in_one_row = a.top() <= b.bottom() and b.top() <= a.bottom()
     return a.left() - b.left() if in_one_row else a.top() - b.top()

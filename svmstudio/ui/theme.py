@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from svmstudio.resources import RESOURCES
 
 PROJECTED_TEXT_PX = 18
-"""The least size of type while presenting: at 1280×720, and on anything smaller."""
+"""The least text size while presenting: at 1280×720, and on anything smaller."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Theme:
         return self.positive if label > 0 else self.negative
 
     def tint(self, colour: str, share: float) -> str:
-        """Return so much of a colour on the paper, as an opaque colour."""
+        """Return the opaque blend of `share` of a colour with the background."""
         return mix(self.paper, colour, share)
 
     def font(self, size: float = 1.0, *, bold: bool = False) -> QFont:
@@ -71,7 +71,8 @@ def _font(pixels: int, bold: bool) -> QFont:
 
 @lru_cache(maxsize=1024)
 def mix(base: str, other: str, share: float) -> str:
-    a, b = QColor(base), QColor(other)
+    a = QColor(base)
+    b = QColor(other)
     pairs = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
     return QColor(*(round(low + (high - low) * share) for low, high in pairs)).name()
 
@@ -121,8 +122,11 @@ def _palette(theme: Theme) -> QPalette:
 
 def _style_sheet(theme: Theme) -> str:
     """Labels take a `role` property: heading, faint, notice, good, warning or bad."""
-    t, knob, box = theme, round(7 * theme.scale), round(13 * theme.scale)
-    hover, chosen = mix(t.panel, t.ink, 0.08), mix(t.panel, t.accent, 0.18)
+    t = theme
+    knob = round(7 * theme.scale)
+    box = round(13 * theme.scale)
+    hover = mix(t.panel, t.ink, 0.08)
+    chosen = mix(t.panel, t.accent, 0.18)
     edge = mix(t.rule, t.ink, 0.12)
     frame = f"width: {box - 1}px; height: {box - 1}px; background: {t.paper}; border: 1px solid {t.faint};"
     # Fusion frames a ticked box in a shade of the panel, which cannot be seen on a dark one.

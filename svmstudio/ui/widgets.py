@@ -26,6 +26,7 @@ from svmstudio.core.numbers import parse, show
 T = TypeVar("T")
 
 KEY_PAUSE_MS = 350
+NOTCHES_PER_DECADE = 50
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 """How far across and up each arrow key goes."""
 
@@ -66,7 +67,8 @@ class Choice(QComboBox, Generic[T]):
         self.setMinimumContentsLength(6)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.set_options(options)
-        self.currentIndexChanged.connect(lambda index: index >= 0 and chosen(self._options[index][0]))
+        self._chosen = chosen
+        self.currentIndexChanged.connect(self._choose)
 
     @property
     def value(self) -> T:
@@ -91,6 +93,10 @@ class Choice(QComboBox, Generic[T]):
         else:
             event.ignore()
 
+    def _choose(self, index: int) -> None:
+        if index >= 0:
+            self._chosen(self.value)
+
 
 class TextEntry(QLineEdit):
     """A typed field. `entered` may raise a StudioError, which is shown beside the field and changes nothing."""
@@ -99,14 +105,16 @@ class TextEntry(QLineEdit):
 
     def __init__(self, name: str, entered: Callable[[str], object], tip: str = "") -> None:
         super().__init__()
-        self._entered, self._shown = entered, ""
+        self._entered = entered
+        self._shown = ""
         self.setAccessibleName(name)
         self.setToolTip(tooltip(tip))
         self.editingFinished.connect(self._finish)
 
     def show_text(self, text: str) -> None:
         """Show the present value, unless the user is in the middle of typing another."""
-        changed, self._shown = text != self._shown, text
+        changed = text != self._shown
+        self._shown = text
         if text != self.text() and (changed or not (self.hasFocus() and self.isModified())):
             self._revert()
 
@@ -163,10 +171,12 @@ class Span:
 
     def notch_of(self, value: float) -> int:
         value = min(max(value, self.low), self.high)
-        return round((value - self.low) / self.step if self.step else 50 * math.log10(value / self.low))
+        return round((value - self.low) / self.step if self.step else NOTCHES_PER_DECADE * math.log10(value / self.low))
 
     def value_at(self, notch: int) -> float:
-        return round(self.low + notch * self.step, 10) if self.step else float(f"{self.low * 10 ** (notch / 50):.3g}")
+        if self.step:
+            return round(self.low + notch * self.step, 10)
+        return float(f"{self.low * 10 ** (notch / NOTCHES_PER_DECADE):.3g}")
 
 
 class KeyPause(QTimer):
@@ -207,7 +217,7 @@ class Slider(QSlider):
             with QSignalBlocker(self):
                 self.setRange(0, span.notches)
                 self.setSingleStep(1 if span.step else 5)
-                self.setPageStep(max(span.notches // 10, 1) if span.step else 50)
+                self.setPageStep(max(span.notches // 10, 1) if span.step else NOTCHES_PER_DECADE)
                 self.setValue(span.notch_of(value))
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -24,17 +24,19 @@ Message = tuple[Literal["progress", "done", "refused", "crashed"], Any]
 _UNCOPIED_BYTES = 1 << 20
 
 
-class _Signals(ctypes.Structure):
+class _JobNumbers(ctypes.Structure):
     """Job numbers in shared memory. Only the parent writes them, so they need no lock."""
 
     _fields_ = (("stopped", ctypes.c_int64), ("newest", ctypes.c_int64))
 
 
 class JobContext:
-    """What a job knows of the world. Used in the child process only."""
+    """A job's link to the parent: progress reports and requests to stop. Used in the child process only."""
 
-    def __init__(self, connection: Connection, signals: _Signals, number: int, memory: dict[str, Any]) -> None:
-        self._connection, self._signals, self._number = connection, signals, number
+    def __init__(self, connection: Connection, job_numbers: _JobNumbers, number: int, memory: dict[str, Any]) -> None:
+        self._connection = connection
+        self._job_numbers = job_numbers
+        self._number = number
         self._started = time.monotonic()
         self.memory = memory
         """Kept from one job to the next, unless the process has to be restarted."""
@@ -43,25 +45,25 @@ class JobContext:
         _send(self._connection, ("progress", progress))
 
     def cancelled(self) -> bool:
-        return bool(self._signals.stopped >= self._number)
+        return bool(self._job_numbers.stopped >= self._number)
 
     def overtaken(self, after_seconds: float = 0.0) -> bool:
-        """Return whether a newer job is waiting, and this one has had so long."""
-        return self._signals.newest > self._number and time.monotonic() - self._started >= after_seconds
+        """Return whether a newer job is waiting, and this one has run for at least `after_seconds`."""
+        return self._job_numbers.newest > self._number and time.monotonic() - self._started >= after_seconds
 
 
 class Worker:
     """The parent's handle on the process."""
 
     def __init__(self, preload: str | None = None) -> None:
-        """Start the process. It imports the module `preload` while the parent gets on with its own start."""
+        """Start the process. It imports the module `preload` while the parent is still starting."""
         spawner = multiprocessing.get_context("spawn")
-        self._signals = spawner.RawValue(_Signals)
-        self._connection, theirs = spawner.Pipe()
-        self._process = spawner.Process(target=_serve, args=(theirs, self._signals, preload), daemon=True)
-        with _deaf_to_interrupts():
+        self._job_numbers = spawner.RawValue(_JobNumbers)
+        self._connection, child_end = spawner.Pipe()
+        self._process = spawner.Process(target=_serve, args=(child_end, self._job_numbers, preload), daemon=True)
+        with _interrupts_blocked():
             self._process.start()
-        theirs.close()
+        child_end.close()
         self._packer: Any = None
 
     @property
@@ -90,7 +92,8 @@ class Worker:
 
     def announce(self, stopped: int, newest: int) -> None:
         """Say up to which job number it should stop, and which number is the newest."""
-        self._signals.stopped, self._signals.newest = stopped, newest
+        self._job_numbers.stopped = stopped
+        self._job_numbers.newest = newest
 
     def kill(self) -> None:
         self._process.kill()
@@ -102,7 +105,7 @@ class Worker:
 
 
 @contextmanager
-def _deaf_to_interrupts() -> Iterator[None]:
+def _interrupts_blocked() -> Iterator[None]:
     """Let a process that is started now inherit a blocked Ctrl+C, which would kill it before it could ignore that."""
     if sys.platform == "win32":
         yield
@@ -136,11 +139,11 @@ def _receive(connection: Connection) -> Any:
     return pickle.loads(connection.recv_bytes(), buffers=iter(connection.recv_bytes, None))
 
 
-def _serve(connection: Connection, signals: _Signals, preload: str | None) -> None:
+def _serve(connection: Connection, job_numbers: _JobNumbers, preload: str | None) -> None:
     # Ctrl+C in a terminal reaches the whole group, and the parent decides what it means.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-    # A job may have workers of its own. They need no one to end them, since each leaves with its parent.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # A job may have workers of its own. A daemon may not, and each exits with its parent anyway.
     multiprocessing.current_process().daemon = False
     from threadpoolctl import threadpool_limits
 
@@ -148,16 +151,17 @@ def _serve(connection: Connection, signals: _Signals, preload: str | None) -> No
 
     if preload:
         importlib.import_module(preload)
-    # The solver's blocks are too small for BLAS threads to pay, and the window needs a core of its own.
+    # The solver's blocks are too small to gain from BLAS threads, and the window needs a core of its own.
     threadpool_limits(1)
-    unpacker, memory = Unpacker(), dict[str, Any]()
+    unpacker = Unpacker()
+    memory = dict[str, Any]()
     with suppress(EOFError, OSError):
         _send(connection, "listening")
         while True:
             number, parcel = _receive(connection)
             try:
                 function, arguments = unpacker.unpack(parcel)
-                _send(connection, ("done", function(JobContext(connection, signals, number, memory), *arguments)))
+                _send(connection, ("done", function(JobContext(connection, job_numbers, number, memory), *arguments)))
             except StudioError as error:
                 _send(connection, ("refused", error))
             except MemoryError:
@@ -168,7 +172,7 @@ def _serve(connection: Connection, signals: _Signals, preload: str | None) -> No
                 _send(connection, ("crashed", traceback.format_exc()))
 
 
-def _leave_with_parent() -> None:
+def _exit_with_parent() -> None:
     """End this process, even in mid-solve, if the application is killed."""
     parent = multiprocessing.parent_process()
     if parent:

@@ -1,4 +1,4 @@
-"""Pickling between our own processes, in which a large frozen array crosses only once."""
+"""Pickling between our own processes, in which a large frozen array is sent only once."""
 
 import io
 import pickle
@@ -13,6 +13,8 @@ Parcel = tuple[bytes, Arrays, list[int]]
 
 
 class Packer:
+    """Pickles values, leaving out the large arrays that the previous parcel also used."""
+
     def __init__(self) -> None:
         # Holding the arrays keeps their ids from being used again.
         self._sent: Arrays = {}
@@ -20,7 +22,7 @@ class Packer:
     def pack(self, value: object) -> Parcel:
         used: Arrays = {}
 
-        class Pickler(pickle.Pickler):
+        class ArrayPickler(pickle.Pickler):
             def persistent_id(self, item: object) -> int | None:
                 if type(item) is np.ndarray and item.nbytes >= LARGE_BYTES and not item.flags.writeable:
                     used[id(item)] = item
@@ -28,13 +30,15 @@ class Packer:
                 return None
 
         body = io.BytesIO()
-        Pickler(body, pickle.HIGHEST_PROTOCOL).dump(value)
+        ArrayPickler(body, pickle.HIGHEST_PROTOCOL).dump(value)
         new = {key: array for key, array in used.items() if key not in self._sent}
         self._sent = used
         return body.getvalue(), new, list(used)
 
 
 class Unpacker:
+    """Unpickles the parcels of one Packer, in order."""
+
     def __init__(self) -> None:
         self._held: Arrays = {}
 
@@ -42,10 +46,11 @@ class Unpacker:
         body, new, used = parcel
         for array in new.values():
             array.flags.writeable = False
-        held = self._held = {key: new[key] if key in new else self._held[key] for key in used}
+        held = {key: new[key] if key in new else self._held[key] for key in used}
+        self._held = held
 
-        class Unpickler(pickle.Unpickler):
+        class ArrayUnpickler(pickle.Unpickler):
             def persistent_load(self, key: int) -> np.ndarray:
                 return held[key]
 
-        return Unpickler(io.BytesIO(body)).load()
+        return ArrayUnpickler(io.BytesIO(body)).load()

@@ -33,7 +33,8 @@ def test_margins_pass_within_a_pixel_of_the_free_support_vectors(kernel, zoom):
     free = np.flatnonzero(framed(project).states == State.FREE)
     viewport = Viewport(zoomed(VIEWPORT.window, zoom, data.x[free[0]]), 800, 600)
     curves = framed(project, viewport).drawing.curves
-    seen, unit = free[viewport.holds(data.x[free])], viewport.units_per_pixel
+    seen = free[viewport.holds(data.x[free])]
+    unit = viewport.units_per_pixel
     assert len(seen)
     for label, curve in ((1, curves.upper), (-1, curves.lower)):
         assert distances_to_curve(data.x[seen[data.y[seen] == label]] / unit, curve / unit).max(initial=0) < 1
@@ -96,8 +97,9 @@ def test_the_margin_view_puts_every_point_at_its_own_f():
     assert frame.positions[:, 1].std() > 1
 
 
-def test_a_ghost_keeps_the_pinned_boundary():
-    then, now = Dataset.of([[-2, 0], [0, 0]], [-1, 1]), Dataset.of([[0, 0], [2, 0]], [-1, 1])
+def test_the_pinned_boundary_is_that_of_its_own_data():
+    then = Dataset.of([[-2, 0], [0, 0]], [-1, 1])
+    now = Dataset.of([[0, 0], [2, 0]], [-1, 1])
     drawing = framed(Project(now, HARD_LINE, View(pinned=PinnedModel(then, HARD_LINE)))).drawing
     assert drawing.extras["pinned"][:, 0] == pytest.approx(-1)
     assert drawing.curves.middle[:, 0] == pytest.approx(1)
@@ -123,13 +125,15 @@ def test_diagnostics_that_a_pan_cut_short_are_run_again():
     cold = framed(project).solution.notes
     assert len(cold) == 2
     for polls in range(8):
-        analyst, asked = Analyst(), itertools.count()
+        analyst = Analyst()
+        asked = itertools.count()
         analyst.analyse(Request(project, VIEWPORT), overtaken=lambda: next(asked) >= polls)  # noqa: B023
         assert analyst.analyse(Request(project, None)).model.solution.notes == cold
 
 
 def test_an_impossible_setting_leaves_no_old_boundary():
-    analyst, project = Analyst(), Project(SAMPLES["overlapping"].generate(), Settings(Kernel("linear")))
+    analyst = Analyst()
+    project = Project(SAMPLES["overlapping"].generate(), Settings(Kernel("linear")))
     assert analyst.analyse(Request(project, VIEWPORT)).drawing.curves
     refused = analyst.analyse(Request(project.with_settings(trade_off="budget", budget=0.01), VIEWPORT))
     assert "budget" in refused.model.message

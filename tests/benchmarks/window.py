@@ -53,7 +53,8 @@ class Paints(QObject):
 
     def __init__(self, canvas):
         super().__init__(canvas)
-        self.canvas, self.answers = canvas, []
+        self.canvas = canvas
+        self.answers = []
         canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched, event):
@@ -73,7 +74,9 @@ def grab_support_vector(user, count, seed):
 
 def drag_rate(user, count, seed):
     """Return exact solutions painted a second, while a mouse that reports at 125 Hz drags a support vector round."""
-    move, paints, began = grab_support_vector(user, count, seed), Paints(user.canvas), time.perf_counter()
+    move = grab_support_vector(user, count, seed)
+    paints = Paints(user.canvas)
+    began = time.perf_counter()
     mouse = QTimer(interval=MOUSE_MS, timerType=Qt.TimerType.PreciseTimer)
     mouse.timeout.connect(lambda: move(3 * (time.perf_counter() - began)))
     mouse.start()
@@ -89,7 +92,8 @@ def drag_rate(user, count, seed):
 
 
 def latency(user, seed):
-    move, times = grab_support_vector(user, 2000, seed), []
+    move = grab_support_vector(user, 2000, seed)
+    times = []
     paints = Paints(user.canvas)
     for step in range(1, 31):
         began = time.perf_counter()
@@ -109,7 +113,8 @@ def matplotlib_seconds(data, viewport, grid):
     from sklearn.svm import SVC
 
     figure = FigureCanvasAgg(Figure((viewport.width / 100, viewport.height / 100), dpi=100))
-    axes, times = figure.figure.add_subplot(), []
+    axes = figure.figure.add_subplot()
+    times = []
     across, up = np.meshgrid(*grid)
     for _ in range(3):
         began = time.perf_counter()
@@ -133,7 +138,8 @@ def all_megabytes():
 
 def longest_stall(work):
     """Return the longest gap, in ms, between the ticks of a 1 ms timer while `work` runs the event loop."""
-    ticks, timer = [time.perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    ticks = [time.perf_counter()]
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
     work()
@@ -167,7 +173,9 @@ def large_rows():
         yield Row("Longest stall of the window: tuning 1,000 points", "≤ 50 ms", stall)
     with studio() as user, tempfile.TemporaryDirectory() as folder:
         user.open(Project(moons(200, 0), RBF))
-        data, path, peak = moons(100_000, 0), Path(folder) / "moons.csv", [0.0]
+        data = moons(100_000, 0)
+        path = Path(folder) / "moons.csv"
+        peak = [0.0]
         np.savetxt(path, np.column_stack([data.x, data.y]), delimiter=",", header="a,b,y", comments="")
 
         def open_and_solve():
@@ -180,11 +188,13 @@ def large_rows():
             while not finished.wait(0.5):
                 peak.append(all_megabytes())
 
-        began, finished = time.perf_counter(), threading.Event()
+        began = time.perf_counter()
+        finished = threading.Event()
         threading.Thread(target=watch_memory, daemon=True).start()
         stall = longest_stall(open_and_solve)
         finished.set()
-        seconds, frame = time.perf_counter() - began, user.session.frame
+        seconds = time.perf_counter() - began
+        frame = user.session.frame
         verify(frame.project.data, frame.project.settings, frame.model)
         yield Row("Longest stall of the window: importing and solving 100,000 points", "≤ 50 ms", stall)
         yield Row(

@@ -11,7 +11,7 @@ from svmstudio.project.project import Project
 from svmstudio.ui.canvas.styles import margin_stroke
 from svmstudio.ui.charts.segments import dashes, visible_segments
 from svmstudio.ui.menus.examples import sample_project
-from tests.driver import RIGHT
+from tests.driver import RIGHT, wait_until
 from tests.geometry import distances_to_curve
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -136,8 +136,10 @@ def test_the_drawn_margins_pass_through_the_free_support_vectors(user):
             False,
         )
         QApplication.sendEvent(user.canvas.viewport(), wheel)
-        frame, mapping = user.settle(), user.canvas.mapping
-        curves, picture = frame.drawing.curves, user.canvas.grab().toImage()
+        frame = user.settle()
+        mapping = user.canvas.mapping
+        curves = frame.drawing.curves
+        picture = user.canvas.grab().toImage()
         for label, curve in ((1, curves.upper), (-1, curves.lower)):
             free = (
                 (frame.states == State.FREE) & (frame.project.data.y == label) & mapping.viewport.holds(frame.positions)
@@ -159,8 +161,9 @@ def test_panning_is_no_edit_and_the_probe_and_cursor_read_f(user):
     user.drag((5, 5), (6, 7))
     assert np.subtract(before, user.canvas.mapping.window) == pytest.approx([1, 1, 2, 2])
     assert user.session.history.count() == 0
+    user.settle()
     user.hover((3, 1))
-    assert user.window.status.readout.text().endswith("f = 0.500")
+    wait_until(lambda: user.window.status.readout.text().endswith("f = 0.500"))
     user.keys("O")
     user.drag(user.project.view.probe, (6, 2))
     user.settle()
@@ -170,7 +173,8 @@ def test_panning_is_no_edit_and_the_probe_and_cursor_read_f(user):
 
 def test_points_are_edited_only_where_a_position_determines_them(user):
     data = Dataset.of(np.random.default_rng(0).normal(size=(20, 3)), np.tile([1, -1], 10))
-    frame, axes = user.open(Project.opening(data)), user.window.model_panel.axes
+    frame = user.open(Project.opening(data))
+    axes = user.window.model_panel.axes
     user.drag(frame.positions[0], frame.positions[0] + 0.5)
     axes.projection.setCurrentIndex(1)
     axes.up.setCurrentIndex(2)

@@ -19,10 +19,10 @@ def test_dashes_go_round_corners():
 
 
 @pytest.mark.parametrize("density", [1, 2])
-def test_a_crowd_is_stamped_where_single_markers_are(qapp, monkeypatch, density):
+def test_numpy_and_qt_put_markers_on_the_same_pixels(qapp, monkeypatch, density):
     pictures = []
-    for crowd in (1, 100):
-        monkeypatch.setattr(stamps, "CROWD", crowd)
+    for threshold in (1, 100):
+        monkeypatch.setattr(stamps, "MANY_COPIES", threshold)
         image = QImage(120, 120, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(density)
         image.fill(LIGHT.paper)

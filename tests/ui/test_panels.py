@@ -26,7 +26,8 @@ def column(table, title):
 
 def test_the_table_sorts_filters_edits_and_shares_the_selection(user):
     user.open(SOFT)
-    panel, table = user.window.sidebar.solution, user.window.findChild(QTableView, "multipliers")
+    panel = user.window.sidebar.solution
+    table = user.window.findChild(QTableView, "multipliers")
     assert column(table, "μ") == ["1.750", "1.750", "1.500", "2.000", "0"]
     assert column(table, "state") == ["free", "free", "free", "wrong", "outside"]
     shown = [cell.text for cell in panel.evidence.cells]
@@ -158,7 +159,8 @@ def test_the_field_for_new_points_stays_and_says_what_it_wants(user):
 
 def test_a_half_typed_or_half_slid_value_stays_out_of_the_next_change(user):
     user.open(SOFT.with_settings(hard_margin=True))
-    controls, history = user.window.model_panel.controls, user.session.history
+    controls = user.window.model_panel.controls
+    history = user.session.history
     controls["hard_margin"].click()
     controls["cost"].entry.setFocus()
     QTest.keyClicks(controls["cost"].entry, "5")

@@ -1,3 +1,5 @@
+import pytest
+
 from svmstudio.core.model import Verdict
 from svmstudio.files.examples import real_example
 from svmstudio.project import editing
@@ -18,3 +20,48 @@ def test_fewer_features_and_clearing_keep_the_users_choices():
     for changed in (project.with_features((2, 3)), editing.cleared(project)):
         view = changed.view
         assert (view.hide_answer, view.notation, view.probe, view.axes) == (True, "data_mining", None, (0, 1))
+
+
+@pytest.fixture
+def requests(user, monkeypatch):
+    """The requests that the session sends to the worker."""
+    sent = []
+    submit = user.session.runner.submit
+
+    def record(job, request, **callbacks):
+        sent.append(request)
+        submit(job, request, **callbacks)
+
+    monkeypatch.setattr(user.session.runner, "submit", record)
+    return sent
+
+
+def test_signals_come_in_one_order_with_or_without_a_gesture(user, requests):
+    session = user.session
+    project = user.open(sample_project("moons")).project
+    requests.clear()
+    heard = []
+    for name in ("changed", "change_committed", "refreshed"):
+        getattr(session, name).connect(lambda name=name: heard.append((name, len(requests))))
+    session.preview(project.with_kernel(gamma=3.0))
+    session.commit(project.with_kernel(gamma=4.0), "Change γ")
+    assert heard == [("changed", 0), ("refreshed", 1), ("changed", 1), ("change_committed", 1), ("refreshed", 2)]
+
+
+def test_a_change_that_also_resizes_the_canvas_makes_one_request_for_the_new_size(user, requests):
+    project = user.open(sample_project("moons")).project
+    width = user.session.viewport.width
+    requests.clear()
+    user.session.commit(project.with_kernel(gamma=3.0).with_view(page="gram"), "Change γ")
+    user.settle()
+    assert [request.viewport for request in requests] == [user.canvas.mapping.viewport]
+    assert user.session.viewport.width < width
+
+
+def test_zooming_asks_the_worker_only_where_contours_depend_on_the_viewport(user, requests):
+    for projection, expected in (("features", 1), ("margin", 0)):
+        user.open(sample_project("moons").with_view(projection=projection))
+        requests.clear()
+        user.canvas.zoom(2)
+        user.settle()
+        assert len(requests) == expected

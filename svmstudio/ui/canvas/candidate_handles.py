@@ -12,19 +12,22 @@ from svmstudio.core.errors import SettingError
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate
 from svmstudio.ui.canvas.candidates import ends_in_sight, line_colour
-from svmstudio.ui.canvas.canvas import REACH, Canvas
+from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.canvas.gestures import Gesture
+from svmstudio.ui.canvas.session_plot import REACH
 from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 
-MIDDLE, EDGE = 2, 3
-"""The handles after the two ends."""
-# Ends that are closer than this many pixels, or a band that is narrower, would leave the line to chance.
-LEAST_SPAN, LEAST_BAND = 12, 1
+# A line's handles are its two ends (0 and 1), its middle, and the edge of its band.
+MIDDLE = 2
+EDGE = 3
+# In pixels. Ends that are closer, or a band that is narrower, would not determine the line reliably.
+LEAST_SPAN = 12
+LEAST_BAND = 1
 
 
 def attach(canvas: Canvas) -> None:
-    handles = Handles()
+    handles = LineHandles()
     canvas.handles.append(handles.claim)
     canvas.overlays.append(handles.draw)
 
@@ -32,10 +35,11 @@ def attach(canvas: Canvas) -> None:
 def with_line(project: Project, index: int, line: Candidate | None) -> Project:
     """Return the project with this line in place of the one at `index`, or without that one."""
     lines = project.view.candidates
-    return project.with_view(candidates=(*lines[:index], *([line] if line else []), *lines[index + 1 :]))
+    replacement = (line,) if line else ()
+    return project.with_view(candidates=lines[:index] + replacement + lines[index + 1 :])
 
 
-class Handles:
+class LineHandles:
     def __init__(self) -> None:
         self.dropped: dict[int, tuple[Candidate, Matrix]] = {}
         """Where each line's ends were last dragged to, so that they stay there."""
@@ -45,7 +49,8 @@ class Handles:
         view = frame.project.view
         line = view.candidates[index]
         band = band_of(line, frame.project.data)
-        weights, axes = band.weights[list(view.axes)], list(view.axes)
+        axes = list(view.axes)
+        weights = band.weights[axes]
         dropped, ends = self.dropped.get(index, (None, np.empty((0, 2))))
         ends = ends[:, axes]
         if dropped != line or not viewport.holds(ends).all():
@@ -56,41 +61,49 @@ class Handles:
         places = np.vstack([ends, ends.mean(axis=0)])
         if band.is_shut:
             return places
-        # The step to f = +1 that is square to the line on the screen.
+        # The step to f = +1 that is perpendicular to the line on the screen.
         slope = weights * viewport.units_per_pixel
         length = float(np.hypot(*slope))
         return np.vstack([places, (ends[1] + places[MIDDLE]) / 2 + slope / length / length * viewport.units_per_pixel])
 
     def draw(self, sketch: Sketch, frame: Frame) -> None:
         theme = sketch.theme
-        for index in _drawn(frame):
-            places, stroke = self.places(frame, sketch.mapping.viewport, index), Stroke(line_colour(theme, index), 2.2)
+        for index in _drawn_indices(frame):
+            places = self.places(frame, sketch.mapping.viewport, index)
+            stroke = Stroke(line_colour(theme, index), 2.2)
             sketch.markers(places[:MIDDLE], Marker("circle", 14, theme.paper, stroke))
             sketch.markers(places[:MIDDLE], Marker("circle", 5, stroke.colour))
             sketch.markers(places[MIDDLE:EDGE], Marker("diamond", 15, theme.paper, stroke))
             sketch.markers(places[EDGE:], Marker("diamond", 11, stroke.colour, Stroke(theme.paper, 1)))
 
     def claim(self, canvas: Canvas, pixel: Vector) -> Gesture | None:
-        nearest, claimed = REACH * canvas.theme.scale, None
-        for index in _drawn(canvas.frame):
+        nearest = REACH * canvas.theme.scale
+        claimed = None
+        for index in _drawn_indices(canvas.frame):
             places = self.places(canvas.frame, canvas.mapping.viewport, index)
             for handle, gap in enumerate(np.hypot(*(canvas.mapping.to_pixels(places) - pixel).T).tolist()):
                 if gap < nearest:
-                    nearest, claimed = gap, DragLine(canvas, pixel, self, index, handle, places)
+                    nearest = gap
+                    claimed = DragLine(canvas, pixel, self, index, handle, places)
         return claimed
 
 
 class DragLine(Gesture):
     def __init__(
-        self, canvas: Canvas, start: Vector, handles: Handles, index: int, handle: int, places: Matrix
+        self, canvas: Canvas, start: Vector, handles: LineHandles, index: int, handle: int, places: Matrix
     ) -> None:
         super().__init__(canvas, start)
-        self._handles, self._index, self._handle, self._places = handles, index, handle, places
+        self._handles = handles
+        self._index = index
+        self._handle = handle
+        self._places = places
 
     def move(self, pixel: Vector) -> None:
-        project, mapping = self.session.committed, self.canvas.mapping
+        project = self.session.committed
+        mapping = self.canvas.mapping
         target = mapping.to_pixels(self._places[self._handle])[0] + pixel - self.start
-        rect, ends = mapping.rect, self._places[:MIDDLE].copy()
+        rect = mapping.rect
+        ends = self._places[:MIDDLE].copy()
         target = target.clip((rect.left() + 1, rect.top() + 1), (rect.right() - 1, rect.bottom() - 1))
         if self._handle < MIDDLE:
             ends[self._handle] = self.canvas.place_at(target)[0]
@@ -110,14 +123,16 @@ class DragLine(Gesture):
 
     def _through(self, project: Project, ends: Matrix) -> Candidate:
         """Return the line through the ends. One whose band was set keeps that band's width."""
-        before, line = project.view.candidates[self._index], line_through(ends, project.data)
+        before = project.view.candidates[self._index]
+        line = line_through(ends, project.data)
         if before.widened:
             return line
         factor = float(np.hypot(*before.weights) / np.hypot(*line.weights))
         return as_candidate(np.array(line.weights), line.intercept, factor, widened=False)
 
     def _widened_to(self, project: Project, pixel: Vector) -> Candidate:
-        line, mapping = project.view.candidates[self._index], self.canvas.mapping
+        line = project.view.candidates[self._index]
+        mapping = self.canvas.mapping
         weights = np.array(line.weights)
         on_axes = weights[list(project.view.axes)]
         level = abs(float(mapping.to_units(pixel)[0] @ on_axes) + line.intercept)
@@ -125,5 +140,5 @@ class DragLine(Gesture):
         return as_candidate(weights, line.intercept, 1 / max(level, least), widened=False)
 
 
-def _drawn(frame: Frame) -> range:
+def _drawn_indices(frame: Frame) -> range:
     return range(len(frame.project.view.candidates) if frame.layout.shows_features else 0)

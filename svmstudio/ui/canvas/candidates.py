@@ -14,7 +14,7 @@ from svmstudio.ui.charts.segments import visible_segments
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.theme import Theme
 
-# More marks than this on misclassified points would bury the picture. The page still counts them all.
+# More marks than this on misclassified points would hide the picture. The page still counts them all.
 MOST_MARKED = 60
 
 
@@ -30,9 +30,13 @@ def ends_in_sight(weights: Vector, intercept: float, viewport: Viewport) -> Matr
 
 
 def draw_candidates(sketch: Sketch, frame: Frame) -> None:
-    view, viewport = frame.project.view, sketch.mapping.viewport
-    for index, candidate in enumerate(view.candidates if frame.layout.shows_features else ()):
-        band, colour = band_of(candidate, frame.project.data), line_colour(sketch.theme, index)
+    view = frame.project.view
+    viewport = sketch.mapping.viewport
+    if not frame.layout.shows_features:
+        return
+    for index, candidate in enumerate(view.candidates):
+        band = band_of(candidate, frame.project.data)
+        colour = line_colour(sketch.theme, index)
         weights = band.weights[list(view.axes)]
         if not band.is_shut:
             _draw_band(sketch, weights, band.intercept, colour)

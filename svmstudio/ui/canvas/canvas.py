@@ -4,27 +4,23 @@ from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
-    QResizeEvent,
-    QShowEvent,
     QWheelEvent,
 )
 
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probing import probe_position
-from svmstudio.analysis.viewport import Viewport, grid_step, panned, round_decimals, rounded_to, zoomed
-from svmstudio.core.arrays import Indices, Matrix, Vector
-from svmstudio.core.dataset import LARGEST_VALUE
+from svmstudio.analysis.viewport import grid_step, panned, round_decimals
+from svmstudio.core.arrays import Indices, Vector
 from svmstudio.project import editing
 from svmstudio.ui.canvas import gestures
 from svmstudio.ui.canvas.gestures import Gesture
-from svmstudio.ui.canvas.plot import Plot
+from svmstudio.ui.canvas.session_plot import REACH, SessionPlot
 from svmstudio.ui.canvas.styles import point_size
 from svmstudio.ui.charts.marks import Marker, Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
@@ -32,19 +28,23 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ARROWS
 
 Tool = Literal["point", "brush", "erase", "select"]
-REACH = 10
 DRAG_THRESHOLD = 4
 ZOOM_PER_NOTCH = 1.2
+PAN_PIXELS_PER_KEY = 40
+CURSORS = {
+    "move": Qt.CursorShape.OpenHandCursor,
+    "deselect": Qt.CursorShape.ArrowCursor,
+    "pan": Qt.CursorShape.ArrowCursor,
+}
 
 
-class Canvas(Plot):
+class Canvas(SessionPlot):
     pointed = Signal()
     """The cursor, the tool or the active class changed."""
     menu_requested = Signal(QPoint)
 
     def __init__(self, session: Session) -> None:
-        self.session = session
-        super().__init__(session.theme)
+        super().__init__(session)
         self.tool: Tool = "point"
         self.label = 1.0
         """The class that a click adds."""
@@ -54,76 +54,50 @@ class Canvas(Plot):
         self.handles: list[Callable[[Canvas, Vector], Gesture | None]] = []
         """Each may claim a press at a pixel. They are also asked on hover, so making a gesture must change nothing."""
         self._gesture: Gesture | None = None
-        self._moved = self._shifted = False
+        self._moved = False
+        self._shift_held = False
         self.setObjectName("canvas")
         self.setMinimumSize(300, 240)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        session.draw_for(self._viewport_of)
-        session.refreshed.connect(self._follow)
-        session.restyled.connect(self._follow_theme)
-        session.change_committed.connect(self._drop_overtaken_gesture)
-        self._pressed_on = self._footing()
+        session.change_committed.connect(self._drop_outdated_gesture)
+        self._pressed_on = self._data_and_axes()
 
     def choose(self, tool: Tool | None = None, label: float | None = None) -> None:
-        self.tool, self.label = tool or self.tool, label or self.label
+        self.tool = tool or self.tool
+        self.label = label or self.label
         self._point_at(self.pointer)
 
     def cancel_gesture(self) -> bool:
         """Undo the gesture under way, and return whether there was one."""
-        gesture, self._gesture = self._gesture, None
+        gesture = self._gesture
+        self._gesture = None
         if gesture:
             gesture.cancel()
             self.redraw()
         return gesture is not None
 
-    def zoom(self, factor: float, pixel: ArrayLike | None = None) -> None:
-        centre = self.mapping.rect.center()
-        about = self.mapping.to_units((centre.x(), centre.y()) if pixel is None else pixel)[0]
-        self.session.navigate(window=zoomed(self.frame.window, factor, about))
-
-    def tidy(self, places: Matrix) -> Matrix:
-        """Return places on the grid, or without more digits than a pixel can mean."""
-        viewport = self.mapping.viewport
-        fine = 10.0 ** np.floor(np.log10(viewport.units_per_pixel))
-        step = grid_step(viewport) if self.frame.project.view.snap else fine
-        return rounded_to(places, step).clip(-LARGEST_VALUE / 2, LARGEST_VALUE / 2)
-
-    def place_at(self, pixels: ArrayLike) -> Matrix:
-        return self.tidy(self.mapping.to_units(pixels))
-
-    def rows_near(self, pixel: Vector, radius: float | None = None) -> Indices:
-        """Return the rows within reach of a pixel, nearest first."""
-        radius, points = radius or REACH * self.theme.scale, self.frame.positions
-        (left, _), (right, _) = self.mapping.to_units([pixel - radius, pixel + radius])
-        rows = np.flatnonzero((points[:, 0] >= left) & (points[:, 0] <= right))
-        distances = np.hypot(*(self.mapping.to_pixels(points[rows]) - pixel).T)
-        return rows[np.argsort(distances, kind="stable")[: np.count_nonzero(distances <= radius)]]
-
     def intent(self) -> Literal["move", "add", "deselect", "brush", "erase", "select", "pan"]:
         """Return what a press would do where the cursor is."""
         if self.tool == "erase" or (self.tool == "brush" and self.frame.is_editable):
             return self.tool
-        if self.pointer is not None and (self._claim(self.pointer) or len(self.rows_near(self.pointer))):
+        if self.pointer is not None and (self._handle_gesture(self.pointer) or len(self.rows_near(self.pointer))):
             return "move"
         if self.tool == "select":
             return "select"
-        return "deselect" if len(self.frame.selected) else "add" if self.frame.is_editable else "pan"
-
-    def status(self) -> str:
-        # In a drag the answer is behind at one moment and level at the next, and the mark would flicker.
-        following = self.session.in_gesture and self.frame.model and self.frame.model.solved
-        return "Updating…" if following else super().status()
+        if len(self.frame.selected):
+            return "deselect"
+        return "add" if self.frame.is_editable else "pan"
 
     def draw(self, sketch: Sketch) -> None:
         super().draw(sketch)
         if sketch.vector:
             return
         if not len(self.frame.positions) and self.frame.is_editable:
-            regress = self.frame.project.data.task == "regress"
-            sketch.message(
-                "Click to add a point." + "\nRight-click or Shift-click for the other class." * (not regress)
-            )
+            message = "Click to add a point."
+            if self.frame.project.data.task == "classify":
+                message += "\nRight-click or Shift-click for the other class."
+            sketch.message(message)
         if self._gesture:
             self._gesture.draw(sketch)
         if self.pointer is not None:
@@ -142,7 +116,8 @@ class Canvas(Plot):
                 self.session.navigate(selection=(int(self.frame.project.data.ids[under[0]]),))
             self.menu_requested.emit(event.globalPosition().toPoint())
             return
-        self._moved, self._pressed_on = False, self._footing()
+        self._moved = False
+        self._pressed_on = self._data_and_axes()
         self._gesture = self._begin(event, pixel, under, secondary=secondary)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -154,14 +129,19 @@ class Canvas(Plot):
             self._moved = self._moved or bool(np.hypot(*(pixel - self._gesture.start)) >= DRAG_THRESHOLD)
             if self._moved:
                 self._gesture.move(pixel)
-        self._shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        self._shift_held = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self._point_at(pixel if self.mapping.rect.contains(event.position()) else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        gesture, self._gesture = self._gesture, None
-        if gesture:
-            (gesture.release if self._moved else gesture.click)()
-            self._point_at(self.pointer)
+        gesture = self._gesture
+        self._gesture = None
+        if not gesture:
+            return
+        if self._moved:
+            gesture.release()
+        else:
+            gesture.click()
+        self._point_at(self.pointer)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not self._gesture:
@@ -185,23 +165,17 @@ class Canvas(Plot):
         if event.key() not in ARROWS or self._gesture:
             event.ignore()
             return
-        direction, rows = np.array(ARROWS[Qt.Key(event.key())]), self.frame.selected
-        viewport, far = self.mapping.viewport, event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        direction = np.array(ARROWS[Qt.Key(event.key())])
+        rows = self.frame.selected
+        viewport = self.mapping.viewport
+        whole_step = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         if not (len(rows) and self.frame.is_editable):
-            self.session.navigate(window=panned(self.frame.window, direction * viewport.units_per_pixel * 40))
+            shift = direction * viewport.units_per_pixel * PAN_PIXELS_PER_KEY
+            self.session.navigate(window=panned(self.frame.window, shift))
             return
-        step = grid_step(viewport) / (1 if far or self.frame.project.view.snap else 10)
+        step = grid_step(viewport) / (1 if whole_step or self.frame.project.view.snap else 10)
         places = round_decimals(self.frame.positions[rows] + direction * step, viewport)
         self.session.edit("Nudge", lambda project: editing.placed(project, rows, places))
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if self._arranged and self.isVisible():
-            self.session.ask()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.session.ask()
 
     def _begin(self, event: QMouseEvent, pixel: Vector, under: Indices, *, secondary: bool) -> Gesture:
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
@@ -213,7 +187,7 @@ class Canvas(Plot):
             return gestures.Erase(self, pixel)
         if self.tool == "brush" and self.frame.is_editable:
             return gestures.Brush(self, pixel, label)
-        if claimed := self._claim(pixel):
+        if claimed := self._handle_gesture(pixel):
             return claimed
         if len(under):
             return gestures.DragPoints(self, pixel, under, extend=extend)
@@ -221,7 +195,8 @@ class Canvas(Plot):
             return gestures.BoxSelect(self, pixel, extend=extend)
         return gestures.Pan(self, pixel, lambda: self._click_on_nothing(pixel, label))
 
-    def _claim(self, pixel: Vector) -> Gesture | None:
+    def _handle_gesture(self, pixel: Vector) -> Gesture | None:
+        """Return the gesture of the probe or of a handle that is at this pixel."""
         probe = probe_position(self.frame)
         if probe is not None and np.hypot(*(self.mapping.to_pixels(probe)[0] - pixel)) <= REACH * self.theme.scale:
             return gestures.DragProbe(self, pixel)
@@ -236,8 +211,11 @@ class Canvas(Plot):
             self.session.noticed.emit("Points can be added only where the canvas shows all their features.")
 
     def _draw_pointer(self, sketch: Sketch, pixel: Vector) -> None:
-        intent, theme = self.intent(), self.theme
-        label = 1 if self.frame.project.data.task == "regress" else -self.label if self._shifted else self.label
+        intent = self.intent()
+        theme = self.theme
+        label = -self.label if self._shift_held else self.label
+        if self.frame.project.data.task == "regress":
+            label = 1
         if intent in ("brush", "erase"):
             colour = theme.of_class(label) if intent == "brush" else theme.faint
             sketch.in_pixels().markers(pixel, Marker("circle", 2 * gestures.BRUSH_RADIUS, stroke=Stroke(colour, 1.5)))
@@ -247,43 +225,29 @@ class Canvas(Plot):
             sketch.painter.setOpacity(1)
 
     def _point_at(self, pixel: Vector | None) -> None:
-        self.pointer, shapes = pixel, Qt.CursorShape
-        if self._gesture and self._moved and not isinstance(self._gesture, gestures.PathGesture | gestures.BoxSelect):
-            shape = shapes.ClosedHandCursor
-        else:
-            arrow = dict.fromkeys(("deselect", "pan"), shapes.ArrowCursor)
-            shape = {"move": shapes.OpenHandCursor, **arrow}.get(self.intent(), shapes.CrossCursor)
-        shape = shapes.ArrowCursor if pixel is None else shape
+        self.pointer = pixel
+        shape = self._cursor_shape()
         if shape != self.viewport().cursor().shape():
             self.viewport().setCursor(shape)
         self.redraw()
         self.pointed.emit()
 
-    def _viewport_of(self, frame: Frame) -> Viewport:
-        self.show_frame(frame)
-        return self.mapping.viewport
+    def _cursor_shape(self) -> Qt.CursorShape:
+        if self.pointer is None:
+            return Qt.CursorShape.ArrowCursor
+        if self._gesture and self._moved and self._gesture.grabs:
+            return Qt.CursorShape.ClosedHandCursor
+        return CURSORS.get(self.intent(), Qt.CursorShape.CrossCursor)
 
-    def _follow(self) -> None:
-        if self.session.frame is not self.frame:
-            self.show_frame(self.session.frame)
-        self.redraw()
-
-    def _follow_theme(self) -> None:
-        self.restyle(self.session.theme)
-        self.session.ask()
-
-    def _drop_overtaken_gesture(self) -> None:
-        """Forget a gesture whose rows or axes a key or an undo has changed under it."""
-        if self._footing() != self._pressed_on or (self._moved and self._edits):
+    def _drop_outdated_gesture(self) -> None:
+        """Forget a gesture if a key or an undo has changed its rows or axes, or has ended its edit."""
+        edit_ended = self._gesture and self._moved and self._gesture.edits
+        if edit_ended or self._data_and_axes() != self._pressed_on:
             self._gesture = None
 
-    def _footing(self) -> tuple[object, ...]:
+    def _data_and_axes(self) -> tuple[object, ...]:
         project = self.session.project
         return project.data, project.view.projection, project.view.axes
-
-    @property
-    def _edits(self) -> bool:
-        return not isinstance(self._gesture, gestures.Pan | gestures.BoxSelect)
 
 
 def _pixel(event: QMouseEvent | QWheelEvent | QNativeGestureEvent) -> Vector:

@@ -15,7 +15,7 @@ from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.charts.segments import visible_segments
 from svmstudio.ui.charts.sketch import Sketch
 
-# More segments than this would be a solid blot, and slow to draw.
+# More segments than this would merge into a solid area, and be slow to draw.
 MOST_SLACKS = 1500
 # The square of a smaller ‖β‖ underflows, and its margin is wider than any view.
 LEAST_NORM = 1e-150
@@ -32,7 +32,9 @@ def draw_slack(sketch: Sketch, frame: Frame) -> None:
         rect = sketch.mapping.rect
         sketch.in_pixels().text((rect.right(), rect.bottom()), "Zoom in to see the slack", anchor=(1, 1), backed=True)
         return
-    starts, slack, y = frame.positions[rows], frame.aligned(solution.slack)[rows], frame.project.data.y[rows]
+    starts = frame.positions[rows]
+    slack = frame.aligned(solution.slack)[rows]
+    y = frame.project.data.y[rows]
     if frame.layout is Layout.PLANE:
         weights = _weights(frame)
         if weights is None:
@@ -47,7 +49,9 @@ def draw_slack(sketch: Sketch, frame: Frame) -> None:
 
 def draw_measures(sketch: Sketch, frame: Frame) -> None:
     """Draw β's arrow and the width as a dimension line, both standing on the boundary."""
-    view, weights, theme = frame.project.view, _weights(frame), sketch.theme
+    view = frame.project.view
+    weights = _weights(frame)
+    theme = sketch.theme
     if weights is None or not frame.solution or not view.layers & {"arrow", "width"}:
         return
     viewport = sketch.mapping.viewport
@@ -56,29 +60,32 @@ def draw_measures(sketch: Sketch, frame: Frame) -> None:
     if not len(seen):
         return
     low, high = sorted((seen[0, :2], seen[0, 2:]), key=lambda end: end[1] + end[0] / 100)
-    reach = weights / (weights @ weights)
+    half_width = weights / (weights @ weights)
     if "width" in view.layers:
         foot = low + (high - low) * 0.2
-        sketch.arrow(foot - reach, foot + reach, Stroke(theme.ink, 1.4), both_ends=True)
+        sketch.arrow(foot - half_width, foot + half_width, Stroke(theme.ink, 1.4), both_ends=True)
         text = in_notation(f"2/‖β‖ = {show(frame.solution.width)}", view.notation)
         # Beyond the arrow's end the label covers no line. A wide margin has room for it inside.
-        end = foot + reach * np.sign(reach[0] or 1)
-        outside = np.hypot(*(reach / viewport.units_per_pixel)) < 9 * theme.text_px and viewport.holds(end[None])[0]
-        write_beside(sketch, frame, end if outside else foot, end - foot if outside else low - high, text, theme.ink)
+        end = foot + half_width * np.sign(half_width[0] or 1)
+        is_narrow = np.hypot(*(half_width / viewport.units_per_pixel)) < 9 * theme.text_px
+        if is_narrow and viewport.holds(end[None])[0]:
+            write_beside(sketch, frame, end, end - foot, text, theme.ink)
+        else:
+            write_beside(sketch, frame, foot, low - high, text, theme.ink)
     if "arrow" in view.layers:
         foot = low + (high - low) * 0.62
-        # β's own length is in inverse units. It is drawn true where it fits, and otherwise named as a direction.
+        # β's own length is in inverse units. It is drawn to scale where it fits, and otherwise named as a direction.
         pixels = float(np.hypot(*(weights / viewport.units_per_pixel)))
-        true = 24 <= pixels <= min(viewport.width, viewport.height) / 2.5
-        tip = foot + weights * (1 if true else 70 * theme.scale / pixels)
+        to_scale = 24 <= pixels <= min(viewport.width, viewport.height) / 2.5
+        tip = foot + weights * (1 if to_scale else 70 * theme.scale / pixels)
         sketch.arrow(foot, tip, Stroke(theme.accent, 2.4))
-        write_beside(
-            sketch, frame, tip, weights, in_notation("β" if true else "direction of β", view.notation), theme.accent
-        )
+        text = in_notation("β" if to_scale else "direction of β", view.notation)
+        write_beside(sketch, frame, tip, weights, text, theme.accent)
 
 
 def draw_hulls(sketch: Sketch, frame: Frame) -> None:
-    hulls, theme = frame.hulls, sketch.theme
+    hulls = frame.hulls
+    theme = sketch.theme
     if not hulls or frame.layout is not Layout.PLANE:
         return
     for outline, label in ((hulls.negative, -1), (hulls.positive, 1)):
@@ -92,7 +99,8 @@ def draw_hulls(sketch: Sketch, frame: Frame) -> None:
 
 def draw_witness(sketch: Sketch, frame: Frame) -> None:
     """Mark the proof that no hard margin exists, and the distance between hulls that do not meet."""
-    model, theme = frame.model, sketch.theme
+    model = frame.model
+    theme = sketch.theme
     hulls = frame.hulls if frame.layout is Layout.PLANE else None
     if model and model.witness is not None:
         weights = model.witness if hulls is None or hulls.witness is None else hulls.witness
@@ -110,6 +118,7 @@ def draw_witness(sketch: Sketch, frame: Frame) -> None:
 
 
 def _weights(frame: Frame) -> Vector | None:
+    """Return β in the order of the axes, or None where it has no true length on the canvas."""
     solution = frame.solution
     if not (frame.shows_lengths and solution and (solution.norm or 0) > LEAST_NORM and solution.weights is not None):
         return None

@@ -1,28 +1,32 @@
 """What happens between a press and its release. One gesture is one undo step."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmstudio.analysis.viewport import panned, round_decimals
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.project import editing
+from svmstudio.ui.canvas.session_plot import SessionPlot
 from svmstudio.ui.charts.marks import Stroke
 from svmstudio.ui.charts.sketch import Sketch
-
-if TYPE_CHECKING:
-    from svmstudio.ui.canvas.canvas import Canvas
 
 BRUSH_RADIUS = 22
 BRUSH_SPACING = 11
 
 
 class Gesture:
-    """Positions are the widget's pixels. `move` is called only once the mouse has really left the spot pressed."""
+    """Positions are the widget's pixels. `move` is called only after the mouse has passed the drag threshold."""
 
-    def __init__(self, canvas: "Canvas", start: Vector) -> None:
-        self.canvas, self.session, self.start = canvas, canvas.session, start
+    edits = True
+    """Whether it previews changes to the project."""
+    grabs = True
+    """Whether the cursor becomes a closed hand."""
+
+    def __init__(self, canvas: SessionPlot, start: Vector) -> None:
+        self.canvas = canvas
+        self.session = canvas.session
+        self.start = start
 
     def move(self, pixel: Vector) -> None:
         """Follow the mouse."""
@@ -31,7 +35,7 @@ class Gesture:
         """End a gesture in which the mouse did not move."""
 
     def release(self) -> None:
-        """End a gesture in which it did."""
+        """End a gesture in which the mouse moved."""
 
     def cancel(self) -> None:
         self.session.abandon()
@@ -43,9 +47,12 @@ class Gesture:
 class Pan(Gesture):
     """Dragging moves the view. A click does whatever the tool does on empty canvas."""
 
-    def __init__(self, canvas: "Canvas", start: Vector, on_click: Callable[[], object] | None = None) -> None:
+    edits = False
+
+    def __init__(self, canvas: SessionPlot, start: Vector, on_click: Callable[[], object] | None = None) -> None:
         super().__init__(canvas, start)
-        self._on_click, self._window = on_click, canvas.frame.window
+        self._on_click = on_click
+        self._window = canvas.frame.window
         self._units = canvas.mapping.viewport.units_per_pixel * (-1, 1)
 
     def move(self, pixel: Vector) -> None:
@@ -62,7 +69,7 @@ class Pan(Gesture):
 class DragPoints(Gesture):
     """Drags the point pressed, with the rest of the selection if it is part of that. A click selects."""
 
-    def __init__(self, canvas: "Canvas", start: Vector, under: Indices, *, extend: bool) -> None:
+    def __init__(self, canvas: SessionPlot, start: Vector, under: Indices, *, extend: bool) -> None:
         super().__init__(canvas, start)
         frame = canvas.frame
         chosen = np.flatnonzero(np.isin(under, frame.selected))
@@ -70,22 +77,23 @@ class DragPoints(Gesture):
         self._rows = frame.selected if len(chosen) else under[:1]
         # Clicking again on a pile of points steps through them.
         self._next = int(under[(chosen[0] + 1) % len(under)]) if len(chosen) and not extend else self._row
-        self._extend, self._places, self._grabbed = extend, frame.positions, canvas.mapping.to_units(start)[0]
+        self._extend = extend
+        self._places = frame.positions
+        self._grabbed = canvas.mapping.to_units(start)[0]
 
     def move(self, pixel: Vector) -> None:
         if not self.canvas.frame.is_editable:
             return
         target = self._places[self._row] + self.canvas.mapping.to_units(pixel)[0] - self._grabbed
         offsets = self._places[self._rows] - self._places[self._row]
-        places = round_decimals(self.canvas.tidy(target[None]) + offsets, self.canvas.mapping.viewport)
+        places = round_decimals(self.canvas.rounded(target[None]) + offsets, self.canvas.mapping.viewport)
         self.session.preview(editing.placed(self.session.committed, self._rows, places))
 
     def click(self) -> None:
         project = self.session.project
         point = int(project.data.ids[self._next])
-        self.session.navigate(
-            selection=tuple(sorted({*project.view.selection} ^ {point})) if self._extend else (point,)
-        )
+        selection = set(project.view.selection) ^ {point} if self._extend else {point}
+        self.session.navigate(selection=tuple(sorted(selection)))
 
     def release(self) -> None:
         if self.session.in_gesture:
@@ -107,9 +115,10 @@ class DragProbe(Gesture):
 class PathGesture(Gesture):
     """A stroke that acts at even steps along its path, however fast the mouse moves."""
 
-    text = ""
+    grabs = False
+    undo_text = ""
 
-    def __init__(self, canvas: "Canvas", start: Vector) -> None:
+    def __init__(self, canvas: SessionPlot, start: Vector) -> None:
         super().__init__(canvas, start)
         self._last = start
         self._radius = BRUSH_RADIUS * canvas.theme.scale
@@ -126,16 +135,17 @@ class PathGesture(Gesture):
             self.act(path)
 
     def release(self) -> None:
-        self.session.commit(self.session.project, self.text)
+        self.session.commit(self.session.project, self.undo_text)
 
     click = release
 
 
 class Brush(PathGesture):
-    text = "Brush points"
+    undo_text = "Brush points"
 
-    def __init__(self, canvas: "Canvas", start: Vector, label: float) -> None:
-        self._label, self._random = label, np.random.default_rng(len(canvas.frame.positions))
+    def __init__(self, canvas: SessionPlot, start: Vector, label: float) -> None:
+        self._label = label
+        self._random = np.random.default_rng(len(canvas.frame.positions))
         super().__init__(canvas, start)
 
     def act(self, pixels: Matrix) -> None:
@@ -149,7 +159,7 @@ class Brush(PathGesture):
 
 
 class Erase(PathGesture):
-    text = "Erase points"
+    undo_text = "Erase points"
 
     def act(self, pixels: Matrix) -> None:
         rows = np.unique(np.concatenate([self.canvas.rows_near(pixel, self._radius) for pixel in pixels]))
@@ -158,9 +168,13 @@ class Erase(PathGesture):
 
 
 class BoxSelect(Gesture):
-    def __init__(self, canvas: "Canvas", start: Vector, *, extend: bool) -> None:
+    edits = False
+    grabs = False
+
+    def __init__(self, canvas: SessionPlot, start: Vector, *, extend: bool) -> None:
         super().__init__(canvas, start)
-        self._end, self._before = start, self.session.project.view.selection
+        self._end = start
+        self._before = self.session.project.view.selection
         self._kept = self._before if extend else ()
 
     def move(self, pixel: Vector) -> None:
@@ -176,7 +190,9 @@ class BoxSelect(Gesture):
         self.session.navigate(selection=self._before)
 
     def draw(self, sketch: Sketch) -> None:
-        (x0, y0), (x1, y1), pixels = self.start, self._end, sketch.in_pixels()
+        x0, y0 = self.start
+        x1, y1 = self._end
+        pixels = sketch.in_pixels()
         corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)]
         pixels.polygon(corners, sketch.theme.accent, 0.1)
         pixels.curve(corners, Stroke(sketch.theme.accent, 1))

@@ -7,7 +7,8 @@ from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.ui.charts.sketch import Sketch
 
 # A label is looked for among this many places along its curve, clear of this many points.
-LABEL_PLACES, LABEL_OBSTACLES = 40, 400
+LABEL_PLACES = 40
+LABEL_OBSTACLES = 400
 
 
 def obstacles(sketch: Sketch, frame: Frame) -> Matrix:
@@ -17,24 +18,29 @@ def obstacles(sketch: Sketch, frame: Frame) -> Matrix:
 
 
 def clearest_place(sketch: Sketch, curve: Matrix, taken: Matrix) -> Matrix:
-    """Return the pixel on a curve, if it is in sight, that is clear of the pixels taken and otherwise highest."""
-    pixels, rect, scale = sketch.mapping.to_pixels(curve), sketch.mapping.rect, sketch.theme.scale
+    """Return the pixel of a curve that is farthest from those `taken`, as one row; no rows if it is out of sight."""
+    pixels = sketch.mapping.to_pixels(curve)
+    rect = sketch.mapping.rect
+    scale = sketch.theme.scale
     if 1 < len(pixels) < 4 * LABEL_PLACES:
         pixels = np.linspace(pixels[:-1], pixels[1:], 8 * LABEL_PLACES // len(pixels), axis=1).reshape(-1, 2)
-    x, y, edge = pixels[:, 0], pixels[:, 1], 22 * scale
-    pixels = pixels[
-        (abs(x - rect.center().x()) < rect.width() / 2 - edge) & (abs(y - rect.center().y()) < rect.height() / 2 - edge)
-    ]
+    edge = 22 * scale
+    inside_across = abs(pixels[:, 0] - rect.center().x()) < rect.width() / 2 - edge
+    inside_up = abs(pixels[:, 1] - rect.center().y()) < rect.height() / 2 - edge
+    pixels = pixels[inside_across & inside_up]
     pixels = pixels[:: max(len(pixels) // LABEL_PLACES, 1)]
     # A label is wider than it is high.
     squares = ((pixels[:, :1] - taken[:, 0]) / 1.5) ** 2 + (pixels[:, 1:] - taken[:, 1]) ** 2
     gaps = np.sqrt(squares.min(axis=1, initial=(34 * scale) ** 2))
-    return pixels[np.argsort(-gaps + (pixels[:, 1] - pixels[:, 0] / 4) / 500)[:1]]
+    # Among places that are equally clear, the top right wins.
+    tie_break = (pixels[:, 1] - pixels[:, 0] / 4) / 500
+    return pixels[np.argsort(tie_break - gaps)[:1]]
 
 
 def write_beside(sketch: Sketch, frame: Frame, point: Vector, away: Vector, text: str, colour: str) -> None:
     """Write beside a point: on the side that `away` points to, or on the nearest side where no point is covered."""
-    theme, (pixel,) = sketch.theme, sketch.mapping.to_pixels(point)
+    theme = sketch.theme
+    pixel = sketch.mapping.to_pixels(point)[0]
     half = np.array([0.33 * len(text) + 0.5, 0.7]) * theme.text_px
     angles = np.arctan2(-away[1], away[0]) + np.pi / 4 * np.array([0, 1, -1, 2, -2, 3, -3, 4])
     sides = np.column_stack([np.cos(angles), np.sin(angles)])

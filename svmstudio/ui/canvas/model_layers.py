@@ -14,16 +14,19 @@ from svmstudio.ui.canvas.styles import extra_stroke, field_colours, margin_strok
 from svmstudio.ui.charts.marks import DASHED, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 
+LABEL_HALF_WIDTH = np.array([14, 0])
+
 
 def drawing_of(frame: Frame, sketch: Sketch) -> Drawing:
-    """Return what there is to draw of f."""
+    """Return the field and the curves to draw. Those of the margin and residual views are straight lines."""
     if not frame.layout.shows_features and frame.solution and frame.has_positions:
         return margin_drawing(frame.layout, sketch.mapping.viewport, frame.solution.function.settings.epsilon)
     return frame.drawing or Drawing()
 
 
 def draw_field(sketch: Sketch, frame: Frame, drawing: Drawing) -> None:
-    layers, theme = frame.project.view.layers, sketch.theme
+    layers = frame.project.view.layers
+    theme = sketch.theme
     if drawing.share:
         colours = field_colours(theme, field=True, band=False)
         sketch.image(colours[drawing.share.shades], drawing.share.window, smooth=True)
@@ -35,7 +38,8 @@ def draw_field(sketch: Sketch, frame: Frame, drawing: Drawing) -> None:
 
 
 def draw_grid(sketch: Sketch, frame: Frame) -> None:
-    view, viewport = frame.project.view, sketch.mapping.viewport
+    view = frame.project.view
+    viewport = sketch.mapping.viewport
     if "grid" not in view.layers and not (view.snap and frame.is_editable):
         return
     left, right, bottom, top = viewport.window
@@ -53,7 +57,8 @@ def draw_grid(sketch: Sketch, frame: Frame) -> None:
 
 
 def draw_curves(sketch: Sketch, frame: Frame, drawing: Drawing, *, haloed: bool = False) -> None:
-    layers, theme = frame.project.view.layers, sketch.theme
+    layers = frame.project.view.layers
+    theme = sketch.theme
     for name, curve in drawing.extras.items():
         if name in layers or (name == "pinned" and frame.project.view.pinned):
             sketch.curve(curve, extra_stroke(theme, name))
@@ -61,9 +66,12 @@ def draw_curves(sketch: Sketch, frame: Frame, drawing: Drawing, *, haloed: bool 
         sketch.curve(drawing.graph, Stroke(theme.accent, 2))
     if not drawing.curves:
         return
-    for curve in (drawing.curves.middle, drawing.curves.upper, drawing.curves.lower) if haloed else ():
-        if ("boundary" if curve is drawing.curves.middle else "margins") in layers:
-            sketch.curve(curve, Stroke(theme.paper, 4))
+    halo = Stroke(theme.paper, 4)
+    if haloed and "boundary" in layers:
+        sketch.curve(drawing.curves.middle, halo)
+    if haloed and "margins" in layers:
+        sketch.curve(drawing.curves.upper, halo)
+        sketch.curve(drawing.curves.lower, halo)
     if "margins" in layers:
         for curve, _, stroke in _margins(sketch, frame, drawing.curves):
             sketch.curve(curve, stroke)
@@ -80,12 +88,13 @@ def label_margins(sketch: Sketch, frame: Frame, drawing: Drawing) -> None:
         place = clearest_place(sketch, curve, taken)
         if len(place):
             sketch.in_pixels().text(place, name, stroke.colour, size=1.15, bold=True, backed=True)
-            taken = np.vstack([taken, place - 14 * np.eye(2)[0], place + 14 * np.eye(2)[0]])
+            taken = np.vstack([taken, place - LABEL_HALF_WIDTH, place + LABEL_HALF_WIDTH])
 
 
 def _margins(sketch: Sketch, frame: Frame, curves: Curves) -> list[tuple[Matrix, str, Stroke]]:
     theme = sketch.theme
     if frame.layout in (Layout.CURVE, Layout.RESIDUAL):
-        stroke, prefix = Stroke(theme.positive, 1.5, DASHED), "f " * (frame.layout is Layout.CURVE)
+        stroke = Stroke(theme.positive, 1.5, DASHED)
+        prefix = "f " if frame.layout is Layout.CURVE else ""
         return [(curves.upper, f"{prefix}+ ε", stroke), (curves.lower, f"{prefix}− ε", stroke)]
     return [(curves.upper, "H₊₁", margin_stroke(theme, 1)), (curves.lower, "H₋₁", margin_stroke(theme, -1))]

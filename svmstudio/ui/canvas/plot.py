@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from svmstudio.analysis.analyst import Analysis, Request
-from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.frame import Frame, FrameStatus
 from svmstudio.analysis.projection import axis_names, is_slice
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.analysis.wording import VERDICT_TITLES
@@ -30,7 +30,7 @@ class Plot(Chart):
 
     @classmethod
     def off_screen(cls, theme: Theme, width: int, height: int) -> "Plot":
-        """Return a plot of this size that is laid out but never appears. Call `deleteLater` when it has served."""
+        """Return a plot of this size that is laid out but never appears. Call `deleteLater` when done with it."""
         plot = cls(theme)
         plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
@@ -84,30 +84,31 @@ class Plot(Chart):
         geometry_layers.draw_measures(sketch, frame)
         model_layers.label_margins(sketch, frame, drawing)
         point_layers.draw_probe(sketch, frame)
-        self._draw_remarks(sketch, sharing=drawing.share is not None)
+        self._draw_remarks(sketch, shows_share=drawing.share is not None)
 
     def status(self) -> str:
-        """Return what must be said on the picture for it not to mislead."""
+        """Return the warning for a picture that does not show the checked solution of the present project."""
         model = self.frame.model
-        if self.frame.is_hidden:
+        if self.frame.status in (FrameStatus.CURRENT, FrameStatus.HIDDEN):
             return ""
-        if self.frame.is_behind:
+        if self.frame.is_behind or not model:
             return "Updating…"
-        if model and model.verdict in (Verdict.PREVIEW, Verdict.STOPPED) and model.solution:
+        if model.verdict in (Verdict.PREVIEW, Verdict.STOPPED) and model.solution:
             return f"{VERDICT_TITLES[model.verdict]}: not the optimum"
-        return (
-            VERDICT_TITLES[model.verdict] if model and model.verdict in (Verdict.NOT_SEPARABLE, Verdict.STOPPED) else ""
-        )
+        return VERDICT_TITLES[model.verdict] if model.verdict in (Verdict.NOT_SEPARABLE, Verdict.STOPPED) else ""
 
-    def _draw_remarks(self, sketch: Sketch, *, sharing: bool) -> None:
-        frame, rect, pixels = self.frame, sketch.mapping.rect, sketch.in_pixels()
-        data, view = frame.project.data, frame.project.view
+    def _draw_remarks(self, sketch: Sketch, *, shows_share: bool) -> None:
+        frame = self.frame
+        rect = sketch.mapping.rect
+        pixels = sketch.in_pixels()
+        data = frame.project.data
+        view = frame.project.view
         if status := self.status():
             pixels.text((rect.right() - 6, rect.top() + 6), status, self.theme.warning, anchor=(1, 0), backed=True)
         remarks = []
         if frame.anchor and is_slice(data, view):
             remarks.append(f"Other features at {frame.anchor.name}")
-        if sharing:
+        if shows_share:
             remarks.append(in_notation("Shading: the selected point's term μyK alone", view.notation))
         if remarks:
             pixels.text((rect.left() + 6, rect.bottom() - 6), " · ".join(remarks), anchor=(0, 1), backed=True)
@@ -117,12 +118,13 @@ class Plot(Chart):
 
     def _arrange(self) -> None:
         frame = self.frame
-        header, names = self.header(), axis_names(frame.project.data, frame.project.view)
+        header = self.header()
+        names = axis_names(frame.project.data, frame.project.view)
         self.set_header(header)
         layout = (frame.window, frame.has_equal_axes, names, self.theme, self.mapping.rect)
         if layout == self._arranged:
             return
-        # The axis's numbers decide its width, which decides the window at 1:1: two rounds settle both.
+        # The window decides the tick labels, and their width changes a 1:1 window. Two rounds are enough for both.
         self._fit_window()
         self.set_axes(*names)
         self._fit_window()
@@ -130,6 +132,5 @@ class Plot(Chart):
 
     def _fit_window(self) -> None:
         size = self.mapping.viewport
-        self.set_window(
-            Viewport.showing(self.frame.window, size.width, size.height, equal=self.frame.has_equal_axes).window
-        )
+        viewport = Viewport.showing(self.frame.window, size.width, size.height, equal=self.frame.has_equal_axes)
+        self.set_window(viewport.window)

@@ -13,20 +13,25 @@ from svmstudio.ui.canvas.styles import LEAST_CROSSED, point_size, ring
 from svmstudio.ui.charts.marks import Marker, Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
 
-# Beyond this many points in sight, numbers would bury the picture. Zooming in brings them back.
+# Beyond this many points in sight, numbers would hide the picture. Zooming in brings them back.
 MOST_NUMBERS = 300
 MOST_COUNTS = 60
 RING_GROWTH = 22
+RING_GAPS = {12: 9, 10: 7, 7: 7, 4: 4}
+"""For each `point_size`, how much wider than the point its ring is."""
 
 
 def draw_selection(sketch: Sketch, frame: Frame) -> None:
-    theme, size = sketch.theme, point_size(len(frame.positions))
+    theme = sketch.theme
+    size = point_size(len(frame.positions))
     halo = Marker("circle", size * 2 + 7, theme.tint(theme.accent, 0.3), Stroke(theme.accent, 1.5))
     sketch.markers(frame.positions[frame.selected], halo)
 
 
 def draw_points(sketch: Sketch, frame: Frame) -> None:
-    data, theme, points = frame.project.data, sketch.theme, frame.positions
+    data = frame.project.data
+    theme = sketch.theme
+    points = frame.positions
     size = point_size(len(data))
     labels = data.y if data.task == "classify" else np.ones(len(data))
     # Squares first: their corners still show where a circle lies on the same spot.
@@ -40,7 +45,8 @@ def draw_points(sketch: Sketch, frame: Frame) -> None:
 
 
 def draw_rings(sketch: Sketch, frame: Frame) -> None:
-    states, sizes = np.minimum(frame.states, np.int8(State.BOUND)), _ring_sizes(frame)
+    states = np.minimum(frame.states, np.int8(State.BOUND))
+    sizes = _ring_sizes(frame)
     for state in (State.TOUCHING, State.BOUND, State.FREE):
         rows = (states == state) & (sizes > 0)
         for size in np.unique(sizes[rows]).tolist():
@@ -52,15 +58,18 @@ def draw_numbers(sketch: Sketch, frame: Frame) -> None:
     rows = np.flatnonzero(sketch.mapping.viewport.holds(frame.positions))
     if len(rows) > MOST_NUMBERS:
         return
-    points, ids, size = frame.positions[rows], frame.project.data.ids[rows], point_size(len(frame.positions))
+    points = frame.positions[rows]
+    ids = frame.project.data.ids[rows]
+    size = point_size(len(frame.positions))
     _, first, group, counts = np.unique(
         points[:, 0] + 1j * points[:, 1], return_index=True, return_inverse=True, return_counts=True
     )
-    piled, numbered = (counts > 1) & frame.is_editable, "numbers" in frame.project.view.layers
-    sketch.markers(points[first[piled]], Marker("circle", size * 0.33, sketch.theme.paper))
+    coincide = (counts > 1) & frame.is_editable
+    numbered = "numbers" in frame.project.view.layers
+    sketch.markers(points[first[coincide]], Marker("circle", size * 0.33, sketch.theme.paper))
     gaps = np.maximum(_ring_sizes(frame)[rows], size + 4) * 0.36 + 2
-    corners = np.where(np.outer(frame.project.data.y[rows], _clear_corner(frame)) < 0, -1, 1)
-    for index in np.flatnonzero(numbered | (piled & (len(rows) <= MOST_COUNTS))).tolist():
+    corners = np.where(np.outer(frame.project.data.y[rows], _away_from_boundary(frame)) < 0, -1, 1)
+    for index in np.flatnonzero(numbered | (coincide & (len(rows) <= MOST_COUNTS))).tolist():
         members = group == index
         text = ", ".join(map(str, ids[members])) if numbered and counts[index] <= 3 else f"×{counts[index]}"
         gap = float(gaps[members].max())
@@ -69,7 +78,8 @@ def draw_numbers(sketch: Sketch, frame: Frame) -> None:
 
 
 def draw_probe(sketch: Sketch, frame: Frame) -> None:
-    view, theme = frame.project.view, sketch.theme
+    view = frame.project.view
+    theme = sketch.theme
     place = probe_position(frame)
     if view.probe is None or place is None:
         return
@@ -83,7 +93,7 @@ def draw_probe(sketch: Sketch, frame: Frame) -> None:
     write_beside(sketch, frame, place, np.array([1.0, 0.0]), text, theme.accent)
 
 
-def _clear_corner(frame: Frame) -> Vector:
+def _away_from_boundary(frame: Frame) -> Vector:
     """Return the signs of the diagonal that leads from a point of class +1 away from a straight boundary."""
     weights = frame.solution.weights if frame.solution and frame.shows_lengths else None
     if weights is None or len(weights) != 2:
@@ -93,9 +103,11 @@ def _clear_corner(frame: Frame) -> Vector:
 
 def _ring_sizes(frame: Frame) -> Vector:
     """Return each point's ring in whole pixels, or 0 where it has none."""
-    layers, solution, size = frame.project.view.layers, frame.solution, point_size(len(frame.states))
+    layers = frame.project.view.layers
+    solution = frame.solution
+    size = point_size(len(frame.states))
     ringed = (frame.states >= State.TOUCHING) & (frame.states <= State.MISCLASSIFIED) & ("support" in layers)
-    least = size + (9 if size >= 12 else 7 if size >= 7 else 4)
+    least = size + RING_GAPS[size]
     if "ring_size" not in layers or not solution:
         return np.where(ringed, float(least), 0.0)
     weight = np.nan_to_num(frame.aligned(np.abs(solution.mu))) / (np.abs(solution.mu).max() or 1)

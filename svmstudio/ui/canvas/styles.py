@@ -1,4 +1,4 @@
-"""How each thing on the canvas looks, and the legend that says so."""
+"""How each thing on the canvas looks, and the legend that explains it."""
 
 from functools import lru_cache
 
@@ -21,13 +21,16 @@ EXTRA_TITLES = {"pinned": "pinned", "truth": "true boundary", "logistic": "logis
 LEAST_CROSSED = 10
 
 
-def point_size(count: int) -> float:
+def point_size(count: int) -> int:
     """Return a marker size that shrinks as the points crowd."""
-    return 12 if count <= 60 else 10 if count <= 400 else 7 if count <= 2500 else 4
+    for most_points, size in ((60, 12), (400, 10), (2500, 7)):
+        if count <= most_points:
+            return size
+    return 4
 
 
 def ring(theme: Theme, state: State, size: float) -> Marker:
-    """Free support vectors have a solid ring, those at the bound a broken one, and idle margin points a pale one."""
+    """Return a solid ring for a free support vector, a dashed one at the bound, and a pale one for μ = 0."""
     if state is State.FREE:
         return Marker("circle", size, stroke=Stroke(theme.ink, 2 if size > 12 else 1.5))
     if state is State.TOUCHING:
@@ -73,7 +76,9 @@ def field_colours(theme: Theme, *, field: bool, band: bool) -> NDArray[np.uint32
 def header_of(frame: Frame, theme: Theme) -> ChartHeader:
     """Return the caption and the legend. Their size does not depend on the solution, so a drag never moves the plot."""
     project = frame.project
-    data, view, settings = project.data, project.view, project.settings
+    data = project.data
+    view = project.view
+    settings = project.settings
     heading = model_summary(data, settings)
     if "legend" not in view.layers:
         return ChartHeader(heading if settings.scaling.kind != "none" else "", _slice_warning(frame))

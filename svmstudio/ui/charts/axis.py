@@ -44,7 +44,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.update()
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        """Return one level of ticks, as (spacing, values), far enough apart for their labels."""
         low, high = sorted((low, high))
+        # Labels get longer as the range narrows relative to its distance from 0.
         digits = 4 + max(math.log10(max(abs(low), abs(high), 1e-300) / ((high - low) or 1)), 0)
         room = self._theme.text_px * (1.3 * digits if self.orientation == "bottom" else 4)
         least = (high - low) * room / max(size, room) or 1
@@ -64,7 +66,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         painter.setFont(theme.font())
         # pyqtgraph clears `picture` whenever the ticks change. A QPicture itself would export at the wrong size.
         if self.picture is None:
-            self._specs, self.picture = self.generateDrawSpecs(painter), True
+            self._specs = self.generateDrawSpecs(painter)
+            self.picture = True
         if self._specs is None:
             return
         _, ticks, texts = self._specs
@@ -77,7 +80,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self._paint_title(painter)
 
     def _paint_title(self, painter: QPainter) -> None:
-        metrics, size = QFontMetricsF(painter.font()), self.size()
+        metrics = QFontMetricsF(painter.font())
+        size = self.size()
         painter.setPen(QColor(self._theme.ink))
         if self.orientation == "bottom":
             box = QRectF(0, size.height() - metrics.height() - 1, size.width(), metrics.height())

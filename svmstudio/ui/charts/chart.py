@@ -17,7 +17,7 @@ from svmstudio.ui.theme import Theme
 Ticks = Sequence[tuple[float, str]]
 
 
-class _Contents(QGraphicsItem):
+class _ContentsItem(QGraphicsItem):
     def __init__(self, paint: Callable[[QPainter], None]) -> None:
         super().__init__()
         self._paint = paint
@@ -34,10 +34,14 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
     """Subclasses override `draw`, and call `redraw` when their state changes. Scene and widget pixels coincide."""
 
     def __init__(self, theme: Theme, name: str, *, axes: bool = True) -> None:
-        across, up = Axis("bottom", theme), Axis("left", theme)
+        across = Axis("bottom", theme)
+        up = Axis("left", theme)
         super().__init__(axisItems={"bottom": across, "left": up}, enableMenu=False)
-        self.across, self.up, self.theme = across, up, theme
-        self._has_axes, self._vector = axes, False
+        self.across = across
+        self.up = up
+        self.theme = theme
+        self._has_axes = axes
+        self._vector = False
         self._header = ChartHeader()
         self._mapping = Mapping((0, 1, 0, 1), QRectF())
         self.setAccessibleName(name)
@@ -50,7 +54,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.vb.disableAutoRange()
         for side in ("bottom", "left"):
             self.plotItem.showAxis(side, axes)
-        self._contents = _Contents(self._paint_contents)
+        self._contents = _ContentsItem(self._paint_contents)
         self.scene().addItem(self._contents)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.restyle(theme)
@@ -111,7 +115,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         if not area.contains(event.rect()):
             super().paintEvent(event)
             return
-        # Only the contents changed, as in every frame of a drag, and the scene's items can be passed over.
+        # Only the contents changed, as in every frame of a drag, so the axes and the header need no painting.
         with QPainter(self.viewport()) as painter:
             painter.fillRect(area, QColor(self.theme.paper))
             self._paint_contents(painter, header=False)

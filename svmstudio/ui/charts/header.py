@@ -11,7 +11,9 @@ from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.charts.sketch import Mapping, Sketch
 from svmstudio.ui.theme import Theme
 
-SWATCH, GAP, MARGIN = 22, 12, 10
+SWATCH = 22
+GAP = 12
+MARGIN = 10
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class ChartHeader:
     heading: str = ""
     """One line, shortened if it has to be."""
     warning: str = ""
-    """What must not be missed. It is wrapped, never shortened."""
+    """It is wrapped, and never shortened."""
     keys: tuple[LegendKey, ...] = ()
     wraps: bool = False
     """A long heading may take a second line, broken at a comma."""
@@ -35,15 +37,14 @@ class ChartHeader:
     def height(self, theme: Theme, width: float) -> float:
         places = self._key_places(theme, width)
         rows = places[-1][1] + 1 if places else 0
-        return (
-            MARGIN / 2
-            + _line(theme) * (len(self._heading_lines(theme, width)) + rows)
-            + self._warning_height(theme, width)
-            + 3
-        )
+        lines = len(self._heading_lines(theme, width)) + rows
+        return MARGIN / 2 + _line_height(theme) * lines + self._warning_height(theme, width) + 3
 
     def draw(self, sketch: Sketch, width: float) -> None:
-        theme, painter, top, line = sketch.theme, sketch.painter, MARGIN / 2, _line(sketch.theme)
+        theme = sketch.theme
+        painter = sketch.painter
+        top = MARGIN / 2
+        line = _line_height(sketch.theme)
         box = QRectF(0, 0, width, self.height(theme, width))
         pixels = Sketch(painter, Mapping((0, 1, 0, 1), box), theme, vector=True).in_pixels()
         for text in self._heading_lines(theme, width):
@@ -60,17 +61,19 @@ class ChartHeader:
             )
             top += height
         for key, (left, row) in zip(self.keys, self._key_places(theme, width), strict=True):
-            y, swatch = top + (row + 0.5) * line, _swatch(key, theme)
+            y = top + (row + 0.5) * line
+            swatch = _swatch_width(key, theme)
             if isinstance(key.style, Marker):
                 pixels.markers((left + key.style.size * theme.scale / 2, y), key.style)
             else:
                 pixels.curve([(left, y), (left + swatch - 5 * theme.scale, y)], key.style)
-            pixels.text((left + swatch, y), _short(key, theme, width), theme.faint, anchor=(0, 0.5))
+            pixels.text((left + swatch, y), _elided_text(key, theme, width), theme.faint, anchor=(0, 0.5))
 
     def _heading_lines(self, theme: Theme, width: float) -> list[str]:
         if not self.wraps:
             return [self.heading] if self.heading else []
-        metrics, parts = QFontMetricsF(theme.font(bold=True)), self.heading.split(", ")
+        metrics = QFontMetricsF(theme.font(bold=True))
+        parts = self.heading.split(", ")
         # Numbers are measured at one width, or the plot would jump as a slider changes their digits.
         ends = accumulate(metrics.horizontalAdvance(re.sub(r"= \S+", "= 0.000", part) + ", ") for part in parts)
         fitting = max(sum(end <= width - MARGIN for end in ends), 1)
@@ -82,23 +85,28 @@ class ChartHeader:
         return wrapped.height() + 4 if self.warning else 0
 
     def _key_places(self, theme: Theme, width: float) -> list[tuple[float, int]]:
-        metrics, left, row, places = QFontMetricsF(theme.font()), float(MARGIN), 0, []
+        """Return the left edge and the row of each legend key."""
+        metrics = QFontMetricsF(theme.font())
+        left = float(MARGIN)
+        row = 0
+        places = []
         for key in self.keys:
-            needed = _swatch(key, theme) + metrics.horizontalAdvance(_short(key, theme, width))
+            needed = _swatch_width(key, theme) + metrics.horizontalAdvance(_elided_text(key, theme, width))
             if left > MARGIN and left + needed > width - MARGIN:
-                left, row = MARGIN, row + 1
+                left = MARGIN
+                row = row + 1
             places.append((left, row))
             left += needed + GAP * theme.scale
         return places
 
 
-def _line(theme: Theme) -> float:
+def _line_height(theme: Theme) -> float:
     return round(theme.text_px * 1.55)
 
 
-def _swatch(key: LegendKey, theme: Theme) -> float:
+def _swatch_width(key: LegendKey, theme: Theme) -> float:
     return (key.style.size + 5 if isinstance(key.style, Marker) else SWATCH + 2) * theme.scale
 
 
-def _short(key: LegendKey, theme: Theme, width: float) -> str:
+def _elided_text(key: LegendKey, theme: Theme, width: float) -> str:
     return QFontMetricsF(theme.font()).elidedText(key.text, Qt.TextElideMode.ElideRight, width * 0.8)

@@ -25,7 +25,7 @@ FAR = 1e6
 
 @dataclass(frozen=True)
 class Mapping:
-    """Between a chart's units and the widget's pixels."""
+    """Converts between a chart's units and the widget's pixels."""
 
     window: Extent
     rect: QRectF
@@ -49,7 +49,9 @@ class Mapping:
 
     @cached_property
     def _parts(self) -> Matrix:
-        (left, right, bottom, top), rect = self.window, self.rect
+        """The origin in units, the same corner in pixels, and the pixels per unit."""
+        left, right, bottom, top = self.window
+        rect = self.rect
         factor = (max(rect.width(), 1) / (right - left), -max(rect.height(), 1) / (top - bottom))
         return np.array([(left, bottom), (rect.left(), rect.bottom()), factor])
 
@@ -58,7 +60,10 @@ class Sketch:
     """Points are rows of (across, up) in the chart's units. `in_pixels()` gives a sketch that takes pixels."""
 
     def __init__(self, painter: QPainter, mapping: Mapping, theme: Theme, *, vector: bool) -> None:
-        self.painter, self.mapping, self.theme, self.vector = painter, mapping, theme, vector
+        self.painter = painter
+        self.mapping = mapping
+        self.theme = theme
+        self.vector = vector
         box = mapping.rect.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG)
         self._box = box.left(), box.top(), box.right(), box.bottom()
 
@@ -68,10 +73,11 @@ class Sketch:
         return Sketch(self.painter, identity, self.theme, vector=self.vector)
 
     def curve(self, points: ArrayLike, stroke: Stroke) -> None:
-        """Join the points. A row of NaN lifts the pen."""
+        """Join the points. A row of NaN breaks the curve."""
         if not np.size(points):
             return
-        segments, scale = visible_segments(self.mapping.to_pixels(points), self._box), self.theme.scale
+        segments = visible_segments(self.mapping.to_pixels(points), self._box)
+        scale = self.theme.scale
         if not len(segments):
             return
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -103,7 +109,8 @@ class Sketch:
             return
         along = (tip - tail) / length * min(9 * self.theme.scale, length / 3)
         side = np.array([-along[1], along[0]]) * 0.42
-        for point, back in [(tip, -along), (tail, along)][: 1 + both_ends]:
+        heads = [(tip, -along), (tail, along)] if both_ends else [(tip, -along)]
+        for point, back in heads:
             self.in_pixels().curve([point + back + side, point, point + back - side], stroke)
 
     def polygon(self, points: ArrayLike, colour: str, opacity: float = 1.0) -> None:
@@ -115,10 +122,12 @@ class Sketch:
     def markers(self, points: ArrayLike, marker: Marker) -> None:
         if not np.size(points):
             return
-        (x, y), scale = self.mapping.to_pixels(points).T, self.theme.scale
+        x, y = self.mapping.to_pixels(points).T
+        scale = self.theme.scale
         left, top, right, bottom = self._box
         seen = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
-        x, y = x[seen], y[seen]
+        x = x[seen]
+        y = y[seen]
         if self.vector:
             marker.prepare(self.painter, scale)
             for place in zip(x.tolist(), y.tolist(), strict=True):
@@ -161,15 +170,18 @@ class Sketch:
         """Write one line of plain text, and return its box in pixels.
 
         `anchor` is the spot of that box which goes on the point: (0, 0) is its top left. A `backed` text has a
-        patch of paper behind it, and is kept inside the plot.
+        patch of the background colour behind it, and is kept inside the plot.
         """
         ((x, y),) = self.mapping.to_pixels(point)
         left, top, right, bottom = self._box
         if not (left <= x <= right and top <= y <= bottom):
             return QRectF()
-        font, scale = self.theme.font(size, bold=bold), self.theme.scale
-        metrics, pad = QFontMetricsF(font), 4 * scale * backed
-        width, height = metrics.horizontalAdvance(text) + 2 * pad, metrics.height() + pad / 2
+        font = self.theme.font(size, bold=bold)
+        scale = self.theme.scale
+        metrics = QFontMetricsF(font)
+        pad = 4 * scale if backed else 0
+        width = metrics.horizontalAdvance(text) + 2 * pad
+        height = metrics.height() + pad / 2
         box = QRectF(
             x + offset[0] * scale - anchor[0] * width, y + offset[1] * scale - anchor[1] * height, width, height
         )

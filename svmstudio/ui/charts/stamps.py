@@ -12,7 +12,7 @@ from svmstudio.ui.charts.marks import Marker
 from svmstudio.ui.charts.pyqtgraph_internals import draw_pixmap_fragments
 
 # From this many copies on, writing their pixels with NumPy is faster than asking Qt to draw each.
-CROWD = 2500
+MANY_COPIES = 2500
 FAINTEST_ALPHA = 40
 FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 
@@ -23,26 +23,32 @@ def stamp_all(painter: QPainter, marker: Marker, scale: float, x: Vector, y: Vec
     columns, rows = (np.rint(values * density).astype(np.int64) for values in (x, y))
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    (_draw_crowd if len(x) >= CROWD else _draw_each)(painter, pixmap, columns, rows, density)
+    draw = _draw_with_numpy if len(x) >= MANY_COPIES else _draw_with_qt
+    draw(painter, pixmap, columns, rows, density)
     painter.restore()
 
 
-def _draw_each(painter: QPainter, pixmap: QPixmap, columns: Indices, rows: Indices, density: float) -> None:
+def _draw_with_qt(painter: QPainter, pixmap: QPixmap, columns: Indices, rows: Indices, density: float) -> None:
     table = np.empty((len(rows), 10))
-    table[:, 0], table[:, 1] = columns / density, rows / density
+    table[:, 0] = columns / density
+    table[:, 1] = rows / density
     table[:, 2:] = (0, 0, pixmap.width(), pixmap.height(), 1 / density, 1 / density, 0, 1)
     draw_pixmap_fragments(painter, table, pixmap)
 
 
-def _draw_crowd(painter: QPainter, pixmap: QPixmap, columns: Indices, rows: Indices, density: float) -> None:
-    """Write one pixel of the stamp at a time for all copies, the faintest first, so that the boldest wins."""
-    side, source = pixmap.width(), pixmap.toImage().convertToFormat(FORMAT)
+def _draw_with_numpy(painter: QPainter, pixmap: QPixmap, columns: Indices, rows: Indices, density: float) -> None:
+    """Write one pixel of the stamp at a time for all copies, the faintest first, so that the most opaque stays."""
+    side = pixmap.width()
+    source = pixmap.toImage().convertToFormat(FORMAT)
     stamp = np.frombuffer(source.constBits(), np.uint32)
-    left, top = int(columns.min()), int(rows.min())
-    width, height = int(columns.max()) - left + side, int(rows.max()) - top + side
+    left = int(columns.min())
+    top = int(rows.min())
+    width = int(columns.max()) - left + side
+    height = int(rows.max()) - top + side
     occupied = np.zeros(width * height, bool)
     occupied[(rows - top) * width + columns - left] = True
-    corners, layer = np.flatnonzero(occupied), np.zeros(width * height, np.uint32)
+    corners = np.flatnonzero(occupied)
+    layer = np.zeros(width * height, np.uint32)
     for pixel in np.argsort(stamp).tolist():
         if stamp[pixel] >> 24 >= FAINTEST_ALPHA:
             layer[pixel // side * width + pixel % side :][corners] = stamp[pixel]

@@ -13,5 +13,5 @@ def small_size(theme: Theme) -> float:
 
 
 def first_fitting(texts: Iterable[str], font: QFont, width: float) -> str:
-    """Return the first of these ever shorter wordings that fits, or none."""
+    """Return the first of these texts that fits the width, or ""."""
     return next((text for text in texts if QFontMetricsF(font).horizontalAdvance(text) <= width), "")

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -13,13 +12,13 @@ from svmstudio.ui.canvas.canvas import Tool
 from svmstudio.ui.commands import Command
 from svmstudio.ui.window import Window
 
-Key = QKeySequence.StandardKey
 TOOLS: dict[Tool, tuple[str, str, str]] = {
     "point": ("P", "cursor-default-outline", "Click to add a point; drag one to move it"),
     "brush": ("B", "spray", "Drag to spray points"),
     "erase": ("E", "eraser", "Drag to erase points"),
     "select": ("S", "selection-drag", "Drag a box to select points"),
 }
+"""Each tool's key, icon and tip."""
 
 
 def install(window: Window) -> None:
@@ -28,24 +27,31 @@ def install(window: Window) -> None:
     _add_point_edits(window)
     menu = QMenu(window)
     menu.addActions([window.commands[name] for name in ("flip", "coordinates", "delete")])
-    window.canvas.menu_requested.connect(partial(_pop_up, menu))
-
-
-def _pop_up(menu: QMenu, where: QPoint) -> None:
-    menu.popup(where)
+    window.canvas.menu_requested.connect(lambda position: menu.popup(position))
 
 
 def _add_history(window: Window) -> None:
-    session, history = window.session, window.session.history
+    session = window.session
+    history = window.session.history
     window.commands.add(
-        Command("undo", "&Undo", session.undo, "Edit", 10, (Key.Undo,), "undo", short="Undo", enabled=history.canUndo),
+        Command(
+            "undo",
+            "&Undo",
+            session.undo,
+            "Edit",
+            10,
+            (QKeySequence.StandardKey.Undo,),
+            "undo",
+            short="Undo",
+            enabled=history.canUndo,
+        ),
         Command(
             "redo",
             "&Redo",
             session.redo,
             "Edit",
             20,
-            ("Ctrl+Shift+Z", Key.Redo),
+            ("Ctrl+Shift+Z", QKeySequence.StandardKey.Redo),
             "redo",
             short="Redo",
             enabled=history.canRedo,
@@ -57,17 +63,19 @@ def _add_history(window: Window) -> None:
 
 
 def _add_tools(window: Window) -> None:
-    session, canvas = window.session, window.canvas
+    session = window.session
+    canvas = window.canvas
 
-    def classes() -> bool:
+    def has_classes() -> bool:
         return session.project.data.task == "classify"
 
     def toggle_snap() -> None:
         session.edit("Snap to grid", lambda project: project.with_view(snap=not project.view.snap))
 
     def toggle_probe() -> None:
-        project, (left, right, bottom, top) = session.project, canvas.mapping.window
-        centre = canvas.tidy(np.array([[left + right, bottom + top]]) / 2)
+        project = session.project
+        left, right, bottom, top = canvas.mapping.window
+        centre = canvas.rounded(np.array([[left + right, bottom + top]]) / 2)
         x = editing.features_at(project, centre)[0] if session.frame.is_editable else median_anchor(project.data).x
         session.commit(project.with_view(probe=None if project.view.probe else tuple(x.tolist())), "Probe")
 
@@ -85,7 +93,7 @@ def _add_tools(window: Window) -> None:
                 name,
                 sign,
                 f"Clicks add points of class {sign}",
-                classes,
+                has_classes,
                 partial(lambda y: canvas.label == y, label),
             )
         )
@@ -133,7 +141,8 @@ def _add_tools(window: Window) -> None:
 
 
 def _add_point_edits(window: Window) -> None:
-    session, panel = window.session, window.sidebar.solution
+    session = window.session
+    panel = window.sidebar.solution
 
     def selected() -> int:
         return len(session.frame.selected)
@@ -141,8 +150,9 @@ def _add_point_edits(window: Window) -> None:
     def select_all() -> None:
         session.navigate(selection=tuple(session.project.data.ids.tolist()))
 
-    def step(direction: int) -> None:
-        ids, rows = session.project.data.ids, session.frame.selected
+    def select_neighbour(direction: int) -> None:
+        ids = session.project.data.ids
+        rows = session.frame.selected
         row = rows[0] + direction if len(rows) else min(direction, 0)
         session.navigate(selection=(int(ids[row % len(ids)]),))
 
@@ -189,12 +199,28 @@ def _add_point_edits(window: Window) -> None:
             ("Ctrl+Shift+Del",),
             enabled=any_points,
         ),
-        Command("select_all", "Select &all", select_all, "Edit", 300, (Key.SelectAll,), enabled=any_points),
-        Command("next_point", "Select the &next point", partial(step, 1), "Edit", 310, ("]", "."), enabled=any_points),
+        Command(
+            "select_all",
+            "Select &all",
+            select_all,
+            "Edit",
+            300,
+            (QKeySequence.StandardKey.SelectAll,),
+            enabled=any_points,
+        ),
+        Command(
+            "next_point",
+            "Select the &next point",
+            partial(select_neighbour, 1),
+            "Edit",
+            310,
+            ("]", "."),
+            enabled=any_points,
+        ),
         Command(
             "previous_point",
             "Select the pre&vious point",
-            partial(step, -1),
+            partial(select_neighbour, -1),
             "Edit",
             320,
             ("[", ","),

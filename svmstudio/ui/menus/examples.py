@@ -62,10 +62,10 @@ def install(window: Window) -> None:
         *(
             Command(
                 f"example_{name}",
-                sample.title + " (regression)" * (sample.task == "regress"),
+                f"{sample.title} (regression)" if sample.task == "regress" else sample.title,
                 partial(start, partial(sample_project, name), sample.hint),
                 "Examples",
-                100 * (sample.task == "regress"),
+                100 if sample.task == "regress" else 0,
                 tip=sample.hint,
             )
             for name, sample in SAMPLES.items()

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtGui import QGuiApplication
 
 from svmstudio.project import editing
 from svmstudio.project.view import Layer
@@ -12,7 +12,6 @@ from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.theme import DARK, LIGHT
 from svmstudio.ui.window import Window
 
-Key = QKeySequence.StandardKey
 ZOOM_STEP = 1.4
 
 
@@ -23,14 +22,16 @@ def install(window: Window) -> None:
 
 
 def _add_view(window: Window) -> None:
-    session, canvas = window.session, window.canvas
+    session = window.session
+    canvas = window.canvas
 
-    def exact() -> bool:
+    def is_margin_view() -> bool:
         return session.project.view.projection == "margin"
 
-    def toggle_exact() -> None:
+    def toggle_margin_view() -> None:
         session.commit(
-            session.project.with_view(projection="features" if exact() else "margin", window=None), "Change view"
+            session.project.with_view(projection="features" if is_margin_view() else "margin", window=None),
+            "Change view",
         )
 
     def toggle_pin() -> None:
@@ -58,11 +59,11 @@ def _add_view(window: Window) -> None:
         Command(
             "margin_view",
             "&Margin view",
-            toggle_exact,
+            toggle_margin_view,
             "View",
             110,
             ("M",),
-            checked=exact,
+            checked=is_margin_view,
             tip="Place each point by f(x), which is exact for any kernel and any number of features",
         ),
         Command(
@@ -125,7 +126,8 @@ def _add_pages(window: Window) -> None:
     def toggle(name: str) -> None:
         session.navigate(page=None if is_open(name) else name)
         page = window.sidebar.page
-        ((page and page.focusProxy()) or window.canvas).setFocus()
+        proxy = page.focusProxy() if page else None
+        (proxy or window.canvas).setFocus()
 
     window.commands.add(
         *(

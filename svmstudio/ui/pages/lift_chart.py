@@ -8,7 +8,8 @@ from svmstudio.analysis.pages.lift_mesh import LiftMesh
 from svmstudio.analysis.pages.sampling import some_rows
 from svmstudio.analysis.wording import class_title
 from svmstudio.project.view import View
-from svmstudio.ui.canvas.canvas import DRAG_THRESHOLD, REACH
+from svmstudio.ui.canvas.canvas import DRAG_THRESHOLD
+from svmstudio.ui.canvas.session_plot import REACH
 from svmstudio.ui.canvas.styles import margin_stroke
 from svmstudio.ui.charts.header import MARGIN, ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import Stroke, class_marker

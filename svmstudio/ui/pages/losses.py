@@ -8,7 +8,8 @@ from svmstudio.analysis.pages import losses
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.numbers import show
-from svmstudio.ui.canvas.canvas import REACH, Canvas
+from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.ui.canvas.session_plot import REACH
 from svmstudio.ui.canvas.styles import point_size
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke, class_marker

@@ -18,9 +18,9 @@ class AxesControl(QWidget):
         self._session = session
         self._names: tuple[str, ...] = ()
         tip = "The exact view shows every point on its true side. A slice shows the model along chosen features only."
-        self.projection = Choice[Projection]("View", [], self._project_as, tip)
-        self.across = Choice[int]("Feature across", [], lambda feature: self._put(0, feature))
-        self.up = Choice[int]("Feature up", [], lambda feature: self._put(1, feature))
+        self.projection = Choice[Projection]("View", [], self._choose_projection, tip)
+        self.across = Choice[int]("Feature across", [], lambda feature: self._set_axis(0, feature))
+        self.up = Choice[int]("Feature up", [], lambda feature: self._set_axis(1, feature))
         self.refit = QPushButton()
         self.refit.setToolTip(
             tooltip("Drop the other features, so that the picture is the whole model. Undo restores them.")
@@ -42,10 +42,10 @@ class AxesControl(QWidget):
     def applies(self) -> bool:
         return not is_drawn_whole(self._session.project.data) or self._session.project.view.projection == "margin"
 
-    def _project_as(self, projection: Projection) -> None:
+    def _choose_projection(self, projection: Projection) -> None:
         self._session.edit("Change view", lambda project: project.with_view(projection=projection, window=None))
 
-    def _put(self, axis: int, feature: int) -> None:
+    def _set_axis(self, axis: int, feature: int) -> None:
         axes = list(self._session.project.view.axes)
         if axes[1 - axis] == feature:
             axes[1 - axis] = axes[axis]
@@ -59,8 +59,10 @@ class AxesControl(QWidget):
         self._session.edit("Fit on fewer features", narrowed)
 
     def _follow(self) -> None:
-        data, view = self._session.project.data, self._session.project.view
-        whole, regress = is_drawn_whole(data), data.task == "regress"
+        data = self._session.project.data
+        view = self._session.project.view
+        whole = is_drawn_whole(data)
+        regress = data.task == "regress"
         exact = "Residuals (exact)" if regress else "Margin view (exact)"
         self.projection.set_options([("margin", exact), ("features", "The features" if whole else "A slice")])
         self.projection.show_value(view.projection)

@@ -15,7 +15,8 @@ TIP = "A factor on C for each class. Balanced gives each class the same total we
 class ClassWeightsControl(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._typing = session, False
+        self._session = session
+        self._typing = False
         options: list[tuple[Weighting, str]] = [("equal", "Equal"), ("balanced", "Balanced"), ("typed", "Your own")]
         self.choice = Choice("Class weights", options, self._choose, TIP)
         self.entries = (

@@ -1,4 +1,4 @@
-"""The solution's figures, its awkward cases, and each KKT condition with its residual."""
+"""The solution's figures, the notes on it, and each KKT condition with its residual."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ GUTTER = 16
 
 
 @dataclass(frozen=True)
-class Cell:
+class TextCell:
     box: QRect
     text: str
     colour: str
@@ -35,7 +35,7 @@ class Evidence(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.cells: list[Cell] = []
+        self.cells: list[TextCell] = []
         self._shown: object = None
         self._bottom = 0
         self.setAccessibleName("The solution and its KKT conditions")
@@ -44,11 +44,12 @@ class Evidence(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self._session.theme
-        fonts = theme.font(), theme.font(bold=True)
+        plain = theme.font()
+        bold = theme.font(bold=True)
         with QPainter(self) as painter:
             painter.setOpacity(0.4 if self._session.is_slow and self._session.frame.is_behind else 1)
             for cell in self.cells:
-                painter.setFont(fonts[cell.bold])
+                painter.setFont(bold if cell.bold else plain)
                 painter.setPen(QColor(cell.colour))
                 painter.drawText(cell.box, cell.flags, cell.text)
 
@@ -63,55 +64,68 @@ class Evidence(QWidget):
         return super().event(event)
 
     def _follow(self) -> None:
-        session, frame = self._session, self._session.frame
+        session = self._session
+        frame = self._session.frame
         shown = (frame.solution, self.width(), session.theme, frame.project.view.notation, session.is_slow)
         if shown == self._shown:
             return
-        self._shown, self.cells, self._bottom = shown, [], 0
+        self._shown = shown
+        self.cells = []
+        self._bottom = 0
         if frame.solution:
             self._add_facts(frame.analysed_data, frame.solution)
             self._add_conditions(frame.solution)
         if not session.in_gesture:
             self.setAccessibleDescription(" ".join(cell.text for cell in self.cells))
         # The table below must not jump about while a point is dragged.
-        self.setFixedHeight(max(self._bottom, self.height() * session.in_gesture))
+        self.setFixedHeight(max(self._bottom, self.height()) if session.in_gesture else self._bottom)
         self.update()
 
     def _add_facts(self, data: Dataset, solution: Solution) -> None:
-        theme, say, width = self._session.theme, self._session.say, self.width()
-        metrics, line, half, second = QFontMetrics(theme.font()), self._line(), (width - GUTTER) // 2, False
+        theme = self._session.theme
+        say = self._session.say
+        width = self.width()
+        metrics = QFontMetrics(theme.font())
+        line = self._line_height()
+        half = (width - GUTTER) // 2
+        on_right = False
         for fact in facts_of(data, solution):
-            box = QRect(width - half if second else 0, self._bottom, width if fact.wide else half, line)
+            box = QRect(width - half if on_right else 0, self._bottom, width if fact.wide else half, line)
             room = box.width() - metrics.horizontalAdvance(fact.name) - 4
             value = metrics.elidedText(fact.value, Qt.TextElideMode.ElideRight, room) if fact.wide else fact.value
             self.cells += [
-                Cell(box, say(fact.name), theme.faint, LEFT, fact.meaning),
-                Cell(box, value, theme.ink, RIGHT),
+                TextCell(box, say(fact.name), theme.faint, LEFT, fact.meaning),
+                TextCell(box, value, theme.ink, RIGHT),
             ]
-            second = not (second or fact.wide)
-            self._bottom += line * (not second)
+            on_right = not (on_right or fact.wide)
+            if not on_right:
+                self._bottom += line
         for note in solution.notes:
             box = metrics.boundingRect(QRect(0, self._bottom + 4, width, 1000), WRAPPED, say(note.text))
-            self.cells.append(Cell(QRect(0, box.top(), width, box.height()), say(note.text), theme.warning, WRAPPED))
+            self.cells.append(
+                TextCell(QRect(0, box.top(), width, box.height()), say(note.text), theme.warning, WRAPPED)
+            )
             self._bottom = box.bottom() + 1
 
     def _add_conditions(self, solution: Solution) -> None:
-        theme, line, width = self._session.theme, self._line(), self.width()
+        theme = self._session.theme
+        line = self._line_height()
+        width = self.width()
         box = QRect(0, self._bottom + 6, width, line)
         tip = "The Karush–Kuhn–Tucker conditions. Where all hold and the problem is convex, the solution is optimal."
         self.cells += [
-            Cell(box, "KKT conditions", theme.faint, LEFT, tip, True),
-            Cell(box, "residual", theme.faint, RIGHT),
+            TextCell(box, "KKT conditions", theme.faint, LEFT, tip, True),
+            TextCell(box, "residual", theme.faint, RIGHT),
         ]
         for condition in solution.conditions:
             box = box.translated(0, line)
             mark, colour = ("✓", theme.good) if condition.holds else ("✗", theme.bad)
             self.cells += [
-                Cell(box, mark, colour, LEFT, f"{condition.name}. {condition.remark}", bold=True),
-                Cell(box.adjusted(line, 0, 0, 0), self._session.say(condition.formula), theme.ink, LEFT),
-                Cell(box, show(condition.residual, 1), theme.faint, RIGHT),
+                TextCell(box, mark, colour, LEFT, f"{condition.name}. {condition.remark}", bold=True),
+                TextCell(box.adjusted(line, 0, 0, 0), self._session.say(condition.formula), theme.ink, LEFT),
+                TextCell(box, show(condition.residual, 1), theme.faint, RIGHT),
             ]
         self._bottom = box.bottom() + 1
 
-    def _line(self) -> int:
+    def _line_height(self) -> int:
         return round(self._session.theme.text_px * 1.42)

@@ -87,7 +87,9 @@ class SolutionPanel(ScrollingPanel):
 
     def _follow(self) -> None:
         session = self._session
-        data, probe, shown = session.project.data, session.project.view.probe, self.table.source.column_set
+        data = session.project.data
+        probe = session.project.view.probe
+        shown = self.table.source.column_set
         if self._had_probe != (probe is not None):
             self._had_probe = probe is not None
             self.show_columns("probe" if self._had_probe else "multipliers")
@@ -111,7 +113,8 @@ class SolutionPanel(ScrollingPanel):
 
     def _explain(self) -> str:
         frame = self._session.frame
-        solution, view = frame.solution, frame.project.view
+        solution = frame.solution
+        view = frame.project.view
         if not (solution and frame.model and frame.model.solved):
             return ""
         data = frame.analysed_data
@@ -122,10 +125,8 @@ class SolutionPanel(ScrollingPanel):
             return f"{len(rows)} points are selected; {np.count_nonzero(solution.mu[rows])} of them have μ > 0."
         if view.probe is None:
             return "Select a point to see why it has its μ."
-        f, total = (
-            float(solution.function(np.array([view.probe]))[0]),
-            float(solution.function.terms(np.array(view.probe)).sum()),
-        )
+        f = float(solution.function(np.array([view.probe]))[0])
+        total = float(solution.function.terms(np.array(view.probe)).sum())
         verdict = f", so its class is {label_text(1 if f >= 0 else -1)}" * (data.task == "classify")
         parts = f"the terms ({show_fixed(total)} in all) and β₀ ({show_fixed(f - total)})"
         return f"At the probe, {parts} give f = {show_fixed(f)}{verdict}."

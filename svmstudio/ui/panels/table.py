@@ -1,10 +1,14 @@
 """The table of multipliers, linked both ways to the canvas's selection."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QSizePolicy, QTableView, QWidget
 
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.model import Solution
 from svmstudio.ui.panels.table_cells import paint_column
 from svmstudio.ui.panels.table_model import MultiplierModel
 from svmstudio.ui.session import Session
@@ -12,6 +16,17 @@ from svmstudio.ui.session import Session
 # Qt keeps a range for each run of selected rows, and grows slow with many. Beyond this, rows are only painted selected.
 MOST_RANGES = 200
 NUMBER_KEYS = frozenset("0123456789+-.,")
+
+
+class _TableContents(NamedTuple):
+    """What the table depends on, to tell whether it needs updating."""
+
+    data: Dataset
+    solution: Solution | None
+    probe: tuple[float, ...] | None
+    notation: str
+    in_gesture: bool
+    selection: tuple[int, ...]
 
 
 class MultiplierTable(QTableView):
@@ -25,7 +40,7 @@ class MultiplierTable(QTableView):
         self.picked = np.zeros(0, bool)
         self._following = False
         self._labels = session.project.data.y
-        self._shown: tuple[object, ...] = ()
+        self._shown: _TableContents | None = None
         self.setModel(self.source)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -48,15 +63,15 @@ class MultiplierTable(QTableView):
         self._size_columns()
 
     def refresh(self) -> None:
-        """Show other columns, rows or order."""
-        self._shown = ()
+        """Update the table after a change of its columns, filter or order."""
+        self._shown = None
         self._follow()
 
     def edit_selected(self) -> None:
         """Start typing over the first coordinate of the first selected point."""
-        for row in np.flatnonzero(self.picked)[:1].tolist():
+        if self.picked.any():
             self.setFocus()
-            self.setCurrentIndex(self.source.index(row, 2))
+            self.setCurrentIndex(self.source.index(int(self.picked.argmax()), 2))
             self.edit(self.currentIndex())
 
     def event(self, event: QEvent) -> bool:
@@ -69,16 +84,19 @@ class MultiplierTable(QTableView):
         return super().event(event)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        """Rows keep their order under an editor, or what is typed would go to another point. Now they may move."""
+        """Sort the rows again. While an editor is open they keep their order, or the text would go to another point."""
         super().closeEditor(editor, hint)
         self.refresh()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Paint a column at a time, straight from the arrays. Qt's own way asks the model seven questions a cell."""
-        theme, height, area = self.session.theme, self.verticalHeader().defaultSectionSize(), event.rect()
+        """Paint a column at a time, straight from the arrays. Qt's own painting calls the model seven times a cell."""
+        theme = self.session.theme
+        height = self.verticalHeader().defaultSectionSize()
+        area = event.rect()
         first = max(self.rowAt(0), 0)
         seen = slice(first, first + self.viewport().height() // height + 2)
-        top, current = self.rowViewportPosition(first), self.currentIndex()
+        top = self.rowViewportPosition(first)
+        current = self.currentIndex()
         with QPainter(self.viewport()) as painter:
             for offset in np.flatnonzero(self.picked[seen]).tolist():
                 painter.fillRect(0, top + offset * height, self.width(), height, QColor(theme.tint(theme.accent, 0.2)))
@@ -103,17 +121,23 @@ class MultiplierTable(QTableView):
     def _follow(self) -> None:
         frame = self.session.frame
         view = frame.project.view
-        shown = (frame.project.data, frame.solution, view.probe, view.notation, self.session.in_gesture, view.selection)
+        in_gesture = self.session.in_gesture
+        shown = _TableContents(
+            frame.project.data, frame.solution, view.probe, view.notation, in_gesture, view.selection
+        )
         if shown == self._shown:
             return
+        before = self._shown
+        reselected = before is None or shown.selection != before.selection
         # While the same rows keep their order, the number and the class need no repainting.
-        only_values = self.session.in_gesture and shown[-2:] == self._shown[-2:]
-        rows, labels = self.source.rows, self._labels
+        only_values = in_gesture and before is not None and before.in_gesture and not reselected
+        rows = self.source.rows
+        labels = self._labels
         self._labels = frame.project.data.y
-        reselected = shown[-1:] != self._shown[-1:]
-        self._following, self._shown = True, shown
+        self._following = True
+        self._shown = shown
         try:
-            self.source.follow(reorder=not self.session.in_gesture and self.state() != QTableView.State.EditingState)
+            self.source.follow(reorder=not in_gesture and self.state() != QTableView.State.EditingState)
             only_values = only_values and rows is self.source.rows and labels is self._labels
             if not only_values:
                 self._show_selection(scroll=reselected)
@@ -126,7 +150,8 @@ class MultiplierTable(QTableView):
     def _show_selection(self, *, scroll: bool) -> None:
         self.picked = np.isin(self.source.rows, self.session.frame.selected)
         edges = np.flatnonzero(np.diff(self.picked, prepend=False, append=False)).reshape(-1, 2)[:MOST_RANGES].tolist()
-        chooser, index = self.selectionModel(), self.source.index
+        chooser = self.selectionModel()
+        index = self.source.index
         if edges == self._selected_spans():
             return
         selection = QItemSelection()

@@ -16,7 +16,8 @@ INSET = 5
 
 def paint_column(painter: QPainter, theme: Theme, cell: QRect, column: TableColumn, rows: Indices) -> None:
     """Paint these rows of the data, from `cell` downwards."""
-    values, height = column.values[rows].tolist(), cell.height()
+    values = column.values[rows].tolist()
+    height = cell.height()
     if column.bar_classes is not None:
         _paint_bars(painter, theme, cell, column, rows)
     if column.look == "class":
@@ -25,19 +26,26 @@ def paint_column(painter: QPainter, theme: Theme, cell: QRect, column: TableColu
             marker = class_marker(theme, value, 9)
             marker.prepare(painter, theme.scale)
             marker.draw(painter, cell.left() + 9 * theme.scale, cell.top() + (offset + 0.5) * height, theme.scale)
-    metrics, pens, is_word = painter.fontMetrics(), (QColor(theme.ink), QColor(theme.faint)), column.look == "word"
-    baseline, left, right = cell.top() + (height - metrics.height()) // 2 + metrics.ascent(), cell.left(), cell.right()
+    metrics = painter.fontMetrics()
+    ink = QColor(theme.ink)
+    faint = QColor(theme.faint)
+    is_word = column.look == "word"
+    baseline = cell.top() + (height - metrics.height()) // 2 + metrics.ascent()
+    left = cell.left()
+    right = cell.right()
     widths: dict[str, int] = {}
     for offset, value in enumerate(values):
         if math.isnan(value):
             continue
         text = column.text(value)
-        width = widths[text] = widths.get(text) or metrics.horizontalAdvance(text)
+        if text not in widths:
+            widths[text] = metrics.horizontalAdvance(text)
+        width = widths[text]
         if width > cell.width() - INSET:
             # A number that is cut short would read as another number.
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, cell.width() - INSET)
             width = metrics.horizontalAdvance(text)
-        painter.setPen(pens[text == "0" or (is_word and not value)])
+        painter.setPen(faint if text == "0" or (is_word and not value) else ink)
         painter.drawText(left + INSET if is_word else right + 1 - INSET - width, baseline + offset * height, text)
 
 

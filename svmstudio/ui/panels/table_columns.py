@@ -69,8 +69,10 @@ def _multiplier_text(largest: float) -> Callable[[float], str]:
 
 
 def columns_of(frame: Frame, chosen: ColumnSet, say: Callable[[str], str]) -> list[TableColumn]:
-    project, solution = frame.project, frame.solution
-    data, regress = project.data, project.data.task == "regress"
+    project = frame.project
+    solution = frame.solution
+    data = project.data
+    regress = project.data.task == "regress"
     blank = np.full(len(data), np.nan)
     mu, f, slack, bounds = (
         np.where(data.test & (name != "f"), np.nan, frame.aligned(getattr(solution, name))) if solution else blank

@@ -40,12 +40,15 @@ class MultiplierModel(QAbstractTableModel):
     def follow(self, *, reorder: bool) -> None:
         """Take the session's present frame. Without `reorder`, the same points keep their order."""
         frame = self._session.frame
-        columns, ids = columns_of(frame, self.column_set, self._session.say), frame.project.data.ids
+        columns = columns_of(frame, self.column_set, self._session.say)
+        ids = frame.project.data.ids
         rows = self._ordered(frame, columns) if reorder or ids is not self._ids else self.rows
         reshaped = len(rows) != len(self.rows) or [c.title for c in columns] != [c.title for c in self.columns]
         if reshaped:
             self.beginResetModel()
-        self.columns, self.rows, self._ids = columns, rows, ids
+        self.columns = columns
+        self.rows = rows
+        self._ids = ids
         if reshaped:
             self.endResetModel()
 
@@ -61,14 +64,16 @@ class MultiplierModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole, Qt.ItemDataRole.ToolTipRole):
             return None
-        column, value = self.columns[index.column()], self.value(index)
+        column = self.columns[index.column()]
+        value = self.value(index)
         if np.isnan(value):
             return ""
         in_full = role != Qt.ItemDataRole.DisplayRole and column.look == "number"
         return repr(value + 0.0).removesuffix(".0") if in_full else column.text(value)
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        write, rows = self.columns[index.column()].write, self.rows[[index.row()]]
+        write = self.columns[index.column()].write
+        rows = self.rows[[index.row()]]
         return bool(write and self._session.edit("Edit point", lambda project: write(project, rows, parse(str(value)))))
 
     def flags(self, index: Index) -> Qt.ItemFlag:

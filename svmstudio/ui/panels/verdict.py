@@ -53,7 +53,8 @@ class VerdictPanel(QFrame):
             self.buttons[remedy].clicked.connect(partial(self._apply, text, change))
         self.buttons["resume"].clicked.connect(session.resume)
         self.buttons["cancel"].clicked.connect(session.cancel)
-        top, bottom = QHBoxLayout(), QHBoxLayout()
+        top = QHBoxLayout()
+        bottom = QHBoxLayout()
         top.addWidget(self._icon)
         top.addWidget(self.title, 1)
         top.addWidget(self._aside, 0, Qt.AlignmentFlag.AlignRight)
@@ -74,7 +75,8 @@ class VerdictPanel(QFrame):
 
     def _follow(self) -> None:
         session = self._session
-        frame, model = session.frame, session.frame.model
+        frame = session.frame
+        model = session.frame.model
         violation = f"KKT error {show(frame.solution.violation, 1)}" if frame.solution and not frame.is_behind else ""
         offered: tuple[str, ...] = ()
         if frame.is_hidden:
