@@ -49,18 +49,18 @@ def studio(width=1920, height=1080):
 
 
 class Paints(QObject):
-    """Records each distinct answer that the canvas paints."""
+    """Records the first frame that the canvas paints of each analysis."""
 
     def __init__(self, canvas):
         super().__init__(canvas)
         self.canvas = canvas
-        self.answers = []
+        self.frames = []
         canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched, event):
-        answer = self.canvas.frame.analysis
-        if event.type() == QEvent.Type.Paint and not (self.answers and self.answers[-1] is answer):
-            self.answers.append(answer)
+        frame = self.canvas.frame
+        if event.type() == QEvent.Type.Paint and not (self.frames and self.frames[-1].analysis is frame.analysis):
+            self.frames.append(frame)
         return False
 
 
@@ -83,11 +83,11 @@ def drag_rate(user, count, seed):
     pause(1000 * DRAG_SECONDS)
     mouse.stop()
     seconds = time.perf_counter() - began
-    exact = [answer for answer in paints.answers if answer.analysis.model.verdict is Verdict.OPTIMAL]
+    exact = [frame for frame in paints.frames if frame.model.verdict is Verdict.OPTIMAL]
     user.canvas.viewport().removeEventFilter(paints)
     user.canvas.cancel_gesture()
-    for answer in exact[:: max(len(exact) // 5, 1)]:
-        verify(answer.project.data, RBF, answer.analysis.model)
+    for frame in exact[:: max(len(exact) // 5, 1)]:
+        verify(frame.analysed_data, RBF, frame.model)
     return len(exact) / seconds
 
 
@@ -98,7 +98,7 @@ def latency(user, seed):
     for step in range(1, 31):
         began = time.perf_counter()
         move(step / 10)
-        wait_until(lambda: paints.answers and paints.answers[-1].project.data is user.project.data, every_ms=0)
+        wait_until(lambda: paints.frames and paints.frames[-1].analysed_data is user.project.data, every_ms=0)
         times.append(time.perf_counter() - began)
         pause(20)
     user.canvas.viewport().removeEventFilter(paints)
