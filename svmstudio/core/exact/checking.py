@@ -38,6 +38,14 @@ TOO_LARGE = f"Answers are checked for up to {MOST_POINTS} training points and {M
 _GLYPHS = {Fraction(unicodedata.numeric(glyph)).limit_denominator(10): glyph for glyph in "½⅓⅔¼¾⅕⅙⅛"}
 
 
+@dataclass(frozen=True)
+class TypedAnswer:
+    """What was typed: μ for each training row, or else β followed by β₀."""
+
+    is_hyperplane: bool
+    texts: tuple[str, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Judgement:
     correct: bool
@@ -65,6 +73,13 @@ class _Reference:
         if self.problem.space.rational and not any(entry.radius for entry in typed):
             return show_exactly
         return lambda value: show(to_float(value), 6)
+
+
+def check_answer(data: Dataset, settings: Settings, model: Model, answer: TypedAnswer) -> Judgement:
+    """Judge an answer in either form. `model` is the fit of this data with these settings."""
+    if answer.is_hyperplane:
+        return check_hyperplane(data, settings, model, answer.texts[:-1], answer.texts[-1])
+    return check_multipliers(data, settings, model, answer.texts)
 
 
 def check_multipliers(data: Dataset, settings: Settings, model: Model, texts: Sequence[str]) -> Judgement:

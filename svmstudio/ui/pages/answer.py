@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout
 
 from svmstudio.analysis.frame import Frame
 from svmstudio.core.errors import StudioError
-from svmstudio.core.exact.checking import TOO_LARGE, Judgement
+from svmstudio.core.exact.checking import TOO_LARGE, Judgement, TypedAnswer, check_answer
 from svmstudio.core.exact.problem import is_small
 from svmstudio.core.numbers import parse
 from svmstudio.project.project import Project
@@ -13,12 +13,10 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.answer_form import AnswerField, AnswerForm
 from svmstudio.ui.pages.answer_overlay import AnswerOverlay
+from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
-from svmstudio.ui.runner import Runner
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, label, set_style_property
-from svmstudio.worker import homework
-from svmstudio.worker.homework import TypedAnswer
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 HINT = "Fractions such as 2/25 are taken exactly, and decimals to the digits typed. An empty field is 0."
@@ -29,16 +27,16 @@ class AnswerPage(Page):
 
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
-        self._runner = Runner(self)
+        self._job: PageJob[Judgement] = PageJob(self)
         self._attempt: TypedAnswer | None = None
-        self._asked: Project | None = None
-        self._result: Judgement | StudioError | None = None
+        self._judged_problem: Project | None = None
+        self._typing_error = ""
         self._overlay: AnswerOverlay | None = None
-        self._drawn: Candidate | None = None
-        self.kind: Choice[bool] = Choice("Form of the answer", [], lambda _: self._withdraw())
+        self._drawn_line: Candidate | None = None
+        self.kind: Choice[bool] = Choice("Form of the answer", [], lambda _: self._withdraw_attempt())
         self.form = AnswerForm()
         self.form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.form.edited.connect(self._withdraw)
+        self.form.edited.connect(self._withdraw_attempt)
         self.form.submitted.connect(self._check)
         self.check = QPushButton("Check", default=True)
         self.clear = QPushButton("Clear")
@@ -61,32 +59,40 @@ class AnswerPage(Page):
         column.addStretch(0)
         canvas.overlays.append(self._draw)
         session.opened.connect(self.form.clear)
-        session.opened.connect(self._withdraw)
+        session.opened.connect(self._withdraw_attempt)
 
     def follow(self) -> None:
-        session = self.session
+        self._show_form()
+        self._judge_attempt()
+        self._show_result()
+
+    def _show_form(self) -> None:
         project = self.session.project
-        multipliers = "The multipliers μ" + " − μ*" * (project.data.task == "regress")
-        kinds = [(False, multipliers), (True, "The weights β and β₀")][: 1 + project.settings.is_plain_linear]
-        chosen = self.kind.count() > 1 and self.kind.value and len(kinds) > 1
-        self.kind.set_options((kind, session.say(text)) for kind, text in kinds)
-        self.kind.show_value(chosen)
-        if self.form.set_blanks(self._blanks(chosen)):
+        kinds = {False: "The multipliers μ − μ*" if project.data.task == "regress" else "The multipliers μ"}
+        if project.settings.is_plain_linear:
+            kinds[True] = "The weights β and β₀"
+        is_hyperplane = len(kinds) > 1 and self.kind.count() > 1 and self.kind.value
+        self.kind.set_options((kind, self.session.say(text)) for kind, text in kinds.items())
+        self.kind.show_value(is_hyperplane)
+        if self.form.set_fields(self._fields(is_hyperplane)):
             self._forget()
             self.setFocusProxy(self.form.fields[0] if self.form.fields else self.kind)
         self.check.setEnabled(bool(self.form.fields))
-        problem = Project(project.data, project.settings)
-        if self._attempt and problem != self._asked:
-            self._runner.cancel()
-            self._asked = self._result = self._overlay = None
-            model = session.frame.revealed().model
-            if model and session.is_settled:
-                self._asked = problem
-                arguments = problem, model, self._attempt
-                self._runner.submit(homework.judge, *arguments, done=self._receive, failed=self._receive)
-        self._show_result()
 
-    def _blanks(self, is_hyperplane: bool) -> list[AnswerField]:
+    def _judge_attempt(self) -> None:
+        """Drop a judgement that was made for another problem, and ask for a new one once this problem is solved."""
+        problem = Project(self.session.project.data, self.session.project.settings)
+        if not self._attempt or problem == self._judged_problem:
+            return
+        self._job.forget()
+        self._judged_problem = None
+        # A judgement quotes only the attempt's own numbers, so it may be shown while the answer is hidden.
+        model = self.session.frame.revealed().model
+        if model and self.session.is_settled:
+            self._judged_problem = problem
+            self._job.ask(check_answer, problem.data, problem.settings, model, self._attempt)
+
+    def _fields(self, is_hyperplane: bool) -> list[AnswerField]:
         data = self.session.project.data
         say = self.session.say
         if not is_small(data):
@@ -110,13 +116,13 @@ class AnswerPage(Page):
         try:
             self._attempt = TypedAnswer(self.kind.value, self.form.texts())
         except StudioError as error:
-            self._result = error
+            self._typing_error = str(error)
         else:
-            self._set_line(self._line())
+            self._set_line(self._attempt_as_line())
         self.follow()
 
-    def _line(self) -> Candidate | None:
-        """Return the attempt as a line of the project's, where it is one that does not depend on the points."""
+    def _attempt_as_line(self) -> Candidate | None:
+        """Return the attempt as a line of the user's own, if it is β and β₀ of a classifier in two features."""
         data = self.session.project.data
         attempt = self._attempt
         if not (attempt and attempt.is_hyperplane and (data.p, data.task) == (2, "classify")):
@@ -126,53 +132,54 @@ class AnswerPage(Page):
 
     def _set_line(self, line: Candidate | None) -> None:
         """Put this line in place of the last answer's. The user's other lines stay."""
-        others = tuple(each for each in self.session.project.view.candidates if each not in (self._drawn, line))
-        self._drawn = line
+        others = tuple(each for each in self.session.project.view.candidates if each not in (self._drawn_line, line))
+        self._drawn_line = line
         lines = (*others, line) if line else others
         self.session.edit("Draw my answer", lambda project: project.with_view(candidates=lines))
 
     def _clear(self) -> None:
         self.form.clear()
-        self._withdraw()
+        self._withdraw_attempt()
         self._set_line(None)
 
     def _forget(self) -> None:
-        self._runner.cancel()
-        self._attempt = self._asked = self._result = self._overlay = None
+        self._job.forget()
+        self._attempt = None
+        self._judged_problem = None
+        self._typing_error = ""
 
-    def _withdraw(self) -> None:
+    def _withdraw_attempt(self) -> None:
         self._forget()
         self.follow()
 
-    def _receive(self, result: Judgement | StudioError) -> None:
-        self._result = result
-        if isinstance(result, Judgement):
-            self._overlay = AnswerOverlay(result, self._line())
-        self._show_result()
-
     def _show_result(self) -> None:
-        result = self._result
+        result = self._job.result
+        failure = self._typing_error or self._job.failure
+        if result is None:
+            self._overlay = None
+        elif self._overlay is None or self._overlay.judgement is not result:
+            self._overlay = AnswerOverlay(result, self._attempt_as_line())
         frame = self.session.frame
         say = self.session.say
         headline = "Checking…" if self._attempt else ""
         role = "faint"
         reason = HINT
-        if isinstance(result, Judgement):
+        if result:
             headline = ("✓ " if result.correct else "✗ ") + result.headline
             role = "good" if result.correct else "bad"
             drawn = "is drawn in purple" if frame.layout.shows_features else "is drawn only on the features’ own axes"
             reason = f"{say(result.reason)}\n\nYour answer {drawn}."
-        elif result or not is_small(frame.project.data):
+        elif failure or not is_small(frame.project.data):
             headline = "This cannot be checked"
             role = "warning"
-            reason = str(result or TOO_LARGE)
+            reason = failure or TOO_LARGE
         elif not self.form.fields:
             reason = "Add points first, or choose Examples ▸ New exercise."
         self.headline.setText(headline)
         self.headline.setVisible(bool(headline))
         self.reason.setText(reason)
         set_style_property(self.headline, "role", role)
-        set_style_property(self.reason, "role", None if result else "faint")
+        set_style_property(self.reason, "role", None if result or failure else "faint")
         self.canvas.redraw()
 
     def _draw(self, sketch: Sketch, frame: Frame) -> None:

@@ -14,8 +14,10 @@ COLUMNS = 2
 
 @dataclass(frozen=True)
 class AnswerField:
+    """Describes one number to be typed."""
+
     key: str
-    """What is typed under a key is kept while other blanks come and go."""
+    """What is typed under a key is kept while other fields are added or removed."""
     symbol: str
     meaning: str
 
@@ -29,26 +31,30 @@ class AnswerForm(QScrollArea):
         self.setAccessibleName("Your answer")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.fields: list[QLineEdit] = []
-        self._blanks: list[AnswerField] = []
+        self._descriptions: list[AnswerField] = []
         self._typed: dict[str, str] = {}
 
-    def set_blanks(self, blanks: list[AnswerField]) -> bool:
-        """Show a field for each blank, and return whether they are other than before."""
-        if blanks == self._blanks:
+    def set_fields(self, descriptions: list[AnswerField]) -> bool:
+        """Show these fields, and return whether they differ from those shown before."""
+        if descriptions == self._descriptions:
             return False
-        self._blanks = blanks
+        self._descriptions = descriptions
         self.fields = []
-        sheet = QWidget()
-        grid = QGridLayout(sheet)
+        body = QWidget()
+        grid = QGridLayout(body)
         grid.setContentsMargins(0, 2, 4, 2)
-        for index, blank in enumerate(blanks):
-            field = QLineEdit(self._typed.get(blank.key, ""), placeholderText="0", maxLength=200)
-            field.setAccessibleName(blank.meaning)
-            field.setToolTip(tooltip(blank.meaning))
-            field.textChanged.connect(lambda text, key=blank.key, field=field: self._note(field, key, text))
+        for index, description in enumerate(descriptions):
+            field = QLineEdit(self._typed.get(description.key, ""), placeholderText="0", maxLength=200)
+            field.setAccessibleName(description.meaning)
+            field.setToolTip(tooltip(description.meaning))
+            field.textChanged.connect(
+                lambda text, key=description.key, field=field: self._record_edit(field, key, text)
+            )
             field.returnPressed.connect(self.submitted)
             row, column = divmod(index, COLUMNS)
-            grid.addWidget(label(f"{blank.symbol} =", tip=blank.meaning), row, 2 * column, Qt.AlignmentFlag.AlignRight)
+            grid.addWidget(
+                label(f"{description.symbol} =", tip=description.meaning), row, 2 * column, Qt.AlignmentFlag.AlignRight
+            )
             grid.addWidget(field, row, 2 * column + 1)
             self.fields.append(field)
         for column in range(COLUMNS):
@@ -58,20 +64,20 @@ class AnswerForm(QScrollArea):
         if old := self.takeWidget():
             old.setParent(self)
             old.deleteLater()
-        self.setWidget(sheet)
+        self.setWidget(body)
         self.updateGeometry()
         return True
 
     def texts(self) -> tuple[str, ...]:
-        """Return what was typed, with 0 for an empty field. The first that is no number is marked, and refused."""
+        """Return what was typed, with 0 for an empty field. Mark the first that is no number, and raise."""
         texts = tuple(field.text().strip() or "0" for field in self.fields)
-        for field, blank, text in zip(self.fields, self._blanks, texts, strict=True):
+        for field, description, text in zip(self.fields, self._descriptions, texts, strict=True):
             try:
                 TypedNumber.read(text)
             except SettingError as error:
                 set_style_property(field, "invalid", True)
                 field.setFocus()
-                raise SettingError(f"{blank.symbol}: {error}") from None
+                raise SettingError(f"{description.symbol}: {error}") from None
         return texts
 
     def clear(self) -> None:
@@ -82,10 +88,10 @@ class AnswerForm(QScrollArea):
         self._typed.clear()
 
     def sizeHint(self) -> QSize:
-        sheet = self.widget()
-        return sheet.sizeHint() if sheet else super().sizeHint()
+        body = self.widget()
+        return body.sizeHint() if body else super().sizeHint()
 
-    def _note(self, field: QLineEdit, key: str, text: str) -> None:
+    def _record_edit(self, field: QLineEdit, key: str, text: str) -> None:
         self._typed[key] = text
         set_style_property(field, "invalid", False)
         self.edited.emit()

@@ -17,7 +17,7 @@ from svmstudio.ui.charts.sketch import Sketch
 class AnswerOverlay:
     def __init__(self, judgement: Judgement, line: Candidate | None) -> None:
         """While the project holds the answer as `line`, the canvas draws that, and only the point is marked here."""
-        self._judgement = judgement
+        self.judgement = judgement
         self._line = line
         self._traced: tuple[object, list[Matrix]] = None, []
 
@@ -29,13 +29,13 @@ class AnswerOverlay:
         if anchor and self._line not in frame.project.view.candidates:
             features = drawn_features(data, frame.project.view)
             if self._traced[0] != (place := (viewport, features, anchor.x.tolist())):
-                self._traced = place, _curves(self._judgement.function, frame, viewport, anchor.x)
+                self._traced = place, _curves(self.judgement.function, frame, viewport, anchor.x)
             middle, *edges = self._traced[1]
             for edge in edges:
                 sketch.curve(edge, Stroke(theme.accent, 1.3, DASHED))
             sketch.curve(middle, Stroke(theme.accent, 2.4))
-        if self._judgement.point is not None:
-            failing = frame.positions[data.rows_of([self._judgement.point])]
+        if self.judgement.point is not None:
+            failing = frame.positions[data.rows_of([self.judgement.point])]
             sketch.markers(failing, Marker("diamond", 36, stroke=Stroke(theme.bad, 2.2)))
 
 

@@ -53,7 +53,7 @@ class AnswerToggle(QObject):
 
     def _follow(self) -> None:
         project = self._session.project
-        if not project.view.hide_answer:
+        if not self._session.frame.is_hidden:
             self._problem_when_hidden = None
         elif self._problem_when_hidden is None or self._scene != project.scene:
             self._problem_when_hidden = PinnedModel(project.data, project.settings)

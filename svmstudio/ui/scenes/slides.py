@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis import scenes
+from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.questions import show_answer, value_of
 from svmstudio.core.errors import StudioError
 from svmstudio.files.atomic import write_atomically
@@ -49,8 +50,10 @@ def slides_of(all_scenes: tuple[Scene, ...]) -> list[Slide]:
     slides = []
     for number, scene in enumerate(all_scenes, 1):
         slides.append(Slide(scene, number))
-        if scene.view.hide_answer or scene.question:
-            slides.append(Slide(replace(scene, view=replace(scene.view, hide_answer=False)), number, is_answer=True))
+        frame = Frame(scenes.as_project(scene))
+        if frame.is_hidden or scene.question:
+            revealed = replace(scene, view=frame.revealed().project.view)
+            slides.append(Slide(revealed, number, is_answer=True))
     return slides
 
 

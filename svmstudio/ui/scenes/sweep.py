@@ -14,6 +14,7 @@ from svmstudio.core.errors import SettingError, StudioError
 from svmstudio.core.numbers import parse, show
 from svmstudio.core.trade_off import with_cost
 from svmstudio.files.atomic import write_atomically
+from svmstudio.files.writers.gif import to_gif
 from svmstudio.project.project import Project
 from svmstudio.ui.exporting.figure import solved_figure
 from svmstudio.ui.exporting.saving import save_long_export
@@ -21,7 +22,6 @@ from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.theme import DARK, LIGHT, Theme
 from svmstudio.ui.widgets import Choice, label
 from svmstudio.ui.window import Window
-from svmstudio.worker.animation import animate
 from svmstudio.worker.process import JobContext
 
 Swept = Literal["cost", "gamma"]
@@ -108,4 +108,4 @@ def write_sweep(context: JobContext, path: Path, projects: list[Project], theme:
             image = figure.image().convertToFormat(QImage.Format.Format_RGBX8888)
         frames.append(bytes(image.constBits()))
         context.report(len(frames) / (len(projects) + 1))
-    write_atomically(path, animate(context, (SIZE.width, SIZE.height), frames))
+    write_atomically(path, to_gif((SIZE.width, SIZE.height), frames))

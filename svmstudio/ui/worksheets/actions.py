@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.analysis.worked.sheets import check_size
 from svmstudio.core.errors import StudioError
 from svmstudio.files.writers.sheets.naming import KINDS, figure_beside
@@ -12,7 +13,7 @@ from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.window import Window
 from svmstudio.ui.worksheets.exercise_dialog import ExerciseDialog
 from svmstudio.ui.worksheets.printing import print_sheet
-from svmstudio.worker import homework
+from svmstudio.worker.calls import call
 
 
 def export_sheet(window: Window, *, answers: bool) -> None:
@@ -44,7 +45,7 @@ def ask_for_exercise(window: Window) -> None:
             window.documents.replace(project.with_view(hide_answer=hidden, notation=notation, page=page))
 
         job = LongJob(window, "New exercise", "the exercise")
-        job.run(homework.new_exercise, dialog.kind.value, dialog.seed.value(), done=start)
+        job.run(call, exercise_project, dialog.kind.value, dialog.seed.value(), done=start)
 
     dialog.accepted.connect(make)
     dialog.open()

@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QPushButton
 
 from svmstudio.core.exact.exercises import make_exercise
 from svmstudio.ui.menus.examples import sample_project
-from svmstudio.ui.pages import worked
+from svmstudio.ui.pages import worked_browser
 from svmstudio.ui.worksheets.exercise_dialog import ExerciseDialog
 from tests.dialogs import choose_file
 from tests.driver import wait_until
@@ -31,14 +31,16 @@ def test_a_new_exercise_starts_hidden_and_its_answers_export(user, tmp_path):
     assert user.project.view.hide_answer
 
 
-def test_a_long_sheet_that_is_set_in_turns_is_the_same_sheet(user, monkeypatch):
+def test_a_long_sheet_that_is_loaded_in_pieces_is_the_same_sheet(user, monkeypatch):
     texts = []
-    to_rich_text = worked.to_rich_text
-    monkeypatch.setattr(worked, "to_rich_text", lambda *arguments: texts.append(to_rich_text(*arguments)) or texts[-1])
+    to_rich_text = worked_browser.to_rich_text
+    monkeypatch.setattr(
+        worked_browser, "to_rich_text", lambda *arguments: texts.append(to_rich_text(*arguments)) or texts[-1]
+    )
     user.open(sample_project("moons", 25))
     page = user.page("worked")
     wait_until(page.steps.isEnabled)
-    assert len(texts[-1]) > 3 * worked.CHARACTERS_A_TURN
+    assert len(texts[-1]) > 3 * worked_browser.CHARACTERS_A_TURN
     shown = page.steps.document()
     whole = QTextDocument(documentMargin=shown.documentMargin(), defaultFont=shown.defaultFont())
     whole.setHtml(texts[-1])

@@ -1,11 +1,9 @@
-"""The job that packs pictures into a GIF."""
+"""Packs pictures into an animated GIF."""
 
 import io
 from collections.abc import Sequence
 
 import numpy as np
-
-from svmstudio.worker.process import JobContext
 
 FRAME_MS = 120
 END_FRAME_MS = 1200
@@ -13,7 +11,7 @@ END_FRAME_MS = 1200
 PALETTE_FRAMES = 5
 
 
-def animate(context: JobContext, size: tuple[int, int], frames: Sequence[bytes]) -> bytes:
+def to_gif(size: tuple[int, int], frames: Sequence[bytes]) -> bytes:
     """Return a looping GIF of frames of RGBX bytes, which pauses on the first and the last."""
     from PIL import Image
 
