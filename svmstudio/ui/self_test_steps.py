@@ -37,7 +37,6 @@ from svmstudio.ui.runner import Runner
 from svmstudio.ui.studio import build_window
 from svmstudio.ui.theme import LIGHT
 from svmstudio.ui.worksheets.printing import print_sheet
-from svmstudio.worker.animation import animate
 from svmstudio.worker.jobs import call
 from svmstudio.worker.self_test import expect, read_each_format, solve_with_each_backend
 

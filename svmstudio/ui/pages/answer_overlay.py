@@ -19,7 +19,8 @@ class AnswerOverlay:
         """While the project holds the answer as `line`, the canvas draws that, and only the point is marked here."""
         self.judgement = judgement
         self._line = line
-        self._traced: tuple[object, list[Matrix]] = None, []
+        self._traced_for: object = None
+        self._curves: list[Matrix] = []
 
     def draw(self, sketch: Sketch, frame: Frame) -> None:
         theme = sketch.theme
@@ -28,9 +29,11 @@ class AnswerOverlay:
         anchor = frame.anchor
         if anchor and self._line not in frame.project.view.candidates:
             features = drawn_features(data, frame.project.view)
-            if self._traced[0] != (place := (viewport, features, anchor.x.tolist())):
-                self._traced = place, _curves(self.judgement.function, frame, viewport, anchor.x)
-            middle, *edges = self._traced[1]
+            place = (viewport, features, anchor.x.tolist())
+            if place != self._traced_for:
+                self._traced_for = place
+                self._curves = _curves(self.judgement.function, frame, viewport, anchor.x)
+            middle, *edges = self._curves
             for edge in edges:
                 sketch.curve(edge, Stroke(theme.accent, 1.3, DASHED))
             sketch.curve(middle, Stroke(theme.accent, 2.4))
@@ -43,7 +46,7 @@ def _curves(function: DecisionFunction, frame: Frame, viewport: Viewport, throug
     """Return the boundary and H±1; or with one feature across, the graph of f and the edges of any tube."""
     project = frame.project
     features = drawn_features(project.data, project.view)
-    (across, up) = grid_nodes(viewport)
+    across, up = grid_nodes(viewport)
     # A polynomial may overflow far from the points, where nothing is drawn.
     with np.errstate(all="ignore"):
         if frame.layout is Layout.PLANE:

@@ -13,7 +13,7 @@ from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.window import Window
 from svmstudio.ui.worksheets.exercise_dialog import ExerciseDialog
 from svmstudio.ui.worksheets.printing import print_sheet
-from svmstudio.worker.calls import call
+from svmstudio.worker.jobs import call
 
 
 def export_sheet(window: Window, *, answers: bool) -> None:
