@@ -23,7 +23,7 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 _OPTION = re.compile(r"-C|--\w[\w-]*")
-# Not the short options, and not whole numbers, which argparse does take as values.
+# A value that starts with a dash. This leaves out the short options, and whole numbers, which argparse accepts.
 _DASHED_VALUE = re.compile(r"-(?!\d+$)[^-Coh]")
 # The solver's matrices are small, and waking BLAS threads for them costs more than it saves.
 _THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -53,7 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # A reader such as `head` has seen enough. Python would complain again when it flushes at exit.
+        # A reader such as `head` has closed the pipe. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return status

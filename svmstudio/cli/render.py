@@ -33,9 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     size = _size(args.size, args.zoom)
-    size.layout()
+    size.layout()  # Refuses a size that cannot be drawn, before Qt is started.
     start_qt()
-    # Only now, so that a missing system library is explained before importing Qt fails over it.
+    # Imported after `start_qt`, which explains a missing system library where these imports would only fail.
     from svmstudio.ui.exporting.figure import KINDS, solved_figure
     from svmstudio.ui.theme import DARK, LIGHT
 
@@ -63,9 +63,9 @@ def _size(text: str, percent: float | None) -> FigureSize:
 
 def _with_layers(project: Project, shown: str, hidden: str) -> Project:
     known: dict[str, Layer] = {layer: layer for layer in LAYERS}
-    for names, state in ((shown, True), (hidden, False)):
+    for names, is_shown in ((shown, True), (hidden, False)):
         for name in names.replace(",", " ").split():
             if name not in known:
                 raise SettingError(f"There is no layer “{name}”. Choose from {', '.join(LAYERS)}.")
-            project = project.with_layer(known[name], state)
+            project = project.with_layer(known[name], is_shown)
     return project

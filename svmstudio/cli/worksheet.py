@@ -13,7 +13,7 @@ from svmstudio.files.writers.sheets.naming import figure_beside
 from svmstudio.project.notation import Notation
 from svmstudio.ui.exporting.headless import start_qt
 
-_FOR_AN_EXERCISE = {"output", "questions", "notation", "exercise", "seed", "split_seed"}
+_OPTIONS_OF_AN_EXERCISE = {"output", "questions", "notation", "exercise", "seed", "split_seed"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,21 +27,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    beside, opened = figure_beside(args.output), _opened(args)
+    figure_path = figure_beside(args.output)
+    opened = _opened(args)
     project = opened.project.with_view(notation=args.notation or opened.project.view.notation)
     check_size(project.data)
     start_qt()
-    # Only now, so that a missing system library is explained before importing Qt fails over it.
+    # Imported after `start_qt`, which explains a missing system library where this import would only fail.
     from svmstudio.ui.worksheets.printing import print_sheet
 
     print_sheet(None, project, args.output, answers=not args.questions)
-    print(*opened.choices, f"Saved {args.output}" + (f", and its figure as {beside}." if beside else "."), sep="\n")
+    saved = f"Saved {args.output}, and its figure as {figure_path}." if figure_path else f"Saved {args.output}."
+    print(*opened.choices, saved, sep="\n")
     return 0
 
 
 def _opened(args: argparse.Namespace) -> Opened:
     if args.exercise:
-        if any(value is not None for name, value in vars(args).items() if name not in _FOR_AN_EXERCISE):
+        if any(value is not None for name, value in vars(args).items() if name not in _OPTIONS_OF_AN_EXERCISE):
             raise SettingError("An exercise brings its own points and model. Leave out FILE and the model's options.")
         return Opened(exercise_project(args.exercise, args.seed or 0), ())
     if args.file is None or args.seed is not None:

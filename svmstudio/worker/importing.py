@@ -39,9 +39,7 @@ def _table(context: JobContext, source: Source, reading: ReadOptions) -> DataTab
     if context.memory.get("read") != (source, reading):
         context.memory.clear()
         context.memory["table"] = (
-            read_table(source, reading, progress)
-            if isinstance(source, Path)
-            else read_text(source, reading.decimal, progress)
+            read_table(source, reading, progress) if isinstance(source, Path) else read_text(source, reading, progress)
         )
         context.memory["read"] = source, reading
     table: DataTable = context.memory["table"]

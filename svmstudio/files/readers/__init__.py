@@ -1,1 +1,1 @@
-"""Data files: each format is read into a Table, which the user's Choices then turn into a Dataset."""
+"""Data files: each format is read into a DataTable, which the user's ColumnChoices then turn into a Dataset."""

@@ -1,4 +1,4 @@
-"""The one place where a table and the user's choices become a Dataset."""
+"""Build a Dataset from a table and the choices of its columns, and say what was decided on the way."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,14 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import ColumnChoices, why_unused
-from svmstudio.files.readers.classes import SIGNS, distinct, is_continuous, the_rest, unsigned, value_of
+from svmstudio.files.readers.classes import (
+    SIGN_NAMES,
+    distinct_values,
+    is_continuous,
+    rest_name,
+    value_of,
+    without_sign_suffix,
+)
 from svmstudio.files.readers.limits import check_shape
 from svmstudio.files.readers.table import DataColumn, DataTable, column_names
 
@@ -19,6 +26,8 @@ ONE_HOT = "="
 
 @dataclass(frozen=True, eq=False)
 class ImportedData:
+    """A table's points, and what became of its rows."""
+
     data: Dataset
     rows: Indices
     """The table's row for each point."""
@@ -29,22 +38,24 @@ class ImportedData:
 
 
 def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
-    """Return the points, or raise a DataError that says what must be mended or chosen."""
-    label, features = table.columns[choices.label], [table.columns[j] for j in choices.features]
+    """Return the points, or raise a DataError that says what must be corrected or chosen."""
+    label = table.columns[choices.label]
+    features = [table.columns[j] for j in choices.features]
     _check_columns(table, choices)
     if choices.task == "classify":
         y, class_names = _signs(table, label, choices)
-        meaning = (
-            f"The label is {quoted(label.name)}: {quoted(class_names[1])} is +1 and {quoted(class_names[0])} is −1."
-        )
+        negative, positive = map(quoted, class_names)
+        meaning = f"The label is {quoted(label.name)}: {positive} is +1 and {negative} is −1."
     else:
-        y, class_names, meaning = label.values, SIGNS, f"The target is {quoted(label.name)}."
-    unlabelled = np.isnan(label.values)
-    wanted = ~np.isnan(y) | unlabelled
-    kept = _complete(wanted, label, features if choices.missing == "skip" else [])
+        y = label.values
+        class_names = SIGN_NAMES
+        meaning = f"The target is {quoted(label.name)}."
+    # Rows of other classes are not wanted. A row with no label is, so that it counts as skipped.
+    wanted = ~np.isnan(y) | np.isnan(label.values)
+    kept = _complete_rows(wanted, label, features if choices.missing == "skip" else [])
     if choices.task == "classify" and np.ptp(y[kept]) < np.ptp(y[~np.isnan(y)]):
         raise DataError("Only one class is left once the rows with missing values are skipped. Fill them instead.")
-    names, x = _matrix(features, kept)
+    names, x = _feature_rows(features, kept)
     data = Dataset.of(x.T, y[kept], names, task=choices.task, target_name=label.name, class_names=class_names)
     notes = [*table.notes, meaning, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept)]
     return ImportedData(data, np.flatnonzero(kept), np.flatnonzero(wanted & ~kept), tuple(notes))
@@ -75,19 +86,19 @@ def _check_columns(table: DataTable, choices: ColumnChoices) -> None:
 
 def _signs(table: DataTable, label: DataColumn, choices: ColumnChoices) -> tuple[Vector, tuple[str, str]]:
     """Return ±1 for each row, or NaN where it is in neither class, and the names of the two classes."""
-    values = distinct(label)
-    negative, positive = (_class(label, name, values) for name in (choices.negative, choices.positive))
+    values = distinct_values(label)
+    negative, positive = (_class_value(label, name, values) for name in (choices.negative, choices.positive))
     if len(values) == 1 and label.text_of(values[0]) in ("-1", "1"):
         # Points that were clicked in and saved before the second class was.
-        return np.where(np.isnan(label.values), np.nan, float(label.text_of(values[0]))), SIGNS
+        return np.where(np.isnan(label.values), np.nan, float(label.text_of(values[0]))), SIGN_NAMES
     if len(values) == 1:
         only = quoted(label.text_of(values[0]))
         raise DataError(
-            f"The label {quoted(label.name)} has only one class, {only}. Two are needed.{_likely_labels(table)}"
+            f"The label {quoted(label.name)} has only one class, {only}. Two are needed.{_label_suggestion(table)}"
         )
     if negative is None and positive is None:
         if len(values) > 2:
-            raise _too_many_classes(table, label, values)
+            raise _too_many_classes_error(table, label, values)
         negative, positive = values
     if negative == positive:
         raise DataError("One class cannot be both +1 and −1. Choose two different ones.")
@@ -99,24 +110,30 @@ def _signs(table: DataTable, label: DataColumn, choices: ColumnChoices) -> tuple
         if value is not None:
             y[label.values == value] = 2 * side - 1
             names[side] = label.text_of(value)
-    low, high = unsigned(names[0] or the_rest(names[1])), unsigned(names[1] or the_rest(names[0]))
-    return y, SIGNS if names == ["-1", "1"] else (low, high)
+    low, high = (
+        without_sign_suffix(names[0] or rest_name(names[1])),
+        without_sign_suffix(names[1] or rest_name(names[0])),
+    )
+    return y, SIGN_NAMES if names == ["-1", "1"] else (low, high)
 
 
-def _class(label: DataColumn, name: str | None, values: list[float]) -> float | None:
-    if name is None or (value := value_of(label, name)) is not None:
-        return None if name is None else value
+def _class_value(label: DataColumn, name: str | None, values: list[float]) -> float | None:
+    """Return the entry of `label.values` for the named class, or None if none is named."""
+    if name is None:
+        return None
+    if (value := value_of(label, name)) is not None:
+        return value
     have = listed((quoted(label.text_of(value)) for value in values[:50]), 12)
     raise DataError(f"The label {quoted(label.name)} has no class {quoted(name)}. Choose from {have}.")
 
 
-def _too_many_classes(table: DataTable, label: DataColumn, values: list[float]) -> DataError:
+def _too_many_classes_error(table: DataTable, label: DataColumn, values: list[float]) -> DataError:
     start = f"The label {quoted(label.name)} has {len(values):,}"
     if is_continuous(label):
         return DataError(
             f"{start} different numbers, not two classes. "
             "Choose another label (--label) or the class that is +1 (--positive), or fit a regression (--task regress)."
-            + _likely_labels(table)
+            + _label_suggestion(table)
         )
     shown = []
     for value in values[:12]:
@@ -129,56 +146,58 @@ def _too_many_classes(table: DataTable, label: DataColumn, values: list[float]) 
     )
 
 
-def _likely_labels(table: DataTable) -> str:
+def _label_suggestion(table: DataTable) -> str:
+    """Return a sentence, with a space before it, on the first and last columns that have two or three values."""
     ends = dict.fromkeys((*table.columns[:50], *table.columns[-50:]))
-    names = [quoted(c.name) for c in ends if not is_continuous(c) and 2 <= len(c.categories or distinct(c)) <= 3]
+    discrete = [column for column in ends if not is_continuous(column)]
+    names = [quoted(column.name) for column in discrete if 2 <= len(column.categories or distinct_values(column)) <= 3]
     return f" These have few values, and might be the label: {listed(names, 5)}." if names else " Check the label."
 
 
-def _complete(wanted: Mask, label: DataColumn, features: list[DataColumn]) -> Mask:
-    """Return the wanted rows that have a value in all these columns, unless that would lose over half of them."""
+def _complete_rows(wanted: Mask, label: DataColumn, features: list[DataColumn]) -> Mask:
+    """Return the wanted rows that have a value in all these columns, or refuse to lose over half of them."""
     kept = wanted.copy()
     gaps = []
     for column in (label, *features):
-        if column.missing and (count := int(np.count_nonzero(np.isnan(column.values) & wanted))):
+        if column.missing_count and (count := int(np.count_nonzero(np.isnan(column.values) & wanted))):
             gaps.append((count, column.name))
             kept &= ~np.isnan(column.values)
-    total, lost = int(wanted.sum()), int(wanted.sum() - kept.sum())
+    total = int(wanted.sum())
+    lost = total - int(kept.sum())
     if 2 * lost > total:
         worst = listed(f"{quoted(name)} ({count:,})" for count, name in sorted(gaps, key=lambda gap: -gap[0]))
-        fillable = 2 * label.missing <= total
+        fillable = 2 * label.missing_count <= total
         remedy = "Fill them (--missing fill), or leave those columns out" if fillable else "Choose another label"
         raise DataError(f"Skipping rows would lose {lost:,} of {total:,}. Values are missing in {worst}. {remedy}.")
     return kept
 
 
-def _matrix(features: list[DataColumn], kept: Mask) -> tuple[tuple[str, ...], Vector]:
+def _feature_rows(features: list[DataColumn], kept: Mask) -> tuple[tuple[str, ...], Vector]:
     """Return the features' names, and their values with one feature to a row."""
     names: list[str] = []
     vectors: list[Vector] = []
     for column in features:
-        values = _filled(column, column.values[kept])
+        values = _imputed(column, column.values[kept])
         if column.categories is None:
             names.append(column.name)
             vectors.append(values)
             continue
-        present = distinct(DataColumn(column.name, values, column.categories))
+        present = distinct_values(DataColumn(column.name, values, column.categories))
         check_shape(len(values), len(names) + len(present), f"With {quoted(column.name)} one-hot encoded, the data")
         names += [f"{column.name}{ONE_HOT}{column.text_of(value)}" for value in present]
         vectors += [(values == value).astype(np.float64) for value in present]
     return tuple(column_names(names)), np.array(vectors)
 
 
-def _filled(column: DataColumn, values: Vector) -> Vector:
-    """Return the values with each gap filled by their median, or by their commonest category."""
-    if not column.missing or not (gaps := np.isnan(values)).any():
+def _imputed(column: DataColumn, values: Vector) -> Vector:
+    """Return the values with their median, or their commonest category, in place of each missing one."""
+    if not column.missing_count or not (gaps := np.isnan(values)).any():
         return values
     if gaps.all():
         raise DataError(f"All values of {quoted(column.name)} are missing in the rows that are used. Leave it out.")
     known = values[~gaps]
-    return np.where(
-        gaps, np.median(known) if column.categories is None else np.bincount(known.astype(int)).argmax(), values
-    )
+    replacement = np.median(known) if column.categories is None else np.bincount(known.astype(int)).argmax()
+    return np.where(gaps, replacement, values)
 
 
 def _column_notes(table: DataTable, choices: ColumnChoices) -> list[str]:
@@ -186,13 +205,16 @@ def _column_notes(table: DataTable, choices: ColumnChoices) -> list[str]:
     unused = [column for j, column in enumerate(table.columns) if j not in used]
     reasons = (f"{quoted(column.name)} ({why_unused(column) or 'not chosen'})" for column in unused)
     encoded = [quoted(table.columns[j].name) for j in choices.features if table.columns[j].kind == "text"]
-    remarks = [c.remark for j, c in enumerate(table.columns) if c.remark and (j in used or c.kind == "text")]
-    return [
-        *([] if table.named else ["The columns have no names, so they are known by their numbers."]),
-        *([f"Not used: {listed(reasons)}."] if unused else []),
-        *([f"One-hot encoded, with a feature for each category: {listed(encoded)}."] if encoded else []),
-        *remarks[:8],
-    ]
+    explained = [column for j, column in enumerate(table.columns) if j in used or column.kind == "text"]
+    remarks = [column.remark for column in explained if column.remark]
+    notes = []
+    if not table.named:
+        notes.append("The columns have no names, so they are known by their numbers.")
+    if unused:
+        notes.append(f"Not used: {listed(reasons)}.")
+    if encoded:
+        notes.append(f"One-hot encoded, with a feature for each category: {listed(encoded)}.")
+    return notes + remarks[:8]
 
 
 def _row_notes(table: DataTable, features: list[DataColumn], wanted: Mask, kept: Mask) -> list[str]:
@@ -202,6 +224,6 @@ def _row_notes(table: DataTable, features: list[DataColumn], wanted: Mask, kept:
     if (skipped := table.lines[wanted & ~kept]).size:
         where = f"{table.place}{'s' if len(skipped) > 1 else ''} {listed(map(str, skipped.tolist()))}"
         notes.append(f"Skipped {counted(len(skipped), 'row')} with missing values ({where}).")
-    if filled := sum(int(np.isnan(column.values[kept]).sum()) for column in features if column.missing):
+    if filled := sum(int(np.isnan(column.values[kept]).sum()) for column in features if column.missing_count):
         notes.append(f"Filled {counted(filled, 'missing value')} with the column's median or commonest category.")
     return notes

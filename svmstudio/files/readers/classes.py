@@ -8,19 +8,21 @@ from svmstudio.files.phrases import number_text
 from svmstudio.files.readers.parsing.cells import MISSING, cleaned, folded, numeral
 from svmstudio.files.readers.table import DataColumn
 
-SIGNS = ("−1", "+1")
+SIGN_NAMES = ("−1", "+1")
 """The names of classes that are plain signs."""
 
 _SIGN_SUFFIXES = (" (-1)", " (+1)")
-# Whole numbers may be the codes of classes, until there are more kinds of them than this, or few of them repeat.
+# Whole numbers may be the codes of classes, until there are more than _MOST_CODES, or few of them repeat.
 _MOST_CODES = 12
 _FEW_CODES = 5
 
 
-def distinct(column: DataColumn) -> list[float]:
+def distinct_values(column: DataColumn) -> list[float]:
     """Return the column's different values, in the order of their names: numerically, then alphabetically."""
     values: list[float] = np.unique(column.values[~np.isnan(column.values)]).tolist()
-    return values if column.categories is None else sorted(values, key=lambda value: _order(column.text_of(value)))
+    if column.categories is None:
+        return values
+    return sorted(values, key=lambda value: _sort_key(column.text_of(value)))
 
 
 def is_continuous(column: DataColumn) -> bool:
@@ -28,10 +30,12 @@ def is_continuous(column: DataColumn) -> bool:
     if column.kind != "number":
         return False
     values = np.unique(column.values[~np.isnan(column.values)])
-    all_differ, fractional = len(values) == len(column.values), bool(np.any(values != np.round(values)))
+    all_differ = len(values) == len(column.values)
+    fractional = bool(np.any(values != np.round(values)))
     if len(values) <= 2:
         return len(values) == 2 and all_differ and fractional
-    return all_differ or fractional or len(values) > min(_MOST_CODES, max(len(column.values) / 3, _FEW_CODES))
+    most_codes = min(_MOST_CODES, max(len(column.values) / 3, _FEW_CODES))
+    return all_differ or fractional or len(values) > most_codes
 
 
 def value_of(column: DataColumn, name: str) -> float | None:
@@ -41,44 +45,53 @@ def value_of(column: DataColumn, name: str) -> float | None:
         found = numeral(text)
         return found.value(".") if found and np.any(column.values == found.value(".")) else None
     number = _number(text)
-    text = text if number is None or text in column.categories else number_text(number)
+    if number is not None and text not in column.categories:
+        text = number_text(number)
     if text in column.categories:
         return column.categories.index(text)
     key = folded(text)
-    return next((j for j, category in enumerate(column.categories) if folded(unsigned(category)) == key), None)
+    matches = (j for j, category in enumerate(column.categories) if folded(without_sign_suffix(category)) == key)
+    return next(matches, None)
 
 
-def unsigned(name: str) -> str:
+def without_sign_suffix(name: str) -> str:
     """Return a class's name without the sign that `written_classes` may have added."""
     return name[: -len(_SIGN_SUFFIXES[0])] if name.endswith(_SIGN_SUFFIXES) else name
 
 
-def the_rest(name: str) -> str:
+def rest_name(name: str) -> str:
     """Return the name of all the classes but this one."""
     return f"not {name}"
 
 
 def written_classes(names: tuple[str, str]) -> tuple[str, str]:
     """Return label cells for the classes −1 and +1 that read back with the same names and the same signs."""
-    if names == SIGNS:
+    if names == SIGN_NAMES:
         return "-1", "1"
-    numbers = [_number(name) for name in names]
-    plain = (
-        _order(names[0]) < _order(names[1])
-        and folded(names[0]) != folded(names[1])
-        and (numbers[0] is None) == (numbers[1] is None)
-        and all(name == unsigned(cleaned(name)) for name in names)
-        and all(name.lower() not in MISSING and not name.startswith("#") for name in names)
-        and all(not numeral(name) or name == number_text(n or 0) for name, n in zip(names, numbers, strict=True))
+    negative, positive = names
+    needs_no_signs = (
+        _sort_key(negative) < _sort_key(positive)
+        and folded(negative) != folded(positive)
+        and (_number(negative) is None) == (_number(positive) is None)
+        and all(map(_reads_back_unchanged, names))
     )
-    return names if plain else (names[0] + _SIGN_SUFFIXES[0], names[1] + _SIGN_SUFFIXES[1])
+    return names if needs_no_signs else (negative + _SIGN_SUFFIXES[0], positive + _SIGN_SUFFIXES[1])
+
+
+def _reads_back_unchanged(name: str) -> bool:
+    """Return whether a cell that holds this name is read as a class of exactly this name."""
+    if name != without_sign_suffix(cleaned(name)) or name.lower() in MISSING or name.startswith("#"):
+        return False
+    return not numeral(name) or name == number_text(_number(name) or 0)
 
 
 def _number(text: str) -> float | None:
+    """Return the finite number with no unit that the text spells, if it spells one."""
     found = numeral(text)
     return found.value(".") if found and not found.unit and math.isfinite(found.value(".")) else None
 
 
-def _order(name: str) -> tuple[bool, float, str, str]:
+def _sort_key(name: str) -> tuple[bool, float, str, str]:
+    """Return a key that puts numbers before words, and a class that is marked as +1 last."""
     number = _number(name)
     return name.endswith(_SIGN_SUFFIXES[1]), math.inf if number is None else number, folded(name), name

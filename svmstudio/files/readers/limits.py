@@ -1,4 +1,4 @@
-"""How much is read. Each reader checks a size before it allocates for it."""
+"""Limits on the size of what is read. Each reader checks a size before it allocates for it."""
 
 from collections.abc import Callable
 from io import BufferedIOBase
@@ -12,13 +12,13 @@ MOST_BYTES = 500_000_000
 """For a file, and for what a compressed one unpacks to."""
 
 Progress = Callable[[float], None]
-"""Is told the share that is done, many times a second. It cancels the read by raising an exception."""
+"""A callback that receives the share that is done, many times a second. It cancels the read by raising an error."""
 
 _BLOCK_BYTES = 1 << 20
 
 
 def no_progress(share: float) -> None:
-    """The Progress of a read that nobody watches."""
+    """Ignore the progress."""
 
 
 def check_shape(rows: int, columns: int, subject: str = "The data") -> None:

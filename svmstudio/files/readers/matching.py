@@ -1,4 +1,4 @@
-"""A further file, read so that it matches the data a model was fitted on: a test set, or rows to predict."""
+"""Read a test set, or rows to predict, so that its columns match the data that a model was fitted on."""
 
 import re
 from dataclasses import dataclass, replace
@@ -14,14 +14,14 @@ from svmstudio.core.feature_maps import apply_map
 from svmstudio.core.settings import Settings
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.building import ONE_HOT
-from svmstudio.files.readers.choices import column_index, name_key, why_unused
-from svmstudio.files.readers.classes import is_continuous, the_rest, value_of
+from svmstudio.files.readers.choices import column_index, find_column, name_key, why_unused
+from svmstudio.files.readers.classes import is_continuous, rest_name, value_of
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
-from svmstudio.files.readers.reading import GUESSED, naming_file, read_table
+from svmstudio.files.readers.reading import DEFAULT_OPTIONS, naming_file, read_table
 from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, column_names, default_names
 from svmstudio.project.project import Project
 
-_NUMBERED = re.compile(r"x\d+|y")
+_DEFAULT_NAME = re.compile(r"x\d+|y")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,25 +80,28 @@ def read_matching(
     labelled: bool,
     fill: bool = False,
     layout: tuple[str, ...] = (),
-    reading: ReadOptions = GUESSED,
+    reading: ReadOptions = DEFAULT_OPTIONS,
     progress: Progress = no_progress,
 ) -> Matched:
     """Return the file's rows with the data's features, classes and encodings.
 
     `layout` names all the columns of the data's own file, where those are known.
-    `fill` puts the training rows' median in a gap, where otherwise the row is skipped.
+    `fill` replaces a missing value by the training rows' median. Without it, the row is skipped.
     """
     table = read_table(path, reading, progress)
     with naming_file(path):
-        return _match(_with_names(table, data, layout), data, labelled, fill, layout)
+        return _match(_with_matching_names(table, data, layout), data, labelled, fill, layout)
 
 
-def _with_names(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> DataTable:
+def _with_matching_names(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> DataTable:
     """Return the table with its columns named by their order, if it or the data has no names of its own."""
-    sources = tuple(dict.fromkeys(_source(name, data) for name in data.feature_names))
-    numbered = all(_NUMBERED.fullmatch(name) for name in sources)
-    index = column_index(table.names)
-    if numbered if table.sparse else table.named and not (numbered and index.keys().isdisjoint(sources)):
+    sources = tuple(dict.fromkeys(_source_column(name, data) for name in data.feature_names))
+    numbered = all(_DEFAULT_NAME.fullmatch(name) for name in sources)
+    if table.sparse:
+        names_can_match = numbered
+    else:
+        names_can_match = table.named and not (numbered and column_index(table.names).keys().isdisjoint(sources))
+    if names_can_match:
         return table
     usable = [column for column in table.columns if column.role != "row names"]
     orders = [layout, tuple(name for name in layout if name != data.target_name), sources]
@@ -119,6 +122,7 @@ def _with_names(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> Dat
 
 
 def _are_consecutive(names: tuple[str, ...]) -> bool:
+    """Return whether the names are x0, x1, … or x1, x2, …, with none left out."""
     return any(names == tuple(f"x{first + j}" for j in range(len(names))) for first in (0, 1))
 
 
@@ -126,42 +130,44 @@ def _has_a_class(column: DataColumn, data: Dataset) -> bool:
     return not is_continuous(column) and any(value_of(column, name) is not None for name in data.class_names)
 
 
-def _further_features(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> tuple[list[DataColumn], list[str]]:
+def _extra_features(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> tuple[list[DataColumn], list[str]]:
     """Return the features of a sparse file that the training file never mentioned, and a note on them."""
-    known = {*data.feature_names, *layout}
-    further = [
-        c for c in table.columns if table.sparse and c.name not in known and c.role == "plain" and c.values.any()
-    ]
-    if not further:
+    if not table.sparse:
         return [], []
-    names = listed(column.name for column in further)
+    known = {*data.feature_names, *layout}
+    unknown = [column for column in table.columns if column.name not in known and column.role == "plain"]
+    extra = [column for column in unknown if column.values.any()]
+    if not extra:
+        return [], []
+    names = listed(column.name for column in extra)
     # Without the training file, only this tells a feature that it happened to lack from one that the user left out.
-    common = any(2 * np.count_nonzero(column.values) > len(table) for column in further)
+    common = any(2 * np.count_nonzero(column.values) > len(table) for column in extra)
     if not layout and (common or not _are_consecutive(data.feature_names)):
         return [], [f"Not used, as the model does not have them: {names}."]
-    return further, [f"These features are 0 in every training row, and count here: {names}."]
+    return extra, [f"These features are 0 in every training row, and count here: {names}."]
 
 
-def _source(feature: str, data: Dataset) -> str:
+def _source_column(feature: str, data: Dataset) -> str:
     """Return the name of the column that a feature came from."""
-    values = data.x[:, data.feature_names.index(feature)] if ONE_HOT in feature else None
-    return feature if values is None or not np.isin(values, (0, 1)).all() else feature.partition(ONE_HOT)[0]
+    is_one_hot = ONE_HOT in feature and np.isin(data.x[:, data.feature_names.index(feature)], (0, 1)).all()
+    return feature.partition(ONE_HOT)[0] if is_one_hot else feature
 
 
 def _match(table: DataTable, data: Dataset, labelled: bool, fill: bool, layout: tuple[str, ...]) -> Matched:
     index = column_index(table.names)
-    extra, remarks = _further_features(table, data, layout)
+    extra, remarks = _extra_features(table, data, layout)
     check_shape(len(table), data.p + len(extra))
-    x = np.column_stack([*(_feature(table, index, name) for name in data.feature_names), *map(_numbers, extra)])
+    x = np.column_stack([*(_feature_values(table, index, name) for name in data.feature_names), *map(_numbers, extra)])
     notes = [*table.notes, *remarks]
     if fill and (gaps := np.isnan(x)).any() and len(data.training):
-        x = np.where(gaps, np.pad(_fills(data), (0, len(extra))), x)
+        x = np.where(gaps, np.pad(_fill_values(data), (0, len(extra))), x)
         notes.append(f"Filled {counted(int(gaps.sum()), 'missing value')} from the training rows.")
     complete = ~np.isnan(x).any(axis=1)
     wanted = np.ones(len(table), bool)
-    y, others = None, ""
+    y = None
+    others = ""
     if labelled:
-        label = _label(table, index, data)
+        label = _label_column(table, index, data)
         y = _numbers(label) if data.task == "regress" else _signs(label, data)
         wanted = ~np.isnan(y) | np.isnan(label.values)
         complete &= ~np.isnan(y)
@@ -178,16 +184,17 @@ def _match(table: DataTable, data: Dataset, labelled: bool, fill: bool, layout: 
     )
 
 
-def _column(table: DataTable, index: dict[str, int], name: str) -> DataColumn | None:
-    j = index.get(name, index.get(name_key(name)))
+def _column_named(table: DataTable, index: dict[str, int], name: str) -> DataColumn | None:
+    j = find_column(index, name)
     return None if j is None else table.columns[j]
 
 
-def _feature(table: DataTable, index: dict[str, int], name: str) -> Vector:
-    if column := _column(table, index, name):
+def _feature_values(table: DataTable, index: dict[str, int], name: str) -> Vector:
+    """Return a feature from the column of its name, or by one-hot encoding the column that its name starts with."""
+    if column := _column_named(table, index, name):
         return _numbers(column)
     for cut in (k for k, character in enumerate(name) if character == ONE_HOT):
-        if column := _column(table, index, name[:cut]):
+        if column := _column_named(table, index, name[:cut]):
             return np.where(np.isnan(column.values), np.nan, column.values == value_of(column, name[cut + 1 :]))
     if table.sparse:
         return np.zeros(len(table))
@@ -205,25 +212,30 @@ def _numbers(column: DataColumn) -> Vector:
     return column.values
 
 
-def _fills(data: Dataset) -> Vector:
+def _fill_values(data: Dataset) -> Vector:
     """Return each feature's median over the training rows; for a one-hot group, its commonest category."""
     x = data.training.x
     fills: Vector = np.median(x, axis=0)
     groups: dict[str, list[int]] = {}
     for j, name in enumerate(data.feature_names):
-        if (source := _source(name, data)) != name:
+        if (source := _source_column(name, data)) != name:
             groups.setdefault(source, []).append(j)
     for columns in groups.values():
         fills[columns] = np.arange(len(columns)) == x[:, columns].sum(axis=0).argmax()
     return fills
 
 
-def _label(table: DataTable, index: dict[str, int], data: Dataset) -> DataColumn:
+def _label_column(table: DataTable, index: dict[str, int], data: Dataset) -> DataColumn:
     """Return the column with the label's name, else the declared label, else the only one that is no feature."""
-    sources = {name_key(_source(name, data)) for name in data.feature_names}
-    spare = [c for c in table.columns if name_key(c.name) not in sources and why_unused(c) in ("", "text")]
+    sources = {name_key(_source_column(name, data)) for name in data.feature_names}
+    others = [column for column in table.columns if name_key(column.name) not in sources]
+    spare = [column for column in others if why_unused(column) in ("", "text")]
     declared = [column for column in table.columns if column.role == "label"]
-    label = _column(table, index, data.target_name) or next(iter(declared or (spare if len(spare) == 1 else [])), None)
+    label = _column_named(table, index, data.target_name)
+    if label is None and declared:
+        label = declared[0]
+    elif label is None and len(spare) == 1:
+        label = spare[0]
     if label is None or label.kind == "empty":
         raise DataError(f"It has no labels. A test file needs the column {quoted(data.target_name)}.")
     if label.fault:
@@ -234,7 +246,7 @@ def _label(table: DataTable, index: dict[str, int], data: Dataset) -> DataColumn
 def _signs(label: DataColumn, data: Dataset) -> Vector:
     """Return ±1 for each row, or NaN where it is in neither of the data's classes."""
     negative, positive = data.class_names
-    rest = -1.0 if negative == the_rest(positive) else 1.0 if positive == the_rest(negative) else np.nan
+    rest = -1.0 if negative == rest_name(positive) else 1.0 if positive == rest_name(negative) else np.nan
     y = np.where(np.isnan(label.values), np.nan, rest)
     for sign, name in ((-1, negative), (1, positive)):
         y[label.values == value_of(label, name)] = sign

@@ -1,4 +1,4 @@
-"""What the import dialog shows: a small summary of a table under the user's wishes, with the rest guessed."""
+"""What the import dialog shows: a small summary of a table under the user's choices, with the rest guessed."""
 
 import re
 from dataclasses import dataclass, replace
@@ -11,15 +11,15 @@ from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import counted
 from svmstudio.files.readers.building import ImportedData, build_dataset
 from svmstudio.files.readers.choices import ColumnChoices, MissingValuePolicy, guess_choices, why_unused
-from svmstudio.files.readers.classes import distinct, is_continuous
+from svmstudio.files.readers.classes import distinct_values, is_continuous
 from svmstudio.files.readers.table import DataColumn, DataTable
 
-SHOWN_ROWS = 100
-SHOWN_COLUMNS = 40
-MOST_CLASSES = 200
-
 RowUse = Literal["positive", "negative", "used", "skipped", "other", "unknown"]
+"""What becomes of a row: a point of a class or of a regression, skipped for a missing value, or of another class."""
 
+_SHOWN_ROWS = 100
+_SHOWN_COLUMNS = 40
+_MOST_CLASSES = 200
 _LABEL_NAMES = ("class", "label", "target", "outcome", "species", "diagnosis", "survived")
 _OPTION_HINT = re.compile(r" \(--[a-z ]+\)")
 
@@ -38,20 +38,23 @@ class ImportOptions:
 
 @dataclass(frozen=True)
 class ImportPreview:
+    """All that the import dialog shows of a table. It is small, since it is sent between processes."""
+
     choices: ColumnChoices
     names: tuple[str, ...]
     details: tuple[str, ...]
     """A few words on each column."""
     faulty: frozenset[int]
     numeric: tuple[int, ...]
-    """The columns that would be features unasked."""
+    """The columns that are features by default."""
     classes: tuple[tuple[str, int], ...]
     """The label's values and their counts."""
     cells: dict[int, list[str]]
     """The first rows of the label and of the first columns, as they were understood."""
     lines: tuple[int, ...]
-    fates: tuple[RowUse, ...]
-    rows: int
+    """Where those rows are in the file."""
+    row_uses: tuple[RowUse, ...]
+    row_count: int
     sheets: tuple[str, ...]
     sheet: str | None
     encoding: str | None
@@ -63,49 +66,57 @@ class ImportPreview:
     """Whether the file is two features and two classes, with nothing to ask about."""
 
 
-def without_options(message: str) -> str:
+def without_option_hints(message: str) -> str:
     """Return a message without its hints for the command line."""
     return _OPTION_HINT.sub("", message)
 
 
-def preview(table: DataTable, wishes: ImportOptions) -> tuple[ImportPreview, Dataset | None]:
-    choices = _choices(table, wishes)
-    label = table.columns[choices.label]
-    shown = {*choices.features[:SHOWN_COLUMNS], *range(len(table.columns))[:SHOWN_COLUMNS]}
-    order = (choices.label, *sorted(shown - {choices.label}))
-    lines = tuple(table.lines[:SHOWN_ROWS].tolist())
-    view = ImportPreview(
-        choices,
-        table.names,
-        tuple(map(_detail, table.columns)),
-        frozenset(j for j, column in enumerate(table.columns) if column.fault),
-        guess_choices(table, label=choices.label).features,
-        _classes(label),
-        {j: list(map(table.columns[j].text_of, table.columns[j].values[:SHOWN_ROWS])) for j in order},
-        lines,
-        tuple("unknown" for _ in lines),
-        len(table),
-        table.sheets,
-        table.sheet,
-        table.encoding,
+def preview(table: DataTable, options: ImportOptions) -> tuple[ImportPreview, Dataset | None]:
+    """Return the table's summary under these options, and its points, or None if the summary has a `problem`."""
+    choices = _choices(table, options)
+    first_columns = range(len(table.columns))[:_SHOWN_COLUMNS]
+    shown = {*choices.features[:_SHOWN_COLUMNS], *first_columns} - {choices.label}
+    lines = tuple(table.lines[:_SHOWN_ROWS].tolist())
+    summary = ImportPreview(
+        choices=choices,
+        names=table.names,
+        details=tuple(map(_detail, table.columns)),
+        faulty=frozenset(j for j, column in enumerate(table.columns) if column.fault),
+        numeric=guess_choices(table, label=choices.label).features,
+        classes=_classes(table.columns[choices.label]),
+        cells={j: _first_cells(table.columns[j]) for j in (choices.label, *sorted(shown))},
+        lines=lines,
+        row_uses=tuple("unknown" for _ in lines),
+        row_count=len(table),
+        sheets=table.sheets,
+        sheet=table.sheet,
+        encoding=table.encoding,
     )
     try:
         imported = build_dataset(table, choices)
     except DataError as error:
-        return replace(view, problem=without_options(str(error)), notes=table.notes), None
-    fates, is_clean = _fates(imported, len(lines)), _is_clean(table, choices, imported)
-    return replace(
-        view, fates=fates, summary=_summary(imported), notes=imported.notes, is_clean=is_clean
-    ), imported.data
+        return replace(summary, problem=without_option_hints(str(error)), notes=table.notes), None
+    summary = replace(
+        summary,
+        row_uses=_row_uses(imported, len(lines)),
+        summary=_summary(imported),
+        notes=imported.notes,
+        is_clean=_is_clean(table, choices, imported),
+    )
+    return summary, imported.data
 
 
-def _choices(table: DataTable, wishes: ImportOptions) -> ColumnChoices:
-    index = wishes.label if wishes.label is not None else _guess_label(table, wishes.task or "classify")
+def _first_cells(column: DataColumn) -> list[str]:
+    return [column.text_of(value) for value in column.values[:_SHOWN_ROWS]]
+
+
+def _choices(table: DataTable, options: ImportOptions) -> ColumnChoices:
+    index = options.label if options.label is not None else _guess_label(table, options.task or "classify")
     label = table.columns[index]
-    task = wishes.task or ("regress" if is_continuous(label) else "classify")
-    features = wishes.features and tuple(j for j in wishes.features if j != index)
-    negative, positive = (wishes.classes or _guess_classes(label)) if task == "classify" else (None, None)
-    return guess_choices(table, task, index, features, positive, negative, wishes.missing)
+    task = options.task or ("regress" if is_continuous(label) else "classify")
+    features = None if options.features is None else tuple(j for j in options.features if j != index)
+    negative, positive = (options.classes or _guess_classes(label)) if task == "classify" else (None, None)
+    return guess_choices(table, task, index, features, positive, negative, options.missing)
 
 
 def _guess_label(table: DataTable, task: Task) -> int:
@@ -120,21 +131,23 @@ def _guess_label(table: DataTable, task: Task) -> int:
 
 
 def _guess_classes(label: DataColumn) -> tuple[str | None, str | None]:
+    """Return the classes −1 and +1. Of more than two, the last is +1 against all the rest."""
     classes = _classes(label)
     if len(classes) == 2:
         return classes[0][0], classes[1][0]
-    # A class of one row may be a slip, which the user is shown instead of a guess.
+    # A class of one row may be a typo, which the user is shown instead of a guess.
     if len(classes) < 2 or is_continuous(label) or any(count == 1 for _, count in classes):
         return None, None
     return None, classes[-1][0]
 
 
 def _classes(label: DataColumn) -> tuple[tuple[str, int], ...]:
+    """Return each value of the label with its count, or none if there are too many to list."""
     values, counts = np.unique(label.values[~np.isnan(label.values)], return_counts=True)
-    if len(values) > MOST_CLASSES:
+    if len(values) > _MOST_CLASSES:
         return ()
     count_of = dict(zip(values.tolist(), counts.tolist(), strict=True))
-    return tuple((label.text_of(value), count_of[value]) for value in distinct(label))
+    return tuple((label.text_of(value), count_of[value]) for value in distinct_values(label))
 
 
 def _detail(column: DataColumn) -> str:
@@ -142,18 +155,18 @@ def _detail(column: DataColumn) -> str:
     if column.fault:
         return "has a bad value"
     if reason == "text":
-        reason = "text" if column.missing else f"text, {counted(len(column.categories or ()), 'value')}"
-    gaps = f"{column.missing:,} missing" if column.missing and column.kind != "empty" else ""
+        reason = "text" if column.missing_count else f"text, {counted(len(column.categories or ()), 'value')}"
+    gaps = f"{column.missing_count:,} missing" if column.missing_count and column.kind != "empty" else ""
     return ", ".join(filter(None, (reason, gaps)))
 
 
-def _fates(imported: ImportedData, count: int) -> tuple[RowUse, ...]:
-    fates: list[RowUse] = ["other"] * count
+def _row_uses(imported: ImportedData, count: int) -> tuple[RowUse, ...]:
+    uses: list[RowUse] = ["other"] * count
     for row in imported.skipped[imported.skipped < count]:
-        fates[row] = "skipped"
+        uses[row] = "skipped"
     for row, y in zip(imported.rows[imported.rows < count], imported.data.y, strict=False):
-        fates[row] = "used" if imported.data.task == "regress" else "positive" if y > 0 else "negative"
-    return tuple(fates)
+        uses[row] = "used" if imported.data.task == "regress" else "positive" if y > 0 else "negative"
+    return tuple(uses)
 
 
 def _summary(imported: ImportedData) -> str:
@@ -167,5 +180,5 @@ def _summary(imported: ImportedData) -> str:
 def _is_clean(table: DataTable, choices: ColumnChoices, imported: ImportedData) -> bool:
     columns = [column for column in table.columns if column.role != "row names"]
     plain = not (table.notes or len(table.sheets) > 1 or any(column.remark for column in columns))
-    two_classes = choices.task == "classify" and len(distinct(table.columns[choices.label])) <= 2
+    two_classes = choices.task == "classify" and len(distinct_values(table.columns[choices.label])) <= 2
     return plain and two_classes and len(columns) == 3 and imported.data.x.shape == (len(table), 2)

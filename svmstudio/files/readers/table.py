@@ -1,4 +1,4 @@
-"""What every format is read into: named columns of numbers or of categories, with no choices made yet."""
+"""What every format is read into: named columns of numbers or of categories, with no label chosen yet."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,8 +13,8 @@ from svmstudio.files.phrases import number_text
 
 DecimalMark = Literal[".", ","]
 ColumnKind = Literal["number", "text", "empty"]
-ColumnRole = Literal["plain", "feature", "label", "row names", "aside"]
-"""What the file itself says of a column. An aside is declared as no feature, or is a note beside the table."""
+ColumnRole = Literal["plain", "feature", "label", "row names", "ignored"]
+"""What the file itself says of a column. An ignored one is declared as no feature, or is a note beside the table."""
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,11 @@ class ReadOptions:
 
 @dataclass(frozen=True, eq=False)
 class DataColumn:
+    """One column of a data file, as numbers or as categories."""
+
     name: str
     values: Vector
-    """The numbers, or in a text column each cell's place in `categories`. NaN is a missing value."""
+    """The numbers, or in a text column each cell's index in `categories`. NaN is a missing value."""
     categories: tuple[str, ...] | None = None
     role: ColumnRole = "plain"
     fault: str = ""
@@ -39,12 +41,12 @@ class DataColumn:
     """How its cells were understood, where that is not plain."""
 
     @cached_property
-    def missing(self) -> int:
+    def missing_count(self) -> int:
         return int(np.count_nonzero(np.isnan(self.values)))
 
     @property
     def kind(self) -> ColumnKind:
-        if self.missing == len(self.values) and not self.fault:
+        if self.missing_count == len(self.values) and not self.fault:
             return "empty"
         return "number" if self.categories is None else "text"
 
@@ -57,6 +59,8 @@ class DataColumn:
 
 @dataclass(frozen=True, eq=False)
 class DataTable:
+    """The columns of a data file, and what was learnt about the file on reading it."""
+
     columns: tuple[DataColumn, ...]
     lines: Indices
     """Where each row is in the file, counted from 1."""
@@ -69,6 +73,7 @@ class DataTable:
     notes: tuple[str, ...] = ()
     """What was guessed or passed over, in sentences."""
     sheets: tuple[str, ...] = ()
+    """A workbook's sheets, or the groups of arrays in a MATLAB or NumPy file. `sheet` is the one that was read."""
     sheet: str | None = None
     encoding: str | None = None
 

@@ -1,1 +1,1 @@
-"""Exports: tables, scripts and worksheets, one format a module."""
+"""Exports: tables, scripts and worksheets, with one module for each format."""

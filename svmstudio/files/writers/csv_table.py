@@ -1,4 +1,4 @@
-"""Tables as CSV that a spreadsheet opens as it should: exact numbers, and text that stays text."""
+"""Tables as CSV, with exact numbers, and with text that a spreadsheet will not run as a formula."""
 
 import csv
 import io
@@ -11,8 +11,8 @@ from svmstudio.files.phrases import number_text
 
 Cell = str | int | float | None
 
-# A spreadsheet would run these as formulas. Text that already looks guarded is guarded again, so that
-# taking one apostrophe off always gives the original.
+# A spreadsheet would run these as formulas unless they follow an apostrophe. Text that already has one gets
+# another, so that taking one apostrophe off always gives the original.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 

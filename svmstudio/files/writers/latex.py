@@ -50,6 +50,7 @@ def number(value: float | None, digits: int = 4) -> str:
 
 
 def _character(character: str) -> str:
+    """Return one character's LaTeX: from the table, as itself, as a letter with accents, or as its code point."""
     if character in _TEXT:
         return _TEXT[character]
     if character.isspace():

@@ -12,7 +12,7 @@ from svmstudio.files.atomic import write_atomically
 from svmstudio.files.phrases import number_text
 from svmstudio.files.readers.choices import guess_choices
 from svmstudio.files.readers.classes import written_classes
-from svmstudio.files.readers.parsing.grid import HEAD_ROWS
+from svmstudio.files.readers.parsing.rows import HEAD_ROWS
 from svmstudio.files.readers.reading import read_text
 from svmstudio.files.writers.csv_table import Cell, csv_text, write_csv
 
@@ -28,7 +28,8 @@ def write_points_libsvm(path: Path, data: Dataset) -> None:
     for x, y in zip(data.x, data.y.tolist(), strict=True):
         # The last feature is written even when it is zero: the highest index is all that tells a reader the width.
         pairs = (f"{j}:{number_text(value)}" for j, value in enumerate(x.tolist(), 1) if value or j == data.p)
-        lines.append(f"{f'{y:+.0f}' if data.task == 'classify' else number_text(y)} {' '.join(pairs)}\n")
+        label = f"{y:+.0f}" if data.task == "classify" else number_text(y)
+        lines.append(f"{label} {' '.join(pairs)}\n")
     write_atomically(path, "".join(lines).encode())
 
 
@@ -38,12 +39,14 @@ def _header(data: Dataset) -> list[str]:
     if not len(data):
         return names
     with suppress(DataError):
-        # The reader itself is asked, on as many rows as it judges a header by.
+        # The header is read back, with as many rows as the reader judges a header by.
         sample = csv_text(names, _rows(data.taking(np.arange(min(len(data), HEAD_ROWS)))))
         table = read_text(sample)
         if table.names == tuple(names) and len(guess_choices(table, data.task).features) == data.p:
             return names
-    return [*(f"C#{name}" for name in data.feature_names), f"c{'D' if data.task == 'classify' else 'C'}#{names[-1]}"]
+    # In a prefix, C is a continuous column, D is a discrete one, and c marks the label.
+    label_prefix = "cD" if data.task == "classify" else "cC"
+    return [*(f"C#{name}" for name in data.feature_names), f"{label_prefix}#{data.target_name}"]
 
 
 def _rows(data: Dataset) -> Iterator[list[Cell]]:

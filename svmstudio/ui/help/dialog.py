@@ -25,10 +25,10 @@ class HelpDialog(QDialog):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 4, 0, 0)
         column.addWidget(self.tabs)
-        window.session.restyled.connect(self._write)
+        window.session.restyled.connect(self._fill_pages)
 
     def show_topic(self, topic: str) -> None:
-        self._write()
+        self._fill_pages()
         self.tabs.setCurrentWidget(self.pages[topic])
         if not self.isVisible():
             self.resize(self._window.size() * 0.92)
@@ -36,7 +36,7 @@ class HelpDialog(QDialog):
         self.activateWindow()
         self.pages[topic].setFocus()
 
-    def _write(self) -> None:
+    def _fill_pages(self) -> None:
         session = self._window.session
         texts = (glossary(session.say), shortcuts(self._window.commands), about())
         for page, text in zip(self.pages.values(), texts, strict=True):

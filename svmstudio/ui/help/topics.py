@@ -1,4 +1,4 @@
-"""The help's words, as rich text."""
+"""The text of each help topic, as HTML."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -11,6 +11,7 @@ from svmstudio.resources import RESOURCES
 from svmstudio.ui.commands import MENUS, Commands
 
 Entries = Iterable[tuple[str, str]]
+"""Terms, each with its meaning."""
 
 GLOSSARY: dict[str, Entries] = {
     "The boundary": (
@@ -72,8 +73,9 @@ LIBRARIES: Entries = (
 )
 
 
-def glossary(say: Callable[[str], str]) -> str:
-    return say(_columns(GLOSSARY, 2))
+def glossary(in_notation: Callable[[str], str]) -> str:
+    """Return the glossary, with its symbols put in the user's notation."""
+    return in_notation(_columns(GLOSSARY, 2))
 
 
 def shortcuts(commands: Commands) -> str:
@@ -84,20 +86,30 @@ def shortcuts(commands: Commands) -> str:
         if keys:
             words = command.text.replace("&", "").removesuffix("…")
             groups[command.menu.partition("/")[0] or "Lessons"].append((keys[0], words))
-    return _columns({"On the canvas": GESTURES} | {name: entries for name, entries in groups.items() if entries}, 3)
+    menus = {name: entries for name, entries in groups.items() if entries}
+    return _columns({"On the canvas": GESTURES, **menus}, 3)
 
 
 def about() -> str:
-    # The table's columns are the file, the data, who made it and its licence.
-    lines = (RESOURCES / "examples" / "CREDITS.md").read_text(encoding="utf-8").splitlines()
-    rows = [re.sub(r"\[(.*?)\]\(.*?\)", r"\1", line).split("|") for line in lines if ".csv |" in line]
-    data = [(cells[2].split(",")[0].strip(), f"{cells[3].strip()}. {cells[4].strip()}.") for cells in rows]
+    """Return the version, the licence, and the credits for the libraries and the example data."""
     return (
         f"<h2>SVM Studio {__version__}</h2>"
         "<p>A workbench for support vector machines. It is free software, under the MIT License.</p>"
         + _section("Built with", LIBRARIES)
-        + _section("Example data", data)
+        + _section("Example data", _example_credits())
     )
+
+
+def _example_credits() -> Entries:
+    """Return each example's name and credit, from the table in the examples' CREDITS.md."""
+    lines = (RESOURCES / "examples" / "CREDITS.md").read_text(encoding="utf-8").splitlines()
+    credits = []
+    for line in lines:
+        if ".csv |" in line:
+            without_links = re.sub(r"\[(.*?)\]\(.*?\)", r"\1", line)
+            _file, description, authors, licence = (cell.strip() for cell in without_links.split("|")[1:5])
+            credits.append((description.split(",")[0].strip(), f"{authors}. {licence}."))
+    return credits
 
 
 def _section(title: str, entries: Entries) -> str:
@@ -111,9 +123,12 @@ def _section(title: str, entries: Entries) -> str:
 def _columns(sections: Mapping[str, Entries], count: int) -> str:
     """Return the sections in so many columns of about the same length."""
     listed = {title: list(entries) for title, entries in sections.items()}
-    share, done, columns = sum(map(len, listed.values())) / count, 0, [""] * count
+    entries_per_column = sum(map(len, listed.values())) / count
+    columns = [""] * count
+    placed = 0
     for title, entries in listed.items():
-        columns[int((done + len(entries) / 2) / share)] += _section(title, entries)
-        done += len(entries)
+        # A section goes in the column where its middle entry falls.
+        columns[int((placed + len(entries) / 2) / entries_per_column)] += _section(title, entries)
+        placed += len(entries)
     cells = "".join(f'<td width="{100 // count}%" valign="top">{column}</td>' for column in columns)
     return f'<table width="100%" cellpadding="6"><tr>{cells}</tr></table>'

@@ -91,9 +91,11 @@ class ImportDialog(QDialog):
             box.set_options(classes + [(None, "All the rest")] * (len(classes) > 2))
             box.show_value("" if unchosen else value)
             self._form.setRowVisible(box, choices.task == "classify")
-        first = f"The first {len(preview.lines)} of " if len(preview.lines) < preview.rows else ""
+        first = f"The first {len(preview.lines)} of " if len(preview.lines) < preview.row_count else ""
         some = f"{len(preview.cells)} of " if len(preview.cells) < len(preview.names) else ""
-        self._extent.setText(f"{first}{counted(preview.rows, 'row')}, {some}{counted(len(preview.names), 'column')}")
+        self._extent.setText(
+            f"{first}{counted(preview.row_count, 'row')}, {some}{counted(len(preview.names), 'column')}"
+        )
         self._show(preview, preview.problem)
 
     def show_failure(self, message: str) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from svmstudio.core.errors import StudioError
 from svmstudio.files.readers.parsing.text import EncodingError
-from svmstudio.files.readers.preview import ImportOptions, ImportPreview, without_options
+from svmstudio.files.readers.preview import ImportOptions, ImportPreview, without_option_hints
 from svmstudio.files.readers.table import ReadOptions
 from svmstudio.project.project import Project
 from svmstudio.ui.importing.dialog import ImportDialog
@@ -66,7 +66,7 @@ class Importer(QObject):
             self._ask().show_preview(preview)
 
     def _fail(self, error: StudioError) -> None:
-        message = without_options(str(error))
+        message = without_option_hints(str(error))
         if self._runner.busy:
             return
         if self.dialog or isinstance(error, EncodingError):

@@ -123,7 +123,7 @@ class RowsModel(_PreviewModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == _TOOLTIP and self._preview and index.column() == 0:
-            return _FATES[self._preview.fates[index.row()]][1]
+            return _FATES[self._preview.row_uses[index.row()]][1]
         return self.look(index)[0] if role == _DISPLAY else None
 
     def look(self, index: Index) -> tuple[str, str, str | None]:
@@ -131,7 +131,7 @@ class RowsModel(_PreviewModel):
         preview, theme = self._preview, self._theme
         if not preview or not index.isValid():
             return "", theme.ink, None
-        fate = preview.fates[index.row()]
+        fate = preview.row_uses[index.row()]
         if not index.column():
             return _FATES[fate][0], self._colours.get(fate, theme.faint), None
         column = list(preview.cells)[index.column() - 1]

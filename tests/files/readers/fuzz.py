@@ -80,8 +80,10 @@ def outcome(content, rng, scratch):
         table = read_content(content)
         columns = range(len(table.columns))
         features = tuple(rng.sample(columns, min(len(columns), 2)))
-        wishes = ImportOptions(rng.choice([None, "classify", "regress"]), rng.choice(columns), features, missing="fill")
-        preview(table, wishes)
+        options = ImportOptions(
+            rng.choice([None, "classify", "regress"]), rng.choice(columns), features, missing="fill"
+        )
+        preview(table, options)
         summary, data = preview(table, ImportOptions())
         if data is not None:
             Project.opening(data)

@@ -13,10 +13,10 @@ from svmstudio.files.readers.classes import value_of
 from svmstudio.files.readers.limits import Progress, check_shape
 from svmstudio.files.readers.parsing.cells import cleaned
 from svmstudio.files.readers.parsing.columns import ColumnContext, DeclaredKind
-from svmstudio.files.readers.parsing.grid import gather, parse_columns
 from svmstudio.files.readers.parsing.layout import TextRow
-from svmstudio.files.readers.parsing.text import reporting
-from svmstudio.files.readers.table import ColumnRole, DataColumn, DataTable, column_names
+from svmstudio.files.readers.parsing.rows import join_columns, parse_columns
+from svmstudio.files.readers.parsing.text import numbered_lines
+from svmstudio.files.readers.table import ColumnRole, DataColumn, DataTable, ReadOptions, column_names
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]++)\s*+(\S.*)")
@@ -24,6 +24,7 @@ _CELL = re.compile(rf"(?:^|,)((?:{_QUOTED}|\\.|[^,])*+)")
 _WORD = re.compile(rf"{_QUOTED}|\S+")
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|\\.|[^%]|(?<=\S)%)*+")
 _KEYWORD = re.compile(r"\s*@(\w+)\s*(.*)")
+_MOST_CHECKED_CATEGORIES = 100
 
 
 @dataclass(frozen=True)
@@ -32,42 +33,54 @@ class _Attribute:
     kind: DeclaredKind
     categories: tuple[str, ...] = ()
 
+    @property
+    def omitted_value(self) -> str:
+        """The value that a sparse row means by leaving the attribute out."""
+        if self.categories:
+            return self.categories[0]
+        return "0" if self.kind == "number" else "?"
+
 
 def recognises(lines: list[str]) -> bool:
-    starts = (start for line in lines if (start := line.lstrip()[:10].lower()) and not start.startswith(("%", "#")))
-    return any(start.startswith(("@relation", "@attribute")) for start in islice(starts, 3))
+    """Return whether one of the first three lines that are not comments starts an ARFF header."""
+    starts = (line.lstrip()[:10].lower() for line in lines)
+    uncommented = (start for start in starts if start and not start.startswith(("%", "#")))
+    return any(start.startswith(("@relation", "@attribute")) for start in islice(uncommented, 3))
 
 
-def read(lines: list[str], progress: Progress) -> DataTable:
-    attributes, lists, start = _header(lines)
-    numbers, joined = gather(_rows(reporting(lines, progress, start), attributes), len(attributes))
-    context = ColumnContext(numbers, decimal=".")
+def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTable:
+    attributes, keel_lists, data_start = _header(lines)
+    rows = _rows(numbered_lines(lines, progress, data_start), attributes)
+    line_numbers, joined = join_columns(rows, len(attributes))
+    context = ColumnContext(line_numbers, decimal=".")
     names = column_names(attribute.name for attribute in attributes)
-    columns = parse_columns(names, joined, [attribute.kind for attribute in attributes], context, progress)
-    checked = (
-        replace(column, role=_role(attribute.name, lists), fault=column.fault or _stray(column, attribute, context))
-        for column, attribute in zip(columns, attributes, strict=True)
-    )
-    return DataTable(tuple(checked), numbers)
+    parsed = parse_columns(names, joined, [attribute.kind for attribute in attributes], context, progress)
+    columns = []
+    for column, attribute in zip(parsed, attributes, strict=True):
+        fault = column.fault or _unlisted_value_fault(column, attribute, context)
+        columns.append(replace(column, role=_role(attribute.name, keel_lists), fault=fault))
+    return DataTable(tuple(columns), line_numbers)
 
 
 def _header(lines: list[str]) -> tuple[list[_Attribute], dict[str, set[str]], int]:
     """Return the attributes, KEEL's lists of inputs and outputs, and the count of lines before the data."""
     attributes: list[_Attribute] = []
-    lists: dict[str, set[str]] = {}
+    keel_lists: dict[str, set[str]] = {}
     for number, line in enumerate(lines, 1):
         if not (match := _KEYWORD.match(line)):
             continue
-        keyword, rest = match[1].lower(), _uncommented(match[2])
+        keyword = match[1].lower()
+        rest = _uncommented(match[2])
         if keyword == "attribute":
             if "{" in rest and "}" not in rest:
+                # The list of values goes on over the following lines.
                 rest += " ".join(lines[number : number + 200]).partition("@")[0]
             attributes.append(_attribute(number, rest))
             check_shape(1, len(attributes))
         elif keyword in ("input", "inputs", "output", "outputs"):
-            lists[keyword.removesuffix("s")] = {_unquoted(name) for name in _cells(rest)}
+            keel_lists[keyword.removesuffix("s")] = {_unquoted(name) for name in _cells(rest)}
         elif keyword == "data" and attributes:
-            return attributes, lists, number
+            return attributes, keel_lists, number
     raise DataError("An ARFF file needs its @attribute lines and then a @data line. Add what is missing.")
 
 
@@ -85,12 +98,12 @@ def _attribute(number: int, text: str) -> _Attribute:
 
 
 def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute]) -> Iterator[TextRow]:
-    # In a sparse row, a nominal attribute that is left out has its first value.
-    zeros = [a.categories[0] if a.categories else "0" if a.kind == "number" else "?" for a in attributes]
+    omitted_values = [attribute.omitted_value for attribute in attributes]
     for number, line in lines:
         if not (content := _uncommented(line)):
             continue
-        cells = _sparse_cells(number, content, zeros) if content[0] == "{" else _cells(content.removesuffix(","))
+        is_sparse = content[0] == "{"
+        cells = _sparse_cells(number, content, omitted_values) if is_sparse else _cells(content.removesuffix(","))
         if len(cells) == 1:
             cells = _WORD.findall(content)
         if len(cells) != len(attributes):
@@ -101,8 +114,8 @@ def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute]) -> Ite
         yield TextRow(number, list(map(_unquoted, cells)) if "'" in content or '"' in content else cells)
 
 
-def _sparse_cells(number: int, content: str, zeros: list[str]) -> list[str]:
-    cells = zeros.copy()
+def _sparse_cells(number: int, content: str, omitted_values: list[str]) -> list[str]:
+    cells = omitted_values.copy()
     for entry in filter(str.strip, _cells(content[1:].removesuffix("}"))):
         match = re.fullmatch(r"([0-9]{1,9})\s+([^{}]+)", entry.strip())
         if not match or int(match[1]) >= len(cells):
@@ -122,24 +135,30 @@ def _cells(text: str) -> list[str]:
 
 def _unquoted(cell: str) -> str:
     text = cell.strip()
-    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
-        return _unquoted(re.sub(r"\\(.)", r"\1", text[1:-1])) if text[1:3] == "\\'" else text[1:-1].replace("\\", "")
-    return text
+    if len(text) < 2 or text[0] != text[-1] or text[0] not in "'\"":
+        return text
+    inner = text[1:-1]
+    if text[1:3] == "\\'":
+        # The value is quoted twice, and its inner quotes are escaped.
+        return _unquoted(re.sub(r"\\(.)", r"\1", inner))
+    return inner.replace("\\", "")
 
 
-def _role(name: str, lists: dict[str, set[str]]) -> ColumnRole:
-    if name in lists.get("output", ()):
+def _role(name: str, keel_lists: dict[str, set[str]]) -> ColumnRole:
+    if name in keel_lists.get("output", ()):
         return "label"
-    return "aside" if "input" in lists and name not in lists["input"] else "plain"
+    return "ignored" if "input" in keel_lists and name not in keel_lists["input"] else "plain"
 
 
-def _stray(column: DataColumn, attribute: _Attribute, context: ColumnContext) -> str:
-    """Return the fault of a nominal column that holds a value which the header does not list."""
-    if not attribute.categories or len(attribute.categories) > 100:
+def _unlisted_value_fault(column: DataColumn, attribute: _Attribute, context: ColumnContext) -> str:
+    """Return the fault of a nominal column that holds a value which the header does not list, or else an empty text."""
+    if not attribute.categories or len(attribute.categories) > _MOST_CHECKED_CATEGORIES:
         return ""
     allowed = [value for name in attribute.categories if (value := value_of(column, name)) is not None]
-    strays = np.flatnonzero(~np.isin(column.values, allowed) & ~np.isnan(column.values))
-    if not strays.size:
+    unlisted_rows = np.flatnonzero(~np.isin(column.values, allowed) & ~np.isnan(column.values))
+    if not unlisted_rows.size:
         return ""
-    text = quoted(column.text_of(column.values[strays[0]]))
-    return f"{context.where(int(strays[0]), column.name)}: {text} is not among the attribute's values. Correct it."
+    text = quoted(column.text_of(column.values[unlisted_rows[0]]))
+    return (
+        f"{context.where(int(unlisted_rows[0]), column.name)}: {text} is not among the attribute's values. Correct it."
+    )

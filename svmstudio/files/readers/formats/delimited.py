@@ -13,12 +13,13 @@ from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.limits import Progress, check_shape
 from svmstudio.files.readers.parsing.cells import cleaned, numeral
 from svmstudio.files.readers.parsing.columns import CellSource
-from svmstudio.files.readers.parsing.grid import RowOrigin, table_of
 from svmstudio.files.readers.parsing.layout import TextRow, is_comment
-from svmstudio.files.readers.parsing.text import reporting
-from svmstudio.files.readers.table import DataTable, DecimalMark
+from svmstudio.files.readers.parsing.rows import RowOrigin, table_of_rows
+from svmstudio.files.readers.parsing.text import numbered_lines
+from svmstudio.files.readers.table import DataTable, ReadOptions
 
 Lines = Iterable[tuple[int, str]]
+"""Lines with their numbers."""
 Splitter = Callable[[Lines], Iterator[TextRow]]
 
 _SAMPLE_LINES = 200
@@ -26,62 +27,71 @@ _SAMPLE_CHARACTERS = 200_000
 _CELLS_TO_JUDGE = 12
 _SOURCES: dict[str, CellSource] = {",": "commas", ";": "semicolons", " ": "spaces"}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
-_ONE_CELL = re.compile(r'"(?=.*[,;\t])(?:[^"]++|"")*+"')
+_QUOTED_LINE = re.compile(r'"(?=.*[,;\t])(?:[^"]++|"")*+"')
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
+# A cell that looks like several: it has a tab, a delimiter beside a digit, or numbers with spaces between them.
 _UNSPLIT = re.compile(r"\t|\d ?[,;|]|[,;|] ?[-+]?\d|^[-+.\deE]+(?: +[-+.\deE]+)+$")
 # Spaces occur inside the cells of other layouts, so they have to explain a file clearly better to be chosen.
-_DOUBT_OF_SPACES = 0.8
+_WEIGHT_OF_SPACES = 0.8
 
 
-def read(lines: list[str], decimal: DecimalMark | None, progress: Progress) -> DataTable:
+def recognises(lines: list[str]) -> bool:
+    """Return True: any text can be split into cells, and `read` explains why one holds no table."""
+    return True
+
+
+def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTable:
     if hint := _EXCEL_HINT.fullmatch(lines[0].strip(" ")):
         lines = ["", *lines[1:]]
-    if all(_ONE_CELL.fullmatch(line) for _, line in _sample(lines)):
+    if all(_QUOTED_LINE.fullmatch(line) for _, line in _sample(lines)):
         # A spreadsheet that did not know the delimiter took each line for one cell, and saved it in quotes.
-        lines = [line[1:-1].replace('""', '"') if _ONE_CELL.fullmatch(line) else line for line in lines]
-    delimiter, splitter = _choose(_sample(lines), hint[1] if hint else None)
+        lines = [line[1:-1].replace('""', '"') if _QUOTED_LINE.fullmatch(line) else line for line in lines]
+    delimiter, splitter = _choose_delimiter(_sample(lines), hint[1] if hint else None)
     if delimiter != ";":
-        # MATLAB's way to end a row, or a spreadsheet's empty cells. Either would become part of the label.
+        # A final semicolon ends a row in MATLAB, or is a spreadsheet's empty cell. It would become part of the label.
         lines = [line.rstrip("; ") for line in lines]
     _check_size(lines, delimiter)
-    return table_of(
-        splitter(reporting(lines, progress)), RowOrigin(_SOURCES.get(delimiter, "other"), decimal, progress)
-    )
+    origin = RowOrigin(_SOURCES.get(delimiter, "other"), options.decimal, progress)
+    return table_of_rows(splitter(numbered_lines(lines, progress)), origin)
 
 
 def _check_size(lines: list[str], delimiter: str) -> None:
     """Refuse a file that is clearly past a limit, ten times sooner than splitting it would find that out."""
     plain = [line for line in lines if line.strip(delimiter) and '"' not in line and "#" not in line]
-    rows = len(plain) - _SAMPLE_LINES
-    if rows > 0:
-        check_shape(rows, 1 if delimiter == " " else min(line.count(delimiter) for line in plain[_SAMPLE_LINES:]) + 1)
+    # The first lines may be titles, which are not rows and may be narrower.
+    if rows := plain[_SAMPLE_LINES:]:
+        width = 1 if delimiter == " " else min(line.count(delimiter) for line in rows) + 1
+        check_shape(len(rows), width)
 
 
 def _sample(lines: list[str]) -> list[tuple[int, str]]:
+    """Return the first lines that are not blank or comments, with their numbers. Of long lines it takes fewer."""
     plain = ((number, line) for number, line in enumerate(lines, 1) if line.strip() and not is_comment([line]))
     sample = list(islice(plain, _SAMPLE_LINES))
     longest = max((len(line) for _, line in sample), default=1)
     return sample[: max(_SAMPLE_CHARACTERS // longest, 5)]
 
 
-def _choose(sample: list[tuple[int, str]], hint: str | None) -> tuple[str, Splitter]:
+def _choose_delimiter(sample: list[tuple[int, str]], hint: str | None) -> tuple[str, Splitter]:
     """Return the delimiter that gives the most regular table, and a splitter for it. Ties go to the earlier."""
     widths = Counter(len(row.cells) for row in _split_at_spaces(0, sample))
-    splitters: list[tuple[str, Splitter]] = [(d, partial(_split_at, d)) for d in "\t;|,"]
-    splitters += [
-        ("\t", _split_at_tab_runs),
-        (" ", partial(_split_at_spaces, max(widths, key=widths.__getitem__, default=0))),
-    ]
-    splitters = [pair for pair in splitters if pair[0] == hint] or splitters
-    scores = [_regularity(split(sample)) * (_DOUBT_OF_SPACES if d == " " else 1) for d, split in splitters]
-    return splitters[scores.index(max(scores))]
+    usual_width = max(widths, key=widths.__getitem__, default=0)
+    candidates: list[tuple[str, Splitter]] = [(delimiter, partial(_split_at, delimiter)) for delimiter in "\t;|,"]
+    candidates += [("\t", _split_at_tab_runs), (" ", partial(_split_at_spaces, usual_width))]
+    hinted = [(delimiter, splitter) for delimiter, splitter in candidates if delimiter == hint]
+
+    def score(candidate: tuple[str, Splitter]) -> float:
+        delimiter, splitter = candidate
+        return _regularity(splitter(sample)) * (_WEIGHT_OF_SPACES if delimiter == " " else 1)
+
+    return max(hinted or candidates, key=score)
 
 
 def _regularity(rows: Iterator[TextRow]) -> float:
-    """Return the share of rows that have the usual width, times the share of their cells that look whole."""
+    """Return the share of rows that have the usual width, times a penalty for cells that still hold delimiters."""
     split: list[list[str]] = []
-    # The rows before a fault still tell which delimiter was meant, and the real pass reports the fault.
+    # The rows before an error still tell which delimiter was meant. Splitting the whole file reports the error.
     with suppress(DataError):
         for row in rows:
             split.append(row.cells)
@@ -95,32 +105,35 @@ def _regularity(rows: Iterator[TextRow]) -> float:
 
 
 def _split_at(delimiter: str, lines: Lines) -> Iterator[TextRow]:
-    taken: list[tuple[int, str]] = []
+    """Split by the rules of CSV, under which a quoted cell may span several lines."""
+    lines_of_row: list[tuple[int, str]] = []
 
-    def feed() -> Iterator[str]:
+    def recorded_lines() -> Iterator[str]:
         for number, line in lines:
             # A quotation mark in a comment opens no cell.
-            plain = line.replace('"', "") if not taken and line.startswith("# ") else line
-            taken.append((number, line))
-            yield plain + "\n"
+            text = line.replace('"', "") if not lines_of_row and line.startswith("# ") else line
+            lines_of_row.append((number, line))
+            yield text + "\n"
 
     try:
-        for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True):
-            if len(taken) > 1 and any(_is_whole_row(line, delimiter, taken[0][1]) for _, line in taken[1:]):
-                raise _unclosed(*taken[0])
-            yield TextRow(taken[0][0], cells)
-            taken.clear()
+        for cells in csv.reader(recorded_lines(), delimiter=delimiter, skipinitialspace=True):
+            number, first = lines_of_row[0]
+            if len(lines_of_row) > 1 and any(_is_whole_row(line, delimiter, first) for _, line in lines_of_row[1:]):
+                raise _unclosed_quote_error(number, first)
+            yield TextRow(number, cells)
+            lines_of_row.clear()
     except csv.Error:
-        raise _unclosed(*taken[0]) from None
+        raise _unclosed_quote_error(*lines_of_row[0]) from None
 
 
-def _is_whole_row(line: str, delimiter: str, first: str) -> bool:
-    """Return whether a line inside quotes is really a row of its own, which a stray quotation mark swallowed."""
+def _is_whole_row(line: str, delimiter: str, first_line: str) -> bool:
+    """Return whether a line inside quotes is really a row of its own, after a quotation mark that was not closed."""
     cells = line.split(delimiter)
-    return '"' not in line and len(cells) == first.count(delimiter) + 1 > 1 and any(numeral(c.strip()) for c in cells)
+    has_full_width = len(cells) > 1 and len(cells) == first_line.count(delimiter) + 1
+    return '"' not in line and has_full_width and any(numeral(cell.strip()) for cell in cells)
 
 
-def _unclosed(number: int, line: str) -> DataError:
+def _unclosed_quote_error(number: int, line: str) -> DataError:
     return DataError(f"Line {number} has a quotation mark that is not closed, or a cell far too long: {quoted(line)}.")
 
 

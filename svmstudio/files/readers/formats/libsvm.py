@@ -12,49 +12,55 @@ from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.limits import MOST_COLUMNS, Progress, check_shape
 from svmstudio.files.readers.parsing.columns import CELL_END, ColumnContext, number_column, parse_column
 from svmstudio.files.readers.parsing.layout import is_comment
-from svmstudio.files.readers.parsing.text import reporting
-from svmstudio.files.readers.table import DataTable
+from svmstudio.files.readers.parsing.text import numbered_lines
+from svmstudio.files.readers.table import DataTable, ReadOptions
 
-LABEL_NAME = "y"
-
+_LABEL_NAME = "y"
 _SAMPLE_LINES = 200
 _LABEL = r"[-+−]?[\d.]++(?:[eE][-+]?\d+)?(?:,\d+)*+|[^\W\d][\w-]*+"
 # A line with no label has no commas either, unlike a CSV row that starts with a time of day.
 _LINE = re.compile(rf"\s*(?:(?:{_LABEL})\s++|(?!.*,))(?:\w++:[^\s;]++\s*+)++")
 _PAIRS = re.compile(r"(?:\s*+[0-9]{1,18}:[^\s:_]++)*+\s*")
-_QUERY = re.compile(r"\b[qs]id:\S+")
+_QUERY_ID = re.compile(r"\b[qs]id:\S+")
 
 
 def recognises(lines: list[str]) -> bool:
     """Return whether most of the first lines that hold more than a label hold index:value pairs."""
     contents = (content for line in lines if (content := _content(line)))
     sample = [line for line in islice(contents, _SAMPLE_LINES) if not re.fullmatch(r"[-+]?[\w.]+", line)]
-    return 2 * sum(bool(_LINE.fullmatch(line)) for line in sample) >= len(sample) > 0
+    matching = sum(bool(_LINE.fullmatch(line)) for line in sample)
+    return bool(sample) and 2 * matching >= len(sample)
 
 
-def read(lines: list[str], progress: Progress) -> DataTable:
+def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTable:
     labels: list[str] = []
-    numbers, counts, indices, values = array("q"), array("q"), array("q"), array("d")
-    last = 0
-    for number, line in reporting(lines, progress):
+    line_numbers = array("q")
+    pair_counts = array("q")
+    indices = array("q")
+    values = array("d")
+    last_index = 0
+    for number, line in numbered_lines(lines, progress):
         if content := _content(line):
-            label, own_indices, own_values = _parse(number, content)
-            last = max(last, max(own_indices, default=0))
-            if last >= MOST_COLUMNS:
-                raise DataError(f"Line {number} has feature {last:,}, and the limit is {MOST_COLUMNS - 1:,} features.")
+            label, line_indices, line_values = _parse_line(number, content)
+            last_index = max(last_index, max(line_indices, default=0))
+            if last_index >= MOST_COLUMNS:
+                raise DataError(
+                    f"Line {number} has feature {last_index:,}, and the limit is {MOST_COLUMNS - 1:,} features."
+                )
             labels.append(label)
-            check_shape(len(labels), last + 1)
-            numbers.append(number)
-            counts.append(len(own_indices))
-            indices.extend(own_indices)
-            values.extend(own_values)
-    by_feature = np.zeros((last + 1, len(labels)))
-    by_feature[np.asarray(indices), np.repeat(np.arange(len(labels)), np.asarray(counts))] = values
-    context = ColumnContext(np.asarray(numbers, dtype=np.int64), decimal=".")
-    first = 0 if 0 in indices else 1
+            check_shape(len(labels), last_index + 1)
+            line_numbers.append(number)
+            pair_counts.append(len(line_indices))
+            indices.extend(line_indices)
+            values.extend(line_values)
+    rows = np.repeat(np.arange(len(labels)), np.asarray(pair_counts))
+    by_feature = np.zeros((last_index + 1, len(labels)))
+    by_feature[np.asarray(indices), rows] = values
+    context = ColumnContext(np.asarray(line_numbers, dtype=np.int64), decimal=".")
+    first_index = 0 if 0 in indices else 1
     # A feature is named by its index, so that a test file lines up whichever index it happens to start from.
-    columns = [number_column(f"x{index}", by_feature[index], context) for index in range(first, last + 1)]
-    columns.append(replace(parse_column(LABEL_NAME, CELL_END.join(labels), context), role="label"))
+    columns = [number_column(f"x{index}", by_feature[index], context) for index in range(first_index, last_index + 1)]
+    columns.append(replace(parse_column(_LABEL_NAME, CELL_END.join(labels), context), role="label"))
     return DataTable(tuple(columns), context.lines, sparse=True)
 
 
@@ -62,21 +68,23 @@ def _content(line: str) -> str:
     return "" if is_comment([line]) else line.partition("#")[0].strip()
 
 
-def _parse(number: int, content: str) -> tuple[str, list[int], list[float]]:
+def _parse_line(number: int, content: str) -> tuple[str, list[int], list[float]]:
     """Return a line's label, which is blank if it has none, and its indices and values."""
-    label = content.split(None, 1)[0]
-    label = "" if ":" in label else label
+    first_word = content.split(None, 1)[0]
+    label = "" if ":" in first_word else first_word
     if "," in label:
         raise DataError(f"Line {number}: {quoted(label)} is not one label. Give each point one, with a decimal point.")
     pairs = content[len(label) :].replace("−", "-")
-    pairs = _QUERY.sub("", pairs) if "id:" in pairs else pairs
+    if "id:" in pairs:
+        pairs = _QUERY_ID.sub("", pairs)
     parsed = _parse_pairs(pairs)
     if parsed is None:
-        slip = next((pair for pair in pairs.split() if _parse_pairs(pair) is None), pairs)
-        raise DataError(f"Line {number}: {quoted(slip)} is not of the form index:value, such as 3:0.5. Correct it.")
-    if len(set(parsed[0])) < len(parsed[0]):
+        typo = next((pair for pair in pairs.split() if _parse_pairs(pair) is None), pairs)
+        raise DataError(f"Line {number}: {quoted(typo)} is not of the form index:value, such as 3:0.5. Correct it.")
+    indices, values = parsed
+    if len(set(indices)) < len(indices):
         raise DataError(f"Line {number} gives one feature twice: {quoted(content)}. Remove one of the two.")
-    return label, *parsed
+    return label, indices, values
 
 
 def _parse_pairs(pairs: str) -> tuple[list[int], list[float]] | None:

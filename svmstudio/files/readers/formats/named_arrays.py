@@ -1,4 +1,4 @@
-"""From the named arrays of a MATLAB or NumPy file to a Table. Each way of pairing them is offered as a sheet."""
+"""From the named arrays of a MATLAB or NumPy file to a DataTable. Each way of grouping them is offered as a sheet."""
 
 import math
 import re
@@ -19,22 +19,23 @@ from svmstudio.files.readers.table import DataColumn, DataTable, column_names, d
 
 Array = NDArray[Any]
 
-_LABEL_NAME = re.compile(r"^y|y$|label|target|class|species|group|gnd", re.IGNORECASE)
-_ONLY_LABEL_NAME = re.compile(r"y|labels?|targets?|class(es)?", re.IGNORECASE)
-_SECOND_CHOICE = re.compile("test|val(?!ue)", re.IGNORECASE)
+_LIKELY_LABEL_NAME = re.compile(r"^y|y$|label|target|class|species|group|gnd", re.IGNORECASE)
+_CERTAIN_LABEL_NAME = re.compile(r"y|labels?|targets?|class(es)?", re.IGNORECASE)
+_HELD_OUT_NAME = re.compile("test|val(?!ue)", re.IGNORECASE)
 _MOST_ARRAYS = 200
 _MOST_AXES = 32
 
 
-def check_cells(shape: Sequence[int], so_far: int) -> int:
-    """Return the size of an array that a file declares, or refuse it before it is loaded."""
+def checked_size(shape: Sequence[int], earlier_cells: int) -> int:
+    """Return the count of cells in an array that a file declares, or refuse it before it is loaded."""
     cells = math.prod(max(abs(length), 1) for length in shape[:_MOST_AXES])
-    if so_far + cells > MOST_CELLS or len(shape) > _MOST_AXES:
+    if earlier_cells + cells > MOST_CELLS or len(shape) > _MOST_AXES:
         raise DataError(f"Its arrays have over {MOST_CELLS:,} cells, which is the limit. Use a part of them.")
     return cells
 
 
-def table_of(arrays: dict[str, Array], sheet: str | None) -> DataTable:
+def table_of_arrays(arrays: dict[str, Array], sheet: str | None) -> DataTable:
+    """Return the table of the chosen group of arrays, or else of the likeliest."""
     usable = {name: array for name, array in arrays.items() if _is_usable(array)}
     if len(usable) > _MOST_ARRAYS:
         raise DataError(f"It has over {_MOST_ARRAYS} arrays, which is the limit. Save only the points and labels.")
@@ -43,7 +44,7 @@ def table_of(arrays: dict[str, Array], sheet: str | None) -> DataTable:
         found = f" It has {listed(map(quoted, arrays))}." if arrays else ""
         raise DataError(f"It holds no array of real numbers.{found} Save the points as X and their labels as y.")
     title = next(iter(groups)) if sheet is None else sheet_named(sheet, tuple(groups))
-    table = _table({name: usable[name] for name in groups[title]}, usable.get("feature_names"))
+    table = _table_of_group({name: usable[name] for name in groups[title]}, usable.get("feature_names"))
     return replace(table, sheets=tuple(groups), sheet=title)
 
 
@@ -56,79 +57,93 @@ def _is_vector(array: Array) -> bool:
     return not array.dtype.names and max(array.shape) == array.size
 
 
+def _is_text(array: Array) -> bool:
+    return array.dtype.kind in "US"
+
+
 def _groups(arrays: dict[str, Array]) -> dict[str, list[str]]:
-    """Return the sets of arrays that could make a table, the likeliest first, each under its title."""
-    vectors = [name for name in arrays if _is_vector(arrays[name]) and not name.endswith("names")]
-    groups = []
-    for name, array in arrays.items():
-        if not _is_vector(array):
-            # MATLAB users often keep one point in each column.
-            lengths = array.shape if array.ndim == 2 else array.shape[:1]
-            labels = [v for n in lengths for v in sorted(vectors) if arrays[v].size == n]
-            labels.sort(key=lambda label: (not _LABEL_NAME.search(label), _suffix(label) != _suffix(name)))
-            # Labels that do not fit are refused later. Without them, the last feature would pass for the label.
-            labels += [other for other in arrays if other != name and _ONLY_LABEL_NAME.fullmatch(other)]
-            groups.append([name, *labels[:1]])
-    groups.sort(key=lambda names: (_part(names[0]), -len(names), -arrays[names[0]].size))
-    paired = {name for names in groups for name in names}
-    alike: dict[tuple[str, int], list[str]] = {}
+    """Return the groups of arrays that could make a table, the likeliest first, each under its title.
+
+    A group is a matrix with its labels, or else vectors of one length that go with no matrix.
+    """
+    vectors = [name for name, array in arrays.items() if _is_vector(array) and not name.endswith("names")]
+    matrices = [name for name, array in arrays.items() if not _is_vector(array)]
+    groups = [[name, *_label_candidates(name, vectors, arrays)[:1]] for name in matrices]
+    groups.sort(key=lambda names: (_split_name(names[0]), -len(names), -arrays[names[0]].size))
+    grouped = {name for names in groups for name in names}
+    by_split_and_length: dict[tuple[str, int], list[str]] = {}
     for name in vectors:
-        alike.setdefault((_part(name), -arrays[name].size), []).append(name)
-    for _, same in sorted(alike.items()):
-        if not paired.intersection(same) and any(arrays[name].dtype.kind not in "US" for name in same):
-            # The label goes last. Beside one that is called so, `y` is a coordinate.
-            groups.append(
-                sorted(
-                    same,
-                    key=lambda name: (
-                        bool(_ONLY_LABEL_NAME.fullmatch(name)) * len(name),
-                        bool(_LABEL_NAME.search(name)),
-                    ),
-                )
-            )
+        by_split_and_length.setdefault((_split_name(name), -arrays[name].size), []).append(name)
+    for _, names in sorted(by_split_and_length.items()):
+        if grouped.isdisjoint(names) and not all(_is_text(arrays[name]) for name in names):
+            groups.append(sorted(names, key=_label_likelihood))
     return {", ".join(names): names for names in groups}
 
 
-def _part(name: str) -> str:
-    """Return "test" or "val" for an array that is set aside as that, and nothing for one to train on."""
-    match = _SECOND_CHOICE.search(name)
+def _label_candidates(matrix_name: str, vectors: list[str], arrays: dict[str, Array]) -> list[str]:
+    """Return the names of the arrays that could be this matrix's labels, the likeliest first."""
+    matrix = arrays[matrix_name]
+    # MATLAB users often keep one point in each column.
+    lengths = matrix.shape if matrix.ndim == 2 else matrix.shape[:1]
+    fitting = [name for length in lengths for name in sorted(vectors) if arrays[name].size == length]
+    fitting.sort(key=lambda name: (not _LIKELY_LABEL_NAME.search(name), _stem(name) != _stem(matrix_name)))
+    # Labels of the wrong length are refused later. Without them, the last feature would be taken for the label.
+    return fitting + [name for name in arrays if name != matrix_name and _CERTAIN_LABEL_NAME.fullmatch(name)]
+
+
+def _label_likelihood(name: str) -> tuple[int, bool]:
+    """Return a key that sorts the label last. Longer names win, since beside `label` an array `y` is a coordinate."""
+    return len(name) if _CERTAIN_LABEL_NAME.fullmatch(name) else 0, bool(_LIKELY_LABEL_NAME.search(name))
+
+
+def _split_name(name: str) -> str:
+    """Return "test" or "val" for an array that is held out as that, and "" for one to train on."""
+    match = _HELD_OUT_NAME.search(name)
     return match[0].lower() if match else ""
 
 
-def _suffix(name: str) -> str:
+def _stem(name: str) -> str:
     """Return what `Xval` and `yval`, or `train_data` and `train_labels`, have in common."""
     return re.sub(r"data|features|labels?|targets?|[xy_]", "", name.lower())
 
 
-def _table(arrays: dict[str, Array], feature_names: Array | None) -> DataTable:
+def _table_of_group(arrays: dict[str, Array], feature_names: Array | None) -> DataTable:
     (first_name, first), *others = arrays.items()
+    other_vectors = [(name, array.ravel()) for name, array in others]
     if _is_vector(first):
-        cells = {name: array.ravel() for name, array in arrays.items()}
+        vectors = [(first_name, first.ravel())]
     elif first.dtype.names:
-        cells = {name: first[name].ravel() for name in first.dtype.names}
+        vectors = [(name, first[name].ravel()) for name in first.dtype.names]
     else:
-        matrix = first.T if others and others[0][1].size != len(first) else first
-        check_shape(len(matrix), matrix[0].size)
-        matrix = matrix.reshape(len(matrix), -1)
-        names = default_names(matrix.shape[1] + len(others))[: matrix.shape[1]]
-        if feature_names is not None and feature_names.shape == (len(names),):
-            names = column_names(feature_names.astype(str).tolist())
-        cells = dict(zip(names, matrix.T, strict=True))
-    labelled = bool(others) and not _is_vector(first)
-    named = [*cells.items(), *((name, array.ravel()) for name, array in others if labelled)]
-    check_shape(len(named[0][1]), len(named))
-    if len({len(values) for _, values in named}) > 1:
+        vectors = _matrix_columns(first, others[0][1] if others else None, feature_names)
+    vectors += other_vectors
+    row_count = len(vectors[0][1])
+    check_shape(row_count, len(vectors))
+    if any(len(values) != row_count for _, values in vectors):
         raise DataError(f"{quoted(first_name)} and its labels differ in length. Save one label for each row.")
-    context = ColumnContext(np.arange(1, len(named[0][1]) + 1, dtype=np.int64), "row", decimal=".")
-    names = column_names(cleaned(name) for name, _ in named)
-    columns = [_column(name, values, context) for name, (_, values) in zip(names, named, strict=True)]
-    if labelled:
+    context = ColumnContext(np.arange(1, row_count + 1, dtype=np.int64), "row", decimal=".")
+    names = column_names(cleaned(name) for name, _ in vectors)
+    columns = [_column(name, values, context) for name, (_, values) in zip(names, vectors, strict=True)]
+    if others and not _is_vector(first):
         columns[-1] = replace(columns[-1], role="label")
     return DataTable(tuple(columns), context.lines, "row", named=bool(first.dtype.names) or feature_names is not None)
 
 
+def _matrix_columns(matrix: Array, labels: Array | None, feature_names: Array | None) -> list[tuple[str, Array]]:
+    """Return each feature's name and values. The matrix is transposed if its rows do not match the labels."""
+    if labels is not None and labels.size != len(matrix):
+        matrix = matrix.T
+    check_shape(len(matrix), matrix[0].size)
+    matrix = matrix.reshape(len(matrix), -1)
+    width = matrix.shape[1]
+    names = default_names(width) if labels is None else default_names(width + 1)[:width]
+    if feature_names is not None and feature_names.shape == (width,):
+        names = column_names(feature_names.astype(str).tolist())
+    return list(zip(names, matrix.T, strict=True))
+
+
 def _column(name: str, values: Array, context: ColumnContext) -> DataColumn:
-    if values.dtype.kind in "US":
+    if _is_text(values):
         texts = [cell.decode("latin-1") if isinstance(cell, bytes) else cell for cell in values.tolist()]
         return parse_column(name, CELL_END.join(text.replace(CELL_END, "") for text in texts), context)
     with np.errstate(all="ignore"):

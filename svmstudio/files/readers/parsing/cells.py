@@ -8,11 +8,12 @@ from svmstudio.files.readers.table import DecimalMark
 
 MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "<null>", "\\n"})
 NO_NUMBER = MISSING | {"-", "--", "---", "–", "—", "−", ".", "..", "~", "none", "missing"}
-"""Among numbers these are gaps too, but among words they may be categories."""
+"""Among numbers these are missing values too, but among words they may be categories."""
 MISTYPED_NUMBER = re.compile(r"[-+.,<>~≈ ]*+\d[\d.,eEOl ]*+[-+*?]?")
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
-_GUARDED = re.compile(r"'+[=+\-@\t\r]")
+# The apostrophe that keeps a spreadsheet from running text as a formula.
+_FORMULA_GUARD = re.compile(r"'+[=+\-@\t\r]")
 _WRAPPED = re.compile(r"'(?!'*[=+\-@])(.*)'|'([-+][\d.]+)'|=\"(.*)\"|“(.*)”|'([\d.,]+)")
 _LOOKALIKES = str.maketrans("−–‐－＋．，’⁄\u00a0\u202f\u2009", "----+.,'/   ")
 _VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
@@ -27,13 +28,15 @@ _FRACTION = re.compile(rf"([+-]?) ?(?:(\d{{1,9}}) )?{_TERM} ?/ ?(?!1$){_TERM}")
 _LONGEST_NUMERAL = 400
 
 
-def _spelling(mark: str, separators: str) -> re.Pattern[str]:
+def _digits_pattern(mark: str, separators: str) -> re.Pattern[str]:
+    """Return the pattern of a number's digits, with this decimal mark and any of these separators of thousands."""
     # Groups of two before the last group of three are the Indian way: 12,34,567.
     grouped = rf"(?!0)(?:\d{{1,3}}(?:[{separators}]\d{{3}})+|\d{{1,2}}(?:,\d\d)+,\d{{3}})"
     return re.compile(rf"(?:\d*|{grouped})(?:[{mark}]\d*)?")
 
 
-_WITH_POINT, _WITH_COMMA = _spelling(".", ", '"), _spelling(",", ". '")
+_WITH_POINT = _digits_pattern(".", ", '")
+_WITH_COMMA = _digits_pattern(",", ". '")
 
 
 class Numeral(NamedTuple):
@@ -47,14 +50,17 @@ class Numeral(NamedTuple):
 
     @property
     def mark(self) -> DecimalMark | None:
-        """The decimal mark that this spelling proves."""
-        return "," if self.with_point is None else "." if self.with_comma is None else None
+        """The decimal mark that this spelling proves, or None if it can be read with either."""
+        if self.with_point is None:
+            return ","
+        return "." if self.with_comma is None else None
 
     @property
     def is_ambiguous(self) -> bool:
         return self.mark is None and self.with_point != self.with_comma
 
     def value(self, mark: DecimalMark) -> float:
+        """Return the value under this decimal mark, unless the spelling proves the other."""
         value = self.with_point if (self.mark or mark) == "." else self.with_comma
         assert value is not None
         return value
@@ -62,12 +68,18 @@ class Numeral(NamedTuple):
 
 def cleaned(cell: str) -> str:
     """Return the cell without stray spaces, wrapping quotes, or the apostrophe that guards against formulas."""
-    text = " ".join((cell if cell.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))).split())
+    visible = cell if cell.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+    text = " ".join(visible.split())
     if not text.startswith(("'", "=", "“")):
         return text
     if wrapped := _WRAPPED.fullmatch(text):
         return wrapped[wrapped.lastindex or 0]
-    return text[1:] if _GUARDED.match(text) else text
+    return text[1:] if _FORMULA_GUARD.match(text) else text
+
+
+def padded(cells: list[str], width: int) -> list[str]:
+    """Return exactly `width` cells, by adding blank ones or dropping the last."""
+    return (cells + [""] * width)[:width]
 
 
 def folded(text: str) -> str:
@@ -83,25 +95,35 @@ def numeral(text: str) -> Numeral | None:
         text = _VULGAR_FRACTION.sub(lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text)
         text = " ".join(text.translate(_LOOKALIKES).split())
     if "/" in text and (fraction := _FRACTION.fullmatch(text)):
-        whole, above, below = (int(term or 0) for term in fraction.groups()[1:])
-        value = int(f"{fraction[1]}{whole * below + above}") / below
-        return Numeral(value, value, terms=(above, below))
+        whole, numerator, denominator = (int(term or 0) for term in fraction.groups()[1:])
+        value = int(f"{fraction[1]}{whole * denominator + numerator}") / denominator
+        return Numeral(value, value, terms=(numerator, denominator))
     if text[:1] == "(" and text[-1:] == ")" and "," not in text.removeprefix("(")[-3:]:
+        # Accountants put a negative number in brackets, but `(1,2)` is a point.
         text = "-" + text[1:-1]
     match = _NUMERAL.fullmatch(text)
     if not match:
         infinite = text.lstrip("+-").lower() in ("inf", "infinity", "∞")
         return Numeral(float("inf"), float("inf")) if infinite else None
+    return _decimal_numeral(match)
+
+
+def _decimal_numeral(match: re.Match[str]) -> Numeral | None:
+    """Return the values of a match of `_NUMERAL`, or None if its digits are grouped wrongly under both marks."""
     unit = (match["unit"] or match["currency"] or "").strip()
     sign = "-" if "-" in (match["sign"], match["late_sign"]) else ""
     exponent = int(match["exponent"] or 0) - (2 if unit == "%" else 0)
     digits = match["digits"].replace(" ", "").replace("'", "")
-    point = comma = None
+    point = None
+    comma = None
     if _WITH_POINT.fullmatch(match["digits"]):
         point = float(f"{sign}{digits.replace(',', '')}e{exponent}")
     if _WITH_COMMA.fullmatch(match["digits"]) and digits.count(",") < 2:
         comma = float(f"{sign}{digits.replace('.', '').replace(',', '.')}e{exponent}")
     if match["exponent"]:
         # Nobody groups thousands in front of an exponent, so the mark is the decimal one in any locale.
-        point = comma = comma if point is None or (comma is not None and "," in digits) else point
+        if point is None or (comma is not None and "," in digits):
+            point = comma
+        else:
+            comma = point
     return None if point is None and comma is None else Numeral(point, comma, unit)

@@ -16,27 +16,32 @@ from svmstudio.files.readers.parsing.cells import MISSING, MISTYPED_NUMBER, NO_N
 from svmstudio.files.readers.table import DataColumn, DecimalMark
 
 CELL_END = "\0"
-"""A column waits to be parsed as one string, its cells joined by this. A list of them takes ten times the memory."""
+"""Until it is parsed, a column is one string with this between its cells. A list takes ten times the memory."""
 
 CellSource = Literal["commas", "semicolons", "spaces", "workbook", "other"]
+"""What separated the cells, which is evidence of the decimal mark."""
 DeclaredKind = Literal["number", "text"] | None
+"""What the file's header says that a column holds, if it says anything."""
 
-# Text among numbers is a slip to be mended while it is this rare. Past both bounds, the column holds codes or words.
-FEW_SLIPS = 3
-SLIP_SHARE = 0.2
-
-# The numbers under which a spreadsheet stores the days of 1927 to 2064, and of 2009 to 2031.
-_DAYS, _RECENT_DAYS = (10_000, 60_000), (40_000, 48_000)
+# A few words among numbers are typos, to be corrected. Past both of these bounds, the column holds codes or words.
+_FEW_TYPOS = 3
+_TYPO_SHARE = 0.2
+# A column with more different numbers than this does not hold the levels of a category.
 _MOST_LEVELS = 10
-_CELLS_FOR_EVIDENCE = 300
-# Even a whole column of these is not one of words: a point in brackets that was split, or a minus after the number.
+
+# The serial numbers under which a spreadsheet stores the days of 1927 to 2064, and of 2009 to 2031.
+_DAYS = (10_000, 60_000)
+_RECENT_DAYS = (40_000, 48_000)
+_CELLS_TO_PROVE_A_MARK = 300
+# These are typos even where they fill a column: a point in brackets that was split, or a minus after the number.
 _BROKEN_NUMBER = re.compile(r"[(\[{]++ ?[-+−]?[\d.,]++|[\d.,]++-")
-_COMMON_GAPS = {spelling: "nan" for gap in NO_NUMBER for spelling in (gap, gap.upper(), gap.title(), f" {gap}")}
+# The usual spellings of a missing value, each with the text that `float` reads as NaN.
+_MISSING_AS_NAN = {spelling: "nan" for text in NO_NUMBER for spelling in (text, text.upper(), text.title(), f" {text}")}
 
 
 @dataclass(frozen=True)
 class ColumnContext:
-    """What a column needs to know about its file."""
+    """What parsing a column needs to know about its file."""
 
     lines: Indices
     place: str = "line"
@@ -47,12 +52,13 @@ class ColumnContext:
     """The marks that the file's columns prove."""
 
     def where(self, row: int, name: str) -> str:
+        """Return a cell's position, for the start of a message."""
         return f"{self.place.capitalize()} {self.lines[row]}, column {quoted(name)}"
 
 
 def proven_marks(columns: Iterable[str]) -> frozenset[DecimalMark]:
     """Return the decimal marks that these joined columns are seen to use."""
-    return frozenset(mark for joined in columns if (mark := _first_proof(joined)))
+    return frozenset(mark for joined in columns if (mark := _proven_mark(joined)))
 
 
 def parse_column(name: str, joined: str, context: ColumnContext, declared: DeclaredKind = None) -> DataColumn:
@@ -63,38 +69,44 @@ def parse_column(name: str, joined: str, context: ColumnContext, declared: Decla
         if not declared and are_day_numbers(values, _RECENT_DAYS):
             return replace(column, remark=f"If {quoted(name)} holds dates as serial numbers, leave it out.")
         return column
+    return _parse_cell_by_cell(name, cells, context, declared)
+
+
+def _parse_cell_by_cell(name: str, cells: list[str], context: ColumnContext, declared: DeclaredKind) -> DataColumn:
+    """Return a column that `float` cannot read: text, or numbers with units, fractions, separators or typos."""
     counts = Counter(cells)
     texts = {cell: cleaned(cell) for cell in counts}
     numerals = {cell: found for cell, text in texts.items() if (found := numeral(text))}
     unit = _common_unit(numerals, counts)
     numerals = {cell: found for cell, found in numerals.items() if found.unit in ("", unit)}
-    if _are_pairs([found.terms for found in numerals.values()]):
+    if _are_dates_or_readings([found.terms for found in numerals.values()]):
         numerals = {}
     words = [cell for cell, text in texts.items() if cell not in numerals and text.lower() not in NO_NUMBER]
-    number_count, word_count = (sum(counts[cell] for cell in group) for group in (numerals, words))
-    only_slips = _are_slips([texts[cell] for cell in words], word_count, len(numerals), number_count)
-    if declared == "text" or not (declared or only_slips):
+    number_count = sum(counts[cell] for cell in numerals)
+    word_count = sum(counts[cell] for cell in words)
+    first_word = f"{context.where(cells.index(words[0]), name)}: {quoted(texts[words[0]])}" if words else ""
+    words_are_typos = _are_typos([texts[cell] for cell in words], word_count, len(numerals), number_count)
+    if declared == "text" or not (declared or words_are_typos):
         column = _text_column(name, cells, texts, numerals)
         if number_count and words and not declared:
-            where = context.where(cells.index(words[0]), name)
-            remark = f"{where}: {quoted(texts[words[0]])} and {word_count - 1:,} more are words, so the column is text."
-            return replace(column, remark=remark)
+            return replace(column, remark=f"{first_word} and {word_count - 1:,} more are words, so the column is text.")
         return column
     column = _numeral_column(name, cells, numerals, context)
     if words:
         others = f" and the {counted(word_count - 1, 'other cell')} like it" if word_count > 1 else ""
-        fault = f"{context.where(cells.index(words[0]), name)}: {quoted(texts[words[0]])} is not a number."
-        return replace(column, fault=f"{fault} Correct it{others}, or leave the column out.")
-    if unit and not column.remark:
+        return replace(column, fault=f"{first_word} is not a number. Correct it{others}, or leave the column out.")
+    if column.remark:
+        return column
+    if unit:
         how = "as shares, so 50% is 0.5" if unit == "%" else f"without their unit, {quoted(unit)}"
         return replace(column, remark=f"The numbers of {quoted(name)} were read {how}.")
-    if not column.remark and (fraction := next((texts[c] for c, found in numerals.items() if found.terms), None)):
+    if fraction := next((texts[cell] for cell, found in numerals.items() if found.terms), None):
         return replace(column, remark=f"In {quoted(name)}, {quoted(fraction)} was read as a fraction.")
     return column
 
 
 def number_column(name: str, values: Vector, context: ColumnContext) -> DataColumn:
-    """Return the column of these numbers, faulted if one of them is too large to compute with."""
+    """Return the column of these numbers, with a fault if one of them is too large to compute with."""
     too_large = np.flatnonzero(np.abs(values) > LARGEST_VALUE)
     if not too_large.size:
         return DataColumn(name, values)
@@ -109,54 +121,67 @@ def are_day_numbers(values: Vector, span: tuple[int, int] = _DAYS) -> bool:
     return bool(span[0] <= np.fmin.reduce(values) and np.fmax.reduce(values) <= span[1])
 
 
-def _are_pairs(terms: list[tuple[int, int] | None]) -> bool:
+def _are_dates_or_readings(terms: list[tuple[int, int] | None]) -> bool:
     """Return whether a column's numbers all have a slash, yet are dates or readings such as 120/80, not fractions."""
     pairs = [pair for pair in terms if pair]
     reducible = any(math.gcd(*pair) > 1 for pair in pairs)
-    return len(pairs) == len(terms) and reducible and len({below for _, below in pairs}) > 1
+    return len(pairs) == len(terms) and reducible and len({denominator for _, denominator in pairs}) > 1
 
 
-def _are_slips(words: list[str], word_count: int, different_numbers: int, number_count: int) -> bool:
-    """Return whether a column's words are slips among numbers, and not a sign that it holds categories or codes."""
-    if different_numbers == len(words) == 1 < word_count:
+def _are_typos(words: list[str], word_count: int, different_numbers: int, number_count: int) -> bool:
+    """Return whether a column's words are typos among numbers, and not a sign that it holds categories or codes.
+
+    `words` lists each different word once. The two counts are of cells.
+    """
+    if different_numbers == 1 and len(words) == 1 and word_count > 1:
         # Two classes, such as "1" and "other".
         return False
     if words and all(map(_BROKEN_NUMBER.fullmatch, words)):
         return True
-    garbled = 2 * sum(bool(MISTYPED_NUMBER.fullmatch(word)) for word in words) > len(words)
-    if garbled or len(words) <= FEW_SLIPS < _MOST_LEVELS < different_numbers:
-        return number_count > SLIP_SHARE * word_count
-    return word_count <= min(number_count, max(FEW_SLIPS, SLIP_SHARE * (number_count + word_count)))
+    mostly_mistyped_numbers = 2 * sum(bool(MISTYPED_NUMBER.fullmatch(word)) for word in words) > len(words)
+    if mostly_mistyped_numbers or (len(words) <= _FEW_TYPOS and different_numbers > _MOST_LEVELS):
+        return number_count > _TYPO_SHARE * word_count
+    return word_count <= min(number_count, max(_FEW_TYPOS, _TYPO_SHARE * (number_count + word_count)))
 
 
-def _first_proof(joined: str) -> DecimalMark | None:
+def _proven_mark(joined: str) -> DecimalMark | None:
+    """Return the decimal mark of the first cell that can be read with only one."""
     if "." not in joined and "," not in joined:
         return None
-    cells = joined.split(CELL_END, _CELLS_FOR_EVIDENCE)[:_CELLS_FOR_EVIDENCE]
+    cells = joined.split(CELL_END, _CELLS_TO_PROVE_A_MARK)[:_CELLS_TO_PROVE_A_MARK]
     return next((found.mark for cell in cells if (found := numeral(cleaned(cell))) and found.mark), None)
 
 
 def _plain_numbers(joined: str, cells: list[str], context: ColumnContext) -> Vector | None:
-    """Return the values at the speed of `float`, if that is sure to read every cell rightly."""
+    """Return the values as `float` reads them, which is fast, or None if that might misread a cell."""
     if "_" in joined:
         return None
     if "," in joined:
-        if "." in joined or (context.decimal or _first_proof(joined)) != ",":
+        if "." in joined or (context.decimal or _proven_mark(joined)) != ",":
             return None
         cells = joined.replace(",", ".").split(CELL_END)
-    elif "." in joined and _ambiguous_mark(".", frozenset(), context) != "." and _first_proof(joined) != ".":
-        return None
+    elif "." in joined:
+        assumed_mark = _mark_for_ambiguous_number(".", frozenset(), context)
+        if assumed_mark != "." and _proven_mark(joined) != ".":
+            return None
     try:
-        return np.fromiter(map(float, map(_COMMON_GAPS.get, cells, cells)), np.float64, len(cells))
+        return np.fromiter(map(float, map(_MISSING_AS_NAN.get, cells, cells)), np.float64, len(cells))
     except ValueError:
         return None
 
 
-def _ambiguous_mark(seen: DecimalMark, own: frozenset[DecimalMark], context: ColumnContext) -> DecimalMark | None:
-    """Return the decimal mark by which to read `1.234` or `1,234`, or None if nothing settles it."""
+def _mark_for_ambiguous_number(
+    seen: DecimalMark, own: frozenset[DecimalMark], context: ColumnContext
+) -> DecimalMark | None:
+    """Return the decimal mark by which to read `1.234` or `1,234`, or None if nothing settles it.
+
+    `seen` is the mark in the cell, and `own` holds those that the cell's column proves.
+    """
     if context.decimal:
         return context.decimal
-    marks = own if own or (seen, context.source) == (".", "commas") else context.marks
+    # In a comma-separated file, a decimal comma in another column says nothing about a point in this one.
+    ignores_other_columns = bool(own) or (seen == "." and context.source == "commas")
+    marks = own if ignores_other_columns else context.marks
     if len(marks) == 1:
         return next(iter(marks))
     if seen == ".":
@@ -175,9 +200,11 @@ def _common_unit(numerals: dict[str, Numeral], counts: Counter[str]) -> str:
 def _numeral_column(name: str, cells: list[str], numerals: dict[str, Numeral], context: ColumnContext) -> DataColumn:
     own = frozenset(found.mark for found in numerals.values() if found.mark)
     values: dict[str, float] = {}
-    fault = remark = ""
+    fault = ""
+    remark = ""
     for cell, found in numerals.items():
-        mark = _ambiguous_mark("," if "," in cell else ".", own, context) if found.is_ambiguous else "."
+        seen: DecimalMark = "," if "," in cell else "."
+        mark = _mark_for_ambiguous_number(seen, own, context) if found.is_ambiguous else "."
         values[cell] = found.value(mark or ".")
         if mark is None and not fault:
             fault = (
@@ -199,12 +226,13 @@ def _text_column(name: str, cells: list[str], texts: dict[str, str], numerals: d
     keys = {cell: folded(text) for cell, text in spelled.items()}
     if len(set(keys.values())) == 1 and all(len(text) == 1 for text in spelled.values()):
         keys = spelled
-    places: dict[str, int] = {}
+    indices: dict[str, int] = {}
     categories: list[str] = []
     for cell, key in keys.items():
-        if places.setdefault(key, len(categories)) == len(categories):
+        if key not in indices:
+            indices[key] = len(categories)
             categories.append(spelled[cell])
-    return DataColumn(name, _looked_up(cells, {cell: places[key] for cell, key in keys.items()}), tuple(categories))
+    return DataColumn(name, _looked_up(cells, {cell: indices[key] for cell, key in keys.items()}), tuple(categories))
 
 
 def _looked_up(cells: Sequence[str], values: dict[str, float]) -> Vector:

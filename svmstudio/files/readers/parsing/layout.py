@@ -1,7 +1,8 @@
-"""Where the table is among a file's rows: under which header, below what titles, above what totals."""
+"""Tell a file's rows of data from its header, and from the titles above and the totals below."""
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -23,16 +24,30 @@ _MOST_CAPTIONS = 3
 
 class TextRow(NamedTuple):
     line: int
+    """Where the row starts in the file, counted from 1."""
     cells: list[str]
 
 
 @dataclass(frozen=True)
 class HeaderLocation:
+    """The header among a file's first rows. `names` and `row` are None if there is none."""
+
     names: list[str] | None
-    """One for each column as far as the header goes, or None if there is no header."""
+    """One for each column, as far as the header goes."""
     row: TextRow | None
-    start: int
+    data_start: int
     """How many of the rows come before the data."""
+
+
+class _CellCounts(NamedTuple):
+    """How well a row's cells suit the columns that they are in."""
+
+    numbers: int
+    """The count of numbers in columns of numbers."""
+    words: list[str]
+    """The words in columns of numbers."""
+    categories: int
+    """The count of cells in the other columns that another row has too."""
 
 
 def is_comment(cells: list[str]) -> bool:
@@ -45,174 +60,213 @@ def is_comment(cells: list[str]) -> bool:
 class RowProfile:
     """What a row of data looks like in this file, learnt from its first rows."""
 
-    def __init__(self, head: list[TextRow], *, spaced: bool) -> None:
-        self._spaced = spaced
-        rows = [_abridged(row.cells) for row in head if not is_comment(row.cells)]
-        several = [cells for cells in rows if sum(map(bool, cells)) > 1] or rows
-        with_numbers = [cells for cells in several if any(map(numeral, cells))]
-        likely = with_numbers if len(with_numbers) >= _LEAST_SHARE_OF_DATA * len(several) else several
-        # Titles and headers come first, so the later rows are the typical ones.
-        typical = likely[len(likely) // 3 :]
+    def __init__(self, head: list[TextRow], *, split_at_spaces: bool) -> None:
+        self._split_at_spaces = split_at_spaces
+        self._rows = [_abridged(row.cells) for row in head if not is_comment(row.cells)]
+        self._distinct_rows = set(map(tuple, self._rows))
+        self._word_counts = Counter(
+            (j, folded(cell)) for row in self._distinct_rows for j, cell in enumerate(row) if cell
+        )
+        typical = _typical_rows(self._rows)
         self.width = Counter(map(len, reversed(typical))).most_common(1)[0][0]
-        self._rows, self._different_rows = rows, set(map(tuple, rows))
-        self._words = Counter((j, folded(cell)) for row in self._different_rows for j, cell in enumerate(row) if cell)
-        self._body = list(zip(*(cells for cells in typical if len(cells) == self.width), strict=True))
-        self._used = {j for j, cells in enumerate(self._body) if 2 * sum(map(bool, cells)) >= len(cells)}
-        self._numeric = {j for j, cells in enumerate(self._body) if _are_numbers(cells)}
+        self._columns = list(zip(*(cells for cells in typical if len(cells) == self.width), strict=True))
+        self._filled_columns = {j for j, cells in enumerate(self._columns) if 2 * _filled_count(cells) >= len(cells)}
+        self._numeric_columns = {j for j, cells in enumerate(self._columns) if _are_mostly_numbers(cells)}
 
-    def heading(self, head: list[TextRow]) -> HeaderLocation:
+    def find_header(self, head: list[TextRow]) -> HeaderLocation:
         """Return the header among these first rows, and where the data starts."""
         rows = [_abridged(row.cells) for row in head]
-        plain = [i for i, row in enumerate(head) if not is_comment(row.cells)]
-        full = [i for i in plain if self._is_full(rows[i]) or self._heads_row_names(rows[i])]
+        uncommented = [i for i, row in enumerate(head) if not is_comment(row.cells)]
+        full = [i for i in uncommented if self._is_full(rows[i]) or self._is_header_over_row_names(rows[i])]
         start = next((i for i in full if self._is_data(rows[i])), len(head))
-        if not self._numeric and full:
+        if not self._numeric_columns and full:
             # With no numbers to go by, only the first full row can be the header.
             start = min(start, full[0] + 1)
-        candidates = {i: rows[i] if i in plain else self._uncommented(rows[i]) for i in range(start)}
+        candidates = {i: rows[i] if i in uncommented else self._names_in_comment(rows[i]) for i in range(start)}
         fitting = (i for i, cells in candidates.items() if self._names_most_columns(cells))
-        best = max(fitting, key=lambda i: (self._rank(candidates[i]), i in plain, i), default=None)
+        best = max(fitting, key=lambda i: (self._header_score(candidates[i]), i in uncommented, i), default=None)
         if best is None:
-            while start - 1 in plain and len(rows[start - 1]) == self.width and self._is_data(rows[start - 1]):
+            # Rows of data with many blank cells may come before the first full one.
+            while start - 1 in uncommented and len(rows[start - 1]) == self.width and self._is_data(rows[start - 1]):
                 start -= 1
             return HeaderLocation(None, None, start if start < len(head) else 0)
-        below = [i for i in plain if best < i < start]
-        captions = list(takewhile(lambda i: self._is_caption(rows[i]), below))
-        below = below[len(captions) :] if len(captions) <= _MOST_CAPTIONS else below
-        start = below[0] if below else start
-        names = list(map(cleaned, head[best].cells))
-        names = names if best in plain else self._uncommented(names)
-        # R's `write.table` writes no header cell for its row names.
-        first = [cells[0] for cells in rows[start:] if len(cells) == self.width]
-        if len(names) == self.width - 1 and names[-1] and self._are_row_names(first, names):
-            names = ["", *names]
-        return HeaderLocation(
-            [names[0].removeprefix("#") if names[0][1:2].isalpha() else names[0], *names[1:]], head[best], start
-        )
+        # Below the header, a few captions are passed over. Every other row there is data.
+        below = [i for i in uncommented if best < i < start]
+        caption_count = len(list(takewhile(lambda i: self._is_caption(rows[i]), below)))
+        if caption_count <= _MOST_CAPTIONS:
+            below = below[caption_count:]
+        if below:
+            start = below[0]
+        return HeaderLocation(self._names(head[best], rows[start:]), head[best], start)
 
     def is_footer(self, row: TextRow) -> bool:
         """Return whether one of the last rows is a total or a remark."""
         cells = _abridged(row.cells)
-        j, word = next(((j, folded(cell).rstrip(":")) for j, cell in enumerate(cells) if cell), (0, ""))
-        gaps = any(k >= len(cells) or not cells[k] for k in self._used)
-        if self._recurring(cells, j) or (not gaps and j not in self._numeric and self._tally(cells)[2]):
+        first = next((j for j, cell in enumerate(cells) if cell), 0)
+        word = folded(cells[first]).rstrip(":")
+        in_numeric_column = first in self._numeric_columns
+        has_blanks = any(j >= len(cells) or not cells[j] for j in self._filled_columns)
+        if self._recurs(cells, first):
             return False
-        if _TOTAL.fullmatch(word) or (_STATISTIC.fullmatch(word) and (gaps or j in self._numeric)):
+        if not has_blanks and not in_numeric_column and self._count_cells(cells).categories:
+            return False
+        if _TOTAL.fullmatch(word) or (_STATISTIC.fullmatch(word) and (has_blanks or in_numeric_column)):
             return True
-        remark = self._is_caption(cells) and (sum(map(bool, cells)) == 1 or bool(self._tally(cells)[1]))
-        return gaps and (remark or cells[j].endswith(":"))
+        is_remark = self._is_caption(cells) and (_filled_count(cells) == 1 or bool(self._count_cells(cells).words))
+        return has_blanks and (is_remark or cells[first].endswith(":"))
 
     def is_unsplit_data(self, row: TextRow) -> bool:
         """Return whether what looks like a title or a remark is a row of data with other separators than the rest."""
         parts = _ANY_SEPARATOR.split(" ".join(row.cells).strip(), self.width)
-        if is_comment(row.cells) or not sum(map(bool, row.cells)) < len(parts) == self.width:
+        if is_comment(row.cells) or len(parts) != self.width or _filled_count(row.cells) >= self.width:
             return False
-        numbers, words, familiar = self._tally(_abridged(parts))
-        return not words and numbers + familiar > 1
+        numbers, words, categories = self._count_cells(_abridged(parts))
+        return not words and numbers + categories > 1
+
+    def _names(self, header: TextRow, data_rows: list[list[str]]) -> list[str]:
+        """Return the columns' names in this header."""
+        names = list(map(cleaned, header.cells))
+        if is_comment(header.cells):
+            names = self._names_in_comment(names)
+        # R's `write.table` writes no header cell for its row names.
+        first_column = [cells[0] for cells in data_rows if len(cells) == self.width]
+        if len(names) == self.width - 1 and names[-1] and self._are_row_names(first_column, names):
+            names = ["", *names]
+        if names[0][1:2].isalpha():
+            names[0] = names[0].removeprefix("#")
+        return names
 
     def _is_full(self, cells: list[str]) -> bool:
-        return 2 * sum(map(bool, cells)) > len(self._used)
+        """Return whether the row has over half as many cells filled as a row of data has."""
+        return 2 * _filled_count(cells) > len(self._filled_columns)
 
-    def _tally(self, cells: list[str]) -> tuple[int, list[str], int]:
-        """Return the count of numbers and the words where numbers belong, and the count of familiar categories."""
-        present = [j for j, cell in enumerate(cells) if cell.lower() not in NO_NUMBER or j not in self._numeric]
-        in_numeric = [cells[j] for j in present if j in self._numeric]
-        words = [cell for cell in in_numeric if not (numeral(cell) or MISTYPED_NUMBER.fullmatch(cell))]
-        familiar = sum(self._recurring(cells, j) for j in present if j not in self._numeric)
-        return len(in_numeric) - len(words), words, familiar
+    def _count_cells(self, cells: list[str]) -> _CellCounts:
+        numeric = self._numeric_columns
+        present = [cell for j, cell in enumerate(cells) if j in numeric and cell.lower() not in NO_NUMBER]
+        words = [cell for cell in present if not (numeral(cell) or MISTYPED_NUMBER.fullmatch(cell))]
+        categories = sum(self._recurs(cells, j) for j in range(len(cells)) if j not in numeric)
+        return _CellCounts(len(present) - len(words), words, categories)
 
-    def _recurring(self, cells: list[str], j: int) -> bool:
+    def _recurs(self, cells: list[str], column: int) -> bool:
         """Return whether another row has the same word in this column."""
-        return bool(cells[j]) and self._words[j, folded(cells[j])] > (tuple(cells) in self._different_rows)
+        if not cells[column]:
+            return False
+        own_count = 1 if tuple(cells) in self._distinct_rows else 0
+        return self._word_counts[column, folded(cells[column])] > own_count
 
     def _is_data(self, cells: list[str]) -> bool:
-        numbers, words, familiar = self._tally(cells)
-        if self._heads_row_names(cells):
+        numbers, words, categories = self._count_cells(cells)
+        if self._is_header_over_row_names(cells):
             return False
-        if not self._numeric:
-            return 2 * familiar > len(self._used)
+        if not self._numeric_columns:
+            return 2 * categories > len(self._filled_columns)
         if cells[0].endswith(":") or any(folded(word) in _LABEL_NAMES for word in words):
             return False
         if words and not numbers and any(folded(cell) in _LABEL_NAMES for cell in cells):
             return False
-        if not familiar and self._are_numbered_names(cells):
+        if not categories and self._are_numbered_names(cells):
             return False
         # A row with no words where numbers belong is data, even if all its numbers are missing.
-        gaps_only = not words and any(j < len(cells) and cells[j].lower() in MISSING - {""} for j in self._numeric)
-        return numbers > len(words) or gaps_only or (familiar > 0 and numbers + 1 >= len(words))
+        marks_missing = any(cells[j] and cells[j].lower() in MISSING for j in self._numeric_columns if j < len(cells))
+        return numbers > len(words) or (marks_missing and not words) or (categories > 0 and numbers + 1 >= len(words))
 
-    def _heads_row_names(self, cells: list[str]) -> bool:
+    def _is_header_over_row_names(self, cells: list[str]) -> bool:
         """Return whether this is the first row, and is blank only above a column of row numbers or row names."""
         if cells != self._rows[0] or cells[0] or not all(cells[1:]) or len(cells) != self.width:
             return False
         # A first row with its first value missing looks the same, but then the numbers below do not rise.
-        first = [row[0] for row in self._rows[1:]]
-        rising = 0 not in self._numeric or first == sorted(first, key=lambda cell: (len(cell), cell))
-        return (rising or bool(self._tally(cells)[1])) and self._are_row_names(first, [])
+        first_column = [row[0] for row in self._rows[1:]]
+        rises = first_column == sorted(first_column, key=lambda cell: (len(cell), cell))
+        could_be_data = 0 in self._numeric_columns and not rises and not self._count_cells(cells).words
+        return not could_be_data and self._are_row_names(first_column, [])
 
     def _is_caption(self, cells: list[str]) -> bool:
-        """Return whether the row has words but nothing that data has: units, a rule, a remark."""
-        numbers, _, familiar = self._tally(cells)
-        return not numbers and not familiar and any(cell.lower() not in MISSING for cell in cells)
+        """Return whether the row has words but nothing that data has, as a row of units, a rule or a remark does."""
+        numbers, _, categories = self._count_cells(cells)
+        return not numbers and not categories and any(cell.lower() not in MISSING for cell in cells)
 
     def _are_numbered_names(self, cells: list[str]) -> bool:
         """Return whether the row names columns by numbers: pandas' 0, 1, 2, or years, or wavelengths."""
-        columns = [j for j in sorted(self._numeric) if j < len(cells) and cells[j]]
+        columns = [j for j in sorted(self._numeric_columns) if j < len(cells) and cells[j]]
         values = [found.value(".") for j in columns if (found := numeral(cells[j]))]
         if len(values) < 2 or not all(a < b for a, b in pairwise(values)):
             return False
-        counting = [cells[j] for j in columns if cells[j].isdigit()] == [str(j - columns[0]) for j in columns]
-        as_floats = all("." in cell for j in columns for cell in self._body[j])
-        if len(self._body[0]) < _ROWS_TO_TRUST_A_PATTERN:
-            # In a short table, only the two classes below can show that this row is not one of theirs.
-            classes = {folded(row[-1]) for row in self._rows if len(row) == self.width and row != cells}
-            if len(classes) != 2 or folded(cells[-1]) in classes:
-                return False
-            signs = counting and len(cells) > 2 and {name.removesuffix(".0") for name in classes} < {"-1", "0", "1"}
-            return signs or folded(cells[-1]) in _LABEL_NAMES - {"y"}
-        # A column of few values, such as the label, gives a header away by not holding this row's.
-        strangers = [
+        counts_from_zero = all(cells[j] == str(j - columns[0]) for j in columns)
+        if len(self._columns[0]) < _ROWS_TO_TRUST_A_PATTERN:
+            return self._is_header_of_short_table(cells, counts_from_zero)
+        # A column of few values, such as the label, shows that this row is a header if it lacks this row's value.
+        unmatched = [
             j
-            for j in self._used
-            if j < len(cells) and 4 * len(set(self._body[j])) <= len(self._body[j]) and not self._recurring(cells, j)
+            for j in self._filled_columns
+            if j < len(cells) and _has_few_values(self._columns[j]) and not self._recurs(cells, j)
         ]
-        if counting:
-            return as_floats or max(self._used, default=0) in strangers
-        return any(j not in self._numeric and cells[j].lower() not in NO_NUMBER for j in strangers)
+        if counts_from_zero:
+            are_decimals_below = all("." in cell for j in columns for cell in self._columns[j])
+            return are_decimals_below or max(self._filled_columns, default=0) in unmatched
+        return any(j not in self._numeric_columns and cells[j].lower() not in NO_NUMBER for j in unmatched)
 
-    def _uncommented(self, cells: list[str]) -> list[str]:
-        """Return the names in a header that is written as a comment, as NumPy does. None, if it is something else."""
+    def _is_header_of_short_table(self, cells: list[str], counts_from_zero: bool) -> bool:
+        """Return whether a row of rising numbers is a header. With few rows, only the two classes can show that."""
+        classes = {folded(row[-1]) for row in self._rows if len(row) == self.width and row != cells}
+        if len(classes) != 2 or folded(cells[-1]) in classes:
+            return False
+        are_signs = {name.removesuffix(".0") for name in classes} < {"-1", "0", "1"}
+        return (counts_from_zero and len(cells) > 2 and are_signs) or folded(cells[-1]) in _LABEL_NAMES - {"y"}
+
+    def _names_in_comment(self, cells: list[str]) -> list[str]:
+        """Return the names in a header that is written as a comment, as NumPy does, or no names if it is not one."""
         first = _COMMENT_MARK.sub("", cells[0])
         names = cells[1:] if not first and len(cells) > self.width else [first, *cells[1:]]
         if len(names) != self.width or self._is_data(names):
             return []
         # Between spaces, a lone mark begins a remark such as `# my data` far more often than it heads row numbers.
         numbered = folded(names[-1]) in _LABEL_NAMES and [row[0] for row in self._rows[:3]] == ["1", "2", "3"]
-        return [] if self._spaced and not names[0] and not numbered else names
+        return [] if self._split_at_spaces and not names[0] and not numbered else names
 
     def _names_most_columns(self, cells: list[str]) -> bool:
+        """Return whether the row is not data, and has names for over half of the columns."""
+        # A blank first cell counts as a name, since it may stand above row names.
         named = sum(
-            bool(cell.strip("-=:+ ")) or (j == 0 and any(cells[1:])) for j, cell in enumerate(cells) if j in self._used
+            _is_name(cell) or (j == 0 and any(cells[1:])) for j, cell in enumerate(cells) if j in self._filled_columns
         )
-        return 2 * (named - sum(map(bool, cells[self.width :])) // 2) > len(self._used) and not self._is_data(cells)
+        return 2 * (named - self._width_penalty(cells)) > len(self._filled_columns) and not self._is_data(cells)
 
-    def _rank(self, cells: list[str]) -> tuple[bool, int, bool]:
-        """Return how much the row looks like the header: it names each column differently, and not by its unit."""
-        names = {cell for cell in cells[: self.width] if cell.strip("-=:+ ")}
+    def _header_score(self, cells: list[str]) -> tuple[bool, int, bool]:
+        """Return a key that is largest for the header: it is unlike data, its names differ, and they are not units."""
+        names = set(filter(_is_name, cells[: self.width]))
         are_units = 2 * sum(bool(_UNIT.fullmatch(name)) for name in names) > len(names)
-        over_numbers = bool(self._tally(cells)[1]) or self._heads_row_names(cells) or self._are_numbered_names(cells)
-        return over_numbers, len(names) - sum(map(bool, cells[self.width :])) // 2, not are_units
+        is_unlike_data = (
+            bool(self._count_cells(cells).words)
+            or self._is_header_over_row_names(cells)
+            or self._are_numbered_names(cells)
+        )
+        return is_unlike_data, len(names) - self._width_penalty(cells), not are_units
 
-    def _are_row_names(self, first: list[str], other_names: list[str]) -> bool:
+    def _width_penalty(self, cells: list[str]) -> int:
+        """Return what is taken off a row's count of names: one for every two cells beyond the table's width."""
+        return _filled_count(cells[self.width :]) // 2
+
+    def _are_row_names(self, first_column: list[str], other_names: list[str]) -> bool:
         """Return whether these cells of the first column name or count the rows, as R and pandas write them."""
-        if not all(first) or len(set(first)) < max(len(first), 2):
+        if not all(first_column) or len(set(first_column)) < max(len(first_column), 2):
             return False
-        if 0 not in self._numeric:
+        if 0 not in self._numeric_columns:
             return True
         # A header that ends with the label's name has not just forgotten the last column, unless it is `x y`.
         labelled = len(other_names) > 1 and folded(other_names[-1]) in _LABEL_NAMES and other_names[-2].lower() != "x"
-        whole = (labelled or len(first) >= _ROWS_TO_TRUST_A_PATTERN) and all(map(str.isdigit, first))
-        return whole or first[:3] in (["0", "1", "2"], ["1", "2", "3"])
+        if (labelled or len(first_column) >= _ROWS_TO_TRUST_A_PATTERN) and all(map(str.isdigit, first_column)):
+            return True
+        return first_column[:3] in (["0", "1", "2"], ["1", "2", "3"])
+
+
+def _typical_rows(rows: list[list[str]]) -> list[list[str]]:
+    """Return the rows that are likeliest to be data: the later ones of those that have several cells and a number."""
+    with_several_cells = [cells for cells in rows if _filled_count(cells) > 1] or rows
+    with_numbers = [cells for cells in with_several_cells if any(map(numeral, cells))]
+    has_numbers = len(with_numbers) >= _LEAST_SHARE_OF_DATA * len(with_several_cells)
+    likely = with_numbers if has_numbers else with_several_cells
+    # Titles and headers come first.
+    return likely[len(likely) // 3 :]
 
 
 def _abridged(cells: list[str]) -> list[str]:
@@ -223,6 +277,19 @@ def _abridged(cells: list[str]) -> list[str]:
     return [*map(cleaned, cells[:_END_COLUMNS]), *[""] * middle, *map(cleaned, cells[-_END_COLUMNS:])]
 
 
-def _are_numbers(cells: tuple[str, ...]) -> bool:
+def _filled_count(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _is_name(cell: str) -> bool:
+    """Return whether the cell is neither blank nor a piece of a drawn rule, such as `---`."""
+    return bool(cell.strip("-=:+ "))
+
+
+def _has_few_values(cells: Sequence[str]) -> bool:
+    return 4 * len(set(cells)) <= len(cells)
+
+
+def _are_mostly_numbers(cells: Sequence[str]) -> bool:
     present = [cell for cell in cells if cell.lower() not in NO_NUMBER]
     return 2 * sum(numeral(cell) is not None for cell in present) > len(present)

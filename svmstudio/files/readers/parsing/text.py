@@ -7,14 +7,18 @@ from typing import Any
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.limits import MOST_COLUMNS, MOST_ROWS, Progress, check_shape
-from svmstudio.files.readers.parsing.grid import SPLITTING_SHARE
+from svmstudio.files.readers.parsing.rows import SPLITTING_SHARE
 
-LIKELY_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-LONGEST_LINE = 100 * MOST_COLUMNS
-
+_LIKELY_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_LONGEST_LINE = 100 * MOST_COLUMNS
 _LINES_PER_REPORT = 500
 # The library's measures of mess and language are turned off: on a table of numbers they prefer “âˆ’1” to “−1”.
-_NOT_PROSE: dict[str, Any] = {"steps": 1, "chunk_size": 1, "threshold": math.inf, "language_threshold": math.inf}
+_WITHOUT_LANGUAGE_CHECKS: dict[str, Any] = {
+    "steps": 1,
+    "chunk_size": 1,
+    "threshold": math.inf,
+    "language_threshold": math.inf,
+}
 
 
 class EncodingError(DataError):
@@ -25,7 +29,8 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """Return the text and the name of its encoding."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=[encoding] if encoding else LIKELY_ENCODINGS, **_NOT_PROSE).best()
+    candidates = [encoding] if encoding else _LIKELY_ENCODINGS
+    match = from_bytes(content, cp_isolation=candidates, **_WITHOUT_LANGUAGE_CHECKS).best()
     if match is None:
         tried = quoted(encoding) if encoding else "UTF-8, UTF-16 or Windows-1252"
         raise EncodingError(f"It is not text in {tried}. Choose its encoding (--encoding), or save it as UTF-8.")
@@ -38,12 +43,14 @@ def lines_of(text: str) -> list[str]:
     # Blank lines and comments are not rows, so this first, quick check leaves room for them.
     check_shape(max(text.count("\n") - 2 * MOST_ROWS, 0), 1)
     lines = text.split("\n")
-    if max(map(len, lines)) > LONGEST_LINE:
-        raise DataError(f"A line is over {LONGEST_LINE:,} characters long, which is the limit. Put each row on a line.")
+    if max(map(len, lines)) > _LONGEST_LINE:
+        raise DataError(
+            f"A line is over {_LONGEST_LINE:,} characters long, which is the limit. Put each row on a line."
+        )
     return lines
 
 
-def reporting(lines: list[str], progress: Progress, start: int = 0) -> Iterator[tuple[int, str]]:
+def numbered_lines(lines: list[str], progress: Progress, start: int = 0) -> Iterator[tuple[int, str]]:
     """Yield the lines from `start` on with their numbers, and report the progress through them."""
     step = min(_LINES_PER_REPORT, len(lines) // 200 + 1)
     for first in range(start, len(lines), step):
