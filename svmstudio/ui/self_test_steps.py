@@ -20,8 +20,8 @@ from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.core.errors import StudioError
 from svmstudio.core.exact.exercises import KINDS as EXERCISES
 from svmstudio.files.examples import REAL_EXAMPLES, real_example
-from svmstudio.files.lessons import LESSONS, read_lesson
 from svmstudio.files.project.project_file import SUFFIX, read_project, write_project
+from svmstudio.lessons.catalogue import LESSONS, build_lesson
 from svmstudio.project import editing
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
@@ -118,7 +118,7 @@ class Steps:
         return f"{len(projects)} solved"
 
     def _open_lessons(self) -> str:
-        lessons = [read_lesson(name) for name in LESSONS]
+        lessons = [build_lesson(name) for name in LESSONS]
         for lesson in lessons:
             expect(lesson.scenes, f"“{lesson.title}” has no scenes.")
             self._open(ready_to_play(lesson))

@@ -6,7 +6,7 @@ import sys
 import pytest
 from PySide6.QtCore import QTimer
 
-from svmstudio.files import lessons
+from svmstudio.files import examples
 from svmstudio.ui import self_test, self_test_steps
 from svmstudio.ui.self_test_steps import Steps
 
@@ -32,7 +32,7 @@ def test_it_passes_and_leaves_the_users_home_alone(only, private_home, capsys):
 
 def test_missing_resources_fail_it_and_later_steps_still_run(only, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(self_test_steps, "RESOURCES", tmp_path)
-    monkeypatch.setattr(lessons, "FOLDER", tmp_path)
+    monkeypatch.setattr(examples, "RESOURCES", tmp_path)
     assert only("Icons", "Lessons", "Window") == 1
     report = capsys.readouterr().out
     assert "FAILED Icons: The icon of the application is blank." in report

@@ -43,7 +43,9 @@ def pack(array: NDArray[Any], element: type[Scalar]) -> StoredArray:
         return StoredArray(array.shape, values=little_endian.tolist())
     raw = little_endian.data.cast("B")
     compressor = zlib.compressobj(1)
-    pieces = [compressor.compress(raw[i : i + BYTES_AT_A_TIME]) for i in range(0, len(raw), BYTES_AT_A_TIME)]
+    pieces: list[bytes] = [
+        compressor.compress(raw[i : i + BYTES_AT_A_TIME]) for i in range(0, len(raw), BYTES_AT_A_TIME)
+    ]
     return StoredArray(array.shape, packed=b"".join([*pieces, compressor.flush()]))
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from svmstudio.analysis import scenes
-from svmstudio.files.lessons import LESSONS, lesson_after
+from svmstudio.lessons.catalogue import LESSONS, lesson_after
 from svmstudio.ui.commands import Command
 from svmstudio.ui.scenes.bar import SceneBar
 from svmstudio.ui.scenes.player import ScenePlayer
@@ -41,8 +41,8 @@ def _add_lessons(window: Window, player: ScenePlayer) -> None:
 
     window.commands.add(
         *(
-            Command(f"lesson_{number}", f"{number}.  {title}", partial(player.start_lesson, name), LESSON_MENU)
-            for number, (name, title) in enumerate(LESSONS.items(), 1)
+            Command(f"lesson_{number}", f"{number}.  {lesson.title}", partial(player.start_lesson, name), LESSON_MENU)
+            for number, (name, lesson) in enumerate(LESSONS.items(), 1)
         ),
         Command("lessons", "Choose a lesson", list_lessons, keys=("Ctrl+Shift+L",)),
         Command(

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from svmstudio.analysis import scenes
 from svmstudio.core.errors import StudioError
-from svmstudio.files.lessons import lesson_after, read_lesson
+from svmstudio.lessons.catalogue import build_lesson, lesson_after
 from svmstudio.project.project import Project
 from svmstudio.ui.window import Window
 
@@ -51,7 +51,7 @@ class ScenePlayer(QObject):
             return
         self._finish_editing()
         try:
-            lesson = read_lesson(name)
+            lesson = build_lesson(name)
         except StudioError as error:
             self._window.warn("Lessons", f"{error}\n\nInstalling SVM Studio again will bring the lessons back.")
             return

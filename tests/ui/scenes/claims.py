@@ -5,8 +5,8 @@ import re
 
 import numpy as np
 
-from lesson_parts import CLAIM
 from svmstudio.analysis.questions import QUANTITIES, agrees, value_of
+from svmstudio.lessons.catalogue import CLAIM
 from svmstudio.project.samples import SAMPLES
 
 

@@ -2,8 +2,8 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtTest import QTest
 
 from svmstudio.analysis import scenes
-from svmstudio.files.lessons import read_lesson
 from svmstudio.files.project.project_file import read_project, write_project
+from svmstudio.lessons.catalogue import build_lesson
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.scenes.bar import SceneBar
 from svmstudio.ui.scenes.editor import SceneEditor
@@ -66,7 +66,7 @@ def test_scenes_are_made_edited_undone_and_handed_out(user, tmp_path):
 
 
 def test_stepping_keeps_edits_whatever_has_the_focus(user):
-    user.open(read_lesson("05-slack"))
+    user.open(build_lesson("05-slack"))
     user.keys("PgDown")
     user.settle()
     user.drag((0, 1), (1, 2))
@@ -94,7 +94,7 @@ def test_stepping_keeps_edits_whatever_has_the_focus(user):
 
 
 def test_a_question_follows_the_model_on_show(user):
-    user.open(read_lesson("06-cost"))
+    user.open(build_lesson("06-cost"))
     for _ in range(4):
         user.keys("PgDown")
     form = user.window.findChild(SceneBar).question

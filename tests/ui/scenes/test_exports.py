@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtWidgets import QDialogButtonBox
 
 from svmstudio.files.atomic import write_atomically
-from svmstudio.files.lessons import read_lesson
+from svmstudio.lessons.catalogue import build_lesson
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.menus.examples import sample_project
@@ -27,7 +27,7 @@ def export(user, path):
 
 
 def test_scenes_become_slides_and_cancel_leaves_no_file(user, tmp_path):
-    user.open(read_lesson("06-cost"))
+    user.open(build_lesson("06-cost"))
     before = user.project
     path = tmp_path / "slides.pdf"
     user.command("export_slides")
@@ -49,7 +49,7 @@ def test_scenes_become_slides_and_cancel_leaves_no_file(user, tmp_path):
 
 
 def test_a_hidden_answer_gets_a_slide_to_ask_and_a_slide_to_tell():
-    slides = slides_of(read_lesson("04-dual").scenes[2:])
+    slides = slides_of(build_lesson("04-dual").scenes[2:])
     assert [(slide.number, slide.scene.view.hide_answer) for slide in slides] == [(1, False), (2, True), (2, False)]
 
 

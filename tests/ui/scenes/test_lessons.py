@@ -2,11 +2,10 @@
 
 import pytest
 
-from lessons import MANUSCRIPTS
 from svmstudio.analysis.questions import value_of
 from svmstudio.analysis.scenes import as_project
 from svmstudio.core.fitting import fit
-from svmstudio.files.lessons import LESSONS
+from svmstudio.lessons.catalogue import LESSONS, marked_scenes
 from svmstudio.ui.scenes.bar import SceneBar
 from tests.ui.presenting.audit import clipped, finish_layout, present, small_type
 from tests.ui.scenes.claims import false_claims
@@ -39,9 +38,9 @@ def test_every_lesson_plays_and_tells_the_truth(user):
     user.command("lesson_1")
     faults = []
     tuned = None
-    for (name, title), right in zip(LESSONS.items(), ANSWERS, strict=True):
-        assert user.project.title == title
-        for index, written in enumerate(MANUSCRIPTS[name]()):
+    for (name, lesson), right in zip(LESSONS.items(), ANSWERS, strict=True):
+        assert user.project.title == lesson.title
+        for index, written in enumerate(marked_scenes(name)):
             solution = user.settle().revealed().solution
             assert (user.project.scene, user.project.data) == (index, written.data)
             question = written.question
@@ -67,7 +66,7 @@ def test_every_lesson_plays_and_tells_the_truth(user):
 
 
 def test_a_false_or_unmarked_number_is_caught():
-    written = MANUSCRIPTS["03-maximal-margin"]()[0]
+    written = marked_scenes("03-maximal-margin")[0]
     found = false_claims(
         "[2.83|width], [2.9|width], 0.7 and 12", as_project(written), fit(written.data, written.settings).solution
     )

@@ -1,147 +1,38 @@
-"""Lessons 7 to 13: kernels, choosing among them, and other uses of the same idea."""
+"""Lessons 10 to 13: choosing a model, losses, regression and data with many features."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from lesson_parts import HARD, hidden, linear, only, rbf, sample, scene, showing, two_classes
-from lessons_on_margins import SLACK, STRAY
-from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.fitting import fit
-from svmstudio.core.kernels import Kernel
-from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.splits import holding_out
 from svmstudio.files.examples import real_example
+from svmstudio.lessons.authoring import (
+    HARD,
+    PLAIN_LAYERS,
+    SLACK_VIEW,
+    WITH_STRAY,
+    hidden,
+    linear,
+    only,
+    rbf,
+    sample,
+    scene,
+    showing,
+)
 from svmstudio.project.scenes import Scene
-from svmstudio.project.view import Layer, PinnedModel
+from svmstudio.project.view import PinnedModel
 
-PLAIN: tuple[Layer, ...] = ("field", "boundary", "legend")
-"""Where the shape of the boundary is the point, rings and margins would only crowd it."""
-
-
-def lifting() -> list[Scene]:
-    data = sample("circle", 90)
-    # Leaving the rim clear gives the lifted points a margin that can be seen.
-    data = data.taking(np.abs(np.hypot(*(data.x - 0.5).T) - 0.2) > 0.03)
-    data = Dataset.of(data.x, data.y)
-    lifted, view = replace(HARD, feature_map="circle"), showing("truth", truth="circle")
-    return [
-        scene(
-            "No line will do",
-            "Class −1 lies inside a circle, and class +1 all round it. There is no noise here, so slack is not the "
-            "cure. The trouble is that our boundary has to be straight. Try: press H to let the solver confirm it.",
-            (data, HARD, hidden(view)),
-        ),
-        scene(
-            "Lift the points",
-            "The circle is x₁² − x₁ + x₂² − x₂ = [−0.46|circle]: curved in x, but linear once the squares count as "
-            "features. Lift the points onto a bowl, and a flat plane cuts off the inner class. Try: drag to turn it.",
-            (data, lifted, replace(view, page="lift", lift="exact")),
-        ),
-        scene(
-            "Flat up there, curved down here",
-            "Give every point its squares as extra features, and fit an ordinary linear SVM. Its flat boundary comes "
-            "back to the plane as a curve, with [0|errors] errors. Try: add points near the rim to improve the fit.",
-            (data, lifted, view),
-        ),
-        scene(
-            "Your turn",
-            "The lifted gap is thin, so a β that spans it must be long, and ½‖β‖² is costly. At C = [10|cost], "
-            "slack is cheaper. There are [12|negatives] points inside the circle and [67|positives] outside.",
-            (data, linear(10, feature_map="circle"), hidden(view)),
-            "cost",
-            "hard_margin",
-            ask=(
-                "How many points will be misclassified?",
-                "errors",
-                "It gives up the whole inner class. Raise C to win it back: a good map still needs a suitable C.",
-            ),
-        ),
-    ]
-
-
-def kernel_trick() -> list[Scene]:
-    data = two_classes([(1, 2), (2, 1), (-1, -1), (-3, -2)], [(-1, 2), (1, -1), (3, -2), (-3, 1)])
-    square = Settings(Kernel("poly", 1.0, 2, 1.0), hard_margin=True)
-    view = showing("numbers", "grid", snap=True, window=(-4.0, 4.0, -3.0, 3.0))
-    return [
-        scene(
-            "The long way",
-            "Map each point to [6|monomials] coordinates, h = (1, √2x₁, √2x₂, x₁², x₂², √2x₁x₂), and these classes "
-            "separate, with a width of [3.68|width]. But the dual uses h only through the products ⟨h(x), h(x′)⟩.",
-            (data, replace(HARD, feature_map="quadratic"), view),
-        ),
-        scene(
-            "The short cut",
-            "Multiply out, and ⟨h(x), h(x′)⟩ is just K = (1 + ⟨x, x′⟩)². For points 1 and 2 both ways give "
-            "[25|kernel 1 2]. We get the same boundary without ever working out h. Try: pick another pair.",
-            (data, square, replace(view, layers=view.layers - {"legend"}, page="gram", selection=(1, 2))),
-        ),
-        scene(
-            "Infinitely many features",
-            "The RBF kernel exp(−γ‖x − x′‖²) stands for an h with no end, yet costs no more. Each support vector adds "
-            "one bump to f, and the shading is that of point 1. Try: click other points, and change γ.",
-            (data, rbf(10, 0.3), replace(view, layers=view.layers | {"share"}, selection=(1,))),
-            "gamma",
-        ),
-        scene(
-            "Your turn",
-            "Back to K = (1 + ⟨x, x′⟩)². Point 1 is at ([1|across 1], [2|up 1]), and point 4 is at "
-            "([−3|across 4], [−2|up 4]).",
-            (data, square, hidden(view)),
-            ask=(
-                "What is K for points 1 and 4?",
-                "kernel 1 4",
-                "That is an inner product of [6|monomials] coordinates, for the price of one in the plane.",
-            ),
-        ),
-    ]
-
-
-def gallery() -> list[Scene]:
-    data, view = sample("known_boundary", 100), only(*PLAIN, "truth", truth="known_boundary")
-    return [
-        scene(
-            "A known truth",
-            "These points were scattered about a known curve, so for once we can see what a model ought to find. A "
-            "straight line is too stiff to follow it, and makes [16|errors] errors. Try: change C. It will not bend.",
-            (data, linear(1), view),
-            "cost",
-        ),
-        scene(
-            "Polynomials bend",
-            "Degree [3|degree] can turn twice, and makes [10|errors] errors. Try: raise the degree, then zoom out. Far "
-            "from the data, a polynomial does as it pleases.",
-            (data, Settings(Kernel("poly", 1.0, 3, 1.0)), view),
-            "degree",
-            "cost",
-        ),
-        scene(
-            "Side by side",
-            "Here are the same points under many kernels. Several quite different ones come close to the truth, and "
-            "one kernel, RBF, can be both good and useless. Try: click a picture to see it large.",
-            (data, rbf(1, 1 / 1.5), replace(view, page="gallery")),
-            "gamma",
-            "cost",
-        ),
-        scene(
-            "Your turn",
-            "With γ = [1000|gamma], each point's bump has died away before it reaches the next point. So none of these "
-            "[100|training] points can count on a neighbour to lift it to y·f = 1.",
-            (data, rbf(1, 1000), hidden(replace(view, layers=view.layers | {"support"}))),
-            "gamma",
-            ask=(
-                "How many support vectors will there be?",
-                "support",
-                "All of them. There are [0|errors] training errors, yet it has learnt nothing of the curve.",
-            ),
-        ),
-    ]
+DIGIT_SUPPORT_VECTORS = (
+    75, 94, 106, 109, 117, 118, 121, 127, 148, 160, 175, 178, 181,
+    186, 229, 251, 280, 289, 298, 319, 320, 326, 336, 344, 345,
+)  # fmt: skip
+"""Point numbers. They are listed so that opening the lesson needs no solve; a test checks them."""
 
 
 def overfitting() -> list[Scene]:
-    data, view = holding_out(sample("moons", 160, 0.45, seed=1), 0.5, 0), only(*PLAIN)
+    data = holding_out(sample("moons", 160, 0.45, seed=1), 0.5, 0)
+    view = only(*PLAIN_LAYERS)
     return [
         scene(
             "A perfect score",
@@ -189,7 +80,7 @@ def losses() -> list[Scene]:
             "Slack is a loss",
             "A point's slack is max(0, 1 − y·f), the hinge loss. So an SVM minimises Σ hinge + λ‖β‖²: a loss plus a "
             "penalty, with λ = 1/(2C). Try: drag point 9, and watch it climb the hinge.",
-            (STRAY, linear(1, trade_off="penalty"), replace(SLACK, page="losses", selection=(9,))),
+            (WITH_STRAY, linear(1, trade_off="penalty"), replace(SLACK_VIEW, page="losses", selection=(9,))),
             "cost",
         ),
         scene(
@@ -209,7 +100,7 @@ def losses() -> list[Scene]:
             "Your turn",
             "Here β = ([0.5|weight_1], [0.5|weight_2]) and β₀ = [−2|intercept]. Point 9, of class +1, is at "
             "([0|across 9], [1|up 9]). All the other points have y·f ≥ 1.",
-            (STRAY, linear(1), hidden(SLACK)),
+            (WITH_STRAY, linear(1), hidden(SLACK_VIEW)),
             ask=(
                 "What is the total hinge loss?",
                 "total_slack",
@@ -220,7 +111,8 @@ def losses() -> list[Scene]:
 
 
 def regression() -> list[Scene]:
-    line, wave = sample("line", 20), sample("wave", 40)
+    line = sample("line", 20)
+    wave = sample("wave", 40)
     small = Dataset.of([[0], [1], [2], [3], [4], [5], [6]], [0.5, 1.7, 1.8, 5, 2.8, 3.7, 3.5], ("x",), task="regress")
     return [
         scene(
@@ -262,7 +154,9 @@ def regression() -> list[Scene]:
 
 
 def digits() -> list[Scene]:
-    data, view = holding_out(real_example("digits").data, 0.3, 0), showing(projection="margin")
+    data = holding_out(real_example("digits").data, 0.3, 0)
+    reduced = data.taking(data.test | np.isin(data.ids, DIGIT_SUPPORT_VECTORS))
+    view = showing(projection="margin")
     return [
         scene(
             "A picture is a point",
@@ -290,7 +184,7 @@ def digits() -> list[Scene]:
             "Your turn",
             "It misread [3|test_errors] of the [107|held_out] test scans. Now keep only its support vectors for "
             "training, and fit again.",
-            (data.taking(data.test | (_multipliers(data) > 0)), HARD, hidden(replace(view, page="testing"))),
+            (reduced, HARD, hidden(replace(view, page="testing"))),
             ask=(
                 "How many test scans will it misread now?",
                 "test_errors",
@@ -298,9 +192,3 @@ def digits() -> list[Scene]:
             ),
         ),
     ]
-
-
-def _multipliers(data: Dataset) -> Vector:
-    solution = fit(data, HARD).solution
-    assert solution is not None
-    return solution.mu

@@ -1,10 +1,5 @@
-"""What the lessons are written with.
+"""Short ways to write a scene, and the points and views that several lessons share."""
 
-A number that a lesson states is written as [number|what it is], such as [2.83|width] or [1/4|mu 1]. The files get the
-number alone. The tests play each scene, and check the number against the model.
-"""
-
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +12,6 @@ from svmstudio.project.samples import SAMPLES
 from svmstudio.project.scenes import Control, Question, Scene
 from svmstudio.project.view import DEFAULT_LAYERS, Layer, View
 
-CLAIM = re.compile(r"\[([^\[\]|]+)\|([^\[\]|]+)\]")
 HARD = Settings(Kernel("linear"), hard_margin=True)
 
 
@@ -40,11 +34,12 @@ def sample(name: str, size: int | None = None, noise: float | None = None, seed:
 
 
 def showing(*more: Layer, **changes: Any) -> View:
-    """Return the usual picture with further layers."""
+    """Return a view with the default layers and these."""
     return View(DEFAULT_LAYERS | set(more), **changes)
 
 
 def only(*layers: Layer, **changes: Any) -> View:
+    """Return a view with these layers alone."""
     return View(frozenset(layers), **changes)
 
 
@@ -59,5 +54,16 @@ def scene(
     *controls: Control,
     ask: tuple[str, str, str] | None = None,
 ) -> Scene:
-    """`ask` is the prompt, the quantity and the explanation. With no controls named, the point tools are offered."""
+    """Return a scene. `ask` is a prompt, a quantity and an explanation. By default it offers the point tools."""
     return Scene(title, caption, *state, controls or ("tools",), Question(*ask) if ask else None)
+
+
+EIGHT_POINTS = two_classes([(3, 3), (3, 5), (6, 3), (8, 2)], [(2, 0), (-1, 3), (0, 0), (-2, 1)])
+"""Its hard margin has β = (1/2, 1/2) and β₀ = −2, and its support vectors are points 1, 5 and 6."""
+WITH_STRAY = EIGHT_POINTS.adding([(0, 1)], [1])
+"""With a ninth point, of class +1, inside the other class's hull."""
+GRID_WINDOW = (-3.0, 9.0, -1.2, 6.2)
+GRID_VIEW = showing("numbers", "grid", window=GRID_WINDOW, snap=True)
+SLACK_VIEW = replace(GRID_VIEW, layers=GRID_VIEW.layers | {"slack"})
+PLAIN_LAYERS: tuple[Layer, ...] = ("field", "boundary", "legend")
+"""Where the shape of the boundary is the point, rings and margins would only crowd it."""

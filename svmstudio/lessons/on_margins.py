@@ -2,16 +2,23 @@
 
 from dataclasses import replace
 
-from lesson_parts import HARD, hidden, linear, only, sample, scene, showing, two_classes
+from svmstudio.lessons.authoring import (
+    EIGHT_POINTS,
+    GRID_VIEW,
+    GRID_WINDOW,
+    HARD,
+    SLACK_VIEW,
+    WITH_STRAY,
+    hidden,
+    linear,
+    only,
+    sample,
+    scene,
+    showing,
+    two_classes,
+)
 from svmstudio.project.scenes import Scene
 from svmstudio.project.view import Candidate, PinnedModel
-
-EIGHT = two_classes([(3, 3), (3, 5), (6, 3), (8, 2)], [(2, 0), (-1, 3), (0, 0), (-2, 1)])
-"""Its hard margin has β = (1/2, 1/2) and β₀ = −2, and rests on points 1, 5 and 6."""
-STRAY = EIGHT.adding([(0, 1)], [1])
-ROOM = (-3.0, 9.0, -1.2, 6.2)
-PAPER = showing("numbers", "grid", window=ROOM, snap=True)
-SLACK = replace(PAPER, layers=PAPER.layers | {"slack"})
 
 
 def hyperplanes() -> list[Scene]:
@@ -53,25 +60,25 @@ def hyperplanes() -> list[Scene]:
 
 def many_lines() -> list[Scene]:
     lines = (Candidate((3, 4), -12), Candidate((1, 0), -2.5), Candidate((1, 2), -8))
-    bare = only("numbers", "grid", window=ROOM, hide_answer=True)
+    bare = only("numbers", "grid", window=GRID_WINDOW, hide_answer=True)
     return [
         scene(
             "Too many answers",
             "Each of these lines gets every point right, and so do infinitely many others. They disagree about new "
             "points, though. Which would you trust, and why?",
-            (EIGHT, HARD, replace(bare, candidates=lines)),
+            (EIGHT_POINTS, HARD, replace(bare, candidates=lines)),
         ),
         scene(
             "Leave room for error",
             "New points will fall near the old ones, so a safe line keeps well clear of them all. Try: slide and "
             "turn the line, and make its empty band as wide as you can.",
-            (EIGHT, HARD, replace(bare, candidates=lines[2:], page="own_line")),
+            (EIGHT_POINTS, HARD, replace(bare, candidates=lines[2:], page="own_line")),
         ),
         scene(
             "Your turn",
             "A line is only as safe as its nearest point. This one has β = ([3|line 1], [4|line 2]) and "
             "β₀ = [−12|line 0], and it passes closest to point 6, at ([−1|across 6], [3|up 6]).",
-            (EIGHT, HARD, replace(bare, layers=bare.layers | {"boundary"}, candidates=lines[:1])),
+            (EIGHT_POINTS, HARD, replace(bare, layers=bare.layers | {"boundary"}, candidates=lines[:1])),
             ask=(
                 "How far is the line from its nearest point?",
                 "line_clearance",
@@ -83,37 +90,45 @@ def many_lines() -> list[Scene]:
             "The black line stays [1.41|half_width] from the nearest points of both classes, where the last one "
             "managed [0.6|line_clearance]. No line keeps further away. Finding it is the whole job of a support "
             "vector machine.",
-            (EIGHT, HARD, replace(PAPER, candidates=lines[:1])),
+            (EIGHT_POINTS, HARD, replace(GRID_VIEW, candidates=lines[:1])),
         ),
     ]
 
 
 def maximal_margin() -> list[Scene]:
-    width = replace(PAPER, layers=PAPER.layers | {"width"})
+    width = replace(GRID_VIEW, layers=GRID_VIEW.layers | {"width"})
     return [
         scene(
             "Fix the scale",
             "Doubling β and β₀ gives the same line, so we are free to choose their size. Choose it so that the "
             "nearest points have f = ±1. They then lie on the dashed lines H₊₁ and H₋₁, and every point has y·f ≥ 1.",
-            (EIGHT, HARD, PAPER),
+            (EIGHT_POINTS, HARD, GRID_VIEW),
         ),
         scene(
             "A wide margin is a short β",
             "From H₋₁ to H₊₁, f climbs by 2, so the width is 2/‖β‖: here [2.83|width]. To widen the margin, minimise "
             "½‖β‖² while keeping y·f ≥ 1. Try: drag point 1 towards the other class, and watch β grow.",
-            (EIGHT, HARD, width),
+            (EIGHT_POINTS, HARD, width),
         ),
         scene(
             "The gap between two hulls",
             "Stretch a rubber band round each class. The shortest bridge between the two is [2.83|width] long, exactly "
             "the margin's width, and the boundary cuts it in half. Try: drag a point until the hulls meet.",
-            (EIGHT, HARD, only("boundary", "margins", "hulls", "numbers", "legend", window=ROOM, snap=True)),
+            (
+                EIGHT_POINTS,
+                HARD,
+                only("boundary", "margins", "hulls", "numbers", "legend", window=GRID_WINDOW, snap=True),
+            ),
         ),
         scene(
             "Your turn",
             "Point 1 has moved to ([2|across 1], [2|up 1]), and the grey line is the boundary from before. Picture "
             "the two hulls, and the bridge between them.",
-            (EIGHT.moving(EIGHT.rows_of([1]), [(2, 2)]), HARD, hidden(replace(width, pinned=PinnedModel(EIGHT, HARD)))),
+            (
+                EIGHT_POINTS.moving(EIGHT_POINTS.rows_of([1]), [(2, 2)]),
+                HARD,
+                hidden(replace(width, pinned=PinnedModel(EIGHT_POINTS, HARD))),
+            ),
             ask=(
                 "How wide is the margin now? A decimal will do.",
                 "width",
@@ -124,31 +139,31 @@ def maximal_margin() -> list[Scene]:
 
 
 def dual() -> list[Scene]:
-    rings = replace(PAPER, layers=PAPER.layers | {"ring_size"})
+    rings = replace(GRID_VIEW, layers=GRID_VIEW.layers | {"ring_size"})
     return [
         scene(
             "Every point gets a multiplier",
             "The dual problem gives each point a multiplier μ ≥ 0, and builds the answer from them: β = Σμᵢyᵢxᵢ. "
             "Its maximum, [0.25|dual], equals the least ½‖β‖², which proves that both are optimal.",
-            (EIGHT, HARD, replace(rings, page="formulation")),
+            (EIGHT_POINTS, HARD, replace(rings, page="formulation")),
         ),
         scene(
             "Only those that touch can push",
             "Think of μ as a force on the margin. The KKT condition μ(y·f − 1) = 0 says that a point with room to "
             "spare has μ = 0. Just [3|support] points push: the support vectors. Try: click a point to see why.",
-            (EIGHT, HARD, replace(rings, selection=(1,))),
+            (EIGHT_POINTS, HARD, replace(rings, selection=(1,))),
         ),
         scene(
             "The rest can go",
             "Every point with μ = 0 has been deleted, and nothing has moved: β is still ([0.5|weight_1], "
             "[0.5|weight_2]). Try: add points outside the margin, on their own side. Then add one inside it.",
-            (EIGHT.taking(EIGHT.rows_of([1, 5, 6])), HARD, rings),
+            (EIGHT_POINTS.taking(EIGHT_POINTS.rows_of([1, 5, 6])), HARD, rings),
         ),
         scene(
             "Your turn",
             "The forces on the two sides balance: Σμᵢyᵢ = 0. Point 1 pushes from its side with μ = [1/4|mu 1]. On the "
             "other side are point 5, with μ = [1/6|mu 5], and point 6.",
-            (EIGHT, HARD, hidden(rings)),
+            (EIGHT_POINTS, HARD, hidden(rings)),
             ask=(
                 "What is μ for point 6? A fraction will do.",
                 "mu 6",
@@ -165,27 +180,27 @@ def slack() -> list[Scene]:
             "One point spoils it",
             "Point 9 belongs to class +1, but it lies inside the other class's hull. No line can separate them, so "
             "there is no hard margin at all. Try: drag point 9 out, and see when a solution returns.",
-            (STRAY, HARD, PAPER),
+            (WITH_STRAY, HARD, GRID_VIEW),
         ),
         scene(
             "Allow some slack",
             "Let a point fall short of its H by ξ, and ask only for y·f ≥ 1 − ξ. With ξ below 1 it is inside the "
             "margin; above 1, on the wrong side. Point 9 needs ξ = [2.5|slack 9]. "
             "Try: drag it, and watch its red line.",
-            (STRAY, linear(1), replace(SLACK, selection=(9,))),
+            (WITH_STRAY, linear(1), replace(SLACK_VIEW, selection=(9,))),
         ),
         scene(
             "Slack on a budget",
             "Free slack would make any line acceptable, so we ration it: find the widest margin with Σξ ≤ t. A budget "
             "of [4|total_slack] buys a width of [7.6|width]. Try: change t. Too small a budget has no solution.",
-            (STRAY, budget, SLACK),
+            (WITH_STRAY, budget, SLACK_VIEW),
             "cost",
         ),
         scene(
             "Your turn",
             "Point 9, of class +1, is now at ([1|across 9], [1|up 9]). The solution has β = ([0.5|weight_1], "
             "[0.5|weight_2]) and β₀ = [−2|intercept].",
-            (EIGHT.adding([(1, 1)], [1]), linear(1), hidden(SLACK)),
+            (EIGHT_POINTS.adding([(1, 1)], [1]), linear(1), hidden(SLACK_VIEW)),
             ask=(
                 "How much slack ξ does point 9 need?",
                 "slack 9",
@@ -196,7 +211,9 @@ def slack() -> list[Scene]:
 
 
 def cost() -> list[Scene]:
-    outlier, mixed, view = sample("outlier"), sample("overlapping", 40), showing("slack")
+    outlier = sample("outlier")
+    mixed = sample("overlapping", 40)
+    view = showing("slack")
     return [
         scene(
             "A high price for slack",
@@ -233,7 +250,7 @@ def cost() -> list[Scene]:
             "Your turn",
             "Back to k = [1|exponent], with C = [0.5|cost]. Point 9 is stranded among the other class, so it will "
             "certainly need slack. You need no arithmetic for this one.",
-            (STRAY, linear(0.5), hidden(SLACK)),
+            (WITH_STRAY, linear(0.5), hidden(SLACK_VIEW)),
             ask=(
                 "What is μ for point 9?",
                 "mu 9",

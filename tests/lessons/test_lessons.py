@@ -1,20 +1,23 @@
-"""The lessons' files, and what their captions claim besides numbers. The numbers are checked in the window."""
+"""What the lessons' captions claim besides numbers. The numbers are checked in the window."""
+
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
-import lessons
 from svmstudio.analysis.scenes import as_project
 from svmstudio.core.baselines import discriminant, logistic_regression
 from svmstudio.core.errors import StudioError
 from svmstudio.core.fitting import fit
 from svmstudio.core.model import Verdict
-from svmstudio.files.lessons import FOLDER, LESSONS, read_lesson
+from svmstudio.lessons.catalogue import CLAIM, LESSONS, build_lesson
+from svmstudio.lessons.on_practice import DIGIT_SUPPORT_VECTORS
 from svmstudio.ui.pages.registry import PAGES
 
 
 def scene(lesson, number):
-    return as_project(read_lesson(list(LESSONS)[lesson - 1]).scenes[number - 1])
+    return as_project(build_lesson(list(LESSONS)[lesson - 1]).scenes[number - 1])
 
 
 def solved(project):
@@ -25,14 +28,24 @@ def wrong_on_test(project):
     return ((solved(project).f >= 0) != (project.data.y > 0))[project.data.test]
 
 
-def test_there_is_a_file_for_each_lesson_and_no_other():
-    assert sorted(path.stem for path in FOLDER.iterdir()) == list(LESSONS)
+def modules_loaded_by(code):
+    script = f"import sys; from svmstudio.lessons.catalogue import *; {code}; print(*sys.modules)"
+    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+
+
+def test_listing_the_lessons_loads_none_of_them():
+    loaded = [name for name in modules_loaded_by("list(LESSONS)") if name.startswith("svmstudio.lessons.")]
+    assert loaded == ["svmstudio.lessons.catalogue"]
+
+
+def test_opening_a_lesson_loads_neither_the_solver_nor_scipy():
+    assert not {"qpsolvers", "scipy"} & set(modules_loaded_by("list(map(build_lesson, LESSONS))"))
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_the_file_is_what_the_script_writes(name):
-    lesson = read_lesson(name)
-    assert lesson == lessons.lesson(name), "Run: python packaging/lessons.py"
+def test_each_lesson_has_something_to_try_and_a_question(name):
+    lesson = build_lesson(name)
+    assert not any(CLAIM.search(each.caption) for each in lesson.scenes)
     assert any("Try:" in each.caption for each in lesson.scenes)
     assert any(each.question for each in lesson.scenes)
     assert {each.view.page for each in lesson.scenes} <= {None, *PAGES}
@@ -94,6 +107,11 @@ def test_a_wider_tube_is_flatter_and_has_fewer_support_vectors():
     narrow, wide = solved(scene(12, 1)), solved(scene(12, 2))
     assert wide.norm < narrow.norm
     assert wide.n_support < narrow.n_support
+
+
+def test_the_listed_digits_are_the_support_vectors():
+    project = scene(13, 2)
+    assert tuple(project.data.ids[solved(project).mu > 0]) == DIGIT_SUPPORT_VECTORS
 
 
 def test_the_support_vectors_alone_misread_the_same_digits():
