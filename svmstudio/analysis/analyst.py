@@ -1,8 +1,8 @@
-"""Answers the window's requests, redoing only what each one changed. It lives in the worker."""
+"""Fits and draws a project in the worker, redoing only what has changed since the last request."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from svmstudio.analysis import wording
 from svmstudio.analysis.drawing import Drawing, DrawingBuilder
@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 # A drag step that needs longer than this is shown as a preview, and carried on by the next step.
 DRAG_SECONDS = 0.06
-HARD_LINE = Settings(Kernel("linear"), hard_margin=True)
+LINEAR_HARD_MARGIN = Settings(Kernel("linear"), hard_margin=True)
 CANCELLED = Model(Verdict.STOPPED, wording.CANCELLED, remedies=("resume",))
 
 
@@ -50,11 +50,13 @@ class Request:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
+    """A model, with whatever the canvas needs of it that is too costly to compute in the window."""
+
     model: Model
     drawing: Drawing | None = None
     anchor: Anchor | None = None
     heights: Vector | None = None
-    """Each row's place up the margin view."""
+    """Each row's vertical coordinate in the margin view."""
     hulls: Hulls | None = None
 
 
@@ -71,15 +73,49 @@ def _never() -> bool:
     return False
 
 
+class _LastResult(Generic[T]):
+    """Calls a function, unless the arguments equal those of the last call."""
+
+    def __init__(self, function: Callable[..., T]) -> None:
+        self._function = function
+        self._last: tuple[tuple[object, ...], T] | None = None
+
+    def __call__(self, *arguments: object) -> T:
+        if self._last is None or self._last[0] != arguments:
+            self._last = (arguments, self._function(*arguments))
+        return self._last[1]
+
+
+class _SecondaryFit:
+    """Fits a further model that the picture needs, and keeps it until its problem changes."""
+
+    def __init__(self, fitter: "Fitter", *, commit: bool) -> None:
+        self._fitter = fitter
+        self._commit = commit
+        self._last: tuple[PinnedModel, Model] | None = None
+
+    def model(self, problem: PinnedModel, should_stop: Callable[[], bool]) -> Model:
+        if self._last and self._last[0] == problem:
+            return self._last[1]
+        try:
+            model = self._fitter.fit(problem.data, problem.settings, commit=self._commit, should_stop=should_stop)
+        except StudioError as error:
+            model = Model(Verdict.STOPPED, str(error))
+        if not should_stop():
+            self._last = (problem, model)
+        return model
+
+
 class Analyst:
     def __init__(self) -> None:
         # The window imports this module for its values alone, and should not wait for the solver to load.
         from svmstudio.core.fitting import Fitter
 
         self._fitter = Fitter()
-        self._hull_fitter = Fitter()
-        self._ghost_fitter = Fitter()
-        self._remembered: dict[str, tuple[object, Any]] = {}
+        self._hard_margin_fit = _SecondaryFit(Fitter(), commit=False)
+        self._pinned_fit = _SecondaryFit(Fitter(), commit=True)
+        self._principal_heights = _LastResult(principal_heights)
+        self._median_anchor = _LastResult(median_anchor)
         self._last: tuple[Request, Model] | None = None
 
     def analyse(
@@ -96,27 +132,28 @@ class Analyst:
 
         def show(model: Model) -> None:
             if report:
-                report(self._illustrate(request, model, should_stop))
+                report(self._with_drawing(request, model, should_stop))
 
-        model = self._reusable(request)
+        model = self._model_without_solving(request)
         if model is None:
             model = self._fit(request, should_stop, show)
             if model.verdict is Verdict.STOPPED and overtaken() and not cancelled():
                 model = Model(Verdict.PREVIEW, "This is not the optimum yet.", model.solution)
             # An interruption may have cut the diagnostics short, and the next request then runs them again.
             self._last = replace(request, commit=request.commit and not should_stop()), model
-        return self._illustrate(request, model, should_stop)
+        return self._with_drawing(request, model, should_stop)
 
-    def _reusable(self, request: Request) -> Model | None:
-        if self._last:
-            last, model = self._last
-            same = (last.project.data, last.project.settings) == (request.project.data, request.project.settings)
-            if same and request.cancelled and model.verdict is Verdict.PREVIEW:
-                return replace(CANCELLED, solution=model.solution)
-            final = last.attempt == request.attempt and last.commit >= request.commit
-            if same and (request.cancelled or (final and model.verdict is not Verdict.PREVIEW)):
-                return model
-        return CANCELLED if request.cancelled else None
+    def _model_without_solving(self, request: Request) -> Model | None:
+        """Return the last model if it still answers the request, or the result of a cancelled solve. Else None."""
+        if not self._last:
+            return CANCELLED if request.cancelled else None
+        last, model = self._last
+        if last.project.data != request.project.data or last.project.settings != request.project.settings:
+            return CANCELLED if request.cancelled else None
+        if model.verdict is Verdict.PREVIEW:
+            return replace(CANCELLED, solution=model.solution) if request.cancelled else None
+        has_diagnostics = last.commit or not request.commit
+        return model if request.cancelled or (has_diagnostics and last.attempt == request.attempt) else None
 
     def _fit(self, request: Request, should_stop: Callable[[], bool], show: Callable[[Model], None]) -> Model:
         project = request.project
@@ -133,20 +170,20 @@ class Analyst:
             budgeted = project.settings.is_budgeted
             return Model(Verdict.STOPPED, str(error), remedies=("larger_budget",) if budgeted else ())
 
-    def _illustrate(self, request: Request, model: Model, should_stop: Callable[[], bool]) -> Analysis:
+    def _with_drawing(self, request: Request, model: Model, should_stop: Callable[[], bool]) -> Analysis:
         project = request.project
         data = project.data
         view = project.view
         scaling = project.settings.scaling
         layout = layout_of(data, view)
         if layout is Layout.MARGIN:
-            return Analysis(model, heights=self._recall("heights", (data, scaling), principal_heights, data, scaling))
+            return Analysis(model, heights=self._principal_heights(data, scaling))
         if layout is Layout.RESIDUAL or request.viewport is None:
             return Analysis(model)
         anchor = self._anchor(project)
-        ghost = self._aside(self._ghost_fitter, "ghost", view.pinned, should_stop) if view.pinned else None
-        pinned = ghost.solution if ghost and ghost.solved else None
-        drawing = DrawingBuilder(project, request.viewport, anchor).draw(model.solution, pinned)
+        pinned = self._pinned_fit.model(view.pinned, should_stop) if view.pinned else None
+        pinned_solution = pinned.solution if pinned and pinned.solved else None
+        drawing = DrawingBuilder(project, request.viewport, anchor).draw(model.solution, pinned_solution)
         return Analysis(model, drawing, anchor, hulls=self._hulls(project, model, should_stop))
 
     def _anchor(self, project: Project) -> Anchor:
@@ -155,7 +192,7 @@ class Analyst:
         if row is not None:
             return Anchor(data.x[row], f"those of point {data.ids[row]}")
         if is_slice(data, project.view):
-            return self._recall("medians", data, median_anchor, data)
+            return self._median_anchor(data)
         return median_anchor(data.taking(data.rows_of([])))
 
     def _hulls(self, project: Project, model: Model, should_stop: Callable[[], bool]) -> Hulls | None:
@@ -168,24 +205,4 @@ class Analyst:
             return hulls_of(data, model)
         if "hulls" not in project.view.layers or settings.scaling.kind != "none":
             return None
-        return hulls_of(data, self._aside(self._hull_fitter, "hulls", PinnedModel(data, HARD_LINE), should_stop))
-
-    def _aside(self, fitter: "Fitter", name: str, problem: PinnedModel, should_stop: Callable[[], bool]) -> Model:
-        """Return a second model that the picture needs."""
-        known = self._remembered.get(name)
-        if known and known[0] == problem:
-            model: Model = known[1]
-            return model
-        try:
-            model = fitter.fit(problem.data, problem.settings, commit=name == "ghost", should_stop=should_stop)
-        except StudioError as error:
-            model = Model(Verdict.STOPPED, str(error))
-        if not should_stop():
-            self._remembered[name] = problem, model
-        return model
-
-    def _recall(self, name: str, key: object, make: Callable[..., T], *arguments: object) -> T:
-        if name not in self._remembered or self._remembered[name][0] != key:
-            self._remembered[name] = key, make(*arguments)
-        value: T = self._remembered[name][1]
-        return value
+        return hulls_of(data, self._hard_margin_fit.model(PinnedModel(data, LINEAR_HARD_MARGIN), should_stop))

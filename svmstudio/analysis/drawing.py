@@ -1,4 +1,4 @@
-"""Everything on the canvas that is costly to work out. It is made in the worker."""
+"""Everything on the canvas that is costly to compute. It is made in the worker."""
 
 import dataclasses
 from dataclasses import dataclass, replace
@@ -42,7 +42,7 @@ class Drawing:
     graph: Matrix = dataclasses.field(default_factory=lambda: NO_CURVE)
     """f against the only feature of a classifier."""
     extras: dict[str, Matrix] = dataclasses.field(default_factory=dict)
-    """Further curves: the ghost, and the layers of the same names."""
+    """Further curves: the pinned boundary, and the layers of the same names."""
     share: Field | None = None
     """The selected support vector's term of f, scaled to its own largest value in view."""
 
@@ -67,34 +67,38 @@ class DrawingBuilder:
         self._layout = layout_of(project.data, project.view)
         self._features = drawn_features(project.data, project.view)
 
-    def draw(self, solution: Solution | None, ghost: Solution | None) -> Drawing:
+    def draw(self, solution: Solution | None, pinned: Solution | None) -> Drawing:
+        """Return the drawing of a solution, with the pinned solution's boundary among its extra curves."""
         # Far outside the data a polynomial may overflow. Such values are clipped before they are drawn.
         with np.errstate(all="ignore"):
-            extras = self._references()
-            if ghost and ghost.norm != 0:
-                extras["pinned"] = self._zeros(ghost.function)
-            return replace(self._model(solution) if solution else Drawing(), extras=extras)
+            extras = self._reference_curves()
+            if pinned and pinned.norm != 0:
+                extras["pinned"] = self._boundary(pinned.function)
+            return replace(self._model_drawing(solution) if solution else Drawing(), extras=extras)
 
-    def _model(self, solution: Solution) -> Drawing:
+    def _model_drawing(self, solution: Solution) -> Drawing:
         data = self._project.data
         function = solution.function
-        pinned = feature_positions(data, self._project.view)[np.isin(solution.states, (State.FREE, State.TOUCHING))]
+        on_margin = feature_positions(data, self._project.view)[np.isin(solution.states, (State.FREE, State.TOUCHING))]
         if self._layout is Layout.CURVE:
-            graph = self._graph(function, pinned)
+            graph = self._graph(function, on_margin)
             tube = np.array([0, function.settings.epsilon])
             return Drawing(curves=Curves(graph, graph + tube, graph - tube))
         if self._layout is Layout.LINE:
-            graph = self._graph(function, pinned)
+            graph = self._graph(function, on_margin)
             even = self._graph(function, NO_CURVE)
             curves = Curves(*(vertical_lines(_crossings(graph, level), self._viewport) for level in (0, 1, -1)))
             drawing = Drawing(_stripes(even[:, 0], even[:, 1], self._viewport), curves, graph)
         else:
-            pinned = pinned if data.p == 2 else NO_CURVE
-            shaded, curves = field_and_contours(self._surface(function), self._viewport, pinned, self._cell(function))
+            # In a slice the points lie off the plane, so the contours need not pass through them.
+            on_margin = on_margin if data.p == 2 else NO_CURVE
+            shaded, curves = field_and_contours(
+                self._surface(function), self._viewport, on_margin, self._cell_pixels(function)
+            )
             drawing = Drawing(shaded, curves, share=self._share(solution))
         return replace(drawing, curves=None) if solution.norm == 0 else drawing
 
-    def _cell(self, function: DecisionFunction) -> float:
+    def _cell_pixels(self, function: DecisionFunction) -> float:
         budget = KERNEL_BUDGET.get(function.settings.kernel.name, OTHER_KERNEL_BUDGET)
         work = self._viewport.width * self._viewport.height * len(function.rows)
         return float(np.clip(np.sqrt(work / budget), CELL_PIXELS, COARSEST_CELL))
@@ -103,18 +107,18 @@ class DrawingBuilder:
         axes = (self._features[0], self._features[1])
         return lambda across, up: function.on_grid(across, up, axes, self._anchor.x)
 
-    def _along(self, across: Vector) -> Matrix:
+    def _points_along(self, across: Vector) -> Matrix:
         x = np.tile(self._anchor.x, (len(across), 1))
         x[:, self._features[0]] = across
         return x
 
-    def _graph(self, function: DecisionFunction, pinned: Matrix) -> Matrix:
-        across = np.union1d(grid_nodes(self._viewport, 2)[0], pinned[:, 0])
-        return np.column_stack([across, function(self._along(across))])
+    def _graph(self, function: DecisionFunction, on_margin: Matrix) -> Matrix:
+        across = np.union1d(grid_nodes(self._viewport, 2)[0], on_margin[:, 0])
+        return np.column_stack([across, function(self._points_along(across))])
 
-    def _zeros(self, function: DecisionFunction) -> Matrix:
+    def _boundary(self, function: DecisionFunction) -> Matrix:
         if self._layout is Layout.PLANE:
-            across, up = grid_nodes(self._viewport, self._cell(function))
+            across, up = grid_nodes(self._viewport, self._cell_pixels(function))
             return trace_contours(across, up, self._surface(function)(across, up), (0,))[0]
         graph = self._graph(function, NO_CURVE)
         return graph if self._layout is Layout.CURVE else vertical_lines(_crossings(graph, 0), self._viewport)
@@ -131,7 +135,7 @@ class DrawingBuilder:
         term = self._surface(function.restricted_to(chosen))(across, up)
         return shade(across, up, 4 * term / (np.abs(term).max() or 1), flat_sides=False)
 
-    def _references(self) -> dict[str, Matrix]:
+    def _reference_curves(self) -> dict[str, Matrix]:
         data = self._project.data
         view = self._project.view
         found: dict[str, Matrix] = {}
@@ -157,10 +161,12 @@ class DrawingBuilder:
 
 
 def _stripes(across: Vector, f: Vector, viewport: Viewport) -> Field:
+    """Return the field of an f that varies only across."""
     return shade(across, np.array(viewport.window[2:]), np.vstack([f, f]))
 
 
 def _crossings(graph: Matrix, level: float) -> Vector:
+    """Return where a graph crosses a level, by linear interpolation."""
     x = graph[:, 0]
     gap = graph[:, 1] - level
     at = np.flatnonzero((gap[:-1] < 0) != (gap[1:] < 0))

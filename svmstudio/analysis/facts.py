@@ -28,32 +28,40 @@ def facts_of(data: Dataset, solution: Solution) -> list[Fact]:
     if solution.weights is not None:
         facts.append(_weights(solution))
     low, high = solution.intercept_interval
-    spread = f" Any value from {show(low)} to {show(high)} is optimal." * (show(low) != show(high))
-    facts.append(Fact("β₀", show(solution.intercept), f"The intercept: the constant term of f.{spread}"))
+    meaning = "The intercept: the constant term of f."
+    if show(low) != show(high):
+        meaning += f" Any value from {show(low)} to {show(high)} is optimal."
+    facts.append(Fact("β₀", show(solution.intercept), meaning))
     where = "" if settings.is_in_own_units else " It is measured in the space that was fitted, not on the axes."
     if regress:
         facts.append(Fact("‖β‖", show(solution.norm), f"How steep the fit is. The smaller, the flatter.{where}"))
     else:
         name = "Width" if settings.is_in_own_units else "Fitted width"
         facts.append(Fact(name, show(solution.width), f"The margin's full width 2/‖β‖, from H₋₁ to H₊₁.{where}"))
-    wrong = (
-        ("Outside", "Training points outside the tube.") if regress else ("Errors", "Misclassified training points.")
-    )
+    errors = f"{solution.errors} of {int((~data.test).sum())}"
+    if regress:
+        error_fact = Fact("Outside", errors, "Training points outside the tube.")
+    else:
+        error_fact = Fact("Errors", errors, "Misclassified training points.")
     gap = abs(solution.primal_objective - solution.dual_objective)
     return [
         *facts,
         Fact("Primal", show(solution.primal_objective, 6), "½‖β‖² plus the cost of the slack. It is minimised."),
         Fact("Dual", show(solution.dual_objective, 6), "The dual objective. It is maximised, up to the primal."),
         Fact("Gap", show(gap, 2), "How far apart the primal and the dual are. At the optimum it is 0, up to rounding."),
-        Fact(wrong[0], f"{solution.errors} of {int((~data.test).sum())}", wrong[1]),
+        error_fact,
     ]
 
 
 def _support(solution: Solution) -> Fact:
     touching = int(np.count_nonzero(solution.states == State.TOUCHING))
-    parts = [f"({solution.n_bound} at C)"] * bool(solution.n_bound) + [f"+ {touching} touching"] * bool(touching)
+    value = str(solution.n_support)
+    if solution.n_bound:
+        value += f" ({solution.n_bound} at C)"
+    if touching:
+        value += f" + {touching} touching"
     meaning = "The points with μ > 0: they alone make up f. Points that touch the margin with μ = 0 are counted apart."
-    return Fact("Support vectors", " ".join([str(solution.n_support), *parts]), meaning, wide=True)
+    return Fact("Support vectors", value, meaning, wide=True)
 
 
 def _weights(solution: Solution) -> Fact:
@@ -64,6 +72,7 @@ def _weights(solution: Solution) -> Fact:
         "The weights of the mapped coordinates." if mapped else "The weights: f(x) = β₀ + xᵀβ in the data's units."
     )
     if len(shown) > MOST_WEIGHTS_LISTED:
-        meaning += f" They are {', '.join(shown)}{', …' * (len(solution.weights) > len(shown))}"
+        more = ", …" if len(solution.weights) > len(shown) else ""
+        meaning += f" They are {', '.join(shown)}{more}"
         shown = [*shown[:MOST_WEIGHTS_LISTED], "…"]
     return Fact("β", f"({', '.join(shown)})", meaning, wide=True)

@@ -1,4 +1,4 @@
-"""The classes' convex hulls in the plane, and what lies between them."""
+"""The classes' convex hulls in the plane, with their closest pair of points or a point in both."""
 
 from dataclasses import dataclass
 
@@ -24,18 +24,20 @@ class Hulls:
 
 def hulls_of(data: Dataset, hard_margin: Model) -> Hulls:
     """Return the hulls of the training rows, given their linear hard-margin model."""
-    closest = shared = witness = None
+    closest = None
+    shared = None
+    witness = None
     if hard_margin.witness is not None:
-        witness = _fewest(data, hard_margin.witness)
+        witness = _basic_witness(data, hard_margin.witness)
         shared = _class_means(data, witness).mean(axis=0)
     elif hard_margin.solved and hard_margin.solution:
         closest = _class_means(data, hard_margin.solution.mu)
-    negative, positive = (_outline(data.x[(data.y == label) & ~data.test]) for label in (-1, 1))
+    negative, positive = (_convex_hull(data.x[(data.y == label) & ~data.test]) for label in (-1, 1))
     return Hulls(negative, positive, closest, shared, witness)
 
 
-def _fewest(data: Dataset, witness: Vector) -> Vector:
-    """Return the same proof on as few of its points as the plane needs: a basic solution of its four equations."""
+def _basic_witness(data: Dataset, witness: Vector) -> Vector:
+    """Return a witness with at most four non-zero weights: a basic solution of its four linear equations."""
     from scipy.optimize import nnls
 
     rows = np.flatnonzero(witness)
@@ -50,12 +52,13 @@ def _class_means(data: Dataset, weights: Vector) -> Matrix:
     return np.array([np.average(data.x, axis=0, weights=weights * (data.y == label)) for label in (-1, 1)])
 
 
-def _outline(points: Matrix) -> Matrix:
+def _convex_hull(points: Matrix) -> Matrix:
+    """Return the hull's vertices in order, with the first repeated at the end."""
     from scipy.spatial import ConvexHull
 
     points = np.unique(points, axis=0)
     if len(points) > 3:
-        # Joggling lets Qhull take collinear points. It only chooses among the points, and does not move them.
+        # The option QJ perturbs the input, which lets Qhull take collinear points. We keep the original points.
         spread = np.ptp(points, axis=0)
         points = points[ConvexHull((points - points[0]) / np.where(spread, spread, 1), qhull_options="QJ").vertices]
     return np.vstack([points, points[:1]])

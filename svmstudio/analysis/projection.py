@@ -117,6 +117,7 @@ def principal_heights(data: Dataset, scaling: Scaling) -> Vector:
     rows = random.permutation(len(z))[:SAMPLE_ROWS]
     sample = z[rows] / (np.abs(z[rows]).max() or 1)
     between = _unit(sample.T @ (data.y[rows] - data.y[rows].mean())) if data.p > 1 else np.zeros(1)
+    # Power iteration, kept orthogonal to the direction between the classes.
     direction = random.standard_normal(data.p)
     for _ in range(POWER_ROUNDS):
         direction = sample.T @ (sample @ direction)

@@ -2,13 +2,18 @@
 
 import math
 
+import numpy as np
+
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.kernels import Kernel, KernelName
+from svmstudio.core.metrics import predicted_labels
 from svmstudio.core.model import Solution, State, Verdict
 from svmstudio.core.numbers import show, show_fixed
 from svmstudio.core.scaling import ScaleKind
 from svmstudio.core.settings import Settings
 
+# Slack up to this is rounding error, and is described as 0.
+NEGLIGIBLE_SLACK = 1e-7
 HIDDEN = "The answer is hidden."
 CANCELLED = "Cancelled before there was an answer."
 KERNEL_TITLES: dict[KernelName, str] = {
@@ -37,6 +42,10 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def label_text(label: float) -> str:
     return "+1" if label > 0 else "−1"
+
+
+def predicted_label_text(f: float) -> str:
+    return label_text(float(predicted_labels(np.array(f))))
 
 
 def class_title(data: Dataset, label: float) -> str:
@@ -110,7 +119,8 @@ def explain_multiplier(data: Dataset, solution: Solution, row: int) -> str:
     exponent = solution.function.settings.slack_exponent
     regress = data.task == "regress"
     place = f"y − f = {show_fixed(y - f)}" if regress else f"y·f = {show_fixed(y * f)}"
-    edge = "the tube's edge" if regress else ("H₊₁" if y > 0 else "H₋₁")
+    margin = "H₊₁" if y > 0 else "H₋₁"
+    edge = "the tube's edge" if regress else margin
     symbol = "μ*" if mu < 0 else "μ"
     bound = "C" if cost == solution.cost else "its own C"
     if state is State.HELD_OUT:
@@ -125,9 +135,10 @@ def explain_multiplier(data: Dataset, solution: Solution, row: int) -> str:
         return f"{name} has {limits}, so it must lie on {edge}: {place}. It pushes with {symbol} = {show(abs(mu))}."
     if exponent != 1:
         return f"{name} has slack ξ = {show(slack)} ({place}), so {symbol} = kCξᵏ⁻¹ = {show(abs(mu))}."
-    if not slack > 1e-7:
+    if not slack > NEGLIGIBLE_SLACK:
         return f"{name} is on {edge} ({place}), and pushes as hard as it may: {symbol} = {bound} = {show(cost)}."
-    where = (
-        "outside the tube" if regress else ("misclassified" if state is State.MISCLASSIFIED else "inside the margin")
-    )
+    if regress:
+        where = "outside the tube"
+    else:
+        where = "misclassified" if state is State.MISCLASSIFIED else "inside the margin"
     return f"{name} is {where} ({place}). Its slack ξ = {show(slack)} forces {symbol} = {bound} = {show(cost)}."

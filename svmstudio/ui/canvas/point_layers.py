@@ -4,7 +4,7 @@ import numpy as np
 
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probing import probe_position
-from svmstudio.analysis.wording import label_text
+from svmstudio.analysis.wording import predicted_label_text
 from svmstudio.core.arrays import Vector
 from svmstudio.core.model import State
 from svmstudio.core.numbers import show_fixed
@@ -86,9 +86,9 @@ def draw_probe(sketch: Sketch, frame: Frame) -> None:
     text = "probe"
     if frame.solution:
         f = float(frame.solution.function(np.array([view.probe]))[0])
-        text = f"f = {show_fixed(f)}" + f" → {label_text(1 if f >= 0 else -1)}" * (
-            frame.project.data.task == "classify"
-        )
+        text = f"f = {show_fixed(f)}"
+        if frame.project.data.task == "classify":
+            text += f" → {predicted_label_text(f)}"
     sketch.markers(place, Marker("diamond", 18, theme.accent, Stroke(theme.paper, 1.5)))
     write_beside(sketch, frame, place, np.array([1.0, 0.0]), text, theme.accent)
 

@@ -65,8 +65,9 @@ def field_colours(theme: Theme, *, field: bool, band: bool) -> NDArray[np.uint32
         for c in map(QColor, (theme.paper, theme.positive, theme.negative, theme.ink))
     )
     tone = np.linspace(-1, 1, TONES)[:, None, None]
-    inside = np.linspace(0, 1, BAND_STEPS)[None, :, None] * band
-    tint = np.abs(tone) * (0.33 if theme.is_dark else 0.28) * field * (1 - 0.66 * inside)
+    inside = np.linspace(0, 1 if band else 0, BAND_STEPS)[None, :, None]
+    strongest = 0.33 if theme.is_dark else 0.28
+    tint = np.abs(tone) * (strongest if field else 0) * (1 - 0.66 * inside)
     colour = paper + (np.where(tone > 0, positive, negative) - paper) * tint
     grey = (0.015 if field else 0.08) * inside
     red, green, blue = np.rint(colour + (ink - colour) * grey).astype(np.uint32).reshape(-1, 3).T
@@ -96,15 +97,23 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
                 keys.append(LegendKey("error", Marker("cross", 6, stroke=Stroke(theme.ink, 1.5))))
     if "slack" in view.layers and frame.shows_slack and not settings.hard_margin:
         keys.append(LegendKey("slack ξ", slack_stroke(theme)))
-    shown = {"pinned": view.pinned and frame.layout.shows_features, "truth": view.truth and frame.is_editable}
-    for name, title in EXTRA_TITLES.items():
-        if shown.get(name, frame.is_editable and frame.layout is Layout.PLANE) and name in {"pinned", *view.layers}:
-            keys.append(
-                LegendKey(
-                    "true curve" if (name, data.task) == ("truth", "regress") else title, extra_stroke(theme, name)
-                )
-            )
+    for name in _extra_curves(frame):
+        title = "true curve" if name == "truth" and data.task == "regress" else EXTRA_TITLES[name]
+        keys.append(LegendKey(title, extra_stroke(theme, name)))
     return ChartHeader(heading, _slice_warning(frame), tuple(keys), wraps=True)
+
+
+def _extra_curves(frame: Frame) -> list[str]:
+    """Return the names of the further curves that are drawn."""
+    view = frame.project.view
+    names = []
+    if view.pinned and frame.layout.shows_features:
+        names.append("pinned")
+    if "truth" in view.layers and view.truth and frame.is_editable:
+        names.append("truth")
+    if frame.is_editable and frame.layout is Layout.PLANE:
+        names += [name for name in ("logistic", "lda") if name in view.layers]
+    return names
 
 
 def _slice_warning(frame: Frame) -> str:

@@ -60,7 +60,10 @@ class ClassWeightsControl(QWidget):
     def _follow(self) -> None:
         settings = self._session.project.settings
         typed = not settings.balanced and (self._typing or settings.class_weights != (1, 1))
-        self.choice.show_value("typed" if typed else "balanced" if settings.balanced else "equal")
+        if settings.balanced:
+            self.choice.show_value("balanced")
+        else:
+            self.choice.show_value("typed" if typed else "equal")
         self._typed.setVisible(typed)
         for entry, weight in zip(self.entries, settings.class_weights, strict=True):
             entry.show_value(weight)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from svmstudio.analysis.wording import explain_multiplier, label_text
+from svmstudio.analysis.wording import explain_multiplier, predicted_label_text
 from svmstudio.core.errors import SettingError
 from svmstudio.core.model import State
 from svmstudio.core.numbers import parse_list, show, show_fixed
@@ -51,16 +51,16 @@ class SolutionPanel(ScrollingPanel):
         self._had_probe = False
         session.refreshed.connect(self._follow)
         session.restyled.connect(self._follow)
-        session.opened.connect(self._start_afresh)
-        self._start_afresh()
+        session.opened.connect(self._reset_table)
+        self._reset_table()
 
     def show_columns(self, column_set: ColumnSet) -> None:
         self.table.source.column_set = column_set
         self.table.refresh()
         self._follow()
 
-    def _start_afresh(self) -> None:
-        """A filter that was left on would hide the next project's points."""
+    def _reset_table(self) -> None:
+        """Go back to all rows and the usual columns. A filter that was left on would hide the next project's points."""
         self.filter.setCurrentIndex(0)
         self.show_columns("multipliers" if self._session.project.view.probe is None else "probe")
 
@@ -127,6 +127,6 @@ class SolutionPanel(ScrollingPanel):
             return "Select a point to see why it has its μ."
         f = float(solution.function(np.array([view.probe]))[0])
         total = float(solution.function.terms(np.array(view.probe)).sum())
-        verdict = f", so its class is {label_text(1 if f >= 0 else -1)}" * (data.task == "classify")
+        verdict = f", so its class is {predicted_label_text(f)}" if data.task == "classify" else ""
         parts = f"the terms ({show_fixed(total)} in all) and β₀ ({show_fixed(f - total)})"
         return f"At the probe, {parts} give f = {show_fixed(f)}{verdict}."

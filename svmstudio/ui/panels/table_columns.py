@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
-from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.frame import UNKNOWN, Frame
 from svmstudio.analysis.projection import feature_title
-from svmstudio.analysis.wording import label_text, state_titles
+from svmstudio.analysis.wording import NEGLIGIBLE_SLACK, label_text, state_titles
 from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.errors import SettingError
 from svmstudio.core.model import State
@@ -34,120 +35,140 @@ class TableColumn:
     """Given for a column with bars: the signs that choose their colours."""
 
 
+def columns_of(frame: Frame, chosen: ColumnSet, say: Callable[[str], str]) -> list[TableColumn]:
+    """Return one set of columns. `say` puts a text into the project's notation."""
+    builder = _ColumnBuilder(frame, say)
+    if chosen == "coordinates":
+        return builder.coordinates()
+    if chosen == "probe":
+        return builder.probe_terms()
+    return builder.signed() if chosen == "signed" else builder.multipliers()
+
+
+class _ColumnBuilder:
+    def __init__(self, frame: Frame, say: Callable[[str], str]) -> None:
+        self._frame = frame
+        self._say = say
+        self._data = frame.project.data
+        self._y = self._data.y
+        self._regress = self._data.task == "regress"
+        solution = frame.solution
+        self._mu = self._training_values(solution.mu if solution else None)
+        self._signed_mu = self._mu if self._regress else self._mu * self._y
+        self._f = self._values(solution.f if solution else None)
+        largest = float(np.abs(solution.mu).max(initial=0)) if solution else 1
+        self._mu_text = partial(_multiplier_text, largest)
+
+    def multipliers(self) -> list[TableColumn]:
+        solution = self._frame.solution
+        settings = self._frame.project.settings
+        columns = [self._number()]
+        if not self._regress:
+            columns.append(self._label())
+        columns.append(self._multiplier())
+        if not (self._regress or settings.hard_margin) and settings.asks_for_weights:
+            bounds = self._training_values(solution.bounds if solution else None)
+            tip = "This point's own bound: C times its class's weight."
+            columns.append(TableColumn("Cᵢ", tip, bounds, lambda bound: show(bound, 3), 3.2))
+        if self._regress:
+            columns.append(TableColumn("y − f", "The residual.", self._y - self._f, width=4.8))
+        else:
+            tip = "The point's margin: 1 on its own H, 0 on the boundary, negative if misclassified."
+            columns.append(TableColumn("y·f", tip, self._y * self._f, width=4.4))
+        slack = self._training_values(solution.slack if solution else None)
+        columns.append(TableColumn("ξ", "The slack: how far the point falls short.", slack, _slack_text, 3.7))
+        return [*columns, self._state()]
+
+    def signed(self) -> list[TableColumn]:
+        say = self._say
+        text = self._mu_text
+        if self._regress:
+            middle = [
+                TableColumn(say("μ"), "The multiplier of the tube's upper edge.", self._mu.clip(min=0), text, 4.4),
+                TableColumn(say("μ*"), "The multiplier of the tube's lower edge.", (-self._mu).clip(min=0), text, 4.4),
+            ]
+        else:
+            tip = "The signed coefficient of this point's kernel in f: scikit-learn's dual_coef_."
+            middle = [self._multiplier(), TableColumn(say("μ·y"), tip, self._signed_mu, text, 4.9)]
+        return [self._number(), self._label(), *middle, TableColumn("f", "The decision value f(x).", self._f)]
+
+    def coordinates(self) -> list[TableColumn]:
+        features = [self._feature(feature) for feature in range(min(self._data.p, MOST_FEATURE_COLUMNS))]
+        return [self._number(), self._label(), *features, self._multiplier()]
+
+    def probe_terms(self) -> list[TableColumn]:
+        solution = self._frame.solution
+        probe = self._frame.project.view.probe
+        terms = None
+        if solution and probe is not None:
+            terms = np.zeros(len(solution.mu))
+            terms[solution.function.rows] = solution.function.terms(np.array(probe))
+        terms = self._values(terms)
+        kernel_values = terms / np.where(self._signed_mu, self._signed_mu, np.nan)
+        kernel = TableColumn("K(x, xᵢ)", "The kernel between the probe and this point.", kernel_values, width=5)
+        title = self._say("term" if self._regress else "μyK")
+        tip = self._say("This point's term of f at the probe. The terms and β₀ add up to f.")
+        term = TableColumn(title, tip, terms, width=4.9, bar_classes=terms)
+        return [self._number(), self._label(), self._multiplier(), kernel, term]
+
+    def _values(self, values: Vector | None) -> Vector:
+        """Return an array of the solution for the present rows, or all NaN if there is none."""
+        return np.full(len(self._data), np.nan) if values is None else self._frame.aligned(values)
+
+    def _training_values(self, values: Vector | None) -> Vector:
+        return np.where(self._data.test, np.nan, self._values(values))
+
+    def _number(self) -> TableColumn:
+        ids = self._data.ids
+        digits = len(str(ids[-1])) if len(ids) else 1
+        width = max(2.4, digits * 0.65 + 0.9)
+        return TableColumn("#", "The point's number.", ids.astype(float), lambda value: f"{value:.0f}", width)
+
+    def _label(self) -> TableColumn:
+        if self._regress:
+            return TableColumn("y", "The target.", self._y, show, 4.2, write=_write_label)
+        return TableColumn("y", "The class: +1 or −1.", self._y, label_text, 3.2, "class", _write_label)
+
+    def _multiplier(self) -> TableColumn:
+        title = self._say("μ − μ*" if self._regress else "μ")
+        tip = self._say("The multiplier: how hard the point pushes. Only points with μ > 0 shape f.")
+        signs = self._mu if self._regress else self._y
+        return TableColumn(title, tip, self._mu, self._mu_text, 4.9, bar_classes=signs)
+
+    def _state(self) -> TableColumn:
+        titles = state_titles(self._data, self._frame.project.settings)
+        states = np.where(self._frame.states == UNKNOWN, np.nan, self._frame.states)
+        tip = "Where the point stands."
+        return TableColumn("state", tip, states, lambda state: titles[State(int(state))], 4.4, "word")
+
+    def _feature(self, feature: int) -> TableColumn:
+        name = feature_title(self._data.feature_names[feature])
+        tip = f"{name}. Double-click or type to change it."
+        write = partial(_write_feature, feature)
+        return TableColumn(name, tip, self._data.x[:, feature], lambda value: show(value, 6), 7, write=write)
+
+
 def _write_label(project: Project, rows: Indices, value: float) -> Project:
     if project.data.task == "classify" and abs(value) != 1:
         raise SettingError("A class is +1 or −1.")
     return project.with_data(project.data.labelling(rows, value))
 
 
-def _feature_column(project: Project, feature: int) -> TableColumn:
-    def write(project: Project, rows: Indices, value: float) -> Project:
-        point = project.data.x[rows]
-        point[:, feature] = value
-        return project.with_data(project.data.moving(rows, point))
-
-    name = feature_title(project.data.feature_names[feature])
-    return TableColumn(
-        name, f"{name}. Double-click or type to change it.", project.data.x[:, feature], _exact, 7, write=write
-    )
+def _write_feature(feature: int, project: Project, rows: Indices, value: float) -> Project:
+    points = project.data.x[rows]
+    points[:, feature] = value
+    return project.with_data(project.data.moving(rows, points))
 
 
-def _exact(value: float) -> str:
-    return show(value, 6)
-
-
-def _multiplier_text(largest: float) -> Callable[[float], str]:
-    """A multiplier is written "0" only if it is exactly that."""
+def _multiplier_text(largest: float, mu: float) -> str:
+    """Format a multiplier to suit the largest one. It is written "0" only if it is exactly that."""
+    if mu == 0:
+        return "0"
     decimals = 3 if largest < 100 else 1
-    return lambda mu: (
-        "0"
-        if mu == 0
-        else show_fixed(mu, decimals)
-        if 10.0**-decimals <= abs(mu) < 1e5 and largest >= 0.05
-        else show(mu, 3)
-    )
+    if 10.0**-decimals <= abs(mu) < 1e5 and largest >= 0.05:
+        return show_fixed(mu, decimals)
+    return show(mu, 3)
 
 
-def columns_of(frame: Frame, chosen: ColumnSet, say: Callable[[str], str]) -> list[TableColumn]:
-    project = frame.project
-    solution = frame.solution
-    data = project.data
-    regress = project.data.task == "regress"
-    blank = np.full(len(data), np.nan)
-    mu, f, slack, bounds = (
-        np.where(data.test & (name != "f"), np.nan, frame.aligned(getattr(solution, name))) if solution else blank
-        for name in ("mu", "f", "slack", "bounds")
-    )
-    digits = len(str(data.ids[-1])) if len(data) else 1
-    number = TableColumn(
-        "#", "The point's number.", data.ids.astype(float), lambda value: f"{value:.0f}", max(2.4, digits * 0.65 + 0.9)
-    )
-    label = (
-        TableColumn("y", "The target.", data.y, show, 4.2, write=_write_label)
-        if regress
-        else TableColumn("y", "The class: +1 or −1.", data.y, label_text, 3.2, "class", _write_label)
-    )
-    text = _multiplier_text(float(np.abs(solution.mu).max(initial=0)) if solution else 1)
-    tip = "The multiplier: how hard the point pushes. Only points with μ > 0 shape f."
-    bar = TableColumn(say("μ − μ*" if regress else "μ"), say(tip), mu, text, 4.9, bar_classes=mu if regress else data.y)
-    signed = mu if regress else mu * data.y
-    if chosen == "coordinates":
-        return [number, label, *(_feature_column(project, j) for j in range(min(data.p, MOST_FEATURE_COLUMNS))), bar]
-    if chosen == "probe":
-        terms = blank
-        if solution and project.view.probe is not None:
-            terms = np.zeros(len(solution.mu))
-            terms[solution.function.rows] = solution.function.terms(np.array(project.view.probe))
-            terms = frame.aligned(terms)
-        kernel = TableColumn(
-            "K(x, xᵢ)",
-            "The kernel between the probe and this point.",
-            terms / np.where(signed, signed, np.nan),
-            width=5,
-        )
-        tip = "This point's term of f at the probe. The terms and β₀ add up to f."
-        return [
-            number,
-            label,
-            bar,
-            kernel,
-            TableColumn(say("term" if regress else "μyK"), say(tip), terms, width=4.9, bar_classes=terms),
-        ]
-    if chosen == "signed":
-        tip = "The signed coefficient of this point's kernel in f: scikit-learn's dual_coef_."
-        above = TableColumn(say("μ"), "The multiplier of the tube's upper edge.", mu.clip(min=0), text, 4.4)
-        below = TableColumn(say("μ*"), "The multiplier of the tube's lower edge.", (-mu).clip(min=0), text, 4.4)
-        middle = [above, below] if regress else [bar, TableColumn(say("μ·y"), tip, signed, text, 4.9)]
-        return [number, label, *middle, TableColumn("f", "The decision value f(x).", f)]
-    titles = state_titles(data, project.settings)
-    states = np.where(frame.states >= 0, frame.states, np.nan)
-    weighted = not (regress or project.settings.hard_margin) and project.settings.asks_for_weights
-    return [
-        number,
-        *([] if regress else [label]),
-        bar,
-        *(
-            [
-                TableColumn(
-                    "Cᵢ", "This point's own bound: C times its class's weight.", bounds, lambda c: show(c, 3), 3.2
-                )
-            ]
-            * weighted
-        ),
-        TableColumn("y − f", "The residual.", data.y - f, width=4.8)
-        if regress
-        else TableColumn(
-            "y·f",
-            "The point's margin: 1 on its own H, 0 on the boundary, negative if misclassified.",
-            data.y * f,
-            width=4.4,
-        ),
-        TableColumn(
-            "ξ",
-            "The slack: how far the point falls short.",
-            slack,
-            lambda xi: show_fixed(xi) if xi > 1e-7 else "0",
-            3.7,
-        ),
-        TableColumn("state", "Where the point stands.", states, lambda state: titles[State(int(state))], 4.4, "word"),
-    ]
+def _slack_text(slack: float) -> str:
+    return show_fixed(slack) if slack > NEGLIGIBLE_SLACK else "0"

@@ -16,6 +16,7 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
 from svmstudio.ui.widgets import label
 
+# Each verdict's icon, and the name of its colour in the theme.
 LOOKS = {
     Verdict.OPTIMAL: ("check-circle", "good"),
     Verdict.OPTIMAL_TO_ROUNDING: ("check-circle-outline", "good"),
@@ -42,7 +43,7 @@ class VerdictPanel(QFrame):
         self._icon = QLabel()
         self.title = label()
         self.title.setObjectName(name)
-        self._aside = label(role="faint", tip="The largest violation of a KKT condition, in units of y·f.")
+        self._detail = label(role="faint", tip="The largest violation of a KKT condition, in units of y·f.")
         self.sentence = label(wrap=True)
         self._progress = QProgressBar(maximum=0, textVisible=False)
         self._progress.setMaximumHeight(6)
@@ -57,7 +58,7 @@ class VerdictPanel(QFrame):
         bottom = QHBoxLayout()
         top.addWidget(self._icon)
         top.addWidget(self.title, 1)
-        top.addWidget(self._aside, 0, Qt.AlignmentFlag.AlignRight)
+        top.addWidget(self._detail, 0, Qt.AlignmentFlag.AlignRight)
         for widget in (self._progress, *self.buttons.values()):
             bottom.addWidget(widget)
         column = QVBoxLayout(self)
@@ -80,32 +81,33 @@ class VerdictPanel(QFrame):
         violation = f"KKT error {show(frame.solution.violation, 1)}" if frame.solution and not frame.is_behind else ""
         offered: tuple[str, ...] = ()
         if frame.is_hidden:
-            self._announce("Answer hidden", "Predict it first. H reveals it.", "", ("eye-off-outline", "faint"))
+            self._show("Answer hidden", "Predict it first. H reveals it.", "", ("eye-off-outline", "faint"))
         elif session.is_slow:
-            self._announce("Solving…", "What is drawn is not the optimum yet.", violation, LOOKS[Verdict.PREVIEW])
+            self._show("Solving…", "What is drawn is not the optimum yet.", violation, LOOKS[Verdict.PREVIEW])
             offered = ("cancel",)
         elif not model or (frame.is_behind and not session.in_gesture):
             # The sentence and the colours stay, so that an edit that is answered at once does not make them flash.
             self.title.setText("Updating…")
-            self._aside.clear()
+            self._detail.clear()
             if not model:
-                self._announce("Updating…", "Checking the KKT conditions.", "", LOOKS[Verdict.PREVIEW])
+                self._show("Updating…", "Checking the KKT conditions.", "", LOOKS[Verdict.PREVIEW])
         else:
-            aside = "updating…" if session.in_gesture else violation
-            self._announce(VERDICT_TITLES[model.verdict], session.say(model.message), aside, LOOKS[model.verdict])
+            detail = "updating…" if session.in_gesture else violation
+            self._show(VERDICT_TITLES[model.verdict], session.say(model.message), detail, LOOKS[model.verdict])
             offered = model.remedies[:2]
         for name, button in self.buttons.items():
             button.setVisible(name in offered)
         self._progress.setVisible("cancel" in offered)
 
-    def _announce(self, title: str, sentence: str, aside: str, look: tuple[str, str]) -> None:
+    def _show(self, title: str, sentence: str, detail: str, look: tuple[str, str]) -> None:
         theme = self._session.theme
         self.title.setText(title)
         self.sentence.setText(sentence)
-        self._aside.setText(aside)
+        self._detail.setText(detail)
         if self._look != (look, theme):
             self._look = look, theme
-            colour = getattr(theme, look[1])
-            self._icon.setPixmap(icon(look[0], colour, theme).pixmap(round(theme.text_px * 1.7)))
+            icon_name, colour_name = look
+            colour = getattr(theme, colour_name)
+            self._icon.setPixmap(icon(icon_name, colour, theme).pixmap(round(theme.text_px * 1.7)))
             self.title.setStyleSheet(f"color: {colour}; font-weight: 600; font-size: {round(theme.text_px * 1.2)}px")
             self.setStyleSheet(f"VerdictPanel {{ background: {theme.tint(colour, 0.11)}; border-radius: 7px; }}")
