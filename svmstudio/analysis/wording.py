@@ -139,6 +139,8 @@ def explain_multiplier(data: Dataset, solution: Solution, row: int) -> str:
         return f"{name} is on {edge} ({place}), and pushes as hard as it may: {symbol} = {bound} = {show(cost)}."
     if regress:
         where = "outside the tube"
+    elif state is State.MISCLASSIFIED:
+        where = "misclassified"
     else:
-        where = "misclassified" if state is State.MISCLASSIFIED else "inside the margin"
+        where = "inside the margin"
     return f"{name} is {where} ({place}). Its slack ξ = {show(slack)} forces {symbol} = {bound} = {show(cost)}."
