@@ -1,4 +1,4 @@
-"""The gallery's small pictures."""
+"""The Gallery page: preset models fitted to the same data, each with a small picture and its scores."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from svmstudio.analysis.analyst import Analyst, Request
 from svmstudio.analysis.drawing import Drawing, margin_drawing
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.viewport import Viewport
-from svmstudio.analysis.wording import VERDICT_TITLES
+from svmstudio.analysis.wording import SCALING_PHRASES, VERDICT_TITLES
 from svmstudio.core.arrays import Mask, Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
@@ -28,6 +28,8 @@ MOST_DRAWN = 1500
 
 @dataclass(frozen=True, eq=False)
 class Picture:
+    """What is drawn of one model."""
+
     viewport: Viewport
     drawing: Drawing
     positions: Matrix
@@ -38,13 +40,16 @@ class Picture:
 
 @dataclass(frozen=True, eq=False)
 class Tile:
-    exhibit: Preset
+    """One model of the gallery."""
+
+    preset: Preset
     picture: Picture | None
     """None unless the KKT check passed."""
     result: str
     """The training score, then the test score if there is one; else the verdict."""
     remark: str
     stationary: bool = False
+    """The kernel is indefinite, so the solution is not proved optimal."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,48 +67,48 @@ def fit_gallery(project: Project, cancelled: Callable[[], bool] | None = None) -
     if missing := missing_points(data):
         raise DataError(missing.message)
     view = View(frozenset({"truth"}), "features" if is_drawn_whole(data) else "margin", truth=project.view.truth)
-    shown = presets_for(data, project.settings)
-    patience = TimeLimit(len(data), cancelled)
+    presets = presets_for(data, project.settings)
+    time_limit = TimeLimit(len(data), cancelled)
     tiles = []
-    for exhibit in shown:
-        patience.renew()
-        frame = _solved(Project(data, exhibit.settings, view), patience)
-        if patience.cancelled:
+    for preset in presets:
+        time_limit.renew()
+        frame = _solved(Project(data, preset.settings, view), time_limit)
+        if time_limit.cancelled:
             return
-        tiles.append(_tile(exhibit, frame))
-        yield Gallery(project, tuple(tiles), len(tiles) / len(shown))
+        tiles.append(_tile(preset, frame))
+        yield Gallery(project, tuple(tiles), len(tiles) / len(presets))
 
 
-def _solved(project: Project, patience: TimeLimit) -> Frame:
+def _solved(project: Project, time_limit: TimeLimit) -> Frame:
     request = Request(project, _viewport(Frame(project)))
-    return Frame.of(project, Analyst().analyse(request, patience))
+    return Frame.of(project, Analyst().analyse(request, time_limit))
 
 
 def _viewport(frame: Frame) -> Viewport:
     return Viewport.showing(frame.window, *PICTURE_SIZE, equal=frame.has_equal_axes)
 
 
-def _tile(exhibit: Preset, frame: Frame) -> Tile:
+def _tile(preset: Preset, frame: Frame) -> Tile:
     data = frame.project.data
     model = frame.model
     solution = frame.current_solution
     assert model is not None
     if not solution:
-        return Tile(exhibit, None, VERDICT_TITLES[model.verdict], _failure(model))
+        return Tile(preset, None, VERDICT_TITLES[model.verdict], _failure(model))
     viewport = _viewport(frame)
-    drawing = frame.drawing or margin_drawing(frame.layout, viewport, exhibit.settings.epsilon)
+    drawing = frame.drawing or margin_drawing(frame.layout, viewport, preset.settings.epsilon)
     rows = np.random.default_rng(0).permutation(len(data))[:MOST_DRAWN]
     labels = data.y[rows] if data.task == "classify" else np.ones(len(rows))
     picture = Picture(viewport, drawing, frame.positions[rows], labels, data.test[rows])
     result = " | ".join(_score(data, solution, part) for part in (~data.test, data.test) if part.any())
     remark = f"Support vectors: {solution.n_support:,}. {model.message}"
-    return Tile(exhibit, picture, result, remark, model.verdict is Verdict.STATIONARY)
+    return Tile(preset, picture, result, remark, model.verdict is Verdict.STATIONARY)
 
 
 def _failure(model: Model) -> str:
-    return (
-        "It took too long, and was given up. Apply it to keep trying." if "resume" in model.remedies else model.message
-    )
+    if "resume" in model.remedies:
+        return "It took too long, and was given up. Apply it to keep trying."
+    return model.message
 
 
 def _score(data: Dataset, solution: Solution, rows: Mask) -> str:
@@ -113,3 +118,21 @@ def _score(data: Dataset, solution: Solution, rows: Mask) -> str:
         return f"{Confusion.of(y, f).accuracy:.1%}"
     errors = regression_errors(y, f)
     return show(errors.root_mean_squared if errors else None, 3)
+
+
+def explanation(gallery: Gallery) -> str:
+    """Return the caption, one sentence a line, with the most important first."""
+    data = gallery.project.data
+    scaling = gallery.project.settings.scaling.kind
+    measure = "accuracy" if data.task == "classify" else "RMS error"
+    rows = "training | test" if data.test.any() else "training"
+    parts = [f"Below each: {rows} {measure}."]
+    if not is_drawn_whole(data):
+        parts.append("Across is each model's own f(x).")
+    if scaling != "none":
+        parts.append(f"{SCALING_PHRASES[scaling].capitalize()}.")
+    if len(data) > MOST_DRAWN:
+        parts.append(f"{MOST_DRAWN:,} points are drawn.")
+    if any(tile.stationary for tile in gallery.tiles):
+        parts.append("*\N{NO-BREAK SPACE}Stationary: not proved optimal.")
+    return "\n".join(parts)

@@ -1,4 +1,4 @@
-"""A lift as shapes in the cube [−1, 1]³, ready to be looked at from any side. The floor is the cube's bottom."""
+"""A lift as shapes in the cube [−1, 1]³, which can be drawn from any direction. The floor is the cube's bottom."""
 
 from dataclasses import dataclass, replace
 
@@ -11,7 +11,7 @@ from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.project.view import Extent
 
-# The surface has CELLS² facets. Its mesh and its cut are traced FINER times as closely.
+# The surface has CELLS² facets. Its wireframe and its cut are traced FINER times as closely.
 CELLS = 26
 FINER = 4
 NODES = CELLS * FINER + 1
@@ -22,12 +22,13 @@ NO_LINES = np.empty((0, 3))
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class SurfacePart:
     """The part of the surface on one side of the plane."""
 
     facets: Matrix
-    mesh: Matrix
-    """Lines, in which a row of NaN lifts the pen."""
+    """Polygons, of shape (facets, corners, 3)."""
+    wireframe: Matrix
+    """Line segments, of shape (points, 3), separated by rows of NaN."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +36,14 @@ class LiftMesh:
     problem: ShownProblem
     lift: Lift
     bounds: Matrix
-    """What the cube's faces stand for: the least and the greatest of each coordinate."""
+    """The least and the greatest of each coordinate, of shape (3, 2). They map to the cube's faces."""
     points: Matrix
     plane: Vector
     """(a, b, c, d) with a unit normal. It is (0, 0, 0, 1) where there is no plane."""
-    sheets: dict[int, Matrix]
-    """The plane's outline in the cube under 0, and its margins' under +1 and −1, where they are in sight."""
-    sides: dict[int, Side]
+    plane_outlines: dict[int, Matrix]
+    """The outlines of the plane (key 0) and of its margins (keys +1 and −1), if they meet the cube."""
+    surface_parts: dict[int, SurfacePart]
+    """By side of the plane, +1 and −1. Empty if there is no surface."""
     cut: Matrix
     """Where the plane meets the surface."""
 
@@ -54,6 +56,7 @@ def effort_of(problem: ShownProblem) -> float:
 
 
 def lift_mesh(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> LiftMesh:
+    """Lift the problem as `lift_of` does, and scale the points, the plane and the surface into the cube."""
     with np.errstate(all="ignore"):
         lift = lift_of(problem, exact, axes, window)
         margin = problem.settings.epsilon if problem.data.task == "regress" else 1.0
@@ -63,22 +66,23 @@ def lift_mesh(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, 
         centre = bounds.mean(axis=1)
         half = (bounds[:, 1] - bounds[:, 0]) / 2
         plane = np.array([0.0, 0.0, 0.0, 1.0])
-        sheets = {}
+        plane_outlines = {}
         length = 0.0 if lift.plane is None else float(np.hypot.reduce(lift.plane[:3] * half))
         if lift.plane is not None and 0 < length < np.inf:
             plane = np.append(lift.plane[:3] * half, lift.plane[3] + lift.plane[:3] @ centre) / length
-            outlines = {level: _section(plane[:3], plane[3] - level * margin / length) for level in (0, 1, -1)}
-            sheets = {level: outline[0] for level, outline in outlines.items() if len(outline)}
-        sides = dict[int, Side]()
+            outlines = {level: _cross_section(plane[:3], plane[3] - level * margin / length) for level in (0, 1, -1)}
+            plane_outlines = {level: outline[0] for level, outline in outlines.items() if len(outline)}
+        surface_parts = dict[int, SurfacePart]()
         cut = NO_LINES
         if heights is not None:
-            sides, cut = _surface(((heights - centre[2]) / half[2]).clip(-CEILING, CEILING), plane)
+            surface_parts, cut = _split_surface(((heights - centre[2]) / half[2]).clip(-CEILING, CEILING), plane)
         points = (lift.points - centre) / half
         points[~np.isfinite(points)] = np.nan
-    return LiftMesh(problem, replace(lift, surface=None), bounds, points, plane, sheets, sides, cut)
+    return LiftMesh(problem, replace(lift, surface=None), bounds, points, plane, plane_outlines, surface_parts, cut)
 
 
 def _height_range(lift: Lift, surface: Matrix | None) -> tuple[float, float]:
+    """Return the heights that the cube's bottom and top stand for."""
     heights = lift.points[np.isfinite(lift.points[:, 2]), 2]
     if not lift.names[2] or not len(heights):
         return 0.0, 1.0
@@ -97,34 +101,35 @@ def _height_range(lift: Lift, surface: Matrix | None) -> tuple[float, float]:
     return low - 0.22 * span, high + 0.02 * span
 
 
-def _section(normal: Vector, offset: float) -> Matrix:
+def _cross_section(normal: Vector, offset: float) -> Matrix:
     """Return the polygon, if there is one, in which a plane with a unit normal meets the cube."""
     if not abs(offset) < 2:
         return NO_POLYGONS
     first, second = np.linalg.svd(normal[None])[2][1:]
-    polygon: Matrix = (
-        2 * np.array([first + second, first - second, -first - second, second - first]) - offset * normal
-    )[None]
+    # Start with a square in the plane that is larger than the cube, and clip it by each face.
+    corners = 2 * np.array([first + second, first - second, -first - second, second - first]) - offset * normal
+    polygon: Matrix = corners[None]
     for face in np.vstack([np.eye(3), -np.eye(3)]):
         polygon = clipped(polygon, face, 1)
     return polygon
 
 
-def _surface(heights: Matrix, plane: Vector) -> tuple[dict[int, Side], Matrix]:
+def _split_surface(heights: Matrix, plane: Vector) -> tuple[dict[int, SurfacePart], Matrix]:
+    """Return the surface's parts on each side of the plane, and the curve in which the two meet."""
     ticks = np.linspace(-1, 1, NODES)
     up = np.array([0.0, 0.0, 1.0])
     nodes = np.stack([*np.meshgrid(ticks, ticks), heights], axis=-1)
     coarse = nodes[::FINER, ::FINER]
     facets = np.stack([coarse[:-1, :-1], coarse[:-1, 1:], coarse[1:, 1:], coarse[1:, :-1]], axis=2).reshape(-1, 4, 3)
-    threads = np.concatenate([nodes[:: 2 * FINER, ::2], nodes.swapaxes(0, 1)[:: 2 * FINER, ::2]])
+    grid_lines = np.concatenate([nodes[:: 2 * FINER, ::2], nodes.swapaxes(0, 1)[:: 2 * FINER, ::2]])
     # A segment is a polygon of two corners, so it is clipped the same way.
-    stitches = np.stack([threads[:, :-1], threads[:, 1:]], axis=2).reshape(-1, 2, 3)
-    facets, stitches = (clipped(clipped(shapes, up, 1), -up, 1) for shapes in (facets, stitches))
-    sides = {}
+    segments = np.stack([grid_lines[:, :-1], grid_lines[:, 1:]], axis=2).reshape(-1, 2, 3)
+    facets, segments = (clipped(clipped(shapes, up, 1), -up, 1) for shapes in (facets, segments))
+    surface_parts = {}
     for side in (1, -1):
-        mesh = clipped(stitches, side * plane[:3], side * plane[3])
-        lines = np.concatenate([mesh, np.full((len(mesh), 1, 3), np.nan)], axis=1).reshape(-1, 3)
-        sides[side] = Side(clipped(facets, side * plane[:3], side * plane[3]), lines)
+        kept = clipped(segments, side * plane[:3], side * plane[3])
+        lines = np.concatenate([kept, np.full((len(kept), 1, 3), np.nan)], axis=1).reshape(-1, 3)
+        surface_parts[side] = SurfacePart(clipped(facets, side * plane[:3], side * plane[3]), lines)
     across, along = trace_contours(ticks, ticks, nodes @ plane[:3] + plane[3], (0,))[0].T
     levels = heights.clip(-2, 2)
     if abs(plane[2]) > 0.05:
@@ -133,4 +138,4 @@ def _surface(heights: Matrix, plane: Vector) -> tuple[dict[int, Side], Matrix]:
         # An upright plane does not decide the height, so the nearest node's is taken.
         column, row = (np.rint((np.nan_to_num(at) + 1) / 2 * (NODES - 1)).astype(int) for at in (across, along))
         rise = levels[row, column]
-    return sides, np.column_stack([across, along, rise])
+    return surface_parts, np.column_stack([across, along, rise])

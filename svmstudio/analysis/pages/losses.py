@@ -1,4 +1,4 @@
-"""The losses of the lectures, and a solution's objective as loss plus penalty."""
+"""The Losses page: the hinge loss and its relatives, and a solution's objective as loss plus penalty."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ MARGIN_LOSSES: dict[str, tuple[str, Loss]] = {
 
 
 @dataclass(frozen=True)
-class Split:
+class ObjectiveSplit:
     """The objective, in the form that the user chose."""
 
     loss_name: str
@@ -50,34 +50,42 @@ def losses_of(problem: ShownProblem) -> dict[str, Loss]:
             "squared": np.square,
         }
     name, plain = next(iter(losses.items()))
-    return losses if exponent == 1 else {f"{name}, k = {show(exponent)}": lambda at: plain(at) ** exponent, **losses}
+    if exponent == 1:
+        return losses
+    return {f"{name}, k = {show(exponent)}": lambda at: plain(at) ** exponent, **losses}
 
 
-def places_of(problem: ShownProblem) -> Vector:
+def own_loss(problem: ShownProblem) -> Loss:
+    """Return the loss that the model minimises."""
+    return next(iter(losses_of(problem).values()))
+
+
+def loss_arguments(problem: ShownProblem) -> Vector:
     """Return each row's margin y·f, or its residual y − f; NaN where it is held out or there is no solution."""
     data = problem.data
     f = problem.solution.f if problem.solution else np.nan
     return np.where(data.test, np.nan, data.y - f if data.task == "regress" else data.y * f)
 
 
-def window_of(problem: ShownProblem, places: Vector) -> Extent:
+def loss_window(problem: ShownProblem, places: Vector) -> Extent:
     """Return a window that changes in steps, so that it seldom moves in a drag."""
     known = places[np.isfinite(places)]
     if problem.data.task == "regress":
         reach = max(float(np.abs(known).max(initial=0)), 2 * problem.settings.epsilon) or target_spread(problem.data)
         right = 1.1 * 2.0 ** float(np.ceil(np.log2(np.clip(reach, 1e-100, 1e102))))
         left = -right
-        least = 1e-100
+        least_top = 1e-100
     else:
         left = max(float(np.floor(known.min(initial=-2))), LEAST_MARGIN) - 0.2
         right = GREATEST_MARGIN
-        least = 3.0
+        least_top = 3.0
     with np.errstate(over="ignore"):
-        top = float(np.clip(next(iter(losses_of(problem).values()))(np.array([left]))[0], least, 1e100))
+        top = float(np.clip(own_loss(problem)(np.array([left]))[0], least_top, 1e100))
     return left, right, -0.06 * top, top
 
 
-def split_of(problem: ShownProblem) -> Split | None:
+def split_objective(problem: ShownProblem) -> ObjectiveSplit | None:
+    """Return the objective as loss plus penalty, or None without a solution that has a ‖β‖."""
     solution = problem.solution
     settings = problem.settings
     regress = problem.data.task == "regress"
@@ -85,13 +93,15 @@ def split_of(problem: ShownProblem) -> Split | None:
         return None
     slack = problem.total_slack(solution.slack)
     symbol = problem.slack_symbol
-    half = solution.norm * solution.norm / 2
+    half_squared_norm = solution.norm * solution.norm / 2
     if solution.cost == np.inf:
-        return Split("C" + symbol, 0.0, "½‖β‖²", half, "A hard margin allows no loss.")
+        return ObjectiveSplit("C" + symbol, 0.0, "½‖β‖²", half_squared_norm, "A hard margin allows no loss.")
     if settings.trade_off == "penalty":
         weight = trade_off.stated(settings, problem.data.task)
-        return Split(symbol, slack, "(λ/2)‖β‖²" if regress else "λ‖β‖²", weight * half * (1 if regress else 2))
+        return ObjectiveSplit(
+            symbol, slack, "(λ/2)‖β‖²" if regress else "λ‖β‖²", weight * half_squared_norm * (1 if regress else 2)
+        )
     if settings.trade_off == "cost_without_half":
-        return Split("γ′" + symbol, 2 * solution.cost * slack, "‖β‖²", 2 * half)
-    remark = f"The budget amounts to C = {show(solution.cost)}." * (settings.trade_off == "budget")
-    return Split("C" + symbol, solution.cost * slack, "½‖β‖²", half, remark)
+        return ObjectiveSplit("γ′" + symbol, 2 * solution.cost * slack, "‖β‖²", 2 * half_squared_norm)
+    remark = f"The budget amounts to C = {show(solution.cost)}." if settings.trade_off == "budget" else ""
+    return ObjectiveSplit("C" + symbol, solution.cost * slack, "½‖β‖²", half_squared_norm, remark)

@@ -1,4 +1,4 @@
-"""A line of the user's own, held to the same objective as the optimum."""
+"""The page "Your own line": scores the user's lines by the same objective as the optimum."""
 
 import math
 from dataclasses import dataclass
@@ -9,36 +9,37 @@ from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.kkt import ON_BOUNDARY, ON_MARGIN
+from svmstudio.core.metrics import predicted_labels
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import Settings
 from svmstudio.project.view import Candidate
 
 # Scores that agree to this part would read the same in the table's four digits.
-SAME = 5e-5
+SAME_SCORE = 5e-5
 
 
 @dataclass(frozen=True, eq=False)
 class Band:
-    """A line at the scale in force, at which its band runs from f = −1 to f = +1."""
+    """A line, scaled so that its band runs from f = −1 to f = +1."""
 
     weights: Vector
     intercept: float
     f: Vector
     wrong: Indices
     """The training rows that it misclassifies."""
-    is_shut: bool = False
-    """It was to widen to the nearest point, but has none, or runs through one. Its scale then means nothing."""
+    has_no_margin: bool = False
+    """It should widen to the nearest point, but there is none or it runs through one. Its scale is then arbitrary."""
 
 
 @dataclass(frozen=True)
-class Score:
+class LineScore:
     name: str
     errors: int
     width: float | None
     slack: float | None
     objective: float | None
     fault: str = ""
-    """Why it is no candidate at all, to follow its name."""
+    """Why the line is infeasible, worded to follow its name. Empty if it is feasible."""
 
 
 def line_name(index: int) -> str:
@@ -46,19 +47,20 @@ def line_name(index: int) -> str:
 
 
 def band_of(candidate: Candidate, data: Dataset) -> Band:
+    """Evaluate a line on the data. A widened line is scaled so that |f| = 1 at the nearest training point."""
     weights = np.array(candidate.weights, dtype=np.float64)
     intercept = candidate.intercept
     training = ~data.test
     f = data.x @ weights + intercept
     sizes = np.abs(f)
     f[sizes <= ON_BOUNDARY * max(sizes.max(initial=0), abs(intercept))] = 0
-    wrong = np.flatnonzero(training & ((f >= 0) != (data.y > 0)))
+    wrong = np.flatnonzero(training & (predicted_labels(f) != data.y))
     if not candidate.widened:
         return Band(weights, intercept, f, wrong)
     nearest = float(np.abs(f).min(where=training, initial=math.inf))
     # Below this, the widened coefficients could overflow.
     if not 1e-200 < nearest < math.inf:
-        return Band(weights, intercept, f, wrong, is_shut=True)
+        return Band(weights, intercept, f, wrong, has_no_margin=True)
     return Band(weights / nearest, intercept / nearest, f / nearest, wrong)
 
 
@@ -72,6 +74,7 @@ def line_through(ends: Matrix, data: Dataset) -> Candidate:
 
 
 def as_candidate(weights: Vector, intercept: float, factor: float = 1.0, *, widened: bool) -> Candidate:
+    # Adding 0.0 turns −0.0 into 0.0.
     first, second = (weights * factor + 0.0).tolist()
     return Candidate((first, second), intercept * factor + 0.0, widened)
 
@@ -80,43 +83,45 @@ def objective_symbol(problem: ShownProblem) -> str:
     return "½‖β‖²" if _is_constrained(problem.settings) else f"½‖β‖² + C{problem.slack_symbol}"
 
 
-def score_line(name: str, candidate: Candidate, problem: ShownProblem) -> Score:
+def score_line(name: str, candidate: Candidate, problem: ShownProblem) -> LineScore:
     """Score a line as a linear SVM with the problem's scaling, cost, exponent and class weights would."""
     data = problem.data
     settings = problem.settings
     band = band_of(candidate, data)
     errors = len(band.wrong)
-    if band.is_shut:
+    if band.has_no_margin:
         fault = "has no point to widen to" if data.test.all() else "runs through a point, so it has no margin"
-        return Score(name, errors, None if data.test.all() else 0.0, None, None, fault)
+        return LineScore(name, errors, None if data.test.all() else 0.0, None, None, fault)
     shortfall = 1 - data.y * band.f
     slack = np.where((shortfall > ON_MARGIN) & ~data.test, shortfall, 0.0)
     total = problem.total_slack(slack)
+    # The fit measures β on the scaled features.
     norm = math.hypot(*(band.weights * (settings.scaling.spread or 1)))
     fault = ""
     if settings.hard_margin and total:
         inside = int(np.count_nonzero(slack))
-        breach = f"misclassifies {_points(errors)}" if errors else f"has {_points(inside)} inside its band"
-        fault = f"{breach}, which a hard margin forbids"
-    elif _is_constrained(settings) and total > settings.budget * (1 + SAME):
+        violation = f"misclassifies {_points(errors)}" if errors else f"has {_points(inside)} inside its band"
+        fault = f"{violation}, which a hard margin forbids"
+    elif _is_constrained(settings) and total > settings.budget * (1 + SAME_SCORE):
         fault = f"uses {show(total)} of slack, more than the budget of {show(settings.budget)}"
     objective = norm * norm / 2 + (0 if _is_constrained(settings) else settings.cost * total)
-    return Score(name, errors, 2 / norm if norm else math.inf, total, objective, fault)
+    return LineScore(name, errors, 2 / norm if norm else math.inf, total, objective, fault)
 
 
-def score_optimum(problem: ShownProblem) -> Score | None:
+def score_optimum(problem: ShownProblem) -> LineScore | None:
+    """Score the solution. The width and objective of a kernel's fit are left out, as no line compares with them."""
     solution = problem.solution
     settings = problem.settings
     if not solution:
         return None
     total = problem.total_slack(solution.slack)
     if not settings.is_plain_linear or solution.norm is None:
-        return Score("the optimum", solution.errors, None, total, None)
+        return LineScore("the optimum", solution.errors, None, total, None)
     objective = solution.norm * solution.norm / 2 if _is_constrained(settings) else solution.primal_objective
-    return Score("the optimum", solution.errors, solution.width or math.inf, total, objective)
+    return LineScore("the optimum", solution.errors, solution.width or math.inf, total, objective)
 
 
-def judgement(lines: list[Score], optimum: Score | None) -> list[str]:
+def judgement(lines: list[LineScore], optimum: LineScore | None) -> list[str]:
     """Return sentences on which is better, and why."""
     sentences = [f"{line.name} {line.fault}." for line in lines if line.fault]
     allowed = sorted((line for line in lines if not line.fault), key=lambda line: line.objective or 0)
@@ -134,34 +139,38 @@ def judgement(lines: list[Score], optimum: Score | None) -> list[str]:
     return [sentence[0].upper() + sentence[1:] for sentence in sentences]
 
 
-def _compared(better: Score, worse: Score) -> str:
-    if math.isclose(better.objective or 0, worse.objective or 0, rel_tol=SAME) or (better.objective or 0) > (
-        worse.objective or 0
-    ):
+def _compared(better: LineScore, worse: LineScore) -> str:
+    lower = better.objective or 0
+    higher = worse.objective or 0
+    if lower > higher or math.isclose(lower, higher, rel_tol=SAME_SCORE):
         return f"{worse.name} is as good as {better.name}: their objectives agree."
-    wider = _exceeds(better.width, worse.width)
-    less = _exceeds(worse.slack, better.slack)
+    is_wider = _exceeds(better.width, worse.width)
+    has_less_slack = _exceeds(worse.slack, better.slack)
     width = f"a wider margin ({show(better.width)} against {show(worse.width)})"
     slack = f"less slack ({show(better.slack)} against {show(worse.slack)})"
-    if wider and less:
+    if is_wider and has_less_slack:
         reason = f"{width} and {slack}"
-    elif wider:
-        reason = width + ", which is worth its extra slack" * _exceeds(better.slack, worse.slack)
-    elif less:
-        reason = slack + ", which at this C outweighs its narrower margin" * _exceeds(worse.width, better.width)
+    elif is_wider:
+        reason = width
+        if _exceeds(better.slack, worse.slack):
+            reason += ", which is worth its extra slack"
+    elif has_less_slack:
+        reason = slack
+        if _exceeds(worse.width, better.width):
+            reason += ", which at this C outweighs its narrower margin"
     else:
         reason = "a slightly lower objective"
     return f"{better.name} beats {worse.name}: it has {reason}."
 
 
 def _exceeds(first: float | None, second: float | None) -> bool:
-    return (first or 0) > (second or 0) * (1 + SAME)
+    return (first or 0) > (second or 0) * (1 + SAME_SCORE)
 
 
 def _is_constrained(settings: Settings) -> bool:
-    """Return whether slack is forbidden or rationed, rather than paid for."""
+    """Return whether slack is limited by a constraint, rather than charged for in the objective."""
     return settings.hard_margin or settings.trade_off == "budget"
 
 
 def _points(count: int) -> str:
-    return f"{count:,} point{'s' * (count != 1)}"
+    return "1 point" if count == 1 else f"{count:,} points"

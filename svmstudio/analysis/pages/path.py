@@ -1,32 +1,44 @@
-"""The path over C as curves that are quick to draw."""
+"""The Path over C page: the path as curves that are quick to draw, and its changes of state."""
 
+import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.wording import state_titles
 from svmstudio.core.arrays import Indices, Matrix
-from svmstudio.core.tuning.path import CostPath
+from svmstudio.core.numbers import show
+from svmstudio.core.trade_off import with_cost
+from svmstudio.core.tuning.path import MOST_LOCATED, Change, CostPath
 from svmstudio.project.project import Project
 
 # More segments than this could not be redrawn for every frame of a drag.
 MOST_SEGMENTS = 20_000
 MOST_CURVES = 1500
-RESTS = (-1, 0, 1)
+RESTING_SHARES = (-1, 0, 1)
+"""The values of μ/C at which a multiplier rests: 0 and its bounds."""
+# A jump to a change lands this factor beyond it, so that the canvas shows the new state and not the tie.
+OVERSTEP = 1.002
+MOST_CHANGES_LISTED = 2
+DRAG_HINT = "Drag along the charts to move C."
+HINT = f"{DRAG_HINT} Shift-click a curve to select its point."
 
 
 @dataclass(frozen=True, eq=False)
 class PathCurves:
-    """The stretches in which a multiplier is neither 0 nor at its bound."""
+    """The segments of the path in which a multiplier is neither 0 nor at its bound."""
 
     path: CostPath
     starts: Matrix
-    """Rows of C and μ/C."""
+    """Each segment's C and μ/C, of shape (segments, 2), as is `ends`."""
     ends: Matrix
     rows: Indices
     """The point that each segment belongs to."""
     left_out: int
-    """How many points have such stretches that are not drawn."""
+    """How many points have such segments that are not drawn."""
 
     @property
     def progress(self) -> float:
@@ -41,18 +53,98 @@ def trace(project: Project, cancelled: Callable[[], bool]) -> Iterator[CostPath]
 
 
 def curves_of(path: CostPath) -> PathCurves:
+    """Cut each moving multiplier's curve into segments. If there are too many, a fixed random sample is kept."""
     shares = path.shares[np.isfinite(path.support)]
-    resting = (shares == shares[:1]).all(axis=0) & np.isin(shares, RESTS).all(axis=0)
+    resting = (shares == shares[:1]).all(axis=0) & np.isin(shares, RESTING_SHARES).all(axis=0)
     moving = np.random.default_rng(0).permutation(np.flatnonzero(~resting))
     parts = [np.empty((0, 5))]
     room = MOST_SEGMENTS
     for row in moving[:MOST_CURVES].tolist():
         curve = path.share_curve(row)
         segments = np.column_stack([curve[:-1], curve[1:], np.full(len(curve) - 1, row)])
-        flat = (segments[:, 1] == segments[:, 3]) & np.isin(segments[:, 1], RESTS)
+        flat = (segments[:, 1] == segments[:, 3]) & np.isin(segments[:, 1], RESTING_SHARES)
         segments = segments[~flat & np.isfinite(segments).all(axis=1)]
-        if (room := room - len(segments)) < 0:
+        room -= len(segments)
+        if room < 0:
             break
         parts.append(segments)
     table = np.vstack(parts)
-    return PathCurves(path, table[:, :2], table[:, 2:4], table[:, 4].astype(np.int64), len(moving) - len(parts) + 1)
+    left_out = len(moving) - (len(parts) - 1)
+    return PathCurves(path, table[:, :2], table[:, 2:4], table[:, 4].astype(np.int64), left_out)
+
+
+def present_cost(frame: Frame) -> float | None:
+    """Return the C of the model on the canvas: infinite for the hard margin, and None until a budget's is found."""
+    settings = frame.project.settings
+    if settings.hard_margin:
+        return math.inf
+    return (
+        settings.cost
+        if settings.trade_off != "budget"
+        else frame.current_solution.cost
+        if frame.current_solution
+        else None
+    )
+
+
+def at_cost(project: Project, cost: float) -> Project:
+    """Return the project with a soft margin at this C."""
+    return replace(project, settings=with_cost(project.settings, cost))
+
+
+def neighbouring_change(path: CostPath, cost: float, direction: int) -> Change | None:
+    """Return the next change of state above `cost` (direction 1) or below it (−1).
+
+    Going down skips the change that `cost` lies just beyond, since that is where the last jump landed.
+    """
+    changes = path.changes or ()
+    index = _count_passed(changes, cost)
+    if direction < 0:
+        if index and cost <= changes[index - 1].cost * OVERSTEP:
+            index = bisect_left(changes, changes[index - 1].cost, key=_cost_of)
+        index -= 1
+    return changes[index] if 0 <= index < len(changes) else None
+
+
+def changes_at(path: CostPath, cost: float) -> tuple[Change, ...]:
+    """Return the changes of state that happen at exactly this C."""
+    changes = path.changes or ()
+    return changes[bisect_left(changes, cost, key=_cost_of) : _count_passed(changes, cost)]
+
+
+def cost_just_beyond(path: CostPath, change: Change) -> float:
+    """Return a C that lies above this change of state and below the next."""
+    following = neighbouring_change(path, change.cost, 1)
+    halfway = (change.cost + following.cost) / 2 if following else math.inf
+    return min(change.cost * OVERSTEP, halfway)
+
+
+def describe_last_change(path: CostPath, cost: float) -> str:
+    """Return a sentence on the last change of state at or below `cost`, or on why there is none."""
+    if path.progress < 1:
+        return HINT
+    if path.changes is None:
+        if len(path.data) > MOST_LOCATED:
+            return f"With over {MOST_LOCATED:,} training points, changes of state are not marked."
+        return "This kernel is indefinite, so the solution may jump, and changes of state are not marked."
+    passed = _count_passed(path.changes, cost)
+    if not passed:
+        return HINT
+    last_cost = path.changes[passed - 1].cost
+    changes = changes_at(path, last_cost)
+    titles = state_titles(path.data, path.settings)
+    moves = ", ".join(
+        f"#{path.data.ids[change.row]} “{titles[change.before]}” → “{titles[change.after]}”"
+        for change in changes[:MOST_CHANGES_LISTED]
+    )
+    more = ", and more" if len(changes) > MOST_CHANGES_LISTED else ""
+    return f"Last change, at C = {show(last_cost)}: {moves}{more}.\n{DRAG_HINT}"
+
+
+def _count_passed(changes: tuple[Change, ...], cost: float) -> int:
+    """Return how many changes lie at or below this C."""
+    return bisect_right(changes, cost, key=_cost_of)
+
+
+def _cost_of(change: Change) -> float:
+    return change.cost

@@ -1,4 +1,4 @@
-"""The support vectors of image data, in the order in which they are shown."""
+"""The Support vector images page: the order of the support vectors, and β as an image."""
 
 import numpy as np
 

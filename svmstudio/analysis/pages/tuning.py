@@ -31,7 +31,9 @@ def score_text(search: Search, cell: Cell) -> str:
 
 def cell_sentence(search: Search, cell: Cell) -> str:
     grid = search.grid
-    place = f"C = {show(grid.costs[cell[0]], 3)}" + (f", γ = {show(grid.gammas[cell[1]], 3)}" if grid.gammas else "")
+    place = f"C = {show(grid.costs[cell[0]], 3)}"
+    if grid.gammas:
+        place += f", γ = {show(grid.gammas[cell[1]], 3)}"
     if search.unsolved[cell]:
         return f"{place}: no score, as a fold did not reach the optimum."
     if math.isnan(search.scores[cell]):
@@ -42,14 +44,15 @@ def cell_sentence(search: Search, cell: Cell) -> str:
 def best_sentence(search: Search) -> str:
     if search.best is None:
         return NO_SCORES if search.progress == 1 else ""
-    return f"Best{'' if search.progress == 1 else ' so far'} at {cell_sentence(search, search.best)}"
+    opening = "Best" if search.progress == 1 else "Best so far"
+    return f"{opening} at {cell_sentence(search, search.best)}"
 
 
 def edge_sentence(search: Search) -> str:
     """Return a warning if the best cell is on the grid's edge and the score is still improving there."""
-    ways = [
-        f"{'larger' if way > 0 else 'smaller'} {name}"
-        for name, way in zip("Cγ", search.improving_edge, strict=True)
-        if way
+    suggestions = [
+        f"{'larger' if direction > 0 else 'smaller'} {symbol}"
+        for symbol, direction in zip(("C", "γ"), search.improving_edge, strict=True)
+        if direction
     ]
-    return f"That is the grid's edge: a {' or a '.join(ways)} may do better." if ways else ""
+    return f"That is the grid's edge: a {' or a '.join(suggestions)} may do better." if suggestions else ""

@@ -59,7 +59,7 @@ class LineHandles:
                 return ends
             ends = ends[0] + np.outer((0.2, 0.8), ends[1] - ends[0])
         places = np.vstack([ends, ends.mean(axis=0)])
-        if band.is_shut:
+        if band.has_no_margin:
             return places
         # The step to f = +1 that is perpendicular to the line on the screen.
         slope = weights * viewport.units_per_pixel

@@ -38,7 +38,7 @@ def draw_candidates(sketch: Sketch, frame: Frame) -> None:
         band = band_of(candidate, frame.project.data)
         colour = line_colour(sketch.theme, index)
         weights = band.weights[list(view.axes)]
-        if not band.is_shut:
+        if not band.has_no_margin:
             _draw_band(sketch, weights, band.intercept, colour)
             _draw_slack(sketch, frame, band, weights, colour)
         if len(band.wrong) <= MOST_MARKED:

@@ -16,8 +16,8 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.controls import make_control
 from svmstudio.ui.pages.formulation_chart import FormulaChart
-from svmstudio.ui.pages.page import Page
-from svmstudio.ui.pages.parts import UPDATING, is_updating, scrolling_column
+from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
+from svmstudio.ui.pages.page_chart import UPDATING
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, NumberEntry, label, tooltip
 
@@ -35,21 +35,23 @@ class FormulationPage(Page):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
         self.buttons = {form: QRadioButton(title) for form, title in TITLES.items()}
-        self.values = {form: NumberEntry(title, partial(self._enter, form)) for form, title in TITLES.items()}
+        self.values = {form: NumberEntry(title, partial(self._enter_trade_off, form)) for form, title in TITLES.items()}
         self.margin = label(wrap=True)
         self.notation = Choice("Notation", NOTATIONS, self._choose_notation, "The symbols used throughout the window.")
         self.notation.setMinimumContentsLength(7)
-        self.sheet = FormulaChart(self)
+        self.formulas = FormulaChart(self)
         self._remarks = label(role="faint", wrap=True)
-        self._spelt = label(role="faint", wrap=True)
-        self.spellings = [(label(), NumberEntry("", partial(self._spell, i))) for i in range(MOST_SPELLINGS)]
+        self._spelling_note = label(role="faint", wrap=True)
+        self.spellings = [(label(), NumberEntry("", partial(self._enter_spelling, i))) for i in range(MOST_SPELLINGS)]
         grid = QGridLayout()
         group = QButtonGroup(self)
         for index, (form, button) in enumerate(self.buttons.items()):
             group.addButton(button)
             button.clicked.connect(partial(self._switch, form))
-            grid.addWidget(button, index // 2, 3 * (index % 2))
-            grid.addWidget(self.values[form], index // 2, 3 * (index % 2) + 1)
+            # Two forms share a row, with an empty column between them.
+            row, place = divmod(index, 2)
+            grid.addWidget(button, row, 3 * place)
+            grid.addWidget(self.values[form], row, 3 * place + 1)
         grid.setColumnStretch(2, 1)
         facts = QHBoxLayout()
         constants = QHBoxLayout()
@@ -67,9 +69,9 @@ class FormulationPage(Page):
         column.addLayout(grid)
         column.addWidget(make_control(session, "slack_exponent", slim=True))
         column.addLayout(facts)
-        column.addWidget(self.sheet, 1)
+        column.addWidget(self.formulas, 1)
         column.addWidget(self._remarks)
-        column.addWidget(self._spelt)
+        column.addWidget(self._spelling_note)
         column.addLayout(constants)
 
     def follow(self) -> None:
@@ -88,9 +90,9 @@ class FormulationPage(Page):
             entry.setFixedWidth(round(session.theme.text_px * 5.6))
         self._show_margin(problem)
         self.notation.show_value(project.view.notation)
-        self.sheet.set_header(ChartHeader(model_summary(project.data, settings)))
-        self.sheet.show_blocks(problem_blocks(stated, project.view.notation))
-        self.sheet.setMinimumHeight(round((1.1 * self.sheet.depth + 2) * session.theme.text_px))
+        self.formulas.set_header(ChartHeader(model_summary(project.data, settings)))
+        self.formulas.show_blocks(problem_blocks(stated, project.view.notation))
+        self.formulas.setMinimumHeight(round((1.1 * self.formulas.height_in_ems + 2) * session.theme.text_px))
         self._remarks.setText(problem_remarks(stated))
         self._remarks.setVisible(bool(self._remarks.text()))
         self._show_spellings()
@@ -111,14 +113,16 @@ class FormulationPage(Page):
         else:
             text = f"Fitted half-width M = {show(1 / solution.norm)}" if solution.norm else "No margin: β = 0"
             tip += " It is measured in the space that was fitted, not on the axes."
-        self.margin.setText(self.session.say(text) + f"  {UPDATING}" * is_updating(self.session))
+        if is_updating(self.session):
+            text += f"  {UPDATING}"
+        self.margin.setText(self.session.say(text))
         self.margin.setToolTip(tooltip(self.session.say(tip)))
 
     def _show_spellings(self) -> None:
         kernel = self.session.project.settings.kernel
         text, spellings = forms.SPELLINGS[kernel.name]
-        self._spelt.setText(text)
-        self._spelt.setVisible(bool(text))
+        self._spelling_note.setText(text)
+        self._spelling_note.setVisible(bool(text))
         for index, (name, entry) in enumerate(self.spellings):
             for widget in (name, entry):
                 widget.setVisible(index < len(spellings))
@@ -133,10 +137,10 @@ class FormulationPage(Page):
         self.session.edit("Change form", lambda _: forms.switched(self.session.frame, form))
         self.follow()
 
-    def _enter(self, form: TradeOff, value: float) -> None:
+    def _enter_trade_off(self, form: TradeOff, value: float) -> None:
         self.session.commit(forms.with_value(self.session.project, form, value), f"Set {TITLES[form]}")
 
-    def _spell(self, index: int, value: float) -> None:
+    def _enter_spelling(self, index: int, value: float) -> None:
         project = self.session.project
         spelling = forms.SPELLINGS[project.settings.kernel.name][1][index]
         self.session.commit(project.with_kernel(**spelling.write(value)), f"Set {spelling.name}")

@@ -10,11 +10,11 @@ from svmstudio.ui.charts.marks import Stroke
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
-from svmstudio.ui.pages.parts import SessionChart
+from svmstudio.ui.pages.page_chart import SessionChart
 
 # Heights, in units of the type size.
-LINE = 1.5
-TITLE = 1.4
+LINE_HEIGHT = 1.5
+TITLE_HEIGHT = 1.4
 LARGEST_TYPE = 1.45
 """In units of the window's text size."""
 
@@ -26,18 +26,18 @@ class FormulaChart(SessionChart):
         self.blocks: tuple[FormulaBlock, ...] = ()
         self._job: PageJob[dict[str, str]] = PageJob(page)
         self._job.changed.connect(self._keep_typeset)
-        self._sources: dict[str, str] = {}
+        self._svgs: dict[str, str] = {}
         self._renderers: dict[tuple[str, str], QSvgRenderer] = {}
 
     @property
     def missing(self) -> tuple[str, ...]:
         """The formulas that are still to be typeset."""
-        return tuple(line.tex for block in self.blocks for line in block.lines if line.tex not in self._sources)
+        return tuple(line.tex for block in self.blocks for line in block.lines if line.tex not in self._svgs)
 
     @property
-    def depth(self) -> float:
-        """The sheet's height, in units of the type size."""
-        return sum(TITLE + LINE * len(block.lines) for block in self.blocks) + 0.3
+    def height_in_ems(self) -> float:
+        """The height of all the blocks, in units of the type size."""
+        return sum(TITLE_HEIGHT + LINE_HEIGHT * len(block.lines) for block in self.blocks) + 0.3
 
     def show_blocks(self, blocks: tuple[FormulaBlock, ...]) -> None:
         if blocks != self.blocks:
@@ -59,17 +59,17 @@ class FormulaChart(SessionChart):
         edge = 7 * theme.scale
         indent = edge + theme.text_px + max(QFontMetricsF(theme.font()).horizontalAdvance(line.lead) for line in lines)
         widest = max(self._renderer(line.tex).viewBoxF().width() for line in lines) / TYPE_SIZE
-        pitch = min(rect.height() / self.depth, 1.8 * theme.text_px)
+        pitch = min(rect.height() / self.height_in_ems, 1.8 * theme.text_px)
         size = min(pitch, (rect.width() - indent - edge) / widest, LARGEST_TYPE * theme.text_px)
         top = rect.top()
         zoom = size / TYPE_SIZE
         for block in self.blocks:
-            middle = top + pitch * TITLE * 0.6
+            middle = top + pitch * TITLE_HEIGHT * 0.6
             box = pixels.text((rect.left() + edge, middle), block.title, theme.accent, anchor=(0, 0.5), bold=True)
             pixels.curve([(box.right() + edge, middle), (rect.right() - edge, middle)], Stroke(theme.rule, 1))
-            top += pitch * TITLE
+            top += pitch * TITLE_HEIGHT
             for line in block.lines:
-                baseline = top + pitch * LINE / 2 + size / 4
+                baseline = top + pitch * LINE_HEIGHT / 2 + size / 4
                 renderer = self._renderer(line.tex)
                 pixels.text((rect.left() + edge, baseline), line.lead, theme.faint, anchor=(0, 0.8))
                 view = renderer.viewBoxF()
@@ -79,16 +79,16 @@ class FormulaChart(SessionChart):
                         rect.left() + indent, baseline + view.top() * zoom, view.width() * zoom, view.height() * zoom
                     ),
                 )
-                top += pitch * LINE
+                top += pitch * LINE_HEIGHT
 
     def _renderer(self, tex: str) -> QSvgRenderer:
         key = tex, self.theme.ink
         if key not in self._renderers:
             # Qt draws glyphs with a pen that has no brush, which its SVG writer would take for black.
-            source = self._sources[tex].replace("<svg ", '<svg stroke="black" stroke-opacity="0" ', 1)
+            source = self._svgs[tex].replace("<svg ", '<svg stroke="black" stroke-opacity="0" ', 1)
             self._renderers[key] = QSvgRenderer(QByteArray(source.replace(INK, self.theme.ink).encode()))
         return self._renderers[key]
 
     def _keep_typeset(self) -> None:
-        self._sources |= self._job.result or {}
+        self._svgs |= self._job.result or {}
         self.redraw()

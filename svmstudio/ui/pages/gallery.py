@@ -1,54 +1,25 @@
-"""Models side by side on the same data."""
+"""The Gallery page: models side by side on the same data."""
 
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout
 
-from svmstudio.analysis.pages.gallery import MOST_DRAWN, Gallery, Tile, fit_gallery
-from svmstudio.analysis.wording import SCALING_PHRASES, model_summary
+from svmstudio.analysis.pages.gallery import Gallery, Tile, explanation, fit_gallery
+from svmstudio.analysis.wording import model_summary
 from svmstudio.core.trade_off import without_cost
 from svmstudio.core.tuning.presets import shared_settings
-from svmstudio.project.project import Project, is_drawn_whole
+from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
-from svmstudio.ui.charts.sketch import Sketch
-from svmstudio.ui.charts.text_fitting import small_size
-from svmstudio.ui.pages.gallery_chart import TileChart, truth_stroke
-from svmstudio.ui.pages.parts import PageChart
+from svmstudio.ui.pages.gallery_chart import GalleryCaption, TileChart, truth_stroke
 from svmstudio.ui.pages.study import StudyPage
 from svmstudio.ui.session import Session
-from svmstudio.ui.theme import Theme
 from svmstudio.ui.widgets import label, tooltip
 
 COLUMNS = 4
 TILES = 10
-
-
-class _Caption(PageChart):
-    """It is a chart so that it is exported with the pictures."""
-
-    def __init__(self, theme: Theme) -> None:
-        self.text = ""
-        self.alone = True
-        super().__init__(theme, "About the gallery", axes=False)
-        self.setMinimumHeight(70)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-
-    def draw_contents(self, sketch: Sketch) -> None:
-        if self.alone:
-            sketch.message(self.text)
-            return
-        sketch.painter.setFont(self.theme.font(small_size(self.theme)))
-        sketch.painter.setPen(self.theme.faint)
-        room = sketch.mapping.rect.adjusted(6, 0, 0, 0)
-        sentences = self.text.split("\n")
-        while sketch.painter.boundingRect(room, Qt.TextFlag.TextWordWrap, " ".join(sentences)).height() > room.height():
-            if not sentences:
-                return
-            sentences.pop()
-        sketch.painter.drawText(room, Qt.TextFlag.TextWordWrap, " ".join(sentences))
 
 
 class GalleryPage(StudyPage[Gallery]):
@@ -58,7 +29,7 @@ class GalleryPage(StudyPage[Gallery]):
         super().__init__(session, canvas, fit_gallery)
         self.controls.addWidget(label("Click a model to use it.", "faint", wrap=True))
         self.tiles: list[TileChart] = []
-        self._caption = _Caption(session.theme)
+        self._caption = GalleryCaption(session.theme)
         self._grid = QGridLayout()
         self._grid.setSpacing(0)
         for index in range(TILES):
@@ -66,17 +37,16 @@ class GalleryPage(StudyPage[Gallery]):
             self._grid.setColumnStretch(index % COLUMNS, 1)
         self._place_caption(alone=True)
         self.column.addLayout(self._grid, 1)
-        # Making all the tiles at once would pause the window, so they are made one a turn while the job starts.
-        self._turns = QTimer(self)
-        self._turns.timeout.connect(self._add_tile)
-        self._turns.start()
+        # Making all the tiles at once would pause the window, so one is made in each turn of the event loop.
+        self._tile_timer = QTimer(self)
+        self._tile_timer.timeout.connect(self._add_tile)
+        self._tile_timer.start()
 
-    def question(self, project: Project) -> object:
+    def dependencies(self, project: Project) -> object:
         return without_cost(shared_settings(project.settings)), project.view.truth
 
-    def present(self) -> None:
+    def show_result(self) -> None:
         gallery = self.result
-        theme = self.session.theme
         while gallery and len(self.tiles) < TILES:
             self._add_tile()
         if self._caption.alone != (gallery is None):
@@ -84,22 +54,29 @@ class GalleryPage(StudyPage[Gallery]):
         for index, chart in enumerate(self.tiles):
             tile = gallery.tiles[index] if gallery and index < len(gallery.tiles) else None
             if gallery and tile and tile is not chart.tile:
-                text = f"{model_summary(gallery.project.data, tile.exhibit.settings)}. {tile.remark}"
-                chart.setAccessibleName(tile.exhibit.title)
+                text = f"{model_summary(gallery.project.data, tile.preset.settings)}. {tile.remark}"
+                chart.setAccessibleName(tile.preset.title)
                 chart.setAccessibleDescription(f"{tile.result}. {text}")
                 chart.setToolTip(tooltip(text))
-            state = tile, self._is_present(tile), chart.faded
+            is_present = self._is_present(tile)
+            state = tile, is_present, chart.faded
             if state != chart.drawn:
                 chart.tile = tile
-                chart.is_present = state[1]
+                chart.is_present = is_present
                 chart.drawn = state
                 chart.redraw()
-        has_truth = gallery and any(tile.picture and tile.picture.drawing.extras for tile in gallery.tiles)
-        truth = "true curve" if gallery and gallery.project.data.task == "regress" else "true boundary"
-        self._caption.text = self.message if not gallery else "" if self.warning else _explanation(gallery)
-        self._caption.set_header(
-            ChartHeader(warning=self.warning, keys=(LegendKey(truth, truth_stroke(theme)),) * bool(has_truth))
-        )
+        self._show_caption(gallery)
+
+    def _show_caption(self, gallery: Gallery | None) -> None:
+        keys: tuple[LegendKey, ...] = ()
+        if not gallery:
+            self._caption.text = self.message
+        else:
+            self._caption.text = "" if self.warning else explanation(gallery)
+            if any(tile.picture and tile.picture.drawing.extras for tile in gallery.tiles):
+                name = "true curve" if gallery.project.data.task == "regress" else "true boundary"
+                keys = (LegendKey(name, truth_stroke(self.session.theme)),)
+        self._caption.set_header(ChartHeader(warning=self.warning, keys=keys))
         self._caption.setToolTip(tooltip(self._caption.text))
         self._caption.redraw()
 
@@ -113,41 +90,29 @@ class GalleryPage(StudyPage[Gallery]):
         self._grid.addWidget(chart, *divmod(index, COLUMNS))
         self.tiles.append(chart)
         if len(self.tiles) == TILES:
-            self._turns.stop()
+            self._tile_timer.stop()
 
     def _place_caption(self, *, alone: bool) -> None:
+        """Let the caption fill the page, or else the cells after the last tile."""
         self._caption.alone = alone
         for chart in self.tiles:
             chart.setVisible(not alone)
-        row, column = divmod(TILES, COLUMNS)
         self._grid.removeWidget(self._caption)
-        self._grid.addWidget(self._caption, *((0, 0, -1, -1) if alone else (row, column, 1, COLUMNS - column)))
+        if alone:
+            self._grid.addWidget(self._caption, 0, 0, -1, -1)
+        else:
+            row, column = divmod(TILES, COLUMNS)
+            self._grid.addWidget(self._caption, row, column, 1, COLUMNS - column)
 
     def _is_present(self, tile: Tile | None) -> bool:
-        return bool(tile and self.usable and tile.exhibit.settings == self.session.project.settings)
+        return bool(tile and self.usable and tile.preset.settings == self.session.project.settings)
 
     def _apply(self, chart: TileChart) -> None:
         if self.usable and chart.tile:
-            exhibit = chart.tile.exhibit
-            self.session.commit(replace(self.session.project, settings=exhibit.settings), f"Use “{exhibit.title}”")
+            preset = chart.tile.preset
+            self.session.commit(replace(self.session.project, settings=preset.settings), f"Use “{preset.title}”")
 
     def _move_focus(self, index: int, across: int, up: int) -> None:
-        if 0 <= (target := index + across - COLUMNS * up) < TILES:
+        target = index + across - COLUMNS * up
+        if 0 <= target < TILES:
             self.tiles[target].setFocus()
-
-
-def _explanation(gallery: Gallery) -> str:
-    """Return a sentence a line. The last are dropped where there is no room."""
-    data = gallery.project.data
-    scaling = gallery.project.settings.scaling.kind
-    measure = "accuracy" if data.task == "classify" else "RMS error"
-    parts = [f"Below each: training{' | test' if data.test.any() else ''} {measure}."]
-    if not is_drawn_whole(data):
-        parts.append("Across is each model's own f(x).")
-    if scaling != "none":
-        parts.append(f"{SCALING_PHRASES[scaling].capitalize()}.")
-    if len(data) > MOST_DRAWN:
-        parts.append(f"{MOST_DRAWN:,} points are drawn.")
-    if any(tile.stationary for tile in gallery.tiles):
-        parts.append("*\N{NO-BREAK SPACE}Stationary: not proved optimal.")
-    return "\n".join(parts)

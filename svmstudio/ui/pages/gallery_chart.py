@@ -1,4 +1,4 @@
-"""One model of the gallery."""
+"""The gallery's charts: a tile for each model, and the caption."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from svmstudio.ui.canvas.styles import extra_stroke, field_colours
 from svmstudio.ui.charts.marks import Stroke, class_marker
 from svmstudio.ui.charts.sketch import Mapping, Sketch
 from svmstudio.ui.charts.text_fitting import first_fitting, small_size
-from svmstudio.ui.pages.study import StudyChart
+from svmstudio.ui.pages.page_chart import PageChart, StudyChart
 from svmstudio.ui.theme import Theme
 
 
@@ -36,35 +36,21 @@ class TileChart(StudyChart):
             return
         theme = self.theme
         tile = self.tile
-        settings = self.tile.exhibit.settings
         rect = sketch.mapping.rect
         line = theme.text_px * 1.15
-        cost = f"C {show(settings.cost, 2)}"
-        gamma = f"γ {show(settings.kernel.gamma, 2)}"
         room = rect.adjusted(1, 2.15 * line, -1, -1.15 * line)
         size = QSizeF(*PICTURE_SIZE).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
         room = QRectF(room.center().x() - size.width() / 2, room.top(), size.width(), size.height())
-        title = tile.exhibit.title
-        star = "*" * tile.stationary
-        titles = title, title.removeprefix("RBF, ").removesuffix(" RBF"), title.replace("Degree", "d =")
-        self._write(sketch, rect.top() + line / 2, titles, theme.accent if self.is_present else None, bold=True)
-        constants = (
-            (cost,) if settings.kernel.name == "linear" else (f"{cost}, {gamma}", cost if "C" in title else gamma)
-        )
-        self._write(sketch, rect.top() + 1.55 * line, constants, theme.faint)
-        results = (
-            text + star for text in (tile.result, tile.result.replace("%", ""), re.sub(r"\.\d%| ", "", tile.result))
-        )
-        self._write(sketch, room.bottom() + 0.65 * line, results, None if tile.picture else theme.warning)
+        self._write(sketch, rect.top() + line / 2, _titles(tile), theme.accent if self.is_present else None, bold=True)
+        self._write(sketch, rect.top() + 1.55 * line, _constants(tile), theme.faint)
+        self._write(sketch, room.bottom() + 0.65 * line, _results(tile), None if tile.picture else theme.warning)
         if tile.picture:
             sketch.painter.save()
             sketch.painter.setClipRect(room, Qt.ClipOperation.IntersectClip)
             mapping = Mapping(tile.picture.viewport.window, room)
             self._draw_picture(Sketch(sketch.painter, mapping, theme, vector=sketch.vector), tile.picture)
             sketch.painter.restore()
-        focused = self.hasFocus() and not sketch.vector
-        colour = theme.accent if self.is_present else theme.ink if focused else theme.rule
-        border = Stroke(colour, 1 + 1.2 * self.is_present + focused)
+        border = self._border(is_focused=self.hasFocus() and not sketch.vector)
         sketch.painter.setPen(border.pen(theme.scale))
         sketch.painter.setBrush(Qt.BrushStyle.NoBrush)
         sketch.painter.drawRect(room)
@@ -79,9 +65,16 @@ class TileChart(StudyChart):
         if event.button() == Qt.MouseButton.LeftButton:
             self.press()
 
+    def _border(self, *, is_focused: bool) -> Stroke:
+        extra_width = 1 if is_focused else 0
+        if self.is_present:
+            return Stroke(self.theme.accent, 2.2 + extra_width)
+        return Stroke(self.theme.ink if is_focused else self.theme.rule, 1 + extra_width)
+
     def _write(
         self, sketch: Sketch, height: float, wordings: Iterable[str], colour: str | None, *, bold: bool = False
     ) -> None:
+        """Write the first of the wordings that fits, centred at this height."""
         rect = sketch.mapping.rect
         size = 1 if bold else small_size(self.theme)
         text = first_fitting(wordings, self.theme.font(size, bold=bold), rect.width())
@@ -100,12 +93,62 @@ class TileChart(StudyChart):
         for label in (-1, 1):
             for held_out in (True, False):
                 rows = (picture.labels == label) & (picture.test == held_out)
-                sketch.markers(picture.positions[rows], class_marker(theme, label, size + held_out, hollow=held_out))
+                marker = class_marker(theme, label, size + 1 if held_out else size, hollow=held_out)
+                sketch.markers(picture.positions[rows], marker)
         if "truth" in drawing.extras:
             sketch.curve(drawing.extras["truth"], truth_stroke(theme))
         if drawing.curves:
             sketch.curve(drawing.curves.middle, Stroke(theme.ink, 1.4))
 
 
+def _titles(tile: Tile) -> list[str]:
+    """Return the tile's title and its abbreviations."""
+    title = tile.preset.title
+    return [title, title.removeprefix("RBF, ").removesuffix(" RBF"), title.replace("Degree", "d =")]
+
+
+def _constants(tile: Tile) -> list[str]:
+    """Return C and γ, and then only the one that the title is about."""
+    settings = tile.preset.settings
+    cost = f"C {show(settings.cost, 2)}"
+    if settings.kernel.name == "linear":
+        return [cost]
+    gamma = f"γ {show(settings.kernel.gamma, 2)}"
+    return [f"{cost}, {gamma}", cost if "C" in tile.preset.title else gamma]
+
+
+def _results(tile: Tile) -> list[str]:
+    """Return the scores, then without percent signs, then without decimals."""
+    star = "*" if tile.stationary else ""
+    return [text + star for text in (tile.result, tile.result.replace("%", ""), re.sub(r"\.\d%| ", "", tile.result))]
+
+
 def truth_stroke(theme: Theme) -> Stroke:
     return Stroke(extra_stroke(theme, "truth").colour, 1.8, (0.5, 3.2))
+
+
+class GalleryCaption(PageChart):
+    """The text beside the tiles. It is a chart so that it is exported with them."""
+
+    def __init__(self, theme: Theme) -> None:
+        self.text = ""
+        self.alone = True
+        """There are no tiles, so the text is a message that fills the page."""
+        super().__init__(theme, "About the gallery", axes=False)
+        self.setMinimumHeight(70)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def draw_contents(self, sketch: Sketch) -> None:
+        if self.alone:
+            sketch.message(self.text)
+            return
+        sketch.painter.setFont(self.theme.font(small_size(self.theme)))
+        sketch.painter.setPen(self.theme.faint)
+        room = sketch.mapping.rect.adjusted(6, 0, 0, 0)
+        sentences = self.text.split("\n")
+        # The last sentences are dropped until the rest fit.
+        while sketch.painter.boundingRect(room, Qt.TextFlag.TextWordWrap, " ".join(sentences)).height() > room.height():
+            if not sentences:
+                return
+            sentences.pop()
+        sketch.painter.drawText(room, Qt.TextFlag.TextWordWrap, " ".join(sentences))

@@ -9,8 +9,8 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.layers import LayerBox
 from svmstudio.ui.pages.gram_chart import GramChart
 from svmstudio.ui.pages.job import PageJob
-from svmstudio.ui.pages.page import Page
-from svmstudio.ui.pages.parts import UPDATING, scrolling_column
+from svmstudio.ui.pages.page import Page, scrolling_column
+from svmstudio.ui.pages.page_chart import UPDATING
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, label
 
@@ -18,6 +18,7 @@ MATRICES = [(False, "K = K(xᵢ, xⱼ)"), (True, "H = yᵢyⱼK(xᵢ, xⱼ)")]
 TIP = "K says how alike each two training points are. H, the dual's matrix, is K with the sign of their labels."
 SHARE_TIP = "Select one support vector, and the canvas is shaded by its term of f alone."
 PROMPT = "Click a cell, or select two points, to compare K(x, x′) with the inner product ⟨h(x), h(x′)⟩."
+NO_POINTS = "Add points, and each gets a row and a column here."
 TRICK_LINES = 5
 
 
@@ -50,8 +51,8 @@ class GramPage(Page):
         self.choice.show_value(frame.project.view.signed_matrix and data.task == "classify")
         self.share.setEnabled(frame.layout is Layout.PLANE)
         self.chart.updating = job.busy and job.result is not None
-        absence = job.failure or (UPDATING if job.busy else "Add points, and each gets a row and a column here.")
-        self.chart.show_matrix(job.result, signed=self.choice.value, absence=absence)
+        message = job.failure or (UPDATING if job.busy else NO_POINTS)
+        self.chart.show_matrix(job.result, signed=self.choice.value, message=message)
         if len(frame.selected) != 2:
             self.trick.setText(PROMPT)
         else:

@@ -12,13 +12,15 @@ from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import Marker, Stroke, class_marker
 from svmstudio.ui.charts.ramp import ramp
 from svmstudio.ui.charts.sketch import Sketch
-from svmstudio.ui.pages.parts import SessionChart
+from svmstudio.ui.pages.page_chart import SessionChart
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ARROWS, tooltip
 
 # Numbers are tried in matrices up to this size, and written if they fit.
 MOST_NUMBERED = 16
+# The rows and columns of at most this many selected points are outlined.
 MOST_OUTLINED = 6
+# The largest entry is shaded with this share of the full colour.
 STRENGTH = 0.85
 
 
@@ -28,14 +30,17 @@ class GramChart(SessionChart):
         self.setToolTip(tooltip("Click a cell, or move with the arrow keys, to select its two points."))
         self.matrix: KernelMatrix | None = None
         self.values: Matrix = np.empty((0, 0))
-        self._absence = ""
+        self._message = ""
         self._largest = 1.0
         self._cell = (0, 0)
 
-    def show_matrix(self, matrix: KernelMatrix | None, *, signed: bool, absence: str) -> None:
+    def show_matrix(self, matrix: KernelMatrix | None, *, signed: bool, message: str) -> None:
         self.matrix = matrix if matrix and len(matrix.ids) else None
-        self._absence = absence
-        self.values = np.empty((0, 0)) if not self.matrix else self.matrix.h if signed else self.matrix.k
+        self._message = message
+        if self.matrix:
+            self.values = self.matrix.h if signed else self.matrix.k
+        else:
+            self.values = np.empty((0, 0))
         self._largest = float(np.abs(self.values).max(where=np.isfinite(self.values), initial=0)) or 1.0
         self.set_header(self._header_of(self.matrix, signed=signed) if self.matrix else ChartHeader())
         self.redraw()
@@ -60,7 +65,9 @@ class GramChart(SessionChart):
             return []
         values = self.values.ravel().tolist()
         whole = bool(np.all(self.values == np.rint(self.values)))
-        for digits in (3, 2, 1, 0) if 10 <= self._largest < 100 and not whole else (3, 2, 1):
+        may_drop_decimals = 10 <= self._largest < 100 and not whole
+        precisions = (3, 2, 1, 0) if may_drop_decimals else (3, 2, 1)
+        for digits in precisions:
             if whole or not 0.1 <= self._largest < 100:
                 texts = [show(value, 6 if whole and self._largest < 1e6 else digits) for value in values]
             else:
@@ -71,7 +78,7 @@ class GramChart(SessionChart):
 
     def draw_contents(self, sketch: Sketch) -> None:
         if not self.matrix:
-            sketch.message(self._absence)
+            sketch.message(self._message)
             return
         theme = self.theme
         grid = self.grid
@@ -86,13 +93,19 @@ class GramChart(SessionChart):
             colour = theme.paper if abs(levels[row, column]) > 0.75 else theme.ink
             pixels.text(self._corner(row + 0.5, column + 0.5), text, colour)
         self._draw_edges(pixels, self.matrix)
-        chosen = np.flatnonzero(np.isin(self.matrix.ids, self.session.project.view.selection)).tolist()
-        for index in chosen if len(chosen) <= MOST_OUTLINED else ():
-            for box in ((index, index + 1, 0, count), (0, count, index, index + 1)):
-                pixels.curve(self._outline(*box), Stroke(theme.tint(theme.ink, 0.6), 0.8))
-        for row, column in (chosen, chosen[::-1]) if len(chosen) == 2 else ():
-            pixels.curve(self._outline(row, row + 1, column, column + 1), Stroke(theme.ink, 2.4))
-        ticks = np.array([(self._corner(index + 0.5, 0), self._corner(0, index + 0.5)) for index in chosen])
+        self._draw_selection(pixels, self._selected_indices(self.matrix))
+
+    def _draw_selection(self, pixels: Sketch, selected: list[int]) -> None:
+        theme = self.theme
+        count = len(self.values)
+        if len(selected) <= MOST_OUTLINED:
+            for index in selected:
+                for box in ((index, index + 1, 0, count), (0, count, index, index + 1)):
+                    pixels.curve(self._outline(*box), Stroke(theme.tint(theme.ink, 0.6), 0.8))
+        if len(selected) == 2:
+            for row, column in (selected, selected[::-1]):
+                pixels.curve(self._outline(row, row + 1, column, column + 1), Stroke(theme.ink, 2.4))
+        ticks = np.array([(self._corner(index + 0.5, 0), self._corner(0, index + 0.5)) for index in selected])
         pixels.markers(ticks, Marker("diamond", 7, theme.ink))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -109,9 +122,12 @@ class GramChart(SessionChart):
             event.ignore()
             return
         right, up = ARROWS[Qt.Key(event.key())]
-        chosen = np.flatnonzero(np.isin(self.matrix.ids, self.session.project.view.selection)).tolist()
-        row, column = self._cell if set(self._cell) == set(chosen) or not chosen else (chosen[0], chosen[-1])
+        selected = self._selected_indices(self.matrix)
+        row, column = self._cell if set(self._cell) == set(selected) or not selected else (selected[0], selected[-1])
         self._choose(row - up, column + right)
+
+    def _selected_indices(self, matrix: KernelMatrix) -> list[int]:
+        return [int(index) for index in np.flatnonzero(np.isin(matrix.ids, self.session.project.view.selection))]
 
     def _choose(self, row: int, column: int) -> None:
         if self.matrix:
@@ -144,31 +160,30 @@ class GramChart(SessionChart):
                 pixels.segments(starts, ends, Stroke(theme.of_class(label), 3.5))
         metrics = QFontMetricsF(theme.font())
         if theme.text_px * count <= grid.height():
-            across = metrics.horizontalAdvance(str(matrix.ids.max())) + 2 <= grid.width() / count
+            fits_across = metrics.horizontalAdvance(str(matrix.ids.max())) + 2 <= grid.width() / count
             for index, point in enumerate(map(str, matrix.ids)):
                 pixels.text(self._corner(index + 0.5, 0), point, theme.faint, anchor=(1, 0.5), offset=(-10, 0))
-                pixels.text(self._corner(0, index + 0.5), point * across, theme.faint, anchor=(0.5, 1), offset=(0, -8))
+                if fits_across:
+                    pixels.text(self._corner(0, index + 0.5), point, theme.faint, anchor=(0.5, 1), offset=(0, -8))
 
     def _header_of(self, matrix: KernelMatrix, *, signed: bool) -> ChartHeader:
         theme = self.theme
         project = self.session.project
         data = project.data
         shares = (-1, 0, 1) if (self.values < 0).any() else (0, 0.5, 1)
-        keys = [
-            LegendKey("class " + class_title(data, y), class_marker(theme, y))
-            for y in (1, -1)
-            if data.task == "classify"
-        ]
+        labels = (1, -1) if data.task == "classify" else ()
+        keys = [LegendKey(f"class {class_title(data, label)}", class_marker(theme, label)) for label in labels]
         for share in shares:
             colour = theme.tint(theme.accent if share > 0 else theme.good, STRENGTH * abs(share))
             keys.append(LegendKey(show(share * self._largest, 3), Marker("square", 14, colour, Stroke(theme.rule, 1))))
-        warnings = {
-            f"A random {len(matrix.ids)} of the {matrix.training:,} training points.": len(matrix.ids)
-            < matrix.training,
-            "Some entries overflow.": not np.isfinite(self.values).all(),
-        }
+        warnings = []
+        if len(matrix.ids) < matrix.training:
+            warnings.append(f"A random {len(matrix.ids)} of the {matrix.training:,} training points.")
+        if not np.isfinite(self.values).all():
+            warnings.append("Some entries overflow.")
         settings = project.settings
         kernel = kernel_formula(settings.kernel) if settings.feature_map == "none" else "⟨h(x), h(x′)⟩"
-        heading = f"{'H = y·y′·' if signed else 'K = '}{kernel}" + ", x scaled" * (settings.scaling.kind != "none")
-        warning = " ".join(text for text, applies in warnings.items() if applies)
-        return ChartHeader(heading, warning, tuple(keys))
+        heading = f"H = y·y′·{kernel}" if signed else f"K = {kernel}"
+        if settings.scaling.kind != "none":
+            heading += ", x scaled"
+        return ChartHeader(heading, " ".join(warnings), tuple(keys))

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QGridLayout, QPushButton
+from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
 from svmstudio.analysis.pages.lift import MAP_TITLES, has_exact_map
 from svmstudio.analysis.pages.lift_mesh import LiftMesh, effort_of, lift_mesh
@@ -12,8 +12,8 @@ from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.lift_chart import LiftChart
-from svmstudio.ui.pages.page import Page
-from svmstudio.ui.pages.parts import UPDATING, is_updating, scrolling_column
+from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
+from svmstudio.ui.pages.page_chart import UPDATING
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, Slider, Span, label, tooltip
 
@@ -48,15 +48,14 @@ class LiftPage(Page):
         self.slider.slid.connect(self._animation.stop)
         self.slider.slid.connect(self._rise_to)
         session.opened.connect(self._finish_rising)
-        top = QGridLayout()
-        bottom = QGridLayout()
-        for index, widget in enumerate(
-            (label("Map", tip=MAP_TIP), self.map, label("Height", tip=HEIGHT_TIP), self.height_choice)
-        ):
-            top.addWidget(widget, 0, index)
-        top.setColumnStretch(1, 1)
-        bottom.addWidget(self.play, 0, 0)
-        bottom.addWidget(self.slider, 0, 1)
+        top = QHBoxLayout()
+        top.addWidget(label("Map", tip=MAP_TIP))
+        top.addWidget(self.map, 1)
+        top.addWidget(label("Height", tip=HEIGHT_TIP))
+        top.addWidget(self.height_choice)
+        bottom = QHBoxLayout()
+        bottom.addWidget(self.play)
+        bottom.addWidget(self.slider)
         column = scrolling_column(self)
         column.addLayout(top)
         column.addWidget(self.chart, 1)
@@ -74,6 +73,7 @@ class LiftPage(Page):
         self.map.show_value(frame.project.settings.feature_map)
         self.height_choice.show_value("exact" if exact else "decision")
         self.height_choice.setEnabled(has_exact_map(problem))
+        # A plane must not stay on show, even marked as behind, once there is no solution.
         if not problem.solution and job.result and job.result.problem.solution:
             job.forget()
         axes = view.axes if frame.layout.shows_features else None

@@ -14,8 +14,9 @@ from svmstudio.ui.canvas.styles import margin_stroke
 from svmstudio.ui.charts.header import MARGIN, ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
-from svmstudio.ui.pages.lift_painter import Camera, LiftPainter
-from svmstudio.ui.pages.parts import SessionChart
+from svmstudio.ui.pages.lift_camera import Camera
+from svmstudio.ui.pages.lift_painter import LiftPainter
+from svmstudio.ui.pages.page_chart import SessionChart
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ARROWS, tooltip
 
@@ -33,19 +34,21 @@ class LiftChart(SessionChart):
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         self.mesh: LiftMesh | None = None
         self.rise = 1.0
-        self._absence = ""
-        self._rows = self._selected = np.arange(0)
-        self._pressed: QPointF | None = None
-        self._turned: tuple[float, float] | None = None
+        self._message = ""
+        self._rows = np.arange(0)
+        self._selected = np.arange(0)
+        self._press_position: QPointF | None = None
+        self._dragged_angles: tuple[float, float] | None = None
+        """The camera's angles during a drag."""
 
     @property
     def camera(self) -> Camera:
-        angles = self._turned or _turned(self.session.project.view.camera, 0, 0)
+        angles = self._dragged_angles or _turned(self.session.project.view.camera, 0, 0)
         return Camera(angles, self.rise, self.mapping.rect, self.theme.text_px)
 
-    def show_mesh(self, mesh: LiftMesh | None, absence: str) -> None:
+    def show_mesh(self, mesh: LiftMesh | None, message: str) -> None:
         self.mesh = mesh
-        self._absence = absence
+        self._message = message
         if mesh:
             data = mesh.problem.data
             self._selected = data.rows_of(self.session.project.view.selection)
@@ -57,38 +60,39 @@ class LiftChart(SessionChart):
         if self.mesh:
             LiftPainter(sketch, self.mesh, self.camera, self._rows, self._selected).draw()
         else:
-            sketch.message(self._absence)
+            sketch.message(self._message)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
+        # pyqtgraph resizes the widget before the constructor has set `mesh`.
         if self.__dict__.get("mesh"):
-            self.show_mesh(self.mesh, self._absence)
+            self.show_mesh(self.mesh, self._message)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed = event.position()
+        self._press_position = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._pressed is None:
+        if self._press_position is None:
             return
-        shift = event.position() - self._pressed
-        if self._turned or shift.manhattanLength() >= DRAG_THRESHOLD:
-            # The project hears of it on release, so that the rest of the window is not redrawn at every step.
+        shift = event.position() - self._press_position
+        if self._dragged_angles or shift.manhattanLength() >= DRAG_THRESHOLD:
+            # The project is changed only on release, so that the rest of the window is not redrawn at every step.
             shift *= DEGREES_PER_PIXEL
-            self._turned = _turned(self.session.project.view.camera, shift.x(), shift.y())
+            self._dragged_angles = _turned(self.session.project.view.camera, shift.x(), shift.y())
             self.redraw()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pressed = self._pressed
-        turned = self._turned
-        self._pressed = None
-        self._turned = None
+        pressed = self._press_position
+        turned = self._dragged_angles
+        self._press_position = None
+        self._dragged_angles = None
         if turned:
             self.session.navigate(camera=turned)
         elif pressed is not None and self.mesh and len(self._rows):
-            gaps = np.hypot(*(self.camera.pixels(self.mesh.points[self._rows]) - pressed.toTuple()).T)
-            nearest = np.nan_to_num(gaps, nan=np.inf).argmin()
+            distances = np.hypot(*(self.camera.pixels(self.mesh.points[self._rows]) - pressed.toTuple()).T)
+            nearest = np.nan_to_num(distances, nan=np.inf).argmin()
             point = int(self.mesh.problem.data.ids[self._rows[nearest]])
-            self.select(point if gaps[nearest] <= REACH * self.theme.scale else None, event)
+            self.select(point if distances[nearest] <= REACH * self.theme.scale else None, event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROWS:
@@ -97,8 +101,9 @@ class LiftChart(SessionChart):
             self.session.navigate(camera=angles)
         elif event.key() == Qt.Key.Key_Home:
             self.session.navigate(camera=View.camera)
-        elif event.key() == Qt.Key.Key_Escape and self._pressed is not None:
-            self._pressed = self._turned = None
+        elif event.key() == Qt.Key.Key_Escape and self._press_position is not None:
+            self._press_position = None
+            self._dragged_angles = None
             self.redraw()
         else:
             event.ignore()
@@ -107,11 +112,12 @@ class LiftChart(SessionChart):
         data = mesh.problem.data
         theme = self.theme
         regress = mesh.problem.data.task == "regress"
-        keys = [LegendKey(class_title(data, y), class_marker(theme, y)) for y in (1, -1) if not regress]
+        keys = [] if regress else [LegendKey(class_title(data, y), class_marker(theme, y)) for y in (1, -1)]
         if mesh.lift.plane is not None:
             keys.append(LegendKey("plane y = f" if regress else "plane f = 0", Stroke(theme.accent, 1.6)))
             keys.append(LegendKey("tube ± ε" if regress else "f = ±1", margin_stroke(theme, 1)))
-        sampled = f"A random {len(self._rows):,} of the {len(data):,} points." * (len(self._rows) < len(data))
+        is_sample = len(self._rows) < len(data)
+        sampled = f"A random {len(self._rows):,} of the {len(data):,} points." if is_sample else ""
         title = mesh.lift.title
         room = self.width() - 2 * MARGIN
         kind, colon, formula = title.partition(": ")

@@ -1,10 +1,10 @@
-"""Draws a mesh from one side, far things first. The plane parts the space, so each half is drawn by itself."""
+"""Paints a LiftMesh from back to front: the surface beyond the plane, the plane, the nearer surface, the points."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from svmstudio.analysis.pages.lift_mesh import LiftMesh, Side
+from svmstudio.analysis.pages.lift_mesh import LiftMesh
 from svmstudio.analysis.viewport import tick_step
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.model import State
@@ -12,49 +12,22 @@ from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.styles import margin_stroke, point_size, ring
 from svmstudio.ui.charts.marks import Marker, Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
+from svmstudio.ui.pages.lift_camera import Camera
 from svmstudio.ui.theme import mix
 
-TALL = 0.78
-"""The cube's height on screen, for sides of 1."""
 # Points are drawn in this many slabs of depth, since one call for each would be slow.
 SLABS = 8
+# Each point is joined to its shadow by a line, if there are no more points than this.
 MOST_STEMS = 150
 SHADES = 16
+# The direction of the light that shades the surface.
 LIGHT = np.array([-0.45, -0.35, 0.82])
 FLOOR = np.array([(-1, -1, -1), (1, -1, -1), (1, 1, -1), (-1, 1, -1), (-1, -1, -1)], dtype=np.float64)
 
 
-class Camera:
-    """A parallel projection from the cube to pixels. Its scale does not change as it circles."""
-
-    def __init__(self, angles: tuple[float, float], rise: float, rect: QRectF, text_px: float) -> None:
-        sin_a, sin_e = np.sin(np.radians(angles))
-        cos_a, cos_e = np.cos(np.radians(angles))
-        self.rise = rise
-        """The share of its height that everything has risen to."""
-        self.towards = np.array([-sin_a * cos_e, -cos_a * cos_e, sin_e])
-        self._axes = np.array([(cos_a, -sin_a, 0), (-sin_a * sin_e, -cos_a * sin_e, -cos_e), self.towards])
-        tall = 2 * (TALL * abs(cos_e) + np.sqrt(2) * abs(sin_e))
-        self._zoom = max(min((rect.width() - 5 * text_px) / np.sqrt(8), (rect.height() - 2.5 * text_px) / tall), 1)
-        self._centre = np.array([rect.center().x() + text_px, rect.center().y() - text_px / 2, 0])
-
-    def staged(self, places: Matrix) -> Matrix:
-        return np.asarray(places * (1, 1, TALL * self.rise) + (0, 0, TALL * (self.rise - 1)))
-
-    def project(self, places: Matrix) -> Matrix:
-        """Return each place's pixel, and then its nearness to the eye."""
-        return np.asarray(self.staged(places) @ self._axes.T * self._zoom + self._centre)
-
-    def pixels(self, places: Matrix) -> Matrix:
-        return self.project(places)[..., :2]
-
-    def side_of(self, plane: Vector) -> int:
-        """Return which side of the plane the eye is on."""
-        return 1 if (plane[:3] * (self.rise, self.rise, 1 / TALL)) @ self.towards >= 0 else -1
-
-
 class LiftPainter:
     def __init__(self, sketch: Sketch, mesh: LiftMesh, camera: Camera, rows: Indices, selected: Indices) -> None:
+        """`rows` are the points to draw, and `selected` those to highlight."""
         self._sketch = sketch.in_pixels()
         self._theme = sketch.theme
         self._mesh = mesh
@@ -72,23 +45,21 @@ class LiftPainter:
         self._draw_floor()
         self._draw_axes()
         self._draw_shadows()
-        for side in (-near, near):
-            if side in mesh.sides:
-                self._draw_surface(mesh.sides[side], side)
-            if side != near:
-                self._draw_plane()
-        # Under two or three translucent sheets a point would lose its colour, so those beyond the plane are only paler.
+        self._draw_surface(-near)
+        self._draw_plane()
+        self._draw_surface(near)
+        # Under two or three translucent layers a point would lose its colour, so those beyond the plane are paled.
         self._sketch.painter.setOpacity(1 - 0.3 * self._camera.rise)
         self._draw_points(np.flatnonzero(sides != near))
-        self._faintly(self._camera.rise, self._cut(), Stroke(self._theme.ink, 2.2))
+        self._draw_curve(self._camera.rise, self._cut_in_cube(), Stroke(self._theme.ink, 2.2))
         self._draw_points(np.flatnonzero(sides == near))
         self._draw_selection()
 
-    def _cut(self) -> Matrix:
+    def _cut_in_cube(self) -> Matrix:
         cut = self._mesh.cut
         return np.where(np.abs(cut[:, 2:]) <= 1, cut, np.nan)
 
-    def _faintly(self, opacity: float, places: Matrix, stroke: Stroke) -> None:
+    def _draw_curve(self, opacity: float, places: Matrix, stroke: Stroke) -> None:
         self._sketch.painter.setOpacity(opacity)
         self._sketch.curve(self._camera.pixels(places), stroke)
         self._sketch.painter.setOpacity(1)
@@ -100,12 +71,12 @@ class LiftPainter:
         self._sketch.curve(outline, Stroke(theme.tint(theme.ink, 0.3), 1))
 
     def _draw_shadows(self) -> None:
-        """Draw the canvas's picture on the floor, and the way up from it."""
+        """Draw the points and the boundary on the floor, as the canvas shows them, and each point's stem."""
         theme = self._theme
         camera = self._camera
         points = self._mesh.points[self._rows]
-        shadows = camera.pixels(_dropped(points))
-        self._faintly(1 - 0.55 * camera.rise, _dropped(self._mesh.cut), Stroke(theme.ink, 1.6))
+        shadows = camera.pixels(_on_the_floor(points))
+        self._draw_curve(1 - 0.55 * camera.rise, _on_the_floor(self._mesh.cut), Stroke(theme.ink, 1.6))
         self._sketch.painter.setOpacity(0.35)
         for label in (-1, 1):
             self._sketch.markers(shadows[self._labels == label], class_marker(theme, label, 4.5))
@@ -129,10 +100,11 @@ class LiftPainter:
         if names[2] and camera.rise > 0.3 and abs(camera.towards[2]) < 0.95:
             foot = FLOOR[camera.pixels(FLOOR)[:, 0].argmin()]
             edge = np.array([foot, foot * (1, 1, -1)])
-            self._faintly(1, edge, Stroke(theme.tint(theme.ink, 0.3), 1))
+            self._draw_curve(1, edge, Stroke(theme.tint(theme.ink, 0.3), 1))
             self._draw_axis(2, edge, np.array([-1.0, 0.0]))
 
     def _draw_axis(self, axis: int, edge: Matrix, away: Vector) -> None:
+        """Draw the ticks and the name along an edge. `away` is the unit vector, in pixels, out of the cube."""
         theme = self._theme
         name = self._mesh.lift.names[axis]
         low, high = self._mesh.bounds[axis].tolist()
@@ -161,14 +133,20 @@ class LiftPainter:
             place = (start + end) / 2 + (2.3 * away[0], drop * np.sign(away[1])) * np.array(theme.text_px)
             self._sketch.text(place, name, anchor=anchor, backed=True)
 
-    def _draw_surface(self, part: Side, side: int) -> None:
+    def _draw_surface(self, side: int) -> None:
+        """Draw the part of the surface on one side of the plane, if there is a surface."""
+        part = self._mesh.surface_parts.get(side)
+        if part is None:
+            return
         theme = self._theme
         camera = self._camera
         painter = self._sketch.painter
-        colour = theme.of_class(side) if self._mesh.sheets and not self._regress else theme.tint(theme.ink, 0.45)
-        corners = camera.staged(part.facets)
+        colour = (
+            theme.of_class(side) if self._mesh.plane_outlines and not self._regress else theme.tint(theme.ink, 0.45)
+        )
+        corners = camera.raised(part.facets)
         normals = np.cross(corners, np.roll(corners, -1, axis=1)).sum(axis=1)
-        lit = np.abs(normals @ LIGHT) / (np.linalg.norm(normals, axis=1) + 1e-12)
+        brightness = np.abs(normals @ LIGHT) / (np.linalg.norm(normals, axis=1) + 1e-12)
         brushes = [QColor(mix(colour, "#ffffff", 0.45 * shade / SHADES)) for shade in range(SHADES + 1)]
         for shade, brush in enumerate(brushes):
             brush.setAlphaF((0.36 - 0.17 * shade / SHADES) * (0.5 + camera.rise / 2))
@@ -178,23 +156,23 @@ class LiftPainter:
         # Smoothed edges of translucent facets would show as seams.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
-        shades = np.rint(lit[order].clip(0, 1) ** 2 * SHADES).astype(int).tolist()
+        shades = np.rint(brightness[order].clip(0, 1) ** 2 * SHADES).astype(int).tolist()
         for facet, shade in zip(projected[order, :, :2].tolist(), shades, strict=True):
             painter.setBrush(brushes[shade])
             painter.drawPolygon([QPointF(x, y) for x, y in facet])
         painter.restore()
-        self._faintly(0.3, part.mesh, Stroke(colour, 1 / theme.scale))
+        self._draw_curve(0.3, part.wireframe, Stroke(colour, 1 / theme.scale))
 
     def _draw_plane(self) -> None:
         theme = self._theme
         rise = self._camera.rise
-        for level, outline in self._mesh.sheets.items():
+        for level, outline in self._mesh.plane_outlines.items():
             closed = np.vstack([outline, outline[:1]])
             if level:
-                self._faintly(0.55 * rise, closed, margin_stroke(theme, 1 if self._regress else level))
+                self._draw_curve(0.55 * rise, closed, margin_stroke(theme, 1 if self._regress else level))
             else:
                 self._sketch.polygon(self._camera.pixels(closed), theme.tint(theme.accent, 0.45), 0.36 * rise)
-                self._faintly(rise, closed, Stroke(theme.accent, 1.6))
+                self._draw_curve(rise, closed, Stroke(theme.accent, 1.6))
 
     def _draw_points(self, chosen: Indices) -> None:
         theme = self._theme
@@ -219,10 +197,10 @@ class LiftPainter:
         points = self._mesh.points[np.intersect1d(self._selected, self._rows)]
         pixels = self._camera.pixels(points)
         if len(points) <= MOST_STEMS:
-            self._sketch.segments(self._camera.pixels(_dropped(points)), pixels, Stroke(theme.accent, 1.3))
+            self._sketch.segments(self._camera.pixels(_on_the_floor(points)), pixels, Stroke(theme.accent, 1.3))
         size = 2 * point_size(len(self._rows)) + 2
         self._sketch.markers(pixels, Marker("circle", size, stroke=Stroke(theme.accent, 2.4)))
 
 
-def _dropped(places: Matrix) -> Matrix:
+def _on_the_floor(places: Matrix) -> Matrix:
     return np.column_stack([places[:, :2], np.full(len(places), -1.0)])

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
-from svmstudio.analysis.pages.own_line import Score, objective_symbol
+from svmstudio.analysis.pages.own_line import LineScore, objective_symbol
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.wording import model_summary
 from svmstudio.core.numbers import show
@@ -11,7 +11,7 @@ from svmstudio.ui.canvas.candidates import line_colour
 from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.charts.marks import Stroke
 from svmstudio.ui.charts.sketch import Sketch
-from svmstudio.ui.pages.parts import SessionChart
+from svmstudio.ui.pages.page_chart import SessionChart
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import tooltip
 
@@ -24,7 +24,7 @@ TIP = (
 
 
 class ScoreTable(SessionChart):
-    mark_at = 0
+    updating_corner = 0
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Your lines beside the optimum")
@@ -33,7 +33,7 @@ class ScoreTable(SessionChart):
         self.columns: list[list[str]] = []
         """The titles of the rows, then each line's figures, then the optimum's."""
 
-    def show_scores(self, problem: ShownProblem, lines: list[Score], optimum: Score | None) -> None:
+    def show_scores(self, problem: ShownProblem, lines: list[LineScore], optimum: LineScore | None) -> None:
         width = "Width 2/‖β‖" if problem.settings.scaling.kind == "none" else "Scaled width"
         titles = ["", width, "Errors", f"Slack {problem.slack_symbol}", objective_symbol(problem)]
         absent = "?" if self.session.frame.is_hidden else "—"
@@ -65,12 +65,12 @@ class ScoreTable(SessionChart):
             if row in (1, len(titles) - 1):
                 pixels.curve([(left, middle - step / 2), (right, middle - step / 2)], Stroke(theme.rule, 1))
             for index, column in enumerate(columns, 1):
-                colour = line_colour(theme, index - 1) if index < len(columns) and not row else theme.ink
+                colour = line_colour(theme, index - 1) if index < len(columns) and row == 0 else theme.ink
                 place = first + (right - first) * index / len(columns), middle
                 pixels.text(place, column[row], colour, anchor=(1, 0.5), bold=row in (0, len(titles) - 1))
 
 
-def _figures(score: Score) -> list[str]:
+def _figures(score: LineScore) -> list[str]:
     return [
         show(score.width),
         f"{score.errors:,}",

@@ -1,8 +1,8 @@
 """The base of the further views."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.chart import Chart
@@ -13,7 +13,7 @@ class Page(QWidget):
     """A page is made when it is first opened, and follows the session only while it is in sight.
 
     Its focus proxy, if it sets one, gets the keyboard when the user opens it.
-    It does not know the window, and asks for what it needs of that by signal.
+    It does not know the window: to run a command or to ask for a file, it sends a signal.
     """
 
     command_asked = Signal(str)
@@ -49,3 +49,27 @@ class Page(QWidget):
         for chart in self.findChildren(Chart):
             chart.restyle(self.session.theme)
         self.follow_if_visible()
+
+
+def is_updating(session: Session) -> bool:
+    """Return whether the solution on show may be behind the project.
+
+    This holds all through a drag of points or settings, because a mark that came and went would flicker.
+    """
+    committed = session.committed
+    is_dragged = committed.data is not session.project.data or committed.settings is not session.project.settings
+    return session.frame.solution is not None and (session.frame.is_behind or is_dragged)
+
+
+def scrolling_column(page: QWidget) -> QVBoxLayout:
+    """Fill a page with a column that scrolls where there is too little room."""
+    area = QScrollArea(widgetResizable=True)
+    body = QWidget()
+    outer = QVBoxLayout(page)
+    column = QVBoxLayout(body)
+    outer.setContentsMargins(0, 0, 0, 0)
+    column.setContentsMargins(0, 4, 0, 0)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(body)
+    outer.addWidget(area)
+    return column

@@ -14,7 +14,7 @@ from svmstudio.core.tuning.path import CostPath
 from svmstudio.ui.charts.chart import Ticks
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
-from svmstudio.ui.pages.study import StudyChart
+from svmstudio.ui.pages.page_chart import StudyChart
 from svmstudio.ui.theme import Theme
 
 # With few curves each can be bold. With many, one-pixel lines are also several times quicker to draw.
@@ -25,15 +25,16 @@ PICK_PIXELS = 12
 
 
 class PathChart(StudyChart):
-    """Dragging in any of the charts moves C."""
+    """One of the stacked charts. Its mouse signals carry log₁₀ C."""
 
     padding = 0.08
+    """The room above and below the curves, as a share of their range."""
     grabbed = Signal(float)
     dragged = Signal(float)
     dropped = Signal()
     stepped = Signal(int, int)
     pressed = Signal()
-    left = Signal()
+    focus_lost = Signal()
 
     def __init__(self, theme: Theme, name: str) -> None:
         self.curves: PathCurves | None = None
@@ -44,14 +45,14 @@ class PathChart(StudyChart):
         self.viewport().setCursor(Qt.CursorShape.SplitHCursor)
 
     def heights(self, path: CostPath) -> Vector:
-        """Return the values that the window must hold, and set whether they are logarithms."""
+        """Prepare to draw this path, and return the heights that the window must hold."""
         raise NotImplementedError
 
     def draw_path(self, sketch: Sketch, curves: PathCurves) -> None:
         raise NotImplementedError
 
     def ticks(self, low: float, high: float) -> Ticks | None:
-        """Return marks for heights in this range, or None for the axis's own. A low chart names its extremes."""
+        """Return the ticks for heights in this range, or None to let the axis choose them."""
         return None
 
     def show_curves(self, curves: PathCurves | None, across: str, up: str) -> None:
@@ -66,6 +67,11 @@ class PathChart(StudyChart):
         left, right = np.log10(curves.path.costs[[0, -1]]).tolist()
         self.set_window((left, right, low - pad, high + pad))
         self.set_axes(across, up, (None, self.ticks(low, high)))
+
+    def position_of(self, cost: float) -> float:
+        """Return log₁₀ C, or the chart's edge if it lies beyond that."""
+        left, right, _, _ = self.mapping.window
+        return min(max(math.log10(cost), left), right)
 
     def align_axis(self, width: float) -> None:
         """Make the left axis this wide, so that a C lies at the same place in every chart."""
@@ -83,7 +89,7 @@ class PathChart(StudyChart):
             sketch.polygon([(edge, bottom), (right, bottom), (right, top), (edge, top)], theme.good, 0.13)
         self.draw_path(sketch, self.curves)
         if self.cost and not self.faded:
-            at = min(max(math.log10(self.cost), left), right)
+            at = self.position_of(self.cost)
             # A C beyond the chart is shown at its edge, by a broken line.
             stroke = Stroke(theme.accent, 2.6 if self.hasFocus() else 1.8, None if left < at < right else DASHED)
             sketch.segments((at, bottom), (at, top), stroke)
@@ -96,7 +102,7 @@ class PathChart(StudyChart):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        self.left.emit()
+        self.focus_lost.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -125,7 +131,7 @@ class MultiplierChart(PathChart):
         self.up.logarithmic = not self.relative
         negative, positive = class_weights(path.data, path.settings)
         self._weights = np.where(path.data.y > 0, positive, negative)
-        extremes = np.array([reduce(path.shares, axis=1) for reduce in (np.min, np.max)], dtype=np.float64)
+        extremes = np.array([path.shares.min(axis=1), path.shares.max(axis=1)], dtype=np.float64)
         if self.relative:
             return np.append(extremes, 0)
         sizes = np.abs(extremes).max(axis=0) * path.costs * self._weights.max()
@@ -134,26 +140,24 @@ class MultiplierChart(PathChart):
     def draw_path(self, sketch: Sketch, curves: PathCurves) -> None:
         theme = self.theme
         path = curves.path
-        self._draw_rests(sketch, path)
+        self._draw_shared_lines(sketch, path)
         starts = self._placed(curves.starts, curves.rows)
         ends = self._placed(curves.ends, curves.rows)
         signs = path.data.y[curves.rows] if path.data.task == "classify" else curves.starts[:, 1] + curves.ends[:, 1]
         few = len(path.data) <= FEW_CURVES
-        strength = 0.35 if len(self.selected) else 1 if few else 0.7
+        strength = 1 if few else 0.7
+        if len(self.selected):
+            strength = 0.35
         for sign in (-1, 1):
             colour = theme.tint(theme.of_class(sign), strength)
             own = signs * sign > 0
             sketch.segments(starts[own], ends[own], Stroke(colour, 1.4 if few else 1 / theme.scale))
-        if path.changes:
-            ((_, bottom), (_, top)) = sketch.mapping.to_units([(0, sketch.mapping.rect.bottom() - y) for y in (0, 6)])
-            at = np.log10([change.cost for change in path.changes])
-            feet, heads = (np.column_stack([at, np.full(len(at), height)]) for height in (bottom, top))
-            sketch.segments(feet, heads, Stroke(theme.faint, 1 / theme.scale))
+        self._draw_change_ticks(sketch, path)
         for row in self.selected[:MOST_HIGHLIGHTED].tolist():
             self._draw_selected(sketch, path, row)
         if self.cost and not self.faded:
-            left, right, _, top = sketch.mapping.window
-            place = (min(max(math.log10(self.cost), left), right), top)
+            _, _, _, top = sketch.mapping.window
+            place = (self.position_of(self.cost), top)
             text = f"C = {show(self.cost, 3)}"
             sketch.text(place, text, theme.accent, anchor=(0, 0), offset=(4, 0), bold=True, backed=True)
 
@@ -162,21 +166,43 @@ class MultiplierChart(PathChart):
         if not picking:
             super().mousePressEvent(event)
         elif self.curves and len(self.curves.rows):
-            curves = self.curves
-            pointer = (event.position().x(), event.position().y())
-            a, b = (self.mapping.to_pixels(self._placed(ends, curves.rows)) for ends in (curves.starts, curves.ends))
-            along = ((pointer - a) * (b - a)).sum(axis=1) / np.maximum(((b - a) ** 2).sum(axis=1), 1e-9)
-            gaps = np.hypot(*(a + (b - a) * along.clip(0, 1)[:, None] - pointer).T)
-            if gaps.min() <= PICK_PIXELS:
-                self.picked.emit(int(curves.path.data.ids[curves.rows[gaps.argmin()]]))
+            self._pick(self.curves, (event.position().x(), event.position().y()))
 
-    def _draw_rests(self, sketch: Sketch, path: CostPath) -> None:
-        """Draw once the lines that many multipliers share: 0, and each bound."""
-        stroke = Stroke(self.theme.faint, 1.4)
+    def _pick(self, curves: PathCurves, pointer: tuple[float, float]) -> None:
+        """Send `picked` for the segment nearest to this pixel, if it is within reach."""
+        starts = self.mapping.to_pixels(self._placed(curves.starts, curves.rows))
+        spans = self.mapping.to_pixels(self._placed(curves.ends, curves.rows)) - starts
+        along = ((pointer - starts) * spans).sum(axis=1) / np.maximum((spans**2).sum(axis=1), 1e-9)
+        nearest = starts + spans * along.clip(0, 1)[:, None]
+        distances = np.hypot(*(nearest - pointer).T)
+        if distances.min() <= PICK_PIXELS:
+            self.picked.emit(int(curves.path.data.ids[curves.rows[distances.argmin()]]))
+
+    def _draw_change_ticks(self, sketch: Sketch, path: CostPath) -> None:
+        """Mark each change of state with a short tick on the bottom edge."""
+        if not path.changes:
+            return
+        edge = sketch.mapping.rect.bottom()
+        bottom, top = sketch.mapping.to_units([(0, edge), (0, edge - 6)])[:, 1]
+        positions = np.log10([change.cost for change in path.changes])
+        starts = np.column_stack([positions, np.full(len(positions), bottom)])
+        ends = np.column_stack([positions, np.full(len(positions), top)])
+        sketch.segments(starts, ends, Stroke(self.theme.faint, 1 / self.theme.scale))
+
+    def _draw_shared_lines(self, sketch: Sketch, path: CostPath) -> None:
+        """Draw once the lines that many multipliers share: 0, and each bound.
+
+        Only k = 1 has bounds. The logarithmic axis shows |μ|, so it has neither 0 nor a negative bound.
+        """
+        shares = [0] if self.relative else []
+        if path.settings.slack_exponent == 1:
+            shares.append(1)
+            if self.relative and path.data.task == "regress":
+                shares.append(-1)
         for row in {int(self._weights.argmin()), int(self._weights.argmax())}:
-            for share in (0, 1, -1) if path.settings.slack_exponent == 1 else (0,):
-                if share > 0 or (self.relative and (share == 0 or path.data.task == "regress")):
-                    sketch.curve(self._placed(np.column_stack([path.costs[[0, -1]], (share, share)]), row), stroke)
+            for share in shares:
+                ends = np.column_stack([path.costs[[0, -1]], (share, share)])
+                sketch.curve(self._placed(ends, row), Stroke(self.theme.faint, 1.4))
 
     def _draw_selected(self, sketch: Sketch, path: CostPath, row: int) -> None:
         theme = self.theme
@@ -191,7 +217,7 @@ class MultiplierChart(PathChart):
             sketch.text(place, f"#{path.data.ids[row]}", anchor=(0, 1), offset=(5, -3), bold=True, backed=True)
 
     def _placed(self, points: Matrix, rows: Indices | int) -> Matrix:
-        """Return the places of rows of C and μ/C. On the logarithmic axis, 0 lies just under the chart."""
+        """Convert pairs (C, μ/C) to chart coordinates. On the logarithmic axis, 0 lies just under the chart."""
         cost, share = points.T
         if self.relative:
             return np.column_stack([np.log10(cost), share])

@@ -1,90 +1,43 @@
-"""What tuning, the path and the gallery share: a long job whose result goes out of date."""
+"""The base of the pages that fit many models: tuning, the path and the gallery."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, Generic, Protocol, TypeVar
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout
 
-from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.dataset import Dataset
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
-from svmstudio.ui.pages.page import Page
-from svmstudio.ui.pages.parts import PageChart, scrolling_column
+from svmstudio.ui.pages.page import Page, scrolling_column
+from svmstudio.ui.pages.page_chart import StudyChart
 from svmstudio.ui.progress import ProgressLine
 from svmstudio.ui.session import Session
-from svmstudio.ui.theme import Theme
-from svmstudio.ui.widgets import ARROWS, button
+from svmstudio.ui.widgets import button
 
-# With more points than this a study takes minutes, so it waits to be asked for.
-MOST_UNASKED = 5000
+# With more points than this a study takes minutes, so it starts only when the user presses Run.
+MOST_POINTS_TO_AUTOSTART = 5000
 OUT_OF_DATE = "Out of date: the points or the settings have changed."
-PRESSES = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
-class Result(Protocol):
+class StudyResult(Protocol):
     @property
     def progress(self) -> float: ...
 
 
-R = TypeVar("R", bound=Result)
-
-
-def present_cost(frame: Frame) -> float | None:
-    """Return the C of the model on the canvas: infinite for the hard margin, and None until a budget's is found."""
-    settings = frame.project.settings
-    if settings.hard_margin:
-        return math.inf
-    return (
-        settings.cost
-        if settings.trade_off != "budget"
-        else frame.current_solution.cost
-        if frame.current_solution
-        else None
-    )
-
-
-class StudyChart(PageChart):
-    """A chart that takes the arrow keys."""
-
-    def __init__(self, theme: Theme, name: str, *, axes: bool = True) -> None:
-        super().__init__(theme, name, axes=axes)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    def step(self, across: int, up: int) -> None:
-        """Answer an arrow key."""
-
-    def press(self) -> None:
-        """Answer Enter or Space."""
-
-    def event(self, event: QEvent) -> bool:
-        # Elsewhere in the window the arrows nudge the selected points.
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in ARROWS:
-            event.accept()
-            return True
-        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
-            self.redraw()
-        return bool(super().event(event))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ARROWS:
-            self.step(*ARROWS[Qt.Key(event.key())])
-        elif event.key() in PRESSES:
-            self.press()
-        else:
-            event.ignore()
+R = TypeVar("R", bound=StudyResult)
 
 
 class StudyPage(Page, Generic[R]):
-    """Subclasses put their controls in `controls` and their charts in `column`."""
+    """A study is too slow to follow every edit, so its result is marked out of date until the user runs it again.
+
+    Subclasses put their controls in `controls` and their charts in `column`.
+    """
 
     uses_test_points = False
+    """Whether a change to the test points alone puts the result out of date."""
 
     def __init__(
         self,
@@ -99,9 +52,10 @@ class StudyPage(Page, Generic[R]):
         self._summarise = summarise
         self._job: PageJob[R] = PageJob(self)
         self.studied: Project | None = None
-        """The project that the result answers."""
+        """The project that the result was computed for."""
         self._scene = session.project.scene
-        self._compared: tuple[Dataset, bool] | None = None
+        self._last_comparison: tuple[Dataset, bool] | None = None
+        """The data last compared with the studied data, and whether it matched. Comparing can be slow."""
         self.run_button = button("Run", "", self._run_or_cancel)
         self._progress = ProgressLine()
         self.controls = QHBoxLayout()
@@ -113,31 +67,30 @@ class StudyPage(Page, Generic[R]):
         self.column.addLayout(top)
         self.column.addWidget(self._progress)
         session.opened.connect(self._forget)
-        session.change_committed.connect(self._drop_overtaken_run)
+        session.change_committed.connect(self._cancel_if_stale)
 
-    def question(self, project: Project) -> object:
+    def dependencies(self, project: Project) -> object:
         """Return everything besides the points that the result depends on."""
         raise NotImplementedError
 
-    def present(self) -> None:
+    def show_result(self) -> None:
         """Show `result` with its `warning`, or else the `message`."""
         raise NotImplementedError
 
     @property
     def result(self) -> R | None:
-        """What there is so far, which may be out of date. None while the answer is hidden."""
+        """The result so far, which may be out of date. None while the answer is hidden."""
         return self._job.result
 
     @property
     def is_stale(self) -> bool:
-        then = self.studied
-        now = self.session.project
-        if then is None:
+        """Whether the points or the settings that the result depends on have changed."""
+        if self.studied is None:
             return False
-        if not self._compared or self._compared[0] is not now.data:
-            same = then.data == now.data or (not self.uses_test_points and then.data.training == now.data.training)
-            self._compared = now.data, same
-        return not self._compared[1] or self.question(then) != self.question(now)
+        project = self.session.project
+        if not self._has_same_points(self.studied.data, project.data):
+            return True
+        return self.dependencies(self.studied) != self.dependencies(project)
 
     @property
     def usable(self) -> R | None:
@@ -157,7 +110,9 @@ class StudyPage(Page, Generic[R]):
         """Why there is no result."""
         if self.session.frame.is_hidden:
             return HIDDEN
-        return "Working…" if self._job.busy else self._job.failure or "Press Run to start."
+        if self._job.busy:
+            return "Working…"
+        return self._job.failure or "Press Run to start."
 
     def run(self) -> None:
         """Study the present project afresh, unless the answer is hidden."""
@@ -165,29 +120,37 @@ class StudyPage(Page, Generic[R]):
             return
         project = self.session.project
         self.studied = project
-        self._compared = None
+        self._last_comparison = None
         needed = Project(project.data, project.settings, replace(project.view, pinned=None))
         self._job.stream(self._study, needed, summarise=self._summarise)
         self.follow()
 
     def follow(self) -> None:
         project = self.session.project
-        another_scene = project.scene != self._scene
+        is_another_scene = project.scene != self._scene
         self._scene = project.scene
-        if self.is_stale and (another_scene or not self._job.has_result):
+        if self.is_stale and (is_another_scene or not self._job.has_result):
             self._forget()
-        waits = self.session.in_gesture or self.session.frame.is_hidden or len(project.data) > MOST_UNASKED
-        if self.studied is None and not waits:
+        may_autostart = len(project.data) <= MOST_POINTS_TO_AUTOSTART and not self.session.in_gesture
+        if self.studied is None and may_autostart and not self.session.frame.is_hidden:
             self.run()
             return
         busy = self._job.busy
-        self.run_button.setText("Cancel" if busy else "Run again" if self._job.has_result else "Run")
+        run_title = "Run again" if self._job.has_result else "Run"
+        self.run_button.setText("Cancel" if busy else run_title)
         self.run_button.setEnabled(busy or not self.session.frame.is_hidden)
         self.run_button.setDefault(bool(self.warning))
-        self._progress.show_share((self.result.progress if self.result else 0) if busy else None)
+        progress = self.result.progress if self.result else 0
+        self._progress.show_share(progress if busy else None)
         for chart in self.findChildren(StudyChart):
             chart.faded = self.warning == OUT_OF_DATE
-        self.present()
+        self.show_result()
+
+    def _has_same_points(self, studied: Dataset, data: Dataset) -> bool:
+        if not self._last_comparison or self._last_comparison[0] is not data:
+            is_same = studied == data or (not self.uses_test_points and studied.training == data.training)
+            self._last_comparison = data, is_same
+        return self._last_comparison[1]
 
     def _run_or_cancel(self) -> None:
         if self._job.busy:
@@ -199,8 +162,8 @@ class StudyPage(Page, Generic[R]):
     def _forget(self) -> None:
         self._job.forget()
         self.studied = None
-        self._compared = None
+        self._last_comparison = None
 
-    def _drop_overtaken_run(self) -> None:
+    def _cancel_if_stale(self) -> None:
         if self._job.busy and self.is_stale:
             self._job.cancel()

@@ -1,11 +1,13 @@
-"""Testing the model on points that it was not fitted to."""
+"""The Testing page: holding out points, and trying the model on them or on a file."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
 
+from svmstudio.analysis.pages.testing import scored_rows
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError, StudioError
@@ -13,9 +15,8 @@ from svmstudio.core.tuning.splits import holding_out
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
-from svmstudio.ui.pages.page import Page
-from svmstudio.ui.pages.parts import scrolling_column
-from svmstudio.ui.pages.testing_chart import CurveChart, Part, ScoreChart
+from svmstudio.ui.pages.page import Page, scrolling_column
+from svmstudio.ui.pages.testing_chart import CurveChart, ScoreChart
 from svmstudio.ui.progress import ProgressLine
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import WholeEntry, button, label, set_style_property, tooltip
@@ -46,11 +47,13 @@ class TestingPage(Page):
         self._percent = 25
         self._seed = 0
         self._shown: object = None
-        self.share = WholeEntry("Percentage to hold out", lambda value: self._resplit(value, self._seed), SHARE_TIP)
-        self.seed = WholeEntry("Seed of the split", lambda value: self._resplit(self._percent, value), SEED_TIP)
+        self.share = WholeEntry("Percentage to hold out", lambda value: self._set_split(value, self._seed), SHARE_TIP)
+        self.seed = WholeEntry("Seed of the split", lambda value: self._set_split(self._percent, value), SEED_TIP)
         self.split_button = button("Hold out", "Draw a fresh test set from all the points.", self._split)
         self.load_button = button("Test file…", "Add a labelled file's rows as test points.", self._ask_test_file)
-        self.predict_button = button("Predict a file…", "Save a prediction for each row, as CSV.", self._ask_rows)
+        self.predict_button = button(
+            "Predict a file…", "Save a prediction for each row, as CSV.", self._ask_files_to_predict
+        )
         self.cancel_button = button("Cancel", "Stop reading the file.", self._cancel)
         self.clear_button = QPushButton("Clear")
         self.clear_button.setToolTip(tooltip("Do without test points."))
@@ -93,7 +96,7 @@ class TestingPage(Page):
         frame = self.session.frame
         busy = self._job.busy
         data = frame.project.data
-        model = frame.model
+        problem = frame.problem
         held_out = int(data.test.sum())
         # Each class's share is rounded, so a split may be a point away from the percentage that made it.
         if held_out and abs(held_out - self._percent * len(data) / 100) > 1:
@@ -103,21 +106,17 @@ class TestingPage(Page):
         self.split_button.setEnabled(len(data) > 0)
         self.clear_button.setEnabled(bool(data.test.any()))
         self.load_button.setEnabled(len(data) > 0 and not busy)
-        self.predict_button.setEnabled(bool(model and model.solved) and not busy)
+        self.predict_button.setEnabled(problem.solution is not None and not busy)
         self.cancel_button.setVisible(busy)
         self._progress.show_share(self._job.progress if busy else None)
-        solution = model.solution if model and model.solved else None
         self.curves.message = HIDDEN if frame.is_hidden else "There is no solved model to test yet."
-        self.curves.updating = frame.is_behind and solution is not None
-        if (shown := (solution, self.session.theme)) != self._shown:
+        self.curves.updating = frame.is_behind and problem.solution is not None
+        shown = problem.solution, self.session.theme
+        if shown != self._shown:
             self._shown = shown
-            parts = []
-            if solution:
-                fitted = frame.analysed_data
-                for chart, held_out in zip(self.scores, (False, True), strict=True):
-                    rows = fitted.test == held_out
-                    parts.append(Part(fitted, held_out, fitted.y[rows], solution.f[rows]))
-                    chart.show_part(parts[-1])
+            parts = scored_rows(problem)
+            for chart, part in zip(self.scores, parts, strict=False):
+                chart.show_part(part)
             for chart in self.scores:
                 chart.setVisible(bool(parts))
             self.curves.show_parts(parts)
@@ -125,14 +124,16 @@ class TestingPage(Page):
 
     def load_test_file(self, path: Path) -> None:
         data = self.session.project.data
-        self._start(predicting.read_test_file, path, data, done=lambda matched: self._add(path, data, matched))
+        self._start(predicting.read_test_file, path, data, done=partial(self._add_test_points, path, data))
 
     def predict_file(self, source: Path, target: Path) -> None:
         frame = self.session.frame
         if target.resolve() == source.resolve():
-            self._say("The predictions would replace the file that they are made from. Choose another name.", "bad")
+            self._show_note(
+                "The predictions would replace the file that they are made from. Choose another name.", "bad"
+            )
         elif frame.current_solution is None:
-            self._say("The model is not solved yet. Try again when it is.", "bad")
+            self._show_note("The model is not solved yet. Try again when it is.", "bad")
         else:
             self._start(
                 predicting.predict_file,
@@ -140,10 +141,10 @@ class TestingPage(Page):
                 target,
                 frame.project.data,
                 frame.current_solution.function,
-                done=self._say,
+                done=self._show_note,
             )
 
-    def _resplit(self, percent: int, seed: int) -> None:
+    def _set_split(self, percent: int, seed: int) -> None:
         if not 0 < percent < 100:
             raise SettingError("Hold out from 1% to 99%.")
         self._percent = percent
@@ -165,43 +166,43 @@ class TestingPage(Page):
         try:
             self.session.commit(change(self.session.project), text)
         except StudioError as error:
-            self._say(str(error), "bad")
+            self._show_note(str(error), "bad")
         else:
-            self._say(outcome)
+            self._show_note(outcome)
 
     def _ask_test_file(self) -> None:
         self.data_file_asked.emit("Load a test file", self.load_test_file)
 
-    def _ask_rows(self) -> None:
+    def _ask_files_to_predict(self) -> None:
         def ask_target(source: Path) -> None:
             kinds = {"CSV table": ".csv"}
-            save = lambda target: self.predict_file(source, target)
+            save = partial(self.predict_file, source)
             self.destination_asked.emit("Save the predictions", kinds, save, "-predictions")
 
         self.data_file_asked.emit("Choose the rows to predict", ask_target)
 
     def _start(self, job: Callable[..., object], *arguments: object, done: Callable[[Any], object]) -> None:
         self._job.run(job, *arguments, done=done)
-        self._say("")
+        self._show_note("")
 
     def _report_failure(self) -> None:
         if failure := self._job.failure:
             self._job.forget()
-            self._say(failure, "bad")
+            self._show_note(failure, "bad")
 
-    def _add(self, path: Path, asked: Dataset, matched: "Matched") -> None:
+    def _add_test_points(self, path: Path, data_at_start: Dataset, matched: "Matched") -> None:
         data = self.session.project.data
-        if (data.feature_names, data.class_names) != (asked.feature_names, asked.class_names):
-            self._say(f"The features changed while {path.name} was being read. Load it again.", "bad")
+        if (data.feature_names, data.class_names) != (data_at_start.feature_names, data_at_start.class_names):
+            self._show_note(f"The features changed while {path.name} was being read. Load it again.", "bad")
             return
         outcome = " ".join([f"Test points added from {path.name}: {len(matched.x):,}.", *matched.notes])
         self._edit("Load a test file", matched.added_to, outcome)
 
     def _cancel(self) -> None:
         self._job.cancel()
-        self._say("")
+        self._show_note("")
 
-    def _say(self, text: str, role: str = "faint") -> None:
+    def _show_note(self, text: str, role: str = "faint") -> None:
         self.note.setText(text)
         self.note.setVisible(bool(text))
         set_style_property(self.note, "role", role)

@@ -1,60 +1,43 @@
-"""How a model does on its training points and on the held-out ones."""
-
-from dataclasses import dataclass
+"""The Testing page's charts: the scores, and the ROC curves or a regression's predictions."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
+from svmstudio.analysis.pages.testing import ScoredRows, roc_outline
 from svmstudio.analysis.viewport import window_around
 from svmstudio.analysis.wording import class_title, label_text
-from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.core.arrays import Matrix
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.kkt import ON_MARGIN
-from svmstudio.core.metrics import Confusion, regression_errors, roc
+from svmstudio.core.metrics import Confusion, regression_errors
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.styles import point_size
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import first_fitting
-from svmstudio.ui.pages.parts import PageChart
+from svmstudio.ui.pages.page_chart import PageChart
 from svmstudio.ui.theme import Theme
 
-LINES = 5.5
+SCORE_LINES = 5.5
+"""The height of a score chart, in lines of text."""
 PERCENTAGES = ((0, "0"), (0.5, "50%"), (1, "100%"))
-# Corners of a ROC curve that are closer than this part of the chart cannot be told apart.
-FINEST_STEP = 1e-3
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """The training rows or the held-out ones."""
-
-    data: Dataset
-    held_out: bool
-    y: Vector
-    f: Vector
-
-    @property
-    def name(self) -> str:
-        return "Test" if self.held_out else "Training"
 
 
 class ScoreChart(PageChart):
     """The accuracy with the confusion matrix, or a regression's errors."""
 
     def __init__(self, theme: Theme, name: str) -> None:
-        self._part: Part | None = None
+        self._part: ScoredRows | None = None
         self._figures: list[tuple[str, str]] = []
         self._confusion = Confusion(0, 0, 0, 0)
         self._headings: tuple[str, ...] = ()
         super().__init__(theme, name, axes=False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
-    def show_part(self, part: Part) -> None:
+    def show_part(self, part: ScoredRows) -> None:
         self._part = part
-        self.setFixedHeight(round(self.theme.text_px * 1.55 * LINES + 10))
+        self.setFixedHeight(round(self.theme.text_px * 1.55 * SCORE_LINES + 10))
         self._figures = []
         self._confusion = Confusion.of(part.y, part.f)
         heading = f"{part.name} points: {len(part.y):,}"
@@ -102,12 +85,10 @@ class ScoreChart(PageChart):
         width = (rect.width() - side) / 2
         height = (rect.height() - line - 2) / 2
         table = (counts.true_positives, counts.false_negatives), (counts.false_positives, counts.true_negatives)
-        for row, (name, values) in enumerate(zip(names, table, strict=True)):
+        for row, (label, name, values) in enumerate(zip((1, -1), names, table, strict=True)):
             top = rect.top() + line + row * height
             pixels.text((rect.left(), top + height / 2), name, theme.faint, anchor=(0, 0.5))
-            heading = first_fitting(
-                (f"{lead} {label_text(1 - 2 * row)}" for lead in ("said", "→")), theme.font(), width - 8
-            )
+            heading = first_fitting((f"{lead} {label_text(label)}" for lead in ("said", "→")), theme.font(), width - 8)
             pixels.text((rect.left() + side + (row + 0.5) * width, rect.top() + line / 2), heading, theme.faint)
             for column, value in enumerate(values):
                 box = QRectF(rect.left() + side + column * width, top, width, height).adjusted(1, 1, -1, -1)
@@ -126,7 +107,7 @@ class CurveChart(PageChart):
         super().__init__(theme, "ROC curve")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
-    def show_parts(self, parts: list[Part]) -> None:
+    def show_parts(self, parts: list[ScoredRows]) -> None:
         self._curves = []
         self._markers = []
         if not parts:
@@ -149,20 +130,18 @@ class CurveChart(PageChart):
         for points, marker in self._markers:
             sketch.markers(points, marker)
 
-    def _show_roc(self, parts: list[Part]) -> None:
+    def _show_roc(self, parts: list[ScoredRows]) -> None:
         theme = self.theme
         keys = []
         for part in parts:
             stroke = Stroke(theme.accent, 2.6) if part.held_out else Stroke(theme.ink, 1.5)
-            if curve := roc(part.y, part.f, ON_MARGIN * min(float(np.abs(part.f).max(initial=0)), 1)):
-                corners = np.column_stack([curve.false_positive_rates, curve.true_positive_rates])
-                moved = np.diff(corners.sum(axis=1) // FINEST_STEP, prepend=-1) > 0
-                moved[:-1] |= moved[1:]
-                self._curves.append((np.vstack([corners[moved], (1, 1)]), stroke))
+            if outline := roc_outline(part):
+                corners, area = outline
+                self._curves.append((corners, stroke))
                 counts = Confusion.of(part.y, part.f)
                 place = np.array([[counts.false_positive_rate, counts.true_positive_rate]], dtype=np.float64)
                 self._markers.append((place, Marker("diamond", 13, stroke.colour, Stroke(theme.paper, 1))))
-                keys.append(LegendKey(f"{part.name.lower()} {curve.area:.3f}", stroke))
+                keys.append(LegendKey(f"{part.name.lower()} {area:.3f}", stroke))
             elif len(part.y):
                 keys.append(LegendKey("test: one class, so no curve", stroke))
         self.setAccessibleName("ROC curve")
@@ -176,7 +155,7 @@ class CurveChart(PageChart):
             )
         )
 
-    def _show_predictions(self, parts: list[Part]) -> None:
+    def _show_predictions(self, parts: list[ScoredRows]) -> None:
         size = point_size(sum(len(part.y) for part in parts)) - 1
         keys = []
         for part in parts:

@@ -1,10 +1,11 @@
-"""Choosing C and γ by cross-validation."""
+"""The Tuning page: choosing C and γ by cross-validation."""
 
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QHBoxLayout
 
+from svmstudio.analysis.pages.path import present_cost
 from svmstudio.analysis.pages.tuning import best_sentence, cell_sentence, edge_sentence, measure_name, search_grid
 from svmstudio.analysis.wording import KERNEL_TITLES
 from svmstudio.core.trade_off import without_cost
@@ -12,11 +13,12 @@ from svmstudio.core.tuning.grid import Cell, Search
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import ChartHeader
-from svmstudio.ui.pages.study import StudyPage, present_cost
+from svmstudio.ui.pages.study import StudyPage
 from svmstudio.ui.pages.tuning_chart import TuningChart
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, WholeEntry, button, label
 
+# "Look further" moves the grid by this many powers of ten.
 FURTHER_DECADES = 2
 FOLDS_TIP = "The training points are dealt into this many parts. Each part is scored by a model fitted on the others."
 SEED_TIP = "Decides which points fall in which fold."
@@ -48,14 +50,14 @@ class TuningPage(StudyPage[Search]):
         self.column.addWidget(self.chart, 1)
         self.column.addLayout(foot)
 
-    def question(self, project: Project) -> object:
+    def dependencies(self, project: Project) -> object:
         settings = without_cost(project.settings)
         tuning = project.view.tuning
         if tuning.over_gamma:
             settings = replace(settings, kernel=replace(settings.kernel, gamma=1.0))
         return settings, tuning
 
-    def present(self) -> None:
+    def show_result(self) -> None:
         project = self.session.project
         search = self.result
         usable = self.usable
@@ -69,7 +71,7 @@ class TuningPage(StudyPage[Search]):
         present = (cost, project.settings.kernel.gamma) if cost and usable else None
         self.chart.show_search(search, ChartHeader(self._heading(), self.warning), self.message, present)
         self.best_button.setEnabled(bool(usable and usable.best))
-        title, self._further_shift = self._further(present)
+        title, self._further_shift = self._next_grid(present)
         self.further_button.setText(title)
         self.further_button.setVisible(self._further_shift != tuning.shift)
         self.readout.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
@@ -92,18 +94,25 @@ class TuningPage(StudyPage[Search]):
         self.readout.setText(text)
         self.chart.setAccessibleDescription(text)
 
-    def _further(self, present: tuple[float, float] | None) -> tuple[str, Cell]:
+    def _next_grid(self, present: tuple[float, float] | None) -> tuple[str, Cell]:
         """Return the most useful other place for the grid: its button's title, and its shift."""
         search = self.usable
-        cost, gamma = self.session.project.view.tuning.shift
-        if search and search.progress == 1:
-            if any(way := search.improving_edge):
-                return "Look further", (cost + FURTHER_DECADES * way[0], gamma + FURTHER_DECADES * way[1])
-            if present and (cost, gamma) == (0, 0) and any(shift := search.grid.shift_to(*present)):
-                return "Go to model", shift
+        cost_shift, gamma_shift = self.session.project.view.tuning.shift
+        if not search or search.progress < 1:
+            return "Usual grid", (0, 0)
+        cost_direction, gamma_direction = search.improving_edge
+        if cost_direction or gamma_direction:
+            cost_shift += FURTHER_DECADES * cost_direction
+            gamma_shift += FURTHER_DECADES * gamma_direction
+            return "Look further", (cost_shift, gamma_shift)
+        shift_to_model = search.grid.shift_to(*present) if present else (0, 0)
+        if any(shift_to_model) and not (cost_shift or gamma_shift):
+            return "Go to model", shift_to_model
         return "Usual grid", (0, 0)
 
     def _set(self, **changes: Any) -> None:
+        """Change fields of the view's `tuning`, and run again."""
+
         def retuned(project: Project) -> Project:
             return project.with_view(tuning=replace(project.view.tuning, **changes))
 

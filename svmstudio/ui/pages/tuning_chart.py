@@ -14,7 +14,7 @@ from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import first_fitting, small_size
-from svmstudio.ui.pages.study import StudyChart
+from svmstudio.ui.pages.page_chart import StudyChart
 from svmstudio.ui.theme import Theme
 
 
@@ -38,7 +38,8 @@ class TuningChart(StudyChart):
         self, search: Search | None, header: ChartHeader, message: str, present: tuple[float, float] | None
     ) -> None:
         """Show the scores or, without any, the message. `present` is the C and γ of the model on the canvas."""
-        if (shown := (search, header, message, present, self.theme)) == self._shown:
+        shown = search, header, message, present, self.theme
+        if shown == self._shown:
             return
         if search is not self._search:
             self._numbers.clear()
@@ -52,7 +53,7 @@ class TuningChart(StudyChart):
         self.up.logarithmic = bool(search and (search.grid.gammas or _spans_decades(search)))
         if search:
             across = _edges(search.grid.costs)
-            up = _edges(search.grid.gammas) if search.grid.gammas else _room(search)
+            up = _edges(search.grid.gammas) if search.grid.gammas else _height_range(search)
             self.set_window((across[0], across[-1], up[0], up[-1]))
             unit = "" if search.regression else ", %"
             self.set_axes("cost C", "kernel scale γ" if search.grid.gammas else f"mean {measure_name(search)}{unit}")
@@ -77,12 +78,14 @@ class TuningChart(StudyChart):
 
     def step(self, across: int, up: int) -> None:
         if search := self._search:
-            moved = np.add(self.cell, (across, up)) if self.cell else search.best or (0, 0)
+            first = search.best or (0, 0)
+            moved = np.add(self.cell, (across, up)) if self.cell else first
             column, row = np.clip(moved, 0, np.subtract(search.grid.shape, 1)).tolist()
             self._point_at((column, row))
 
     def press(self) -> None:
-        if cell := self.cell or (self._search and self._search.best):
+        best = self._search.best if self._search else None
+        if cell := self.cell or best:
             self.chosen.emit(cell)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -98,38 +101,39 @@ class TuningChart(StudyChart):
 
     def _keys(self, search: Search) -> tuple[LegendKey, ...]:
         theme = self.theme
-        aside = ", off the grid" if self._present and any(search.grid.shift_to(*self._present)) else ""
+        off_grid = ", off the grid" if self._present and any(search.grid.shift_to(*self._present)) else ""
         if not search.grid.gammas:
-            return LegendKey("best", self._best_ring()), LegendKey(f"present C{aside}", Stroke(theme.ink, 1.5, DASHED))
+            return LegendKey("best", self._best_ring()), LegendKey(
+                f"present C{off_grid}", Stroke(theme.ink, 1.5, DASHED)
+            )
         return (
             LegendKey("better", Marker("square", 13, self._shade(1))),
             LegendKey("worse", Marker("square", 13, self._shade(0), Stroke(theme.rule, 1))),
             LegendKey("best", Marker("square", 13, stroke=Stroke(theme.ink, 2.4))),
-            LegendKey(f"present{aside or ' model'}", Marker("circle", 12, stroke=Stroke(theme.negative, 2.4))),
+            LegendKey(f"present{off_grid or ' model'}", Marker("circle", 12, stroke=Stroke(theme.negative, 2.4))),
         )
 
     def _best_ring(self) -> Marker:
         return Marker("circle", 16, stroke=Stroke(self.theme.ink, 2))
 
-    def _shade(self, standing: float) -> str:
-        return self.theme.tint(self.theme.accent, 0.06 + 0.6 * standing**2)
+    def _shade(self, rank: float) -> str:
+        """Return the colour of a cell whose rank runs from 0 for the worst to 1 for the best."""
+        return self.theme.tint(self.theme.accent, 0.06 + 0.6 * rank**2)
 
     def _draw_map(self, sketch: Sketch, search: Search) -> None:
         theme = self.theme
         merits = search.merits
         painter = sketch.painter
         # Shades go by rank: the good scores lie close together, and a few very bad ones would flatten them.
-        ranked = np.unique(merits[np.isfinite(merits)])
-        standings = np.searchsorted(ranked, merits - TIE * np.abs(merits)) / max(len(ranked) - 1, 1)
+        distinct = np.unique(merits[np.isfinite(merits)])
+        ranks = np.searchsorted(distinct, merits - TIE * np.abs(merits)) / max(len(distinct) - 1, 1)
         edges = np.column_stack([_edges(search.grid.costs), _edges(search.grid.gammas)])
         xs, ys = np.rint(sketch.mapping.to_pixels(edges)).T.tolist()
         boxes = {
             (i, j): QRectF(xs[i], ys[j + 1], xs[i + 1] - xs[i], ys[j] - ys[j + 1]) for i, j in np.ndindex(merits.shape)
         }
         for cell, box in boxes.items():
-            painter.fillRect(
-                box, QColor(theme.panel if math.isnan(merits[cell]) else self._shade(float(standings[cell])))
-            )
+            painter.fillRect(box, QColor(theme.panel if math.isnan(merits[cell]) else self._shade(float(ranks[cell]))))
         width = sketch.mapping.rect.width() / len(search.grid.costs)
         if self._present:
             # As large as a cell, so that the number of an applied cell stays legible.
@@ -145,9 +149,11 @@ class TuningChart(StudyChart):
 
     def _number(self, search: Search, cell: Cell, width: float) -> str:
         """Return the score with as many digits as fit."""
-        if (key := (cell, width, self.theme.text_px)) not in self._numbers:
+        key = cell, width, self.theme.text_px
+        if key not in self._numbers:
             score = float(search.scores[cell]) * (1 if search.regression else 100)
-            texts = score_text(search, cell).removesuffix("%"), show(score, 2), show(score, 1) * search.regression
+            shortest = show(score, 1) if search.regression else ""
+            texts = score_text(search, cell).removesuffix("%"), show(score, 2), shortest
             self._numbers[key] = first_fitting(texts, self.theme.font(small_size(self.theme)), width - 7)
         return self._numbers[key]
 
@@ -169,7 +175,7 @@ class TuningChart(StudyChart):
 
     def _corners(self, search: Search, cell: Cell) -> Matrix:
         left, right = _edges(search.grid.costs)[cell[0] : cell[0] + 2]
-        bottom, top = _edges(search.grid.gammas)[cell[1] : cell[1] + 2] if search.grid.gammas else _room(search)
+        bottom, top = _edges(search.grid.gammas)[cell[1] : cell[1] + 2] if search.grid.gammas else _height_range(search)
         return np.array([(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)])
 
     def _cell_at(self, event: QMouseEvent) -> Cell | None:
@@ -196,6 +202,7 @@ def _edges(values: tuple[float, ...]) -> list[float]:
 
 
 def _spans_decades(search: Search) -> bool:
+    """Return whether the errors differ enough to need a logarithmic axis."""
     known = search.scores[np.isfinite(search.scores)]
     return search.regression and len(known) > 0 and 0 < 30 * known.min() < known.max()
 
@@ -205,7 +212,8 @@ def _heights(search: Search) -> Vector:
     return np.log10(scores) if _spans_decades(search) else scores * (1 if search.regression else 100)
 
 
-def _room(search: Search) -> list[float]:
+def _height_range(search: Search) -> list[float]:
+    """Return the bottom and top of the chart over C alone, with room at the top for the numbers."""
     heights = _heights(search)
     heights = heights[np.isfinite(heights)]
     low, high = (float(heights.min()), float(heights.max())) if len(heights) else (50.0, 100.0)

@@ -16,7 +16,7 @@ from svmstudio.project.view import View
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
-from svmstudio.ui.pages.parts import UPDATING
+from svmstudio.ui.pages.page_chart import UPDATING
 from svmstudio.ui.pages.worked_browser import WorksheetBrowser
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import button, label

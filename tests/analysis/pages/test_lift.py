@@ -50,8 +50,8 @@ def test_the_shapes_in_the_cube_agree_with_the_model(exact):
     offset = mesh.plane[3]
     assert np.abs(mesh.points).max() <= 1
     assert np.array_equal(np.sign(mesh.points @ normal + offset), problem.data.y)
-    np.testing.assert_allclose(mesh.sheets[0] @ normal + offset, 0, atol=1e-9)
-    for side, part in mesh.sides.items():
+    np.testing.assert_allclose(mesh.plane_outlines[0] @ normal + offset, 0, atol=1e-9)
+    for side, part in mesh.surface_parts.items():
         assert (side * (part.facets @ normal + offset)).min() > -1e-9
     low, high = mesh.bounds[:2].T
     cut = low + (mesh.cut[:, :2] + 1) / 2 * (high - low)
@@ -64,8 +64,8 @@ def test_without_a_solution_nothing_of_one_is_lifted():
     flat, bowl = (lift_mesh(problem, exact, (0, 1), None) for exact in (False, True))
     assert set(flat.points[:, 2]) == {-1}
     assert bowl.lift.title == "Exact map: height = (x₁ − 0.5)² + (x₂ − 0.5)²"
-    assert not flat.sheets
-    assert not bowl.sheets
+    assert not flat.plane_outlines
+    assert not bowl.plane_outlines
 
 
 def test_the_fitted_boundary_closes_in_on_the_circle_as_points_are_added():

@@ -26,7 +26,7 @@ def test_the_points_lie_on_the_loss_and_the_parts_add_up_to_the_objective(name, 
     for form, factor in (("cost", 1), ("cost_without_half", 2), ("penalty", 1 / 3)):
         problem = solved(*sample(name, 40, cost=3.0, trade_off=form, **changes))
         own_loss = next(iter(losses.losses_of(problem).values()))
-        split = losses.split_of(problem)
+        split = losses.split_objective(problem)
         expected = problem.solution.slack**problem.exponent
-        np.testing.assert_allclose(own_loss(losses.places_of(problem)), expected, atol=1e-6)
+        np.testing.assert_allclose(own_loss(losses.loss_arguments(problem)), expected, atol=1e-6)
         assert split.loss + split.penalty == pytest.approx(factor * problem.solution.primal_objective)

@@ -119,11 +119,11 @@ def test_the_path(user, tmp_path):
 
     before = user.solution
     change = next(change for change in path.changes if change.cost > 0.1)
-    page.on_button.click()
+    page.next_button.click()
     assert path.data.ids[change.row] in user.project.view.selection
     assert user.solution.states[change.row] == change.after != before.states[change.row]
     assert f"#{path.data.ids[change.row]} " in page.readout.text()
-    page.back_button.click()
+    page.previous_button.click()
     assert user.solution.cost < change.cost
 
     row, step = np.argwhere((path.shares.T > 0.4) & (path.shares.T < 0.6))[0]
@@ -154,7 +154,7 @@ def test_the_gallery(user, tmp_path):
     user.open(sample_project("known_boundary"))
     page = user.page("gallery")
     assert all(tile.picture.drawing.extras["truth"].size for tile in page.usable.tiles)
-    assert all(tile.exhibit.title in figure_text(page, tmp_path) for tile in page.usable.tiles[::9])
+    assert all(tile.preset.title in figure_text(page, tmp_path) for tile in page.usable.tiles[::9])
     mouse(page.tiles[1], (0.5, 0.5), PRESS, RELEASE)
     assert user.project.settings.kernel == Kernel("poly", 1, 3, 1)
     assert page.tiles[1].tile.result == f"{1 - user.solution.errors / len(user.project.data):.1%}"

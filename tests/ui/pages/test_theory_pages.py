@@ -47,8 +47,8 @@ def test_formulation(user):
     before = user.open(sample_project("moons")).solution
     page = user.page("formulation")
     assert [entry.text() for entry in page.values.values()][:3] == ["3", "6", "0.16667"]
-    assert not page.sheet.missing
-    glyphs = re.findall(r'<g fill="#[^>]*>\s*<path', svg_of(page.sheet))
+    assert not page.formulas.missing
+    glyphs = re.findall(r'<g fill="#[^>]*>\s*<path', svg_of(page.formulas))
     assert len(glyphs) > 50
     assert all('stroke="none"' in glyph or 'stroke-opacity="0"' in glyph for glyph in glyphs)
     page.buttons["budget"].click()
@@ -62,7 +62,7 @@ def test_formulation(user):
         user.type(page.spellings[0][1], refused)
         assert user.project.settings.kernel.gamma == 2
     page.notation.setCurrentIndex(1)
-    assert r"\alpha" in page.sheet.accessibleDescription()
+    assert r"\alpha" in page.formulas.accessibleDescription()
     user.session.navigate(hide_answer=True)
     page.buttons["budget"].click()
     assert page.buttons["penalty"].isChecked()

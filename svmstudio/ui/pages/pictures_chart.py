@@ -1,0 +1,224 @@
+"""The support vectors as images, by class and by multiplier, with β as an image above them."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QScrollBar
+
+from svmstudio.analysis.pages.pictures import support_columns, weight_image
+from svmstudio.analysis.shown_problem import ShownProblem
+from svmstudio.analysis.wording import class_title
+from svmstudio.core.arrays import Indices
+from svmstudio.core.numbers import show
+from svmstudio.ui.charts.header import ChartHeader
+from svmstudio.ui.charts.marks import Stroke, class_marker
+from svmstudio.ui.charts.ramp import ramp
+from svmstudio.ui.charts.sketch import Sketch
+from svmstudio.ui.pages.page_chart import SessionChart
+from svmstudio.ui.session import Session
+from svmstudio.ui.widgets import ARROWS, tooltip
+
+# In units of the text size: a tile's least width, its caption's height, and the height of the strip above the tiles.
+TILE = 4.3
+CAPTION = 1.6
+STRIP = 6.0
+# The range of grey is taken from about this many values, so that it costs nothing on large data.
+GREY_SAMPLE = 100_000
+SIDES_OF_THE_FIT = {1: "Above", -1: "Below"}
+
+
+class PictureChart(SessionChart):
+    """Two blocks of tiles, one for each class, under a strip with β and the selected point."""
+
+    def __init__(self, session: Session, scroller: QScrollBar) -> None:
+        super().__init__(session, "The support vectors as images")
+        self.setToolTip(tooltip("Click an image, or move with the arrow keys, to select its point."))
+        self.scroller = scroller
+        self.scroller.setAccessibleName("Rows of images")
+        self.scroller.valueChanged.connect(self._update_header)
+        self._problem = session.frame.problem
+        self._grey_range = (0.0, 1.0)
+        """The least pixel value, and the range above it."""
+        self._selection: tuple[int, ...] = ()
+        self.columns: dict[int, Indices] = {}
+        """The support vectors' rows, for the sides +1 and −1."""
+        self._message = ""
+
+    def show_problem(self, problem: ShownProblem, message: str) -> None:
+        """Show the support vectors or, if there are none to show, the message."""
+        self._message = message
+        data = problem.data
+        selection = self.session.project.view.selection
+        if problem != self._problem or not self.columns:
+            self.columns = support_columns(problem) if data.image_shape else {}
+            sample = data.x[:: 1 + data.x.size // GREY_SAMPLE]
+            self._grey_range = (float(sample.min()), float(np.ptp(sample)) or 1.0) if self.columns else (0.0, 1.0)
+        self._problem = problem
+        self._update_scroller()
+        if selection != self._selection and (found := self._selected_tile()):
+            line = found[1] // self._tiles_across
+            first = self.scroller.value()
+            self.scroller.setValue(min(max(first, line - self._lines_in_view + 1), line))
+        self._selection = selection
+
+    def tiles(self) -> list[tuple[int, QRectF]]:
+        """Return the row and the area of each image in sight."""
+        rect = self.mapping.rect
+        text = self.theme.text_px
+        across = self._tiles_across
+        found = []
+        step = self._tile_pitch
+        first = self.scroller.value() * across
+        for side, rows in self.columns.items():
+            left = rect.left() + text / 2 if side > 0 else rect.center().x() + text / 2
+            for index, row in enumerate(rows[first : first + across * self._lines_in_view].tolist()):
+                top = rect.top() + (STRIP + CAPTION) * text + index // across * (self._tile_size + CAPTION * text)
+                found.append(
+                    (
+                        row,
+                        QRectF(
+                            left + (index % across + 0.5) * step - self._tile_size / 2,
+                            top,
+                            self._tile_size,
+                            self._tile_size,
+                        ),
+                    )
+                )
+        return found
+
+    def draw_contents(self, sketch: Sketch) -> None:
+        problem = self._problem
+        theme = self.theme
+        pixels = sketch.in_pixels()
+        rect = sketch.mapping.rect
+        data = problem.data
+        text = theme.text_px
+        if not (self.columns and problem.solution):
+            sketch.message(self._message)
+            return
+        selected = data.rows_of(self.session.project.view.selection)
+        mu = np.abs(problem.solution.mu)
+        for side, rows in self.columns.items():
+            name = class_title(data, side) if data.task == "classify" else SIDES_OF_THE_FIT[side]
+            place = (rect.left() if side > 0 else rect.center().x()) + text, rect.top() + (STRIP + 0.6) * text
+            pixels.markers(place, class_marker(theme, side))
+            title = self._elided(f"{name} × {len(rows):,}", rect.width() / 2 - 3 * text)
+            pixels.text(place, title, anchor=(0, 0.5), offset=(11, 0), bold=True)
+        for row, box in self.tiles():
+            self._draw_image(pixels, box, self._image_of(row), chosen=row in selected)
+            pixels.text((box.center().x(), box.bottom() + 1), show(mu[row], 2), theme.faint, anchor=(0.5, 0))
+        box = QRectF(rect.left() + text / 2, rect.top() + 3, (STRIP - 1) * text, (STRIP - 1) * text)
+        weights = weight_image(problem)
+        if weights is None:
+            self._draw_caption(pixels, box.translated(-box.width(), 0), "β is an image for", "a linear kernel only.")
+        else:
+            self._draw_image(pixels, box, ramp(weights, theme.negative, theme.paper, theme.positive))
+            self._draw_caption(pixels, box, "Weights β", "blue > 0", "orange < 0")
+        if len(selected) == 1:
+            row = int(selected[0])
+            box = box.translated(rect.width() / 2, 0)
+            self._draw_image(pixels, box, self._image_of(row), chosen=True)
+            figures = f"μ = {show(mu[row], 3)}", f"f = {show(problem.solution.f[row], 3)}"
+            self._draw_caption(pixels, box, f"Point {data.ids[row]}", *figures)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        rows = [row for row, box in self.tiles() if box.contains(event.position())]
+        self.select(int(self._problem.data.ids[rows[0]]) if rows else None, event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in ARROWS or not any(map(len, self.columns.values())):
+            event.ignore()
+            return
+        right, up = ARROWS[Qt.Key(event.key())]
+        across = self._tiles_across
+        # With no tile selected, start one step before the first, so that any arrow selects that.
+        side, index = self._selected_tile() or (1, -right + up * across)
+        line = index // across - up
+        place = index % across + right
+        # A step over the inner edge of one block enters the other.
+        if (side, place) in ((1, across), (-1, -1)) and self._selected_tile():
+            side = -side
+            place = place % across
+        rows = self.columns[side]
+        row = rows[min(max(line * across + place, 0), len(rows) - 1)]
+        self.session.navigate(selection=(int(self._problem.data.ids[row]),))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        QApplication.sendEvent(self.scroller, event)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        # pyqtgraph resizes the widget before the constructor has set `columns`.
+        if "columns" in self.__dict__:
+            self._update_scroller()
+
+    @property
+    def _tiles_across(self) -> int:
+        return max(int((self.mapping.rect.width() / 2 - self.theme.text_px) / (TILE * self.theme.text_px)), 1)
+
+    @property
+    def _tile_pitch(self) -> float:
+        return (self.mapping.rect.width() / 2 - self.theme.text_px) / self._tiles_across
+
+    @property
+    def _tile_size(self) -> float:
+        return max(self._tile_pitch - 0.6 * self.theme.text_px, 1)
+
+    @property
+    def _lines_in_view(self) -> int:
+        text = self.theme.text_px
+        return max(int((self.mapping.rect.height() - (STRIP + CAPTION) * text) / (self._tile_size + CAPTION * text)), 1)
+
+    def _update_scroller(self) -> None:
+        needed = math.ceil(max(map(len, self.columns.values()), default=0) / self._tiles_across)
+        # The header takes room from the tiles, and counts those in view, so it is set both before and after.
+        self._update_header()
+        self.scroller.setRange(0, max(needed - self._lines_in_view, 0))
+        self.scroller.setPageStep(self._lines_in_view)
+        self.scroller.setVisible(needed > self._lines_in_view)
+        self._update_header()
+
+    def _update_header(self) -> None:
+        shown = len(self.tiles())
+        total = sum(map(len, self.columns.values()))
+        count = f"{shown} of {total:,}" if shown < total else f"{total:,}"
+        heading = f"{count} support vectors, each with its μ" if total else ""
+        self.set_header(ChartHeader(self.session.say(heading)))
+        self.redraw()
+
+    def _selected_tile(self) -> tuple[int, int] | None:
+        """Return the side and the rank of the first selected support vector."""
+        selected = self._problem.data.rows_of(self.session.project.view.selection)
+        for side, rows in self.columns.items():
+            ranks = np.flatnonzero(np.isin(rows, selected))
+            if len(ranks):
+                return side, int(ranks[0])
+        return None
+
+    def _image_of(self, row: int) -> NDArray[np.uint32]:
+        data = self._problem.data
+        low, span = self._grey_range
+        theme = self.theme
+        return ramp(
+            (data.x[row].reshape(data.image_shape or (1, -1)) - low) / span, theme.paper, theme.paper, theme.ink
+        )
+
+    def _draw_image(self, pixels: Sketch, box: QRectF, colours: NDArray[np.uint32], *, chosen: bool = False) -> None:
+        half = np.array(colours.shape[::-1]) / max(colours.shape) * box.width() / 2
+        left, top = box.center().toTuple() - half
+        right, bottom = box.center().toTuple() + half
+        pixels.image(colours, (left, right, bottom, top))
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+        pixels.curve(corners, Stroke(self.theme.accent, 3) if chosen else Stroke(self.theme.rule, 1))
+
+    def _draw_caption(self, pixels: Sketch, box: QRectF, *lines: str) -> None:
+        text = self.theme.text_px
+        for index, line in enumerate(lines):
+            place = box.right() + text / 2, box.center().y() + (index - (len(lines) - 1) / 2) * 1.35 * text
+            pixels.text(place, self.session.say(line), self.theme.faint if index else None, anchor=(0, 0.5))
+
+    def _elided(self, text: str, width: float) -> str:
+        return QFontMetricsF(self.theme.font(bold=True)).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
