@@ -67,7 +67,7 @@ def test_only_a_name_makes_an_identifier():
     assert names == ("n", "width", "humid", "IDH1 level", "constant")
 
 
-def test_gaps_count_only_in_the_rows_and_columns_that_are_used():
+def test_missing_values_count_only_in_the_rows_and_columns_that_are_used():
     result = imported(THREE, positive="a", negative="b")
     assert (result.data.x[:, 0].tolist(), result.skipped.tolist()) == ([1, 4, 5], [1])
 
@@ -116,21 +116,17 @@ def test_written_classes_read_back(names):
 
 
 def test_only_a_plain_two_feature_file_is_clean():
-    texts = (CSV, CSV.partition("\n")[2], "Title\n" + CSV, CSV + "1,?,no\n", CSV + "1,2,maybe\n" * 2, THREE)
-    assert [preview(read_text(text), ImportOptions())[0].is_clean for text in texts] == [
-        True,
-        True,
-        False,
-        False,
-        False,
-        False,
-    ]
+    def is_clean(text):
+        return preview(read_text(text), ImportOptions())[0].is_clean
+
+    assert all(map(is_clean, (CSV, CSV.partition("\n")[2])))
+    assert not any(map(is_clean, ("Title\n" + CSV, CSV + "1,?,no\n", CSV + "1,2,maybe\n" * 2, THREE)))
 
 
 def test_the_preview_guesses_the_task_and_the_classes():
     summary, data = preview(read_text(THREE), ImportOptions())
     assert data.class_names == ("not c", "c")
-    assert summary.fates == ("negative", "skipped", "positive", "negative", "negative", "skipped")
+    assert summary.row_uses == ("negative", "skipped", "positive", "negative", "negative", "skipped")
     _, data = preview(read_text("a,y\n1,0.5\n2,1.5\n3,2.5\n"), ImportOptions())
     assert (data.task, np.sum(data.y)) == ("regress", 4.5)
 
@@ -140,7 +136,7 @@ def test_the_preview_prefers_a_column_that_is_named_as_a_label():
     assert data.target_name == "species"
 
 
-def test_the_preview_shows_a_slip_in_the_label_instead_of_guessing():
+def test_the_preview_shows_a_typo_in_the_label_instead_of_guessing():
     summary, data = preview(read_text(CSV + "1,2,yse\n"), ImportOptions())
     assert data is None
     assert "only in line 6" in summary.problem

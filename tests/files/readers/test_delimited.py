@@ -170,7 +170,7 @@ def test_rows_whose_numbers_are_all_missing_are_not_taken_for_titles():
         assert (result.data.feature_names, len(result.skipped)) == (("a",), 5)
 
 
-def test_a_stray_number_does_not_unsettle_a_table_of_words():
+def test_a_stray_number_does_not_change_a_table_of_words():
     rows = "".join(f"item {n},{'1984' if n == 30 else f'title {n}'},{'ab'[n % 2]}\n" for n in range(40))
     assert len(imported("item,title,kind\n" + rows, features=(1,)).data) == 40
 
@@ -238,12 +238,12 @@ def test_dashes_and_none_are_classes_among_words():
         (b"\x81\x8d\x8f,1\n\x90,2\n", "encoding"),
     ],
 )
-def test_a_slip_or_an_ambiguity_is_named(text, words):
+def test_a_typo_or_an_ambiguity_is_named(text, words):
     with pytest.raises(DataError, match=words):
         imported(text)
 
 
-def test_a_slip_in_a_column_that_is_not_used_does_no_harm():
+def test_a_typo_in_a_column_that_is_not_used_does_no_harm():
     assert imported(CSV.replace("0.25", "0.2.5"), features=(1,)).data.p == 1
 
 

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from svmstudio.core.errors import DataError
 from svmstudio.files.readers import limits
-from svmstudio.files.readers.reading import read_content, read_table
+from svmstudio.files.readers.reading import BINARY_READERS, TEXT_READERS, read_content, read_table
 from svmstudio.files.readers.table import ReadOptions
 from tests.files.readers.samples import (
     ARFF,
@@ -124,7 +124,7 @@ def with_shared_text(length, count):
 
 
 REFUSED = {
-    "LIBSVM slip": (LIBSVM.replace("2:3", "2:3x"), "Line 2: “2:3x”"),
+    "LIBSVM typo": (LIBSVM.replace("2:3", "2:3x"), "Line 2: “2:3x”"),
     "LIBSVM decimal comma": (LIBSVM.replace(".", ","), "Line 1: “1:1,5”"),
     "LIBSVM pair without a colon": (LIBSVM.replace("2:3", "2 3"), "Line 2: “2”"),
     "LIBSVM repeated index": (LIBSVM.replace("2:3", "1:3"), "Line 2 gives one feature twice"),
@@ -132,7 +132,7 @@ REFUSED = {
     "LIBSVM infinity": (LIBSVM.replace("2:3", "2:inf"), "Line 2.*infinite"),
     "ARFF short row": (ARFF.replace("3,yes", "yes"), "Line 8 has 2 values"),
     "ARFF unlisted value": (ARFF.replace("3,yes", "3,yse"), "Line 8.*“yse”"),
-    "ARFF slip": (ARFF.replace("0.25", "x"), "Line 8.*“x”"),
+    "ARFF typo": (ARFF.replace("0.25", "x"), "Line 8.*“x”"),
     "ARFF without data": (ARFF.replace("@data", ""), "@data"),
     "ARFF relational": (ARFF.replace("REAL", "relational"), "Line 3"),
     "a date among numbers": (xlsx(S=[[], *ROWS, [datetime.date(2024, 5, 1), 2, "no"]]), "Row 7.*2024-05-01"),
@@ -143,6 +143,10 @@ REFUSED = {
     "too few labels": (npz(X=np.c_[X, Y][:, [0, 2]], y=Y[:3]), "differ in length"),
     "complex numbers": (mat(X=np.array(X) * 1j), "real numbers"),
     "MATLAB 7.3": (b"MATLAB 7.3".ljust(126) + b"IM", "-v7"),
+    "a sparse MATLAB matrix whose offsets decrease": (
+        mat(X=sparse.csc_matrix(X)).replace(struct.pack("<iii", 0, 4, 8), struct.pack("<iii", 0, 2**30, 0)),
+        "damaged",
+    ),
     "a MATLAB tag of no type": (mat(X=X).replace(struct.pack("<II", 9, 64), struct.pack("<II", 99, 64)), "damaged"),
 }
 TOO_LARGE = {
@@ -169,7 +173,9 @@ def test_a_fault_is_named(name):
 
 @pytest.mark.parametrize("name", TOO_LARGE)
 def test_a_size_past_the_limits_is_refused_before_it_is_allocated(name):
-    imported(mat(X=X, y=Y)), imported(CSV)
+    # The libraries are imported here, so that their own memory is not measured.
+    imported(mat(X=X, y=Y))
+    imported(CSV)
     tracemalloc.start()
     try:
         with pytest.raises(DataError, match="limit"):
@@ -213,3 +219,13 @@ def test_progress_rises_and_can_cancel(name):
 
     with pytest.raises(InterruptedError):
         read_content(content, progress=cancel)
+
+
+@pytest.mark.parametrize("reader", [*BINARY_READERS, *TEXT_READERS], ids=lambda reader: reader.__name__)
+def test_every_reader_is_the_first_to_recognise_some_sample(reader):
+    def first_reader(content):
+        if isinstance(content, bytes):
+            return next(candidate for candidate in BINARY_READERS if candidate.recognises(content))
+        return next(candidate for candidate in TEXT_READERS if candidate.recognises(content.splitlines()))
+
+    assert reader in map(first_reader, [*SAME_POINTS.values(), b"%PDF-1.7"])

@@ -81,9 +81,8 @@ def test_a_file_that_does_not_match_says_why(match, text, words):
 
 def test_features_that_were_picked_from_numbered_columns_keep_their_places(match):
     data = imported("1,2,3,0\n4,5,6,1\n", features=(0, 2)).data
-    assert [match(text, data, labelled=False).x.tolist() for text in ("7,8,1\n", "7,1\n", "7,8,1,0\n")] == [
-        [[7, 1]]
-    ] * 3
+    for text in ("7,8,1\n", "7,1\n", "7,8,1,0\n"):
+        assert match(text, data, labelled=False).x.tolist() == [[7, 1]]
 
 
 def test_a_spare_column_is_not_taken_for_the_label_unless_it_holds_the_classes(match):

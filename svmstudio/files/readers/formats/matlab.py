@@ -44,6 +44,9 @@ def _arrays(variables: dict[str, Any]) -> Iterator[tuple[str, Array]]:
         if hasattr(value, "toarray"):
             if value.format == "csc":
                 value.check_format(full_check=True)
+                # SciPy skips this check where the last offset is 0 or less, and `toarray` then crashes.
+                if np.any(np.diff(value.indptr.astype(np.int64)) < 0):
+                    raise ValueError("the columns' offsets decrease")
             yield name, value.toarray()
         elif not isinstance(value, np.ndarray):
             continue
