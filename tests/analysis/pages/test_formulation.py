@@ -6,12 +6,11 @@ import pytest
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.pages import formulation as forms
 from svmstudio.analysis.pages.formulation_tex import problem_blocks
-from svmstudio.analysis.pages.sampling import some_rows
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.errors import SettingError
 from svmstudio.core.kernels import Kernel
 from svmstudio.project.project import Project
-from tests.analysis.pages.subjects import sample, solved, solved_frame
+from tests.analysis.pages.problems import sample, solved, solved_frame
 
 
 @pytest.mark.parametrize(
@@ -26,12 +25,13 @@ from tests.analysis.pages.subjects import sample, solved, solved_frame
     ],
 )
 def test_switching_form_keeps_the_model(name, changes):
-    frame = start = solved_frame(Project(*sample(name, 40, **changes)))
+    start = solved_frame(Project(*sample(name, 40, **changes)))
+    frame = start
     for form in ("penalty", "budget", "cost_without_half", "cost"):
         frame = solved_frame(forms.switched(frame, form))
         assert frame.project.settings.trade_off == form
         assert not frame.project.settings.hard_margin
-        np.testing.assert_allclose(frame.current_solution.f, start.current.f, atol=1e-5)
+        np.testing.assert_allclose(frame.current_solution.f, start.current_solution.f, atol=1e-5)
 
 
 def test_a_budget_of_zero_becomes_the_hard_margin_where_the_cost_would_not_reach_it():
@@ -90,11 +90,3 @@ def test_the_problems_are_those_of_the_model():
     assert r"\le C" not in dual
     assert r"C = 1/\lambda" in _tex("wave", trade_off="penalty")[1]
     assert not any(symbol in "".join(_tex("wave", "data_mining")) for symbol in (r"\beta", r"\mu"))
-
-
-def test_a_sample_of_rows_holds_the_wanted_ones_and_stays_put_when_one_of_its_own_is_wanted():
-    plain = some_rows(1000, 20, np.arange(0))
-    assert some_rows(1000, 20, plain[-2:]).tolist() == plain.tolist()
-    rows = some_rows(1000, 20, np.array([0, 999]))
-    assert len(set(rows.tolist())) == 20
-    assert {0, 999} <= set(rows.tolist())

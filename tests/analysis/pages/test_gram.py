@@ -7,7 +7,7 @@ from svmstudio.analysis.pages import gram as matrices
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.settings import Settings
-from tests.analysis.pages.subjects import LINEAR, sample, solved
+from tests.analysis.pages.problems import LINEAR, sample, solved
 
 PAIR = Dataset.of([[1, 2], [3, -1]], [-1, 1])
 

@@ -10,7 +10,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.kernels import Kernel
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
-from tests.analysis.pages.subjects import LINEAR, sample, solved
+from tests.analysis.pages.problems import LINEAR, sample, solved
 
 MODELS = {
     "linear": LINEAR,

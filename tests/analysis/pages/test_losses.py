@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from svmstudio.analysis.pages import losses
-from tests.analysis.pages.subjects import sample, solved
+from tests.analysis.pages.problems import sample, solved
 
 
 def test_the_five_losses():

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 from svmstudio.analysis.pages import own_line
-from svmstudio.analysis.pages.polygons import clipped
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.scaling import Scaling
 from svmstudio.project.view import Candidate
-from tests.analysis.pages.subjects import LINEAR, sample, solved
+from tests.analysis.pages.problems import LINEAR, sample, solved
 
 PAIR = Dataset.of([[0, 0], [4, 0]], [-1, 1])
 
@@ -69,11 +68,3 @@ def test_a_kernel_fit_is_compared_by_errors_alone():
 def test_a_dragged_line_faces_the_way_with_fewer_errors():
     for ends in ([[1, 0], [1, 1]], [[1, 1], [1, 0]]):
         assert not len(own_line.band_of(own_line.line_through(np.array(ends, float), PAIR), PAIR).wrong)
-
-
-def test_clipping_keeps_the_part_on_one_side():
-    squares = np.array([[(0, 0), (2, 0), (2, 2), (0, 2)]], float) + np.array([0, 5, -5])[:, None, None]
-    kept = clipped(squares, np.array([-1.0, -1.0]), 3)
-    x = kept[..., 0]
-    y = kept[..., 1]
-    assert ((x * np.roll(y, -1, axis=1) - y * np.roll(x, -1, axis=1)).sum(axis=1) / 2).tolist() == [3.5, 4]

@@ -1,4 +1,4 @@
-"""Solved states for the tests of the theory views."""
+"""Solved problems for the tests of the pages' functions."""
 
 from dataclasses import replace
 

@@ -1,0 +1,28 @@
+"""The registry of further views."""
+
+import pytest
+
+from svmstudio.files.examples import real_example
+from svmstudio.ui.menus.examples import sample_project
+from svmstudio.ui.pages.registry import PAGES
+
+RELEASED_IDS = {
+    "formulation", "own_line", "lift", "gram", "losses", "pictures",
+    "testing", "tuning", "path", "gallery", "worked", "answer",
+}  # fmt: skip
+
+
+def test_ids_that_saved_projects_hold_are_still_there():
+    assert PAGES.keys() >= RELEASED_IDS
+
+
+@pytest.mark.parametrize(
+    ("project", "inapplicable"),
+    [
+        (sample_project("moons", 10), {"pictures"}),
+        (sample_project("wave", 10), {"pictures", "own_line"}),
+        (real_example("digits"), {"own_line", "answer"}),
+    ],
+)
+def test_which_pages_apply(project, inapplicable):
+    assert {page_id for page_id, entry in PAGES.items() if not entry.applies(project)} == inapplicable
