@@ -21,6 +21,7 @@ from svmstudio.core.errors import StudioError
 from svmstudio.core.exact.exercises import KINDS as EXERCISES
 from svmstudio.files.examples import REAL_EXAMPLES, real_example
 from svmstudio.files.project.project_file import SUFFIX, read_project, write_project
+from svmstudio.files.writers.gif import to_gif
 from svmstudio.lessons.catalogue import LESSONS, build_lesson
 from svmstudio.project import editing
 from svmstudio.project.project import Project
@@ -145,7 +146,7 @@ class Steps:
             for kind in FIGURES.values():
                 expect(SIGNATURES[kind] in figure.drawn_as(kind)(), f"A {kind} figure is damaged.")
 
-        gif = self._in_worker(animate, (1, 1), [b"\x00" * 4, b"\xff" * 4])
+        gif = self._in_worker(call, to_gif, (1, 1), [b"\x00" * 4, b"\xff" * 4])
         expect(gif.startswith(b"GIF"), "An animation is damaged.")
 
         sheet = home() / "sheet.pdf"

@@ -9,9 +9,9 @@ from typing import Self
 # In characters: about a third of a page.
 WIDEST_BESIDE_FIGURE = 27
 # A column of words can wrap to this many characters.
-WRAPPED = 14
+WRAPPED_WIDTH = 14
 # Signs are wider than digits, by this share of one.
-WIDER = 0.35
+EXTRA_SIGN_WIDTH = 0.35
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ Line = tuple[str | MathText, ...]
 
 
 def line(text: str) -> Line:
-    """Return our own words, with a formula wherever they stand between dollar signs."""
+    """Parse text in which formulas stand between dollar signs. It is never given users' text."""
     return tuple(MathText(part) if i % 2 else part for i, part in enumerate(text.split("$")) if part)
 
 
@@ -54,7 +54,7 @@ class QuestionList:
 
 @dataclass(frozen=True)
 class SheetTable:
-    """The first column names the rows."""
+    """A table whose first column names the rows."""
 
     header: tuple[Line, ...]
     rows: tuple[tuple[Line, ...], ...]
@@ -65,22 +65,24 @@ class SheetTable:
     def widths(self) -> list[float]:
         """About how many characters each column takes, with the gap after it."""
         lengths = (max(map(_length, column)) for column in zip(self.header, *self.rows, strict=True))
-        return [1 + (min(length, WRAPPED) if i in self.text_columns else length) for i, length in enumerate(lengths)]
+        return [
+            1 + (min(length, WRAPPED_WIDTH) if i in self.text_columns else length) for i, length in enumerate(lengths)
+        ]
 
     def parts(self, room: int) -> list[Self]:
         """Return the table cut into runs of columns of about `room` characters at most, each with the rows' names."""
         first, *widths = self.widths
-        rest = max(room - first, 1)
+        room_left = max(room - first, 1)
         # Aiming at equal shares avoids a last part of one stray column.
-        share = min(rest, sum(widths) / math.ceil(sum(widths) / rest) + max(widths) / 2)
+        share = min(room_left, sum(widths) / math.ceil(sum(widths) / room_left) + max(widths) / 2)
         runs: list[list[int]] = [[]]
         for column, width in enumerate(widths, 1):
             if runs[-1] and sum(widths[taken - 1] for taken in runs[-1]) + width > share:
                 runs.append([])
             runs[-1].append(column)
-        return [self._taking([0, *run]) for run in runs]
+        return [self._with_columns([0, *run]) for run in runs]
 
-    def _taking(self, columns: list[int]) -> Self:
+    def _with_columns(self, columns: list[int]) -> Self:
         header, *rows = (tuple(row[column] for column in columns) for row in (self.header, *self.rows))
         return type(self)(
             header, tuple(rows), tuple(i for i, column in enumerate(columns) if column in self.text_columns)
@@ -89,7 +91,7 @@ class SheetTable:
 
 @dataclass(frozen=True)
 class PointsFigure:
-    """The table of points, and the place of their picture, which whoever shows the sheet supplies."""
+    """The table of points, and a place for their picture. The writer of the sheet supplies the picture."""
 
     points: SheetTable
 
@@ -103,6 +105,8 @@ SheetBlock = SectionHeading | Paragraph | Equations | QuestionList | SheetTable 
 
 @dataclass(frozen=True)
 class Worksheet:
+    """A question sheet or a worked solution, in no particular file format."""
+
     title: str
     subtitle: str
     blocks: tuple[SheetBlock, ...]
@@ -142,10 +146,11 @@ def with_formulas(block: SheetBlock, change: Callable[[str], str]) -> SheetBlock
     return block
 
 
+def _without_markup(formula: MathText) -> str:
+    return re.sub(r"\\[a-z]+|[_^{}]", "", formula.source.replace("}{", "/"))
+
+
 def _length(text: Line) -> float:
     """Return about how many characters wide the text is, with its fractions written on one line."""
-    plain = (
-        part if isinstance(part, str) else re.sub(r"\\[a-z]+|[_^{}]", "", part.source.replace("}{", "/"))
-        for part in text
-    )
-    return sum(len(part) + WIDER * len(re.findall("[−+×=≤≥]", part)) for part in plain)
+    plain = (part if isinstance(part, str) else _without_markup(part) for part in text)
+    return sum(len(part) + EXTRA_SIGN_WIDTH * len(re.findall("[−+×=≤≥]", part)) for part in plain)

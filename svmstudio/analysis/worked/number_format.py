@@ -19,10 +19,9 @@ def decimal(value: Fraction | Surd) -> str:
 
 
 def fraction(value: Fraction) -> str:
-    size = (
-        abs(value.numerator) if value.denominator == 1 else rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
-    )
-    return f"{'−' if value < 0 else ''}{size}"
+    sign = "−" if value < 0 else ""
+    top = abs(value.numerator)
+    return f"{sign}{top}" if value.denominator == 1 else rf"{sign}\frac{{{top}}}{{{value.denominator}}}"
 
 
 def given(value: Fraction) -> str:
@@ -38,9 +37,11 @@ class NumberFormat:
     exact: bool
 
     def given(self, value: Fraction) -> str:
+        """Write a number of the problem, for which a decimal that ends is preferred to a fraction."""
         return given(value) if self.exact else decimal(value)
 
     def found(self, value: Fraction) -> str:
+        """Write a number of the solution, for which a fraction is preferred."""
         return fraction(value) if self.exact else decimal(value)
 
     def surd(self, value: Surd) -> str:
@@ -59,8 +60,8 @@ class NumberFormat:
         ends = value.radicand == 1 and given(value.coefficient) == decimal(value)
         return f"{self.surd(value)} {'=' if ends else '≈'} {decimal(value)}"
 
-    def cleaned(self, values: Iterable[Fraction], size: Fraction = ZERO) -> list[Fraction]:
-        """Return the values, with rounded ones 0 where they are negligible beside `size` or the largest of them."""
+    def without_noise(self, values: Iterable[Fraction], size: Fraction = ZERO) -> list[Fraction]:
+        """Return the values. If they are rounded, those negligible beside `size` or the largest of them become 0."""
         values = list(values)
         floor = ZERO if self.exact else NEGLIGIBLE * max(size, *map(abs, values), ZERO)
         return [value if abs(value) > floor else ZERO for value in values]
@@ -73,7 +74,10 @@ def sum_of_terms(terms: Iterable[tuple[str, str]]) -> str:
         size = coefficient.removeprefix("−")
         negative = coefficient.startswith("−")
         if size != "0":
-            text += (" − " if negative else " + ") if text else "−" * negative
+            if text:
+                text += " − " if negative else " + "
+            elif negative:
+                text += "−"
             text += symbol if size == "1" and symbol else size + symbol
     return text or "0"
 

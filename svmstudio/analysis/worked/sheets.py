@@ -37,17 +37,17 @@ Step = tuple[str, Iterable[SheetBlock]]
 
 
 def question_sheet(project: Project) -> Worksheet:
-    problem = _posed(project)
+    problem = _exact_problem(project)
     return _sheet(project, problem, "Questions", [SectionHeading(("Questions",)), questions(problem)])
 
 
 def answer_sheet(project: Project, model: Model) -> Worksheet:
     """Return the worked solution. `model` is the fit of this project."""
-    problem = _posed(project)
+    problem = _exact_problem(project)
     if model.verdict == Verdict.NOT_SEPARABLE:
-        remark, steps = _refutation(problem, model)
+        remark, steps = _infeasibility_steps(problem, model)
     elif model.solved and model.solution:
-        remark, steps = _solution(project, model.solution)
+        remark, steps = _solution_steps(project, model.solution)
     else:
         raise DataError(model.message)
     blocks: list[SheetBlock] = [paragraph(remark)] if remark else []
@@ -70,7 +70,7 @@ def check_size(data: Dataset) -> None:
         raise DataError("A worked solution needs points. Add some, or start from a new exercise.")
 
 
-def _posed(project: Project) -> ExactProblem:
+def _exact_problem(project: Project) -> ExactProblem:
     check_size(project.data)
     settings = project.settings
     return ExactProblem.of(project.data, settings, math.inf if settings.hard_margin else settings.cost)
@@ -87,54 +87,54 @@ def _is_short(values: Iterable[Fraction]) -> bool:
 
 
 def _has_short_kernel(problem: ExactProblem) -> bool:
-    return problem.space.rational and all(_is_short(problem.space.kernel_row(i)) for i in range(len(problem.data)))
+    return problem.space.is_rational and all(_is_short(problem.space.kernel_row(i)) for i in range(len(problem.data)))
 
 
-def _opening(problem: ExactProblem, numerals: NumberFormat) -> list[Step]:
+def _opening_steps(problem: ExactProblem, numbers: NumberFormat) -> list[Step]:
     title = "The matrices $K$ and $H$" if problem.data.task == "classify" else "The matrix $K$"
-    return [(title, dual.matrices(problem, numerals)), ("The dual problem", dual.dual_problem(problem, numerals))]
+    return [(title, dual.matrices(problem, numbers)), ("The dual problem", dual.dual_problem(problem, numbers))]
 
 
-def _solution(project: Project, solution: Solution) -> tuple[str, list[Step]]:
+def _solution_steps(project: Project, solution: Solution) -> tuple[str, list[Step]]:
     """Return why the numbers are rounded, if they are, and the steps."""
     exact = solve_exactly(project.data, project.settings, solution)
-    posed = exact.multipliers.problem if exact else ExactProblem.of(project.data, project.settings, solution.cost)
-    found = exact.multipliers if exact else rounded_multipliers(posed, project.data, solution)
-    numerals = NumberFormat(exact is not None and _is_short([*found.mu, *found.f]) and _has_short_kernel(posed))
+    problem = exact.multipliers.problem if exact else ExactProblem.of(project.data, project.settings, solution.cost)
+    found = exact.multipliers if exact else rounded_multipliers(problem, project.data, solution)
+    numbers = NumberFormat(exact is not None and _is_short([*found.mu, *found.f]) and _has_short_kernel(problem))
     remark = ""
-    if not numerals.exact:
+    if not numbers.exact:
         remark = "The numbers below are rounded, because " + (
             "the exact fractions are too long to read. Points on a grid give short ones."
-            if posed.space.rational and posed.quadratic and (exact or project.settings.trade_off != "budget")
+            if problem.space.is_rational and problem.is_quadratic and (exact or project.settings.trade_off != "budget")
             else "this problem cannot be solved in fractions."
         )
     classify = project.data.task == "classify"
     linear = project.settings.kernel.name == "linear"
     return remark, [
-        *_opening(posed, numerals),
-        ("The active set and its equations", dual.active_set(found, numerals)),
-        ("The multipliers", results.multipliers(found, solution, numerals)),
-        (f"{'$β$, ' * linear}$β₀$ and $f$", results.decision_function(found, numerals)),
-        ("The margin’s width" if classify else "The length of $β$", results.width(found, solution, numerals)),
-        ("Each point" + " and its slack" * (posed.cost is not None), results.standings(found, numerals)),
-        ("The KKT checks", _checks(project, found if exact else None, solution, numerals)),
+        *_opening_steps(problem, numbers),
+        ("The active set and its equations", dual.active_set(found, numbers)),
+        ("The multipliers", results.multipliers(found, solution, numbers)),
+        (f"{'$β$, ' * linear}$β₀$ and $f$", results.decision_function(found, numbers)),
+        ("The margin’s width" if classify else "The length of $β$", results.width(found, solution, numbers)),
+        ("Each point" + " and its slack" * (problem.cost is not None), results.point_table(found, numbers)),
+        ("The KKT checks", _checks(project, found if exact else None, solution, numbers)),
     ]
 
 
 def _checks(
-    project: Project, exact: ExactMultipliers | None, solution: Solution, numerals: NumberFormat
+    project: Project, exact: ExactMultipliers | None, solution: Solution, numbers: NumberFormat
 ) -> Iterator[SheetBlock]:
     convex = solution.norm is not None
     if exact:
-        yield results.exact_checks(exact, convex, numerals)
+        yield results.exact_checks(exact, convex, numbers)
     else:
         rows = (
             (
-                each.name,
-                in_notation(each.formula, project.view.notation),
-                f"{'holds' if each.holds else 'fails'} (error {show(each.residual, 2)})",
+                constraint.name,
+                in_notation(constraint.formula, project.view.notation),
+                f"{'holds' if constraint.holds else 'fails'} (error {show(constraint.residual, 2)})",
             )
-            for each in solution.conditions
+            for constraint in solution.conditions
         )
         header, *cells = (tuple((cell,) for cell in row) for row in [("Condition", "Required", "Found"), *rows])
         yield SheetTable(header, tuple(cells), text_columns=(0, 1, 2))
@@ -146,19 +146,19 @@ def _checks(
     )
 
 
-def _refutation(problem: ExactProblem, model: Model) -> tuple[str, list[Step]]:
+def _infeasibility_steps(problem: ExactProblem, model: Model) -> tuple[str, list[Step]]:
     """Return the steps that show why there is no hard margin."""
-    overlap = hull_overlap(problem) if problem.space.rational else None
-    numerals = NumberFormat(overlap is not None and _is_short(overlap) and _has_short_kernel(problem))
+    overlap = hull_overlap(problem) if problem.space.is_rational else None
+    numbers = NumberFormat(overlap is not None and _is_short(overlap) and _has_short_kernel(problem))
     if overlap is None:
         blocks: Iterable[SheetBlock] = [Paragraph((model.message,))]
     else:
-        blocks = _proof(problem, overlap, numerals)
-    remark = "" if numerals.exact else "The numbers below are rounded."
-    return remark, [*_opening(problem, numerals), ("There is no solution", blocks)]
+        blocks = _overlap_proof(problem, overlap, numbers)
+    remark = "" if numbers.exact else "The numbers below are rounded."
+    return remark, [*_opening_steps(problem, numbers), ("There is no solution", blocks)]
 
 
-def _proof(problem: ExactProblem, weights: list[Fraction], numerals: NumberFormat) -> Iterator[SheetBlock]:
+def _overlap_proof(problem: ExactProblem, weights: list[Fraction], numbers: NumberFormat) -> Iterator[SheetBlock]:
     space = problem.space
     plain = problem.settings.is_plain_linear
     yield paragraph(
@@ -169,17 +169,17 @@ def _proof(problem: ExactProblem, weights: list[Fraction], numerals: NumberForma
     rows = []
     for sign in (1, -1):
         used = [(i, weight) for i, weight in enumerate(weights) if weight and problem.signs[i] == sign]
-        points = ((weight, dual.fitted_point(problem, i, numerals)) for i, weight in used)
+        points = ((weight, dual.fitted_point(problem, i, numbers)) for i, weight in used)
         average = sum_of_terms(
-            (numerals.found(weight), point if problem.settings.kernel.name == "linear" else f"h{point}")
+            (numbers.found(weight), point if problem.settings.kernel.name == "linear" else f"h{point}")
             for weight, point in points
         )
         if problem.settings.kernel.name == "linear":
             sums = (sum((weight * space.points[i][j] for i, weight in used), ZERO) for j in range(len(space.factors)))
             average += " = " + vector(
-                numerals.surd(Surd.root(factor, value)) for factor, value in zip(space.factors, sums, strict=True)
+                numbers.surd(Surd.root(factor, value)) for factor, value in zip(space.factors, sums, strict=True)
             )
-        rows.append((f"Class ${label_of(sign)}$, {problem.listed([i for i, _ in used])}", average))
+        rows.append((f"Class ${label_of(sign)}$, {problem.describe_points([i for i, _ in used])}", average))
     yield equations(*rows)
     yield paragraph(
         "Averaging the constraints of class $+1$ gives $f ≥ 1$ at that point, and those of class $−1$ give $f ≤ −1$. "

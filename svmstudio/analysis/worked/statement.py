@@ -33,7 +33,7 @@ def typed(value: float | Fraction) -> str:
     return text if len(text.replace(r"\frac", "")) <= LONGEST_TYPED else decimal(exact)
 
 
-def letter_of(settings: Settings) -> str:
+def point_letter(settings: Settings) -> str:
     """Return the letter for a point as the kernel sees it."""
     return "x" if settings.scaling.kind == "none" else "z"
 
@@ -41,7 +41,7 @@ def letter_of(settings: Settings) -> str:
 def statement(problem: ExactProblem, held_out: int) -> Iterator[SheetBlock]:
     data = problem.data
     settings = problem.settings
-    yield paragraph(f"{_machine(problem)} {_form(problem)} {_objective(problem)}")
+    yield paragraph(f"{_describe_kernel(problem)} {_describe_model(problem)} {_describe_objective(problem)}")
     if data.task == "classify" and data.class_names != Dataset.class_names:
         negative, positive = data.class_names
         yield Paragraph(
@@ -54,7 +54,7 @@ def statement(problem: ExactProblem, held_out: int) -> Iterator[SheetBlock]:
         )
     if held_out:
         yield paragraph(f"The fit leaves out {held_out} held-out point{'s' * (held_out > 1)}, not listed here.")
-    yield PointsFigure(_points(data))
+    yield PointsFigure(_points_table(data))
     if any(typed(value) != given(as_typed(value)) for value in (*data.x.flat, *data.y)):
         yield paragraph("The table’s longest numbers are rounded. The solution is that of the unrounded ones.")
 
@@ -78,10 +78,10 @@ def questions(problem: ExactProblem) -> QuestionList:
     return QuestionList(tuple(map(line, items)))
 
 
-def _machine(problem: ExactProblem) -> str:
+def _describe_kernel(problem: ExactProblem) -> str:
     settings = problem.settings
     kernel = problem.settings.kernel
-    x = letter_of(problem.settings)
+    x = point_letter(problem.settings)
     kind = "classifier" if problem.data.task == "classify" else "regression"
     opening = f"Fit a support vector {kind} to these {len(problem.data)} points"
     if settings.feature_map != "none":
@@ -102,15 +102,15 @@ def _machine(problem: ExactProblem) -> str:
     return f"{opening}, with the {name} kernel $K({x}, {x}′) = {formula}$."
 
 
-def _form(problem: ExactProblem) -> str:
-    x = letter_of(problem.settings)
+def _describe_model(problem: ExactProblem) -> str:
+    x = point_letter(problem.settings)
     if problem.settings.is_plain_linear:
         return f"The model is $f(x) = β₀ + ⟨β, {x}⟩$."
     implicit = ", where $h$ is the kernel’s feature map" * (problem.settings.feature_map == "none")
     return f"The model is $f(x) = β₀ + ⟨β, h({x})⟩${implicit}."
 
 
-def _objective(problem: ExactProblem) -> str:
+def _describe_objective(problem: ExactProblem) -> str:
     settings = problem.settings
     classify = problem.data.task == "classify"
     norm = "½‖β‖^{2}"
@@ -122,7 +122,7 @@ def _objective(problem: ExactProblem) -> str:
     if not soft:
         return f"Allow no slack: minimise ${norm}$ {subject} for every point $i$."
     subject += " and $ξ_{i} ≥ 0$"
-    weights = {each.sign: each.weight for each in problem.constraints}
+    weights = {constraint.sign: constraint.weight for constraint in problem.constraints}
     weighted = (
         f" In the sum, each term of class $+1$ is weighted by ${typed(weights[1])}$, "
         f"and each of class $−1$ by ${typed(weights[-1])}$."
@@ -138,7 +138,7 @@ def _objective(problem: ExactProblem) -> str:
     return f"Minimise ${norm} + C{spent}$ {subject}, with $C = {typed(settings.cost)}$.{spelled}{weighted}"
 
 
-def _points(data: Dataset) -> SheetTable:
+def _points_table(data: Dataset) -> SheetTable:
     def heading(name: str, symbol: str, plain: str) -> Line:
         return (MathText(symbol),) if name == plain else (f"{name} (", MathText(symbol), ")")
 

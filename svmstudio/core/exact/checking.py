@@ -59,18 +59,22 @@ class Judgement:
 
 @dataclass(frozen=True, eq=False)
 class _Reference:
+    """The solution that an answer is compared with."""
+
     problem: ExactProblem
     best: ExactMultipliers | None
     """None where there is no hard margin."""
     noise: Fraction
+    """The relative error of `best`: 0 if it is exact."""
 
     def widened(self, ends: list[Interval]) -> list[Interval]:
+        """Return the intervals with room for the reference's own error."""
         margin = self.noise * max(abs(end) for pair in ends for end in pair)
         return [(low - margin, high + margin) for low, high in ends]
 
     def show_for(self, typed: Sequence[TypedNumber]) -> ShowNumber:
         """Return how to quote numbers: as fractions only where both the problem and the answer are in fractions."""
-        if self.problem.space.rational and not any(entry.radius for entry in typed):
+        if self.problem.space.is_rational and not any(entry.radius for entry in typed):
             return show_exactly
         return lambda value: show(to_float(value), 6)
 
@@ -88,22 +92,27 @@ def check_multipliers(data: Dataset, settings: Settings, model: Model, texts: Se
     problem = reference.problem
     entries = [TypedNumber.read(text) for text in texts]
     values = problem.split([entry.value for entry in entries])
-    typed = [
-        TypedNumber(value, entries[each.point].radius if value or not entries[each.point].value else ZERO)
-        for each, value in zip(problem.constraints, values, strict=True)
-    ]
+    typed = []
+    for constraint, value in zip(problem.constraints, values, strict=True):
+        entry = entries[constraint.point]
+        # In regression, a nonzero μ − μ* belongs to one of the point's two constraints, and the other's μ is exactly 0.
+        is_unused = value == 0 and entry.value != 0
+        typed.append(TypedNumber(value, ZERO if is_unused else entry.radius))
     answer = ExactMultipliers(problem, values)
-    anchor = first_free(problem, typed)
-    function = _function(data, answer, answer.intercept if anchor is None else answer.tight_intercepts[anchor])
-    quote = reference.show_for(entries)
-    literal = next(
-        multiplier_violations(problem, [TypedNumber(value) for value in values], reference.noise, quote), None
+    free_constraint = first_free(problem, typed)
+    function = _decision_function_of(
+        data, answer, answer.intercept if free_constraint is None else answer.tight_intercepts[free_constraint]
     )
-    if literal is None or _rounds_from_an_optimum(reference, typed):
-        return _right(literal is None and not reference.noise, function)
-    fault = next(multiplier_violations(problem, typed, reference.noise, quote), None)
-    fault = fault or replace(literal, reason=f"{literal.reason} Rounding cannot explain it: check your last digits.")
-    return _wrong(fault, function)
+    show_number = reference.show_for(entries)
+    taken_exactly = [TypedNumber(value) for value in values]
+    exact_violation = next(multiplier_violations(problem, taken_exactly, reference.noise, show_number), None)
+    if exact_violation is None or _rounds_from_an_optimum(reference, typed):
+        return _correct(exact_violation is None and not reference.noise, function)
+    violation = next(multiplier_violations(problem, typed, reference.noise, show_number), None)
+    if violation is None:
+        reason = f"{exact_violation.reason} Rounding cannot explain it: check your last digits."
+        violation = replace(exact_violation, reason=reason)
+    return _incorrect(violation, function)
 
 
 def check_hyperplane(
@@ -113,24 +122,27 @@ def check_hyperplane(
     if not settings.is_plain_linear:
         raise SettingError("β can be typed only for the linear kernel with no explicit map. Type μ instead.")
     reference = _reference(data, settings, model)
-    *weights, intercept = typed = [TypedNumber.read(text) for text in (*weight_texts, intercept_text)]
+    typed = [TypedNumber.read(text) for text in (*weight_texts, intercept_text)]
+    *weights, intercept = typed
     line = Settings(settings.kernel)
     normal = np.array([[float(weight.value) for weight in weights]])
     function = DecisionFunction(line, np.zeros(1, np.int64), normal, np.ones(1), float(intercept.value))
     factor = None
     if best := reference.best:
-        low, high = sorted(end + best.shift for end in best.interval)
-        wanted = reference.widened([*((weight, weight) for weight in best.weights), (low, high)])
-        if all(entry.meets(*ends) for entry, ends in zip(typed, wanted, strict=True)):
-            literal = all(least <= entry.value <= most for entry, (least, most) in zip(typed, wanted, strict=True))
-            return _right(literal and not reference.noise, function)
-        factor = _factor(typed, wanted) if any(best.weights) else None
-    fault = hyperplane_violation(reference.problem, weights, intercept, reference.show_for(typed))
+        low, high = sorted(end + best.intercept_shift for end in best.intercept_interval)
+        optimal_ranges = reference.widened([*((weight, weight) for weight in best.weights), (low, high)])
+        if all(entry.meets(*ends) for entry, ends in zip(typed, optimal_ranges, strict=True)):
+            unrounded = all(
+                least <= entry.value <= most for entry, (least, most) in zip(typed, optimal_ranges, strict=True)
+            )
+            return _correct(unrounded and not reference.noise, function)
+        factor = _scale_factor(typed, optimal_ranges) if any(best.weights) else None
+    violation = hyperplane_violation(reference.problem, weights, intercept, reference.show_for(typed))
     if factor is None:
-        return _wrong(fault, function)
+        return _incorrect(violation, function)
     why = "Your signs put each class on the other’s side." if factor.startswith("−") else "Only the scale is off."
-    reason = f"{why} {fault.headline}. {fault.reason}"
-    return Judgement(False, f"Right boundary; multiply by {factor}", reason, fault.point, function)
+    reason = f"{why} {violation.headline}. {violation.reason}"
+    return Judgement(False, f"Right boundary; multiply by {factor}", reason, violation.point, function)
 
 
 def _reference(data: Dataset, settings: Settings, model: Model) -> _Reference:
@@ -138,7 +150,7 @@ def _reference(data: Dataset, settings: Settings, model: Model) -> _Reference:
         raise DataError(TOO_LARGE)
     if model.verdict == Verdict.NOT_SEPARABLE:
         problem = ExactProblem.of(data, settings, math.inf)
-        return _Reference(problem, None, ZERO if problem.space.rational else FLOAT_NOISE)
+        return _Reference(problem, None, ZERO if problem.space.is_rational else FLOAT_NOISE)
     if not (model.solved and model.solution):
         raise DataError(model.message)
     if exact := solve_exactly(data, settings, model.solution):
@@ -148,50 +160,56 @@ def _reference(data: Dataset, settings: Settings, model: Model) -> _Reference:
 
 
 def _rounds_from_an_optimum(reference: _Reference, typed: list[TypedNumber]) -> bool:
+    """Return whether some optimal μ rounds to the typed numbers."""
     problem = reference.problem
     best = reference.best
     if best is None:
         return False
-    if all(
-        entry.meets(*ends) for entry, ends in zip(typed, reference.widened([(mu, mu) for mu in best.mu]), strict=True)
-    ):
+    optimal_ranges = reference.widened([(mu, mu) for mu in best.mu])
+    if all(entry.meets(*ends) for entry, ends in zip(typed, optimal_ranges, strict=True)):
         return True
-    lower, upper = ([problem.box.clip(j, getattr(mu, end)) for j, mu in enumerate(typed)] for end in ("low", "high"))
+    lower = [problem.bounds.clip(j, mu.low) for j, mu in enumerate(typed)]
+    upper = [problem.bounds.clip(j, mu.high) for j, mu in enumerate(typed)]
     if problem.exponent > 1 or not all(mu.meets(low, high) for mu, low, high in zip(typed, lower, upper, strict=True)):
         return False
     # μ need not be unique. If any optimum rounds to the answer, then the best μ that rounds to it is one.
     with suppress(TooLongError):
-        if kindest := problem.optimum([mu.value for mu in typed], RationalBounds(lower, upper)):
-            low, high = ExactMultipliers(problem, kindest).interval
+        if best_match := problem.optimum([mu.value for mu in typed], RationalBounds(lower, upper)):
+            low, high = ExactMultipliers(problem, best_match).intercept_interval
             return low <= high + reference.noise
     return False
 
 
-def _factor(typed: list[TypedNumber], wanted: list[Interval]) -> str | None:
+def _scale_factor(typed: list[TypedNumber], optimal_ranges: list[Interval]) -> str | None:
     """Return what the answer must be multiplied by, if that is all that is wrong with it."""
-    scales = scale_between([TypedNumber(entry.value) for entry in typed], wanted) or scale_between(typed, wanted)
+    scales = scale_between([TypedNumber(entry.value) for entry in typed], optimal_ranges) or scale_between(
+        typed, optimal_ranges
+    )
     if scales is None:
         return None
+    # The answer is s times an optimum, for s in `scales`. Prefer a simple fraction among the values of 1/s.
     middle = 2 / sum(scales, ZERO)
     simple = middle.limit_denominator(max(1, round(10 / abs(middle)), 10))
     factor = simple if scales[0] <= 1 / simple <= scales[1] else middle
     glyph = _GLYPHS.get(abs(factor))
-    return ("−" if factor < 0 else "") + glyph if glyph else show_exactly(factor)
+    if glyph is None:
+        return show_exactly(factor)
+    return f"−{glyph}" if factor < 0 else glyph
 
 
-def _function(data: Dataset, answer: ExactMultipliers, intercept: Fraction) -> DecisionFunction:
+def _decision_function_of(data: Dataset, answer: ExactMultipliers, intercept: Fraction) -> DecisionFunction:
     settings = answer.problem.settings
     coefficients = np.array([float(a) for a in answer.coefficients])
     support = apply_map(settings.feature_map, settings.scaling.apply(answer.problem.data.x))
     return DecisionFunction(settings, np.flatnonzero(~data.test), support, coefficients, to_float(intercept))
 
 
-def _right(exactly: bool, function: DecisionFunction) -> Judgement:
+def _correct(exactly: bool, function: DecisionFunction) -> Judgement:
     reason = (
         "Every KKT condition holds exactly." if exactly else "An optimal answer rounds to the digits that you typed."
     )
     return Judgement(True, "Correct", reason, None, function)
 
 
-def _wrong(fault: KKTViolation, function: DecisionFunction) -> Judgement:
-    return Judgement(False, fault.headline, fault.reason, fault.point, function)
+def _incorrect(violation: KKTViolation, function: DecisionFunction) -> Judgement:
+    return Judgement(False, violation.headline, violation.reason, violation.point, function)

@@ -36,30 +36,34 @@ def row_echelon_form(rows: Rows, unknowns: int) -> tuple[list[list[Fraction]], l
     scales = [math.lcm(*(entry.denominator for entry in column)) for column in zip(*rows, strict=True)]
     table = [[int(entry * scale) for entry, scale in zip(row, scales, strict=True)] for row in rows]
     pivots: list[int] = []
-    previous = 1
+    previous_pivot = 1
     for column in range(unknowns):
         rank = len(pivots)
-        found = next((i for i in range(rank, len(table)) if table[i][column]), None)
-        if found is None:
+        source = next((i for i in range(rank, len(table)) if table[i][column]), None)
+        if source is None:
             continue
-        table[rank], table[found] = table[found], table[rank]
-        chosen = table[rank]
-        pivot = table[rank][column]
+        pivot_row = table[source]
+        table[source] = table[rank]
+        table[rank] = pivot_row
+        pivot = pivot_row[column]
         if pivot.bit_length() > MOST_BITS:
             raise TooLongError
-        table = [
-            row
-            if row is chosen
-            else [(a * pivot - b * row[column]) // previous for a, b in zip(row, chosen, strict=True)]
-            for row in table
-        ]
-        previous = pivot
+        for i, row in enumerate(table):
+            if i != rank:
+                pairs = zip(row, pivot_row, strict=True)
+                table[i] = [(a * pivot - b * row[column]) // previous_pivot for a, b in pairs]
+        previous_pivot = pivot
         pivots.append(column)
+    # Undo the scaling of the columns, and make each pivot 1.
     units = [scales[column] for column in pivots] + [1] * (len(table) - len(pivots))
-    return [
-        [Fraction(entry * unit, previous * scale) if entry else ZERO for entry, scale in zip(row, scales, strict=True)]
+    echelon = [
+        [
+            Fraction(entry * unit, previous_pivot * scale) if entry else ZERO
+            for entry, scale in zip(row, scales, strict=True)
+        ]
         for row, unit in zip(table, units, strict=True)
-    ], pivots
+    ]
+    return echelon, pivots
 
 
 def solve_linear(matrix: Rows, right: Sequence[Fraction]) -> LinearSolutions:
@@ -72,9 +76,9 @@ def solve_linear(matrix: Rows, right: Sequence[Fraction]) -> LinearSolutions:
         return [at_pivots.get(j, ZERO) for j in range(unknowns)]
 
     null_space = [
-        [ONE if j == loose else -entry for j, entry in enumerate(column_of(loose))]
-        for loose in range(unknowns)
-        if loose not in pivots
+        [ONE if j == free_column else -entry for j, entry in enumerate(column_of(free_column))]
+        for free_column in range(unknowns)
+        if free_column not in pivots
     ]
     consistent = not any(row[unknowns] for row in table[len(pivots) :])
     return LinearSolutions(column_of(unknowns) if consistent else None, null_space)

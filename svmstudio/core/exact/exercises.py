@@ -20,7 +20,7 @@ from svmstudio.core.settings import Settings
 
 LINEAR = Settings(Kernel("linear"), hard_margin=True)
 LARGEST_SEED = 999_999
-# More unknowns than this are a chore to solve for by hand.
+# More unknowns than this take too long to solve for by hand.
 MOST_FREE = 4
 
 
@@ -35,7 +35,7 @@ class Exercise:
 class ExerciseKind:
     title: str
     draw: Callable[[Generator], tuple[Matrix, Vector, Settings]]
-    teaches: Callable[[ExactMultipliers], bool]
+    is_instructive: Callable[[ExactMultipliers], bool]
     """Whether a solution shows what this kind of exercise is for."""
     denominator: int
     """The largest common denominator of μ, β and β₀ that counts as tidy."""
@@ -46,25 +46,26 @@ def _grid_points(rng: Generator, count: int, low: int, high: int) -> Matrix:
     return np.column_stack(np.divmod(rng.choice(side * side, count, replace=False), side)).astype(np.float64) + low
 
 
-def _either_side(rng: Generator, count: int) -> tuple[Matrix, Vector]:
-    """Return grid points, halved by a line in a random direction."""
+def _separable_points(rng: Generator, count: int) -> tuple[Matrix, Vector]:
+    """Return grid points, with labels from a line in a random direction that has half of them on each side."""
     x = _grid_points(rng, count, 0, 5)
     angle = rng.uniform(0, 2 * math.pi)
     heights = x @ [math.cos(angle), math.sin(angle)]
     return x, np.where(heights > np.median(heights), 1.0, -1.0)
 
 
-def _hard(rng: Generator) -> tuple[Matrix, Vector, Settings]:
-    return *_either_side(rng, 6), LINEAR
+def _draw_hard(rng: Generator) -> tuple[Matrix, Vector, Settings]:
+    x, y = _separable_points(rng, 6)
+    return x, y, LINEAR
 
 
-def _soft(rng: Generator) -> tuple[Matrix, Vector, Settings]:
-    x, y = _either_side(rng, 6)
+def _draw_soft(rng: Generator) -> tuple[Matrix, Vector, Settings]:
+    x, y = _separable_points(rng, 6)
     y[0] = -y[0]
     return x, y, replace(LINEAR, hard_margin=False, cost=float(rng.choice([0.5, 1, 2])))
 
 
-def _polynomial(rng: Generator) -> tuple[Matrix, Vector, Settings]:
+def _draw_polynomial(rng: Generator) -> tuple[Matrix, Vector, Settings]:
     x = _grid_points(rng, 5, -2, 2)
     y = np.array([1.0, 1, 1, -1, -1]) * rng.choice([-1, 1])
     return x, y, Settings(Kernel("poly", gamma=1, degree=2, coef0=1), hard_margin=True)
@@ -79,9 +80,9 @@ def _needs_a_curve(found: ExactMultipliers) -> bool:
 
 
 KINDS = {
-    "hard": ExerciseKind("Hard margin", _hard, lambda found: all(found.weights), 10),
-    "soft": ExerciseKind("Soft margin", _soft, _needs_a_little_slack, 10),
-    "poly": ExerciseKind("Polynomial kernel", _polynomial, _needs_a_curve, 24),
+    "hard": ExerciseKind("Hard margin", _draw_hard, lambda found: all(found.weights), 10),
+    "soft": ExerciseKind("Soft margin", _draw_soft, _needs_a_little_slack, 10),
+    "poly": ExerciseKind("Polynomial kernel", _draw_polynomial, _needs_a_curve, 24),
 }
 
 
@@ -89,15 +90,15 @@ def make_exercise(kind: str, seed: int) -> Exercise:
     """Return points on an integer grid whose one solution has small denominators."""
     if not 0 <= seed <= LARGEST_SEED:
         raise SettingError(f"The seed must be a whole number from 0 to {LARGEST_SEED}.")
-    chosen = KINDS[kind]
+    definition = KINDS[kind]
     rng = np.random.default_rng(seed)
     while True:
-        x, y, settings = chosen.draw(rng)
+        x, y, settings = definition.draw(rng)
         order = np.lexsort((x[:, 1], x[:, 0], -y))
         data = Dataset.of(x[order], y[order])
         found = solve_problem(ExactProblem.of(data, settings, math.inf if settings.hard_margin else settings.cost))
-        if found and _is_tidy(found, chosen.denominator) and chosen.teaches(found):
-            return Exercise(f"{chosen.title}, exercise {seed}", data, settings)
+        if found and _is_tidy(found, definition.denominator) and definition.is_instructive(found):
+            return Exercise(f"{definition.title}, exercise {seed}", data, settings)
 
 
 def _is_tidy(found: ExactMultipliers, denominator: int) -> bool:
@@ -110,4 +111,5 @@ def _is_tidy(found: ExactMultipliers, denominator: int) -> bool:
     if found.tight_intercepts.count(found.intercept) > len(free):
         return False
     equations = [[problem.hessian_row(i)[j] for j in free] for i in free]
-    return not solve_linear([*equations, [problem.signs[j] for j in free]], [ZERO] * (len(free) + 1)).null_space
+    equations.append([Fraction(problem.signs[j]) for j in free])
+    return not solve_linear(equations, [ZERO] * len(equations)).null_space

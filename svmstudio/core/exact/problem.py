@@ -39,7 +39,7 @@ class MarginConstraint:
 
 @dataclass(frozen=True, eq=False)
 class ExactProblem:
-    """Minimise ½μᵀHμ − Σ sign·target·μ subject to Σ sign·μ = 0 and the box, with one μ for each constraint."""
+    """Minimise ½μᵀHμ − Σ sign·target·μ subject to Σ sign·μ = 0 and the bounds, with one μ for each constraint."""
 
     data: Dataset
     """The training rows."""
@@ -79,7 +79,8 @@ class ExactProblem:
         return 1 if self.cost is None else self.settings.slack_exponent
 
     @property
-    def quadratic(self) -> bool:
+    def is_quadratic(self) -> bool:
+        """Whether the dual is a quadratic programme."""
         return self.exponent in (1, 2)
 
     @cached_property
@@ -92,11 +93,11 @@ class ExactProblem:
         return [(self.cost or ZERO) * constraint.weight for constraint in self.constraints]
 
     @cached_property
-    def box(self) -> RationalBounds:
+    def bounds(self) -> RationalBounds:
         capped = self.cost is not None and self.exponent == 1
         return RationalBounds([ZERO] * len(self.costs), [cost if capped else None for cost in self.costs])
 
-    def listed(self, points: Sequence[int]) -> str:
+    def describe_points(self, points: Sequence[int]) -> str:
         """Return these training rows in words, as "points 1, 2 and 5"."""
         *others, last = (str(self.data.ids[i]) for i in points)
         return f"points {', '.join(others)} and {last}" if others else f"point {last}"
@@ -124,17 +125,18 @@ class ExactProblem:
             return list(per_point)
         return [max(ZERO, constraint.sign * per_point[constraint.point]) for constraint in self.constraints]
 
-    def optimum(self, near: Sequence[Fraction], box: RationalBounds | None = None) -> list[Fraction] | None:
-        """Return the best multipliers in the box, searching from `near`. None where it holds no best ones."""
-        box = box or self.box
-        mu = [box.clip(j, value) for j, value in enumerate(near)]
+    def optimum(self, near: Sequence[Fraction], bounds: RationalBounds | None = None) -> list[Fraction] | None:
+        """Return the best multipliers within the bounds, starting from `near`. None if infeasible or unbounded."""
+        bounds = bounds or self.bounds
+        mu = [bounds.clip(j, value) for j, value in enumerate(near)]
+        # Restore Σ sign·μ = 0, moving the free multipliers first so that the active set survives.
         excess = dot(self.signs, mu)
-        for j in sorted(range(len(mu)), key=lambda j: not box.is_free(j, mu[j])):
-            moved = box.clip(j, mu[j] - self.signs[j] * excess)
+        for j in sorted(range(len(mu)), key=lambda j: not bounds.is_free(j, mu[j])):
+            moved = bounds.clip(j, mu[j] - self.signs[j] * excess)
             excess = excess + self.signs[j] * (moved - mu[j])
             mu[j] = moved
         linear = [constraint.sign * constraint.target for constraint in self.constraints]
-        return None if excess else minimise(self.hessian_row, linear, [self.signs], box, mu)
+        return None if excess else minimise(self.hessian_row, linear, [self.signs], bounds, mu)
 
 
 def power(base: Fraction, exponent: float) -> Fraction:
@@ -166,7 +168,7 @@ class ExactMultipliers:
         return self.mu if self.problem.data.task == "classify" else self.coefficients
 
     @cached_property
-    def sums(self) -> list[Fraction]:
+    def kernel_sums(self) -> list[Fraction]:
         """f − β₀ at each point."""
         terms = [(a, self.problem.space.kernel_row(i)) for i, a in enumerate(self.coefficients) if a]
         return [sum((a * row[i] for a, row in terms), ZERO) for i in range(len(self.problem.data))]
@@ -175,56 +177,74 @@ class ExactMultipliers:
     def tight_intercepts(self) -> list[Fraction]:
         """For each constraint, the β₀ at which it holds with equality."""
         return [
-            each.target - self.sums[each.point] - each.sign * self.problem.implied_slack(j, self.mu[j])
-            for j, each in enumerate(self.problem.constraints)
+            constraint.target
+            - self.kernel_sums[constraint.point]
+            - constraint.sign * self.problem.implied_slack(j, self.mu[j])
+            for j, constraint in enumerate(self.problem.constraints)
         ]
 
     @cached_property
     def free(self) -> list[int]:
-        return [j for j, mu in enumerate(self.mu) if self.problem.box.is_free(j, mu)]
+        """The constraints whose multipliers lie strictly between their bounds."""
+        return [j for j, mu in enumerate(self.mu) if self.problem.bounds.is_free(j, mu)]
 
     @cached_property
-    def fences(self) -> tuple[list[int], list[int]]:
-        """The constraints that keep β₀ up, and those that keep it down."""
-        box = self.problem.box
-        signs = self.problem.signs
-        moves = [(box.can_rise(j, mu), box.can_fall(j, mu))[:: signs[j]] for j, mu in enumerate(self.mu)]
-        return [j for j, move in enumerate(moves) if move[0]], [j for j, move in enumerate(moves) if move[1]]
+    def intercept_bounds(self) -> tuple[list[Fraction], list[Fraction]]:
+        """The lower bounds and the upper bounds that the KKT conditions put on β₀.
+
+        A constraint must hold without slack if its μ could rise, and must not hold strictly if its μ could fall.
+        """
+        bounds = self.problem.bounds
+        lower: list[Fraction] = []
+        upper: list[Fraction] = []
+        for j, mu in enumerate(self.mu):
+            is_positive = self.problem.signs[j] > 0
+            if bounds.can_rise(j, mu):
+                (lower if is_positive else upper).append(self.tight_intercepts[j])
+            if bounds.can_fall(j, mu):
+                (upper if is_positive else lower).append(self.tight_intercepts[j])
+        return lower, upper
 
     @cached_property
-    def interval(self) -> tuple[Fraction, Fraction]:
+    def intercept_interval(self) -> tuple[Fraction, Fraction]:
         """The least and the greatest β₀ that KKT allows. They cross where μ is not optimal."""
-        floors, ceilings = ([self.tight_intercepts[j] for j in fence] for fence in self.fences)
-        return max(floors) if floors else min(ceilings), min(ceilings) if ceilings else max(floors)
+        lower, upper = self.intercept_bounds
+        least = max(lower) if lower else min(upper)
+        greatest = min(upper) if upper else max(lower)
+        return least, greatest
 
     @property
-    def optimal(self) -> bool:
+    def is_optimal(self) -> bool:
         """Whether every KKT condition holds exactly."""
-        feasible = all(self.problem.box.clip(j, mu) == mu for j, mu in enumerate(self.mu))
-        return feasible and not sum(self.coefficients) and self.interval[0] <= self.interval[1]
+        within_bounds = all(self.problem.bounds.clip(j, mu) == mu for j, mu in enumerate(self.mu))
+        least, greatest = self.intercept_interval
+        return within_bounds and sum(self.coefficients) == 0 and least <= greatest
 
     @property
     def intercept(self) -> Fraction:
         """β₀ in the fitted space: the middle of its interval."""
-        return sum(self.interval, ZERO) / 2
+        return sum(self.intercept_interval, ZERO) / 2
 
     @cached_property
     def f(self) -> list[Fraction]:
-        return [total + self.intercept for total in self.sums]
+        return [total + self.intercept for total in self.kernel_sums]
 
     @cached_property
     def slack(self) -> list[Fraction]:
         """ξ for each constraint."""
-        return [max(ZERO, each.sign * (each.target - self.f[each.point])) for each in self.problem.constraints]
+        return [
+            max(ZERO, constraint.sign * (constraint.target - self.f[constraint.point]))
+            for constraint in self.problem.constraints
+        ]
 
     @cached_property
     def norm_squared(self) -> Fraction:
-        return dot(self.coefficients, self.sums)
+        return dot(self.coefficients, self.kernel_sums)
 
     @property
     def loss(self) -> Fraction:
         """Σξᵏ, each term times its class's weight. It is what C multiplies, and what a budget bounds."""
-        weights = [each.weight for each in self.problem.constraints]
+        weights = [constraint.weight for constraint in self.problem.constraints]
         return dot(weights, [power(xi, self.problem.exponent) for xi in self.slack])
 
     @property
@@ -235,27 +255,31 @@ class ExactMultipliers:
     def dual_objective(self) -> Fraction:
         problem = self.problem
         k = as_typed(self.problem.exponent)
-        gain = dot(self.mu, [each.sign * each.target for each in problem.constraints])
+        gain = dot(self.mu, [constraint.sign * constraint.target for constraint in problem.constraints])
         implied = [problem.implied_slack(j, mu) for j, mu in enumerate(self.mu)]
         return gain - self.norm_squared / 2 - (k - 1) / k * dot(self.mu, implied)
 
     @cached_property
-    def _totals(self) -> list[Fraction]:
+    def _weighted_point_sum(self) -> list[Fraction]:
+        """Σ coefficient·point, without the space's square-root factors."""
         return [dot(self.coefficients, column) for column in zip(*self.problem.space.points, strict=True)]
 
     @property
     def fitted_weights(self) -> list[Surd]:
         """β in the fitted space, for a linear kernel."""
         return [
-            Surd.root(factor, total) for factor, total in zip(self.problem.space.factors, self._totals, strict=True)
+            Surd.root(factor, total)
+            for factor, total in zip(self.problem.space.factors, self._weighted_point_sum, strict=True)
         ]
 
     @property
     def weights(self) -> list[Fraction]:
         """β in the data's own units, for a linear kernel with no explicit map."""
-        return [factor * total for factor, total in zip(self.problem.space.factors, self._totals, strict=True)]
+        return [
+            factor * total for factor, total in zip(self.problem.space.factors, self._weighted_point_sum, strict=True)
+        ]
 
     @property
-    def shift(self) -> Fraction:
+    def intercept_shift(self) -> Fraction:
         """What β₀ gains when f is written in the data's own units."""
         return -dot(self.weights, self.problem.space.centre) if self.problem.settings.is_plain_linear else ZERO

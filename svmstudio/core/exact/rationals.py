@@ -20,9 +20,9 @@ LARGEST_TYPED_DENOMINATOR = 100_000
 LARGEST_TYPED_PRODUCT = 10**10
 # C = 1/(2λ) or a snapped coordinate is a few roundings away from the fraction that was meant.
 ROUNDINGS = 4
-# Squares up to this one's are taken out of a root. Finding them all would mean factorising.
+# The squares of factors up to this are taken out of a root. Finding them all would mean factorising.
 LARGEST_ROOT_FACTOR = 1000
-# Past this, a fraction in a sentence says less than its decimal does.
+# A fraction whose numerator times denominator reaches this is easier to read as a decimal.
 LARGEST_SHOWN_PRODUCT = 10**5
 
 
@@ -46,7 +46,9 @@ def show_exactly(value: Fraction) -> str:
 
 def to_float(value: Fraction) -> float:
     """Return the nearest float, which for a huge fraction is infinite."""
-    return float(value) if abs(value) <= sys.float_info.max else math.inf if value > 0 else -math.inf
+    if abs(value) <= sys.float_info.max:
+        return float(value)
+    return math.inf if value > 0 else -math.inf
 
 
 def dot(first: Iterable[Fraction | int], second: Iterable[Fraction | int]) -> Fraction:
@@ -65,9 +67,10 @@ class Surd:
         """Return times·√square, with a whole number under the root."""
         if not square or not times:
             return cls(ZERO)
-        top, above = _split_square(square.numerator)
-        bottom, below = _split_square(square.denominator)
-        return cls(times * Fraction(top, bottom * below), above * below)
+        # √(a²b / c²d) = a/(cd) · √(bd)
+        a, b = _split_square(square.numerator)
+        c, d = _split_square(square.denominator)
+        return cls(times * Fraction(a, c * d), b * d)
 
     def __float__(self) -> float:
         return math.copysign(math.sqrt(to_float(self.coefficient**2 * self.radicand)), to_float(self.coefficient))

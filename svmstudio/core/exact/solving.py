@@ -1,7 +1,7 @@
 """The exact solution of a small problem.
 
-The solver's floats only suggest which multipliers are at a bound. That active set is solved in fractions, mended by
-exact pivots where it is off, and the result is returned only if it meets every KKT condition exactly.
+The solver's floats only suggest which multipliers are at a bound. That active set is solved in fractions, corrected by
+exact pivots where it is wrong, and the result is returned only if it meets every KKT condition exactly.
 """
 
 from dataclasses import dataclass, replace
@@ -45,25 +45,26 @@ def solve_exactly(data: Dataset, settings: Settings, solution: Solution) -> Exac
     if not is_small(data) or settings.kernel.name not in ("linear", "poly"):
         return None
     problem = ExactProblem.of(data, settings, solution.cost)
-    if not problem.quadratic:
+    if not problem.is_quadratic:
         return None
     near = rounded_multipliers(problem, data, solution).mu
     convex = solution.norm is not None
     try:
         found = solve_problem(problem, near)
         if found and problem.cost is not None and settings.trade_off == "budget":
-            found = _spending(found, as_typed(settings.budget))
-        found = least_norm(found) if found and convex else found
+            found = _solve_for_budget(found, as_typed(settings.budget))
+        if found and convex:
+            found = least_norm(found)
     except TooLongError:
         return None
-    return _described(found, data, convex) if found and found.optimal else None
+    return _to_exact_solution(found, data, convex) if found and found.is_optimal else None
 
 
 def rounded_multipliers(problem: ExactProblem, data: Dataset, solution: Solution) -> ExactMultipliers:
     """Return the solver's own multipliers as fractions, with those at a bound exactly on it."""
     mu = problem.split([Fraction(value) for value in solution.mu[~data.test].tolist()])
     bounds = solution.bounds[~data.test].tolist()
-    for j, (constraint, upper) in enumerate(zip(problem.constraints, problem.box.upper, strict=True)):
+    for j, (constraint, upper) in enumerate(zip(problem.constraints, problem.bounds.upper, strict=True)):
         if upper is not None and mu[j] == bounds[constraint.point]:
             mu[j] = upper
     return ExactMultipliers(problem, mu)
@@ -82,13 +83,13 @@ def least_norm(found: ExactMultipliers) -> ExactMultipliers:
     if not tight or problem.exponent > 1:
         return found
     signs = [problem.signs[j] for j in tight]
-    # Each row is one tight point's f. They may all move together, since β₀ takes that up.
+    # Each row is one tight point's f. They may all move together, since β₀ absorbs a common shift.
     values = [[problem.signs[i] * problem.hessian_row(i)[j] for j in tight] for i in tight]
     differences = [[a - b for a, b in zip(row, values[0], strict=True)] for row in values[1:]]
     identity = [[ONE if i == j else ZERO for j in tight] for i in tight]
     zeros = [ZERO] * len(tight)
-    box = RationalBounds(zeros, [problem.box.upper[j] for j in tight])
-    shortest = minimise(identity.__getitem__, zeros, [signs, *differences], box, [found.mu[j] for j in tight])
+    bounds = RationalBounds(zeros, [problem.bounds.upper[j] for j in tight])
+    shortest = minimise(identity.__getitem__, zeros, [signs, *differences], bounds, [found.mu[j] for j in tight])
     changed = dict(zip(tight, shortest or [], strict=True))
     return ExactMultipliers(problem, [changed.get(j, mu) for j, mu in enumerate(found.mu)])
 
@@ -101,35 +102,40 @@ def hull_overlap(problem: ExactProblem) -> list[Fraction] | None:
     classes = [[int(sign == y) for sign in problem.signs] for y in (1, -1)]
     start = [Fraction(j == problem.signs.index(sign)) for j, sign in enumerate(problem.signs)]
     try:
-        weights = minimise(problem.hessian_row, zeros, classes, problem.box, start)
+        weights = minimise(problem.hessian_row, zeros, classes, problem.bounds, start)
     except TooLongError:
         return None
     return weights if weights and not ExactMultipliers(problem, weights).norm_squared else None
 
 
-def _spending(found: ExactMultipliers, budget: Fraction) -> ExactMultipliers | None:
+def _solve_for_budget(found: ExactMultipliers, budget: Fraction) -> ExactMultipliers | None:
     """Return the solution at the C near this one where Σξ is the budget.
 
-    For k = 1, Σξ is piecewise linear in C, so a secant along the right piece lands on it exactly.
+    For k = 1, Σξ is piecewise linear in C, so one secant step along the right piece finds it exactly.
     """
     cost = found.problem.cost or ZERO
-    spent = found.loss
-    if spent == budget:
+    loss = found.loss
+    if loss == budget:
         return found
 
-    def at(other: Fraction) -> ExactMultipliers | None:
+    def solve_at(other: Fraction) -> ExactMultipliers | None:
         return solve_problem(replace(found.problem, cost=other), [mu * other / cost for mu in found.mu])
 
     for step in (BUDGET_STEP * cost, -BUDGET_STEP * cost):
-        beside = at(cost + step)
-        if beside and (rise := beside.loss - spent):
-            landing = cost + step * (budget - spent) / rise
-            if landing > 0 and (landed := at(landing)) and landed.loss == budget:
-                return landed
+        neighbour = solve_at(cost + step)
+        if neighbour and (rise := neighbour.loss - loss):
+            secant_cost = cost + step * (budget - loss) / rise
+            if secant_cost > 0 and (solved := solve_at(secant_cost)) and solved.loss == budget:
+                return solved
     return None
 
 
-def _described(found: ExactMultipliers, data: Dataset, convex: bool) -> ExactSolution | None:
+def _is_too_long_to_print(value: Fraction) -> bool:
+    return max(abs(value.numerator), value.denominator).bit_length() > MOST_PRINTED_BITS
+
+
+def _to_exact_solution(found: ExactMultipliers, data: Dataset, convex: bool) -> ExactSolution | None:
+    """Return the solution over all rows, in the data's own units. None if it is too long to print."""
     settings = found.problem.settings
     at_rows = dict(zip(np.flatnonzero(~data.test).tolist(), found.per_point, strict=True))
     mu = tuple(at_rows.get(row, ZERO) for row in range(len(data)))
@@ -138,11 +144,9 @@ def _described(found: ExactMultipliers, data: Dataset, convex: bool) -> ExactSol
         weights = tuple(found.weights)
     elif settings.kernel.name == "linear" and all(weight.radicand == 1 for weight in found.fitted_weights):
         weights = tuple(weight.coefficient for weight in found.fitted_weights)
-    low, high = (end + found.shift for end in found.interval)
+    low, high = (end + found.intercept_shift for end in found.intercept_interval)
     intercept = (low + high) / 2
-    if any(
-        max(map(abs, value.as_integer_ratio())) >> MOST_PRINTED_BITS for value in (*mu, *(weights or ()), intercept)
-    ):
+    if any(_is_too_long_to_print(value) for value in (*mu, *(weights or ()), intercept)):
         return None
     width = Surd.root(4 / found.norm_squared) if convex and found.norm_squared > 0 else None
     return ExactSolution(mu, weights, intercept, (low, high), width, found)

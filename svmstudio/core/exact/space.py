@@ -40,7 +40,7 @@ class ExactSpace:
         return cls(settings, x, centre, points, factors)
 
     @property
-    def rational(self) -> bool:
+    def is_rational(self) -> bool:
         """Whether the kernel's values are exact. Otherwise they are floats, written as fractions."""
         return self.settings.kernel.name in ("linear", "poly")
 
@@ -58,7 +58,7 @@ class ExactSpace:
 
     def _compute_row(self, i: int) -> list[Fraction]:
         kernel = self.settings.kernel
-        if not self.rational:
+        if not self.is_rational:
             return [Fraction(value) for value in self._rounded_kernel[i].tolist()]
         weighted = [value * factor for value, factor in zip(self.points[i], self.factors, strict=True)]
         products = [dot(weighted, point) for point in self.points]

@@ -29,7 +29,8 @@ class TypedNumber:
         if "/" in text:
             return cls(value)
         place = int(Decimal(text.replace("−", "-").replace(",", ".")).as_tuple().exponent)
-        return cls(value, Fraction(10) ** place / 2 if place < 0 or re.search(r"[.,]\d", text) else ZERO)
+        has_decimals = place < 0 or re.search(r"[.,]\d", text)
+        return cls(value, Fraction(10) ** place / 2 if has_decimals else ZERO)
 
     @property
     def low(self) -> Fraction:
@@ -44,13 +45,13 @@ class TypedNumber:
         return self.low <= high and low <= self.high
 
 
-def scale_between(typed: Sequence[TypedNumber], wanted: Sequence[Interval]) -> Interval | None:
-    """Return the factors s, all of one sign, for which each typed number is s times one in its wanted interval."""
+def scale_between(typed: Sequence[TypedNumber], targets: Sequence[Interval]) -> Interval | None:
+    """Return the factors s, all of one sign, for which each typed number is s times one in its target interval."""
     for sign in (1, -1):
         least = ZERO
         most = None
         possible = True
-        for entry, ends in zip(typed, wanted, strict=True):
+        for entry, ends in zip(typed, targets, strict=True):
             low, high = sorted(sign * end for end in ends)
             # s·[low, high] meets the entry where s·low ≤ entry.high and s·high ≥ entry.low.
             for slope, limit in ((low, entry.high), (-high, -entry.low)):
