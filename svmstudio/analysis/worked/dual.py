@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from svmstudio.analysis.worked.document import SheetBlock, SheetTable, equations, paragraph, table
 from svmstudio.analysis.worked.number_format import NumberFormat, sum_of_terms, vector
-from svmstudio.analysis.worked.statement import point_letter, typed
+from svmstudio.analysis.worked.statement import point_letter, write_input
 from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem
 from svmstudio.core.exact.rationals import ONE, Surd, as_typed
 
@@ -26,6 +26,7 @@ def fitted_point(problem: ExactProblem, point: int, numbers: NumberFormat) -> st
 
 
 def matrices(problem: ExactProblem, numbers: NumberFormat) -> Iterator[SheetBlock]:
+    """Yield the points as the kernel sees them, the matrix K, and for a classifier H."""
     settings = problem.settings
     x = point_letter(problem.settings)
     if x != "x" or settings.feature_map != "none":
@@ -35,7 +36,11 @@ def matrices(problem: ExactProblem, numbers: NumberFormat) -> Iterator[SheetBloc
         )
     entry = f"K({x}_{{i}}, {x}_{{j}})" if settings.feature_map == "none" else f"⟨h({x}_{{i}}), h({x}_{{j}})⟩"
     classify = problem.data.task == "classify"
-    signed = " Then $H_{ij} = y_{i}y_{j}K_{ij}$ changes the sign wherever the two points’ classes differ." * classify
+    signed = (
+        " Then $H_{ij} = y_{i}y_{j}K_{ij}$ changes the sign wherever the two points’ classes differ."
+        if classify
+        else ""
+    )
     yield paragraph(f"Rows and columns carry the points’ numbers, and $K_{{ij}} = {entry}$.{signed}")
     yield _matrix(
         "K", problem, [numbers.without_noise(problem.space.kernel_row(i)) for i in range(len(problem.data))], numbers
@@ -45,6 +50,7 @@ def matrices(problem: ExactProblem, numbers: NumberFormat) -> Iterator[SheetBloc
 
 
 def dual_problem(problem: ExactProblem, numbers: NumberFormat) -> Iterator[SheetBlock]:
+    """Yield the dual in symbols, and then with this problem's numbers."""
     data = problem.data
     k = as_typed(problem.exponent)
     form = _quadratic_form(problem, numbers)
@@ -52,14 +58,14 @@ def dual_problem(problem: ExactProblem, numbers: NumberFormat) -> Iterator[Sheet
     if data.task == "classify":
         general = "∑μ_{i} − ½∑∑H_{ij}μ_{i}μ_{j}"
         size = "μ_{i}"
-        gain = [("1", name) for name in names]
+        linear_terms = [("1", name) for name in names]
     else:
         yield paragraph("Each point has one unknown $a = μ − μ^{*}$, positive above the tube and negative below it.")
         general = "∑y_{i}a_{i} − ε∑|a_{i}| − ½∑∑K_{ij}a_{i}a_{j}"
         size = "|a_{i}|"
-        gain = [(typed(y), name) for y, name in zip(data.y, names, strict=True)]
-        gain.append((typed(-problem.settings.epsilon), f"({' + '.join(f'|{name}|' for name in names)})"))
-    products = sum_of_terms(
+        linear_terms = [(write_input(y), name) for y, name in zip(data.y, names, strict=True)]
+        linear_terms.append((write_input(-problem.settings.epsilon), f"({' + '.join(f'|{name}|' for name in names)})"))
+    quadratic_terms = sum_of_terms(
         (numbers.given(form[i][j] * (1 if i == j else 2)), f"{names[i]}^{{2}}" if i == j else names[i] + names[j])
         for i in range(len(data))
         for j in range(i, len(data))
@@ -67,67 +73,82 @@ def dual_problem(problem: ExactProblem, numbers: NumberFormat) -> Iterator[Sheet
     cost = "C_{i}" if len(set(problem.costs)) > 1 else "C"
     loss = ""
     if k > 1:
-        times = sum_of_terms([(typed(k - 1), f"∑{cost}({size}/({typed(k)}{cost}))^{{{typed(k / (k - 1))}}}")])
-        loss = f" − ∑{size}^{{2}}/(4{cost})" if k == 2 else f" − {times}"
+        penalty = sum_of_terms(
+            [(write_input(k - 1), f"∑{cost}({size}/({write_input(k)}{cost}))^{{{write_input(k / (k - 1))}}}")]
+        )
+        loss = f" − ∑{size}^{{2}}/(4{cost})" if k == 2 else f" − {penalty}"
     if problem.cost is not None and problem.settings.trade_off == "budget":
         yield paragraph(
             f"The budget’s own multiplier acts as the cost. Here it is $C = {numbers.found(problem.cost)}$."
         )
     yield paragraph(f"The dual maximises $L_{{D}} = {general}{loss}$. Written out:")
     yield equations(
-        ("Maximise", f"{sum_of_terms(gain)} − ½({products}){loss}"),
-        ("subject to", f"{_balance(problem, list(range(len(data))))} = 0"),
+        ("Maximise", f"{sum_of_terms(linear_terms)} − ½({quadratic_terms}){loss}"),
+        ("subject to", f"{_equality_sum(problem, list(range(len(data))))} = 0"),
         *_bounds(problem, numbers),
     )
 
 
 def active_set(found: ExactMultipliers, numbers: NumberFormat) -> Iterator[SheetBlock]:
+    """Yield which multipliers are free, at the bound or 0, and the equations that then determine them."""
     problem = found.problem
-    data = found.problem.data
-    classify = data.task == "classify"
-    form = _quadratic_form(problem, numbers)
     support = [i for i, value in enumerate(found.per_point) if value]
     free = [problem.constraints[j].point for j in found.free]
     bound = [i for i in support if i not in free]
-    zero = [i for i in range(len(data)) if i not in support]
-    size, edge = ("μ", "yf(x) = 1") if classify else ("|a|", "|y − f(x)| = ε")
-    if problem.exponent > 1:
-        edge = f"{edge} {'−' if classify else '+'} ξ$, where ${size} = kCξ^{{k − 1}}"
-    capped = problem.bounds.upper[0] is not None
-    groups = [
-        (free, f"${f'0 < {size} < C' if capped else f'{size} > 0'}$, so ${edge}$"),
-        (bound, f"${size} = C$, the bound"),
-        (zero, f"${size.strip('|')} = 0$"),
-    ]
-    sentences = " ".join(f"At {problem.describe_points(points)}, {claim}." for points, claim in groups if points)
+    zero = [i for i in range(len(problem.data)) if i not in support]
+    claims = zip((free, bound, zero), _active_set_claims(problem), strict=True)
+    sentences = " ".join(f"At {problem.describe_points(points)}, {claim}." for points, claim in claims if points)
     yield paragraph(f"Take this active set, which the last step confirms. {sentences}")
     if not support:
         return
-    rows = []
-    for j, i in zip(found.free, free, strict=True):
-        constraint = problem.constraints[j]
-        own = []
-        if problem.exponent == 2:
-            form[i][i] += 1 / (2 * problem.costs[j])
-        elif problem.exponent > 1:
-            k = as_typed(problem.exponent)
-            name = multiplier_symbol(problem, i) if classify else f"|{multiplier_symbol(problem, i)}|"
-            root = f"({name}/{numbers.given(k * problem.costs[j])})^{{{typed(1 / (k - 1))}}}"
-            own = [("1" if classify else typed(constraint.sign), root)]
-        terms = [(numbers.given(form[i][other]), multiplier_symbol(problem, other)) for other in support]
-        left = sum_of_terms([*terms, *own, (typed(constraint.sign) if classify else "1", "β₀")])
-        rows.append((f"Point {data.ids[i]}", f"{left} = {numbers.given(ONE if classify else constraint.target)}"))
-    rows += [("At the bound", f"{multiplier_symbol(problem, i)} = {numbers.found(found.per_point[i])}") for i in bound]
     if free:
-        source = "H" if classify else "K"
-        ridge = ", with $1/(2C)$ added on the diagonal" * (problem.exponent == 2)
-        yield paragraph(f"Each free support vector gives an equation from its row of ${source}${ridge}:")
-    yield equations(*rows, ("Constraint", f"{_balance(problem, support)} = 0"))
+        matrix = "H" if problem.data.task == "classify" else "K"
+        ridge = ", with $1/(2C)$ added on the diagonal" if problem.exponent == 2 else ""
+        yield paragraph(f"Each free support vector gives an equation from its row of ${matrix}${ridge}:")
+    form = _quadratic_form(problem, numbers)
+    rows = [
+        (f"Point {problem.data.ids[i]}", _margin_equation(problem, j, form[i], support, numbers))
+        for j, i in zip(found.free, free, strict=True)
+    ]
+    rows += [("At the bound", f"{multiplier_symbol(problem, i)} = {numbers.found(found.per_point[i])}") for i in bound]
+    yield equations(*rows, ("Constraint", f"{_equality_sum(problem, support)} = 0"))
+
+
+def _active_set_claims(problem: ExactProblem) -> tuple[str, str, str]:
+    """Return what holds at a free support vector, at a bound one, and at any other point."""
+    classify = problem.data.task == "classify"
+    symbol = "μ" if classify else "a"
+    size = "μ" if classify else "|a|"
+    edge = "yf(x) = 1" if classify else "|y − f(x)| = ε"
+    if problem.exponent > 1:
+        edge = f"{edge} {'−' if classify else '+'} ξ$, where ${size} = kCξ^{{k − 1}}"
+    free_range = f"{size} > 0" if problem.bounds.upper[0] is None else f"0 < {size} < C"
+    return f"${free_range}$, so ${edge}$", f"${size} = C$, the bound", f"${symbol} = 0$"
+
+
+def _margin_equation(
+    problem: ExactProblem, j: int, matrix_row: list[Fraction], support: list[int], numbers: NumberFormat
+) -> str:
+    """Return the equation of the free constraint j. `matrix_row` is its point's row of H, or of K in regression."""
+    classify = problem.data.task == "classify"
+    constraint = problem.constraints[j]
+    coefficients = list(matrix_row)
+    if problem.exponent == 2:
+        coefficients[constraint.point] += 1 / (2 * problem.costs[j])
+    terms = [(numbers.given(coefficients[i]), multiplier_symbol(problem, i)) for i in support]
+    if problem.exponent not in (1, 2):
+        k = as_typed(problem.exponent)
+        symbol = multiplier_symbol(problem, constraint.point)
+        size = symbol if classify else f"|{symbol}|"
+        slack = f"({size}/{numbers.given(k * problem.costs[j])})^{{{write_input(1 / (k - 1))}}}"
+        terms.append(("1" if classify else write_input(constraint.sign), slack))
+    terms.append((write_input(constraint.sign) if classify else "1", "β₀"))
+    return f"{sum_of_terms(terms)} = {numbers.given(ONE if classify else constraint.target)}"
 
 
 def _quadratic_form(problem: ExactProblem, numbers: NumberFormat) -> list[list[Fraction]]:
     """Return H, or K in regression."""
-    signs = _balance_signs(problem)
+    signs = _equality_signs(problem)
     return [
         numbers.without_noise(
             sign * other * value for other, value in zip(signs, problem.space.kernel_row(i), strict=True)
@@ -136,13 +157,13 @@ def _quadratic_form(problem: ExactProblem, numbers: NumberFormat) -> list[list[F
     ]
 
 
-def _balance_signs(problem: ExactProblem) -> list[int]:
+def _equality_signs(problem: ExactProblem) -> list[int]:
     return problem.signs if problem.data.task == "classify" else [1] * len(problem.data)
 
 
-def _balance(problem: ExactProblem, points: list[int]) -> str:
-    signs = _balance_signs(problem)
-    return sum_of_terms((typed(signs[i]), multiplier_symbol(problem, i)) for i in points)
+def _equality_sum(problem: ExactProblem, points: list[int]) -> str:
+    signs = _equality_signs(problem)
+    return sum_of_terms((write_input(signs[i]), multiplier_symbol(problem, i)) for i in points)
 
 
 def _bounds(problem: ExactProblem, numbers: NumberFormat) -> list[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""The last steps: the multipliers, f, the width, each point's standing, and the KKT checks."""
+"""The last steps: the multipliers, f, the width, each point's state, and the KKT checks."""
 
 import math
 from collections import Counter
@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 from svmstudio.analysis.worked.document import SheetBlock, SheetTable, equations, paragraph, table
 from svmstudio.analysis.worked.dual import fitted_point, multiplier_symbol
 from svmstudio.analysis.worked.number_format import NumberFormat, monomial, sum_of_terms, vector
-from svmstudio.analysis.worked.statement import label_of, point_letter, typed
+from svmstudio.analysis.worked.statement import point_letter, write_input, write_label
 from svmstudio.core.exact.problem import ExactMultipliers
 from svmstudio.core.exact.rationals import ZERO, Surd, as_typed, dot
 from svmstudio.core.exact.space import monomials_of
@@ -28,6 +28,7 @@ Polynomial = dict[tuple[int, ...], Surd]
 
 
 def multipliers(found: ExactMultipliers, solution: Solution, numbers: NumberFormat) -> Iterator[SheetBlock]:
+    """Yield the value of each multiplier."""
     problem = found.problem
     values = [
         f"{multiplier_symbol(problem, i)} = {numbers.with_decimal(Surd(mu))}"
@@ -44,10 +45,11 @@ def multipliers(found: ExactMultipliers, solution: Solution, numbers: NumberForm
 
 
 def decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterator[SheetBlock]:
+    """Yield the working for β, β₀ and f."""
     problem = found.problem
     settings = found.problem.settings
     x = point_letter(found.problem.settings)
-    share = "μ_{i}y_{i}" if problem.data.task == "classify" else "a_{i}"
+    coefficient = "μ_{i}y_{i}" if problem.data.task == "classify" else "a_{i}"
     support = [(i, numbers.found(a)) for i, a in enumerate(found.coefficients) if a]
     low, high, intercept = map(
         numbers.found, _f_values_without_noise(found, [*found.intercept_interval, found.intercept], numbers)
@@ -55,18 +57,18 @@ def decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterato
     if settings.kernel.name == "linear":
         point = f"{x}_{{i}}" if settings.feature_map == "none" else f"h({x}_{{i}})"
         terms = sum_of_terms((a, fitted_point(problem, i, numbers)) for i, a in support)
-        yield equations(f"β = ∑{share}{point} = {terms} = {vector(map(numbers.surd, found.fitted_weights))}")
+        yield equations(f"β = ∑{coefficient}{point} = {terms} = {vector(map(numbers.surd, found.fitted_weights))}")
     if found.free:
         constraint = problem.constraints[found.free[0]]
         number = problem.data.ids[constraint.point]
-        level = found.f[constraint.point]
-        rest = found.kernel_sums[constraint.point]
-        level_text, negated = map(numbers.found, _f_values_without_noise(found, [level, -rest], numbers))
+        f_at_point = found.f[constraint.point]
+        kernel_sum = found.kernel_sums[constraint.point]
+        f_text, negated = map(numbers.found, _f_values_without_noise(found, [f_at_point, -kernel_sum], numbers))
         yield paragraph(
-            f"Point {number} is a free support vector, which fixes its $f$ at ${level_text}$. So, with $j = {number}$:"
+            f"Point {number} is a free support vector, which fixes its $f$ at ${f_text}$. So, with $j = {number}$:"
         )
-        steps = dict.fromkeys([sum_of_terms([(level_text, ""), (negated, "")]), intercept])
-        yield equations(f"β₀ = f(x_{{j}}) − ∑{share}K_{{ij}} = {' = '.join(steps)}")
+        steps = dict.fromkeys([sum_of_terms([(f_text, ""), (negated, "")]), intercept])
+        yield equations(f"β₀ = f(x_{{j}}) − ∑{coefficient}K_{{ij}} = {' = '.join(steps)}")
     elif low == high:
         yield paragraph(f"No support vector is free, but the KKT inequalities leave only $β₀ = {intercept}$.")
     else:
@@ -83,19 +85,21 @@ def decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterato
         forms.append(_write_polynomial(polynomial, x, numbers))
     yield equations(*(f"f(x) = {form}" for form in forms))
     if settings.is_plain_linear and x != "x":
-        own: Polynomial = {(j,): Surd(weight) for j, weight in enumerate(found.weights)}
-        own[()] = Surd(found.intercept + found.intercept_shift)
-        yield paragraph(f"In the data’s own units, $f(x) = {_write_polynomial(own, 'x', numbers)}$.")
+        unscaled: Polynomial = {(j,): Surd(weight) for j, weight in enumerate(found.weights)}
+        unscaled[()] = Surd(found.intercept + found.intercept_shift)
+        yield paragraph(f"In the data’s own units, $f(x) = {_write_polynomial(unscaled, 'x', numbers)}$.")
 
 
 def width(found: ExactMultipliers, solution: Solution, numbers: NumberFormat) -> Iterator[SheetBlock]:
+    """Yield ‖β‖, and for a classifier the width of the margin."""
     settings = found.problem.settings
     classify = found.problem.data.task == "classify"
     if solution.norm is None:
         yield paragraph("The kernel is not positive semi-definite on these points, so $β$ has no length to measure.")
         return
     if found.norm_squared <= 0 or not (numbers.exact or solution.norm):
-        yield paragraph(f"Here $β = 0$, so $f$ is constant{': there is no boundary and no width' * classify}.")
+        consequence = ": there is no boundary and no width" if classify else ""
+        yield paragraph(f"Here $β = 0$, so $f$ is constant{consequence}.")
         return
     form = "∑∑H_{ij}μ_{i}μ_{j}" if classify else "∑∑K_{ij}a_{i}a_{j}"
     rows = [("", f"‖β‖^{{2}} = {form} = {numbers.found(found.norm_squared)}")]
@@ -110,69 +114,77 @@ def width(found: ExactMultipliers, solution: Solution, numbers: NumberFormat) ->
 
 
 def point_table(found: ExactMultipliers, numbers: NumberFormat) -> Iterator[SheetBlock]:
+    """Yield the table of each point's multiplier, f, slack and state."""
     problem = found.problem
-    data = found.problem.data
+    data = problem.data
     classify = data.task == "classify"
-    soft = problem.cost is not None
+    is_soft = problem.cost is not None
     f = _f_values_without_noise(found, found.f, numbers)
     gaps = _f_values_without_noise(found, _gaps(found), numbers)
     rows = []
     for i, y in enumerate(data.y):
+        # A point of a regression has two constraints. The tighter one decides its state.
         gap, j = min((gaps[j], j) for j, constraint in enumerate(problem.constraints) if constraint.point == i)
-        standing = int(y) * f[i] if classify else as_typed(y) - f[i]
-        numbers = [
-            found.per_point[i],
-            f[i],
-            *_f_values_without_noise(found, [standing], numbers),
-            *[max(ZERO, -gap)] * soft,
-        ]
-        state = POSITION_NAMES[data.task][(gap <= 0) + (gap < 0)]
-        if classify and (f[i] >= 0) != (y > 0):
-            state = "misclassified"
-        if found.per_point[i]:
-            state = f"{'bound ' * (found.mu[j] == problem.bounds.upper[j])}support vector, {state}"
-        elif not gap:
-            state += ", not needed"
-        label = label_of(y) if classify else typed(y)
-        rows.append([str(data.ids[i]), f"${label}$", *(f"${numbers.found(number)}$" for number in values), state])
-    if soft:
+        margin_or_residual = int(y) * f[i] if classify else as_typed(y) - f[i]
+        values = [found.per_point[i], f[i], *_f_values_without_noise(found, [margin_or_residual], numbers)]
+        if is_soft:
+            values.append(max(ZERO, -gap))
+        label = write_label(y) if classify else write_input(y)
+        cells = [f"${text}$" for text in (label, *map(numbers.found, values))]
+        rows.append([str(data.ids[i]), *cells, _state_of(found, j, gap, f[i])])
+    header = ["Point", "$y$"]
+    header += ["$μ$", "$f(x)$", "$yf(x)$"] if classify else ["$a$", "$f(x)$", "$y − f(x)$"]
+    if is_soft:
+        header.append("$ξ$")
         yield paragraph(f"The slack is $ξ = \\text{{max}}(0, {'1 − yf(x)' if classify else '|y − f(x)| − ε'})$.")
-    header = [
-        "Point",
-        "$y$",
-        *(["$μ$", "$f(x)$", "$yf(x)$"] if classify else ["$a$", "$f(x)$", "$y − f(x)$"]),
-        *["$ξ$"] * soft,
-        "State",
-    ]
-    yield table(header, rows, text_columns=(len(header) - 1,))
-    if soft:
-        yield paragraph(
-            f"The total slack is $∑ξ_{{i}} = {numbers.found(sum((max(ZERO, -gap) for gap in gaps), ZERO))}$."
-        )
+    yield table([*header, "State"], rows, text_columns=(len(header),))
+    if is_soft:
+        total_slack = sum((max(ZERO, -gap) for gap in gaps), ZERO)
+        yield paragraph(f"The total slack is $∑ξ_{{i}} = {numbers.found(total_slack)}$.")
+
+
+def _state_of(found: ExactMultipliers, j: int, gap: Fraction, f: Fraction) -> str:
+    """Return, in words, where the point of constraint j lies and whether it is a support vector."""
+    problem = found.problem
+    constraint = problem.constraints[j]
+    clear, on_edge, violating = POSITION_NAMES[problem.data.task]
+    if problem.data.task == "classify" and (f >= 0) != (constraint.sign > 0):
+        position = "misclassified"
+    elif gap == 0:
+        position = on_edge
+    else:
+        position = clear if gap > 0 else violating
+    if found.per_point[constraint.point]:
+        kind = "bound support vector" if found.mu[j] == problem.bounds.upper[j] else "support vector"
+        return f"{kind}, {position}"
+    return f"{position}, not needed" if gap == 0 else position
 
 
 def exact_checks(found: ExactMultipliers, convex: bool, numbers: NumberFormat) -> SheetTable:
-    """Return each KKT condition with the numbers that bear it out, from a solution that was verified in fractions."""
+    """Return each KKT condition with the numbers that confirm it, from a solution that was verified in fractions."""
     problem = found.problem
     write = numbers.found
     classify = problem.data.task == "classify"
-    soft = problem.cost is not None
-    capped = problem.bounds.upper[0] is not None
-    size, gap = ("μ", "yf − 1") if classify else ("|a|", "ε − |y − f|")
-    gap += " + ξ" * soft
-    room = [gap + xi for gap, xi in zip(_gaps(found), found.slack, strict=True)]
+    is_soft = problem.cost is not None
+    is_bounded = problem.bounds.upper[0] is not None
+    size = "μ" if classify else "|a|"
+    gap = "yf − 1" if classify else "ε − |y − f|"
+    if is_soft:
+        gap += " + ξ"
+    size_range = f"0 ≤ {size} ≤ C" if is_bounded else f"0 ≤ {size}"
+    room = [value + xi for value, xi in zip(_gaps(found), found.slack, strict=True)]
     sizes = [abs(mu) for mu in found.per_point]
 
     def largest(products: list[Fraction]) -> str:
         return f"largest is ${write(max(map(abs, products)))}$"
 
     rows = [
-        ["Dual feasibility", f"$0 ≤ {size}{' ≤ C' * capped}$", f"from ${write(min(sizes))}$ to ${write(max(sizes))}$"],
-        ["Stationarity", f"$∑{'μy' if classify else 'a'} = 0$", _balance(found, numbers)],
+        ["Dual feasibility", f"${size_range}$", f"from ${write(min(sizes))}$ to ${write(max(sizes))}$"],
+        ["Stationarity", f"$∑{'μy' if classify else 'a'} = 0$", _equality_check(found, numbers)],
         [
             "Primal feasibility",
             f"${gap} ≥ 0$",
-            "by the definition of $ξ$" if soft else f"least is ${write(min(room))}$",
+            "by the definition of $ξ$" if is_soft else f"least is ${write(min(room))}$",
         ],
         [
             "Complementary slackness",
@@ -180,20 +192,20 @@ def exact_checks(found: ExactMultipliers, convex: bool, numbers: NumberFormat) -
             largest([mu * r for mu, r in zip(found.mu, room, strict=True)]),
         ],
     ]
-    constraint = list(zip(problem.costs, found.mu, found.slack, strict=True))
-    if capped:
+    terms = list(zip(problem.costs, found.mu, found.slack, strict=True))
+    if is_bounded:
         rows.append(
-            ["Slack only at the bound", f"$(C − {size})ξ = 0$", largest([(c - mu) * xi for c, mu, xi in constraint])]
+            ["Slack only at the bound", f"$(C − {size})ξ = 0$", largest([(c - mu) * xi for c, mu, xi in terms])]
         )
-    elif soft:
-        rows.append(["Stationarity", f"${size} − 2Cξ = 0$", largest([mu - 2 * c * xi for c, mu, xi in constraint])])
+    elif is_soft:
+        rows.append(["Stationarity", f"${size} − 2Cξ = 0$", largest([mu - 2 * c * xi for c, mu, xi in terms])])
     if convex:
         both = f"${write(found.primal_objective)} = {write(found.dual_objective)}$"
         rows.append(["No duality gap", r"$\text{primal} = L_{D}$", both])
     return table(["Condition", "Required", "Found"], rows, text_columns=(0, 1, 2))
 
 
-def _balance(found: ExactMultipliers, numbers: NumberFormat) -> str:
+def _equality_check(found: ExactMultipliers, numbers: NumberFormat) -> str:
     plus, minus = (sum((a for a in found.coefficients if sign * a > 0), ZERO) for sign in (1, -1))
     return f"${numbers.found(plus)} − {numbers.found(-minus)} = {numbers.found(plus + minus)}$"
 

@@ -17,7 +17,7 @@ from svmstudio.analysis.worked.document import (
     with_formulas,
 )
 from svmstudio.analysis.worked.number_format import NumberFormat, sum_of_terms, vector
-from svmstudio.analysis.worked.statement import label_of, questions, statement
+from svmstudio.analysis.worked.statement import questions, statement, write_label
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem
@@ -57,7 +57,7 @@ def answer_sheet(project: Project, model: Model) -> Worksheet:
 
 
 def check_size(data: Dataset) -> None:
-    """Refuse data that is too much, or too little, for a sheet."""
+    """Raise DataError if there are too many points or features for a sheet, or too few points."""
     training = data.training
     if len(training) > MOST_POINTS or training.p > MOST_FEATURES:
         raise DataError(
@@ -78,8 +78,8 @@ def _exact_problem(project: Project) -> ExactProblem:
 
 def _sheet(project: Project, problem: ExactProblem, kind: str, body: list[SheetBlock]) -> Worksheet:
     blocks = [SectionHeading(("The problem",)), *statement(problem, int(project.data.test.sum())), *body]
-    spelled = (with_formulas(block, lambda source: in_notation(source, project.view.notation)) for block in blocks)
-    return Worksheet(project.title or "Support vector machines", kind, tuple(spelled))
+    respelled = (with_formulas(block, lambda source: in_notation(source, project.view.notation)) for block in blocks)
+    return Worksheet(project.title or "Support vector machines", kind, tuple(respelled))
 
 
 def _is_short(values: Iterable[Fraction]) -> bool:
@@ -114,9 +114,9 @@ def _solution_steps(project: Project, solution: Solution) -> tuple[str, list[Ste
         *_opening_steps(problem, numbers),
         ("The active set and its equations", dual.active_set(found, numbers)),
         ("The multipliers", results.multipliers(found, solution, numbers)),
-        (f"{'$β$, ' * linear}$β₀$ and $f$", results.decision_function(found, numbers)),
+        ("$β$, $β₀$ and $f$" if linear else "$β₀$ and $f$", results.decision_function(found, numbers)),
         ("The margin’s width" if classify else "The length of $β$", results.width(found, solution, numbers)),
-        ("Each point" + " and its slack" * (problem.cost is not None), results.point_table(found, numbers)),
+        ("Each point" if problem.cost is None else "Each point and its slack", results.point_table(found, numbers)),
         ("The KKT checks", _checks(project, found if exact else None, solution, numbers)),
     ]
 
@@ -130,11 +130,11 @@ def _checks(
     else:
         rows = (
             (
-                constraint.name,
-                in_notation(constraint.formula, project.view.notation),
-                f"{'holds' if constraint.holds else 'fails'} (error {show(constraint.residual, 2)})",
+                condition.name,
+                in_notation(condition.formula, project.view.notation),
+                f"{'holds' if condition.holds else 'fails'} (error {show(condition.residual, 2)})",
             )
-            for constraint in solution.conditions
+            for condition in solution.conditions
         )
         header, *cells = (tuple((cell,) for cell in row) for row in [("Condition", "Required", "Found"), *rows])
         yield SheetTable(header, tuple(cells), text_columns=(0, 1, 2))
@@ -179,7 +179,7 @@ def _overlap_proof(problem: ExactProblem, weights: list[Fraction], numbers: Numb
             average += " = " + vector(
                 numbers.surd(Surd.root(factor, value)) for factor, value in zip(space.factors, sums, strict=True)
             )
-        rows.append((f"Class ${label_of(sign)}$, {problem.describe_points([i for i, _ in used])}", average))
+        rows.append((f"Class ${write_label(sign)}$, {problem.describe_points([i for i, _ in used])}", average))
     yield equations(*rows)
     yield paragraph(
         "Averaging the constraints of class $+1$ gives $f ≥ 1$ at that point, and those of class $−1$ give $f ≤ −1$. "

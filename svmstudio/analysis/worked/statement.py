@@ -26,7 +26,7 @@ from svmstudio.core.trade_off import stated
 LONGEST_TYPED = 14
 
 
-def typed(value: float | Fraction) -> str:
+def write_input(value: float | Fraction) -> str:
     """Return a number of the problem: in full if it is short, and otherwise rounded."""
     exact = value if isinstance(value, Fraction) else as_typed(value)
     text = given(exact)
@@ -39,6 +39,7 @@ def point_letter(settings: Settings) -> str:
 
 
 def statement(problem: ExactProblem, held_out: int) -> Iterator[SheetBlock]:
+    """Yield the problem in words, and its table of points. `held_out` counts the points that are left out."""
     data = problem.data
     settings = problem.settings
     yield paragraph(f"{_describe_kernel(problem)} {_describe_model(problem)} {_describe_objective(problem)}")
@@ -48,14 +49,17 @@ def statement(problem: ExactProblem, held_out: int) -> Iterator[SheetBlock]:
             (*line("The label $y = +1$ stands for “"), positive, *line("” and $y = −1$ for “"), negative, "”.")
         )
     if settings.scaling.kind != "none":
-        centre, spread = (vector(map(typed, values)) for values in (settings.scaling.centre, settings.scaling.spread))
+        centre, spread = (
+            vector(map(write_input, values)) for values in (settings.scaling.centre, settings.scaling.spread)
+        )
         yield paragraph(
             f"Each feature is scaled first, to $z = (x − c)/s$, with centres $c = {centre}$ and spreads $s = {spread}$."
         )
     if held_out:
-        yield paragraph(f"The fit leaves out {held_out} held-out point{'s' * (held_out > 1)}, not listed here.")
+        noun = "point" if held_out == 1 else "points"
+        yield paragraph(f"The fit leaves out {held_out} held-out {noun}, not listed here.")
     yield PointsFigure(_points_table(data))
-    if any(typed(value) != given(as_typed(value)) for value in (*data.x.flat, *data.y)):
+    if any(write_input(value) != given(as_typed(value)) for value in (*data.x.flat, *data.y)):
         yield paragraph("The table’s longest numbers are rounded. The solution is that of the unrounded ones.")
 
 
@@ -70,7 +74,7 @@ def questions(problem: ExactProblem) -> QuestionList:
         "Decide which points are support vectors, and write down the equations that their multipliers must meet."
         + (" If there is no solution, show why." if problem.cost is None else ""),
         f"Solve for the multipliers ${'μ' if classify else 'a = μ − μ^{*}'}$.",
-        f"Find {'$β$ and ' * linear}$β₀$, and write down $f(x)$.",
+        f"Find {'$β$ and ' if linear else ''}$β₀$, and write down $f(x)$.",
         "Find the margin’s full width, $2/‖β‖$." if classify else "Find $‖β‖$.",
         f"Find $f$ at each point{'' if problem.cost is None else ', and its slack $ξ$'}.",
         "Check each KKT condition.",
@@ -91,11 +95,11 @@ def _describe_kernel(problem: ExactProblem) -> str:
         ]
         return f"{opening}, with the linear kernel after the map $h({x}) = {vector(coordinates)}$."
     product = f"⟨{x}, {x}′⟩"
-    argument = sum_of_terms([(typed(kernel.gamma), product), (typed(kernel.coef0), "")])
+    argument = sum_of_terms([(write_input(kernel.gamma), product), (write_input(kernel.coef0), "")])
     name, formula = {
         "linear": ("linear", product),
         "poly": ("polynomial", f"({argument})^{{{kernel.degree}}}"),
-        "rbf": ("RBF", rf"\text{{exp}}({sum_of_terms([('−' + typed(kernel.gamma), f'‖{x} − {x}′‖^{{2}}')])})"),
+        "rbf": ("RBF", rf"\text{{exp}}({sum_of_terms([('−' + write_input(kernel.gamma), f'‖{x} − {x}′‖^{{2}}')])})"),
         "sigmoid": ("sigmoid", rf"\text{{tanh}}({argument})"),
         "logistic": ("logistic", rf"1/(1 + \text{{exp}}(−({argument})))"),
     }[kernel.name]
@@ -106,7 +110,7 @@ def _describe_model(problem: ExactProblem) -> str:
     x = point_letter(problem.settings)
     if problem.settings.is_plain_linear:
         return f"The model is $f(x) = β₀ + ⟨β, {x}⟩$."
-    implicit = ", where $h$ is the kernel’s feature map" * (problem.settings.feature_map == "none")
+    implicit = ", where $h$ is the kernel’s feature map" if problem.settings.feature_map == "none" else ""
     return f"The model is $f(x) = β₀ + ⟨β, h({x})⟩${implicit}."
 
 
@@ -116,26 +120,33 @@ def _describe_objective(problem: ExactProblem) -> str:
     norm = "½‖β‖^{2}"
     soft = problem.cost is not None
     if classify:
-        subject = f"subject to $y_{{i}}f(x_{{i}}) ≥ 1{' − ξ_{i}' * soft}$"
+        subject = f"subject to $y_{{i}}f(x_{{i}}) ≥ 1{' − ξ_{i}' if soft else ''}$"
     else:
-        subject = f"subject to $|y_{{i}} − f(x_{{i}})| ≤ ε{' + ξ_{i}' * soft}$, where $ε = {typed(settings.epsilon)}$,"
+        tube = "ε + ξ_{i}" if soft else "ε"
+        subject = f"subject to $|y_{{i}} − f(x_{{i}})| ≤ {tube}$, where $ε = {write_input(settings.epsilon)}$,"
     if not soft:
         return f"Allow no slack: minimise ${norm}$ {subject} for every point $i$."
     subject += " and $ξ_{i} ≥ 0$"
     weights = {constraint.sign: constraint.weight for constraint in problem.constraints}
-    weighted = (
-        f" In the sum, each term of class $+1$ is weighted by ${typed(weights[1])}$, "
-        f"and each of class $−1$ by ${typed(weights[-1])}$."
-    ) * (set(weights.values()) != {1})
-    spent = "∑ξ_{i}" + f"^{{{typed(settings.slack_exponent)}}}" * (settings.slack_exponent > 1)
+    weighted = ""
+    if set(weights.values()) != {1}:
+        weighted = (
+            f" In the sum, each term of class $+1$ is weighted by ${write_input(weights[1])}$, "
+            f"and each of class $−1$ by ${write_input(weights[-1])}$."
+        )
+    slack_sum = "∑ξ_{i}" if problem.exponent == 1 else f"∑ξ_{{i}}^{{{write_input(problem.exponent)}}}"
     if settings.trade_off == "budget":
-        return f"Minimise ${norm}$ {subject}, within the budget ${spent} ≤ {typed(settings.budget)}$.{weighted}"
-    other = typed(stated(settings, problem.data.task))
-    spelled = {
-        "penalty": f" That is the penalty $λ = {'1/(2C)' if classify else '1/C'} = {other}$.",
-        "cost_without_half": f" Without the $½$, that is a cost of ${other}$.",
+        return (
+            f"Minimise ${norm}$ {subject}, within the budget ${slack_sum} ≤ {write_input(settings.budget)}$.{weighted}"
+        )
+    stated_value = write_input(stated(settings, problem.data.task))
+    restatement = {
+        "penalty": f" That is the penalty $λ = {'1/(2C)' if classify else '1/C'} = {stated_value}$.",
+        "cost_without_half": f" Without the $½$, that is a cost of ${stated_value}$.",
     }.get(settings.trade_off, "")
-    return f"Minimise ${norm} + C{spent}$ {subject}, with $C = {typed(settings.cost)}$.{spelled}{weighted}"
+    return (
+        f"Minimise ${norm} + C{slack_sum}$ {subject}, with $C = {write_input(settings.cost)}$.{restatement}{weighted}"
+    )
 
 
 def _points_table(data: Dataset) -> SheetTable:
@@ -143,13 +154,13 @@ def _points_table(data: Dataset) -> SheetTable:
         return (MathText(symbol),) if name == plain else (f"{name} (", MathText(symbol), ")")
 
     names = [heading(name, monomial("x", [j]), f"x{j + 1}") for j, name in enumerate(data.feature_names)]
-    labels = [label_of(y) if data.task == "classify" else typed(y) for y in data.y]
+    labels = [write_label(y) if data.task == "classify" else write_input(y) for y in data.y]
     rows = (
-        (line(str(number)), *(line(f"${text}$") for text in (*map(typed, point), label)))
+        (line(str(number)), *(line(f"${text}$") for text in (*map(write_input, point), label)))
         for number, point, label in zip(data.ids, data.x, labels, strict=True)
     )
     return SheetTable((("Point",), *names, heading(data.target_name, "y", "y")), tuple(rows))
 
 
-def label_of(y: float) -> str:
+def write_label(y: float) -> str:
     return "+1" if y > 0 else "−1"

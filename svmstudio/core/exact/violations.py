@@ -141,7 +141,8 @@ def hyperplane_violation(
             nearest = min(side, key=gaps.__getitem__)
             reason = (
                 f"Even here, the nearest on its side, {_state_margin(problem, nearest, f[nearest], show)}, clear of "
-                f"{_edge_name(problem)}. So every μ on that side is 0, and {_equality_sum(problem)} = 0 would make β = 0."
+                f"{_edge_name(problem)}. So every μ on that side is 0, "
+                f"and {_equality_sum(problem)} = 0 would make β = 0."
             )
             return KKTViolation("Complementary slackness", reason, _point_number(problem, nearest))
 
