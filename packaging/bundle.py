@@ -60,9 +60,9 @@ def _self_test() -> None:
     variables = dict(os.environ)
     if sys.platform == "linux" and system_libraries.platforms() == ["xcb"] and not variables.get("DISPLAY"):
         variables["QT_QPA_PLATFORM"] = "offscreen"
-    with tempfile.TemporaryDirectory() as away:
+    with tempfile.TemporaryDirectory() as empty_folder:
         for program in programs:
-            if subprocess.run([program, "--self-test"], cwd=away, env=variables).returncode:
+            if subprocess.run([program, "--self-test"], cwd=empty_folder, env=variables).returncode:
                 sys.exit(f"{program} failed its self-test, so it has not been packed.")
 
 

@@ -46,15 +46,15 @@ def dev(arguments: list[str]) -> int:
 def wheel(arguments: list[str]) -> int:
     """[SOURCE]: build dist/*.whl from the checkout or a git+ URL, install it far away and self-test it"""
     linux.provide("offscreen", linux.ANY_FONT)
-    with tempfile.TemporaryDirectory(prefix="svmstudio-") as away:
-        fresh = Environment(Path(away, "environment"))
+    with tempfile.TemporaryDirectory(prefix="svmstudio-") as folder:
+        fresh = Environment(Path(folder, "environment"))
         fresh.create()
-        fresh.pip("wheel", "--quiet", "--no-deps", "--wheel-dir", away, *(arguments or [str(ROOT)]))
-        built = next(Path(away).glob("*.whl"))
+        fresh.pip("wheel", "--quiet", "--no-deps", "--wheel-dir", folder, *(arguments or [str(ROOT)]))
+        built = next(Path(folder).glob("*.whl"))
         fresh.pip("install", "--quiet", "--no-compile", built)
         (ROOT / "dist").mkdir(exist_ok=True)
         (ROOT / "dist" / built.name).write_bytes(built.read_bytes())
-        return subprocess.run([fresh.program("svmstudio"), "--self-test"], cwd=away, env=_offscreen()).returncode
+        return subprocess.run([fresh.program("svmstudio"), "--self-test"], cwd=folder, env=_offscreen()).returncode
 
 
 def lowest(arguments: list[str]) -> int:

@@ -1,4 +1,4 @@
-"""Make a virtual environment for the project, and keep it in step with pyproject.toml."""
+"""Make a virtual environment for the project, and keep it up to date with pyproject.toml."""
 
 import hashlib
 import json
@@ -56,11 +56,11 @@ class Environment:
     def provide(self, project: Path, extras: Sequence[str] = (), pins: Sequence[str] = ()) -> None:
         """Install the project, editable and with these extras, unless that has been done since it last changed."""
         stamp = self.folder / "bootstrap.json"
-        recipe = project / "pyproject.toml"
+        pyproject = project / "pyproject.toml"
         # An environment holds absolute paths, so one that was moved or copied is no use.
         place = str(self.folder.resolve())
-        digest = hashlib.sha256(recipe.read_bytes()).hexdigest()
-        with _one_at_a_time(recipe):
+        digest = hashlib.sha256(pyproject.read_bytes()).hexdigest()
+        with _locked(pyproject):
             # No stamp means an environment of the user's own, which is added to and not replaced.
             before = stamp.read_text("utf-8") if stamp.exists() else json.dumps({"place": place})
             done = _parsed(before)
@@ -96,8 +96,8 @@ def _parsed(stamp: str) -> dict[str, str]:
 
 
 @contextmanager
-def _one_at_a_time(path: Path) -> Iterator[None]:
-    """Make a second start wait, or it would take the first one's unfinished work for an interrupted attempt."""
+def _locked(path: Path) -> Iterator[None]:
+    """Hold a lock on this file. Without it, a second start would mistake a running set-up for an interrupted one."""
     with path.open("rb") as file:
         if sys.platform != "win32":  # Windows refuses to clear an environment that is in use.
             import fcntl

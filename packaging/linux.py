@@ -18,7 +18,7 @@ TEST_FONT = "DejaVuSans.ttf"
 
 
 def provide(platform: str, font: str) -> None:
-    """Install what this Qt platform lacks, or print the command. Whether to go on without is the application's call."""
+    """Install what this Qt platform lacks, or print the command. The application reports what it cannot do without."""
     if sys.platform != "linux" or not (absent := _absent(platform, font)):
         return
     prefix = _as_root()

@@ -11,12 +11,12 @@ from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
 from environment import ROOT
-from trim import Entry
+from trim import TableRow
 
 _LICENCE_FILE = re.compile(r"\.dist-info/(licenses/|.*(licen[cs]e|copying|notice))", re.IGNORECASE)
 
 
-def text(contents: list[Entry]) -> str:
+def text(contents: list[TableRow]) -> str:
     sources = {Path(source).resolve() for _, source, kind in contents if source and kind != "SYMLINK"}
     sections = [("SVM Studio", (ROOT / "LICENSE").read_text("utf-8")), _python()]
     for package in sorted(distributions(), key=lambda package: package.name.lower()):

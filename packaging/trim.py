@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path, PurePath
 
-Entry = tuple[str, str, str]
+TableRow = tuple[str, str, str]
 """A row of PyInstaller's tables: the place in the bundle, the source, and the kind."""
 
 UNUSED_MODULES = [
@@ -30,15 +30,15 @@ _UNUSED_FILES = re.compile(r"PySide6/(Qt/)?translations/|opengl32sw\.dll")
 _FROM_THE_SYSTEM = re.compile(r"lib(stdc\+\+|gcc_s|fontconfig|freetype|X11|X11-xcb|glib-2.0|gthread-2.0|dbus-1|z)\.so")
 
 
-def trimmed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+def trimmed(binaries: list[TableRow], datas: list[TableRow]) -> tuple[list[TableRow], list[TableRow]]:
     """Return both tables without what is not needed, and without links to it."""
     files = [entry for entry in binaries + datas if entry[2] != "SYMLINK" and is_wanted(entry[0])]
     if sys.platform == "linux":
-        files = _without_orphans(files)
+        files = _without_unused_libraries(files)
     places = {PurePath(entry[0]) for entry in files}
     gone = {PurePath(entry[0]) for entry in binaries + datas if entry[2] != "SYMLINK"} - places
 
-    def keep(table: list[Entry]) -> list[Entry]:
+    def keep(table: list[TableRow]) -> list[TableRow]:
         return [
             (place, source, kind)
             for place, source, kind in table
@@ -55,7 +55,7 @@ def is_wanted(place: str) -> bool:
     return not _UNUSED_FILES.search(place) and not _FROM_THE_SYSTEM.match(place)
 
 
-def _without_orphans(files: list[Entry]) -> list[Entry]:
+def _without_unused_libraries(files: list[TableRow]) -> list[TableRow]:
     """Drop the shared libraries that were brought in only by something that has been left out."""
     optional = {
         PurePath(place).name: source

@@ -1,4 +1,4 @@
-"""The one way that a file is written: whole, or not at all."""
+"""Writes a file atomically, through a temporary file beside it. Every file is written this way."""
 
 import errno
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from svmstudio.core.errors import SaveError
 
-_DRAFT = ".svmstudio-{writer}-{token}.tmp"
+_TEMPORARY_NAME = ".svmstudio-{writer}-{token}.tmp"
 _REMEDIES = {
     errno.ENOSPC: "The disk is full. Free some space, or choose another disk.",
     errno.EDQUOT: "Your share of the disk is full. Free some space, or choose another disk.",
@@ -29,11 +29,11 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise SaveError(f"“{path.name}” could not be saved. {remedy}") from error
 
 
-def discard_drafts(path: Path, writer: int) -> None:
+def discard_temporary_files(path: Path, writer: int) -> None:
     """Remove what the process with this id left behind, if it was killed while it wrote this file."""
     with suppress(OSError):
-        for draft in Path(os.path.realpath(path)).parent.glob(_DRAFT.format(writer=writer, token="*")):
-            draft.unlink()
+        for temporary in Path(os.path.realpath(path)).parent.glob(_TEMPORARY_NAME.format(writer=writer, token="*")):
+            temporary.unlink()
 
 
 def _replace(target: Path, content: bytes) -> None:
@@ -43,17 +43,17 @@ def _replace(target: Path, content: bytes) -> None:
     # A rename needs only the folder's permission, so it would defeat a file's own write protection.
     if exists and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "Read-only file")
-    draft = target.with_name(_DRAFT.format(writer=os.getpid(), token=secrets.token_hex(6)))
+    temporary = target.with_name(_TEMPORARY_NAME.format(writer=os.getpid(), token=secrets.token_hex(6)))
     try:
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             if exists:
                 # Memory sticks and network shares may have no permissions to set.
                 with suppress(OSError):
-                    shutil.copymode(target, draft)
+                    shutil.copymode(target, temporary)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        temporary.replace(target)
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()

@@ -10,7 +10,7 @@ from svmstudio.resources import RESOURCES
 
 
 @dataclass(frozen=True)
-class _Example:
+class _RealExample:
     title: str
     file: str
     credit: str
@@ -26,14 +26,16 @@ _IRIS = "Iris: R. A. Fisher and Edgar Anderson; UCI Machine Learning Repository,
 _PENGUINS = "Palmer penguins: Kristen Gorman and Palmer Station LTER; Horst, Hill and Gorman, CC0."
 _DIGITS = "Handwritten digits: E. Alpaydin and C. Kaynak; UCI Machine Learning Repository, CC BY 4.0."
 _EXAMPLES = {
-    "iris_petals": _Example("Iris: petals", "iris", _IRIS, ("versicolor", "virginica"), (2, 3), "linear", "none", 10.0),
-    "iris": _Example(
+    "iris_petals": _RealExample(
+        "Iris: petals", "iris", _IRIS, ("versicolor", "virginica"), (2, 3), "linear", "none", 10.0
+    ),
+    "iris": _RealExample(
         "Iris: all four measurements", "iris", _IRIS, ("versicolor", "virginica"), None, "linear", "none", 1.0
     ),
-    "penguin_bills": _Example(
+    "penguin_bills": _RealExample(
         "Palmer penguins: bills", "penguins", _PENGUINS, ("Adelie", "Chinstrap"), (0, 1), "linear", "none", 1.0
     ),
-    "penguins": _Example(
+    "penguins": _RealExample(
         "Palmer penguins: all four measurements",
         "penguins",
         _PENGUINS,
@@ -44,7 +46,7 @@ _EXAMPLES = {
         10.0,
     ),
     # Pixels share one unit, and standardising would magnify the nearly blank ones at the edge.
-    "digits": _Example(
+    "digits": _RealExample(
         "Handwritten digits: 3 and 8", "digits", _DIGITS, ("3", "8"), None, "linear", "none", 1.0, (8, 8)
     ),
 }

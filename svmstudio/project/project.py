@@ -19,7 +19,7 @@ class Project:
     title: str = ""
     scenes: tuple[Scene, ...] = ()
     scene: int = 0
-    """Which scene is on show."""
+    """The index of the scene that is shown."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.scene < max(len(self.scenes), 1):

@@ -36,7 +36,8 @@ class Sample:
 
     def generate(self, size: int | None = None, noise: float | None = None, seed: int = 0) -> Dataset:
         """Return the points. Size and noise default to the sample's own."""
-        size, noise = self.size if size is None else size, self.noise if noise is None else noise
+        size = self.size if size is None else size
+        noise = self.noise if noise is None else noise
         if not SIZES[0] <= size <= SIZES[1]:
             raise SettingError(f"An example has from {SIZES[0]} to {SIZES[1]:,} points.")
         if not 0 <= noise <= MOST_NOISE:
@@ -51,33 +52,35 @@ def _labels(size: int, positives: int | None = None) -> Vector:
     return np.where(np.arange(size) < (size // 2 if positives is None else positives), 1.0, -1.0)
 
 
-def _tilted(across: Vector, along: Vector) -> Matrix:
-    """Return the points with `across` turned 20° from the first axis, so that the boundary is a diagonal."""
-    cos, sin = math.cos(math.pi / 9), math.sin(math.pi / 9)
+def _rotated(across: Vector, along: Vector) -> Matrix:
+    """Return the points with `across` rotated 20° from the first axis, so that the boundary is a diagonal."""
+    cos = math.cos(math.pi / 9)
+    sin = math.sin(math.pi / 9)
     return np.column_stack([cos * across - sin * along, sin * across + cos * along])
 
 
-def _evenly(size: int, rng: Generator) -> Matrix:
-    """Return points that cover the unit square without clumps: an additive sequence from a random start."""
+def _low_discrepancy_points(size: int, rng: Generator) -> Matrix:
+    """Return points that cover the unit square without clumps: the R₂ sequence, from a random start."""
     plastic = 1.324717957244746
     points: Matrix = (rng.random(2) + np.outer(np.arange(size), [1 / plastic, 1 / plastic**2])) % 1
     return points
 
 
 def _separable(size: int, noise: float, rng: Generator) -> Points:
-    y, (depth, along) = _labels(size), _evenly(size, rng).T
-    # Scatter is folded back at the corridor's edge, so no noise can close it.
+    y = _labels(size)
+    (depth, along) = _low_discrepancy_points(size, rng).T
+    # The absolute value reflects noise at the edge of the gap, so the classes stay separable.
     across = 0.55 + np.abs(2.8 * depth + rng.normal(0, noise, size))
-    return _tilted(y * across, 2.9 * (along - 0.5) + rng.normal(0, noise, size)), y
+    return _rotated(y * across, 2.9 * (along - 0.5) + rng.normal(0, noise, size)), y
 
 
 def _outlier(size: int, noise: float, rng: Generator) -> Points:
     x, y = _separable(size - 1, noise, rng)
-    return np.vstack([x, _tilted(np.array([-0.4]), np.array([0.3]))]), np.append(y, 1.0)
+    return np.vstack([x, _rotated(np.array([-0.4]), np.array([0.3]))]), np.append(y, 1.0)
 
 
 def _blobs(y: Vector, noise: float, rng: Generator) -> Points:
-    return _tilted(y + rng.normal(0, noise, len(y)), rng.normal(0, noise, len(y))), y
+    return _rotated(y + rng.normal(0, noise, len(y)), rng.normal(0, noise, len(y))), y
 
 
 def _overlapping(size: int, noise: float, rng: Generator) -> Points:
@@ -89,7 +92,8 @@ def _imbalanced(size: int, noise: float, rng: Generator) -> Points:
 
 
 def _xor(size: int, noise: float, rng: Generator) -> Points:
-    y, side = _labels(size), np.where(np.arange(size) % 2, 1.0, -1.0)
+    y = _labels(size)
+    side = np.where(np.arange(size) % 2, 1.0, -1.0)
     return np.column_stack([1.3 * side, side * y]) + rng.normal(0, noise, (size, 2)), y
 
 
@@ -98,14 +102,16 @@ def _circle_truth(x: Matrix) -> Vector:
 
 
 def _circle(size: int, noise: float, rng: Generator) -> Points:
-    x = 0.1 + 0.8 * _evenly(size, rng)
+    x = 0.1 + 0.8 * _low_discrepancy_points(size, rng)
     # The first point is inside and the second outside, so that even the smallest sample has both classes.
-    x[0], x[1] = rng.uniform(0.4, 0.6, 2), rng.uniform(0.1, 0.3, 2)
+    x[0] = rng.uniform(0.4, 0.6, 2)
+    x[1] = rng.uniform(0.1, 0.3, 2)
     return x + rng.normal(0, noise, (size, 2)), np.where(_circle_truth(x) >= 0, 1.0, -1.0)
 
 
 def _moons(size: int, noise: float, rng: Generator) -> Points:
-    y, angle = _labels(size), rng.uniform(0, math.pi, size)
+    y = _labels(size)
+    angle = rng.uniform(0, math.pi, size)
     arcs = y[:, None] * np.column_stack([np.cos(angle) - 0.5, np.sin(angle) - 0.25])
     return 1.5 * arcs + rng.normal(0, noise, (size, 2)), y
 
@@ -128,7 +134,8 @@ def _ripple_truth(x: Matrix) -> Vector:
 
 def _known_boundary(size: int, noise: float, rng: Generator) -> Points:
     # The classes mirror each other about the curve, so with any noise it is still the best possible boundary.
-    y, (across, depth) = _labels(size), _evenly(size, rng).T
+    y = _labels(size)
+    (across, depth) = _low_discrepancy_points(size, rng).T
     across = 6 * across - 3
     return np.column_stack([across, _ripple(across) + 1.5 * y * depth + rng.normal(0, noise, size)]), y
 
@@ -141,7 +148,7 @@ def _wave_truth(x: Matrix) -> Vector:
     return _ripple(x[:, 0])
 
 
-def _about(curve: Callable[[Matrix], Vector]) -> Callable[[int, float, Generator], Points]:
+def _noisy_curve(curve: Callable[[Matrix], Vector]) -> Callable[[int, float, Generator], Points]:
     def draw(size: int, noise: float, rng: Generator) -> Points:
         x = (6 * (np.arange(size) + rng.random(size)) / size - 3)[:, None]
         return x, curve(x) + rng.normal(0, noise, size)
@@ -206,11 +213,11 @@ SAMPLES: dict[str, Sample] = {
     "line": Sample(
         "Noisy line",
         "Points inside the tube cost nothing. Widen ε and the support vectors thin out.",
-        30, 0.3, _about(_line_truth), _linear(1, epsilon=0.35), _line_truth, "regress",
+        30, 0.3, _noisy_curve(_line_truth), _linear(1, epsilon=0.35), _line_truth, "regress",
     ),
     "wave": Sample(
         "Noisy wave",
         "Raise γ and C until the curve chases the noise.",
-        50, 0.18, _about(_wave_truth), _rbf(3, 0.5, epsilon=0.2), _wave_truth, "regress",
+        50, 0.18, _noisy_curve(_wave_truth), _rbf(3, 0.5, epsilon=0.2), _wave_truth, "regress",
     ),
 }  # fmt: skip

@@ -14,6 +14,8 @@ Control = Literal[
 
 @dataclass(frozen=True)
 class Draft:
+    """The user's changed version of a scene."""
+
     data: Dataset
     settings: Settings
     view: View
@@ -43,7 +45,7 @@ class Scene:
     controls: tuple[Control, ...] = ()
     question: Question | None = None
     draft: Draft | None = None
-    """What the user made of this scene, set aside when they stepped to another."""
+    """The user's changes to this scene, kept when they stepped to another."""
 
     def __post_init__(self) -> None:
         check_agreement(self.data, self.settings, self.view)

@@ -1,4 +1,4 @@
-"""How a project is looked at: layers, axes, selection and the state of the pages."""
+"""How a project is shown: layers, axes, selection and the state of the pages."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -42,7 +42,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class PinnedModel:
-    """A pinned model, whose boundary stays on the canvas for comparison."""
+    """An earlier problem, whose boundary stays on the canvas for comparison."""
 
     data: Dataset
     settings: Settings
@@ -50,6 +50,8 @@ class PinnedModel:
 
 @dataclass(frozen=True)
 class Tuning:
+    """The Tuning page's choices for cross-validation."""
+
     folds: int = 5
     seed: int = 0
     over_gamma: bool = True
@@ -65,15 +67,15 @@ class Tuning:
 
 @dataclass(frozen=True)
 class View:
-    """How the project is looked at. Nothing here changes the fit."""
+    """How the project is shown. Nothing here changes the fit."""
 
     layers: frozenset[Layer] = DEFAULT_LAYERS
     projection: Literal["features", "margin"] = "features"
     """The features themselves (a slice, where there are too many), or the exact margin or residual view."""
     axes: tuple[int, int] = (0, 1)
-    """The features across and up. Regression and one-feature data use the first alone."""
+    """The features on the horizontal and the vertical axis. Regression and one-feature data use the first alone."""
     window: Extent | None = None
-    """The least that the canvas shows, or None to fit the points."""
+    """The smallest region that the canvas must show, or None to fit the points."""
     selection: tuple[int, ...] = ()
     """Point numbers."""
     snap: bool = False
@@ -84,7 +86,7 @@ class View:
     truth: str | None = None
     """The name of the sample whose true boundary is known."""
     page: str | None = None
-    """The further view that is open beside the canvas."""
+    """The id of the page that is open beside the canvas."""
     hide_answer: bool = False
     tuning: Tuning = Tuning()
     lift: str = "decision"
@@ -111,10 +113,12 @@ class View:
 
 
 def without_navigation(view: View) -> View:
+    """Return the view with its `NAVIGATION` fields at their defaults."""
     return replace(view, **{name: getattr(View, name) for name in NAVIGATION})
 
 
 def check_agreement(data: Dataset, settings: Settings, view: View) -> None:
+    """Raise a SettingError unless the settings and the view suit the data's features and task."""
     if len(settings.scaling.centre) not in (0, data.p):
         raise SettingError("The scaling was made for another number of features.")
     if not all(0 <= axis < max(data.p, 2) for axis in view.axes) or view.axes[0] == view.axes[1]:

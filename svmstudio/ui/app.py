@@ -11,21 +11,21 @@ def run(path: Path | None) -> int:
     preflight.check()
     worker = Worker(preload="svmstudio.core.fitting")
     from svmstudio.ui.application import application
-    from svmstudio.ui.documents.endings import guard_endings
+    from svmstudio.ui.documents.termination import rescue_before_termination
     from svmstudio.ui.menus.examples import FIRST_EXAMPLE, sample_project
     from svmstudio.ui.studio import build_window
 
-    studio = application()
+    app = application()
     window = build_window(worker)
-    studio.file_requested.connect(window.documents.open)
+    app.file_requested.connect(window.documents.open)
     window.documents.start(sample_project(FIRST_EXAMPLE), path)
-    guard_endings(studio, window.documents.rescue)
+    rescue_before_termination(app, window.documents.rescue)
     window.show()
-    # What is loaded by now stays for good, and searching it for garbage would pause the window for 0.1 s.
+    # The objects made so far live until exit, and scanning them for garbage would pause the window for 0.1 s.
     gc.freeze()
     if not path:
         window.session.noticed.emit("Try it: drag a ringed point and watch the margin follow, or click to add a point.")
     try:
-        return studio.exec()
+        return app.exec()
     finally:
         window.shut_down()

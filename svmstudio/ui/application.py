@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from svmstudio import __version__
 from svmstudio.resources import RESOURCES
 
-# A runner's thread waits this long for the interpreter while the window paints. The default is a third of a frame.
+# A runner's thread waits this long for the interpreter lock while the window paints. The default is a third of a frame.
 SWITCH_SECONDS = 0.0005
 
 
@@ -22,7 +22,8 @@ class Application(QApplication):
     def __init__(self) -> None:
         super().__init__(sys.argv[:1])
         sys.setswitchinterval(SWITCH_SECONDS)
-        # Left to itself, Python collects on any thread and in the middle of any call. Qt crashes if a widget goes then.
+        # By default Python collects garbage on any thread and in the middle of any call, and Qt crashes if a widget
+        # is destroyed then. This collects on a timer in the GUI thread instead.
         self._collector = GarbageCollector(interval=0.25)
         self.setApplicationName("SVM Studio")
         self.setOrganizationName("SVM Studio")

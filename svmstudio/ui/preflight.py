@@ -1,4 +1,4 @@
-"""Find out, before Qt starts, whether it can: where it cannot, Qt aborts and blames xcb-cursor whatever the cause."""
+"""Checks that Qt can start. When it cannot, Qt itself aborts and blames xcb-cursor, whatever the cause."""
 
 import ctypes
 import os
@@ -29,7 +29,10 @@ def check() -> None:
 
 
 def _library_obstacle(platform: str) -> str | None:
-    """Load the plug-in itself, as Qt is about to: the loader then judges what is needed, and not our list."""
+    """Return why the platform's plug-in does not load, or None if it does.
+
+    It is really loaded, because our list of the libraries that it needs may be incomplete.
+    """
     folder = _plugin_folder()
     if folder is None:
         return None
@@ -48,7 +51,9 @@ def _library_obstacle(platform: str) -> str | None:
 def _plugin_folder() -> Path | None:
     """Return where the wheel keeps its plug-ins. A distribution's own Qt has none there, and brings what it needs."""
     spec = find_spec("PySide6")
-    folders = [Path(root, "Qt", "plugins", "platforms") for root in (spec and spec.submodule_search_locations) or ()]
+    if spec is None:
+        return None
+    folders = [Path(root, "Qt", "plugins", "platforms") for root in spec.submodule_search_locations or ()]
     return next((folder for folder in folders if folder.is_dir()), None)
 
 

@@ -18,10 +18,10 @@ _HOME = "SVMSTUDIO_HOME"
 def run() -> int:
     """Print a line for each step, and return 0 only if all of them passed."""
     preflight.check()
-    from svmstudio.ui.self_test_steps import Steps
+    from svmstudio.ui.self_test_steps import SelfTestSteps
 
     print(f"SVM Studio {__version__}, Python {platform.python_version()}, {platform.platform()}")
-    with _scratch_home(), Steps() as steps:
+    with _scratch_home(), SelfTestSteps() as steps:
         failures = sum(not _passes(title, step) for title, step in steps.in_order().items())
     print("The self-test failed. Install SVM Studio afresh, or report the above." if failures else "All is well.")
     return 1 if failures else 0
@@ -30,7 +30,8 @@ def run() -> int:
 def _passes(title: str, step: Callable[[], str]) -> bool:
     faults: list[BaseException] = []
     # An exception inside a slot or a paint event never reaches the caller: Qt hands it to this hook.
-    hook, sys.excepthook = sys.excepthook, lambda _kind, fault, _trace: faults.append(fault)
+    hook = sys.excepthook
+    sys.excepthook = lambda _kind, fault, _trace: faults.append(fault)
     try:
         detail = step()
     except Exception as fault:
@@ -46,7 +47,7 @@ def _passes(title: str, step: Callable[[], str]) -> bool:
 
 @contextmanager
 def _scratch_home() -> Iterator[None]:
-    """Keep the user's settings, recent files and autosaved work out of reach."""
+    """Use a temporary home folder, so that the user's settings, recent files and autosaves are not touched."""
     before = os.environ.get(_HOME)
     with tempfile.TemporaryDirectory(prefix="svmstudio-", ignore_cleanup_errors=True) as folder:
         os.environ[_HOME] = folder

@@ -44,13 +44,13 @@ from svmstudio.worker.self_test import expect, read_each_format, solve_with_each
 T = TypeVar("T")
 
 # A first start, on a slow laptop whose virus scanner reads every library, can take most of this.
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 POLL_MS = 5
 SIGNATURES = {".png": b"\x89PNG", ".svg": b"<svg", ".pdf": b"%PDF"}
 
 
-class Steps:
-    """Holds the window, from entry to exit."""
+class SelfTestSteps:
+    """A context manager that owns the window in which the steps run."""
 
     def __enter__(self) -> Self:
         self._application = application()
@@ -73,7 +73,7 @@ class Steps:
             "Icons": self._draw_icons,
             "Examples": self._solve_examples,
             "Lessons": self._open_lessons,
-            "Views": self._turn_pages,
+            "Views": self._open_pages,
             "Formulas": self._typeset,
             "Reading": partial(self._in_worker, read_each_format),
             "Writing": self._write_files,
@@ -90,7 +90,7 @@ class Steps:
         return str(len([importlib.import_module(each.name) for each in modules if each.name != "svmstudio.__main__"]))
 
     def _click_in_points(self) -> str:
-        """The widest band between (1, 1) and (3, 3) has μ = ¼ for both, and (6, 5) is out of its way."""
+        """Click in three points. The support vectors (1, 1) and (3, 3) each have μ = ¼, and (6, 5) has μ = 0."""
         canvas = self._window.canvas
         self._open(editing.blank_homework())
         keys = Qt.KeyboardModifier
@@ -125,7 +125,7 @@ class Steps:
             self._open(ready_to_play(lesson))
         return f"{len(lessons)}, with {sum(len(lesson.scenes) for lesson in lessons)} scenes"
 
-    def _turn_pages(self) -> str:
+    def _open_pages(self) -> str:
         project = _exercise().with_view(hide_answer=False).with_layer("hulls", True)
         for name, entry in PAGES.items():
             self._open(project.with_view(page=name))
@@ -138,7 +138,8 @@ class Steps:
         return "typeset"
 
     def _write_files(self) -> str:
-        project, saved = sample_project(FIRST_EXAMPLE), home() / f"project{SUFFIX}"
+        project = sample_project(FIRST_EXAMPLE)
+        saved = home() / f"project{SUFFIX}"
         write_project(saved, project)
         expect(np.array_equal(read_project(saved).data.x, project.data.x), "A saved project came back changed.")
 
@@ -173,15 +174,15 @@ class Steps:
         return results[0]
 
     def _wait_until(self, condition: Callable[[], bool]) -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while True:
-            # QTest.qWait would hold the interpreter, and starve the thread that talks to the worker.
+            # QTest.qWait would hold the interpreter lock, and starve the thread that talks to the worker.
             loop = QEventLoop()
             QTimer.singleShot(POLL_MS, loop.quit)
             loop.exec()
             if condition():
                 return
-            expect(time.monotonic() < deadline, f"Nothing happened for {PATIENCE_SECONDS} seconds.")
+            expect(time.monotonic() < deadline, f"Nothing happened for {TIMEOUT_SECONDS} seconds.")
 
 
 def _exercise() -> Project:

@@ -1,4 +1,4 @@
-"""Puts the window together from its features."""
+"""Builds the window, and has each feature install its commands in it."""
 
 from svmstudio.ui import window_layout
 from svmstudio.ui.canvas import candidate_handles

@@ -1,4 +1,4 @@
-"""The main window. It arranges the parts, and nothing more."""
+"""The main window. It lays out the toolbar, the panels and the canvas; `studio` adds the commands."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,14 +21,16 @@ from svmstudio.ui.tab_order import move_focus
 from svmstudio.ui.theme import apply_theme
 from svmstudio.worker.process import Worker
 
-MODEL_WIDTH, SOLUTION_WIDTH = 232, 366
+MODEL_WIDTH = 232
+SOLUTION_WIDTH = 366
 PAGE_SHARE = 0.41
-# A screen's available size leaves no room for the title bar and the borders.
-FIRST_SIZE, FRAME_SIZE = QSize(1280, 760), QSize(8, 36)
-# Below this width, only the toolbar's buttons whose icons say least keep their words.
-WORDY_WIDTH = 1240
-WORDLESS = ("open", "save", "undo", "redo")
-WORDED = ("positive", "negative", "snap", "probe", "pin", "hide_answer", "present")
+FIRST_SIZE = QSize(1280, 760)
+# The title bar and the borders, which must fit within the screen's available size too.
+FRAME_SIZE = QSize(8, 36)
+# From this width up, all toolbar buttons but the NEVER_LABELLED show a label. Below it, only the ALWAYS_LABELLED do.
+LABELLED_WIDTH = 1240
+NEVER_LABELLED = ("open", "save", "undo", "redo")
+ALWAYS_LABELLED = ("positive", "negative", "snap", "probe", "pin", "hide_answer", "present")
 
 
 class Window(QMainWindow):
@@ -41,8 +43,8 @@ class Window(QMainWindow):
         self.canvas = Canvas(self.session)
         self.model_panel = ModelPanel(self.session)
         self.sidebar = Sidebar(self.session, self.canvas, self.commands.menu("Explore"))
-        self.escapes: list[Callable[[], bool]] = [self.canvas.cancel_gesture, self._abandon, self._deselect]
-        """What Escape ends, innermost first. Each returns whether it had something to end."""
+        self.escape_handlers: list[Callable[[], bool]] = [self.canvas.cancel_gesture, self._abandon, self._deselect]
+        """Escape calls these in order, until one returns True to say that it had something to cancel."""
         self.toolbar = QToolBar("Tools", movable=False, iconSize=QSize(20, 20))
         self.toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.toolbar.setObjectName("tools")
@@ -56,16 +58,16 @@ class Window(QMainWindow):
             self.splitter.addWidget(part)
             self.splitter.setStretchFactor(self.splitter.count() - 1, stretch)
         centre = QWidget()
-        self.stage = QVBoxLayout(centre)
+        self.central_layout = QVBoxLayout(centre)
         """Holds the splitter. Strips can go above and below it."""
-        self.stage.setContentsMargins(0, 0, 0, 0)
-        self.stage.setSpacing(0)
-        self.stage.addWidget(self.splitter, 1)
+        self.central_layout.setContentsMargins(0, 0, 0, 0)
+        self.central_layout.setSpacing(0)
+        self.central_layout.addWidget(self.splitter, 1)
         self.setCentralWidget(centre)
         self.resize(FIRST_SIZE.boundedTo(QGuiApplication.primaryScreen().availableSize() - FRAME_SIZE))
         self.splitter.setSizes([MODEL_WIDTH, self.width() - MODEL_WIDTH - SOLUTION_WIDTH, SOLUTION_WIDTH])
         self.sidebar.front_changed.connect(self._size_sidebar)
-        self.sidebar.page_made.connect(self._serve)
+        self.sidebar.page_made.connect(self._connect_page)
         self.documents = Documents(self, self.session)
         self.canvas.setFocus()
 
@@ -75,9 +77,9 @@ class Window(QMainWindow):
             if name == "|":
                 self.toolbar.addSeparator()
             elif name == " ":
-                spring = QWidget()
-                spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-                self.toolbar.addWidget(spring)
+                spacer = QWidget()
+                spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+                self.toolbar.addWidget(spacer)
             else:
                 self._tools.append(name)
                 self.toolbar.addAction(self.commands.with_icon(name))
@@ -102,8 +104,8 @@ class Window(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
-        elif not any(escape() for escape in self.escapes):
-            # The way out of a field, where the one-letter keys only type.
+        elif not any(handler() for handler in self.escape_handlers):
+            # Escape also leaves a text field, so that the one-letter shortcuts work again.
             self.canvas.setFocus()
 
     def focusNextPrevChild(self, forward: bool, /) -> bool:
@@ -112,11 +114,13 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for name in self._tools:
-            worded = name not in WORDLESS if self.width() >= WORDY_WIDTH else name in WORDED
-            # The toolbar shows no words for an action of low priority.
-            self.commands[name].setPriority(QAction.Priority.NormalPriority if worded else QAction.Priority.LowPriority)
+            labelled = name not in NEVER_LABELLED if self.width() >= LABELLED_WIDTH else name in ALWAYS_LABELLED
+            # The toolbar shows no label for an action of low priority.
+            self.commands[name].setPriority(
+                QAction.Priority.NormalPriority if labelled else QAction.Priority.LowPriority
+            )
 
-    def _serve(self, page: Page) -> None:
+    def _connect_page(self, page: Page) -> None:
         page.command_asked.connect(lambda name: self.commands[name].trigger())
         page.data_file_asked.connect(partial(ask_data_file, self))
         page.destination_asked.connect(self.documents.ask_destination)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from svmstudio.ui.documents.preferences import recall, remember
+from svmstudio.ui.documents.preferences import load_preferences, update_preferences
 from svmstudio.ui.window import Window
 
 
@@ -12,7 +12,7 @@ def install(window: Window) -> None:
 
 
 def _restore(window: Window) -> None:
-    stored = recall()
+    stored = load_preferences()
     # Qt ignores a damaged geometry, and moves the window onto a screen that exists.
     window.restoreGeometry(stored.geometry)
     if stored.panel_widths:
@@ -26,5 +26,5 @@ def _store(window: Window) -> None:
     if window.isFullScreen() or window.session.theme.scale != 1:
         return
     left, _, right = window.splitter.sizes()
-    widths = (left, right) if left and right and not window.sidebar.page else recall().panel_widths
-    remember(geometry=bytes(window.saveGeometry().data()), panel_widths=widths)
+    widths = (left, right) if left and right and not window.sidebar.page else load_preferences().panel_widths
+    update_preferences(geometry=bytes(window.saveGeometry().data()), panel_widths=widths)

@@ -1,4 +1,4 @@
-"""Reads a project for the window."""
+"""Reads a project file for the window, in a process of its own if the file is large."""
 
 from contextlib import closing, suppress
 from pathlib import Path
@@ -9,12 +9,12 @@ from svmstudio.project.project import Project
 from svmstudio.worker.jobs import call
 from svmstudio.worker.process import Worker
 
-# Decoding holds the interpreter for about 5 ms a megabyte, which pauses the window whichever thread does it.
+# Decoding holds the interpreter lock for about 5 ms a megabyte, which pauses the window whichever thread does it.
 MOST_BYTES_READ_HERE = 3_000_000
 
 
-def read_smoothly(path: Path) -> Project:
-    """As `read_project`, and it waits as long. But a large file cannot pause this process, or bring it down."""
+def read_project_isolated(path: Path) -> Project:
+    """Return the saved project. This blocks, but a large file cannot pause other threads or crash this process."""
     is_large = False
     with suppress(OSError):
         is_large = path.stat().st_size > MOST_BYTES_READ_HERE

@@ -16,9 +16,10 @@ from svmstudio.worker.process import JobContext
 _ROWS = np.array([[0.5, 1.5, -1], [1.5, 0.25, -1], [3.5, 4.5, 1], [4.5, 2.5, 1]])
 
 
-def expect(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise StudioError(otherwise)
+def expect(condition: object, message: str) -> None:
+    """Fail the step with this message, unless the condition holds."""
+    if not condition:
+        raise StudioError(message)
 
 
 def solve_with_each_backend(context: JobContext) -> str:
@@ -33,7 +34,8 @@ def read_each_format(context: JobContext) -> str:
     from scipy.io import savemat
 
     text = "größe,länge,klasse\n" + "".join(",".join(map(str, row)) + "\n" for row in _ROWS)
-    matlab, numpy = io.BytesIO(), io.BytesIO()
+    matlab = io.BytesIO()
+    numpy = io.BytesIO()
     savemat(matlab, {"X": _ROWS[:, :2], "y": _ROWS[:, 2:]})  # type: ignore[arg-type]  # The stubs omit files.
     np.savez_compressed(numpy, X=_ROWS[:, :2], y=_ROWS[:, 2])
     files = {
@@ -52,7 +54,7 @@ def read_each_format(context: JobContext) -> str:
 
 
 def _workbook() -> bytes:
-    """Return the least that counts as an .xlsx file, since nothing that we depend on writes one."""
+    """Return a minimal .xlsx file. It is built by hand, since nothing that we depend on writes one."""
     schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     link = f'<Relationships><Relationship Id="r1" Type="{schema}/{{}}" Target="{{}}"/></Relationships>'
     rows = "".join("<row>" + "".join(f"<c><v>{value}</v></c>" for value in row) + "</row>" for row in _ROWS)

@@ -17,8 +17,10 @@ def test_an_example_is_credited_and_fits_well(name):
 
 
 def test_the_examples_are_their_sources():
-    iris, digits = load_iris(), load_digits()
+    iris = load_iris()
+    digits = load_digits()
     assert np.array_equal(real_example("iris").data.x, iris.data[50:])
-    data, chosen = real_example("digits").data, np.isin(digits.target, (3, 8))
+    data = real_example("digits").data
+    chosen = np.isin(digits.target, (3, 8))
     assert np.array_equal(data.x.reshape(-1, *data.image_shape), digits.images[chosen])
     assert np.array_equal(data.y > 0, digits.target[chosen] == 8)

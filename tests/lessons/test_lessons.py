@@ -65,7 +65,8 @@ def test_the_inseparable_scenes_are_so():
 
 
 def test_the_stray_point_is_obeyed_then_overruled():
-    dear, cheap = solved(scene(6, 1)), solved(scene(6, 2))
+    dear = solved(scene(6, 1))
+    cheap = solved(scene(6, 2))
     assert dear.slack.max() < 1e-8
     assert dear.mu[-1] > 0
     assert (cheap.mu[-1], cheap.f[-1] < 0) == (1, True)
@@ -84,7 +85,8 @@ def test_the_kernel_gives_the_same_boundary_as_its_map():
 
 def test_raising_gamma_perfects_training_while_the_test_score_peaks():
     projects = [scene(10, 2).with_kernel(gamma=gamma) for gamma in (0.01, 0.7, 100)]
-    training, test = [solved(p).errors for p in projects], [wrong_on_test(p).sum() for p in projects]
+    training = [solved(p).errors for p in projects]
+    test = [wrong_on_test(p).sum() for p in projects]
     assert training[0] > training[1] > training[2] == 0
     assert test[0] > test[1] < test[2]
 
@@ -104,7 +106,8 @@ def test_a_far_point_moves_lda_most_and_the_svm_not_at_all():
 
 
 def test_a_wider_tube_is_flatter_and_has_fewer_support_vectors():
-    narrow, wide = solved(scene(12, 1)), solved(scene(12, 2))
+    narrow = solved(scene(12, 1))
+    wide = solved(scene(12, 2))
     assert wide.norm < narrow.norm
     assert wide.n_support < narrow.n_support
 

@@ -47,5 +47,6 @@ def test_the_dependencies_are_what_the_source_imports():
     libraries = imported - sys.stdlib_module_names - {"svmstudio"}
     used = {canonical(name) for library in libraries for name in providers[library]}
     declared = {canonical(lowest_pin(requirement).partition("==")[0]) for requirement in PROJECT["dependencies"]}
-    backends, parts_of_pyside = {"daqp", "piqp"}, {"shiboken6", "pyside6", "pyside6-addons"}
+    backends = {"daqp", "piqp"}
+    parts_of_pyside = {"shiboken6", "pyside6", "pyside6-addons"}
     assert used - parts_of_pyside == declared - backends

@@ -10,7 +10,8 @@ from environment import ROOT
 
 @pytest.mark.skipif(sys.platform != "linux", reason="The desktop entry is for Linux.")
 def test_the_menu_entry_is_added_from_an_awkward_folder_and_removed(tmp_path):
-    folder, data = tmp_path / 'my $5 "apps"', tmp_path / "share"
+    folder = tmp_path / 'my $5 "apps"'
+    data = tmp_path / "share"
     shutil.copytree(ROOT / "packaging" / "desktop", folder)
     shutil.copy(ROOT / "resources" / "icons" / "svmstudio.svg", folder)
     variables = os.environ | {"XDG_DATA_HOME": str(data)}

@@ -9,7 +9,7 @@ from environment import Environment
 from svmstudio.core.errors import StudioError
 
 
-class Rehearsal:
+class FakeInstallation:
     """A project and a real environment for it, in which pip is a stand-in that records what it is asked."""
 
     def __init__(self, folder, monkeypatch):
@@ -45,9 +45,9 @@ class Rehearsal:
 
 @pytest.fixture
 def ready(tmp_path, monkeypatch):
-    rehearsal = Rehearsal(tmp_path, monkeypatch)
-    assert rehearsal.provide() == ["create", "install"]
-    return rehearsal
+    installation = FakeInstallation(tmp_path, monkeypatch)
+    assert installation.provide() == ["create", "install"]
+    return installation
 
 
 def test_a_second_start_installs_nothing(ready):

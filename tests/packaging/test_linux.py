@@ -38,7 +38,8 @@ def debian(monkeypatch, tmp_path):
 
 @pytest.mark.parametrize(("user", "sudo", "prefix"), [(0, False, ""), (1000, True, "sudo ")])
 def test_what_is_missing_is_installed_once_where_allowed(debian, capsys, user, sudo, prefix):
-    debian.user, debian.sudo = user, sudo
+    debian.user = user
+    debian.sudo = sudo
     linux.provide("xcb", linux.ANY_FONT)
     linux.provide("xcb", linux.TEST_FONT)
     assert debian.ran == [f"{prefix}apt-get update", prefix + INSTALL]

@@ -51,9 +51,9 @@ def test_a_missing_display_is_named():
 
 @pytest.mark.usefixtures("_libraries_load")
 def test_a_display_that_does_not_answer_is_named(monkeypatch):
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        display = f"127.0.0.1:{deaf.getsockname()[1] - X_PORT_BASE}"
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        display = f"127.0.0.1:{not_listening.getsockname()[1] - X_PORT_BASE}"
         monkeypatch.setenv("DISPLAY", display)
         with pytest.raises(StudioError, match=f"{display}.*not running"):
             preflight.check()

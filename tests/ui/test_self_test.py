@@ -8,14 +8,16 @@ from PySide6.QtCore import QTimer
 
 from svmstudio.files import examples
 from svmstudio.ui import self_test, self_test_steps
-from svmstudio.ui.self_test_steps import Steps
+from svmstudio.ui.self_test_steps import SelfTestSteps
 
 
 @pytest.fixture
 def only(qapp, monkeypatch):
     def run(*titles):
-        in_order = Steps.in_order
-        monkeypatch.setattr(Steps, "in_order", lambda steps: {title: in_order(steps)[title] for title in titles})
+        in_order = SelfTestSteps.in_order
+        monkeypatch.setattr(
+            SelfTestSteps, "in_order", lambda steps: {title: in_order(steps)[title] for title in titles}
+        )
         return self_test.run()
 
     return run
@@ -41,7 +43,7 @@ def test_missing_resources_fail_it_and_later_steps_still_run(only, tmp_path, mon
 
 
 def test_an_exception_in_a_slot_fails_it(only, monkeypatch, capsys):
-    show = Steps._show
-    monkeypatch.setattr(Steps, "_show", lambda steps: QTimer.singleShot(0, lambda: 1 / 0) or show(steps))
+    show = SelfTestSteps._show
+    monkeypatch.setattr(SelfTestSteps, "_show", lambda steps: QTimer.singleShot(0, lambda: 1 / 0) or show(steps))
     assert only("Window") == 1
     assert "ZeroDivisionError" in capsys.readouterr().out

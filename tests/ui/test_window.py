@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from svmstudio.project import editing
 from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.window import Window
-from tests.driver import pause
+from tests.ui.presenting.audit import finish_layout
 
 PAIR = editing.added(editing.blank_homework(), [[0, 0], [2, 0]], [-1, 1])
 
@@ -55,7 +55,8 @@ def test_the_window_fits_a_small_screen_whatever_has_been_opened(user):
     user.window.resize(960, 480)
     for name in PAGES:
         user.session.navigate(page=name)
-        pause(20)
+        user.settle()
+        finish_layout(user.window)
         assert (name, user.window.size().toTuple(), overlapping(user.window.sidebar.page)) == (name, (960, 480), [])
     toolbar = user.window.toolbar
     assert toolbar.sizeHint().width() <= 960

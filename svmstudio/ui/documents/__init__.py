@@ -1,1 +1,1 @@
-"""Opening, saving and never losing work."""
+"""Opening, saving, autosave and recovery. Nothing here imports the window."""

@@ -8,16 +8,16 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmstudio.core.errors import StudioError
 from svmstudio.project.project import Project
+from svmstudio.ui.documents.autosave_slot import AutosaveSlot
 from svmstudio.ui.documents.dialogs import file_stem
 from svmstudio.ui.documents.document import Document, differs
 from svmstudio.ui.documents.file_queue import FileQueue
-from svmstudio.ui.documents.slots import Slot
 
-PAUSE_MS = 1000
+DELAY_MS = 1000
 # Large data takes long to pack, so it waits a further second for each million values.
 VALUES_PER_MS = 1000
-# How long an emergency or a quit waits for the disk.
-PATIENCE_SECONDS = 20
+# How long a rescue or a quit waits for the disk.
+TIMEOUT_SECONDS = 20
 
 
 class Autosave(QObject):
@@ -26,7 +26,7 @@ class Autosave(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._slots: dict[Document, Slot] = {}
+        self._slots: dict[Document, AutosaveSlot] = {}
         self._kept: dict[Document, Project] = {}
         """What each slot holds, or is about to."""
         self._failing = False
@@ -36,29 +36,30 @@ class Autosave(QObject):
         self._timer.timeout.connect(self._write_when_free)
 
     def follow(self, documents: list[Document]) -> None:
-        """Keep copies of these documents, and of no others. Steady editing does not put the next copy off."""
+        """Keep copies of these documents, and of no others. Further edits do not delay the next copy."""
         changed = [document for document in documents if document.has_changed]
         for document in self._slots.keys() - changed:
             self._discard(document)
         for document in changed:
             if document not in self._slots:
-                self._slots[document] = Slot()
+                self._slots[document] = AutosaveSlot()
         if changed and not self._timer.isActive():
-            self._timer.start(PAUSE_MS + changed[0].project.data.x.size // VALUES_PER_MS)
+            self._timer.start(DELAY_MS + changed[0].project.data.x.size // VALUES_PER_MS)
 
-    def take_over(self, document: Document, slot: Slot) -> None:
-        """Carry on in the slot that the document was recovered from, so that it is never without a copy."""
-        self._slots[document], self._kept[document] = slot, document.project
+    def take_over(self, document: Document, slot: AutosaveSlot) -> None:
+        """Reuse the slot that the document was recovered from, so that it is never without a copy."""
+        self._slots[document] = slot
+        self._kept[document] = document.project
 
     def rescue(self) -> bool:
         """Write the copies now, and return whether that succeeded."""
         self._kept.clear()
-        done, late = wait(self._write(), PATIENCE_SECONDS)
+        done, late = wait(self._write(), TIMEOUT_SECONDS)
         return not late and not any(future.exception() for future in done)
 
     def close(self) -> None:
-        """Remove the copies: the work was saved, or the user let it go."""
-        wait([self._discard(document) for document in list(self._slots)], PATIENCE_SECONDS)
+        """Remove the copies: the work was saved, or the user discarded it."""
+        wait([self._discard(document) for document in list(self._slots)], TIMEOUT_SECONDS)
 
     def _discard(self, document: Document) -> Future[None]:
         self._kept.pop(document, None)

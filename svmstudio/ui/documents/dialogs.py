@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
-from svmstudio.ui.documents.preferences import recall
+from svmstudio.ui.documents.preferences import load_preferences
 
 Answer = tuple[str, Callable[[], object]]
 """A button's label, and what it does."""
@@ -122,7 +122,7 @@ def _dialog_parent(window: QWidget) -> QWidget:
 
 
 def _file_dialog(window: QWidget, title: str, filters: list[str]) -> QFileDialog:
-    dialog = QFileDialog(_dialog_parent(window), title, recall().folder)
+    dialog = QFileDialog(_dialog_parent(window), title, load_preferences().folder)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(filters)
     return dialog

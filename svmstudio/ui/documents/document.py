@@ -7,8 +7,8 @@ from svmstudio.analysis.scenes import authored_content, rewound
 from svmstudio.project.project import Project
 from svmstudio.project.view import without_navigation
 
-Stamp = tuple[int, int] | None
-"""A file's time and size, which tell whether someone else has written to it."""
+FileStamp = tuple[int, int] | None
+"""A file's time and size, which tell whether another program has written to it."""
 
 
 @dataclass(eq=False)
@@ -17,13 +17,16 @@ class Document:
     saved: Project | None
     """As it was opened or last saved. None for recovered work, all of which is unsaved."""
     path: Path | None = None
-    stamp: Stamp = None
+    stamp: FileStamp = None
     recovered_name: str = ""
     is_visit: bool = False
+    """It is a lesson, shown while the user's own work is set aside."""
 
     @property
     def name(self) -> str:
-        return self.path.stem if self.path else self.recovered_name or self.project.title or "Untitled"
+        if self.path:
+            return self.path.stem
+        return self.recovered_name or self.project.title or "Untitled"
 
     @property
     def has_changed(self) -> bool:
@@ -44,12 +47,12 @@ class Document:
 
 
 def differs(project: Project, other: Project) -> bool:
-    """Looking around is no change, and nor is stepping through the scenes."""
+    """Return whether two projects differ in more than navigation and which scene is shown."""
     ours, theirs = (replace(each, view=without_navigation(each.view)) for each in map(rewound, (project, other)))
     return ours != theirs
 
 
-def stamp_of(path: Path) -> Stamp:
+def stamp_of(path: Path) -> FileStamp:
     try:
         status = path.stat()
     except OSError:

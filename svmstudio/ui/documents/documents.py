@@ -13,27 +13,27 @@ from svmstudio.files.project.project_file import SUFFIX, write_project
 from svmstudio.project.project import Project
 from svmstudio.ui.documents.autosave import Autosave
 from svmstudio.ui.documents.dialogs import ask, ask_destination, file_stem, show_warning
-from svmstudio.ui.documents.document import Document, Stamp, differs, stamp_of
+from svmstudio.ui.documents.document import Document, FileStamp, differs, stamp_of
 from svmstudio.ui.documents.faults import NOT_RESCUED, FaultHandler
 from svmstudio.ui.documents.file_queue import FileQueue
-from svmstudio.ui.documents.preferences import remember, remember_file
+from svmstudio.ui.documents.preferences import remember_file, update_preferences
 from svmstudio.ui.documents.recovery import AbandonedWork, offer_recovery
 from svmstudio.ui.session import Session
-from svmstudio.worker.projects import read_smoothly
+from svmstudio.worker.projects import read_project_isolated
 
-Then = Callable[[], object]
+Callback = Callable[[], object]
 
 
 class _ChangedOnDiskError(SaveError):
     pass
 
 
-def _nothing() -> None:
+def _do_nothing() -> None:
     pass
 
 
 class Documents(QObject):
-    """No method waits for the user or the disk. `then` is called only if the thing has really happened."""
+    """No method waits for the user or the disk. `then` is called only once the action has succeeded."""
 
     started = Signal()
     """A run of the application has begun. A window that a test or the self-test builds never sends it."""
@@ -50,11 +50,12 @@ class Documents(QObject):
         self._shown = Document(self._session.project, self._session.project)
         self._aside: Document | None = None
         self._arriving: Document | None = None
+        """The document whose project the session has been asked to open."""
         self._autosave: Autosave | None = None
-        self._leaving = False
-        self._session.opened.connect(self._begin)
-        self._session.change_committed.connect(self._follow)
-        self._follow()
+        self._closing = False
+        self._session.opened.connect(self._adopt_opened_project)
+        self._session.change_committed.connect(self._refresh)
+        self._refresh()
 
     @property
     def name(self) -> str:
@@ -70,19 +71,19 @@ class Documents(QObject):
         return self._aside.project if self._aside else None
 
     def start(self, first: Project, path: Path | None) -> None:
-        """Begin a real run: show `first`, offer any work that was left behind, and otherwise open `path`."""
+        """Begin a run: show `first`, offer any work that was left behind, and otherwise open `path`."""
         self._autosave = Autosave(self)
         self._autosave.failed.connect(lambda text: show_warning(self._window, "Autosave", text))
         FaultHandler(self._window, self.rescue)
         self.started.emit()
         self._session.open(Project() if path else first)
-        self.offer_recovery(partial(self.open, path) if path else _nothing)
+        self.offer_recovery(partial(self.open, path) if path else _do_nothing)
 
-    def offer_recovery(self, otherwise: Then) -> None:
+    def offer_recovery(self, otherwise: Callback) -> None:
         """Offer the newest abandoned work. `otherwise` is called if there is none, or none is wanted."""
         offer_recovery(self._window, self.files, self._recover, otherwise)
 
-    def replace(self, project: Project, then: Then = _nothing, *, source: Path | None = None) -> None:
+    def replace(self, project: Project, then: Callback = _do_nothing, *, source: Path | None = None) -> None:
         """Make this a new untitled document, asking first. `source` is the data file that it was read from."""
 
         def proceed() -> None:
@@ -91,9 +92,9 @@ class Documents(QObject):
                 remember_file(source.absolute())
             then()
 
-        self._once_all_safe(proceed)
+        self._confirm_leaving_all(proceed)
 
-    def visit(self, project: Project, then: Then = _nothing) -> None:
+    def visit(self, project: Project, then: Callback = _do_nothing) -> None:
         """Show an untitled project, such as a lesson, while the user's own work waits for `come_back`."""
 
         def proceed() -> None:
@@ -101,11 +102,11 @@ class Documents(QObject):
             then()
 
         if self._aside:
-            self._once_safe(proceed)
+            self._confirm_leaving(proceed)
         else:
             proceed()
 
-    def come_back(self, then: Then = _nothing) -> None:
+    def come_back(self, then: Callback = _do_nothing) -> None:
         """End the visit, asking first if it has left work of its own."""
 
         def proceed() -> None:
@@ -114,7 +115,7 @@ class Documents(QObject):
             then()
 
         if self._aside:
-            self._once_safe(proceed)
+            self._confirm_leaving(proceed)
 
     def _recover(self, work: AbandonedWork) -> None:
         """Open recovered work. It has no file, so that saving it cannot overwrite a newer one unasked."""
@@ -126,18 +127,18 @@ class Documents(QObject):
             self._show(document)
             self._session.noticed.emit("Your work is back. Save it to keep it.")
 
-        self._once_all_safe(proceed, cancelled=work.slot.release)
+        self._confirm_leaving_all(proceed, cancelled=work.slot.release)
 
     def open(self, path: Path) -> None:
         """Open a project or a data file. If that fails, the present work is untouched."""
         path = path.absolute()
         if path.suffix.lower() == SUFFIX:
             # Asking comes first, since the answer may be to save into this very file.
-            self._once_all_safe(partial(self._read, path))
+            self._confirm_leaving_all(partial(self._read, path))
         else:
             self.data_file_requested.emit(path)
 
-    def save(self, then: Then = _nothing) -> None:
+    def save(self, then: Callback = _do_nothing) -> None:
         def proceed() -> None:
             if self.path:
                 self._write(self.path, self._shown.stamp, then)
@@ -146,7 +147,7 @@ class Documents(QObject):
 
         self.files.when_idle(proceed)
 
-    def save_as(self, then: Then = _nothing) -> None:
+    def save_as(self, then: Callback = _do_nothing) -> None:
         kinds = {"SVM Studio project": SUFFIX}
         self.ask_destination("Save the project", kinds, lambda path: self._write(path, None, then))
 
@@ -156,7 +157,7 @@ class Documents(QObject):
         """Ask where to save a file of one of these kinds, suggesting the document's name followed by `ending`."""
 
         def accept(path: Path) -> None:
-            self.files.submit(partial(remember, folder=str(path.parent)), lambda _: None, lambda _: None)
+            self.files.submit(partial(update_preferences, folder=str(path.parent)), lambda _: None, lambda _: None)
             chosen(path)
 
         folder = self.path.parent if self.path else None
@@ -164,8 +165,8 @@ class Documents(QObject):
 
     def may_close(self) -> bool:
         """Return whether the window can close now. If not, it is closed later, once the work is safe."""
-        if not self._leaving and (self.files.busy or any(each.is_modified for each in self._open_documents())):
-            self._once_all_safe(lambda: QTimer.singleShot(0, self, self._leave))
+        if not self._closing and (self.files.busy or any(each.is_modified for each in self._open_documents())):
+            self._confirm_leaving_all(lambda: QTimer.singleShot(0, self, self._close_window))
             return False
         if self._autosave:
             self.ended.emit()
@@ -173,28 +174,28 @@ class Documents(QObject):
             self._autosave = None
         return True
 
-    def _leave(self) -> None:
-        self._leaving = True
+    def _close_window(self) -> None:
+        self._closing = True
         self._window.close()
-        self._leaving = False
+        self._closing = False
 
     def _open_documents(self) -> list[Document]:
         return [self._shown, self._aside] if self._aside else [self._shown]
 
-    def _once_all_safe(self, proceed: Then, cancelled: Then = _nothing) -> None:
-        """As `_once_safe`, and work that was set aside is brought back into sight to be asked about."""
+    def _confirm_leaving_all(self, proceed: Callback, cancelled: Callback = _do_nothing) -> None:
+        """Confirm leaving the shown document, and then any modified one that was set aside, showing it first."""
 
         def check_aside() -> None:
             if self._aside and self._aside.is_modified:
                 self._show(self._aside)
-                self._once_safe(proceed, cancelled)
+                self._confirm_leaving(proceed, cancelled)
             else:
                 proceed()
 
-        self._once_safe(check_aside, cancelled)
+        self._confirm_leaving(check_aside, cancelled)
 
-    def _once_safe(self, proceed: Then, cancelled: Then = _nothing) -> None:
-        """Proceed once nothing of the shown document would be lost, or the user has let it go."""
+    def _confirm_leaving(self, proceed: Callback, cancelled: Callback = _do_nothing) -> None:
+        """Call `proceed` once the shown document is unmodified, saved, or discarded by the user."""
 
         def check() -> None:
             if not self._shown.is_modified:
@@ -213,35 +214,39 @@ class Documents(QObject):
         self.files.when_idle(check)
 
     def _read(self, path: Path) -> None:
-        let_go = self._shown.project
+        before = self._shown.project
 
         def read() -> Document:
-            stamp, project = stamp_of(path), ready_to_play(read_smoothly(path))
+            stamp = stamp_of(path)
+            project = ready_to_play(read_project_isolated(path))
             remember_file(path)
             return Document(project, project, path, stamp)
 
         def show(document: Document) -> None:
-            if differs(self._shown.project, let_go):
+            if differs(self._shown.project, before):
                 self.open(path)
             else:
                 self._show(document)
 
         self.files.submit(read, show, lambda error: show_warning(self._window, "Open", str(error)))
 
-    def _write(self, path: Path, expected: Stamp, then: Then) -> None:
+    def _write(self, path: Path, expected: FileStamp, then: Callback) -> None:
         """Save, unless the file is no longer the `expected` one. With None, whatever is there is replaced."""
-        document, project = self._shown, self._shown.project
+        document = self._shown
+        project = self._shown.project
 
-        def write() -> Stamp:
+        def write() -> FileStamp:
             if expected and stamp_of(path) not in (expected, None):
                 raise _ChangedOnDiskError(f"“{path.name}” has been changed by another window or program.")
             write_project(path, project)
             remember_file(path)
             return stamp_of(path)
 
-        def finish(stamp: Stamp) -> None:
-            document.path, document.stamp, document.saved = path, stamp, project
-            self._follow()
+        def finish(stamp: FileStamp) -> None:
+            document.path = path
+            document.stamp = stamp
+            document.saved = project
+            self._refresh()
             self._session.noticed.emit(f"Saved {path.name}")
             then()
 
@@ -260,28 +265,33 @@ class Documents(QObject):
         self.files.submit(write, finish, fail)
 
     def _show(self, document: Document, aside: Document | None = None) -> None:
-        self._arriving, self._aside = document, aside
+        self._arriving = document
+        self._aside = aside
         self._session.open(document.project)
 
-    def _begin(self) -> None:
-        """Whoever opened another project, it must not be saved into the last one's file."""
+    def _adopt_opened_project(self) -> None:
+        """Start a new document whenever the session opens a project, so that it is never saved into the old file."""
         project = self._session.project
-        self._shown, self._arriving = self._arriving or Document(project, project), None
+        self._shown = self._arriving or Document(project, project)
+        self._arriving = None
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
+        """Bring the document, the window's title and the autosave up to date with the session."""
         self._shown.project = self._session.committed
         # Qt shows the modified mark in place of "[*]", and reads a doubled one as text.
         self._window.setWindowTitle(f"{self.name.replace('[*]', '[*][*]')}[*] — SVM Studio")
         self._window.setWindowModified(self._shown.is_modified)
         if self._autosave:
             # Sliders moved in a lesson must not be offered after a crash ahead of the work that was set aside.
-            idle_visit = self._aside and not self._shown.is_modified
-            self._autosave.follow(self._open_documents()[1 if idle_visit else 0 :])
+            if self._aside and not self._shown.is_modified:
+                self._autosave.follow([self._aside])
+            else:
+                self._autosave.follow(self._open_documents())
 
     def rescue(self) -> str:
         """Copy all unsaved work to disk now, and return a sentence on how that went."""
         # The fault may have come between an edit and its signal.
-        self._follow()
+        self._refresh()
         if not (self._autosave and any(each.has_changed for each in self._open_documents())):
             return "There was no unsaved work."
         if self._autosave.rescue():

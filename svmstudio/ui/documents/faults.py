@@ -1,4 +1,4 @@
-"""An exception that nothing expected: save the work, write a log, say so briefly, and carry on."""
+"""Handles an unexpected exception: saves the work, writes a log, tells the user and carries on."""
 
 import os
 import platform
@@ -33,7 +33,8 @@ class FaultHandler(QObject):
     def __init__(self, window: QWidget, rescue: Callable[[], str]) -> None:
         """`rescue` saves the work, and returns a sentence on how that went."""
         super().__init__(window)
-        self._window, self._rescue = window, rescue
+        self._window = window
+        self._rescue = rescue
         self._log = home() / "logs" / f"{datetime.now():%Y-%m-%d-%H%M%S}-{os.getpid()}.log"
         self._reports: dict[str, str] = {}
         self._showing = False
@@ -43,14 +44,16 @@ class FaultHandler(QObject):
         threading.excepthook = lambda fault: self._catch(fault.exc_type, fault.exc_value, fault.exc_traceback)
 
     def _catch(self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None) -> None:
-        # A fault in painting recurs with every frame. Each place is reported once. A job's place is in the message.
+        # A fault in painting recurs with every frame. Each place is reported once. A job's traceback is in the
+        # message.
         place = str((kind, traceback.format_tb(trace)[-1:], re.findall(r'File ".*', str(error))[-1:]))
         if place in self._reports or len(self._reports) >= MOST_REPORTS:
             return
-        details = self._reports[place] = (
+        details = (
             f"SVM Studio {__version__}, Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}\n"
             + "".join(traceback.format_exception(kind, error, trace))
         )
+        self._reports[place] = details
         # The terminal that started the program may be gone.
         with suppress(OSError):
             print(details, file=sys.stderr)
@@ -60,7 +63,7 @@ class FaultHandler(QObject):
         with suppress(OSError, SaveError):
             self._log.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self._log, "\n".join(self._reports.values()).encode(errors="replace"))
-            _prune(self._log.parent)
+            _remove_old_logs(self._log.parent)
             return True
         return False
 
@@ -88,6 +91,6 @@ class FaultHandler(QObject):
         self._showing = False
 
 
-def _prune(folder: Path) -> None:
+def _remove_old_logs(folder: Path) -> None:
     for old in sorted(folder.glob("*.log"))[:-MOST_LOGS]:
         old.unlink(missing_ok=True)

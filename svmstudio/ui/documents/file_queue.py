@@ -37,7 +37,7 @@ class FileQueue(QObject):
         return future
 
     def when_idle(self, then: Callable[[], object]) -> None:
-        """Call `then` once the work so far has been answered: at once, if there is none."""
+        """Call `then` once all submitted work has finished and called back, or at once if there is none."""
         if self.busy:
             self._waiting.append(then)
         else:

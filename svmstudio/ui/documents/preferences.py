@@ -32,20 +32,22 @@ def home() -> Path:
     return Path(os.environ.get("SVMSTUDIO_HOME") or Path(shared, "svmstudio"))
 
 
-def recall() -> Preferences:
+def load_preferences() -> Preferences:
     try:
         return msgspec.json.decode((home() / "settings.json").read_bytes(), type=Preferences)
     except (OSError, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return Preferences()
 
 
-def remember(**changes: Any) -> None:
-    """Change only these fields, so that what another running copy has stored meanwhile is kept."""
+def update_preferences(**changes: Any) -> None:
+    """Change only these fields, so that what another instance has stored meanwhile is kept."""
     with suppress(OSError, SaveError, UnicodeEncodeError):
         home().mkdir(parents=True, exist_ok=True)
-        write_atomically(home() / "settings.json", msgspec.json.encode(msgspec.structs.replace(recall(), **changes)))
+        write_atomically(
+            home() / "settings.json", msgspec.json.encode(msgspec.structs.replace(load_preferences(), **changes))
+        )
 
 
 def remember_file(path: Path) -> None:
-    others = (name for name in recall().recent if name != str(path))
-    remember(recent=(str(path), *others)[:MOST_RECENT], folder=str(path.parent))
+    others = (name for name in load_preferences().recent if name != str(path))
+    update_preferences(recent=(str(path), *others)[:MOST_RECENT], folder=str(path.parent))

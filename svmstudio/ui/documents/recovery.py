@@ -8,17 +8,17 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.core.errors import DataError
 from svmstudio.project.project import Project
+from svmstudio.ui.documents.autosave_slot import AutosaveSlot
 from svmstudio.ui.documents.dialogs import ask, show_warning
 from svmstudio.ui.documents.file_queue import FileQueue
-from svmstudio.ui.documents.slots import Slot
-from svmstudio.worker.projects import read_smoothly
+from svmstudio.worker.projects import read_project_isolated
 
 TITLE = "Recover unsaved work"
 
 
 @dataclass(frozen=True)
 class AbandonedWork:
-    slot: Slot
+    slot: AutosaveSlot
     name: str
     project: Project
     time: datetime
@@ -67,11 +67,11 @@ def offer_recovery(
 def _find_newest() -> tuple[AbandonedWork | None, str]:
     """Return the newest autosave that can be read, and what became of any newer ones that cannot."""
     damage = ""
-    for slot, path in Slot.claim_abandoned():
+    for slot, path in AutosaveSlot.claim_abandoned():
         try:
             return AbandonedWork(
-                slot, path.stem, read_smoothly(path), datetime.fromtimestamp(path.stat().st_mtime)
+                slot, path.stem, read_project_isolated(path), datetime.fromtimestamp(path.stat().st_mtime)
             ), damage
         except DataError:
-            damage += f"The autosave of “{path.stem}” cannot be read. It has been moved to {slot.set_aside()}.\n"
+            damage += f"The autosave of “{path.stem}” cannot be read. It has been moved to {slot.quarantine()}.\n"
     return None, damage

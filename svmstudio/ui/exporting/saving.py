@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from svmstudio.files.atomic import discard_drafts
+from svmstudio.files.atomic import discard_temporary_files
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.window import Window
 
@@ -21,7 +21,7 @@ def save_long_export(
     """Run a job that writes the file. Then report success or failure."""
 
     def clear_up(writer: int) -> None:
-        window.documents.files.submit(lambda: discard_drafts(path, writer), lambda _: None, lambda _: None)
+        window.documents.files.submit(lambda: discard_temporary_files(path, writer), lambda _: None, lambda _: None)
 
     dialog = LongJob(window, "Export", path.name)
     dialog.killed.connect(clear_up)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from svmstudio.files.project.project_file import SUFFIX
 from svmstudio.ui.commands import Command
 from svmstudio.ui.documents.dialogs import ask_source, data_patterns
-from svmstudio.ui.documents.preferences import recall, remember
+from svmstudio.ui.documents.preferences import load_preferences, update_preferences
 from svmstudio.ui.widgets import tooltip
 from svmstudio.ui.window import Window
 
@@ -57,7 +57,7 @@ def install(window: Window) -> None:
 def _list_recent(menu: QMenu, window: Window) -> None:
     """Fill the menu of recent files. The list is read each time, since another instance may have added to it."""
     menu.clear()
-    paths = [Path(name) for name in recall().recent]
+    paths = [Path(name) for name in load_preferences().recent]
     names = [path.name for path in paths]
     for path in paths:
         text = path.name if names.count(path.name) == 1 else f"{path.name} — {path.parent}"
@@ -67,7 +67,7 @@ def _list_recent(menu: QMenu, window: Window) -> None:
     menu.addSeparator()
     clear = menu.addAction("Clear this list" if paths else "No recent files")
     clear.setEnabled(bool(paths))
-    clear.triggered.connect(lambda: remember(recent=()))
+    clear.triggered.connect(lambda: update_preferences(recent=()))
 
 
 class _FileDropFilter(QObject):

@@ -18,7 +18,7 @@ def install(window: Window) -> None:
     presenter = Presenter(window)
     answer_toggle = AnswerToggle(session)
     pointer = PointerHighlight(window.canvas)
-    window.escapes.append(presenter.leave)
+    window.escape_handlers.append(presenter.leave)
     window.commands.add(
         Command(
             "present",

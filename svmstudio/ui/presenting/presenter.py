@@ -129,7 +129,7 @@ class Presenter(QObject):
         strip = ControlStrip(window)
         support_list = SupportList(session)
         saved.added += [strip, support_list, Toast(session, window.canvas)]
-        window.stage.insertWidget(0, strip)
+        window.central_layout.insertWidget(0, strip)
         window.sidebar.replace_solution_panel(support_list)
         self._shorten_verdict()
         for watched in (window, window.splitter):

@@ -25,7 +25,7 @@ def install(window: Window) -> None:
         """Build the scene bar when the first scene is shown, since most runs never need it."""
         if window.session.project.scenes:
             window.session.changed.disconnect(make_bar)
-            window.stage.addWidget(SceneBar(window))
+            window.central_layout.addWidget(SceneBar(window))
 
     window.session.changed.connect(make_bar)
 

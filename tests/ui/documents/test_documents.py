@@ -11,7 +11,7 @@ from svmstudio.analysis import scenes
 from svmstudio.files.project.project_file import read_project, write_project
 from svmstudio.project.project import Project
 from svmstudio.ui.documents import documents as module
-from svmstudio.ui.documents.preferences import recall
+from svmstudio.ui.documents.preferences import load_preferences
 from svmstudio.ui.menus.examples import sample_project
 from tests.dialogs import answer, choose_file, finish_files, showing
 from tests.driver import LEFT, NO_KEYS, wait_until
@@ -24,7 +24,8 @@ def add_point(user):
 
 
 def test_saving_opening_and_the_modified_mark(user, tmp_path):
-    window, path = user.window, tmp_path / "C=0.5 & more.svmproj"
+    window = user.window
+    path = tmp_path / "C=0.5 & more.svmproj"
     user.open(EXAMPLE)
     user.session.commit(user.project.with_settings(cost=7.0), "C")
     assert not window.isWindowModified()
@@ -67,7 +68,7 @@ def test_saving_opening_and_the_modified_mark(user, tmp_path):
     assert len(user.project.data) == len(read_project(path).data) == len(saved.data) + 1
 
 
-def test_nothing_is_lost_unasked(user, tmp_path, monkeypatch):
+def test_unsaved_work_is_never_dropped_without_asking(user, tmp_path, monkeypatch):
     window = user.window
     user.click((0.5, 0.5))
     work = user.project
@@ -100,8 +101,9 @@ def test_nothing_is_lost_unasked(user, tmp_path, monkeypatch):
     assert read_project(tmp_path / "a.svmproj") == work
 
 
-def test_slow_and_contested_saves(user, tmp_path, monkeypatch):
-    window, path = user.window, tmp_path / "shared.svmproj"
+def test_saving_over_a_changed_file_asks_and_closing_waits_for_a_slow_save(user, tmp_path, monkeypatch):
+    window = user.window
+    path = tmp_path / "shared.svmproj"
     write_project(path, EXAMPLE)
     window.documents.open(path)
     finish_files(window)
@@ -146,7 +148,8 @@ def test_dropped_files_open(user, tmp_path):
             assert entering.dropAction() == Qt.DropAction.CopyAction
         return entering.isAccepted()
 
-    project, points = tmp_path / "A.SVMPROJ", tmp_path / "b.csv"
+    project = tmp_path / "A.SVMPROJ"
+    points = tmp_path / "b.csv"
     write_project(project, EXAMPLE)
     points.write_text("a,b,y\n0,0,-1\n1,1,1\n2,1,1\n")
     assert not drop(QUrl("mailto:someone"))
@@ -155,13 +158,15 @@ def test_dropped_files_open(user, tmp_path):
     assert drop(QUrl.fromLocalFile(points))
     wait_until(lambda: len(user.project.data) == 3)
     assert user.window.documents.path is None
-    assert recall().recent == (str(points), str(project))
+    assert load_preferences().recent == (str(points), str(project))
 
 
 def test_a_visit_sets_the_work_aside(user, tmp_path, private_home, monkeypatch):
     for hooks in (sys, threading):
         monkeypatch.setattr(hooks, "excepthook", hooks.excepthook)
-    window, documents, path = user.window, user.window.documents, tmp_path / "mine.svmproj"
+    window = user.window
+    documents = user.window.documents
+    path = tmp_path / "mine.svmproj"
     lesson = scenes.captured(scenes.captured(sample_project("moons")))
     write_project(path, EXAMPLE)
     documents.start(Project(), path)

@@ -15,7 +15,7 @@ from tests.sample_jobs import is_gone
 
 POINTS = 20_000
 
-# Autosave's timer is put out of reach, so a copy on disk can only come from the ending itself.
+# Autosave's timer is set never to fire, so a copy on disk can only come from the ending itself.
 BUSY = f"""
 import os, sys
 from PySide6.QtCore import QTimer
@@ -42,7 +42,7 @@ def work():
         studio.commitDataRequest.emit(None)
         os._exit(0)
 
-autosave.PAUSE_MS = 10**8
+autosave.DELAY_MS = 10**8
 studio = application()
 QTimer.singleShot(0, work)
 sys.exit(main([]))
@@ -68,13 +68,13 @@ def test_it_ends_quietly_leaves_no_process_and_keeps_the_work(qapp, private_home
             elif ending.startswith("SIG"):
                 # A terminal or a desktop signals the workers too.
                 os.killpg(studio.pid, getattr(signal, ending))
-            _, noise = studio.communicate(f"{ending}\n", timeout=20)
+            _, stderr = studio.communicate(f"{ending}\n", timeout=20)
         finally:
             studio.kill()
     # Qt's off-screen platform remarks on what it lacks.
-    assert [line for line in noise.splitlines() if not line.startswith("This plugin does not support")] == []
+    assert [line for line in stderr.splitlines() if not line.startswith("This plugin does not support")] == []
     assert studio.returncode == status
     assert len(children) >= 2
     wait_until(lambda: all(map(is_gone, children)), 20)
     kept = [read_project(path) for path in private_home.glob("autosave/*/*.svmproj")]
-    assert [(len(each.data), each.settings.kernel.gamma) for each in kept] == [(POINTS, 3000)] * is_kept
+    assert [(len(each.data), each.settings.kernel.gamma) for each in kept] == ([(POINTS, 3000)] if is_kept else [])

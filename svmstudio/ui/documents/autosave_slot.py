@@ -1,4 +1,4 @@
-"""Where autosaves lie: a folder for each running copy, which holds a lock on it for as long as it lives."""
+"""The folders that hold autosaves. A running instance holds a lock on each of its own."""
 
 import secrets
 import shutil
@@ -15,19 +15,19 @@ from svmstudio.project.project import Project
 from svmstudio.ui.documents.preferences import home
 
 
-class Slot:
+class AutosaveSlot:
     """Holds one ordinary project file, or none."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder or home() / "autosave" / secrets.token_hex(8)
         self._lock = QLockFile(f"{self._folder}.lock")
-        # Qt never breaks a lock that a living process holds in the operating system. Any other may go at once,
-        # even if its text is damaged or its process number has been given out again.
+        # Qt never breaks a lock that a living process holds in the operating system. Any other counts as stale at
+        # once, even if its text is damaged or its process id has been reused.
         self._lock.setStaleLockTime(1)
 
     @classmethod
     def claim_abandoned(cls) -> Iterator[tuple[Self, Path]]:
-        """Yield the autosaves whose owners have died, newest first, each locked so that no other copy takes it too."""
+        """Yield the autosaves whose owners have died, newest first, each locked so that no other instance takes it."""
         for path in _newest_first(home() / "autosave", f"*/*{SUFFIX}"):
             slot = cls(path.parent)
             if slot._lock.tryLock(0) and path.exists():
@@ -58,8 +58,8 @@ class Slot:
         shutil.rmtree(self._folder, ignore_errors=True)
         self.release()
 
-    def set_aside(self) -> Path:
-        """Keep an autosave that cannot be read where it will not be offered again, and return that folder."""
+    def quarantine(self) -> Path:
+        """Move an unreadable autosave to where it will not be offered again, and return that folder."""
         damaged = home() / "damaged"
         with suppress(OSError):
             damaged.mkdir(exist_ok=True)
@@ -71,7 +71,7 @@ class Slot:
 def _newest_first(folder: Path, pattern: str) -> list[Path]:
     found = []
     for path in folder.glob(pattern):
-        # A running copy may remove its file at any moment.
+        # A running instance may remove its file at any moment.
         with suppress(OSError):
             found.append((path.stat().st_mtime, path))
     return [path for _, path in sorted(found, reverse=True)]

@@ -1,9 +1,9 @@
 """Crashes, second copies, damaged files and unexpected exceptions."""
 
+import os
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 
 import pytest
@@ -13,13 +13,14 @@ from PySide6.QtWidgets import QApplication
 from svmstudio.files.project.project_file import read_project
 from svmstudio.project.project import Project
 from svmstudio.ui.documents import preferences
-from svmstudio.ui.documents.slots import Slot
+from svmstudio.ui.documents.autosave_slot import AutosaveSlot
+from svmstudio.ui.documents.file_queue import FileQueue
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.worker import projects
 from tests import sample_jobs
 from tests.dialogs import answer, choose_file, finish_files, showing
-from tests.driver import pause, wait_until
+from tests.driver import wait_until
 
 EXAMPLE = sample_project("separable")
 
@@ -29,24 +30,28 @@ from svmstudio.ui import app
 from svmstudio.ui.application import application
 from svmstudio.ui.window import Window
 from PySide6.QtCore import QTimer
+from tests.dialogs import finish_files
 from tests.driver import User
 
 def edit():
     user = User(next(each for each in studio.topLevelWidgets() if isinstance(each, Window)))
+    finish_files(user.window)
+    user.settle()
     user.command("new")
+    user.settle()
     for place in (1, 1), (2, 1), (2, 2):
         user.click(place)
     user.press((2, 2))
     user.move((1, 2))
 
 studio = application()
-QTimer.singleShot(300, edit)
+QTimer.singleShot(0, edit)
 app.run(None)
 """
 
 
 @pytest.fixture(autouse=True)
-def own_hooks(monkeypatch):
+def restore_exception_hooks(monkeypatch):
     for hooks in (sys, threading):
         monkeypatch.setattr(hooks, "excepthook", hooks.excepthook)
 
@@ -56,10 +61,15 @@ def autosaves(home):
 
 
 def abandon(name, project):
-    slot = Slot()
+    slot = AutosaveSlot()
     path = slot.write(name, project)
     slot.release()
     return path
+
+
+def backdate(path, day):
+    """Set a file's time to this day of 1970."""
+    os.utime(path, (86_400 * day, 86_400 * day))
 
 
 def test_work_is_recovered_after_a_kill_but_never_taken_from_a_running_copy(user, private_home, tmp_path):
@@ -79,7 +89,7 @@ def test_work_is_recovered_after_a_kill_but_never_taken_from_a_running_copy(user
     assert user.project.data.x.round(1).tolist() == [[1, 1], [2, 1], [2, 2]]
     assert window.isWindowModified()
     assert len(autosaves(private_home)) == 1
-    assert not list(Slot.claim_abandoned())
+    assert not list(AutosaveSlot.claim_abandoned())
 
     user.command("save")
     choose_file(window, tmp_path / "back.svmproj")
@@ -88,13 +98,14 @@ def test_work_is_recovered_after_a_kill_but_never_taken_from_a_running_copy(user
 
 def test_damaged_settings_and_autosaves_do_not_stop_a_start(user, private_home):
     window = user.window
-    for name, project in {"later": EXAMPLE, "unwanted": Project(), "broken": EXAMPLE}.items():
+    oldest_first = {"later": EXAMPLE, "unwanted": Project(), "broken": EXAMPLE}
+    for day, (name, project) in enumerate(oldest_first.items(), 1):
         path = abandon(name, project)
-        time.sleep(0.02)
+        backdate(path, day)
     path.write_bytes(path.read_bytes()[:500])
     Path(f"{path.parent}.lock").write_bytes(b"\xff\0 not a lock")
+    backdate(f"{path.parent}.lock", 1)
     (private_home / "settings.json").write_text('{"geometry": "AdnQywAD////", "panel_widths": [9000, 0]}')
-    time.sleep(0.02)
 
     window.documents.start(EXAMPLE, None)
     assert "“broken” cannot be read" in answer(window, "OK")
@@ -115,13 +126,13 @@ def test_damaged_settings_and_autosaves_do_not_stop_a_start(user, private_home):
     assert user.project.data == EXAMPLE.data
 
 
-def test_an_autosave_that_brings_down_its_reader_does_not_stop_a_start(user, private_home, monkeypatch):
+def test_an_autosave_that_crashes_its_reader_does_not_stop_a_start(user, private_home, monkeypatch):
     monkeypatch.setattr(projects, "MOST_BYTES_READ_HERE", 0)
-    assert projects.read_smoothly(abandon("deadly", EXAMPLE)) == EXAMPLE
+    assert projects.read_project_isolated(abandon("fatal", EXAMPLE)) == EXAMPLE
     monkeypatch.setattr(projects, "call", sample_jobs.die)
     user.window.documents.start(EXAMPLE, None)
-    assert "“deadly” cannot be read" in answer(user.window, "OK")
-    assert [path.name for path in private_home.glob("damaged/*/*")] == ["deadly.svmproj"]
+    assert "“fatal” cannot be read" in answer(user.window, "OK")
+    assert [path.name for path in private_home.glob("damaged/*/*")] == ["fatal.svmproj"]
     assert user.solution is not None
 
 
@@ -132,10 +143,10 @@ def test_an_autosave_that_brings_down_its_reader_does_not_stop_a_start(user, pri
 )
 def test_damaged_settings_are_replaced(private_home, content):
     (private_home / "settings.json").write_bytes(content)
-    assert preferences.recall() == preferences.Preferences()
+    assert preferences.load_preferences() == preferences.Preferences()
     for name in "abcdefghijkla":
         preferences.remember_file(private_home / name)
-    assert "".join(Path(name).name for name in preferences.recall().recent) == "alkjihgfed"
+    assert "".join(Path(name).name for name in preferences.load_preferences().recent) == "alkjihgfed"
 
 
 def test_a_home_that_cannot_be_written_to_is_reported_once(user, tmp_path, monkeypatch):
@@ -145,7 +156,8 @@ def test_a_home_that_cannot_be_written_to_is_reported_once(user, tmp_path, monke
     user.click((1, 1))
     assert "Autosave is not working" in answer(user.window, "OK")
     user.click((2, 1))
-    pause(1200)
+    assert "could not be made" in user.window.documents.rescue()
+    wait_until(lambda: not any(queue.busy for queue in user.window.findChildren(FileQueue)))
     assert not showing(user.window)
     user.window.close()
     answer(user.window, "Don't save")
@@ -154,7 +166,10 @@ def test_a_home_that_cannot_be_written_to_is_reported_once(user, tmp_path, monke
 
 @pytest.mark.qt_no_exception_capture
 def test_an_unexpected_exception_saves_the_work_logs_and_says_so_once(user, private_home):
+    failures = []
+
     def fail():
+        failures.append(None)
         raise ZeroDivisionError("<b>planted</b>")
 
     window = user.window
@@ -171,7 +186,8 @@ def test_an_unexpected_exception_saves_the_work_logs_and_says_so_once(user, priv
     assert log.read_text("utf-8") == QApplication.clipboard().text()
     assert log.read_text("utf-8").count("ZeroDivisionError: <b>planted</b>") == 1
     QTimer.singleShot(0, fail)
-    pause(20)
+    wait_until(lambda: len(failures) == 4)
+    QApplication.sendPostedEvents()
     assert not showing(window)
 
     threading.Thread(target=lambda: [][0]).start()
@@ -187,10 +203,16 @@ def test_an_unexpected_exception_saves_the_work_logs_and_says_so_once(user, priv
 
 @pytest.mark.qt_no_exception_capture
 def test_a_fault_in_every_repaint_is_reported_once_and_the_work_can_still_be_saved(user, tmp_path, monkeypatch):
-    window, paints = user.window, []
+    window = user.window
+    paints = []
     window.documents.start(Project(), None)
     user.click((1, 1))
-    monkeypatch.setattr(user.canvas, "draw", lambda sketch: paints.append(1) or [][0])
+
+    def fail_to_draw(sketch):
+        paints.append(None)
+        raise IndexError
+
+    monkeypatch.setattr(user.canvas, "draw", fail_to_draw)
     user.canvas.redraw()
     assert "Your work is safe" in answer(window, "Close")
     user.click((2, 1))

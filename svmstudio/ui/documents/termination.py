@@ -1,4 +1,4 @@
-"""Endings that cannot wait for a question: Ctrl+C, a closed terminal, `kill` and a log-out. The work is kept."""
+"""Keeps the work when there is no time to ask: on Ctrl+C, a closed terminal, `kill` or a log-out."""
 
 import signal
 import socket
@@ -13,22 +13,23 @@ SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM",
 SIGNALLED = 128
 
 
-def guard_endings(studio: QGuiApplication, rescue: Callable[[], object]) -> None:
-    """Call `rescue` before any such ending."""
-    studio.commitDataRequest.connect(lambda: rescue())
+def rescue_before_termination(app: QGuiApplication, rescue: Callable[[], object]) -> None:
+    """Call `rescue` before the application is terminated."""
+    app.commitDataRequest.connect(lambda: rescue())
     # Python's handlers run only when Python does, and then in the middle of anything. A socket wakes the event loop.
-    ends = socket.socketpair()
-    ends[1].setblocking(False)
-    signal.set_wakeup_fd(ends[1].fileno())
+    # `leave` refers to the whole pair, which keeps both sockets open.
+    sockets = socket.socketpair()
+    sockets[1].setblocking(False)
+    signal.set_wakeup_fd(sockets[1].fileno())
 
     def leave() -> None:
-        number = ends[0].recv(1)[0]
+        number = sockets[0].recv(1)[0]
         try:
             rescue()
         finally:
-            studio.exit(SIGNALLED + number)
+            app.exit(SIGNALLED + number)
 
-    QSocketNotifier(ends[0].fileno(), QSocketNotifier.Type.Read, studio).activated.connect(leave)
+    QSocketNotifier(sockets[0].fileno(), QSocketNotifier.Type.Read, app).activated.connect(leave)
     for each in SIGNALS:
         # One that is ignored, as under `nohup`, stays so.
         if signal.getsignal(each) != signal.SIG_IGN:
