@@ -10,30 +10,36 @@ from svmstudio.files.readers.table import DataTable, ReadOptions
 from svmstudio.project.project import Project
 from svmstudio.worker.process import JobContext
 
-Source = Path | str
+DataSource = Path | str
 """A file, or pasted text."""
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
-def look(context: JobContext, source: Source, reading: ReadOptions, wishes: ImportOptions) -> ImportPreview:
-    return preview(_table(context, source, reading), wishes)[0]
+def preview_import(
+    context: JobContext, source: DataSource, reading: ReadOptions, options: ImportOptions
+) -> ImportPreview:
+    """Return what the import dialog shows of the source under these options."""
+    summary, _ = preview(_table(context, source, reading), options)
+    return summary
 
 
-def take(context: JobContext, source: Source, reading: ReadOptions, wishes: ImportOptions) -> Project:
-    summary, data = preview(_table(context, source, reading), wishes)
+def import_project(context: JobContext, source: DataSource, reading: ReadOptions, options: ImportOptions) -> Project:
+    """Return a new project with the source's points."""
+    summary, data = preview(_table(context, source, reading), options)
     if data is None:
         raise DataError(summary.problem)
     return Project.opening(data, source.stem if isinstance(source, Path) else "Pasted data")
 
 
-def _table(context: JobContext, source: Source, reading: ReadOptions) -> DataTable:
-    reported = time.monotonic()
+def _table(context: JobContext, source: DataSource, reading: ReadOptions) -> DataTable:
+    """Return the source's table. The last one is kept, so that a new choice of columns reads nothing again."""
+    last_report = time.monotonic()
 
     def progress(share: float) -> None:
-        nonlocal reported
-        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-            reported = time.monotonic()
+        nonlocal last_report
+        if time.monotonic() - last_report > _SECONDS_BETWEEN_REPORTS:
+            last_report = time.monotonic()
             context.report(share)
 
     if context.memory.get("read") != (source, reading):
@@ -41,6 +47,6 @@ def _table(context: JobContext, source: Source, reading: ReadOptions) -> DataTab
         context.memory["table"] = (
             read_table(source, reading, progress) if isinstance(source, Path) else read_text(source, reading, progress)
         )
-        context.memory["read"] = source, reading
+        context.memory["read"] = (source, reading)
     table: DataTable = context.memory["table"]
     return table

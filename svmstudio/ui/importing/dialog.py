@@ -1,4 +1,4 @@
-"""The import dialog: our guesses as controls, beside a live preview of what they give."""
+"""The import dialog: the guessed choices as controls, beside a live preview of what they give."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -25,7 +25,7 @@ from svmstudio.files.phrases import counted
 from svmstudio.files.readers.choices import MissingValuePolicy
 from svmstudio.files.readers.preview import ImportOptions, ImportPreview
 from svmstudio.files.readers.table import DecimalMark, ReadOptions
-from svmstudio.ui.importing.models import ColumnsModel, RowsModel, RowsPainter
+from svmstudio.ui.importing.models import ColumnsModel, RowsDelegate, RowsModel
 from svmstudio.ui.progress import ProgressBar
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.widgets import Choice, label, set_style_property, tooltip
@@ -37,15 +37,15 @@ ENCODINGS = {
     "gb18030": "Chinese, simplified", "cp950": "Chinese, traditional", "cp932": "Japanese", "cp949": "Korean",
 }  # fmt: skip
 _TASKS: dict[Task, str] = {"classify": "Classify", "regress": "Regress"}
-_MARKS: dict[DecimalMark | None, str] = {None: "Detect", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
-_GAPS: dict[MissingValuePolicy, str] = {"skip": "Skip those rows", "fill": "Fill with the median"}
-_SHORTCUTS: tuple[tuple[str, str, Callable[[ImportPreview], Iterable[int]]], ...] = (
+_DECIMAL_MARKS: dict[DecimalMark | None, str] = {None: "Detect", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
+_MISSING_VALUE_POLICIES: dict[MissingValuePolicy, str] = {"skip": "Skip those rows", "fill": "Fill with the median"}
+_TICK_BUTTONS: tuple[tuple[str, str, Callable[[ImportPreview], Iterable[int]]], ...] = (
     ("Numbers", "Tick the columns of numbers, but not identifiers", lambda preview: preview.numeric),
     ("All", "Tick every column", lambda preview: range(len(preview.names))),
     ("None", "Untick every column", lambda _: ()),
 )
 # An answer that comes sooner than this replaces the preview with no sign of waiting.
-_SLOW_MS = 200
+_PROGRESS_DELAY_MS = 200
 
 
 class ImportDialog(QDialog):
@@ -57,14 +57,17 @@ class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, name: str, theme: Theme) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {name}")
-        self._reading, self._wishes = ReadOptions(), ImportOptions()
+        self._reading = ReadOptions()
+        self._options = ImportOptions()
         self._preview: ImportPreview | None = None
-        self._em, self._metrics = theme.text_px, QFontMetrics(theme.font())
-        self._columns, self._rows = ColumnsModel(theme), RowsModel(theme)
-        self._columns.ticked.connect(lambda features: self._wish(features=features))
+        self._em = theme.text_px
+        self._metrics = QFontMetrics(theme.font())
+        self._columns = ColumnsModel(theme)
+        self._rows = RowsModel(theme)
+        self._columns.ticked.connect(lambda features: self._change_options(features=features))
         self.meter = ProgressBar()
-        self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
-        self._slow.timeout.connect(self.meter.show)
+        self._progress_timer = QTimer(self, singleShot=True, interval=_PROGRESS_DELAY_MS)
+        self._progress_timer.timeout.connect(self.meter.show)
         halves = QHBoxLayout()
         halves.setSpacing(16)
         halves.addWidget(self._make_choices())
@@ -72,7 +75,7 @@ class ImportDialog(QDialog):
         column = QVBoxLayout(self)
         column.setSpacing(12)
         column.addLayout(halves, 1)
-        column.addLayout(self._make_foot())
+        column.addLayout(self._make_footer())
         self.resize(QSize(80 * self._em, 47 * self._em).boundedTo(parent.size() * 0.94))
 
     def show_preview(self, preview: ImportPreview) -> None:
@@ -86,37 +89,39 @@ class ImportDialog(QDialog):
         self.label.set_options(enumerate(preview.names))
         self.label.show_value(choices.label)
         classes: list[tuple[str | None, str]] = [(name, f"{name[:60]} ({count:,})") for name, count in preview.classes]
+        if len(classes) > 2:
+            classes.append((None, "All the rest"))
         unchosen = choices.positive is None and choices.negative is None
         for box, value in ((self.positive, choices.positive), (self.negative, choices.negative)):
-            box.set_options(classes + [(None, "All the rest")] * (len(classes) > 2))
+            box.set_options(classes)
             box.show_value("" if unchosen else value)
             self._form.setRowVisible(box, choices.task == "classify")
         first = f"The first {len(preview.lines)} of " if len(preview.lines) < preview.row_count else ""
         some = f"{len(preview.cells)} of " if len(preview.cells) < len(preview.names) else ""
-        self._extent.setText(
+        self._size_label.setText(
             f"{first}{counted(preview.row_count, 'row')}, {some}{counted(len(preview.names), 'column')}"
         )
         self._show(preview, preview.problem)
 
     def show_failure(self, message: str) -> None:
-        """Say why nothing could be read. The ways of reading stay on offer."""
+        """Say why nothing could be read. The sheet, the encoding and the decimal mark can still be changed."""
         self._form.setRowVisible(self.sheet, self.sheet.count() > 1)
-        self._extent.clear()
+        self._size_label.clear()
         self._show(None, message)
 
     def accept(self) -> None:
         """Ask for the points. The dialog stays until they are ready, so that it can still be cancelled."""
-        self._wait()
+        self._await_answer()
         self._choices.setEnabled(False)
-        self.confirmed.emit(self._reading, self._wishes)
+        self.confirmed.emit(self._reading, self._options)
 
     def _show(self, preview: ImportPreview | None, problem: str) -> None:
         self._preview = preview
-        self._slow.stop()
+        self._progress_timer.stop()
         self.meter.hide()
         self._choices.setEnabled(True)
         about_columns: list[QWidget] = [self.task, self.label, self.positive, self.negative, self.missing]
-        for widget in (*about_columns, *self._shortcuts):
+        for widget in (*about_columns, *self._tick_buttons):
             widget.setEnabled(preview is not None)
         self._columns.show(preview)
         self._rows.show(preview)
@@ -125,14 +130,20 @@ class ImportDialog(QDialog):
         set_style_property(self.outcome, "role", "bad" if problem else None)
         self.open_button.setEnabled(not problem)
 
-    def _make_choices(self) -> QWidget:
-        self.sheet = Choice[str | None]("Sheet", (), lambda name: self._reread(sheet=name))
+    def _make_form(self) -> QFormLayout:
+        self.sheet = Choice[str | None]("Sheet", (), lambda name: self._change_reading(sheet=name))
         self.encoding = Choice[str | None](
-            "Encoding", ENCODINGS.items(), lambda name: self._reread(encoding=name), "Change this if letters look wrong"
+            "Encoding",
+            ENCODINGS.items(),
+            lambda name: self._change_reading(encoding=name),
+            "Change this if letters look wrong",
         )
         self.encoding.show_value(None)
         self.decimal = Choice(
-            "Decimal mark", _MARKS.items(), lambda mark: self._reread(decimal=mark), "Settles what 1,234 means"
+            "Decimal mark",
+            _DECIMAL_MARKS.items(),
+            lambda mark: self._change_reading(decimal=mark),
+            "Settles what 1,234 means",
         )
         self.task = Choice("Task", _TASKS.items(), self._choose_task, "Tell two classes apart, or predict a number")
         self.label = Choice[int]("Label", (), self._choose_label, "The column to predict")
@@ -144,8 +155,8 @@ class ImportDialog(QDialog):
         )
         self.missing = Choice(
             "Missing values",
-            _GAPS.items(),
-            lambda way: self._wish(missing=way),
+            _MISSING_VALUE_POLICIES.items(),
+            lambda policy: self._change_options(missing=policy),
             "Text is filled with its commonest value",
         )
         self._form = QFormLayout()
@@ -163,18 +174,22 @@ class ImportDialog(QDialog):
         for box in boxes:
             box.setPlaceholderText("Choose…")
             self._form.addRow(box.accessibleName(), box)
+        return self._form
+
+    def _make_choices(self) -> QWidget:
+        form = self._make_form()
         heading = QHBoxLayout()
         heading.addWidget(
             label("Features", "heading", tip="A ticked text column becomes one 0/1 feature for each value"), 1
         )
-        self._shortcuts = []
-        for text, tip, columns in _SHORTCUTS:
+        self._tick_buttons = []
+        for text, tip, columns in _TICK_BUTTONS:
             button = QPushButton(text, autoDefault=False)
             button.setToolTip(tooltip(tip))
             button.clicked.connect(lambda _=False, columns=columns: self._tick(columns))
             heading.addWidget(button)
-            self._shortcuts.append(button)
-        self.features = self._table("Features", self._columns)
+            self._tick_buttons.append(button)
+        self.features = self._make_table("Features", self._columns)
         self.features.horizontalHeader().hide()
         self.features.horizontalHeader().setStretchLastSection(True)
         self.features.setColumnWidth(0, 15 * self._em)
@@ -186,20 +201,20 @@ class ImportDialog(QDialog):
         self._choices.setFixedWidth(26 * self._em)
         column = QVBoxLayout(self._choices)
         column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(self._form)
+        column.addLayout(form)
         column.addSpacing(6)
         column.addLayout(heading)
         column.addWidget(self.features, 1)
         return self._choices
 
     def _make_preview(self) -> QVBoxLayout:
-        self._extent = label(role="faint")
+        self._size_label = label(role="faint")
         heading = QHBoxLayout()
         heading.addWidget(label("Preview", "heading"), 1)
-        heading.addWidget(self._extent)
-        self.rows = self._table("Preview", self._rows)
+        heading.addWidget(self._size_label)
+        self.rows = self._make_table("Preview", self._rows)
         self.rows.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.rows.setItemDelegate(RowsPainter(self._rows))
+        self.rows.setItemDelegate(RowsDelegate(self._rows))
         self._rows.modelReset.connect(self._size_columns)
         self.notes = label(role="faint", wrap=True)
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -213,7 +228,7 @@ class ImportDialog(QDialog):
         column.addWidget(notes)
         return column
 
-    def _make_foot(self) -> QHBoxLayout:
+    def _make_footer(self) -> QHBoxLayout:
         self.outcome = label(wrap=True)
         self.outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.meter.setFixedWidth(10 * self._em)
@@ -223,14 +238,14 @@ class ImportDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.open_button = buttons.button(QDialogButtonBox.StandardButton.Open)
         self.open_button.setDefault(True)
-        foot = QHBoxLayout()
-        foot.setSpacing(12)
-        foot.addWidget(self.outcome, 1)
-        foot.addWidget(self.meter)
-        foot.addWidget(buttons, 0, Qt.AlignmentFlag.AlignBottom)
-        return foot
+        footer = QHBoxLayout()
+        footer.setSpacing(12)
+        footer.addWidget(self.outcome, 1)
+        footer.addWidget(self.meter)
+        footer.addWidget(buttons, 0, Qt.AlignmentFlag.AlignBottom)
+        return footer
 
-    def _table(self, name: str, model: ColumnsModel | RowsModel) -> QTableView:
+    def _make_table(self, name: str, model: ColumnsModel | RowsModel) -> QTableView:
         table = QTableView(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
         table.setAccessibleName(name)
         table.setModel(model)
@@ -258,36 +273,36 @@ class ImportDialog(QDialog):
             self._columns.tick(set(columns(self._preview)))
 
     def _choose_task(self, task: Task) -> None:
-        self._wish(task=task, label=self.label.value)
+        self._change_options(task=task, label=self.label.value)
 
     def _choose_label(self, column: int) -> None:
-        self._wish(label=column, classes=None)
+        self._change_options(label=column, classes=None)
 
     def _choose_class(self, side: int, name: str | None) -> None:
-        """Set one side's class. Taking the other side's swaps the two."""
+        """Set the class −1 (side 0) or +1 (side 1). Choosing the other side's class swaps the two."""
         if self._preview:
-            classes = list(self._wishes.classes or (self._preview.choices.negative, self._preview.choices.positive))
+            classes = list(self._options.classes or (self._preview.choices.negative, self._preview.choices.positive))
             if name == classes[1 - side]:
                 classes.reverse()
             classes[side] = name
-            self._wish(classes=tuple(classes))
+            self._change_options(classes=tuple(classes))
 
-    def _wish(self, **changes: Any) -> None:
-        self._wishes = replace(self._wishes, **changes)
-        self._wait()
-        self.changed.emit(self._reading, self._wishes)
+    def _change_options(self, **changes: Any) -> None:
+        self._options = replace(self._options, **changes)
+        self._await_answer()
+        self.changed.emit(self._reading, self._options)
 
-    def _reread(self, **changes: Any) -> None:
+    def _change_reading(self, **changes: Any) -> None:
         self._reading = replace(self._reading, **changes)
         # Another sheet has other columns, and another encoding spells the classes differently.
-        self._wishes = (
-            ImportOptions(missing=self._wishes.missing) if "sheet" in changes else replace(self._wishes, classes=None)
-        )
         if "sheet" in changes:
+            self._options = ImportOptions(missing=self._options.missing)
             self._show(None, "")
-        self._wish()
+        else:
+            self._options = replace(self._options, classes=None)
+        self._change_options()
 
-    def _wait(self) -> None:
+    def _await_answer(self) -> None:
         self.open_button.setEnabled(False)
         self.meter.show_share(0)
-        self._slow.start()
+        self._progress_timer.start()

@@ -14,31 +14,34 @@ from svmstudio.ui.importing.dialog import ImportDialog
 from svmstudio.ui.progress import WaitDialog
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.window import Window
-from svmstudio.worker import importing
+from svmstudio.worker.importing import DataSource, import_project, preview_import
 
-# A read that is over by then shows no progress, which would only flash.
-PATIENCE_MS = 700
-_BREATH_MS = 10
+# A shorter read shows no progress dialog, which would only flash.
+_PROGRESS_DELAY_MS = 700
+_OPEN_DELAY_MS = 10
 
 
 class Importer(QObject):
-    def __init__(self, window: Window, source: importing.Source) -> None:
+    """Opens a clean file at once, and asks about any other in an ImportDialog."""
+
+    def __init__(self, window: Window, source: DataSource) -> None:
         super().__init__(window)
-        self._window, self._source = window, source
+        self._window = window
+        self._source = source
         self._name = source.name if isinstance(source, Path) else "the pasted cells"
         self._runner = Runner(self)
-        self._note = ""
+        self._notice = ""
         self.dialog: ImportDialog | None = None
         self.waiting = WaitDialog(window, window.session.theme, "Opening", f"Reading {self._name}…")
         self.waiting.rejected.connect(self.end)
-        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
-        self._patience.timeout.connect(self.waiting.open)
-        self._patience.start()
-        self._look(ReadOptions(), ImportOptions())
+        self._progress_timer = QTimer(self, singleShot=True, interval=_PROGRESS_DELAY_MS)
+        self._progress_timer.timeout.connect(self.waiting.open)
+        self._progress_timer.start()
+        self._request_preview(ReadOptions(), ImportOptions())
 
     def end(self) -> None:
-        """Stop reading, and take away the dialogs."""
-        self._stop_waiting()
+        """Stop reading, and close the dialogs."""
+        self._hide_progress()
         self._runner.close()
         if self.dialog:
             self.dialog.hide()
@@ -47,50 +50,66 @@ class Importer(QObject):
         self.setParent(None)
         self.deleteLater()
 
-    def _look(self, reading: ReadOptions, wishes: ImportOptions) -> None:
-        arguments = self._source, reading, wishes
-        self._runner.submit(importing.look, *arguments, done=self._show, failed=self._fail, progress=self._advance)
+    def _request_preview(self, reading: ReadOptions, options: ImportOptions) -> None:
+        self._runner.submit(
+            preview_import,
+            self._source,
+            reading,
+            options,
+            done=self._show_preview,
+            failed=self._show_failure,
+            progress=self._show_progress,
+        )
 
-    def _take(self, reading: ReadOptions, wishes: ImportOptions) -> None:
-        arguments = self._source, reading, wishes
-        self._runner.submit(importing.take, *arguments, done=self._open, failed=self._fail, progress=self._advance)
+    def _request_project(self, reading: ReadOptions, options: ImportOptions) -> None:
+        self._runner.submit(
+            import_project,
+            self._source,
+            reading,
+            options,
+            done=self._open,
+            failed=self._show_failure,
+            progress=self._show_progress,
+        )
 
-    def _advance(self, share: float) -> None:
+    def _show_progress(self, share: float) -> None:
         (self.dialog or self.waiting).meter.show_share(share)
 
-    def _show(self, preview: ImportPreview) -> None:
-        self._note = f"{preview.summary}. {' '.join(preview.notes[:1])}"
+    def _show_preview(self, preview: ImportPreview) -> None:
+        self._notice = f"{preview.summary}. {' '.join(preview.notes[:1])}"
         if preview.is_clean and not self.dialog:
-            self._take(ReadOptions(), ImportOptions())
+            self._request_project(ReadOptions(), ImportOptions())
         elif not self._runner.busy:
-            self._ask().show_preview(preview)
+            self._opened_dialog().show_preview(preview)
 
-    def _fail(self, error: StudioError) -> None:
+    def _show_failure(self, error: StudioError) -> None:
         message = without_option_hints(str(error))
         if self._runner.busy:
             return
         if self.dialog or isinstance(error, EncodingError):
-            self._ask().show_failure(message)
+            self._opened_dialog().show_failure(message)
         else:
             self.end()
             self._window.warn("The data could not be opened", message)
 
     def _open(self, project: Project) -> None:
         self.end()
-        notice = partial(self._window.session.noticed.emit, self._note)
-        self._window.documents.replace(project, notice, source=self._source if isinstance(self._source, Path) else None)
+        notice = partial(self._window.session.noticed.emit, self._notice)
+        path = self._source if isinstance(self._source, Path) else None
+        self._window.documents.replace(project, notice, source=path)
 
-    def _ask(self) -> ImportDialog:
+    def _opened_dialog(self) -> ImportDialog:
+        """Return the dialog, which is opened on the first call."""
         if not self.dialog:
-            self._stop_waiting()
+            self._hide_progress()
             self.dialog = ImportDialog(self._window, self._name, self._window.session.theme)
-            self.dialog.changed.connect(self._look)
-            self.dialog.confirmed.connect(self._take)
+            self.dialog.changed.connect(self._request_preview)
+            self.dialog.confirmed.connect(self._request_project)
             self.dialog.rejected.connect(self.end)
             # Building it and painting it each take most of a frame, so they get a turn of the event loop each.
             QTimer.singleShot(_BREATH_MS, self, self.dialog.open)
         return self.dialog
 
-    def _stop_waiting(self) -> None:
-        self._patience.stop()
+    def _hide_progress(self) -> None:
+        self._progress_timer.stop()
         self.waiting.hide()

@@ -13,11 +13,14 @@ from svmstudio.ui.widgets import tooltip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
-_DISPLAY, _TOOLTIP = Role.DisplayRole, Role.ToolTipRole
+# Looking up a member of a Qt enum is slow, and these are compared for every cell.
+_DISPLAY = Role.DisplayRole
+_TOOLTIP = Role.ToolTipRole
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 _ROOT = QModelIndex()
 _LONGEST_TEXT = 80
-_FATES: dict[RowUse, tuple[str, str]] = {
+# The text and the tooltip of a row's first cell.
+_ROW_USE_TEXTS: dict[RowUse, tuple[str, str]] = {
     "positive": ("● +1", "A point of class +1"),
     "negative": ("■ −1", "A point of class −1"),
     "used": ("point", "This row becomes a point"),
@@ -35,11 +38,12 @@ class _PreviewModel(QAbstractTableModel):
         self._features: set[int] = set()
 
     def show(self, preview: ImportPreview | None) -> None:
-        """Show another preview. The view keeps its place, unless the table itself is another."""
+        """Show another preview. The view keeps its scroll position, unless the rows or columns have changed."""
         same = self._preview is not None and preview is not None and self._shape(self._preview) == self._shape(preview)
         if not same:
             self.beginResetModel()
-        self._preview, self._features = preview, set(preview.choices.features if preview else ())
+        self._preview = preview
+        self._features = set(preview.choices.features if preview else ())
         if same:
             self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
@@ -47,6 +51,7 @@ class _PreviewModel(QAbstractTableModel):
             self.endResetModel()
 
     def _shape(self, preview: ImportPreview) -> object:
+        """Return what must stay equal for the model to have the same rows and columns."""
         return preview.names
 
 
@@ -66,17 +71,21 @@ class ColumnsModel(_PreviewModel):
         return flags if self._is_label(index.row()) or index.column() else flags | Qt.ItemFlag.ItemIsUserCheckable
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        preview, row = self._preview, index.row()
+        preview = self._preview
+        row = index.row()
         if not preview or row < 0:
             return None
-        name, detail = preview.names[row][:_LONGEST_TEXT], "the label" if self._is_label(row) else preview.details[row]
+        name = preview.names[row][:_LONGEST_TEXT]
+        detail = "the label" if self._is_label(row) else preview.details[row]
         if role == Role.DisplayRole:
             return detail if index.column() else name
         if role == Role.CheckStateRole and not index.column():
             return Qt.CheckState.Checked if row in self._features else Qt.CheckState.Unchecked
         if role == Role.ForegroundRole and (index.column() or self._is_label(row)):
             return QColor(self._theme.bad if row in preview.faulty else self._theme.faint)
-        return tooltip(f"{name}: {detail}" if detail else name) if role == Role.ToolTipRole else None
+        if role == Role.ToolTipRole:
+            return tooltip(f"{name}: {detail}" if detail else name)
+        return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if role == Role.CheckStateRole:
@@ -102,8 +111,8 @@ class RowsModel(_PreviewModel):
             "negative": mix(theme.negative, theme.ink, 0.25),
             "unused": theme.tint(theme.faint, 0.7),
             "label": theme.tint(theme.accent, 0.1),
-            "gap": theme.tint(theme.warning, 0.22),
-            "slip": theme.tint(theme.bad, 0.22),
+            "missing": theme.tint(theme.warning, 0.22),
+            "typo": theme.tint(theme.bad, 0.22),
         }
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -123,39 +132,43 @@ class RowsModel(_PreviewModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == _TOOLTIP and self._preview and index.column() == 0:
-            return _FATES[self._preview.row_uses[index.row()]][1]
-        return self.look(index)[0] if role == _DISPLAY else None
+            return _ROW_USE_TEXTS[self._preview.row_uses[index.row()]][1]
+        return self.appearance(index)[0] if role == _DISPLAY else None
 
-    def look(self, index: Index) -> tuple[str, str, str | None]:
+    def appearance(self, index: Index) -> tuple[str, str, str | None]:
         """Return a cell's text, its colour and its background."""
-        preview, theme = self._preview, self._theme
+        preview = self._preview
+        theme = self._theme
         if not preview or not index.isValid():
             return "", theme.ink, None
-        fate = preview.row_uses[index.row()]
+        use = preview.row_uses[index.row()]
         if not index.column():
-            return _FATES[fate][0], self._colours.get(fate, theme.faint), None
+            return _ROW_USE_TEXTS[use][0], self._colours.get(use, theme.faint), None
         column = list(preview.cells)[index.column() - 1]
-        text, is_label = preview.cells[column][index.row()][:_LONGEST_TEXT], column == preview.choices.label
-        used = is_label or column in self._features
-        colour = theme.ink if used and fate not in ("skipped", "other") else self._colours["unused"]
-        ground = ("label" if is_label else "") if text else "slip" if column in preview.faulty else "gap"
-        return text or "?", colour, self._colours.get(ground) if used else None
+        text = preview.cells[column][index.row()][:_LONGEST_TEXT]
+        is_label = column == preview.choices.label
+        if not is_label and column not in self._features:
+            return text or "?", self._colours["unused"], None
+        colour = self._colours["unused"] if use in ("skipped", "other") else theme.ink
+        if not text:
+            return "?", colour, self._colours["typo" if column in preview.faulty else "missing"]
+        return text, colour, self._colours["label"] if is_label else None
 
     def _shape(self, preview: ImportPreview) -> object:
         return preview.names, preview.lines, list(preview.cells)
 
 
-class RowsPainter(QStyledItemDelegate):
-    """Paints a cell with one call to the model. The stock painter makes seven, which is too slow for a frame."""
+class RowsDelegate(QStyledItemDelegate):
+    """Paints a cell with one call to the model. Qt's own delegate makes seven, which is too slow for a frame."""
 
     def __init__(self, model: RowsModel) -> None:
         super().__init__(model)
         self._model = model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        text, colour, ground = self._model.look(index)
-        if ground:
-            painter.fillRect(option.rect, QColor(ground))
+        text, colour, background = self._model.appearance(index)
+        if background:
+            painter.fillRect(option.rect, QColor(background))
         box = option.rect.adjusted(4, 0, -5, 0)
         painter.setPen(QColor(colour))
         painter.drawText(box, _RIGHT, option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width()))

@@ -1,4 +1,4 @@
-"""The ways into an import. The readers and the dialog load on first use, which keeps start-up short."""
+"""Start an import, of a file or of the clipboard. The readers load on first use, which keeps start-up short."""
 
 from functools import partial
 from pathlib import Path
@@ -22,6 +22,7 @@ def open_data(window: Window, path: Path) -> None:
 
 
 def paste(window: Window) -> None:
+    """Open the file that was copied, or else import the copied text."""
     content = QGuiApplication.clipboard().mimeData()
     files = [url.toLocalFile() for url in content.urls() if url.isLocalFile()] if content else []
     if files:
