@@ -107,7 +107,7 @@ class Importer(QObject):
             self.dialog.confirmed.connect(self._request_project)
             self.dialog.rejected.connect(self.end)
             # Building it and painting it each take most of a frame, so they get a turn of the event loop each.
-            QTimer.singleShot(_BREATH_MS, self, self.dialog.open)
+            QTimer.singleShot(_OPEN_DELAY_MS, self, self.dialog.open)
         return self.dialog
 
     def _hide_progress(self) -> None:
