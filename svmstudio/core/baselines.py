@@ -1,19 +1,22 @@
-"""Two other linear classifiers, to set beside the SVM. Each returns (weights, intercept) in the data's units."""
+"""Two other linear classifiers, to set beside the SVM.
+
+Each takes labels y of ±1, and returns (weights, intercept) in the data's units.
+"""
 
 import numpy as np
 
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.scaling import Scaling
 
-Line = tuple[Vector, float]
+WeightsAndIntercept = tuple[Vector, float]
 
 # On separable data the likelihood has no maximum. This ridge, on standardised features, gives the line a limit.
 RIDGE = 1e-6
 NEWTON_STEPS = 100
-SETTLED = 1e-10
+LEAST_STEP = 1e-10
 
 
-def logistic_regression(x: Matrix, y: Vector) -> Line:
+def logistic_regression(x: Matrix, y: Vector) -> WeightsAndIntercept:
     """Return the maximum-likelihood log-odds, by damped Newton steps."""
     scaling = Scaling.derived("standard", x)
     signed = np.column_stack([scaling.apply(x), np.ones(len(x))]) * y[:, None]
@@ -30,16 +33,18 @@ def logistic_regression(x: Matrix, y: Vector) -> Line:
         while loss(theta + step) > before:
             step /= 2
         theta = theta + step
-        if np.abs(step).max() <= SETTLED:
+        if np.abs(step).max() <= LEAST_STEP:
             break
     return scaling.unscaled(theta[:-1], float(theta[-1]))
 
 
-def discriminant(x: Matrix, y: Vector) -> Line:
+def discriminant(x: Matrix, y: Vector) -> WeightsAndIntercept:
     """Return the log-odds of two Gaussians with one covariance, the priors being the classes' shares."""
     scaling = Scaling.derived("standard", x)
-    z, positive = scaling.apply(x), y > 0
-    plus, minus = z[positive].mean(axis=0), z[~positive].mean(axis=0)
+    z = scaling.apply(x)
+    positive = y > 0
+    plus = z[positive].mean(axis=0)
+    minus = z[~positive].mean(axis=0)
     within = z - np.where(positive[:, None], plus, minus)
     weights = np.linalg.solve(within.T @ within / len(z) + RIDGE**2 * np.eye(z.shape[1]), plus - minus)
     prior = np.log(positive.sum() / (~positive).sum())

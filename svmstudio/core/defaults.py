@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.core.arrays import Matrix
+from svmstudio.core import features
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.kernels import Kernel, KernelName
+from svmstudio.core.features import Features
+from svmstudio.core.formulations.registry import formulations_for
+from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.scaling import ScaleKind, Scaling
 from svmstudio.core.settings import Settings
 
@@ -15,30 +18,40 @@ SPREAD_RATIO = 10.0
 ORDINARY_SIZES = (0.03, 30.0)
 
 
-def automatic_scale(x: Matrix) -> ScaleKind:
+def automatic_scale(x: Features) -> ScaleKind:
     """Return "standard" where the spreads differ over tenfold or the values are far from order 1."""
-    varying = x[:, np.ptp(x, axis=0) > 0] if len(x) else x
-    if not varying.size:
+    if not x.shape[0]:
         return "none"
-    spreads = varying.std(axis=0)
-    size = np.hypot(varying.mean(axis=0), spreads).max()
-    ordinary = spreads.max() >= ORDINARY_SIZES[0] and size <= ORDINARY_SIZES[1]
-    return "none" if ordinary and spreads.max() <= SPREAD_RATIO * spreads.min() else "standard"
+    low, high = features.column_ranges(x)
+    varies = high > low
+    if not varies.any():
+        return "none"
+    means, spreads = (moment[varies] for moment in features.column_moments(x))
+    is_ordinary = spreads.max() >= ORDINARY_SIZES[0] and np.hypot(means, spreads).max() <= ORDINARY_SIZES[1]
+    return "none" if is_ordinary and spreads.max() <= SPREAD_RATIO * spreads.min() else "standard"
 
 
-def default_gamma(name: KernelName, scaling: Scaling, data: Dataset) -> float:
-    """Return 1 for the polynomial, else scikit-learn's "scale": 1 / (p · variance of all scaled values)."""
-    scaled = scaling.apply(data.training.x)
-    if name == "poly" or not scaled.size or np.ptp(scaled) == 0:
-        return 1.0
-    return 1 / max(data.p * float(scaled.var()), 1e-300)
+def default_gamma(kernel: type[Kernel], scaling: Scaling, data: Dataset) -> float:
+    """Return the γ that this kernel starts with on this data."""
+    return kernel.gamma_for(scaling.apply(data.training.x))
 
 
-def with_kernel(settings: Settings, name: KernelName, data: Dataset) -> Settings:
-    """Return the settings with this kernel at its default constants, and no explicit map."""
-    gamma = default_gamma(name, settings.scaling, data)
-    kernel = Kernel(name, gamma, settings.kernel.degree, coef0=1.0 if name == "poly" else 0.0)
-    return replace(settings, kernel=kernel, gamma_is_derived=True, feature_map="none")
+def with_kernel(settings: Settings, kind: type[Kernel], data: Dataset) -> Settings:
+    """Return the settings with this kernel and no explicit map. Only remembered parameters keep their values."""
+    old = settings.kernel
+    usual = type(old)().values
+    remembered = dict(settings.remembered)
+    for parameter in old.parameters:
+        if parameter.is_remembered and old.values[parameter.name] != usual[parameter.name]:
+            remembered[parameter.name] = old.values[parameter.name]
+    kernel = kind().with_values(**{name: value for name, value in remembered.items() if kind.parameter(name)})
+    return replace(
+        settings,
+        kernel=kernel.with_gamma(default_gamma(kind, settings.scaling, data)),
+        feature_map="none",
+        gamma_is_derived=True,
+        remembered=tuple(sorted(item for item in remembered.items() if not kind.parameter(item[0]))),
+    )
 
 
 def rederived(settings: Settings, data: Dataset, scale: ScaleKind | None = None) -> Settings:
@@ -46,21 +59,13 @@ def rederived(settings: Settings, data: Dataset, scale: ScaleKind | None = None)
     scaling = Scaling.derived(scale or settings.scaling.kind, data.training.x)
     kernel = settings.kernel
     if settings.gamma_is_derived:
-        kernel = replace(kernel, gamma=default_gamma(kernel.name, scaling, data))
+        kernel = kernel.with_gamma(default_gamma(type(kernel), scaling, data))
     return replace(settings, scaling=scaling, kernel=kernel)
 
 
-def target_spread(data: Dataset) -> float:
-    """Return the standard deviation of the training targets, or 1 where they do not vary."""
-    targets = data.y[~data.test]
-    return (float(targets.std()) or 1.0) if len(targets) and np.ptp(targets) > 0 else 1.0
-
-
-def suited_to(data: Dataset, kernel: KernelName = "rbf", scale: ScaleKind | None = None) -> Settings:
+def suited_to(data: Dataset, kernel: type[Kernel] = RBF, scale: ScaleKind | None = None) -> Settings:
     """Return the settings that freshly opened data starts with. No `scale` means the automatic choice."""
     x = data.training.x
-    settings = with_kernel(Settings(scaling=Scaling.derived(scale or automatic_scale(x), x)), kernel, data)
-    if data.task == "regress":
-        spread = target_spread(data)
-        return replace(settings, cost=spread, epsilon=spread / 10)
-    return settings
+    formulation = formulations_for(data.task)[0].suited_to(data)
+    scaling = Scaling.derived(scale or automatic_scale(x), x)
+    return with_kernel(Settings(formulation=formulation, scaling=scaling), kernel, data)

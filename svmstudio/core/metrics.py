@@ -1,4 +1,4 @@
-"""How well decision values agree with labels, or predictions with targets."""
+"""How well decision values agree with labels, or predictions with targets. Here a label y is −1 or +1."""
 
 import math
 from dataclasses import dataclass
@@ -6,12 +6,17 @@ from typing import Self
 
 import numpy as np
 
-from svmstudio.core.arrays import Vector
+from svmstudio.core.arrays import Indices, Vector
 
 
-def predicted_labels(f: Vector) -> Vector:
-    """Return sign f, with f = 0 counted as +1."""
-    return np.where(f >= 0, 1.0, -1.0)
+def predicted_classes(f: Vector) -> Indices:
+    """Return the index of the predicted class: 1 where f ≥ 0, and otherwise 0."""
+    return (f >= 0).astype(np.int64)
+
+
+def predicted_signs(f: Vector) -> Vector:
+    """Return the predicted class as −1 or +1."""
+    return 2.0 * predicted_classes(f) - 1
 
 
 @dataclass(frozen=True)
@@ -23,8 +28,8 @@ class Confusion:
 
     @classmethod
     def of(cls, y: Vector, f: Vector) -> Self:
-        labels = predicted_labels(f)
-        return cls(*(int(np.sum((y == actual) & (labels == said))) for actual in (1, -1) for said in (1, -1)))
+        signs = predicted_signs(f)
+        return cls(*(int(np.sum((y == actual) & (signs == sign))) for actual in (1, -1) for sign in (1, -1)))
 
     @property
     def correct(self) -> int:
@@ -66,8 +71,14 @@ def roc(y: Vector, f: Vector, resolution: float = 0.0) -> Roc | None:
         return None
     order = np.argsort(-f)
     ends = np.append(np.flatnonzero(-np.diff(f[order]) > resolution), len(f) - 1)
-    hits, alarms = (np.append(0, np.cumsum(y[order] == label)[ends]) / np.sum(y == label) for label in (1, -1))
-    return Roc(alarms, hits, float(np.diff(alarms) @ (hits[1:] + hits[:-1]) / 2))
+
+    def rates(label: int) -> Vector:
+        shares: Vector = np.append(0, np.cumsum(y[order] == label)[ends]) / np.sum(y == label)
+        return shares
+
+    false_rates = rates(-1)
+    true_rates = rates(1)
+    return Roc(false_rates, true_rates, float(np.diff(false_rates) @ (true_rates[1:] + true_rates[:-1]) / 2))
 
 
 @dataclass(frozen=True)
@@ -83,7 +94,8 @@ def regression_errors(y: Vector, f: Vector) -> RegressionErrors | None:
     """Return the sizes of the residuals, or None where there are no rows."""
     if not len(y):
         return None
-    squared, variance = float(np.mean((y - f) ** 2)), float(y.var()) if np.ptp(y) else 0.0
+    squared = float(np.mean((y - f) ** 2))
+    variance = float(y.var()) if np.ptp(y) else 0.0
     explained = 1 - squared / variance if variance else None
     return RegressionErrors(len(y), math.sqrt(squared), float(np.mean(np.abs(y - f))), explained)
 

@@ -1,64 +1,18 @@
-"""The result of a fit: the verdict, and the solution with the evidence for it."""
+"""The result of a fit: a model holds machines, and each machine has a verdict and a solution."""
 
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
-from typing import Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.core.arrays import Vector
 from svmstudio.core.decision import DecisionFunction
-
-
-class Verdict(StrEnum):
-    OPTIMAL = "optimal"
-    OPTIMAL_TO_ROUNDING = "optimal_to_rounding"
-    STATIONARY = "stationary"
-    NOT_SEPARABLE = "not_separable"
-    STOPPED = "stopped"
-    PREVIEW = "preview"
-    """A feasible μ on the way to the optimum, to be drawn marked as such."""
-    NEEDS_POINTS = "needs_points"
-
-
-class State(IntEnum):
-    """Where a point stands. In regression, read "outside the margin" as "inside the tube"."""
-
-    OUTSIDE = 0
-    """μ = 0 and y·f > 1."""
-    TOUCHING = 1
-    """μ = 0 and y·f = 1: on the margin, but not needed."""
-    FREE = 2
-    """0 < μ < C and y·f = 1."""
-    BOUND = 3
-    """μ = C (or μ > 0 where k > 1) and correctly classified, or outside the tube."""
-    MISCLASSIFIED = 4
-    """As BOUND, but on the wrong side."""
-    HELD_OUT = 5
-
-
-Remedy = Literal["scale", "soft_margin", "rbf_kernel", "smaller_cost", "larger_budget", "resume"]
-Case = Literal["intercept_interval", "mu_not_unique", "no_boundary", "separable_but_misclassified", "indefinite"]
-
-
-@dataclass(frozen=True)
-class Condition:
-    """One KKT condition, as our own check found it."""
-
-    name: str
-    formula: str
-    residual: float
-    holds: bool
-    remark: str = ""
-
-
-@dataclass(frozen=True)
-class Note:
-    """An awkward case that this solution is in, explained in a sentence."""
-
-    case: Case
-    text: str
+from svmstudio.core.errors import DataError
+from svmstudio.core.features import Features
+from svmstudio.core.findings import Condition, Finding, Note, Remedy, Verdict
+from svmstudio.core.formulations.base import CostForm
+from svmstudio.core.metrics import predicted_classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +20,8 @@ class Solution:
     """Each array has one entry for every row of the dataset, held-out rows included."""
 
     function: DecisionFunction
+    cost_form: CostForm
+    """The problem that μ solves: the settings' own formulation, or its equivalent with a cost."""
     mu: Vector
     """The multipliers, exactly 0 or the bound where they are at one. In regression, μ − μ*."""
     f: Vector
@@ -105,15 +61,18 @@ class Solution:
     @property
     def n_bound(self) -> int:
         """How many multipliers are at their upper bound. Where k > 1 there is no such bound."""
-        capped = self.function.settings.slack_exponent == 1
-        return int(np.count_nonzero((np.abs(self.mu) == self.bounds) & (self.mu != 0))) if capped else 0
+        if self.cost_form.exponent > 1:
+            return 0
+        return int(np.count_nonzero((np.abs(self.mu) == self.bounds) & (self.mu != 0)))
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Machine:
+    """The outcome of one dual: for a pair of classes, or for a regression."""
+
     verdict: Verdict
-    message: str
-    """One plain sentence on the verdict."""
+    finding: Finding
+    """Why it has this verdict."""
     solution: Solution | None = None
     """None where there is nothing true to draw."""
     witness: Vector | None = None
@@ -124,4 +83,36 @@ class Model:
     @property
     def solved(self) -> bool:
         """Whether the KKT check passed."""
-        return self.verdict in (Verdict.OPTIMAL, Verdict.OPTIMAL_TO_ROUNDING, Verdict.STATIONARY)
+        return self.verdict.is_solved
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Two classes, and a regression, each have one machine."""
+
+    machines: tuple[Machine, ...]
+
+    @property
+    def verdict(self) -> Verdict:
+        """The worst machine's verdict."""
+        return max((machine.verdict for machine in self.machines), key=list(Verdict).index)
+
+    @property
+    def solved(self) -> bool:
+        return self.verdict.is_solved
+
+    def decision_function(self, x: Features) -> Vector:
+        """Return f at each row, which is in the data's own units."""
+        return self._solution.function(x)
+
+    def predict(self, x: Features) -> NDArray[Any]:
+        """Return each row's class index, or its value in regression."""
+        f = self.decision_function(x)
+        return predicted_classes(f) if self._solution.cost_form.task == "classify" else f
+
+    @property
+    def _solution(self) -> Solution:
+        (machine,) = self.machines
+        if not (machine.solved and machine.solution):
+            raise DataError("This model did not reach a solution, so it cannot predict.")
+        return machine.solution

@@ -57,5 +57,5 @@ def parse_list(text: str, count: int) -> list[float]:
     if len(parts) < count:
         parts = re.findall(r"[^,;\s()\[\]]+", inner)
     if len(parts) != count:
-        raise SettingError(f"Type {count} number{'s' * (count > 1)}, with spaces between them.")
+        raise SettingError(f"Type {count} number{'s' if count > 1 else ''}, with spaces between them.")
     return [parse(part) for part in parts]

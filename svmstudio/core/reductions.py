@@ -16,8 +16,11 @@ def least(values: Vector) -> float:
     return float(values[values.argmin()])
 
 
-def exact_sum(values: Vector) -> float:
-    return math.fsum(values[values != 0].tolist())
+def exact_sum(values: Vector, less: float = 0.0) -> float:
+    """Return the sum, less a number, rounded only once."""
+    terms = values[values != 0].tolist()
+    terms.append(-less)
+    return math.fsum(terms)
 
 
 def careful_dots(a: Matrix, b: Matrix) -> Vector:
@@ -25,10 +28,13 @@ def careful_dots(a: Matrix, b: Matrix) -> Vector:
 
     Each product is split into its rounded value and its exact error (Dekker), and so is each sum (Knuth).
     """
-    (a_high, a_low), (b_high, b_low), products = _halves(a), _halves(b), a * b
+    a_high, a_low = _halves(a)
+    b_high, b_low = _halves(b)
+    products = a * b
     errors: Vector = (a_high * b_high - products + a_high * b_low + a_low * b_high + a_low * b_low).sum(axis=1)
     sums = np.cumsum(products, axis=1)
-    before, after = sums[:, :-1], sums[:, 1:]
+    before = sums[:, :-1]
+    after = sums[:, 1:]
     added = after - before
     errors += ((before - (after - added)) + (products[:, 1:] - added)).sum(axis=1)
     return sums[:, -1] + errors

@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, Self, get_args
+from typing import Literal, Self, get_args, overload
 
 import numpy as np
 
+from svmstudio.core import features
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.errors import SettingError
+from svmstudio.core.features import Features
 
 ScaleKind = Literal["none", "standard", "range"]
 SCALE_KINDS: tuple[ScaleKind, ...] = get_args(ScaleKind)
@@ -24,24 +26,35 @@ class Scaling:
     spread: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
-        usable = all(map(math.isfinite, self.centre)) and all(
-            LEAST_SPREAD <= spread < math.inf for spread in self.spread
-        )
-        if not usable or len(self.centre) != len(self.spread) or (self.kind == "none") != (not self.centre):
+        has_centres = all(map(math.isfinite, self.centre)) and (self.kind == "none") == (not self.centre)
+        has_spreads = all(LEAST_SPREAD <= spread < math.inf for spread in self.spread)
+        if not (has_centres and has_spreads and len(self.centre) == len(self.spread)):
             raise SettingError("Scaling needs a finite centre and a positive spread for each feature.")
 
     @classmethod
-    def derived(cls, kind: ScaleKind, x: Matrix) -> Self:
-        """Return the scaling of these training rows. A constant feature is only centred."""
-        if kind == "none" or not len(x):
-            return cls()
-        low, high = x.min(axis=0), x.max(axis=0)
-        centre, spread = (x.mean(axis=0), x.std(axis=0)) if kind == "standard" else ((low + high) / 2, (high - low) / 2)
-        varies = (high > low) & (spread >= LEAST_SPREAD)
-        return cls(kind, tuple(np.where(varies, centre, low).tolist()), tuple(np.where(varies, spread, 1.0).tolist()))
+    def derived(cls, kind: ScaleKind, x: Features) -> Self:
+        """Return the scaling of these training rows.
 
-    def apply(self, x: Matrix) -> Matrix:
-        return x if self.kind == "none" else (x - np.array(self.centre)) / np.array(self.spread)
+        A constant feature is only centred. Sparse rows are never centred, since that would fill in their zeros.
+        """
+        if kind == "none" or not x.shape[0]:
+            return cls()
+        low, high = features.column_ranges(x)
+        if kind == "standard":
+            centre, spread = features.column_moments(x)
+        else:
+            centre = (low + high) / 2
+            spread = np.maximum(high, -low) if features.is_sparse(x) else (high - low) / 2
+        varies = (high > low) & (spread >= LEAST_SPREAD)
+        centre = np.zeros(len(low)) if features.is_sparse(x) else np.where(varies, centre, low)
+        return cls(kind, tuple(centre.tolist()), tuple(np.where(varies, spread, 1.0).tolist()))
+
+    @overload
+    def apply(self, x: Matrix) -> Matrix: ...
+    @overload
+    def apply(self, x: Features) -> Features: ...
+    def apply(self, x: Features) -> Features:
+        return x if self.kind == "none" else features.standardised(x, np.array(self.centre), np.array(self.spread))
 
     def unscaled(self, weights: Vector, constant: float) -> tuple[Vector, float]:
         """Return the weights and the constant that give the same linear function from the data's own units."""

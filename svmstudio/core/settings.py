@@ -1,68 +1,87 @@
 """Everything besides the data that decides the fitted model."""
 
-import math
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, overload
 
+from svmstudio.core.arrays import Matrix
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
-from svmstudio.core.feature_maps import FeatureMap
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.feature_maps import MOST_MAPPED_FEATURES, FeatureMap, apply_map
+from svmstudio.core.features import Features
+from svmstudio.core.formulations.base import CostForm, Formulation
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.kernels.base import GAMMA, Kernel
+from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.scaling import Scaling
-
-TradeOff = Literal["cost", "cost_without_half", "penalty", "budget"]
 
 
 @dataclass(frozen=True)
 class Settings:
-    kernel: Kernel = field(default_factory=Kernel)
-    gamma_is_derived: bool = False
-    """γ came from the data, so it is derived afresh whenever the scaling is."""
+    kernel: Kernel = field(default_factory=RBF)
+    formulation: Formulation = field(default_factory=CSVC)
     scaling: Scaling = field(default_factory=Scaling)
     feature_map: FeatureMap = "none"
-    trade_off: TradeOff = "cost"
-    """How the user states the trade-off. Each form but the budget is stored as its equivalent `cost`."""
-    cost: float = 1.0
-    """C in ½‖β‖² + C Σξᵏ. It is kept, unused, under a hard margin or a budget."""
-    hard_margin: bool = False
-    budget: float = 1.0
-    slack_exponent: float = 1.0
-    epsilon: float = 0.1
-    """The half-width of the regression tube, in the target's units."""
-    class_weights: tuple[float, float] = (1.0, 1.0)
-    """Factors on C for the classes −1 and +1."""
-    balanced: bool = False
-    """Weigh each class by n / (2·its count) instead."""
+    gamma_is_derived: bool = False
+    """Whether γ came from the data, so that it is derived afresh whenever the scaling is."""
+    remembered: tuple[tuple[str, float], ...] = ()
+    """Names and values of parameters that this kernel lacks, to be used when a kernel that has them is chosen."""
 
     def __post_init__(self) -> None:
-        if not 0 < self.cost < math.inf:
-            raise SettingError("C must be a positive number.")
-        if not 0 <= self.budget < math.inf:
-            raise SettingError("The budget t must be a number, 0 or greater.")
-        if not 1 <= self.slack_exponent < math.inf:
-            raise SettingError("The slack exponent k must be a number, 1 or greater.")
-        if not 0 <= self.epsilon < math.inf:
-            raise SettingError("ε must be a number, 0 or greater.")
-        if not all(0 < weight < math.inf for weight in self.class_weights):
-            raise SettingError("Class weights must be positive numbers.")
-        if self.feature_map != "none" and self.kernel.name != "linear":
+        if self.feature_map != "none" and not self.kernel.is_linear:
             raise SettingError("An explicit feature map is fitted with the linear kernel.")
+
+    def check_suits(self, data: Dataset) -> None:
+        """Raise a SettingError unless these settings can be used on this data."""
+        if self.formulation.task != data.task:
+            raise SettingError(f"{self.formulation.title} is for another kind of label than this data has.")
+        if data.task == "classify" and len(data.class_names) > 2:
+            raise SettingError(f"A fit takes two classes, but the data has {len(data.class_names)}. Choose two.")
+        if len(self.scaling.centre) not in (0, data.p):
+            raise SettingError("The scaling was made for another number of features.")
+        if self.feature_map != "none" and data.p > MOST_MAPPED_FEATURES:
+            raise SettingError(f"An explicit map takes at most {MOST_MAPPED_FEATURES} features. Use a kernel instead.")
+
+    @property
+    def gamma(self) -> float | None:
+        """The kernel's γ, or None if it has none."""
+        return self.kernel.values.get(GAMMA.name)
+
+    @property
+    def cost_form(self) -> CostForm:
+        """The formulation, or the cost form that takes its place where a C is chosen."""
+        return self.formulation.cost_form
 
     @property
     def is_plain_linear(self) -> bool:
         """Whether f is β₀ + xᵀβ in the data's own features."""
-        return self.kernel.name == "linear" and self.feature_map == "none"
+        return self.kernel.is_linear and self.feature_map == "none"
 
     @property
     def is_in_own_units(self) -> bool:
         """Whether a length in the data's own units is a length in the space that is fitted."""
         return self.is_plain_linear and self.scaling.kind == "none"
 
-    @property
-    def is_budgeted(self) -> bool:
-        """Whether C is found from the budget. A hard margin overrules it."""
-        return self.trade_off == "budget" and not self.hard_margin
+    @overload
+    def fitted_space(self, x: Matrix) -> Matrix: ...
+    @overload
+    def fitted_space(self, x: Features) -> Features: ...
+    def fitted_space(self, x: Features) -> Features:
+        """Return the points as the kernel sees them: scaled, then mapped."""
+        return apply_map(self.feature_map, self.scaling.apply(x))
 
-    @property
-    def asks_for_weights(self) -> bool:
-        """Whether class weights are chosen. Balanced ones may still come to 1 for the data at hand."""
-        return self.balanced or self.class_weights != (1, 1)
+    def with_kernel_values(self, **changes: float) -> Self:
+        """Return the settings with other values for the kernel. A γ that is set here no longer follows the data."""
+        is_derived = self.gamma_is_derived and GAMMA.name not in changes
+        return replace(self, kernel=self.kernel.with_values(**changes), gamma_is_derived=is_derived)
+
+    def with_formulation_values(self, **changes: Any) -> Self:
+        return replace(self, formulation=self.formulation.with_values(**changes))
+
+    def with_cost(self, cost: float) -> Self:
+        """Return the settings with a soft margin at this C."""
+        return replace(self, formulation=self.cost_form.with_cost(cost))
+
+    def without_cost(self) -> Self:
+        """Return the settings with the trade-off reset, and whatever else cannot change a fit at a given C."""
+        formulation = self.cost_form.with_cost(1.0).with_values(trade_off="cost", budget=1.0)
+        return replace(self, formulation=formulation, gamma_is_derived=False, remembered=())

@@ -1,1 +1,1 @@
-"""Solving the dual: a warm-started working-set loop that hands small QPs to qpsolvers. See docs/solver.md."""
+"""Solving a `Dual`: a warm-started working-set loop that hands small QPs to qpsolvers. Start reading at `solve`."""

@@ -9,46 +9,49 @@ from svmstudio.core.solver.gram import Gram, double_centred
 ITERATIVE_ABOVE = 1000
 # A matrix and its factor take 256 MB at this size.
 LARGEST_MATRIX = 4000
-# The sketch samples this many rows, and drops the eigenvalues that are below this part of the largest.
-SKETCH_ROWS, SKETCH_RANK = 100, 1e-11
+# Nyström's approximation samples this many rows, and drops the eigenvalues that are below this part of the largest.
+NYSTROM_ROWS = 100
+NYSTROM_RANK = 1e-11
 
 
-class Block:
+class KernelBlock:
     """K among the working rows, and the Hessian of a step: K made convex, with an addition to its diagonal."""
 
     def __init__(self, gram: Gram, rows: Indices) -> None:
-        self._gram, self._rows = gram, rows
+        self._gram = gram
+        self._rows = rows
         self._convex: Matrix | None = None
         self._indefinite: Matrix | None = None
         self._operator: Gram | None = None
-        self.iterative = len(rows) > ITERATIVE_ABOVE and gram.kernel.always_definite
-        self.fits = len(rows) <= LARGEST_MATRIX
-        if self.iterative:
+        self.is_iterative = len(rows) > ITERATIVE_ABOVE and bool(gram.kernel.is_definite)
+        self.fits_in_memory = len(rows) <= LARGEST_MATRIX
+        if self.is_iterative:
             self.diagonal = gram.sizes[rows] ** 2
             part = gram.taking(rows)
-            self._operator = part if not self.fits or part.has_quick_product else None
+            self._operator = part if not self.fits_in_memory or part.has_quick_product else None
         else:
             self._convex = gram.block(rows)
-            if not gram.kernel.always_definite:
-                self._indefinite, self._convex = self._convex, _convexified(self._convex)
+            if not gram.kernel.is_definite:
+                self._indefinite = self._convex
+                self._convex = _convexified(self._convex)
             self.diagonal = self._convex.diagonal().copy()
 
     def hessian(self, addition: Vector | float) -> Matrix:
-        """Return the one matrix, which the next call changes."""
+        """Return the convex block with this addition to its diagonal. The next call overwrites it."""
         if self._convex is None:
             self._convex = self._gram.block(self._rows)
         self._convex.ravel()[:: len(self._rows) + 1] = self.diagonal + addition
         return self._convex
 
-    def sketch(self) -> Matrix:
+    def nystrom_factor(self) -> Matrix:
         """Return a thin U whose UUᵀ agrees with K on an even sample of the rows (Nyström's approximation)."""
-        sample = np.arange(0, len(self._rows), len(self._rows) // SKETCH_ROWS)
+        sample = np.arange(0, len(self._rows), len(self._rows) // NYSTROM_ROWS)
         rows = self._gram.taking(self._rows).rows(sample)
         values, vectors = np.linalg.eigh(rows[:, sample])
-        kept = values >= SKETCH_RANK * max(values[-1], 1e-300)
+        kept = values >= NYSTROM_RANK * max(values[-1], 1e-300)
         kept[-1] = True
-        sketch: Matrix = rows.T @ (vectors[:, kept] / np.sqrt(np.maximum(values[kept], 1e-300)))
-        return sketch
+        factor: Matrix = rows.T @ (vectors[:, kept] / np.sqrt(np.maximum(values[kept], 1e-300)))
+        return factor
 
     def times(self, d: Vector) -> Vector:
         """Return the true K·d."""

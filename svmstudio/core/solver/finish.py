@@ -1,14 +1,13 @@
-"""From a start to checked multipliers: descend, recompute, polish, and remove dust."""
+"""From a start to multipliers that are ready for the KKT check: descend, polish, recompute, and snap to the bounds."""
 
 import numpy as np
 
-from svmstudio.core.arrays import Indices
-from svmstudio.core.kernels import EPSILON
+from svmstudio.core.arrays import MACHINE_EPSILON, Indices
 from svmstudio.core.kkt import OPTIMAL, TRUSTED, is_balanced
 from svmstudio.core.reductions import exact_sum
-from svmstudio.core.solver.descent import Outcome, descend
-from svmstudio.core.solver.iterate import Iterate
-from svmstudio.core.solver.watch import Watch
+from svmstudio.core.solver.control import SolveControl
+from svmstudio.core.solver.descent import descend
+from svmstudio.core.solver.state import Outcome, SolverState
 
 # The loop aims a little under the tolerance, so that a fresh u seldom undoes its success.
 AIM = 0.8 * OPTIMAL
@@ -17,85 +16,100 @@ POLISH = 1e-11
 POLISH_STEPS = 6
 # Polishing factors the free block again, which is not worth it above this size.
 MOST_POLISHED = 500
+# Where a fresh u shows a violation again, the loop is resumed for a few steps, up to this many times in all.
 REFINEMENTS = 3
-# A multiplier this close to a bound, relative to the largest, may be there by rounding alone.
-DUST = 1e-6
-MOST_SINGLE_TRIES = 8
+REFINEMENT_STEPS = 20
+# A multiplier this close to a bound, relative to the largest, may miss it by rounding alone.
+NEAR_BOUND = 1e-6
+MOST_SINGLE_SNAPS = 8
 
 
-def converge(it: Iterate, watch: Watch, *, commit: bool) -> Outcome:
-    """Descend until the violation holds with a u that can be trusted: a fresh one on commit."""
-    unit = it.dual.unit
+def converge(state: SolverState, control: SolveControl, *, commit: bool) -> Outcome:
+    """Descend until the violation is within the tolerance for a u that can be trusted: a fresh one on commit."""
+    unit = state.dual.unit
     for attempt in range(REFINEMENTS):
-        outcome = descend(it, AIM * unit, watch, 20 if attempt else None)
+        outcome = descend(state, AIM * unit, control, REFINEMENT_STEPS if attempt else None)
         if outcome in (Outcome.PAUSED, Outcome.UNBOUNDED):
             return outcome
-        if commit and outcome is Outcome.CONVERGED and np.count_nonzero(it.free()) <= MOST_POLISHED:
-            polished = it.copy()
-            descend(polished, _polish_aim(it), watch, POLISH_STEPS, whole=False)
-            if polished.violation() <= it.violation():
-                it.a, it.u, it.floor, it.ceiling = polished.a, polished.u, polished.floor, polished.ceiling
-        it.drift += it.rounding()
-        if commit or it.drift > TRUSTED * unit:
-            _balance(it)
-            it.refresh()
-        if it.violation() <= OPTIMAL * unit:
+        if commit and outcome is Outcome.CONVERGED and np.count_nonzero(state.free()) <= MOST_POLISHED:
+            polished = state.copy()
+            descend(polished, _polish_aim(state), control, POLISH_STEPS, whole=False)
+            if polished.violation() <= state.violation():
+                state.adopt(polished)
+        state.drift += state.rounding()
+        if commit or state.drift > TRUSTED * unit:
+            _balance_exactly(state)
+            state.refresh()
+        if state.violation() <= OPTIMAL * unit:
             return Outcome.CONVERGED
     return Outcome.STALLED
 
 
-def _balance(it: Iterate) -> None:
-    """Take the last rounding error out of Σa, at the free row where floats are finest and f moves least."""
-    excess, size = exact_sum(it.a), np.abs(it.a)
-    room = np.minimum(size, it.dual.bounds - size) if it.dual.exponent == 1 else size
-    # With k > 1 a multiplier sets its slack, which must not notice.
-    rows = (room > (4 if it.dual.exponent == 1 else 1e11) * abs(excess)).nonzero()[0]
-    if excess and len(rows):
-        row = rows[[np.argmin(size[rows] * it.gram.sizes[rows])]]
-        it.assign(row, it.a[row] - excess)
+def _balance_exactly(state: SolverState) -> None:
+    """Take the last rounding error out of each group's sum, at the free row where f moves least."""
+    dual = state.dual
+    size = np.abs(state.a)
+    room = np.minimum(size, dual.costs - size) if dual.exponent == 1 else size
+    # With k > 1 a multiplier sets its slack, which must not change noticeably.
+    safety = 4 if dual.exponent == 1 else 1e11
+    for group, (members, total) in enumerate(zip(dual.groups.members, dual.groups.totals, strict=True)):
+        excess = exact_sum(state.a[members], less=total)
+        rows = dual.groups.among((room > safety * abs(excess)).nonzero()[0])[group]
+        if excess and len(rows):
+            row = rows[[np.argmin(size[rows] * state.gram.sizes[rows])]]
+            state.assign(row, state.a[row] - excess)
 
 
-def _polish_aim(it: Iterate) -> float:
-    spread = min(float(np.ptp(it.u)), it.dual.unit)
-    return max(POLISH * spread, 2 * EPSILON * it.dual.unit, it.rounding())
+def _polish_aim(state: SolverState) -> float:
+    spread = min(float(np.ptp(state.u)), state.dual.unit)
+    return max(POLISH * spread, 2 * MACHINE_EPSILON * state.dual.unit, state.rounding())
 
 
-def without_dust(it: Iterate, watch: Watch) -> Iterate:
+def snap_to_bounds(state: SolverState, control: SolveControl) -> SolverState:
     """Return the solution with every multiplier exactly on a bound that it misses only by rounding."""
-    if it.dual.exponent > 1:
-        return it
-    size = np.abs(it.a)
-    distance = np.minimum(size, it.dual.bounds - size)
-    dust = ((distance > 0) & (distance <= DUST * size.max())).nonzero()[0]
-    if not len(dust):
-        return it
-    if swept := _swept(it, dust, watch):
-        return swept
-    if len(dust) > 1:
-        for row in dust[np.argsort(distance[dust])][:MOST_SINGLE_TRIES]:
-            it = _swept(it, np.array([row]), watch) or it
-    return it
+    if state.dual.exponent > 1:
+        return state
+    size = np.abs(state.a)
+    distance = np.minimum(size, state.dual.costs - size)
+    near = ((distance > 0) & (distance <= NEAR_BOUND * size.max())).nonzero()[0]
+    if not len(near):
+        return state
+    if snapped := _snapped(state, near, control):
+        return snapped
+    if len(near) > 1:
+        for row in near[np.argsort(distance[near])][:MOST_SINGLE_SNAPS]:
+            state = _snapped(state, np.array([row]), control) or state
+    return state
 
 
-def _swept(it: Iterate, dust: Indices, watch: Watch) -> Iterate | None:
+def _snapped(state: SolverState, rows: Indices, control: SolveControl) -> SolverState | None:
     """Return the solution with these rows on their bounds and the free ones solved again, if it is as good."""
-    trial, dual = it.copy(), it.dual
-    a, bounds = it.a[dust], dual.bounds[dust]
-    trial.assign(dust, np.where(np.abs(a) > bounds / 2, np.sign(a) * bounds, 0.0))
+    dual = state.dual
+    trial = state.copy()
+    a = state.a[rows]
+    trial.assign(rows, np.where(np.abs(a) > dual.costs[rows] / 2, np.sign(a) * dual.costs[rows], 0.0))
     free = trial.free().nonzero()[0]
-    if len(free) > MOST_POLISHED:
+    if len(free) > MOST_POLISHED or not _balance_among(trial, free):
         return None
-    aim = _polish_aim(it)
+    aim = _polish_aim(state)
     if len(free):
-        room = np.minimum(np.abs(trial.a[free]), dual.bounds[free] - np.abs(trial.a[free]))
-        if abs(trial.excess()) >= room.sum():
-            return None
-        trial.assign(free, trial.a[free] - trial.excess() * room / room.sum())
         part = trial.part(free)
-        descend(part, aim, watch, POLISH_STEPS, whole=False)
+        descend(part, aim, control, POLISH_STEPS, whole=False)
         trial.assign(free, part.a)
-    allowed = max(it.violation(), min(4 * aim, AIM * dual.unit))
-    if not is_balanced(trial.a) or trial.violation() > allowed + 2 * it.drift:
+    allowed = max(state.violation(), min(4 * aim, AIM * dual.unit))
+    if not is_balanced(dual, trial.a) or trial.violation() > allowed + 2 * state.drift:
         return None
     trial.refresh()
     return trial if trial.violation() <= allowed else None
+
+
+def _balance_among(state: SolverState, free: Indices) -> bool:
+    """Share each group's excess out among its free rows, and return False if they have no room for it."""
+    for rows, excess in zip(state.dual.groups.among(free), state.excesses(), strict=True):
+        if len(rows):
+            size = np.abs(state.a[rows])
+            room = np.minimum(size, state.dual.costs[rows] - size)
+            if abs(excess) >= room.sum():
+                return False
+            state.assign(rows, state.a[rows] - excess * room / room.sum())
+    return True

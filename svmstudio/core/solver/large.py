@@ -1,111 +1,128 @@
 """QPs with hundreds or thousands of variables, too many to give DAQP whole.
 
-Few of them meet a bound. Once those are known, the rest is a linear system, solved here with one Cholesky factor or by
-conjugate gradients. They are guessed by pivoting: hold whatever leaves its box, and release whatever pulls back in.
-Where that guess does not help, DAQP decides among the rows that are in doubt.
+Few of them meet a bound. Once that active set is known, the rest is a linear system, solved here with one Cholesky
+factor or by conjugate gradients. It is guessed by block pivoting: hold whatever leaves its box, and release whatever
+pulls back in. Where that guess does not help, DAQP decides among the rows that are in doubt.
 """
 
-from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from svmstudio.core.arrays import Indices, Matrix, Vector
-from svmstudio.core.kernels import chunks
-from svmstudio.core.solver.block import Block
-from svmstudio.core.solver.qp import Answer, Box, solve_box
+from svmstudio.core.arrays import Indices, Matrix, Vector, chunks
+from svmstudio.core.kernels.rows import Poll
+from svmstudio.core.solver.block import KernelBlock
+from svmstudio.core.solver.qp import BoxQP, QPSolution, solve_box
 
-# Pivoting can cycle. After this many passes nothing more is released, which must end.
-FREE_PASSES = 6
+# Pivoting can cycle. After this many passes nothing more is released, so that it must end.
+RELEASING_PASSES = 6
 MOST_PASSES = 16
-# DAQP is given the rows at a bound, and in each round so many more that left their box, up to a size that is quick.
-DAQP_ROUNDS, ADDED_PER_ROUND, MOST_FOR_DAQP = 6, 64, 300
+# DAQP is given the rows at a bound, and in each round some more that left their box, up to a size that is quick.
+DAQP_ROUNDS = 6
+ADDED_PER_ROUND = 64
+MOST_FOR_DAQP = 300
 # Conjugate gradients cut the residual by this factor. The next step of the outer loop takes it further.
 REDUCTION = 1e-3
 # In all passes together. Beyond this a factor would have been quicker.
 MOST_ITERATIONS = 200
-# Where the sketch is exact, this part of Kᵢᵢ keeps Woodbury's identity from cancelling.
+# Where the low-rank approximation is exact, this part of Kᵢᵢ keeps Woodbury's identity from cancelling.
 LEAST_MISSED = 1e-9
 
 
-class System(Protocol):
-    def holding(self, rows: Indices, values: Vector) -> Answer | None:
+class EqualitySystem(Protocol):
+    def holding(self, rows: Indices, values: Vector) -> QPSolution | None:
         """Return the best step that has these values at these rows, and no other bounds."""
 
 
-def pivoted(system: System, box: Box, poll: Callable[[], None]) -> Answer | None:
-    """Return a step inside the box, which is the best one if the guess settles."""
+def solve_by_pivoting(system: EqualitySystem, qp: BoxQP, poll: Poll) -> QPSolution | None:
+    """Return the best step inside the box, or None if the guess of the active set does not settle."""
     # −1 where a row is held at its lower bound, and +1 at its upper.
-    side = ((box.high == 0) & (box.gradient >= 0)).astype(np.int8) - ((box.low == 0) & (box.gradient <= 0))
+    side = ((qp.high == 0) & (qp.gradient >= 0)).astype(np.int8) - ((qp.low == 0) & (qp.gradient <= 0))
     for count in range(MOST_PASSES):
         poll()
         held = side.nonzero()[0]
-        answer = system.holding(held, np.where(side > 0, box.high, box.low)[held]) if len(held) < len(side) else None
-        if answer is None:
+        solution = system.holding(held, np.where(side > 0, qp.high, qp.low)[held]) if len(held) < len(side) else None
+        if solution is None:
             return None
-        guess = side + (answer.step > box.high) - (answer.step < box.low)
-        if count < FREE_PASSES:
-            guess[side * answer.pressure < 0] = 0
+        guess = side + (solution.step > qp.high) - (solution.step < qp.low)
+        if count < RELEASING_PASSES:
+            guess[side * solution.bound_multipliers < 0] = 0
         if not np.count_nonzero(guess != side):
-            return Answer(answer.step, side.astype(np.float64))
+            return QPSolution(solution.step, side.astype(np.float64))
         side = guess
     return None
 
 
-class Factored:
+def _equalities(qp: BoxQP) -> tuple[Matrix, Vector]:
+    """Return E and t of the constraints E·d = t."""
+    if qp.groups is None:
+        return np.empty((0, len(qp.gradient))), np.empty(0)
+    return qp.groups.matrix(np.ones(len(qp.gradient))), np.array(qp.groups.totals)
+
+
+class CholeskySystem:
     """With H = LLᵀ and d = L⁻ᵀz, the objective is a distance in z, and each held row is one more linear condition."""
 
-    def __init__(self, hessian: Matrix, box: Box, poll: Callable[[], None]) -> None:
-        self._box, self._poll = box, poll
+    def __init__(self, hessian: Matrix, qp: BoxQP, poll: Poll) -> None:
+        self._qp = qp
+        self._poll = poll
         self._factor, failed = lapack.dpotrf(hessian.T, lower=True, clean=False)
-        self.usable = not failed
-        count = len(hessian)
-        target, ones = (
-            blas.dtrsv(self._factor, box.gradient, lower=True),
-            blas.dtrsv(self._factor, np.ones(count), lower=True),
-        )
-        length = np.sqrt(ones @ ones)
-        self._normal = ones / length
-        self._best = target + self._normal * ((box.total or 0.0) / length - self._normal @ target)
+        self.is_usable = not failed
+        # The best z is the projection of L⁻¹g onto the equalities, whose normals Gram–Schmidt makes orthonormal.
+        self._best: Vector = blas.dtrsv(self._factor, qp.gradient, lower=True)
+        self._normals: list[Vector] = []
+        for row, total in zip(*_equalities(qp), strict=True):
+            normal = blas.dtrsv(self._factor, row, lower=True)
+            for earlier in self._normals:
+                overlap = earlier @ normal
+                normal -= overlap * earlier
+                total -= overlap * (earlier @ self._best)
+            length = np.sqrt(normal @ normal)
+            normal /= length
+            self._best = self._best + normal * (total / length - normal @ self._best)
+            self._normals.append(normal)
         self._unbounded = self._step(self._best)
-        self._conditions, self._places = np.empty((0, count)), np.full(count, -1)
+        self._conditions = np.empty((0, len(hessian)))
+        self._places = np.full(len(hessian), -1)
 
-    def holding(self, rows: Indices, values: Vector) -> Answer | None:
-        pressure = np.zeros(len(self._best))
+    def holding(self, rows: Indices, values: Vector) -> QPSolution | None:
+        bound_multipliers = np.zeros(len(self._best))
         if not len(rows):
-            return Answer(self._unbounded, pressure)
+            return QPSolution(self._unbounded, bound_multipliers)
         conditions = self._conditions_of(rows)
-        _, forces, failed = lapack.dposv(
-            (conditions @ conditions.T).T, self._unbounded[rows] - values, overwrite_a=True
-        )
+        overshoot = self._unbounded[rows] - values
+        _, multipliers, failed = lapack.dposv((conditions @ conditions.T).T, overshoot, overwrite_a=True)
         if failed:
             return None
-        step = self._step(self._best - forces @ conditions)
-        step[rows], pressure[rows] = values, forces
-        return Answer(step, pressure)
+        step = self._step(self._best - multipliers @ conditions)
+        step[rows] = values
+        bound_multipliers[rows] = multipliers
+        return QPSolution(step, bound_multipliers)
 
-    def solved(self, violation: float) -> Answer | None:
+    def solve_with_daqp(self, violation: float) -> QPSolution | None:
         """Return the best step, from DAQP's solution of the QP in only those rows that may meet a bound."""
-        box, step = self._box, self._unbounded
-        watched = (box.low == 0) | (box.high == 0)
+        qp = self._qp
+        step = self._unbounded
+        in_doubt = (qp.low == 0) | (qp.high == 0)
         for _ in range(DAQP_ROUNDS):
             self._poll()
-            overshoot = np.where(watched, 0, np.maximum(box.low - step, step - box.high))
-            watched |= overshoot > max(np.sort(overshoot)[-ADDED_PER_ROUND], 0)
-            rows = watched.nonzero()[0]
-            if not 0 < len(rows) <= min(MOST_FOR_DAQP, len(step) - 1):
+            overshoot = np.where(in_doubt, 0, np.maximum(qp.low - step, step - qp.high))
+            in_doubt |= overshoot > max(np.sort(overshoot)[-ADDED_PER_ROUND], 0)
+            rows = in_doubt.nonzero()[0]
+            if not 0 < len(rows) <= min(MOST_FOR_DAQP, len(step) - len(self._normals)):
                 return None
             conditions = self._conditions_of(rows)
             _, hessian, failed = lapack.dposv(conditions @ conditions.T, np.eye(len(rows)))
-            reduced = Box(hessian @ self._unbounded[rows], box.low[rows], box.high[rows], None)
-            answer = None if failed else solve_box((hessian + hessian.T) / 2, reduced, violation)
-            if answer is None:
+            reduced = BoxQP(hessian @ self._unbounded[rows], qp.low[rows], qp.high[rows], None)
+            solution = None if failed else solve_box((hessian + hessian.T) / 2, reduced, violation)
+            if solution is None:
                 return None
-            step, pressure = self._step(self._best - answer.pressure @ conditions), np.zeros(len(step))
-            step[rows], pressure[rows] = answer
-            if np.all(watched | ((box.low <= step) & (step <= box.high))):
-                return Answer(step, pressure)
+            step = self._step(self._best - solution.bound_multipliers @ conditions)
+            bound_multipliers = np.zeros(len(step))
+            step[rows], bound_multipliers[rows] = solution
+            if np.all(in_doubt | ((qp.low <= step) & (step <= qp.high))):
+                return QPSolution(step, bound_multipliers)
         return None
 
     def _step(self, z: Vector) -> Vector:
@@ -113,69 +130,81 @@ class Factored:
         return step
 
     def _conditions_of(self, rows: Indices) -> Matrix:
-        """Return, for each row, the direction in z along which its d changes while Σd stays."""
+        """Return, for each row, the direction in z along which its d changes while the equalities hold."""
         new = rows[self._places[rows] < 0]
         if len(new):
-            units = np.zeros((len(new), len(self._best)))
-            units[np.arange(len(new)), new] = 1
+            directions = np.zeros((len(new), len(self._best)))
+            directions[np.arange(len(new)), new] = 1
             for part in chunks(len(new), len(self._best) // 4):
                 self._poll()
-                units[part] = blas.dtrsm(1.0, self._factor, units[part].T, lower=True, overwrite_b=True).T
-            solved = units - (units @ self._normal)[:, None] * self._normal
+                directions[part] = blas.dtrsm(1.0, self._factor, directions[part].T, lower=True, overwrite_b=True).T
+            for normal in self._normals:
+                directions -= (directions @ normal)[:, None] * normal
             self._places[new] = len(self._conditions) + np.arange(len(new))
-            self._conditions = np.concatenate([self._conditions, solved])
+            self._conditions = np.concatenate([self._conditions, directions])
         conditions: Matrix = self._conditions[self._places[rows]]
         return conditions
 
 
-class Iterative:
-    """Conjugate gradients on Σd = total, for H = K + diag(addition). K is needed only as a product.
+class ConjugateGradientSystem:
+    """Projected conjugate gradients for H = K + diag(addition). K is needed only as a product.
 
-    A sketch UUᵀ holds K's few large eigenvalues, which would otherwise take an iteration each. With the rest of H's
-    diagonal it is the preconditioner, and Woodbury's identity inverts it.
+    Nyström's approximation UUᵀ holds K's few large eigenvalues, which would otherwise take an iteration each. With the
+    rest of H's diagonal it is the preconditioner, and Woodbury's identity inverts it.
     """
 
-    def __init__(self, block: Block, addition: Vector, box: Box, poll: Callable[[], None]) -> None:
-        self._block, self._addition, self._box, self._poll = block, addition, box, poll
-        self._sketch = block.sketch()
-        missed = block.diagonal - np.einsum("ij,ij->i", self._sketch, self._sketch)
+    def __init__(self, block: KernelBlock, addition: Vector, qp: BoxQP, poll: Poll) -> None:
+        self._block = block
+        self._addition = addition
+        self._qp = qp
+        self._poll = poll
+        self._low_rank = block.nystrom_factor()
+        missed = block.diagonal - np.einsum("ij,ij->i", self._low_rank, self._low_rank)
         self._diagonal = np.maximum(missed, LEAST_MISSED * block.diagonal) + addition
-        self._last, self._enough, self._iterations = np.zeros(len(addition)), 0.0, 0
+        self._last_step = np.zeros(len(addition))
+        self._small_enough = 0.0
+        self._iterations = 0
 
-    def holding(self, rows: Indices, values: Vector) -> Answer | None:
-        give = 1 / self._diagonal
-        give[rows] = 0
-        weighted = self._sketch * np.sqrt(give)[:, None]
-        core, failed = lapack.dpotrf(weighted.T @ weighted + np.eye(weighted.shape[1]))
+    def holding(self, rows: Indices, values: Vector) -> QPSolution | None:
+        inverse_diagonal = 1 / self._diagonal
+        inverse_diagonal[rows] = 0
+        weighted = self._low_rank * np.sqrt(inverse_diagonal)[:, None]
+        capacitance, failed = lapack.dpotrf(weighted.T @ weighted + np.eye(weighted.shape[1]))
         if failed:
             return None
 
         def preconditioned(residual: Vector) -> Vector:
-            inner: Vector = lapack.dpotrs(core, (give * residual) @ self._sketch)[0]
-            solved: Vector = give * (residual - self._sketch @ inner)
+            inner: Vector = lapack.dpotrs(capacitance, (inverse_diagonal * residual) @ self._low_rank)[0]
+            solved: Vector = inverse_diagonal * (residual - self._low_rank @ inner)
             return solved
 
-        share = preconditioned(np.ones(len(give)))
-        share /= share.sum()
-        step = self._last.copy()
+        # Row g of `corrections` is the cheapest step that raises group g's sum by 1, and no other group's.
+        equalities, totals = _equalities(self._qp)
+        directions = np.array([preconditioned(row) for row in equalities])
+        _, corrections, failed = lapack.dposv(directions @ equalities.T, directions)
+        if failed:
+            return None
+        step = self._last_step.copy()
         step[rows] = values
-        step += share * ((self._box.total or 0.0) - step.sum())
-        residual = self._box.gradient - self._times(step)
-        direction, before = np.zeros(len(step)), np.inf
+        step += (totals - equalities @ step) @ corrections
+        residual = self._qp.gradient - self._times(step)
+        direction = np.zeros(len(step))
+        last_size = np.inf
         while self._iterations < MOST_ITERATIONS:
-            residual -= share @ residual
+            residual -= (corrections @ residual) @ equalities
             scaled = preconditioned(residual)
-            scaled -= share * scaled.sum()
+            scaled -= (equalities @ scaled) @ corrections
             size = float(residual @ scaled)
-            self._enough = self._enough or REDUCTION**2 * size
-            if size <= self._enough:
-                self._last = step
-                return Answer(step, residual)
-            direction, before = scaled + size / before * direction, size
-            bent = self._times(direction)
-            length = size / (direction @ bent)
+            self._small_enough = self._small_enough or REDUCTION**2 * size
+            if size <= self._small_enough:
+                self._last_step = step
+                return QPSolution(step, residual)
+            direction = scaled + size / last_size * direction
+            last_size = size
+            product = self._times(direction)
+            length = size / (direction @ product)
             step += length * direction
-            residual -= length * bent
+            residual -= length * product
         return None
 
     def _times(self, d: Vector) -> Vector:

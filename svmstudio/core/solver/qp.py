@@ -7,6 +7,7 @@ import numpy as np
 from qpsolvers import Problem, solve_problem
 
 from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.core.groups import Groups
 
 Backend = Literal["daqp", "piqp"]
 BACKENDS: tuple[Backend, ...] = get_args(Backend)
@@ -17,37 +18,40 @@ FEASIBILITY = 1e-9
 DAQP_SETTINGS = {"eps_prox": 0, "primal_tol": FEASIBILITY, "zero_tol": 1e-15, "sing_tol": 1e-15}
 
 
-class Box(NamedTuple):
-    """With a Hessian H: minimise ½dᵀHd − gᵀd subject to low ≤ d ≤ high and, unless `total` is None, Σd = total."""
+class BoxQP(NamedTuple):
+    """With a Hessian H: minimise ½dᵀHd − gᵀd subject to low ≤ d ≤ high and the groups' sums of d, if any."""
 
     gradient: Vector
     low: Vector
     high: Vector
-    total: float | None
+    groups: Groups | None
 
 
-class Answer(NamedTuple):
+class QPSolution(NamedTuple):
     step: Vector
-    pressure: Vector
-    """The bounds' multipliers: positive where the upper one holds the step back, negative for the lower."""
+    bound_multipliers: Vector
+    """Positive where the upper bound holds the step back, negative for the lower."""
 
 
-def solve_box(hessian: Matrix, box: Box, violation: float, backend: Backend = "daqp") -> Answer | None:
+def solve_box(hessian: Matrix, qp: BoxQP, violation: float, backend: Backend = "daqp") -> QPSolution | None:
     """Return the backend's answer, unchecked, or None. `violation` is the size of gradient that matters.
 
     The backends' tolerances are absolute, so they are given a unit diagonal and a step of order 1.
     """
     scale = hessian.diagonal() ** -0.5
-    widths = (box.high - box.low) / scale
+    widths = (qp.high - qp.low) / scale
     size = min(violation * float(scale[scale.argmin()]), float(widths[widths.argmax()]))
     if not 0 < size < np.inf:
         return None
-    stretch, shrink = size * scale, scale / size
-    low, high = box.low / stretch, box.high / stretch
-    problem = Problem(hessian * np.outer(scale, scale), -shrink * box.gradient, lb=low, ub=high)
-    if box.total is not None:
+    stretch = size * scale
+    shrink = scale / size
+    low = qp.low / stretch
+    high = qp.high / stretch
+    problem = Problem(hessian * np.outer(scale, scale), -shrink * qp.gradient, lb=low, ub=high)
+    if qp.groups is not None:
         largest = stretch[stretch.argmax()]
-        problem.A, problem.b = stretch[None] / largest, np.array([box.total / largest])
+        problem.A = qp.groups.matrix(stretch / largest)
+        problem.b = np.array([total / largest for total in qp.groups.totals])
     if backend == "daqp":
         # DAQP starts from the bounds that a zero step is on, which after a small edit are nearly the final ones.
         start = np.zeros(len(low))
@@ -57,16 +61,18 @@ def solve_box(hessian: Matrix, box: Box, violation: float, backend: Backend = "d
             found = solve_problem(problem, "piqp", eps_abs=FEASIBILITY, eps_rel=FEASIBILITY, max_iter=60)
     if found.x is None or not np.isfinite(found.x @ found.x):
         return None
-    pressure = found.z_box
+    multipliers = found.z_box
     if backend == "piqp":
-        # An interior-point answer has every bound slightly active. The real ones press harder than they are far.
-        pressure = np.where(np.abs(pressure) > np.minimum(found.x - low, high - found.x), pressure, 0.0)
-    return Answer(found.x * stretch, pressure / shrink)
+        # An interior-point answer has every bound slightly active. At a truly active one, the multiplier
+        # exceeds the distance.
+        multipliers = np.where(np.abs(multipliers) > np.minimum(found.x - low, high - found.x), multipliers, 0.0)
+    return QPSolution(found.x * stretch, multipliers / shrink)
 
 
 def backend_works(backend: Backend) -> bool:
     """Return whether the backend finds a = (−½, ½, 0) for the points 0, 2 and 3 with labels −1, +1 and +1."""
-    x, y = np.array([0.0, 2, 3]), np.array([-1.0, 1, 1])
+    x = np.array([0.0, 2, 3])
+    y = np.array([-1.0, 1, 1])
     hessian = np.outer(x, x) + 1 + 1e-8 * np.eye(3)
-    answer = solve_box(hessian, Box(y, np.minimum(y, 0), np.maximum(y, 0), 0.0), 2.0, backend)
+    answer = solve_box(hessian, BoxQP(y, np.minimum(y, 0), np.maximum(y, 0), Groups()), 2.0, backend)
     return answer is not None and np.allclose(answer.step, [-0.5, 0.5, 0], atol=1e-5)

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from svmstudio.core.arrays import Indices, Mask, Matrix, Vector
-from svmstudio.core.kernels import chunks
+from svmstudio.core.arrays import Indices, Mask, Matrix, Vector, chunks
 
 CACHE_BYTES = 256 * 2**20
 
@@ -19,13 +18,17 @@ class RowCache:
 
     def _lay_out(self, size: int, *, needed: bool) -> None:
         """Start empty, for rows of this length. Memory is taken once `needed`, and kept while it holds half enough."""
-        most, held = max(min(size, CACHE_BYTES // (8 * size)), 1), len(self._memory) // size
+        most = max(min(size, CACHE_BYTES // (8 * size)), 1)
+        held = len(self._memory) // size
         if 2 * held < most:
             held = most if needed else 0
             self._memory = np.empty(held * size)
-        self.capacity, self.holds_all = held or most, most == size
+        self.capacity = held or most
+        self.holds_all = most == size
         self._rows = self._memory[: held * size].reshape(-1, size)
-        self._slots, self._used = np.full(size, -1), 0
+        self._slots = np.full(size, -1)
+        """Where each row of K is in `_rows`, or −1."""
+        self._used = 0
 
     def missing(self, rows: Indices) -> Indices:
         return rows[self._slots[rows] < 0]
@@ -36,13 +39,17 @@ class RowCache:
             self._lay_out(len(self._slots), needed=True)
         missing = self.missing(rows)
         if self._used + len(missing) > self.capacity:
-            self._slots[:], self._used, missing = -1, 0, rows
+            self._slots[:] = -1
+            self._used = 0
+            missing = rows
         for part in chunks(len(missing), chunk_width):
             end = self._used + part.stop - part.start
             compute(missing[part], self._rows[self._used : end])
-            self._slots[missing[part]], self._used = np.arange(self._used, end), end
+            self._slots[missing[part]] = np.arange(self._used, end)
+            self._used = end
 
     def times(self, rows: Indices, a: Vector) -> Vector:
+        """Return K[:, rows]·a for rows that are all present."""
         slots = self._slots[rows]
         # Gathering copies each row, so once they are a good part of the store it is quicker to read it all in place.
         if 3 * len(rows) >= self._used:
@@ -55,7 +62,9 @@ class RowCache:
         return product
 
     def block(self, rows: Indices) -> Matrix:
-        slots, size = self._slots[rows], len(self._slots)
+        """Return K among these rows, which are all present."""
+        slots = self._slots[rows]
+        size = len(self._slots)
         if 8 * len(rows) < size:
             places: Indices = slots[:, None] * size + rows
             return self._memory.take(places)

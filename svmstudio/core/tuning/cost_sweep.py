@@ -1,32 +1,30 @@
-"""Many fits with one kernel, for cross-validation: shared rows of K, warm starts, and no `Model`."""
+"""Many fits with one kernel, for cross-validation: shared rows of K, warm starts, and no `Solution`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.core import kkt, verdicts
 from svmstudio.core.arrays import Mask, Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.decision import fitted_space
 from svmstudio.core.dual import Dual
+from svmstudio.core.machine.verdicts import is_solved
 from svmstudio.core.settings import Settings
-from svmstudio.core.solver.finish import converge
+from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.gram import Gram
-from svmstudio.core.solver.iterate import Iterate
-from svmstudio.core.solver.start import at_new_bounds, cold_start
-from svmstudio.core.solver.watch import Cancelled, Watch
+from svmstudio.core.solver.solve import solve
+from svmstudio.core.solver.state import SolverState
 
 
 class CostSweep:
     """The settings' own cost, budget and hard margin are not used."""
 
     def __init__(self, data: Dataset, settings: Settings, should_stop: Callable[[], bool] | None = None) -> None:
-        self._data, self._settings = data, replace(settings, hard_margin=False)
-        self._watch = Watch()
-        self._watch.begin(should_stop)
+        self._data = data
+        self._cost_form = settings.cost_form.with_cost(1.0)
+        self._control = SolveControl(should_stop)
         with np.errstate(all="ignore"):
-            self._gram = Gram(settings.kernel, fitted_space(settings, data.x), self._watch.poll)
+            self._gram = Gram.of(settings.kernel, settings.fitted_space(data.x), self._control.poll)
 
     def over_costs(self, costs: Iterable[float], held_out: Mask) -> Iterator[Vector | None]:
         """Yield f at every row for each cost, fitted without the `held_out` rows; None where the KKT check fails.
@@ -35,22 +33,19 @@ class CostSweep:
         """
         data = replace(self._data, test=self._data.test | held_out)
         with np.errstate(all="ignore"):
-            hopeless = verdicts.missing_points(data) is not None or self._gram.overflows
-            dual = Dual.of(data, self._settings)
-        it = None
+            is_solvable = self._cost_form.missing_points(data) is None and not self._gram.overflows
+            dual = self._cost_form.dual(data)
+        state = None
         for cost in costs:
-            try:
-                with np.errstate(all="ignore"):
-                    it = None if hopeless else self._solved(dual.at_cost(cost), it)
-            except Cancelled:
-                it = None
-            yield kkt.decision_values(dual, it.u, kkt.midpoint(*it.fences())) + dual.offset if it else None
+            state = self._solved(dual.at_cost(cost), state) if is_solvable else None
+            yield self._cost_form.decision_values(dual, state.f()) if state else None
 
-    def _solved(self, dual: Dual, last: Iterate | None) -> Iterate | None:
+    def _solved(self, dual: Dual, last: SolverState | None) -> SolverState | None:
         # With an indefinite kernel, a warm start could end at another KKT point than a fit of the same cell does.
-        if last and self._gram.kernel.always_definite:
-            it = at_new_bounds(self._gram, dual, last.a, last.u, last.dual.bounds, last.dual.cost, last.drift)
-        else:
-            it = cold_start(self._gram, dual, self._watch)
-        converge(it, self._watch, commit=False)
-        return it if verdicts.accepted_tolerance(it) is not None and kkt.is_balanced(it.a) else None
+        start = last if self._gram.kernel.is_definite else None
+        with np.errstate(all="ignore"):
+            try:
+                state, _ = solve(self._gram, dual, start, self._control, commit=False)
+            except Cancelled:
+                return None
+            return state if is_solved(state) else None

@@ -7,7 +7,8 @@ import numpy as np
 
 from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.metrics import predicted_labels
+from svmstudio.core.features import take_rows
+from svmstudio.core.metrics import predicted_signs
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.cost_sweep import CostSweep
@@ -23,11 +24,14 @@ def cross_validate(
 
     Scaling and balanced class weights come from each fold's own training rows. Held-out rows play no part.
     """
-    numbers, training, regression = fold_numbers(data, folds, seed), data.training, data.task == "regress"
+    numbers = fold_numbers(data, folds, seed)
+    training = data.training
+    regression = data.task == "regress"
     parts = [numbers[~data.test] == fold for fold in range(folds)]
-    scalings = [Scaling.derived(settings.scaling.kind, training.x[~part]) for part in parts]
-    scores, unsolved = np.full((*grid.shape, folds), np.nan), np.zeros(grid.shape, bool)
-    patience = TimeLimit(len(training), cancelled)
+    scalings = [Scaling.derived(settings.scaling.kind, take_rows(training.x, ~part)) for part in parts]
+    scores = np.full((*grid.shape, folds), np.nan)
+    unsolved = np.zeros(grid.shape, bool)
+    time_limit = TimeLimit(len(training), cancelled)
 
     def snapshot() -> Search:
         finished = np.count_nonzero(~np.isnan(scores) | unsolved[..., None])
@@ -38,16 +42,16 @@ def cross_validate(
         for fold, (part, scaling) in enumerate(zip(parts, scalings, strict=True)):
             # Unscaled folds all see one kernel matrix, and share its rows.
             if fold == 0 or scaling != scalings[fold - 1]:
-                sweep = CostSweep(training, replace(grid.settings_at((0, row), settings), scaling=scaling), patience)
+                sweep = CostSweep(training, replace(grid.settings_at((0, row), settings), scaling=scaling), time_limit)
             columns = np.flatnonzero(~unsolved[:, row])
             fits = sweep.over_costs([grid.costs[column] for column in columns], part)
             for column in columns:
-                patience.renew()
+                time_limit.renew()
                 # Once a solve runs out of time the sweep ends, which also gives up the larger, harder costs.
                 f = next(fits, None)
-                if patience.cancelled:
+                if time_limit.cancelled:
                     return
-                score = np.nan if f is None else _score(training.y[part], f[part], regression)
+                score = np.nan if f is None else _score(training.targets[part], f[part], regression)
                 if np.isfinite(score):
                     scores[column, row, fold] = score
                 else:
@@ -56,7 +60,8 @@ def cross_validate(
 
 
 def _score(y: Vector, f: Vector, regression: bool) -> float:
+    """Return the mean squared error or the accuracy, or NaN if f overflowed."""
     if not np.isfinite(f).all():
         return np.nan
     with np.errstate(over="ignore"):
-        return float(np.mean((y - f) ** 2 if regression else predicted_labels(f) == y))
+        return float(np.mean((y - f) ** 2 if regression else predicted_signs(f) == y))

@@ -8,13 +8,13 @@ import numpy as np
 
 from svmstudio.core.arrays import Indices, Mask, Matrix, Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.defaults import ORDINARY_SIZES, default_gamma, target_spread
+from svmstudio.core.defaults import ORDINARY_SIZES, default_gamma
 from svmstudio.core.errors import SettingError
 from svmstudio.core.settings import Settings
-from svmstudio.core.trade_off import with_cost
 
 STEPS = 10
-COST_DECADES, GAMMA_DECADES = (-2, 3), (-2, 2)
+COST_DECADES = (-2, 3)
+GAMMA_DECADES = (-2, 2)
 MOST_SHIFT = 50
 # Scores that agree this well differ only by the order of a sum, or by the solver's tolerance.
 TIE = 1e-9
@@ -30,7 +30,7 @@ def check_shift(shift: Cell) -> None:
 
 def target_decades(data: Dataset) -> int:
     """Return how far the usual costs must move to suit the data. In regression, C is in the target's units."""
-    spread = target_spread(data) if data.task == "regress" else 1.0
+    spread = data.target_spread
     return 0 if ORDINARY_SIZES[0] <= spread <= ORDINARY_SIZES[1] else round(math.log10(spread))
 
 
@@ -56,9 +56,9 @@ class Grid:
         offset = target_decades(data) if in_target_units else 0
         low, high = (decade + offset + shift[0] for decade in COST_DECADES)
         costs = tuple(np.logspace(low, high, STEPS).tolist())
-        if not over_gamma or settings.kernel.name == "linear":
+        if not over_gamma or settings.gamma is None:
             return cls(costs)
-        return cls(costs).about(default_gamma(settings.kernel.name, settings.scaling, data) * 10.0 ** shift[1])
+        return cls(costs).about(default_gamma(type(settings.kernel), settings.scaling, data) * 10.0 ** shift[1])
 
     def about(self, gamma: float) -> Self:
         """Return the grid with its γs centred on this one."""
@@ -73,10 +73,8 @@ class Grid:
         return _decades_off(self.costs, cost), _decades_off(self.gammas, gamma)
 
     def settings_at(self, cell: Cell, settings: Settings) -> Settings:
-        settings = with_cost(settings, self.costs[cell[0]])
-        if not self.gammas:
-            return settings
-        return replace(settings, kernel=replace(settings.kernel, gamma=self.gammas[cell[1]]), gamma_is_derived=False)
+        settings = settings.with_cost(self.costs[cell[0]])
+        return settings.with_kernel_values(gamma=self.gammas[cell[1]]) if self.gammas else settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +116,8 @@ class Search:
 def _decades_off(values: tuple[float, ...], value: float) -> int:
     if not values or value == math.inf:
         return 0
-    low, high = math.log10(values[0]), math.log10(values[-1])
+    low = math.log10(values[0])
+    high = math.log10(values[-1])
     distance = math.log10(value) - (low + high) / 2
     return round(distance) if abs(distance) > (high - low) / 2 * STEPS / (STEPS - 1) else 0
 

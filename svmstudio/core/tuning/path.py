@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.model import State
+from svmstudio.core.findings import State
 from svmstudio.core.settings import Settings
 
 # Each point changes state about three times, and each change takes a solve to find.
@@ -16,7 +16,7 @@ MOST_LOCATED = 1000
 
 
 @dataclass(frozen=True)
-class Change:
+class StateChange:
     """A point changes state. Any point with μ = 0 counts as OUTSIDE."""
 
     cost: float
@@ -45,7 +45,7 @@ class CostPath:
     errors: Vector
     hard_cost: float | None
     """The least C from which the solution is the hard margin's, if there is one."""
-    changes: tuple[Change, ...] | None = None
+    changes: tuple[StateChange, ...] | None = None
     """By rising cost. None until they are found, and where there are too many points or the kernel is indefinite."""
     solved_steps: int = 0
     progress: float = 0.0
@@ -56,8 +56,8 @@ class CostPath:
         return int(np.isnan(self.support[: self.solved_steps]).sum())
 
     @cached_property
-    def changes_by_row(self) -> dict[int, list[Change]]:
-        found: dict[int, list[Change]] = {}
+    def changes_by_row(self) -> dict[int, list[StateChange]]:
+        found: dict[int, list[StateChange]] = {}
         for change in self.changes or ():
             found.setdefault(change.row, []).append(change)
         return found

@@ -13,19 +13,18 @@ from scipy.linalg import lapack
 from svmstudio.core import kkt
 from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.decision import fitted_space
 from svmstudio.core.dual import Dual
 from svmstudio.core.errors import DataError
-from svmstudio.core.fitting import Fitter, cost_of_hard_margin
-from svmstudio.core.model import Solution, State
+from svmstudio.core.findings import State
+from svmstudio.core.machine.fitter import MachineFitter, cost_of_hard_margin
+from svmstudio.core.model import Solution
 from svmstudio.core.settings import Settings
 from svmstudio.core.solver.gram import Gram
-from svmstudio.core.trade_off import with_cost
-from svmstudio.core.tuning.path import MOST_LOCATED, Change, CostPath
+from svmstudio.core.tuning.path import MOST_LOCATED, CostPath, StateChange
 from svmstudio.core.tuning.time_limit import TimeLimit
-from svmstudio.core.verdicts import missing_points
 
-STEPS, STEPS_FOR_MANY_POINTS = 161, 41
+STEPS = 161
+STEPS_FOR_MANY_POINTS = 41
 # Where a change cannot be computed outright, it is bisected to this part of C: the four digits that are shown.
 PRECISION = 1e-4
 # Below this reciprocal condition number, the free multipliers' slopes have too few true digits to follow.
@@ -37,92 +36,106 @@ SAMPLE_ROWS = 200
 
 def trace_path(data: Dataset, settings: Settings, cancelled: Callable[[], bool] | None = None) -> Iterator[CostPath]:
     """Yield the path of the training rows as it fills in. Unless it is cancelled, the last one is complete."""
-    if model := missing_points(data):
-        raise DataError(model.message)
+    if settings.formulation.missing_points(data):
+        raise DataError("There are too few training points for a path.")
     tracer = _Tracer(data.training, settings, TimeLimit(len(data), cancelled))
-    few, capped = len(tracer.data) <= MOST_LOCATED, settings.slack_exponent == 1
+    few = len(tracer.data) <= MOST_LOCATED
+    capped = settings.cost_form.slack_exponent == 1
     hard_cost = cost_of_hard_margin(tracer.data, settings) if capped else None
     costs = np.geomspace(*tracer.cost_range(hard_cost), STEPS if few else STEPS_FOR_MANY_POINTS)
     widths, support, errors = np.full((3, len(costs)), np.nan)
     shares = np.full((len(costs), len(tracer.data)), np.nan, dtype=np.float32 if capped else np.float64)
     path = CostPath(tracer.data, settings, costs, shares, widths, support, errors, hard_cost)
-    stops = []
+    points = []
     for step, cost in enumerate(costs.tolist()):
-        stop = tracer.stop_at(cost)
-        if tracer.patience.cancelled:
+        point = tracer.point_at(cost)
+        if tracer.time_limit.cancelled:
             return
-        if stop:
-            solution = stop.solution
+        if point:
+            solution = point.solution
             shares[step] = solution.mu / solution.bounds
-            widths[step], support[step], errors[step] = solution.width or np.nan, solution.n_support, solution.errors
+            widths[step] = solution.width or np.nan
+            support[step] = solution.n_support
+            errors[step] = solution.errors
             if capped and not path.hard_cost and solution.n_support and not solution.n_bound and solution.norm:
                 path = replace(path, hard_cost=cost * float(np.max(np.abs(solution.mu) / solution.bounds)))
         if few:
-            stops.append(stop)
-        yield replace(path, solved_steps=step + 1, progress=(step + 1) / len(costs) / (1 + 2 * few))
+            points.append(point)
+        yield replace(path, solved_steps=step + 1, progress=(step + 1) / len(costs) / (3 if few else 1))
     path = replace(path, solved_steps=len(costs), progress=1.0)
     # With an indefinite kernel, neighbouring costs can end at unrelated KKT points, so there is no path to follow.
-    if not few or any(stop and stop.solution.norm is None for stop in stops):
+    if not few or any(point and point.solution.norm is None for point in points):
         yield path
         return
-    changes: list[Change] = []
-    for step, (left, right) in enumerate(pairwise(stops)):
+    changes: list[StateChange] = []
+    for step, (left, right) in enumerate(pairwise(points)):
         if left and right:
             changes += tracer.changes_between(left, right)
-        if tracer.patience.cancelled:
+        if tracer.time_limit.cancelled:
             return
         yield replace(path, progress=(1 + 2 * step / len(costs)) / 3)
     yield replace(path, changes=tuple(changes))
 
 
 @dataclass(frozen=True, eq=False)
-class _Stretch:
+class _LinearRange:
     """The costs between which no point changes state, and μ is a straight line in C."""
 
     low: float
     high: float
 
 
-class _Stop:
+class _PathPoint:
     """The solution at one cost."""
 
     def __init__(self, solution: Solution, dual: Dual, gram: Gram) -> None:
-        self.solution, self.cost, self._dual, self._gram = solution, solution.cost, dual, gram
+        self.solution = solution
+        self.cost = solution.cost
+        self._dual = dual
+        self._gram = gram
         self.states: NDArray[np.int8] = np.where(solution.mu == 0, np.int8(State.OUTSIDE), solution.states)
 
     @cached_property
-    def stretch(self) -> _Stretch | None:
+    def linear_range(self) -> _LinearRange | None:
         """None where the KKT equations do not settle it: k > 1, no free multiplier, or a degenerate solution."""
-        solution, dual = self.solution, self._dual
+        solution = self.solution
+        dual = self._dual
         is_free = self.states == State.FREE
         if dual.exponent != 1 or not 0 < np.count_nonzero(is_free) <= MOST_LOCATED:
             return None
-        signs = 1.0 if dual.regression else dual.y
+        signs = 1.0 if dual.signs is None else dual.signs
         if (slopes := self._slopes(solution.mu * signs, is_free)) is None:
             return None
-        mu, mu_slope, f_slope = solution.mu, slopes[0] * signs, slopes[1][~is_free]
-        y = dual.y + dual.offset
-        levels = [y - dual.epsilon, y + dual.epsilon] if dual.regression else [y, 0 * y]
+        mu = solution.mu
+        mu_slope = slopes[0] * signs
+        f_slope = slopes[1][~is_free]
+        # The values of f at which a point changes state: the tube's edges, or its margin and the boundary.
+        y = dual.p + dual.offset
+        levels = [y - dual.epsilon, y + dual.epsilon] if dual.signs is None else [y, 0 * y]
         gaps = (np.array(levels) - solution.f)[:, ~is_free]
         if np.any(np.abs(gaps) <= kkt.ON_MARGIN * dual.unit):
             return None
         bound = np.sign(mu) * dual.weights
         with np.errstate(all="ignore"):
-            to_zero, to_bound = -mu / mu_slope, (bound * self.cost - mu) / (mu_slope - bound)
+            to_zero = -mu / mu_slope
+            to_bound = (bound * self.cost - mu) / (mu_slope - bound)
             steps = np.concatenate([to_zero[is_free], to_bound[is_free], (gaps / f_slope).ravel()])
-        down, up = steps.max(where=steps <= 0, initial=-self.cost), steps.min(where=steps >= 0, initial=math.inf)
-        return _Stretch(self.cost + float(down), self.cost + float(up))
+        down = steps.max(where=steps <= 0, initial=-self.cost)
+        up = steps.min(where=steps >= 0, initial=math.inf)
+        return _LinearRange(self.cost + float(down), self.cost + float(up))
 
     def share(self, row: int) -> float:
         return float(self.solution.mu[row] / self.solution.bounds[row])
 
     def _slopes(self, a: Vector, is_free: NDArray[np.bool_]) -> tuple[Vector, Vector] | None:
         """Return da/dC and df/dC: bound multipliers grow with C, while f stays put at the free ones and Σa at 0."""
-        free, slope = np.flatnonzero(is_free), np.where(is_free, 0, a / self.cost)
+        free = np.flatnonzero(is_free)
+        slope = np.where(is_free, 0, a / self.cost)
         block = self._gram.block(free)
         size = float(np.abs(block).max()) or 1.0
         system = np.ones((len(free) + 1, len(free) + 1))
-        system[:-1, :-1], system[-1, -1] = block / size, 0
+        system[:-1, :-1] = block / size
+        system[-1, -1] = 0
         factors, pivots, singular = lapack.dgetrf(system)
         if singular or not lapack.dgecon(factors, np.abs(system).sum(axis=0).max())[0] > WELL_POSED:
             return None
@@ -132,20 +145,27 @@ class _Stop:
 
 
 class _Tracer:
-    def __init__(self, data: Dataset, settings: Settings, patience: TimeLimit) -> None:
-        self.data, self.patience, self._settings = data, patience, settings
-        self._quick, self._thorough = Fitter(diagnose=False), Fitter()
-        self._dual = Dual.of(data, with_cost(settings, 1))
+    def __init__(self, data: Dataset, settings: Settings, time_limit: TimeLimit) -> None:
+        self.data = data
+        self.time_limit = time_limit
+        self._settings = settings
+        self._quick = MachineFitter(diagnose=False)
+        self._thorough = MachineFitter()
+        self._dual = settings.cost_form.with_cost(1).dual(data)
         with np.errstate(all="ignore"):
-            self._gram = Gram(settings.kernel, fitted_space(settings, data.x), lambda: None)
+            self._gram = Gram.of(settings.kernel, settings.fitted_space(data.x), lambda: None)
         if self._gram.overflows:
-            raise DataError(self._quick.fit(data, settings).message)
+            raise DataError("The numbers in this problem are too large for floating point: scale the features.")
 
-    def stop_at(self, cost: float) -> _Stop | None:
+    def point_at(self, cost: float) -> _PathPoint | None:
         """Return the solution that the window shows at this cost, or None if none passes the KKT check."""
-        stop = self._stop(self._quick, cost)
+        point = self._fitted(self._quick, cost)
         # Only a degenerate solution has other optimal multipliers, among which the window shows those of least norm.
-        return self._stop(self._thorough, cost) if stop and self._dual.exponent == 1 and not stop.stretch else stop
+        return (
+            self._fitted(self._thorough, cost)
+            if point and self._dual.exponent == 1 and not point.linear_range
+            else point
+        )
 
     def cost_range(self, hard_cost: float | None) -> tuple[float, float]:
         """Return costs from where every multiplier is at its bound to where little is left to change."""
@@ -153,41 +173,50 @@ class _Tracer:
         block = self._gram.block(np.arange(0, len(self.data), math.ceil(len(self.data) / SAMPLE_ROWS)))
         variance = abs(float(block.diagonal().mean() - block.mean())) or 1.0
         natural = float(np.clip(dual.unit ** (2 - dual.exponent) / variance, 1e-250, 1e250))
-        low, high = 0.2 * natural / float(dual.weights.sum()), 1e3 * natural
+        low = 0.2 * natural / float(dual.weights.sum())
+        high = 1e3 * natural
         if hard_cost and hard_cost < FURTHEST_STRETCH * high:
-            low, high = min(low, hard_cost / 10), 4 * hard_cost
-        if self._settings.hard_margin or self._settings.trade_off == "budget":
+            low = min(low, hard_cost / 10)
+            high = 4 * hard_cost
+        stated = self._settings.formulation.stated_cost
+        if stated is None or stated == math.inf:
             return low, high
-        cost = min(max(self._settings.cost, low / FURTHEST_STRETCH), high * FURTHEST_STRETCH)
+        cost = min(max(stated, low / FURTHEST_STRETCH), high * FURTHEST_STRETCH)
         return min(low, cost / 1.5), max(high, 1.5 * cost)
 
-    def changes_between(self, left: _Stop, right: _Stop) -> Iterator[Change]:
-        """Yield the changes in order. A change is placed once the stretches on its two sides meet."""
+    def changes_between(self, left: _PathPoint, right: _PathPoint) -> Iterator[StateChange]:
+        """Yield the changes in order. A change is placed once the linear ranges on its two sides meet."""
         rows = np.flatnonzero(left.states != right.states)
-        before, after = left.stretch, right.stretch
-        low, high = before.high if before else left.cost, after.low if after else right.cost
+        before = left.linear_range
+        after = right.linear_range
+        low = before.high if before else left.cost
+        high = after.low if after else right.cost
         if not len(rows) and (low >= high or not (before or after)):
             return
         if low > high * (1 + PRECISION):
-            # The stretches overlap although the states differ, so one of them is spoilt by rounding.
-            before, after, low, high = None, None, left.cost, right.cost
+            # The linear ranges overlap although the states differ, so one of them is spoilt by rounding.
+            before = None
+            after = None
+            low = left.cost
+            high = right.cost
         if high <= low * (1 + PRECISION):
-            cost = min(max(high if after else low if before else (low + high) / 2, left.cost), right.cost)
+            estimate = low if before else (low + high) / 2
+            cost = min(max(high if after else estimate, left.cost), right.cost)
             for row in rows.tolist():
                 states = State(left.states[row]), State(right.states[row])
                 # On the side where the point is not free, μ/C is exactly 0 or ±1.
                 share = (right if states[0] is State.FREE or states[1] is State.OUTSIDE else left).share(row)
-                yield Change(cost, row, *states, share, right.solution.n_support, right.solution.errors)
+                yield StateChange(cost, row, *states, share, right.solution.n_support, right.solution.errors)
             return
         if bool(before) != bool(after):
             probe = low * (1 + PRECISION / 2) if before else high / (1 + PRECISION / 2)
         else:
             probe = math.sqrt(low) * math.sqrt(high)
-        if middle := self.stop_at(probe):
+        if middle := self.point_at(probe):
             yield from self.changes_between(left, middle)
             yield from self.changes_between(middle, right)
 
-    def _stop(self, fitter: Fitter, cost: float) -> _Stop | None:
-        self.patience.renew()
-        model = fitter.fit(self.data, with_cost(self._settings, cost), should_stop=self.patience)
-        return _Stop(model.solution, self._dual, self._gram) if model.solution and model.solved else None
+    def _fitted(self, fitter: MachineFitter, cost: float) -> _PathPoint | None:
+        self.time_limit.renew()
+        machine = fitter.fit(self.data, self._settings.with_cost(cost), should_stop=self.time_limit)
+        return _PathPoint(machine.solution, self._dual, self._gram) if machine.solution and machine.solved else None

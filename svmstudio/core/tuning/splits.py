@@ -19,7 +19,9 @@ def holding_out(data: Dataset, share: float, seed: int) -> Dataset:
     order = _stratified_order(data, seed)
     test = np.zeros(len(data), bool)
     rng = np.random.default_rng(seed)
-    groups = [order[data.y[order] == label] for label in (-1, 1)] if data.task == "classify" else [order]
+    groups = [order]
+    if data.task == "classify":
+        groups = [order[data.y[order] == label] for label in range(len(data.class_names))]
     for rows in groups:
         count = min(int(share * len(rows) + 0.5), len(rows) - 1)
         if count > 0:
@@ -39,12 +41,13 @@ def fold_numbers(data: Dataset, folds: int, seed: int) -> Indices:
     training = data.training
     _check_enough(training, folds)
     order = _stratified_order(training, seed)
-    dealt = np.arange(len(order)) % folds
+    folds_in_order = np.arange(len(order)) % folds
     if data.task == "regress":
         # Without this, the first fold would hold the lowest target of every run of neighbours.
-        dealt = dealt[np.lexsort((np.random.default_rng(seed).random(len(order)), np.arange(len(order)) // folds))]
+        runs = np.arange(len(order)) // folds
+        folds_in_order = folds_in_order[np.lexsort((np.random.default_rng(seed).random(len(order)), runs))]
     numbers = np.full(len(data), -1, dtype=np.int64)
-    numbers[np.flatnonzero(~data.test)[order]] = dealt
+    numbers[np.flatnonzero(~data.test)[order]] = folds_in_order
     return numbers
 
 
@@ -59,10 +62,7 @@ def _stratified_order(data: Dataset, seed: int) -> Indices:
 def _check_enough(training: Dataset, folds: int) -> None:
     counts = {"The data": len(training)}
     if training.task == "classify":
-        counts = {
-            f"Class {name}": int(np.sum(training.y == label))
-            for name, label in zip(training.class_names, (-1, 1), strict=True)
-        }
+        counts = {f"Class {name}": int(np.sum(training.y == label)) for label, name in enumerate(training.class_names)}
     group, count = min(counts.items(), key=lambda entry: entry[1])
     if count < folds:
         remedy = f"Use at most {count} folds, or add points." if count >= 2 else "Add points."

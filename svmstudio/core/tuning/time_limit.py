@@ -1,20 +1,23 @@
-"""A limit on each solve of a long series, so that one hopeless model cannot hold up the rest."""
+"""A limit on each solve of a long series, so that one very slow model cannot hold up the rest."""
 
 import time
 from collections.abc import Callable
 
 # Some hundred times what an ordinary solve of that size takes. CPU time, so that a busy machine changes no result.
-SECONDS, SECONDS_A_POINT = 2.0, 0.005
+SECONDS = 2.0
+SECONDS_A_POINT = 0.005
 
 
 class TimeLimit:
     """A `should_stop` for the solver. It is true once the user cancels, or the present solve has had its time."""
 
     def __init__(self, points: int, cancelled: Callable[[], bool] | None = None) -> None:
-        self._allowed, self._cancelled = SECONDS + SECONDS_A_POINT * points, cancelled
+        self._allowed = SECONDS + SECONDS_A_POINT * points
+        self._cancelled = cancelled
         self.renew()
 
     def renew(self) -> None:
+        """Start the time of the next solve."""
         self._deadline = time.process_time() + self._allowed
 
     @property

@@ -5,16 +5,17 @@ orthonormal basis for those points' features and a constant, that is Qᵀd = 0.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 import numpy as np
 
-from svmstudio.core import kkt
+from svmstudio.core import features, kkt
 from svmstudio.core.arrays import Indices, Matrix, Vector
+from svmstudio.core.features import Features
+from svmstudio.core.kernels.rows import Poll
 from svmstudio.core.solver.gram import Gram, double_centred
-from svmstudio.core.solver.iterate import Iterate
+from svmstudio.core.solver.state import SolverState
 
 # Features that are dependent to this relative precision are dependent: typed decimals miss by 1e-16.
 RANK = 1e-11
@@ -23,17 +24,19 @@ KERNEL_RANK = 1e-13
 # Larger bases are costly, and uniqueness is then left undetermined.
 LARGEST_BASIS = 500
 MOST_MONOMIALS = 300
+# More values than a dense dataset can have. Sparse rows that would exceed it go by K.
+MOST_DENSE_VALUES = 20_000_000
 # The projection is done when Qᵀa is kept to this part of ‖a‖.
 PROJECTED = 1e-14
 NEWTON_STEPS = 60
-# The projection of a vector of signs onto a cone is rounding noise below this, and a direction above it.
+# The projection of a vector of signs onto a cone is rounding noise below this, and a direction above state.
 NO_DIRECTION = 1e-7
-# A projected multiplier this close to a bound, relative to the largest, is on it.
+# A projected multiplier this close to a bound, relative to the largest, is on state.
 SNAP = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
-class Margin:
+class MarginRows:
     """The rows that lie on their margin, and the range that each one's a has there."""
 
     rows: Indices
@@ -41,57 +44,63 @@ class Margin:
     high: Vector
 
 
-def margin_of(it: Iterate) -> Margin:
-    dual, near = it.dual, max(kkt.ON_MARGIN * it.dual.unit, 2 * it.violation())
+def margin_of(state: SolverState) -> MarginRows:
+    dual = state.dual
+    near = max(kkt.ON_MARGIN * dual.unit, 2 * state.violation())
     # Where f hardly varies, everything is near the margin in absolute terms.
-    near = min(near, max(kkt.ON_MARGIN * float(np.ptp(it.u)), 8 * it.violation(), 8 * it.rounding(), 1e-15 * dual.unit))
-    residual = dual.y - kkt.midpoint(*it.fences()) - it.u
-    free = it.free()
-    high = np.where((np.abs(residual - dual.epsilon) <= near) | (free & (it.a > 0)), dual.high, 0.0)
-    low = np.where((np.abs(residual + dual.epsilon) <= near) | (free & (it.a < 0)), dual.low, 0.0)
-    rows = ((low < high) & (low <= it.a) & (it.a <= high)).nonzero()[0]
-    return Margin(rows, low[rows], high[rows])
+    noise = max(8 * state.violation(), 8 * state.rounding(), 1e-15 * dual.unit)
+    near = min(near, max(kkt.ON_MARGIN * float(np.ptp(state.u)), noise))
+    residual = dual.p - dual.groups.spread(state.intercepts()) - state.u
+    free = state.free()
+    high = np.where((np.abs(residual - dual.epsilon) <= near) | (free & (state.a > 0)), dual.high, 0.0)
+    low = np.where((np.abs(residual + dual.epsilon) <= near) | (free & (state.a < 0)), dual.low, 0.0)
+    rows = ((low < high) & (low <= state.a) & (state.a <= high)).nonzero()[0]
+    return MarginRows(rows, low[rows], high[rows])
 
 
-def least_norm(it: Iterate) -> tuple[bool | None, Iterate]:
+def least_norm(state: SolverState) -> tuple[bool | None, SolverState]:
     """Return whether an optimal solution's multipliers are unique (None if undetermined), and those of least norm."""
-    if it.dual.exponent > 1:
-        return True, it
-    margin = margin_of(it)
-    a = it.a[margin.rows]
+    if state.dual.exponent > 1:
+        return True, state
+    margin = margin_of(state)
+    a = state.a[margin.rows]
     if len(a) < 2:
-        return True, it
-    unique: bool | None
-    least: Vector | None
-    if it.gram.kernel.name == "rbf":
-        unique, least = _shared_among_duplicates(it.gram.points[margin.rows], a, margin)
-    elif (basis := margin_basis(it.gram, margin.rows)) is None:
-        return None, it
-    elif unique := _is_unique(basis, a, margin, it.gram.poll):
-        return True, it
+        return True, state
+    is_unique: bool | None
+    shortest: Vector | None
+    if state.gram.kernel.is_strictly_definite:
+        is_unique, shortest = _shared_among_duplicates(features.take_rows(state.gram.points, margin.rows), a, margin)
     else:
-        least = _project(basis, a, np.zeros(len(a)), margin.low, margin.high, it.gram.poll)
-    if unique or least is None:
-        return unique, it
+        basis = margin_basis(state.gram, margin.rows)
+        if basis is None:
+            return None, state
+        is_unique = _is_unique(basis, a, margin, state.gram.poll)
+        shortest = None if is_unique else _project(basis, a, np.zeros(len(a)), margin.low, margin.high, state.gram.poll)
+    if is_unique or shortest is None:
+        return is_unique, state
     for bound in (margin.low, margin.high, np.zeros(len(a))):
-        np.copyto(least, bound, where=np.abs(least - bound) <= SNAP * np.abs(least).max())
-    shown = it.copy()
-    shown.assign(margin.rows, least)
+        np.copyto(shortest, bound, where=np.abs(shortest - bound) <= SNAP * np.abs(shortest).max())
+    shown = state.copy()
+    shown.assign(margin.rows, shortest)
     shown.refresh()
     return False, shown
 
 
 def margin_basis(gram: Gram, rows: Indices) -> Matrix | None:
-    """Return Q for these rows, or None if that is too costly."""
-    kernel, points = gram.kernel, gram.points[rows]
-    degree = kernel.degree if kernel.name == "poly" else 1
-    if kernel.name == "linear" or (
-        kernel.name == "poly" and math.comb(points.shape[1] + degree, degree) <= MOST_MONOMIALS
-    ):
-        if min(points.shape) > LARGEST_BASIS:
+    """Return Q for these rows, or None if that is too costly.
+
+    A polynomial kernel's comes from its monomials, which are far better conditioned than K.
+    """
+    weights = gram.kernel.polynomial_weights()
+    width = gram.points.shape[1]
+    degree = len(weights) - 1 if weights else 0
+    is_short = gram.kernel.is_linear or math.comb(width + degree, degree) <= MOST_MONOMIALS
+    if weights and is_short and len(rows) * width <= MOST_DENSE_VALUES:
+        if min(len(rows), width) > LARGEST_BASIS:
             return None
-        features = _monomials(points, degree, homogeneous=degree > 1 and kernel.coef0 == 0)
-        vectors, values, _ = np.linalg.svd(features, full_matrices=False)
+        points = features.dense(features.take_rows(gram.points, rows))
+        columns = _monomials(points, degree, homogeneous=degree > 1 and not any(weights[:-1]))
+        vectors, values, _ = np.linalg.svd(columns, full_matrices=False)
         return vectors[:, values > RANK * values[0]]
     if len(rows) > LARGEST_BASIS:
         return None
@@ -105,7 +114,8 @@ def _monomials(points: Matrix, degree: int, *, homogeneous: bool) -> Matrix:
     """Return columns of like size that span the polynomial kernel's features and a constant."""
     if not homogeneous:
         # All polynomials up to a degree are the same set from any origin. Differences within rounding are none.
-        size, points = np.abs(points).max(axis=0), points - points[0]
+        size = np.abs(points).max(axis=0)
+        points = points - points[0]
         points = points[:, np.abs(points).max(axis=0) > 1e-15 * size]
     points = points / np.maximum(np.abs(points).max(axis=0), 1e-300)
     if not homogeneous:
@@ -118,35 +128,38 @@ def _monomials(points: Matrix, degree: int, *, homogeneous: bool) -> Matrix:
     return np.column_stack([*columns, np.ones(len(points))])
 
 
-def _shared_among_duplicates(points: Matrix, a: Vector, margin: Margin) -> tuple[bool, Vector]:
-    """RBF features of distinct points are independent, so only points in one place can trade weight."""
-    if np.diff(np.sort(points[:, 0])).all():
+def _shared_among_duplicates(points: Features, a: Vector, margin: MarginRows) -> tuple[bool, Vector]:
+    """Return whether a is unique, and the a of least norm, where only points in one place can trade weight."""
+    group = features.duplicate_groups(points)
+    if group is None:
         return True, a
-    group = np.unique(points + 0.0, axis=0, return_inverse=True)[1].ravel()
     total = np.bincount(group, a)[group]
-    can_rise, can_fall = a < margin.high, a > margin.low
+    can_rise = a < margin.high
+    can_fall = a > margin.low
     trades = (np.bincount(group, can_rise) > 0) & (np.bincount(group, can_fall) > 0) & (np.bincount(group) > 1)
     carries = np.where(total > 0, margin.high > 0, margin.low < 0)
     shared = np.where(carries, total / np.maximum(np.bincount(group, carries)[group], 1), 0.0)
     return not trades.any(), np.where(trades[group], shared, a)
 
 
-def _is_unique(basis: Matrix, a: Vector, margin: Margin, poll: Callable[[], None]) -> bool | None:
-    """μ is unique unless some d ≠ 0 with Qᵀd = 0 moves the multipliers that are at a bound only inwards."""
+def _is_unique(basis: Matrix, a: Vector, margin: MarginRows, poll: Poll) -> bool | None:
+    """Return whether a is unique, or None if that stays undetermined.
+
+    It is, unless some d ≠ 0 with Qᵀd = 0 moves the multipliers that are at a bound only inwards.
+    """
     if basis.shape[1] == len(a):
         return True
     inward = (a == margin.low).astype(np.float64) - (a == margin.high)
     free = basis[inward == 0]
     if len(free) > basis.shape[1] or (len(free) and np.linalg.svd(free, compute_uv=False)[-1] <= RANK):
         return False
-    low, high = np.where(inward > 0, 0.0, -np.inf), np.where(inward < 0, 0.0, np.inf)
+    low = np.where(inward > 0, 0.0, -np.inf)
+    high = np.where(inward < 0, 0.0, np.inf)
     direction = _project(basis, np.zeros(len(a)), inward, low, high, poll)
     return None if direction is None else bool(np.abs(direction).max() <= NO_DIRECTION)
 
 
-def _project(
-    basis: Matrix, feasible: Vector, point: Vector, low: Vector, high: Vector, poll: Callable[[], None]
-) -> Vector | None:
+def _project(basis: Matrix, feasible: Vector, point: Vector, low: Vector, high: Vector, poll: Poll) -> Vector | None:
     """Return the a nearest `point` that is in the box and has Qᵀa = Qᵀ·feasible, or None if it is not found.
 
     It is clip(point + Qλ), where λ maximises a concave, piecewise quadratic dual. Newton's method finds that λ.
@@ -173,16 +186,20 @@ def _best_length(start: Vector, direction: Vector, feasible: Vector, low: Vector
     def slope(length: float) -> float:
         return float((feasible - np.clip(start + length * direction, low, high)) @ direction)
 
-    first, full = slope(0), slope(1)
+    first = slope(0)
+    full = slope(1)
     if full >= -1e-9 * first:
         return 1.0
     corners = np.concatenate([(low - start) / direction, (high - start) / direction])
     lengths = np.concatenate([[0], np.sort(corners[(corners > 0) & (corners < 1)]), [1]])
-    before, after = 0, len(lengths) - 1
+    before = 0
+    after = len(lengths) - 1
     while after - before > 1:
         middle = (before + after) // 2
         if (value := slope(lengths[middle])) > 0:
-            before, first = middle, value
+            before = middle
+            first = value
         else:
-            after, full = middle, value
+            after = middle
+            full = value
     return float(lengths[before] + (lengths[after] - lengths[before]) * first / (first - full)) if first > full else 1.0

@@ -1,0 +1,128 @@
+"""Verdicts and notes in words, for the window and the command line. Texts are in the default notation."""
+
+from collections.abc import Callable
+
+from svmstudio.core.findings import Case, Note, Reason, Remedy
+from svmstudio.core.model import Machine, Solution
+from svmstudio.core.numbers import show
+
+_NOT_DEFINITE = "The kernel is not positive semi-definite on this data"
+_NO_HARD_MARGIN = (
+    "No hard margin exists: the classes' convex hulls{} share a point, "
+    "or their gap is under a millionth of the data's size."
+)
+_STATIONARY = (
+    "The KKT conditions hold, but the kernel {} positive semi-definite on this data, so a better solution may exist."
+)
+_NO_CERTIFICATE = (
+    "This kernel {} positive semi-definite on this data, so μ is a KKT point "
+    "with no certificate that it is the best, and there is no margin width."
+)
+_ADVICE: dict[Remedy, str] = {
+    "scale": "scale the features",
+    "soft_margin": "allow a soft margin",
+    "smaller_cost": "lower C",
+    "larger_budget": "raise the budget",
+}
+
+
+def _error(machine: Machine) -> str:
+    return show(machine.finding.numbers[0], 2)
+
+
+def _reached(machine: Machine) -> str:
+    return f"the KKT error is still {_error(machine)}" if machine.finding.numbers else "there is no boundary yet"
+
+
+def _stalled(machine: Machine, cause: str) -> str:
+    advice = " or ".join(_ADVICE[remedy] for remedy in machine.remedies)
+    return f"Stopped at a KKT error of {_error(machine)}, because {cause}: {advice}."
+
+
+def _overflow(machine: Machine) -> str:
+    advice = ", or ".join(filter(None, [_ADVICE["scale"], *machine.finding.names]))
+    return f"The numbers in this problem are too large for floating point: {advice}."
+
+
+def _add_points(machine: Machine, opening: str) -> str:
+    wanted = "points of both classes" if machine.finding.names == ("classify",) else "points"
+    return f"{opening}: click on the canvas to add {wanted}."
+
+
+def _one_class(machine: Machine) -> str:
+    present, absent = machine.finding.names
+    return f"All training points are in class {present}: choose class {absent} and click to add one."
+
+
+_SENTENCES: dict[Reason, str | Callable[[Machine], str]] = {
+    Reason.CONDITIONS_HOLD: "Every KKT condition holds: no solution is better.",
+    Reason.HOLD_TO_ROUNDING: lambda machine: (
+        f"The KKT conditions hold to {_error(machine)}, and floating point allows no better at this scale and C."
+    ),
+    Reason.INDEFINITE: _STATIONARY.format("is not"),
+    Reason.PERHAPS_INDEFINITE: _STATIONARY.format("may not be"),
+    Reason.STILL_SOLVING: lambda machine: f"Still solving: {_reached(machine)}.",
+    Reason.CANCELLED: lambda machine: f"Cancelled before the optimum: {_reached(machine)}.",
+    Reason.CANCELLED_BEFORE_START: "Cancelled before there was an answer.",
+    Reason.OVERTAKEN: "This is not the optimum yet.",
+    Reason.FAILED: lambda machine: machine.finding.names[0],
+    Reason.OVERFLOW: _overflow,
+    Reason.ROUNDING_DOMINATES: lambda machine: _stalled(machine, "rounding swamps numbers of this size"),
+    Reason.ILL_CONDITIONED: lambda machine: _stalled(machine, "the problem is too ill-conditioned"),
+    Reason.UNBOUNDED_WITH_SLACK_POWER: f"{_NOT_DEFINITE}, and with k > 1 its μ grow without limit: lower k or C.",
+    Reason.UNBOUNDED_WITHOUT_COST: f"{_NOT_DEFINITE}, and without a cost its dual has no maximum.",
+    Reason.TUBE_TOO_NARROW: lambda machine: (
+        f"No fit with this kernel keeps every point within ε = {show(machine.finding.numbers[0])}: "
+        "widen the tube or allow slack."
+    ),
+    Reason.HULLS_MEET: _NO_HARD_MARGIN.format(""),
+    Reason.HULLS_MEET_IN_FEATURE_SPACE: _NO_HARD_MARGIN.format(" in the feature space"),
+    Reason.NO_POINTS: lambda machine: _add_points(machine, "There are no points yet"),
+    Reason.ALL_HELD_OUT: lambda machine: _add_points(machine, "Every point is held out"),
+    Reason.ONE_CLASS: _one_class,
+}
+
+
+def verdict_sentence(machine: Machine) -> str:
+    """Return one plain sentence on why the machine has its verdict."""
+    sentence = _SENTENCES[machine.finding.reason]
+    return sentence if isinstance(sentence, str) else sentence(machine)
+
+
+def note_sentences(solution: Solution) -> list[str]:
+    """Return a sentence or two for each special case that the solution is in."""
+    return [_note_sentence(note, has_classes=solution.cost_form.task == "classify") for note in solution.notes]
+
+
+def _note_sentence(note: Note, *, has_classes: bool) -> str:
+    match note.case:
+        case Case.INTERCEPT_INTERVAL:
+            low, high = note.numbers
+            digits = next((digits for digits in range(4, 17) if show(low, digits) != show(high, digits)), 17)
+            return (
+                f"No support vector is free, so nothing pins β₀: any value from {show(low, digits)} to "
+                f"{show(high, digits)} is optimal, and the midpoint is used."
+            )
+        case Case.ZERO_WEIGHTS | Case.ZERO_WEIGHTS_BY_BUDGET:
+            cause = "The optimal β is 0"
+            if note.case is Case.ZERO_WEIGHTS_BY_BUDGET:
+                cause = "The budget is so large that it allows β = 0 (C tends to 0)"
+            effect = "there is no boundary and no margin width" if has_classes else "the fit is flat"
+            return f"{cause}: f is {show(note.numbers[0])} everywhere, so {effect}."
+        case Case.INDEFINITE:
+            return _NO_CERTIFICATE.format("is not")
+        case Case.PERHAPS_INDEFINITE:
+            return _NO_CERTIFICATE.format("is not always, and there are too many points to show that it is,")
+        case Case.MU_NOT_UNIQUE:
+            place = "the margins" if has_classes else "the tube's edges"
+            return (
+                f"μ is not unique, though f is: the {note.numbers[0]:.0f} points on {place} can trade weight "
+                "without moving it. The μ of least norm is shown."
+            )
+        case Case.SEPARABLE_BUT_MISCLASSIFIED:
+            errors, cost, *hard_cost = note.numbers
+            points = "1 point" if errors == 1 else f"{errors:.0f} points"
+            opening = f"The classes are separable, but C = {show(cost)} makes it cheaper to misclassify {points}."
+            if not hard_cost:
+                return f"{opening} The soft margin nears the hard one as C grows."
+            return f"{opening} The soft margin equals the hard one from C = {show(hard_cost[0])}."

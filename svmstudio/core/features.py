@@ -1,0 +1,214 @@
+"""Rows of features, as a dense array or a sparse CSR array. Only this module tells the two apart.
+
+SciPy is imported only where it is needed, since the first screen does without it.
+"""
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from svmstudio.core.arrays import Indices, Mask, Matrix, Rows, Vector, chunks
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Features: TypeAlias = "Matrix | csr_array"
+"""One row for each point. A CSR array has sorted indices and no stored zeros. Count its rows with `shape[0]`."""
+
+# ‖x‖² + ‖x′‖² − 2⟨x, x′⟩ is recomputed from x − x′ where it is a smaller part of ‖x‖² + ‖x′‖² than this.
+CANCELLED_DISTANCE = 1 / 64
+
+
+def is_sparse(x: Features) -> bool:
+    return not isinstance(x, np.ndarray)
+
+
+def as_features(x: Any) -> Features:
+    """Return a copy in floats: a CSR array for any SciPy sparse matrix, and a dense array for anything else."""
+    return _sparse(x) if hasattr(x, "tocsr") else np.array(x, dtype=np.float64, order="C")
+
+
+def dense(x: Features) -> Matrix:
+    """Return all of x as a dense array. Where the data may be wide, take the rows or the columns first."""
+    return x if isinstance(x, np.ndarray) else x.toarray()
+
+
+def stored_like(x: Features, model: Features) -> Features:
+    """Return x, dense or sparse as `model` is."""
+    if not is_sparse(model):
+        return dense(x)
+    return x if is_sparse(x) else _sparse(x)
+
+
+def stored_values(x: Features) -> Vector:
+    """Return the values that are held in memory: all of them, or those that are not 0."""
+    return x if isinstance(x, np.ndarray) else x.data
+
+
+def values_per_row(x: Features) -> int:
+    """Return how many values a row stores on average, which is what an inner product costs."""
+    return int(x.shape[1]) if isinstance(x, np.ndarray) else -(-x.nnz // max(x.shape[0], 1))
+
+
+def freeze(x: Features) -> None:
+    """Make the values read-only."""
+    for array in (x,) if isinstance(x, np.ndarray) else (x.data, x.indices, x.indptr):
+        array.flags.writeable = False
+
+
+def are_equal(a: Features, b: Features) -> bool:
+    """Return whether two sets of rows have the same values, and are stored in the same way."""
+    if a.shape != b.shape or is_sparse(a) != is_sparse(b):
+        return False
+    return (
+        np.array_equal(a, b)
+        if isinstance(a, np.ndarray) and isinstance(b, np.ndarray)
+        else not len(differing_rows(a, b))
+    )
+
+
+def differing_rows(a: Features, b: Features) -> Indices:
+    """Return the rows in which two arrays of one shape differ. A row occurs once for each value that differs."""
+    differs: Any = a != b
+    if isinstance(differs, np.ndarray):
+        rows: Indices = differs.ravel().nonzero()[0] // a.shape[1]
+        return rows
+    return np.asarray(differs.nonzero()[0], dtype=np.int64)
+
+
+def take_rows(x: Features, rows: Rows | Mask) -> Features:
+    taken: Features = x[rows]
+    return taken
+
+
+def take_columns(x: Features, columns: tuple[int, ...] | Indices) -> Features:
+    if isinstance(x, np.ndarray):
+        return np.ascontiguousarray(x[:, columns])
+    return _sparse(x[:, np.asarray(columns, dtype=np.int64)])
+
+
+def appended(x: Features, points: Features) -> Features:
+    """Return x with further rows at its end."""
+    if isinstance(x, np.ndarray):
+        return np.vstack([x, dense(points)])
+    from scipy.sparse import vstack
+
+    return _sparse(vstack([x, _sparse(points)]))
+
+
+def with_rows(x: Features, rows: Indices, points: Matrix) -> Features:
+    """Return x with these rows replaced by the points."""
+    if isinstance(x, np.ndarray):
+        changed = x.copy()
+        changed[rows] = points
+        return changed
+    source = np.arange(x.shape[0])
+    source[rows] = x.shape[0] + np.arange(len(rows))
+    return take_rows(appended(x, np.broadcast_to(points, (len(rows), x.shape[1]))), source)
+
+
+def standardised(x: Features, centre: Vector, spread: Vector) -> Features:
+    """Return (x − centre) / spread. Sparse rows stay sparse where the centre is 0."""
+    if isinstance(x, np.ndarray) or centre.any():
+        return (dense(x) - centre) / spread
+    scaled = x.copy()
+    scaled.data /= spread[scaled.indices]
+    return scaled
+
+
+def column_ranges(x: Features) -> tuple[Vector, Vector]:
+    """Return the least and the greatest value of each feature. There is at least one row."""
+    if isinstance(x, np.ndarray):
+        return x.min(axis=0), x.max(axis=0)
+    return x.min(axis=0).toarray().ravel(), x.max(axis=0).toarray().ravel()
+
+
+def column_moments(x: Features) -> tuple[Vector, Vector]:
+    """Return the mean and the standard deviation of each feature. There is at least one row."""
+    if isinstance(x, np.ndarray):
+        return x.mean(axis=0), x.std(axis=0)
+    count, width = x.shape
+    means = np.bincount(x.indices, x.data, width) / count
+    zeros = count - np.bincount(x.indices, minlength=width)
+    squares = np.bincount(x.indices, (x.data - means[x.indices]) ** 2, width) + zeros * means**2
+    return means, np.sqrt(squares / count)
+
+
+def variance(x: Features) -> float:
+    """Return the variance of all the values together: exactly 0 where they are equal, or there are none."""
+    if isinstance(x, np.ndarray):
+        return float(x.var()) if x.size and np.ptp(x) > 0 else 0.0
+    if not x.nnz or x.min() == x.max():
+        return 0.0
+    means, deviations = column_moments(x)
+    return float(np.mean(deviations**2) + means.var())
+
+
+def squared_norms(x: Features) -> Vector:
+    """Return ‖x‖² for each row."""
+    norms: Any = np.einsum("ij,ij->i", x, x) if isinstance(x, np.ndarray) else x.multiply(x).sum(axis=1)
+    return np.asarray(norms)
+
+
+def inner_products(a: Features, b: Features) -> Matrix:
+    """Return ⟨x, x′⟩ between each row of `a` and each row of `b`."""
+    products: Any = a @ b.T
+    return dense(products)
+
+
+def absolute(x: Features) -> Features:
+    """Return the absolute values."""
+    return np.abs(x) if isinstance(x, np.ndarray) else abs(x)
+
+
+def squared_distances(a: Features, b: Features) -> Matrix:
+    """Return ‖x − x′‖² between each row of `a` and each row of `b`, which are both dense or both sparse."""
+    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
+        return _dense_distances(a, b, "sqeuclidean")
+    norms = squared_norms(a)[:, None] + squared_norms(b)
+    distances: Matrix = norms - 2 * inner_products(a, b)
+    i, j = (distances < CANCELLED_DISTANCE * norms).nonzero()
+    for part in chunks(len(i), values_per_row(a)):
+        distances[i[part], j[part]] = squared_norms(take_rows(a, i[part]) - take_rows(b, j[part]))
+    return distances
+
+
+def manhattan_distances(a: Features, b: Features) -> Matrix:
+    """Return ‖x − x′‖₁ between each row of `a` and each row of `b`, which are both dense or both sparse."""
+    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
+        return _dense_distances(a, b, "cityblock")
+    distances = np.empty((a.shape[0], b.shape[0]), a.dtype)
+    for row in range(a.shape[0]):
+        distances[row] = absolute(b - take_rows(a, np.full(b.shape[0], row))).sum(axis=1)
+    return distances
+
+
+def duplicate_groups(x: Features) -> Indices | None:
+    """Return a number for each row that equal rows share, or None if all rows differ."""
+    if isinstance(x, np.ndarray):
+        if np.diff(np.sort(x[:, 0])).all():
+            return None
+        # Adding 0 turns −0 into 0.
+        groups = np.unique(x + 0.0, axis=0, return_inverse=True)[1].ravel()
+    else:
+        numbers: dict[tuple[bytes, bytes], int] = {}
+        rows = zip(np.split(x.indices, x.indptr[1:-1]), np.split(x.data, x.indptr[1:-1]), strict=True)
+        keys = ((columns.tobytes(), values.tobytes()) for columns, values in rows)
+        groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+    return groups if groups.max(initial=-1) + 1 < x.shape[0] else None
+
+
+def _dense_distances(a: Matrix, b: Matrix, metric: Any) -> Matrix:
+    from scipy.spatial.distance import cdist
+
+    distances: Matrix = cdist(a, b, metric)
+    return distances
+
+
+def _sparse(x: Any) -> "csr_array":
+    from scipy.sparse import csr_array
+
+    rows = csr_array(x, dtype=np.float64, copy=True)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    return rows

@@ -1,0 +1,1 @@
+"""The optimisation problems, one to a file. `registry` lists them, and `base` says what each must define."""

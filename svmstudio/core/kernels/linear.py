@@ -1,0 +1,77 @@
+"""The linear kernel, ⟨x, x′⟩."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from svmstudio.core import features
+from svmstudio.core.arrays import ALL, Indices, Matrix, Rows, Vector
+from svmstudio.core.expression.nodes import DOT
+from svmstudio.core.features import Features
+from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.kernels.rows import KernelRows, Poll, centre_of, stored_in
+
+# β is summed in longer floats where its terms are this much larger than it is.
+CANCELLATION = 100.0
+
+
+@dataclass(frozen=True)
+class Linear(Kernel):
+    name = "linear"
+    title = "Linear"
+    adjective = "linear"
+    expression = DOT
+    is_linear = True
+    grid_budget = math.inf
+    gamma_rule = ""
+    sklearn_name = "linear"
+
+    @property
+    def is_definite(self) -> bool:
+        return True
+
+    def centre_for(self, points: Features) -> Vector:
+        """Where Σa = 0, moving the origin shifts K·a by a constant, which β₀ absorbs."""
+        return centre_of(points)
+
+    def prepare(self, points: Features, centre: Vector | None) -> KernelRows:
+        return LinearRows(self, points, centre)
+
+    def polynomial_weights(self, as_fraction: Callable[[float], Fraction] = Fraction) -> tuple[Fraction, ...]:
+        return Fraction(0), Fraction(1)
+
+
+class LinearRows(KernelRows):
+    has_weights = True
+
+    def __init__(self, kernel: Linear, points: Features, centre: Vector | None) -> None:
+        super().__init__(kernel, points, centre)
+        self._centred = points if centre is None or features.is_sparse(points) else features.dense(points) - centre
+
+    def against(self, other: Self, rows: Rows = ALL, columns: Rows = ALL, out: Matrix | None = None) -> Matrix:
+        left = features.take_rows(self._centred, rows)
+        return stored_in(out, features.inner_products(left, features.take_rows(other._centred, columns)))
+
+    def times(self, rows: Indices, a: Vector, poll: Poll) -> Vector:
+        product: Vector = self._centred @ (a @ features.take_rows(self._centred, rows))
+        return product
+
+    def weights(self, a: Vector) -> Vector:
+        rows = a.nonzero()[0]
+        weights: Vector = a[rows] @ features.take_rows(self._centred, rows)
+        if np.abs(a) @ self.sizes > CANCELLATION * np.linalg.norm(weights):
+            weights = (a[rows] @ self.taking(rows).extended()._centred).astype(np.float64)
+        return weights
+
+    @property
+    def error_growth(self) -> float:
+        return 1.0
+
+    @cached_property
+    def sizes(self) -> Vector:
+        return np.sqrt(features.squared_norms(self._centred))

@@ -1,0 +1,135 @@
+"""From the solver's multipliers to the `Solution` that users see."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmstudio.core import features, kkt
+from svmstudio.core.arrays import Mask, Vector
+from svmstudio.core.decision import DecisionFunction, Plane
+from svmstudio.core.dual import Dual
+from svmstudio.core.findings import State
+from svmstudio.core.formulations.base import CostForm
+from svmstudio.core.model import Solution
+from svmstudio.core.reductions import largest, least
+from svmstudio.core.settings import Settings
+from svmstudio.core.solver.state import SolverState
+
+# β is 0 if f varies by less than this, both absolutely and relative to the terms that cancel in it.
+FLAT = 1e-9
+# A weight whose effect on f is this small a part of the largest one's is 0, and should read so.
+NO_EFFECT = 1e-11
+
+
+@dataclass(frozen=True)
+class StatedProblem:
+    """The user's settings, and the cost form whose dual the solver was given."""
+
+    settings: Settings
+    cost_form: CostForm
+
+
+def solution_of(
+    state: SolverState,
+    problem: StatedProblem,
+    tolerance: float,
+    *,
+    is_definite: bool,
+    is_flat: bool = False,
+    is_finished: bool = True,
+) -> Solution | None:
+    """Return the solution with its KKT conditions checked to this tolerance, or None if a number in it overflows.
+
+    `is_flat` says that β is known to be 0.
+    """
+    dual = state.dual
+    is_flat = is_flat or _has_zero_weights(state)
+    u = np.zeros(len(state.a)) if is_flat else state.u
+    intercepts = None
+    # While the bounds on β₀ still cross widely, their midpoint is a poor estimate. The free points give a better one.
+    if not is_finished and (free := state.free()).any():
+        intercepts = [float((state.least_f - u)[free].mean())]
+    report = kkt.check_kkt(dual, state.a, u, tolerance, intercepts)
+    f = problem.cost_form.decision_values(dual, report.f)
+    intercept = report.intercepts[0] + dual.offset
+    if not math.isfinite(report.primal_objective + report.dual_objective + intercept + f.sum()):
+        return None
+
+    support = features.take_rows(state.gram.points, report.support)
+    function = DecisionFunction(problem.settings, report.support, support, state.a[report.support], intercept)
+    norm = math.sqrt(max(report.squared_norm, 0))
+    weights = None
+    shift = 0.0
+    if plane := _linear_plane(state, intercept, is_flat):
+        shift = -float(plane.weights @ plane.origin)
+        function = replace(function, intercept=intercept + shift, plane=plane)
+        norm = math.hypot(*plane.weights)
+        weights = plane.weights
+        if problem.settings.feature_map == "none":
+            weights, shift = problem.settings.scaling.unscaled(weights, shift)
+    elif is_flat:
+        origin = np.zeros(state.gram.points.shape[1])
+        constant = float(state.u[dual.training][0])
+        function = replace(function, intercept=intercept - constant, plane=Plane(origin, origin, intercept))
+
+    mistakes = problem.cost_form.mistakes(dual, f, report)
+    low, high = report.intercept_intervals[0]
+    return Solution(
+        function=function,
+        cost_form=problem.cost_form,
+        mu=problem.cost_form.multipliers(state.a),
+        f=f,
+        slack=report.slack,
+        states=_states(dual, report, mistakes if problem.cost_form.task == "classify" else None),
+        cost=dual.cost,
+        bounds=dual.costs,
+        intercept=intercept + shift,
+        intercept_interval=(low + dual.offset + shift, high + dual.offset + shift),
+        weights=weights,
+        norm=norm if is_definite else None,
+        primal_objective=report.primal_objective,
+        dual_objective=report.dual_objective,
+        violation=report.violation if is_finished and not is_flat else state.violation(),
+        conditions=problem.cost_form.conditions(dual, report),
+        errors=int(np.count_nonzero(mistakes)),
+    )
+
+
+def _states(dual: Dual, report: kkt.KKTReport, misclassified: Mask | None) -> NDArray[np.int8]:
+    # OUTSIDE is 0 and TOUCHING is 1.
+    states = report.reaches_margin.astype(np.int8)
+    states[report.support] = State.FREE.value
+    states[report.bound_support] = State.BOUND.value
+    states[~dual.training] = State.HELD_OUT.value
+    if misclassified is not None:
+        states[report.bound_support[misclassified[report.bound_support]]] = State.MISCLASSIFIED.value
+    return states
+
+
+def _linear_plane(state: SolverState, intercept: float, is_flat: bool) -> Plane | None:
+    """Return f as a plane in the fitted space, or None unless the kernel is linear."""
+    gram = state.gram
+    weights = gram.weights(state.a)
+    if weights is None or gram.centre is None:
+        return None
+    low, high = features.column_ranges(gram.points)
+    effect = np.abs(weights) * np.maximum(high - gram.centre, gram.centre - low)
+    weights[is_flat | (effect <= NO_EFFECT * min(effect.max(), state.dual.unit))] = 0
+    return Plane(gram.centre, weights, intercept)
+
+
+def _has_zero_weights(state: SolverState) -> bool:
+    """Return whether β = 0: f is constant, and through cancellation, not because C or the data is tiny."""
+    training = state.dual.training
+    u: Vector = state.u[training]
+    variation = largest(u) - least(u)
+    if variation > 2 * kkt.OPTIMAL * state.dual.unit:
+        return False
+    rounding = 4 * state.rounding()
+    if variation > FLAT * state.dual.unit + rounding:
+        return False
+    longest = np.array([np.argmax(state.gram.sizes * training)])
+    kernel_range = float(np.ptp(state.gram.rows(longest)[0, training]))
+    return variation <= FLAT * kernel_range * float(np.abs(state.a).sum()) + rounding

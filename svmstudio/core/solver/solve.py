@@ -1,0 +1,32 @@
+"""The solver's entry point."""
+
+from typing import NamedTuple
+
+from svmstudio.core.dual import Dual
+from svmstudio.core.solver.control import Cancelled, SolveControl
+from svmstudio.core.solver.finish import converge
+from svmstudio.core.solver.gram import Gram
+from svmstudio.core.solver.start import at_new_bounds, cold_start
+from svmstudio.core.solver.state import Outcome, SolverState
+
+
+class Solved(NamedTuple):
+    state: SolverState
+    outcome: Outcome
+
+
+def solve(gram: Gram, dual: Dual, start: SolverState | None, control: SolveControl, *, commit: bool) -> Solved:
+    """Minimise the dual, from a `start` on the same `gram` or else cold. The start may be for another cost.
+
+    With `commit`, the multipliers are polished and K·a is computed afresh. `Cancelled` carries the state reached.
+    """
+    state = start
+    try:
+        if state is None or state.dual.is_hard != dual.is_hard:
+            state = cold_start(gram, dual, control)
+        elif state.dual is not dual:
+            state = at_new_bounds(gram, dual, state.a, state.u, state.dual.costs, state.dual.cost, state.drift)
+        return Solved(state, converge(state, control, commit=commit))
+    except Cancelled as cancelled:
+        cancelled.state = state
+        raise
