@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 
 from svmstudio.core.defaults import suited_to
-from svmstudio.core.kernels import KernelName
+from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.scaling import ScaleKind
 from svmstudio.project.project import Project
 from svmstudio.resources import RESOURCES
@@ -16,7 +18,7 @@ class _RealExample:
     credit: str
     classes: tuple[str, str]
     features: tuple[int, ...] | None
-    kernel: KernelName
+    kernel: type[Kernel]
     scale: ScaleKind
     cost: float
     image_shape: tuple[int, int] | None = None
@@ -27,13 +29,13 @@ _PENGUINS = "Palmer penguins: Kristen Gorman and Palmer Station LTER; Horst, Hil
 _DIGITS = "Handwritten digits: E. Alpaydin and C. Kaynak; UCI Machine Learning Repository, CC BY 4.0."
 _EXAMPLES = {
     "iris_petals": _RealExample(
-        "Iris: petals", "iris", _IRIS, ("versicolor", "virginica"), (2, 3), "linear", "none", 10.0
+        "Iris: petals", "iris", _IRIS, ("versicolor", "virginica"), (2, 3), Linear, "none", 10.0
     ),
     "iris": _RealExample(
-        "Iris: all four measurements", "iris", _IRIS, ("versicolor", "virginica"), None, "linear", "none", 1.0
+        "Iris: all four measurements", "iris", _IRIS, ("versicolor", "virginica"), None, Linear, "none", 1.0
     ),
     "penguin_bills": _RealExample(
-        "Palmer penguins: bills", "penguins", _PENGUINS, ("Adelie", "Chinstrap"), (0, 1), "linear", "none", 1.0
+        "Palmer penguins: bills", "penguins", _PENGUINS, ("Adelie", "Chinstrap"), (0, 1), Linear, "none", 1.0
     ),
     "penguins": _RealExample(
         "Palmer penguins: all four measurements",
@@ -41,13 +43,13 @@ _EXAMPLES = {
         _PENGUINS,
         ("Adelie", "Chinstrap"),
         None,
-        "rbf",
+        RBF,
         "standard",
         10.0,
     ),
     # Pixels share one unit, and standardising would magnify the nearly blank ones at the edge.
     "digits": _RealExample(
-        "Handwritten digits: 3 and 8", "digits", _DIGITS, ("3", "8"), None, "linear", "none", 1.0, (8, 8)
+        "Handwritten digits: 3 and 8", "digits", _DIGITS, ("3", "8"), None, Linear, "none", 1.0, (8, 8)
     ),
 }
 REAL_EXAMPLES = {name: example.title for name, example in _EXAMPLES.items()}
@@ -67,5 +69,5 @@ def real_example(name: str) -> Project:
         table, label=len(table.columns) - 1, features=example.features, positive=positive, negative=negative
     )
     data = replace(build_dataset(table, choices).data, credit=example.credit, image_shape=example.image_shape)
-    settings = replace(suited_to(data, example.kernel, example.scale), cost=example.cost)
+    settings = suited_to(data, example.kernel, example.scale).with_cost(example.cost)
     return replace(Project.opening(data, example.title), settings=settings)

@@ -6,31 +6,39 @@ from typing import Any
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
 from svmstudio.project.samples import SAMPLES
 from svmstudio.project.scenes import Control, Question, Scene
 from svmstudio.project.view import DEFAULT_LAYERS, Layer, View
 
-HARD = Settings(Kernel("linear"), hard_margin=True)
+HARD = Settings(Linear(), CSVC(hard_margin=True))
+POSITIVE = 1
+"""The index of class +1."""
 
 
-def linear(cost: float, **changes: Any) -> Settings:
-    return replace(HARD, hard_margin=False, cost=cost, **changes)
+def linear(cost: float, **values: Any) -> Settings:
+    """Return a linear classifier with this C. `values` are further parameters of the formulation."""
+    return Settings(Linear(), CSVC(cost=cost, **values))
 
 
-def rbf(cost: float, gamma: float, **changes: Any) -> Settings:
-    return Settings(Kernel("rbf", gamma), cost=cost, **changes)
+def rbf(cost: float, gamma: float) -> Settings:
+    return Settings(RBF(gamma), CSVC(cost=cost))
 
 
 def two_classes(positive: list[tuple[float, float]], negative: list[tuple[float, float]]) -> Dataset:
-    return Dataset.of(positive + negative, [1] * len(positive) + [-1] * len(negative))
+    return Dataset.of_targets(positive + negative, [1] * len(positive) + [-1] * len(negative))
 
 
 def sample(name: str, size: int | None = None, noise: float | None = None, seed: int = 0) -> Dataset:
     """Return an example's points to three decimals, which are the same on every machine."""
     data = SAMPLES[name].generate(size, noise, seed)
-    return replace(data, x=np.round(data.x, 3) + 0.0, y=np.round(data.y, 3) + 0.0)
+    # Adding 0 turns −0 into 0.
+    x = np.round(data.points(), 3) + 0.0
+    targets = np.round(data.targets, 3) + 0.0
+    return Dataset.of_targets(x, targets, data.feature_names, data.task)
 
 
 def showing(*more: Layer, **changes: Any) -> View:
@@ -60,7 +68,7 @@ def scene(
 
 EIGHT_POINTS = two_classes([(3, 3), (3, 5), (6, 3), (8, 2)], [(2, 0), (-1, 3), (0, 0), (-2, 1)])
 """Its hard margin has β = (1/2, 1/2) and β₀ = −2, and its support vectors are points 1, 5 and 6."""
-WITH_STRAY = EIGHT_POINTS.adding([(0, 1)], [1])
+WITH_STRAY = EIGHT_POINTS.adding([(0, 1)], POSITIVE)
 """With a ninth point, of class +1, inside the other class's hull."""
 GRID_WINDOW = (-3.0, 9.0, -1.2, 6.2)
 GRID_VIEW = showing("numbers", "grid", window=GRID_WINDOW, snap=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.settings import Settings
 from svmstudio.lessons.authoring import (
     HARD,
@@ -25,7 +25,7 @@ from svmstudio.project.scenes import Scene
 def lifting() -> list[Scene]:
     data = sample("circle", 90)
     # Leaving the rim clear gives the lifted points a margin that can be seen.
-    data = data.taking(np.abs(np.hypot(*(data.x - 0.5).T) - 0.2) > 0.03)
+    data = data.taking(np.abs(np.hypot(*(data.points() - 0.5).T) - 0.2) > 0.03)
     data = Dataset.of(data.x, data.y)
     lifted = replace(HARD, feature_map="circle")
     view = showing("truth", truth="circle")
@@ -52,7 +52,7 @@ def lifting() -> list[Scene]:
             "Your turn",
             "The lifted gap is thin, so a β that spans it must be long, and ½‖β‖² is costly. At C = [10|cost], "
             "slack is cheaper. There are [12|negatives] points inside the circle and [67|positives] outside.",
-            (data, linear(10, feature_map="circle"), hidden(view)),
+            (data, replace(linear(10), feature_map="circle"), hidden(view)),
             "cost",
             "hard_margin",
             ask=(
@@ -66,7 +66,7 @@ def lifting() -> list[Scene]:
 
 def kernel_trick() -> list[Scene]:
     data = two_classes([(1, 2), (2, 1), (-1, -1), (-3, -2)], [(-1, 2), (1, -1), (3, -2), (-3, 1)])
-    square = Settings(Kernel("poly", 1.0, 2, 1.0), hard_margin=True)
+    square = replace(HARD, kernel=Polynomial(degree=2))
     view = showing("numbers", "grid", snap=True, window=(-4.0, 4.0, -3.0, 3.0))
     return [
         scene(
@@ -117,7 +117,7 @@ def gallery() -> list[Scene]:
             "Polynomials bend",
             "Degree [3|degree] can turn twice, and makes [10|errors] errors. Try: raise the degree, then zoom out. Far "
             "from the data, a polynomial does as it pleases.",
-            (data, Settings(Kernel("poly", 1.0, 3, 1.0)), view),
+            (data, Settings(Polynomial(degree=3)), view),
             "degree",
             "cost",
         ),

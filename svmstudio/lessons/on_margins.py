@@ -7,6 +7,7 @@ from svmstudio.lessons.authoring import (
     GRID_VIEW,
     GRID_WINDOW,
     HARD,
+    POSITIVE,
     SLACK_VIEW,
     WITH_STRAY,
     hidden,
@@ -200,7 +201,7 @@ def slack() -> list[Scene]:
             "Your turn",
             "Point 9, of class +1, is now at ([1|across 9], [1|up 9]). The solution has β = ([0.5|weight_1], "
             "[0.5|weight_2]) and β₀ = [−2|intercept].",
-            (EIGHT_POINTS.adding([(1, 1)], [1]), linear(1), hidden(SLACK_VIEW)),
+            (EIGHT_POINTS.adding([(1, 1)], POSITIVE), linear(1), hidden(SLACK_VIEW)),
             ask=(
                 "How much slack ξ does point 9 need?",
                 "slack 9",

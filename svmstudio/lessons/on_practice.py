@@ -5,11 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.splits import holding_out
 from svmstudio.files.examples import real_example
 from svmstudio.lessons.authoring import (
     HARD,
     PLAIN_LAYERS,
+    POSITIVE,
     SLACK_VIEW,
     WITH_STRAY,
     hidden,
@@ -74,7 +79,7 @@ def overfitting() -> list[Scene]:
 
 def losses() -> list[Scene]:
     mixed = sample("overlapping", 40)
-    far = mixed.adding([(4.5, 0.5)], [1])
+    far = mixed.adding([(4.5, 0.5)], POSITIVE)
     return [
         scene(
             "Slack is a loss",
@@ -110,6 +115,10 @@ def losses() -> list[Scene]:
     ]
 
 
+def _linear_tube(epsilon: float) -> Settings:
+    return Settings(Linear(), EpsilonSVR(epsilon=epsilon))
+
+
 def regression() -> list[Scene]:
     line = sample("line", 20)
     wave = sample("wave", 40)
@@ -120,13 +129,13 @@ def regression() -> list[Scene]:
             "To predict a number, lay a tube of half-width ε = [0.25|epsilon] along the data, as flat as will do. "
             "Errors inside it are free; beyond it they cost C a unit. "
             "Try: drag a point about inside the tube, then out.",
-            (line, linear(1, epsilon=0.25), showing("slack")),
+            (line, _linear_tube(0.25), showing("slack")),
         ),
         scene(
             "A wider tube needs fewer points",
             "Points strictly inside the tube have no multiplier. At ε = [0.6|epsilon], just [2|support] support "
             "vectors hold it up, and it has flattened as far as they allow. Try: narrow the tube, and count again.",
-            (line, linear(1, epsilon=0.6), showing("slack", pinned=PinnedModel(line, linear(1, epsilon=0.25)))),
+            (line, _linear_tube(0.6), showing("slack", pinned=PinnedModel(line, _linear_tube(0.25)))),
             "epsilon",
             "cost",
         ),
@@ -134,7 +143,7 @@ def regression() -> list[Scene]:
             "Kernels bend the tube",
             "The dual again uses only inner products, so any kernel will serve. With RBF the tube follows a wave. "
             "Try: raise γ and C, and narrow ε, until the fit leaves the true curve to chase the noise.",
-            (wave, rbf(3, 0.5, epsilon=0.2), showing("slack", "truth", truth="wave")),
+            (wave, Settings(RBF(0.5), EpsilonSVR(cost=3, epsilon=0.2)), showing("slack", "truth", truth="wave")),
             "gamma",
             "cost",
             "epsilon",
@@ -143,7 +152,7 @@ def regression() -> list[Scene]:
             "Your turn",
             "The fit has slope [0.5|weight_1] and intercept [1|intercept], and ε = [0.5|epsilon]. Point 4 has "
             "x = [3|across 4] and y = [5|target 4].",
-            (small, linear(1, epsilon=0.5), hidden(showing("slack", "numbers", "grid"))),
+            (small, _linear_tube(0.5), hidden(showing("slack", "numbers", "grid"))),
             ask=(
                 "What is the slack of point 4?",
                 "slack 4",

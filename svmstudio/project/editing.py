@@ -9,7 +9,12 @@ from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import rederived, with_kernel
 from svmstudio.core.errors import SettingError
-from svmstudio.core.kernels import Kernel, KernelName
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.formulations.registry import formulations_for
+from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.scaling import ScaleKind
 from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project, is_drawn_whole
@@ -17,6 +22,7 @@ from svmstudio.project.view import DEFAULT_LAYERS, PinnedModel, View
 
 
 def added(project: Project, x: ArrayLike, y: ArrayLike) -> Project:
+    """Return the project with new points. `y` holds their class indices, or their targets."""
     return project.with_data(project.data.adding(x, y))
 
 
@@ -25,7 +31,8 @@ def deleted(project: Project, rows: Indices) -> Project:
 
 
 def flipped(project: Project, rows: Indices) -> Project:
-    return project.with_data(project.data.labelling(rows, -project.data.y[rows]))
+    """Return the project with each of these rows in the other of the two classes."""
+    return project.with_data(project.data.labelling(rows, 1 - project.data.y[rows]))
 
 
 def placed(project: Project, rows: Indices, places: Matrix) -> Project:
@@ -36,12 +43,13 @@ def placed(project: Project, rows: Indices, places: Matrix) -> Project:
     return project.with_data(data.moving(rows, features_at(project, places)))
 
 
-def added_at(project: Project, places: Matrix, label: float) -> Project:
-    """Return the project with new points at these places. In regression a place's height is its target."""
+def added_at(project: Project, places: Matrix, label: int) -> Project:
+    """Return the project with new points of this class index. In regression a place's height is its target."""
     return added(project, features_at(project, places), places[:, 1] if project.data.task == "regress" else label)
 
 
 def features_at(project: Project, places: Matrix) -> Matrix:
+    """Return the features of the points at these places on the canvas, in the order of the data's columns."""
     return places[:, :1] if project.data.p == 1 else places[:, np.argsort(project.view.axes)]
 
 
@@ -49,14 +57,15 @@ def cleared(project: Project) -> Project:
     """Return a blank canvas with the same axes and model. With no data, there is no scaling and a derived γ is 1."""
     if not is_drawn_whole(project.data):
         empty = Dataset.empty(project.data.task)
-        project = replace(project, data=empty, settings=Settings(), view=project.view.for_other_features())
+        settings = Settings(formulation=formulations_for(empty.task)[0]())
+        project = replace(project, data=empty, settings=settings, view=project.view.for_other_features())
     data = replace(project.data.without(np.arange(len(project.data))), credit="")
     view = replace(project.view, selection=(), truth=None, projection="features")
     if project.view.projection != "features":
         view = replace(view, window=None)
     settings = rederived(project.settings, data)
     if project.settings.scaling.kind != "none":
-        settings = replace(settings, kernel=replace(settings.kernel, gamma=1.0))
+        settings = replace(settings, kernel=settings.kernel.with_gamma(1.0))
     return replace(project, data=data, settings=settings, view=view)
 
 
@@ -70,16 +79,16 @@ def blank() -> Project:
 
 def blank_homework() -> Project:
     view = View(DEFAULT_LAYERS | {"numbers", "grid", "slack"}, window=(-2.0, 8.0, -2.0, 8.0), snap=True)
-    return Project(settings=Settings(Kernel("linear"), hard_margin=True), view=view, title="Homework")
+    return Project(settings=Settings(Linear(), CSVC(hard_margin=True)), view=view, title="Homework")
 
 
 def blank_regression() -> Project:
     view = View(DEFAULT_LAYERS | {"slack"})
-    return Project(Dataset.empty("regress"), Settings(Kernel(gamma=0.2), cost=3.0, epsilon=0.3), view, "Regression")
+    return Project(Dataset.empty("regress"), Settings(RBF(0.2), EpsilonSVR(cost=3.0, epsilon=0.3)), view, "Regression")
 
 
-def choose_kernel(project: Project, name: KernelName) -> Project:
-    return replace(project, settings=with_kernel(project.settings, name, project.data))
+def choose_kernel(project: Project, kernel: type[Kernel]) -> Project:
+    return replace(project, settings=with_kernel(project.settings, kernel, project.data))
 
 
 def choose_scaling(project: Project, kind: ScaleKind) -> Project:

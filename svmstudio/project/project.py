@@ -55,10 +55,13 @@ class Project:
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=replace(self.settings, **changes))
 
-    def with_kernel(self, **changes: Any) -> Self:
-        """Return the project with other kernel constants. A γ that is set here no longer follows the data."""
-        derived = self.settings.gamma_is_derived and "gamma" not in changes
-        return self.with_settings(kernel=replace(self.settings.kernel, **changes), gamma_is_derived=derived)
+    def with_kernel(self, **changes: float) -> Self:
+        """Return the project with other values for its kernel. A γ that is set here no longer follows the data."""
+        return replace(self, settings=self.settings.with_kernel_values(**changes))
+
+    def with_formulation(self, **changes: Any) -> Self:
+        """Return the project with other values for its formulation, such as `cost`."""
+        return replace(self, settings=self.settings.with_formulation_values(**changes))
 
     def with_view(self, **changes: Any) -> Self:
         return replace(self, view=replace(self.view, **changes))

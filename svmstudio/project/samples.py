@@ -10,7 +10,11 @@ from numpy.random import Generator
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.errors import SettingError
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.polynomial import Polynomial
+from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
 
 SIZES = (4, 200_000)
@@ -18,6 +22,7 @@ SIZES = (4, 200_000)
 MOST_NOISE = 10.0
 
 Points = tuple[Matrix, Vector]
+"""Features, and targets: ±1 for the two classes, or a regression's values."""
 
 
 @dataclass(frozen=True)
@@ -29,10 +34,13 @@ class Sample:
     noise: float
     """The standard deviation of the random scatter, in the units of the axes."""
     draw: Callable[[int, float, Generator], Points]
-    settings: Callable[[Dataset], Settings]
+    settings: Settings
     truth: Callable[[Matrix], Vector] | None = None
     """Positive on the side of class +1 and zero on the true boundary. In regression, the true curve."""
-    task: Task = "classify"
+
+    @property
+    def task(self) -> Task:
+        return self.settings.formulation.task
 
     def generate(self, size: int | None = None, noise: float | None = None, seed: int = 0) -> Dataset:
         """Return the points. Size and noise default to the sample's own."""
@@ -45,10 +53,10 @@ class Sample:
         if seed < 0:
             raise SettingError("The seed must be a whole number, 0 or greater.")
         x, y = self.draw(size, noise, np.random.default_rng(seed))
-        return Dataset.of(x, y, ("x",) if self.task == "regress" else None, task=self.task)
+        return Dataset.of_targets(x, y, ("x",) if self.task == "regress" else None, task=self.task)
 
 
-def _labels(size: int, positives: int | None = None) -> Vector:
+def _signs(size: int, positives: int | None = None) -> Vector:
     return np.where(np.arange(size) < (size // 2 if positives is None else positives), 1.0, -1.0)
 
 
@@ -67,7 +75,7 @@ def _low_discrepancy_points(size: int, rng: Generator) -> Matrix:
 
 
 def _separable(size: int, noise: float, rng: Generator) -> Points:
-    y = _labels(size)
+    y = _signs(size)
     (depth, along) = _low_discrepancy_points(size, rng).T
     # The absolute value reflects noise at the edge of the gap, so the classes stay separable.
     across = 0.55 + np.abs(2.8 * depth + rng.normal(0, noise, size))
@@ -84,15 +92,15 @@ def _blobs(y: Vector, noise: float, rng: Generator) -> Points:
 
 
 def _overlapping(size: int, noise: float, rng: Generator) -> Points:
-    return _blobs(_labels(size), noise, rng)
+    return _blobs(_signs(size), noise, rng)
 
 
 def _imbalanced(size: int, noise: float, rng: Generator) -> Points:
-    return _blobs(_labels(size, max(1, size // 10)), noise, rng)
+    return _blobs(_signs(size, max(1, size // 10)), noise, rng)
 
 
 def _xor(size: int, noise: float, rng: Generator) -> Points:
-    y = _labels(size)
+    y = _signs(size)
     side = np.where(np.arange(size) % 2, 1.0, -1.0)
     return np.column_stack([1.3 * side, side * y]) + rng.normal(0, noise, (size, 2)), y
 
@@ -110,14 +118,14 @@ def _circle(size: int, noise: float, rng: Generator) -> Points:
 
 
 def _moons(size: int, noise: float, rng: Generator) -> Points:
-    y = _labels(size)
+    y = _signs(size)
     angle = rng.uniform(0, math.pi, size)
     arcs = y[:, None] * np.column_stack([np.cos(angle) - 0.5, np.sin(angle) - 0.25])
     return 1.5 * arcs + rng.normal(0, noise, (size, 2)), y
 
 
 def _spirals(size: int, noise: float, rng: Generator) -> Points:
-    y = _labels(size)
+    y = _signs(size)
     # The root spaces the points equally along each arm.
     radius = 2.2 * np.sqrt(np.concatenate([np.linspace(0.02, 1, count) for count in (size // 2, size - size // 2)]))
     arms = (y * radius)[:, None] * np.column_stack([np.cos(4.3 * radius), np.sin(4.3 * radius)])
@@ -134,7 +142,7 @@ def _ripple_truth(x: Matrix) -> Vector:
 
 def _known_boundary(size: int, noise: float, rng: Generator) -> Points:
     # The classes mirror each other about the curve, so with any noise it is still the best possible boundary.
-    y = _labels(size)
+    y = _signs(size)
     (across, depth) = _low_discrepancy_points(size, rng).T
     across = 6 * across - 3
     return np.column_stack([across, _ripple(across) + 1.5 * y * depth + rng.normal(0, noise, size)]), y
@@ -156,68 +164,60 @@ def _noisy_curve(curve: Callable[[Matrix], Vector]) -> Callable[[int, float, Gen
     return draw
 
 
-def _linear(cost: float, epsilon: float = 0.1) -> Callable[[Dataset], Settings]:
-    return lambda _: Settings(Kernel("linear"), cost=cost, epsilon=epsilon)
-
-
-def _rbf(cost: float, gamma: float, epsilon: float = 0.1) -> Callable[[Dataset], Settings]:
-    return lambda _: Settings(Kernel("rbf", gamma), cost=cost, epsilon=epsilon)
-
-
 SAMPLES: dict[str, Sample] = {
     "separable": Sample(
         "Separable",
         "Drag a ringed point and the boundary follows. Drag any other, and nothing moves until it reaches the margin.",
-        24, 0.1, _separable, _linear(10),
+        24, 0.1, _separable, Settings(Linear(), CSVC(cost=10)),
     ),
     "overlapping": Sample(
         "Overlapping",
         "Lower C to widen the margin, and watch more points become support vectors.",
-        60, 0.8, _overlapping, _linear(1),
+        60, 0.8, _overlapping, Settings(Linear(), CSVC(cost=1)),
     ),
     "outlier": Sample(
         "One outlier",
         "One stray point squeezes the margin. Lower C until the boundary lets it go.",
-        25, 0.1, _outlier, _linear(100),
+        25, 0.1, _outlier, Settings(Linear(), CSVC(cost=100)),
     ),
     "imbalanced": Sample(
         "Imbalanced",
         "The rare class loses out. Choose balanced class weights and see the boundary give way.",
-        120, 0.9, _imbalanced, _linear(1),
+        120, 0.9, _imbalanced, Settings(Linear(), CSVC(cost=1)),
     ),
     "xor": Sample(
         "XOR",
         "No straight line separates these. Switch to the linear kernel to see it fail.",
-        60, 0.35, _xor, lambda _: Settings(Kernel("poly", degree=2, coef0=1.0)),
+        60, 0.35, _xor, Settings(Polynomial(degree=2)),
     ),
     "circle": Sample(
         "Circle",
         "A circle here is a hyperplane among the squared features. Add points and the fit closes in on it.",
-        100, 0.0, _circle, lambda _: Settings(Kernel("linear"), feature_map="circle", cost=1e5), _circle_truth,
+        100, 0.0, _circle, Settings(Linear(), CSVC(cost=1e5), feature_map="circle"), _circle_truth,
     ),
     "moons": Sample(
         "Moons",
         "Raise γ until the boundary wraps single points, then lower it until it is nearly straight.",
-        120, 0.33, _moons, _rbf(3, 0.7),
+        120, 0.33, _moons, Settings(RBF(0.7), CSVC(cost=3)),
     ),
     "spirals": Sample(
         "Spirals",
         "Only a narrow kernel can follow the arms. Lower γ and see where it gives up.",
-        200, 0.07, _spirals, _rbf(10, 3),
+        200, 0.07, _spirals, Settings(RBF(3), CSVC(cost=10)),
     ),
     "known_boundary": Sample(
         "Known boundary",
         "The true boundary is known here. Find the C and γ that come closest to it.",
-        150, 0.35, _known_boundary, _rbf(3, 0.5), _ripple_truth,
+        150, 0.35, _known_boundary, Settings(RBF(0.5), CSVC(cost=3)), _ripple_truth,
     ),
     "line": Sample(
         "Noisy line",
         "Points inside the tube cost nothing. Widen ε and the support vectors thin out.",
-        30, 0.3, _noisy_curve(_line_truth), _linear(1, epsilon=0.35), _line_truth, "regress",
+        30, 0.3, _noisy_curve(_line_truth), Settings(Linear(), EpsilonSVR(epsilon=0.35)), _line_truth,
     ),
     "wave": Sample(
         "Noisy wave",
         "Raise γ and C until the curve chases the noise.",
-        50, 0.18, _noisy_curve(_wave_truth), _rbf(3, 0.5, epsilon=0.2), _wave_truth, "regress",
+        50, 0.18, _noisy_curve(_wave_truth), Settings(RBF(0.5), EpsilonSVR(cost=3, epsilon=0.2)), _wave_truth,
     ),
 }  # fmt: skip

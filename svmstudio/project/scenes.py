@@ -1,15 +1,23 @@
 """Scenes: saved states of a project, each with a caption and perhaps a question."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.formulations.registry import FORMULATIONS
+from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.settings import Settings
 from svmstudio.project.view import View, check_agreement
 
-Control = Literal[
-    "tools", "kernel", "cost", "hard_margin", "gamma", "degree", "coef0", "slack_exponent", "epsilon", "scaling",
-]  # fmt: skip
+Control = str
+"""The id of a control that a scene can offer: one of `control_ids()`."""
+
+
+def control_ids() -> tuple[Control, ...]:
+    """Return the fixed controls, and one for each parameter of any kernel or formulation. The ids are saved."""
+    kernel_parameters = [parameter.name for kernel in KERNELS.values() for parameter in kernel.parameters]
+    formulation_parameters = [parameter.name for each in FORMULATIONS.values() for parameter in each.parameters]
+    ids = ["tools", "kernel", "cost", "hard_margin", *kernel_parameters, *formulation_parameters, "scaling"]
+    return tuple(dict.fromkeys(ids))
 
 
 @dataclass(frozen=True)

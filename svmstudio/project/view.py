@@ -5,7 +5,6 @@ from typing import Literal, Self
 
 from svmstudio.core.dataset import LARGEST_VALUE, Dataset
 from svmstudio.core.errors import SettingError
-from svmstudio.core.feature_maps import MOST_MAPPED_FEATURES
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.grid import check_shift
 from svmstudio.project.notation import Notation
@@ -119,16 +118,13 @@ def without_navigation(view: View) -> View:
 
 def check_agreement(data: Dataset, settings: Settings, view: View) -> None:
     """Raise a SettingError unless the settings and the view suit the data's features and task."""
-    if len(settings.scaling.centre) not in (0, data.p):
-        raise SettingError("The scaling was made for another number of features.")
+    settings.check_suits(data)
     if not all(0 <= axis < max(data.p, 2) for axis in view.axes) or view.axes[0] == view.axes[1]:
         raise SettingError("The axes must be two different features.")
     if view.probe is not None and len(view.probe) != data.p:
         raise SettingError("The probe needs one number for each feature.")
     if view.candidates and (data.p, data.task) != (2, "classify"):
         raise SettingError("A line of your own needs two features and two classes.")
-    if settings.feature_map != "none" and data.p > MOST_MAPPED_FEATURES:
-        raise SettingError(f"An explicit map takes at most {MOST_MAPPED_FEATURES} features. Use a kernel instead.")
     if view.pinned and (view.pinned.data.p, view.pinned.data.task) != (data.p, data.task):
         raise SettingError("The pinned model was fitted on other features.")
     if view.pinned:

@@ -141,7 +141,7 @@ class SelfTestSteps:
         project = sample_project(FIRST_EXAMPLE)
         saved = home() / f"project{SUFFIX}"
         write_project(saved, project)
-        expect(np.array_equal(read_project(saved).data.x, project.data.x), "A saved project came back changed.")
+        expect(read_project(saved) == project, "A saved project came back changed.")
 
         with solved_figure(project, FigureSize.fitted(800, 500), LIGHT) as (figure, _):
             for kind in FIGURES.values():

@@ -49,7 +49,7 @@ def read_each_format(context: JobContext) -> str:
     for name, content in files.items():
         table = read_content(content)
         data = build_dataset(table, guess_choices(table)).data
-        expect(np.array_equal(np.column_stack([data.x, data.y]), _ROWS), f"A {name} file was misread.")
+        expect(np.array_equal(np.column_stack([data.points(), data.targets]), _ROWS), f"A {name} file was misread.")
     return ", ".join(files)
 
 

@@ -57,7 +57,7 @@ def test_a_bad_request_names_its_cause(request_, cause):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_samples_settings_suit_it(name):
     data = SAMPLES[name].generate()
-    model = fit(data, SAMPLES[name].settings(data))
+    model = fit(data, SAMPLES[name].settings)
     assert model.verdict is Verdict.OPTIMAL
     assert model.solution.errors <= (0.15 if data.task == "classify" else 0.4) * len(data)
     assert model.solution.n_support <= 0.5 * len(data)

@@ -1,6 +1,7 @@
 """Converts the schema of the newest format to a `Project`, whose classes check the values."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import fields
 from typing import TypeVar, get_args
 
 import msgspec
@@ -9,15 +10,20 @@ import numpy as np
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_maps import FeatureMap
+from svmstudio.core.features import Features, as_features
+from svmstudio.core.formulations.registry import FORMULATIONS
+from svmstudio.core.kernels.registry import KERNELS
+from svmstudio.core.parameters import Parametrised
 from svmstudio.core.scaling import SCALE_KINDS, Scaling
 from svmstudio.core.settings import Settings
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import unpack
 from svmstudio.project.project import Project
-from svmstudio.project.scenes import Control, Draft, Question, Scene
+from svmstudio.project.scenes import Draft, Question, Scene, control_ids
 from svmstudio.project.view import Candidate, Layer, PinnedModel, Tuning, View
 
 Name = TypeVar("Name", bound=str)
+Component = TypeVar("Component", bound=Parametrised)
 
 # A name from a file is cut to this length in a message.
 _MOST_QUOTED = 40
@@ -35,30 +41,72 @@ def load_project(stored: v2.ProjectV2, datasets: Sequence[Dataset]) -> Project:
 
 
 def load_dataset(stored: v2.DatasetV2) -> Dataset:
-    assert isinstance(stored.x, v2.DenseFeaturesV2)
     return Dataset(
-        x=unpack(stored.x.matrix, np.float64),
-        y=2.0 * unpack(stored.y, np.int64) - 1 if stored.task == "classify" else unpack(stored.y, np.float64),
+        x=_features(stored.x),
+        y=unpack(stored.y, np.int64) if stored.task == "classify" else unpack(stored.y, np.float64),
         ids=unpack(stored.ids, np.int64),
         test=unpack(stored.test, np.bool_),
         feature_names=stored.feature_names,
         task=stored.task,
         target_name=stored.target_name,
-        class_names=msgspec.convert(stored.class_names, tuple[str, str]),
+        class_names=stored.class_names,
         image_shape=stored.image_shape,
         credit=stored.credit,
     )
 
 
+def _features(stored: v2.DenseFeaturesV2 | v2.SparseFeaturesV2) -> Features:
+    if isinstance(stored, v2.DenseFeaturesV2):
+        return unpack(stored.matrix, np.float64)
+    from scipy.sparse import csr_array
+
+    values = unpack(stored.values, np.float64)
+    indices = unpack(stored.indices, np.int64)
+    indptr = unpack(stored.indptr, np.int64)
+    rows, columns = stored.shape
+    # SciPy's compiled code trusts these arrays, so they are checked first.
+    is_valid = (
+        values.shape == indices.shape == (values.size,)
+        and indptr.shape == (rows + 1,)
+        and (indptr[0], indptr[-1]) == (0, values.size)
+        and np.all(indptr[:-1] <= indptr[1:])
+        and np.all((indices >= 0) & (indices < columns))
+    )
+    if not is_valid:
+        raise msgspec.ValidationError("The sparse rows do not fit the stated shape")
+    return as_features(csr_array((values, indices, indptr), shape=stored.shape))
+
+
 def _settings(stored: v2.SettingsV2) -> Settings:
     scaling = stored.scaling
-    values = {
-        "kernel": {"name": stored.kernel.name, **stored.remembered, **stored.kernel.parameters},
-        "scaling": Scaling(_known(scaling.kind, SCALE_KINDS, "scaling"), scaling.centre, scaling.spread),
-        "feature_map": _known(stored.feature_map, get_args(FeatureMap), "feature map"),
-        "gamma_is_derived": stored.gamma_is_derived,
-    }
-    return msgspec.convert(stored.formulation.parameters | values, Settings)
+    return Settings(
+        kernel=_component(stored.kernel, KERNELS, "kernel"),
+        formulation=_component(stored.formulation, FORMULATIONS, "formulation"),
+        scaling=Scaling(_known(scaling.kind, SCALE_KINDS, "scaling"), scaling.centre, scaling.spread),
+        feature_map=_known(stored.feature_map, get_args(FeatureMap), "feature map"),
+        gamma_is_derived=stored.gamma_is_derived,
+        remembered=_remembered(stored.remembered),
+    )
+
+
+def _component(stored: v2.ComponentV2, registry: Mapping[str, type[Component]], kind: str) -> Component:
+    """Return the kernel or the formulation. The file must give all of its parameters, and no others."""
+    component = registry[_known(stored.name, registry, kind)]
+    expected = [field.name for field in fields(component)]
+    for name in stored.parameters:
+        _known(name, expected, f"{stored.name} {kind}'s parameter")
+    for name in expected:
+        if name not in stored.parameters:
+            raise msgspec.ValidationError(f"The {stored.name} {kind} lacks its parameter “{name}”")
+    return msgspec.convert(stored.parameters, component)
+
+
+def _remembered(stored: Mapping[str, float]) -> tuple[tuple[str, float], ...]:
+    parameters = {each.name: each for kernel in KERNELS.values() for each in kernel.parameters if each.is_remembered}
+    return tuple(
+        (name, parameters[_known(name, parameters, "remembered parameter")].checked(value))
+        for name, value in sorted(stored.items())
+    )
 
 
 def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
@@ -93,7 +141,7 @@ def _scene(stored: v2.SceneV2, datasets: Sequence[Dataset]) -> Scene:
         data=v2.dataset_at(datasets, stored.dataset),
         settings=_settings(stored.settings),
         view=_view(stored.view, datasets),
-        controls=tuple(_known(control, get_args(Control), "control") for control in stored.controls),
+        controls=tuple(_known(control, control_ids(), "control") for control in stored.controls),
         question=Question(question.prompt, question.quantity, question.explanation) if question else None,
         draft=_draft(stored.draft, datasets) if stored.draft else None,
     )

@@ -93,7 +93,7 @@ def decode_project(content: bytes) -> Project:
         _check_items([content])
         file = _decode_and_upgrade(content, header.version)
         return load_project(file.project, [load_dataset(data) for data in file.datasets])
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, OverflowError) as error:
         raise DataError(f"It is damaged ({str(error)[:200]}). Open another copy of it.") from error
     except RecursionError:
         raise DataError("It is damaged (it is nested too deeply). Open another copy of it.") from None

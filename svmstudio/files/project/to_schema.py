@@ -5,6 +5,7 @@ from dataclasses import asdict
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.features import Features
 from svmstudio.core.settings import Settings
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import pack
@@ -27,8 +28,8 @@ def store_project(project: Project, datasets: list[Dataset]) -> v2.ProjectV2:
 
 def store_dataset(data: Dataset) -> v2.DatasetV2:
     return v2.DatasetV2(
-        x=v2.DenseFeaturesV2(pack(data.x, np.float64)),
-        y=pack(data.y > 0, np.int64) if data.task == "classify" else pack(data.y, np.float64),
+        x=_features(data.x),
+        y=pack(data.y, np.int64) if data.task == "classify" else pack(data.y, np.float64),
         ids=pack(data.ids, np.int64),
         test=pack(data.test, np.bool_),
         feature_names=data.feature_names,
@@ -46,15 +47,25 @@ def _index(data: Dataset, datasets: list[Dataset]) -> int:
     return datasets.index(data)
 
 
+def _features(x: Features) -> v2.DenseFeaturesV2 | v2.SparseFeaturesV2:
+    if isinstance(x, np.ndarray):
+        return v2.DenseFeaturesV2(pack(x, np.float64))
+    return v2.SparseFeaturesV2(
+        shape=(x.shape[0], x.shape[1]),
+        values=pack(x.data, np.float64),
+        indices=pack(x.indices, np.int64),
+        indptr=pack(x.indptr, np.int64),
+    )
+
+
 def _settings(settings: Settings) -> v2.SettingsV2:
-    kernel = asdict(settings.kernel)
-    others = ("kernel", "scaling", "feature_map", "gamma_is_derived")
     return v2.SettingsV2(
-        kernel=v2.ComponentV2(kernel.pop("name"), kernel),
-        formulation=v2.ComponentV2("", {k: v for k, v in asdict(settings).items() if k not in others}),
+        kernel=v2.ComponentV2(settings.kernel.name, asdict(settings.kernel)),
+        formulation=v2.ComponentV2(settings.formulation.name, asdict(settings.formulation)),
         scaling=v2.ScalingV2(settings.scaling.kind, settings.scaling.centre, settings.scaling.spread),
         feature_map=settings.feature_map,
         gamma_is_derived=settings.gamma_is_derived,
+        remembered=dict(settings.remembered),
     )
 
 

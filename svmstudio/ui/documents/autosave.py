@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmstudio.core.errors import StudioError
+from svmstudio.core.features import stored_values
 from svmstudio.project.project import Project
 from svmstudio.ui.documents.autosave_slot import AutosaveSlot
 from svmstudio.ui.documents.dialogs import file_stem
@@ -44,7 +45,7 @@ class Autosave(QObject):
             if document not in self._slots:
                 self._slots[document] = AutosaveSlot()
         if changed and not self._timer.isActive():
-            self._timer.start(DELAY_MS + changed[0].project.data.x.size // VALUES_PER_MS)
+            self._timer.start(DELAY_MS + stored_values(changed[0].project.data.x).size // VALUES_PER_MS)
 
     def take_over(self, document: Document, slot: AutosaveSlot) -> None:
         """Reuse the slot that the document was recovered from, so that it is never without a copy."""

@@ -31,7 +31,7 @@ def sample_project(name: str, size: int | None = None, noise: float | None = Non
     sample = SAMPLES[name]
     data = sample.generate(size, noise, seed)
     view = View(DEFAULT_LAYERS | EXTRA_LAYERS.get(name, set()), truth=name if sample.truth else None)
-    return Project(data, sample.settings(data), view, sample.title)
+    return Project(data, sample.settings, view, sample.title)
 
 
 def install(window: Window) -> None:

@@ -25,4 +25,4 @@ def solved(data, settings):
 
 def sample(name, size=None, **changes):
     data = SAMPLES[name].generate(size)
-    return data, replace(SAMPLES[name].settings(data), **changes)
+    return data, replace(SAMPLES[name].settings, **changes)
