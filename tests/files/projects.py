@@ -1,17 +1,28 @@
 """Projects for tests: one that uses every field, and seeded random ones."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.kernels import KERNEL_NAMES, Kernel
+from svmstudio.core.formulations.base import TradeOff
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.polynomial import Polynomial
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.scaling import SCALE_KINDS, Scaling
-from svmstudio.core.settings import Settings, TradeOff
+from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
-from svmstudio.project.scenes import Control, Draft, Question, Scene
+from svmstudio.project.scenes import Draft, Question, Scene, control_ids
 from svmstudio.project.view import Candidate, Layer, PinnedModel, Tuning, View
+
+SAVED = Path(__file__).parent / "saved"
+"""Files as a released version wrote them, in a folder for each format. They are never written again."""
 
 AWKWARD_TEXT = [
     "=1+1", "-x", "+", "@SUM(A1)", "'=quoted", "a,b;c", 'say "hi"', "<b>bold</b> & co", "\\input{x} 50% $_#^~",
@@ -19,11 +30,11 @@ AWKWARD_TEXT = [
 ]  # fmt: skip
 
 
-def every_field():
-    """Return what saved/format-1.svmproj holds. No field of that format is at its default everywhere."""
+def every_field_of_format_1():
+    """Return what saved/format-1/every-field.svmproj holds."""
     data = Dataset(
         x=np.array([[0.1, -0.0], [1 / 3, 5e-324], [2.5, 1e100], [-7.0, 3.0]]),
-        y=np.array([1.0, -1.0, 1.0, -1.0]),
+        y=np.array([1, 0, 1, 0]),
         ids=np.array([1, 2, 5, 9]),
         test=np.array([False, False, True, False]),
         feature_names=("bill length", "Größe"),
@@ -35,17 +46,14 @@ def every_field():
     steps = np.arange(2_100)
     curve = replace(Dataset.of(steps[:, None] % 7 / 7, steps % 3, ("t",), task="regress"), test=steps % 5 == 0)
     settings = Settings(
-        kernel=Kernel("poly", gamma=0.3, degree=4, coef0=-1.5),
-        gamma_is_derived=True,
+        kernel=Polynomial(gamma=0.3, degree=4, coef0=-1.5),
+        formulation=CSVC(
+            trade_off="budget", cost=12.5, budget=0.75, slack_exponent=1.5, class_weights=(2.0, 0.5), balanced=True
+        ),
         scaling=Scaling("standard", (0.1, 0.2), (1 / 7, 3.0)),
-        trade_off="budget",
-        cost=12.5,
-        budget=0.75,
-        slack_exponent=1.5,
-        class_weights=(2.0, 0.5),
-        balanced=True,
+        gamma_is_derived=True,
     )
-    mapped = Settings(Kernel("linear"), feature_map="circle", hard_margin=True)
+    mapped = Settings(Linear(), CSVC(hard_margin=True), feature_map="circle")
     view = View(
         layers=frozenset({"slack", "boundary", "hulls"}),
         projection="margin",
@@ -61,15 +69,25 @@ def every_field():
         page="tune",
         hide_answer=True,
         tuning=Tuning(folds=3, seed=7, over_gamma=False, shift=(1, -2)),
-        signed_matrix=not View.signed_matrix,
+        signed_matrix=True,
         lift="squares",
         camera=(10.0, 45.0),
     )
+    draft = Draft(curve, Settings(RBF(1.0), EpsilonSVR(cost=2)), View())
     scenes = (
         Scene("Hard", "No *slack*.", data, mapped, View(), ("cost", "tools"), Question("How wide?", "width", "2/‖β‖")),
-        Scene("Tube", "", curve, Settings(epsilon=0.25), View(), draft=Draft(curve, Settings(cost=2), View())),
+        Scene("Tube", "", curve, Settings(RBF(1.0), EpsilonSVR(epsilon=0.25)), View(), draft=draft),
     )
     return Project(data, settings, view, "Every field", scenes, scene=1)
+
+
+def every_field():
+    """Return what saved/format-2/every-field.svmproj holds: the above, and a scene with what format 2 added."""
+    project = every_field_of_format_1()
+    data = Dataset.of(csr_array([[0, 1.5, 0], [0, 0, 0], [-2, 0, 4]]), [0, 1, 1])
+    settings = Settings(RBF(0.5), remembered=(("degree", 5),))
+    draft = Draft(data, settings, View(snap=True))
+    return replace(project, scenes=(*project.scenes, Scene("Sparse", "", data, settings, View(), draft=draft)))
 
 
 def random_project(seed):
@@ -81,33 +99,42 @@ def random_project(seed):
     def positive():
         return float(10 ** rng.uniform(-8, 8))
 
-    def state():
-        n, p, task = pick([0, 1, 7, 40, 2_100]), pick([1, 2, 5]), pick(["classify", "regress"])
-        data = Dataset(
-            x=rng.normal(size=(n, p)) * 10.0 ** rng.integers(-30, 30, size=p),
-            y=rng.choice([-1.0, 1.0], n) if task == "classify" else rng.normal(size=n),
+    def random_data():
+        n = pick([0, 1, 7, 40, 2_100])
+        p = pick([1, 2, 5])
+        task = pick(["classify", "regress"])
+        x = rng.normal(size=(n, p)) * 10.0 ** rng.integers(-30, 30, size=p)
+        return Dataset(
+            x=csr_array(np.where(rng.random((n, p)) < 0.5, x, 0)) if rng.random() < 0.3 else x,
+            y=rng.integers(2, size=n) if task == "classify" else rng.normal(size=n),
             ids=np.cumsum(rng.integers(1, 4, n)),
             test=rng.random(n) < 0.2,
             feature_names=tuple(pick(AWKWARD_TEXT) for _ in range(p)),
             task=task,
             class_names=(pick(AWKWARD_TEXT), pick(AWKWARD_TEXT)),
         )
-        settings = Settings(
-            Kernel(pick(KERNEL_NAMES), positive(), pick(range(1, 21)), rng.normal()),
-            scaling=Scaling.derived(pick(SCALE_KINDS), data.x),
-            trade_off=pick(get_args(TradeOff)) if task == "classify" else "cost",
-            cost=positive(),
-            slack_exponent=1 + rng.random(),
-            epsilon=positive(),
-        )
+
+    def random_settings(data):
+        kernel = pick(list(KERNELS.values()))
+        values = {each.name: rng.integers(1, 21) if each.is_whole else positive() for each in kernel.parameters}
+        shared = {"trade_off": pick(get_args(TradeOff)), "cost": positive(), "slack_exponent": 1 + rng.random()}
+        if data.task == "classify":
+            formulation = CSVC(**shared, class_weights=(positive(), positive()))
+        else:
+            formulation = EpsilonSVR(**shared, epsilon=positive())
+        return Settings(kernel(**values), formulation, Scaling.derived(pick(SCALE_KINDS), data.x))
+
+    def state():
+        data = random_data()
+        settings = random_settings(data)
         view = View(
             layers=frozenset(layer for layer in get_args(Layer) if rng.random() < 0.5),
             window=pick([None, (-positive(), positive(), -positive(), positive())]),
             selection=tuple(data.ids[:3]),
-            probe=pick([None, tuple(rng.normal(size=p))]),
+            probe=pick([None, tuple(rng.normal(size=data.p))]),
             pinned=pick([None, PinnedModel(data.taking(~data.test), settings)]),
         )
         return data, settings, view
 
-    scenes = [Scene(pick(AWKWARD_TEXT), "", *state(), (pick(get_args(Control)),)) for _ in range(rng.integers(3))]
+    scenes = [Scene(pick(AWKWARD_TEXT), "", *state(), (pick(control_ids()),)) for _ in range(rng.integers(3))]
     return Project(*state(), pick(AWKWARD_TEXT), tuple(scenes))

@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_digits, load_iris
 
-from svmstudio.core.fitting import fit
-from svmstudio.core.model import Verdict
+from svmstudio.core.findings import Verdict
+from svmstudio.core.fitting import fit_machine
 from svmstudio.files.examples import REAL_EXAMPLES, real_example
 
 
 @pytest.mark.parametrize("name", REAL_EXAMPLES)
 def test_an_example_is_credited_and_fits_well(name):
     project = real_example(name)
-    model = fit(project.data, project.settings)
+    machine = fit_machine(project.data, project.settings)
     assert "CC" in project.data.credit
-    assert model.verdict is Verdict.OPTIMAL
-    assert model.solution.errors <= 0.05 * len(project.data)
+    assert machine.verdict is Verdict.OPTIMAL
+    assert machine.solution.errors <= 0.05 * len(project.data)
 
 
 def test_the_examples_are_their_sources():
@@ -23,4 +23,4 @@ def test_the_examples_are_their_sources():
     data = real_example("digits").data
     chosen = np.isin(digits.target, (3, 8))
     assert np.array_equal(data.x.reshape(-1, *data.image_shape), digits.images[chosen])
-    assert np.array_equal(data.y > 0, digits.target[chosen] == 8)
+    assert np.array_equal(data.targets > 0, digits.target[chosen] == 8)

@@ -9,8 +9,8 @@ import pytest
 from svmstudio.analysis.scenes import as_project
 from svmstudio.core.baselines import discriminant, logistic_regression
 from svmstudio.core.errors import StudioError
-from svmstudio.core.fitting import fit
-from svmstudio.core.model import Verdict
+from svmstudio.core.findings import Verdict
+from svmstudio.core.fitting import fit_machine
 from svmstudio.lessons.catalogue import CLAIM, LESSONS, build_lesson
 from svmstudio.lessons.on_practice import DIGIT_SUPPORT_VECTORS
 from svmstudio.ui.pages.registry import PAGES
@@ -21,11 +21,11 @@ def scene(lesson, number):
 
 
 def solved(project):
-    return fit(project.data, project.settings).solution
+    return fit_machine(project.data, project.settings).solution
 
 
 def wrong_on_test(project):
-    return ((solved(project).f >= 0) != (project.data.y > 0))[project.data.test]
+    return ((solved(project).f >= 0) != (project.data.targets > 0))[project.data.test]
 
 
 def modules_loaded_by(code):
@@ -54,14 +54,14 @@ def test_each_lesson_has_something_to_try_and_a_question(name):
 def test_every_line_of_lesson_two_separates():
     project = scene(2, 1)
     for line in project.view.candidates:
-        assert (project.data.y * (project.data.x @ line.weights + line.intercept) > 0).all()
+        assert (project.data.targets * (project.data.x @ line.weights + line.intercept) > 0).all()
 
 
 def test_the_inseparable_scenes_are_so():
     for project in (scene(5, 1), scene(7, 1)):
-        assert fit(project.data, project.settings).verdict is Verdict.NOT_SEPARABLE
+        assert fit_machine(project.data, project.settings).verdict is Verdict.NOT_SEPARABLE
     with pytest.raises(StudioError, match="budget"):
-        solved(scene(5, 3).with_settings(budget=1.0))
+        solved(scene(5, 3).with_formulation(budget=1.0))
 
 
 def test_the_stray_point_is_obeyed_then_overruled():
@@ -76,7 +76,7 @@ def test_the_stray_point_is_obeyed_then_overruled():
 
 def test_a_small_cost_gives_up_the_inner_class_and_a_large_one_wins_it_back():
     assert solved(scene(7, 4)).f.min() > 0
-    assert solved(scene(7, 4).with_settings(cost=1e4)).errors == 0
+    assert solved(scene(7, 4).with_formulation(cost=1e4)).errors == 0
 
 
 def test_the_kernel_gives_the_same_boundary_as_its_map():
@@ -100,7 +100,8 @@ def test_a_far_point_moves_lda_most_and_the_svm_not_at_all():
         return np.linalg.norm(a - b)
 
     lda, logistic = (
-        turn(lambda p, method=method: method(p.data.x, p.data.y)[0]) for method in (discriminant, logistic_regression)
+        turn(lambda p, method=method: method(p.data.x, p.data.targets)[0])
+        for method in (discriminant, logistic_regression)
     )
     assert turn(lambda p: solved(p).weights) < 1e-9 < logistic < lda / 10
 

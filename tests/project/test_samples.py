@@ -3,8 +3,8 @@ import pytest
 from scipy.optimize import linprog
 
 from svmstudio.core.errors import SettingError
-from svmstudio.core.fitting import fit
-from svmstudio.core.model import Verdict
+from svmstudio.core.findings import Verdict
+from svmstudio.core.fitting import fit_machine
 from svmstudio.project.samples import SAMPLES, SIZES
 
 
@@ -21,7 +21,7 @@ def test_any_size_has_that_many_points_and_both_classes(name, size):
     for seed in range(10):
         data = SAMPLES[name].generate(size, seed=seed)
         assert len(data) == size
-        assert len(set(data.y)) == (2 if data.task == "classify" else size)
+        assert len(set(data.targets)) == (2 if data.task == "classify" else size)
 
 
 @pytest.mark.parametrize("name", ["separable", "outlier"])
@@ -29,7 +29,7 @@ def test_any_size_has_that_many_points_and_both_classes(name, size):
 def test_separable_samples_are_separable_for_any_seed_and_noise(name, noise):
     for seed in range(5):
         data = SAMPLES[name].generate(80, noise, seed)
-        sides = data.y[:, None] * np.column_stack([data.x, np.ones(80)])
+        sides = data.targets[:, None] * np.column_stack([data.x, np.ones(80)])
         assert linprog(np.zeros(3), -sides, -np.ones(80), bounds=(None, None)).success
 
 
@@ -37,7 +37,7 @@ def test_separable_samples_are_separable_for_any_seed_and_noise(name, noise):
 def test_without_noise_the_points_obey_the_truth(name):
     data = SAMPLES[name].generate(noise=0)
     truth = SAMPLES[name].truth(data.x)
-    assert np.allclose(data.y, np.sign(truth) if data.task == "classify" else truth)
+    assert np.allclose(data.targets, np.sign(truth) if data.task == "classify" else truth)
 
 
 def test_the_circle_has_the_lectures_equation():
@@ -57,7 +57,7 @@ def test_a_bad_request_names_its_cause(request_, cause):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_samples_settings_suit_it(name):
     data = SAMPLES[name].generate()
-    model = fit(data, SAMPLES[name].settings)
-    assert model.verdict is Verdict.OPTIMAL
-    assert model.solution.errors <= (0.15 if data.task == "classify" else 0.4) * len(data)
-    assert model.solution.n_support <= 0.5 * len(data)
+    machine = fit_machine(data, SAMPLES[name].settings)
+    assert machine.verdict is Verdict.OPTIMAL
+    assert machine.solution.errors <= (0.15 if data.task == "classify" else 0.4) * len(data)
+    assert machine.solution.n_support <= 0.5 * len(data)

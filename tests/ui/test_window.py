@@ -9,7 +9,7 @@ from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.window import Window
 from tests.ui.presenting.audit import finish_layout
 
-PAIR = editing.added(editing.blank_homework(), [[0, 0], [2, 0]], [-1, 1])
+PAIR = editing.added(editing.blank_homework(), [[0, 0], [2, 0]], [0, 1])
 
 
 def tab(window, times, key=Qt.Key.Key_Tab):

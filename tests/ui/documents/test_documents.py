@@ -27,7 +27,7 @@ def test_saving_opening_and_the_modified_mark(user, tmp_path):
     window = user.window
     path = tmp_path / "C=0.5 & more.svmproj"
     user.open(EXAMPLE)
-    user.session.commit(user.project.with_settings(cost=7.0), "C")
+    user.session.commit(user.project.with_formulation(cost=7.0), "C")
     assert not window.isWindowModified()
     add_point(user)
     assert window.isWindowModified()
@@ -38,7 +38,7 @@ def test_saving_opening_and_the_modified_mark(user, tmp_path):
     assert window.windowTitle().startswith("C=0.5 & more[*]")
     user.session.navigate(selection=(1,), window=(0, 1, 0, 1))
     assert not window.isWindowModified()
-    user.session.commit(user.project.with_settings(cost=8.0), "C")
+    user.session.commit(user.project.with_formulation(cost=8.0), "C")
     assert window.isWindowModified()
     user.command("undo")
     assert not window.isWindowModified()
@@ -175,7 +175,7 @@ def test_a_visit_sets_the_work_aside(user, tmp_path, private_home, monkeypatch):
     work = user.project
 
     documents.visit(lesson)
-    user.session.commit(scenes.stepped(user.project, 0).with_settings(cost=9.0), "Step")
+    user.session.commit(scenes.stepped(user.project, 0).with_formulation(cost=9.0), "Step")
     assert (documents.set_aside, documents.path, window.isWindowModified()) == (work, None, False)
     wait_until(lambda: list(private_home.glob("autosave/*/*.svmproj")))
     assert [read_project(copy) for copy in private_home.glob("autosave/*/*.svmproj")] == [work]

@@ -1,4 +1,4 @@
-"""Seeded damage to project files. For a long run: python -m tests.files.project_fuzz 100000"""
+"""Seeded damage to project files of every format. For a long run: python -m tests.files.project.fuzz 100000"""
 
 import copy
 import json
@@ -7,19 +7,20 @@ import sys
 from collections import Counter
 
 from svmstudio.core.errors import StudioError
-from svmstudio.files.project.project_file import decode_project, encode_project
-from tests.files.projects import every_field
+from svmstudio.files.project.project_file import VERSION, decode_project, encode_project
+from tests.files.projects import SAVED
 
 _ODD_VALUES = [
     None, True, False, 0, -1, 1, 2, 3, 2**31, 2**63 - 1, 2**63, 10**400, -0.5, 1e-320, 1e99, 1e308, -1e308,
     float("nan"), "", "none", "regress", "\0", "\ud800", "AAAA", [], [[]], [0], [0, 0], [1e308, -1e308],
     [10**7, 10**7], [50_000_000], [0, 50_000_000], {}, {"dataset": 1}, {"dataset": 99}, {"shape": [1], "packed": ""},
+    "linear", "poly", "c_svc", "epsilon_svr", "dense", "csr", [1, 1, 1], {"degree": 99},
 ]  # fmt: skip
 
 
-def damaged_files(count, seed=0):
+def damaged_files(version, count, seed=0):
     rng = random.Random(seed)
-    original = encode_project(every_field())
+    original = (SAVED / f"format-{version}" / "every-field.svmproj").read_bytes()
     tree = json.loads(original)
     for _ in range(count):
         yield _damaged_bytes(original, rng) if rng.random() < 0.3 else _damaged_tree(tree, rng)
@@ -67,4 +68,5 @@ def _places(node):
 
 
 if __name__ == "__main__":
-    print(Counter(map(outcome, damaged_files(int(sys.argv[1]), seed=1))))
+    for version in range(1, VERSION + 1):
+        print(f"Format {version}:", Counter(map(outcome, damaged_files(version, int(sys.argv[1]), seed=1))))
