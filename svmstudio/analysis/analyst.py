@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from svmstudio.analysis import wording
 from svmstudio.analysis.drawing import Drawing, DrawingBuilder
 from svmstudio.analysis.hulls import Hulls, hulls_of
 from svmstudio.analysis.projection import (
@@ -19,8 +18,10 @@ from svmstudio.analysis.projection import (
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Vector
 from svmstudio.core.errors import StudioError
-from svmstudio.core.kernels import Kernel
-from svmstudio.core.model import Model, Verdict
+from svmstudio.core.findings import Finding, Reason, Remedy, Verdict
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.model import Machine, Model
 from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
 from svmstudio.project.view import PinnedModel, View
@@ -32,8 +33,8 @@ T = TypeVar("T")
 
 # A drag step that needs longer than this is shown as a preview, and carried on by the next step.
 DRAG_SECONDS = 0.06
-LINEAR_HARD_MARGIN = Settings(Kernel("linear"), hard_margin=True)
-CANCELLED = Model(Verdict.STOPPED, wording.CANCELLED, remedies=("resume",))
+LINEAR_HARD_MARGIN = Settings(Linear(), CSVC(hard_margin=True))
+CANCELLED = Model((Machine(Verdict.STOPPED, Finding(Reason.CANCELLED_BEFORE_START), remedies=("resume",)),))
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,26 @@ class Analysis:
     heights: Vector | None = None
     """Each row's vertical coordinate in the margin view."""
     hulls: Hulls | None = None
+
+    @property
+    def machine(self) -> Machine:
+        """The machine that is drawn."""
+        return drawn_machine(self.model)
+
+
+def drawn_machine(model: Model) -> Machine:
+    (machine,) = model.machines
+    return machine
+
+
+def failed_model(error: StudioError, remedies: tuple[Remedy, ...] = ()) -> Model:
+    """Return the model of a fit that ended with this error."""
+    return Model((Machine(Verdict.STOPPED, Finding(Reason.FAILED, names=(str(error),)), remedies=remedies),))
+
+
+def _with_verdict(model: Model, verdict: Verdict, reason: Reason, remedies: tuple[Remedy, ...] = ()) -> Model:
+    """Return an unfinished model's solutions under another verdict."""
+    return Model(tuple(Machine(verdict, Finding(reason), each.solution, remedies=remedies) for each in model.machines))
 
 
 def analysed_part(project: Project) -> Project:
@@ -92,18 +113,19 @@ class _SecondaryFit:
     def __init__(self, fitter: "Fitter", *, commit: bool) -> None:
         self._fitter = fitter
         self._commit = commit
-        self._last: tuple[PinnedModel, Model] | None = None
+        self._last: tuple[PinnedModel, Machine] | None = None
 
-    def model(self, problem: PinnedModel, should_stop: Callable[[], bool]) -> Model:
+    def machine(self, problem: PinnedModel, should_stop: Callable[[], bool]) -> Machine:
         if self._last and self._last[0] == problem:
             return self._last[1]
         try:
             model = self._fitter.fit(problem.data, problem.settings, commit=self._commit, should_stop=should_stop)
         except StudioError as error:
-            model = Model(Verdict.STOPPED, str(error))
+            model = failed_model(error)
+        machine = drawn_machine(model)
         if not should_stop():
-            self._last = (problem, model)
-        return model
+            self._last = (problem, machine)
+        return machine
 
 
 class Analyst:
@@ -138,7 +160,7 @@ class Analyst:
         if model is None:
             model = self._fit(request, should_stop, show)
             if model.verdict is Verdict.STOPPED and overtaken() and not cancelled():
-                model = Model(Verdict.PREVIEW, "This is not the optimum yet.", model.solution)
+                model = _with_verdict(model, Verdict.PREVIEW, Reason.OVERTAKEN)
             # An interruption may have cut the diagnostics short, and the next request then runs them again.
             self._last = replace(request, commit=request.commit and not should_stop()), model
         return self._with_drawing(request, model, should_stop)
@@ -151,7 +173,8 @@ class Analyst:
         if last.project.data != request.project.data or last.project.settings != request.project.settings:
             return CANCELLED if request.cancelled else None
         if model.verdict is Verdict.PREVIEW:
-            return replace(CANCELLED, solution=model.solution) if request.cancelled else None
+            stopped = _with_verdict(model, Verdict.STOPPED, Reason.CANCELLED_BEFORE_START, ("resume",))
+            return stopped if request.cancelled else None
         has_diagnostics = last.commit or not request.commit
         return model if request.cancelled or (has_diagnostics and last.attempt == request.attempt) else None
 
@@ -167,8 +190,7 @@ class Analyst:
                 time_limit=None if request.commit else DRAG_SECONDS,
             )
         except StudioError as error:
-            budgeted = project.settings.is_budgeted
-            return Model(Verdict.STOPPED, str(error), remedies=("larger_budget",) if budgeted else ())
+            return failed_model(error, ("larger_budget",) if project.settings.cost_form.is_budgeted else ())
 
     def _with_drawing(self, request: Request, model: Model, should_stop: Callable[[], bool]) -> Analysis:
         project = request.project
@@ -181,28 +203,29 @@ class Analyst:
         if layout is Layout.RESIDUAL or request.viewport is None:
             return Analysis(model)
         anchor = self._anchor(project)
-        pinned = self._pinned_fit.model(view.pinned, should_stop) if view.pinned else None
+        pinned = self._pinned_fit.machine(view.pinned, should_stop) if view.pinned else None
         pinned_solution = pinned.solution if pinned and pinned.solved else None
-        drawing = DrawingBuilder(project, request.viewport, anchor).draw(model.solution, pinned_solution)
-        return Analysis(model, drawing, anchor, hulls=self._hulls(project, model, should_stop))
+        machine = drawn_machine(model)
+        drawing = DrawingBuilder(project, request.viewport, anchor).draw(machine.solution, pinned_solution)
+        return Analysis(model, drawing, anchor, hulls=self._hulls(project, machine, should_stop))
 
     def _anchor(self, project: Project) -> Anchor:
         data = project.data
         row = anchor_row(project)
         if row is not None:
-            return Anchor(data.x[row], f"those of point {data.ids[row]}")
+            return Anchor(data.point(row), f"those of point {data.ids[row]}")
         if is_slice(data, project.view):
             return self._median_anchor(data)
         return median_anchor(data.taking(data.rows_of([])))
 
-    def _hulls(self, project: Project, model: Model, should_stop: Callable[[], bool]) -> Hulls | None:
+    def _hulls(self, project: Project, machine: Machine, should_stop: Callable[[], bool]) -> Hulls | None:
         data = project.data
         settings = project.settings
         if data.task != "classify" or data.p != 2 or not settings.is_plain_linear:
             return None
         # Scaling moves the closest pair, but a point that is in both hulls stays in both.
-        if model.witness is not None:
-            return hulls_of(data, model)
+        if machine.witness is not None:
+            return hulls_of(data, machine)
         if "hulls" not in project.view.layers or settings.scaling.kind != "none":
             return None
-        return hulls_of(data, self._hard_margin_fit.model(PinnedModel(data, LINEAR_HARD_MARGIN), should_stop))
+        return hulls_of(data, self._hard_margin_fit.machine(PinnedModel(data, LINEAR_HARD_MARGIN), should_stop))

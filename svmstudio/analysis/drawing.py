@@ -24,14 +24,13 @@ from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.baselines import discriminant, logistic_regression
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
-from svmstudio.core.model import Solution, State
+from svmstudio.core.findings import State
+from svmstudio.core.model import Solution
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
 from svmstudio.project.view import Layer
 
-# Kernel values for one field, beyond which its cells grow so that a drag stays live. RBF factorises, so it has more.
-KERNEL_BUDGET = {"linear": np.inf, "rbf": 4e9}
-OTHER_KERNEL_BUDGET = 6e7
+# Cells grow up to this many pixels where a field would exceed the kernel's `grid_budget`, so that a drag stays live.
 COARSEST_CELL = 16
 
 
@@ -82,7 +81,7 @@ class DrawingBuilder:
         on_margin = feature_positions(data, self._project.view)[np.isin(solution.states, (State.FREE, State.TOUCHING))]
         if self._layout is Layout.CURVE:
             graph = self._graph(function, on_margin)
-            tube = np.array([0, function.settings.epsilon])
+            tube = np.array([0, solution.cost_form.tube])
             return Drawing(curves=Curves(graph, graph + tube, graph - tube))
         if self._layout is Layout.LINE:
             graph = self._graph(function, on_margin)
@@ -99,7 +98,7 @@ class DrawingBuilder:
         return replace(drawing, curves=None) if solution.norm == 0 else drawing
 
     def _cell_pixels(self, function: DecisionFunction) -> float:
-        budget = KERNEL_BUDGET.get(function.settings.kernel.name, OTHER_KERNEL_BUDGET)
+        budget = function.settings.kernel.grid_budget
         work = self._viewport.width * self._viewport.height * len(function.rows)
         return float(np.clip(np.sqrt(work / budget), CELL_PIXELS, COARSEST_CELL))
 
@@ -154,9 +153,10 @@ class DrawingBuilder:
 
     def _baselines(self, data: Dataset, layers: frozenset[Layer]) -> dict[str, Matrix]:
         methods = {"logistic": logistic_regression, "lda": discriminant}
-        wanted = [name for name in methods if name in layers and len(set(data.y.tolist())) == 2]
+        wanted = [name for name in methods if name in layers and len(set(data.targets.tolist())) == 2]
         return {
-            name: straight_line(*methods[name](data.x[:, self._features], data.y), self._viewport) for name in wanted
+            name: straight_line(*methods[name](data.columns(tuple(self._features)), data.targets), self._viewport)
+            for name in wanted
         }
 
 

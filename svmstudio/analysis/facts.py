@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.model import Solution, State
+from svmstudio.core.findings import State
+from svmstudio.core.model import Solution
 from svmstudio.core.numbers import show
 
 MOST_WEIGHTS_LISTED = 4

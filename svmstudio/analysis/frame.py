@@ -16,7 +16,8 @@ from svmstudio.analysis.viewport import BLANK, is_square_enough, window_around
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.model import Model, Solution, State, Verdict
+from svmstudio.core.findings import State, Verdict
+from svmstudio.core.model import Machine, Solution
 from svmstudio.project.project import Project
 from svmstudio.project.view import Extent, PinnedModel
 
@@ -34,7 +35,7 @@ class FrameStatus(Enum):
     HIDDEN = auto()
     """The user has hidden the answer."""
     FAILED = auto()
-    """The solve of this project ended without a checked solution. The model's verdict says why."""
+    """The solve of this project ended without a checked solution. The machine's verdict says why."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +67,9 @@ class Frame:
     def status(self) -> FrameStatus:
         if self.is_hidden:
             return FrameStatus.HIDDEN
-        if not self.model or self.is_behind or self.model.verdict is Verdict.PREVIEW:
+        if not self.machine or self.is_behind or self.machine.verdict is Verdict.PREVIEW:
             return FrameStatus.UPDATING
-        return FrameStatus.CURRENT if self.model.solved else FrameStatus.FAILED
+        return FrameStatus.CURRENT if self.machine.solved else FrameStatus.FAILED
 
     @property
     def is_hidden(self) -> bool:
@@ -87,18 +88,18 @@ class Frame:
 
     @property
     def analysed_data(self) -> Dataset:
-        """The data whose rows the arrays of `model` and `solution` follow."""
+        """The data whose rows the arrays of `machine` and `solution` follow."""
         return (self._analysed or self.project).data
 
     @cached_property
-    def model(self) -> Model | None:
-        """The latest model, which may be behind. None while the answer is hidden."""
-        return self.analysis.model if self.analysis else None
+    def machine(self) -> Machine | None:
+        """The latest machine, which may be behind. None while the answer is hidden."""
+        return self.analysis.machine if self.analysis else None
 
     @cached_property
     def solution(self) -> Solution | None:
         """The latest solution, which may be behind or a preview. Match its arrays to the rows with `aligned`."""
-        return self.model.solution if self.model else None
+        return self.machine.solution if self.machine else None
 
     @cached_property
     def current_solution(self) -> Solution | None:
@@ -108,13 +109,13 @@ class Frame:
     @cached_property
     def problem(self) -> ShownProblem:
         """The latest problem that was solved, which may be behind. Failing that, the present one, unsolved."""
-        if self._analysed and self.model and self.model.solved:
+        if self._analysed and self.machine and self.machine.solved:
             return ShownProblem(self._analysed.data, self._analysed.settings, self.solution)
         if self.status is FrameStatus.HIDDEN:
             reason = HIDDEN
         elif self.status is FrameStatus.UPDATING:
             reason = "Solving…"
-        elif self.model and self.model.verdict is Verdict.NEEDS_POINTS:
+        elif self.machine and self.machine.verdict is Verdict.NEEDS_POINTS:
             reason = "There are too few points."
         else:
             reason = "There is no solution."
@@ -185,7 +186,7 @@ class Frame:
             return np.full((len(data), 2), np.nan)
         f = self.aligned(self.solution.f)
         heights = self._for_these_axes.heights
-        return np.column_stack([f, data.y - f if heights is None else self.aligned(heights)])
+        return np.column_stack([f, data.targets - f if heights is None else self.aligned(heights)])
 
     def fitting_window(self) -> Extent | None:
         """Return a window round the points, or None while their places are not known."""
@@ -203,7 +204,8 @@ class Frame:
         if self.layout is Layout.MARGIN:
             both_margins = [[-1.2, 0], [1.2, 0]]
             return window_around(np.vstack([points, both_margins]))
-        tube_edges = points[:1] * [1, 0] + [[0, settings.epsilon], [0, -settings.epsilon]]
+        tube = self.problem.cost_form.tube
+        tube_edges = points[:1] * [1, 0] + [[0, tube], [0, -tube]]
         return window_around(np.vstack([points, tube_edges]))
 
     @cached_property
@@ -250,5 +252,6 @@ class Frame:
             return np.full(len(now), -1)
         rows = np.searchsorted(then.ids, now.ids).clip(max=len(then) - 1)
         # The last point's number is used again once it is deleted, so a number alone does not prove a match.
-        same = (then.ids[rows] == now.ids) & (then.x[rows, 0] == now.x[:, 0]) & (then.y[rows] == now.y)
+        same_first_feature = then.columns((0,))[rows, 0] == now.columns((0,))[:, 0]
+        same = (then.ids[rows] == now.ids) & same_first_feature & (then.y[rows] == now.y)
         return np.where(same, rows, -1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.model import Model
+from svmstudio.core.model import Machine
 from svmstudio.core.scaling import Scaling
 
 
@@ -22,8 +22,8 @@ class Hulls:
     """The weights on rows that give that point, at most four of them above 0."""
 
 
-def hulls_of(data: Dataset, hard_margin: Model) -> Hulls:
-    """Return the hulls of the training rows, given their linear hard-margin model."""
+def hulls_of(data: Dataset, hard_margin: Machine) -> Hulls:
+    """Return the hulls of the training rows, given their linear hard-margin machine."""
     closest = None
     shared = None
     witness = None
@@ -32,7 +32,7 @@ def hulls_of(data: Dataset, hard_margin: Model) -> Hulls:
         shared = _class_means(data, witness).mean(axis=0)
     elif hard_margin.solved and hard_margin.solution:
         closest = _class_means(data, hard_margin.solution.mu)
-    negative, positive = (_convex_hull(data.x[(data.y == label) & ~data.test]) for label in (-1, 1))
+    negative, positive = (_convex_hull(data.points((data.targets == label) & ~data.test)) for label in (-1, 1))
     return Hulls(negative, positive, closest, shared, witness)
 
 
@@ -41,15 +41,16 @@ def _basic_witness(data: Dataset, witness: Vector) -> Vector:
     from scipy.optimize import nnls
 
     rows = np.flatnonzero(witness)
-    x = Scaling.derived("range", data.x[rows]).apply(data.x[rows])
-    y = data.y[rows]
+    points = data.points(rows)
+    x = Scaling.derived("range", points).apply(points)
+    y = data.targets[rows]
     weights = np.zeros(len(data))
     weights[rows] = nnls(np.vstack([x.T * y, y > 0, y < 0]), np.array([0.0, 0, 1, 1]))[0]
     return weights
 
 
 def _class_means(data: Dataset, weights: Vector) -> Matrix:
-    return np.array([np.average(data.x, axis=0, weights=weights * (data.y == label)) for label in (-1, 1)])
+    return np.array([np.average(data.points(), axis=0, weights=weights * (data.targets == label)) for label in (-1, 1)])
 
 
 def _convex_hull(points: Matrix) -> Matrix:

@@ -5,8 +5,9 @@ from enum import Enum, auto
 
 import numpy as np
 
-from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.core.arrays import Matrix, Rows, Vector, chunks
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.features import column_moments, dense, take_rows
 from svmstudio.core.scaling import Scaling
 from svmstudio.project.project import Project
 from svmstudio.project.view import View
@@ -66,8 +67,9 @@ def feature_positions(data: Dataset, view: View) -> Matrix:
     """Return each point's place in a layout that shows features."""
     features = drawn_features(data, view)
     if features == [0, 1] and data.p == 2:
-        return data.x
-    return np.column_stack([data.x[:, features[0]], data.x[:, features[1]] if len(features) == 2 else data.y])
+        return data.points()
+    columns = data.columns(tuple(features))
+    return columns if len(features) == 2 else np.column_stack([columns, data.targets])
 
 
 def feature_title(name: str) -> str:
@@ -99,8 +101,12 @@ def anchor_row(project: Project) -> int | None:
 
 
 def median_anchor(data: Dataset) -> Anchor:
-    x = data.training.x
-    return Anchor(np.median(x, axis=0) if len(x) else np.zeros(data.p), "their medians")
+    training = data.training
+    medians = np.zeros(data.p)
+    if len(training):
+        for part in chunks(data.p, len(training)):
+            medians[part] = np.median(training.columns(tuple(range(data.p)[part])), axis=0)
+    return Anchor(medians, "their medians")
 
 
 def principal_heights(data: Dataset, scaling: Scaling) -> Vector:
@@ -112,17 +118,23 @@ def principal_heights(data: Dataset, scaling: Scaling) -> Vector:
     if not len(data):
         return np.empty(0)
     z = scaling.apply(data.x)
-    z = z - z.mean(axis=0)
+    means, _ = column_moments(z)
+
+    def centred(rows: Rows) -> Matrix:
+        return dense(take_rows(z, rows)) - means
+
     random = np.random.default_rng(0)
-    rows = random.permutation(len(z))[:SAMPLE_ROWS]
-    sample = z[rows] / (np.abs(z[rows]).max() or 1)
-    between = _unit(sample.T @ (data.y[rows] - data.y[rows].mean())) if data.p > 1 else np.zeros(1)
+    rows = random.permutation(len(data))[:SAMPLE_ROWS]
+    sample = centred(rows)
+    sample /= np.abs(sample).max() or 1
+    between = _unit(sample.T @ (data.targets[rows] - data.targets[rows].mean())) if data.p > 1 else np.zeros(1)
     # Power iteration, kept orthogonal to the direction between the classes.
     direction = random.standard_normal(data.p)
     for _ in range(POWER_ROUNDS):
         direction = sample.T @ (sample @ direction)
         direction = _unit(direction - between * (between @ direction))
-    return np.asarray(z @ direction * np.sign(direction[np.abs(direction).argmax()]))
+    direction *= np.sign(direction[np.abs(direction).argmax()])
+    return np.concatenate([centred(part) @ direction for part in chunks(len(data), data.p)])
 
 
 def _unit(vector: Vector) -> Vector:

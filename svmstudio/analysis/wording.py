@@ -5,9 +5,11 @@ import math
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.kernels import Kernel, KernelName
-from svmstudio.core.metrics import predicted_labels
-from svmstudio.core.model import Solution, State, Verdict
+from svmstudio.core.expression.printing import TEXT, written
+from svmstudio.core.findings import State, Verdict
+from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.metrics import predicted_signs
+from svmstudio.core.model import Solution
 from svmstudio.core.numbers import show, show_fixed
 from svmstudio.core.scaling import ScaleKind
 from svmstudio.core.settings import Settings
@@ -16,13 +18,6 @@ from svmstudio.core.settings import Settings
 NEGLIGIBLE_SLACK = 1e-7
 HIDDEN = "The answer is hidden."
 CANCELLED = "Cancelled before there was an answer."
-KERNEL_TITLES: dict[KernelName, str] = {
-    "linear": "Linear",
-    "poly": "Polynomial",
-    "rbf": "RBF",
-    "sigmoid": "Sigmoid",
-    "logistic": "Logistic",
-}
 SCALING_PHRASES: dict[ScaleKind, str] = {
     "none": "",
     "standard": "features standardised",
@@ -37,7 +32,6 @@ VERDICT_TITLES = {
     Verdict.PREVIEW: "Preview",
     Verdict.NEEDS_POINTS: "Needs points",
 }
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def label_text(label: float) -> str:
@@ -45,7 +39,7 @@ def label_text(label: float) -> str:
 
 
 def predicted_label_text(f: float) -> str:
-    return label_text(float(predicted_labels(np.array(f))))
+    return label_text(float(predicted_signs(np.array(f))))
 
 
 def class_title(data: Dataset, label: float) -> str:
@@ -59,47 +53,25 @@ def class_title(data: Dataset, label: float) -> str:
 
 def kernel_formula(kernel: Kernel) -> str:
     """Return K(x, x′) with the present numbers."""
-    gamma = "" if kernel.gamma == 1 else show(kernel.gamma, 3) + " "
-    offset = f" {'+' if kernel.coef0 > 0 else '−'} {show(abs(kernel.coef0), 3)}" if kernel.coef0 else ""
-    argument = f"{gamma}⟨x, x′⟩{offset}"
-    return {
-        "linear": "⟨x, x′⟩",
-        "poly": f"({argument}){str(kernel.degree).translate(_SUPERSCRIPTS)}",
-        "rbf": f"exp(−{gamma}‖x − x′‖²)",
-        "sigmoid": f"tanh({argument})",
-        "logistic": f"1 / (1 + exp(−({argument})))",
-    }[kernel.name]
+    return written(kernel.expression, TEXT, kernel.values)
 
 
 def model_summary(data: Dataset, settings: Settings) -> str:
     """Return one line that names everything which shapes the fit."""
     kernel = settings.kernel
     mapped = settings.feature_map != "none"
-    parts = [f"Linear on the {settings.feature_map} map" if mapped else f"{KERNEL_TITLES[kernel.name]} kernel"]
+    parts = [f"Linear on the {settings.feature_map} map" if mapped else f"{kernel.title} kernel"]
     if settings.scaling.kind != "none":
         parts.append(SCALING_PHRASES[settings.scaling.kind])
-    if kernel.name == "poly":
-        parts.append(f"degree {kernel.degree}")
-    if kernel.name != "linear":
-        parts.append(f"γ = {show(kernel.gamma, 3)}")
-    if kernel.name not in ("linear", "rbf"):
-        parts.append(f"r = {show(kernel.coef0, 3)}")
-    if data.task == "regress":
-        parts.append(f"ε = {show(settings.epsilon, 3)}")
-    if settings.hard_margin:
-        return ", ".join([*parts, "hard margin"])
-    budgeted = settings.trade_off == "budget"
-    parts.append(f"budget t = {show(settings.budget, 3)}" if budgeted else f"C = {show(settings.cost, 3)}")
-    if settings.slack_exponent != 1:
-        parts.append(f"k = {show(settings.slack_exponent, 3)}")
-    if data.task == "classify" and settings.asks_for_weights:
-        parts.append("classes weighted")
-    return ", ".join(parts)
+    values = kernel.values
+    parts += [f"{each.name} {values[each.name]}" for each in kernel.parameters if each.is_whole]
+    parts += [f"{each.symbol} = {show(values[each.name], 3)}" for each in kernel.parameters if not each.is_whole]
+    return ", ".join(parts + settings.formulation.summary())
 
 
 def state_titles(data: Dataset, settings: Settings) -> dict[State, str]:
     regress = data.task == "regress"
-    capped = settings.slack_exponent == 1
+    capped = settings.cost_form.slack_exponent == 1
     return {
         State.OUTSIDE: "in tube" if regress else "outside",
         State.TOUCHING: "on edge" if regress else "on margin",
@@ -114,9 +86,9 @@ def explain_multiplier(data: Dataset, solution: Solution, row: int) -> str:
     """Return why this point has its multiplier."""
     name = f"Point {data.ids[row]}"
     state = State(solution.states[row])
-    y = float(data.y[row])
+    y = float(data.targets[row])
     f, mu, slack, cost = (float(values[row]) for values in (solution.f, solution.mu, solution.slack, solution.bounds))
-    exponent = solution.function.settings.slack_exponent
+    exponent = solution.cost_form.exponent
     regress = data.task == "regress"
     place = f"y − f = {show_fixed(y - f)}" if regress else f"y·f = {show_fixed(y * f)}"
     margin = "H₊₁" if y > 0 else "H₋₁"
