@@ -63,8 +63,8 @@ def dual_problem(problem: ExactProblem, numbers: NumberFormat) -> Iterator[Sheet
         yield paragraph("Each point has one unknown $a = μ − μ^{*}$, positive above the tube and negative below it.")
         general = "∑y_{i}a_{i} − ε∑|a_{i}| − ½∑∑K_{ij}a_{i}a_{j}"
         size = "|a_{i}|"
-        linear_terms = [(write_input(y), name) for y, name in zip(data.y, names, strict=True)]
-        linear_terms.append((write_input(-problem.settings.epsilon), f"({' + '.join(f'|{name}|' for name in names)})"))
+        linear_terms = [(write_input(y), name) for y, name in zip(data.targets, names, strict=True)]
+        linear_terms.append((write_input(-problem.cost_form.tube), f"({' + '.join(f'|{name}|' for name in names)})"))
     quadratic_terms = sum_of_terms(
         (numbers.given(form[i][j] * (1 if i == j else 2)), f"{names[i]}^{{2}}" if i == j else names[i] + names[j])
         for i in range(len(data))
@@ -77,7 +77,7 @@ def dual_problem(problem: ExactProblem, numbers: NumberFormat) -> Iterator[Sheet
             [(write_input(k - 1), f"∑{cost}({size}/({write_input(k)}{cost}))^{{{write_input(k / (k - 1))}}}")]
         )
         loss = f" − ∑{size}^{{2}}/(4{cost})" if k == 2 else f" − {penalty}"
-    if problem.cost is not None and problem.settings.trade_off == "budget":
+    if problem.cost is not None and problem.cost_form.is_budgeted:
         yield paragraph(
             f"The budget’s own multiplier acts as the cost. Here it is $C = {numbers.found(problem.cost)}$."
         )

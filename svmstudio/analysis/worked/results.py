@@ -12,7 +12,7 @@ from svmstudio.analysis.worked.number_format import NumberFormat, monomial, sum_
 from svmstudio.analysis.worked.statement import point_letter, write_input, write_label
 from svmstudio.core.exact.problem import ExactMultipliers
 from svmstudio.core.exact.rationals import ZERO, Surd, as_typed, dot
-from svmstudio.core.exact.space import monomials_of
+from svmstudio.core.feature_maps import map_monomials
 from svmstudio.core.model import Solution
 
 # A polynomial with more terms than a quartic in two features is better left as a sum over the support vectors.
@@ -23,7 +23,7 @@ POSITION_NAMES = {
     "regress": ("inside the tube", "on the tube’s edge", "outside the tube"),
 }
 
-Polynomial = dict[tuple[int, ...], Surd]
+Coefficients = dict[tuple[int, ...], Surd]
 """The coefficient of each product of features."""
 
 
@@ -54,7 +54,7 @@ def decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterato
     low, high, intercept = map(
         numbers.found, _f_values_without_noise(found, [*found.intercept_interval, found.intercept], numbers)
     )
-    if settings.kernel.name == "linear":
+    if settings.kernel.is_linear:
         point = f"{x}_{{i}}" if settings.feature_map == "none" else f"h({x}_{{i}})"
         terms = sum_of_terms((a, fitted_point(problem, i, numbers)) for i, a in support)
         yield equations(f"β = ∑{coefficient}{point} = {terms} = {vector(map(numbers.surd, found.fitted_weights))}")
@@ -77,15 +77,15 @@ def decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterato
             f"${low} ≤ β₀ ≤ {high}$, and each is right. We take the midpoint, $β₀ = {intercept}$."
         )
     forms = []
-    if settings.kernel.name != "linear":
+    if not settings.kernel.is_linear:
         forms.append(
             sum_of_terms([*((a, f"K({x}, {fitted_point(problem, i, numbers)})") for i, a in support), (intercept, "")])
         )
-    if polynomial := _polynomial(found):
+    if polynomial := _multiplied_out(found):
         forms.append(_write_polynomial(polynomial, x, numbers))
     yield equations(*(f"f(x) = {form}" for form in forms))
     if settings.is_plain_linear and x != "x":
-        unscaled: Polynomial = {(j,): Surd(weight) for j, weight in enumerate(found.weights)}
+        unscaled: Coefficients = {(j,): Surd(weight) for j, weight in enumerate(found.weights)}
         unscaled[()] = Surd(found.intercept + found.intercept_shift)
         yield paragraph(f"In the data’s own units, $f(x) = {_write_polynomial(unscaled, 'x', numbers)}$.")
 
@@ -122,7 +122,7 @@ def point_table(found: ExactMultipliers, numbers: NumberFormat) -> Iterator[Shee
     f = _f_values_without_noise(found, found.f, numbers)
     gaps = _f_values_without_noise(found, _gaps(found), numbers)
     rows = []
-    for i, y in enumerate(data.y):
+    for i, y in enumerate(data.targets):
         # A point of a regression has two constraints. The tighter one decides its state.
         gap, j = min((gaps[j], j) for j, constraint in enumerate(problem.constraints) if constraint.point == i)
         margin_or_residual = int(y) * f[i] if classify else as_typed(y) - f[i]
@@ -223,24 +223,19 @@ def _f_values_without_noise(found: ExactMultipliers, values: list[Fraction], num
     return [numbers.without_noise([value], size)[0] for value in values]
 
 
-def _polynomial(found: ExactMultipliers) -> Polynomial:
-    """Return f multiplied out in the scaled features, or nothing where it is no short polynomial."""
-    space = found.problem.space
-    kernel = found.problem.settings.kernel
-    features = found.problem.data.p
-    terms: Polynomial = {}
-    if kernel.name == "linear":
-        for (factor, powers), weight in zip(
-            monomials_of(space.settings.feature_map, features), found.fitted_weights, strict=True
-        ):
-            terms[powers] = Surd.root(Fraction(factor * weight.radicand), weight.coefficient)
-    elif kernel.name == "poly" and math.comb(features + kernel.degree, features) <= MOST_MONOMIALS:
-        for degree in range(kernel.degree, 0, -1):
-            scale = as_typed(kernel.gamma) ** degree * as_typed(kernel.coef0) ** (kernel.degree - degree)
-            for powers in combinations_with_replacement(range(features), degree):
-                ways = math.perm(kernel.degree, degree) // math.prod(map(math.factorial, Counter(powers).values()))
-                moment = dot(found.coefficients, [math.prod(point[j] for j in powers) for point in space.points])
-                terms[powers] = Surd.root(Fraction(math.prod(space.factors[j] for j in powers)), ways * scale * moment)
+def _multiplied_out(found: ExactMultipliers) -> Coefficients:
+    """Return f as a polynomial in the scaled features. It is empty where f is none, or has too many terms."""
+    settings = found.problem.settings
+    feature_count = found.problem.data.p
+    power_weights = settings.kernel.polynomial_weights(as_typed)
+    if settings.kernel.is_linear:
+        coordinates = zip(map_monomials(settings.feature_map, feature_count), found.fitted_weights, strict=True)
+        terms = {
+            coordinate.features: Surd.root(Fraction(coordinate.factor * weight.radicand), weight.coefficient)
+            for coordinate, weight in coordinates
+        }
+    elif power_weights and math.comb(feature_count + len(power_weights) - 1, feature_count) <= MOST_MONOMIALS:
+        terms = _expanded_powers(found, power_weights)
     else:
         return {}
     # The coefficients sum to 0, so any constant coordinate adds nothing to β₀.
@@ -248,5 +243,18 @@ def _polynomial(found: ExactMultipliers) -> Polynomial:
     return terms | {(): Surd(found.intercept)}
 
 
-def _write_polynomial(polynomial: Polynomial, letter: str, numbers: NumberFormat) -> str:
+def _expanded_powers(found: ExactMultipliers, power_weights: tuple[Fraction, ...]) -> Coefficients:
+    """Expand Σᵢ aᵢ Σₖ wₖ⟨x, xᵢ⟩ᵏ for k ≥ 1 by the multinomial theorem, with the highest powers first."""
+    space = found.problem.space
+    terms: Coefficients = {}
+    for degree in range(len(power_weights) - 1, 0, -1):
+        for features in combinations_with_replacement(range(found.problem.data.p), degree):
+            multinomial = math.factorial(degree) // math.prod(map(math.factorial, Counter(features).values()))
+            moment = dot(found.coefficients, [math.prod(point[j] for j in features) for point in space.points])
+            radicand = Fraction(math.prod(space.factors[j] for j in features))
+            terms[features] = Surd.root(radicand, multinomial * power_weights[degree] * moment)
+    return terms
+
+
+def _write_polynomial(polynomial: Coefficients, letter: str, numbers: NumberFormat) -> str:
     return sum_of_terms((numbers.surd(value), monomial(letter, powers)) for powers, value in polynomial.items())

@@ -1,9 +1,10 @@
 """A project's question sheet and its answer sheet."""
 
-import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 
+from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.analysis.worked import dual, results
 from svmstudio.analysis.worked.document import (
     Paragraph,
@@ -19,12 +20,15 @@ from svmstudio.analysis.worked.document import (
 from svmstudio.analysis.worked.number_format import NumberFormat, sum_of_terms, vector
 from svmstudio.analysis.worked.statement import questions, statement, write_label
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.errors import DataError
+from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem
 from svmstudio.core.exact.rationals import ZERO, Surd
-from svmstudio.core.exact.solving import hull_overlap, rounded_multipliers, solve_exactly
-from svmstudio.core.model import Model, Solution, Verdict
+from svmstudio.core.exact.solving import hull_overlap, is_stated_in_fractions, rounded_multipliers, solve_exactly
+from svmstudio.core.findings import Verdict
+from svmstudio.core.formulations.base import CostForm
+from svmstudio.core.machine import Machine, Solution
 from svmstudio.core.numbers import show
+from svmstudio.core.settings import Settings
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
 
@@ -37,19 +41,24 @@ Step = tuple[str, Iterable[SheetBlock]]
 
 
 def question_sheet(project: Project) -> Worksheet:
-    problem = _exact_problem(project)
+    formulation = project.settings.formulation
+    if not isinstance(formulation, CostForm):
+        raise SettingError(f"The questions are about a problem with a cost C, which {formulation.title} does not have.")
+    problem = _stated_problem(project.data, project.settings)
     return _sheet(project, problem, "Questions", [SectionHeading(("Questions",)), questions(problem)])
 
 
-def answer_sheet(project: Project, model: Model) -> Worksheet:
-    """Return the worked solution. `model` is the fit of this project."""
-    problem = _exact_problem(project)
-    if model.verdict == Verdict.NOT_SEPARABLE:
-        remark, steps = _infeasibility_steps(problem, model)
-    elif model.solved and model.solution:
-        remark, steps = _solution_steps(project, model.solution)
+def answer_sheet(project: Project, machine: Machine) -> Worksheet:
+    """Return the worked solution. `machine` is the fit of this project."""
+    # A formulation without a cost is stated as the problem with a cost that has the same solution.
+    cost_form = machine.solution.cost_form if machine.solution else project.settings.cost_form
+    problem = _stated_problem(project.data, replace(project.settings, formulation=cost_form))
+    if machine.verdict == Verdict.NOT_SEPARABLE:
+        remark, steps = _infeasibility_steps(problem, machine)
+    elif machine.solved and machine.solution:
+        remark, steps = _solution_steps(project, machine.solution)
     else:
-        raise DataError(model.message)
+        raise DataError(verdict_sentence(machine))
     blocks: list[SheetBlock] = [paragraph(remark)] if remark else []
     for number, (title, step) in enumerate(steps, 1):
         blocks += [SectionHeading(line(f"{number}. {title}")), *step]
@@ -70,10 +79,9 @@ def check_size(data: Dataset) -> None:
         raise DataError("A worked solution needs points. Add some, or start from a new exercise.")
 
 
-def _exact_problem(project: Project) -> ExactProblem:
-    check_size(project.data)
-    settings = project.settings
-    return ExactProblem.of(project.data, settings, math.inf if settings.hard_margin else settings.cost)
+def _stated_problem(data: Dataset, settings: Settings) -> ExactProblem:
+    check_size(data)
+    return ExactProblem.of(data, settings, settings.cost_form.dual_cost)
 
 
 def _sheet(project: Project, problem: ExactProblem, kind: str, body: list[SheetBlock]) -> Worksheet:
@@ -98,18 +106,12 @@ def _opening_steps(problem: ExactProblem, numbers: NumberFormat) -> list[Step]:
 def _solution_steps(project: Project, solution: Solution) -> tuple[str, list[Step]]:
     """Return why the numbers are rounded, if they are, and the steps."""
     exact = solve_exactly(project.data, project.settings, solution)
-    problem = exact.multipliers.problem if exact else ExactProblem.of(project.data, project.settings, solution.cost)
+    problem = exact.multipliers.problem if exact else ExactProblem.solved_by(project.data, project.settings, solution)
     found = exact.multipliers if exact else rounded_multipliers(problem, project.data, solution)
     numbers = NumberFormat(exact is not None and _is_short([*found.mu, *found.f]) and _has_short_kernel(problem))
-    remark = ""
-    if not numbers.exact:
-        remark = "The numbers below are rounded, because " + (
-            "the exact fractions are too long to read. Points on a grid give short ones."
-            if problem.space.is_rational and problem.is_quadratic and (exact or project.settings.trade_off != "budget")
-            else "this problem cannot be solved in fractions."
-        )
+    remark = "" if numbers.exact else _why_rounded(project.settings, problem, is_solved_exactly=exact is not None)
     classify = project.data.task == "classify"
-    linear = project.settings.kernel.name == "linear"
+    linear = project.settings.kernel.is_linear
     return remark, [
         *_opening_steps(problem, numbers),
         ("The active set and its equations", dual.active_set(found, numbers)),
@@ -119,6 +121,16 @@ def _solution_steps(project: Project, solution: Solution) -> tuple[str, list[Ste
         ("Each point" if problem.cost is None else "Each point and its slack", results.point_table(found, numbers)),
         ("The KKT checks", _checks(project, found if exact else None, solution, numbers)),
     ]
+
+
+def _why_rounded(settings: Settings, problem: ExactProblem, *, is_solved_exactly: bool) -> str:
+    # The C that meets a budget can be irrational, so only an exact solution shows that it is not.
+    has_rational_cost = is_solved_exactly or problem.cost_form.trade_off != "budget"
+    if is_stated_in_fractions(settings) and problem.is_quadratic and has_rational_cost:
+        reason = "the exact fractions are too long to read. Points on a grid give short ones."
+    else:
+        reason = "this problem cannot be solved in fractions."
+    return f"The numbers below are rounded, because {reason}"
 
 
 def _checks(
@@ -146,12 +158,12 @@ def _checks(
     )
 
 
-def _infeasibility_steps(problem: ExactProblem, model: Model) -> tuple[str, list[Step]]:
+def _infeasibility_steps(problem: ExactProblem, machine: Machine) -> tuple[str, list[Step]]:
     """Return the steps that show why there is no hard margin."""
     overlap = hull_overlap(problem) if problem.space.is_rational else None
     numbers = NumberFormat(overlap is not None and _is_short(overlap) and _has_short_kernel(problem))
     if overlap is None:
-        blocks: Iterable[SheetBlock] = [Paragraph((model.message,))]
+        blocks: Iterable[SheetBlock] = [Paragraph((verdict_sentence(machine),))]
     else:
         blocks = _overlap_proof(problem, overlap, numbers)
     remark = "" if numbers.exact else "The numbers below are rounded."
@@ -171,10 +183,10 @@ def _overlap_proof(problem: ExactProblem, weights: list[Fraction], numbers: Numb
         used = [(i, weight) for i, weight in enumerate(weights) if weight and problem.signs[i] == sign]
         points = ((weight, dual.fitted_point(problem, i, numbers)) for i, weight in used)
         average = sum_of_terms(
-            (numbers.found(weight), point if problem.settings.kernel.name == "linear" else f"h{point}")
+            (numbers.found(weight), point if problem.settings.kernel.is_linear else f"h{point}")
             for weight, point in points
         )
-        if problem.settings.kernel.name == "linear":
+        if problem.settings.kernel.is_linear:
             sums = (sum((weight * space.points[i][j] for i, weight in used), ZERO) for j in range(len(space.factors)))
             average += " = " + vector(
                 numbers.surd(Surd.root(factor, value)) for factor, value in zip(space.factors, sums, strict=True)

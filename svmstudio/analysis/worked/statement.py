@@ -1,6 +1,7 @@
 """The problem as it is set, and the questions about it. Nothing here depends on the solution."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from svmstudio.analysis.worked.document import (
@@ -14,13 +15,14 @@ from svmstudio.analysis.worked.document import (
     line,
     paragraph,
 )
-from svmstudio.analysis.worked.number_format import NumberFormat, decimal, given, monomial, sum_of_terms, vector
+from svmstudio.analysis.worked.number_format import decimal, given, monomial, vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.exact.problem import ExactProblem
-from svmstudio.core.exact.rationals import Surd, as_typed
-from svmstudio.core.exact.space import monomials_of
+from svmstudio.core.exact.rationals import as_typed
+from svmstudio.core.expression.nodes import DOT, MANHATTAN_DISTANCE, SQUARED_DISTANCE, Expression
+from svmstudio.core.expression.printing import FormulaStyle, written
+from svmstudio.core.feature_maps import map_expressions
 from svmstudio.core.settings import Settings
-from svmstudio.core.trade_off import stated
 
 # A number that takes more characters than this was clicked or computed, not typed.
 LONGEST_TYPED = 14
@@ -59,14 +61,14 @@ def statement(problem: ExactProblem, held_out: int) -> Iterator[SheetBlock]:
         noun = "point" if held_out == 1 else "points"
         yield paragraph(f"The fit leaves out {held_out} held-out {noun}, not listed here.")
     yield PointsFigure(_points_table(data))
-    if any(write_input(value) != given(as_typed(value)) for value in (*data.x.flat, *data.y)):
+    if any(write_input(value) != given(as_typed(value)) for value in (*data.points().flat, *data.targets)):
         yield paragraph("The table’s longest numbers are rounded. The solution is that of the unrounded ones.")
 
 
 def questions(problem: ExactProblem) -> QuestionList:
     """Return what is asked, in the order of the worked steps."""
     classify = problem.data.task == "classify"
-    linear = problem.settings.kernel.name == "linear"
+    linear = problem.settings.kernel.is_linear
     items = [
         "Write down the kernel matrix $K$"
         + (" and the matrix $H$, where $H_{ij} = y_{i}y_{j}K_{ij}$." if classify else "."),
@@ -89,21 +91,34 @@ def _describe_kernel(problem: ExactProblem) -> str:
     kind = "classifier" if problem.data.task == "classify" else "regression"
     opening = f"Fit a support vector {kind} to these {len(problem.data)} points"
     if settings.feature_map != "none":
-        coordinates = [
-            sum_of_terms([(NumberFormat(exact=True).surd(Surd.root(Fraction(factor))), monomial(x, powers))])
-            for factor, powers in monomials_of(settings.feature_map, problem.data.p)
-        ]
+        coordinates = [_write_expression(each, x, {}) for each in map_expressions(settings.feature_map, problem.data.p)]
         return f"{opening}, with the linear kernel after the map $h({x}) = {vector(coordinates)}$."
-    product = f"⟨{x}, {x}′⟩"
-    argument = sum_of_terms([(write_input(kernel.gamma), product), (write_input(kernel.coef0), "")])
-    name, formula = {
-        "linear": ("linear", product),
-        "poly": ("polynomial", f"({argument})^{{{kernel.degree}}}"),
-        "rbf": ("RBF", rf"\text{{exp}}({sum_of_terms([('−' + write_input(kernel.gamma), f'‖{x} − {x}′‖^{{2}}')])})"),
-        "sigmoid": ("sigmoid", rf"\text{{tanh}}({argument})"),
-        "logistic": ("logistic", rf"1/(1 + \text{{exp}}(−({argument})))"),
-    }[kernel.name]
-    return f"{opening}, with the {name} kernel $K({x}, {x}′) = {formula}$."
+    formula = _write_expression(kernel.expression, x, kernel.values)
+    return f"{opening}, with the {kernel.adjective} kernel $K({x}, {x}′) = {formula}$."
+
+
+def _write_expression(expression: Expression, x: str, values: Mapping[str, float]) -> str:
+    """Return a kernel or a coordinate of a map as the source of a formula, in which `x` is the letter for a point."""
+    style = FormulaStyle(
+        measures={
+            DOT: f"⟨{x}, {x}′⟩",
+            SQUARED_DISTANCE: f"‖{x} − {x}′‖^{{2}}",
+            MANHATTAN_DISTANCE: f"‖{x} − {x}′‖_{{1}}",
+        },
+        coordinate=lambda feature: monomial(x, [feature]),
+        symbol=lambda parameter: parameter.symbol,
+        number=write_input,
+        call=_write_call,
+        power=lambda base, exponent: f"{base}^{{{exponent}}}",
+        times="×",
+        over="/",
+    )
+    # Factors stand side by side, except where the second is a number.
+    return re.sub(r"×(?!\d|\\frac)", "", written(expression, style, values))
+
+
+def _write_call(function: str, argument: str) -> str:
+    return rf"\sqrt{{{argument}}}" if function == "sqrt" else rf"\text{{{function}}}({argument})"
 
 
 def _describe_model(problem: ExactProblem) -> str:
@@ -115,7 +130,7 @@ def _describe_model(problem: ExactProblem) -> str:
 
 
 def _describe_objective(problem: ExactProblem) -> str:
-    settings = problem.settings
+    form = problem.cost_form
     classify = problem.data.task == "classify"
     norm = "½‖β‖^{2}"
     soft = problem.cost is not None
@@ -123,7 +138,7 @@ def _describe_objective(problem: ExactProblem) -> str:
         subject = f"subject to $y_{{i}}f(x_{{i}}) ≥ 1{' − ξ_{i}' if soft else ''}$"
     else:
         tube = "ε + ξ_{i}" if soft else "ε"
-        subject = f"subject to $|y_{{i}} − f(x_{{i}})| ≤ {tube}$, where $ε = {write_input(settings.epsilon)}$,"
+        subject = f"subject to $|y_{{i}} − f(x_{{i}})| ≤ {tube}$, where $ε = {write_input(form.tube)}$,"
     if not soft:
         return f"Allow no slack: minimise ${norm}$ {subject} for every point $i$."
     subject += " and $ξ_{i} ≥ 0$"
@@ -135,18 +150,14 @@ def _describe_objective(problem: ExactProblem) -> str:
             f"and each of class $−1$ by ${write_input(weights[-1])}$."
         )
     slack_sum = "∑ξ_{i}" if problem.exponent == 1 else f"∑ξ_{{i}}^{{{write_input(problem.exponent)}}}"
-    if settings.trade_off == "budget":
-        return (
-            f"Minimise ${norm}$ {subject}, within the budget ${slack_sum} ≤ {write_input(settings.budget)}$.{weighted}"
-        )
-    stated_value = write_input(stated(settings, problem.data.task))
+    if form.trade_off == "budget":
+        return f"Minimise ${norm}$ {subject}, within the budget ${slack_sum} ≤ {write_input(form.budget)}$.{weighted}"
+    stated_value = write_input(form.stated_value)
     restatement = {
         "penalty": f" That is the penalty $λ = {'1/(2C)' if classify else '1/C'} = {stated_value}$.",
         "cost_without_half": f" Without the $½$, that is a cost of ${stated_value}$.",
-    }.get(settings.trade_off, "")
-    return (
-        f"Minimise ${norm} + C{slack_sum}$ {subject}, with $C = {write_input(settings.cost)}$.{restatement}{weighted}"
-    )
+    }.get(form.trade_off, "")
+    return f"Minimise ${norm} + C{slack_sum}$ {subject}, with $C = {write_input(form.cost)}$.{restatement}{weighted}"
 
 
 def _points_table(data: Dataset) -> SheetTable:
@@ -154,10 +165,10 @@ def _points_table(data: Dataset) -> SheetTable:
         return (MathText(symbol),) if name == plain else (f"{name} (", MathText(symbol), ")")
 
     names = [heading(name, monomial("x", [j]), f"x{j + 1}") for j, name in enumerate(data.feature_names)]
-    labels = [write_label(y) if data.task == "classify" else write_input(y) for y in data.y]
+    labels = [write_label(y) if data.task == "classify" else write_input(y) for y in data.targets]
     rows = (
         (line(str(number)), *(line(f"${text}$") for text in (*map(write_input, point), label)))
-        for number, point, label in zip(data.ids, data.x, labels, strict=True)
+        for number, point, label in zip(data.ids, data.points(), labels, strict=True)
     )
     return SheetTable((("Point",), *names, heading(data.target_name, "y", "y")), tuple(rows))
 

@@ -25,8 +25,8 @@ from svmstudio.core.exact.violations import (
     hyperplane_violation,
     multiplier_violations,
 )
-from svmstudio.core.feature_maps import apply_map
-from svmstudio.core.model import Model, Verdict
+from svmstudio.core.findings import Verdict
+from svmstudio.core.machine import Machine
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import Settings
 
@@ -36,14 +36,6 @@ FLOAT_NOISE = Fraction(1, 10**7)
 TOO_LARGE = f"Answers are checked for up to {MOST_POINTS} training points and {MOST_VALUES:,} values. Use fewer."
 
 _GLYPHS = {Fraction(unicodedata.numeric(glyph)).limit_denominator(10): glyph for glyph in "½⅓⅔¼¾⅕⅙⅛"}
-
-
-@dataclass(frozen=True)
-class TypedAnswer:
-    """What was typed: μ for each training row, or else β followed by β₀."""
-
-    is_hyperplane: bool
-    texts: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,16 +71,9 @@ class _Reference:
         return lambda value: show(to_float(value), 6)
 
 
-def check_answer(data: Dataset, settings: Settings, model: Model, answer: TypedAnswer) -> Judgement:
-    """Judge an answer in either form. `model` is the fit of this data with these settings."""
-    if answer.is_hyperplane:
-        return check_hyperplane(data, settings, model, answer.texts[:-1], answer.texts[-1])
-    return check_multipliers(data, settings, model, answer.texts)
-
-
-def check_multipliers(data: Dataset, settings: Settings, model: Model, texts: Sequence[str]) -> Judgement:
+def check_multipliers(data: Dataset, settings: Settings, machine: Machine, texts: Sequence[str]) -> Judgement:
     """Judge μ (μ − μ* in regression), typed for each training row."""
-    reference = _reference(data, settings, model)
+    reference = _reference(data, settings, machine)
     problem = reference.problem
     entries = [TypedNumber.read(text) for text in texts]
     values = problem.split([entry.value for entry in entries])
@@ -116,12 +101,12 @@ def check_multipliers(data: Dataset, settings: Settings, model: Model, texts: Se
 
 
 def check_hyperplane(
-    data: Dataset, settings: Settings, model: Model, weight_texts: Sequence[str], intercept_text: str
+    data: Dataset, settings: Settings, machine: Machine, weight_texts: Sequence[str], intercept_text: str
 ) -> Judgement:
     """Judge β and β₀, typed in the data's own units."""
     if not settings.is_plain_linear:
         raise SettingError("β can be typed only for the linear kernel with no explicit map. Type μ instead.")
-    reference = _reference(data, settings, model)
+    reference = _reference(data, settings, machine)
     typed = [TypedNumber.read(text) for text in (*weight_texts, intercept_text)]
     *weights, intercept = typed
     line = Settings(settings.kernel)
@@ -145,18 +130,18 @@ def check_hyperplane(
     return Judgement(False, f"Right boundary; multiply by {factor}", reason, violation.point, function)
 
 
-def _reference(data: Dataset, settings: Settings, model: Model) -> _Reference:
+def _reference(data: Dataset, settings: Settings, machine: Machine) -> _Reference:
     if not is_small(data):
         raise DataError(TOO_LARGE)
-    if model.verdict == Verdict.NOT_SEPARABLE:
+    if machine.verdict == Verdict.NOT_SEPARABLE:
         problem = ExactProblem.of(data, settings, math.inf)
         return _Reference(problem, None, ZERO if problem.space.is_rational else FLOAT_NOISE)
-    if not (model.solved and model.solution):
-        raise DataError(model.message)
-    if exact := solve_exactly(data, settings, model.solution):
+    if not (machine.solved and machine.solution):
+        raise DataError("There is no solution to check the answer against.")
+    if exact := solve_exactly(data, settings, machine.solution):
         return _Reference(exact.multipliers.problem, exact.multipliers, ZERO)
-    problem = ExactProblem.of(data, settings, model.solution.cost)
-    return _Reference(problem, rounded_multipliers(problem, data, model.solution), FLOAT_NOISE)
+    problem = ExactProblem.solved_by(data, settings, machine.solution)
+    return _Reference(problem, rounded_multipliers(problem, data, machine.solution), FLOAT_NOISE)
 
 
 def _rounds_from_an_optimum(reference: _Reference, typed: list[TypedNumber]) -> bool:
@@ -200,7 +185,7 @@ def _scale_factor(typed: list[TypedNumber], optimal_ranges: list[Interval]) -> s
 def _decision_function_of(data: Dataset, answer: ExactMultipliers, intercept: Fraction) -> DecisionFunction:
     settings = answer.problem.settings
     coefficients = np.array([float(a) for a in answer.coefficients])
-    support = apply_map(settings.feature_map, settings.scaling.apply(answer.problem.data.x))
+    support = settings.fitted_space(answer.problem.data.points())
     return DecisionFunction(settings, np.flatnonzero(~data.test), support, coefficients, to_float(intercept))
 
 

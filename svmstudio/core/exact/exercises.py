@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -15,10 +15,12 @@ from svmstudio.core.exact.elimination import solve_linear
 from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem
 from svmstudio.core.exact.rationals import ZERO
 from svmstudio.core.exact.solving import solve_problem
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.settings import Settings
 
-LINEAR = Settings(Kernel("linear"), hard_margin=True)
+HARD_LINEAR = Settings(Linear(), CSVC(hard_margin=True))
 LARGEST_SEED = 999_999
 # More unknowns than this take too long to solve for by hand.
 MOST_FREE = 4
@@ -56,19 +58,19 @@ def _separable_points(rng: Generator, count: int) -> tuple[Matrix, Vector]:
 
 def _draw_hard(rng: Generator) -> tuple[Matrix, Vector, Settings]:
     x, y = _separable_points(rng, 6)
-    return x, y, LINEAR
+    return x, y, HARD_LINEAR
 
 
 def _draw_soft(rng: Generator) -> tuple[Matrix, Vector, Settings]:
     x, y = _separable_points(rng, 6)
     y[0] = -y[0]
-    return x, y, replace(LINEAR, hard_margin=False, cost=float(rng.choice([0.5, 1, 2])))
+    return x, y, Settings(Linear(), CSVC(cost=float(rng.choice([0.5, 1, 2]))))
 
 
 def _draw_polynomial(rng: Generator) -> tuple[Matrix, Vector, Settings]:
     x = _grid_points(rng, 5, -2, 2)
     y = np.array([1.0, 1, 1, -1, -1]) * rng.choice([-1, 1])
-    return x, y, Settings(Kernel("poly", gamma=1, degree=2, coef0=1), hard_margin=True)
+    return x, y, Settings(Polynomial(gamma=1, degree=2, coef0=1), CSVC(hard_margin=True))
 
 
 def _needs_a_little_slack(found: ExactMultipliers) -> bool:
@@ -76,7 +78,7 @@ def _needs_a_little_slack(found: ExactMultipliers) -> bool:
 
 
 def _needs_a_curve(found: ExactMultipliers) -> bool:
-    return solve_problem(ExactProblem.of(found.problem.data, LINEAR, math.inf)) is None
+    return solve_problem(ExactProblem.of(found.problem.data, HARD_LINEAR, math.inf)) is None
 
 
 KINDS = {
@@ -95,8 +97,8 @@ def make_exercise(kind: str, seed: int) -> Exercise:
     while True:
         x, y, settings = definition.draw(rng)
         order = np.lexsort((x[:, 1], x[:, 0], -y))
-        data = Dataset.of(x[order], y[order])
-        found = solve_problem(ExactProblem.of(data, settings, math.inf if settings.hard_margin else settings.cost))
+        data = Dataset.of_targets(x[order], y[order])
+        found = solve_problem(ExactProblem.of(data, settings, settings.cost_form.dual_cost))
         if found and _is_tidy(found, definition.denominator) and definition.is_instructive(found):
             return Exercise(f"{definition.title}, exercise {seed}", data, settings)
 

@@ -3,15 +3,17 @@
 import math
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.exact.active_set import RationalBounds, minimise
-from svmstudio.core.exact.rationals import ONE, ZERO, Surd, as_typed, dot
+from svmstudio.core.exact.rationals import ZERO, Surd, as_typed, dot
 from svmstudio.core.exact.space import ExactSpace
+from svmstudio.core.formulations.base import CostForm, MarginConstraint
+from svmstudio.core.model import Solution
 from svmstudio.core.settings import Settings
 
 MOST_POINTS = 200
@@ -23,18 +25,6 @@ def is_small(data: Dataset) -> bool:
     """Return whether the training rows are few enough for rational arithmetic."""
     count = int((~data.test).sum())
     return count <= MOST_POINTS and count * data.p <= MOST_VALUES
-
-
-@dataclass(frozen=True)
-class MarginConstraint:
-    """sign·(f − target) ≥ −ξ at one point. A class gives a point one; the regression tube gives it two."""
-
-    point: int
-    """The row among the training rows."""
-    sign: int
-    target: Fraction
-    weight: Fraction
-    """The factor on C."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,21 +43,18 @@ class ExactProblem:
     def of(cls, data: Dataset, settings: Settings, cost: float) -> Self:
         """Return the problem of the training rows at this C, which is infinite for the hard margin."""
         training = data.training
-        labels = [as_typed(label) for label in training.y.tolist()]
-        if data.task == "regress":
-            epsilon = as_typed(settings.epsilon)
-            constraints = [MarginConstraint(i, s, y - s * epsilon, ONE) for i, y in enumerate(labels) for s in (1, -1)]
-        else:
-            weights = {
-                y: Fraction(len(labels), 2 * labels.count(y))
-                if settings.balanced
-                else as_typed(settings.class_weights[y > 0])
-                for y in set(labels)
-            }
-            constraints = [MarginConstraint(i, int(y), y, weights[y]) for i, y in enumerate(labels)]
-        return cls(
-            training, ExactSpace.of(training.x, settings), constraints, None if math.isinf(cost) else as_typed(cost)
-        )
+        space = ExactSpace.of(training.points(), settings)
+        constraints = settings.cost_form.margin_constraints(training, as_typed)
+        return cls(training, space, constraints, None if math.isinf(cost) else as_typed(cost))
+
+    @classmethod
+    def solved_by(cls, data: Dataset, settings: Settings, solution: Solution) -> Self:
+        """Return the problem whose multipliers the solution holds, at the C that was in effect."""
+        return cls.of(data, replace(settings, formulation=solution.cost_form), solution.cost)
+
+    @property
+    def cost_form(self) -> CostForm:
+        return self.settings.cost_form
 
     @property
     def settings(self) -> Settings:
@@ -76,7 +63,7 @@ class ExactProblem:
     @property
     def exponent(self) -> float:
         """k. The hard margin has no slack to raise to it."""
-        return 1 if self.cost is None else self.settings.slack_exponent
+        return 1 if self.cost is None else self.cost_form.exponent
 
     @property
     def is_quadratic(self) -> bool:

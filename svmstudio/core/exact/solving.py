@@ -14,6 +14,7 @@ from svmstudio.core.exact.active_set import RationalBounds, minimise
 from svmstudio.core.exact.elimination import TooLongError
 from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem, is_small
 from svmstudio.core.exact.rationals import ONE, ZERO, Surd, as_typed
+from svmstudio.core.formulations.base import CostForm
 from svmstudio.core.model import Solution
 from svmstudio.core.settings import Settings
 
@@ -37,22 +38,30 @@ class ExactSolution:
     """The solution over the training rows, in the fitted space."""
 
 
+def is_stated_in_fractions(settings: Settings) -> bool:
+    """Return whether the kernel and the formulation can be written in fractions.
+
+    A formulation without a cost cannot, since the C of its equivalent problem is known only as a float.
+    """
+    return settings.kernel.is_rational and isinstance(settings.formulation, CostForm)
+
+
 def solve_exactly(data: Dataset, settings: Settings, solution: Solution) -> ExactSolution | None:
     """Return the solution in fractions, with the μ of least norm and the middle of β₀'s interval.
 
     Return None where it is not rational, where the data is not `is_small`, or where the fractions grow too long.
     """
-    if not is_small(data) or settings.kernel.name not in ("linear", "poly"):
+    if not (is_small(data) and is_stated_in_fractions(settings)):
         return None
-    problem = ExactProblem.of(data, settings, solution.cost)
+    problem = ExactProblem.solved_by(data, settings, solution)
     if not problem.is_quadratic:
         return None
     near = rounded_multipliers(problem, data, solution).mu
     convex = solution.norm is not None
     try:
         found = solve_problem(problem, near)
-        if found and problem.cost is not None and settings.trade_off == "budget":
-            found = _solve_for_budget(found, as_typed(settings.budget))
+        if found and problem.cost is not None and problem.cost_form.is_budgeted:
+            found = _solve_for_budget(found, as_typed(problem.cost_form.budget))
         if found and convex:
             found = least_norm(found)
     except TooLongError:
@@ -142,7 +151,7 @@ def _to_exact_solution(found: ExactMultipliers, data: Dataset, convex: bool) -> 
     weights = None
     if settings.is_plain_linear:
         weights = tuple(found.weights)
-    elif settings.kernel.name == "linear" and all(weight.radicand == 1 for weight in found.fitted_weights):
+    elif settings.kernel.is_linear and all(weight.radicand == 1 for weight in found.fitted_weights):
         weights = tuple(weight.coefficient for weight in found.fitted_weights)
     low, high = (end + found.intercept_shift for end in found.intercept_interval)
     intercept = (low + high) / 2

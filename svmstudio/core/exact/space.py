@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
-from itertools import combinations
+from functools import cache, cached_property, partial
 from typing import Self
 
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.exact.rationals import ONE, ZERO, as_typed, dot
-from svmstudio.core.feature_maps import FeatureMap
+from svmstudio.core.expression.nodes import DOT, PairMeasure
+from svmstudio.core.feature_maps import map_monomials
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
 
@@ -34,15 +34,15 @@ class ExactSpace:
         typed = [[as_typed(value) for value in row] for row in x.tolist()]
         centre, squares = _scaling(x, typed, settings.scaling)
         centred = [[value - middle for value, middle in zip(row, centre, strict=True)] for row in typed]
-        monomials = monomials_of(settings.feature_map, x.shape[1])
-        points = [[math.prod((row[j] for j in powers), start=ONE) for _, powers in monomials] for row in centred]
-        factors = [factor / math.prod((squares[j] for j in powers), start=ONE) for factor, powers in monomials]
+        monomials = map_monomials(settings.feature_map, x.shape[1])
+        points = [[_product(row, monomial.features) for monomial in monomials] for row in centred]
+        factors = [monomial.factor / _product(squares, monomial.features) for monomial in monomials]
         return cls(settings, x, centre, points, factors)
 
     @property
     def is_rational(self) -> bool:
         """Whether the kernel's values are exact. Otherwise they are floats, written as fractions."""
-        return self.settings.kernel.name in ("linear", "poly")
+        return self.settings.kernel.is_rational
 
     def kernel_row(self, i: int) -> list[Fraction]:
         """Return K between point i and every point."""
@@ -52,37 +52,30 @@ class ExactSpace:
 
     @cached_property
     def _rounded_kernel(self) -> Matrix:
-        scaled = self.settings.scaling.apply(self.x)
-        matrix = self.settings.kernel.matrix(scaled, scaled)
+        fitted = self.settings.fitted_space(self.x)
+        matrix = self.settings.kernel.matrix(fitted, fitted)
         return (matrix + matrix.T) / 2
 
+    @cached_property
+    def _squared_norms(self) -> list[Fraction]:
+        return [dot(self.factors, [value * value for value in point]) for point in self.points]
+
     def _compute_row(self, i: int) -> list[Fraction]:
-        kernel = self.settings.kernel
         if not self.is_rational:
             return [Fraction(value) for value in self._rounded_kernel[i].tolist()]
         weighted = [value * factor for value, factor in zip(self.points[i], self.factors, strict=True)]
-        products = [dot(weighted, point) for point in self.points]
-        if kernel.name == "linear":
-            return products
-        gamma = as_typed(kernel.gamma)
-        offset = as_typed(kernel.coef0)
-        return [(gamma * product + offset) ** kernel.degree for product in products]
+
+        def measure(j: int, wanted: PairMeasure) -> Fraction:
+            """Return the inner product of points i and j, or the only other rational measure: the squared distance."""
+            product = dot(weighted, self.points[j])
+            return product if wanted == DOT else self._squared_norms[i] + self._squared_norms[j] - 2 * product
+
+        as_fraction = cache(as_typed)
+        return [self.settings.kernel.exactly(partial(measure, j), as_fraction) for j in range(len(self.points))]
 
 
-def monomials_of(name: FeatureMap, features: int) -> list[tuple[int, tuple[int, ...]]]:
-    """Return each coordinate of the map as the square of its coefficient and the features that it multiplies."""
-    singles = [(j,) for j in range(features)]
-    squares = [(1, (j, j)) for j in range(features)]
-    plain = [(1, single) for single in singles]
-    doubled = [(2, single) for single in singles]
-    maps: dict[FeatureMap, list[tuple[int, tuple[int, ...]]]] = {
-        "none": [*plain],
-        "squares": [*plain, *squares],
-        "circle": [*squares, *doubled, (1, ())],
-    }
-    if name in maps:
-        return maps[name]
-    return [(1, ()), *doubled, *squares, *((2, pair) for pair in combinations(range(features), 2))]
+def _product(values: list[Fraction], indices: tuple[int, ...]) -> Fraction:
+    return math.prod((values[j] for j in indices), start=ONE)
 
 
 def _scaling(x: Matrix, typed: list[list[Fraction]], scaling: Scaling) -> tuple[list[Fraction], list[Fraction]]:

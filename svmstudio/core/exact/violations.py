@@ -195,7 +195,7 @@ def _state_margin(problem: ExactProblem, j: int, f: Fraction, show: ShowNumber) 
             return f"y·f = 1 {'+' if margin > 1 else '−'} {show(abs(margin - 1))}"
         return f"y·f = {show(margin)}"
     constraint = problem.constraints[j]
-    return f"y − f = {show(constraint.target + constraint.sign * as_typed(problem.settings.epsilon) - f)}"
+    return f"y − f = {show(constraint.target + constraint.sign * as_typed(problem.cost_form.tube) - f)}"
 
 
 def _edge_name(problem: ExactProblem) -> str:

@@ -3,8 +3,9 @@
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout
 
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.worked.answers import TypedAnswer, check_answer
 from svmstudio.core.errors import StudioError
-from svmstudio.core.exact.checking import TOO_LARGE, Judgement, TypedAnswer, check_answer
+from svmstudio.core.exact.checking import TOO_LARGE, Judgement
 from svmstudio.core.exact.problem import is_small
 from svmstudio.core.numbers import parse
 from svmstudio.project.project import Project
@@ -87,10 +88,10 @@ class AnswerPage(Page):
         self._job.forget()
         self._judged_problem = None
         # A judgement quotes only the attempt's own numbers, so it may be shown while the answer is hidden.
-        model = self.session.frame.revealed().model
-        if model and self.session.is_settled:
+        machine = self.session.frame.revealed().machine
+        if machine and self.session.is_settled:
             self._judged_problem = problem
-            self._job.ask(check_answer, problem.data, problem.settings, model, self._attempt)
+            self._job.ask(check_answer, problem.data, problem.settings, machine, self._attempt)
 
     def _fields(self, is_hyperplane: bool) -> list[AnswerField]:
         data = self.session.project.data

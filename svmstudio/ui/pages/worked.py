@@ -9,7 +9,7 @@ from svmstudio.analysis.frame import FrameStatus
 from svmstudio.analysis.worked.document import Worksheet
 from svmstudio.analysis.worked.sheets import answer_sheet, check_size, question_sheet
 from svmstudio.core.errors import StudioError
-from svmstudio.core.model import Model
+from svmstudio.core.machine import Machine
 from svmstudio.files.writers.sheets.rich_text import TextColumn
 from svmstudio.project.project import Project
 from svmstudio.project.view import View
@@ -32,7 +32,7 @@ class WorkedPage(Page):
         super().__init__(session, canvas)
         self._job: PageJob[Worksheet] = PageJob(self)
         self._asked_for: tuple[Project, FrameStatus] | None = None
-        """Panning the canvas brings a new model of the same problem, so the model is no part of this."""
+        """Panning the canvas brings a new fit of the same problem, so the machine is no part of this."""
         self._size_refusal = ""
         self.note = label(role="faint", wrap=True)
         self.steps = WorksheetBrowser()
@@ -63,7 +63,7 @@ class WorkedPage(Page):
         is_ready = not self.session.in_gesture and (frame.is_hidden or self.session.is_settled)
         if is_ready and wanted != self._asked_for:
             self._asked_for = wanted
-            self._ask(problem, frame.model)
+            self._ask(problem, frame.machine)
         self._show_sheet()
         is_behind = self._job.busy or self.steps.is_loading or wanted != self._asked_for
         if is_behind:
@@ -75,8 +75,8 @@ class WorkedPage(Page):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_sheet()
 
-    def _ask(self, problem: Project, model: Model | None) -> None:
-        """Ask for the worked solution, or with no model for the questions."""
+    def _ask(self, problem: Project, machine: Machine | None) -> None:
+        """Ask for the worked solution, or with no machine for the questions."""
         try:
             # Checked here, so that large data is not sent to a process only to be refused.
             check_size(problem.data)
@@ -86,8 +86,8 @@ class WorkedPage(Page):
             return
         self._size_refusal = ""
         self._job.cancel()
-        if model:
-            self._job.ask(answer_sheet, problem, model, reveals_answer=True)
+        if machine:
+            self._job.ask(answer_sheet, problem, machine, reveals_answer=True)
         else:
             self._job.ask(question_sheet, problem)
 
