@@ -9,6 +9,7 @@ from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import rederived, with_kernel
 from svmstudio.core.errors import SettingError
+from svmstudio.core.formulations.base import Formulation
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
 from svmstudio.core.formulations.registry import formulations_for
@@ -89,6 +90,11 @@ def blank_regression() -> Project:
 
 def choose_kernel(project: Project, kernel: type[Kernel]) -> Project:
     return replace(project, settings=with_kernel(project.settings, kernel, project.data))
+
+
+def choose_formulation(project: Project, formulation: type[Formulation]) -> Project:
+    """Return the project with this formulation, at the values that suit its data."""
+    return project.with_settings(formulation=formulation.suited_to(project.data))
 
 
 def choose_scaling(project: Project, kind: ScaleKind) -> Project:

@@ -1,125 +1,41 @@
-"""The model's controls. Each follows the session by itself."""
+"""The model's controls, made from the registries of kernels and formulations. Each follows the session by itself."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QWidget
 
-from svmstudio.analysis.wording import KERNEL_TITLES
-from svmstudio.core import trade_off
-from svmstudio.core.defaults import target_spread
-from svmstudio.core.errors import SettingError
-from svmstudio.core.kernels import KernelName
+from svmstudio.core.formulations.base import COST, TRADE_OFF_TITLES, CostForm
+from svmstudio.core.formulations.registry import FORMULATIONS, formulation_named, formulations_for
+from svmstudio.core.kernels.registry import KERNELS, kernel_named
+from svmstudio.core.parameters import Parameter, Parametrised
 from svmstudio.core.scaling import ScaleKind
-from svmstudio.project.editing import choose_kernel, choose_scaling
+from svmstudio.project.editing import choose_formulation, choose_kernel, choose_scaling
 from svmstudio.project.project import Project
-from svmstudio.project.scenes import Control
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, NumberEntry, Slider, Span, label, tooltip
 
-
-@dataclass(frozen=True)
-class Quantity:
-    """A number of the model that has a slider."""
-
-    title: Callable[[Project], str]
-    tip: str
-    read: Callable[[Project], float]
-    write: Callable[[Project, float], Project]
-    span: Callable[[Project], Span]
-    applies: Callable[[Project], bool]
+SCALING_TITLES: dict[ScaleKind, str] = {"none": "None", "standard": "Standard", "range": "Range −1 to 1"}
 
 
-def _decades(centre: float, below: int, above: int) -> Span:
-    power = round(math.log10(centre))
-    return Span(10.0 ** (power - below), 10.0 ** (power + above))
+class ParameterControl(QWidget):
+    """A title, a typed field and a slider for one parameter: on two lines, or on one if `slim`.
 
+    It stands for the parameter of that name in whichever kernel or formulation is chosen.
+    """
 
-def _around(value: float, usual: Span) -> Span:
-    """Return the usual span, or one about the value where that lies outside it."""
-    return usual if usual.low <= value <= usual.high or not 1e-290 < value < 1e290 else _decades(value, 3, 3)
-
-
-def _with_degree(project: Project, value: float) -> Project:
-    if value != round(value):
-        raise SettingError("The degree must be a whole number.")
-    return project.with_kernel(degree=round(value))
-
-
-def _trade_off_value(project: Project) -> float:
-    return trade_off.stated(project.settings, project.data.task)
-
-
-QUANTITIES: dict[Control, Quantity] = {
-    "cost": Quantity(
-        lambda p: trade_off.TITLES[p.settings.trade_off],
-        "How slack is traded against the margin's width. A large cost C punishes every violation; "
-        "a small one accepts them for a wider margin.",
-        _trade_off_value,
-        lambda p, value: replace(p, settings=trade_off.restated(p.settings, p.data.task, value)),
-        lambda p: _around(_trade_off_value(p), Span(1e-3, 1e4)),
-        lambda p: True,
-    ),
-    "gamma": Quantity(
-        lambda p: "Scale γ",
-        "The kernel's scale. A large γ makes each point's influence short, and the boundary wiggly.",
-        lambda p: p.settings.kernel.gamma,
-        lambda p, value: p.with_kernel(gamma=value),
-        lambda p: _around(p.settings.kernel.gamma, Span(1e-3, 1e3)),
-        lambda p: p.settings.kernel.name != "linear",
-    ),
-    "degree": Quantity(
-        lambda p: "Degree d",
-        "The polynomial's degree.",
-        lambda p: p.settings.kernel.degree,
-        _with_degree,
-        lambda p: Span(1, 10, 1),
-        lambda p: p.settings.kernel.name == "poly",
-    ),
-    "coef0": Quantity(
-        lambda p: "Offset r",
-        "The constant that is added to γ⟨x, x′⟩.",
-        lambda p: p.settings.kernel.coef0,
-        lambda p, value: p.with_kernel(coef0=value),
-        lambda p: Span(0 if p.settings.kernel.name == "poly" else -5, 5, 0.05),
-        lambda p: p.settings.kernel.name not in ("linear", "rbf"),
-    ),
-    "epsilon": Quantity(
-        lambda p: "Tube ε",
-        "The tube's half-width, in the target's units. Errors up to ε cost nothing.",
-        lambda p: p.settings.epsilon,
-        lambda p, value: p.with_settings(epsilon=value),
-        lambda p: _around(p.settings.epsilon, _decades(target_spread(p.data), 3, 1)),
-        lambda p: p.data.task == "regress",
-    ),
-    "slack_exponent": Quantity(
-        lambda p: "Slack exponent k",
-        "Slack is paid for as C·ξᵏ. With k > 1, large violations cost far more than small ones.",
-        lambda p: p.settings.slack_exponent,
-        lambda p, value: p.with_settings(slack_exponent=value),
-        lambda p: Span(1, 4, 0.1),
-        lambda p: not p.settings.hard_margin,
-    ),
-}
-
-
-class QuantityControl(QWidget):
-    """A title, a typed field and a slider: on two lines, or on one if `slim`."""
-
-    def __init__(self, session: Session, name: Control, *, slim: bool = False) -> None:
+    def __init__(self, session: Session, parameter: Parameter, *, slim: bool = False) -> None:
         super().__init__()
         self._session = session
-        self._name = name
-        self._quantity = QUANTITIES[name]
-        self._sliding: Project | None = None
-        title = self._quantity.title(session.project)
-        tip = self._quantity.tip
-        self.setObjectName(name)
-        self._title = label(title, tip=tip)
-        self.entry = NumberEntry(title, self._enter, tip)
-        self.slider = Slider(f"{title} slider")
+        self._name = parameter.name
+        self._slid_from: Project | None = None
+        self.setObjectName(parameter.name)
+        self._title = label(parameter.title, tip=parameter.meaning)
+        self.entry = NumberEntry(parameter.title, self._enter, parameter.meaning)
+        self.slider = Slider(f"{parameter.title} slider")
         self.entry.refused.connect(session.noticed)
         self.slider.slid.connect(self._slide)
         self.slider.settled.connect(self._settle)
@@ -128,45 +44,91 @@ class QuantityControl(QWidget):
         grid.setVerticalSpacing(2)
         grid.addWidget(self._title, 0, 0)
         grid.addWidget(self.entry, 0, 2)
-        grid.addWidget(self.slider, *((0, 1, 1, 1) if slim else (1, 0, 1, 3)))
+        if slim:
+            grid.addWidget(self.slider, 0, 1)
+        else:
+            grid.addWidget(self.slider, 1, 0, 1, 3)
         grid.setColumnStretch(1, 1)
         session.changed.connect(self._follow)
-        session.restyled.connect(self._follow)
-        self._follow()
+        session.restyled.connect(self._restyle)
+        self._restyle()
 
     @property
     def applies(self) -> bool:
-        return self._quantity.applies(self._session.project)
+        settings = self._session.project.settings
+        if settings.kernel.parameter(self._name):
+            return True
+        parameter = settings.formulation.parameter(self._name)
+        # Under a hard margin the cost stays in sight, as ∞.
+        return parameter is not None and (self._name == COST.name or settings.formulation.uses(parameter))
+
+    def _restyle(self) -> None:
+        self.entry.setFixedWidth(round(self._session.theme.text_px * 6.2))
+        self._follow()
 
     def _follow(self) -> None:
         project = self._session.project
-        quantity = self._quantity
-        infinite = self._name == "cost" and project.settings.hard_margin
-        self.entry.setFixedWidth(round(self._session.theme.text_px * 6.2))
-        self._title.setText(trade_off.TITLES["cost"] if infinite else quantity.title(project))
-        self.setEnabled(self.applies and not infinite)
-        self.entry.show_value(math.inf if infinite else quantity.read(project))
-        if self.applies:
-            self.slider.show_value(quantity.read(project), quantity.span(project))
+        settings = project.settings
+        owner = settings.kernel if settings.kernel.parameter(self._name) else settings.formulation
+        parameter = owner.parameter(self._name)
+        if parameter is None:
+            self.setEnabled(False)
+            return
+        title = parameter.title
+        value = owner.values[self._name]
+        is_infinite = False
+        if self._name == COST.name and isinstance(owner, CostForm):
+            is_infinite = owner.hard_margin
+            title = TRADE_OFF_TITLES["cost" if is_infinite else owner.trade_off]
+            value = owner.stated_value
+        self._title.setText(title)
+        self.setEnabled(self.applies and not is_infinite)
+        self.entry.show_value(math.inf if is_infinite else value)
+        self.slider.show_value(value, _span(parameter, value, project))
+
+    def _with_value(self, value: float) -> Project:
+        project = self._session.project
+        formulation = project.settings.formulation
+        if project.settings.kernel.parameter(self._name):
+            return project.with_kernel(**{self._name: value})
+        if self._name == COST.name and isinstance(formulation, CostForm):
+            return project.with_settings(formulation=formulation.with_stated_value(value))
+        return project.with_formulation(**{self._name: value})
 
     def _enter(self, value: float) -> None:
-        self._session.commit(self._quantity.write(self._session.project, value), f"Set {self._title.text()}")
+        self._session.commit(self._with_value(value), f"Set {self._title.text()}")
 
     def _slide(self, value: float) -> None:
-        self._session.preview(self._quantity.write(self._session.project, value))
-        self._sliding = self._session.committed
+        # A key may choose another kernel while the slider is held.
+        if self.applies:
+            self._session.preview(self._with_value(value))
+            self._slid_from = self._session.committed
 
     def _settle(self) -> None:
+        session = self._session
         # An undo, or another control's commit, may have ended this gesture already.
-        if self._session.in_gesture and self._sliding and self._sliding.settings is self._session.committed.settings:
-            self._session.commit(self._session.project, f"Change {self._title.text()}")
-        self._sliding = None
+        if session.in_gesture and self._slid_from and self._slid_from.settings is session.committed.settings:
+            session.commit(session.project, f"Change {self._title.text()}")
+        self._slid_from = None
         self._follow()
 
 
-class HardMarginControl(QCheckBox):
-    applies = True
+def _span(parameter: Parameter, value: float, project: Project) -> Span:
+    """Return the parameter's usual range. A logarithmic one moves to surround a value that lies outside it."""
+    usual = parameter.slider
+    unit = _nearest_power_of_ten(project.data.target_spread) if usual.in_target_units else 1
+    span = Span(usual.low * unit, usual.high * unit, usual.step * unit if usual.step else None)
+    if span.step or span.low <= value <= span.high or not 1e-290 < value < 1e290:
+        return span
+    centre = _nearest_power_of_ten(value)
+    return Span(max(centre / 1000, parameter.lowest), min(centre * 1000, parameter.highest))
 
+
+def _nearest_power_of_ten(value: float) -> float:
+    return 10.0 ** round(math.log10(value))
+
+
+class HardMarginControl(QCheckBox):
     def __init__(self, session: Session) -> None:
         super().__init__("Hard margin (C = ∞)")
         self._session = session
@@ -176,60 +138,111 @@ class HardMarginControl(QCheckBox):
         session.changed.connect(self._follow)
         self._follow()
 
+    @property
+    def applies(self) -> bool:
+        return isinstance(self._session.project.settings.formulation, CostForm)
+
     def _set(self, hard: bool) -> None:
-        self._session.edit("Hard margin" if hard else "Soft margin", lambda p: p.with_settings(hard_margin=hard))
+        text = "Hard margin" if hard else "Soft margin"
+        self._session.edit(text, lambda project: project.with_formulation(hard_margin=hard))
 
     def _follow(self) -> None:
         with QSignalBlocker(self):
-            self.setChecked(self._session.project.settings.hard_margin)
+            self.setChecked(self._session.project.settings.cost_form.hard_margin)
+
+
+@dataclass(frozen=True)
+class ListedSetting:
+    """A setting that is chosen by name from a list."""
+
+    tip: str
+    titles: Callable[[Project], Iterable[tuple[Any, str]]]
+    """The name and the title of each option."""
+    read: Callable[[Project], str]
+    write: Callable[[Project, Any], Project]
+
+
+LISTED_SETTINGS = {
+    "kernel": ListedSetting(
+        "K(x, x′) says how alike two points are. It decides the shapes that the boundary can take.",
+        lambda _: [(kernel.name, kernel.title) for kernel in KERNELS.values()],
+        lambda project: project.settings.kernel.name,
+        lambda project, name: choose_kernel(project, kernel_named(name)),
+    ),
+    "formulation": ListedSetting(
+        "The optimisation problem that is solved.",
+        lambda project: [(each.name, each.title) for each in formulations_for(project.data.task)],
+        lambda project: project.settings.formulation.name,
+        lambda project, name: choose_formulation(project, formulation_named(name)),
+    ),
+    "scaling": ListedSetting(
+        "Put the features on one scale before fitting. The axes stay in the data's own units.",
+        lambda _: SCALING_TITLES.items(),
+        lambda project: project.settings.scaling.kind,
+        choose_scaling,
+    ),
+}
 
 
 class ChoiceControl(QWidget):
-    """The kernel or the scaling, with its title."""
+    """A title and a list for one of the LISTED_SETTINGS."""
 
-    applies = True
-
-    def __init__(self, session: Session, name: Control) -> None:
+    def __init__(self, session: Session, name: str) -> None:
         super().__init__()
         self._session = session
         self._name = name
+        self._setting = LISTED_SETTINGS[name]
         self.setObjectName(name)
-        self.choice: Choice[KernelName] | Choice[ScaleKind]
-        if name == "kernel":
-            tip = "K(x, x′) says how alike two points are. It decides the shapes that the boundary can take."
-            self.choice = Choice("Kernel", KERNEL_TITLES.items(), self._choose_kernel, tip)
-        else:
-            kinds: list[tuple[ScaleKind, str]] = [
-                ("none", "None"),
-                ("standard", "Standard"),
-                ("range", "Range −1 to 1"),
-            ]
-            tip = "Put the features on one scale before fitting. The axes stay in the data's own units."
-            self.choice = Choice("Scaling", kinds, self._choose_scaling, tip)
+        self.choice = Choice[str](name.title(), [], self._choose, self._setting.tip)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(label(name.title(), tip=tip), 2)
+        row.addWidget(label(name.title(), tip=self._setting.tip), 2)
         row.addWidget(self.choice, 5)
         session.changed.connect(self._follow)
         self._follow()
 
-    def _choose_kernel(self, name: KernelName) -> None:
-        self._session.edit("Change kernel", lambda project: choose_kernel(project, name))
+    @property
+    def applies(self) -> bool:
+        return len(list(self._setting.titles(self._session.project))) > 1
 
-    def _choose_scaling(self, kind: ScaleKind) -> None:
-        self._session.edit("Change scaling", lambda project: choose_scaling(project, kind))
+    def _choose(self, option: str) -> None:
+        self._session.edit(f"Change {self._name}", lambda project: self._setting.write(project, option))
+        # The list goes back to the present option if the change was refused.
         self._follow()
 
     def _follow(self) -> None:
-        settings = self._session.project.settings
-        self.choice.show_value(settings.kernel.name if self._name == "kernel" else settings.scaling.kind)  # type: ignore[arg-type]
+        self.choice.set_options(self._setting.titles(self._session.project))
+        self.choice.show_value(self._setting.read(self._session.project))
 
 
-ModelControl = QuantityControl | HardMarginControl | ChoiceControl
+ModelControl = ParameterControl | HardMarginControl | ChoiceControl
 
 
-def make_control(session: Session, name: Control, *, slim: bool = False) -> ModelControl:
+def control_names() -> list[str]:
+    """Return the names of all the model's controls, in the order in which they are shown."""
+    names = ["kernel", *_parameter_names(KERNELS.values()), "formulation", *_parameter_names(FORMULATIONS.values())]
+    names.insert(names.index(COST.name) + 1, "hard_margin")
+    return list(dict.fromkeys([*names, "scaling"]))
+
+
+def make_control(session: Session, name: str, *, slim: bool = False) -> ModelControl:
     """Return the control of this name. Its owner shows it only while its `applies` is true."""
-    if name in QUANTITIES:
-        return QuantityControl(session, name, slim=slim)
-    return HardMarginControl(session) if name == "hard_margin" else ChoiceControl(session, name)
+    if name in LISTED_SETTINGS:
+        return ChoiceControl(session, name)
+    if name == "hard_margin":
+        return HardMarginControl(session)
+    kinds: list[type[Parametrised]] = [*KERNELS.values(), *FORMULATIONS.values()]
+    parameter = next(each for kind in kinds for each in kind.parameters if each.name == name)
+    return ParameterControl(session, parameter, slim=slim)
+
+
+def _parameter_names(kinds: Iterable[type[Parametrised]]) -> list[str]:
+    """Return each parameter's name once. A new one goes before the known one that follows it in its own class."""
+    names: list[str] = []
+    for kind in kinds:
+        place = len(names)
+        for parameter in reversed(kind.parameters):
+            if parameter.name not in names:
+                names.insert(place, parameter.name)
+            place = names.index(parameter.name)
+    return names

@@ -8,11 +8,11 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from svmstudio.analysis.analyst import Analysis, Request, analysed_part
+from svmstudio.analysis.analyst import Analysis, Request, analysed_part, failed_model
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.errors import StudioError
-from svmstudio.core.model import Model, Verdict
+from svmstudio.core.findings import Verdict
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
 from svmstudio.project.view import NAVIGATION, Layer, without_navigation
@@ -220,7 +220,7 @@ class Session(QObject):
             request,
             done=lambda analysis: self._receive(request, analysis),
             progress=lambda analysis: self._receive(request, analysis),
-            failed=lambda error: self._receive(request, _failure(error)),
+            failed=lambda error: self._receive(request, Analysis(failed_model(error, ("resume",)))),
         )
 
     def _show(self, project: Project) -> None:
@@ -270,9 +270,9 @@ class Session(QObject):
             self._slow.start()
 
     def _update_is_slow(self) -> None:
-        model = self.frame.revealed().model
+        machine = self.frame.revealed().machine
         awaited = self.frame.is_behind or (self._provisional and not self.in_gesture)
-        self.is_slow = self.runner.busy and (awaited or not (model and model.solved))
+        self.is_slow = self.runner.busy and (awaited or not (machine and machine.solved))
         self.refreshed.emit()
 
 
@@ -285,7 +285,3 @@ def _with_fixed_window(frame: Frame) -> Frame:
 
 def _without_navigation(project: Project) -> Project:
     return replace(project, view=without_navigation(project.view))
-
-
-def _failure(error: StudioError) -> Analysis:
-    return Analysis(Model(Verdict.STOPPED, str(error), remedies=("resume",)))

@@ -55,8 +55,10 @@ class StatusLine(QStatusBar):
             set_style_property(self.hint, "role", "faint")
             self.hint.setText(self._hint_text())
         self.readout.setText(self._readout_text())
-        model = self._session.frame.model
-        self._time.setText(f"   solved in {show(1000 * model.solve_seconds, 2)} ms" if model and model.solved else "")
+        machine = self._session.frame.machine
+        self._time.setText(
+            f"   solved in {show(1000 * machine.solve_seconds, 2)} ms" if machine and machine.solved else ""
+        )
 
     def _hint_text(self) -> str:
         canvas = self._canvas

@@ -65,8 +65,8 @@ def _draw_band(sketch: Sketch, weights: Vector, intercept: float, colour: str) -
 def _draw_slack(sketch: Sketch, frame: Frame, band: Band, weights: Vector, colour: str) -> None:
     data = frame.project.data
     if "slack" in frame.project.view.layers and frame.shows_lengths and weights.any():
-        rows = np.flatnonzero((data.y * band.f < 1) & ~data.test)
+        rows = np.flatnonzero((data.targets * band.f < 1) & ~data.test)
         if len(rows) <= MOST_MARKED:
             length = float(np.hypot(*weights))
-            steps = np.outer((data.y[rows] - band.f[rows]) / length, weights / length)
+            steps = np.outer((data.targets[rows] - band.f[rows]) / length, weights / length)
             sketch.segments(frame.positions[rows], frame.positions[rows] + steps, Stroke(colour, 1, (1, 3)))

@@ -17,6 +17,7 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probing import probe_position
 from svmstudio.analysis.viewport import grid_step, panned, round_decimals
 from svmstudio.core.arrays import Indices, Vector
+from svmstudio.core.dataset import classes_of
 from svmstudio.project import editing
 from svmstudio.ui.canvas import gestures
 from svmstudio.ui.canvas.gestures import Gesture
@@ -47,7 +48,7 @@ class Canvas(SessionPlot):
         super().__init__(session)
         self.tool: Tool = "point"
         self.label = 1.0
-        """The class that a click adds."""
+        """The sign, +1 or −1, of the class that a click adds."""
         self.pointer: Vector | None = None
         self.overlays: list[Callable[[Sketch, Frame], None]] = []
         """Drawn over the picture on screen, and not in exported figures."""
@@ -206,7 +207,9 @@ class Canvas(SessionPlot):
         if len(self.frame.selected):
             self.session.navigate(selection=())
         elif self.frame.is_editable:
-            self.session.edit("Add point", lambda project: editing.added_at(project, self.place_at(pixel), label))
+            class_index = int(classes_of(label))
+            place = self.place_at(pixel)
+            self.session.edit("Add point", lambda project: editing.added_at(project, place, class_index))
         else:
             self.session.noticed.emit("Points can be added only where the canvas shows all their features.")
 

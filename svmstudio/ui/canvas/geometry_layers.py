@@ -6,7 +6,7 @@ from svmstudio.analysis.field import straight_line
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout
 from svmstudio.core.arrays import Matrix, Vector
-from svmstudio.core.model import State
+from svmstudio.core.findings import State
 from svmstudio.core.numbers import show
 from svmstudio.project.notation import in_notation
 from svmstudio.ui.canvas.labels import write_beside
@@ -34,7 +34,7 @@ def draw_slack(sketch: Sketch, frame: Frame) -> None:
         return
     starts = frame.positions[rows]
     slack = frame.aligned(solution.slack)[rows]
-    y = frame.project.data.y[rows]
+    y = frame.project.data.targets[rows]
     if frame.layout is Layout.PLANE:
         weights = _weights(frame)
         if weights is None:
@@ -99,11 +99,11 @@ def draw_hulls(sketch: Sketch, frame: Frame) -> None:
 
 def draw_witness(sketch: Sketch, frame: Frame) -> None:
     """Mark the proof that no hard margin exists, and the distance between hulls that do not meet."""
-    model = frame.model
+    machine = frame.machine
     theme = sketch.theme
     hulls = frame.hulls if frame.layout is Layout.PLANE else None
-    if model and model.witness is not None:
-        weights = model.witness if hulls is None or hulls.witness is None else hulls.witness
+    if machine and machine.witness is not None:
+        weights = machine.witness if hulls is None or hulls.witness is None else hulls.witness
         sketch.markers(
             frame.positions[frame.aligned(weights) > 0], Marker("diamond", 27, stroke=Stroke(theme.bad, 1.6))
         )

@@ -6,6 +6,7 @@ import numpy as np
 
 from svmstudio.analysis.viewport import panned, round_decimals
 from svmstudio.core.arrays import Indices, Matrix, Vector
+from svmstudio.core.dataset import classes_of
 from svmstudio.project import editing
 from svmstudio.ui.canvas.session_plot import SessionPlot
 from svmstudio.ui.charts.marks import Stroke
@@ -144,7 +145,7 @@ class Brush(PathGesture):
     undo_text = "Brush points"
 
     def __init__(self, canvas: SessionPlot, start: Vector, label: float) -> None:
-        self._label = label
+        self._class_index = int(classes_of(label))
         self._random = np.random.default_rng(len(canvas.frame.positions))
         super().__init__(canvas, start)
 
@@ -155,7 +156,7 @@ class Brush(PathGesture):
         if self.session.project.view.snap:
             taken = {tuple(place) for place in self.canvas.frame.positions.tolist()}
             places = np.array(sorted({tuple(place) for place in places.tolist()} - taken)).reshape(-1, 2)
-        self.session.preview(editing.added_at(self.session.project, places, self._label))
+        self.session.preview(editing.added_at(self.session.project, places, self._class_index))
 
 
 class Erase(PathGesture):

@@ -8,7 +8,7 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout
 from svmstudio.analysis.viewport import grid_step
 from svmstudio.core.arrays import Matrix
-from svmstudio.core.model import Verdict
+from svmstudio.core.findings import Verdict
 from svmstudio.ui.canvas.labels import clearest_place, obstacles
 from svmstudio.ui.canvas.styles import extra_stroke, field_colours, margin_stroke
 from svmstudio.ui.charts.marks import DASHED, Stroke
@@ -20,7 +20,7 @@ LABEL_HALF_WIDTH = np.array([14, 0])
 def drawing_of(frame: Frame, sketch: Sketch) -> Drawing:
     """Return the field and the curves to draw. Those of the margin and residual views are straight lines."""
     if not frame.layout.shows_features and frame.solution and frame.has_positions:
-        return margin_drawing(frame.layout, sketch.mapping.viewport, frame.solution.function.settings.epsilon)
+        return margin_drawing(frame.layout, sketch.mapping.viewport, frame.solution.cost_form.tube)
     return frame.drawing or Drawing()
 
 
@@ -76,7 +76,7 @@ def draw_curves(sketch: Sketch, frame: Frame, drawing: Drawing, *, haloed: bool 
         for curve, _, stroke in _margins(sketch, frame, drawing.curves):
             sketch.curve(curve, stroke)
     if "boundary" in layers:
-        unproven = frame.model and frame.model.verdict in (Verdict.PREVIEW, Verdict.STOPPED)
+        unproven = frame.machine and frame.machine.verdict in (Verdict.PREVIEW, Verdict.STOPPED)
         sketch.curve(drawing.curves.middle, Stroke(theme.tint(theme.ink, 0.45) if unproven else theme.ink, 2.4))
 
 

@@ -8,7 +8,7 @@ from svmstudio.analysis.frame import Frame, FrameStatus
 from svmstudio.analysis.projection import axis_names, is_slice
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.analysis.wording import VERDICT_TITLES
-from svmstudio.core.model import Verdict
+from svmstudio.core.findings import Verdict
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas import candidates, geometry_layers, model_layers, point_layers
@@ -88,14 +88,14 @@ class Plot(Chart):
 
     def status(self) -> str:
         """Return the warning for a picture that does not show the checked solution of the present project."""
-        model = self.frame.model
+        machine = self.frame.machine
         if self.frame.status in (FrameStatus.CURRENT, FrameStatus.HIDDEN):
             return ""
-        if self.frame.is_behind or not model:
+        if self.frame.is_behind or not machine:
             return "Updating…"
-        if model.verdict in (Verdict.PREVIEW, Verdict.STOPPED) and model.solution:
-            return f"{VERDICT_TITLES[model.verdict]}: not the optimum"
-        return VERDICT_TITLES[model.verdict] if model.verdict in (Verdict.NOT_SEPARABLE, Verdict.STOPPED) else ""
+        if machine.verdict in (Verdict.PREVIEW, Verdict.STOPPED) and machine.solution:
+            return f"{VERDICT_TITLES[machine.verdict]}: not the optimum"
+        return VERDICT_TITLES[machine.verdict] if machine.verdict in (Verdict.NOT_SEPARABLE, Verdict.STOPPED) else ""
 
     def _draw_remarks(self, sketch: Sketch, *, shows_share: bool) -> None:
         frame = self.frame

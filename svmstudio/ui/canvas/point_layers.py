@@ -6,7 +6,7 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probing import probe_position
 from svmstudio.analysis.wording import predicted_label_text
 from svmstudio.core.arrays import Vector
-from svmstudio.core.model import State
+from svmstudio.core.findings import State
 from svmstudio.core.numbers import show_fixed
 from svmstudio.ui.canvas.labels import write_beside
 from svmstudio.ui.canvas.styles import LEAST_CROSSED, point_size, ring
@@ -33,7 +33,7 @@ def draw_points(sketch: Sketch, frame: Frame) -> None:
     theme = sketch.theme
     points = frame.positions
     size = point_size(len(data))
-    labels = data.y if data.task == "classify" else np.ones(len(data))
+    labels = data.targets if data.task == "classify" else np.ones(len(data))
     # Squares first: their corners still show where a circle lies on the same spot.
     for label in (-1, 1):
         for held_out in (True, False):
@@ -68,7 +68,7 @@ def draw_numbers(sketch: Sketch, frame: Frame) -> None:
     numbered = "numbers" in frame.project.view.layers
     sketch.markers(points[first[coincide]], Marker("circle", size * 0.33, sketch.theme.paper))
     gaps = np.maximum(_ring_sizes(frame)[rows], size + 4) * 0.36 + 2
-    corners = np.where(np.outer(frame.project.data.y[rows], _away_from_boundary(frame)) < 0, -1, 1)
+    corners = np.where(np.outer(frame.project.data.targets[rows], _away_from_boundary(frame)) < 0, -1, 1)
     for index in np.flatnonzero(numbered | (coincide & (len(rows) <= MOST_COUNTS))).tolist():
         members = group == index
         text = ", ".join(map(str, ids[members])) if numbered and counts[index] <= 3 else f"×{counts[index]}"

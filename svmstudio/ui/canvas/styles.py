@@ -10,7 +10,7 @@ from svmstudio.analysis.field import BAND_STEPS, TONES
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout, is_slice
 from svmstudio.analysis.wording import class_title, model_summary
-from svmstudio.core.model import State
+from svmstudio.core.findings import State
 from svmstudio.project.notation import in_notation
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke, class_marker
@@ -80,6 +80,7 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
     data = project.data
     view = project.view
     settings = project.settings
+    cost_form = settings.cost_form
     heading = model_summary(data, settings)
     if "legend" not in view.layers:
         return ChartHeader(heading if settings.scaling.kind != "none" else "", _slice_warning(frame))
@@ -87,15 +88,15 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
     if data.test.any():
         keys.append(LegendKey("test point", Marker("circle", 9, theme.paper, Stroke(theme.faint, 1.7))))
     if "support" in view.layers:
-        capped = settings.slack_exponent == 1 and not settings.hard_margin
-        if settings.hard_margin or capped:
+        capped = cost_form.slack_exponent == 1 and not cost_form.hard_margin
+        if cost_form.hard_margin or capped:
             keys.append(LegendKey("support vector", ring(theme, State.FREE, 14)))
-        if not settings.hard_margin:
+        if not cost_form.hard_margin:
             bound = in_notation("one at μ = C", view.notation) if capped else "support vector"
             keys.append(LegendKey(bound, ring(theme, State.BOUND, 14)))
             if data.task == "classify" and point_size(len(data)) >= LEAST_CROSSED:
                 keys.append(LegendKey("error", Marker("cross", 6, stroke=Stroke(theme.ink, 1.5))))
-    if "slack" in view.layers and frame.shows_slack and not settings.hard_margin:
+    if "slack" in view.layers and frame.shows_slack and not cost_form.hard_margin:
         keys.append(LegendKey("slack ξ", slack_stroke(theme)))
     for name in _extra_curves(frame):
         title = "true curve" if name == "truth" and data.task == "regress" else EXTRA_TITLES[name]

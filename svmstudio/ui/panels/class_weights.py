@@ -4,6 +4,7 @@ from typing import Literal
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.project.project import Project
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, NumberEntry, label
@@ -42,28 +43,31 @@ class ClassWeightsControl(QWidget):
 
     @property
     def applies(self) -> bool:
-        return self._session.project.data.task == "classify" and not self._session.project.settings.hard_margin
+        formulation = self._session.project.settings.formulation
+        return isinstance(formulation, CSVC) and not formulation.hard_margin
 
     def _choose(self, weighting: Weighting) -> None:
         self._typing = weighting == "typed"
-        self._commit(self._session.project.with_settings(balanced=weighting == "balanced", class_weights=(1.0, 1.0)))
+        self._commit(self._session.project.with_formulation(balanced=weighting == "balanced", class_weights=(1.0, 1.0)))
 
-    def _enter(self, index: int, value: float) -> None:
-        negative, positive = self._session.project.settings.class_weights
-        self._commit(
-            self._session.project.with_settings(class_weights=(negative, value) if index else (value, positive))
-        )
+    def _enter(self, class_index: int, value: float) -> None:
+        project = self._session.project
+        weights = list(project.settings.cost_form.weights_by_class(project.data))
+        weights[class_index] = value
+        self._commit(project.with_formulation(class_weights=tuple(weights)))
 
     def _commit(self, project: Project) -> None:
         self._session.commit(project, "Change class weights")
 
     def _follow(self) -> None:
-        settings = self._session.project.settings
-        typed = not settings.balanced and (self._typing or settings.class_weights != (1, 1))
-        if settings.balanced:
+        formulation = self._session.project.settings.formulation
+        if not isinstance(formulation, CSVC):
+            return
+        typed = not formulation.balanced and (self._typing or formulation.asks_for_weights)
+        if formulation.balanced:
             self.choice.show_value("balanced")
         else:
             self.choice.show_value("typed" if typed else "equal")
         self._typed.setVisible(typed)
-        for entry, weight in zip(self.entries, settings.class_weights, strict=True):
+        for entry, weight in zip(self.entries, formulation.class_weights, strict=True):
             entry.show_value(weight)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPainter, QPaintEven
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from svmstudio.analysis.facts import facts_of
+from svmstudio.analysis.messages import note_sentences
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.model import Solution
 from svmstudio.core.numbers import show
@@ -100,11 +101,9 @@ class Evidence(QWidget):
             on_right = not (on_right or fact.wide)
             if not on_right:
                 self._bottom += line
-        for note in solution.notes:
-            box = metrics.boundingRect(QRect(0, self._bottom + 4, width, 1000), WRAPPED, say(note.text))
-            self.cells.append(
-                TextCell(QRect(0, box.top(), width, box.height()), say(note.text), theme.warning, WRAPPED)
-            )
+        for note in note_sentences(solution):
+            box = metrics.boundingRect(QRect(0, self._bottom + 4, width, 1000), WRAPPED, say(note))
+            self.cells.append(TextCell(QRect(0, box.top(), width, box.height()), say(note), theme.warning, WRAPPED))
             self._bottom = box.bottom() + 1
 
     def _add_conditions(self, solution: Solution) -> None:

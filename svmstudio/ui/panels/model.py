@@ -1,11 +1,11 @@
-"""The Model panel: the kernel and its constants, the cost, the scaling, the axes and the layers."""
+"""The Model panel: the kernel and the formulation with their parameters, the scaling, the axes and the layers."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis.wording import kernel_formula
-from svmstudio.project.scenes import Control
-from svmstudio.ui.controls import make_control
+from svmstudio.core.formulations.base import SLACK_EXPONENT
+from svmstudio.ui.controls import control_names, make_control
 from svmstudio.ui.layers import LAYER_OPTIONS, LayerBox
 from svmstudio.ui.panels.axes import AxesControl
 from svmstudio.ui.panels.class_weights import ClassWeightsControl
@@ -17,16 +17,13 @@ SCALING_NOTES = {
     "standard": "Fitted on (x − mean) / SD of each feature.",
     "range": "Fitted on each feature stretched to [−1, 1].",
 }
-CONTROLS: tuple[Control, ...] = (
-    "kernel", "gamma", "degree", "coef0", "cost", "hard_margin", "epsilon", "slack_exponent", "scaling",
-)  # fmt: skip
 
 
 class ModelPanel(ScrollingPanel):
     def __init__(self, session: Session) -> None:
         super().__init__("Model")
         self._session = session
-        self.controls = {name: make_control(session, name) for name in CONTROLS}
+        self.controls = {name: make_control(session, name) for name in control_names()}
         self.weights = ClassWeightsControl(session)
         self.axes = AxesControl(session)
         self._formula = label(role="faint", wrap=True, tip="The kernel, with the present numbers.")
@@ -64,20 +61,21 @@ class ModelPanel(ScrollingPanel):
         self.setWidget(body)
         self.setMinimumWidth(228)
         session.changed.connect(self._follow)
-        session.opened.connect(self._start_afresh)
+        session.opened.connect(self._hide_slack_exponent)
         self._follow()
 
-    def _start_afresh(self) -> None:
+    def _hide_slack_exponent(self) -> None:
         """The exponent stays on offer when it is slid back to 1, but not into the next project."""
-        self.controls["slack_exponent"].hide()
+        self.controls[SLACK_EXPONENT.name].hide()
         self._follow()
 
     def _follow(self) -> None:
         project = self._session.project
         settings = project.settings
         for name, control in self.controls.items():
-            advanced = name == "slack_exponent" and settings.slack_exponent == 1 and not control.isVisible()
-            control.setVisible(control.applies and not advanced)
+            # The slack exponent is seldom needed, so it appears only once it differs from 1.
+            is_left_out = name == SLACK_EXPONENT.name and settings.cost_form.exponent == 1 and not control.isVisible()
+            control.setVisible(control.applies and not is_left_out)
         mapped = f"⟨h(x), h(x′)⟩, h = the {settings.feature_map} map"
         self._formula.setText("K = " + (kernel_formula(settings.kernel) if settings.feature_map == "none" else mapped))
         for widget, text in (

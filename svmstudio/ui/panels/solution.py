@@ -5,8 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmstudio.analysis.wording import explain_multiplier, predicted_label_text
+from svmstudio.core.dataset import classes_of
 from svmstudio.core.errors import SettingError
-from svmstudio.core.model import State
+from svmstudio.core.findings import State
 from svmstudio.core.numbers import parse_list, show, show_fixed
 from svmstudio.project import editing
 from svmstudio.ui.panels.evidence import Evidence
@@ -79,7 +80,8 @@ class SolutionPanel(ScrollingPanel):
             raise SettingError(f"{error} The coordinates come first, and then {last}.") from None
         # The field is also on offer while there are no points, and must not vanish after the first.
         self.show_columns("coordinates")
-        self._session.commit(editing.added(project, x, y), "Add point")
+        stored_y = classes_of(y) if project.data.task == "classify" else y
+        self._session.commit(editing.added(project, x, stored_y), "Add point")
 
     def _move_probe(self, text: str) -> None:
         project = self._session.project
@@ -115,7 +117,7 @@ class SolutionPanel(ScrollingPanel):
         frame = self._session.frame
         solution = frame.solution
         view = frame.project.view
-        if not (solution and frame.model and frame.model.solved):
+        if not (solution and frame.machine and frame.machine.solved):
             return ""
         data = frame.analysed_data
         rows = data.rows_of(view.selection)

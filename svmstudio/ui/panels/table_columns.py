@@ -11,8 +11,11 @@ from svmstudio.analysis.frame import UNKNOWN, Frame
 from svmstudio.analysis.projection import feature_title
 from svmstudio.analysis.wording import NEGLIGIBLE_SLACK, label_text, state_titles
 from svmstudio.core.arrays import Indices, Vector
+from svmstudio.core.dataset import classes_of
 from svmstudio.core.errors import SettingError
-from svmstudio.core.model import State
+from svmstudio.core.features import dense
+from svmstudio.core.findings import State
+from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.numbers import show, show_fixed
 from svmstudio.project.project import Project
 
@@ -50,7 +53,7 @@ class _ColumnBuilder:
         self._frame = frame
         self._say = say
         self._data = frame.project.data
-        self._y = self._data.y
+        self._y = self._data.targets
         self._regress = self._data.task == "regress"
         solution = frame.solution
         self._mu = self._training_values(solution.mu if solution else None)
@@ -61,12 +64,12 @@ class _ColumnBuilder:
 
     def multipliers(self) -> list[TableColumn]:
         solution = self._frame.solution
-        settings = self._frame.project.settings
+        cost_form = self._frame.project.settings.cost_form
         columns = [self._number()]
         if not self._regress:
             columns.append(self._label())
         columns.append(self._multiplier())
-        if not (self._regress or settings.hard_margin) and settings.asks_for_weights:
+        if isinstance(cost_form, CSVC) and cost_form.asks_for_weights and not cost_form.hard_margin:
             bounds = self._training_values(solution.bounds if solution else None)
             tip = "This point's own bound: C times its class's weight."
             columns.append(TableColumn("Cᵢ", tip, bounds, lambda bound: show(bound, 3), 3.2))
@@ -93,7 +96,9 @@ class _ColumnBuilder:
         return [self._number(), self._label(), *middle, TableColumn("f", "The decision value f(x).", self._f)]
 
     def coordinates(self) -> list[TableColumn]:
-        features = [self._feature(feature) for feature in range(min(self._data.p, MOST_FEATURE_COLUMNS))]
+        # A slice, which unlike `columns` does not copy dense data.
+        values = dense(self._data.x[:, :MOST_FEATURE_COLUMNS])
+        features = [self._feature(feature, column) for feature, column in enumerate(values.T)]
         return [self._number(), self._label(), *features, self._multiplier()]
 
     def probe_terms(self) -> list[TableColumn]:
@@ -141,21 +146,23 @@ class _ColumnBuilder:
         tip = "Where the point stands."
         return TableColumn("state", tip, states, lambda state: titles[State(int(state))], 4.4, "word")
 
-    def _feature(self, feature: int) -> TableColumn:
+    def _feature(self, feature: int, values: Vector) -> TableColumn:
         name = feature_title(self._data.feature_names[feature])
         tip = f"{name}. Double-click or type to change it."
         write = partial(_write_feature, feature)
-        return TableColumn(name, tip, self._data.x[:, feature], lambda value: show(value, 6), 7, write=write)
+        return TableColumn(name, tip, values, lambda value: show(value, 6), 7, write=write)
 
 
 def _write_label(project: Project, rows: Indices, value: float) -> Project:
-    if project.data.task == "classify" and abs(value) != 1:
+    if project.data.task == "regress":
+        return project.with_data(project.data.labelling(rows, value))
+    if abs(value) != 1:
         raise SettingError("A class is +1 or −1.")
-    return project.with_data(project.data.labelling(rows, value))
+    return project.with_data(project.data.labelling(rows, classes_of(value)))
 
 
 def _write_feature(feature: int, project: Project, rows: Indices, value: float) -> Project:
-    points = project.data.x[rows]
+    points = project.data.points(rows)
     points[:, feature] = value
     return project.with_data(project.data.moving(rows, points))
 

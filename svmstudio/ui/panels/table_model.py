@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 
 from svmstudio.analysis.frame import Frame
 from svmstudio.core.arrays import Indices
-from svmstudio.core.model import State
+from svmstudio.core.findings import State
 from svmstudio.core.numbers import parse
 from svmstudio.ui.panels.table_columns import ColumnSet, TableColumn, columns_of
 from svmstudio.ui.session import Session

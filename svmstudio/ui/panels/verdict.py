@@ -1,14 +1,15 @@
 """The verdict: a badge, one sentence, and a button for each remedy."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout
 
+from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.analysis.wording import VERDICT_TITLES
-from svmstudio.core.model import Remedy, Verdict
+from svmstudio.core.findings import Remedy, Verdict
+from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.numbers import show
 from svmstudio.project.editing import choose_kernel, choose_scaling
 from svmstudio.project.project import Project
@@ -26,12 +27,23 @@ LOOKS = {
     Verdict.PREVIEW: ("progress-clock", "faint"),
     Verdict.NEEDS_POINTS: ("cursor-default-click-outline", "faint"),
 }
-CHANGES: dict[Remedy, tuple[str, Callable[[Project], Project]]] = {
-    "scale": ("Scale the features", lambda p: choose_scaling(p, "standard")),
-    "soft_margin": ("Use a soft margin", lambda p: p.with_settings(hard_margin=False)),
-    "rbf_kernel": ("Use RBF", lambda p: choose_kernel(p, "rbf")),
-    "smaller_cost": ("Try C ÷ 100", lambda p: replace(p, settings=replace(p.settings, cost=p.settings.cost / 100))),
-    "larger_budget": ("Double the budget", lambda p: p.with_settings(budget=max(2 * p.settings.budget, 1))),
+
+
+def _with_smaller_cost(project: Project) -> Project:
+    cost_form = project.settings.cost_form
+    return project.with_settings(formulation=cost_form.with_values(cost=cost_form.cost / 100))
+
+
+def _with_larger_budget(project: Project) -> Project:
+    return project.with_formulation(budget=max(2 * project.settings.cost_form.budget, 1))
+
+
+REMEDIES: dict[Remedy, tuple[str, Callable[[Project], Project]]] = {
+    "scale": ("Scale the features", lambda project: choose_scaling(project, "standard")),
+    "soft_margin": ("Use a soft margin", lambda project: project.with_formulation(hard_margin=False)),
+    "rbf_kernel": ("Use RBF", lambda project: choose_kernel(project, RBF)),
+    "smaller_cost": ("Try C ÷ 100", _with_smaller_cost),
+    "larger_budget": ("Double the budget", _with_larger_budget),
 }
 
 
@@ -48,9 +60,9 @@ class VerdictPanel(QFrame):
         self._progress = QProgressBar(maximum=0, textVisible=False)
         self._progress.setMaximumHeight(6)
         self._progress.setAccessibleName("Solving")
-        self.buttons: dict[str, QPushButton] = {remedy: QPushButton(text) for remedy, (text, _) in CHANGES.items()}
+        self.buttons: dict[str, QPushButton] = {remedy: QPushButton(text) for remedy, (text, _) in REMEDIES.items()}
         self.buttons |= {"resume": QPushButton("Carry on"), "cancel": QPushButton("Cancel")}
-        for remedy, (text, change) in CHANGES.items():
+        for remedy, (text, change) in REMEDIES.items():
             self.buttons[remedy].clicked.connect(partial(self._apply, text, change))
         self.buttons["resume"].clicked.connect(session.resume)
         self.buttons["cancel"].clicked.connect(session.cancel)
@@ -77,7 +89,7 @@ class VerdictPanel(QFrame):
     def _follow(self) -> None:
         session = self._session
         frame = session.frame
-        model = session.frame.model
+        machine = session.frame.machine
         violation = f"KKT error {show(frame.solution.violation, 1)}" if frame.solution and not frame.is_behind else ""
         offered: tuple[str, ...] = ()
         if frame.is_hidden:
@@ -85,16 +97,17 @@ class VerdictPanel(QFrame):
         elif session.is_slow:
             self._show("Solving…", "What is drawn is not the optimum yet.", violation, LOOKS[Verdict.PREVIEW])
             offered = ("cancel",)
-        elif not model or (frame.is_behind and not session.in_gesture):
+        elif not machine or (frame.is_behind and not session.in_gesture):
             # The sentence and the colours stay, so that an edit that is answered at once does not make them flash.
             self.title.setText("Updating…")
             self._detail.clear()
-            if not model:
+            if not machine:
                 self._show("Updating…", "Checking the KKT conditions.", "", LOOKS[Verdict.PREVIEW])
         else:
             detail = "updating…" if session.in_gesture else violation
-            self._show(VERDICT_TITLES[model.verdict], session.say(model.message), detail, LOOKS[model.verdict])
-            offered = model.remedies[:2]
+            sentence = session.say(verdict_sentence(machine))
+            self._show(VERDICT_TITLES[machine.verdict], sentence, detail, LOOKS[machine.verdict])
+            offered = machine.remedies[:2]
         for name, button in self.buttons.items():
             button.setVisible(name in offered)
         self._progress.setVisible("cancel" in offered)

@@ -8,8 +8,7 @@ from svmstudio.analysis import scenes
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Control
 from svmstudio.ui.commands import MENUS
-from svmstudio.ui.controls import ChoiceControl, QuantityControl, make_control
-from svmstudio.ui.panels.model import CONTROLS
+from svmstudio.ui.controls import ChoiceControl, ParameterControl, control_names, make_control
 from svmstudio.ui.theme import icon
 from svmstudio.ui.widgets import tooltip
 from svmstudio.ui.window import Window
@@ -30,7 +29,7 @@ def controls_for(project: Project) -> tuple[Control, ...]:
     if scene and scene.controls:
         return scene.controls
     is_at_default = {"slack_exponent": settings.slack_exponent == 1, "scaling": settings.scaling.kind == "none"}
-    return ("tools", *(name for name in CONTROLS if not is_at_default.get(name)))
+    return ("tools", *(name for name in control_names() if not is_at_default.get(name)))
 
 
 class ControlStrip(QWidget):
@@ -41,7 +40,7 @@ class ControlStrip(QWidget):
         self._session = window.session
         self._commands = window.commands
         self.setAccessibleName("Controls")
-        self._model_controls = {name: make_control(self._session, name, slim=True) for name in CONTROLS}
+        self._model_controls = {name: make_control(self._session, name, slim=True) for name in control_names()}
         self.controls: dict[Control, QWidget] = {
             "tools": _row([self._button(name) for name in TOOLS]),
             **self._model_controls,
@@ -107,7 +106,7 @@ class ControlStrip(QWidget):
         rows: list[list[tuple[QWidget, int]]] = [[]]
         spare = [self._corner.x() - 2 * EDGE]
         for control in controls:
-            extra = {QuantityControl: LEAST_TRAVEL, ChoiceControl: CHOICE_ROOM}.get(type(control), 0)
+            extra = {ParameterControl: LEAST_TRAVEL, ChoiceControl: CHOICE_ROOM}.get(type(control), 0)
             width = control.sizeHint().width() + round(extra * em)
             if width + gap > spare[-1] and rows[-1]:
                 rows.append([])
@@ -115,7 +114,7 @@ class ControlStrip(QWidget):
             rows[-1].append((control, width))
             spare[-1] -= width + gap
         for line, (row, left_over) in enumerate(zip(rows, spare, strict=True)):
-            sliders = [control for control, _ in row if isinstance(control, QuantityControl)]
+            sliders = [control for control, _ in row if isinstance(control, ParameterControl)]
             left = 2 * EDGE
             for control, width in row:
                 grown = width + (min(left_over // len(sliders), round(MOST_TRAVEL * em)) if control in sliders else 0)
