@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
-from svmstudio.core.metrics import predicted_labels
+from svmstudio.core.metrics import predicted_classes
 from svmstudio.worker.process import JobContext
 
 if TYPE_CHECKING:
@@ -33,10 +33,10 @@ def predict_file(context: JobContext, source: Path, target: Path, data: Dataset,
     if data.task == "classify":
         columns = [*columns, f]
         names = (*names, "f(x)")
-        f = predicted_labels(f)
+    predictions = predicted_classes(f) if data.task == "classify" else f
     title = f"predicted {data.target_name}"
     rows = Dataset.of(
-        np.column_stack(columns), f, names, task=data.task, target_name=title, class_names=data.class_names
+        np.column_stack(columns), predictions, names, task=data.task, target_name=title, class_names=data.class_names
     )
     write_points_csv(target, rows)
     return " ".join([f"Saved {counted(len(rows), 'prediction')} to {target.name}.", *matched.notes])

@@ -8,13 +8,15 @@ import numpy as np
 from svmstudio.analysis.analyst import Analyst, Request
 from svmstudio.analysis.drawing import Drawing, margin_drawing
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.analysis.wording import SCALING_PHRASES, VERDICT_TITLES
 from svmstudio.core.arrays import Mask, Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
+from svmstudio.core.findings import Verdict
 from svmstudio.core.metrics import Confusion, regression_errors
-from svmstudio.core.model import Model, Solution, Verdict
+from svmstudio.core.model import Machine, Solution
 from svmstudio.core.numbers import show
 from svmstudio.core.tuning.presets import Preset, presets_for
 from svmstudio.core.tuning.time_limit import TimeLimit
@@ -61,11 +63,9 @@ class Gallery:
 
 def fit_gallery(project: Project, cancelled: Callable[[], bool] | None = None) -> Iterator[Gallery]:
     """Yield the gallery after each model. With too many features to draw, each model has its exact margin view."""
-    from svmstudio.core.verdicts import missing_points
-
     data = project.data
-    if missing := missing_points(data):
-        raise DataError(missing.message)
+    if finding := project.settings.formulation.missing_points(data):
+        raise DataError(verdict_sentence(Machine(Verdict.NEEDS_POINTS, finding)))
     view = View(frozenset({"truth"}), "features" if is_drawn_whole(data) else "margin", truth=project.view.truth)
     presets = presets_for(data, project.settings)
     time_limit = TimeLimit(len(data), cancelled)
@@ -90,29 +90,29 @@ def _viewport(frame: Frame) -> Viewport:
 
 def _tile(preset: Preset, frame: Frame) -> Tile:
     data = frame.project.data
-    model = frame.model
+    machine = frame.machine
     solution = frame.current_solution
-    assert model is not None
+    assert machine is not None
     if not solution:
-        return Tile(preset, None, VERDICT_TITLES[model.verdict], _failure(model))
+        return Tile(preset, None, VERDICT_TITLES[machine.verdict], _failure(machine))
     viewport = _viewport(frame)
-    drawing = frame.drawing or margin_drawing(frame.layout, viewport, preset.settings.epsilon)
+    drawing = frame.drawing or margin_drawing(frame.layout, viewport, preset.settings.cost_form.tube)
     rows = np.random.default_rng(0).permutation(len(data))[:MOST_DRAWN]
-    labels = data.y[rows] if data.task == "classify" else np.ones(len(rows))
+    labels = data.targets[rows] if data.task == "classify" else np.ones(len(rows))
     picture = Picture(viewport, drawing, frame.positions[rows], labels, data.test[rows])
     result = " | ".join(_score(data, solution, part) for part in (~data.test, data.test) if part.any())
-    remark = f"Support vectors: {solution.n_support:,}. {model.message}"
-    return Tile(preset, picture, result, remark, model.verdict is Verdict.STATIONARY)
+    remark = f"Support vectors: {solution.n_support:,}. {verdict_sentence(machine)}"
+    return Tile(preset, picture, result, remark, machine.verdict is Verdict.STATIONARY)
 
 
-def _failure(model: Model) -> str:
-    if "resume" in model.remedies:
+def _failure(machine: Machine) -> str:
+    if "resume" in machine.remedies:
         return "It took too long, and was given up. Apply it to keep trying."
-    return model.message
+    return verdict_sentence(machine)
 
 
 def _score(data: Dataset, solution: Solution, rows: Mask) -> str:
-    y = data.y[rows]
+    y = data.targets[rows]
     f = solution.f[rows]
     if data.task == "classify":
         return f"{Confusion.of(y, f).accuracy:.1%}"

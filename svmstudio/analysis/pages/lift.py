@@ -1,25 +1,30 @@
-"""Three coordinates in which the model is exactly a flat plane: two on the floor, and a height."""
+"""The Feature space page: three coordinates, two on the floor and a height, in which the model is exactly a plane."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
+from svmstudio.analysis.pages.polynomial_map import polynomial_map, root_of
+from svmstudio.analysis.pages.sampling import evenly_spaced_rows
 from svmstudio.analysis.projection import axis_names
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.viewport import window_around
+from svmstudio.core import features
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
-from svmstudio.core.feature_maps import FeatureMap
+from svmstudio.core.feature_maps import FeatureMap, map_monomials
 from svmstudio.core.numbers import show
 from svmstudio.project.view import Extent, View
 
 # Second differences of f below this part of f are rounding, and f is then linear.
-STRAIGHT = 1e-9
-# The features' spreads are compared on about this many values.
-SPREAD_SAMPLE = 100_000
+NEGLIGIBLE_CURVATURE = 1e-9
+SQUARED_PRODUCT = (Fraction(0), Fraction(0), Fraction(1))
+"""The polynomial weights of ⟨x, x′⟩²."""
+SQUARES_FIRST = [0, 2, 1]
+"""Reorders the monomials (x₁², √2x₁x₂, x₂²), so that the squares lie on the floor."""
 MAP_TITLES: dict[FeatureMap, str] = {
     "none": "None: use the kernel",
     "squares": "Squares: x, x²",
@@ -28,6 +33,7 @@ MAP_TITLES: dict[FeatureMap, str] = {
 }
 
 Surface = Callable[[Vector, Vector], Matrix]
+"""From a grid's coordinates `across` and `along` to its heights, of shape (along, across)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +41,7 @@ class Lift:
     points: Matrix
     """Each row's two floor coordinates and its height."""
     names: tuple[str, str, str]
+    """Of the three axes. An axis that is not used has an empty name."""
     floor: Extent
     title: str
     explanation: str
@@ -50,50 +57,64 @@ def has_exact_map(problem: ShownProblem) -> bool:
 
 
 def lift_of(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> Lift:
-    """`axes` are the features on the floor and `window` its least extent, where the canvas has such."""
-    if exact and has_exact_map(problem) and _is_three_dimensional(problem):
-        return _feature_space(problem)
-    axes = axes or _widest_features(problem)
+    """Lift the points by an exact map, if that is asked for and there is one, and otherwise to the height f(x).
+
+    `axes` are the features on the floor and `window` is its least extent, where the canvas has such.
+    """
+    use_map = exact and has_exact_map(problem)
+    if use_map and _is_three_dimensional(problem):
+        return _lift_of_three_features(problem) if problem.data.p == 3 else _lift_to_monomials(problem)
+    axes = axes or _widest_features(problem.data)
     flat = _on_the_floor(problem.data, axes, window)
-    return _bowl(problem, flat, axes) if exact and has_exact_map(problem) else _decision(problem, flat, axes)
+    return _lift_to_quadric(problem, flat, axes) if use_map else _lift_to_f(problem, flat, axes)
 
 
 def _is_three_dimensional(problem: ShownProblem) -> bool:
-    kernel = problem.settings.kernel
-    p = problem.data.p
-    if kernel.name == "poly":
-        return (p, kernel.degree, kernel.coef0) == (2, 2, 0)
-    return p == 3 and problem.settings.is_plain_linear
+    """Return whether the fitted space has three coordinates: three features, or the monomials of ⟨x, x′⟩² for two."""
+    if problem.settings.is_plain_linear:
+        return problem.data.p == 3
+    weights = problem.settings.kernel.polynomial_weights() or ()
+    return problem.data.p == 2 and len(weights) == 3 and weights[0] == weights[1] == 0 < weights[2]
 
 
 def _is_quadratic(problem: ShownProblem) -> bool:
-    kernel = problem.settings.kernel
-    return problem.data.p <= 2 and (
-        problem.settings.feature_map != "none" or (kernel.name, kernel.degree) == ("poly", 2)
-    )
+    """Return whether f is a polynomial of degree 2 in at most two features."""
+    if problem.data.p > 2:
+        return False
+    if problem.settings.feature_map != "none":
+        monomials = map_monomials(problem.settings.feature_map, problem.data.p)
+        return max(len(monomial.features) for monomial in monomials) == 2
+    return len(problem.settings.kernel.polynomial_weights() or ()) == 3
 
 
-def _widest_features(problem: ShownProblem) -> tuple[int, int]:
-    x = problem.data.x
-    if problem.data.p <= 2 or not len(x):
+def _widest_features(data: Dataset) -> tuple[int, int]:
+    """Return the two features with the largest standard deviations, in their own order."""
+    if data.p <= 2 or not len(data):
         return 0, 1
-    sample = x[:: 1 + x.size // SPREAD_SAMPLE]
-    first, second = sorted(np.argsort(-sample.std(axis=0), kind="stable")[:2].tolist())
+    _, spreads = features.column_moments(evenly_spaced_rows(data.x))
+    first, second = sorted(np.argsort(-spreads, kind="stable")[:2].tolist())
     return first, second
 
 
 def _name(data: Dataset, feature: int) -> str:
-    return axis_names(data, View(axes=(feature, int(feature == 0))))[0]
+    """Return a feature's name as the canvas writes it on an axis."""
+    other = 1 if feature == 0 else 0
+    return axis_names(data, View(axes=(feature, other)))[0]
 
 
 def _on_the_floor(data: Dataset, axes: tuple[int, int], window: Extent | None) -> Lift:
+    """Return the points at height 0. The floor's second coordinate is a feature or, in regression, the target."""
     first = min(axes[0], data.p - 1)
     if data.task == "regress":
-        along = data.y
+        along = data.targets
         name = data.target_name
+    elif data.p > 1:
+        along = data.columns((axes[1],))[:, 0]
+        name = _name(data, axes[1])
     else:
-        along, name = (data.x[:, axes[1]], _name(data, axes[1])) if data.p > 1 else (np.zeros(len(data)), "")
-    points = np.column_stack([data.x[:, first], along, np.zeros(len(data))])
+        along = np.zeros(len(data))
+        name = ""
+    points = np.column_stack([data.columns((first,)), along, np.zeros(len(data))])
     left, right, bottom, top = window or window_around(points[:, :2])
     floor = (
         float(points[:, 0].min(initial=left)),
@@ -108,7 +129,7 @@ def _raised(flat: Lift, heights: Vector, name: str) -> Lift:
     return replace(flat, points=np.column_stack([flat.points[:, :2], heights]), names=(*flat.names[:2], name))
 
 
-def _decision(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
+def _lift_to_f(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
     data = problem.data
     solution = problem.solution
     if not solution:
@@ -129,28 +150,32 @@ def _decision(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
             return function.on_grid(across, along, axes, np.zeros(2))
 
     meaning = "The fit is the plane height = target." if regress else "The boundary is the plane's cut."
-    rest = " The floor shows only some of the features; each height uses them all." * (surface is None)
+    if surface is None:
+        meaning += " The floor shows only some of the features; each height uses them all."
     return replace(
         _raised(flat, solution.f, "f(x)"),
         title="Height = f(x), exact for any kernel",
-        explanation=f"Each point rises to f(x), its place along β in feature space. {meaning}{rest}",
+        explanation=f"Each point rises to f(x), its place along β in feature space. {meaning}",
         plane=np.array([0, 1, -1, 0] if regress else [0, 0, 1, 0], dtype=np.float64),
         surface=surface,
     )
 
 
-def _bowl(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
-    """Take as height the second-degree terms of f. What is left of f is linear in the floor's coordinates."""
+def _lift_to_quadric(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
+    """Take as height the second-degree terms of f. The rest of f is linear in the floor's coordinates."""
     bounds = np.reshape(flat.floor, (2, 2))
     solution = problem.solution
-    one = problem.data.p == 1
+    has_one_feature = problem.data.p == 1
     half = (bounds[:, 1] - bounds[:, 0]) / 2
+    # The centre is a round number, since the title shows it.
     step = 10.0 ** np.floor(np.log10(half))
     centre = np.round(bounds.mean(axis=1) / step) * step
-    terms = np.array([1.0, 0.0 if one else 1.0, 0.0])
+    terms = np.array([1.0, 0.0 if has_one_feature else 1.0, 0.0])
     plane = None
     if solution:
-        level, slopes, curvatures = _expansion(solution.function, centre, half, axes[:1] if one else axes)
+        level, slopes, curvatures = _taylor_coefficients(
+            solution.function, centre, half, axes[:1] if has_one_feature else axes
+        )
         size = float(curvatures[np.abs(curvatures).argmax()])
         terms = curvatures / size if size else terms
         plane = np.array([*slopes, size, level - slopes @ centre])
@@ -170,26 +195,32 @@ def _bowl(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift:
         )
     return replace(
         _raised(flat, height(*flat.points[:, :2].T), "height"),
-        title=f"Exact map: height = {_polynomial(terms, centre, flat.names)}",
+        title=f"Exact map: height = {_quadratic_text(terms, centre, flat.names)}",
         explanation=explanation,
         plane=plane,
         surface=lambda across, along: height(across[None], along[:, None]),
     )
 
 
-def _expansion(
+def _taylor_coefficients(
     function: DecisionFunction, centre: Vector, half: Vector, axes: tuple[int, ...]
 ) -> tuple[float, Vector, Vector]:
-    """Return a quadratic f about the centre: its value, its slopes, and its coefficients of u², v² and uv."""
+    """Return the value, the slopes and the coefficients of u², v² and uv of a quadratic f about the centre.
+
+    Finite differences with the steps `half` are exact for a quadratic.
+    """
     places = centre + half * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1)])
     values = function(places[:, np.argsort(axes)])
     level, east, west, north, south, corner = values
-    bends = np.array([(east + west) / 2 - level, (north + south) / 2 - level, corner - east - north + level])
-    bends[np.abs(bends) <= STRAIGHT * np.abs(values).max()] = 0
-    return float(level), np.array([east - west, north - south]) / 2 / half, bends / half[[0, 1, 0]] / half[[0, 1, 1]]
+    differences = np.array([(east + west) / 2 - level, (north + south) / 2 - level, corner - east - north + level])
+    differences[np.abs(differences) <= NEGLIGIBLE_CURVATURE * np.abs(values).max()] = 0
+    slopes = np.array([east - west, north - south]) / 2 / half
+    curvatures = differences / half[[0, 1, 0]] / half[[0, 1, 1]]
+    return float(level), slopes, curvatures
 
 
-def _polynomial(terms: Vector, centre: Vector, names: tuple[str, ...]) -> str:
+def _quadratic_text(terms: Vector, centre: Vector, names: tuple[str, ...]) -> str:
+    """Write the quadratic with these coefficients of u², v² and uv, where u and v are measured from the centre."""
     u, v = (
         f"({name} {'−' if at > 0 else '+'} {show(abs(at), 12)})" if at else name
         for name, at in zip(names, centre.tolist(), strict=False)
@@ -198,43 +229,60 @@ def _polynomial(terms: Vector, centre: Vector, names: tuple[str, ...]) -> str:
     for factor, monomial in zip(terms.tolist(), (f"{u}²", f"{v}²", f"{u}{v}"), strict=True):
         if factor:
             size = show(abs(factor), 2)
-            text += f" {'+' if factor > 0 else '−'} {size * (size != '1')}{monomial}"
-    return text[3:] if text.startswith(" +") else "−" + text[3:]
+            text += " + " if factor > 0 else " − "
+            text += monomial if size == "1" else size + monomial
+    return text.removeprefix(" + ") if text.startswith(" + ") else "−" + text.removeprefix(" − ")
 
 
-def _feature_space(problem: ShownProblem) -> Lift:
-    """The fitted space has three coordinates of its own: three features, or the monomials of ⟨x, x′⟩²."""
+def _lift_of_three_features(problem: ShownProblem) -> Lift:
     data = problem.data
-    settings = problem.settings
     solution = problem.solution
     plane = None
-    if data.p == 3:
-        points = data.x
-        names = (_name(data, 0), _name(data, 1), _name(data, 2))
-        title = "Exact: the three features themselves"
-        reason = "A linear kernel on three features needs no map."
-        if solution and solution.weights is not None:
-            plane = np.append(solution.weights, solution.intercept)
+    if solution and solution.weights is not None:
+        plane = np.append(solution.weights, solution.intercept)
+    points = data.points()
+    return Lift(
+        points,
+        (_name(data, 0), _name(data, 1), _name(data, 2)),
+        _floor_under(points),
+        "Exact: the three features themselves",
+        f"A linear kernel on three features needs no map. {_plane_sentence(problem)}",
+        plane,
+    )
+
+
+def _lift_to_monomials(problem: ShownProblem) -> Lift:
+    """Lift two features to (x₁², x₂², √2x₁x₂), the feature space of K = w⟨x, x′⟩²."""
+    data = problem.data
+    scaling = problem.settings.scaling
+    explanation = "These three monomials are the whole feature space of this kernel."
+    if scaling.kind == "none":
+        first = _name(data, 0)
+        second = _name(data, 1)
     else:
-        a, b = (_name(data, j) for j in (0, 1)) if settings.scaling.kind == "none" else ("z₁", "z₂")
-        points = _monomials(settings.scaling.apply(data.x))
-        names = (f"{a}²", f"{b}²", f"√2·{a}·{b}")
-        title = f"Exact map: h = ({', '.join(names)})"
-        reason = "These three monomials are the whole feature space of this kernel."
-        reason += " z is x after scaling." * (settings.scaling.kind != "none")
-        if solution:
-            function = solution.function
-            weights = settings.kernel.gamma * (
-                settings.kernel.gamma * function.coefficients @ _monomials(function.support)
-            )
-            plane = np.append(weights, function.intercept)
-    ending = "The plane is the fitted hyperplane itself." if solution else problem.why_unsolved
-    # Squares can be larger, or smaller, than any window of the canvas.
+        first = "z₁"
+        second = "z₂"
+        explanation += " z is x after scaling."
+    names = (f"{first}²", f"{second}²", f"√2·{first}·{second}")
+    points = polynomial_map(SQUARED_PRODUCT, scaling.apply(data.points()))[:, SQUARES_FIRST]
+    plane = None
+    weights = problem.settings.kernel.polynomial_weights()
+    if problem.solution and weights:
+        function = problem.solution.function
+        beta = function.coefficients @ polynomial_map(weights, features.dense(function.support))[:, SQUARES_FIRST]
+        # The kernel's h is √w times the coordinates that are drawn.
+        plane = np.append(root_of(weights[2], 2) * beta, function.intercept)
+    title = f"Exact map: h = ({', '.join(names)})"
+    return Lift(points, names, _floor_under(points), title, f"{explanation} {_plane_sentence(problem)}", plane)
+
+
+def _plane_sentence(problem: ShownProblem) -> str:
+    return "The plane is the fitted hyperplane itself." if problem.solution else problem.why_unsolved
+
+
+def _floor_under(points: Matrix) -> Extent:
+    # Squares can be larger, or smaller, than any window of the canvas, so the window is found at unit size.
     sizes = np.abs(points[:, :2]).max(axis=0, initial=0)
     sizes[sizes < 1e-290] = 1
     left, right, bottom, top = (window_around(points[:, :2] / sizes) * sizes.repeat(2)).tolist()
-    return Lift(points, names, (left, right, bottom, top), title, f"{reason} {ending}", plane)
-
-
-def _monomials(z: Matrix) -> Matrix:
-    return np.column_stack([z * z, math.sqrt(2) * z[:, 0] * z[:, 1]])
+    return left, right, bottom, top

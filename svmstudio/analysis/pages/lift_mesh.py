@@ -9,6 +9,7 @@ from svmstudio.analysis.pages.lift import Lift, lift_of
 from svmstudio.analysis.pages.polygons import clipped
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.core.kernels.base import Kernel
 from svmstudio.project.view import Extent
 
 # The surface has CELLS² facets. Its wireframe and its cut are traced FINER times as closely.
@@ -52,14 +53,17 @@ def effort_of(problem: ShownProblem) -> float:
     """Return roughly how many elementwise operations the surface takes. The rest of a mesh is quick."""
     function = problem.solution.function if problem.solution else None
     terms = len(function.rows) if function and not function.plane and problem.data.p <= 2 else 0
-    return terms * NODES * (10 if problem.settings.kernel.always_definite else NODES)
+    kernel = problem.settings.kernel
+    # These kernels compute a grid as a few matrix products, where the others evaluate every node.
+    has_fast_grid = kernel.grid_budget > Kernel.grid_budget or kernel.polynomial_weights() is not None
+    return terms * NODES * (10 if has_fast_grid else NODES)
 
 
 def lift_mesh(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> LiftMesh:
     """Lift the problem as `lift_of` does, and scale the points, the plane and the surface into the cube."""
     with np.errstate(all="ignore"):
         lift = lift_of(problem, exact, axes, window)
-        margin = problem.settings.epsilon if problem.data.task == "regress" else 1.0
+        margin = problem.cost_form.tube if problem.data.task == "regress" else 1.0
         grid = np.linspace(*lift.floor[:2], NODES), np.linspace(*lift.floor[2:], NODES)
         heights = np.nan_to_num(lift.surface(*grid)) if lift.surface else None
         bounds = np.array([lift.floor[:2], lift.floor[2:], _height_range(lift, heights)])

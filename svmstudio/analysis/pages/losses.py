@@ -6,9 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.core import trade_off
 from svmstudio.core.arrays import Vector
-from svmstudio.core.defaults import target_spread
 from svmstudio.core.numbers import show
 from svmstudio.project.view import Extent
 
@@ -40,8 +38,8 @@ class ObjectiveSplit:
 
 def losses_of(problem: ShownProblem) -> dict[str, Loss]:
     """Return the losses to draw, by name. The first is the one that the points lie on."""
-    exponent = problem.exponent
-    epsilon = problem.settings.epsilon
+    exponent = problem.cost_form.exponent
+    epsilon = problem.cost_form.tube
     losses = {name: loss for name, (_, loss) in MARGIN_LOSSES.items()}
     if problem.data.task == "regress":
         losses = {
@@ -64,14 +62,14 @@ def loss_arguments(problem: ShownProblem) -> Vector:
     """Return each row's margin y·f, or its residual y − f; NaN where it is held out or there is no solution."""
     data = problem.data
     f = problem.solution.f if problem.solution else np.nan
-    return np.where(data.test, np.nan, data.y - f if data.task == "regress" else data.y * f)
+    return np.where(data.test, np.nan, data.targets - f if data.task == "regress" else data.targets * f)
 
 
 def loss_window(problem: ShownProblem, places: Vector) -> Extent:
     """Return a window that changes in steps, so that it seldom moves in a drag."""
     known = places[np.isfinite(places)]
     if problem.data.task == "regress":
-        reach = max(float(np.abs(known).max(initial=0)), 2 * problem.settings.epsilon) or target_spread(problem.data)
+        reach = max(float(np.abs(known).max(initial=0)), 2 * problem.cost_form.tube) or problem.data.target_spread
         right = 1.1 * 2.0 ** float(np.ceil(np.log2(np.clip(reach, 1e-100, 1e102))))
         left = -right
         least_top = 1e-100
@@ -87,21 +85,21 @@ def loss_window(problem: ShownProblem, places: Vector) -> Extent:
 def split_objective(problem: ShownProblem) -> ObjectiveSplit | None:
     """Return the objective as loss plus penalty, or None without a solution that has a ‖β‖."""
     solution = problem.solution
-    settings = problem.settings
+    cost_form = problem.cost_form
     regress = problem.data.task == "regress"
     if not solution or solution.norm is None:
         return None
-    slack = problem.total_slack(solution.slack)
+    slack = cost_form.total_slack(problem.data, solution.slack)
     symbol = problem.slack_symbol
     half_squared_norm = solution.norm * solution.norm / 2
     if solution.cost == np.inf:
         return ObjectiveSplit("C" + symbol, 0.0, "½‖β‖²", half_squared_norm, "A hard margin allows no loss.")
-    if settings.trade_off == "penalty":
-        weight = trade_off.stated(settings, problem.data.task)
+    if cost_form.trade_off == "penalty":
+        weight = cost_form.stated_value
         return ObjectiveSplit(
             symbol, slack, "(λ/2)‖β‖²" if regress else "λ‖β‖²", weight * half_squared_norm * (1 if regress else 2)
         )
-    if settings.trade_off == "cost_without_half":
+    if cost_form.trade_off == "cost_without_half":
         return ObjectiveSplit("γ′" + symbol, 2 * solution.cost * slack, "‖β‖²", 2 * half_squared_norm)
-    remark = f"The budget amounts to C = {show(solution.cost)}." if settings.trade_off == "budget" else ""
+    remark = f"The budget amounts to C = {show(solution.cost)}." if cost_form.trade_off == "budget" else ""
     return ObjectiveSplit("C" + symbol, solution.cost * slack, "½‖β‖²", half_squared_norm, remark)

@@ -8,10 +8,10 @@ import numpy as np
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.formulations.base import CostForm
 from svmstudio.core.kkt import ON_BOUNDARY, ON_MARGIN
-from svmstudio.core.metrics import predicted_labels
+from svmstudio.core.metrics import predicted_signs
 from svmstudio.core.numbers import show
-from svmstudio.core.settings import Settings
 from svmstudio.project.view import Candidate
 
 # Scores that agree to this part would read the same in the table's four digits.
@@ -51,10 +51,10 @@ def band_of(candidate: Candidate, data: Dataset) -> Band:
     weights = np.array(candidate.weights, dtype=np.float64)
     intercept = candidate.intercept
     training = ~data.test
-    f = data.x @ weights + intercept
+    f = data.points() @ weights + intercept
     sizes = np.abs(f)
     f[sizes <= ON_BOUNDARY * max(sizes.max(initial=0), abs(intercept))] = 0
-    wrong = np.flatnonzero(training & (predicted_labels(f) != data.y))
+    wrong = np.flatnonzero(training & (predicted_signs(f) != data.targets))
     if not candidate.widened:
         return Band(weights, intercept, f, wrong)
     nearest = float(np.abs(f).min(where=training, initial=math.inf))
@@ -69,7 +69,7 @@ def line_through(ends: Matrix, data: Dataset) -> Candidate:
     along = ends[1] - ends[0]
     weights = np.array([along[1], -along[0]]) / np.abs(along).max()
     intercept = -float(weights @ ends[0])
-    agreement = float((np.sign(data.x @ weights + intercept) * data.y).sum(where=~data.test))
+    agreement = float((np.sign(data.points() @ weights + intercept) * data.targets).sum(where=~data.test))
     return as_candidate(weights, intercept, -1 if agreement < 0 else 1, widened=True)
 
 
@@ -80,44 +80,44 @@ def as_candidate(weights: Vector, intercept: float, factor: float = 1.0, *, wide
 
 
 def objective_symbol(problem: ShownProblem) -> str:
-    return "½‖β‖²" if _is_constrained(problem.settings) else f"½‖β‖² + C{problem.slack_symbol}"
+    return "½‖β‖²" if _is_constrained(problem.cost_form) else f"½‖β‖² + C{problem.slack_symbol}"
 
 
 def score_line(name: str, candidate: Candidate, problem: ShownProblem) -> LineScore:
     """Score a line as a linear SVM with the problem's scaling, cost, exponent and class weights would."""
     data = problem.data
-    settings = problem.settings
+    cost_form = problem.cost_form
     band = band_of(candidate, data)
     errors = len(band.wrong)
     if band.has_no_margin:
         fault = "has no point to widen to" if data.test.all() else "runs through a point, so it has no margin"
         return LineScore(name, errors, None if data.test.all() else 0.0, None, None, fault)
-    shortfall = 1 - data.y * band.f
+    shortfall = 1 - data.targets * band.f
     slack = np.where((shortfall > ON_MARGIN) & ~data.test, shortfall, 0.0)
-    total = problem.total_slack(slack)
+    total = cost_form.total_slack(data, slack)
     # The fit measures β on the scaled features.
-    norm = math.hypot(*(band.weights * (settings.scaling.spread or 1)))
+    norm = math.hypot(*(band.weights * (problem.settings.scaling.spread or 1)))
     fault = ""
-    if settings.hard_margin and total:
+    if cost_form.hard_margin and total:
         inside = int(np.count_nonzero(slack))
         violation = f"misclassifies {_points(errors)}" if errors else f"has {_points(inside)} inside its band"
         fault = f"{violation}, which a hard margin forbids"
-    elif _is_constrained(settings) and total > settings.budget * (1 + SAME_SCORE):
-        fault = f"uses {show(total)} of slack, more than the budget of {show(settings.budget)}"
-    objective = norm * norm / 2 + (0 if _is_constrained(settings) else settings.cost * total)
+    elif _is_constrained(cost_form) and total > cost_form.budget * (1 + SAME_SCORE):
+        fault = f"uses {show(total)} of slack, more than the budget of {show(cost_form.budget)}"
+    objective = norm * norm / 2 + (0 if _is_constrained(cost_form) else cost_form.cost * total)
     return LineScore(name, errors, 2 / norm if norm else math.inf, total, objective, fault)
 
 
 def score_optimum(problem: ShownProblem) -> LineScore | None:
     """Score the solution. The width and objective of a kernel's fit are left out, as no line compares with them."""
     solution = problem.solution
-    settings = problem.settings
+    cost_form = problem.cost_form
     if not solution:
         return None
-    total = problem.total_slack(solution.slack)
-    if not settings.is_plain_linear or solution.norm is None:
+    total = cost_form.total_slack(problem.data, solution.slack)
+    if not problem.settings.is_plain_linear or solution.norm is None:
         return LineScore("the optimum", solution.errors, None, total, None)
-    objective = solution.norm * solution.norm / 2 if _is_constrained(settings) else solution.primal_objective
+    objective = solution.norm * solution.norm / 2 if _is_constrained(cost_form) else solution.primal_objective
     return LineScore("the optimum", solution.errors, solution.width or math.inf, total, objective)
 
 
@@ -167,9 +167,9 @@ def _exceeds(first: float | None, second: float | None) -> bool:
     return (first or 0) > (second or 0) * (1 + SAME_SCORE)
 
 
-def _is_constrained(settings: Settings) -> bool:
+def _is_constrained(cost_form: CostForm) -> bool:
     """Return whether slack is limited by a constraint, rather than charged for in the objective."""
-    return settings.hard_margin or settings.trade_off == "budget"
+    return cost_form.hard_margin or cost_form.is_budgeted
 
 
 def _points(count: int) -> str:

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.analysis.wording import state_titles
 from svmstudio.core.arrays import Indices, Matrix
+from svmstudio.core.errors import DataError
 from svmstudio.core.numbers import show
-from svmstudio.core.trade_off import with_cost
-from svmstudio.core.tuning.path import MOST_LOCATED, Change, CostPath
+from svmstudio.core.tuning.path import MOST_LOCATED, CostPath, StateChange
 from svmstudio.project.project import Project
 
 # More segments than this could not be redrawn for every frame of a drag.
@@ -47,9 +48,14 @@ class PathCurves:
 
 def trace(project: Project, cancelled: Callable[[], bool]) -> Iterator[CostPath]:
     """Trace the project's path over C, and yield the path so far."""
+    from svmstudio.core.fitting import fit_machine
     from svmstudio.core.tuning.path_tracing import trace_path
 
-    return trace_path(project.data, project.settings, cancelled)
+    try:
+        yield from trace_path(project.data, project.settings, cancelled)
+    except DataError as error:
+        # There are too few points, or K overflows. A fit fails at once for the same reason, and gives better advice.
+        raise DataError(verdict_sentence(fit_machine(project.data, project.settings))) from error
 
 
 def curves_of(path: CostPath) -> PathCurves:
@@ -74,25 +80,19 @@ def curves_of(path: CostPath) -> PathCurves:
 
 
 def present_cost(frame: Frame) -> float | None:
-    """Return the C of the model on the canvas: infinite for the hard margin, and None until a budget's is found."""
-    settings = frame.project.settings
-    if settings.hard_margin:
-        return math.inf
-    return (
-        settings.cost
-        if settings.trade_off != "budget"
-        else frame.current_solution.cost
-        if frame.current_solution
-        else None
-    )
+    """Return the C of the model on the canvas: infinite for the hard margin, and None until a solution tells it."""
+    stated = frame.project.settings.formulation.stated_cost
+    if stated is None and frame.current_solution:
+        return frame.current_solution.cost
+    return stated
 
 
 def at_cost(project: Project, cost: float) -> Project:
     """Return the project with a soft margin at this C."""
-    return replace(project, settings=with_cost(project.settings, cost))
+    return replace(project, settings=project.settings.with_cost(cost))
 
 
-def neighbouring_change(path: CostPath, cost: float, direction: int) -> Change | None:
+def neighbouring_change(path: CostPath, cost: float, direction: int) -> StateChange | None:
     """Return the next change of state above `cost` (direction 1) or below it (−1).
 
     Going down skips the change that `cost` lies just beyond, since that is where the last jump landed.
@@ -106,13 +106,13 @@ def neighbouring_change(path: CostPath, cost: float, direction: int) -> Change |
     return changes[index] if 0 <= index < len(changes) else None
 
 
-def changes_at(path: CostPath, cost: float) -> tuple[Change, ...]:
+def changes_at(path: CostPath, cost: float) -> tuple[StateChange, ...]:
     """Return the changes of state that happen at exactly this C."""
     changes = path.changes or ()
     return changes[bisect_left(changes, cost, key=_cost_of) : _count_passed(changes, cost)]
 
 
-def cost_just_beyond(path: CostPath, change: Change) -> float:
+def cost_just_beyond(path: CostPath, change: StateChange) -> float:
     """Return a C that lies above this change of state and below the next."""
     following = neighbouring_change(path, change.cost, 1)
     halfway = (change.cost + following.cost) / 2 if following else math.inf
@@ -141,10 +141,10 @@ def describe_last_change(path: CostPath, cost: float) -> str:
     return f"Last change, at C = {show(last_cost)}: {moves}{more}.\n{DRAG_HINT}"
 
 
-def _count_passed(changes: tuple[Change, ...], cost: float) -> int:
+def _count_passed(changes: tuple[StateChange, ...], cost: float) -> int:
     """Return how many changes lie at or below this C."""
     return bisect_right(changes, cost, key=_cost_of)
 
 
-def _cost_of(change: Change) -> float:
+def _cost_of(change: StateChange) -> float:
     return change.cost

@@ -2,7 +2,12 @@
 
 import numpy as np
 
+from svmstudio.core import features
 from svmstudio.core.arrays import Indices
+from svmstudio.core.features import Features
+
+# A statistic of this many values costs nothing, and is near enough for drawing.
+SAMPLED_VALUES = 100_000
 
 
 def some_rows(count: int, most: int, wanted: Indices) -> Indices:
@@ -12,3 +17,9 @@ def some_rows(count: int, most: int, wanted: Indices) -> Indices:
     sample = np.random.default_rng(0).choice(count, most, replace=False)
     wanted = wanted[: most // 2]
     return np.sort(np.concatenate([wanted, sample[~np.isin(sample, wanted)]])[:most])
+
+
+def evenly_spaced_rows(x: Features) -> Features:
+    """Return every row if there are few, and otherwise evenly spaced rows that hold about SAMPLED_VALUES values."""
+    step = 1 + x.shape[0] * features.values_per_row(x) // SAMPLED_VALUES
+    return features.take_rows(x, slice(None, None, step))

@@ -16,11 +16,11 @@ FINEST_STEP = 1e-3
 
 @dataclass(frozen=True, eq=False)
 class ScoredRows:
-    """The targets y and the values f of either the training rows or the held-out ones."""
+    """The targets and the values f of either the training rows or the held-out ones."""
 
     data: Dataset
     held_out: bool
-    y: Vector
+    targets: Vector
     f: Vector
 
     @property
@@ -34,7 +34,7 @@ def scored_rows(problem: ShownProblem) -> list[ScoredRows]:
         return []
     data = problem.data
     return [
-        ScoredRows(data, held_out, data.y[data.test == held_out], problem.solution.f[data.test == held_out])
+        ScoredRows(data, held_out, data.targets[data.test == held_out], problem.solution.f[data.test == held_out])
         for held_out in (False, True)
     ]
 
@@ -42,7 +42,7 @@ def scored_rows(problem: ShownProblem) -> list[ScoredRows]:
 def roc_outline(rows: ScoredRows) -> tuple[Matrix, float] | None:
     """Return the corners of the ROC curve that can be told apart, and the area under it. None with only one class."""
     largest = float(np.abs(rows.f).max(initial=0))
-    curve = roc(rows.y, rows.f, ON_MARGIN * min(largest, 1))
+    curve = roc(rows.targets, rows.f, ON_MARGIN * min(largest, 1))
     if not curve:
         return None
     corners = np.column_stack([curve.false_positive_rates, curve.true_positive_rates])

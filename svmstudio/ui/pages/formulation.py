@@ -1,16 +1,17 @@
 """The Formulation page: the trade-off's forms, the primal and the dual, the notation and the kernel's spellings."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QRadioButton
 
-from svmstudio.analysis.pages import formulation as forms
+from svmstudio.analysis.pages.formulation import switched, value_in, with_value
 from svmstudio.analysis.pages.formulation_tex import problem_blocks, problem_remarks
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.wording import model_summary
+from svmstudio.core.formulations.base import TRADE_OFF_TITLES, CostForm, TradeOff
+from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.numbers import show
-from svmstudio.core.settings import TradeOff
-from svmstudio.core.trade_off import TITLES
 from svmstudio.project.notation import Notation
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import ChartHeader
@@ -28,21 +29,24 @@ TIPS: dict[TradeOff, str] = {
     "budget": "Find the widest margin whose total slack Σξ is at most t. The larger C is, the less slack is used.",
 }
 NOTATIONS: list[tuple[Notation, str]] = [("statistics", "β, β₀, μ"), ("data_mining", "w, b, α")]
-MOST_SPELLINGS = 2
 
 
 class FormulationPage(Page):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
-        self.buttons = {form: QRadioButton(title) for form, title in TITLES.items()}
-        self.values = {form: NumberEntry(title, partial(self._enter_trade_off, form)) for form, title in TITLES.items()}
+        self.buttons = {form: QRadioButton(title) for form, title in TRADE_OFF_TITLES.items()}
+        self.values = {
+            form: NumberEntry(title, partial(self._enter_trade_off, form)) for form, title in TRADE_OFF_TITLES.items()
+        }
+        self._exponent = make_control(session, "slack_exponent", slim=True)
         self.margin = label(wrap=True)
         self.notation = Choice("Notation", NOTATIONS, self._choose_notation, "The symbols used throughout the window.")
         self.notation.setMinimumContentsLength(7)
         self.formulas = FormulaChart(self)
         self._remarks = label(role="faint", wrap=True)
         self._spelling_note = label(role="faint", wrap=True)
-        self.spellings = [(label(), NumberEntry("", partial(self._enter_spelling, i))) for i in range(MOST_SPELLINGS)]
+        most_spellings = max(len(kernel.spellings) for kernel in KERNELS.values())
+        self.spellings = [(label(), NumberEntry("", partial(self._enter_spelling, i))) for i in range(most_spellings)]
         grid = QGridLayout()
         group = QButtonGroup(self)
         for index, (form, button) in enumerate(self.buttons.items()):
@@ -67,7 +71,7 @@ class FormulationPage(Page):
             entry.refused.connect(session.noticed)
         column = scrolling_column(self)
         column.addLayout(grid)
-        column.addWidget(make_control(session, "slack_exponent", slim=True))
+        column.addWidget(self._exponent)
         column.addLayout(facts)
         column.addWidget(self.formulas, 1)
         column.addWidget(self._remarks)
@@ -79,23 +83,31 @@ class FormulationPage(Page):
         project = session.project
         problem = session.frame.problem
         settings = project.settings
-        stated = ShownProblem(project.data, project.settings)
-        for form, button in self.buttons.items():
-            button.setChecked(form == settings.trade_off)
-            button.setEnabled(not settings.hard_margin)
-            self.values[form].show_value(forms.value_in(form, settings, problem))
-            for widget in (button, self.values[form]):
-                widget.setToolTip(tooltip(session.say(TIPS[form])))
+        self._show_trade_off(problem)
         for entry in self._entries:
             entry.setFixedWidth(round(session.theme.text_px * 5.6))
         self._show_margin(problem)
         self.notation.show_value(project.view.notation)
         self.formulas.set_header(ChartHeader(model_summary(project.data, settings)))
-        self.formulas.show_blocks(problem_blocks(stated, project.view.notation))
+        self.formulas.show_blocks(problem_blocks(project.data, settings, project.view.notation))
         self.formulas.setMinimumHeight(round((1.1 * self.formulas.height_in_ems + 2) * session.theme.text_px))
-        self._remarks.setText(problem_remarks(stated))
+        self._remarks.setText(problem_remarks(project.data, settings))
         self._remarks.setVisible(bool(self._remarks.text()))
         self._show_spellings()
+
+    def _show_trade_off(self, problem: ShownProblem) -> None:
+        """Show the trade-off in each form, if the formulation is one that has a cost."""
+        formulation = self.session.project.settings.formulation
+        stated = formulation.cost_form
+        has_cost = isinstance(formulation, CostForm)
+        self._exponent.setVisible(has_cost)
+        for form, button in self.buttons.items():
+            button.setChecked(form == stated.trade_off)
+            button.setEnabled(not stated.hard_margin)
+            self.values[form].show_value(value_in(form, stated, problem))
+            for widget in (button, self.values[form]):
+                widget.setVisible(has_cost)
+                widget.setToolTip(tooltip(self.session.say(TIPS[form])))
 
     def _show_margin(self, problem: ShownProblem) -> None:
         solution = problem.solution
@@ -120,9 +132,9 @@ class FormulationPage(Page):
 
     def _show_spellings(self) -> None:
         kernel = self.session.project.settings.kernel
-        text, spellings = forms.SPELLINGS[kernel.name]
-        self._spelling_note.setText(text)
-        self._spelling_note.setVisible(bool(text))
+        spellings = kernel.spellings
+        self._spelling_note.setText(kernel.spelling_note)
+        self._spelling_note.setVisible(bool(kernel.spelling_note))
         for index, (name, entry) in enumerate(self.spellings):
             for widget in (name, entry):
                 widget.setVisible(index < len(spellings))
@@ -134,16 +146,17 @@ class FormulationPage(Page):
                 entry.show_value(spelling.read(kernel))
 
     def _switch(self, form: TradeOff) -> None:
-        self.session.edit("Change form", lambda _: forms.switched(self.session.frame, form))
+        self.session.edit("Change form", lambda _: switched(self.session.frame, form))
         self.follow()
 
     def _enter_trade_off(self, form: TradeOff, value: float) -> None:
-        self.session.commit(forms.with_value(self.session.project, form, value), f"Set {TITLES[form]}")
+        self.session.commit(with_value(self.session.project, form, value), f"Set {TRADE_OFF_TITLES[form]}")
 
     def _enter_spelling(self, index: int, value: float) -> None:
         project = self.session.project
-        spelling = forms.SPELLINGS[project.settings.kernel.name][1][index]
-        self.session.commit(project.with_kernel(**spelling.write(value)), f"Set {spelling.name}")
+        spelling = project.settings.kernel.spellings[index]
+        settings = project.settings.with_kernel_values(**spelling.write(value))
+        self.session.commit(replace(project, settings=settings), f"Set {spelling.name}")
 
     def _choose_notation(self, notation: Notation) -> None:
         self.session.commit(self.session.project.with_view(notation=notation), "Change notation")

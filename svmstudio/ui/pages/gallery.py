@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QGridLayout
 
 from svmstudio.analysis.pages.gallery import Gallery, Tile, explanation, fit_gallery
 from svmstudio.analysis.wording import model_summary
-from svmstudio.core.trade_off import without_cost
 from svmstudio.core.tuning.presets import shared_settings
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
@@ -43,7 +42,7 @@ class GalleryPage(StudyPage[Gallery]):
         self._tile_timer.start()
 
     def dependencies(self, project: Project) -> object:
-        return without_cost(shared_settings(project.settings)), project.view.truth
+        return shared_settings(project.settings).without_cost(), project.view.truth
 
     def show_result(self) -> None:
         gallery = self.result

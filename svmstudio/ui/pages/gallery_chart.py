@@ -110,10 +110,10 @@ def _titles(tile: Tile) -> list[str]:
 def _constants(tile: Tile) -> list[str]:
     """Return C and γ, and then only the one that the title is about."""
     settings = tile.preset.settings
-    cost = f"C {show(settings.cost, 2)}"
-    if settings.kernel.name == "linear":
+    cost = f"C {show(settings.cost_form.cost, 2)}"
+    if settings.gamma is None:
         return [cost]
-    gamma = f"γ {show(settings.kernel.gamma, 2)}"
+    gamma = f"γ {show(settings.gamma, 2)}"
     return [f"{cost}, {gamma}", cost if "C" in tile.preset.title else gamma]
 
 

@@ -150,7 +150,7 @@ class GramChart(SessionChart):
         grid = self.grid
         count = len(matrix.ids)
         gap = 5 * self.theme.scale
-        positives = int(np.count_nonzero(matrix.y > 0))
+        positives = int(np.count_nonzero(matrix.targets > 0))
         for label, start, end in ((1, 0, positives), (-1, positives, count)):
             if start < end and self.session.project.data.task == "classify":
                 left, top = self._corner(start, start)
@@ -177,8 +177,8 @@ class GramChart(SessionChart):
             colour = theme.tint(theme.accent if share > 0 else theme.good, STRENGTH * abs(share))
             keys.append(LegendKey(show(share * self._largest, 3), Marker("square", 14, colour, Stroke(theme.rule, 1))))
         warnings = []
-        if len(matrix.ids) < matrix.training:
-            warnings.append(f"A random {len(matrix.ids)} of the {matrix.training:,} training points.")
+        if len(matrix.ids) < matrix.training_count:
+            warnings.append(f"A random {len(matrix.ids)} of the {matrix.training_count:,} training points.")
         if not np.isfinite(self.values).all():
             warnings.append("Some entries overflow.")
         settings = project.settings

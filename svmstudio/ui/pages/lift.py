@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton
 from svmstudio.analysis.pages.lift import MAP_TITLES, has_exact_map
 from svmstudio.analysis.pages.lift_mesh import LiftMesh, effort_of, lift_mesh
 from svmstudio.core.feature_maps import FeatureMap
+from svmstudio.core.kernels.linear import Linear
 from svmstudio.project.editing import choose_kernel
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
@@ -89,7 +90,7 @@ class LiftPage(Page):
 
     def _choose_map(self, name: FeatureMap) -> None:
         def mapped(project: Project) -> Project:
-            linear = project if name == "none" else choose_kernel(project, "linear")
+            linear = project if name == "none" else choose_kernel(project, Linear)
             return linear.with_settings(feature_map=name).with_view(lift="decision" if name == "none" else "exact")
 
         self.session.edit("Change map", mapped)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from svmstudio.analysis.pages.lift_mesh import LiftMesh
 from svmstudio.analysis.viewport import tick_step
 from svmstudio.core.arrays import Indices, Matrix, Vector
-from svmstudio.core.model import State
+from svmstudio.core.findings import State
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.styles import margin_stroke, point_size, ring
 from svmstudio.ui.charts.marks import Marker, Stroke, class_marker
@@ -36,7 +36,7 @@ class LiftPainter:
         self._selected = selected
         data = mesh.problem.data
         self._regress = data.task == "regress"
-        self._labels = np.ones(len(rows)) if self._regress else data.y[rows]
+        self._labels = np.ones(len(rows)) if self._regress else data.targets[rows]
 
     def draw(self) -> None:
         mesh = self._mesh

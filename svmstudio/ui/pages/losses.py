@@ -42,7 +42,7 @@ class LossesPage(Page):
         regress = problem.data.task == "regress"
         if len(rows) == 1 and np.isfinite(self.chart.points[rows[0], 0]) and problem.solution:
             place = self.chart.points[rows[0], 0]
-            loss = problem.solution.slack[rows[0]] ** problem.exponent
+            loss = problem.solution.slack[rows[0]] ** problem.cost_form.exponent
             name = "y − f" if regress else "y·f"
             return f"Point {problem.data.ids[rows[0]]} has {name} = {show(place)}, so its loss is {show(loss)}."
         if regress:

@@ -66,7 +66,7 @@ class LossChart(SessionChart):
         rows = np.flatnonzero((places >= left) & (places <= right))
         self._out_of_view = int((places < left).sum()), int((places > right).sum())
         slots = np.full((2, STEPS + 1), -1)
-        slots[(data.y[rows] > 0).astype(int), ((places[rows] - left) / (right - left) * STEPS).astype(int)] = rows
+        slots[(data.targets[rows] > 0).astype(int), ((places[rows] - left) / (right - left) * STEPS).astype(int)] = rows
         self._drawn = slots[slots >= 0]
         self.set_window(window)
         self.set_axes("residual y − f(x)" if regress else "a point's margin y·f(x)", "loss")
@@ -80,7 +80,7 @@ class LossChart(SessionChart):
         left, right, bottom, top = sketch.mapping.window
         data = problem.data
         regress = problem.data.task == "regress"
-        low, high = (-problem.settings.epsilon, problem.settings.epsilon) if regress else (0, 1)
+        low, high = (-problem.cost_form.tube, problem.cost_form.tube) if regress else (0, 1)
         sketch.polygon([(low, bottom), (high, bottom), (high, top), (low, top)], theme.ink, 0.05)
         sketch.text(((low + high) / 2, top), "tube" if regress else "margin", theme.faint, anchor=(0.5, -0.2))
         at = np.union1d(np.linspace(left, right, 200), [low, high, -1e-9 * right])
@@ -91,7 +91,7 @@ class LossChart(SessionChart):
         selected = data.rows_of(self.session.project.view.selection)[:STEPS]
         halo = Marker("circle", size * 2 + 3, theme.tint(theme.accent, 0.3), Stroke(theme.accent, 1.5))
         sketch.markers(self.points[selected], halo)
-        labels = np.ones(len(self._drawn)) if regress else data.y[self._drawn]
+        labels = np.ones(len(self._drawn)) if regress else data.targets[self._drawn]
         for y in (-1, 1):
             sketch.markers(self.points[self._drawn[labels == y]], class_marker(theme, y, max(size, 7)))
         for edge, count, words in zip((left, right), self._out_of_view, ("← {:,} more", "{:,} more →"), strict=True):

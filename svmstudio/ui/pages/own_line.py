@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QWidget
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.pages import own_line
 from svmstudio.analysis.shown_problem import ShownProblem
+from svmstudio.core.kernels.linear import Linear
 from svmstudio.project.editing import choose_kernel
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.candidate_handles import with_line
@@ -36,7 +37,7 @@ class OwnLinePage(Page):
         self.add = QPushButton("Add a line")
         self.linear = QPushButton("Use the linear kernel")
         self.add.clicked.connect(lambda: session.edit("Add line", self._with_new_line))
-        self.linear.clicked.connect(lambda: session.edit("Change kernel", lambda p: choose_kernel(p, "linear")))
+        self.linear.clicked.connect(lambda: session.edit("Change kernel", lambda p: choose_kernel(p, Linear)))
         self.table = ScoreTable(session)
         self.verdict = label(wrap=True)
         self.caveat = label(role="warning", wrap=True)

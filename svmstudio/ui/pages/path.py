@@ -17,8 +17,7 @@ from svmstudio.analysis.pages.path import (
 )
 from svmstudio.analysis.wording import class_title
 from svmstudio.core.numbers import show
-from svmstudio.core.trade_off import without_cost
-from svmstudio.core.tuning.path import Change
+from svmstudio.core.tuning.path import StateChange
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
@@ -65,7 +64,7 @@ class PathPage(StudyPage[PathCurves]):
         self.column.addWidget(self.readout)
 
     def dependencies(self, project: Project) -> object:
-        return without_cost(project.settings)
+        return project.settings.without_cost()
 
     def show_result(self) -> None:
         curves = self.result
@@ -147,7 +146,7 @@ class PathPage(StudyPage[PathCurves]):
         self.multipliers.relative = relative
         self.follow()
 
-    def _neighbour(self, direction: int) -> Change | None:
+    def _neighbour(self, direction: int) -> StateChange | None:
         cost = present_cost(self.session.frame) or 0
         return neighbouring_change(self.usable.path, cost, direction) if self.usable else None
 

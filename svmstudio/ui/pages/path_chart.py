@@ -8,7 +8,6 @@ from PySide6.QtGui import QFocusEvent, QMouseEvent
 
 from svmstudio.analysis.pages.path import PathCurves
 from svmstudio.core.arrays import Indices, Matrix, Vector
-from svmstudio.core.dual import class_weights
 from svmstudio.core.numbers import show
 from svmstudio.core.tuning.path import CostPath
 from svmstudio.ui.charts.chart import Ticks
@@ -129,8 +128,7 @@ class MultiplierChart(PathChart):
 
     def heights(self, path: CostPath) -> Vector:
         self.up.logarithmic = not self.relative
-        negative, positive = class_weights(path.data, path.settings)
-        self._weights = np.where(path.data.y > 0, positive, negative)
+        self._weights = path.settings.cost_form.row_weights(path.data)
         extremes = np.array([path.shares.min(axis=1), path.shares.max(axis=1)], dtype=np.float64)
         if self.relative:
             return np.append(extremes, 0)
@@ -143,7 +141,9 @@ class MultiplierChart(PathChart):
         self._draw_shared_lines(sketch, path)
         starts = self._placed(curves.starts, curves.rows)
         ends = self._placed(curves.ends, curves.rows)
-        signs = path.data.y[curves.rows] if path.data.task == "classify" else curves.starts[:, 1] + curves.ends[:, 1]
+        signs = (
+            path.data.targets[curves.rows] if path.data.task == "classify" else curves.starts[:, 1] + curves.ends[:, 1]
+        )
         few = len(path.data) <= FEW_CURVES
         strength = 1 if few else 0.7
         if len(self.selected):
@@ -195,7 +195,7 @@ class MultiplierChart(PathChart):
         Only k = 1 has bounds. The logarithmic axis shows |μ|, so it has neither 0 nor a negative bound.
         """
         shares = [0] if self.relative else []
-        if path.settings.slack_exponent == 1:
+        if path.settings.cost_form.slack_exponent == 1:
             shares.append(1)
             if self.relative and path.data.task == "regress":
                 shares.append(-1)

@@ -9,8 +9,10 @@ from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent, Q
 from PySide6.QtWidgets import QApplication, QScrollBar
 
 from svmstudio.analysis.pages.pictures import support_columns, weight_image
+from svmstudio.analysis.pages.sampling import evenly_spaced_rows
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.wording import class_title
+from svmstudio.core import features
 from svmstudio.core.arrays import Indices
 from svmstudio.core.numbers import show
 from svmstudio.ui.charts.header import ChartHeader
@@ -25,8 +27,6 @@ from svmstudio.ui.widgets import ARROWS, tooltip
 TILE = 4.3
 CAPTION = 1.6
 STRIP = 6.0
-# The range of grey is taken from about this many values, so that it costs nothing on large data.
-GREY_SAMPLE = 100_000
 SIDES_OF_THE_FIT = {1: "Above", -1: "Below"}
 
 
@@ -54,8 +54,9 @@ class PictureChart(SessionChart):
         selection = self.session.project.view.selection
         if problem != self._problem or not self.columns:
             self.columns = support_columns(problem) if data.image_shape else {}
-            sample = data.x[:: 1 + data.x.size // GREY_SAMPLE]
-            self._grey_range = (float(sample.min()), float(np.ptp(sample)) or 1.0) if self.columns else (0.0, 1.0)
+            if self.columns:
+                sample = features.dense(evenly_spaced_rows(data.x))
+                self._grey_range = (float(sample.min()), float(np.ptp(sample)) or 1.0)
         self._problem = problem
         self._update_scroller()
         if selection != self._selection and (found := self._selected_tile()):
@@ -203,7 +204,7 @@ class PictureChart(SessionChart):
         low, span = self._grey_range
         theme = self.theme
         return ramp(
-            (data.x[row].reshape(data.image_shape or (1, -1)) - low) / span, theme.paper, theme.paper, theme.ink
+            (data.point(row).reshape(data.image_shape or (1, -1)) - low) / span, theme.paper, theme.paper, theme.ink
         )
 
     def _draw_image(self, pixels: Sketch, box: QRectF, colours: NDArray[np.uint32], *, chosen: bool = False) -> None:

@@ -39,16 +39,16 @@ class ScoreChart(PageChart):
         self._part = part
         self.setFixedHeight(round(self.theme.text_px * 1.55 * SCORE_LINES + 10))
         self._figures = []
-        self._confusion = Confusion.of(part.y, part.f)
-        heading = f"{part.name} points: {len(part.y):,}"
-        if part.data.task == "classify" and len(part.y):
+        self._confusion = Confusion.of(part.targets, part.f)
+        heading = f"{part.name} points: {len(part.targets):,}"
+        if part.data.task == "classify" and len(part.targets):
             counts = self._confusion
             heading = f"{part.name}: {counts.accuracy:.1%} of {counts.total:,}"
             self.setAccessibleDescription(
                 f"{heading} right. Of class +1, {counts.true_positives} right and {counts.false_negatives} wrong. "
                 f"Of class −1, {counts.true_negatives} right and {counts.false_positives} wrong."
             )
-        elif errors := regression_errors(part.y, part.f):
+        elif errors := regression_errors(part.targets, part.f):
             values = errors.root_mean_squared, errors.mean_absolute, errors.r_squared
             self._figures = list(zip(("RMS error", "Mean |error|", "R²"), map(show, values), strict=True))
             self.setAccessibleDescription(", ".join(map(" ".join, self._figures)))
@@ -64,7 +64,7 @@ class ScoreChart(PageChart):
         heading = first_fitting(self._headings, self.theme.font(bold=True), rect.width())
         pixels.text((rect.left(), rect.top()), heading, anchor=(0, 0), bold=True)
         rect.setTop(rect.top() + 1.3 * self.theme.text_px)
-        if not part or not len(part.y):
+        if not part or not len(part.targets):
             sketch.message("Hold out a share, or load a test file.")
         elif part.data.task == "classify":
             self._draw_matrix(pixels, rect, part.data)
@@ -138,11 +138,11 @@ class CurveChart(PageChart):
             if outline := roc_outline(part):
                 corners, area = outline
                 self._curves.append((corners, stroke))
-                counts = Confusion.of(part.y, part.f)
+                counts = Confusion.of(part.targets, part.f)
                 place = np.array([[counts.false_positive_rate, counts.true_positive_rate]], dtype=np.float64)
                 self._markers.append((place, Marker("diamond", 13, stroke.colour, Stroke(theme.paper, 1))))
                 keys.append(LegendKey(f"{part.name.lower()} {area:.3f}", stroke))
-            elif len(part.y):
+            elif len(part.targets):
                 keys.append(LegendKey("test: one class, so no curve", stroke))
         self.setAccessibleName("ROC curve")
         self.setAccessibleDescription(". ".join(key.text for key in keys))
@@ -156,12 +156,12 @@ class CurveChart(PageChart):
         )
 
     def _show_predictions(self, parts: list[ScoredRows]) -> None:
-        size = point_size(sum(len(part.y) for part in parts)) - 1
+        size = point_size(sum(len(part.targets) for part in parts)) - 1
         keys = []
         for part in parts:
-            if len(part.y):
+            if len(part.targets):
                 marker = class_marker(self.theme, 1, size, hollow=part.held_out)
-                self._markers.append((np.column_stack([part.y, part.f]), marker))
+                self._markers.append((np.column_stack([part.targets, part.f]), marker))
                 keys.append(LegendKey(part.name.lower(), marker))
         values = np.concatenate([points.ravel() for points, _ in self._markers])
         values = values[np.isfinite(values)]

@@ -7,8 +7,6 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from svmstudio.analysis.pages.path import present_cost
 from svmstudio.analysis.pages.tuning import best_sentence, cell_sentence, edge_sentence, measure_name, search_grid
-from svmstudio.analysis.wording import KERNEL_TITLES
-from svmstudio.core.trade_off import without_cost
 from svmstudio.core.tuning.grid import Cell, Search
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
@@ -51,10 +49,10 @@ class TuningPage(StudyPage[Search]):
         self.column.addLayout(foot)
 
     def dependencies(self, project: Project) -> object:
-        settings = without_cost(project.settings)
+        settings = project.settings.without_cost()
         tuning = project.view.tuning
         if tuning.over_gamma:
-            settings = replace(settings, kernel=replace(settings.kernel, gamma=1.0))
+            settings = replace(settings, kernel=settings.kernel.with_gamma(1.0))
         return settings, tuning
 
     def show_result(self) -> None:
@@ -62,13 +60,15 @@ class TuningPage(StudyPage[Search]):
         search = self.result
         usable = self.usable
         tuning = project.view.tuning
-        has_gamma = project.settings.kernel.name != "linear"
+        gamma = project.settings.gamma
+        has_gamma = gamma is not None
         self.over.show_value(tuning.over_gamma and has_gamma)
         self.over.setEnabled(has_gamma)
         self.folds.show_text(str(tuning.folds))
         self.seed.show_text(str(tuning.seed))
         cost = present_cost(self.session.frame)
-        present = (cost, project.settings.kernel.gamma) if cost and usable else None
+        # A grid over C alone ignores the γ.
+        present = (cost, gamma or 1.0) if cost and usable else None
         self.chart.show_search(search, ChartHeader(self._heading(), self.warning), self.message, present)
         self.best_button.setEnabled(bool(usable and usable.best))
         title, self._further_shift = self._next_grid(present)
@@ -81,7 +81,7 @@ class TuningPage(StudyPage[Search]):
         if not (self.result and self.studied):
             return ""
         measure = measure_name(self.result) + ("" if self.result.regression else " (%)")
-        kernel = KERNEL_TITLES[self.studied.settings.kernel.name]
+        kernel = self.studied.settings.kernel.title
         return f"{kernel} kernel: mean {measure} of {self.studied.view.tuning.folds} folds"
 
     def _describe(self) -> None:
