@@ -9,7 +9,7 @@ from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.formulations.base import CostForm
-from svmstudio.core.kkt import ON_BOUNDARY, ON_MARGIN
+from svmstudio.core.kkt import NEGLIGIBLE_F, ON_MARGIN
 from svmstudio.core.metrics import predicted_signs
 from svmstudio.core.numbers import show
 from svmstudio.project.view import Candidate
@@ -53,7 +53,7 @@ def band_of(candidate: Candidate, data: Dataset) -> Band:
     training = ~data.test
     f = data.points() @ weights + intercept
     sizes = np.abs(f)
-    f[sizes <= ON_BOUNDARY * max(sizes.max(initial=0), abs(intercept))] = 0
+    f[sizes <= NEGLIGIBLE_F * max(sizes.max(initial=0), abs(intercept))] = 0
     wrong = np.flatnonzero(training & (predicted_signs(f) != data.targets))
     if not candidate.widened:
         return Band(weights, intercept, f, wrong)
