@@ -12,10 +12,11 @@ from typing import SupportsFloat
 import numpy as np
 
 from svmstudio.core.arrays import Matrix, Vector
-from svmstudio.core.decision import fitted_space
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.exact.typed_number import TypedNumber
-from svmstudio.core.model import Solution, State
+from svmstudio.core.findings import State
+from svmstudio.core.metrics import predicted_classes
+from svmstudio.core.model import Solution
 from svmstudio.core.numbers import show
 from svmstudio.project.project import Project
 
@@ -59,14 +60,14 @@ class SolvedProject:
 
     def kernel(self, first: int, second: int) -> float:
         settings = self.project.settings
-        points = fitted_space(settings, self.project.data.x[[first, second]])
+        points = settings.fitted_space(self.project.data.points(np.array([first, second])))
         return float(settings.kernel.matrix(points[:1], points[1:])[0, 0])
 
     def test_errors(self) -> int:
         data = self.project.data
         if data.task != "classify" or not data.test.any():
             raise DataError("Test errors need two classes, and some points held out.")
-        return int(np.count_nonzero(((self.solution.f >= 0) != (data.y > 0))[data.test]))
+        return int(np.count_nonzero((predicted_classes(self.solution.f) != data.y)[data.test]))
 
     def probe(self) -> Matrix:
         if self.project.view.probe is None:
@@ -78,7 +79,7 @@ class SolvedProject:
         lines = self.project.view.candidates
         if not lines or not any(lines[0].weights):
             raise DataError("This needs a line of your own. Add one under Explore, Your own line.")
-        f: Vector = self.project.data.x @ np.array(lines[0].weights) + lines[0].intercept
+        f: Vector = self.project.data.points() @ np.array(lines[0].weights) + lines[0].intercept
         return f / math.hypot(*lines[0].weights)
 
 
@@ -119,7 +120,7 @@ QUANTITIES = {
     ),
     "f": AskedQuantity("f at a point", lambda solved, row: solved.solution.f[row], 1),
     "margin": AskedQuantity(
-        "A point's margin y·f", lambda solved, row: solved.project.data.y[row] * solved.solution.f[row], 1
+        "A point's margin y·f", lambda solved, row: solved.project.data.targets[row] * solved.solution.f[row], 1
     ),
     "distance": AskedQuantity(
         "A point's signed distance f/‖β‖", lambda solved, row: solved.solution.f[row] / solved.norm(), 1

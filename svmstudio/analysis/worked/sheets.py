@@ -26,7 +26,7 @@ from svmstudio.core.exact.rationals import ZERO, Surd
 from svmstudio.core.exact.solving import hull_overlap, is_stated_in_fractions, rounded_multipliers, solve_exactly
 from svmstudio.core.findings import Verdict
 from svmstudio.core.formulations.base import CostForm
-from svmstudio.core.machine import Machine, Solution
+from svmstudio.core.model import Machine, Solution
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import Settings
 from svmstudio.project.notation import in_notation

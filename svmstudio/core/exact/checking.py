@@ -26,7 +26,7 @@ from svmstudio.core.exact.violations import (
     multiplier_violations,
 )
 from svmstudio.core.findings import Verdict
-from svmstudio.core.machine import Machine
+from svmstudio.core.model import Machine
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import Settings
 

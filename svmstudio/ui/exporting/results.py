@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
-from svmstudio.core.model import Solution, Verdict
+from svmstudio.core.findings import Verdict
+from svmstudio.core.model import Solution
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.writers.multiplier_table import write_table_csv, write_table_latex
 from svmstudio.files.writers.points import write_points_csv, write_points_libsvm
@@ -61,14 +63,18 @@ def export_script(window: Window, library: str) -> None:
         window.documents.ask_destination("Save the script", {"Python script": ".py"}, save, f"-{library}")
 
     make = partial(SCRIPTS[library], data, solution)
-    if data.x.size > MOST_VALUES_WRITTEN_HERE:
+    if _is_large(data):
         LongJob(window, "Export", "the script").run(call, make, done=ask)
     else:
         window.documents.files.submit(make, ask, lambda error: window.warn("Export", window.session.say(str(error))))
 
 
+def _is_large(data: Dataset) -> bool:
+    return len(data) * data.p > MOST_VALUES_WRITTEN_HERE
+
+
 def _save(window: Window, path: Path, data: Dataset, write: Callable[[], object], remark: str = "") -> None:
-    if data.x.size > MOST_VALUES_WRITTEN_HERE:
+    if _is_large(data):
         save_long_export(window, path, call, write, remark=remark)
     else:
         save_export(window, path, write, remark)
@@ -79,8 +85,8 @@ def _checked_solution(session: Session) -> tuple[Solution, Verdict]:
     frame = session.frame
     if frame.is_hidden:
         raise SettingError("The answer is hidden. Reveal it, then export it.")
-    if not (session.is_settled and frame.model):
+    if not (session.is_settled and frame.machine):
         raise SettingError("The model is still being solved. Export it once the verdict is in.")
     if not frame.current_solution:
-        raise SettingError(f"There is no solution to export. {session.say(frame.model.message)}")
-    return frame.current_solution, frame.model.verdict
+        raise SettingError(f"There is no solution to export. {session.say(verdict_sentence(frame.machine))}")
+    return frame.current_solution, frame.machine.verdict

@@ -56,6 +56,6 @@ def _curves(function: DecisionFunction, frame: Frame, viewport: Viewport, throug
         x = np.tile(through, (len(across), 1))
         x[:, features[0]] = across
         f = function(x)
-        epsilon = project.settings.epsilon
+        epsilon = project.settings.cost_form.tube
     shifts = (0, epsilon, -epsilon) if frame.layout is Layout.CURVE else (0,)
     return [np.column_stack([across, f + shift]) for shift in shifts]

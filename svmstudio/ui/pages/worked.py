@@ -9,7 +9,7 @@ from svmstudio.analysis.frame import FrameStatus
 from svmstudio.analysis.worked.document import Worksheet
 from svmstudio.analysis.worked.sheets import answer_sheet, check_size, question_sheet
 from svmstudio.core.errors import StudioError
-from svmstudio.core.machine import Machine
+from svmstudio.core.model import Machine
 from svmstudio.files.writers.sheets.rich_text import TextColumn
 from svmstudio.project.project import Project
 from svmstudio.project.view import View

@@ -28,7 +28,10 @@ def controls_for(project: Project) -> tuple[Control, ...]:
     settings = project.settings
     if scene and scene.controls:
         return scene.controls
-    is_at_default = {"slack_exponent": settings.slack_exponent == 1, "scaling": settings.scaling.kind == "none"}
+    is_at_default = {
+        "slack_exponent": settings.cost_form.slack_exponent == 1,
+        "scaling": settings.scaling.kind == "none",
+    }
     return ("tools", *(name for name in control_names() if not is_at_default.get(name)))
 
 
@@ -87,7 +90,7 @@ class ControlStrip(QWidget):
             for n in self.controls
             if n in wanted and (n not in self._model_controls or self._model_controls[n].applies)
         ]
-        state = (names, self.width(), session.theme, session.project.settings.trade_off)
+        state = (names, self.width(), session.theme, session.project.settings.cost_form.trade_off)
         if state != self._arranged_for:
             self._arranged_for = state
             for name, control in self.controls.items():

@@ -6,7 +6,7 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.core.model import Verdict
+from svmstudio.core.findings import Verdict
 from svmstudio.ui.presenting.control_strip import ControlStrip
 from svmstudio.ui.presenting.support_list import SupportList
 from svmstudio.ui.presenting.themes import MOST_ENLARGEMENT, presentation_theme, text_px_for
@@ -165,6 +165,6 @@ class Presenter(QObject):
         """Leave out the verdict's sentence where its badge says all."""
         if self._saved:
             session = self._session
-            model = session.frame.model
-            badge_is_enough = model is None or model.verdict in (Verdict.OPTIMAL, Verdict.PREVIEW)
+            machine = session.frame.machine
+            badge_is_enough = machine is None or machine.verdict in (Verdict.OPTIMAL, Verdict.PREVIEW)
             self._window.sidebar.verdict.sentence.setVisible(session.is_slow or not badge_is_enough)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmstudio.analysis.facts import facts_of
+from svmstudio.analysis.messages import note_sentences
 from svmstudio.analysis.wording import explain_multiplier
 from svmstudio.ui.panels.table import MultiplierTable
 from svmstudio.ui.panels.table_model import FILTERS
@@ -53,11 +54,9 @@ class SupportList(ScrollingPanel):
             solution = frame.solution
             facts = [fact for fact in facts_of(data, solution) if fact.name not in OMITTED_FACTS]
             rows = data.rows_of(frame.project.view.selection)
-            explained = len(rows) == 1 and frame.model and frame.model.solved
+            explained = len(rows) == 1 and frame.machine and frame.machine.solved
             remark = (
-                explain_multiplier(data, solution, int(rows[0]))
-                if explained
-                else " ".join(n.text for n in solution.notes)
+                explain_multiplier(data, solution, int(rows[0])) if explained else " ".join(note_sentences(solution))
             )
         self.facts.setText(say("\n".join(f"{fact.name}: {fact.value}" for fact in facts)))
         self.facts.setToolTip("".join(tooltip(say(f"{fact.name}. {fact.meaning}")) for fact in facts))

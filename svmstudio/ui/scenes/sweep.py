@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit,
 
 from svmstudio.analysis.analyst import Analyst
 from svmstudio.core.errors import SettingError, StudioError
+from svmstudio.core.formulations.base import COST
+from svmstudio.core.kernels.base import GAMMA
 from svmstudio.core.numbers import parse, show
-from svmstudio.core.trade_off import with_cost
+from svmstudio.core.settings import Settings
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.writers.gif import to_gif
 from svmstudio.project.project import Project
@@ -25,12 +27,20 @@ from svmstudio.ui.window import Window
 from svmstudio.worker.process import JobContext
 
 Swept = Literal["cost", "gamma"]
-TITLES: dict[Swept, str] = {"cost": "Cost C", "gamma": "Scale γ"}
+TITLES: dict[Swept, str] = {"cost": COST.title, "gamma": GAMMA.title}
 SIZE = FigureSize(960, 640, 1.25)
 FRAMES = 31
 MOST_FRAMES = 120
 # The suggested sweep runs from the present value divided by this to the present value times this.
 SUGGESTED_FACTOR = 100.0
+
+
+def sweepable_values(settings: Settings) -> dict[Swept, float]:
+    """Return the present value of C, and of γ if the kernel has one."""
+    values: dict[Swept, float] = {"cost": settings.cost_form.cost}
+    if settings.gamma is not None:
+        values["gamma"] = settings.gamma
+    return values
 
 
 def sweep_of(project: Project, swept: Swept, first: float, last: float, count: int) -> list[Project]:
@@ -41,7 +51,7 @@ def sweep_of(project: Project, swept: Swept, first: float, last: float, count: i
     values = [float(f"{value:.3g}") for value in np.geomspace(first, last, count)]
     if swept == "gamma":
         return [base.with_kernel(gamma=value) for value in values]
-    return [replace(base, settings=with_cost(base.settings, value)) for value in values]
+    return [replace(base, settings=base.settings.with_cost(value)) for value in values]
 
 
 class SweepDialog(QDialog):
@@ -51,8 +61,9 @@ class SweepDialog(QDialog):
         self._window = window
         self._project = window.session.committed
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        linear = self._project.settings.kernel.name == "linear"
-        self.swept = Choice[Swept]("Sweep", list(TITLES.items())[: 1 if linear else 2], self._suggest_range)
+        self._present_values = sweepable_values(self._project.settings)
+        options = [(name, TITLES[name]) for name in self._present_values]
+        self.swept = Choice[Swept]("Sweep", options, self._suggest_range)
         self.first = QLineEdit()
         self.first.setAccessibleName("First value")
         self.last = QLineEdit()
@@ -77,8 +88,7 @@ class SweepDialog(QDialog):
         self._suggest_range("cost")
 
     def _suggest_range(self, swept: Swept) -> None:
-        settings = self._project.settings
-        present = settings.cost if swept == "cost" else settings.kernel.gamma
+        present = self._present_values[swept]
         self.first.setText(show(present / SUGGESTED_FACTOR, 3))
         self.last.setText(show(present * SUGGESTED_FACTOR, 3))
 
