@@ -14,7 +14,7 @@ from svmstudio.ui.widgets import tooltip
 from svmstudio.ui.window import Window
 
 TOOLS = ("undo", "positive", "negative", "point", "erase", "probe")
-# In text heights: the gap between controls, and the least and the most that a slider grows by, and what a list gains.
+# In text heights: the gap between controls, the least and the most that a slider grows by, and what a list grows by.
 GAP = 1.0
 LEAST_TRAVEL = 2.0
 MOST_TRAVEL = 12.0
@@ -79,17 +79,16 @@ class ControlStrip(QWidget):
             button.setIconSize(QSize(theme.text_px, theme.text_px) * 1.35)
         self._follow()
 
+    def _applies(self, name: Control) -> bool:
+        return name not in self._model_controls or self._model_controls[name].applies
+
     def _follow(self) -> None:
         session = self._session
         # A slider must not vanish or move while it is being dragged.
         if session.in_gesture and self._arranged_for:
             return
         wanted = controls_for(session.project)
-        names = [
-            n
-            for n in self.controls
-            if n in wanted and (n not in self._model_controls or self._model_controls[n].applies)
-        ]
+        names = [name for name in self.controls if name in wanted and self._applies(name)]
         state = (names, self.width(), session.theme, session.project.settings.cost_form.trade_off)
         if state != self._arranged_for:
             self._arranged_for = state

@@ -48,16 +48,16 @@ class SupportList(ScrollingPanel):
             if column.bar_classes is not None:
                 self.table.setColumnWidth(index, round(MU_WIDTH * self._session.theme.text_px))
         facts = []
-        remark = "Make a prediction, then press H to reveal the answer." * frame.is_hidden
+        remark = "Make a prediction, then press H to reveal the answer." if frame.is_hidden else ""
         if frame.solution:
             data = frame.analysed_data
             solution = frame.solution
             facts = [fact for fact in facts_of(data, solution) if fact.name not in OMITTED_FACTS]
             rows = data.rows_of(frame.project.view.selection)
-            explained = len(rows) == 1 and frame.machine and frame.machine.solved
-            remark = (
-                explain_multiplier(data, solution, int(rows[0])) if explained else " ".join(note_sentences(solution))
-            )
+            if len(rows) == 1 and frame.machine and frame.machine.solved:
+                remark = explain_multiplier(data, solution, int(rows[0]))
+            else:
+                remark = " ".join(note_sentences(solution))
         self.facts.setText(say("\n".join(f"{fact.name}: {fact.value}" for fact in facts)))
         self.facts.setToolTip("".join(tooltip(say(f"{fact.name}. {fact.meaning}")) for fact in facts))
         self.remark.setText(say(remark))

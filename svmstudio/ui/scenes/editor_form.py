@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
@@ -16,17 +16,29 @@ from PySide6.QtWidgets import (
 from svmstudio.analysis import scenes
 from svmstudio.analysis.questions import QUANTITIES, parse_quantity, show_answer, value_of
 from svmstudio.core.errors import StudioError
-from svmstudio.project.scenes import Control, Question, Scene
+from svmstudio.core.formulations.registry import FORMULATIONS
+from svmstudio.core.kernels.registry import KERNELS
+from svmstudio.project.scenes import Control, Question, Scene, control_ids
 from svmstudio.ui.widgets import Choice, TextEntry, label, set_style_property
 from svmstudio.ui.window import Window
 
-CONTROL_TITLES: dict[Control, str] = {
-    "tools": "Point tools", "kernel": "Kernel", "cost": "Cost C", "hard_margin": "Hard margin", "gamma": "Scale γ",
-    "degree": "Degree d", "coef0": "Offset r", "slack_exponent": "Exponent k", "epsilon": "Tube ε",
+# Any other control stands for a parameter, and has that parameter's title.
+FIXED_CONTROL_TITLES: dict[Control, str] = {
+    "tools": "Point tools",
+    "kernel": "Kernel",
+    "hard_margin": "Hard margin",
+    "slack_exponent": "Exponent k",
     "scaling": "Scaling",
-}  # fmt: skip
+}
 # A pause in typing this long ends one undo step of the caption.
 TYPING_PAUSE_MS = 800
+
+
+def _control_title(name: Control) -> str:
+    if name in FIXED_CONTROL_TITLES:
+        return FIXED_CONTROL_TITLES[name]
+    parameters = (kind.parameter(name) for kind in (*KERNELS.values(), *FORMULATIONS.values()))
+    return next(parameter.title for parameter in parameters if parameter)
 
 
 class SceneForm(QWidget):
@@ -41,7 +53,7 @@ class SceneForm(QWidget):
         self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._typing.timeout.connect(self._commit_caption)
         self.caption.textChanged.connect(self._typing.start)
-        self.controls = {name: QCheckBox(CONTROL_TITLES[name]) for name in get_args(Control)}
+        self.controls = {name: QCheckBox(_control_title(name)) for name in control_ids()}
         boxes = QGridLayout()
         for place, box in enumerate(self.controls.values()):
             box.clicked.connect(self._commit_controls)

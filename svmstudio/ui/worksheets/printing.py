@@ -24,7 +24,7 @@ def print_sheet(_: JobContext | None, project: Project, path: Path, answers: boo
     kind = kind_of(path)
     project = with_sheet_view(project, answers=answers)
     with solved_figure(project, FIGURE, LIGHT) as (figure, analysis):
-        sheet = answer_sheet(project, analysis.model.machines[0]) if answers else question_sheet(project)
+        sheet = answer_sheet(project, analysis.machine) if answers else question_sheet(project)
         picture = figure.drawn_as(FIGURE_KINDS[kind])()
     if beside := figure_beside(path):
         write_atomically(beside, picture)
