@@ -1,39 +1,53 @@
-"""The one catalogue of awkward data, and the formulations that each view must survive on it."""
+"""The one catalogue of awkward data, and the settings with which each view must handle it."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.formulations.registry import formulations_for
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.polynomial import Polynomial
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.kernels.registry import KERNELS
+from svmstudio.core.kernels.sigmoid import Sigmoid
 from svmstudio.core.settings import Settings
 
-LINEAR = Settings(Kernel("linear"))
 _X = np.random.default_rng(0).normal(size=(8, 6))
 _Y = np.array([1, -1] * 4)
 _PLANE = _X[:, :2] + _Y[:, None]
 DEGENERATE = {
     "empty": Dataset.empty(),
-    "one class": Dataset.of(_PLANE, np.ones(8)),
-    "coincident": Dataset.of(np.ones((8, 2)), _Y),
-    "collinear": Dataset.of(np.outer(np.arange(8), (1, 2)), np.repeat((1, -1), 4)),
-    "huge": Dataset.of(_PLANE * 1e99, _Y),
-    "tiny": Dataset.of(_PLANE * 1e-150, _Y),
-    "far from 0": Dataset.of(_PLANE + 1e12, _Y),
-    "all held out": replace(Dataset.of(_PLANE, _Y), test=np.ones(8, bool)),
-    "one feature": Dataset.of(_PLANE[:, :1], _Y),
-    "three features": Dataset.of(_X[:, :3], _Y),
-    "images": Dataset.of(_X, _Y, image_shape=(2, 3)),
+    "one class": Dataset.of_targets(_PLANE, np.ones(8)),
+    "coincident": Dataset.of_targets(np.ones((8, 2)), _Y),
+    "collinear": Dataset.of_targets(np.outer(np.arange(8), (1, 2)), np.repeat((1, -1), 4)),
+    "huge": Dataset.of_targets(_PLANE * 1e99, _Y),
+    "tiny": Dataset.of_targets(_PLANE * 1e-150, _Y),
+    "far from 0": Dataset.of_targets(_PLANE + 1e12, _Y),
+    "all held out": replace(Dataset.of_targets(_PLANE, _Y), test=np.ones(8, bool)),
+    "one feature": Dataset.of_targets(_PLANE[:, :1], _Y),
+    "three features": Dataset.of_targets(_X[:, :3], _Y),
+    "images": Dataset.of_targets(_X, _Y, image_shape=(2, 3)),
     "no targets": Dataset.empty("regress"),
-    "one target": Dataset.of([[1]], [2], task="regress"),
-    "level targets": Dataset.of(_X[:, :1], np.full(8, 3.0), task="regress"),
-    "huge targets": Dataset.of(_X, _X[:, 0] * 1e99, task="regress", image_shape=(3, 2)),
+    "one target": Dataset.of_targets([[1]], [2], task="regress"),
+    "level targets": Dataset.of_targets(_X[:, :1], np.full(8, 3.0), task="regress"),
+    "huge targets": Dataset.of_targets(_X, _X[:, 0] * 1e99, task="regress", image_shape=(3, 2)),
 }
-FORMULATIONS = {
-    "hard": replace(LINEAR, hard_margin=True),
-    "weighted": Settings(trade_off="cost_without_half", class_weights=(1, 3)),
-    "k": Settings(Kernel("poly", degree=2), trade_off="penalty", slack_exponent=2.5),
-    "budget": replace(LINEAR, trade_off="budget", budget=100),
-    "map": replace(LINEAR, feature_map="quadratic"),
-    "indefinite": Settings(Kernel("sigmoid", 2.0, coef0=-1.0)),
-}
+
+
+def settings_for(data):
+    """Return settings by name: each variant of the usual formulation, and each registered kernel and formulation."""
+    usual, *others = formulations_for(data.task)
+    weights = {"class_weights": (1, 3)} if usual is CSVC else {}
+    cases = {
+        "hard": Settings(Linear(), usual(hard_margin=True)),
+        "weighted": Settings(RBF(), usual(trade_off="cost_without_half", **weights)),
+        "k": Settings(Polynomial(1.0, 2, 0.0), usual(trade_off="penalty", slack_exponent=2.5)),
+        "budget": Settings(Linear(), usual(trade_off="budget", budget=100)),
+        "map": Settings(Linear(), usual(), feature_map="quadratic"),
+        "indefinite": Settings(Sigmoid(2.0, -1.0), usual()),
+    }
+    covered = {type(settings.kernel) for settings in cases.values()}
+    cases |= {name: Settings(kernel(), usual()) for name, kernel in KERNELS.items() if kernel not in covered}
+    return cases | {formulation.name: Settings(RBF(), formulation()) for formulation in others}

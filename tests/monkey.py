@@ -28,9 +28,12 @@ from PySide6.QtWidgets import (
 
 from svmstudio.analysis.wording import VERDICT_TITLES
 from svmstudio.core.errors import StudioError
-from svmstudio.core.fitting import fit
-from svmstudio.core.model import Verdict
+from svmstudio.core.findings import Verdict
+from svmstudio.core.fitting import fit_machine
+from svmstudio.core.formulations.registry import formulations_for
+from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.files.project.project_file import read_project
+from svmstudio.project import editing
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.documents.document import differs
 from svmstudio.ui.widgets import KeyPause
@@ -53,7 +56,7 @@ class Monkey:
         self.weights = {
             self.click: 14, self.drag: 14, self.interrupted_drag: 3, self.key: 10, self.command: 22, self.slide: 8,
             self.choose: 6, self.type: 6, self.push: 8, self.use_chart_or_table: 5, self.zoom: 2, self.resize: 1,
-            self.save_and_open: 1,
+            self.save_and_open: 1, self.change_model: 2,
         }  # fmt: skip
 
     def run(self, steps):
@@ -128,6 +131,11 @@ class Monkey:
         for box in self.some(QComboBox):
             box.setCurrentIndex(int(self.random.integers(max(box.count(), 1))))
 
+    def change_model(self):
+        project = editing.choose_kernel(self.user.project, self.pick(list(KERNELS.values())))
+        project = editing.choose_formulation(project, self.pick(formulations_for(project.data.task)))
+        self.user.session.commit(project, "Change model")
+
     def type(self):
         for field in self.some(QLineEdit):
             if not isinstance(field.parent(), QAbstractSpinBox) or self.random.random() < 0.3:
@@ -198,7 +206,7 @@ class Monkey:
         if self.user.session.in_gesture:
             return
         project = frame.project
-        shown = frame.revealed().model
+        shown = frame.revealed().machine
         self.done["checks"] += 1
         assert self.user.canvas.frame is frame
         if frame.is_hidden:
@@ -208,7 +216,7 @@ class Monkey:
         if shown.verdict is Verdict.STOPPED:
             return
         try:
-            cold = fit(project.data, project.settings)
+            cold = fit_machine(project.data, project.settings)
         except StudioError as error:
             raise AssertionError(f"shown as {shown.verdict}, but a cold solve says: {error}") from error
         if cold.verdict is Verdict.STOPPED:

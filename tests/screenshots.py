@@ -6,7 +6,7 @@ from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from svmstudio.core.model import State
+from svmstudio.core.findings import State
 from svmstudio.files.examples import real_example
 from svmstudio.project import editing
 from svmstudio.ui.application import application
@@ -41,7 +41,7 @@ def tuning(user):
 
 def homework(user):
     points = [[1, 1], [2, 0], [0, 3], [4, 4], [5, 2], [6, 5]]
-    user.open(editing.added(editing.blank_homework(), points, [-1, -1, -1, 1, 1, 1]).with_view(page="worked"))
+    user.open(editing.added(editing.blank_homework(), points, [0, 0, 0, 1, 1, 1]).with_view(page="worked"))
 
 
 def presenting(user):

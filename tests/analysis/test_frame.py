@@ -7,7 +7,7 @@ from svmstudio.analysis.viewport import Viewport
 from svmstudio.project import editing
 from svmstudio.project.view import PinnedModel
 
-SEPARABLE = editing.added(editing.blank_homework(), [[0, 0], [2, 0], [5, 5]], [-1, 1, 1]).with_layer("hulls", True)
+SEPARABLE = editing.added(editing.blank_homework(), [[0, 0], [2, 0], [5, 5]], [0, 1, 1]).with_layer("hulls", True)
 MOVED = editing.placed(SEPARABLE, np.array([1]), np.array([[3.0, 0.0]]))
 
 
@@ -41,7 +41,7 @@ def test_a_hidden_frame_gives_nothing_of_the_answer_until_it_is_revealed():
 
     def parts(frame):
         drawing = frame.drawing
-        return frame.analysis, frame.model, frame.problem.solution, frame.hulls, drawing.curves, drawing.field
+        return frame.analysis, frame.machine, frame.problem.solution, frame.hulls, drawing.curves, drawing.field
 
     assert not any(parts(frame))
     assert (frame.states == UNKNOWN).all()

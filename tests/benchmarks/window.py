@@ -21,7 +21,7 @@ import psutil
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 
 from svmstudio.analysis.field import grid_nodes
-from svmstudio.core.model import State, Verdict
+from svmstudio.core.findings import State, Verdict
 from svmstudio.project.project import Project
 from svmstudio.ui.application import application
 from svmstudio.ui.studio import build_window
@@ -83,11 +83,11 @@ def drag_rate(user, count, seed):
     pause(1000 * DRAG_SECONDS)
     mouse.stop()
     seconds = time.perf_counter() - began
-    exact = [frame for frame in paints.frames if frame.model.verdict is Verdict.OPTIMAL]
+    exact = [frame for frame in paints.frames if frame.machine.verdict is Verdict.OPTIMAL]
     user.canvas.viewport().removeEventFilter(paints)
     user.canvas.cancel_gesture()
     for frame in exact[:: max(len(exact) // 5, 1)]:
-        verify(frame.analysed_data, RBF, frame.model)
+        verify(frame.analysed_data, RBF, frame.machine)
     return len(exact) / seconds
 
 
@@ -118,13 +118,13 @@ def matplotlib_seconds(data, viewport, grid):
     across, up = np.meshgrid(*grid)
     for _ in range(3):
         began = time.perf_counter()
-        model = SVC(C=1, gamma=1).fit(data.x, data.y)
+        model = SVC(C=1, gamma=1).fit(data.x, data.targets)
         f = model.decision_function(np.column_stack([across.ravel(), up.ravel()])).reshape(across.shape)
         axes.clear()
         axes.imshow(f, extent=viewport.window, origin="lower", cmap="RdBu", interpolation="bilinear")
         axes.contour(across, up, f, [-1, 0, 1], colors="k", linestyles=["--", "-", "--"])
         for label, marker in ((1, "o"), (-1, "s")):
-            axes.scatter(*data.x[data.y == label].T, marker=marker, s=25)
+            axes.scatter(*data.x[data.targets == label].T, marker=marker, s=25)
         axes.scatter(*model.support_vectors_.T, s=100, facecolors="none", edgecolors="k")
         figure.draw()
         times.append(time.perf_counter() - began)
@@ -176,7 +176,7 @@ def large_rows():
         data = moons(100_000, 0)
         path = Path(folder) / "moons.csv"
         peak = [0.0]
-        np.savetxt(path, np.column_stack([data.x, data.y]), delimiter=",", header="a,b,y", comments="")
+        np.savetxt(path, np.column_stack([data.x, data.targets]), delimiter=",", header="a,b,y", comments="")
 
         def open_and_solve():
             user.window.documents.open(path)
@@ -195,7 +195,7 @@ def large_rows():
         finished.set()
         seconds = time.perf_counter() - began
         frame = user.session.frame
-        verify(frame.project.data, frame.project.settings, frame.model)
+        verify(frame.project.data, frame.project.settings, frame.machine)
         yield Row("Longest stall of the window: importing and solving 100,000 points", "≤ 50 ms", stall)
         yield Row(
             "100,000 points in the window, all processes", "optimal, ≤ 1 GB", f"{seconds:.0f} s, {max(peak):.0f} MB"

@@ -5,7 +5,8 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.model import State
+from svmstudio.core.findings import State
+from svmstudio.core.kernels.linear import Linear
 from svmstudio.project import editing
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.styles import margin_stroke
@@ -19,7 +20,7 @@ SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 def points(user):
     data = user.project.data
-    return np.column_stack([data.x, data.y]).tolist()
+    return np.column_stack([data.x, data.targets]).tolist()
 
 
 def test_a_homework_problem_is_clicked_in_dragged_and_undone(user):
@@ -58,7 +59,7 @@ def test_a_homework_problem_is_clicked_in_dragged_and_undone(user):
 
 
 def test_keys_select_nudge_flip_and_delete(user):
-    user.open(editing.added(editing.blank_homework(), [[0, 0], [2, 2], [2, 2], [5, 5]], [-1, 1, 1, 1]))
+    user.open(editing.added(editing.blank_homework(), [[0, 0], [2, 2], [2, 2], [5, 5]], [0, 1, 1, 1]))
     user.click((2, 2))
     user.click((2, 2))
     assert user.project.view.selection == (3,)
@@ -80,7 +81,7 @@ def test_keys_select_nudge_flip_and_delete(user):
 
 
 def test_undo_and_a_change_of_view_leave_nothing_of_the_old_points(user):
-    user.open(editing.added(editing.blank(), [[0.1, 0.7], [0.3, 2.2]], [1, -1]).with_view(window=(-5, 5, -5, 5)))
+    user.open(editing.added(editing.blank(), [[0.1, 0.7], [0.3, 2.2]], [1, 0]).with_view(window=(-5, 5, -5, 5)))
     user.keys("Ctrl+A")
     user.drag((0.1, 0.7), (0.6, 1.3))
     assert points(user) == [[0.6, 1.3, 1], [0.8, 2.8, -1]]
@@ -106,16 +107,16 @@ def test_brush_box_and_eraser_are_one_undo_step_each(user):
     user.drag((-4, -3), (4, -3), keys=SHIFT)
     data = user.project.data
     assert len(data) > 40
-    assert np.array_equal(data.y, np.sign(data.x[:, 1]))
+    assert np.array_equal(data.targets, np.sign(data.x[:, 1]))
     user.keys("S")
     user.drag((-4.9, 4.5), (0, 1))
-    chosen = (data.x[:, 0] <= 0) & (data.y > 0)
+    chosen = (data.x[:, 0] <= 0) & (data.targets > 0)
     assert user.project.view.selection == tuple(data.ids[chosen])
     user.drag(data.x[chosen][0], data.x[chosen][0] + np.array([0, 1]))
     assert user.project.data.x[:, 1] - data.x[:, 1] == pytest.approx(chosen * 1.0, abs=0.02)
     user.keys("E")
     user.drag((-4.8, -3), (4.8, -3), steps=1)
-    assert (user.project.data.y < 0).sum() <= 3
+    assert (user.project.data.targets < 0).sum() <= 3
     assert user.session.history.count() == 4
 
 
@@ -142,7 +143,9 @@ def test_the_drawn_margins_pass_through_the_free_support_vectors(user):
         picture = user.canvas.grab().toImage()
         for label, curve in ((1, curves.upper), (-1, curves.lower)):
             free = (
-                (frame.states == State.FREE) & (frame.project.data.y == label) & mapping.viewport.holds(frame.positions)
+                (frame.states == State.FREE)
+                & (frame.project.data.targets == label)
+                & mapping.viewport.holds(frame.positions)
             )
             assert (
                 distances_to_curve(mapping.to_pixels(frame.positions[free]), mapping.to_pixels(curve)).max(initial=0)
@@ -156,7 +159,7 @@ def test_the_drawn_margins_pass_through_the_free_support_vectors(user):
 
 
 def test_panning_is_no_edit_and_the_probe_and_cursor_read_f(user):
-    user.open(editing.added(editing.blank_homework(), [[0, 0], [4, 0]], [-1, 1]))
+    user.open(editing.added(editing.blank_homework(), [[0, 0], [4, 0]], [0, 1]))
     before = user.canvas.mapping.window
     user.drag((5, 5), (6, 7))
     assert np.subtract(before, user.canvas.mapping.window) == pytest.approx([1, 1, 2, 2])
@@ -172,7 +175,7 @@ def test_panning_is_no_edit_and_the_probe_and_cursor_read_f(user):
 
 
 def test_points_are_edited_only_where_a_position_determines_them(user):
-    data = Dataset.of(np.random.default_rng(0).normal(size=(20, 3)), np.tile([1, -1], 10))
+    data = Dataset.of_targets(np.random.default_rng(0).normal(size=(20, 3)), np.tile([1, -1], 10))
     frame = user.open(Project.opening(data))
     axes = user.window.model_panel.axes
     user.drag(frame.positions[0], frame.positions[0] + 0.5)
@@ -188,7 +191,8 @@ def test_points_are_edited_only_where_a_position_determines_them(user):
 
 
 def test_regression_points_are_clicked_in_one_dimension(user):
-    user.open(editing.blank_regression().with_view(snap=True).with_kernel(name="linear").with_settings(epsilon=0.5))
+    project = editing.blank_regression().with_view(snap=True).with_formulation(epsilon=0.5)
+    user.open(editing.choose_kernel(project, Linear))
     for place in [(-2, -2), (2, 2), (0, 0)]:
         user.click(place)
     assert user.solution.weights == pytest.approx([0.75])

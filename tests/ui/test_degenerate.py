@@ -6,13 +6,13 @@ from typing import get_args
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from svmstudio.core.model import Verdict
+from svmstudio.core.findings import Verdict
 from svmstudio.project.project import Project
 from svmstudio.project.view import Layer, PinnedModel, Tuning, View
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.pages.study import StudyPage
-from tests.degenerate import DEGENERATE, FORMULATIONS
+from tests.degenerate import DEGENERATE, settings_for
 from tests.ui.pages.test_theory_pages import PAGES as THEORY_PAGES
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -20,14 +20,14 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 def tour(user, view_of):
     for name, data in DEGENERATE.items():
-        for form, settings in FORMULATIONS.items():
+        for form, settings in settings_for(data).items():
             project = Project(data, settings, view_of(data, settings))
             user.session.open(project)
             frame = user.settle()
             user.window.grab()
             assert frame.analysed_data is data, (name, form)
             assert not frame.is_behind, (name, form)
-            assert frame.model.verdict is not Verdict.PREVIEW, (name, form)
+            assert frame.machine.verdict is not Verdict.PREVIEW, (name, form)
             texts = [label.text() for label in user.window.findChildren(QLabel) if label.isVisible()]
             texts += [cell.text for cell in user.window.sidebar.solution.evidence.cells]
             assert not [text for text in texts if re.search(r"\b(nan|inf)\b|[-−]0\.0+\b", text)], (name, form)
@@ -46,7 +46,7 @@ def test_the_canvas_with_every_layer(user, projection):
 
 
 def test_a_margin_too_wide_for_floats_is_not_measured(user):
-    frame = user.open(sample_project("overlapping").with_layer("width", True).with_settings(cost=1e-200))
+    frame = user.open(sample_project("overlapping").with_layer("width", True).with_formulation(cost=1e-200))
     assert 0 < frame.solution.norm < 1e-190
     user.window.grab()
 

@@ -7,15 +7,15 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLabel, QLineEdit, QScrollBar, QTableView
 
-from svmstudio.core.fitting import fit
-from svmstudio.core.model import Verdict
+from svmstudio.core.findings import Verdict
+from svmstudio.core.fitting import fit_machine
 from svmstudio.project import editing
 from svmstudio.ui.menus.examples import sample_project
 from tests.driver import LEFT, wait_until
 
 SOFT = editing.added(
-    editing.blank_homework(), [[0, 1], [0, -1], [2, 0], [-1, 0], [5, 0]], [-1, -1, 1, 1, 1]
-).with_settings(hard_margin=False, cost=2.0)
+    editing.blank_homework(), [[0, 1], [0, -1], [2, 0], [-1, 0], [5, 0]], [0, 0, 1, 1, 1]
+).with_formulation(hard_margin=False, cost=2.0)
 
 
 def column(table, title):
@@ -77,7 +77,7 @@ def test_sliders_and_fields_change_the_model_and_bad_numbers_do_not(user):
         QTest.mouseMove(slider, knob + QPoint(shift, 0))
     QTest.mouseRelease(slider, LEFT, pos=knob + QPoint(30, 0))
     assert user.project.settings.kernel.gamma > 2 * project.settings.kernel.gamma
-    assert user.solution.f == pytest.approx(fit(user.project.data, user.project.settings).solution.f, abs=1e-6)
+    assert user.solution.f == pytest.approx(fit_machine(user.project.data, user.project.settings).solution.f, abs=1e-6)
     for _ in range(3):
         user.keys("Left", slider)
     user.settle()
@@ -92,28 +92,28 @@ def test_sliders_and_fields_change_the_model_and_bad_numbers_do_not(user):
     user.settle()
     assert len(column(user.window.sidebar.solution.table, "Cᵢ")) == len(project.data)
     for exponent in (2.0, 1.0):
-        user.open(project.with_settings(slack_exponent=exponent))
+        user.open(project.with_formulation(slack_exponent=exponent))
         assert user.window.model_panel.controls["slack_exponent"].isVisible() == (exponent != 1)
 
 
 def test_a_long_solve_can_be_cancelled_and_survives_its_worker(user):
     panel = user.window.sidebar.verdict
-    hard = sample_project("moons", 60_000, 0.6).with_kernel(gamma=200.0).with_settings(cost=1000.0)
+    hard = sample_project("moons", 60_000, 0.6).with_kernel(gamma=200.0).with_formulation(cost=1000.0)
     user.session.open(hard)
     wait_until(panel.buttons["cancel"].isVisible)
     assert panel.title.text() == "Solving…"
     panel.buttons["cancel"].click()
-    assert user.settle().model.verdict is Verdict.STOPPED
+    assert user.settle().machine.verdict is Verdict.STOPPED
     assert not any("solved in" in each.text() for each in user.window.status.findChildren(QLabel))
     user.canvas.zoom(2)
-    assert user.settle().model.verdict is Verdict.STOPPED
+    assert user.settle().machine.verdict is Verdict.STOPPED
     assert user.project.data is hard.data
 
     panel.buttons["resume"].click()
     wait_until(panel.buttons["cancel"].isVisible)
     psutil.Process(user.session.runner.pid).kill()
     user.session.commit(replace(hard, data=hard.data.taking(np.arange(0, 60_000, 1000))), "Fewer")
-    assert user.settle().model.solved
+    assert user.settle().machine.solved
 
 
 def test_every_control_is_named_and_no_two_commands_share_a_key(user):
@@ -158,14 +158,14 @@ def test_the_field_for_new_points_stays_and_says_what_it_wants(user):
 
 
 def test_a_half_typed_or_half_slid_value_stays_out_of_the_next_change(user):
-    user.open(SOFT.with_settings(hard_margin=True))
+    user.open(SOFT.with_formulation(hard_margin=True))
     controls = user.window.model_panel.controls
     history = user.session.history
     controls["hard_margin"].click()
     controls["cost"].entry.setFocus()
     QTest.keyClicks(controls["cost"].entry, "5")
     user.command("undo")
-    assert (history.count(), history.index(), user.project.settings.cost) == (1, 0, 2)
+    assert (history.count(), history.index(), user.project.settings.formulation.cost) == (1, 0, 2)
 
     user.command("redo")
     controls["cost"].slider.setFocus()

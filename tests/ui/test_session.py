@@ -1,6 +1,6 @@
 import pytest
 
-from svmstudio.core.model import Verdict
+from svmstudio.core.findings import Verdict
 from svmstudio.files.examples import real_example
 from svmstudio.project import editing
 from svmstudio.ui.menus.examples import sample_project
@@ -8,11 +8,11 @@ from tests.driver import wait_until
 
 
 def test_a_cancel_does_not_outlive_its_project(user):
-    user.session.open(sample_project("moons", 60_000, 0.6).with_kernel(gamma=200.0).with_settings(cost=1000.0))
+    user.session.open(sample_project("moons", 60_000, 0.6).with_kernel(gamma=200.0).with_formulation(cost=1000.0))
     wait_until(lambda: user.session.is_slow)
     user.session.cancel()
-    assert user.settle().model.verdict is Verdict.STOPPED
-    assert user.open(sample_project("moons")).model.verdict is Verdict.OPTIMAL
+    assert user.settle().machine.verdict is Verdict.STOPPED
+    assert user.open(sample_project("moons")).machine.verdict is Verdict.OPTIMAL
 
 
 def test_fewer_features_and_clearing_keep_the_users_choices():

@@ -7,7 +7,7 @@ from svmstudio.files.examples import real_example
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate
 from svmstudio.ui.menus.examples import sample_project
-from tests.degenerate import DEGENERATE, FORMULATIONS
+from tests.degenerate import DEGENERATE, settings_for
 from tests.ui.pages.charts import svg_of, texts_of
 
 PAGES = ("formulation", "own_line", "lift", "gram", "losses", "pictures")
@@ -34,7 +34,7 @@ def test_degenerate_data_in_every_formulation(user):
     pages = {name: user.page(name) for name in PAGES}
     for name, data in DEGENERATE.items():
         lines = (Candidate((1, -1), 0), Candidate((1e100, 0), 1, widened=False)) if data.p == 2 else ()
-        for form, settings in FORMULATIONS.items():
+        for form, settings in settings_for(data).items():
             project = Project(data, settings).with_view(lift="exact", candidates=lines, selection=(1, 2))
             user.session.commit(project, "Next")
             solved = user.settle().current_solution
