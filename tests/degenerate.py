@@ -14,6 +14,7 @@ from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.kernels.sigmoid import Sigmoid
 from svmstudio.core.settings import Settings
 
+LINEAR = Settings(Linear())
 _X = np.random.default_rng(0).normal(size=(8, 6))
 _Y = np.array([1, -1] * 4)
 _PLANE = _X[:, :2] + _Y[:, None]
@@ -41,11 +42,11 @@ def settings_for(data):
     usual, *others = formulations_for(data.task)
     weights = {"class_weights": (1, 3)} if usual is CSVC else {}
     cases = {
-        "hard": Settings(Linear(), usual(hard_margin=True)),
+        "hard": replace(LINEAR, formulation=usual(hard_margin=True)),
         "weighted": Settings(RBF(), usual(trade_off="cost_without_half", **weights)),
         "k": Settings(Polynomial(1.0, 2, 0.0), usual(trade_off="penalty", slack_exponent=2.5)),
-        "budget": Settings(Linear(), usual(trade_off="budget", budget=100)),
-        "map": Settings(Linear(), usual(), feature_map="quadratic"),
+        "budget": replace(LINEAR, formulation=usual(trade_off="budget", budget=100)),
+        "map": replace(LINEAR, formulation=usual(), feature_map="quadratic"),
         "indefinite": Settings(Sigmoid(2.0, -1.0), usual()),
     }
     covered = {type(settings.kernel) for settings in cases.values()}

@@ -8,7 +8,7 @@ from svmstudio.worker.transfer import Packer, Unpacker
 
 def test_large_arrays_cross_once_and_edits_still_arrive():
     data = Dataset.of_targets(np.random.default_rng(0).random((10_000, 20)), np.ones(10_000))
-    flipped = data.labelling(np.array([3]), -1)
+    flipped = data.labelling(np.array([3]), 0)
     packer = Packer()
     unpacker = Unpacker()
     sizes = []
