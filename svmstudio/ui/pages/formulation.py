@@ -1,6 +1,5 @@
 """The Formulation page: the trade-off's forms, the primal and the dual, the notation and the kernel's spellings."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QRadioButton
@@ -155,8 +154,7 @@ class FormulationPage(Page):
     def _enter_spelling(self, index: int, value: float) -> None:
         project = self.session.project
         spelling = project.settings.kernel.spellings[index]
-        settings = project.settings.with_kernel_values(**spelling.write(value))
-        self.session.commit(replace(project, settings=settings), f"Set {spelling.name}")
+        self.session.commit(project.with_kernel(**spelling.write(value)), f"Set {spelling.name}")
 
     def _choose_notation(self, notation: Notation) -> None:
         self.session.commit(self.session.project.with_view(notation=notation), "Change notation")

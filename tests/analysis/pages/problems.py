@@ -1,16 +1,14 @@
 """Solved problems for the tests of the pages' functions."""
 
-from dataclasses import replace
-
 from svmstudio.analysis.analyst import Analysis
 from svmstudio.analysis.frame import Frame
 from svmstudio.core.fitting import fit
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
 
-LINEAR = Settings(Kernel("linear"))
+LINEAR = Settings(Linear())
 
 
 def solved_frame(project):
@@ -23,6 +21,5 @@ def solved(data, settings):
     return problem
 
 
-def sample(name, size=None, **changes):
-    data = SAMPLES[name].generate(size)
-    return data, replace(SAMPLES[name].settings, **changes)
+def sample(name, size=None, **formulation_values):
+    return SAMPLES[name].generate(size), SAMPLES[name].settings.with_formulation_values(**formulation_values)

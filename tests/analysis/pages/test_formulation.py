@@ -4,11 +4,15 @@ import numpy as np
 import pytest
 
 from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.pages import formulation as forms
-from svmstudio.analysis.pages.formulation_tex import problem_blocks
-from svmstudio.analysis.shown_problem import ShownProblem
+from svmstudio.analysis.pages import formulation
+from svmstudio.analysis.pages.formulation_tex import problem_blocks, problem_remarks
+from svmstudio.analysis.pages.typesetting import typeset
 from svmstudio.core.errors import SettingError
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.kernels.laplacian import Laplacian
+from svmstudio.core.kernels.polynomial import Polynomial
+from svmstudio.core.kernels.registry import KERNELS
+from svmstudio.core.kernels.sigmoid import Sigmoid
+from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
 from tests.analysis.pages.problems import sample, solved, solved_frame
 
@@ -28,31 +32,33 @@ def test_switching_form_keeps_the_model(name, changes):
     start = solved_frame(Project(*sample(name, 40, **changes)))
     frame = start
     for form in ("penalty", "budget", "cost_without_half", "cost"):
-        frame = solved_frame(forms.switched(frame, form))
-        assert frame.project.settings.trade_off == form
-        assert not frame.project.settings.hard_margin
+        frame = solved_frame(formulation.switched(frame, form))
+        assert frame.project.settings.cost_form.trade_off == form
+        assert not frame.project.settings.cost_form.hard_margin
         np.testing.assert_allclose(frame.current_solution.f, start.current_solution.f, atol=1e-5)
 
 
 def test_a_budget_of_zero_becomes_the_hard_margin_where_the_cost_would_not_reach_it():
     frame = solved_frame(Project(*sample("separable", cost=0.01, trade_off="budget", budget=0)))
-    assert forms.switched(frame, "cost").settings.hard_margin
+    assert formulation.switched(frame, "cost").settings.cost_form.hard_margin
 
 
 def test_each_form_shows_the_others():
     problem = solved(*sample("overlapping", cost=4.0))
-    values = [forms.value_in(form, problem.settings, problem) for form in ("cost", "cost_without_half", "penalty")]
+    values = [
+        formulation.value_in(form, problem.cost_form, problem) for form in ("cost", "cost_without_half", "penalty")
+    ]
     assert values == [4, 8, 0.125]
-    assert forms.value_in("budget", problem.settings, problem) == pytest.approx(problem.solution.slack.sum())
+    assert formulation.value_in("budget", problem.cost_form, problem) == pytest.approx(problem.solution.slack.sum())
 
 
 def test_a_hidden_or_missing_answer_gives_no_budget():
     project = Project(*sample("overlapping"))
     hidden = solved_frame(project.with_view(hide_answer=True))
-    assert forms.value_in("budget", project.settings, hidden.problem) is None
+    assert formulation.value_in("budget", project.settings.cost_form, hidden.problem) is None
     for frame in (hidden, Frame(project)):
         with pytest.raises(SettingError, match="type a value"):
-            forms.switched(frame, "budget")
+            formulation.switched(frame, "budget")
 
 
 @pytest.mark.parametrize(
@@ -66,17 +72,16 @@ def test_a_hidden_or_missing_answer_gives_no_budget():
     ],
 )
 def test_typed_spellings_give_the_kernel_that_they_name(name, typed, expected):
-    constants = {"gamma": 5.0}
-    spellings = forms.SPELLINGS[name][1]
+    kernel = KERNELS[name](gamma=5.0)
+    spellings = kernel.spellings
     for index, value in typed.items():
-        constants |= spellings[index].write(value)
-    kernel = Kernel(name, **constants)
+        kernel = kernel.with_values(**spellings[index].write(value))
     assert kernel.matrix(np.array([[0.3]]), np.array([[1.1]]))[0, 0] == pytest.approx(expected(0.3, 1.1))
     assert {index: spellings[index].read(kernel) for index in typed} == pytest.approx(typed)
 
 
 def _tex(name, notation="statistics", **changes):
-    blocks = problem_blocks(ShownProblem(*sample(name, **changes)), notation)
+    blocks = problem_blocks(*sample(name, **changes), notation)
     return [" ".join(line.tex for line in block.lines) for block in blocks]
 
 
@@ -90,3 +95,20 @@ def test_the_problems_are_those_of_the_model():
     assert r"\le C" not in dual
     assert r"C = 1/\lambda" in _tex("wave", trade_off="penalty")[1]
     assert not any(symbol in "".join(_tex("wave", "data_mining")) for symbol in (r"\beta", r"\mu"))
+
+
+def test_each_kernel_has_a_formula_of_its_own_that_can_be_typeset():
+    data, _ = sample("moons")
+    duals = [problem_blocks(data, Settings(kind()), "statistics")[1] for kind in KERNELS.values()]
+    formulas = tuple(line.tex for dual in duals for line in dual.lines if line.tex.startswith("K(x, x')"))
+    assert len(set(formulas)) == len(KERNELS)
+    assert all("<path" in svg for svg in typeset(formulas).values())
+
+
+@pytest.mark.parametrize(
+    ("kernel", "is_doubted"),
+    [(Laplacian(), False), (Polynomial(), False), (Polynomial(coef0=-1), True), (Sigmoid(), True)],
+)
+def test_the_primal_is_doubted_only_for_a_kernel_that_may_be_indefinite(kernel, is_doubted):
+    data, _ = sample("moons")
+    assert ("need not have a map" in problem_remarks(data, Settings(kernel))) == is_doubted

@@ -2,24 +2,26 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from svmstudio.analysis.pages.lift import lift_of
 from svmstudio.analysis.pages.lift_mesh import lift_mesh
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.formulations.registry import formulations_for
+from svmstudio.core.kernels.polynomial import Polynomial
+from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
 from tests.analysis.pages.problems import LINEAR, sample, solved
 
 MODELS = {
-    "linear": LINEAR,
-    "rbf": Settings(),
+    **{name: Settings(kind().with_gamma(0.2)) for name, kind in KERNELS.items()},
     "squares": replace(LINEAR, feature_map="squares"),
     "circle": replace(LINEAR, feature_map="circle"),
     "quadratic": replace(LINEAR, feature_map="quadratic"),
-    "poly": Settings(Kernel("poly", 0.7, 2, 1.0)),
-    "homogeneous": Settings(Kernel("poly", 0.7, 2, 0.0)),
+    "degree 2": Settings(Polynomial(0.7, 2, 1.0)),
+    "homogeneous": Settings(Polynomial(0.7, 2, 0.0)),
 }
 
 
@@ -29,14 +31,14 @@ MODELS = {
 def test_the_plane_is_the_fitted_function(name, p, task):
     x = np.random.default_rng(p).normal(1, 2, (30, p))
     target = (x**2).sum(axis=1) + x[:, 0] * x[:, -1] - 5 * p
-    data = Dataset.of(x, np.sign(target) if task == "classify" else target, task=task)
+    data = Dataset.of_targets(x, np.sign(target) if task == "classify" else target, task=task)
     for scaling, axes in ((Scaling(), (0, 1)), (Scaling.derived("standard", x), (1, 0))):
-        problem = solved(data, replace(MODELS[name], scaling=scaling))
+        problem = solved(data, replace(MODELS[name], formulation=formulations_for(task)[0](), scaling=scaling))
         f = problem.solution.f
         for exact in (False, True):
             lift = lift_of(problem, exact, axes, None)
             levels = lift.points @ lift.plane[:3] + lift.plane[3]
-            np.testing.assert_allclose(levels, f if task == "classify" else data.y - f, atol=1e-6)
+            np.testing.assert_allclose(levels, f if task == "classify" else data.targets - f, atol=1e-6)
             if lift.surface:
                 over = lift.surface(lift.points[:, 0], lift.points[:, 1]).diagonal()
                 np.testing.assert_allclose(over, lift.points[:, 2], atol=1e-6)
@@ -49,7 +51,7 @@ def test_the_shapes_in_the_cube_agree_with_the_model(exact):
     normal = mesh.plane[:3]
     offset = mesh.plane[3]
     assert np.abs(mesh.points).max() <= 1
-    assert np.array_equal(np.sign(mesh.points @ normal + offset), problem.data.y)
+    assert np.array_equal(np.sign(mesh.points @ normal + offset), problem.data.targets)
     np.testing.assert_allclose(mesh.plane_outlines[0] @ normal + offset, 0, atol=1e-9)
     for side, part in mesh.surface_parts.items():
         assert (side * (part.facets @ normal + offset)).min() > -1e-9
@@ -78,3 +80,12 @@ def test_the_fitted_boundary_closes_in_on_the_circle_as_points_are_added():
         misses.append(np.abs(equation - [1, 1, -1, -1, 0.46]).max())
     assert misses[0] > misses[1] > misses[2]
     assert misses[2] < 0.01
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("p", [2, 3])
+def test_sparse_points_are_lifted_onto_the_same_plane_as_their_f(name, p):
+    x = np.random.default_rng(p).normal(size=(20, p))
+    problem = solved(Dataset.of_targets(csr_array(x), np.sign(x[:, 0] * x[:, 1])), MODELS[name])
+    lift = lift_mesh(problem, True, None, None).lift
+    np.testing.assert_allclose(lift.points @ lift.plane[:3] + lift.plane[3], problem.solution.f, atol=1e-6)

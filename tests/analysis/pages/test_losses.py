@@ -20,13 +20,20 @@ def test_the_five_losses():
     )
 
 
-@pytest.mark.parametrize("name", ["moons", "wave"])
-@pytest.mark.parametrize("changes", [{}, {"slack_exponent": 2.5, "class_weights": (2, 1)}])
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("moons", {}),
+        ("moons", {"slack_exponent": 2.5, "class_weights": (2, 1)}),
+        ("wave", {}),
+        ("wave", {"slack_exponent": 2.5}),
+    ],
+)
 def test_the_points_lie_on_the_loss_and_the_parts_add_up_to_the_objective(name, changes):
     for form, factor in (("cost", 1), ("cost_without_half", 2), ("penalty", 1 / 3)):
         problem = solved(*sample(name, 40, cost=3.0, trade_off=form, **changes))
-        own_loss = next(iter(losses.losses_of(problem).values()))
+        own_loss = losses.own_loss(problem)
         split = losses.split_objective(problem)
-        expected = problem.solution.slack**problem.exponent
+        expected = problem.solution.slack**problem.cost_form.exponent
         np.testing.assert_allclose(own_loss(losses.loss_arguments(problem)), expected, atol=1e-6)
         assert split.loss + split.penalty == pytest.approx(factor * problem.solution.primal_objective)

@@ -9,7 +9,7 @@ from svmstudio.core.scaling import Scaling
 from svmstudio.project.view import Candidate
 from tests.analysis.pages.problems import LINEAR, sample, solved
 
-PAIR = Dataset.of([[0, 0], [4, 0]], [-1, 1])
+PAIR = Dataset.of_targets([[0, 0], [4, 0]], [-1, 1])
 
 
 def _judged(settings, *lines):
@@ -28,24 +28,28 @@ def test_a_dragged_line_widens_to_the_nearest_point_and_a_typed_one_keeps_its_sc
 
 def test_lines_that_break_a_constraint_are_ruled_out():
     wide = Candidate((0.25, 0), -0.5, widened=False)
-    hard = replace(LINEAR, hard_margin=True)
+    hard = LINEAR.with_formulation_values(hard_margin=True)
     assert "A has 2 points inside its band" in _judged(hard, wide)[1]
     assert "A misclassifies 2 points" in _judged(hard, Candidate((-1, 0), 2))[1]
-    assert "more than the budget of 0.5" in _judged(replace(LINEAR, trade_off="budget", budget=0.5), wide)[1]
+    assert (
+        "more than the budget of 0.5"
+        in _judged(LINEAR.with_formulation_values(trade_off="budget", budget=0.5), wide)[1]
+    )
     assert "runs through a point" in _judged(LINEAR, Candidate((0.1, 0), -0.4))[1]
 
 
 @pytest.mark.parametrize(
-    "changes",
+    ("scaling", "changes"),
     [
-        {},
-        {"scaling": Scaling("standard", (1.0, -2.0), (3.0, 0.2))},
-        {"slack_exponent": 2, "class_weights": (3, 1)},
-        {"trade_off": "budget", "budget": 25.0},
+        (Scaling(), {}),
+        (Scaling("standard", (1.0, -2.0), (3.0, 0.2)), {}),
+        (Scaling(), {"slack_exponent": 2, "class_weights": (3, 1)}),
+        (Scaling(), {"trade_off": "budget", "budget": 25.0}),
     ],
 )
-def test_the_optimum_typed_in_ties_and_no_nearby_line_beats_it(changes):
+def test_the_optimum_typed_in_ties_and_no_nearby_line_beats_it(scaling, changes):
     data, settings = sample("overlapping", **changes)
+    settings = replace(settings, scaling=scaling)
     problem = solved(replace(data, test=np.arange(len(data)) % 7 == 0), settings)
     best = np.append(problem.solution.weights, problem.solution.intercept)
     optimum = own_line.score_optimum(problem)

@@ -20,10 +20,10 @@ def test_forms_spellings_and_notation_restate_the_model(user):
     assert len(glyphs) > 50
     assert all('stroke="none"' in glyph or 'stroke-opacity="0"' in glyph for glyph in glyphs)
     page.buttons["budget"].click()
-    assert user.project.settings.budget == pytest.approx(before.slack.sum())
+    assert user.project.settings.cost_form.budget == pytest.approx(before.slack.sum())
     np.testing.assert_allclose(user.solution.f, before.f, atol=1e-5)
     user.type(page.values["penalty"], "1/4")
-    assert (user.project.settings.trade_off, user.project.settings.cost) == ("penalty", 2)
+    assert (user.project.settings.cost_form.trade_off, user.project.settings.cost_form.cost) == ("penalty", 2)
     user.type(page.spellings[0][1], "0,5")
     assert user.project.settings.kernel.gamma == 2
     for refused in ("-1", "0", "1e-200", "x"):

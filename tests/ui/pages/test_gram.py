@@ -14,7 +14,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 def test_choosing_a_cell_selects_its_points_and_shows_the_kernel_trick(user):
-    user.open(Project(Dataset.of([[1, 0], [2, 1], [0, 3]], [-1, 1, 1]), LINEAR))
+    user.open(Project(Dataset.of_targets([[1, 0], [2, 1], [0, 3]], [-1, 1, 1]), LINEAR))
     page = user.page("gram")
     assert page.chart.numbers() == ["5", "3", "2", "3", "9", "0", "2", "0", "1"]
     page.choice.setCurrentIndex(1)

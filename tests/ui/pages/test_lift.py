@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt, QVariantAnimation
 from PySide6.QtTest import QTest
 
+from svmstudio.core.kernels.rbf import RBF
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.lift import RISE
 from tests.driver import wait_until
@@ -37,7 +38,7 @@ def test_the_view_selects_turns_and_rises(user):
 
 
 def test_hiding_the_answer_does_not_wait_for_a_surface_from_another_process(user):
-    user.open(sample_project("overlapping", 3000).with_kernel(name="rbf").with_view(page="lift"))
+    user.open(sample_project("overlapping", 3000).with_settings(kernel=RBF()).with_view(page="lift"))
     chart = user.page("lift").chart
     assert np.array_equal(chart.mesh.lift.points[:, 2], user.solution.f)
     assert "A random 1,500 of the 3,000 points" in svg_of(chart)

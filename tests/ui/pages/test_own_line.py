@@ -12,7 +12,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 def test_a_line_is_typed_dragged_and_scored(user):
-    data = Dataset.of([[0, 0], [4, 0], [0, 4], [4, 4]], [-1, 1, -1, 1])
+    data = Dataset.of_targets([[0, 0], [4, 0], [0, 4], [4, 4]], [-1, 1, -1, 1])
     user.open(Project(data, LINEAR).with_view(snap=True, window=(-1, 5, -1, 5)))
     page = user.page("own_line")
     user.type(page.rows[0].weights, "1 0")

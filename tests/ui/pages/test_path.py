@@ -41,13 +41,13 @@ def test_dragging_stepping_and_playing_move_the_cost_in_undoable_steps(user):
     assert user.project.view.selection == (path.data.ids[row],)
 
     steps = history.count()
-    cost = user.project.settings.cost
+    cost = user.project.settings.cost_form.cost
     chart.setFocus()
     for key in ("Right", "Right", "Right"):
         user.keys(key)
     assert user.solution.cost > cost
     page.play_button.click()
-    wait_until(lambda: user.project.settings.cost > 3 * cost)
+    wait_until(lambda: user.project.settings.cost_form.cost > 3 * cost)
     user.page(None)
     assert history.count() == steps + 2
 

@@ -18,9 +18,9 @@ def test_the_page_says_when_the_points_are_not_images(user):
 
 
 def test_support_vectors_are_shown_by_class_in_order_of_their_multipliers(user):
-    solution = user.open(real_example("digits").with_settings(cost=1e-4)).solution
+    solution = user.open(real_example("digits").with_formulation(cost=1e-4)).solution
     chart = user.page("pictures").chart
-    y = user.project.data.y
+    y = user.project.data.targets
     assert sorted(np.concatenate(list(chart.columns.values()))) == np.flatnonzero(solution.mu).tolist()
     assert all(
         np.all(y[rows] == side) and np.all(np.diff(solution.mu[rows]) <= 0) for side, rows in chart.columns.items()

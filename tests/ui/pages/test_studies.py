@@ -3,7 +3,9 @@
 import pytest
 
 from svmstudio.analysis.wording import HIDDEN
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.formulations.registry import formulations_for
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
@@ -17,7 +19,8 @@ FEW = SAMPLES["moons"].generate(8)
 @pytest.mark.parametrize("name", ["testing", "tuning", "path", "gallery"])
 def test_degenerate_data_and_a_hidden_answer_leave_nothing_stale(user, name):
     for title, data in DEGENERATE.items():
-        settings = Settings(Kernel("rbf" if title in ("one feature", "level targets") else "linear"))
+        kernel = RBF() if title in ("one feature", "level targets") else Linear()
+        settings = Settings(kernel, formulations_for(data.task)[0]())
         user.open(Project(data, settings, View(page=name, tuning=Tuning(2))))
         page = user.page(name)
         text = svg_of_page(page)

@@ -28,7 +28,7 @@ def test_holding_out_loading_a_test_file_and_predicting_a_file(user, tmp_path):
     user.type(page.share, "40")
     split = user.project.data
     f = user.solution.f
-    right = np.sign(f) == split.y
+    right = np.sign(f) == split.targets
     assert split.test.sum() == 12
     assert f"Test: {right[split.test].mean():.1%} of 12" in svg_of_page(page)
     user.session.undo()
