@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import get_args
 
 from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.wording import VERDICT_TITLES, model_summary
-from svmstudio.cli.options import add_model_arguments, opened_from
+from svmstudio.analysis.wording import model_summary
+from svmstudio.cli.fit_report import verdict_line
+from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.core.errors import SettingError
 from svmstudio.files.atomic import write_atomically
 from svmstudio.project.project import Project
@@ -19,7 +20,7 @@ LAYERS: tuple[Layer, ...] = get_args(Layer)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_model_arguments(parser)
+    add_shared_arguments(parser)
     figure = parser.add_argument_group("the figure")
     figure.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a .png, .svg or .pdf file")
     figure.add_argument("--size", default="1600x1000", metavar="WxH", help="in pixels (default: %(default)s)")
@@ -46,8 +47,8 @@ def run(args: argparse.Namespace) -> int:
     project = _with_layers(opened.project, args.show, args.hide)
     with solved_figure(project, size, DARK if args.dark else LIGHT) as (figure, analysis):
         write_atomically(args.output, figure.drawn_as(kind)())
-    model = Frame.of(project, analysis).model
-    verdict = f"{VERDICT_TITLES[model.verdict]}. {model.message}" if model else "The project hides its answer."
+    machine = Frame.of(project, analysis).machine
+    verdict = verdict_line(machine) if machine else "The project hides its answer."
     saved = f"Saved {args.output}, {size.width} × {size.height} pixels."
     print(*opened.choices, f"{model_summary(project.data, project.settings)}.", verdict, saved, sep="\n")
     return 0

@@ -9,14 +9,17 @@ from typing import Any
 import numpy as np
 
 from svmstudio.analysis.pages.tuning import NO_SCORES, best_sentence, edge_sentence, measure_name, score_text
-from svmstudio.cli.options import Opened, add_model_arguments, opened_from
+from svmstudio.cli.data_options import OpenedFile
+from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.core.numbers import show
+from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.cross_validation import cross_validate
 from svmstudio.core.tuning.grid import Cell, Grid, Search, target_decades
+from svmstudio.project.project import Project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_model_arguments(parser)
+    add_shared_arguments(parser)
     add = parser.add_argument_group("tuning").add_argument
     add("--folds", type=int, metavar="K", help="default: 5")
     add("--seed", type=int, metavar="N", help="which rows go in which fold; default: 0")
@@ -27,52 +30,73 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     opened = opened_from(args)
-    data, settings, saved = opened.project.data, opened.project.settings, opened.project.view.tuning
-    folds, seed = saved.folds if args.folds is None else args.folds, saved.seed if args.seed is None else args.seed
-    cost_shift, gamma_shift = args.shift or saved.shift
-    # A project's own shift counts from the window's grid, which is in the target's units.
-    as_saved, over_gamma = any(saved.shift) and not args.shift, saved.over_gamma and not args.cost_only
-    grid = Grid.suited_to(data, settings, over_gamma, (cost_shift, gamma_shift), in_target_units=as_saved)
-    choices = _choices(opened)
-    if grid.gammas and args.gamma is not None:
-        grid = grid.about(settings.kernel.gamma * 10.0**gamma_shift)
+    data = opened.project.data
+    settings = opened.project.settings
+    saved = opened.project.view.tuning
+    folds = saved.folds if args.folds is None else args.folds
+    seed = saved.seed if args.seed is None else args.seed
+    grid = _grid(opened.project, args)
     start = time.perf_counter()
+    # Each result that is yielded has more cells scored, and the last has them all.
     (search,) = deque(cross_validate(data, settings, grid, folds, seed), maxlen=1)
     seconds = time.perf_counter() - start
-    if not args.json:
-        heading = f"Mean {measure_name(search)} over {folds} folds of {len(data.training):,} rows, with seed {seed}."
-        scaled = ["Scaling is fitted inside each fold."] if settings.scaling.kind != "none" else []
-        print(heading, *scaled, "", *_table(search), "", *_verdict(search), "", *choices, sep="\n")
+    if args.json:
+        record = {**_record(search, settings), "solve_seconds": seconds, "choices": _choices(opened)}
+        print(json.dumps(record, allow_nan=False))
         return 0
-
-    def entry(cell: Cell) -> dict[str, Any]:
-        kernel = grid.settings_at(cell, settings).kernel
-        return {
-            "C": grid.costs[cell[0]],
-            "gamma": None if kernel.name == "linear" else kernel.gamma,
-            "score": None if search.unsolved[cell] else float(search.scores[cell]),
-        }
-
-    record = {
-        "folds": [None if fold < 0 else fold for fold in search.folds.tolist()],
-        "grid": [entry((column, row)) for column, row in np.ndindex(grid.shape)],
-        "best": search.best and entry(search.best),
-        "scale": settings.scaling.kind,
-        "solve_seconds": seconds,
-        "choices": choices,
-    }
-    print(json.dumps(record, allow_nan=False))
+    heading = [f"Mean {measure_name(search)} over {folds} folds of {len(data.training):,} rows, with seed {seed}."]
+    if settings.scaling.kind != "none":
+        heading.append("Scaling is fitted inside each fold.")
+    print(*heading, "", *_table(search), "", *_conclusion(search), "", *_choices(opened), sep="\n")
     return 0
 
 
-def _choices(opened: Opened) -> list[str]:
+def _grid(project: Project, args: argparse.Namespace) -> Grid:
+    """Return the values of C and γ to search, from the options or else from the project."""
+    saved = project.view.tuning
+    cost_shift, gamma_shift = args.shift or saved.shift
+    over_gamma = saved.over_gamma and not args.cost_only
+    # A project's own shift counts from the window's grid, which is in the target's units.
+    uses_saved_shift = any(saved.shift) and not args.shift
+    grid = Grid.suited_to(
+        project.data, project.settings, over_gamma, (cost_shift, gamma_shift), in_target_units=uses_saved_shift
+    )
+    gamma = project.settings.gamma
+    if grid.gammas and gamma is not None and args.gamma is not None:
+        return grid.about(gamma * 10.0**gamma_shift)
+    return grid
+
+
+def _record(search: Search, settings: Settings) -> dict[str, Any]:
+    grid = search.grid
+
+    def entry(cell: Cell) -> dict[str, Any]:
+        return {
+            "C": grid.costs[cell[0]],
+            "gamma": grid.settings_at(cell, settings).gamma,
+            "score": None if search.unsolved[cell] else float(search.scores[cell]),
+        }
+
+    return {
+        "folds": [None if fold < 0 else fold for fold in search.folds.tolist()],
+        "grid": [entry((column, row)) for column, row in np.ndindex(grid.shape)],
+        "best": entry(search.best) if search.best else None,
+        "scale": settings.scaling.kind,
+    }
+
+
+def _choices(opened: OpenedFile) -> list[str]:
     decades = target_decades(opened.project.data)
-    advice = f"C is in the target's units, which are far from order 1: --shift {decades} 0 suits them."
-    return [*opened.choices, *([advice] if decades else [])]
+    choices = list(opened.choices)
+    if decades:
+        choices.append(f"C is in the target's units, which are far from order 1: --shift {decades} 0 suits them.")
+    return choices
 
 
 def _table(search: Search) -> list[str]:
-    grid, best = search.grid, search.best
+    """Return the lines of the table of scores, with C across, the largest γ at the top, and a star on the best."""
+    grid = search.grid
+    best = search.best
     rows = [["γ \\ C" if grid.gammas else "C", *(f"{show(cost, 3)} " for cost in grid.costs)]]
     for row in reversed(range(grid.shape[1])):
         cells = ((column, row) for column in range(grid.shape[0]))
@@ -82,7 +106,7 @@ def _table(search: Search) -> list[str]:
     return [" ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
 
 
-def _verdict(search: Search) -> list[str]:
+def _conclusion(search: Search) -> list[str]:
     if search.best is None:
         return [NO_SCORES]
     lines = [f"* {best_sentence(search)}"]

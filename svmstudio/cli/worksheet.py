@@ -6,7 +6,8 @@ from typing import get_args
 
 from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.analysis.worked.sheets import check_size
-from svmstudio.cli.options import Opened, add_model_arguments, opened_from
+from svmstudio.cli.data_options import OpenedFile
+from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.core.errors import SettingError
 from svmstudio.core.exact.exercises import KINDS
 from svmstudio.files.writers.sheets.naming import figure_beside
@@ -17,7 +18,7 @@ _OPTIONS_OF_AN_EXERCISE = {"output", "questions", "notation", "exercise", "seed"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_model_arguments(parser, needs_file=False)
+    add_shared_arguments(parser, needs_file=False)
     add = parser.add_argument_group("the sheet").add_argument
     add("-o", "--output", type=Path, required=True, metavar="OUT", help="a .pdf, .tex or .md file")
     add("--questions", action="store_true", help="the questions alone, with no solution in the figure")
@@ -41,11 +42,11 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _opened(args: argparse.Namespace) -> Opened:
+def _opened(args: argparse.Namespace) -> OpenedFile:
     if args.exercise:
         if any(value is not None for name, value in vars(args).items() if name not in _OPTIONS_OF_AN_EXERCISE):
             raise SettingError("An exercise brings its own points and model. Leave out FILE and the model's options.")
-        return Opened(exercise_project(args.exercise, args.seed or 0), ())
+        return OpenedFile(exercise_project(args.exercise, args.seed or 0), ())
     if args.file is None or args.seed is not None:
         raise SettingError("Name a data file or a project, or else make an exercise with --exercise and --seed.")
     return opened_from(args)

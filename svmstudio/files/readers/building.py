@@ -11,6 +11,8 @@ from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import ColumnChoices, why_unused
 from svmstudio.files.readers.classes import (
     SIGN_NAMES,
+    SIGN_TEXTS,
+    class_indices,
     distinct_values,
     is_continuous,
     rest_name,
@@ -43,7 +45,7 @@ def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     features = [table.columns[j] for j in choices.features]
     _check_columns(table, choices)
     if choices.task == "classify":
-        y, class_names = _signs(table, label, choices)
+        y, class_names = _two_classes(table, label, choices)
         negative, positive = map(quoted, class_names)
         meaning = f"The label is {quoted(label.name)}: {positive} is +1 and {negative} is −1."
     else:
@@ -84,17 +86,19 @@ def _check_columns(table: DataTable, choices: ColumnChoices) -> None:
         )
 
 
-def _signs(table: DataTable, label: DataColumn, choices: ColumnChoices) -> tuple[Vector, tuple[str, str]]:
-    """Return ±1 for each row, or NaN where it is in neither class, and the names of the two classes."""
+def _two_classes(table: DataTable, label: DataColumn, choices: ColumnChoices) -> tuple[Vector, tuple[str, str]]:
+    """Return each row's class index, or NaN where it is in neither class, and the names of the classes −1 and +1."""
     values = distinct_values(label)
-    negative, positive = (_class_value(label, name, values) for name in (choices.negative, choices.positive))
-    if len(values) == 1 and label.text_of(values[0]) in ("-1", "1"):
-        # Points that were clicked in and saved before the second class was.
-        return np.where(np.isnan(label.values), np.nan, float(label.text_of(values[0]))), SIGN_NAMES
+    negative = _class_value(label, choices.negative, values)
+    positive = _class_value(label, choices.positive, values)
     if len(values) == 1:
-        only = quoted(label.text_of(values[0]))
+        only = label.text_of(values[0])
+        if only in SIGN_TEXTS:
+            # Points that were clicked in and saved before the second class was.
+            return class_indices(label, [], rest=SIGN_TEXTS.index(only)), SIGN_NAMES
         raise DataError(
-            f"The label {quoted(label.name)} has only one class, {only}. Two are needed.{_label_suggestion(table)}"
+            f"The label {quoted(label.name)} has only one class, {quoted(only)}. "
+            f"Two are needed.{_label_suggestion(table)}"
         )
     if negative is None and positive is None:
         if len(values) > 2:
@@ -103,18 +107,16 @@ def _signs(table: DataTable, label: DataColumn, choices: ColumnChoices) -> tuple
     if negative == positive:
         raise DataError("One class cannot be both +1 and −1. Choose two different ones.")
     if len(values) == 2:
-        negative, positive = values if values[0] == negative or values[1] == positive else values[::-1]
-    y = np.where(np.isnan(label.values), np.nan, -1.0 if negative is None else 1.0 if positive is None else np.nan)
-    names = ["", ""]
-    for side, value in enumerate((negative, positive)):
-        if value is not None:
-            y[label.values == value] = 2 * side - 1
-            names[side] = label.text_of(value)
-    low, high = (
-        without_sign_suffix(names[0] or rest_name(names[1])),
-        without_sign_suffix(names[1] or rest_name(names[0])),
-    )
-    return y, SIGN_NAMES if names == ["-1", "1"] else (low, high)
+        is_in_order = values[0] == negative or values[1] == positive
+        negative, positive = values if is_in_order else values[::-1]
+    chosen = [negative, positive]
+    y = class_indices(label, chosen, rest=chosen.index(None) if None in chosen else None)
+    negative_text, positive_text = ("" if value is None else label.text_of(value) for value in chosen)
+    if (negative_text, positive_text) == SIGN_TEXTS:
+        return y, SIGN_NAMES
+    negative_name = without_sign_suffix(negative_text or rest_name(positive_text))
+    positive_name = without_sign_suffix(positive_text or rest_name(negative_text))
+    return y, (negative_name, positive_name)
 
 
 def _class_value(label: DataColumn, name: str | None, values: list[float]) -> float | None:

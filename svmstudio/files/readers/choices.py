@@ -64,17 +64,17 @@ def why_unused(column: DataColumn) -> str:
     return "" if column.kind == "number" else column.kind
 
 
-def columns_named(table: DataTable, wanted: Sequence[str]) -> tuple[int, ...]:
-    """Return the columns that these names, numbers from 1 or ranges such as `2-10` stand for."""
-    index = column_index(table.names)
+def columns_named(names: Sequence[str], wanted: Sequence[str]) -> tuple[int, ...]:
+    """Return the indices in `names` of what is wanted: names, numbers from 1, or ranges such as `2-10`."""
+    index = column_index(names)
     found: list[int] = []
     for text in wanted:
         if (j := find_column(index, text)) is not None:
             found.append(j)
-        elif span := _column_range(text, len(table.columns)):
+        elif span := _column_range(text, len(names)):
             found += span
         else:
-            have = f"{counted(len(table.columns), 'column')}: {listed(map(quoted, table.names), 20)}"
+            have = f"{counted(len(names), 'column')}: {listed(map(quoted, names), 20)}"
             raise DataError(f"There is no column {quoted(text)}. Choose by name or number from the {have}.")
     return tuple(dict.fromkeys(found))
 

@@ -1,15 +1,19 @@
 """The classes in a label column: their names, their order, and how they are written so as to read back."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
+from svmstudio.core.arrays import Vector
 from svmstudio.files.phrases import number_text
 from svmstudio.files.readers.parsing.cells import MISSING, cleaned, folded, numeral
 from svmstudio.files.readers.table import DataColumn
 
 SIGN_NAMES = ("−1", "+1")
 """The names of classes that are plain signs."""
+SIGN_TEXTS = ("-1", "1")
+"""The same classes as a data file spells them."""
 
 _SIGN_SUFFIXES = (" (-1)", " (+1)")
 # Whole numbers may be the codes of classes, until there are more than _MOST_CODES, or few of them repeat.
@@ -59,15 +63,27 @@ def without_sign_suffix(name: str) -> str:
     return name[: -len(_SIGN_SUFFIXES[0])] if name.endswith(_SIGN_SUFFIXES) else name
 
 
+def class_indices(label: DataColumn, values: Sequence[float | None], rest: int | None) -> Vector:
+    """Return each row's class index as a float, or NaN where its label is missing or in no class.
+
+    `values` has each class's entry of `label.values`, or None. Every other label gets the index `rest`, if given.
+    """
+    indices = np.where(np.isnan(label.values), np.nan, np.nan if rest is None else rest)
+    for index, value in enumerate(values):
+        if value is not None:
+            indices[label.values == value] = index
+    return indices
+
+
 def rest_name(name: str) -> str:
     """Return the name of all the classes but this one."""
     return f"not {name}"
 
 
-def written_classes(names: tuple[str, str]) -> tuple[str, str]:
+def written_classes(names: tuple[str, ...]) -> tuple[str, str]:
     """Return label cells for the classes −1 and +1 that read back with the same names and the same signs."""
     if names == SIGN_NAMES:
-        return "-1", "1"
+        return SIGN_TEXTS
     negative, positive = names
     needs_no_signs = (
         _sort_key(negative) < _sort_key(positive)
@@ -75,7 +91,9 @@ def written_classes(names: tuple[str, str]) -> tuple[str, str]:
         and (_number(negative) is None) == (_number(positive) is None)
         and all(map(_reads_back_unchanged, names))
     )
-    return names if needs_no_signs else (negative + _SIGN_SUFFIXES[0], positive + _SIGN_SUFFIXES[1])
+    if needs_no_signs:
+        return negative, positive
+    return negative + _SIGN_SUFFIXES[0], positive + _SIGN_SUFFIXES[1]
 
 
 def _reads_back_unchanged(name: str) -> bool:

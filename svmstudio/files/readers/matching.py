@@ -3,19 +3,21 @@
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from svmstudio.core import features
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
 from svmstudio.core.errors import DataError
-from svmstudio.core.feature_maps import apply_map
 from svmstudio.core.settings import Settings
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.building import ONE_HOT
 from svmstudio.files.readers.choices import column_index, find_column, name_key, why_unused
-from svmstudio.files.readers.classes import is_continuous, rest_name, value_of
+from svmstudio.files.readers.classes import class_indices, is_continuous, rest_name, value_of
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
 from svmstudio.files.readers.reading import DEFAULT_OPTIONS, naming_file, read_table
 from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, column_names, default_names
@@ -26,15 +28,18 @@ _DEFAULT_NAME = re.compile(r"x\d+|y")
 
 @dataclass(frozen=True, eq=False)
 class Matched:
+    """The usable rows of a test file, or of a file to predict."""
+
     x: Matrix
     """The data's features, then the `extra_features`."""
-    y: Vector | None
+    y: NDArray[Any] | None
+    """Class indices or values, as in `Dataset.y`. None for a file that was read without labels."""
     lines: Indices
     """Where each row is in the file."""
     skipped: int
     notes: tuple[str, ...]
     extra_features: tuple[str, ...] = ()
-    """What a LIBSVM file has beyond the data's features. The data is 0 there, which an RBF kernel sees as distance."""
+    """What a LIBSVM file has beyond the data's features. The data is 0 there, which still adds to distances."""
     other_classes: str = ""
     """A list of the classes whose rows were left out, because the data has neither."""
 
@@ -42,7 +47,7 @@ class Matched:
         """Return f at these rows, for a function that was fitted to this data."""
         if self.extra_features:
             settings = self._widened(function.settings)
-            support = apply_map(settings.feature_map, settings.scaling.apply(self._padded(data.x[function.rows])))
+            support = settings.fitted_space(self._padded(data.points(function.rows)))
             function = DecisionFunction(settings, function.rows, support, function.coefficients, function.intercept)
         return function(self.x)
 
@@ -53,9 +58,8 @@ class Matched:
         if not self.extra_features:
             return project.with_data(data.adding(self.x, self.y, test=True))
         check_shape(len(data) + len(self.x), self.x.shape[1])
-        data = replace(
-            data, x=self._padded(data.x), feature_names=data.feature_names + self.extra_features, image_shape=None
-        )
+        x = features.stored_like(self._padded(data.points()), data.x)
+        data = replace(data, x=x, feature_names=data.feature_names + self.extra_features, image_shape=None)
         view = replace(
             project.view, probe=None, candidates=(), pinned=None, truth=None, projection="margin", window=None
         )
@@ -67,7 +71,9 @@ class Matched:
         return np.pad(x, ((0, 0), (0, len(self.extra_features))))
 
     def _widened(self, settings: Settings) -> Settings:
-        scaling, count = settings.scaling, len(self.extra_features)
+        """Return the settings with the extra features left unscaled, and with γ fixed."""
+        scaling = settings.scaling
+        count = len(self.extra_features)
         if scaling.kind != "none":
             scaling = replace(scaling, centre=scaling.centre + (0.0,) * count, spread=scaling.spread + (1.0,) * count)
         return replace(settings, scaling=scaling, gamma_is_derived=False)
@@ -149,7 +155,7 @@ def _extra_features(table: DataTable, data: Dataset, layout: tuple[str, ...]) ->
 
 def _source_column(feature: str, data: Dataset) -> str:
     """Return the name of the column that a feature came from."""
-    is_one_hot = ONE_HOT in feature and np.isin(data.x[:, data.feature_names.index(feature)], (0, 1)).all()
+    is_one_hot = ONE_HOT in feature and np.isin(data.columns((data.feature_names.index(feature),)), (0, 1)).all()
     return feature.partition(ONE_HOT)[0] if is_one_hot else feature
 
 
@@ -168,7 +174,7 @@ def _match(table: DataTable, data: Dataset, labelled: bool, fill: bool, layout: 
     others = ""
     if labelled:
         label = _label_column(table, index, data)
-        y = _numbers(label) if data.task == "regress" else _signs(label, data)
+        y = _numbers(label) if data.task == "regress" else _class_indices(label, data)
         wanted = ~np.isnan(y) | np.isnan(label.values)
         complete &= ~np.isnan(y)
         if not wanted.all():
@@ -179,9 +185,8 @@ def _match(table: DataTable, data: Dataset, labelled: bool, fill: bool, layout: 
     if not complete.any():
         raise DataError(f"No row can be used. {' '.join(notes)} Check that it goes with the data.")
     names = tuple(column_names([*data.feature_names, *(column.name for column in extra)])[data.p :])
-    return Matched(
-        x[complete], None if y is None else y[complete], table.lines[complete], skipped, tuple(notes), names, others
-    )
+    labels = None if y is None else y[complete].astype(data.y.dtype)
+    return Matched(x[complete], labels, table.lines[complete], skipped, tuple(notes), names, others)
 
 
 def _column_named(table: DataTable, index: dict[str, int], name: str) -> DataColumn | None:
@@ -214,7 +219,7 @@ def _numbers(column: DataColumn) -> Vector:
 
 def _fill_values(data: Dataset) -> Vector:
     """Return each feature's median over the training rows; for a one-hot group, its commonest category."""
-    x = data.training.x
+    x = data.training.points()
     fills: Vector = np.median(x, axis=0)
     groups: dict[str, list[int]] = {}
     for j, name in enumerate(data.feature_names):
@@ -243,11 +248,8 @@ def _label_column(table: DataTable, index: dict[str, int], data: Dataset) -> Dat
     return label
 
 
-def _signs(label: DataColumn, data: Dataset) -> Vector:
-    """Return ±1 for each row, or NaN where it is in neither of the data's classes."""
-    negative, positive = data.class_names
-    rest = -1.0 if negative == rest_name(positive) else 1.0 if positive == rest_name(negative) else np.nan
-    y = np.where(np.isnan(label.values), np.nan, rest)
-    for sign, name in ((-1, negative), (1, positive)):
-        y[label.values == value_of(label, name)] = sign
-    return y
+def _class_indices(label: DataColumn, data: Dataset) -> Vector:
+    """Return each row's index among the data's classes, or NaN where it is in none of them."""
+    rest_names = {rest_name(name) for name in data.class_names}
+    rest = next((index for index, name in enumerate(data.class_names) if name in rest_names), None)
+    return class_indices(label, [value_of(label, name) for name in data.class_names], rest)

@@ -20,6 +20,7 @@ RowUse = Literal["positive", "negative", "used", "skipped", "other", "unknown"]
 _SHOWN_ROWS = 100
 _SHOWN_COLUMNS = 40
 _MOST_CLASSES = 200
+_USES_BY_CLASS: tuple[RowUse, ...] = ("negative", "positive")
 _LABEL_NAMES = ("class", "label", "target", "outcome", "species", "diagnosis", "survived")
 _OPTION_HINT = re.compile(r" \(--[a-z ]+\)")
 
@@ -165,13 +166,13 @@ def _row_uses(imported: ImportedData, count: int) -> tuple[RowUse, ...]:
     for row in imported.skipped[imported.skipped < count]:
         uses[row] = "skipped"
     for row, y in zip(imported.rows[imported.rows < count], imported.data.y, strict=False):
-        uses[row] = "used" if imported.data.task == "regress" else "positive" if y > 0 else "negative"
+        uses[row] = "used" if imported.data.task == "regress" else _USES_BY_CLASS[y]
     return tuple(uses)
 
 
 def _summary(imported: ImportedData) -> str:
     data = imported.data
-    positives = int(np.count_nonzero(data.y > 0))
+    positives = int(np.count_nonzero(data.targets > 0))
     classes = f" ({positives:,} of +1, {len(data) - positives:,} of −1)" if data.task == "classify" else ""
     skipped = f"; {counted(len(imported.skipped), 'row')} skipped" if len(imported.skipped) else ""
     return f"{counted(len(data), 'point')}{classes} with {counted(data.p, 'feature')}{skipped}"

@@ -25,7 +25,8 @@ def write_points_csv(path: Path, data: Dataset) -> None:
 def write_points_libsvm(path: Path, data: Dataset) -> None:
     """Save the points in LIBSVM's sparse format, which has no names."""
     lines = []
-    for x, y in zip(data.x, data.y.tolist(), strict=True):
+    for row, y in enumerate(data.targets.tolist()):
+        x = data.point(row)
         # The last feature is written even when it is zero: the highest index is all that tells a reader the width.
         pairs = (f"{j}:{number_text(value)}" for j, value in enumerate(x.tolist(), 1) if value or j == data.p)
         label = f"{y:+.0f}" if data.task == "classify" else number_text(y)
@@ -52,9 +53,9 @@ def _header(data: Dataset) -> list[str]:
 def _rows(data: Dataset) -> Iterator[list[Cell]]:
     labels: list[Cell] = data.y.tolist()
     if data.task == "classify":
-        negative, positive = map(_class_cell, written_classes(data.class_names))
-        labels = [positive if y == 1 else negative for y in labels]
-    return ([*x.tolist(), label] for x, label in zip(data.x, labels, strict=True))
+        class_cells = [_class_cell(name) for name in written_classes(data.class_names)]
+        labels = [class_cells[index] for index in data.y.tolist()]
+    return ([*x.tolist(), label] for x, label in zip(data.points(), labels, strict=True))
 
 
 def _class_cell(name: str) -> Cell:

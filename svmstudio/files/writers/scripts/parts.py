@@ -7,10 +7,11 @@ import math
 
 import numpy as np
 
-from svmstudio.core.dataset import Dataset
+from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.errors import SettingError
-from svmstudio.core.feature_maps import FeatureMap
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.expression.printing import numpy_style, written
+from svmstudio.core.feature_maps import map_expressions
+from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.model import Solution
 from svmstudio.core.settings import Settings
 from svmstudio.files.phrases import number_text
@@ -18,63 +19,62 @@ from svmstudio.files.phrases import number_text
 # A dense matrix of this order takes 200 MB, and a solver holds several.
 MOST_DENSE_ROWS = 5_000
 
-_MAPS: dict[FeatureMap, str] = {
-    "squares": "Z = np.hstack([Z, Z**2])",
-    "circle": "Z = np.hstack([Z**2, np.sqrt(2) * Z, np.ones((len(Z), 1))])",
-    "quadratic": "j, k = np.triu_indices(Z.shape[1], 1)\n"
-    "Z = np.hstack([np.ones((len(Z), 1)), np.sqrt(2) * Z, Z**2, np.sqrt(2) * Z[:, j] * Z[:, k]])",
+_STYLE = numpy_style("Z", "Z[train]")
+_COORDINATES_PER_LINE = 3
+_HELD_OUT_SCORES: dict[Task, str] = {
+    "classify": 'print("Held-out accuracy:", np.mean(np.where(f >= 0, 1, -1)[~train] == y[~train]))',
+    "regress": 'print("Held-out mean squared error:", np.mean((f - y)[~train] ** 2))',
 }
 
 
-def assemble(packages: str, importing: str, data: Dataset, solution: Solution, fitting: list[str]) -> str:
-    """Return the script. `fitting` sees `Z`, `y` and `train`, and leaves `f`, `intercept` and `n_support`."""
-    blocks = [
-        f'"""A fit from SVM Studio, reproduced on its own. It needs: pip install {packages}"""',
-        f"import numpy as np\n{importing}",
-        _points(data, solution),
-        _fitted_space(solution.function.settings),
-        *fitting,
-        'print("Support vectors:", n_support)\n'
-        'print("Intercept, in the space that was fitted:", intercept)\n'
+def assemble(packages: str, import_line: str, data: Dataset, solution: Solution, fitting: list[str]) -> str:
+    """Return the script. The blocks of `fitting` use `Z`, `y` and `train`, and set `f`, `intercept` and `n_support`."""
+    report = [
+        'print("Support vectors:", n_support)',
+        'print("Intercept, in the space that was fitted:", intercept)',
         'print("Largest difference from SVM Studio\'s f(x):", np.abs(f - studio_f).max())',
     ]
     if data.test.any():
-        score = 'accuracy:", np.mean(np.where(f >= 0, 1, -1)[~train] == y[~train])'
-        if data.task == "regress":
-            score = 'mean squared error:", np.mean((f - y)[~train] ** 2)'
-        blocks[-1] += f'\nprint("Held-out {score})'
+        report.append(_HELD_OUT_SCORES[data.task])
+    blocks = [
+        f'"""A fit from SVM Studio, reproduced on its own. It needs: pip install {packages}"""',
+        f"import numpy as np\n{import_line}",
+        _points(data, solution),
+        _fitted_space(solution.function.settings, data.p),
+        *fitting,
+        "\n".join(report),
+    ]
     return "\n\n".join(blocks) + "\n"
 
 
 def kernel_matrix(kernel: Kernel) -> str:
     """Return the lines that make `K`, between every point and every training point."""
-    argument = f"{kernel.gamma!r} * Z @ Z[train].T + {kernel.coef0!r}"
-    formulas = {
-        "linear": "Z @ Z[train].T",
-        "poly": f"({argument}) ** {kernel.degree}",
-        "rbf": f"np.exp(-{kernel.gamma!r} * np.array([((Z[train] - z) ** 2).sum(axis=1) for z in Z]))",
-        "sigmoid": f"np.tanh({argument})",
-        "logistic": f"0.5 + 0.5 * np.tanh(({argument}) / 2)  # = 1 / (1 + exp(-u)), without overflow",
-    }
-    return f"# The {kernel.name} kernel, between every point and every training point.\nK = {formulas[kernel.name]}"
+    code = f"K = {written(kernel.expression, _STYLE, kernel.values)}"
+    # In a local kernel, exp has a negative argument and cannot overflow.
+    if "np.exp" in code and not kernel.is_local:
+        code = f'with np.errstate(over="ignore"):  # an infinite exp still gives the right limit\n    {code}'
+    return f"# The {kernel.name} kernel, between every point and every training point.\n{code}"
 
 
 def cost_line(solution: Solution) -> str:
     """Return the line that sets a finite `C`."""
-    settings = solution.function.settings
-    remark = f"  # the cost at which the slack meets the budget t = {settings.budget:g}"
-    return f"C = {float(solution.cost)!r}{remark if settings.trade_off == 'budget' else ''}"
+    line = f"C = {float(solution.cost)!r}"
+    if solution.cost_form.is_budgeted:
+        line += f"  # the cost at which the slack meets the budget t = {solution.cost_form.budget:g}"
+    return line
 
 
-def cost_factors(labels: str, weights: tuple[float, float]) -> str:
-    """Return an expression for each point's factor on C."""
-    negative, positive = weights
-    return f"np.ones(len({labels}))" if weights == (1, 1) else f"np.where({labels} > 0, {positive}, {negative})"
+def cost_factors(labels: str, data: Dataset, solution: Solution) -> str:
+    """Return the code for each point's factor on C. `labels` is the code for the points' signs."""
+    if not solution.cost_form.is_weighted(data):
+        return f"np.ones(len({labels}))"
+    negative, positive = solution.cost_form.weights_by_class(data)
+    return f"np.where({labels} > 0, {positive}, {negative})"
 
 
 def has_squared_slack(solution: Solution, library: str) -> bool:
     """Return whether k = 2. No other exponent but 1 leaves a quadratic program, so the rest are refused."""
-    exponent = 1 if math.isinf(solution.cost) else solution.function.settings.slack_exponent
+    exponent = 1 if math.isinf(solution.cost) else solution.cost_form.exponent
     if exponent not in (1, 2):
         raise SettingError(
             f"With the slack exponent k = {exponent:g} the dual is not a quadratic program, so {library} cannot "
@@ -84,6 +84,7 @@ def has_squared_slack(solution: Solution, library: str) -> bool:
 
 
 def check_dense(order: int, remedy: str) -> None:
+    """Refuse a script that needs a dense square matrix of this order, if that is past the limit."""
     if order > MOST_DENSE_ROWS:
         raise SettingError(
             f"This script would need a {order:,} × {order:,} matrix, and the limit is {MOST_DENSE_ROWS:,}. {remedy}"
@@ -91,7 +92,8 @@ def check_dense(order: int, remedy: str) -> None:
 
 
 def _points(data: Dataset, solution: Solution) -> str:
-    table = np.column_stack([data.x, data.y, ~data.test, solution.f])
+    """Return the lines that make `X`, `y`, `train` and `studio_f`."""
+    table = np.column_stack([data.points(), data.targets, ~data.test, solution.f])
     names = f"classes = {dict(zip((-1, 1), data.class_names, strict=True))!r}"
     return "\n".join(
         [
@@ -106,7 +108,8 @@ def _points(data: Dataset, solution: Solution) -> str:
     )
 
 
-def _fitted_space(settings: Settings) -> str:
+def _fitted_space(settings: Settings, feature_count: int) -> str:
+    """Return the lines that make `Z`: the points, scaled and then mapped."""
     scaling = settings.scaling
     lines = ["Z = X  # no scaling"]
     if scaling.kind != "none":
@@ -117,5 +120,9 @@ def _fitted_space(settings: Settings) -> str:
             "Z = (X - centre) / spread",
         ]
     if settings.feature_map != "none":
-        lines += ["# The explicit feature map.", _MAPS[settings.feature_map]]
+        coordinates = [f"{written(each, _STYLE)}," for each in map_expressions(settings.feature_map, feature_count)]
+        lines += ["# The explicit feature map.", "Z = np.column_stack(np.broadcast_arrays("]
+        for start in range(0, len(coordinates), _COORDINATES_PER_LINE):
+            lines.append("    " + " ".join(coordinates[start : start + _COORDINATES_PER_LINE]))
+        lines.append("))")
     return "\n".join(lines)

@@ -3,7 +3,6 @@
 import math
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.dual import class_weights
 from svmstudio.core.errors import SettingError
 from svmstudio.core.model import Solution
 from svmstudio.files.writers.scripts import parts
@@ -11,14 +10,16 @@ from svmstudio.files.writers.scripts import parts
 _CLASSIFICATION = """\
 # The dual: minimise ½ μᵀHμ − gainᵀμ subject to μᵀsign = 0 and μ ≥ 0.
 sign = y[train]
-gain = np.ones(len(sign))"""
+gain = np.ones(len(sign))
+H = np.outer(sign, sign) * K[train]"""
 
 _REGRESSION = """\
 # The dual: minimise ½ μᵀHμ − gainᵀμ subject to μᵀsign = 0 and μ ≥ 0.
 # Each point has two multipliers, one for each wall of the tube.
 sign = np.repeat([1.0, -1.0], train.sum())
 gain = sign * np.tile(y[train], 2) - {epsilon!r}  # less ε
-K = np.tile(K, 2)"""
+K = np.tile(K, 2)
+H = np.outer(sign, sign) * np.tile(K[train], (2, 1))"""
 
 _SOLVE = """\
 unit = {unit:.0e}  # the solver is most exact when its unknowns are of order 1
@@ -50,29 +51,27 @@ n_support = np.sum(mu > 1e-6 * mu.max())  # an interior-point solver leaves no m
 
 def qpsolvers_script(data: Dataset, solution: Solution) -> str:
     """Return the script, or raise a SettingError where the problem is not one convex quadratic program."""
-    settings = solution.function.settings
     squared = parts.has_squared_slack(solution, "qpsolvers")
     if solution.norm is None:
         raise SettingError(
             "This kernel is not positive semi-definite on these points, and qpsolvers solves convex problems only. "
             "Choose another kernel, or export the scikit-learn script."
         )
-    regression = data.task == "regress"
-    parts.check_dense(len(data.training) * (1 + regression), "Use fewer points, or export the scikit-learn script.")
+    has_tube = solution.cost_form.task == "regress"
+    multiplier_count = len(data.training) * (2 if has_tube else 1)
+    parts.check_dense(multiplier_count, "Use fewer points, or export the scikit-learn script.")
 
-    dual = [_REGRESSION.format(epsilon=float(settings.epsilon)) if regression else _CLASSIFICATION]
-    gram = "np.tile(K[train], (2, 1))" if regression else "K[train]"
-    dual.append(f"H = np.outer(sign, sign) * {gram}")
+    dual = [_REGRESSION.format(epsilon=solution.cost_form.tube) if has_tube else _CLASSIFICATION]
     soft = math.isfinite(solution.cost)
     if soft:
-        factors = parts.cost_factors("sign", class_weights(data, settings))
+        factors = parts.cost_factors("sign", data, solution)
         dual += [parts.cost_line(solution), f"cost = C * {factors}"]
     if squared:
         dual.append("H += np.diag(1 / (2 * cost))  # squared slack (k = 2) takes the place of the bound μ ≤ C")
     bounded = soft and not squared
     dual.append(_SOLVE.format(upper="cost / unit" if bounded else None, unit=abs(solution.mu).max() or 1))
     blocks = [
-        parts.kernel_matrix(settings.kernel),
+        parts.kernel_matrix(solution.function.settings.kernel),
         "\n".join(dual),
         f"{_BOUNDED_INTERCEPT if bounded else _UNBOUNDED_INTERCEPT}\n{_DECISION}",
     ]

@@ -5,67 +5,82 @@ import math
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.defaults import target_spread
-from svmstudio.core.dual import class_weights
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.formulations.base import COST, SLACK_EXPONENT
+from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.model import Solution
 from svmstudio.files.writers.scripts import parts
 
 # LIBSVM keeps its kernel in single precision, so a tighter tolerance only makes it run longer.
-TOLERANCE = 1e-7
+_TOLERANCE = 1e-7
 
 
 def sklearn_script(data: Dataset, solution: Solution) -> str:
     """Return the script, or raise a SettingError where scikit-learn cannot express the problem."""
-    settings = solution.function.settings
-    squared = parts.has_squared_slack(solution, "scikit-learn")
-    hard = math.isinf(solution.cost)
-    regression = data.task == "regress"
-    lines = [] if hard else [parts.cost_line(solution)]
-    weights = class_weights(data, settings)
+    kernel = solution.function.settings.kernel
+    cost_form = solution.cost_form
+    is_squared = parts.has_squared_slack(solution, "scikit-learn")
+    is_hard = math.isinf(solution.cost)
+    lines = [] if is_hard else [parts.cost_line(solution)]
     if solution.norm is None:
         lines.append(
             "# This kernel is not positive semi-definite on these points. The problem can then have several\n"
             "# stationary points, and scikit-learn may stop at another one than SVM Studio did."
         )
 
-    fitted, queried, arguments = "Z[train]", "Z", _kernel_arguments(settings.kernel)
-    shift = ""
-    if squared or settings.kernel.name == "logistic":
-        parts.check_dense(len(data.training), "Use fewer points, or k = 1 with another kernel than the logistic.")
-        lines.append(parts.kernel_matrix(settings.kernel))
-        fitted, queried, arguments = "K[train]", "K", ['kernel="precomputed"']
-    elif settings.kernel.name == "linear":
-        lines.append("middle = Z[train].mean(axis=0)  # centring changes no f(x), and saves digits")
-        fitted, queried, shift = "Z[train] - middle", "Z - middle", " - model.coef_[0] @ middle"
-    if squared:
+    # The code for what the estimator is fitted on, for what it predicts, and for its intercept.
+    training_input = "Z[train]"
+    whole_input = "Z"
+    intercept = "model.intercept_[0]"
+    if is_squared or kernel.sklearn_name is None:
+        parts.check_dense(len(data.training), _remedy_for_size())
+        lines.append(parts.kernel_matrix(kernel))
+        training_input = "K[train]"
+        whole_input = "K"
+        arguments = ['kernel="precomputed"']
+    else:
+        arguments = _kernel_arguments(kernel)
+        if kernel.is_linear:
+            lines.append("middle = Z[train].mean(axis=0)  # centring changes no f(x), and saves digits")
+            training_input += " - middle"
+            whole_input += " - middle"
+            intercept += " - model.coef_[0] @ middle"
+    if is_squared:
         lines.append(
             "# Squared slack (k = 2) is a hard margin with 1 / (2C) added to the kernel's diagonal.\n"
-            f"ridge = np.diag(1 / (2 * C * {parts.cost_factors('y[train]', weights)}))"
+            f"ridge = np.diag(1 / (2 * C * {parts.cost_factors('y[train]', data, solution)}))"
         )
-        fitted += " + ridge"
-    if hard or squared:
+        training_input += " + ridge"
+
+    if is_hard or is_squared:
         lines.append("# scikit-learn has no hard margin, but any C that no multiplier reaches gives the same fit.")
         arguments.append(f"C={100 * float(np.abs(solution.mu).max()) or 1:.0e}")
     else:
         arguments.append("C=C")
-        if weights != (1, 1):
-            arguments.append(f"class_weight={{-1: {weights[0]}, 1: {weights[1]}}}")
-    if regression:
-        arguments.append(f"epsilon={float(settings.epsilon)!r}")
-    arguments.append(f"tol={TOLERANCE * (target_spread(data) if regression else 1):.0e}")
+        if cost_form.is_weighted(data):
+            negative, positive = cost_form.weights_by_class(data)
+            arguments.append(f"class_weight={{-1: {negative}, 1: {positive}}}")
+    # C and k are dealt with above. The formulation's other parameters have scikit-learn's names.
+    others = [each.name for each in cost_form.parameters if each not in (COST, SLACK_EXPONENT)]
+    arguments += [f"{name}={cost_form.values[name]!r}" for name in others]
+    arguments.append(f"tol={_TOLERANCE * data.target_spread:.0e}")
 
-    estimator = "SVR" if regression else "SVC"
+    estimator = cost_form.sklearn_name
     lines += [
         f"model = {estimator}({', '.join(arguments)})",
-        f"model.fit({fitted}, y[train])",
-        f"f = model.{'predict' if regression else 'decision_function'}({queried})",
-        f"intercept, n_support = model.intercept_[0]{shift}, len(model.support_)",
+        f"model.fit({training_input}, y[train])",
+        f"f = model.{'predict' if cost_form.task == 'regress' else 'decision_function'}({whole_input})",
+        f"intercept, n_support = {intercept}, len(model.support_)",
         "# scikit-learn keeps its kernel in single precision, so expect a small difference that grows with C.",
     ]
     return parts.assemble("scikit-learn", f"from sklearn.svm import {estimator}", data, solution, ["\n".join(lines)])
 
 
 def _kernel_arguments(kernel: Kernel) -> list[str]:
-    used = {"poly": ("gamma", "degree", "coef0"), "rbf": ("gamma",), "sigmoid": ("gamma", "coef0")}
-    return [f'kernel="{kernel.name}"', *(f"{name}={getattr(kernel, name)}" for name in used.get(kernel.name, ()))]
+    return [f'kernel="{kernel.sklearn_name}"', *(f"{name}={value!r}" for name, value in kernel.values.items())]
+
+
+def _remedy_for_size() -> str:
+    """Return how to do without the precomputed kernel matrix."""
+    precomputed = " or the ".join(kind.adjective for kind in KERNELS.values() if kind.sklearn_name is None)
+    return f"Use fewer points, or k = 1 with another kernel than the {precomputed}."

@@ -1,0 +1,123 @@
+"""The options that say how FILE is read, and the project that they open."""
+
+import argparse
+import csv
+from dataclasses import dataclass, replace
+from typing import get_args
+
+from svmstudio.cli import argument_types
+from svmstudio.core.dataset import Task
+from svmstudio.core.errors import SettingError
+from svmstudio.core.tuning.splits import holding_out
+from svmstudio.files.phrases import counted, listed, quoted
+from svmstudio.files.project import project_file
+from svmstudio.files.readers.building import build_dataset
+from svmstudio.files.readers.choices import MissingValuePolicy, columns_named, guess_choices
+from svmstudio.files.readers.reading import naming_file, read_table
+from svmstudio.files.readers.table import DecimalMark, ReadOptions
+from svmstudio.project.project import Project
+
+_DECIMAL_MARKS: dict[str, DecimalMark] = {"point": ".", "comma": ","}
+_OPTIONS_OF_A_DATA_FILE = ("label", "positive", "negative", "missing", "sheet", "encoding", "decimal")
+
+
+@dataclass(frozen=True)
+class OpenedFile:
+    """FILE as a project, and what a report says about how it was opened."""
+
+    project: Project
+    choices: tuple[str, ...]
+    """Every choice that was made for the user, in sentences."""
+    skipped: int = 0
+    """How many rows were left out for missing values."""
+    layout: tuple[str, ...] = ()
+    """The names of all the columns, if it is a data file."""
+
+
+def add_data_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("data").add_argument
+    add("--task", choices=get_args(Task), help="default: classify")
+    add("--label", metavar="COLUMN", help="by name, or by number from 1")
+    add("--features", metavar="COLUMNS", help="names, numbers or ranges, as in age,3,5-9; text is one-hot encoded")
+    add("--positive", metavar="CLASS", help="the class that is +1; if it is given alone, all the rest are −1")
+    add("--negative", metavar="CLASS", help="the class that is −1")
+    add(
+        "--missing",
+        choices=get_args(MissingValuePolicy),
+        help="skip rows with missing values (default), or fill in the median",
+    )
+    add(
+        "--hold-out",
+        type=argument_types.share,
+        metavar="SHARE",
+        help="a stratified share to test on, such as 0.25 or 25%%",
+    )
+    add("--split-seed", type=argument_types.seed, default=0, metavar="N", help="which rows are held out; default: 0")
+    add("--sheet", help="a workbook's sheet or a file's arrays, by name or by number from 1")
+    add("--encoding", help="default: UTF-8, UTF-16 or Windows-1252, whichever fits")
+    add("--decimal", choices=_DECIMAL_MARKS, help="the decimal mark, where 1,234 or 1.234 is ambiguous")
+
+
+def is_saved_project(args: argparse.Namespace) -> bool:
+    return bool(args.file.suffix.lower() == project_file.SUFFIX)
+
+
+def open_file(args: argparse.Namespace) -> OpenedFile:
+    """Return FILE with the chosen rows held out, and with its saved settings or the ones that suit its data."""
+    is_saved = is_saved_project(args)
+    opened = _open_project(args) if is_saved else _open_data_file(args)
+    if args.hold_out is None:
+        return opened
+    data = holding_out(opened.project.data, args.hold_out, args.split_seed)
+    project = opened.project.with_new_split(data) if is_saved else Project.opening(data, opened.project.title)
+    choice = f"Held out {counted(int(data.test.sum()), 'row')} for testing, with seed {args.split_seed}."
+    return replace(opened, project=project, choices=(*opened.choices, choice))
+
+
+def read_options(args: argparse.Namespace) -> ReadOptions:
+    return ReadOptions(args.sheet, args.encoding, _DECIMAL_MARKS.get(args.decimal))
+
+
+def _open_data_file(args: argparse.Namespace) -> OpenedFile:
+    table = read_table(args.file, read_options(args))
+    task: Task = args.task or "classify"
+    if task == "regress" and (args.positive, args.negative) != (None, None):
+        raise SettingError("Regression has no classes. Leave out --positive and --negative.")
+    with naming_file(args.file):
+        label = None if args.label is None else _label(table.names, args.label)
+        features = None if args.features is None else _features(table.names, args.features)
+        choices = guess_choices(table, task, label, features, args.positive, args.negative, args.missing or "skip")
+        imported = build_dataset(table, choices)
+    notes = list(imported.notes)
+    if len(table.sheets) > 1 and table.sheet:
+        notes.insert(0, f"Read {quoted(table.sheet)}, of {listed(map(quoted, table.sheets))} (--sheet).")
+    if table.encoding not in (None, "utf_8") and not args.encoding:
+        notes.insert(0, f"The text was read as {table.encoding} (--encoding).")
+    return OpenedFile(Project.opening(imported.data, args.file.stem), tuple(notes), len(imported.skipped), table.names)
+
+
+def _open_project(args: argparse.Namespace) -> OpenedFile:
+    project = project_file.read_project(args.file)
+    data = project.data
+    given = [f"--{name}" for name in _OPTIONS_OF_A_DATA_FILE if getattr(args, name) is not None]
+    if args.task not in (None, data.task):
+        given.append("--task")
+    if given:
+        raise SettingError(f"A project's data is already read. Leave out {listed(given)}, or give the data file.")
+    if args.features is not None:
+        project = project.with_features(_features(data.feature_names, args.features))
+    return OpenedFile(project, ("The data and settings are the project's, except where an option overrides them.",))
+
+
+def _label(names: tuple[str, ...], text: str) -> int:
+    label, *others = columns_named(names, [text.strip()])
+    if others:
+        raise SettingError(f"The label is one column, but {quoted(text)} is {len(others) + 1}. Choose one.")
+    return label
+
+
+def _features(names: tuple[str, ...], text: str) -> tuple[int, ...]:
+    """Return the columns in a list that is separated by commas. A name that has a comma is quoted, or stands alone."""
+    reader = csv.reader([" ".join(text.splitlines())], skipinitialspace=True)
+    wanted = [text] if text in names else next(reader, [])
+    return columns_named(names, [name.strip() for name in wanted if name.strip()])
