@@ -1,20 +1,21 @@
 import math
-from dataclasses import replace
 
 import pytest
 
 from svmstudio.analysis.questions import QUANTITIES, mark, value_of
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
-from svmstudio.core.fitting import fit
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.fitting import fit_machine
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate, View
 
-HARD = Settings(Kernel("linear"), hard_margin=True)
+HARD = Settings(Linear(), CSVC(hard_margin=True))
 # β = (1/2, 1/2) and β₀ = −2. The last point is held out, and on the wrong side.
-DATA = Dataset.of([(3, 3), (2, 0), (-1, 3), (6, 3)], [1, -1, -1, 1]).adding([(0, 0)], [1], test=True)
+DATA = Dataset.of_targets([(3, 3), (2, 0), (-1, 3), (6, 3)], [1, -1, -1, 1]).adding([(0, 0)], [1], test=True)
 PROJECT = Project(DATA, HARD, View(probe=(1, 0), candidates=(Candidate((3, 4), -12),)))
 BY_HAND = {
     "width": math.sqrt(8), "half_width": math.sqrt(2), "norm": math.sqrt(0.5), "intercept": -2, "weight_1": 0.5,
@@ -25,11 +26,11 @@ BY_HAND = {
 
 
 def marked(text, quantity, project=PROJECT):
-    return mark(text, quantity, project, fit(project.data, project.settings).solution)
+    return mark(text, quantity, project, fit_machine(project.data, project.settings).solution)
 
 
 def test_every_quantity_is_what_a_hand_calculation_gives():
-    solution = fit(DATA, HARD).solution
+    solution = fit_machine(DATA, HARD).solution
     assert {quantity.split()[0] for quantity in BY_HAND} == set(QUANTITIES)
     assert {q: value_of(q, PROJECT, solution) for q in BY_HAND} == pytest.approx(BY_HAND, abs=1e-8)
 
@@ -52,8 +53,17 @@ def test_a_wrong_answer_is_not_told_the_value():
     assert not any(character.isdigit() for text in ("2.82", "-2.83", "9") for character in marked(text, "width").words)
 
 
+@pytest.mark.parametrize("name", KERNELS)
+def test_a_question_can_ask_for_any_kernels_value(name):
+    kernel = KERNELS[name]().with_gamma(0.1)
+    expected = kernel.matrix(DATA.x[:1], DATA.x[1:2])[0, 0]
+    project = Project(DATA, Settings(kernel))
+    assert marked(f"{expected:.4f}", "kernel 1 2", project).is_right
+    assert not marked(f"{expected + 0.001:.4f}", "kernel 1 2", project).is_right
+
+
 def test_any_optimal_intercept_passes():
-    project = Project(Dataset.of([(0, 0), (2, 0)], [-1, 1]), replace(HARD, hard_margin=False, cost=0.1))
+    project = Project(Dataset.of_targets([(0, 0), (2, 0)], [-1, 1]), Settings(Linear(), CSVC(cost=0.1)))
     passes = [marked(text, "intercept", project).is_right for text in ("-1", "0", "3/5", "0.7", "-1.1")]
     assert passes == [True, True, True, False, False]
 
@@ -70,7 +80,12 @@ def test_any_optimal_intercept_passes():
         ("1", "probe", Project(DATA, HARD), "probe"),
         ("1", "line_clearance", Project(DATA, HARD), "line of your own"),
         ("1", "weight_1", Project(DATA), "linear kernel"),
-        ("1", "mu 1", Project(Dataset.of([(0, 0), (0, 1), (1, 0), (1, 1)], [-1, -1, 1, 1]), HARD), "not unique"),
+        (
+            "1",
+            "mu 1",
+            Project(Dataset.of_targets([(0, 0), (0, 1), (1, 0), (1, 1)], [-1, -1, 1, 1]), HARD),
+            "not unique",
+        ),
     ],
 )
 def test_a_question_that_cannot_be_marked_says_why(text, quantity, project, reason):

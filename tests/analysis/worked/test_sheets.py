@@ -4,23 +4,33 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
-from svmstudio.analysis.worked.document import Equations, table
+from svmstudio.analysis.worked.document import Equations, MathText, table
 from svmstudio.analysis.worked.illustration import with_sheet_view
 from svmstudio.analysis.worked.sheets import MOST_POINTS, answer_sheet, question_sheet
 from svmstudio.core.errors import DataError
 from svmstudio.core.exact.solving import solve_exactly
-from svmstudio.core.fitting import fit
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.fitting import fit_machine
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.kernels.laplacian import Laplacian
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.logistic import Logistic
+from svmstudio.core.kernels.polynomial import Polynomial
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.kernels.registry import KERNELS
+from svmstudio.core.kernels.sigmoid import Sigmoid
 from svmstudio.core.settings import Settings
+from svmstudio.files.writers.sheets.latex import to_latex
 from svmstudio.files.writers.sheets.markdown import to_markdown
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate, PinnedModel, View
-from tests.core.exact.problems import HARD, PAIR, SOFT, STRAY, XOR, points, random_problem
+from tests.core.exact.problems import HARD, PAIR, SOFT, STRAY, XOR, linear, points, random_problem
 
 
 def worked(project):
-    return answer_sheet(project, fit(project.data, project.settings))
+    return answer_sheet(project, fit_machine(project.data, project.settings))
 
 
 def formulas(sheet):
@@ -49,24 +59,57 @@ def test_every_step_of_two_points():
 @pytest.mark.parametrize(
     ("rows", "settings", "words"),
     [
-        (XOR, replace(HARD, kernel=Kernel("poly", 1, 2, 1)), "$f(x) = -x_{1}x_{2}$"),
+        (XOR, replace(HARD, kernel=Polynomial(1, 2, 1)), "$f(x) = -x_{1}x_{2}$"),
         (XOR, replace(HARD, feature_map="quadratic"), "$f(x) = -x_{1}x_{2}$"),
         (XOR, HARD, r"\frac{1}{2}(-1, 1) + \frac{1}{2}(1, -1) = (0, 0)"),
-        ([[1, 1], [1, -1], [2, 1]], Settings(hard_margin=True), "No hard margin exists"),
+        ([[1, 1], [1, -1], [2, 1]], Settings(RBF(), CSVC(hard_margin=True)), "No hard margin exists"),
         ([[0, 0, -1], [2, 2, 1]], HARD, r"= 2\sqrt{2} \approx 2.8284"),
-        (PAIR, replace(SOFT, cost=0.25), r"-\frac{3}{2} \le \beta_{0} \le -\frac{1}{2}"),
-        (PAIR, replace(SOFT, trade_off="budget", budget=0.5), r"C = \frac{3}{8}"),
-        (PAIR, replace(SOFT, trade_off="budget", budget=5), "no boundary"),
-        (PAIR, replace(SOFT, slack_exponent=1.5), "rounded"),
+        (PAIR, linear(cost=0.25), r"-\frac{3}{2} \le \beta_{0} \le -\frac{1}{2}"),
+        (PAIR, linear(trade_off="budget", budget=0.5), r"C = \frac{3}{8}"),
+        (PAIR, linear(trade_off="budget", budget=5), "no boundary"),
+        (PAIR, linear(slack_exponent=1.5), "rounded"),
         ([[-1, 0, 1], [1, 0, 1], [0, 0, -1]], SOFT, "no boundary"),
         ([[3, 0, 1], [3, 2, 1], [1, 0, -1], [1, 2, -1]], HARD, "least norm"),
-        ([[0, 0, 1], [2, 0, -1]], Settings(Kernel("rbf", 0.5), cost=10), r"\mu_{1} = 1.1565$"),
-        ([[1, 0, -1], [2, 0, 1]], Settings(Kernel("sigmoid")), "does not prove"),
+        ([[0, 0, 1], [2, 0, -1]], Settings(RBF(0.5), CSVC(cost=10)), r"\mu_{1} = 1.1565$"),
+        ([[1, 0, -1], [2, 0, 1]], Settings(Sigmoid()), "does not prove"),
         ([[0.1234567890123456, 0.7, 1], [np.pi, 1.1, -1]], HARD, "too long to read"),
     ],
 )
 def test_awkward_cases_are_explained(rows, settings, words):
     assert words in to_markdown(worked(Project(points(rows), settings)), "figure.png")
+
+
+@pytest.mark.parametrize(
+    ("kernel", "formula"),
+    [
+        (Linear(), "⟨x, x′⟩"),
+        (Polynomial(1 / 3, 2, -1), r"(\frac{1}{3}⟨x, x′⟩ − 1)^{2}"),
+        (RBF(1), r"\text{exp}(−‖x − x′‖^{2})"),
+        (Laplacian(0.5), r"\text{exp}(−0.5‖x − x′‖_{1})"),
+        (Sigmoid(2, 0), r"\text{tanh}(2⟨x, x′⟩)"),
+        (Logistic(1, 1), r"1/(1 + \text{exp}(−(⟨x, x′⟩ + 1)))"),
+    ],
+)
+def test_the_kernel_is_stated_with_its_numbers(kernel, formula):
+    _, statement, *_ = question_sheet(Project(points(STRAY), Settings(kernel))).blocks
+    assert MathText(f"K(x, x′) = {formula}") in statement.text
+
+
+@pytest.mark.parametrize("name", KERNELS)
+@pytest.mark.parametrize("task", ["classify", "regress"])
+def test_every_kernel_has_both_sheets(name, task):
+    kernel = KERNELS[name]().with_gamma(0.5)
+    project = Project(points(STRAY, task=task), Settings(kernel, CSVC() if task == "classify" else EpsilonSVR()))
+    assert f"with the {kernel.adjective} kernel" in to_markdown(question_sheet(project), "")
+    sheet = worked(project)
+    assert ("Every condition holds exactly" in to_markdown(sheet, "")) == kernel.is_rational
+    assert "Every condition holds" in to_latex(sheet, "")
+    assert to_latex(sheet, "").isascii()
+
+
+def test_sparse_points_give_the_same_sheet():
+    data = points(STRAY)
+    assert worked(Project(replace(data, x=csr_array(data.x)), SOFT)) == worked(Project(data, SOFT))
 
 
 def evaluated(source, values):
@@ -80,12 +123,12 @@ def evaluated(source, values):
 @pytest.mark.parametrize("seed", range(60))
 def test_the_printed_equations_are_true(seed):
     data, settings = random_problem(np.random.default_rng(seed))
-    model = fit(data, settings)
-    sheet = answer_sheet(Project(data, settings), model)
-    if not model.solved:
+    machine = fit_machine(data, settings)
+    sheet = answer_sheet(Project(data, settings), machine)
+    if not machine.solved:
         assert "There is no solution" in to_markdown(sheet, "")
         return
-    found = solve_exactly(data, settings, model.solution).multipliers
+    found = solve_exactly(data, settings, machine.solution).multipliers
     values = {
         f"{letter}_{{{number}}}": mu for number, mu in zip(data.ids, found.per_point, strict=True) for letter in "μa"
     }
@@ -102,9 +145,9 @@ def test_the_printed_equations_are_true(seed):
             left, right = (evaluated(side, values) for side in source.split(" = "))
             assert left == pytest.approx(right, abs=1e-7), source
         elif label == ("Maximise",) and "∑" not in source and "|" not in source:
-            assert evaluated(source, values) == pytest.approx(model.solution.dual_objective, abs=1e-6)
+            assert evaluated(source, values) == pytest.approx(machine.solution.dual_objective, abs=1e-6)
         elif source.startswith("f(x) = ") and settings.scaling.kind == "none" and "K" not in source:
-            assert evaluated(source[7:], values) == pytest.approx(model.solution.f[0], abs=1e-6)
+            assert evaluated(source[7:], values) == pytest.approx(machine.solution.f[0], abs=1e-6)
 
 
 def test_the_other_notation_respells_our_symbols_and_no_column_name():
@@ -118,7 +161,7 @@ def test_the_other_notation_respells_our_symbols_and_no_column_name():
 
 def test_the_questions_and_their_figure_give_nothing_away():
     data = points(PAIR)
-    settings = replace(SOFT, trade_off="budget", budget=0.5)
+    settings = linear(trade_off="budget", budget=0.5)
     view = View(candidates=(Candidate((1, 0), -2),), pinned=PinnedModel(data, settings), projection="margin")
     project = Project(data, settings, view)
     assert r"\frac{3}" not in to_markdown(question_sheet(project), "")

@@ -6,25 +6,27 @@ import pytest
 from svmstudio.core.errors import StudioError
 from svmstudio.core.exact.checking import check_hyperplane, check_multipliers
 from svmstudio.core.exact.solving import solve_exactly
-from svmstudio.core.fitting import fit
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.fitting import fit_machine
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.settings import Settings
-from tests.core.exact.problems import HARD, PAIR, SOFT, STRAY, XOR, points, random_problem
+from tests.core.exact.problems import HARD, PAIR, STRAY, XOR, linear, points, random_problem
 
 SQUARE = [[3, 0, 1], [3, 2, 1], [1, 0, -1], [1, 2, -1]]
 THIRDS = [[0, 0, -1], [3, 0, 1], [5, 0, 1]]
-RBF = Settings(Kernel("rbf", 0.5), cost=10)
+GAUSSIAN = Settings(RBF(0.5), CSVC(cost=10))
 
 
 def judge_mu(rows, settings, typed):
     data = points(rows)
-    return check_multipliers(data, settings, fit(data, settings), typed.split())
+    return check_multipliers(data, settings, fit_machine(data, settings), typed.split())
 
 
 def judge_line(rows, settings, typed):
     data = points(rows)
     (*weights, intercept) = typed.split()
-    return check_hyperplane(data, settings, fit(data, settings), weights, intercept)
+    return check_hyperplane(data, settings, fit_machine(data, settings), weights, intercept)
 
 
 @pytest.mark.parametrize(
@@ -42,16 +44,16 @@ def judge_line(rows, settings, typed):
         ([[0, 0, -1], [0.03, 0, 1]], HARD, "2.222e3 2.2e3", "Correct"),
         (THIRDS, HARD, "0.20 0.20 0", "Primal feasibility fails at point 2"),
         (THIRDS, HARD, "0.223 0.223 0", "Complementary slackness fails at point 2"),
-        (STRAY, replace(SOFT, cost=2), "7/4 7/4 3/2 2", "Correct"),
-        (STRAY, replace(SOFT, cost=2), "2 2 1 3", "Dual feasibility fails at point 4"),
-        (STRAY, replace(SOFT, cost=2), "1/4 1/4 1/2 0", "Complementary slackness fails at point 4"),
-        (PAIR, replace(SOFT, cost=1 / 3), "0.33 0.33", "Correct"),
-        (PAIR, replace(SOFT, slack_exponent=2), "2/5 2/5", "Correct"),
-        (PAIR, replace(SOFT, slack_exponent=2), "1/2 1/2", "Stationarity fails at point 2"),
+        (STRAY, linear(cost=2), "7/4 7/4 3/2 2", "Correct"),
+        (STRAY, linear(cost=2), "2 2 1 3", "Dual feasibility fails at point 4"),
+        (STRAY, linear(cost=2), "1/4 1/4 1/2 0", "Complementary slackness fails at point 4"),
+        (PAIR, linear(cost=1 / 3), "0.33 0.33", "Correct"),
+        (PAIR, linear(slack_exponent=2), "2/5 2/5", "Correct"),
+        (PAIR, linear(slack_exponent=2), "1/2 1/2", "Stationarity fails at point 2"),
         (XOR, HARD, "1 1 1 1", "Primal feasibility fails at point 2"),
-        ([[0, 0, 1], [2, 0, -1]], RBF, "1.157 1.16", "Correct"),
-        ([[0, 0, 1], [2, 0, -1]], RBF, "1.150 1.150", "Complementary slackness fails at point 2"),
-        ([[0, 0, 1], [2, 0, -1], [2, 0, -1]], RBF, "1.157 0.157 1", "Correct"),
+        ([[0, 0, 1], [2, 0, -1]], GAUSSIAN, "1.157 1.16", "Correct"),
+        ([[0, 0, 1], [2, 0, -1]], GAUSSIAN, "1.150 1.150", "Complementary slackness fails at point 2"),
+        ([[0, 0, 1], [2, 0, -1], [2, 0, -1]], GAUSSIAN, "1.157 0.157 1", "Correct"),
     ],
 )
 def test_multipliers(rows, settings, typed, headline):
@@ -74,10 +76,10 @@ def test_multipliers(rows, settings, typed, headline):
         (THIRDS, HARD, "0.67 0 -1", "Correct"),
         (THIRDS, HARD, "0.6700 0 -1", "Complementary slackness fails at point 2"),
         (THIRDS, HARD, "1.33 0 -2", "Right boundary; multiply by ½"),
-        (PAIR, replace(SOFT, cost=0.25), "1/2 0 -3/2", "Correct"),
-        (PAIR, replace(SOFT, cost=0.25), "1/2 0 -0.6", "Correct"),
-        (PAIR, replace(SOFT, cost=0.25), "1 0 -5/2", "Right boundary; multiply by ½"),
-        (PAIR, replace(SOFT, cost=0.25), "1/2 0 -2", "Complementary slackness fails at point 2"),
+        (PAIR, linear(cost=0.25), "1/2 0 -3/2", "Correct"),
+        (PAIR, linear(cost=0.25), "1/2 0 -0.6", "Correct"),
+        (PAIR, linear(cost=0.25), "1 0 -5/2", "Right boundary; multiply by ½"),
+        (PAIR, linear(cost=0.25), "1/2 0 -2", "Complementary slackness fails at point 2"),
         ([[0, 0, -1], [2, 0, 1], [3, 1, 1]], HARD, "1 -1 -1", "Dual feasibility fails at point 3"),
     ],
 )
@@ -86,15 +88,23 @@ def test_hyperplanes(rows, settings, typed, headline):
     assert (judgement.headline, judgement.correct) == (headline, headline == "Correct")
 
 
-def test_a_fault_is_named_by_point_number_and_quotes_the_answers_own_numbers():
+def test_a_violation_is_named_by_point_number_and_quotes_the_answers_own_numbers():
     data = replace(points(THIRDS), ids=np.array([4, 7, 9]))
-    judgement = check_multipliers(data, HARD, fit(data, HARD), ["1/9", "1/9", "0"])
+    judgement = check_multipliers(data, HARD, fit_machine(data, HARD), ["1/9", "1/9", "0"])
     assert judgement.point == 7
     assert judgement.reason == "Your μ gives β₀ = −1 (from point 4). Then y·f = 0 here, but it must be at least 1."
     assert judgement.function(data.x) == pytest.approx([-1, 0, 2 / 3])
 
 
-def test_a_hair_short_of_the_margin_does_not_read_as_on_it():
+@pytest.mark.parametrize("name", KERNELS)
+def test_multipliers_are_judged_for_every_kernel(name):
+    settings = Settings(KERNELS[name]().with_gamma(0.5), CSVC(cost=2))
+    mu = fit_machine(points(STRAY), settings).solution.mu
+    assert judge_mu(STRAY, settings, " ".join(f"{value:.4f}" for value in mu)).correct
+    assert not judge_mu(STRAY, settings, " ".join(f"{value / 2:.4f}" for value in mu)).correct
+
+
+def test_a_point_just_inside_the_margin_is_not_quoted_as_on_it():
     assert "y·f = 1 − 3e−8," in judge_line(PAIR, HARD, "99999999/100000000 0 -2").reason
 
 
@@ -104,7 +114,7 @@ def test_a_hair_short_of_the_margin_does_not_read_as_on_it():
         (judge_mu, PAIR, HARD, "half 1/2", "not a number"),
         (judge_mu, PAIR, HARD, "1e300 1", "too large"),
         (judge_mu, PAIR[:1], HARD, "1", "class"),
-        (judge_line, PAIR, RBF, "1 0 -2", "Type μ"),
+        (judge_line, PAIR, GAUSSIAN, "1 0 -2", "Type μ"),
     ],
 )
 def test_what_cannot_be_judged_says_why(judge, rows, settings, typed, cause):
@@ -115,13 +125,13 @@ def test_what_cannot_be_judged_says_why(judge, rows, settings, typed, cause):
 @pytest.mark.parametrize("seed", range(80))
 def test_the_answer_passes_exactly_and_rounded_but_not_when_changed(seed):
     data, settings = random_problem(np.random.default_rng(seed))
-    model = fit(data, settings)
-    if not model.solved:
-        assert not check_multipliers(data, settings, model, ["1"] * len(data)).correct
+    machine = fit_machine(data, settings)
+    if not machine.solved:
+        assert not check_multipliers(data, settings, machine, ["1"] * len(data)).correct
         return
-    exact = solve_exactly(data, settings, model.solution)
+    exact = solve_exactly(data, settings, machine.solution)
     for write, passes in [(str, True), (lambda v: f"{float(v):.2f}", True), (lambda v: str(3 * v + 1), False)]:
-        assert check_multipliers(data, settings, model, [*map(write, exact.mu)]).correct == passes
-        if settings.kernel.name == "linear" and settings.feature_map == "none":
-            judgement = check_hyperplane(data, settings, model, [*map(write, exact.weights)], write(exact.intercept))
+        assert check_multipliers(data, settings, machine, [*map(write, exact.mu)]).correct == passes
+        if settings.is_plain_linear:
+            judgement = check_hyperplane(data, settings, machine, [*map(write, exact.weights)], write(exact.intercept))
             assert judgement.correct == passes

@@ -3,6 +3,7 @@ import csv
 from PIL import Image
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from svmstudio.core.kernels.linear import Linear
 from svmstudio.ui.exporting import canvas_figures, results
 from svmstudio.ui.exporting.dialog import FigureDialog
 from svmstudio.ui.menus.examples import sample_project
@@ -84,14 +85,14 @@ def test_a_figure_asked_for_during_a_solve_shows_that_solve(user, monkeypatch, t
 def test_numbers_are_exported_only_from_a_final_solution(user, tmp_path, monkeypatch):
     window = user.window
     user.open(MOONS)
-    user.session.commit(user.project.with_settings(cost=0.5), "C")
+    user.session.commit(user.project.with_formulation(cost=0.5), "C")
     user.command("export_table_csv")
     assert "still being solved" in answer(window, "OK")
     solution = user.solution
 
     # What is saved is what was on show when the user asked.
     user.command("export_table_csv")
-    user.session.commit(user.project.with_settings(cost=50.0), "C")
+    user.session.commit(user.project.with_formulation(cost=50.0), "C")
     assert choose_file(window, tmp_path / "mu") == "Moons-multipliers.csv"
     rows = csv.DictReader((tmp_path / "mu.csv").read_text("utf-8-sig").splitlines())
     assert [float(row["mu"]) for row in rows] == solution.mu.tolist()
@@ -117,11 +118,11 @@ def test_numbers_are_exported_only_from_a_final_solution(user, tmp_path, monkeyp
         assert (tmp_path / f"large-{name}").read_bytes() == (tmp_path / name).read_bytes()
     monkeypatch.setattr(results, "MOST_VALUES_WRITTEN_HERE", MOONS.data.x.size)
 
-    linear = MOONS.with_kernel(name="linear")
+    linear = MOONS.with_settings(kernel=Linear())
     for project, words in [
-        (MOONS.with_settings(slack_exponent=3.0), "k = 3"),
+        (MOONS.with_formulation(slack_exponent=3.0), "k = 3"),
         (MOONS.with_view(hide_answer=True), "hidden"),
-        (linear.with_settings(hard_margin=True), "no solution"),
+        (linear.with_formulation(hard_margin=True), "no solution"),
     ]:
         user.open(project)
         user.command("export_script_sklearn")

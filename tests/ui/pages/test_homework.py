@@ -1,5 +1,6 @@
 import numpy as np
 
+from svmstudio.core.kernels.rbf import RBF
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate
 from tests.core.exact.problems import HARD, points
@@ -65,5 +66,5 @@ def test_an_answer_is_checked_and_drawn_while_the_solution_is_hidden(user):
     page.clear.click()
     assert (user.project.view.candidates, page.headline.text()) == ((own,), "")
     check("1", "1", "1")
-    user.open(TWO_POINTS.with_view(page="answer").with_kernel(name="rbf"))
+    user.open(TWO_POINTS.with_view(page="answer").with_settings(kernel=RBF()))
     assert ([field.text() for field in page.form.fields], page.kind.count()) == (["", ""], 1)

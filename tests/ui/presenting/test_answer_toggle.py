@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from svmstudio.analysis.frame import Frame
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.numbers import show, show_fixed
 from svmstudio.core.settings import Settings
 from svmstudio.files.examples import real_example
@@ -19,10 +20,10 @@ from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.registry import PAGES
 from tests.ui.presenting.audit import present
 
-DATA = Dataset.of([(3, 4), (8, 1), (6, 6), (1, 0), (-2, 3), (-1, -2)], [1, 1, 1, -1, -1, -1])
+DATA = Dataset.of_targets([(3, 4), (8, 1), (6, 6), (1, 0), (-2, 3), (-1, -2)], [1, 1, 1, -1, -1, -1])
 LAYERS = DEFAULT_LAYERS | {"slack", "width", "arrow", "ring_size", "numbers", "share"}
 VIEW = View(LAYERS, probe=(4, 3), selection=(1,), candidates=(Candidate((10, 1), -20),))
-PROJECT = Project(DATA, Settings(Kernel("linear"), cost=10), VIEW)
+PROJECT = Project(DATA, Settings(Linear(), CSVC(cost=10)), VIEW)
 CURSOR = (5.0, 2.5)
 WORDS = ("text", "plainText", "toolTip", "statusTip", "accessibleName", "accessibleDescription", "placeholderText")
 

@@ -1,6 +1,7 @@
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
 
+from svmstudio.core.kernels.linear import Linear
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.presenting.control_strip import ControlStrip
 from svmstudio.ui.presenting.support_list import SupportList
@@ -31,9 +32,9 @@ def test_presenting_and_leaving(user):
     slider.setFocus()
     user.keys("PgDown")
     wait_until(window.findChild(Toast).isVisible)
-    assert user.project.settings.cost == 1
+    assert user.project.settings.formulation.cost == 1
 
-    user.session.commit(user.project.with_kernel(name="linear").with_settings(hard_margin=True), "Edit")
+    user.session.commit(user.project.with_settings(kernel=Linear()).with_formulation(hard_margin=True), "Edit")
     user.settle()
     verdict = window.sidebar.verdict
     assert offered(user) == ["tools", "kernel", "cost", "hard_margin"]

@@ -26,9 +26,9 @@ def test_scenes_are_made_edited_undone_and_handed_out(user, tmp_path):
     form = editor.form
     user.type(form.title, "<b>Wide</b>")
     QTest.keyClicks(form.caption, "Half typed")
-    user.session.commit(user.project.with_settings(cost=0.1), "Set C")
+    user.session.commit(user.project.with_formulation(cost=0.1), "Set C")
     editor.buttons["capture"].click()
-    assert [(s.caption, s.settings.cost) for s in user.project.scenes] == [("Half typed", 10), ("", 0.1)]
+    assert [(s.caption, s.settings.formulation.cost) for s in user.project.scenes] == [("Half typed", 10), ("", 0.1)]
 
     form.controls["cost"].click()
     form.quantity.setCurrentIndex(form.quantity.findText("A point's multiplier μ"))
@@ -38,14 +38,18 @@ def test_scenes_are_made_edited_undone_and_handed_out(user, tmp_path):
     assert (scene.controls, scene.question.quantity) == (("cost",), "mu 7")
     assert bar.question.prompt.text() == "A point's multiplier μ (7)?"
     form.points.setModified(False)
-    user.session.commit(user.project.with_settings(cost=0.2), "Set C")
+    user.session.commit(user.project.with_formulation(cost=0.2), "Set C")
     editor.buttons["update"].click()
     editor.buttons["up"].click()
-    assert [s.settings.cost for s in user.project.scenes] == [0.2, 10]
+    assert [s.settings.formulation.cost for s in user.project.scenes] == [0.2, 10]
     editor.list.model().moveRow(QModelIndex(), 0, QModelIndex(), 2)
     wait_until(lambda: titles(user) == ["<b>Wide</b>", "Scene 2"])
     editor.list.setCurrentRow(0)
-    assert (bar.title.text(), bar.caption.text(), user.project.settings.cost) == ("<b>Wide</b>", "Half typed", 10)
+    assert (bar.title.text(), bar.caption.text(), user.project.settings.formulation.cost) == (
+        "<b>Wide</b>",
+        "Half typed",
+        10,
+    )
     editor.buttons["delete"].click()
     assert titles(user) == ["Scene 2"]
     user.session.undo()
@@ -88,7 +92,7 @@ def test_stepping_keeps_edits_whatever_has_the_focus(user):
     assert user.project.data != edited
     assert bar.buttons["resume_scene"].isVisible()
     bar.buttons["resume_scene"].click()
-    assert (user.project.data, user.project.settings.cost) == (edited, 7)
+    assert (user.project.data, user.project.settings.formulation.cost) == (edited, 7)
     user.keys("R")
     assert user.project.data == user.project.scenes[1].data
 
@@ -98,7 +102,7 @@ def test_a_question_follows_the_model_on_show(user):
     for _ in range(4):
         user.keys("PgDown")
     form = user.window.findChild(SceneBar).question
-    user.session.commit(user.project.with_settings(cost=0.25), "Set C")
+    user.session.commit(user.project.with_formulation(cost=0.25), "Set C")
     user.type(form.field, "1/2")
     user.settle()
     assert form.feedback.text().startswith("✗")

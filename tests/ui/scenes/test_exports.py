@@ -4,17 +4,20 @@ import time
 
 import numpy as np
 import psutil
+import pytest
 from PIL import Image
 from PySide6.QtWidgets import QDialogButtonBox
 
+from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.files.atomic import write_atomically
 from svmstudio.lessons.catalogue import build_lesson
+from svmstudio.project.editing import choose_kernel
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.scenes.slides import slides_of
-from svmstudio.ui.scenes.sweep import SIZE, SweepDialog, sweep_of
+from svmstudio.ui.scenes.sweep import SIZE, SweepDialog, sweep_of, sweepable_values
 from tests.dialogs import choose_file, finish_files, showing
 from tests.driver import wait_until
 from tests.sample_jobs import is_gone
@@ -75,9 +78,19 @@ def test_a_sweep_becomes_a_gif(user, tmp_path):
 
 
 def test_a_sweep_of_cost_overrules_a_hard_margin_or_a_budget():
-    project = sample_project("separable").with_settings(hard_margin=True, trade_off="budget")
-    swept = [each.settings for each in sweep_of(project, "cost", 100, 1, 3)]
+    project = sample_project("separable").with_formulation(hard_margin=True, trade_off="budget")
+    swept = [each.settings.formulation for each in sweep_of(project, "cost", 100, 1, 3)]
     assert [(s.cost, s.hard_margin, s.trade_off) for s in swept] == [(c, False, "cost") for c in (100, 10, 1)]
+
+
+@pytest.mark.parametrize("name", KERNELS)
+def test_every_kernel_can_be_swept_over_what_it_has(name):
+    project = choose_kernel(sample_project("moons"), KERNELS[name])
+    sweepable = sweepable_values(project.settings)
+    assert list(sweepable) == (["cost", "gamma"] if "gamma" in project.settings.kernel.values else ["cost"])
+    for swept in sweepable:
+        frames = sweep_of(project, swept, 0.1, 10, 3)
+        assert [sweepable_values(frame.settings)[swept] for frame in frames] == [0.1, 1, 10]
 
 
 def write_to_a_slow_disk(context, path):

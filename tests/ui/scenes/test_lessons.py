@@ -4,7 +4,7 @@ import pytest
 
 from svmstudio.analysis.questions import value_of
 from svmstudio.analysis.scenes import as_project
-from svmstudio.core.fitting import fit
+from svmstudio.core.fitting import fit_machine
 from svmstudio.lessons.catalogue import LESSONS, marked_scenes
 from svmstudio.ui.scenes.bar import SceneBar
 from tests.ui.presenting.audit import clipped, finish_layout, present, small_type
@@ -57,7 +57,7 @@ def test_every_lesson_plays_and_tells_the_truth(user):
                 search = user.window.sidebar.page.usable
                 tuned = search.grid.settings_at(search.best, written.settings)
             if "Cross-validation chose" in words:
-                found += false_claims(written.caption, user.project, fit(written.data, tuned).solution)
+                found += false_claims(written.caption, user.project, fit_machine(written.data, tuned).solution)
             found += false_claims(words, user.project, solution)
             faults += [f"{name}, scene {index + 1}: {fault}" for fault in found]
             user.keys("PgDown")
@@ -68,6 +68,8 @@ def test_every_lesson_plays_and_tells_the_truth(user):
 def test_a_false_or_unmarked_number_is_caught():
     written = marked_scenes("03-maximal-margin")[0]
     found = false_claims(
-        "[2.83|width], [2.9|width], 0.7 and 12", as_project(written), fit(written.data, written.settings).solution
+        "[2.83|width], [2.9|width], 0.7 and 12",
+        as_project(written),
+        fit_machine(written.data, written.settings).solution,
     )
     assert len(found) == 3

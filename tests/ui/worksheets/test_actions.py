@@ -48,7 +48,7 @@ def test_a_long_sheet_that_is_loaded_in_pieces_is_the_same_sheet(user, monkeypat
     assert (shown.toPlainText(), shown.size()) == (whole.toPlainText(), whole.size())
     bar = page.steps.verticalScrollBar()
     bar.setValue(place := bar.maximum() * 3 // 4)
-    user.session.commit(user.project.with_settings(cost=3.1), "C")
+    user.session.commit(user.project.with_formulation(cost=3.1), "C")
     wait_until(page.steps.isEnabled)
     assert (bar.value(), page.steps.updatesEnabled()) == (place, True)
     user.command("hide_answer")
