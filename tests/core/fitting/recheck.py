@@ -1,18 +1,20 @@
-"""A second opinion on a model, from the textbook's formulas in extended precision and none of the solver's code."""
+"""A second opinion on a machine, from the textbook's formulas in extended precision and none of the solver's code."""
 
 import math
 from fractions import Fraction
 
 import numpy as np
 
-from svmstudio.core.model import Verdict
+from svmstudio.core.expression.evaluation import evaluate
+from svmstudio.core.expression.nodes import DOT, MANHATTAN_DISTANCE, SQUARED_DISTANCE
+from svmstudio.core.findings import Verdict
 
 LONG = np.longdouble
 LIMITS = {Verdict.OPTIMAL: 1e-8, Verdict.STATIONARY: 1e-8, Verdict.OPTIMAL_TO_ROUNDING: 1e-3}
 
 
 def features(data, settings):
-    x = data.x
+    x = data.points()
     if settings.scaling.kind != "none":
         x = (x - settings.scaling.centre) / settings.scaling.spread
     root, ones = math.sqrt(2), np.ones((len(x), 1))
@@ -33,6 +35,10 @@ def kernel_matrix(kernel, z, mu):
     if kernel.name == "linear":
         z = z - np.average(z, axis=0, weights=np.abs(mu) if mu.any() else None)
         return z @ z.T
+    if kernel.name not in ("poly", "sigmoid", "logistic"):
+        gaps = z[:, None] - z
+        measures = {DOT: z @ z.T, SQUARED_DISTANCE: (gaps**2).sum(axis=2), MANHATTAN_DISTANCE: abs(gaps).sum(axis=2)}
+        return evaluate(kernel.expression, kernel.values, measures.get)
     argument = kernel.gamma * (z @ z.T) + kernel.coef0
     if kernel.name == "poly":
         return argument**kernel.degree
@@ -44,44 +50,45 @@ def kernel_matrix(kernel, z, mu):
     return np.tanh(argument) if kernel.name == "sigmoid" else 1 / (1 + np.exp(-argument))
 
 
-def costs(data, settings, cost):
-    labels = data.y[~data.test]
+def costs(data, form, cost):
+    labels = data.targets[~data.test]
     if data.task == "regress":
         return np.full(len(labels), cost)
-    if settings.balanced:
+    if form.balanced:
         return cost * np.array([len(labels) / (2 * np.sum(labels == label)) for label in labels])
-    return cost * np.where(labels > 0, settings.class_weights[1], settings.class_weights[0])
+    return cost * np.where(labels > 0, form.class_weights[1], form.class_weights[0])
 
 
-def faults(data, settings, model):
+def faults(data, settings, machine):
     """Return what is wrong with the model's claims, as a list of phrases."""
     with np.errstate(all="ignore"):
-        if model.solved:
-            return _solution_faults(data, settings, model)
-        if model.witness is not None:
-            return _witness_faults(data, settings, model.witness)
-        return [] if model.message else ["no message"]
+        if machine.solved:
+            return _solution_faults(data, settings, machine)
+        if machine.witness is not None:
+            return _witness_faults(data, settings, machine.witness)
+        return []
 
 
 def _witness_faults(data, settings, witness):
     k = kernel_matrix(settings.kernel, features(data, settings), witness)
-    sums = [witness[data.y == label].sum() for label in (-1, 1)]
+    sums = [witness[data.targets == label].sum() for label in (-1, 1)]
     if witness.min() < 0 or witness[data.test].any() or not np.allclose(sums, 1):
         return ["the witness is not a point of each hull"]
-    between = witness * data.y
+    between = witness * data.targets
     # The product measures the data's size from its median, which is up to twice the size about the mean.
     return [] if between @ k @ between <= 2e-11 * max(np.abs(k).max(), 1e-300) else ["the hulls do not meet"]
 
 
-def _solution_faults(data, settings, model):
-    solution, train, regression = model.solution, ~data.test, data.task == "regress"
+def _solution_faults(data, settings, machine):
+    solution, train, regression = machine.solution, ~data.test, data.task == "regress"
+    form = solution.cost_form
     k = kernel_matrix(settings.kernel, features(data, settings), solution.mu)
-    a = (solution.mu if regression else solution.mu * data.y).astype(LONG)
-    y, mu, cap = data.y[train].astype(LONG), np.abs(a[train]), costs(data, settings, solution.cost)
-    unit = (float(data.y[train].std()) if np.ptp(y) > 0 else 1.0) if regression else 1.0
+    a = (solution.mu if regression else solution.mu * data.targets).astype(LONG)
+    y, mu, cap = data.targets[train].astype(LONG), np.abs(a[train]), costs(data, form, solution.cost)
+    unit = (float(data.targets[train].std()) if np.ptp(y) > 0 else 1.0) if regression else 1.0
     # This check has rounding of its own, and f is stored as a double.
     own = 4 * np.finfo(LONG).eps * np.abs(k[train]).max() * mu.sum() + 1e-15 * np.abs(solution.f[train]).max()
-    limit = 1.5 * LIMITS[model.verdict] * unit + own
+    limit = 1.5 * LIMITS[machine.verdict] * unit + own
     found = []
     if solution.mu[data.test].any() or (not regression and solution.mu.min() < 0):
         found.append("a multiplier has the wrong sign, or belongs to a held-out row")
@@ -92,8 +99,8 @@ def _solution_faults(data, settings, model):
         found.append(f"f is not K·a plus a constant, by {np.ptp(offsets):.1e}")
     residual = y - (k @ a)[train] - (offsets.max() + offsets.min()) / 2
     side = np.where(mu > 0, np.sign(a[train]), np.sign(residual)) if regression else y
-    short = side * residual - (settings.epsilon if regression else 0)
-    exponent = 1 if solution.cost == math.inf else settings.slack_exponent
+    short = side * residual - (form.epsilon if regression else 0)
+    exponent = 1 if solution.cost == math.inf else form.slack_exponent
     if exponent > 1:
         paid = (np.maximum(mu, 1e-290) / (exponent * cap)) ** (1 / (exponent - 1))
         worst = np.where(mu > 0, np.abs(short - paid), short - paid).max()
@@ -102,19 +109,17 @@ def _solution_faults(data, settings, model):
             found.append("a multiplier exceeds C")
         worst = np.maximum(np.where(mu < cap, short, 0), np.where(mu > 0, -short, 0)).max()
     if not worst <= limit:
-        found.append(f"called {model.verdict}, but KKT is violated by {worst:.1e}")
-    if model.verdict is not Verdict.STATIONARY and not settings.kernel.always_definite:
+        found.append(f"called {machine.verdict}, but KKT is violated by {worst:.1e}")
+    if machine.verdict is not Verdict.STATIONARY and not settings.kernel.is_definite:
         block = k[np.ix_(train, train)]
         centred = block - block.mean(axis=0) - block.mean(axis=1)[:, None] + block.mean()
         if np.linalg.eigvalsh(centred.astype(float))[0] < -1e-11 * np.abs(block).max():
             found.append("called optimal with an indefinite kernel")
-    if settings.trade_off == "budget" and not settings.hard_margin and solution.cost < math.inf:
+    if form.trade_off == "budget" and not form.hard_margin and solution.cost < math.inf:
         spent = (cap / solution.cost) @ np.maximum(short, 0) ** exponent
-        allowed = 1e-6 * settings.budget + exponent * limit * (cap / solution.cost) @ (abs(short) + limit) ** (
-            exponent - 1
-        )
-        if spent > settings.budget + allowed or (solution.norm and spent < settings.budget - allowed):
-            found.append(f"the budget is {settings.budget:.6g}, but {spent:.6g} is spent")
+        allowed = 1e-6 * form.budget + exponent * limit * (cap / solution.cost) @ (abs(short) + limit) ** (exponent - 1)
+        if spent > form.budget + allowed or (solution.norm and spent < form.budget - allowed):
+            found.append(f"the budget is {form.budget:.6g}, but {spent:.6g} is spent")
     drawn = np.abs(solution.function(data.x) - solution.f)[train].max()
     if not drawn <= limit + 1e-12 * np.abs(k[train]).max() * mu.sum():
         found.append(f"the decision function differs from f by {drawn:.1e}")

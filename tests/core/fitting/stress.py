@@ -4,19 +4,24 @@ import sys
 import time
 import warnings
 from collections import Counter
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.defaults import default_gamma, target_spread
+from svmstudio.core.defaults import default_gamma
 from svmstudio.core.errors import SettingError
-from svmstudio.core.fitting import fit
-from svmstudio.core.kernels import KERNEL_NAMES, Kernel
+from svmstudio.core.fitting import fit_machine
+from svmstudio.core.formulations.registry import formulations_for
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
 from tests.core.fitting.recheck import faults
 
+# Changing these would change every seed's problem. The registry's other kernels take over some seeds instead.
+KERNEL_SHARES = {"linear": 0.35, "poly": 0.2, "rbf": 0.3, "sigmoid": 0.1, "logistic": 0.05}
+OTHER_KERNELS = [name for name in KERNELS if name not in KERNEL_SHARES]
 SHAPES = ("cloud", "lattice", "duplicates", "near duplicates", "collinear", "identical", "far", "uneven", "outlier")
 
 
@@ -41,7 +46,7 @@ def random_points(rng, count, p):
     return x, signal + rng.normal(size=count) * rng.choice([0, 0.3, 3])
 
 
-def random_problem(seed):
+def random_problem(seed, other_kernel=None):
     """Half have an ordinary scale, and half an ordinary C. The rest span 1e-6 to 1e8."""
     rng = np.random.default_rng(seed)
     count = int(rng.choice([rng.integers(2, 9), rng.integers(9, 60), rng.integers(60, 300)], p=[0.45, 0.48, 0.07]))
@@ -49,57 +54,62 @@ def random_problem(seed):
     x *= 10 ** rng.uniform(-6, 8) if rng.random() < 0.5 else 1
     if rng.random() < 0.25:
         y = np.round(signal, rng.choice([0, 9])) * (10 ** rng.uniform(-6, 8) if rng.random() < 0.3 else 1)
-        data = Dataset.of(x, y + rng.choice([0, 0, 1e4]) * y.std(), task="regress")
+        data = Dataset.of_targets(x, y + rng.choice([0, 0, 1e4]) * y.std(), task="regress")
     else:
         y = np.where(signal > np.quantile(signal, rng.choice([0.5, 0.5, 0.85])), 1, -1)
         y[np.argsort(signal)[[0, -1]]] = -1, 1
-        data = Dataset.of(x, y)
+        data = Dataset.of_targets(x, y)
     if rng.random() < 0.1:
         data = replace(data, test=rng.random(count) < 0.25)
-    return data, random_settings(rng, data)
+    return data, random_settings(rng, data, other_kernel)
 
 
-def random_settings(rng, data):
+def random_settings(rng, data, other_kernel):
     scaling = Scaling.derived(str(rng.choice(["none", "standard", "range"], p=[0.8, 0.1, 0.1])), data.training.x)
-    name = str(rng.choice(KERNEL_NAMES, p=[0.35, 0.2, 0.3, 0.1, 0.05]))
-    gamma = (default_gamma("rbf", scaling, data) if rng.random() < 0.7 else 1) * 10 ** rng.uniform(-2, 2)
-    kernel = Kernel(name, gamma, int(rng.choice([1, 2, 2, 3, 3, 5, 10, 20])), float(rng.choice([0, 1, 1, -1])))
-    cost = 10.0 ** (rng.uniform(-6, 8) if rng.random() < 0.5 else rng.integers(-2, 4))
+    name = str(rng.choice(list(KERNEL_SHARES), p=list(KERNEL_SHARES.values())))
+    values = {
+        "gamma": (default_gamma(RBF, scaling, data) if rng.random() < 0.7 else 1) * 10 ** rng.uniform(-2, 2),
+        "degree": int(rng.choice([1, 2, 2, 3, 3, 5, 10, 20])),
+        "coef0": float(rng.choice([0, 1, 1, -1])),
+        "cost": 10.0 ** (rng.uniform(-6, 8) if rng.random() < 0.5 else rng.integers(-2, 4)),
+    }
     form = rng.choice(["cost", "hard", "exponent", "budget"], p=[0.55, 0.17, 0.18, 0.1])
-    spread = target_spread(data) if data.task == "regress" else 1
-    return Settings(
-        kernel,
-        scaling=scaling,
-        feature_map=str(rng.choice(["squares", "circle", "quadratic"]))
-        if name == "linear" and rng.random() < 0.2
-        else "none",
-        cost=float(cost),
-        hard_margin=form == "hard",
-        trade_off="budget" if form == "budget" else "cost",
-        budget=float(rng.choice([0, 0.02, 0.2, 0.5, 0.8, 1.5]) * len(data) * spread),
-        slack_exponent=float(rng.choice([1.01, 1.1, 1.5, 2, 2, 3, 5, 10])) if form == "exponent" else 1.0,
-        epsilon=float(rng.choice([0, 0.1, 0.1, 0.5, 5]) * spread),
-        class_weights=(1.0, 10 ** rng.uniform(-2, 2)) if rng.random() < 0.1 else (1.0, 1.0),
-        balanced=rng.random() < 0.05,
-    )
+    is_mapped = name == "linear" and rng.random() < 0.2
+    feature_map = str(rng.choice(["squares", "circle", "quadratic"])) if is_mapped else "none"
+    values |= {
+        "hard_margin": form == "hard",
+        "trade_off": "budget" if form == "budget" else "cost",
+        "budget": float(rng.choice([0, 0.02, 0.2, 0.5, 0.8, 1.5]) * len(data) * data.target_spread),
+        "slack_exponent": float(rng.choice([1.01, 1.1, 1.5, 2, 2, 3, 5, 10])) if form == "exponent" else 1.0,
+        "epsilon": float(rng.choice([0, 0.1, 0.1, 0.5, 5]) * data.target_spread),
+        "class_weights": (1.0, 10 ** rng.uniform(-2, 2)) if rng.random() < 0.1 else (1.0, 1.0),
+        "balanced": rng.random() < 0.05,
+    }
+    kinds = (KERNELS[other_kernel or name], formulations_for(data.task)[0])
+    kernel, formulation = (kind(**{f.name: values[f.name] for f in fields(kind) if f.name in values}) for kind in kinds)
+    return Settings(kernel, formulation, scaling, feature_map if kernel.is_linear else "none")
 
 
-def outcome(seed):
+def outcome(seed, other_kernel=None):
     """Return the verdict on one problem, and its faults. Only a budget may be refused, and nothing may warn."""
-    data, settings = random_problem(seed)
+    data, settings = random_problem(seed, other_kernel)
     with warnings.catch_warnings(action="error"):
         try:
-            model = fit(data, settings)
+            machine = fit_machine(data, settings)
         except SettingError as error:
-            return "refused", [] if settings.trade_off == "budget" else [str(error)]
-    return model.verdict.value, faults(data, settings, model)
+            return "refused", [] if settings.cost_form.trade_off == "budget" else [str(error)]
+    return machine.verdict.value, faults(data, settings, machine)
+
+
+def other_kernel_for(seed):
+    return OTHER_KERNELS[seed // 7 % len(OTHER_KERNELS)] if seed % 7 == 6 else None
 
 
 def main(count=20_000, first=0):
     tally, slowest = Counter(), (0.0, first)
     for seed in range(first, first + count):
         start = time.process_time()
-        verdict, found = outcome(seed)
+        verdict, found = outcome(seed, other_kernel_for(seed))
         slowest = max(slowest, (time.process_time() - start, seed))
         tally.update([verdict, "faults"] if found else [verdict])
         if found:
