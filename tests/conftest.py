@@ -35,3 +35,15 @@ def user(qtbot):
     window.activateWindow()
     yield User(window)
     dispose(window)
+
+
+@pytest.fixture
+def extended(monkeypatch):
+    """Add the registry lines of `tests.extensions`. Ask for this before `user`."""
+    from svmstudio.core.formulations.registry import FORMULATIONS
+    from svmstudio.core.kernels.registry import KERNELS
+    from tests.extensions import EXTRA_FORMULATIONS, EXTRA_KERNELS
+
+    for registry, extras in ((KERNELS, EXTRA_KERNELS), (FORMULATIONS, EXTRA_FORMULATIONS)):
+        for kind in extras:
+            monkeypatch.setitem(registry, kind.name, kind)

@@ -9,22 +9,25 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
+from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.fitting import Fitter, fit
-from svmstudio.core.kernels import Kernel
-from svmstudio.core.model import Verdict
+from svmstudio.core.findings import Verdict
+from svmstudio.core.fitting import fit_machine
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.machine.fitter import MachineFitter
 from svmstudio.core.settings import Settings
 from tests.benchmarks.rows import Row
 
 SEEDS = (0, 1, 2)
 EDITS = 20
-RBF = Settings(Kernel("rbf", 1.0))
+GAUSSIAN = Settings(RBF(1.0))
 # Rechecking a large answer at every row would take longer than the rest of the benchmark.
 RECHECKED_ROWS = 1000
 
 
 def standardised(x, y):
-    return Dataset.of((x - x.mean(axis=0)) / x.std(axis=0), np.where(y > 0, 1, -1))
+    return Dataset.of_targets((x - x.mean(axis=0)) / x.std(axis=0), np.where(y > 0, 1, -1))
 
 
 def moons(count, seed):
@@ -38,22 +41,22 @@ def timed(work, *arguments, **options):
 
 
 def svc_seconds(data, settings):
-    peer = SVC(kernel=settings.kernel.name, gamma=settings.kernel.gamma, C=settings.cost)
-    return min(timed(peer.fit, data.x, data.y)[0] for _ in range(3 if len(data) <= 1000 else 1))
+    peer = SVC(kernel=settings.kernel.name, gamma=settings.kernel.gamma, C=settings.cost_form.cost)
+    return min(timed(peer.fit, data.x, data.targets)[0] for _ in range(3 if len(data) <= 1000 else 1))
 
 
-def verify(data, settings, model):
+def verify(data, settings, machine):
     """Hold the answer against the KKT conditions, with f at a sample of rows from scikit-learn's kernels."""
-    assert model.verdict is Verdict.OPTIMAL, model.message
-    mu, margins = model.solution.mu, data.y * model.solution.f
-    assert 0 <= mu.min() <= mu.max() <= settings.cost
-    assert abs(mu @ data.y) <= 1e-11 * mu.sum()
-    assert margins[mu < settings.cost].min() >= 1 - 1e-8
+    assert machine.verdict is Verdict.OPTIMAL, verdict_sentence(machine)
+    mu, margins = machine.solution.mu, data.targets * machine.solution.f
+    assert 0 <= mu.min() <= mu.max() <= settings.cost_form.cost
+    assert abs(mu @ data.targets) <= 1e-11 * mu.sum()
+    assert margins[mu < settings.cost_form.cost].min() >= 1 - 1e-8
     assert margins[mu > 0].max() <= 1 + 1e-8
     sample, kernel = slice(None, None, 1 + len(data) // RECHECKED_ROWS), settings.kernel
     k = pairwise_kernels(data.x[sample], data.x[mu > 0], kernel.name, filter_params=True, gamma=kernel.gamma)
-    f = k @ (mu * data.y)[mu > 0] + model.solution.intercept
-    assert np.abs(f - model.solution.f[sample]).max() <= 1e-9
+    f = k @ (mu * data.targets)[mu > 0] + machine.solution.intercept
+    assert np.abs(f - machine.solution.f[sample]).max() <= 1e-9
 
 
 def drag(data, settings, solution, rng, _step):
@@ -74,7 +77,7 @@ def delete(data, settings, solution, rng, _step):
 
 
 def nudge_cost(data, settings, _solution, _rng, step):
-    return data, replace(settings, cost=settings.cost * (1.05 if step % 10 < 5 else 1 / 1.05))
+    return data, replace(settings, cost=settings.cost_form.cost * (1.05 if step % 10 < 5 else 1 / 1.05))
 
 
 def nudge_gamma(data, settings, _solution, _rng, step):
@@ -86,13 +89,13 @@ def edit_seconds(count, edit, *, commit):
     """Return the time of each re-solve, over all seeds."""
     seconds = []
     for seed in SEEDS:
-        data, settings, rng, fitter = moons(count, seed), RBF, np.random.default_rng(seed), Fitter()
-        model, answers = fitter.fit(data, settings), []
+        data, settings, rng, fitter = moons(count, seed), GAUSSIAN, np.random.default_rng(seed), MachineFitter()
+        machine, answers = fitter.fit(data, settings), []
         for step in range(EDITS):
-            data, settings = edit(data, settings, model.solution, rng, step)
-            taken, model = timed(fitter.fit, data, settings, commit=commit)
+            data, settings = edit(data, settings, machine.solution, rng, step)
+            taken, machine = timed(fitter.fit, data, settings, commit=commit)
             seconds.append(taken)
-            answers.append((data, settings, model))
+            answers.append((data, settings, machine))
         for answer in answers:
             verify(*answer)
     return np.array(seconds)
@@ -108,7 +111,7 @@ def warm_rows():
         "γ ± 5%": nudge_gamma,
     }
     for count, usual, for_gamma in ((1000, 0.2, 0.5), (5000, 0.05, 0.3)):
-        refit = np.mean([svc_seconds(moons(count, seed), RBF) for seed in SEEDS])
+        refit = np.mean([svc_seconds(moons(count, seed), GAUSSIAN) for seed in SEEDS])
         for name, edit in edits.items():
             steps = edit_seconds(count, edit, commit=False)
             step, committed = np.median(steps), np.median(edit_seconds(count, edit, commit=True))
@@ -122,8 +125,8 @@ def warm_rows():
 def cold_row(work, target, datasets, settings):
     ours, ratios = [], []
     for data in datasets:
-        taken, model = timed(fit, data, settings)
-        verify(data, settings, model)
+        taken, machine = timed(fit_machine, data, settings)
+        verify(data, settings, machine)
         ours.append(taken)
         ratios.append(taken / svc_seconds(data, settings))
     result = f"{np.median(ratios):.2g}× ({min(ratios):.2g} to {max(ratios):.2g}; {1e3 * np.median(ours):,.0f} ms)"
@@ -132,7 +135,7 @@ def cold_row(work, target, datasets, settings):
 
 def shuffles(x, y):
     orders = (np.random.default_rng(seed).permutation(len(y)) for seed in SEEDS)
-    return [Dataset.of(x[order], np.where(y[order] > 0, 1, -1)) for order in orders]
+    return [Dataset.of_targets(x[order], np.where(y[order] > 0, 1, -1)) for order in orders]
 
 
 def fifty_features(seed):
@@ -141,14 +144,14 @@ def fifty_features(seed):
 
 def cold_rows(data_folder):
     large = [moons(20_000, seed) for seed in SEEDS]
-    yield cold_row("moons, 20,000, RBF", 0.33, large, RBF)
-    yield cold_row("moons, 20,000, linear", 0.05, large, Settings(Kernel("linear")))
-    yield cold_row("5,000 points, 50 features, RBF", 1, map(fifty_features, SEEDS), Settings(Kernel("rbf", 1 / 50)))
+    yield cold_row("moons, 20,000, RBF", 0.33, large, GAUSSIAN)
+    yield cold_row("moons, 20,000, linear", 0.05, large, Settings(Linear()))
+    yield cold_row("5,000 points, 50 features, RBF", 1, map(fifty_features, SEEDS), Settings(RBF(1 / 50)))
     if data_folder:
         banana = np.loadtxt(data_folder / "banana.dat", delimiter=",", comments="@")
-        yield cold_row("banana, 5,300 points, γ = 1", 0.6, shuffles(banana[:, :2], banana[:, 2]), RBF)
+        yield cold_row("banana, 5,300 points, γ = 1", 0.6, shuffles(banana[:, :2], banana[:, 2]), GAUSSIAN)
         x, y = load_svmlight_file(str(data_folder / "svmguide1"))
-        yield cold_row("svmguide1 unscaled, γ = 0.25", 4, shuffles(x.toarray(), y), Settings(Kernel("rbf", 0.25)))
+        yield cold_row("svmguide1 unscaled, γ = 0.25", 4, shuffles(x.toarray(), y), Settings(RBF(0.25)))
 
 
 def rows(data_folder):

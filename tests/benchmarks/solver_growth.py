@@ -6,15 +6,16 @@ import tracemalloc
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from svmstudio.core.fitting import Fitter, fit
+from svmstudio.core.fitting import fit_machine
+from svmstudio.core.machine.fitter import MachineFitter
 from tests.benchmarks.rows import Row
-from tests.benchmarks.solver import RBF, SEEDS, moons, timed, verify
+from tests.benchmarks.solver import GAUSSIAN, SEEDS, moons, timed, verify
 
 
 def peak_megabytes(data):
     """Return the most that was allocated, which counts all of the row cache, however little of it is written."""
     tracemalloc.start()
-    fit(data, RBF)
+    fit_machine(data, GAUSSIAN)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 2**20
@@ -22,7 +23,7 @@ def peak_megabytes(data):
 
 def longest_wait(data):
     polls = [time.process_time()]
-    Fitter().fit(data, RBF, should_stop=lambda: polls.append(time.process_time()))
+    MachineFitter().fit(data, GAUSSIAN, should_stop=lambda: polls.append(time.process_time()))
     return np.diff([*polls, time.process_time()]).max()
 
 
@@ -32,8 +33,8 @@ def rows(_data_folder):
             seconds = []
             for seed in SEEDS:
                 data = moons(count, seed)
-                taken, model = timed(fit, data, RBF)
-                verify(data, RBF, model)
+                taken, machine = timed(fit_machine, data, GAUSSIAN)
+                verify(data, GAUSSIAN, machine)
                 seconds.append(taken)
             result = (
                 f"optimal in {np.median(seconds):.2g} s and {peak_megabytes(data):.0f} MB; "

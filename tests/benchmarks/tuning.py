@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from svmstudio.core.tuning.cross_validation import cross_validate
 from svmstudio.core.tuning.grid import Grid
 from tests.benchmarks.rows import Row
-from tests.benchmarks.solver import RBF, SEEDS, moons, timed
+from tests.benchmarks.solver import GAUSSIAN, SEEDS, moons, timed
 
 FOLDS = 5
 # SVC stops at a KKT error of 1e-3, so in the odd cell it puts a few points on the other side.
@@ -19,10 +19,10 @@ AGREEING_CELLS = 0.85
 
 def ratio(count, seed):
     data = moons(count, seed)
-    grid = Grid.suited_to(data, RBF)
-    ours, (search,) = timed(deque, cross_validate(data, RBF, grid, FOLDS, seed), maxlen=1)
+    grid = Grid.suited_to(data, GAUSSIAN)
+    ours, (search,) = timed(deque, cross_validate(data, GAUSSIAN, grid, FOLDS, seed), maxlen=1)
     peer = GridSearchCV(SVC(), {"C": grid.costs, "gamma": grid.gammas}, cv=PredefinedSplit(search.folds), refit=False)
-    theirs, _ = timed(peer.fit, data.x, data.y)
+    theirs, _ = timed(peer.fit, data.x, data.targets)
     assert not search.unsolved.any()
     assert np.isclose(search.scores.ravel(), peer.cv_results_["mean_test_score"]).mean() >= AGREEING_CELLS
     return ours / theirs

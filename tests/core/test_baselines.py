@@ -16,8 +16,8 @@ from svmstudio.project.samples import SAMPLES
 )
 def test_baselines_agree_with_scikit_learn(ours, theirs):
     data = SAMPLES["imbalanced"].generate(200, 1.5)
-    weights, intercept = ours(data.x, data.y)
-    theirs.fit(data.x, data.y)
+    weights, intercept = ours(data.x, data.targets)
+    theirs.fit(data.x, data.targets)
     assert [*weights, intercept] == pytest.approx([*theirs.coef_[0], theirs.intercept_[0]], rel=1e-4)
 
 

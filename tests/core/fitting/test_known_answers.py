@@ -7,10 +7,15 @@ import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
+from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.fitting import cost_of_hard_margin, fit
-from svmstudio.core.kernels import Kernel
-from svmstudio.core.model import State, Verdict
+from svmstudio.core.findings import Case, State, Verdict
+from svmstudio.core.fitting import fit_machine
+from svmstudio.core.kernels.logistic import Logistic
+from svmstudio.core.kernels.polynomial import Polynomial
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.kernels.sigmoid import Sigmoid
+from svmstudio.core.machine.fitter import cost_of_hard_margin
 from svmstudio.core.scaling import Scaling
 from tests.core.fitting.problems import HARD, LINEAR, at, classes, cloud, note, solved
 from tests.core.fitting.recheck import faults
@@ -38,18 +43,18 @@ def test_only_the_closest_pair_of_eight_points_supports_the_margin():
 
 
 def test_a_quadratic_kernel_separates_xor():
-    solution = solved(XOR, at(HARD, Kernel("poly", 1, 2, 1)))
+    solution = solved(XOR, at(HARD, Polynomial(1, 2, 1)))
     assert solution.mu == approx([1 / 8] * 4)
     assert (solution.intercept, solution.dual_objective) == approx((0, 1 / 4))
 
 
-@pytest.mark.parametrize(("data", "kernel"), [(XOR, LINEAR), (SHARED_PLACE, Kernel("rbf")), (cloud(0, 300), LINEAR)])
+@pytest.mark.parametrize(("data", "kernel"), [(XOR, LINEAR), (SHARED_PLACE, RBF()), (cloud(0, 300), LINEAR)])
 def test_overlapping_hulls_are_refused_with_a_point_in_both(data, kernel):
-    model = fit(data, at(HARD, kernel))
-    assert (model.verdict, model.solution) == (Verdict.NOT_SEPARABLE, None)
-    assert "soft_margin" in model.remedies
-    assert model.witness is not None
-    assert faults(data, at(HARD, kernel), model) == []
+    machine = fit_machine(data, at(HARD, kernel))
+    assert (machine.verdict, machine.solution) == (Verdict.NOT_SEPARABLE, None)
+    assert "soft_margin" in machine.remedies
+    assert machine.witness is not None
+    assert faults(data, at(HARD, kernel), machine) == []
 
 
 def test_a_gap_of_a_thousandth_is_still_a_hard_margin():
@@ -62,7 +67,7 @@ def test_without_a_free_support_vector_the_intercept_is_an_interval():
     assert list(solution.mu) == [0.25, 0.25]
     assert solution.intercept_interval == approx((-1.5, -0.5))
     assert (solution.intercept, solution.dual_objective) == approx((-1, 3 / 8))
-    assert "from −1.5 to −0.5" in note(solution, "intercept_interval")
+    assert "from −1.5 to −0.5" in note(solution, Case.INTERCEPT_INTERVAL)
 
 
 def test_a_point_deep_in_the_other_class_is_at_the_bound():
@@ -87,11 +92,11 @@ def test_where_multipliers_can_trade_the_least_norm_is_shown(data, cost, mu):
     solution = solved(data, at(cost))
     assert solution.mu == approx(mu, abs=0, rel=1e-9)
     assert solution.mu_unique is False
-    assert "4 points" in note(solution, "mu_not_unique")
+    assert "4 points" in note(solution, Case.MU_NOT_UNIQUE)
 
 
 def test_duplicates_share_their_weight_equally_under_rbf():
-    solution = solved(classes([(0, 0)] * 3, [(2, 0)]), at(10, Kernel("rbf", 0.5)))
+    solution = solved(classes([(0, 0)] * 3, [(2, 0)]), at(10, RBF(0.5)))
     whole = 1 / (1 - math.exp(-2))
     assert solution.mu == approx([whole / 3] * 3 + [whole])
     assert solution.mu_unique is False
@@ -109,7 +114,7 @@ def test_a_small_cost_misclassifies_separable_points():
     solution = solved(data, at(1))
     assert (list(solution.mu), solution.errors) == ([1, 0, 1], 1)
     assert solution.intercept_interval == approx((0.5, 0.75))
-    assert "from C = 8." in note(solution, "separable_but_misclassified")
+    assert "from C = 8." in note(solution, Case.SEPARABLE_BUT_MISCLASSIFIED)
     assert solved(data, at(8)).f == approx(solved(data, at(HARD)).f)
 
 
@@ -143,13 +148,13 @@ def test_a_place_with_both_labels_puts_both_at_the_bound():
 
 @pytest.mark.parametrize(
     ("data", "kernel", "intercept"),
-    [(classes([(-1, 0), (1, 0)], [(0, 0)]), LINEAR, 1), (classes([(2, 2)], [(2, 2)]), Kernel("rbf"), 0)],
+    [(classes([(-1, 0), (1, 0)], [(0, 0)]), LINEAR, 1), (classes([(2, 2)], [(2, 2)]), RBF(), 0)],
 )
 def test_a_constant_f_has_no_boundary_and_no_width(data, kernel, intercept):
     solution = solved(data, at(1, kernel))
     assert (solution.norm, solution.width, solution.intercept) == (0, None, intercept)
     assert list(solution.function(np.array([[1e6, -3.0]]))) == [intercept]
-    assert "no boundary" in note(solution, "no_boundary")
+    assert "no boundary" in note(solution, Case.ZERO_WEIGHTS)
 
 
 def test_a_tiny_beta_is_not_mistaken_for_zero():
@@ -158,20 +163,20 @@ def test_a_tiny_beta_is_not_mistaken_for_zero():
 
 
 def test_the_logistic_kernel_on_two_points():
-    solution = solved(classes([(1, 0)], [(-1, 0)]), at(10, Kernel("logistic")))
+    solution = solved(classes([(1, 0)], [(-1, 0)]), at(10, Logistic()))
     assert solution.mu == approx([1 / math.tanh(0.5)] * 2)
 
 
 def test_an_indefinite_kernel_gives_a_kkt_point_and_no_width():
-    solution = solved(classes([(2, 0)], [(1, 0)]), at(1, Kernel("sigmoid")), Verdict.STATIONARY)
+    solution = solved(classes([(2, 0)], [(1, 0)]), at(1, Sigmoid()), Verdict.STATIONARY)
     assert (list(solution.mu), solution.width) == ([1, 1], None)
-    assert "not positive semi-definite" in note(solution, "indefinite")
+    assert "not positive semi-definite" in note(solution, Case.INDEFINITE)
 
 
 def test_an_indefinite_kernel_without_a_cost_offers_no_false_witness():
-    model = fit(classes([(2, 0)], [(1, 0)]), at(HARD, Kernel("sigmoid")))
-    assert (model.verdict, model.witness) == (Verdict.STOPPED, None)
-    assert "soft_margin" in model.remedies
+    machine = fit_machine(classes([(2, 0)], [(1, 0)]), at(HARD, Sigmoid()))
+    assert (machine.verdict, machine.witness) == (Verdict.STOPPED, None)
+    assert "soft_margin" in machine.remedies
 
 
 def test_scaled_weights_give_f_from_the_datas_own_units():
@@ -187,11 +192,11 @@ def test_scaled_weights_give_f_from_the_datas_own_units():
         (Dataset.empty(), "no points yet"),
         (Dataset.empty("regress"), "no points yet"),
         (classes([(0, 0), (1, 1)], []), "choose class −1"),
-        (replace(XOR, test=XOR.y > 0), "choose class +1"),
+        (replace(XOR, test=XOR.targets > 0), "choose class +1"),
         (replace(XOR, test=np.ones(4, bool)), "held out"),
     ],
 )
 def test_too_few_points_say_what_to_click(data, words):
-    model = fit(data, at(1))
-    assert model.verdict is Verdict.NEEDS_POINTS
-    assert words in model.message
+    machine = fit_machine(data, at(1, task=data.task))
+    assert machine.verdict is Verdict.NEEDS_POINTS
+    assert words in verdict_sentence(machine)

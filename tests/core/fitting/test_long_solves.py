@@ -11,22 +11,24 @@ import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
-from svmstudio.core.fitting import Fitter, fit
-from svmstudio.core.kernels import Kernel
-from svmstudio.core.model import Verdict
-from svmstudio.core.solver import block, qp, row_cache, step, watch
+from svmstudio.core.findings import Verdict
+from svmstudio.core.fitting import fit, fit_machine
+from svmstudio.core.kernels.polynomial import Polynomial
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.machine.fitter import MachineFitter
+from svmstudio.core.solver import block, control, qp, row_cache, step
 from svmstudio.core.tuning.cost_sweep import CostSweep
 from tests.core.fitting.problems import DEFINITE_KERNELS, LINEAR, at, cloud, solved, wave
 
-RBF = at(3, Kernel("rbf"))
+GAUSSIAN = at(3, RBF())
 
 
-def assert_optimal(data, settings, model):
+def assert_optimal(data, settings, machine):
     """The hinge loss's conditions, with f from the decision function: the full recheck needs all of K."""
-    assert model.verdict is Verdict.OPTIMAL
-    mu, margins = model.solution.mu, data.y * model.solution.function(data.x)
-    assert abs(mu @ data.y) < 1e-11 * mu.sum()
-    assert margins[mu < settings.cost].min() > 1 - 2e-8
+    assert machine.verdict is Verdict.OPTIMAL
+    mu, margins = machine.solution.mu, data.targets * machine.solution.function(data.x)
+    assert abs(mu @ data.targets) < 1e-11 * mu.sum()
+    assert margins[mu < settings.cost_form.cost].min() > 1 - 2e-8
     assert margins[mu > 0].max() < 1 + 2e-8
 
 
@@ -34,62 +36,62 @@ def assert_optimal(data, settings, model):
     ("count", "p", "settings"),
     [
         pytest.param(8000, 2, at(1), id="shortlists"),
-        pytest.param(4000, 2, RBF, id="fast transform"),
-        pytest.param(700, 2, at(10, Kernel("rbf", 40)), id="one factor"),
-        pytest.param(2200, 2, at(10, Kernel("rbf", 300)), id="neighbourhoods"),
-        pytest.param(1800, 30, at(10, Kernel("rbf", 0.04)), id="conjugate gradients"),
+        pytest.param(4000, 2, GAUSSIAN, id="fast transform"),
+        pytest.param(700, 2, at(10, RBF(40)), id="one factor"),
+        pytest.param(2200, 2, at(10, RBF(300)), id="neighbourhoods"),
+        pytest.param(1800, 30, at(10, RBF(0.04)), id="conjugate gradients"),
     ],
 )
 def test_each_route_for_large_problems_reaches_the_optimum_and_follows_edits(count, p, settings):
-    data, fitter = cloud(0, count, p), Fitter()
-    model = fitter.fit(data, settings)
-    assert_optimal(data, settings, model)
-    rows = np.flatnonzero(model.solution.mu)[:3]
+    data, fitter = cloud(0, count, p), MachineFitter()
+    machine = fitter.fit(data, settings)
+    assert_optimal(data, settings, machine)
+    rows = np.flatnonzero(machine.solution.mu)[:3]
     data = data.moving(rows[:1], data.x[rows[0]] + 0.1).without(rows[1:]).adding(np.zeros(p), 1)
     assert_optimal(data, settings, fitter.fit(data, settings, commit=False))
 
 
-def test_a_crowd_of_ill_conditioned_free_multipliers_is_not_given_up():
+def test_thousands_of_ill_conditioned_free_multipliers_are_not_given_up():
     data = cloud(0, 2500, 5)
-    data, settings = replace(data, y=np.random.default_rng(0).permutation(data.y)), at(300, Kernel("rbf", 0.3))
-    assert_optimal(data, settings, fit(data, settings))
+    data, settings = replace(data, y=np.random.default_rng(0).permutation(data.y)), at(300, RBF(0.3))
+    assert_optimal(data, settings, fit_machine(data, settings))
 
 
 def test_an_exponent_needs_no_matrix_of_its_thousands_of_support_vectors(monkeypatch):
     monkeypatch.setattr(block, "LARGEST_MATRIX", 1000)
-    assert solved(cloud(1, 1500), at(0.001, Kernel("poly", 1, 2, 1), slack_exponent=2)).n_support > 1000
+    assert solved(cloud(1, 1500), at(0.001, Polynomial(1, 2, 1), slack_exponent=2)).n_support > 1000
 
 
 def test_a_cache_too_small_for_the_support_vectors_changes_nothing(monkeypatch):
     data = cloud(1, 300, 5)
-    roomy = solved(data, RBF)
+    roomy = solved(data, GAUSSIAN)
     monkeypatch.setattr(row_cache, "CACHE_BYTES", 8 * 300 * 50)
-    assert solved(data, RBF).f == approx(roomy.f, abs=1e-8)
+    assert solved(data, GAUSSIAN).f == approx(roomy.f, abs=1e-8)
 
 
 @pytest.mark.parametrize("polls", [0, 3, 12, 25])
 def test_a_cancelled_solve_says_so_and_resumes(polls):
-    data, fitter, count = cloud(2, 900), Fitter(), itertools.count()
-    stopped = fitter.fit(data, RBF, should_stop=lambda: next(count) >= polls)
+    data, fitter, count = cloud(2, 900), MachineFitter(), itertools.count()
+    stopped = fitter.fit(data, GAUSSIAN, should_stop=lambda: next(count) >= polls)
     assert (stopped.verdict, stopped.remedies) == (Verdict.STOPPED, ("resume",))
-    assert fitter.fit(data, RBF).solution.f == approx(fit(data, RBF).solution.f, abs=1e-8)
+    assert fitter.fit(data, GAUSSIAN).solution.f == approx(fit_machine(data, GAUSSIAN).solution.f, abs=1e-8)
 
 
 def test_time_limits_give_feasible_previews_that_lead_to_the_optimum():
-    data, fitter, objectives = cloud(3, 400), Fitter(), []
-    while (model := fitter.fit(data, RBF, commit=False, time_limit=0)).verdict is Verdict.PREVIEW:
-        assert all(condition.holds for condition in model.solution.conditions[:2])
-        objectives.append(model.solution.dual_objective)
+    data, fitter, objectives = cloud(3, 400), MachineFitter(), []
+    while (machine := fitter.fit(data, GAUSSIAN, commit=False, time_limit=0)).verdict is Verdict.PREVIEW:
+        assert all(condition.holds for condition in machine.solution.conditions[:2])
+        objectives.append(machine.solution.dual_objective)
     assert len(objectives) > 3
     assert objectives == sorted(objectives)
-    assert_optimal(data, RBF, model)
+    assert_optimal(data, GAUSSIAN, machine)
 
 
 def test_progress_shows_previews_that_later_steps_do_not_alter(monkeypatch):
-    monkeypatch.setattr(watch, "PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(control, "PROGRESS_SECONDS", 0)
     previews = []
-    final = Fitter().fit(cloud(3, 400), RBF, on_progress=previews.append)
-    assert {model.verdict for model in previews} == {Verdict.PREVIEW}
+    final = MachineFitter().fit(cloud(3, 400), GAUSSIAN, on_progress=previews.append)
+    assert {machine.verdict for machine in previews} == {Verdict.PREVIEW}
     assert previews[1].solution.n_support < previews[-1].solution.n_support
     assert previews[-1].solution.violation < 0.1 < previews[0].solution.violation
     assert final.solved
@@ -98,9 +100,9 @@ def test_progress_shows_previews_that_later_steps_do_not_alter(monkeypatch):
 @pytest.mark.parametrize(("scale", "degree"), [(1e5, 3), (1e90, 20)])
 def test_a_polynomial_on_huge_values_stops_and_offers_scaling(scale, degree):
     data = cloud(4, 200)
-    model = fit(replace(data, x=(data.x + 3) * scale), at(1, Kernel("poly", 1, degree, 1)))
-    assert (model.verdict, model.solution) == (Verdict.STOPPED, None)
-    assert "scale" in model.remedies
+    machine = fit_machine(replace(data, x=(data.x + 3) * scale), at(1, Polynomial(1, degree, 1)))
+    assert (machine.verdict, machine.solution) == (Verdict.STOPPED, None)
+    assert "scale" in machine.remedies
 
 
 @pytest.mark.parametrize("size", [1e-150, 1e99])
@@ -108,8 +110,10 @@ def test_a_polynomial_on_huge_values_stops_and_offers_scaling(scale, degree):
 def test_the_ends_of_the_number_range_give_a_verdict_and_no_warning(size, cost, exponent):
     data = wave(0, 6)
     with warnings.catch_warnings(action="error"):
-        model = fit(replace(data, y=data.y * size), at(cost, RBF.kernel, slack_exponent=exponent, epsilon=0))
-    assert model.solved or model.remedies
+        machine = fit_machine(
+            replace(data, y=data.targets * size), at(cost, GAUSSIAN.kernel, slack_exponent=exponent, epsilon=0)
+        )
+    assert machine.solved or machine.remedies
 
 
 def test_where_rounding_sets_the_limit_the_verdict_says_so():
@@ -123,28 +127,28 @@ def test_each_backend_solves_a_known_problem(backend):
 
 
 def test_piqp_takes_over_where_daqp_fails(monkeypatch):
-    expected = solved(cloud(5), RBF)
+    expected = solved(cloud(5), GAUSSIAN)
 
     def without_daqp(hessian, box, violation, backend="daqp"):
         return None if backend == "daqp" else qp.solve_box(hessian, box, violation, backend)
 
     monkeypatch.setattr(step, "solve_box", without_daqp)
-    assert solved(cloud(5), RBF).f == approx(expected.f, abs=1e-7)
+    assert solved(cloud(5), GAUSSIAN).f == approx(expected.f, abs=1e-7)
 
 
 @pytest.mark.parametrize("kernel", DEFINITE_KERNELS)
 @pytest.mark.parametrize("data", [cloud(6, 60), wave(6, 60)], ids=["classes", "targets"])
 def test_a_sweep_over_costs_equals_separate_fits(data, kernel):
-    sweep, costs = CostSweep(data, at(1, kernel)), [0.01, 1, 100]
+    sweep, costs = CostSweep(data, at(1, kernel, data.task)), [0.01, 1, 100]
     for fold in range(2):
         held_out = np.arange(60) % 3 == fold
         for cost, f in zip(costs, sweep.over_costs(costs, held_out), strict=True):
-            assert f == approx(solved(replace(data, test=held_out), at(cost, kernel)).f, abs=1e-6)
+            assert f == approx(solved(replace(data, test=held_out), at(cost, kernel, data.task)).f, abs=1e-6)
 
 
 def test_a_sweep_gives_none_where_it_cannot_fit():
     data = cloud(6)
-    assert list(CostSweep(data, at(1, LINEAR)).over_costs([1], data.y > 0)) == [None]
+    assert list(CostSweep(data, at(1, LINEAR)).over_costs([1], data.targets > 0)) == [None]
     assert list(CostSweep(data, at(1, LINEAR), lambda: True).over_costs([1, 2], data.test)) == [None, None]
 
 
@@ -152,4 +156,4 @@ def test_the_window_can_unpickle_a_model_without_loading_the_solver():
     program = (
         "import pickle, sys; pickle.load(sys.stdin.buffer); sys.exit(bool({'scipy', 'qpsolvers'} & set(sys.modules)))"
     )
-    subprocess.run([sys.executable, "-c", program], input=pickle.dumps(fit(cloud(7), RBF)), check=True)
+    subprocess.run([sys.executable, "-c", program], input=pickle.dumps(fit(cloud(7), GAUSSIAN)), check=True)

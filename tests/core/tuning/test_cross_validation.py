@@ -10,9 +10,13 @@ from sklearn.svm import SVC, SVR
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import rederived
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.polynomial import Polynomial
+from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
-from svmstudio.core.tuning import time_limit as patience
+from svmstudio.core.tuning import time_limit
 from svmstudio.core.tuning.cross_validation import cross_validate
 from svmstudio.core.tuning.grid import Grid, Search
 from svmstudio.core.tuning.splits import holding_out
@@ -32,7 +36,7 @@ def peer_scores(data, search, scale, model, scoring=None):
     choices = {"svm__C": GRID.costs, "svm__gamma": GRID.gammas}
     pipeline = Pipeline([("scale", SCALERS[scale]), ("svm", model)])
     peer = GridSearchCV(pipeline, choices, cv=PredefinedSplit(search.folds), scoring=scoring, refit=False)
-    return peer.fit(data.x, data.y).cv_results_["mean_test_score"].reshape(GRID.shape)
+    return peer.fit(data.x, data.targets).cv_results_["mean_test_score"].reshape(GRID.shape)
 
 
 @pytest.mark.parametrize("scale", SCALERS)
@@ -40,9 +44,9 @@ def peer_scores(data, search, scale, model, scoring=None):
     ("data", "settings", "model"),
     [
         (MOONS, Settings(), SVC()),
-        (MOONS, Settings(Kernel("poly", degree=2, coef0=1), hard_margin=True), SVC(kernel="poly", degree=2, coef0=1)),
-        (SAMPLES["imbalanced"].generate(), Settings(balanced=True), SVC(class_weight="balanced")),
-        (MOONS, Settings(class_weights=(1, 4), trade_off="budget"), SVC(class_weight={-1: 1, 1: 4})),
+        (MOONS, Settings(Polynomial(degree=2, coef0=1), CSVC(hard_margin=True)), SVC(kernel="poly", degree=2, coef0=1)),
+        (SAMPLES["imbalanced"].generate(), Settings(RBF(), CSVC(balanced=True)), SVC(class_weight="balanced")),
+        (MOONS, Settings(RBF(), CSVC(class_weights=(1, 4), trade_off="budget")), SVC(class_weight={-1: 1, 1: 4})),
     ],
 )
 def test_accuracies_agree_with_scikit_learn_on_the_same_folds(data, settings, model, scale):
@@ -53,7 +57,7 @@ def test_accuracies_agree_with_scikit_learn_on_the_same_folds(data, settings, mo
 @pytest.mark.parametrize("scale", SCALERS)
 def test_squared_errors_agree_with_scikit_learn_on_the_same_folds(scale):
     data = SAMPLES["wave"].generate()
-    search = finished(data, rederived(Settings(), data, scale))
+    search = finished(data, rederived(Settings(RBF(), EpsilonSVR()), data, scale))
     expected = -peer_scores(data, search, scale, SVR(tol=1e-7), "neg_mean_squared_error")
     assert search.scores == pytest.approx(expected, rel=1e-3)
     assert search.scores[search.best] == search.scores.min()
@@ -82,13 +86,13 @@ def test_cells_stream_with_their_final_scores_and_cancel_ends_the_search():
 
 
 def test_a_cell_that_cannot_be_solved_has_no_score():
-    search = finished(MOONS, Settings(Kernel("poly", degree=9, coef0=1)), Grid((1.0,), (0.01, 1e6, 1e60)))
+    search = finished(MOONS, Settings(Polynomial(degree=9, coef0=1)), Grid((1.0,), (0.01, 1e6, 1e60)))
     assert search.unsolved.tolist() == np.isnan(search.scores).tolist() == [[False, True, True]]
     assert (search.best, search.progress) == ((0, 0), 1)
 
 
 def test_a_solve_that_runs_out_of_time_is_given_up(monkeypatch):
-    monkeypatch.setattr(patience, "SECONDS", -1e3)
+    monkeypatch.setattr(time_limit, "SECONDS", -1e3)
     search = finished(MOONS, Settings())
     assert search.unsolved.all()
     assert (search.best, search.progress) == (None, 1)
@@ -104,16 +108,16 @@ def test_ties_go_to_the_smaller_cost_and_then_the_smaller_gamma():
     assert scored([[0.1, np.nan], [0.3, 0.1 + 0.2], [0.3, 0.2]]).best == (1, 0)
 
 
-def test_a_score_that_still_rises_at_the_edge_points_the_way_on():
+def test_a_score_that_still_rises_at_the_edge_says_which_way_to_move_the_grid():
     assert scored([[0.1, 0.1], [0.2, 0.1], [0.3, 0.2]]).improving_edge == (1, -1)
     assert scored([[0.3, 0.3], [0.3, 0.3], [0.3, 0.3]]).improving_edge == (0, 0)
 
 
 def test_the_usual_grid():
-    grid = Grid.suited_to(MOONS, Settings(Kernel("rbf", 77), cost=77))
+    grid = Grid.suited_to(MOONS, Settings(RBF(77), CSVC(cost=77)))
     assert grid.shape == (10, 10)
     assert grid.costs[::9] == pytest.approx([1e-2, 1e3])
     assert grid.gammas[::9] == pytest.approx(np.array([1e-2, 1e2]) / (2 * MOONS.x.var()))
-    assert Grid.suited_to(MOONS, Settings(Kernel("linear"))).shape == (10, 1)
-    prices = Dataset.of([[0], [1]], [1e5, 3e5], task="regress")
+    assert Grid.suited_to(MOONS, Settings(Linear())).shape == (10, 1)
+    prices = Dataset.of_targets([[0], [1]], [1e5, 3e5], task="regress")
     assert Grid.suited_to(prices, Settings(), shift=(1, 0)).costs[::9] == pytest.approx([1e4, 1e9])

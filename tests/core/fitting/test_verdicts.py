@@ -1,0 +1,173 @@
+"""The KKT check must be able to say no, and the verdict must listen to it."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pytest import approx  # noqa: PT013
+
+from svmstudio.core import kkt
+from svmstudio.core.findings import Reason, Verdict
+from svmstudio.core.fitting import fit_machine
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.kernels.sigmoid import Sigmoid
+from svmstudio.core.kkt import Check, check_kkt
+from svmstudio.core.machine import verdicts
+from svmstudio.core.machine.solution import StatedProblem
+from svmstudio.core.solver.gram import Gram
+from svmstudio.core.solver.state import Outcome, SolverState
+from svmstudio.core.tuning import cost_sweep
+from tests.core.fitting.problems import DEFINITE_KERNELS, HARD, at, classes, cloud, solved, wave
+
+# With a hard margin, a = (½, −½) and f = x − 2.
+PAIR = classes([(3,)], [(1,)])
+
+
+def state_at(data, settings, a):
+    gram = Gram.of(settings.kernel, data.x, lambda: None)
+    return SolverState.at(gram, settings.formulation.dual(data), np.array(a, float))
+
+
+def optimum(data, settings):
+    return settings.cost_form.coefficients(data, solved(data, settings).mu)
+
+
+def report_at(data, settings, a, intercepts=None):
+    a = np.array(a, float)
+    u = settings.kernel.matrix(data.x, data.x) @ a
+    return check_kkt(settings.formulation.dual(data), a, u, kkt.OPTIMAL, intercepts)
+
+
+def failed(report):
+    return {residual.check: residual.value for residual in report.residuals if not residual.holds}
+
+
+def judged(state, settings):
+    """Return the machine when the solver claims to have converged."""
+    return verdicts.judge(state, Outcome.CONVERGED, StatedProblem(settings, settings.cost_form))
+
+
+@pytest.mark.parametrize(
+    ("settings", "a", "expected"),
+    [
+        (at(HARD), [0.5, -0.5], {}),
+        (at(0.25), [0.25, -0.25], {}),
+        (at(HARD), [0.25, -0.25], {Check.HARD_FEASIBILITY: 0.5, Check.GAP: 0.25}),
+        (at(HARD), [1, -1], {Check.HARD_SLACKNESS: 1, Check.GAP: 2}),
+        (at(2), [1, -1], {Check.SOFT_SLACKNESS: 1, Check.GAP: 2}),
+        (at(2), [0.25, -0.25], {Check.SLACK_AT_BOUND: 0.5, Check.GAP: 1.75}),
+        (at(0.4), [0.5, -0.5], {Check.BOX: 0.1}),
+        (at(0.25, slack_exponent=2), [0.25, -0.25], {}),
+        (at(1, slack_exponent=2), [0.25, -0.25], {Check.SLACK_POWER: 0.375, Check.GAP: 0.28125}),
+        (at(1, slack_exponent=2), [0, 0], {Check.SLACK_POWER: 1, Check.GAP: 2}),
+    ],
+)
+def test_each_condition_fails_by_the_amount_that_hand_arithmetic_gives(settings, a, expected):
+    report = report_at(PAIR, settings, a)
+    assert failed(report) == approx(expected)
+    assert report.holds == (not expected)
+
+
+def test_a_wrong_sign_and_a_wrong_sum_are_found():
+    assert failed(report_at(PAIR, at(HARD), [-0.5, 0.5]))[Check.SIGN] == 0.5
+    assert failed(report_at(PAIR, at(HARD), [0.5, -0.5 + 1e-10]))[Check.BALANCE] == approx(1e-10, rel=1e-4)
+
+
+@pytest.mark.parametrize(("error", "holds"), [(2e-9, True), (2e-8, False)])
+def test_the_gap_is_allowed_only_what_the_tolerance_on_f_explains(error, holds):
+    # Scaling a by 1 + e makes the gap e, and the tolerance of 1e-8 on f explains 2e-8.
+    report = report_at(PAIR, at(HARD), [0.5 + error, -0.5 - error])
+    assert (Check.GAP not in failed(report)) == holds
+
+
+@pytest.mark.parametrize("kernel", DEFINITE_KERNELS, ids=lambda kernel: kernel.name)
+@pytest.mark.parametrize("exponent", [1, 2])
+@pytest.mark.parametrize("data", [cloud(0), wave(0)], ids=["classes", "targets"])
+def test_the_check_accepts_the_optimum_and_rejects_each_corruption(data, kernel, exponent):
+    settings = at(2, kernel, data.task, slack_exponent=exponent)
+    best = optimum(data, settings)
+    report = report_at(data, settings, best)
+    assert report.holds
+    for shift in (1e-6, -1e-6):
+        moved = report_at(data, settings, best, [report.intercepts[0] + shift])
+        assert (moved.holds, moved.violation) == (False, approx(1e-6, rel=0.05))
+    assert not report_at(data, settings, best * (1 - 1e-5)).holds
+    for row in range(len(data)):
+        a = best.copy()
+        a[row] += 1e-4
+        assert Check.BALANCE in failed(report_at(data, settings, a))
+        # Taking as much from another row keeps Σa = 0, so only the finer conditions can object.
+        a[np.argmax((best > 0) & (np.arange(len(data)) != row))] -= 1e-4
+        assert set(failed(report_at(data, settings, a))) - {Check.GAP}
+        assert Check.BALANCE not in failed(report_at(data, settings, a))
+
+
+@pytest.mark.parametrize("kernel", [RBF(), Sigmoid(0.5)], ids=lambda kernel: kernel.name)
+@pytest.mark.parametrize("settings", [at(2), at(HARD), at(2, slack_exponent=2)], ids=["cost", "hard", "squared"])
+def test_any_one_failed_condition_denies_a_solved_verdict(monkeypatch, settings, kernel):
+    settings = replace(settings, kernel=kernel)
+    data = classes([(3, 1), (2, 2)], [(-1, 0), (0, -2)])
+    conditions = fit_machine(data, settings).solution.conditions
+    assert fit_machine(data, settings).solved
+    for failing in range(len(conditions)):
+
+        def check_with_a_failure(*arguments, failing=failing):
+            report = check_kkt(*arguments)
+            residuals = list(report.residuals)
+            residuals[failing] = residuals[failing]._replace(value=math.inf)
+            return replace(report, residuals=tuple(residuals))
+
+        monkeypatch.setattr(kkt, "check_kkt", check_with_a_failure)
+        assert fit_machine(data, settings).verdict is Verdict.STOPPED
+
+
+@pytest.mark.parametrize(
+    ("settings", "a", "verdict"),
+    [
+        (at(HARD), [0.5, -0.5], Verdict.OPTIMAL),
+        (at(HARD), [0.5 + 2e-9, -0.5 - 2e-9], Verdict.OPTIMAL),
+        (at(HARD), [0.5 + 3e-9, -0.5 - 3e-9], Verdict.STOPPED),
+        (at(HARD), [0.5, -0.5 + 1e-10], Verdict.STOPPED),
+        (at(0.4), [0.5, -0.5], Verdict.STOPPED),
+        (at(HARD), [math.nan, math.nan], Verdict.STOPPED),
+    ],
+    ids=["exact", "8e-9 off", "1.2e-8 off", "wrong sum", "outside the box", "not a number"],
+)
+def test_the_verdict_does_not_trust_the_solver(settings, a, verdict):
+    with np.errstate(all="ignore"):
+        assert judged(state_at(PAIR, settings, a), settings).verdict is verdict
+
+
+@pytest.mark.parametrize(
+    ("drift", "verdict"), [(1e-9, Verdict.OPTIMAL), (1e-6, Verdict.OPTIMAL_TO_ROUNDING), (1e-2, Verdict.STOPPED)]
+)
+def test_a_small_violation_counts_only_as_far_as_it_can_be_trusted(drift, verdict):
+    state = state_at(PAIR, at(HARD), [0.5, -0.5])
+    state.drift = drift
+    assert judged(state, at(HARD)).verdict is verdict
+
+
+def test_an_indefinite_kernel_is_never_optimal_even_to_rounding():
+    data = classes([(2, 0)], [(1, 0)])
+    settings = at(1, Sigmoid())
+    state = state_at(data, settings, [1, -1])
+    assert judged(state, settings).verdict is Verdict.STATIONARY
+    data = cloud(0)
+    state = state_at(data, settings, data.targets * fit_machine(data, settings).solution.mu)
+    state.drift = 1e-6
+    assert judged(state, settings).verdict is Verdict.STOPPED
+
+
+def test_definiteness_is_claimed_only_where_every_point_was_tested(monkeypatch):
+    data = cloud(0, 60, 200)
+    settings = at(1, Sigmoid(1e-4))
+    assert fit_machine(data, settings).verdict is Verdict.OPTIMAL
+    monkeypatch.setattr(verdicts, "MOST_TESTED", 50)
+    assert fit_machine(data, settings).finding.reason is Reason.PERHAPS_INDEFINITE
+
+
+@pytest.mark.parametrize("a", [[0.4, -0.4], [0.5, -0.5 + 1e-10]], ids=["not optimal", "wrong sum"])
+def test_cross_validation_scores_no_unchecked_multipliers(monkeypatch, a):
+    monkeypatch.setattr(cost_sweep, "solve", lambda *_, **__: (state_at(PAIR, at(1), a), Outcome.CONVERGED))
+    assert list(cost_sweep.CostSweep(PAIR, at(1)).over_costs([1], PAIR.test)) == [None]

@@ -1,0 +1,137 @@
+"""What every formulation in the registry must do. The ν forms also exercise duals with two groups."""
+
+import itertools
+import math
+import pickle
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sklearn.svm
+import ziamath
+from pytest import approx  # noqa: PT013
+
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.errors import DataError, SettingError
+from svmstudio.core.findings import State, Verdict
+from svmstudio.core.fitting import fit, fit_machine
+from svmstudio.core.formulations.registry import FORMULATIONS, formulation_named
+from svmstudio.core.formulations.statement import StatementContext
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.machine.fitter import MachineFitter
+from svmstudio.core.model import Model
+from svmstudio.core.settings import Settings
+from svmstudio.core.tuning.cost_sweep import CostSweep
+from tests.core.fitting.problems import cloud, solved, wave
+from tests.extensions import EXTRA_FORMULATIONS
+
+PEERS = {"c_svc": "SVC", "epsilon_svr": "SVR", "nu_svc": "NuSVC", "nu_svr": "NuSVR"}
+
+
+@pytest.fixture(params=[*FORMULATIONS.values(), *EXTRA_FORMULATIONS], ids=lambda kind: kind.name)
+def formulation(request):
+    return request.param()
+
+
+def data_for(formulation, seed=0, count=60):
+    return (cloud if formulation.task == "classify" else wave)(seed, count)
+
+
+def test_an_unknown_name_is_refused():
+    with pytest.raises(SettingError, match="no formulation called"):
+        formulation_named("SVC")
+
+
+def test_its_parameters_are_checked_and_summarised(formulation):
+    assert pickle.loads(pickle.dumps(formulation)) == formulation
+    for parameter in formulation.parameters:
+        changed = formulation.with_values(**{parameter.name: parameter.slider.high})
+        assert changed.summary() != formulation.summary()
+        for wrong in (math.nan, math.inf, parameter.lowest - 1):
+            with pytest.raises(SettingError):
+                formulation.with_values(**{parameter.name: wrong})
+
+
+def test_its_statement_can_be_typeset(formulation):
+    primal, dual = formulation.statement(StatementContext("k", is_mapped=True, is_weighted=False))
+    assert "K(x, x') = k" in [line.tex for line in dual]
+    assert all(ziamath.Latex(line.tex).getsize()[0] > 0 for line in (*primal, *dual))
+
+
+@pytest.mark.parametrize(("kernel", "count"), [(Linear(), 60), (RBF(0.7), 60), (RBF(30), 500), (RBF(0.7), 2000)])
+def test_it_agrees_with_libsvm(formulation, kernel, count):
+    data = data_for(formulation, count=count)
+    peer = getattr(sklearn.svm, PEERS[formulation.name])(kernel=kernel.sklearn_name, tol=1e-6, **kernel.values)
+    peer.fit(data.x, data.y)
+    model = fit(data, Settings(kernel, formulation))
+    assert model.verdict is Verdict.OPTIMAL
+    assert model.decision_function(data.x) == approx(getattr(peer, "decision_function", peer.predict)(data.x), abs=2e-3)
+    assert model.predict(data.x) == approx(peer.predict(data.x), abs=2e-3)
+
+
+def test_its_solution_is_that_of_its_cost_form(formulation):
+    data = data_for(formulation)
+    solution = solved(data, Settings(RBF(), formulation))
+    form = solution.cost_form
+    assert solved(data, Settings(RBF(), form)).f == approx(solution.f, abs=1e-7)
+    assert form.multipliers(form.coefficients(data, solution.mu)) == approx(solution.mu)
+    slack = np.zeros(len(data))
+    for point, sign, target, _ in form.margin_constraints(data, Fraction):
+        slack[point] = max(slack[point], sign * (target - solution.f[point]))
+    assert slack == approx(solution.slack, abs=1e-7)
+
+
+def test_held_out_rows_are_predicted_and_never_fitted(formulation):
+    data = replace(data_for(formulation), test=np.arange(60) % 4 == 3)
+    settings = Settings(RBF(), formulation)
+    solution = solved(data, settings)
+    assert solution.f == approx(solved(data.training, settings).function(data.x), abs=1e-6)
+    assert set(solution.states[data.test]) == {State.HELD_OUT}
+
+
+def test_a_warm_fit_after_edits_equals_a_cold_one(formulation):
+    rng = np.random.default_rng(0)
+    data = data_for(formulation)
+    settings = Settings(RBF(), formulation)
+    fitter = MachineFitter()
+    for step in range(15):
+        row = rng.integers(len(data), size=1)
+        place = rng.normal(size=2)
+        data = [data.moving(row, place), data.adding(place, data.y[row]), data.without(row)][step % 3]
+        assert fitter.fit(data, settings).solution.f == approx(solved(data, settings).f, abs=1e-6)
+
+
+@pytest.mark.parametrize("polls", [0, 4])
+def test_a_cancelled_fit_is_not_solved_and_resumes(formulation, polls):
+    data = data_for(formulation, count=300)
+    settings = Settings(RBF(), formulation)
+    fitter = MachineFitter()
+    count = itertools.count()
+    assert fitter.fit(data, settings, should_stop=lambda: next(count) >= polls).verdict is Verdict.STOPPED
+    assert fitter.fit(data, settings, commit=False, time_limit=0).verdict is Verdict.PREVIEW
+    assert fitter.fit(data, settings).solution.f == approx(solved(data, settings).f, abs=1e-6)
+
+
+def test_its_cost_can_be_tuned(formulation):
+    data = data_for(formulation)
+    settings = Settings(RBF(), formulation)
+    (f,) = CostSweep(data, settings).over_costs([3], data.test)
+    assert f == approx(solved(data, settings.with_cost(3)).f, abs=1e-6)
+
+
+def test_it_refuses_the_other_task_and_needs_points(formulation):
+    settings = Settings(RBF(), formulation)
+    empty = fit(Dataset.empty(formulation.task), settings)
+    assert empty.verdict is Verdict.NEEDS_POINTS
+    with pytest.raises(DataError, match="cannot predict"):
+        empty.predict(np.zeros((1, 2)))
+    with pytest.raises(SettingError, match="another kind of label"):
+        fit(wave(0) if formulation.task == "classify" else cloud(0), settings)
+
+
+def test_a_models_verdict_is_its_worst_machines():
+    good = fit_machine(cloud(0), Settings())
+    model = Model((good, replace(good, verdict=Verdict.STOPPED), replace(good, verdict=Verdict.STATIONARY)))
+    assert (model.verdict, model.solved) == (Verdict.STOPPED, False)
