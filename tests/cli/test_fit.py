@@ -101,7 +101,7 @@ def test_a_test_file_is_scored_and_a_stray_class_is_refused(result, run, tmp_pat
 
 
 def test_options_override_a_project(result, run, tmp_path):
-    project = Project(Dataset.of([[3, 0], [1, 0]], [1, -1])).with_kernel(gamma=7.0).with_settings(cost=3.0)
+    project = Project(Dataset.of([[3, 0], [1, 0]], [1, 0])).with_kernel(gamma=7.0).with_formulation(cost=3.0)
     write_project(tmp_path / "p.svmproj", project)
     same, other = (result(None, options, "p.svmproj") for options in ("--kernel rbf", "-C 2 --features x1"))
     assert (same["C"], same["gamma"], other["C"], other["gamma"], other["features"]) == (3, 7, 2, 7, ["x1"])

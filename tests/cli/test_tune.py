@@ -16,7 +16,7 @@ MOONS = SAMPLES["moons"].generate(41, 0.5)
 def tune(tmp_path, capsys):
     def run(*options, data=MOONS):
         path = tmp_path / "points.csv"
-        np.savetxt(path, np.column_stack([data.x, data.y]), delimiter=",")
+        np.savetxt(path, np.column_stack([data.x, data.targets]), delimiter=",")
         status = main(["tune", str(path), *options])
         return status, *capsys.readouterr()
 

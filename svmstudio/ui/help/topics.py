@@ -7,6 +7,9 @@ from html import escape
 from PySide6.QtGui import QKeySequence
 
 from svmstudio import __version__
+from svmstudio.core.expression.printing import TEXT, written
+from svmstudio.core.kernels.base import GAMMA, Kernel
+from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.resources import RESOURCES
 from svmstudio.ui.commands import MENUS, Commands
 
@@ -42,17 +45,18 @@ GLOSSARY: dict[str, Entries] = {
         ("Optimal", "The KKT conditions were checked, and hold."),
         ("Stationary", "They hold, but the kernel is indefinite, so they prove no optimum."),
     ),
-    "Kernels and testing": (
-        ("Feature map h", "New coordinates, such as squares, in which to be linear."),
-        ("Kernel K", "⟨h(x), h(x′)⟩, found without working out h."),
-        ("Polynomial", "K = (γ⟨x, x′⟩ + r)ᵈ, with degree d and offset r."),
-        ("RBF", "K = exp(−γ‖x − x′‖²). The larger γ, the shorter a point's reach."),
-        ("Scaling", "Putting the features on one scale, so that none swamps the rest."),
-        ("Test points", "Held out from the fit, to show how it does on new data."),
-        ("Overfitting", "Following the training points' noise, at a cost on new ones."),
-        ("Cross-validation", "Holding out each fold of the training points in turn."),
-    ),
 }
+# In the glossary's last section, an entry for each kernel stands between these two lists.
+KERNEL_TERMS: Entries = (
+    ("Feature map h", "New coordinates, such as squares, in which to be linear."),
+    ("Kernel K", "⟨h(x), h(x′)⟩, found without working out h."),
+)
+TESTING_TERMS: Entries = (
+    ("Scaling", "Putting the features on one scale, so that none swamps the rest."),
+    ("Test points", "Held out from the fit, to show how it does on new data."),
+    ("Overfitting", "Following the training points' noise, at a cost on new ones."),
+    ("Cross-validation", "Holding out each fold of the training points in turn."),
+)
 GESTURES: Entries = (
     ("Click", "Add a point, or select one"),
     ("Shift-click", "Add one of the other class"),
@@ -75,7 +79,9 @@ LIBRARIES: Entries = (
 
 def glossary(in_notation: Callable[[str], str]) -> str:
     """Return the glossary, with its symbols put in the user's notation."""
-    return in_notation(_columns(GLOSSARY, 2))
+    kernels = [(kernel.title, _kernel_definition(kernel)) for kernel in KERNELS.values()]
+    sections = {**GLOSSARY, "Kernels and testing": (*KERNEL_TERMS, *kernels, *TESTING_TERMS)}
+    return in_notation(_columns(sections, 2))
 
 
 def shortcuts(commands: Commands) -> str:
@@ -98,6 +104,17 @@ def about() -> str:
         + _section("Built with", LIBRARIES)
         + _section("Example data", _example_credits())
     )
+
+
+def _kernel_definition(kernel: type[Kernel]) -> str:
+    """Return the kernel's formula, with the names of its parameters other than γ."""
+    text = f"K = {written(kernel.expression, TEXT)}"
+    titles = [parameter.title for parameter in kernel.parameters if parameter.name != GAMMA.name]
+    if titles:
+        text += ", with " + " and ".join(title[0].lower() + title[1:] for title in titles)
+    if kernel.is_local and kernel.parameter(GAMMA.name):
+        text += ". The larger γ, the shorter a point's reach"
+    return f"{text}."
 
 
 def _example_credits() -> Entries:

@@ -22,7 +22,7 @@ THREE = "size,hue,mass,kind\n1,red,10,a\n2,blue,?,b\n3,red,30,c\n4,,50,a\n5,blue
 )
 def test_the_later_class_is_positive(labels, names):
     data = imported(f"x,y\n1,{labels[1]}\n2,{labels[0]}\n").data
-    assert (data.class_names, data.y.tolist()) == (names, [1, -1])
+    assert (data.class_names, data.targets.tolist()) == (names, [1, -1])
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_the_later_class_is_positive(labels, names):
 )
 def test_two_of_many_classes(classes, names, y):
     data = imported(THREE, features=(0,), **classes).data
-    assert (data.class_names, data.y.tolist()) == (names, y)
+    assert (data.class_names, data.targets.tolist()) == (names, y)
 
 
 def test_one_of_two_classes_names_the_other():
@@ -58,7 +58,7 @@ def test_in_a_tiny_file_numbers_that_never_repeat_are_no_classes(text):
 @pytest.mark.parametrize("labels", [("5%", "10%"), ("5 mg", "10 mg"), ("1/2", "3/4"), ("1/2", "whole")])
 def test_a_class_is_named_as_the_file_spells_it(labels):
     text = "x,y\n" + "1,{}\n2,{}\n".format(*labels) * 2
-    assert imported(text, positive=labels[0]).data.y.tolist() == [1, -1] * 2
+    assert imported(text, positive=labels[0]).data.targets.tolist() == [1, -1] * 2
 
 
 def test_only_a_name_makes_an_identifier():
@@ -100,10 +100,10 @@ def test_what_cannot_be_built_says_why(text, choices, words):
 
 
 def test_columns_by_name_number_or_range():
-    table = read_text("Petal Width,b,3,d,y\n1,2,3,4,0\n5,6,7,8,1\n")
-    assert columns_named(table, ["petal_width", "4", "2-3"]) == (0, 3, 1, 2)
+    names = ("Petal Width", "b", "3", "d", "y")
+    assert columns_named(names, ["petal_width", "4", "2-3"]) == (0, 3, 1, 2)
     with pytest.raises(DataError, match="no column “9”"):
-        columns_named(table, ["9"])
+        columns_named(names, ["9"])
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_columns_by_name_number_or_range():
 def test_written_classes_read_back(names):
     negative, positive = written_classes(names)
     data = imported(f"x,y\n1,{positive}\n2,{negative}\n3,{negative}\n").data
-    assert (data.class_names, data.y.tolist()) == (names, [1, -1, -1])
+    assert (data.class_names, data.targets.tolist()) == (names, [1, -1, -1])
 
 
 def test_only_a_plain_two_feature_file_is_clean():
@@ -128,7 +128,7 @@ def test_the_preview_guesses_the_task_and_the_classes():
     assert data.class_names == ("not c", "c")
     assert summary.row_uses == ("negative", "skipped", "positive", "negative", "negative", "skipped")
     _, data = preview(read_text("a,y\n1,0.5\n2,1.5\n3,2.5\n"), ImportOptions())
-    assert (data.task, np.sum(data.y)) == ("regress", 4.5)
+    assert (data.task, np.sum(data.targets)) == ("regress", 4.5)
 
 
 def test_the_preview_prefers_a_column_that_is_named_as_a_label():

@@ -92,7 +92,7 @@ WITH_HEADER = {
 @pytest.mark.parametrize("name", WITH_HEADER)
 def test_an_untidy_table_gives_the_clean_points(name):
     result = imported(WITH_HEADER[name])
-    assert (result.data.x.tolist(), result.data.y.tolist()) == (X, Y)
+    assert (result.data.x.tolist(), result.data.targets.tolist()) == (X, Y)
     assert result.data.feature_names == ("a", "b")
     assert not len(result.skipped)
 
@@ -111,7 +111,7 @@ def test_an_untidy_table_gives_the_clean_points(name):
 )
 def test_the_first_row_is_kept_where_there_is_no_header(text):
     data = imported(text).data
-    assert (data.x.tolist(), data.y.tolist(), data.feature_names) == (X, Y, ("x1", "x2"))
+    assert (data.x.tolist(), data.targets.tolist(), data.feature_names) == (X, Y, ("x1", "x2"))
 
 
 @pytest.mark.parametrize("header", ["0,1,2", "0,1,label", "2019,2020,Region"])

@@ -73,7 +73,7 @@ SAME_POINTS = {
 @pytest.mark.parametrize("name", SAME_POINTS)
 def test_each_format_gives_the_same_points(name):
     data = imported(SAME_POINTS[name]).data
-    assert (data.x.tolist(), data.y.tolist()) == (X, Y)
+    assert (data.x.tolist(), data.targets.tolist()) == (X, Y)
 
 
 def test_a_sheet_is_chosen_by_name_or_number():
@@ -94,14 +94,14 @@ def test_a_class_that_is_merged_beside_its_rows_labels_them_all():
     )
     book["S"].merge_cells("D3:D4")
     book["S"].merge_cells("D5:D6")
-    assert imported(written(book.save)).data.y.tolist() == [-1, -1, 1, 1]
+    assert imported(written(book.save)).data.targets.tolist() == [-1, -1, 1, 1]
 
 
 def test_vectors_to_train_on_are_not_mixed_with_those_to_test_on():
     for count in (3, 5):
         others = {name: np.arange(count) for name in ("Xtest", "ytest", "Xval", "yval")}
         data = imported(mat(X=[1, 2, 4], y=[0, 1, 1], **others)).data
-        assert (data.x.tolist(), data.y.tolist()) == ([[1], [2], [4]], [-1, 1, 1])
+        assert (data.x.tolist(), data.targets.tolist()) == ([[1], [2], [4]], [-1, 1, 1])
 
 
 def test_libsvm_features_that_are_left_out_are_zero():

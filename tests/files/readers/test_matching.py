@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 
 from svmstudio.core.defaults import suited_to
 from svmstudio.core.errors import DataError
-from svmstudio.core.fitting import fit
+from svmstudio.core.fitting import fit_machine
 from svmstudio.files.readers.matching import read_matching
 from svmstudio.project.project import Project
 from tests.files.readers.samples import CSV, LIBSVM, imported, npz
@@ -60,9 +60,9 @@ def test_the_training_encoding_and_fills_are_used(match):
 
 def test_other_classes_are_the_rest_or_are_left_out(match):
     text = "x,y\n1,a\n2,b\n3,c\n"
-    assert match(text, imported(text, positive="a").data).y.tolist() == [1, -1, -1]
+    assert match(text, imported(text, positive="a").data).y.tolist() == [1, 0, 0]
     pair = match(text, imported(text, positive="a", negative="c").data)
-    assert (pair.y.tolist(), pair.other_classes) == ([1, -1], "“b”")
+    assert (pair.y.tolist(), pair.other_classes) == ([1, 0], "“b”")
 
 
 @pytest.mark.parametrize(
@@ -105,9 +105,9 @@ def test_the_extra_features_of_a_wider_libsvm_file_count(match, scale):
     data = imported(LIBSVM.replace("1250.5", "1")).data
     project = replace(Project.opening(data), settings=suited_to(data, scale=scale))
     matched = match("1 1:0.5 2:3 4:2\n-1 1:1\n", data)
-    f = matched.decision_values(data, fit(data, project.settings).solution.function)
+    f = matched.decision_values(data, fit_machine(data, project.settings).solution.function)
     scaled = project.settings.scaling.apply
-    peer = SVC(gamma=project.settings.kernel.gamma, tol=1e-10).fit(np.c_[scaled(data.x), np.zeros(4)], data.y)
+    peer = SVC(gamma=project.settings.kernel.gamma, tol=1e-10).fit(np.c_[scaled(data.x), np.zeros(4)], data.targets)
     assert f == pytest.approx(peer.decision_function(np.c_[scaled(np.array([[0.5, 3], [1, 0]])), [2, 0]]), abs=1e-6)
     wider = matched.added_to(project)
-    assert fit(wider.data, wider.settings).solution.f[wider.data.test] == pytest.approx(f)
+    assert fit_machine(wider.data, wider.settings).solution.f[wider.data.test] == pytest.approx(f)

@@ -6,20 +6,22 @@ from dataclasses import replace
 import pytest
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.fitting import fit
-from svmstudio.core.kernels import Kernel
+from svmstudio.core.fitting import fit_machine
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.settings import Settings
 from svmstudio.files.writers.multiplier_table import write_table_csv, write_table_latex
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
 
 # The two nearest points are 2 apart, so each has μ = ½ and f = x₁.
-POINTS = Dataset.of([[-1, 0], [1, 0], [3, 1]], [-1, 1, 1], ("=a", "50% \\b_")).adding([-0.5, 0], 1, test=True)
-HARD = Project(POINTS, Settings(Kernel("linear"), hard_margin=True))
+POINTS = Dataset.of([[-1, 0], [1, 0], [3, 1]], [0, 1, 1], ("=a", "50% \\b_")).adding([-0.5, 0], 1, test=True)
+HARD = Project(POINTS, Settings(Linear(), CSVC(hard_margin=True)))
 
 
 def table(project, path):
-    write_table_csv(path, project, fit(project.data, project.settings).solution)
+    write_table_csv(path, project, fit_machine(project.data, project.settings).solution)
     return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 
 
@@ -33,20 +35,21 @@ def test_the_csv_holds_each_points_part_in_the_solution(tmp_path):
 
 
 def test_class_weights_add_each_points_own_bound(tmp_path):
-    project = HARD.with_settings(hard_margin=False, cost=2.0, class_weights=(3.0, 1.0))
+    project = HARD.with_formulation(hard_margin=False, cost=2.0, class_weights=(3.0, 1.0))
     assert [row["C"] for row in table(project, tmp_path / "mu.csv")] == ["6", "2", "2", ""]
 
 
 def test_regression_and_the_other_notation_name_their_own_columns(tmp_path):
-    project = Project(replace(POINTS, task="regress")).with_view(notation="data_mining")
+    data = replace(POINTS, y=POINTS.targets, task="regress")
+    project = Project(data, Settings(formulation=EpsilonSVR())).with_view(notation="data_mining")
     assert list(table(project, tmp_path / "mu.csv")[0])[3:] == ["y", "alpha-alpha*", "f", "y-f", "xi", "state"]
 
 
 @pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs pdflatex and poppler")
 def test_short_and_long_latex_tables_compile_and_print_names_as_text(tmp_path):
     for name, project in {"short": HARD, "long": Project(SAMPLES["moons"].generate(120))}.items():
-        model = fit(project.data, project.settings)
-        write_table_latex(tmp_path / f"{name}.tex", project, model.solution, model.verdict)
+        machine = fit_machine(project.data, project.settings)
+        write_table_latex(tmp_path / f"{name}.tex", project, machine.solution, machine.verdict)
     (tmp_path / "a.tex").write_text(
         r"\documentclass{article}\usepackage{longtable}\begin{document}\input{short}\input{long}\end{document}"
     )

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.files.readers.building import build_dataset
@@ -11,7 +12,7 @@ from svmstudio.files.readers.reading import read_table
 from svmstudio.files.writers.points import write_points_csv, write_points_libsvm
 from tests.files.projects import AWKWARD_TEXT
 
-POINTS = Dataset.of([[0.1, 0], [1 / 3, 0], [-1e-30, 0], [1.234, 0], [2, 0], [1e22, 0]], [1, -1, -1, 1, 1, -1])
+POINTS = Dataset.of([[0.1, 0], [1 / 3, 0], [-1e-30, 0], [1.234, 0], [2, 0], [1e22, 0]], [1, 0, 0, 1, 1, 0])
 
 
 def read_back(path, task="classify"):
@@ -45,7 +46,7 @@ def test_names_come_back_and_are_never_formulas(tmp_path, text):
 @pytest.mark.parametrize("names", ["User ID,b,y", "2019,2020,7", "#,b,y", "Unnamed: 0,b,y", "C#4,C#5,D#6", "NA,inf,0"])
 def test_names_that_would_mislead_the_reader_come_back(tmp_path, names, task):
     *features, target = names.split(",")
-    data = replace(POINTS, feature_names=tuple(features), target_name=target, task=task)
+    data = Dataset.of_targets(POINTS.x, POINTS.targets, tuple(features), task, target_name=target)
     write_points_csv(tmp_path / "a.csv", data)
     assert read_back(tmp_path / "a.csv", task) == data
 
@@ -63,8 +64,15 @@ def test_random_points_come_back_exactly(tmp_path, writer, name, task, p):
     rng = np.random.default_rng(p)
     x = rng.normal(size=(30, p)) * (rng.random((30, p)) < 0.5)
     x[:, -1] *= p == 1
-    data = Dataset.of(x, rng.choice([-1, 1], 30) if task == "classify" else rng.normal(size=30), task=task)
+    data = Dataset.of(x, rng.choice([0, 1], 30) if task == "classify" else rng.normal(size=30), task=task)
     writer(tmp_path / name, data)
     back = read_back(tmp_path / name, task)
     assert np.array_equal(back.x, data.x)
     assert np.array_equal(back.y, data.y)
+
+
+@pytest.mark.parametrize("writer", [write_points_csv, write_points_libsvm])
+def test_sparse_points_are_written_as_dense_ones_are(tmp_path, writer):
+    writer(tmp_path / "dense", POINTS)
+    writer(tmp_path / "sparse", Dataset.of(csr_array(POINTS.x), POINTS.y))
+    assert (tmp_path / "sparse").read_bytes() == (tmp_path / "dense").read_bytes()

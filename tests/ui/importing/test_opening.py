@@ -79,7 +79,7 @@ def test_the_dialog_follows_each_choice(user, tmp_path):
     QTest.mouseClick(dialog.open_button, Qt.MouseButton.LeftButton)
     data = finish(user)
     assert data.feature_names == ("site=<b>south", "site=north", "bill", "mass")
-    assert (data.class_names, data.y.tolist()) == (("tern", "auk"), [1, -1] * 3)
+    assert (data.class_names, data.targets.tolist()) == (("tern", "auk"), [1, -1] * 3)
 
 
 def test_an_encoding_can_be_chosen_and_a_read_can_be_cancelled(user, tmp_path):
