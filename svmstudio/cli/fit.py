@@ -13,7 +13,8 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit_machine
-from svmstudio.files.readers.matching import Matched, read_matching
+from svmstudio.files.readers.matched_rows import MatchedRows
+from svmstudio.files.readers.matching import read_matching
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _read_test(args: argparse.Namespace, opened: OpenedFile) -> Matched:
+def _read_test(args: argparse.Namespace, opened: OpenedFile) -> MatchedRows:
     """Return the test file's rows. Other classes are refused, unless both classes are named or FILE is a project."""
     test = read_matching(
         args.test,

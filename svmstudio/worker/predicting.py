@@ -11,10 +11,10 @@ from svmstudio.core.metrics import predicted_classes
 from svmstudio.worker.process import JobContext
 
 if TYPE_CHECKING:
-    from svmstudio.files.readers.matching import Matched
+    from svmstudio.files.readers.matched_rows import MatchedRows
 
 
-def read_test_file(context: JobContext, path: Path, data: Dataset) -> "Matched":
+def read_test_file(context: JobContext, path: Path, data: Dataset) -> "MatchedRows":
     from svmstudio.files.readers.matching import read_matching
 
     return read_matching(path, data, labelled=True, progress=context.report)

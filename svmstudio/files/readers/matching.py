@@ -1,82 +1,24 @@
 """Read a test set, or rows to predict, so that its columns match the data that a model was fitted on."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from svmstudio.core import features
-from svmstudio.core.arrays import Indices, Matrix, Vector
+from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.decision import DecisionFunction
 from svmstudio.core.errors import DataError
-from svmstudio.core.settings import Settings
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.building import ONE_HOT
 from svmstudio.files.readers.choices import column_index, find_column, name_key, why_unused
 from svmstudio.files.readers.classes import class_indices, is_continuous, rest_name, value_of
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
+from svmstudio.files.readers.matched_rows import MatchedRows
 from svmstudio.files.readers.reading import DEFAULT_OPTIONS, naming_file, read_table
 from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, column_names, default_names
-from svmstudio.project.project import Project
 
 _DEFAULT_NAME = re.compile(r"x\d+|y")
-
-
-@dataclass(frozen=True, eq=False)
-class Matched:
-    """The usable rows of a test file, or of a file to predict."""
-
-    x: Matrix
-    """The data's features, then the `extra_features`."""
-    y: NDArray[Any] | None
-    """Class indices or values, as in `Dataset.y`. None for a file that was read without labels."""
-    lines: Indices
-    """Where each row is in the file."""
-    skipped: int
-    notes: tuple[str, ...]
-    extra_features: tuple[str, ...] = ()
-    """What a LIBSVM file has beyond the data's features. The data is 0 there, which still adds to distances."""
-    other_classes: str = ""
-    """A list of the classes whose rows were left out, because the data has neither."""
-
-    def decision_values(self, data: Dataset, function: DecisionFunction) -> Vector:
-        """Return f at these rows, for a function that was fitted to this data."""
-        if self.extra_features:
-            settings = self._widened(function.settings)
-            support = settings.fitted_space(self._padded(data.points(function.rows)))
-            function = DecisionFunction(settings, function.rows, support, function.coefficients, function.intercept)
-        return function(self.x)
-
-    def added_to(self, project: Project) -> Project:
-        """Return the project with these labelled rows as held-out points. Its fit stays as it is."""
-        assert self.y is not None
-        data = project.data
-        if not self.extra_features:
-            return project.with_data(data.adding(self.x, self.y, test=True))
-        check_shape(len(data) + len(self.x), self.x.shape[1])
-        x = features.stored_like(self._padded(data.points()), data.x)
-        data = replace(data, x=x, feature_names=data.feature_names + self.extra_features, image_shape=None)
-        view = replace(
-            project.view, probe=None, candidates=(), pinned=None, truth=None, projection="margin", window=None
-        )
-        return replace(
-            project, data=data.adding(self.x, self.y, test=True), settings=self._widened(project.settings), view=view
-        )
-
-    def _padded(self, x: Matrix) -> Matrix:
-        return np.pad(x, ((0, 0), (0, len(self.extra_features))))
-
-    def _widened(self, settings: Settings) -> Settings:
-        """Return the settings with the extra features left unscaled, and with γ fixed."""
-        scaling = settings.scaling
-        count = len(self.extra_features)
-        if scaling.kind != "none":
-            scaling = replace(scaling, centre=scaling.centre + (0.0,) * count, spread=scaling.spread + (1.0,) * count)
-        return replace(settings, scaling=scaling, gamma_is_derived=False)
 
 
 def read_matching(
@@ -88,7 +30,7 @@ def read_matching(
     layout: tuple[str, ...] = (),
     reading: ReadOptions = DEFAULT_OPTIONS,
     progress: Progress = no_progress,
-) -> Matched:
+) -> MatchedRows:
     """Return the file's rows with the data's features, classes and encodings.
 
     `layout` names all the columns of the data's own file, where those are known.
@@ -159,7 +101,7 @@ def _source_column(feature: str, data: Dataset) -> str:
     return feature.partition(ONE_HOT)[0] if is_one_hot else feature
 
 
-def _match(table: DataTable, data: Dataset, labelled: bool, fill: bool, layout: tuple[str, ...]) -> Matched:
+def _match(table: DataTable, data: Dataset, labelled: bool, fill: bool, layout: tuple[str, ...]) -> MatchedRows:
     index = column_index(table.names)
     extra, remarks = _extra_features(table, data, layout)
     check_shape(len(table), data.p + len(extra))
@@ -186,7 +128,7 @@ def _match(table: DataTable, data: Dataset, labelled: bool, fill: bool, layout: 
         raise DataError(f"No row can be used. {' '.join(notes)} Check that it goes with the data.")
     names = tuple(column_names([*data.feature_names, *(column.name for column in extra)])[data.p :])
     labels = None if y is None else y[complete].astype(data.y.dtype)
-    return Matched(x[complete], labels, table.lines[complete], skipped, tuple(notes), names, others)
+    return MatchedRows(x[complete], labels, table.lines[complete], skipped, tuple(notes), names, others)
 
 
 def _column_named(table: DataTable, index: dict[str, int], name: str) -> DataColumn | None:

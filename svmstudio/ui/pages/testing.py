@@ -23,7 +23,7 @@ from svmstudio.ui.widgets import WholeEntry, button, label, set_style_property, 
 from svmstudio.worker import predicting
 
 if TYPE_CHECKING:
-    from svmstudio.files.readers.matching import Matched
+    from svmstudio.files.readers.matched_rows import MatchedRows
 
 SHARE_TIP = "The share of each class to keep out of the fit. Test points are drawn hollow."
 SEED_TIP = "Decides which points are held out."
@@ -190,7 +190,7 @@ class TestingPage(Page):
             self._job.forget()
             self._show_note(failure, "bad")
 
-    def _add_test_points(self, path: Path, data_at_start: Dataset, matched: "Matched") -> None:
+    def _add_test_points(self, path: Path, data_at_start: Dataset, matched: "MatchedRows") -> None:
         data = self.session.project.data
         if (data.feature_names, data.class_names) != (data_at_start.feature_names, data_at_start.class_names):
             self._show_note(f"The features changed while {path.name} was being read. Load it again.", "bad")
