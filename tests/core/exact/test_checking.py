@@ -113,7 +113,7 @@ def test_a_point_just_inside_the_margin_is_not_quoted_as_on_it():
     [
         (judge_mu, PAIR, HARD, "half 1/2", "not a number"),
         (judge_mu, PAIR, HARD, "1e300 1", "too large"),
-        (judge_mu, PAIR[:1], HARD, "1", "class"),
+        (judge_mu, PAIR[:1], HARD, "1", "no solution"),
         (judge_line, PAIR, GAUSSIAN, "1 0 -2", "Type μ"),
     ],
 )

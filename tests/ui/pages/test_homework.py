@@ -33,6 +33,15 @@ def test_the_steps_follow_edits_and_hide_with_the_answer(user):
     assert "needs a point of each class" in page.steps.toPlainText()
 
 
+def test_the_steps_go_when_the_answer_is_hidden_behind_another_page(user):
+    user.open(TWO_POINTS)
+    page = user.page("worked")
+    user.page(None)
+    assert "−39/25" in page.steps.toPlainText()
+    user.command("hide_answer")
+    assert page.steps.toPlainText() == ""
+
+
 def test_an_answer_is_checked_and_drawn_while_the_solution_is_hidden(user):
     own = Candidate((1, 0), -2, widened=False)
     user.open(TWO_POINTS.with_view(hide_answer=True, candidates=(own,)))

@@ -30,9 +30,9 @@ OTHER_FACTS = {
     "held_out": lambda project, solution: project.data.test.sum(),
     "positives": lambda project, solution: (project.data.targets > 0).sum(),
     "negatives": lambda project, solution: (project.data.targets < 0).sum(),
-    "features": lambda project, solution: project.data.project,
+    "features": lambda project, solution: project.data.p,
     "folds": lambda project, solution: project.view.tuning.folds,
-    "monomials": lambda project, solution: math.comb(project.data.project + 2, 2),
+    "monomials": lambda project, solution: math.comb(project.data.p + 2, 2),
     "circle": lambda project, solution: -SAMPLES["circle"].truth(np.zeros((1, 2)))[0],
 }
 # Point numbers, and the 0, 1 and 2 of formulas and class labels, are not results.
