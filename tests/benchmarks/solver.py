@@ -1,7 +1,6 @@
 """The solver beside scikit-learn's SVC, in CPU time on one BLAS thread. We solve to 1e-8, and SVC to 1e-3."""
 
 import time
-from dataclasses import replace
 
 import numpy as np
 from sklearn.datasets import load_svmlight_file, make_classification, make_moons
@@ -41,7 +40,7 @@ def timed(work, *arguments, **options):
 
 
 def svc_seconds(data, settings):
-    peer = SVC(kernel=settings.kernel.name, gamma=settings.kernel.gamma, C=settings.cost_form.cost)
+    peer = SVC(kernel=settings.kernel.sklearn_name, C=settings.cost_form.cost, **settings.kernel.values)
     return min(timed(peer.fit, data.x, data.targets)[0] for _ in range(3 if len(data) <= 1000 else 1))
 
 
@@ -54,7 +53,7 @@ def verify(data, settings, machine):
     assert margins[mu < settings.cost_form.cost].min() >= 1 - 1e-8
     assert margins[mu > 0].max() <= 1 + 1e-8
     sample, kernel = slice(None, None, 1 + len(data) // RECHECKED_ROWS), settings.kernel
-    k = pairwise_kernels(data.x[sample], data.x[mu > 0], kernel.name, filter_params=True, gamma=kernel.gamma)
+    k = pairwise_kernels(data.x[sample], data.x[mu > 0], kernel.name, **kernel.values)
     f = k @ (mu * data.targets)[mu > 0] + machine.solution.intercept
     assert np.abs(f - machine.solution.f[sample]).max() <= 1e-9
 
@@ -65,7 +64,7 @@ def drag(data, settings, solution, rng, _step):
 
 
 def add(data, settings, _solution, rng, _step):
-    return data.adding(rng.normal(size=2), rng.choice([-1, 1])), settings
+    return data.adding(rng.normal(size=2), rng.choice([0, 1])), settings
 
 
 def delete_any(data, settings, _solution, rng, _step):
@@ -77,12 +76,12 @@ def delete(data, settings, solution, rng, _step):
 
 
 def nudge_cost(data, settings, _solution, _rng, step):
-    return data, replace(settings, cost=settings.cost_form.cost * (1.05 if step % 10 < 5 else 1 / 1.05))
+    return data, settings.with_cost(settings.cost_form.cost * (1.05 if step % 10 < 5 else 1 / 1.05))
 
 
 def nudge_gamma(data, settings, _solution, _rng, step):
     gamma = settings.kernel.gamma * (1.05 if step % 10 < 5 else 1 / 1.05)
-    return data, replace(settings, kernel=replace(settings.kernel, gamma=gamma))
+    return data, settings.with_kernel_values(gamma=gamma)
 
 
 def edit_seconds(count, edit, *, commit):
