@@ -56,7 +56,7 @@ def kernel_formula(kernel: Kernel) -> str:
     return written(kernel.expression, TEXT, kernel.values)
 
 
-def model_summary(data: Dataset, settings: Settings) -> str:
+def model_summary(settings: Settings) -> str:
     """Return one line that names everything which shapes the fit."""
     kernel = settings.kernel
     mapped = settings.feature_map != "none"

@@ -25,7 +25,7 @@ def report_text(result: FitResult) -> str:
     solution = result.machine.solution
     entries = [
         ("Data", f"{counted(len(data), 'point')}; {counted(data.p, 'feature')}: {listed(data.feature_names)}"),
-        ("Model", model_summary(data, result.opened.project.settings)),
+        ("Model", model_summary(result.opened.project.settings)),
     ]
     if solution:
         entries += _solution_entries(data, solution, result.exact)

@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     machine = Frame.of(project, analysis).machine
     verdict = verdict_line(machine) if machine else "The project hides its answer."
     saved = f"Saved {args.output}, {size.width} × {size.height} pixels."
-    print(*opened.choices, f"{model_summary(project.data, project.settings)}.", verdict, saved, sep="\n")
+    print(*opened.choices, f"{model_summary(project.settings)}.", verdict, saved, sep="\n")
     return 0
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QWidget
 
 from svmstudio.core.formulations.base import COST, TRADE_OFF_TITLES, CostForm
@@ -19,6 +19,27 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, NumberEntry, Slider, Span, label, tooltip
 
 SCALING_TITLES: dict[ScaleKind, str] = {"none": "None", "standard": "Standard", "range": "Range −1 to 1"}
+
+
+class SettingsWatcher(QObject):
+    """Passes on the session's `changed`, except for the steps of a gesture that leave the settings as they are.
+
+    Dragging a point then costs the model's controls nothing.
+    """
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject, session: Session) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._settings = session.project.settings
+        session.changed.connect(self._pass_on)
+
+    def _pass_on(self) -> None:
+        settings = self._session.project.settings
+        if settings is not self._settings or not self._session.in_gesture:
+            self._settings = settings
+            self.changed.emit()
 
 
 class ParameterControl(QWidget):
@@ -49,7 +70,7 @@ class ParameterControl(QWidget):
         else:
             grid.addWidget(self.slider, 1, 0, 1, 3)
         grid.setColumnStretch(1, 1)
-        session.changed.connect(self._follow)
+        SettingsWatcher(self, session).changed.connect(self._follow)
         session.restyled.connect(self._restyle)
         self._restyle()
 
@@ -135,7 +156,7 @@ class HardMarginControl(QCheckBox):
         self.setObjectName("hard_margin")
         self.setToolTip(tooltip("Allow no slack at all. There is then a solution only if the points can be separated."))
         self.toggled.connect(self._set)
-        session.changed.connect(self._follow)
+        SettingsWatcher(self, session).changed.connect(self._follow)
         self._follow()
 
     @property
@@ -198,7 +219,7 @@ class ChoiceControl(QWidget):
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(label(name.title(), tip=self._setting.tip), 2)
         row.addWidget(self.choice, 5)
-        session.changed.connect(self._follow)
+        SettingsWatcher(self, session).changed.connect(self._follow)
         self._follow()
 
     @property

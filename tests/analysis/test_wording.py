@@ -35,4 +35,4 @@ def test_both_classes_are_named_or_neither(names, titles):
     ],
 )
 def test_the_summary_names_each_parameter(settings, summary):
-    assert model_summary(editing.blank().data, settings) == summary
+    assert model_summary(settings) == summary

@@ -68,7 +68,7 @@ def write_table_latex(path: Path, project: Project, solution: Solution, verdict:
         *rows,
         r"\hline",
         rf"\end{{{environment}}}\par\smallskip",
-        latex.escape(f"{model_summary(data, project.settings)}. {VERDICT_TITLES[verdict]}, with ")
+        latex.escape(f"{model_summary(project.settings)}. {VERDICT_TITLES[verdict]}, with ")
         + f"{intercept} $= {latex.number(solution.intercept)}$.",
         r"\end{center}",
     ]

@@ -81,7 +81,7 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
     view = project.view
     settings = project.settings
     cost_form = settings.cost_form
-    heading = model_summary(data, settings)
+    heading = model_summary(settings)
     if "legend" not in view.layers:
         return ChartHeader(heading if settings.scaling.kind != "none" else "", _slice_warning(frame))
     keys = [LegendKey(class_title(data, y), class_marker(theme, y)) for y in (1, -1) if data.task == "classify"]

@@ -87,7 +87,7 @@ class FormulationPage(Page):
             entry.setFixedWidth(round(session.theme.text_px * 5.6))
         self._show_margin(problem)
         self.notation.show_value(project.view.notation)
-        self.formulas.set_header(ChartHeader(model_summary(project.data, settings)))
+        self.formulas.set_header(ChartHeader(model_summary(settings)))
         self.formulas.show_blocks(problem_blocks(project.data, settings, project.view.notation))
         self.formulas.setMinimumHeight(round((1.1 * self.formulas.height_in_ems + 2) * session.theme.text_px))
         self._remarks.setText(problem_remarks(project.data, settings))

@@ -53,7 +53,7 @@ class GalleryPage(StudyPage[Gallery]):
         for index, chart in enumerate(self.tiles):
             tile = gallery.tiles[index] if gallery and index < len(gallery.tiles) else None
             if gallery and tile and tile is not chart.tile:
-                text = f"{model_summary(gallery.project.data, tile.preset.settings)}. {tile.remark}"
+                text = f"{model_summary(tile.preset.settings)}. {tile.remark}"
                 chart.setAccessibleName(tile.preset.title)
                 chart.setAccessibleDescription(f"{tile.result}. {text}")
                 chart.setToolTip(tooltip(text))

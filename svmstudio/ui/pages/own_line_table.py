@@ -42,7 +42,7 @@ class ScoreTable(SessionChart):
             *([f"Line {line.name}", *_figures(line)] for line in lines),
             ["Optimum", *(_figures(optimum) if optimum else [absent] * 4)],
         ]
-        header = ChartHeader(model_summary(problem.data, problem.settings))
+        header = ChartHeader(model_summary(problem.settings))
         self.set_header(header)
         self.setFixedHeight(round(header.height(self.theme, self.width()) + 5.4 * ROW * self.theme.text_px))
         self.setAccessibleDescription("; ".join(" ".join(row) for row in zip(*self.columns, strict=True)))

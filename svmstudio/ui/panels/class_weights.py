@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.project.project import Project
+from svmstudio.ui.controls import SettingsWatcher
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, NumberEntry, label
 
@@ -38,7 +39,7 @@ class ClassWeightsControl(QWidget):
         grid.setColumnStretch(1, 5)
         for layout in (pair, grid):
             layout.setContentsMargins(0, 0, 0, 0)
-        session.changed.connect(self._follow)
+        SettingsWatcher(self, session).changed.connect(self._follow)
         self._follow()
 
     @property

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis.wording import kernel_formula
 from svmstudio.core.formulations.base import SLACK_EXPONENT
-from svmstudio.ui.controls import control_names, make_control
+from svmstudio.ui.controls import SettingsWatcher, control_names, make_control
 from svmstudio.ui.layers import LAYER_OPTIONS, LayerBox
 from svmstudio.ui.panels.axes import AxesControl
 from svmstudio.ui.panels.class_weights import ClassWeightsControl
@@ -60,7 +60,7 @@ class ModelPanel(ScrollingPanel):
         column.addStretch()
         self.setWidget(body)
         self.setMinimumWidth(228)
-        session.changed.connect(self._follow)
+        SettingsWatcher(self, session).changed.connect(self._follow)
         session.opened.connect(self._hide_slack_exponent)
         self._follow()
 
