@@ -7,7 +7,7 @@ from pathlib import Path
 from svmstudio.cli.data_options import OpenedFile, read_options
 from svmstudio.cli.fit_json import json_text
 from svmstudio.cli.fit_report import report_text
-from svmstudio.cli.fit_result import FitResult, ScoredRows
+from svmstudio.cli.fit_result import FitResult, UnfittedRows
 from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
@@ -38,10 +38,10 @@ def run(args: argparse.Namespace) -> int:
     solution = machine.solution
     scored = {}
     if data.test.any():
-        scored["held_out"] = ScoredRows(data.targets[data.test], solution.f[data.test] if solution else None)
+        scored["held_out"] = UnfittedRows(data.targets[data.test], solution.f[data.test] if solution else None)
     if test and test.y is not None:
         targets = Dataset.of(test.x, test.y, task=data.task).targets
-        scored["test"] = ScoredRows(targets, test.decision_values(data, solution.function) if solution else None)
+        scored["test"] = UnfittedRows(targets, test.decision_values(data, solution.function) if solution else None)
         opened = replace(opened, choices=(*opened.choices, *(f"{args.test.name}: {note}" for note in test.notes)))
     exact = None
     if args.exact and solution and machine.solved:

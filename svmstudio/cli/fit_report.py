@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.analysis.messages import note_sentences, verdict_sentence
 from svmstudio.analysis.wording import VERDICT_TITLES, model_summary
-from svmstudio.cli.fit_result import FitResult, ScoredRows
+from svmstudio.cli.fit_result import FitResult, UnfittedRows
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.metrics import Confusion, regression_errors
 from svmstudio.core.model import Machine, Solution
@@ -47,7 +47,7 @@ def verdict_line(machine: Machine) -> str:
 def _solution_entries(data: Dataset, solution: Solution, exact: "ExactSolution | None") -> list[tuple[str, str]]:
     """Return the solution's figures, each with its name. C is among them where the settings do not state it."""
     entries = []
-    if solution.function.settings.formulation.stated_cost is None:
+    if solution.function.settings.formulation.stated_cost is None or solution.cost_form.trade_off == "budget":
         entries.append(("C", show(solution.cost, 6)))
     if solution.weights is not None:
         weights = map(str, exact.weights) if exact and exact.weights else (show(w, 6) for w in solution.weights)
@@ -67,7 +67,7 @@ def _solution_entries(data: Dataset, solution: Solution, exact: "ExactSolution |
     ]
 
 
-def _score_text(data: Dataset, rows: ScoredRows) -> str:
+def _score_text(data: Dataset, rows: UnfittedRows) -> str:
     if rows.f is None:
         return "not scored, as there is no solution"
     if data.task == "regress" and (errors := regression_errors(rows.targets, rows.f)):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class ScoredRows:
+class UnfittedRows:
     """Rows that were predicted but not fitted."""
 
     targets: Vector
@@ -25,7 +25,7 @@ class ScoredRows:
 class FitResult:
     opened: OpenedFile
     machine: Machine
-    scored: dict[str, ScoredRows]
+    scored: dict[str, UnfittedRows]
     """The held-out rows under "held_out" and the test file's under "test", where there are any."""
     wants_exact: bool
     exact: "ExactSolution | None"

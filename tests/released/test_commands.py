@@ -58,7 +58,8 @@ def _values_agree(recorded, actual, place):
 
 def without_added_kernels(text):
     """Return the text with the later kernels taken out of each list of kernels."""
-    return re.sub(rf", ?(?:{'|'.join(KERNELS_ADDED_SINCE)})\b", "", text)
+    names = "|".join(KERNELS_ADDED_SINCE)
+    return re.sub(rf", ?'?(?:{names})\b'?", "", text)
 
 
 @pytest.mark.parametrize("command", COMMANDS)

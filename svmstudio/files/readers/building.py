@@ -159,15 +159,16 @@ def _label_suggestion(table: DataTable) -> str:
 def _complete_rows(wanted: Mask, label: DataColumn, features: list[DataColumn]) -> Mask:
     """Return the wanted rows that have a value in all these columns, or refuse to lose over half of them."""
     kept = wanted.copy()
-    gaps = []
+    missing_counts = []
     for column in (label, *features):
         if column.missing_count and (count := int(np.count_nonzero(np.isnan(column.values) & wanted))):
-            gaps.append((count, column.name))
+            missing_counts.append((count, column.name))
             kept &= ~np.isnan(column.values)
     total = int(wanted.sum())
     lost = total - int(kept.sum())
     if 2 * lost > total:
-        worst = listed(f"{quoted(name)} ({count:,})" for count, name in sorted(gaps, key=lambda gap: -gap[0]))
+        missing_counts.sort(key=lambda entry: -entry[0])
+        worst = listed(f"{quoted(name)} ({count:,})" for count, name in missing_counts)
         fillable = 2 * label.missing_count <= total
         remedy = "Fill them (--missing fill), or leave those columns out" if fillable else "Choose another label"
         raise DataError(f"Skipping rows would lose {lost:,} of {total:,}. Values are missing in {worst}. {remedy}.")
@@ -193,13 +194,13 @@ def _feature_rows(features: list[DataColumn], kept: Mask) -> tuple[tuple[str, ..
 
 def _imputed(column: DataColumn, values: Vector) -> Vector:
     """Return the values with their median, or their commonest category, in place of each missing one."""
-    if not column.missing_count or not (gaps := np.isnan(values)).any():
+    if not column.missing_count or not (is_missing := np.isnan(values)).any():
         return values
-    if gaps.all():
+    if is_missing.all():
         raise DataError(f"All values of {quoted(column.name)} are missing in the rows that are used. Leave it out.")
-    known = values[~gaps]
+    known = values[~is_missing]
     replacement = np.median(known) if column.categories is None else np.bincount(known.astype(int)).argmax()
-    return np.where(gaps, replacement, values)
+    return np.where(is_missing, replacement, values)
 
 
 def _column_notes(table: DataTable, choices: ColumnChoices) -> list[str]:

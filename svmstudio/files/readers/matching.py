@@ -107,9 +107,9 @@ def _match(table: DataTable, data: Dataset, labelled: bool, fill: bool, layout: 
     check_shape(len(table), data.p + len(extra))
     x = np.column_stack([*(_feature_values(table, index, name) for name in data.feature_names), *map(_numbers, extra)])
     notes = [*table.notes, *remarks]
-    if fill and (gaps := np.isnan(x)).any() and len(data.training):
-        x = np.where(gaps, np.pad(_fill_values(data), (0, len(extra))), x)
-        notes.append(f"Filled {counted(int(gaps.sum()), 'missing value')} from the training rows.")
+    if fill and (is_missing := np.isnan(x)).any() and len(data.training):
+        x = np.where(is_missing, np.pad(_fill_values(data), (0, len(extra))), x)
+        notes.append(f"Filled {counted(int(is_missing.sum()), 'missing value')} from the training rows.")
     complete = ~np.isnan(x).any(axis=1)
     wanted = np.ones(len(table), bool)
     y = None

@@ -157,8 +157,8 @@ def _detail(column: DataColumn) -> str:
         return "has a bad value"
     if reason == "text":
         reason = "text" if column.missing_count else f"text, {counted(len(column.categories or ()), 'value')}"
-    gaps = f"{column.missing_count:,} missing" if column.missing_count and column.kind != "empty" else ""
-    return ", ".join(filter(None, (reason, gaps)))
+    missing = f"{column.missing_count:,} missing" if column.missing_count and column.kind != "empty" else ""
+    return ", ".join(filter(None, (reason, missing)))
 
 
 def _row_uses(imported: ImportedData, count: int) -> tuple[RowUse, ...]:

@@ -25,7 +25,7 @@ WITH_HEADER = {
     "spaces and decimal commas": GERMAN.replace(";", " "),
     "quoted decimal commas": each_line(lambda _, line: ",".join(f'"{c}"' for c in line.split(";")), GERMAN),
     "pipes": CSV.replace(",", "|"),
-    "markdown": each_line(lambda n, line: f"| {line.replace(',', ' | ')} |" + "\n|---|--:|---|" * (n == 0)),
+    "markdown": each_line(lambda n, line: f"| {line.replace(',', ' | ')} |" + ("\n|---|--:|---|" if n == 0 else "")),
     "aligned by spaces": each_line(lambda _, line: "{:>8}{:>10}{:>6}".format(*line.split(","))),
     "aligned by tabs": TSV.replace("\t3", "\t\t3").replace("a\t", "a\t\t\t"),
     "spaces after commas": CSV.replace(",", ", "),
@@ -164,8 +164,8 @@ def test_a_header_that_only_forgets_the_label_does_not_shift():
 
 
 def test_rows_whose_numbers_are_all_missing_are_not_taken_for_titles():
-    for gap in ("", "NA"):
-        early = "".join(f"name {n},{gap},{gap}\n" for n in range(5))
+    for missing in ("", "NA"):
+        early = "".join(f"name {n},{missing},{missing}\n" for n in range(5))
         result = imported("who,a,y\n" + early + "".join(f"other {n},{n},{n % 2}\n" for n in range(20)))
         assert (result.data.feature_names, len(result.skipped)) == (("a",), 5)
 
@@ -191,9 +191,9 @@ def test_a_table_of_words_has_a_header_only_if_its_words_are_new():
     assert len(imported(body, features=(0,)).data) == len(imported("hue,size,ok\n" + body, features=(0,)).data) == 4
 
 
-@pytest.mark.parametrize("gap", ["", "?", "NA", "n/a", "NaN", "#N/A", "null", "-", ".", "None", " ? "])
-def test_a_missing_value_skips_and_counts_its_row(gap):
-    for text in (CSV + f"7,{gap},no\n", f"7,{gap},no\n" + BODY):
+@pytest.mark.parametrize("missing", ["", "?", "NA", "n/a", "NaN", "#N/A", "null", "-", ".", "None", " ? "])
+def test_a_missing_value_skips_and_counts_its_row(missing):
+    for text in (CSV + f"7,{missing},no\n", f"7,{missing},no\n" + BODY):
         result = imported(text)
         assert (result.data.x.tolist(), len(result.skipped)) == (X, 1)
 

@@ -30,6 +30,7 @@ from svmstudio.files.writers.scripts import parts
 from svmstudio.files.writers.scripts.with_qpsolvers import qpsolvers_script
 from svmstudio.files.writers.scripts.with_sklearn import sklearn_script
 from svmstudio.project.samples import SAMPLES
+from tests.extensions import EXTRA_FORMULATIONS, EXTRA_KERNELS
 from tests.files.projects import AWKWARD_TEXT
 
 LINEAR = Linear()
@@ -97,8 +98,8 @@ def test_the_script_reproduces_our_decision_values(case, writer, tolerance):
 
 
 @pytest.mark.parametrize(("writer", "tolerance"), WRITERS)
-@pytest.mark.parametrize("formulation", FORMULATIONS.values())
-@pytest.mark.parametrize("kernel", KERNELS.values())
+@pytest.mark.parametrize("formulation", [*FORMULATIONS.values(), *EXTRA_FORMULATIONS])
+@pytest.mark.parametrize("kernel", [*KERNELS.values(), *EXTRA_KERNELS])
 def test_every_kernel_and_formulation_is_reproduced(kernel, formulation, writer, tolerance):
     # The training points are so nearly orthogonal that every kernel is definite on them. The held-out ones are not.
     rng = np.random.default_rng(0)
