@@ -10,15 +10,20 @@ from pytest import approx  # noqa: PT013
 from svmstudio.core import kkt
 from svmstudio.core.findings import Reason, Verdict
 from svmstudio.core.fitting import fit_machine
+from svmstudio.core.groups import violation_of
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.sigmoid import Sigmoid
 from svmstudio.core.kkt import Check, check_kkt
-from svmstudio.core.machine import verdicts
+from svmstudio.core.machine import fitter, verdicts, warm_solver
 from svmstudio.core.machine.solution import StatedProblem
+from svmstudio.core.settings import Settings
+from svmstudio.core.solver.control import SolveControl
 from svmstudio.core.solver.gram import Gram
+from svmstudio.core.solver.solve import Solved, solve
 from svmstudio.core.solver.state import Outcome, SolverState
 from svmstudio.core.tuning import cost_sweep
-from tests.core.fitting.problems import DEFINITE_KERNELS, HARD, at, classes, cloud, solved, wave
+from tests.core.fitting.problems import DEFINITE_KERNELS, HARD, at, classes, cloud, solved, targets, wave
+from tests.extensions import NuSVC
 
 # With a hard margin, a = (½, −½) and f = x − 2.
 PAIR = classes([(3,)], [(1,)])
@@ -171,3 +176,75 @@ def test_definiteness_is_claimed_only_where_every_point_was_tested(monkeypatch):
 def test_cross_validation_scores_no_unchecked_multipliers(monkeypatch, a):
     monkeypatch.setattr(cost_sweep, "solve", lambda *_, **__: (state_at(PAIR, at(1), a), Outcome.CONVERGED))
     assert list(cost_sweep.CostSweep(PAIR, at(1)).over_costs([1], PAIR.test)) == [None]
+
+
+@pytest.mark.parametrize(
+    ("settings", "optimal", "direction", "check"),
+    [
+        (at(HARD), 0.5, -1, Check.HARD_FEASIBILITY),
+        (at(HARD), 0.5, 1, Check.HARD_SLACKNESS),
+        (at(2), 0.5, 1, Check.SOFT_SLACKNESS),
+        (at(2), 0.5, -1, Check.SLACK_AT_BOUND),
+        (at(0.25, slack_exponent=2), 0.25, 1, Check.SLACK_POWER),
+    ],
+)
+def test_each_condition_on_f_has_the_stated_tolerance(settings, optimal, direction, check):
+    near, far = (optimal + direction * error for error in (2e-9, 6e-9))
+    assert check not in failed(report_at(PAIR, settings, [near, -near]))
+    assert check in failed(report_at(PAIR, settings, [far, -far]))
+
+
+def test_in_regression_the_tolerance_is_in_the_targets_units():
+    data = targets([-1, 1], [-1e-6, 1e-6])
+    near, far = (5e-7 * (1 - error) for error in (5e-9, 2e-8))
+    assert report_at(data, at(HARD, epsilon=0), [-near, near]).holds
+    assert not report_at(data, at(HARD, epsilon=0), [-far, far]).holds
+
+
+@pytest.mark.parametrize("a", [[0.25 + 1e-16, -0.25], [0.25, -0.25 - 1e-16]], ids=["above", "below"])
+def test_the_box_allows_no_rounding(a):
+    assert list(failed(report_at(PAIR, at(0.25), a))) == [Check.BOX]
+
+
+def test_what_is_not_a_number_does_not_hold():
+    assert not kkt.Residual(Check.GAP, math.nan, 1).holds
+    assert math.isnan(violation_of([(0, 1), (math.nan, 1)]))
+
+
+def test_optimal_to_rounding_states_the_error_that_it_allows():
+    state = state_at(PAIR, at(HARD), [0.5, -0.5])
+    state.drift = 1e-6
+    assert 1e-7 < judged(state, at(HARD)).finding.numbers[0] <= 1e-6
+
+
+def test_an_intercept_too_large_to_resolve_the_tolerance_is_not_optimal():
+    state = state_at(PAIR, at(HARD), [0.5, -0.5])
+    state.u += 2.0**32
+    assert verdicts.accepted_tolerance(state) > kkt.OPTIMAL
+
+
+def test_a_committed_verdict_does_not_rest_on_the_solvers_running_total():
+    # With this false K·a, multipliers that are not optimal look so.
+    state = state_at(PAIR, at(HARD), [0.25, -0.25])
+    state.u *= 2
+    assert state.violation() == 0
+    assert solve(state.gram, state.dual, state, SolveControl(), commit=True).state.a == approx([0.5, -0.5])
+
+
+def test_multipliers_of_least_norm_are_shown_only_if_they_pass_the_check(monkeypatch):
+    monkeypatch.setattr(fitter, "least_norm", lambda state: (False, state_at(PAIR, at(HARD), [0.499, -0.499])))
+    solution = solved(PAIR, at(HARD))
+    assert (list(solution.mu), solution.mu_unique) == (approx([0.5, 0.5]), None)
+
+
+def test_a_formulations_own_dual_is_checked_as_well_as_its_cost_form(monkeypatch):
+    def stalled(gram, dual, start, control, *, commit):
+        reached = solve(gram, dual, start, control, commit=commit)
+        if len(dual.groups.totals) > 1:
+            reached = Solved(SolverState.at(gram, dual, reached.state.a * 0.99), Outcome.CONVERGED)
+        return reached
+
+    settings = Settings(RBF(), NuSVC())
+    assert fit_machine(cloud(0), settings).solved
+    monkeypatch.setattr(warm_solver, "solve", stalled)
+    assert fit_machine(cloud(0), settings).verdict is Verdict.STOPPED
