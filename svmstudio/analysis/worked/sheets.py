@@ -41,9 +41,11 @@ Step = tuple[str, Iterable[SheetBlock]]
 
 
 def question_sheet(project: Project) -> Worksheet:
+    """Return the problem and its questions, with nothing that depends on the solution."""
     formulation = project.settings.formulation
     if not isinstance(formulation, CostForm):
-        raise SettingError(f"The questions are about a problem with a cost C, which {formulation.title} does not have.")
+        # Only the solution tells which problem with a cost is the equivalent one.
+        raise SettingError(f"There is no question sheet for {formulation.title}. Choose {formulation.cost_form.title}.")
     problem = _stated_problem(project.data, project.settings)
     return _sheet(project, problem, "Questions", [SectionHeading(("Questions",)), questions(problem)])
 

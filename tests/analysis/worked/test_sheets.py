@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 from svmstudio.analysis.worked.document import Equations, MathText, table
 from svmstudio.analysis.worked.illustration import with_sheet_view
 from svmstudio.analysis.worked.sheets import MOST_POINTS, answer_sheet, question_sheet
-from svmstudio.core.errors import DataError
+from svmstudio.analysis.worked.statement import write_input
+from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.exact.solving import solve_exactly
 from svmstudio.core.fitting import fit_machine
 from svmstudio.core.formulations.c_svc import CSVC
@@ -27,6 +28,7 @@ from svmstudio.files.writers.sheets.markdown import to_markdown
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate, PinnedModel, View
 from tests.core.exact.problems import HARD, PAIR, SOFT, STRAY, XOR, linear, points, random_problem
+from tests.extensions import NuSVC, NuSVR, RationalQuadratic
 
 
 def worked(project):
@@ -87,6 +89,7 @@ def test_awkward_cases_are_explained(rows, settings, words):
         (RBF(1), r"\text{exp}(−‖x − x′‖^{2})"),
         (Laplacian(0.5), r"\text{exp}(−0.5‖x − x′‖_{1})"),
         (Sigmoid(2, 0), r"\text{tanh}(2⟨x, x′⟩)"),
+        (RationalQuadratic(0.5, 2), "1/(1 + 0.5‖x − x′‖^{2})^{2}"),
         (Logistic(1, 1), r"1/(1 + \text{exp}(−(⟨x, x′⟩ + 1)))"),
     ],
 )
@@ -105,6 +108,20 @@ def test_every_kernel_has_both_sheets(name, task):
     assert ("Every condition holds exactly" in to_markdown(sheet, "")) == kernel.is_rational
     assert "Every condition holds" in to_latex(sheet, "")
     assert to_latex(sheet, "").isascii()
+
+
+@pytest.mark.parametrize("formulation", [NuSVC(0.6), NuSVR(cost=2, nu=0.5)])
+def test_a_formulation_without_a_cost_form_of_its_own_is_worked_as_its_equivalent(formulation):
+    rows = [[0, 0, -1], [1, 1, -1], [3, 0, 1], [5, 2, 1]]
+    project = Project(points(rows, task=formulation.task), Settings(Linear(), formulation))
+    solution = fit_machine(project.data, project.settings).solution
+    text = to_markdown(worked(project), "")
+    _, statement, *_ = worked(project).blocks
+    assert MathText(f"C = {write_input(solution.cost)}") in statement.text
+    assert "cannot be solved in fractions" in text
+    assert "Every condition holds to within rounding" in text
+    with pytest.raises(SettingError, match=formulation.title):
+        question_sheet(project)
 
 
 def test_sparse_points_give_the_same_sheet():

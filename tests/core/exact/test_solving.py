@@ -1,5 +1,5 @@
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -10,16 +10,15 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.exact.problem import MOST_POINTS, ExactProblem
 from svmstudio.core.exact.rationals import Surd, as_typed
 from svmstudio.core.exact.solving import hull_overlap, solve_exactly
-from svmstudio.core.expression.nodes import SQUARED_DISTANCE, Symbol
 from svmstudio.core.fitting import fit_machine
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
-from svmstudio.core.kernels.base import GAMMA, Kernel
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
 from tests.core.exact.problems import HARD, PAIR, SOFT, STRAY, XOR, linear, points, random_problem
+from tests.extensions import RationalQuadratic
 
 
 def solved(data, settings):
@@ -109,25 +108,13 @@ def test_an_irrational_problem_has_no_exact_answer(settings):
     assert solved(points(STRAY), settings) is None
 
 
-@dataclass(frozen=True)
-class InverseQuadratic(Kernel):
-    """A kernel of the distance that has rational values."""
-
-    gamma: float = 1.0
-
-    name = "inverse_quadratic"
-    title = "Inverse quadratic"
-    adjective = "inverse quadratic"
-    parameters = (GAMMA,)
-    expression = 1 / (1 + Symbol(GAMMA) * SQUARED_DISTANCE)
-
-
 def test_a_kernel_is_solved_exactly_from_its_expression_alone():
     # The points are 2 apart, so K₁₂ = 1/(1 + 0.4) and μ = 1/(1 − K₁₂).
-    assert written(solved(points(PAIR), replace(HARD, kernel=InverseQuadratic(0.1))).mu) == "7/2 7/2"
+    assert written(solved(points(PAIR), replace(HARD, kernel=RationalQuadratic(0.1))).mu) == "7/2 7/2"
+    assert solved(points(PAIR), replace(HARD, kernel=RationalQuadratic(0.1, tail=1.5))) is None
 
 
-@pytest.mark.parametrize("kernel_class", [*KERNELS.values(), InverseQuadratic])
+@pytest.mark.parametrize("kernel_class", [*KERNELS.values(), RationalQuadratic])
 @pytest.mark.parametrize("scale_kind", ["none", "standard"])
 def test_the_kernel_in_fractions_is_the_kernel_in_floats(kernel_class, scale_kind):
     data = points(STRAY)
