@@ -25,7 +25,7 @@ def test_a_hidden_answer_leaves_no_trace(user):
             user.settle()
             hidden = texts_of(page), [svg_of(chart) for chart in page.charts()]
             user.session.open(user.project)
-            assert user.session.frame.revealed().model is None
+            assert user.session.frame.revealed().machine is None
             assert (texts_of(page), [svg_of(chart) for chart in page.charts()]) == hidden, name
             user.session.navigate(hide_answer=False)
 
