@@ -154,8 +154,8 @@ class _Tracer:
         self._dual = settings.cost_form.with_cost(1).dual(data)
         with np.errstate(all="ignore"):
             self._gram = Gram.of(settings.kernel, settings.fitted_space(data.x), lambda: None)
-        if self._gram.overflows:
-            raise DataError("The numbers in this problem are too large for floating point: scale the features.")
+            if self._gram.overflows:
+                raise DataError("The numbers in this problem are too large for floating point: scale the features.")
 
     def point_at(self, cost: float) -> _PathPoint | None:
         """Return the solution that the window shows at this cost, or None if none passes the KKT check."""

@@ -214,7 +214,7 @@ def test_what_is_not_a_number_does_not_hold():
 def test_optimal_to_rounding_states_the_error_that_it_allows():
     state = state_at(PAIR, at(HARD), [0.5, -0.5])
     state.drift = 1e-6
-    assert 1e-7 < judged(state, at(HARD)).finding.numbers[0] <= 1e-6
+    assert judged(state, at(HARD)).finding.numbers == approx((1e-6,), rel=1e-3)
 
 
 def test_an_intercept_too_large_to_resolve_the_tolerance_is_not_optimal():
