@@ -1,39 +1,12 @@
 """The controls come from the registries, so a kernel or formulation that is added there needs no other edit."""
 
-from dataclasses import dataclass, replace
-
 import pytest
-from PySide6.QtCore import QObject
 
-from svmstudio.core.expression.nodes import DOT, Symbol
-from svmstudio.core.formulations.c_svc import CSVC
-from svmstudio.core.formulations.registry import FORMULATIONS, formulations_for
-from svmstudio.core.kernels.base import OFFSET, Kernel
+from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.ui.controls import ParameterControl, control_names
 from svmstudio.ui.menus.examples import sample_project
-from svmstudio.ui.panels.model import ModelPanel
-from svmstudio.ui.session import Session
-from tests.driver import wait_until
-
-SHIFT = replace(OFFSET, name="shift", symbol="s", title="Shift s")
-
-
-@dataclass(frozen=True)
-class Shifted(Kernel):
-    shift: float = 2.0
-
-    name = "shifted"
-    title = "Shifted"
-    adjective = "shifted"
-    parameters = (SHIFT,)
-    expression = DOT + Symbol(SHIFT)
-
-
-@dataclass(frozen=True)
-class OtherSVC(CSVC):
-    name = "other_svc"
-    title = "Other SVC"
+from tests.extensions import TAIL, NuSVC, RationalQuadratic
 
 
 def shown_parameters(panel):
@@ -61,21 +34,19 @@ def test_each_kernel_can_be_chosen_and_shows_just_its_own_parameters(user, sampl
         assert user.settle().machine.solved
 
 
-def test_a_kernel_and_a_formulation_appear_once_they_are_registered(qtbot, monkeypatch):
-    monkeypatch.setitem(KERNELS, Shifted.name, Shifted)
-    monkeypatch.setitem(FORMULATIONS, OtherSVC.name, OtherSVC)
-    owner = QObject()
-    session = Session(owner)
-    session.runner.close()
-    panel = ModelPanel(session)
-    qtbot.addWidget(panel)
-    panel.show()
-    session.open(sample_project("moons"))
+@pytest.mark.usefixtures("extended")
+def test_a_kernel_and_a_formulation_appear_once_they_are_registered(user):
+    user.open(sample_project("moons"))
+    panel = user.window.model_panel
     assert panel.controls["formulation"].isVisible()
-    panel.controls["formulation"].choice.setCurrentText("Other SVC")
-    panel.controls["kernel"].choice.setCurrentText("Shifted")
-    assert shown_parameters(panel) == {"shift", "cost"}
-    panel.controls["shift"].slider.setValue(0)
-    wait_until(lambda: not session.in_gesture)
-    assert session.project.settings.kernel == Shifted(SHIFT.slider.low)
-    assert session.project.settings.formulation == OtherSVC()
+    panel.controls["formulation"].choice.setCurrentText(NuSVC.title)
+    panel.controls["kernel"].choice.setCurrentText(RationalQuadratic.title)
+    assert shown_parameters(panel) == {"gamma", "tail", "nu"}
+    assert not panel.controls["hard_margin"].isVisible()
+    assert not panel.weights.isVisible()
+    panel.controls["tail"].slider.setValue(0)
+    assert user.settle().machine.solved
+    assert user.project.settings.kernel.tail == TAIL.slider.low
+    user.type(panel.controls["nu"].entry, "0.3")
+    assert user.solution.n_support >= 0.3 * len(user.project.data)
+    assert user.canvas.header().heading.endswith("q = 0.5, ν = 0.3")
