@@ -134,6 +134,7 @@ EXPECTED = {
     "format-1/every-model": every_model,
     "format-1/packed": packed,
     "format-1/regression": regression,
+    # A lesson that is rewritten must have its released form written out here.
     "format-1/lesson-06-cost": lambda: build_lesson("06-cost"),
     "format-1/lesson-12-regression": lambda: build_lesson("12-regression"),
     "format-2/every-field": every_field,
