@@ -42,7 +42,7 @@ def test_it_can_be_chosen_slid_explored_and_saved(extended, user, tmp_path, samp
     assert [name for name in ("tail", "nu", "degree", "hard_margin") if controls[name].isVisible()] == ["tail", "nu"]
     assert frame.machine.verdict is Verdict.OPTIMAL
     assert faults(user.project.data, settings, frame.machine) == []
-    assert len(frame.drawing.curves.boundary)
+    assert len(frame.drawing.curves.middle)
 
     for page_id in PAGES:
         page = user.page(page_id)
