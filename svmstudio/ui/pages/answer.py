@@ -6,7 +6,6 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.worked.answers import TypedAnswer, check_answer
 from svmstudio.core.errors import StudioError
 from svmstudio.core.exact.checking import TOO_LARGE, Judgement
-from svmstudio.core.exact.problem import is_small
 from svmstudio.core.numbers import parse
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate
@@ -16,6 +15,7 @@ from svmstudio.ui.pages.answer_form import AnswerField, AnswerForm
 from svmstudio.ui.pages.answer_overlay import AnswerOverlay
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
+from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, label, set_style_property
 
@@ -96,7 +96,7 @@ class AnswerPage(Page):
     def _fields(self, is_hyperplane: bool) -> list[AnswerField]:
         data = self.session.project.data
         say = self.session.say
-        if not is_small(data):
+        if not PAGES["answer"].applies(self.session.project):
             return []
         if is_hyperplane:
             weights = (
@@ -170,7 +170,7 @@ class AnswerPage(Page):
             role = "good" if result.correct else "bad"
             drawn = "is drawn in purple" if frame.layout.shows_features else "is drawn only on the features’ own axes"
             reason = f"{say(result.reason)}\n\nYour answer {drawn}."
-        elif failure or not is_small(frame.project.data):
+        elif failure or not PAGES["answer"].applies(frame.project):
             headline = "This cannot be checked"
             role = "warning"
             reason = failure or TOO_LARGE

@@ -1,4 +1,4 @@
-"""The pages with each kernel of the registry, in the real window."""
+"""The pages with each kernel of the registry and those of `tests.extensions`, in the real window."""
 
 import re
 
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 @pytest.mark.parametrize("name", ["moons", "wave"])
-def test_each_page_shows_the_chosen_kernel(user, name):
+def test_each_page_shows_the_chosen_kernel(extended, user, name):
     start = sample_project(name, 12).with_view(selection=(1, 2), tuning=Tuning(2), lift="exact")
     for kind in KERNELS.values():
         project = choose_kernel(start, kind)

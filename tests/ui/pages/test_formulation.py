@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from svmstudio.ui.menus.examples import sample_project
+from tests.extensions import NuSVC
 from tests.ui.pages.charts import svg_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -35,3 +36,12 @@ def test_forms_spellings_and_notation_restate_the_model(user):
     page.buttons["budget"].click()
     assert page.buttons["penalty"].isChecked()
     assert page.values["budget"].text() == "—"
+
+
+def test_a_formulation_without_a_cost_shows_its_own_problem_and_no_forms_of_the_cost(extended, user):
+    user.open(sample_project("moons").with_settings(formulation=NuSVC()))
+    page = user.page("formulation")
+    assert r"\nu\rho" in page.formulas.accessibleDescription()
+    assert not any(widget.isVisible() for widget in (*page.buttons.values(), *page.values.values()))
+    user.open(sample_project("moons").with_view(page="formulation"))
+    assert all(button.isVisible() for button in page.buttons.values())

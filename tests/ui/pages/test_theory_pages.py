@@ -30,7 +30,7 @@ def test_a_hidden_answer_leaves_no_trace(user):
             user.session.navigate(hide_answer=False)
 
 
-def test_degenerate_data_in_every_formulation(user):
+def test_degenerate_data_in_every_formulation(extended, user):
     pages = {name: user.page(name) for name in PAGES}
     for name, data in DEGENERATE.items():
         lines = (Candidate((1, -1), 0), Candidate((1e100, 0), 1, widened=False)) if data.p == 2 else ()
