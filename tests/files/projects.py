@@ -87,7 +87,9 @@ def every_field():
     data = Dataset.of(csr_array([[0, 1.5, 0], [0, 0, 0], [-2, 0, 4]]), [0, 1, 1])
     settings = Settings(RBF(0.5), remembered=(("degree", 5),))
     draft = Draft(data, settings, View(snap=True))
-    return replace(project, scenes=(*project.scenes, Scene("Sparse", "", data, settings, View(), draft=draft)))
+    return replace(
+        project, scenes=(*project.scenes, Scene("Sparse", "", data, settings, View(page="gram"), draft=draft))
+    )
 
 
 def random_project(seed):

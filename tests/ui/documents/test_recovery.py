@@ -1,6 +1,7 @@
 """Crashes, second copies, damaged files and unexpected exceptions."""
 
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -21,6 +22,7 @@ from svmstudio.worker import projects
 from tests import sample_jobs
 from tests.dialogs import answer, choose_file, finish_files, showing
 from tests.driver import wait_until
+from tests.files.projects import SAVED
 
 EXAMPLE = sample_project("separable")
 
@@ -94,6 +96,19 @@ def test_work_is_recovered_after_a_kill_but_never_taken_from_a_running_copy(user
     user.command("save")
     choose_file(window, tmp_path / "back.svmproj")
     wait_until(lambda: not list(private_home.glob("autosave/*")))
+
+
+def test_the_autosave_and_the_settings_of_version_1_are_still_read(user, private_home):
+    folder = private_home / "autosave" / "0123456789abcdef"
+    folder.mkdir(parents=True)
+    shutil.copy(SAVED / "format-1" / "regression.svmproj", folder)
+    settings = '{"recent":["a.svmproj"],"folder":"work","geometry":"AAE=","panel_widths":[240,380]}'
+    (private_home / "settings.json").write_text(settings)
+    assert preferences.load_preferences() == preferences.Preferences(("a.svmproj",), "work", b"\0\1", (240, 380))
+
+    user.window.documents.start(EXAMPLE, None)
+    assert "“regression”" in answer(user.window, "Recover")
+    assert user.project == read_project(SAVED / "format-1" / "regression.svmproj")
 
 
 def test_damaged_settings_and_autosaves_do_not_stop_a_start(user, private_home):

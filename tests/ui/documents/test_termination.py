@@ -26,7 +26,13 @@ from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.window import Window
 from tests.driver import wait_until
 
+def fail(_kind, error, _trace):
+    print(repr(error), flush=True)
+    os._exit(1)
+
 def work():
+    # The application would show an error in this script in a dialog, and wait.
+    sys.excepthook = fail
     window = next(each for each in studio.topLevelWidgets() if isinstance(each, Window))
     session = window.session
     session.open(sample_project("moons", {POINTS}).with_view(page="tuning"))
