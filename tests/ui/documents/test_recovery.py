@@ -15,7 +15,6 @@ from svmstudio.files.project.project_file import read_project
 from svmstudio.project.project import Project
 from svmstudio.ui.documents import preferences
 from svmstudio.ui.documents.autosave_slot import AutosaveSlot
-from svmstudio.ui.documents.document import differs
 from svmstudio.ui.documents.file_queue import FileQueue
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.menus.examples import sample_project
@@ -109,7 +108,8 @@ def test_the_autosave_and_the_settings_of_version_1_are_still_read(user, private
 
     user.window.documents.start(EXAMPLE, None)
     assert "“regression”" in answer(user.window, "Recover")
-    assert not differs(user.project, read_project(SAVED / "format-1" / "regression.svmproj"))
+    # Opening fits the canvas's window to the points.
+    assert user.project.with_view(window=None) == read_project(SAVED / "format-1" / "regression.svmproj")
 
 
 def test_damaged_settings_and_autosaves_do_not_stop_a_start(user, private_home):
