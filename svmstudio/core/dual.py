@@ -8,7 +8,6 @@ sign. With the intercept b of its group, a variable's decision value is f = K·a
 
 import math
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -42,17 +41,19 @@ class Dual:
     rows: Indices | None = None
     """Each variable's row of the data, in rising order. None where every row has one variable."""
 
+    training: Mask = field(init=False)
     costs: Vector = field(init=False)
     """Each variable's own cost. For k = 1 it is the bound on |a|."""
     low: Vector = field(init=False)
     high: Vector = field(init=False)
 
     def __post_init__(self) -> None:
+        training = self.weights > 0
         if self.is_capped:
             costs = self.cost * self.weights
             cap = costs
         else:
-            cap = np.where(self.weights > 0, np.inf, 0.0)
+            cap = np.where(training, np.inf, 0.0)
             costs = cap if self.is_hard else self.cost * self.weights
         if self.signs is None:
             box = (0.0 - cap, cap)
@@ -60,8 +61,8 @@ class Dual:
             signed = self.signs * cap
             # Adding 0 turns −0 into 0.
             box = (np.minimum(signed, 0.0) + 0.0, np.maximum(signed, 0.0) + 0.0)
-        for name, value in zip(("costs", "low", "high"), (costs, *box), strict=True):
-            object.__setattr__(self, name, value)
+        # The dataclass is frozen, so its derived fields are written straight into its dictionary.
+        vars(self).update(training=training, costs=costs, low=box[0], high=box[1])
 
     def at_cost(self, cost: float) -> Self:
         return replace(self, cost=cost, exponent=self.exponent if cost < math.inf else 1.0)
@@ -85,10 +86,6 @@ class Dual:
     def sums_to_zero(self) -> bool:
         """Whether the constraints give Σa = 0 over all the variables."""
         return sum(self.groups.totals) == 0
-
-    @cached_property
-    def training(self) -> Mask:
-        return self.weights > 0
 
     def f_bounds(self, a: Vector, rows: Rows = ALL) -> tuple[Vector, Vector]:
         """Return the least and the greatest f that the KKT conditions allow at rows with these multipliers.

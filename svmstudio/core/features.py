@@ -23,6 +23,11 @@ def is_sparse(x: Features) -> bool:
     return not isinstance(x, np.ndarray)
 
 
+def is_like(a: Features, b: Features) -> bool:
+    """Return whether two sets of rows have the same number of features, and are stored in the same way."""
+    return a.shape[1] == b.shape[1] and type(a) is type(b)
+
+
 def as_features(x: Any) -> Features:
     """Return a copy in floats: a CSR array for any SciPy sparse matrix, and a dense array for anything else."""
     return _sparse(x) if hasattr(x, "tocsr") else np.array(x, dtype=np.float64, order="C")
@@ -77,6 +82,9 @@ def differing_rows(a: Features, b: Features) -> Indices:
 
 
 def take_rows(x: Features, rows: Rows | Mask) -> Features:
+    if isinstance(x, np.ndarray) and isinstance(rows, np.ndarray) and rows.dtype.kind == "i":
+        # With few features, this is several times quicker than indexing.
+        return x.take(rows, axis=0)
     taken: Features = x[rows]
     return taken
 

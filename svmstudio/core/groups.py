@@ -40,6 +40,8 @@ class Groups:
 
     def excesses(self, a: Vector) -> list[float]:
         """Return by how much each group's sum exceeds its total."""
+        if self.index is None:
+            return [float(a.sum()) - self.totals[0]]
         return [value - total for value, total in zip(self.sums(a), self.totals, strict=True)]
 
     def spread(self, values: Sequence[float], rows: Rows = ALL) -> Vector | float:
@@ -77,13 +79,15 @@ def violation_of(intervals: Sequence[Interval]) -> float:
     """Return how far the ends of the worst interval cross: 0 if none do, and NaN if an end is NaN."""
     worst = 0.0
     for low, high in intervals:
-        if math.isnan(low - high):
-            return math.nan
-        worst = max(worst, low - high)
+        crossing = low - high
+        if crossing > worst or math.isnan(crossing):
+            worst = crossing
     return worst
 
 
 def midpoint(interval: Interval) -> float:
     """Return the middle of an interval, or its only finite end."""
-    ends = [end for end in interval if math.isfinite(end)]
-    return sum(ends) / max(len(ends), 1)
+    low, high = interval
+    if math.isfinite(low):
+        return (low + high) / 2 if math.isfinite(high) else low
+    return high if math.isfinite(high) else 0.0

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,7 @@ BALANCE = 1e-11
 NEGLIGIBLE_F = 1e-9
 
 
-class Check(Enum):
+class Check(IntEnum):
     """The conditions. Which of them apply depends on the cost and on the slack exponent."""
 
     BOX = auto()
@@ -106,7 +106,8 @@ def check_kkt(
     shortfall[~dual.training] = -dual.unit
 
     support = (a != 0).nonzero()[0]
-    bound_support = support if dual.exponent > 1 else support[np.abs(a[support]) >= dual.costs[support]]
+    sizes = np.abs(a[support])
+    bound_support = support if dual.exponent > 1 else support[sizes >= dual.costs[support]]
     # A point that may have no slack shows none for an error within the tolerance, which a large C would magnify.
     slack = np.maximum(shortfall, 0.0) * (shortfall > limit)
     at_bound = shortfall[bound_support]
@@ -120,9 +121,9 @@ def check_kkt(
     primal = squared_norm / 2 + (0.0 if dual.is_hard else dual.cost * dual.loss(slack))
     primal += sum(b * total for b, total in zip(intercepts, dual.groups.totals, strict=True))
     objective = dual.gain(a) - squared_norm / 2
-    total = float(np.abs(a[support]).sum())
+    total = float(sizes.sum())
     residuals = (
-        *_constraint_residuals(dual, a, support, total),
+        *_constraint_residuals(dual, a, total),
         *_margin_residuals(dual, a, f, support, max(largest(shortfall), 0.0), limit),
         Residual(Check.GAP, abs(primal - objective), _allowed_gap(dual, total, limit, intercepts)),
     )
@@ -150,11 +151,9 @@ def _imbalance(dual: Dual, a: Vector) -> float:
     return sum(map(abs, dual.groups.excesses(a)))
 
 
-def _constraint_residuals(dual: Dual, a: Vector, support: Indices, total: float) -> list[Residual]:
+def _constraint_residuals(dual: Dual, a: Vector, total: float) -> list[Residual]:
     """Return the residuals of the dual's own constraints. `total` is Σ|a|."""
-    outside = 0.0
-    if len(support):
-        outside = max(0.0, largest(np.maximum(a[support] - dual.high[support], dual.low[support] - a[support])))
+    outside = max(largest(np.maximum(a - dual.high, dual.low - a)), 0.0)
     return [
         Residual(Check.BOX if dual.is_capped else Check.SIGN, outside, 0),
         Residual(Check.BALANCE, _imbalance(dual, a), BALANCE * total),
@@ -165,7 +164,7 @@ def _margin_residuals(
     dual: Dual, a: Vector, f: Vector, support: Indices, shortfall: float, limit: float
 ) -> list[Residual]:
     """Return the residuals that are in units of f. `shortfall` is the greatest at a point that may have no slack."""
-    inside = np.sign(a[support]) * (dual.p[support] - f[support]) - dual.epsilon
+    inside = np.sign(a[support]) * (dual.p - f)[support] - dual.epsilon
     beyond = max(0.0, -least(inside)) if len(support) else 0.0
     if dual.is_hard:
         return [Residual(Check.HARD_FEASIBILITY, shortfall, limit), Residual(Check.HARD_SLACKNESS, beyond, limit)]

@@ -6,17 +6,22 @@ from typing import Self
 
 import numpy as np
 
-from svmstudio.core.arrays import Indices, Vector
+from svmstudio.core.arrays import Indices, Mask, Vector
+
+
+def is_predicted_positive(f: Vector) -> Mask:
+    """Return where the predicted class is +1. That includes f = 0."""
+    return f >= 0
 
 
 def predicted_classes(f: Vector) -> Indices:
-    """Return the index of the predicted class: 1 where f ≥ 0, and otherwise 0."""
-    return (f >= 0).astype(np.int64)
+    """Return the index of the predicted class."""
+    return is_predicted_positive(f).astype(np.int64)
 
 
 def predicted_signs(f: Vector) -> Vector:
     """Return the predicted class as −1 or +1."""
-    return 2.0 * predicted_classes(f) - 1
+    return np.where(is_predicted_positive(f), 1.0, -1.0)
 
 
 @dataclass(frozen=True)

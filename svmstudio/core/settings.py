@@ -32,10 +32,7 @@ class Settings:
 
     def check_suits(self, data: Dataset) -> None:
         """Raise a SettingError unless these settings can be used on this data."""
-        if self.formulation.task != data.task:
-            raise SettingError(f"{self.formulation.title} is for another kind of label than this data has.")
-        if data.task == "classify" and len(data.class_names) > 2:
-            raise SettingError(f"A fit takes two classes, but the data has {len(data.class_names)}. Choose two.")
+        self.formulation.check_suits(data)
         if len(self.scaling.centre) not in (0, data.p):
             raise SettingError("The scaling was made for another number of features.")
         if self.feature_map != "none" and data.p > MOST_MAPPED_FEATURES:

@@ -26,7 +26,7 @@ from svmstudio.project.project import Project
 from svmstudio.ui.application import application
 from svmstudio.ui.studio import build_window
 from tests.benchmarks.rows import Row
-from tests.benchmarks.solver import RBF, SEEDS, moons, verify
+from tests.benchmarks.solver import GAUSSIAN, SEEDS, moons, verify
 from tests.driver import User, dispose, pause, wait_until
 
 MOUSE_MS = 8
@@ -65,7 +65,7 @@ class Paints(QObject):
 
 
 def grab_support_vector(user, count, seed):
-    frame = user.open(Project(moons(count, seed), RBF))
+    frame = user.open(Project(moons(count, seed), GAUSSIAN))
     free = frame.positions[frame.states == State.FREE]
     start = free[np.abs(free).sum(axis=1).argmin()]
     user.press(start)
@@ -87,7 +87,7 @@ def drag_rate(user, count, seed):
     user.canvas.viewport().removeEventFilter(paints)
     user.canvas.cancel_gesture()
     for frame in exact[:: max(len(exact) // 5, 1)]:
-        verify(frame.analysed_data, RBF, frame.machine)
+        verify(frame.analysed_data, GAUSSIAN, frame.machine)
     return len(exact) / seconds
 
 
@@ -167,12 +167,12 @@ def drag_rows():
 
 def large_rows():
     with studio() as user:
-        user.open(Project(moons(1000, 0), RBF))
+        user.open(Project(moons(1000, 0), GAUSSIAN))
         page = user.page("tuning")
         stall = longest_stall(lambda: (page.run(), user.settle()))
         yield Row("Longest stall of the window: tuning 1,000 points", "≤ 50 ms", stall)
     with studio() as user, tempfile.TemporaryDirectory() as folder:
-        user.open(Project(moons(200, 0), RBF))
+        user.open(Project(moons(200, 0), GAUSSIAN))
         data = moons(100_000, 0)
         path = Path(folder) / "moons.csv"
         peak = [0.0]
@@ -204,7 +204,7 @@ def large_rows():
 
 def edit_growth():
     with studio(1280, 720) as user:
-        user.open(Project(moons(200, 0), RBF))
+        user.open(Project(moons(200, 0), GAUSSIAN))
         sizes = []
         for step in range(10_000):
             place = user.project.data.x[step % 200]

@@ -95,6 +95,13 @@ class Formulation(Parametrised, ABC):
         """Return the formulation with the values that freshly opened data starts with."""
         return cls()
 
+    def check_suits(self, data: Dataset) -> None:
+        """Raise a SettingError unless the formulation is for this kind of data."""
+        if self.task != data.task:
+            raise SettingError(f"{self.title} is for another kind of label than this data has.")
+        if data.task == "classify" and len(data.class_names) > 2:
+            raise SettingError(f"A fit takes two classes, but the data has {len(data.class_names)}. Choose two.")
+
     @abstractmethod
     def dual(self, data: Dataset) -> Dual:
         """Return the dual problem. Held-out rows have the weight 0. A SettingError says why there is none."""
@@ -199,7 +206,7 @@ class CostForm(Formulation):
         weights = self.weights_by_class(data)
         if len(set(weights)) > 1:
             return np.where(data.test, 0.0, np.array(weights)[data.y])
-        return np.where(data.test, 0.0, weights[0] if weights else 1.0)
+        return np.multiply(~data.test, weights[0] if weights else 1.0, dtype=np.float64)
 
     def is_weighted(self, data: Dataset) -> bool:
         """Return whether some class pays another cost than C."""

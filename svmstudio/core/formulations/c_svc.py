@@ -16,7 +16,7 @@ from svmstudio.core.findings import Finding, Reason
 from svmstudio.core.formulations.base import COST, SLACK_EXPONENT, CostForm, MarginConstraint
 from svmstudio.core.formulations.statement import HALF_DOUBLE_SUM, SUM, CostFormSymbols, FormulaLine
 from svmstudio.core.kkt import NEGLIGIBLE_F, Check, KKTReport
-from svmstudio.core.metrics import predicted_signs
+from svmstudio.core.metrics import is_predicted_positive
 from svmstudio.core.reductions import largest
 
 
@@ -71,13 +71,16 @@ class CSVC(CostForm):
         """Whether class weights are chosen. Balanced ones may still come to 1 for the data at hand."""
         return self.balanced or any(weight != 1 for weight in self.class_weights)
 
+    def check_suits(self, data: Dataset) -> None:
+        super().check_suits(data)
+        if len(self.class_weights) != len(data.class_names):
+            raise SettingError("There must be one class weight for each class.")
+
     def weights_by_class(self, data: Dataset) -> tuple[float, ...]:
         class_count = len(data.class_names)
         if self.balanced:
             counts = np.bincount(data.y[~data.test], minlength=class_count).tolist()
             return tuple(sum(counts) / (class_count * max(count, 1)) for count in counts)
-        if len(self.class_weights) != class_count:
-            raise SettingError(f"There are {class_count} classes, but {len(self.class_weights)} class weights.")
         return self.class_weights
 
     def dual(self, data: Dataset) -> Dual:
@@ -96,7 +99,7 @@ class CSVC(CostForm):
         return np.where(heights <= NEGLIGIBLE_F * min(largest(heights), 1.0), 0.0, f)
 
     def mistakes(self, dual: Dual, f: Vector, report: KKTReport) -> Mask:
-        wrong: Mask = (predicted_signs(f) != dual.p) & dual.training
+        wrong: Mask = (is_predicted_positive(f) != (dual.p > 0)) & dual.training
         return wrong
 
     def without_hard_margin(self, a: Vector, *, is_mapped: bool) -> tuple[Finding, Vector]:

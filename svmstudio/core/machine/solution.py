@@ -100,11 +100,11 @@ def solution_of(
 def _states(dual: Dual, report: kkt.KKTReport, misclassified: Mask | None) -> NDArray[np.int8]:
     # OUTSIDE is 0 and TOUCHING is 1.
     states = report.reaches_margin.astype(np.int8)
-    states[report.support] = State.FREE.value
-    states[report.bound_support] = State.BOUND.value
-    states[~dual.training] = State.HELD_OUT.value
+    states[report.support] = int(State.FREE)
+    states[report.bound_support] = int(State.BOUND)
+    states[~dual.training] = int(State.HELD_OUT)
     if misclassified is not None:
-        states[report.bound_support[misclassified[report.bound_support]]] = State.MISCLASSIFIED.value
+        states[report.bound_support[misclassified[report.bound_support]]] = int(State.MISCLASSIFIED)
     return states
 
 

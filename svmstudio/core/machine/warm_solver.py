@@ -6,6 +6,7 @@ from svmstudio.core.arrays import Indices
 from svmstudio.core.dual import Dual
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.kkt import TRUSTED
 from svmstudio.core.machine.verdicts import accepted_tolerance
 from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.gram import Gram
@@ -59,7 +60,7 @@ class WarmSolver:
 
     def _sources(self, ids: Indices) -> Indices | None:
         """Return each variable's place in the last problem, or −1; None if the variables are the same."""
-        if ids is self._ids or np.array_equal(ids, self._ids):
+        if ids is self._ids or (len(ids) == len(self._ids) and np.array_equal(ids, self._ids)):
             return None
         places = np.minimum(np.searchsorted(self._ids, ids), len(self._ids) - 1)
         return np.where(self._ids[places] == ids, places, -1)
@@ -70,5 +71,6 @@ def _is_independent_of_start(solved: Solved, commit: bool) -> bool:
     if outcome is Outcome.PAUSED or (not commit and outcome is Outcome.UNBOUNDED):
         return True
     if not commit:
-        return accepted_tolerance(state) is not None
+        is_trusted = outcome is Outcome.CONVERGED and state.drift <= TRUSTED * state.dual.unit
+        return is_trusted or accepted_tolerance(state) is not None
     return outcome is Outcome.CONVERGED and float(np.ptp(state.u)) > LEAST_VARIATION * state.dual.unit

@@ -40,6 +40,8 @@ def converge(state: SolverState, control: SolveControl, *, commit: bool) -> Outc
         if commit or state.drift > TRUSTED * unit:
             _balance_exactly(state)
             state.refresh()
+        elif outcome is Outcome.CONVERGED:
+            return outcome
         if state.violation() <= OPTIMAL * unit:
             return Outcome.CONVERGED
     return Outcome.STALLED

@@ -92,7 +92,8 @@ def warm_start(
     """
     gram = old.gram
     same_kernel = kernel is gram.kernel or kernel == gram.kernel
-    if _shape_of(old.dual, gram.points) != _shape_of(dual, points) or not (same_kernel or gram.kernel.is_near(kernel)):
+    same_shape = _is_same_kind(old.dual, dual) and features.is_like(gram.points, points)
+    if not (same_shape and (same_kernel or gram.kernel.is_near(kernel))):
         return None
     changed = _changed_rows(gram.points, points, source)
     if len(changed) > max(FEW_MOVED, points.shape[0] // 2):
@@ -145,10 +146,12 @@ def at_new_bounds(
     return SolverState(gram, dual, wanted, u, ratio * drift)
 
 
-def _shape_of(dual: Dual, points: Features) -> tuple[object, ...]:
-    """Return what two problems must share for one's solution to be a start for the other."""
-    kind = (dual.is_hard, dual.signs is None, dual.exponent > 1, dual.sums_to_zero)
-    return *kind, points.shape[1], features.is_sparse(points)
+def _is_same_kind(old: Dual, new: Dual) -> bool:
+    """Return whether the duals are alike enough for one's solution to be a start for the other."""
+    if old is new:
+        return True
+    same_box = old.is_hard == new.is_hard and (old.signs is None) == (new.signs is None)
+    return same_box and (old.exponent > 1) == (new.exponent > 1) and old.sums_to_zero == new.sums_to_zero
 
 
 def _changed_rows(old: Features, new: Features, source: Indices | None) -> Indices:
