@@ -1,9 +1,11 @@
-"""Each command in commands.txt must print and write what version 1.0.0 did."""
+"""Each command in commands.txt must print and write what version 1.0.0 did, but for changes.toml."""
 
 import json
 import math
 import re
 import shlex
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -16,7 +18,7 @@ RELATIVE_TOLERANCE = 1e-6
 ABSOLUTE_TOLERANCE = 1e-7
 # In levels out of 255. Fonts differ between machines.
 THUMBNAIL_TOLERANCE = 12
-KERNELS_ADDED_SINCE = ("laplacian",)
+CHANGES = tomllib.loads(Path(__file__).with_name("changes.toml").read_text("utf-8"))
 
 PADDED_NUMBER = re.compile(r" +([-−]?\d+(?:\.\d+)?(?:e[-−+]?\d+)?)")
 
@@ -56,10 +58,16 @@ def _values_agree(recorded, actual, place):
     return recorded == actual
 
 
-def without_added_kernels(text):
-    """Return the text with the later kernels taken out of each list of kernels."""
-    names = "|".join(KERNELS_ADDED_SINCE)
-    return re.sub(rf", ?'?(?:{names})\b'?", "", text)
+def in_released_words(text):
+    for change in CHANGES["wording"]:
+        text = re.sub(change["now"], change["was"], text)
+    return text
+
+
+def with_old_behaviour(command):
+    """Return the command with the options that CHANGELOG.md gives for its released result."""
+    options = [change["add"] for change in CHANGES.get("result", ()) if command in change["commands"]]
+    return " ".join([command, *options])
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -67,10 +75,10 @@ def test_the_command_does_what_was_recorded(command, tmp_path, monkeypatch, caps
     inputs = copy_inputs(tmp_path)
     monkeypatch.chdir(tmp_path)
     try:
-        status = main(shlex.split(command))
+        status = main(shlex.split(with_old_behaviour(command)))
     except SystemExit as exit_request:
         status = exit_request.code
-    stdout, stderr = map(without_added_kernels, capsys.readouterr())
+    stdout, stderr = map(in_released_words, capsys.readouterr())
     actual = describe(command, status, stdout, stderr, set(tmp_path.iterdir()) - inputs)
     recorded = RECORDED[command]
     found = list(differences(recorded, actual))
