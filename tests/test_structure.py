@@ -54,9 +54,7 @@ def test_kernels_are_told_apart_only_by_their_capabilities():
 
 
 def test_a_class_name_means_one_thing():
-    # Each format's schema has its own Project, Scene and so on.
-    trees = [tree for path, tree in TREES.items() if not path.startswith("files/project/v")]
-    names = Counter(node.name for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    names = Counter(node.name for tree in TREES.values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []
 
 
@@ -73,4 +71,14 @@ def test_only_the_frame_decides_what_a_hidden_answer_hides():
     def reads_the_flag(node):
         return isinstance(node, ast.Attribute) and node.attr == "hide_answer"
 
-    assert places(reads_the_flag, outside=("analysis/frame", "files/project/", "ui/presenting/answer_toggle")) == []
+    assert places(reads_the_flag, outside=("analysis/frame", "files/project/")) == []
+
+
+def test_only_markers_and_exports_look_behind_a_hidden_answer():
+    def reveals(node):
+        return isinstance(node, ast.Attribute) and node.attr == "revealed"
+
+    marking = ("ui/pages/answer.py", "ui/scenes/question_form.py")
+    exporting = ("ui/exporting/canvas_figures.py", "ui/scenes/slides.py")
+    # The session times a solve whether it is shown or not.
+    assert places(reveals, outside=(*marking, *exporting, "ui/session.py")) == []

@@ -60,7 +60,7 @@ class Frame:
         return Frame(self.project, analysis, analysed)
 
     def revealed(self) -> "Frame":
-        """Return the frame with its answer not hidden. It serves to mark a student's attempt, and is never shown."""
+        """Return the frame with its answer not hidden. It serves to mark an attempt or to export an answer."""
         return self.with_project(self.project.with_view(hide_answer=False)) if self.is_hidden else self
 
     @cached_property

@@ -6,6 +6,7 @@ import numpy as np
 
 from svmstudio.core import features
 from svmstudio.core.arrays import Indices, Mask, Matrix, Vector, chunks
+from svmstudio.core.feature_maps import MOST_MAPPED_FEATURES, map_monomials
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.grid import GridPairs
 from svmstudio.core.settings import Settings
@@ -44,6 +45,15 @@ class DecisionFunction:
     intercept: float
     plane: Plane | None = None
     """f itself, where it is linear in the fitted space: for the linear kernel, and for any kernel if β = 0."""
+
+    def takes(self, feature_count: int) -> bool:
+        """Return whether f is a function of this many features."""
+        name = self.settings.feature_map
+        if name == "none":
+            return bool(feature_count == self.support.shape[1])
+        return (
+            feature_count <= MOST_MAPPED_FEATURES and len(map_monomials(name, feature_count)) == self.support.shape[1]
+        )
 
     def terms(self, point: Vector) -> Vector:
         """Return each support vector's term aᵢK(x, xᵢ) at one point."""

@@ -1,4 +1,4 @@
-"""Rows of features, as a dense array or a sparse CSR array. Only this module tells the two apart.
+"""Rows of features, as a dense array or a sparse CSR array. Other modules work on both through these functions.
 
 SciPy is imported only where it is needed, since the first screen does without it.
 """

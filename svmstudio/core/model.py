@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.core.arrays import Vector
 from svmstudio.core.decision import DecisionFunction
 from svmstudio.core.errors import DataError
-from svmstudio.core.features import Features
+from svmstudio.core.features import Features, as_features
 from svmstudio.core.findings import Condition, Finding, Note, Remedy, Verdict
 from svmstudio.core.formulations.base import CostForm
 from svmstudio.core.metrics import predicted_classes
@@ -101,11 +101,15 @@ class Model:
     def solved(self) -> bool:
         return self.verdict.is_solved
 
-    def decision_function(self, x: Features) -> Vector:
+    def decision_function(self, x: "ArrayLike | Features") -> Vector:
         """Return f at each row, which is in the data's own units."""
-        return self._solution.function(x)
+        function = self._solution.function
+        points = as_features(x)
+        if points.ndim != 2 or not function.takes(points.shape[1]):
+            raise DataError("Each row must have the features that the model was fitted to.")
+        return function(points)
 
-    def predict(self, x: Features) -> NDArray[Any]:
+    def predict(self, x: "ArrayLike | Features") -> NDArray[Any]:
         """Return each row's class index, or its value in regression."""
         f = self.decision_function(x)
         return predicted_classes(f) if self._solution.cost_form.task == "classify" else f

@@ -11,6 +11,7 @@ import pytest
 import sklearn.svm
 import ziamath
 from pytest import approx  # noqa: PT013
+from scipy.sparse import csr_array, csr_matrix
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError, SettingError
@@ -110,8 +111,26 @@ def test_a_cancelled_fit_is_not_solved_and_resumes(formulation, polls):
     fitter = MachineFitter()
     count = itertools.count()
     assert fitter.fit(data, settings, should_stop=lambda: next(count) >= polls).verdict is Verdict.STOPPED
-    assert fitter.fit(data, settings, commit=False, time_limit=0).verdict is Verdict.PREVIEW
+    preview = fitter.fit(data, settings, commit=False, time_limit=0)
+    assert preview.verdict is Verdict.PREVIEW
+    with pytest.raises(DataError, match="cannot predict"):
+        Model((preview,)).predict(data.x)
     assert fitter.fit(data, settings).solution.f == approx(solved(data, settings).f, abs=1e-6)
+
+
+def test_its_dual_does_not_depend_on_the_features(formulation):
+    data = data_for(formulation)
+    first, second = (formulation.dual(each) for each in (data, replace(data, x=data.x[::-1] * 3)))
+    assert pickle.dumps(first) == pickle.dumps(second)
+
+
+def test_it_predicts_from_any_array_of_the_right_width(formulation):
+    data = data_for(formulation)
+    model = fit(replace(data, x=csr_array(data.x)), Settings(RBF(), formulation))
+    rows = [[1, 0], [0, 2]]
+    assert model.decision_function(csr_matrix(rows)) == approx(model.decision_function(rows))
+    with pytest.raises(DataError, match="features"):
+        model.predict([[1, 2, 3]])
 
 
 def test_its_cost_can_be_tuned(formulation):

@@ -104,7 +104,10 @@ class Formulation(Parametrised, ABC):
 
     @abstractmethod
     def dual(self, data: Dataset) -> Dual:
-        """Return the dual problem. Held-out rows have the weight 0. A SettingError says why there is none."""
+        """Return the dual problem, in which held-out rows have the weight 0. A SettingError says why there is none.
+
+        It must not depend on the features, since it is kept while points only move.
+        """
 
     @abstractmethod
     def equivalent(self, dual: Dual, a: Vector, intercepts: Sequence[float]) -> tuple["CostForm", Vector]:

@@ -38,8 +38,9 @@ def cost_of_hard_margin(data: Dataset, settings: Settings) -> float | None:
         return None
     with np.errstate(all="ignore"):
         control = SolveControl()
-        gram = Gram.of(settings.kernel, settings.fitted_space(data.x), control.poll)
-        return None if gram.overflows else hard_margin_cost(gram, settings.cost_form.dual(data), control)
+        dual = settings.cost_form.dual(data)
+        gram = Gram.of(settings.kernel, settings.fitted_space(data.x), control.poll, sums_to_zero=dual.sums_to_zero)
+        return None if gram.overflows else hard_margin_cost(gram, dual, control)
 
 
 class MachineFitter:

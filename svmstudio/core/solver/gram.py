@@ -42,7 +42,7 @@ class Gram:
         self._needs_no_cache = self._prepared.has_weights and features.values_per_row(points) <= FEW_FEATURES
 
     @classmethod
-    def of(cls, kernel: Kernel, points: Features, poll: Poll, *, sums_to_zero: bool = True) -> Self:
+    def of(cls, kernel: Kernel, points: Features, poll: Poll, *, sums_to_zero: bool) -> Self:
         """Return K of these points. The linear kernel is taken about their centre, unless Σa is not to be 0."""
         keeps_origin = kernel.is_linear and not sums_to_zero
         return cls(kernel, points, poll, np.zeros(points.shape[1]) if keeps_origin else kernel.centre_for(points))

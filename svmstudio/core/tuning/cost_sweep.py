@@ -24,7 +24,9 @@ class CostSweep:
         self._cost_form = settings.cost_form.with_cost(1.0)
         self._control = SolveControl(should_stop)
         with np.errstate(all="ignore"):
-            self._gram = Gram.of(settings.kernel, settings.fitted_space(data.x), self._control.poll)
+            points = settings.fitted_space(data.x)
+            sums_to_zero = self._cost_form.dual(data).sums_to_zero
+            self._gram = Gram.of(settings.kernel, points, self._control.poll, sums_to_zero=sums_to_zero)
 
     def over_costs(self, costs: Iterable[float], held_out: Mask) -> Iterator[Vector | None]:
         """Yield f at every row for each cost, fitted without the `held_out` rows; None where the KKT check fails.

@@ -153,7 +153,8 @@ class _Tracer:
         self._thorough = MachineFitter()
         self._dual = settings.cost_form.with_cost(1).dual(data)
         with np.errstate(all="ignore"):
-            self._gram = Gram.of(settings.kernel, settings.fitted_space(data.x), lambda: None)
+            points = settings.fitted_space(data.x)
+            self._gram = Gram.of(settings.kernel, points, lambda: None, sums_to_zero=self._dual.sums_to_zero)
             if self._gram.overflows:
                 raise DataError("The numbers in this problem are too large for floating point: scale the features.")
 

@@ -1,5 +1,8 @@
 """The schema of format 2. A field may be added, with a default; no name or default here may change.
 
+A kernel or a formulation must have exactly the parameters that a file gives it. One that gains or renames a parameter
+needs a new format, whose upgrade supplies the value.
+
 Names from a list that grows, such as those of kernels, layers and controls, are plain strings. The conversion to a
 `Project` checks them.
 """

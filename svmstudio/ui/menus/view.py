@@ -75,7 +75,7 @@ def _add_view(window: Window) -> None:
             keys=("K",),
             icon="pin-outline",
             short="Pin",
-            tip="Keep this boundary as a ghost, to compare the next with",
+            tip="Keep this boundary on the canvas, to compare the next with",
             checked=lambda: session.project.view.pinned,
             enabled=lambda: (
                 session.project.view.pinned or (session.frame.solution and session.frame.layout.shows_features)

@@ -39,13 +39,13 @@ class AnswerToggle(QObject):
             self._pin(earlier)
         self._session.navigate(hide_answer=False)
 
-    def _pin(self, ghost: PinnedModel | None) -> None:
+    def _pin(self, earlier: PinnedModel | None) -> None:
         session = self._session
-        project = session.project.with_view(pinned=ghost)
+        project = session.project.with_view(pinned=earlier)
         if session.in_gesture:
             session.preview(project)
         else:
-            session.commit(project, "Show the earlier boundary" if ghost else "Remove the earlier boundary")
+            session.commit(project, "Show the earlier boundary" if earlier else "Remove the earlier boundary")
 
     def _forget(self) -> None:
         self._problem_when_hidden = None

@@ -30,7 +30,7 @@ PAIR = classes([(3,)], [(1,)])
 
 
 def state_at(data, settings, a):
-    gram = Gram.of(settings.kernel, data.x, lambda: None)
+    gram = Gram.of(settings.kernel, data.x, lambda: None, sums_to_zero=True)
     return SolverState.at(gram, settings.formulation.dual(data), np.array(a, float))
 
 
