@@ -19,11 +19,8 @@ from svmstudio.files.readers.classes import (
     value_of,
     without_sign_suffix,
 )
-from svmstudio.files.readers.limits import check_shape
-from svmstudio.files.readers.table import DataColumn, DataTable, column_names
-
-ONE_HOT = "="
-"""Joins a text column's name to one of its categories, to name a feature that is 1 for that category."""
+from svmstudio.files.readers.feature_columns import feature_rows
+from svmstudio.files.readers.table import DataColumn, DataTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +54,7 @@ def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     kept = _complete_rows(wanted, label, features if choices.missing == "skip" else [])
     if choices.task == "classify" and np.ptp(y[kept]) < np.ptp(y[~np.isnan(y)]):
         raise DataError("Only one class is left once the rows with missing values are skipped. Fill them instead.")
-    names, x = _feature_rows(features, kept)
+    names, x = feature_rows(features, kept)
     data = Dataset.of(x.T, y[kept], names, task=choices.task, target_name=label.name, class_names=class_names)
     notes = [*table.notes, meaning, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept)]
     return ImportedData(data, np.flatnonzero(kept), np.flatnonzero(wanted & ~kept), tuple(notes))
@@ -173,34 +170,6 @@ def _complete_rows(wanted: Mask, label: DataColumn, features: list[DataColumn]) 
         remedy = "Fill them (--missing fill), or leave those columns out" if fillable else "Choose another label"
         raise DataError(f"Skipping rows would lose {lost:,} of {total:,}. Values are missing in {worst}. {remedy}.")
     return kept
-
-
-def _feature_rows(features: list[DataColumn], kept: Mask) -> tuple[tuple[str, ...], Vector]:
-    """Return the features' names, and their values with one feature to a row."""
-    names: list[str] = []
-    vectors: list[Vector] = []
-    for column in features:
-        values = _imputed(column, column.values[kept])
-        if column.categories is None:
-            names.append(column.name)
-            vectors.append(values)
-            continue
-        present = distinct_values(DataColumn(column.name, values, column.categories))
-        check_shape(len(values), len(names) + len(present), f"With {quoted(column.name)} one-hot encoded, the data")
-        names += [f"{column.name}{ONE_HOT}{column.text_of(value)}" for value in present]
-        vectors += [(values == value).astype(np.float64) for value in present]
-    return tuple(column_names(names)), np.array(vectors)
-
-
-def _imputed(column: DataColumn, values: Vector) -> Vector:
-    """Return the values with their median, or their commonest category, in place of each missing one."""
-    if not column.missing_count or not (is_missing := np.isnan(values)).any():
-        return values
-    if is_missing.all():
-        raise DataError(f"All values of {quoted(column.name)} are missing in the rows that are used. Leave it out.")
-    known = values[~is_missing]
-    replacement = np.median(known) if column.categories is None else np.bincount(known.astype(int)).argmax()
-    return np.where(is_missing, replacement, values)
 
 
 def _column_notes(table: DataTable, choices: ColumnChoices) -> list[str]:

@@ -10,9 +10,9 @@ from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import counted, listed, quoted
-from svmstudio.files.readers.building import ONE_HOT
 from svmstudio.files.readers.choices import column_index, find_column, name_key, why_unused
 from svmstudio.files.readers.classes import class_indices, is_continuous, rest_name, value_of
+from svmstudio.files.readers.feature_columns import ONE_HOT
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
 from svmstudio.files.readers.matched_rows import MatchedRows
 from svmstudio.files.readers.reading import DEFAULT_OPTIONS, naming_file, read_table
