@@ -18,7 +18,7 @@ from svmstudio.analysis.projection import (
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Vector
 from svmstudio.core.errors import StudioError
-from svmstudio.core.findings import Finding, Reason, Remedy, Verdict
+from svmstudio.core.findings import Finding, Reason, Verdict
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.model import Machine, Model
@@ -34,7 +34,7 @@ T = TypeVar("T")
 # A drag step that needs longer than this is shown as a preview, and carried on by the next step.
 DRAG_SECONDS = 0.06
 LINEAR_HARD_MARGIN = Settings(Linear(), CSVC(hard_margin=True))
-CANCELLED = Model((Machine(Verdict.STOPPED, Finding(Reason.CANCELLED_BEFORE_START), remedies=("resume",)),))
+CANCELLED = Model((Machine(Verdict.STOPPED, Finding(Reason.CANCELLED_BEFORE_START)),))
 
 
 @dataclass(frozen=True)
@@ -71,14 +71,14 @@ def drawn_machine(model: Model) -> Machine:
     return machine
 
 
-def failed_model(error: StudioError, remedies: tuple[Remedy, ...] = ()) -> Model:
+def failed_model(error: StudioError, reason: Reason = Reason.FAILED) -> Model:
     """Return the model of a fit that ended with this error."""
-    return Model((Machine(Verdict.STOPPED, Finding(Reason.FAILED, names=(str(error),)), remedies=remedies),))
+    return Model((Machine(Verdict.STOPPED, Finding(reason, names=(str(error),))),))
 
 
-def _with_verdict(model: Model, verdict: Verdict, reason: Reason, remedies: tuple[Remedy, ...] = ()) -> Model:
+def _with_verdict(model: Model, verdict: Verdict, reason: Reason) -> Model:
     """Return an unfinished model's solutions under another verdict."""
-    return Model(tuple(Machine(verdict, Finding(reason), each.solution, remedies=remedies) for each in model.machines))
+    return Model(tuple(Machine(verdict, Finding(reason), each.solution) for each in model.machines))
 
 
 def analysed_part(project: Project) -> Project:
@@ -173,15 +173,18 @@ class Analyst:
         if last.project.data != request.project.data or last.project.settings != request.project.settings:
             return CANCELLED if request.cancelled else None
         if model.verdict is Verdict.PREVIEW:
-            stopped = _with_verdict(model, Verdict.STOPPED, Reason.CANCELLED_BEFORE_START, ("resume",))
+            stopped = _with_verdict(model, Verdict.STOPPED, Reason.CANCELLED_BEFORE_START)
             return stopped if request.cancelled else None
         has_diagnostics = last.commit or not request.commit
         return model if request.cancelled or (has_diagnostics and last.attempt == request.attempt) else None
 
     def _fit(self, request: Request, should_stop: Callable[[], bool], show: Callable[[Model], None]) -> Model:
+        from svmstudio.core.fitting import refused
+        from svmstudio.core.remedies import with_remedies
+
         project = request.project
         try:
-            return self._fitter.fit(
+            model = self._fitter.fit(
                 project.data,
                 project.settings,
                 commit=request.commit,
@@ -190,7 +193,8 @@ class Analyst:
                 time_limit=None if request.commit else DRAG_SECONDS,
             )
         except StudioError as error:
-            return failed_model(error, ("larger_budget",) if project.settings.cost_form.is_budgeted else ())
+            model = refused(error)
+        return with_remedies(model, project.data, project.settings, should_stop) if request.commit else model
 
     def _with_drawing(self, request: Request, model: Model, should_stop: Callable[[], bool]) -> Analysis:
         project = request.project

@@ -7,7 +7,6 @@ import numpy as np
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.model import Machine
-from svmstudio.core.scaling import Scaling
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,27 +25,13 @@ def hulls_of(data: Dataset, hard_margin: Machine) -> Hulls:
     """Return the hulls of the training rows, given their linear hard-margin machine."""
     closest = None
     shared = None
-    witness = None
-    if hard_margin.witness is not None:
-        witness = _basic_witness(data, hard_margin.witness)
+    witness = hard_margin.witness
+    if witness is not None:
         shared = _class_means(data, witness).mean(axis=0)
     elif hard_margin.solved and hard_margin.solution:
         closest = _class_means(data, hard_margin.solution.mu)
     negative, positive = (_convex_hull(data.points((data.targets == label) & ~data.test)) for label in (-1, 1))
     return Hulls(negative, positive, closest, shared, witness)
-
-
-def _basic_witness(data: Dataset, witness: Vector) -> Vector:
-    """Return a witness with at most four non-zero weights: a basic solution of its four linear equations."""
-    from scipy.optimize import nnls
-
-    rows = np.flatnonzero(witness)
-    points = data.points(rows)
-    x = Scaling.derived("range", points).apply(points)
-    y = data.targets[rows]
-    weights = np.zeros(len(data))
-    weights[rows] = nnls(np.vstack([x.T * y, y > 0, y < 0]), np.array([0.0, 0, 1, 1]))[0]
-    return weights
 
 
 def _class_means(data: Dataset, weights: Vector) -> Matrix:

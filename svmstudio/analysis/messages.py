@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 
-from svmstudio.core.findings import Case, Note, Reason, Remedy
-from svmstudio.core.model import Machine, Solution
+from svmstudio.core.findings import Case, Note, Reason
+from svmstudio.core.model import Machine, Remedy, Solution
 from svmstudio.core.numbers import show
 
 _NOT_DEFINITE = "The kernel is not positive semi-definite on this data"
-_NO_HARD_MARGIN = (
-    "No hard margin exists: the classes' convex hulls{} share a point, "
-    "or their gap is under a millionth of the data's size."
-)
+_NO_HARD_MARGIN = "No hard margin exists: the classes' convex hulls{} share a point."
 _STATIONARY = (
     "The KKT conditions hold, but the kernel {} positive semi-definite on this data, so a better solution may exist."
 )
@@ -18,12 +15,26 @@ _NO_CERTIFICATE = (
     "This kernel {} positive semi-definite on this data, so μ is a KKT point "
     "with no certificate that it is the best, and there is no margin width."
 )
-_ADVICE: dict[Remedy, str] = {
-    "scale": "scale the features",
-    "soft_margin": "allow a soft margin",
-    "smaller_cost": "lower C",
-    "larger_budget": "raise the budget",
-}
+
+
+def remedy_phrase(remedy: Remedy) -> str:
+    """Return what to do, in words that can follow a colon."""
+    value = show(remedy.value)
+    symbol = remedy.parameter.symbol if remedy.parameter else ""
+    return {
+        "scale": "scale the features",
+        "lower": f"lower {symbol} to {value}",
+        "raise": f"raise {symbol} to {value}",
+        "soft_margin": "use a soft margin" if remedy.value == 1 else f"use a soft margin, {symbol} = {value}",
+        "budget": f"raise the budget to {value}",
+        "rbf_kernel": "use RBF",
+        "defaults": "use the default settings",
+    }[remedy.kind]
+
+
+def _with_advice(machine: Machine, statement: str) -> str:
+    advice = " or ".join(map(remedy_phrase, machine.remedies))
+    return f"{statement}: {advice}." if advice else f"{statement}."
 
 
 def _error(machine: Machine) -> str:
@@ -35,13 +46,16 @@ def _reached(machine: Machine) -> str:
 
 
 def _stalled(machine: Machine, cause: str) -> str:
-    advice = " or ".join(_ADVICE[remedy] for remedy in machine.remedies)
-    return f"Stopped at a KKT error of {_error(machine)}, because {cause}: {advice}."
+    return _with_advice(machine, f"Stopped at a KKT error of {_error(machine)}, because {cause}")
 
 
-def _overflow(machine: Machine) -> str:
-    advice = ", or ".join(filter(None, [_ADVICE["scale"], *machine.finding.names]))
-    return f"The numbers in this problem are too large for floating point: {advice}."
+def _narrow_gap(machine: Machine) -> str:
+    is_certain = machine.finding.reason is Reason.GAP_TOO_NARROW
+    if machine.finding.names == ("classify",):
+        opening = f"The classes {'are' if is_certain else 'may be'} separable, but by a margin too narrow"
+    else:
+        opening = f"A fit within the tube {'exists' if is_certain else 'may exist'}, but it is too steep"
+    return _with_advice(machine, f"{opening} for floating point")
 
 
 def _add_points(machine: Machine, opening: str) -> str:
@@ -66,11 +80,21 @@ _SENTENCES: dict[Reason, str | Callable[[Machine], str]] = {
     Reason.CANCELLED_BEFORE_START: "Cancelled before there was an answer.",
     Reason.OVERTAKEN: "This is not the optimum yet.",
     Reason.FAILED: lambda machine: machine.finding.names[0],
-    Reason.OVERFLOW: _overflow,
+    Reason.INTERRUPTED: lambda machine: machine.finding.names[0],
+    Reason.BUDGET_TOO_SMALL: lambda machine: machine.finding.names[0],
+    Reason.OVERFLOW: lambda machine: _with_advice(
+        machine, "The numbers in this problem are too large for floating point"
+    ),
+    Reason.GAP_TOO_NARROW: _narrow_gap,
+    Reason.GAP_UNDECIDED: _narrow_gap,
     Reason.ROUNDING_DOMINATES: lambda machine: _stalled(machine, "rounding swamps numbers of this size"),
     Reason.ILL_CONDITIONED: lambda machine: _stalled(machine, "the problem is too ill-conditioned"),
-    Reason.UNBOUNDED_WITH_SLACK_POWER: f"{_NOT_DEFINITE}, and with k > 1 its μ grow without limit: lower k or C.",
-    Reason.UNBOUNDED_WITHOUT_COST: f"{_NOT_DEFINITE}, and without a cost its dual has no maximum.",
+    Reason.UNBOUNDED_WITH_SLACK_POWER: lambda machine: _with_advice(
+        machine, f"{_NOT_DEFINITE}, and with k > 1 its μ grow without limit"
+    ),
+    Reason.UNBOUNDED_WITHOUT_COST: lambda machine: _with_advice(
+        machine, f"{_NOT_DEFINITE}, and without a cost its dual has no maximum"
+    ),
     Reason.TUBE_TOO_NARROW: lambda machine: (
         f"No fit with this kernel keeps every point within ε = {show(machine.finding.numbers[0])}: "
         "widen the tube or allow slack."

@@ -12,7 +12,8 @@ from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.findings import Verdict
-from svmstudio.core.fitting import fit_machine
+from svmstudio.core.fitting import fit
+from svmstudio.core.remedies import with_remedies
 from svmstudio.files.readers.matched_rows import MatchedRows
 from svmstudio.files.readers.matching import read_matching
 
@@ -31,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     data = opened.project.data
     settings = opened.project.settings
     test = _read_test(args, opened) if args.test else None
-    machine = fit_machine(data, settings)
+    (machine,) = with_remedies(fit(data, settings), data, settings).machines
     if machine.verdict == Verdict.NEEDS_POINTS:
         needed = "points of both classes" if data.task == "classify" else "more points"
         raise DataError(f"{args.file.name}: A fit needs {needed}. Add some, or check the label (--label).")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, IntEnum, StrEnum, auto
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 
 class Verdict(StrEnum):
@@ -51,11 +51,15 @@ class Reason(Enum):
     CANCELLED_BEFORE_START = auto()
     OVERTAKEN = auto()
     FAILED = auto()  # the error's message
-    OVERFLOW = auto()  # the kernel's advice
+    INTERRUPTED = auto()  # likewise, where another try may succeed
+    OVERFLOW = auto()
+    BUDGET_TOO_SMALL = auto()  # the budget, and the least total slack that was reached or 0
     ROUNDING_DOMINATES = auto()  # the error
     ILL_CONDITIONED = auto()  # the error
     UNBOUNDED_WITH_SLACK_POWER = auto()
     UNBOUNDED_WITHOUT_COST = auto()
+    GAP_TOO_NARROW = auto()  # the task
+    GAP_UNDECIDED = auto()  # the task
     TUBE_TOO_NARROW = auto()  # ε
     HULLS_MEET = auto()
     HULLS_MEET_IN_FEATURE_SPACE = auto()
@@ -74,9 +78,6 @@ class Case(Enum):
     PERHAPS_INDEFINITE = auto()
     MU_NOT_UNIQUE = auto()  # how many points are on the margins
     SEPARABLE_BUT_MISCLASSIFIED = auto()  # the errors, C, and for k = 1 the C from which the margin is the hard one
-
-
-Remedy = Literal["scale", "soft_margin", "rbf_kernel", "smaller_cost", "larger_budget", "resume"]
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,25 @@
 from collections.abc import Callable
 
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.errors import StudioError
+from svmstudio.core.findings import Finding, Reason, Verdict
 from svmstudio.core.machine.fitter import MachineFitter
 from svmstudio.core.model import Machine, Model
 from svmstudio.core.settings import Settings
+from svmstudio.core.solver.budget import BudgetError
 
 
 def fit(data: Dataset, settings: Settings, *, diagnose: bool = True) -> Model:
     """Return the model for this data, solved cold. Without `diagnose` it has any optimal μ, and no costly notes."""
     return Fitter(diagnose=diagnose).fit(data, settings)
+
+
+def refused(error: StudioError) -> Model:
+    """Return the model that stands for a fit which raised this error."""
+    finding = Finding(Reason.FAILED, names=(str(error),))
+    if isinstance(error, BudgetError):
+        finding = Finding(Reason.BUDGET_TOO_SMALL, error.args, finding.names)
+    return Model((Machine(Verdict.STOPPED, finding),))
 
 
 def fit_machine(data: Dataset, settings: Settings, *, diagnose: bool = True) -> Machine:

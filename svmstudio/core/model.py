@@ -1,7 +1,7 @@
 """The result of a fit: a model holds machines, and each machine has a verdict and a solution."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,9 +10,11 @@ from svmstudio.core.arrays import Vector
 from svmstudio.core.decision import DecisionFunction
 from svmstudio.core.errors import DataError
 from svmstudio.core.features import Features, as_features
-from svmstudio.core.findings import Condition, Finding, Note, Remedy, Verdict
+from svmstudio.core.findings import Condition, Finding, Note, Reason, Verdict
 from svmstudio.core.formulations.base import CostForm
 from svmstudio.core.metrics import predicted_classes
+from svmstudio.core.parameters import Parameter
+from svmstudio.core.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,17 @@ class Solution:
         return int(np.count_nonzero((np.abs(self.mu) == self.bounds) & (self.mu != 0)))
 
 
+@dataclass(frozen=True)
+class Remedy:
+    """Other settings, which were tried and gave a solved model."""
+
+    kind: Literal["scale", "lower", "raise", "soft_margin", "budget", "rbf_kernel", "defaults"]
+    settings: Settings
+    parameter: Parameter | None = None
+    """What is lowered or raised."""
+    value: float | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Machine:
     """The outcome of one dual: for a pair of classes, or for a regression."""
@@ -78,12 +91,18 @@ class Machine:
     witness: Vector | None = None
     """For NOT_SEPARABLE: a weight for each row, summing to 1 within each class. Both weighted means coincide."""
     remedies: tuple[Remedy, ...] = ()
+    """`remedies.with_remedies` finds them."""
     solve_seconds: float = 0.0
 
     @property
     def solved(self) -> bool:
         """Whether the KKT check passed."""
         return self.verdict.is_solved
+
+    @property
+    def can_resume(self) -> bool:
+        """Whether the solve was cut short, so that carrying on may finish it."""
+        return self.finding.reason in (Reason.CANCELLED, Reason.CANCELLED_BEFORE_START, Reason.INTERRUPTED)
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,16 +38,16 @@ class Parameter:
     is_remembered: bool = False
     """Whether the value is kept while a kernel without this parameter is chosen."""
 
+    def allows(self, value: float) -> bool:
+        if not (math.isfinite(value) and self.lowest <= value <= self.highest):
+            return False
+        return not (self.excludes_lowest and value == self.lowest) and not (self.is_whole and value != round(value))
+
     def checked(self, value: float) -> float:
         """Return the value, as an int where it must be whole. Raise a SettingError unless it is allowed."""
-        in_range = math.isfinite(value) and self.lowest <= value <= self.highest
-        if not in_range or (self.excludes_lowest and value == self.lowest):
+        if not self.allows(value):
             raise SettingError(self.rule)
-        if not self.is_whole:
-            return float(value)
-        if value != round(value):
-            raise SettingError(self.rule)
-        return round(value)
+        return round(value) if self.is_whole else float(value)
 
 
 @dataclass(frozen=True)

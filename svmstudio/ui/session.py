@@ -12,7 +12,7 @@ from svmstudio.analysis.analyst import Analysis, Request, analysed_part, failed_
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.errors import StudioError
-from svmstudio.core.findings import Verdict
+from svmstudio.core.findings import Reason, Verdict
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
 from svmstudio.project.view import NAVIGATION, Layer, without_navigation
@@ -220,7 +220,7 @@ class Session(QObject):
             request,
             done=lambda analysis: self._receive(request, analysis),
             progress=lambda analysis: self._receive(request, analysis),
-            failed=lambda error: self._receive(request, Analysis(failed_model(error, ("resume",)))),
+            failed=lambda error: self._receive(request, Analysis(failed_model(error, Reason.INTERRUPTED))),
         )
 
     def _show(self, project: Project) -> None:

@@ -54,7 +54,7 @@ def test_a_homework_problem_is_clicked_in_dragged_and_undone(user):
     user.click((1, 2))
     assert user.settle().solution is None
     assert verdict.text() == "Not separable"
-    user.window.sidebar.verdict.buttons["soft_margin"].click()
+    user.window.sidebar.verdict.remedy_buttons[0].click()
     assert user.settle().current_solution
 
 

@@ -106,7 +106,7 @@ def _tile(preset: Preset, frame: Frame) -> Tile:
 
 
 def _failure(machine: Machine) -> str:
-    if "resume" in machine.remedies:
+    if machine.can_resume:
         return "It took too long, and was given up. Apply it to keep trying."
     return verdict_sentence(machine)
 

@@ -48,14 +48,16 @@ class PathCurves:
 
 def trace(project: Project, cancelled: Callable[[], bool]) -> Iterator[CostPath]:
     """Trace the project's path over C, and yield the path so far."""
-    from svmstudio.core.fitting import fit_machine
+    from svmstudio.core.fitting import fit
+    from svmstudio.core.remedies import with_remedies
     from svmstudio.core.tuning.path_tracing import trace_path
 
     try:
         yield from trace_path(project.data, project.settings, cancelled)
     except DataError as error:
         # There are too few points, or K overflows. A fit fails at once for the same reason, and gives better advice.
-        raise DataError(verdict_sentence(fit_machine(project.data, project.settings))) from error
+        model = with_remedies(fit(project.data, project.settings), project.data, project.settings)
+        raise DataError(verdict_sentence(model.machines[0])) from error
 
 
 def curves_of(path: CostPath) -> PathCurves:

@@ -189,7 +189,7 @@ class CostForm(Formulation):
 
     @abstractmethod
     def without_hard_margin(self, a: Vector, *, is_mapped: bool) -> tuple[Finding, Vector | None]:
-        """Return why there is no hard margin, and a witness if there is one, from multipliers that grow without end."""
+        """Return why there is no hard margin, and a witness if there is one. Along `a`, the dual grows for ever."""
 
     @abstractmethod
     def margin_constraints(self, training: Dataset, as_fraction: Callable[[float], Fraction]) -> list[MarginConstraint]:

@@ -72,8 +72,6 @@ class Kernel(Parametrised):
     """How many pairs of a grid point and a support vector `on_grid` can take without slowing a drag."""
     gamma_rule: ClassVar[str] = "1 / (features × their variance)"
     """How `gamma_for` derives γ, in words. It is empty where γ does not depend on the data."""
-    overflow_advice: ClassVar[str] = ""
-    """What makes K smaller, besides scaling the features."""
     sklearn_name: ClassVar[str | None] = None
     """The kernel's name in scikit-learn's SVMs, if they have it with the same parameters."""
     spellings: ClassVar[tuple[Spelling, ...]] = ()

@@ -47,7 +47,6 @@ class Polynomial(Kernel):
     parameters = (GAMMA, DEGREE, replace(OFFSET, slider=SliderRange(0, 5, 0.05)))
     expression = Bracketed(Symbol(GAMMA) * DOT + Symbol(OFFSET)) ** Symbol(DEGREE)
     gamma_rule = ""
-    overflow_advice = "lower the degree or γ"
     sklearn_name = "poly"
     spelling_note = "Some texts write (C + ⟨x, x′⟩)ᵈ, where γ = 1 and r = C"
     spellings = (

@@ -11,7 +11,6 @@ from svmstudio.core import features
 from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.dual import Dual
-from svmstudio.core.errors import SettingError
 from svmstudio.core.features import Features
 from svmstudio.core.findings import Verdict
 from svmstudio.core.formulations.base import CostForm, Formulation
@@ -22,7 +21,7 @@ from svmstudio.core.machine.uniqueness import least_norm
 from svmstudio.core.machine.warm_solver import WarmSolver
 from svmstudio.core.model import Machine
 from svmstudio.core.settings import Settings
-from svmstudio.core.solver.budget import BudgetSolution, solve_for_budget
+from svmstudio.core.solver.budget import BudgetError, BudgetSolution, solve_for_budget
 from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.finish import snap_to_bounds
 from svmstudio.core.solver.gram import Gram
@@ -83,7 +82,7 @@ class MachineFitter:
             if on_progress and has_cost_form:
                 on_progress(self._timed(verdicts.unfinished(state, self._problem, cancelled=False)))
 
-        self._problem = StatedProblem(settings, settings.cost_form)
+        self._problem = StatedProblem(data, settings, settings.cost_form)
         self._control.begin(should_stop, report if on_progress else None, time_limit)
         # Overflow is expected of some problems, and is caught where it matters by testing for finite results.
         with np.errstate(all="ignore"):
@@ -109,10 +108,13 @@ class MachineFitter:
         gram = solver.carry_over(kernel, points, data.ids, carried)
         if gram.overflows:
             solver.state = None
-            return verdicts.overflowed(self._problem.settings)
+            return verdicts.OVERFLOWED
         if cost_form.is_budgeted:
             state, outcome, is_flat = self._solve_for_budget(cost_form.budget, gram, dual)
-            return self._judged(Solved(state, outcome), commit, is_flat=is_flat)
+            machine = self._judged(Solved(state, outcome), commit, is_flat=is_flat)
+            if machine.verdict is Verdict.NOT_SEPARABLE:
+                raise BudgetError(0, 0)
+            return machine
         return self._judged(solver.solve_reproducibly(gram, dual, commit=commit), commit)
 
     def _fit_through_cost_form(self, data: Dataset, points: Features, commit: bool) -> Machine:
@@ -127,15 +129,15 @@ class MachineFitter:
         gram = solver.carry_over(settings.kernel, own_points, _variable_ids(data.ids, dual.rows), dual)
         if gram.overflows:
             solver.state = None
-            return verdicts.overflowed(settings)
+            return verdicts.OVERFLOWED
         state, outcome = solver.solve_reproducibly(gram, dual, commit=commit)
         if outcome is Outcome.PAUSED:
             return verdicts.unfinished(None, self._problem, cancelled=False)
         if not verdicts.is_solved(state):
             solver.state = None
-            return verdicts.stalled_without_solution(state, self._problem)
+            return verdicts.stalled_without_solution(state)
         cost_form, a = settings.formulation.equivalent(dual, state.a, state.intercepts())
-        self._problem = StatedProblem(settings, cost_form)
+        self._problem = StatedProblem(data, settings, cost_form)
         dual = cost_form.dual(data)
         gram = self._solver.carry_over(settings.kernel, points, data.ids, dual)
         self._solver.state = SolverState.at(gram, dual, np.clip(a, dual.low, dual.high))
@@ -148,7 +150,7 @@ class MachineFitter:
             return solve_for_budget(
                 budget, gram, dual, lambda cost: solver.solve(gram, dual.at_cost(cost), commit=True), guess
             )
-        except SettingError:
+        except BudgetError:
             # The search ended at a C too large to start from.
             solver.state = None
             raise

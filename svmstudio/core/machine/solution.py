@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from svmstudio.core import features, kkt
 from svmstudio.core.arrays import Mask, Vector
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction, Plane
 from svmstudio.core.dual import Dual
 from svmstudio.core.findings import State
@@ -25,8 +26,9 @@ NO_EFFECT = 1e-11
 
 @dataclass(frozen=True)
 class StatedProblem:
-    """The user's settings, and the cost form whose dual the solver was given."""
+    """The user's data and settings, and the cost form whose dual the solver was given."""
 
+    data: Dataset
     settings: Settings
     cost_form: CostForm
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from svmstudio.core import kkt
 from svmstudio.core.arrays import MACHINE_EPSILON
-from svmstudio.core.findings import Finding, Reason, Remedy, Verdict
+from svmstudio.core.findings import Finding, Reason, Verdict
 from svmstudio.core.groups import midpoint, violation_of
 from svmstudio.core.machine.notes import plain_notes
+from svmstudio.core.machine.separability import proof_of_no_hard_margin
 from svmstudio.core.machine.solution import StatedProblem, solution_of
 from svmstudio.core.model import Machine, Solution
-from svmstudio.core.settings import Settings
 from svmstudio.core.solver.descent import NARROWEST_GAP
 from svmstudio.core.solver.gram import double_centred
 from svmstudio.core.solver.state import Outcome, SolverState
@@ -24,6 +24,8 @@ WORTH_DRAWING = 0.1
 # Definiteness is tested on all of this many training points at most. A small sample usually refutes it at once.
 MOST_TESTED = 500
 QUICK_SAMPLE = 40
+
+OVERFLOWED = Machine(Verdict.STOPPED, Finding(Reason.OVERFLOW))
 
 
 def judge(state: SolverState, outcome: Outcome, problem: StatedProblem, *, is_flat: bool = False) -> Machine:
@@ -46,7 +48,7 @@ def judge(state: SolverState, outcome: Outcome, problem: StatedProblem, *, is_fl
         return Machine(Verdict.STATIONARY, Finding(reason), solution)
     if tolerance > kkt.OPTIMAL:
         finding = Finding(Reason.HOLD_TO_ROUNDING, (tolerance * state.dual.unit,))
-        return Machine(Verdict.OPTIMAL_TO_ROUNDING, finding, solution, remedies=_scaling_remedy(problem.settings))
+        return Machine(Verdict.OPTIMAL_TO_ROUNDING, finding, solution)
     return Machine(Verdict.OPTIMAL, Finding(Reason.CONDITIONS_HOLD), solution)
 
 
@@ -99,29 +101,24 @@ def unfinished(state: SolverState | None, problem: StatedProblem, *, cancelled: 
     solution = _reached(state, problem) if state else None
     numbers = (solution.violation,) if solution else ()
     if cancelled:
-        return Machine(Verdict.STOPPED, Finding(Reason.CANCELLED, numbers), solution, remedies=("resume",))
+        return Machine(Verdict.STOPPED, Finding(Reason.CANCELLED, numbers), solution)
     return Machine(Verdict.PREVIEW, Finding(Reason.STILL_SOLVING, numbers), solution)
 
 
-def overflowed(settings: Settings) -> Machine:
-    finding = Finding(Reason.OVERFLOW, names=(settings.kernel.overflow_advice,))
-    return Machine(Verdict.STOPPED, finding, remedies=_scaling_remedy(settings) or ("rbf_kernel",))
-
-
-def stalled_without_solution(state: SolverState, problem: StatedProblem) -> Machine:
+def stalled_without_solution(state: SolverState) -> Machine:
     """Return why the solver could get no further, with nothing to draw."""
     error = max(state.violation(), state.drift)
     if not math.isfinite(error):
-        return overflowed(problem.settings)
-    softer: Remedy = "larger_budget" if problem.cost_form.trade_off == "budget" else "smaller_cost"
-    remedies = (*_scaling_remedy(problem.settings), "soft_margin" if problem.cost_form.hard_margin else softer)
+        return OVERFLOWED
     is_rounding = ROUNDING_FACTOR * state.rounding() > min(error, kkt.ROUGHLY_OPTIMAL * state.dual.unit)
     reason = Reason.ROUNDING_DOMINATES if is_rounding else Reason.ILL_CONDITIONED
-    return Machine(Verdict.STOPPED, Finding(reason, (error,)), remedies=remedies)
+    return Machine(Verdict.STOPPED, Finding(reason, (error,)))
 
 
 def _stalled(state: SolverState, problem: StatedProblem) -> Machine:
-    machine = stalled_without_solution(state, problem)
+    if state.dual.is_hard and (proven := _not_separable(state, problem)):
+        return proven
+    machine = stalled_without_solution(state)
     is_near = max(state.violation(), state.drift) <= WORTH_DRAWING * state.dual.unit
     return replace(machine, solution=_reached(state, problem)) if is_near else machine
 
@@ -131,18 +128,21 @@ def _reached(state: SolverState, problem: StatedProblem) -> Solution | None:
 
 
 def _unbounded(state: SolverState, problem: StatedProblem) -> Machine:
+    """Return the verdict on multipliers that grew beyond what floating point resolves. That alone proves nothing."""
     if not state.dual.is_hard:
-        finding = Finding(Reason.UNBOUNDED_WITH_SLACK_POWER)
-        return Machine(Verdict.STOPPED, finding, remedies=("smaller_cost", "rbf_kernel"))
-    settings = problem.settings
-    remedies: tuple[Remedy, ...] = ("soft_margin",)
-    if not settings.kernel.is_strictly_definite:
-        remedies += ("rbf_kernel",)
+        return Machine(Verdict.STOPPED, Finding(Reason.UNBOUNDED_WITH_SLACK_POWER))
+    if proven := _not_separable(state, problem):
+        return proven
     if state.a @ state.u < -((NARROWEST_GAP * float(state.gram.sizes.max() * np.abs(state.a).sum())) ** 2):
-        return Machine(Verdict.STOPPED, Finding(Reason.UNBOUNDED_WITHOUT_COST), remedies=remedies)
-    finding, witness = problem.cost_form.without_hard_margin(state.a, is_mapped=not settings.is_plain_linear)
-    return Machine(Verdict.NOT_SEPARABLE, finding, witness=witness, remedies=remedies)
+        return Machine(Verdict.STOPPED, Finding(Reason.UNBOUNDED_WITHOUT_COST))
+    reason = Reason.GAP_TOO_NARROW if state.gram.kernel.is_strictly_definite else Reason.GAP_UNDECIDED
+    return Machine(Verdict.STOPPED, Finding(reason, names=(problem.data.task,)))
 
 
-def _scaling_remedy(settings: Settings) -> tuple[Remedy, ...]:
-    return ("scale",) if settings.scaling.kind == "none" else ()
+def _not_separable(state: SolverState, problem: StatedProblem) -> Machine | None:
+    """Return the verdict that there is no hard margin, if that can be proved."""
+    proof = proof_of_no_hard_margin(problem.data.x, problem.settings, state.dual, state.a)
+    if proof is None:
+        return None
+    finding, witness = problem.cost_form.without_hard_margin(proof, is_mapped=not problem.settings.is_plain_linear)
+    return Machine(Verdict.NOT_SEPARABLE, finding, witness=witness)

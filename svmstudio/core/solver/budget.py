@@ -28,6 +28,17 @@ MOST_SOLVES = 80
 SolveAt = Callable[[float], Solved]
 
 
+class BudgetError(SettingError):
+    """The budget is below the least total slack. Its `args` are the two, and the second is 0 where it is unknown."""
+
+    def __str__(self) -> str:
+        budget, least = self.args
+        if not budget:
+            return "A budget of 0 is the hard margin, and this data has none. Raise the budget."
+        reachable = f"the least total slack within reach is {show(least)}"
+        return f"A budget of {show(budget)} cannot be met: {reachable}. Raise the budget."
+
+
 class BudgetSolution(NamedTuple):
     state: SolverState
     outcome: Outcome
@@ -48,10 +59,7 @@ class _BracketEnd(NamedTuple):
 def solve_for_budget(budget: float, gram: Gram, dual: Dual, solve_at: SolveAt, guess: float | None) -> BudgetSolution:
     """Return the solution at the C where Σξ is the budget. A `guess` is the C of a problem much like this one."""
     if budget == 0:
-        state, outcome = solve_at(math.inf)
-        if outcome is Outcome.UNBOUNDED:
-            raise SettingError("A budget of 0 is the hard margin, and this data has none. Raise the budget.")
-        return BudgetSolution(state, outcome)
+        return BudgetSolution(*solve_at(math.inf))
     # Below this C, f varies by less than one unit.
     size = np.float64(gram.largest_size(dual.training) ** 2 or 1.0)
     small = float(np.float64(dual.unit) ** (2 - dual.exponent) / (dual.exponent * size * dual.weights.sum()))
@@ -99,10 +107,7 @@ def _search(budget: float, solve_at: SolveAt, cost: float, stride: float, least_
         else:
             cost = too_low.cost + (too_high.cost - too_low.cost) * too_low.excess / (too_low.excess - too_high.excess)
     if too_low and not too_high:
-        raise SettingError(
-            f"A budget of {show(budget)} cannot be met: the least total slack within reach is "
-            f"{show(budget + least_excess)}. Raise the budget."
-        )
+        raise BudgetError(budget, budget + least_excess)
     # Rounding, or an indefinite kernel's jump from one KKT point to another, kept Σξ from settling on the budget.
     return BudgetSolution(*solve_at(too_high.cost)) if too_high else None
 

@@ -30,6 +30,8 @@ WORTHWHILE_GAIN = 1e-4
 # Where the violation is within this factor of the rounding error, the loop gives up after only a few idle steps.
 NEAR_ROUNDING = 4.0
 IDLE_STEPS_NEAR_ROUNDING = 3
+# What rounding leaves in Σa, as a part of Σ|a|.
+SUM_ROUNDING = 4 * MACHINE_EPSILON
 
 
 def descend(
@@ -59,7 +61,7 @@ def descend(
             rows = shortlist(lower, upper, intercept, free, SHORTLIST_SIZE)
             progress.add(_descend_within(state, rows, max(aim, SHORTLIST_AIM * violation), control))
         else:
-            progress.add(_step(state, lower, upper, free, intervals, count))
+            progress.add(_step(state, lower, upper, free, intervals, count) or _snap_remainders(state, free))
     return Outcome.STALLED
 
 
@@ -131,6 +133,21 @@ def _step(
         if 1 < len(free) <= MANY_FREE:
             gain += take_step(state, free, intercepts, violation, LIGHT_DAMPING)
     return gain
+
+
+def _snap_remainders(state: SolverState, free: Indices) -> float:
+    """Put on its bound each multiplier that misses it only by the rounding of Σa. Return a gain if there was one.
+
+    Such a multiplier counts as free, and so pins the intercept, but moving it gains too little for a step to register.
+    """
+    dual = state.dual
+    if dual.exponent > 1:
+        return 0.0
+    a = state.a[free]
+    bounds = np.where(np.abs(a) > dual.costs[free] / 2, np.copysign(dual.costs[free], a), 0.0)
+    is_remainder = np.abs(a - bounds) <= SUM_ROUNDING * float(np.abs(state.a).sum())
+    state.assign(free[is_remainder], bounds[is_remainder])
+    return math.ulp(0) if is_remainder.any() else 0.0
 
 
 def _estimated_intercepts(state: SolverState, lower: Vector, free: Indices, intervals: list[Interval]) -> list[float]:

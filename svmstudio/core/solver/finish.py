@@ -58,7 +58,7 @@ def _balance_exactly(state: SolverState) -> None:
         excess = exact_sum(state.a[members], less=total)
         rows = dual.groups.among((room > safety * abs(excess)).nonzero()[0])[group]
         if excess and len(rows):
-            row = rows[[np.argmin(size[rows] * state.gram.sizes[rows])]]
+            row = rows[[np.argmin((MACHINE_EPSILON * size[rows] + abs(excess)) * state.gram.sizes[rows])]]
             state.assign(row, state.a[row] - excess)
 
 

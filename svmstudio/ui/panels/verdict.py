@@ -1,18 +1,17 @@
 """The verdict: a badge, one sentence, and a button for each remedy."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout
 
-from svmstudio.analysis.messages import verdict_sentence
+from svmstudio.analysis.messages import remedy_phrase, verdict_sentence
 from svmstudio.analysis.wording import VERDICT_TITLES
-from svmstudio.core.findings import Remedy, Verdict
-from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.findings import Verdict
+from svmstudio.core.model import Remedy
 from svmstudio.core.numbers import show
-from svmstudio.project.editing import choose_kernel, choose_scaling
-from svmstudio.project.project import Project
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
 from svmstudio.ui.widgets import label
@@ -29,24 +28,6 @@ LOOKS = {
 }
 
 
-def _with_smaller_cost(project: Project) -> Project:
-    cost_form = project.settings.cost_form
-    return project.with_settings(formulation=cost_form.with_values(cost=cost_form.cost / 100))
-
-
-def _with_larger_budget(project: Project) -> Project:
-    return project.with_formulation(budget=max(2 * project.settings.cost_form.budget, 1))
-
-
-REMEDIES: dict[Remedy, tuple[str, Callable[[Project], Project]]] = {
-    "scale": ("Scale the features", lambda project: choose_scaling(project, "standard")),
-    "soft_margin": ("Use a soft margin", lambda project: project.with_formulation(hard_margin=False)),
-    "rbf_kernel": ("Use RBF", lambda project: choose_kernel(project, RBF)),
-    "smaller_cost": ("Try C ÷ 100", _with_smaller_cost),
-    "larger_budget": ("Double the budget", _with_larger_budget),
-}
-
-
 class VerdictPanel(QFrame):
     def __init__(self, session: Session, name: str = "verdict") -> None:
         super().__init__()
@@ -60,10 +41,11 @@ class VerdictPanel(QFrame):
         self._progress = QProgressBar(maximum=0, textVisible=False)
         self._progress.setMaximumHeight(6)
         self._progress.setAccessibleName("Solving")
-        self.buttons: dict[str, QPushButton] = {remedy: QPushButton(text) for remedy, (text, _) in REMEDIES.items()}
-        self.buttons |= {"resume": QPushButton("Carry on"), "cancel": QPushButton("Cancel")}
-        for remedy, (text, change) in REMEDIES.items():
-            self.buttons[remedy].clicked.connect(partial(self._apply, text, change))
+        self._remedies: tuple[Remedy, ...] = ()
+        self.remedy_buttons = [QPushButton(), QPushButton()]
+        for index, button in enumerate(self.remedy_buttons):
+            button.clicked.connect(partial(self._apply, index))
+        self.buttons = {"resume": QPushButton("Carry on"), "cancel": QPushButton("Cancel")}
         self.buttons["resume"].clicked.connect(session.resume)
         self.buttons["cancel"].clicked.connect(session.cancel)
         top = QHBoxLayout()
@@ -79,24 +61,28 @@ class VerdictPanel(QFrame):
         column.addLayout(top)
         column.addWidget(self.sentence)
         column.addLayout(bottom)
+        for button in self.remedy_buttons:
+            column.addWidget(button)
         session.refreshed.connect(self._follow)
         session.restyled.connect(self._follow)
         self._follow()
 
-    def _apply(self, text: str, change: Callable[[Project], Project], *_: object) -> None:
-        self._session.edit(text, change)
+    def _apply(self, index: int, *_: object) -> None:
+        settings = self._remedies[index].settings
+        self._session.edit(self.remedy_buttons[index].text(), lambda project: replace(project, settings=settings))
 
     def _follow(self) -> None:
         session = self._session
         frame = session.frame
         machine = session.frame.machine
         violation = f"KKT error {show(frame.solution.violation, 1)}" if frame.solution and not frame.is_behind else ""
-        offered: tuple[str, ...] = ()
+        offered = ""
+        self._remedies = ()
         if frame.is_hidden:
             self._show("Answer hidden", "Predict it first. H reveals it.", "", ("eye-off-outline", "faint"))
         elif session.is_slow:
             self._show("Solving…", "What is drawn is not the optimum yet.", violation, LOOKS[Verdict.PREVIEW])
-            offered = ("cancel",)
+            offered = "cancel"
         elif not machine or (frame.is_behind and not session.in_gesture):
             # The sentence and the colours stay, so that an edit that is answered at once does not make them flash.
             self.title.setText("Updating…")
@@ -107,10 +93,17 @@ class VerdictPanel(QFrame):
             detail = "updating…" if session.in_gesture else violation
             sentence = session.say(verdict_sentence(machine))
             self._show(VERDICT_TITLES[machine.verdict], sentence, detail, LOOKS[machine.verdict])
-            offered = machine.remedies[:2]
+            offered = "resume" if machine.can_resume else ""
+            # A remedy holds whole settings, and was tried on the data that was solved.
+            self._remedies = () if frame.is_behind else machine.remedies
+        for button, remedy in zip_longest(self.remedy_buttons, self._remedies):
+            if remedy:
+                phrase = remedy_phrase(remedy)
+                button.setText(phrase[0].upper() + phrase[1:])
+            button.setVisible(remedy is not None)
         for name, button in self.buttons.items():
-            button.setVisible(name in offered)
-        self._progress.setVisible("cancel" in offered)
+            button.setVisible(name == offered)
+        self._progress.setVisible(offered == "cancel")
 
     def _show(self, title: str, sentence: str, detail: str, look: tuple[str, str]) -> None:
         theme = self._session.theme

@@ -14,7 +14,10 @@ from svmstudio.project.project import Project
     ("project", "advice"),
     [
         (Project(), "points of both classes"),
-        (Project(Dataset.of([[1e99], [-1e99]], [0, 1]), Settings(Polynomial(degree=9))), "lower the degree"),
+        (
+            Project(Dataset.of([[1e99], [-1e99]], [0, 1]), Settings(Polynomial(degree=9))),
+            "too large for floating point: .*",
+        ),
     ],
 )
 def test_a_refusal_gives_the_advice_of_the_fit(project, advice):

@@ -1,5 +1,6 @@
 """A second opinion on a machine, from the textbook's formulas in extended precision and none of the solver's code."""
 
+import itertools
 import math
 from fractions import Fraction
 
@@ -70,13 +71,29 @@ def faults(data, settings, machine):
 
 
 def _witness_faults(data, settings, witness):
-    k = kernel_matrix(settings.kernel, features(data, settings), witness)
     sums = [witness[data.targets == label].sum() for label in (-1, 1)]
     if witness.min() < 0 or witness[data.test].any() or not np.allclose(sums, 1):
         return ["the witness is not a point of each hull"]
-    between = witness * data.targets
-    # The product measures the data's size from its median, which is up to twice the size about the mean.
-    return [] if between @ k @ between <= 2e-11 * max(np.abs(k).max(), 1e-300) else ["the hulls do not meet"]
+    rows = witness.nonzero()[0]
+    if len(np.unique(data.points(rows), axis=0)) == 1:
+        return []
+    if settings.kernel.name not in ("linear", "poly"):
+        return ["only two points in one place are a proof for this kernel"]
+    if settings.kernel.name == "poly" and settings.kernel.coef0 == 0:
+        z = features(data, settings)[rows]
+    else:
+        z = data.points(rows).astype(LONG)
+        z -= z[witness[rows].argmax()]
+    # The two means must agree in each monomial of the highest degree by itself, whatever its size.
+    degree = getattr(settings.kernel, "degree", 1 if settings.feature_map == "none" else 2)
+    rounding = 1e-15 * np.abs(data.points(rows)).max(axis=0) / np.maximum(np.abs(z).max(axis=0), 1e-300)
+    for powers in itertools.combinations_with_replacement(range(data.p), degree):
+        if settings.feature_map in ("squares", "circle") and len(set(powers)) > 1:
+            continue
+        terms = (witness * data.targets)[rows] * z[:, powers].prod(axis=1)
+        if abs(terms.sum()) > (1e-9 + 1e3 * degree * rounding[list(powers)].max()) * np.abs(terms).sum():
+            return ["the hulls do not meet"]
+    return []
 
 
 def _solution_faults(data, settings, machine):

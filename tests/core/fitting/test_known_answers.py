@@ -52,7 +52,6 @@ def test_a_quadratic_kernel_separates_xor():
 def test_overlapping_hulls_are_refused_with_a_point_in_both(data, kernel):
     machine = fit_machine(data, at(HARD, kernel))
     assert (machine.verdict, machine.solution) == (Verdict.NOT_SEPARABLE, None)
-    assert "soft_margin" in machine.remedies
     assert machine.witness is not None
     assert faults(data, at(HARD, kernel), machine) == []
 
@@ -176,7 +175,6 @@ def test_an_indefinite_kernel_gives_a_kkt_point_and_no_width():
 def test_an_indefinite_kernel_without_a_cost_offers_no_false_witness():
     machine = fit_machine(classes([(2, 0)], [(1, 0)]), at(HARD, Sigmoid()))
     assert (machine.verdict, machine.witness) == (Verdict.STOPPED, None)
-    assert "soft_margin" in machine.remedies
 
 
 def test_scaled_weights_give_f_from_the_datas_own_units():

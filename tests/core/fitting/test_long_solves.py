@@ -17,7 +17,11 @@ from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.machine.fitter import MachineFitter
 from svmstudio.core.solver import block, control, qp, row_cache, step
+from svmstudio.core.solver.gram import Gram
+from svmstudio.core.solver.solve import solve
+from svmstudio.core.solver.state import Outcome, SolverState
 from svmstudio.core.tuning.cost_sweep import CostSweep
+from svmstudio.project.samples import SAMPLES
 from tests.core.fitting.problems import DEFINITE_KERNELS, LINEAR, at, cloud, solved, wave
 
 GAUSSIAN = at(3, RBF())
@@ -73,7 +77,7 @@ def test_a_cache_too_small_for_the_support_vectors_changes_nothing(monkeypatch):
 def test_a_cancelled_solve_says_so_and_resumes(polls):
     data, fitter, count = cloud(2, 900), MachineFitter(), itertools.count()
     stopped = fitter.fit(data, GAUSSIAN, should_stop=lambda: next(count) >= polls)
-    assert (stopped.verdict, stopped.remedies) == (Verdict.STOPPED, ("resume",))
+    assert (stopped.verdict, stopped.can_resume) == (Verdict.STOPPED, True)
     assert fitter.fit(data, GAUSSIAN).solution.f == approx(fit_machine(data, GAUSSIAN).solution.f, abs=1e-8)
 
 
@@ -98,11 +102,10 @@ def test_progress_shows_previews_that_later_steps_do_not_alter(monkeypatch):
 
 
 @pytest.mark.parametrize(("scale", "degree"), [(1e5, 3), (1e90, 20)])
-def test_a_polynomial_on_huge_values_stops_and_offers_scaling(scale, degree):
+def test_a_polynomial_on_huge_values_stops(scale, degree):
     data = cloud(4, 200)
     machine = fit_machine(replace(data, x=(data.x + 3) * scale), at(1, Polynomial(1, degree, 1)))
     assert (machine.verdict, machine.solution) == (Verdict.STOPPED, None)
-    assert "scale" in machine.remedies
 
 
 @pytest.mark.parametrize("size", [1e-150, 1e99])
@@ -113,7 +116,7 @@ def test_the_ends_of_the_number_range_give_a_verdict_and_no_warning(size, cost, 
         machine = fit_machine(
             replace(data, y=data.targets * size), at(cost, GAUSSIAN.kernel, slack_exponent=exponent, epsilon=0)
         )
-    assert machine.solved or machine.remedies
+    assert machine.solved or machine.verdict is Verdict.STOPPED
 
 
 def test_where_rounding_sets_the_limit_the_verdict_says_so():
@@ -157,3 +160,23 @@ def test_the_window_can_unpickle_a_model_without_loading_the_solver():
         "import pickle, sys; pickle.load(sys.stdin.buffer); sys.exit(bool({'scipy', 'qpsolvers'} & set(sys.modules)))"
     )
     subprocess.run([sys.executable, "-c", program], input=pickle.dumps(fit(cloud(7), GAUSSIAN)), check=True)
+
+
+@pytest.mark.parametrize("sample", ["imbalanced", "outlier"])
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("degree", [7, 9, 10])
+def test_balancing_the_sum_does_not_spoil_a_polynomial_of_high_degree(sample, seed, degree):
+    assert fit_machine(SAMPLES[sample].generate(seed=seed), at(1, Polynomial(1, degree))).solved
+
+
+def test_a_multiplier_that_misses_its_bound_by_the_rounding_of_the_sum_does_not_stall_the_solve():
+    data = cloud(0, 3000)
+    settings = at(0.001, RBF(0.2))
+    best = fit_machine(data, settings).solution
+    a = best.mu * data.targets
+    a[np.argmax((a == -0.001) * best.slack)] += 5e-16
+    dual = settings.formulation.dual(data)
+    gram = Gram.of(settings.kernel, data.x, lambda: None, sums_to_zero=True)
+    state, outcome = solve(gram, dual, SolverState.at(gram, dual, a), control.SolveControl(), commit=False)
+    assert outcome is Outcome.CONVERGED
+    assert np.abs(state.a) == approx(best.mu, abs=1e-12)

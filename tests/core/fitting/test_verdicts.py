@@ -48,9 +48,9 @@ def failed(report):
     return {residual.check: residual.value for residual in report.residuals if not residual.holds}
 
 
-def judged(state, settings):
+def judged(state, settings, data=PAIR):
     """Return the machine when the solver claims to have converged."""
-    return verdicts.judge(state, Outcome.CONVERGED, StatedProblem(settings, settings.cost_form))
+    return verdicts.judge(state, Outcome.CONVERGED, StatedProblem(data, settings, settings.cost_form))
 
 
 @pytest.mark.parametrize(
@@ -157,11 +157,11 @@ def test_an_indefinite_kernel_is_never_optimal_even_to_rounding():
     data = classes([(2, 0)], [(1, 0)])
     settings = at(1, Sigmoid())
     state = state_at(data, settings, [1, -1])
-    assert judged(state, settings).verdict is Verdict.STATIONARY
+    assert judged(state, settings, data).verdict is Verdict.STATIONARY
     data = cloud(0)
     state = state_at(data, settings, data.targets * fit_machine(data, settings).solution.mu)
     state.drift = 1e-6
-    assert judged(state, settings).verdict is Verdict.STOPPED
+    assert judged(state, settings, data).verdict is Verdict.STOPPED
 
 
 def test_definiteness_is_claimed_only_where_every_point_was_tested(monkeypatch):

@@ -40,7 +40,7 @@ def test_presenting_and_leaving(user):
     assert offered(user) == ["tools", "kernel", "cost", "hard_margin"]
     assert verdict.sentence.isVisible()
     assert clipped(window) == []
-    verdict.buttons["soft_margin"].click()
+    verdict.remedy_buttons[0].click()
     assert user.solution
 
     for keys, size in (("Ctrl+=", 20), ("Ctrl+-", 18), ("Ctrl+-", 18)):
