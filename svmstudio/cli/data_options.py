@@ -8,7 +8,7 @@ from typing import get_args
 from svmstudio.cli import argument_types
 from svmstudio.core.dataset import Task
 from svmstudio.core.errors import SettingError
-from svmstudio.core.tuning.splits import holding_out
+from svmstudio.core.tuning.splits import held_out_count, holding_out
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.project import project_file
 from svmstudio.files.readers.building import build_dataset
@@ -64,13 +64,12 @@ def is_saved_project(args: argparse.Namespace) -> bool:
 
 def open_file(args: argparse.Namespace) -> OpenedFile:
     """Return FILE with the chosen rows held out, and with its saved settings or the ones that suit its data."""
-    is_saved = is_saved_project(args)
-    opened = _open_project(args) if is_saved else _open_data_file(args)
+    opened = _open_project(args) if is_saved_project(args) else _open_data_file(args)
     if args.hold_out is None:
         return opened
     data = holding_out(opened.project.data, args.hold_out, args.split_seed)
-    project = opened.project.with_new_split(data) if is_saved else Project.opening(data, opened.project.title)
-    choice = f"Held out {counted(int(data.test.sum()), 'row')} for testing, with seed {args.split_seed}."
+    project = opened.project.with_new_split(data)
+    choice = f"Held out {counted(held_out_count(data), 'row')} for testing, with seed {args.split_seed}."
     return replace(opened, project=project, choices=(*opened.choices, choice))
 
 

@@ -14,6 +14,8 @@ from svmstudio.core.errors import DataError
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit
 from svmstudio.core.remedies import with_remedies
+from svmstudio.core.tuning.splits import repeated_test_count
+from svmstudio.files.phrases import listed, quoted
 from svmstudio.files.readers.matched_rows import MatchedRows
 from svmstudio.files.readers.matching import read_matching
 
@@ -39,11 +41,16 @@ def run(args: argparse.Namespace) -> int:
     solution = machine.solution
     scored = {}
     if data.test.any():
-        scored["held_out"] = UnfittedRows(data.targets[data.test], solution.f[data.test] if solution else None)
+        f = solution.f[data.test] if solution else None
+        scored["held_out"] = UnfittedRows(data.targets[data.test], f, repeated_test_count(data))
     if test and test.y is not None:
         targets = Dataset.of(test.x, test.y, task=data.task).targets
-        scored["test"] = UnfittedRows(targets, test.decision_values(data, solution.function) if solution else None)
-        opened = replace(opened, choices=(*opened.choices, *(f"{args.test.name}: {note}" for note in test.notes)))
+        f = test.decision_values(data, solution.function) if solution else None
+        scored["test"] = UnfittedRows(targets, f, test.repeated_count(data.training))
+        notes = list(test.notes)
+        if len(test.sheets) > 1 and args.test_sheet is None:
+            notes.append(f"Scored {quoted(test.sheet or '')}, of {listed(map(quoted, test.sheets))} (--test-sheet).")
+        opened = replace(opened, choices=(*opened.choices, *(f"{args.test.name}: {note}" for note in notes)))
     exact = None
     if args.exact and solution and machine.solved:
         from svmstudio.core.exact.solving import solve_exactly
@@ -60,7 +67,6 @@ def _read_test(args: argparse.Namespace, opened: OpenedFile) -> MatchedRows:
         args.test,
         opened.project.data,
         labelled=True,
-        fill=args.missing == "fill",
         layout=opened.layout,
         reading=replace(read_options(args), sheet=args.test_sheet),
     )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmstudio.analysis.messages import verdict_sentence
+from svmstudio.analysis.pages.testing import repeat_sentence
 from svmstudio.cli.fit_result import FitResult
 from svmstudio.core.metrics import Confusion
 
@@ -49,6 +50,9 @@ def _record(result: FitResult) -> dict[str, Any]:
     for key, rows in result.scored.items():
         correct = Confusion.of(rows.targets, rows.f).correct if rows.f is not None and data.task == "classify" else None
         record[key] = {"n": len(rows.targets), "correct": correct, "f": rows.f}
+        if rows.repeated:
+            record[key]["repeated"] = rows.repeated
+            record["choices"] += (repeat_sentence(rows.repeated, len(rows.targets)),)
     if data.test.any():
         record["held_out"]["rows"] = np.flatnonzero(data.test) + 1
     if result.wants_exact:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmstudio.analysis.messages import note_sentences, verdict_sentence
+from svmstudio.analysis.pages.testing import repeat_sentence
 from svmstudio.analysis.wording import VERDICT_TITLES, model_summary
 from svmstudio.cli.fit_result import FitResult, UnfittedRows
 from svmstudio.core.dataset import Dataset
@@ -29,7 +30,10 @@ def report_text(result: FitResult) -> str:
     ]
     if solution:
         entries += _solution_entries(data, solution, result.exact)
-    entries += [(key.replace("_", " ").capitalize(), _score_text(data, rows)) for key, rows in result.scored.items()]
+    for key, rows in result.scored.items():
+        entries.append((key.replace("_", " ").capitalize(), _score_text(data, rows)))
+        if rows.repeated:
+            entries.append(("", repeat_sentence(rows.repeated, len(rows.targets))))
     if result.wants_exact and not result.exact:
         entries.append(("Fractions", "none: they need a small, solved problem with a linear or polynomial kernel"))
     paragraphs = [[verdict_line(result.machine)], [f"{name:<17}{text}" for name, text in entries]]

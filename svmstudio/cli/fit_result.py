@@ -19,6 +19,8 @@ class UnfittedRows:
     """±1, or a regression's values."""
     f: Vector | None
     """None where there is no solution."""
+    repeated: int
+    """How many of them repeat a training row."""
 
 
 @dataclass(frozen=True, eq=False)

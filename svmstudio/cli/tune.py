@@ -11,6 +11,7 @@ import numpy as np
 from svmstudio.analysis.pages.tuning import NO_SCORES, best_sentence, edge_sentence, measure_name, score_text
 from svmstudio.cli.data_options import OpenedFile
 from svmstudio.cli.options import add_shared_arguments, opened_from
+from svmstudio.core.defaults import gamma_follows
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.cross_validation import cross_validate
@@ -47,6 +48,10 @@ def run(args: argparse.Namespace) -> int:
     heading = [f"Mean {measure_name(search)} over {folds} folds of {len(data.training):,} rows, with seed {seed}."]
     if settings.scaling.kind != "none":
         heading.append("Scaling is fitted inside each fold.")
+    if data.missing:
+        heading.append("Missing values are filled inside each fold.")
+    if not grid.gammas and settings.kernel.gamma_rule and gamma_follows(settings, data):
+        heading.append("γ is derived inside each fold.")
     print(*heading, "", *_table(search), "", *_conclusion(search), "", *_choices(opened), sep="\n")
     return 0
 

@@ -11,11 +11,29 @@ from svmstudio.core import features
 from svmstudio.core.arrays import ALL, Indices, Mask, Matrix, Rows, Vector
 from svmstudio.core.errors import DataError
 from svmstudio.core.features import Features
+from svmstudio.core.point_tags import NO_TAGS, PointTags
 
 Task = Literal["classify", "regress"]
 
 # Squared distances between values of this size still fit a float with room to spare.
 LARGEST_VALUE = 1e100
+
+
+@dataclass(frozen=True)
+class CategoricalColumn:
+    """A column of text, which has a 0/1 feature for each category of the training rows."""
+
+    name: str
+    categories: tuple[str, ...]
+    features: tuple[int | None, ...]
+    """Each category's feature, or None where it has none."""
+    unseen: PointTags = NO_TAGS
+    """The points of each category that has no feature. They are 0 in all the column's features."""
+
+    @property
+    def feature_of(self) -> dict[str, int]:
+        """The categories that have a feature, with its index."""
+        return {name: j for name, j in zip(self.categories, self.features, strict=True) if j is not None}
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +54,15 @@ class Dataset:
     image_shape: tuple[int, int] | None = None
     """Rows and columns, where each point is a picture."""
     credit: str = ""
+    test_files: PointTags = NO_TAGS
+    """The points that came from each test file. They are test rows under any split."""
+    missing: PointTags = NO_TAGS
+    """For each of the `source_columns`, the points that had no value in it. `x` holds what was filled in."""
+    fills_missing: bool = False
+    """Whether a further file's missing values are filled. Otherwise its incomplete rows are skipped."""
+    categorical: tuple[CategoricalColumn, ...] = ()
+    extra_features: tuple[str, ...] = ()
+    """The features that only a test file had. The other rows are 0 there."""
 
     def __post_init__(self) -> None:
         if self.x.ndim != 2 or not 0 < self.x.shape[1] == len(self.feature_names):
@@ -61,6 +88,20 @@ class Dataset:
             raise DataError("A classification needs at least two class names.")
         elif self.y.dtype != np.int64 or (len(self) and not 0 <= self.y.min() <= self.y.max() < len(self.class_names)):
             raise DataError(f"Each class must be a whole number from 0 to {len(self.class_names) - 1}.")
+
+    def check_origins(self) -> None:
+        """Raise a DataError unless the tags and the categories fit the rows. Edits keep them so, unchecked."""
+        one_hot = [j for column in self.categorical for j in column.features if j is not None]
+        tags = [self.test_files, self.missing, *(column.unseen for column in self.categorical)]
+        is_valid = (
+            all(len(column.categories) == len(column.features) for column in self.categorical)
+            and len(one_hot) == len(set(one_hot) & set(range(self.p)))
+            and all(np.isin(each.ids, self.ids).all() for each in tags)
+            and self.test[self.from_test_file].all()
+            and self.source_columns().keys() >= set(self.missing.names)
+        )
+        if not is_valid:
+            raise DataError("The record of test files, missing values and categories must fit the points.")
 
     @classmethod
     def of(
@@ -142,6 +183,27 @@ class Dataset:
         """The rows that are fitted."""
         return self.taking(~self.test) if self.test.any() else self
 
+    @property
+    def from_test_file(self) -> Mask:
+        """Which rows came from a test file."""
+        return np.isin(self.ids, self.test_files.ids)
+
+    @property
+    def last_id(self) -> int:
+        """The highest point number, or 0 where there are no points."""
+        return int(self.ids[-1]) if len(self) else 0
+
+    def source_columns(self) -> dict[str, list[int]]:
+        """Return the features of each column that was read, by its name: one for numbers, and any number for text."""
+        owners = {j: column.name for column in self.categorical for j in column.feature_of.values()}
+        sources: dict[str, list[int]] = {}
+        for j, name in enumerate(self.feature_names):
+            sources.setdefault(owners.get(j, name), []).append(j)
+        return sources | {column.name: list(column.feature_of.values()) for column in self.categorical}
+
+    def categorical_named(self, name: str) -> CategoricalColumn | None:
+        return next((column for column in self.categorical if column.name == name), None)
+
     def points(self, rows: Rows | Mask = ALL) -> Matrix:
         """Return these rows' features as a dense array."""
         return features.dense(features.take_rows(self.x, rows))
@@ -162,8 +224,16 @@ class Dataset:
 
     def taking(self, rows: Indices | Mask) -> Self:
         """Return only these rows, which must be in order."""
+        ids = self.ids[rows]
         return replace(
-            self, x=features.take_rows(self.x, rows), y=self.y[rows], ids=self.ids[rows], test=self.test[rows]
+            self,
+            x=features.take_rows(self.x, rows),
+            y=self.y[rows],
+            ids=ids,
+            test=self.test[rows],
+            test_files=self.test_files.among(ids),
+            missing=self.missing.among(ids),
+            categorical=tuple(replace(column, unseen=column.unseen.among(ids)) for column in self.categorical),
         )
 
     def without(self, rows: Indices) -> Self:
@@ -173,7 +243,7 @@ class Dataset:
         """Return the data with new rows at the end, numbered after the last. `y` holds class indices, or values."""
         points = features.as_features(x).reshape((-1, self.p))
         count = points.shape[0]
-        first = int(self.ids[-1]) + 1 if len(self) else 1
+        first = self.last_id + 1
         return replace(
             self,
             x=features.appended(self.x, points),
@@ -183,7 +253,19 @@ class Dataset:
         )
 
     def moving(self, rows: Indices, x: ArrayLike) -> Self:
-        return replace(self, x=features.with_rows(self.x, rows, np.asarray(x, dtype=np.float64)))
+        """Return the data with these rows at new places. A cell that changes no longer counts as missing."""
+        moved = replace(self, x=features.with_rows(self.x, rows, np.asarray(x, dtype=np.float64)))
+        if not (self.missing or self.categorical):
+            return moved
+        is_changed = moved.points(np.asarray(rows)) != self.points(np.asarray(rows))
+        sources = self.source_columns()
+        edited = {name: self.ids[rows][is_changed[:, columns].any(axis=1)] for name, columns in sources.items()}
+        missing = self.missing
+        for name, ids in edited.items():
+            if len(ids):
+                missing = missing.without(ids, name)
+        categorical = (replace(each, unseen=each.unseen.without(edited[each.name])) for each in self.categorical)
+        return replace(moved, missing=missing, categorical=tuple(categorical))
 
     def labelling(self, rows: Indices, y: ArrayLike) -> Self:
         """Return the data with these class indices, or values, at these rows."""
@@ -193,8 +275,30 @@ class Dataset:
         return replace(self, y=labels)
 
     def with_features(self, columns: tuple[int, ...]) -> Self:
+        """Return these features alone. Those of a text column that is not taken whole become columns of numbers."""
         names = tuple(self.feature_names[j] for j in columns)
-        return replace(self, x=features.take_columns(self.x, columns), feature_names=names, image_shape=None)
+        new_index: dict[int | None, int] = {j: place for place, j in enumerate(columns)}
+        categorical = []
+        missing: dict[str, Indices] = {}
+        missing_before = dict(self.missing.items())
+        for name, sources in self.source_columns().items():
+            taken = [j for j in sources if j in new_index]
+            new_names = [self.feature_names[j] for j in taken]
+            column = self.categorical_named(name)
+            if column and taken and taken == sources:
+                categorical.append(replace(column, features=tuple(map(new_index.get, column.features))))
+                new_names = [name]
+            if name in missing_before:
+                missing |= dict.fromkeys(new_names, missing_before[name])
+        return replace(
+            self,
+            x=features.take_columns(self.x, columns),
+            feature_names=names,
+            image_shape=None,
+            missing=PointTags.of(missing),
+            categorical=tuple(categorical),
+            extra_features=tuple(name for name in self.extra_features if name in names),
+        )
 
 
 def classes_of(signs: ArrayLike) -> Indices:

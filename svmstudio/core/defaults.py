@@ -6,11 +6,13 @@ import numpy as np
 
 from svmstudio.core import features
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.encoding import encoded
 from svmstudio.core.features import Features
+from svmstudio.core.formulations.base import Formulation
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.kernels.rbf import RBF
-from svmstudio.core.scaling import ScaleKind, Scaling
+from svmstudio.core.scaling import ScaleKind, Scaling, varying_features
 from svmstudio.core.settings import Settings
 
 # Features are left unscaled while their spreads agree to this factor and their values are of order 1.
@@ -22,8 +24,7 @@ def automatic_scale(x: Features) -> ScaleKind:
     """Return "standard" where the spreads differ over tenfold or the values are far from order 1."""
     if not x.shape[0]:
         return "none"
-    low, high = features.column_ranges(x)
-    varies = high > low
+    varies = varying_features(x)
     if not varies.any():
         return "none"
     means, spreads = (moment[varies] for moment in features.column_moments(x))
@@ -33,7 +34,20 @@ def automatic_scale(x: Features) -> ScaleKind:
 
 def default_gamma(kernel: type[Kernel], scaling: Scaling, data: Dataset) -> float:
     """Return the γ that this kernel starts with on this data."""
-    return kernel.gamma_for(scaling.apply(data.training.x))
+    x = data.training.x
+    if x.shape[0] and not varying_features(x).any():
+        # Otherwise γ would grow until the rounding errors counted.
+        x = features.take_rows(x, slice(1))
+    z = scaling.apply(x)
+    if data.extra_features:
+        is_own = ~np.isin(data.feature_names, data.extra_features) | (features.absolute(x).sum(axis=0) > 0)
+        z = features.take_columns(z, np.flatnonzero(is_own))
+    return kernel.gamma_for(z)
+
+
+def gamma_follows(settings: Settings, data: Dataset) -> bool:
+    """Return whether γ is the one that these training rows give. It is not after it was set, or after an edit."""
+    return settings.gamma_is_derived and settings.gamma == default_gamma(type(settings.kernel), settings.scaling, data)
 
 
 def with_kernel(settings: Settings, kind: type[Kernel], data: Dataset) -> Settings:
@@ -60,7 +74,28 @@ def rederived(settings: Settings, data: Dataset, scale: ScaleKind | None = None)
     kernel = settings.kernel
     if settings.gamma_is_derived:
         kernel = kernel.with_gamma(default_gamma(type(kernel), scaling, data))
-    return replace(settings, scaling=scaling, kernel=kernel)
+    is_automatic = settings.scaling_is_automatic and scale is None and len(data) > 0
+    return replace(settings, scaling=scaling, kernel=kernel, scaling_is_automatic=is_automatic)
+
+
+def learnt_from_training(data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:
+    """Return the data and the settings with everything that is learnt from data taken from the training rows.
+
+    That is the categories, the values that fill missing cells, the scaling and a derived γ. Every new split, and
+    every fold of cross-validation, goes through here.
+    """
+    data = encoded(data)
+    if not settings.scaling_is_automatic:
+        return data, rederived(settings, data)
+    return data, replace(rederived(settings, data, automatic_scale(data.training.x)), scaling_is_automatic=True)
+
+
+def formulation_after_split(formulation: Formulation, before: Dataset, after: Dataset) -> Formulation:
+    """Return the formulation in which each value that is still the default for the data follows the new split."""
+    old_defaults = formulation.suited_to(before).values
+    new_defaults = formulation.suited_to(after).values
+    following = {name: new_defaults[name] for name, value in formulation.values.items() if value == old_defaults[name]}
+    return formulation.with_values(**following)
 
 
 def suited_to(data: Dataset, kernel: type[Kernel] = RBF, scale: ScaleKind | None = None) -> Settings:
@@ -68,4 +103,5 @@ def suited_to(data: Dataset, kernel: type[Kernel] = RBF, scale: ScaleKind | None
     x = data.training.x
     formulation = formulations_for(data.task)[0].suited_to(data)
     scaling = Scaling.derived(scale or automatic_scale(x), x)
-    return with_kernel(Settings(formulation=formulation, scaling=scaling), kernel, data)
+    settings = Settings(formulation=formulation, scaling=scaling, scaling_is_automatic=scale is None)
+    return with_kernel(settings, kernel, data)

@@ -7,7 +7,7 @@ from typing import Literal, Self, get_args, overload
 import numpy as np
 
 from svmstudio.core import features
-from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.core.arrays import Mask, Matrix, Vector
 from svmstudio.core.errors import SettingError
 from svmstudio.core.features import Features
 
@@ -15,6 +15,24 @@ ScaleKind = Literal["none", "standard", "range"]
 SCALE_KINDS: tuple[ScaleKind, ...] = get_args(ScaleKind)
 # A feature that varies by less counts as constant: dividing by its spread could overflow.
 LEAST_SPREAD = 1e-150
+# Values that agree to this share of their size differ only by rounding, even as a spreadsheet prints them.
+ROUNDING = 1e-13
+# What rounding leaves of a difference that should be 0 is smaller than this, and has at most this many binary digits.
+LARGEST_RESIDUE = 1e-12
+RESIDUE_BITS = 10
+
+
+def varying_features(x: Features) -> Mask:
+    """Return which features vary by more than rounding. There is at least one row."""
+    low, high = features.column_ranges(x)
+    size = np.maximum(high, -low)
+    varies: Mask = high - low > ROUNDING * size
+    tiny = np.flatnonzero(varies & (size < LARGEST_RESIDUE))
+    if len(tiny):
+        # Measurements in a tiny unit use all their digits, so they are not whole multiples of a power of two.
+        multiples = np.ldexp(features.dense(features.take_columns(x, tiny)), RESIDUE_BITS - np.frexp(size[tiny])[1])
+        varies[tiny] = np.abs(multiples - multiples.round()).max(axis=0) > 1e-6
+    return varies
 
 
 @dataclass(frozen=True)
@@ -35,7 +53,8 @@ class Scaling:
     def derived(cls, kind: ScaleKind, x: Features) -> Self:
         """Return the scaling of these training rows.
 
-        A constant feature is only centred. Sparse rows are never centred, since that would fill in their zeros.
+        A feature that is constant, or constant but for rounding, is only centred. Sparse rows are never centred,
+        since that would fill in their zeros.
         """
         if kind == "none" or not x.shape[0]:
             return cls()
@@ -45,7 +64,7 @@ class Scaling:
         else:
             centre = (low + high) / 2
             spread = np.maximum(high, -low) if features.is_sparse(x) else (high - low) / 2
-        varies = (high > low) & (spread >= LEAST_SPREAD)
+        varies = varying_features(x) & (spread >= LEAST_SPREAD)
         centre = np.zeros(len(low)) if features.is_sparse(x) else np.where(varies, centre, low)
         return cls(kind, tuple(centre.tolist()), tuple(np.where(varies, spread, 1.0).tolist()))
 

@@ -25,6 +25,8 @@ class Settings:
     """Whether γ came from the data, so that it is derived afresh whenever the scaling is."""
     remembered: tuple[tuple[str, float], ...] = ()
     """Names and values of parameters that this kernel lacks, to be used when a kernel that has them is chosen."""
+    scaling_is_automatic: bool = False
+    """Whether the kind of scaling was chosen from the data, so that a new split chooses it afresh."""
 
     def __post_init__(self) -> None:
         if self.feature_map != "none" and not self.kernel.is_linear:
@@ -81,4 +83,4 @@ class Settings:
     def without_cost(self) -> Self:
         """Return the settings with the trade-off reset, and whatever else cannot change a fit at a given C."""
         formulation = self.cost_form.with_cost(1.0).with_values(trade_off="cost", budget=1.0)
-        return replace(self, formulation=formulation, gamma_is_derived=False, remembered=())
+        return replace(self, formulation=formulation, gamma_is_derived=False, remembered=(), scaling_is_automatic=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.defaults import rederived, suited_to
+from svmstudio.core.defaults import formulation_after_split, learnt_from_training, rederived, suited_to
 from svmstudio.core.errors import SettingError
 from svmstudio.core.settings import Settings
 from svmstudio.project.scenes import Scene
@@ -43,8 +43,17 @@ class Project:
         return replace(self, data=data, view=view)
 
     def with_new_split(self, data: Dataset) -> Self:
-        """Return the project with other training rows, and what is derived from them derived afresh."""
-        return replace(self, data=data, settings=rederived(self.settings, data))
+        """Return the project with other training rows, and all that is learnt from them learnt afresh."""
+        data, settings = learnt_from_training(data, self.settings)
+        settings = replace(settings, formulation=formulation_after_split(settings.formulation, self.data, data))
+        return self.with_problem(data, settings)
+
+    def with_problem(self, data: Dataset, settings: Settings) -> Self:
+        """Return the project with this data and these settings, and a view that suits them if the features differ."""
+        view = self.view
+        if data.feature_names != self.data.feature_names:
+            view = replace(view.for_other_features(), projection="features" if is_drawn_whole(data) else "margin")
+        return replace(self, data=data, settings=settings, view=view).with_data(data)
 
     def with_features(self, columns: tuple[int, ...]) -> Self:
         """Return the project fitted on these features alone."""

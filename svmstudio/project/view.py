@@ -65,6 +65,20 @@ class Tuning:
 
 
 @dataclass(frozen=True)
+class HoldOut:
+    """The Testing page's choices for holding out points."""
+
+    percent: int = 25
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.percent < 100:
+            raise SettingError("Hold out from 1% to 99%.")
+        if not 0 <= self.seed < 2**63:
+            raise SettingError("The seed must be a whole number, 0 or greater, of at most 18 digits.")
+
+
+@dataclass(frozen=True)
 class View:
     """How the project is shown. Nothing here changes the fit."""
 
@@ -94,6 +108,7 @@ class View:
     """The kernel matrix page shows H, not K."""
     camera: tuple[float, float] = (-35.0, 20.0)
     """Azimuth and elevation of the 3-D view, in degrees."""
+    hold_out: HoldOut = HoldOut()
 
     def __post_init__(self) -> None:
         _check_numbers((*self.camera, *(self.probe or ())), "The probe and the camera")

@@ -14,10 +14,11 @@ if TYPE_CHECKING:
     from svmstudio.files.readers.matched_rows import MatchedRows
 
 
-def read_test_file(context: JobContext, path: Path, data: Dataset) -> "MatchedRows":
+def read_test_file(context: JobContext, path: Path, sheet: str | None, data: Dataset) -> "MatchedRows":
     from svmstudio.files.readers.matching import read_matching
+    from svmstudio.files.readers.table import ReadOptions
 
-    return read_matching(path, data, labelled=True, progress=context.report)
+    return read_matching(path, data, labelled=True, reading=ReadOptions(sheet), progress=context.report)
 
 
 def predict_file(context: JobContext, source: Path, target: Path, data: Dataset, function: DecisionFunction) -> str:

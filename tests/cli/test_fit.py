@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 from svmstudio.cli.main import main
@@ -160,3 +161,16 @@ def test_a_refusal_names_its_option(run, options, cause):
 def test_fractions_in_a_file_stay_exact(result):
     exact = result("x,y\n1/3,-1\n2/3,1\n", "--kernel linear -C inf --exact")["exact"]
     assert exact == {"mu": ["18", "18"], "weights": ["6"], "intercept": "-3"}
+
+
+def test_test_rows_that_repeat_training_rows_are_counted(run, result, tmp_path):
+    (tmp_path / "test.csv").write_text("x1,x2,y\n3,0,1\n1,0,1\n5,5,1\n")
+    assert "1 of the 3 test rows repeats a training row" in run(PAIR, "--test test.csv")[1]
+    assert result(PAIR, "--test data.csv")["test"]["repeated"] == 2
+    assert result(PAIR + "3,0,1\n1,0,-1\n", "--hold-out 50%")["held_out"]["repeated"] == 2
+
+
+def test_a_file_that_is_its_own_test_file_is_scored_on_its_other_arrays(result, tmp_path):
+    np.savez(tmp_path / "both.npz", X=[[0, 0], [1, 0], [4, 4]], y=[0, 0, 1], Xval=[[0, 1], [5, 5]], yval=[0, 1])
+    assert result(None, "--test both.npz", "both.npz")["test"]["n"] == 2
+    assert result(None, "--test both.npz --test-sheet 1", "both.npz")["test"]["repeated"] == 3

@@ -7,7 +7,7 @@ from typing import get_args
 import numpy as np
 from scipy.sparse import csr_array
 
-from svmstudio.core.dataset import Dataset
+from svmstudio.core.dataset import CategoricalColumn, Dataset
 from svmstudio.core.formulations.base import TradeOff
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
@@ -15,11 +15,12 @@ from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.registry import KERNELS
+from svmstudio.core.point_tags import PointTags
 from svmstudio.core.scaling import SCALE_KINDS, Scaling
 from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
-from svmstudio.project.view import Candidate, Layer, PinnedModel, Tuning, View
+from svmstudio.project.view import Candidate, HoldOut, Layer, PinnedModel, Tuning, View
 
 SAVED = Path(__file__).parent / "saved"
 """Files as a released version wrote them, in a folder for each format. They are never written again."""
@@ -82,14 +83,23 @@ def every_field_of_format_1():
 
 
 def every_field():
-    """Return what saved/format-2/every-field.svmproj holds: the above, and a scene with what format 2 added."""
+    """Return what saved/format-2/every-field.svmproj holds: the above, and scenes with what format 2 added."""
     project = every_field_of_format_1()
     data = Dataset.of(csr_array([[0, 1.5, 0], [0, 0, 0], [-2, 0, 4]]), [0, 1, 1])
     settings = Settings(RBF(0.5), remembered=(("degree", 5),))
     draft = Draft(data, settings, View(snap=True))
-    return replace(
-        project, scenes=(*project.scenes, Scene("Sparse", "", data, settings, View(page="gram"), draft=draft))
+    sparse = Scene("Sparse", "", data, settings, View(page="gram"), draft=draft)
+    table = replace(
+        Dataset.of([[1, 2, 0], [1, 2, 0], [0, 5, 3]], [0, 1, 1], ("hue=red", "mass", "x9")),
+        test=np.array([False, False, True]),
+        test_files=PointTags.of({"test.csv": [3]}),
+        missing=PointTags.of({"hue": [1], "mass": [2]}),
+        fills_missing=True,
+        categorical=(CategoricalColumn("hue", ("blue", "red"), (None, 0), PointTags.of({"blue": [3]})),),
+        extra_features=("x9",),
     )
+    tested = Scene("Tested", "", table, Settings(scaling_is_automatic=True), View(hold_out=HoldOut(40, 7)))
+    return replace(project, scenes=(*project.scenes, sparse, tested))
 
 
 def random_project(seed):

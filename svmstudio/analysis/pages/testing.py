@@ -9,6 +9,8 @@ from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.kkt import ON_MARGIN
 from svmstudio.core.metrics import roc
+from svmstudio.core.tuning.splits import held_out_count, repeated_test_count
+from svmstudio.project.project import Project
 
 # Corners of a ROC curve that are closer than this part of the chart cannot be told apart.
 FINEST_STEP = 1e-3
@@ -37,6 +39,43 @@ def scored_rows(problem: ShownProblem) -> list[ScoredRows]:
         ScoredRows(data, held_out, data.targets[data.test == held_out], problem.solution.f[data.test == held_out])
         for held_out in (False, True)
     ]
+
+
+def repeat_sentence(repeated: int, total: int) -> str:
+    """Return a warning that so many of the test rows repeat training rows, or "" if none does."""
+    if not repeated:
+        return ""
+    if repeated == total:
+        return "Every test row repeats a training row, so the score says nothing about new data."
+    verb = "repeats a training row" if repeated == 1 else "repeat training rows"
+    return f"{repeated:,} of the {total:,} test rows {verb}, so the score may be too good."
+
+
+def repeat_warning(data: Dataset) -> str:
+    """Return the `repeat_sentence` on the data's own test rows."""
+    return repeat_sentence(repeated_test_count(data), int(data.test.sum()))
+
+
+def origin_sentence(data: Dataset) -> str:
+    """Return where the test points come from, if any come from a test file."""
+    if not data.test_files:
+        return ""
+    parts = [f"{len(ids):,} from {name}" for name, ids in data.test_files.items()]
+    if held_out := held_out_count(data):
+        parts.append(f"{held_out:,} held out")
+    return f"Test points: {', '.join(parts)}."
+
+
+def shown_percent(project: Project) -> int:
+    """Return the percentage that is held out, apart from test files, or else the one that the project last used."""
+    data = project.data
+    percent = project.view.hold_out.percent
+    held_out = held_out_count(data)
+    total = len(data) - len(data.test_files.ids)
+    # Each class's share is rounded, so a split may be a point away from the percentage that made it.
+    if held_out and abs(held_out - percent * total / 100) > 1:
+        return min(max(round(100 * held_out / total), 1), 99)
+    return percent
 
 
 def roc_outline(rows: ScoredRows) -> tuple[Matrix, float] | None:

@@ -10,7 +10,7 @@ from svmstudio.core.arrays import Matrix
 from svmstudio.core.exact.rationals import ONE, ZERO, as_typed, dot
 from svmstudio.core.expression.nodes import DOT, PairMeasure
 from svmstudio.core.feature_maps import map_monomials
-from svmstudio.core.scaling import Scaling
+from svmstudio.core.scaling import Scaling, varying_features
 from svmstudio.core.settings import Settings
 
 
@@ -87,7 +87,7 @@ def _scaling(x: Matrix, typed: list[list[Fraction]], scaling: Scaling) -> tuple[
         return [as_typed(centre) for centre in scaling.centre], [as_typed(spread) ** 2 for spread in scaling.spread]
     centres = []
     squares = []
-    for column in zip(*typed, strict=True):
+    for column, varies in zip(zip(*typed, strict=True), varying_features(x), strict=True):
         if scaling.kind == "range":
             centre = (min(column) + max(column)) / 2
             square = (max(column) - centre) ** 2
@@ -95,5 +95,5 @@ def _scaling(x: Matrix, typed: list[list[Fraction]], scaling: Scaling) -> tuple[
             centre = sum(column, ZERO) / len(column)
             square = sum(((value - centre) ** 2 for value in column), ZERO) / len(column)
         centres.append(centre)
-        squares.append(square or ONE)
+        squares.append(square if varies else ONE)
     return centres, squares

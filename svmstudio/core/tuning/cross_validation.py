@@ -7,9 +7,9 @@ import numpy as np
 
 from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.features import take_rows
+from svmstudio.core.defaults import gamma_follows, learnt_from_training
+from svmstudio.core.features import Features
 from svmstudio.core.metrics import predicted_signs
-from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.cost_sweep import CostSweep
 from svmstudio.core.tuning.grid import Grid, Search
@@ -22,13 +22,15 @@ def cross_validate(
 ) -> Iterator[Search]:
     """Yield the search at the start and after every fit. Unless it is cancelled, the last one is complete.
 
-    Scaling and balanced class weights come from each fold's own training rows. Held-out rows play no part.
+    Each fold has its own `learnt_from_training`, and its own balanced class weights. Held-out rows play no part.
     """
     numbers = fold_numbers(data, folds, seed)
     training = data.training
     regression = data.task == "regress"
     parts = [numbers[~data.test] == fold for fold in range(folds)]
-    scalings = [Scaling.derived(settings.scaling.kind, take_rows(training.x, ~part)) for part in parts]
+    fold_settings = replace(
+        settings, gamma_is_derived=not grid.gammas and gamma_follows(settings, data), scaling_is_automatic=False
+    )
     scores = np.full((*grid.shape, folds), np.nan)
     unsolved = np.zeros(grid.shape, bool)
     time_limit = TimeLimit(len(training), cancelled)
@@ -39,10 +41,14 @@ def cross_validate(
 
     yield snapshot()
     for row in range(grid.shape[1]):
-        for fold, (part, scaling) in enumerate(zip(parts, scalings, strict=True)):
-            # Unscaled folds all see one kernel matrix, and share its rows.
-            if fold == 0 or scaling != scalings[fold - 1]:
-                sweep = CostSweep(training, replace(grid.settings_at((0, row), settings), scaling=scaling), time_limit)
+        last: tuple[Features, Settings] | None = None
+        for fold, part in enumerate(parts):
+            fold_data, learnt = learnt_from_training(replace(training, test=part), fold_settings)
+            learnt = grid.settings_at((0, row), learnt)
+            # Folds that learn nothing different all see one kernel matrix, and share its rows.
+            if last is None or fold_data.x is not last[0] or learnt != last[1]:
+                sweep = CostSweep(replace(fold_data, test=training.test), learnt, time_limit)
+            last = fold_data.x, learnt
             columns = np.flatnonzero(~unsolved[:, row])
             fits = sweep.over_costs([grid.costs[column] for column in columns], part)
             for column in columns:

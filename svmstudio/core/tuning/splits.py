@@ -1,23 +1,29 @@
 """Seeded, stratified ways to set rows aside: a test share, and the folds of cross-validation."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from svmstudio.core import features
 from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError, SettingError
+from svmstudio.core.features import Features
 
 
 def holding_out(data: Dataset, share: float, seed: int) -> Dataset:
     """Return the data with this share of each class held out, or of the whole range of targets.
 
-    Every class keeps a training point. A share of 0 returns all rows to training.
+    Every class keeps a training point. A share of 0 returns all rows to training. Rows from a test file play no part,
+    and stay test rows.
     """
     if not 0 <= share < 1:
         raise SettingError("The share to hold out must be at least 0% and below 100%.")
-    order = _stratified_order(data, seed)
-    test = np.zeros(len(data), bool)
+    test = data.from_test_file
+    own_rows = np.flatnonzero(~test)
+    order = own_rows[_stratified_order(data.y[own_rows], seed)]
     rng = np.random.default_rng(seed)
     groups = [order]
     if data.task == "classify":
@@ -26,9 +32,29 @@ def holding_out(data: Dataset, share: float, seed: int) -> Dataset:
         count = min(int(share * len(rows) + 0.5), len(rows) - 1)
         if count > 0:
             test[[rng.choice(stratum) for stratum in np.array_split(rows, count)]] = True
-    if share and not test.any():
+    if share and not test[own_rows].any():
         raise DataError(f"There are too few points to hold out {share:.0%} of them. Add points or raise the share.")
     return replace(data, test=test)
+
+
+def held_out_count(data: Dataset) -> int:
+    """Return how many test rows are the data's own, and not from a test file."""
+    return int(data.test.sum()) - len(data.test_files.ids)
+
+
+def repeated_count(training: Dataset, x: Features, y: NDArray[Any]) -> int:
+    """Return how many of these rows equal a row of `training`, in every feature and in the label."""
+    groups = features.duplicate_groups(features.appended(training.x, x)) if len(training) and len(y) else None
+    if groups is None:
+        return 0
+    labels = np.unique(np.append(training.y, y), return_inverse=True)[1]
+    keys = groups * len(labels) + labels
+    return int(np.isin(keys[len(training) :], keys[: len(training)]).sum())
+
+
+def repeated_test_count(data: Dataset) -> int:
+    """Return how many test rows repeat a training row."""
+    return repeated_count(data.training, features.take_rows(data.x, data.test), data.y[data.test])
 
 
 def fold_numbers(data: Dataset, folds: int, seed: int) -> Indices:
@@ -40,7 +66,7 @@ def fold_numbers(data: Dataset, folds: int, seed: int) -> Indices:
         raise SettingError("Cross-validation needs at least 2 folds.")
     training = data.training
     _check_enough(training, folds)
-    order = _stratified_order(training, seed)
+    order = _stratified_order(training.y, seed)
     folds_in_order = np.arange(len(order)) % folds
     if data.task == "regress":
         # Without this, the first fold would hold the lowest target of every run of neighbours.
@@ -51,12 +77,12 @@ def fold_numbers(data: Dataset, folds: int, seed: int) -> Indices:
     return numbers
 
 
-def _stratified_order(data: Dataset, seed: int) -> Indices:
+def _stratified_order(y: NDArray[Any], seed: int) -> Indices:
     """Return the rows by label or target, with equal ones shuffled."""
     if seed < 0:
         raise SettingError("The seed must be a whole number, 0 or greater.")
-    shuffled = np.random.default_rng(seed).permutation(len(data))
-    return shuffled[np.argsort(data.y[shuffled], kind="stable")]
+    shuffled = np.random.default_rng(seed).permutation(len(y))
+    return shuffled[np.argsort(y[shuffled], kind="stable")]
 
 
 def _check_enough(training: Dataset, folds: int) -> None:

@@ -7,20 +7,21 @@ from typing import TypeVar, get_args
 import msgspec
 import numpy as np
 
-from svmstudio.core.dataset import Dataset
+from svmstudio.core.dataset import CategoricalColumn, Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_maps import FeatureMap
 from svmstudio.core.features import Features, as_features
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.parameters import Parametrised
+from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.scaling import SCALE_KINDS, Scaling
 from svmstudio.core.settings import Settings
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import unpack
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
-from svmstudio.project.view import Candidate, Layer, PinnedModel, Tuning, View
+from svmstudio.project.view import Candidate, HoldOut, Layer, PinnedModel, Tuning, View
 
 Name = TypeVar("Name", bound=str)
 Component = TypeVar("Component", bound=Parametrised)
@@ -41,7 +42,7 @@ def load_project(stored: v2.ProjectV2, datasets: Sequence[Dataset]) -> Project:
 
 
 def load_dataset(stored: v2.DatasetV2) -> Dataset:
-    return Dataset(
+    data = Dataset(
         x=_features(stored.x),
         y=unpack(stored.y, np.int64) if stored.task == "classify" else unpack(stored.y, np.float64),
         ids=unpack(stored.ids, np.int64),
@@ -52,7 +53,26 @@ def load_dataset(stored: v2.DatasetV2) -> Dataset:
         class_names=stored.class_names,
         image_shape=stored.image_shape,
         credit=stored.credit,
+        test_files=_tags(stored.test_files),
+        missing=_tags(stored.missing),
+        fills_missing=stored.fills_missing,
+        categorical=tuple(
+            CategoricalColumn(column.name, column.categories, column.features, _tags(column.unseen))
+            for column in stored.categorical
+        ),
+        extra_features=stored.extra_features,
     )
+    data.check_origins()
+    return data
+
+
+def _tags(stored: v2.PointTagsV2 | None) -> PointTags:
+    if stored is None:
+        return NO_TAGS
+    ids = unpack(stored.ids, np.int64)
+    if len(stored.names) != len(stored.counts) or ids.shape != (sum(stored.counts),):
+        raise msgspec.ValidationError("The tagged points do not have the stated counts")
+    return PointTags.of(dict(PointTags(stored.names, stored.counts, ids).items()))
 
 
 def _features(stored: v2.DenseFeaturesV2 | v2.SparseFeaturesV2) -> Features:
@@ -86,6 +106,7 @@ def _settings(stored: v2.SettingsV2) -> Settings:
         feature_map=_known(stored.feature_map, get_args(FeatureMap), "feature map"),
         gamma_is_derived=stored.gamma_is_derived,
         remembered=_remembered(stored.remembered),
+        scaling_is_automatic=stored.scaling_is_automatic,
     )
 
 
@@ -130,6 +151,7 @@ def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
         lift=stored.pages.lift.height,
         signed_matrix=stored.pages.gram.signed,
         camera=stored.pages.lift.camera,
+        hold_out=HoldOut(stored.pages.testing.percent, stored.pages.testing.seed),
     )
 
 

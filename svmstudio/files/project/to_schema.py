@@ -6,6 +6,7 @@ import numpy as np
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.features import Features
+from svmstudio.core.point_tags import PointTags
 from svmstudio.core.settings import Settings
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import pack
@@ -38,7 +39,19 @@ def store_dataset(data: Dataset) -> v2.DatasetV2:
         class_names=data.class_names,
         image_shape=data.image_shape,
         credit=data.credit,
+        test_files=_tags(data.test_files),
+        missing=_tags(data.missing),
+        fills_missing=data.fills_missing,
+        categorical=tuple(
+            v2.CategoricalColumnV2(column.name, column.categories, column.features, _tags(column.unseen))
+            for column in data.categorical
+        ),
+        extra_features=data.extra_features,
     )
+
+
+def _tags(tags: PointTags) -> v2.PointTagsV2 | None:
+    return v2.PointTagsV2(tags.names, tags.counts, pack(tags.ids, np.int64)) if tags else None
 
 
 def _index(data: Dataset, datasets: list[Dataset]) -> int:
@@ -66,6 +79,7 @@ def _settings(settings: Settings) -> v2.SettingsV2:
         feature_map=settings.feature_map,
         gamma_is_derived=settings.gamma_is_derived,
         remembered=dict(settings.remembered),
+        scaling_is_automatic=settings.scaling_is_automatic,
     )
 
 
@@ -90,6 +104,7 @@ def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
             tuning=v2.TuningPageV2(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
             lift=v2.LiftPageV2(view.lift, view.camera),
             gram=v2.GramPageV2(view.signed_matrix),
+            testing=v2.TestingPageV2(view.hold_out.percent, view.hold_out.seed),
         ),
     )
 

@@ -38,6 +38,23 @@ class SparseFeaturesV2(Struct, frozen=True, tag_field="storage", tag="csr"):
         return self.values.size + self.indices.size + self.indptr.size
 
 
+class PointTagsV2(Struct, frozen=True):
+    """Names that some points have. Each name owns the next so many of the point numbers in `ids`."""
+
+    names: tuple[str, ...]
+    counts: tuple[Length, ...]
+    ids: StoredArray
+
+
+class CategoricalColumnV2(Struct, frozen=True):
+    name: str
+    categories: tuple[str, ...]
+    features: tuple[int | None, ...]
+    """The index of each category's 0/1 feature, where it has one."""
+    unseen: PointTagsV2 | None = None
+    """The points of each category that has no feature."""
+
+
 class DatasetV2(Struct, frozen=True):
     x: DenseFeaturesV2 | SparseFeaturesV2
     y: StoredArray
@@ -50,11 +67,19 @@ class DatasetV2(Struct, frozen=True):
     class_names: tuple[str, ...] = ("−1", "+1")
     image_shape: tuple[int, int] | None = None
     credit: str = ""
+    test_files: PointTagsV2 | None = None
+    missing: PointTagsV2 | None = None
+    """By the name of a feature or of a categorical column: the points whose value was filled in."""
+    fills_missing: bool = False
+    categorical: tuple[CategoricalColumnV2, ...] = ()
+    extra_features: tuple[str, ...] = ()
 
     @property
     def size(self) -> int:
         """How many values the arrays would unpack to."""
-        return self.x.size + self.y.size + self.ids.size + self.test.size
+        tags = (self.test_files, self.missing, *(column.unseen for column in self.categorical))
+        tagged = sum(each.ids.size for each in tags if each)
+        return self.x.size + self.y.size + self.ids.size + self.test.size + tagged
 
 
 class ComponentV2(Struct, frozen=True):
@@ -78,6 +103,7 @@ class SettingsV2(Struct, frozen=True):
     gamma_is_derived: bool = False
     remembered: dict[str, int | float] = {}
     """Values of parameters that this kernel lacks, kept for the next kernel that has them."""
+    scaling_is_automatic: bool = False
 
 
 class CandidateV2(Struct, frozen=True):
@@ -98,6 +124,11 @@ class TuningPageV2(Struct, frozen=True):
     shift: tuple[int, int] = (0, 0)
 
 
+class TestingPageV2(Struct, frozen=True):
+    percent: int = 25
+    seed: int = 0
+
+
 class LiftPageV2(Struct, frozen=True):
     height: str = "decision"
     camera: tuple[float, float] = (-35.0, 20.0)
@@ -113,6 +144,7 @@ class PagesV2(Struct, frozen=True):
     tuning: TuningPageV2 = TuningPageV2()
     lift: LiftPageV2 = LiftPageV2()
     gram: GramPageV2 = GramPageV2()
+    testing: TestingPageV2 = TestingPageV2()
 
 
 class ViewV2(Struct, frozen=True):

@@ -19,7 +19,8 @@ from svmstudio.files.readers.classes import (
     value_of,
     without_sign_suffix,
 )
-from svmstudio.files.readers.feature_columns import feature_rows
+from svmstudio.files.readers.feature_columns import dataset_of_rows
+from svmstudio.files.readers.split_column import split_notes
 from svmstudio.files.readers.table import DataColumn, DataTable
 
 
@@ -54,10 +55,9 @@ def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     kept = _complete_rows(wanted, label, features if choices.missing == "skip" else [])
     if choices.task == "classify" and np.ptp(y[kept]) < np.ptp(y[~np.isnan(y)]):
         raise DataError("Only one class is left once the rows with missing values are skipped. Fill them instead.")
-    names, x = feature_rows(features, kept)
-    data = Dataset.of(x.T, y[kept], names, task=choices.task, target_name=label.name, class_names=class_names)
+    data = dataset_of_rows(table, choices, kept, y, class_names)
     notes = [*table.notes, meaning, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept)]
-    return ImportedData(data, np.flatnonzero(kept), np.flatnonzero(wanted & ~kept), tuple(notes))
+    return ImportedData(data, np.flatnonzero(kept), np.flatnonzero(wanted & ~kept), (*notes, *split_notes(data)))
 
 
 def _check_columns(table: DataTable, choices: ColumnChoices) -> None:

@@ -1,41 +1,64 @@
 """Turn a table's columns into features: a number stays as it is, and text gets a feature for each category."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from svmstudio.core.arrays import Mask, Vector
+from svmstudio.core.dataset import CategoricalColumn, Dataset
+from svmstudio.core.encoding import ONE_HOT, encoded
 from svmstudio.core.errors import DataError
+from svmstudio.core.point_tags import PointTags
 from svmstudio.files.phrases import quoted
+from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.classes import distinct_values
 from svmstudio.files.readers.limits import check_shape
-from svmstudio.files.readers.table import DataColumn, column_names
-
-ONE_HOT = "="
-"""Joins a text column's name to one of its categories, to name a feature that is 1 for that category."""
+from svmstudio.files.readers.split_column import with_saved_split
+from svmstudio.files.readers.table import DataColumn, DataTable, column_names
 
 
-def feature_rows(features: list[DataColumn], kept: Mask) -> tuple[tuple[str, ...], Vector]:
-    """Return the features' names, and their values with one feature to a row."""
+def dataset_of_rows(
+    table: DataTable, choices: ColumnChoices, kept: Mask, y: NDArray[Any], class_names: tuple[str, ...]
+) -> Dataset:
+    """Return the kept rows as points, with a record of their missing cells and categories. `y` is for all rows."""
+    columns = [table.columns[j] for j in choices.features]
     names: list[str] = []
     vectors: list[Vector] = []
-    for column in features:
-        values = _imputed(column, column.values[kept])
+    first_features = []
+    categorical = []
+    for column in columns:
+        values = column.values[kept]
+        if column.missing_count and np.isnan(values).all():
+            raise DataError(f"All values of {quoted(column.name)} are missing in the rows that are used. Leave it out.")
+        first_features.append(len(names))
         if column.categories is None:
             names.append(column.name)
-            vectors.append(values)
+            # `encoded` replaces the zeros that stand for missing values here.
+            vectors.append(np.nan_to_num(values) if column.missing_count else values)
             continue
         present = distinct_values(DataColumn(column.name, values, column.categories))
         check_shape(len(values), len(names) + len(present), f"With {quoted(column.name)} one-hot encoded, the data")
-        names += [f"{column.name}{ONE_HOT}{column.text_of(value)}" for value in present]
+        categories = tuple(map(column.text_of, present))
+        features = tuple(range(len(names), len(names) + len(present)))
+        categorical.append(CategoricalColumn(column.name, categories, features))
+        names += [f"{column.name}{ONE_HOT}{category}" for category in categories]
         vectors += [(values == value).astype(np.float64) for value in present]
-    return tuple(column_names(names)), np.array(vectors)
-
-
-def _imputed(column: DataColumn, values: Vector) -> Vector:
-    """Return the values with their median, or their commonest category, in place of each missing one."""
-    if not column.missing_count or not (is_missing := np.isnan(values)).any():
-        return values
-    if is_missing.all():
-        raise DataError(f"All values of {quoted(column.name)} are missing in the rows that are used. Leave it out.")
-    known = values[~is_missing]
-    replacement = np.median(known) if column.categories is None else np.bincount(known.astype(int)).argmax()
-    return np.where(is_missing, replacement, values)
+    names = column_names(names)
+    missing = {
+        names[first] if column.categories is None else column.name: np.flatnonzero(np.isnan(column.values[kept])) + 1
+        for column, first in zip(columns, first_features, strict=True)
+        if column.missing_count
+    }
+    data = Dataset.of(
+        np.array(vectors).T,
+        y[kept],
+        tuple(names),
+        choices.task,
+        target_name=table.columns[choices.label].name,
+        class_names=class_names,
+        missing=PointTags.of(missing),
+        fills_missing=choices.missing == "fill",
+        categorical=tuple(categorical),
+    )
+    return encoded(with_saved_split(data, table, kept))

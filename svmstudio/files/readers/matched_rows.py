@@ -1,6 +1,6 @@
 """The rows of a test file or of a file to predict, and how they join a model or a project that may be narrower."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,10 @@ from svmstudio.core import features
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
+from svmstudio.core.encoding import filled
+from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.settings import Settings
+from svmstudio.core.tuning.splits import repeated_count
 from svmstudio.files.readers.limits import check_shape
 from svmstudio.project.project import Project
 
@@ -31,6 +34,13 @@ class MatchedRows:
     """What a LIBSVM file has beyond the data's features. The data is 0 there, which still adds to distances."""
     other_classes: str = ""
     """A list of the classes whose rows were left out, because the data has neither."""
+    missing: PointTags = NO_TAGS
+    """The cells that were filled, as in `Dataset.missing`, with these rows numbered from 1."""
+    unseen: dict[str, PointTags] = field(default_factory=dict)
+    """For each categorical column, the rows of the categories that have no feature."""
+    sheets: tuple[str, ...] = ()
+    """The file's sheets or groups of arrays. `sheet` is the one that was read."""
+    sheet: str | None = None
 
     def decision_values(self, data: Dataset, function: DecisionFunction) -> Vector:
         """Return f at these rows, for a function that was fitted to this data."""
@@ -40,29 +50,59 @@ class MatchedRows:
             function = DecisionFunction(settings, function.rows, support, function.coefficients, function.intercept)
         return function(self.x)
 
-    def added_to(self, project: Project) -> Project:
-        """Return the project with these labelled rows as held-out points. Its fit stays as it is."""
+    def repeated_count(self, data: Dataset) -> int:
+        """Return how many of these labelled rows are among the data's rows."""
         assert self.y is not None
+        is_as_narrow = ~self.x[:, data.p :].any(axis=1)
+        return repeated_count(data, self.x[is_as_narrow, : data.p], self.y[is_as_narrow])
+
+    def replaced_ids(self, data: Dataset, file_name: str) -> Indices:
+        """Return the test points that these rows replace: those of a file with this name, or with the same rows."""
+        replaced = [
+            ids
+            for name, ids in data.test_files.items()
+            if name == file_name or len(ids) == len(self.x) == self.repeated_count(data.taking(data.rows_of(ids)))
+        ]
+        return np.concatenate([data.ids[:0], *replaced])
+
+    def added_to(self, project: Project, file_name: str) -> Project:
+        """Return the project with these labelled rows as the test points of this file. Its fit stays as it is."""
+        assert self.y is not None
+        replaced = project.data.rows_of(self.replaced_ids(project.data, file_name))
+        project = project.with_data(project.data.without(replaced))
         data = project.data
-        if not self.extra_features:
-            return project.with_data(data.adding(self.x, self.y, test=True))
-        check_shape(len(data) + len(self.x), self.x.shape[1])
-        x = features.stored_like(self._padded(data.points()), data.x)
-        data = replace(data, x=x, feature_names=data.feature_names + self.extra_features, image_shape=None)
-        view = replace(
-            project.view, probe=None, candidates=(), pinned=None, truth=None, projection="margin", window=None
+        settings = project.settings
+        if self.extra_features:
+            check_shape(len(data) + len(self.x), self.x.shape[1])
+            settings = self._widened(settings)
+            data = replace(
+                data,
+                x=features.stored_like(self._padded(data.points()), data.x),
+                feature_names=data.feature_names + self.extra_features,
+                extra_features=data.extra_features + self.extra_features,
+                image_shape=None,
+            )
+        offset = data.last_id
+        new_ids = offset + np.arange(1, len(self.x) + 1)
+        data = replace(
+            data.adding(self.x, self.y, test=True),
+            test_files=data.test_files.joined(PointTags.of({file_name: new_ids})),
+            missing=data.missing.joined(self.missing, offset),
+            categorical=tuple(
+                replace(column, unseen=column.unseen.joined(self.unseen.get(column.name, NO_TAGS), offset))
+                for column in data.categorical
+            ),
         )
-        return replace(
-            project, data=data.adding(self.x, self.y, test=True), settings=self._widened(project.settings), view=view
-        )
+        # The training rows may have changed while the file was being read.
+        return project.with_problem(filled(data, new_ids), settings)
 
     def _padded(self, x: Matrix) -> Matrix:
         return np.pad(x, ((0, 0), (0, len(self.extra_features))))
 
     def _widened(self, settings: Settings) -> Settings:
-        """Return the settings with the extra features left unscaled, and with γ fixed."""
+        """Return the settings with the extra features left unscaled."""
         scaling = settings.scaling
         count = len(self.extra_features)
         if scaling.kind != "none":
             scaling = replace(scaling, centre=scaling.centre + (0.0,) * count, spread=scaling.spread + (1.0,) * count)
-        return replace(settings, scaling=scaling, gamma_is_derived=False)
+        return replace(settings, scaling=scaling)

@@ -1,24 +1,32 @@
 """Read a test set, or rows to predict, so that its columns match the data that a model was fitted on."""
 
+import math
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from svmstudio.core.arrays import Vector
-from svmstudio.core.dataset import Dataset
+from svmstudio.core.arrays import Mask, Vector
+from svmstudio.core.dataset import CategoricalColumn, Dataset
+from svmstudio.core.encoding import ONE_HOT, fill_values
 from svmstudio.core.errors import DataError
+from svmstudio.core.point_tags import PointTags
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import column_index, find_column, name_key, why_unused
 from svmstudio.files.readers.classes import class_indices, is_continuous, rest_name, value_of
-from svmstudio.files.readers.feature_columns import ONE_HOT
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
 from svmstudio.files.readers.matched_rows import MatchedRows
+from svmstudio.files.readers.parsing.cells import folded
 from svmstudio.files.readers.reading import DEFAULT_OPTIONS, naming_file, read_table
+from svmstudio.files.readers.split_column import is_split_column
 from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, column_names, default_names
 
 _DEFAULT_NAME = re.compile(r"x\d+|y")
+# A sheet is taken for the one that the data was read from if this share of its rows are in the data.
+_SAME_SHEET_SHARE = 0.9
+_MOST_SHEETS_TRIED = 8
 
 
 def read_matching(
@@ -26,7 +34,6 @@ def read_matching(
     data: Dataset,
     *,
     labelled: bool,
-    fill: bool = False,
     layout: tuple[str, ...] = (),
     reading: ReadOptions = DEFAULT_OPTIONS,
     progress: Progress = no_progress,
@@ -34,11 +41,26 @@ def read_matching(
     """Return the file's rows with the data's features, classes and encodings.
 
     `layout` names all the columns of the data's own file, where those are known.
-    `fill` replaces a missing value by the training rows' median. Without it, the row is skipped.
+    If no sheet is named and the usual one only repeats the data, a test set is the first other sheet that suits.
     """
-    table = read_table(path, reading, progress)
-    with naming_file(path):
-        return _match(_with_matching_names(table, data, layout), data, labelled, fill, layout)
+
+    def read_sheet(sheet: str | None) -> MatchedRows:
+        table = read_table(path, replace(reading, sheet=sheet), progress)
+        with naming_file(path):
+            return _match(_with_matching_names(table, data, layout), data, labelled, layout)
+
+    def repeats_data(rows: MatchedRows) -> bool:
+        return rows.repeated_count(data.taking(~data.from_test_file)) >= _SAME_SHEET_SHARE * len(rows.x)
+
+    usual = read_sheet(reading.sheet)
+    others = [sheet for sheet in usual.sheets if sheet != usual.sheet]
+    if labelled and reading.sheet is None and others and repeats_data(usual):
+        for sheet in others[:_MOST_SHEETS_TRIED]:
+            with suppress(DataError):
+                if not repeats_data(other := read_sheet(sheet)):
+                    note = f"Read {quoted(sheet)}, because {quoted(usual.sheet or '')} repeats the training data."
+                    return replace(other, notes=(note, *other.notes))
+    return usual
 
 
 def _with_matching_names(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> DataTable:
@@ -51,7 +73,7 @@ def _with_matching_names(table: DataTable, data: Dataset, layout: tuple[str, ...
         names_can_match = table.named and not (numbered and column_index(table.names).keys().isdisjoint(sources))
     if names_can_match:
         return table
-    usable = [column for column in table.columns if column.role != "row names"]
+    usable = [column for column in table.columns if column.role != "row names" and not is_split_column(column)]
     orders = [layout, tuple(name for name in layout if name != data.target_name), sources]
     if numbered and not _are_consecutive(sources):
         # These features were picked from a file with no header, and their names say from which columns.
@@ -101,14 +123,15 @@ def _source_column(feature: str, data: Dataset) -> str:
     return feature.partition(ONE_HOT)[0] if is_one_hot else feature
 
 
-def _match(table: DataTable, data: Dataset, labelled: bool, fill: bool, layout: tuple[str, ...]) -> MatchedRows:
+def _match(table: DataTable, data: Dataset, labelled: bool, layout: tuple[str, ...]) -> MatchedRows:
     index = column_index(table.names)
     extra, remarks = _extra_features(table, data, layout)
     check_shape(len(table), data.p + len(extra))
     x = np.column_stack([*(_feature_values(table, index, name) for name in data.feature_names), *map(_numbers, extra)])
     notes = [*table.notes, *remarks]
-    if fill and (is_missing := np.isnan(x)).any() and len(data.training):
-        x = np.where(is_missing, np.pad(_fill_values(data), (0, len(extra))), x)
+    is_missing = np.isnan(x)
+    if data.fills_missing and is_missing.any():
+        x = np.where(is_missing, np.pad(fill_values(data), (0, len(extra))), x)
         notes.append(f"Filled {counted(int(is_missing.sum()), 'missing value')} from the training rows.")
     complete = ~np.isnan(x).any(axis=1)
     wanted = np.ones(len(table), bool)
@@ -128,7 +151,42 @@ def _match(table: DataTable, data: Dataset, labelled: bool, fill: bool, layout: 
         raise DataError(f"No row can be used. {' '.join(notes)} Check that it goes with the data.")
     names = tuple(column_names([*data.feature_names, *(column.name for column in extra)])[data.p :])
     labels = None if y is None else y[complete].astype(data.y.dtype)
-    return MatchedRows(x[complete], labels, table.lines[complete], skipped, tuple(notes), names, others)
+    missing = {
+        name: np.flatnonzero(is_missing[complete, columns[0]]) + 1
+        for name, columns in data.source_columns().items()
+        if columns and is_missing[:, columns[0]].any()
+    }
+    unseen = {column.name: _unseen_categories(table, index, column, complete) for column in data.categorical}
+    if new := [quoted(f"{name}{ONE_HOT}{category}") for name, tags in unseen.items() for category in tags.names]:
+        notes.append(f"No training row has these categories, so they have no feature: {listed(new)}.")
+    return MatchedRows(
+        x=x[complete],
+        y=labels,
+        lines=table.lines[complete],
+        skipped=skipped,
+        notes=tuple(notes),
+        extra_features=names,
+        other_classes=others,
+        missing=PointTags.of(missing),
+        unseen=unseen,
+        sheets=table.sheets,
+        sheet=table.sheet,
+    )
+
+
+def _unseen_categories(table: DataTable, index: dict[str, int], own: CategoricalColumn, kept: Mask) -> PointTags:
+    """Return the kept rows, numbered from 1, of each category that has no feature, spelled as the data spells it."""
+    column = _column_named(table, index, own.name)
+    if column is None:
+        return PointTags()
+    with_feature = {value_of(column, category) for category in own.feature_of}
+    spellings = {folded(category): category for category in (*own.categories, *own.unseen.names)}
+    rows: dict[float, list[int]] = {}
+    for number, value in enumerate(column.values[kept].tolist(), 1):
+        if value not in with_feature and not math.isnan(value):
+            rows.setdefault(value, []).append(number)
+    texts = {column.text_of(value): numbers for value, numbers in rows.items()}
+    return PointTags.of({spellings.get(folded(text), text): numbers for text, numbers in texts.items()})
 
 
 def _column_named(table: DataTable, index: dict[str, int], name: str) -> DataColumn | None:
@@ -159,24 +217,11 @@ def _numbers(column: DataColumn) -> Vector:
     return column.values
 
 
-def _fill_values(data: Dataset) -> Vector:
-    """Return each feature's median over the training rows; for a one-hot group, its commonest category."""
-    x = data.training.points()
-    fills: Vector = np.median(x, axis=0)
-    groups: dict[str, list[int]] = {}
-    for j, name in enumerate(data.feature_names):
-        if (source := _source_column(name, data)) != name:
-            groups.setdefault(source, []).append(j)
-    for columns in groups.values():
-        fills[columns] = np.arange(len(columns)) == x[:, columns].sum(axis=0).argmax()
-    return fills
-
-
 def _label_column(table: DataTable, index: dict[str, int], data: Dataset) -> DataColumn:
     """Return the column with the label's name, else the declared label, else the only one that is no feature."""
     sources = {name_key(_source_column(name, data)) for name in data.feature_names}
     others = [column for column in table.columns if name_key(column.name) not in sources]
-    spare = [column for column in others if why_unused(column) in ("", "text")]
+    spare = [column for column in others if why_unused(column) in ("", "text") and not is_split_column(column)]
     declared = [column for column in table.columns if column.role == "label"]
     label = _column_named(table, index, data.target_name)
     if label is None and declared:

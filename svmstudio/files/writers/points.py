@@ -14,23 +14,31 @@ from svmstudio.files.readers.choices import guess_choices
 from svmstudio.files.readers.classes import written_classes
 from svmstudio.files.readers.parsing.rows import HEAD_ROWS
 from svmstudio.files.readers.reading import read_text
+from svmstudio.files.readers.split_column import SPLIT_NAME, split_cells
+from svmstudio.files.readers.table import column_names
 from svmstudio.files.writers.csv_table import Cell, csv_text, write_csv
 
 
 def write_points_csv(path: Path, data: Dataset) -> None:
-    """Save the features under their names, with the class or the target last."""
-    write_csv(path, _header(data), _rows(data))
+    """Save the features under their names, with the class or the target last. With test points, the split is first."""
+    header = _header(data)
+    rows = _rows(data)
+    if data.test.any():
+        header = [column_names([*data.feature_names, data.target_name, SPLIT_NAME])[-1], *header]
+        rows = ([cell, *row] for cell, row in zip(split_cells(data), rows, strict=True))
+    write_csv(path, header, rows)
 
 
 def write_points_libsvm(path: Path, data: Dataset) -> None:
-    """Save the points in LIBSVM's sparse format, which has no names."""
+    """Save the points in LIBSVM's sparse format, which has no names. With test points, comments give the split."""
+    comments = [f" # {cell}" for cell in split_cells(data)] if data.test.any() else [""] * len(data)
     lines = []
     for row, y in enumerate(data.targets.tolist()):
         x = data.point(row)
         # The last feature is written even when it is zero: the highest index is all that tells a reader the width.
         pairs = (f"{j}:{number_text(value)}" for j, value in enumerate(x.tolist(), 1) if value or j == data.p)
         label = f"{y:+.0f}" if data.task == "classify" else number_text(y)
-        lines.append(f"{label} {' '.join(pairs)}\n")
+        lines.append(f"{label} {' '.join(pairs)}{comments[row]}\n")
     write_atomically(path, "".join(lines).encode())
 
 

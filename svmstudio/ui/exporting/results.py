@@ -28,7 +28,7 @@ MOST_VALUES_WRITTEN_HERE = 20_000
 def export_points(window: Window, suffix: str) -> None:
     data = window.session.committed.data
     kind, write = {".csv": ("CSV table", write_points_csv), ".libsvm": ("LIBSVM data", write_points_libsvm)}[suffix]
-    remark = "It has the held-out points too, unmarked: a project keeps the split." if data.test.any() else ""
+    remark = "Each row says whether it is a training point or a test point." if data.test.any() else ""
 
     def save(path: Path) -> None:
         _save(window, path, data, partial(write, path, data), remark)

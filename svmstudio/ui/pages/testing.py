@@ -1,25 +1,28 @@
 """The Testing page: holding out points, and trying the model on them or on a file."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
 
-from svmstudio.analysis.pages.testing import scored_rows
+from svmstudio.analysis.pages.testing import origin_sentence, repeat_warning, scored_rows, shown_percent
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.errors import SettingError, StudioError
-from svmstudio.core.tuning.splits import holding_out
+from svmstudio.core.errors import StudioError
+from svmstudio.core.point_tags import NO_TAGS
+from svmstudio.core.tuning.splits import held_out_count, holding_out
 from svmstudio.project.project import Project
+from svmstudio.project.view import HoldOut
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.testing_chart import CurveChart, ScoreChart
 from svmstudio.ui.progress import ProgressLine
 from svmstudio.ui.session import Session
-from svmstudio.ui.widgets import WholeEntry, button, label, set_style_property, tooltip
+from svmstudio.ui.widgets import Choice, WholeEntry, button, label, set_style_property, tooltip
 from svmstudio.worker import predicting
 
 if TYPE_CHECKING:
@@ -27,6 +30,8 @@ if TYPE_CHECKING:
 
 SHARE_TIP = "The share of each class to keep out of the fit. Test points are drawn hollow."
 SEED_TIP = "Decides which points are held out."
+SPLIT_TIP = "Draw a fresh test set from your points. Those from a test file stay test points."
+SHEET_TIP = "The sheet, or the arrays, of the test file that the test points come from."
 SCORE_TIP = (
     "The accuracy, and the confusion matrix: its rows are the true classes, and its "
     "columns the model's answers. In regression, RMS is the root of the mean squared "
@@ -37,6 +42,8 @@ CURVE_TIP = (
     "positive rate), against the share of class −1 that is taken for +1. The area under it is the chance that a point "
     "of class +1 has a higher f than one of class −1. In regression, a perfect prediction lies on the diagonal."
 )
+# Sorting rows to find the equal ones costs about this many elementwise operations for each value.
+COMPARISON_EFFORT = 40
 
 
 class TestingPage(Page):
@@ -44,12 +51,13 @@ class TestingPage(Page):
         super().__init__(session, canvas)
         self._job: PageJob[Any] = PageJob(self)
         self._job.changed.connect(self._report_failure)
-        self._percent = 25
-        self._seed = 0
+        self._repeats: PageJob[str] = PageJob(self)
         self._shown: object = None
-        self.share = WholeEntry("Percentage to hold out", lambda value: self._set_split(value, self._seed), SHARE_TIP)
-        self.seed = WholeEntry("Seed of the split", lambda value: self._set_split(self._percent, value), SEED_TIP)
-        self.split_button = button("Hold out", "Draw a fresh test set from all the points.", self._split)
+        self._noted_data: Dataset | None = None
+        """The data that the note and the choice of sheets are about. They go when it does."""
+        self.share = WholeEntry("Percentage to hold out", lambda value: self._split(percent=value), SHARE_TIP)
+        self.seed = WholeEntry("Seed of the split", lambda value: self._split(seed=value), SEED_TIP)
+        self.split_button = button("Hold out", SPLIT_TIP, lambda: self._split())
         self.load_button = button("Test file…", "Add a labelled file's rows as test points.", self._ask_test_file)
         self.predict_button = button(
             "Predict a file…", "Save a prediction for each row, as CSV.", self._ask_files_to_predict
@@ -58,12 +66,19 @@ class TestingPage(Page):
         self.clear_button = QPushButton("Clear")
         self.clear_button.setToolTip(tooltip("Do without test points."))
         menu = QMenu(self.clear_button)
-        menu.addAction("Train on the test points too", lambda: self._hold_out(0))
+        self._return_held_out = menu.addAction("Train on the held-out points too", self._train_on_held_out)
+        self._merge_test_files = menu.addAction("Train on all points, test files included", self._train_on_all)
         menu.addAction("Delete the test points", self._delete_test_points)
         self.clear_button.setMenu(menu)
         self._progress = ProgressLine()
         self.note = label(wrap=True)
         self.note.hide()
+        self.sheets: Choice[tuple[Path, str]] = Choice(
+            "Sheet of the test file", [], lambda chosen: self.load_test_file(*chosen), SHEET_TIP
+        )
+        self.sheets.hide()
+        self.origins = label(role="faint", wrap=True)
+        self.warning = label(role="warning", wrap=True)
         self.scores = ScoreChart(session.theme, "Training scores"), ScoreChart(session.theme, "Test scores")
         self.curves = CurveChart(session.theme)
         self.curves.setMinimumHeight(170)
@@ -86,7 +101,8 @@ class TestingPage(Page):
         column.setSpacing(3)
         column.addLayout(splitting)
         column.addLayout(files)
-        column.addWidget(self.note)
+        for line in (self.note, self.sheets, self.origins, self.warning):
+            column.addWidget(line)
         column.addWidget(self._progress)
         column.addLayout(scores)
         column.addWidget(self.curves, 1)
@@ -97,12 +113,11 @@ class TestingPage(Page):
         busy = self._job.busy
         data = frame.project.data
         problem = frame.problem
-        held_out = int(data.test.sum())
-        # Each class's share is rounded, so a split may be a point away from the percentage that made it.
-        if held_out and abs(held_out - self._percent * len(data) / 100) > 1:
-            self._percent = min(max(round(100 * held_out / len(data)), 1), 99)
-        self.share.show_text(str(self._percent))
-        self.seed.show_text(str(self._seed))
+        self.share.show_text(str(shown_percent(frame.project)))
+        self.seed.show_text(str(frame.project.view.hold_out.seed))
+        self._return_held_out.setEnabled(held_out_count(data) > 0)
+        self._merge_test_files.setVisible(bool(data.test_files))
+        self._follow_test_points()
         self.split_button.setEnabled(len(data) > 0)
         self.clear_button.setEnabled(bool(data.test.any()))
         self.load_button.setEnabled(len(data) > 0 and not busy)
@@ -122,9 +137,23 @@ class TestingPage(Page):
             self.curves.show_parts(parts)
         self.curves.redraw()
 
-    def load_test_file(self, path: Path) -> None:
+    def _follow_test_points(self) -> None:
+        # The committed data stays the same all through a drag, so that no frame compares rows.
+        data = self.session.committed.data
+        if data is not self._noted_data:
+            self.note.hide()
+            self.sheets.hide()
+        has_test_points = bool(data.test.any())
+        if has_test_points:
+            self._repeats.ask(repeat_warning, data, effort=COMPARISON_EFFORT * len(data) * data.p)
+        warning = self._repeats.result if has_test_points and not self._repeats.busy else ""
+        for line, text in ((self.origins, origin_sentence(data)), (self.warning, warning or "")):
+            line.setText(text)
+            line.setVisible(bool(text))
+
+    def load_test_file(self, path: Path, sheet: str | None = None) -> None:
         data = self.session.project.data
-        self._start(predicting.read_test_file, path, data, done=partial(self._add_test_points, path, data))
+        self._start(predicting.read_test_file, path, sheet, data, done=partial(self._add_test_points, path, data))
 
     def predict_file(self, source: Path, target: Path) -> None:
         frame = self.session.frame
@@ -144,20 +173,24 @@ class TestingPage(Page):
                 done=self._show_note,
             )
 
-    def _set_split(self, percent: int, seed: int) -> None:
-        if not 0 < percent < 100:
-            raise SettingError("Hold out from 1% to 99%.")
-        self._percent = percent
-        self._seed = seed
-        self._split()
+    def _split(self, **changes: int) -> None:
+        project = self.session.project
+        choice = replace(HoldOut(shown_percent(project), project.view.hold_out.seed), **changes)
 
-    def _split(self) -> None:
-        self._hold_out(self._percent / 100)
-        self.follow()
+        def split(project: Project) -> Project:
+            data = holding_out(project.data, choice.percent / 100, choice.seed)
+            return project.with_new_split(data).with_view(hold_out=choice)
 
-    def _hold_out(self, share: float) -> None:
-        text = "Hold out points" if share else "Train on all points"
-        self._edit(text, lambda project: project.with_new_split(holding_out(project.data, share, self._seed)))
+        self._edit("Hold out points", split)
+
+    def _train_on_held_out(self) -> None:
+        self._edit(
+            "Train on the held-out points", lambda project: project.with_new_split(holding_out(project.data, 0, 0))
+        )
+
+    def _train_on_all(self) -> None:
+        data = holding_out(replace(self.session.project.data, test_files=NO_TAGS), 0, 0)
+        self._edit("Train on all points", lambda project: project.with_new_split(data))
 
     def _delete_test_points(self) -> None:
         self._edit("Delete the test points", lambda project: project.with_data(project.data.training))
@@ -195,14 +228,22 @@ class TestingPage(Page):
         if (data.feature_names, data.class_names) != (data_at_start.feature_names, data_at_start.class_names):
             self._show_note(f"The features changed while {path.name} was being read. Load it again.", "bad")
             return
-        outcome = " ".join([f"Test points added from {path.name}: {len(matched.x):,}.", *matched.notes])
-        self._edit("Load a test file", matched.added_to, outcome)
+        replaced = len(matched.replaced_ids(data, path.name))
+        ending = f", in place of the {replaced:,} loaded before." if replaced else "."
+        outcome = " ".join([f"Test points added from {path.name}: {len(matched.x):,}{ending}", *matched.notes])
+        self._edit("Load a test file", lambda project: matched.added_to(project, path.name), outcome)
+        self.sheets.set_options(((path, sheet), f"Test on {sheet}") for sheet in matched.sheets)
+        self.sheets.show_value((path, matched.sheet or ""))
+        self.sheets.setVisible(len(matched.sheets) > 1)
 
     def _cancel(self) -> None:
         self._job.cancel()
         self._show_note("")
 
     def _show_note(self, text: str, role: str = "faint") -> None:
+        if self._noted_data is not self.session.committed.data:
+            self.sheets.hide()
+        self._noted_data = self.session.committed.data
         self.note.setText(text)
         self.note.setVisible(bool(text))
         set_style_property(self.note, "role", role)

@@ -53,6 +53,8 @@ class TuningPage(StudyPage[Search]):
         tuning = project.view.tuning
         if tuning.over_gamma:
             settings = replace(settings, kernel=settings.kernel.with_gamma(1.0))
+        else:
+            settings = replace(settings, gamma_is_derived=project.settings.gamma_is_derived)
         return settings, tuning
 
     def show_result(self) -> None:

@@ -54,7 +54,7 @@ def test_an_unlabelled_file(match, text):
 def test_the_training_encoding_and_fills_are_used(match):
     data = imported("hue,m,y\nred,1,0\nblue,2,1\nred,9,1\n", features=(0, 1)).data
     text = "hue,m,y\nBlue,?,0\n?,5,1\ngreen,6,1\nred,7,0\n"
-    assert match(text, data, fill=True).x.tolist() == [[1, 0, 2], [0, 1, 5], [0, 0, 6], [0, 1, 7]]
+    assert match(text, replace(data, fills_missing=True)).x.tolist() == [[1, 0, 2], [0, 1, 5], [0, 0, 6], [0, 1, 7]]
     assert (match(text, data).lines.tolist(), match(text, data).skipped) == ([4, 5], 2)
 
 
@@ -109,5 +109,5 @@ def test_the_extra_features_of_a_wider_libsvm_file_count(match, scale):
     scaled = project.settings.scaling.apply
     peer = SVC(gamma=project.settings.kernel.gamma, tol=1e-10).fit(np.c_[scaled(data.x), np.zeros(4)], data.targets)
     assert f == pytest.approx(peer.decision_function(np.c_[scaled(np.array([[0.5, 3], [1, 0]])), [2, 0]]), abs=1e-6)
-    wider = matched.added_to(project)
+    wider = matched.added_to(project, "test.txt")
     assert fit_machine(wider.data, wider.settings).solution.f[wider.data.test] == pytest.approx(f)

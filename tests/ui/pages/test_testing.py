@@ -39,7 +39,7 @@ def test_holding_out_loading_a_test_file_and_predicting_a_file(user, tmp_path):
     choose_file(user, tmp_path / "test.csv")
     user.settle()
     assert np.array_equal(user.project.data.x[user.project.data.test], fresh.x)
-    assert page.share.text() == "23"
+    assert (page.share.text(), page.origins.text()) == ("25", "Test points: 9 from test.csv.")
     f = user.solution.f[-9:]
 
     np.savetxt(tmp_path / "rows.csv", fresh.x[:, ::-1], delimiter=",", header="x2,x1", comments="")
@@ -59,3 +59,56 @@ def test_holding_out_loading_a_test_file_and_predicting_a_file(user, tmp_path):
     page.predict_file(tmp_path / "rows.csv", tmp_path / "rows.csv")
     assert "would replace" in page.note.text()
     assert user.project is kept
+
+
+def load(user, page, path):
+    page.load_test_file(path)
+    user.settle()
+    return user.project.data
+
+
+def test_a_test_file_stays_apart_under_any_split(user, tmp_path):
+    fresh = SAMPLES["moons"].generate(9, seed=5)
+    write_points_csv(tmp_path / "test.csv", fresh)
+    user.open(Project(MOONS))
+    page = user.page("testing")
+    load(user, page, tmp_path / "test.csv")
+    user.type(page.share, "40")
+    user.type(page.seed, "3")
+    data = load(user, page, tmp_path / "test.csv")
+    assert (len(data), data.test[:30].sum(), data.test[30:].all()) == (39, 12, True)
+    assert page.origins.text() == "Test points: 9 from test.csv, 12 held out."
+    assert "in place of the 9" in page.note.text()
+    return_held_out, train_on_all, _ = page.clear_button.menu().actions()
+    return_held_out.trigger()
+    user.settle()
+    assert (user.project.data.test.sum(), page.note.isVisible()) == (9, False)
+    train_on_all.trigger()
+    assert len(user.project.data.training) == 39
+
+
+def test_a_file_that_is_its_own_test_file_offers_its_other_arrays(user, tmp_path):
+    fresh = SAMPLES["moons"].generate(9, seed=5)
+    np.savez(tmp_path / "both.npz", X=MOONS.x, y=MOONS.targets, Xval=fresh.x, yval=fresh.targets)
+    user.open(Project(MOONS))
+    page = user.page("testing")
+    data = load(user, page, tmp_path / "both.npz")
+    assert np.array_equal(data.x[data.test], fresh.x)
+    assert (page.sheets.isVisible(), page.sheets.currentText()) == (True, "Test on Xval, yval")
+    assert not page.warning.isVisible()
+    page.sheets.setCurrentIndex(0)
+    user.settle()
+    assert user.project.data.test.sum() == 30
+    assert "Every test row repeats a training row" in page.warning.text()
+
+
+def test_the_share_and_the_seed_belong_to_the_project(user):
+    user.open(Project(MOONS))
+    page = user.page("testing")
+    user.type(page.share, "50")
+    user.type(page.seed, "4")
+    lesson = user.project
+    for project, shown in [(Project(MOONS), ("25", "0")), (lesson, ("50", "4"))]:
+        user.open(project)
+        user.page("testing")
+        assert (page.share.text(), page.seed.text()) == shown

@@ -13,6 +13,7 @@ from svmstudio.files.readers.limits import MOST_COLUMNS, Progress, check_shape
 from svmstudio.files.readers.parsing.columns import CELL_END, ColumnContext, number_column, parse_column
 from svmstudio.files.readers.parsing.layout import is_comment
 from svmstudio.files.readers.parsing.text import numbered_lines
+from svmstudio.files.readers.split_column import SPLIT_NAME, is_split_cell
 from svmstudio.files.readers.table import DataTable, ReadOptions
 
 _LABEL_NAME = "y"
@@ -34,6 +35,7 @@ def recognises(lines: list[str]) -> bool:
 
 def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTable:
     labels: list[str] = []
+    comments: list[str] = []
     line_numbers = array("q")
     pair_counts = array("q")
     indices = array("q")
@@ -48,6 +50,7 @@ def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTabl
                     f"Line {number} has feature {last_index:,}, and the limit is {MOST_COLUMNS - 1:,} features."
                 )
             labels.append(label)
+            comments.append(line.partition("#")[2].strip())
             check_shape(len(labels), last_index + 1)
             line_numbers.append(number)
             pair_counts.append(len(line_indices))
@@ -61,6 +64,8 @@ def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTabl
     # A feature is named by its index, so that a test file lines up whichever index it happens to start from.
     columns = [number_column(f"x{index}", by_feature[index], context) for index in range(first_index, last_index + 1)]
     columns.append(replace(parse_column(_LABEL_NAME, CELL_END.join(labels), context), role="label"))
+    if any(comments) and all(map(is_split_cell, filter(None, comments))):
+        columns.append(replace(parse_column(SPLIT_NAME, CELL_END.join(comments), context), role="ignored"))
     return DataTable(tuple(columns), context.lines, sparse=True)
 
 

@@ -1,0 +1,57 @@
+"""The column in which saved points say which are training points and which are test points."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.core.arrays import Mask
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.point_tags import PointTags
+from svmstudio.files.phrases import counted, quoted
+from svmstudio.files.readers.table import DataColumn, DataTable
+
+SPLIT_NAME = "split"
+_TRAINING = "training"
+_HELD_OUT = "held out"
+_TEST_FILE = "test file "
+_SPLIT_NAMES = re.compile(rf"{SPLIT_NAME}(?: \(\d+\))*")
+
+
+def split_cells(data: Dataset) -> list[str]:
+    """Return the column's text for each point."""
+    cells = [_HELD_OUT if is_test else _TRAINING for is_test in data.test.tolist()]
+    for name, ids in data.test_files.items():
+        text = _TEST_FILE + " ".join(name.split())
+        for row in data.rows_of(ids).tolist():
+            cells[row] = text
+    return cells
+
+
+def is_split_cell(text: str) -> bool:
+    return text in (_TRAINING, _HELD_OUT) or text.startswith(_TEST_FILE)
+
+
+def is_split_column(column: DataColumn) -> bool:
+    has_name = bool(_SPLIT_NAMES.fullmatch(column.name))
+    return has_name and bool(column.categories) and all(map(is_split_cell, column.categories or ()))
+
+
+def with_saved_split(data: Dataset, table: DataTable, kept: Mask) -> Dataset:
+    """Return the table's kept rows with the split that it states, if it does. A row with no entry is for training."""
+    column = next(filter(is_split_column, table.columns), None)
+    if column is None or column.name == data.target_name:
+        return data
+    rows = {text: column.values[kept] == code for code, text in enumerate(column.categories or ())}
+    test = np.zeros(len(data), bool)
+    for text, is_named in rows.items():
+        if text != _TRAINING:
+            test |= is_named
+    files = {text.removeprefix(_TEST_FILE): data.ids[rows[text]] for text in rows if text.startswith(_TEST_FILE)}
+    return replace(data, test=test, test_files=PointTags.of(files))
+
+
+def split_notes(data: Dataset) -> list[str]:
+    """Return a sentence on the test rows of freshly read data, if it has any."""
+    count = int(data.test.sum())
+    return [f"Set aside {counted(count, 'row')} for testing, as the column {quoted(SPLIT_NAME)} says."] if count else []
