@@ -12,12 +12,13 @@ from svmstudio.analysis.drawing import Drawing
 from svmstudio.analysis.hulls import Hulls
 from svmstudio.analysis.projection import Anchor, Layout, drawn_features, feature_positions, is_slice, layout_of
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.analysis.viewport import BLANK, is_square_enough, window_around
+from svmstudio.analysis.viewport import BLANK, Viewport, is_square_enough, window_around
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import State, Verdict
 from svmstudio.core.model import Machine, Solution
+from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
 from svmstudio.project.view import Extent, PinnedModel
 
@@ -46,6 +47,8 @@ class Frame:
     _analysis: Analysis | None = None
     _analysed: Project | None = None
     """The project that the analysis was made for."""
+    _last_window: Extent | None = None
+    """What the margin or residual view showed before. It stays on show until a new window has been fitted."""
 
     @classmethod
     def of(cls, project: Project, analysis: Analysis) -> "Frame":
@@ -53,11 +56,24 @@ class Frame:
         return cls(project, analysis, project)
 
     def with_project(self, project: Project) -> "Frame":
-        return replace(self, project=project)
+        same_layout = layout_of(project.data, project.view) is self.layout
+        keeps_window = same_layout and not self.layout.shows_features
+        last_window = self.project.view.window or self._last_window
+        return replace(self, project=project, _last_window=last_window if keeps_window else None)
+
+    def with_fitted_window(self) -> "Frame":
+        """If the view has no window, store one that fits the points, so that later edits do not move it.
+
+        The margin and residual views wait for the solve to end, since a preview's f can be far from the final one.
+        """
+        if self.project.view.window or (not self.layout.shows_features and self.status is FrameStatus.UPDATING):
+            return self
+        window = self.fitting_window()
+        return self.with_project(self.project.with_view(window=window)) if window else self
 
     def with_analysis(self, analysis: Analysis, analysed: Project) -> "Frame":
         """Return the frame with a newer analysis, which was made for the project `analysed`."""
-        return Frame(self.project, analysis, analysed)
+        return replace(self, _analysis=analysis, _analysed=analysed)
 
     def revealed(self) -> "Frame":
         """Return the frame with its answer not hidden. It serves to mark an attempt or to export an answer."""
@@ -90,6 +106,11 @@ class Frame:
     def analysed_data(self) -> Dataset:
         """The data whose rows the arrays of `machine` and `solution` follow."""
         return (self._analysed or self.project).data
+
+    @property
+    def drawn_settings(self) -> Settings:
+        """The settings of the solution on show, which may be behind. Without one, the present settings."""
+        return (self._analysed if self._analysed and self.solution else self.project).settings
 
     @cached_property
     def machine(self) -> Machine | None:
@@ -210,7 +231,12 @@ class Frame:
 
     @cached_property
     def window(self) -> Extent:
-        return self.project.view.window or self.fitting_window() or BLANK
+        return self.project.view.window or self._last_window or self.fitting_window() or BLANK
+
+    def count_out_of_view(self, viewport: Viewport) -> int:
+        """Return how many points lie outside the viewport. A point that has no place yet is not counted."""
+        placed = ~np.isnan(self.positions[:, 0])
+        return int(np.count_nonzero(placed & ~viewport.holds(self.positions)))
 
     @cached_property
     def has_equal_axes(self) -> bool:

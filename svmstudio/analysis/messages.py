@@ -60,12 +60,12 @@ def _narrow_gap(machine: Machine) -> str:
 
 def _add_points(machine: Machine, opening: str) -> str:
     wanted = "points of both classes" if machine.finding.names == ("classify",) else "points"
-    return f"{opening}: click on the canvas to add {wanted}."
+    return f"{opening}: add {wanted}."
 
 
 def _one_class(machine: Machine) -> str:
     present, absent = machine.finding.names
-    return f"All training points are in class {present}: choose class {absent} and click to add one."
+    return f"All training points are in class {present}: add one of class {absent}."
 
 
 _SENTENCES: dict[Reason, str | Callable[[Machine], str]] = {

@@ -92,6 +92,22 @@ def axis_names(data: Dataset, view: View) -> tuple[str, str]:
             return f"predicted {data.target_name}", "residual y − f(x)"
 
 
+def without_outdated_window(before: Project, after: Project) -> Project:
+    """Return `after`, without its window if the change gave the axes another meaning, so that the view is refitted.
+
+    The axes of the margin and residual views measure f, which depends on the settings and on the split. A change that
+    brings its own window, as a scene does, keeps it.
+    """
+    brings_window = after.view.window != before.view.window or after.scene != before.scene
+    if brings_window or layout_of(after.data, after.view).shows_features:
+        return after
+    old = before.data
+    new = after.data
+    # Deleting a test point is an edit, and no new split.
+    has_new_split = len(new) >= len(old) and not np.array_equal(old.ids[old.test], new.ids[new.test])
+    return after.with_view(window=None) if has_new_split or after.settings != before.settings else after
+
+
 def anchor_row(project: Project) -> int | None:
     """Return the row that a slice passes through: the selected point's, if there is just one."""
     data = project.data

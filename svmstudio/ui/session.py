@@ -10,6 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from svmstudio.analysis.analyst import Analysis, Request, analysed_part, failed_model
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.projection import without_outdated_window
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.errors import StudioError
 from svmstudio.core.findings import Reason, Verdict
@@ -71,6 +72,7 @@ class Session(QObject):
         self._viewport: Viewport | None = None
         self._last_request: Request | None = None
         self._is_announcing = False
+        self._is_window_held = False
         self._cancelled = False
         self._attempt = 0
         self._provisional = False
@@ -127,6 +129,7 @@ class Session(QObject):
     def commit(self, project: Project, text: str) -> None:
         """Make one undoable step. It includes and ends the gesture that is under way."""
         before = self.committed
+        project = without_outdated_window(before, project)
         self._before_gesture = None
         self._show(project)
         if _without_navigation(before) != _without_navigation(project):
@@ -164,6 +167,12 @@ class Session(QObject):
             self._before_gesture = self._before_gesture.with_view(**changes)
         if any(getattr(self.project.view, name) != value for name, value in changes.items()):
             self._show(project)
+
+    def hold_window(self, *, held: bool) -> None:
+        """Put off refitting the view while a mouse button is down on the canvas, or catch up with it afterwards."""
+        self._is_window_held = held
+        if self._with_fitted_window(self.frame) is not self.frame:
+            self._show(self.project)
 
     def undo(self) -> None:
         """Take back the gesture under way, else the last step."""
@@ -231,7 +240,7 @@ class Session(QObject):
             frame = Frame(project)
         if before.settings != project.settings or before.data != project.data:
             self._cancelled = False
-        self.frame = _with_fixed_window(frame)
+        self.frame = self._with_fitted_window(frame)
         with self._announcing():
             self.changed.emit()
             if not self.in_gesture:
@@ -249,10 +258,10 @@ class Session(QObject):
             for name in NAVIGATION
             if getattr(source.view, name) == getattr(target.view, name) and (same_axes or name != "window")
         }
-        self._show(target.with_view(**kept).with_data(target.data))
+        self._show(without_outdated_window(self.project, target.with_view(**kept).with_data(target.data)))
 
     def _receive(self, request: Request, analysis: Analysis) -> None:
-        self.frame = _with_fixed_window(self.frame.with_analysis(analysis, request.project))
+        self.frame = self._with_fitted_window(self.frame.with_analysis(analysis, request.project))
         self._provisional = not request.commit
         unfinished = analysis.model.verdict is Verdict.PREVIEW
         if unfinished and not self.runner.busy:
@@ -265,6 +274,10 @@ class Session(QObject):
             self._start_slow_timer()
         self.refreshed.emit()
 
+    def _with_fitted_window(self, frame: Frame) -> Frame:
+        must_wait = (self.in_gesture or self._is_window_held) and not frame.layout.shows_features
+        return frame if must_wait else frame.with_fitted_window()
+
     def _start_slow_timer(self) -> None:
         if not self._slow.isActive() and not self.is_slow:
             self._slow.start()
@@ -274,13 +287,6 @@ class Session(QObject):
         awaited = self.frame.is_behind or (self._provisional and not self.in_gesture)
         self.is_slow = self.runner.busy and (awaited or not (machine and machine.solved))
         self.refreshed.emit()
-
-
-def _with_fixed_window(frame: Frame) -> Frame:
-    """If the view has no window yet, store one that fits the points, so that later edits do not move it."""
-    project = frame.project
-    window = None if project.view.window else frame.fitting_window()
-    return frame.with_project(project.with_view(window=window)) if window else frame
 
 
 def _without_navigation(project: Project) -> Project:

@@ -23,7 +23,7 @@ class Sidebar(QWidget):
         self._pages: dict[str, Page] = {}
         self._recent = ""
         self._replacement: QWidget | None = None
-        self.verdict = VerdictPanel(session)
+        self.verdict = VerdictPanel(session, canvas)
         self.solution = SolutionPanel(session)
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Views")

@@ -4,21 +4,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QStatusBar
 
 from svmstudio.analysis.probing import value_at
-from svmstudio.analysis.wording import label_text
 from svmstudio.core.numbers import show, show_fixed
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label, set_style_property
 
 NOTICE_MS = 8000
-HINTS = {
-    "move": "Drag to move · click to select · right-click for more",
-    "deselect": "Click to deselect · arrows nudge · Delete removes · F flips the class",
-    "brush": "Drag to spray points · hold Shift for the other class",
-    "erase": "Drag over points to erase them",
-    "select": "Drag a box round points · hold Shift to add to the selection",
-    "pan": "Drag to pan · scroll to zoom · click a point to select it",
-}
 
 
 class StatusLine(QStatusBar):
@@ -42,6 +33,7 @@ class StatusLine(QStatusBar):
         self._soon.timeout.connect(self._follow)
         session.refreshed.connect(self._soon.start)
         session.history.indexChanged.connect(self._notice.stop)
+        canvas.tool_chosen.connect(self._notice.stop)
         canvas.pointed.connect(self._soon.start)
 
     def _announce(self, text: str) -> None:
@@ -53,27 +45,12 @@ class StatusLine(QStatusBar):
     def _follow(self) -> None:
         if not self._notice.isActive() and not self._session.in_gesture:
             set_style_property(self.hint, "role", "faint")
-            self.hint.setText(self._hint_text())
+            self.hint.setText(self._canvas.hint())
         self.readout.setText(self._readout_text())
         machine = self._session.frame.machine
         self._time.setText(
             f"   solved in {show(1000 * machine.solve_seconds, 2)} ms" if machine and machine.solved else ""
         )
-
-    def _hint_text(self) -> str:
-        canvas = self._canvas
-        intent = canvas.intent()
-        if intent == "move" and canvas.pointer is not None:
-            count = len(canvas.rows_near(canvas.pointer))
-            if count > 1:
-                return f"{count} points here: each click selects the next · drag to move"
-        if intent != "add":
-            return HINTS[intent]
-        if self._session.project.data.task == "regress":
-            adding = "Click to add a point"
-        else:
-            adding = f"Click to add {label_text(canvas.label)} · right-click for {label_text(-canvas.label)}"
-        return f"{adding} · drag a point to move it · scroll to zoom"
 
     def _readout_text(self) -> str:
         if self._canvas.pointer is None:

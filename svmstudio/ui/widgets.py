@@ -251,9 +251,12 @@ class WholeEntry(TextEntry):
         super().__init__(name, lambda text: entered(_whole(text)), tip)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.textChanged.connect(self.updateGeometry)
 
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("00000"), super().sizeHint().height())
+        # The frame takes about two digits' room.
+        digits = min(max(len(self.text()), 3), 10) + 2
+        return QSize(self.fontMetrics().horizontalAdvance("0" * digits), super().sizeHint().height())
 
 
 def _whole(text: str) -> int:

@@ -85,6 +85,7 @@ def test_sliders_and_fields_change_the_model_and_bad_numbers_do_not(user):
 
     user.window.model_panel.controls["scaling"].choice.setCurrentText("Standard")
     scaling = user.project.settings.scaling
+    user.settle()
     assert "standardised" in user.canvas.header().heading
     user.drag(project.data.x[0], (0, 2))
     assert user.project.settings.scaling == scaling

@@ -17,6 +17,8 @@ MOST_ROWS = 150
 
 @dataclass(frozen=True, eq=False)
 class KernelMatrix:
+    settings: Settings
+    """Those that it was computed with."""
     ids: Indices
     """The points of the rows and columns: class +1 first, or by target in regression."""
     targets: Vector
@@ -46,5 +48,5 @@ def kernel_matrix(data: Dataset, settings: Settings, selection: tuple[int, ...])
         points = settings.fitted_space(features.take_rows(data.x, rows))
         trick = kernel_trick(data, settings, selected) if len(selected) == 2 else []
     return KernelMatrix(
-        data.ids[rows], data.targets[rows], settings.kernel.matrix(points, points), len(training), trick
+        settings, data.ids[rows], data.targets[rows], settings.kernel.matrix(points, points), len(training), trick
     )

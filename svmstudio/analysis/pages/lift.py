@@ -49,6 +49,8 @@ class Lift:
     """(a, b, c, d), where a·across + b·along + c·height + d is f(x), or in regression y − f(x)."""
     surface: Surface | None = None
     """The height over a grid on the floor, where a place on the floor decides it."""
+    unsigned_axes: tuple[int, ...] = ()
+    """The axes whose quantity, such as a square, is never negative."""
 
 
 def has_exact_map(problem: ShownProblem) -> bool:
@@ -185,6 +187,7 @@ def _lift_to_quadric(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -
         v = along - centre[1]
         return np.asarray(terms[0] * u * u + terms[1] * v * v + terms[2] * u * v)
 
+    is_never_negative = terms[:2].min() >= 0 and terms[2] ** 2 <= 4 * terms[0] * terms[1]
     if solution:
         explanation = (
             "The height is the second-degree part of the fitted f, so f is exactly linear in these coordinates."
@@ -199,6 +202,7 @@ def _lift_to_quadric(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -
         explanation=explanation,
         plane=plane,
         surface=lambda across, along: height(across[None], along[:, None]),
+        unsigned_axes=(2,) if is_never_negative else (),
     )
 
 
@@ -273,7 +277,8 @@ def _lift_to_monomials(problem: ShownProblem) -> Lift:
         # The kernel's h is √w times the coordinates that are drawn.
         plane = np.append(root_of(weights[2], 2) * beta, function.intercept)
     title = f"Exact map: h = ({', '.join(names)})"
-    return Lift(points, names, _floor_under(points), title, f"{explanation} {_plane_sentence(problem)}", plane)
+    explanation += f" {_plane_sentence(problem)}"
+    return Lift(points, names, _floor_under(points), title, explanation, plane, unsigned_axes=(0, 1))
 
 
 def _plane_sentence(problem: ShownProblem) -> str:

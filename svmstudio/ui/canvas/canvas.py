@@ -1,7 +1,6 @@
 """The plot that can be edited: it turns mouse and key events into gestures."""
 
 from collections.abc import Callable
-from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
@@ -21,6 +20,7 @@ from svmstudio.core.dataset import classes_of
 from svmstudio.project import editing
 from svmstudio.ui.canvas import gestures
 from svmstudio.ui.canvas.gestures import Gesture
+from svmstudio.ui.canvas.hints import Intent, Tool, how_to_add, mouse_hint
 from svmstudio.ui.canvas.session_plot import REACH, SessionPlot
 from svmstudio.ui.canvas.styles import point_size
 from svmstudio.ui.charts.marks import Marker, Stroke, class_marker
@@ -28,12 +28,13 @@ from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ARROWS
 
-Tool = Literal["point", "brush", "erase", "select"]
 DRAG_THRESHOLD = 4
 ZOOM_PER_NOTCH = 1.2
 PAN_PIXELS_PER_KEY = 40
 CURSORS = {
-    "move": Qt.CursorShape.OpenHandCursor,
+    "show_all": Qt.CursorShape.PointingHandCursor,
+    "handle": Qt.CursorShape.OpenHandCursor,
+    "point": Qt.CursorShape.OpenHandCursor,
     "deselect": Qt.CursorShape.ArrowCursor,
     "pan": Qt.CursorShape.ArrowCursor,
 }
@@ -42,6 +43,7 @@ CURSORS = {
 class Canvas(SessionPlot):
     pointed = Signal()
     """The cursor, the tool or the active class changed."""
+    tool_chosen = Signal()
     menu_requested = Signal(QPoint)
 
     def __init__(self, session: Session) -> None:
@@ -68,6 +70,7 @@ class Canvas(SessionPlot):
         self.tool = tool or self.tool
         self.label = label or self.label
         self._point_at(self.pointer)
+        self.tool_chosen.emit()
 
     def cancel_gesture(self) -> bool:
         """Undo the gesture under way, and return whether there was one."""
@@ -75,15 +78,26 @@ class Canvas(SessionPlot):
         self._gesture = None
         if gesture:
             gesture.cancel()
+            self.session.hold_window(held=False)
             self.redraw()
         return gesture is not None
 
-    def intent(self) -> Literal["move", "add", "deselect", "brush", "erase", "select", "pan"]:
+    def hint(self) -> str:
+        """Return what the mouse will do where the cursor is, in words."""
+        intent = self.intent()
+        points_here = len(self.rows_near(self.pointer)) if intent == "point" and self.pointer is not None else 0
+        return mouse_hint(self.frame, intent, self.label, points_here)
+
+    def intent(self) -> Intent:
         """Return what a press would do where the cursor is."""
-        if self.tool == "erase" or (self.tool == "brush" and self.frame.is_editable):
+        if self.pointer is not None and self._is_on_show_all(self.pointer):
+            return "show_all"
+        if not self._grabs_points():
             return self.tool
-        if self.pointer is not None and (self._handle_gesture(self.pointer) or len(self.rows_near(self.pointer))):
-            return "move"
+        if self.pointer is not None and self._handle_gesture(self.pointer):
+            return "handle"
+        if self.pointer is not None and len(self.rows_near(self.pointer)):
+            return "point"
         if self.tool == "select":
             return "select"
         if len(self.frame.selected):
@@ -95,10 +109,7 @@ class Canvas(SessionPlot):
         if sketch.vector:
             return
         if not len(self.frame.positions) and self.frame.is_editable:
-            message = "Click to add a point."
-            if self.frame.project.data.task == "classify":
-                message += "\nRight-click or Shift-click for the other class."
-            sketch.message(message)
+            sketch.message(how_to_add(self.frame, self.tool))
         if self._gesture:
             self._gesture.draw(sketch)
         if self.pointer is not None:
@@ -112,7 +123,7 @@ class Canvas(SessionPlot):
             return
         secondary = event.button() == Qt.MouseButton.RightButton
         under = self.rows_near(pixel)
-        if secondary and len(under) and self.tool in ("point", "select"):
+        if secondary and len(under) and self._grabs_points():
             if not np.isin(under, self.frame.selected).any():
                 self.session.navigate(selection=(int(self.frame.project.data.ids[under[0]]),))
             self.menu_requested.emit(event.globalPosition().toPoint())
@@ -120,6 +131,7 @@ class Canvas(SessionPlot):
         self._moved = False
         self._pressed_on = self._data_and_axes()
         self._gesture = self._begin(event, pixel, under, secondary=secondary)
+        self.session.hold_window(held=True)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = _pixel(event)
@@ -142,6 +154,7 @@ class Canvas(SessionPlot):
             gesture.release()
         else:
             gesture.click()
+        self.session.hold_window(held=False)
         self._point_at(self.pointer)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -184,6 +197,8 @@ class Canvas(SessionPlot):
         label = -self.label if secondary or shift else self.label
         if event.button() == Qt.MouseButton.MiddleButton:
             return gestures.Pan(self, pixel)
+        if self._is_on_show_all(pixel):
+            return gestures.Pan(self, pixel, lambda: self.session.navigate(window=None))
         if self.tool == "erase":
             return gestures.Erase(self, pixel)
         if self.tool == "brush" and self.frame.is_editable:
@@ -195,6 +210,14 @@ class Canvas(SessionPlot):
         if self.tool == "select" or extend:
             return gestures.BoxSelect(self, pixel, extend=extend)
         return gestures.Pan(self, pixel, lambda: self._click_on_nothing(pixel, label))
+
+    def _grabs_points(self) -> bool:
+        """Return whether a press on a point goes to that point. Where the brush cannot spray, it does."""
+        return self.tool != "erase" and not (self.tool == "brush" and self.frame.is_editable)
+
+    def _is_on_show_all(self, pixel: Vector) -> bool:
+        """Return whether the pixel is on the count of the points that are out of view, and on no point."""
+        return self.out_of_view_box.contains(*pixel) and not len(self.rows_near(pixel))
 
     def _handle_gesture(self, pixel: Vector) -> Gesture | None:
         """Return the gesture of the probe or of a handle that is at this pixel."""
@@ -240,13 +263,17 @@ class Canvas(SessionPlot):
             return Qt.CursorShape.ArrowCursor
         if self._gesture and self._moved and self._gesture.grabs:
             return Qt.CursorShape.ClosedHandCursor
-        return CURSORS.get(self.intent(), Qt.CursorShape.CrossCursor)
+        intent = self.intent()
+        if intent == "point" and not self.frame.is_editable:
+            return Qt.CursorShape.PointingHandCursor
+        return CURSORS.get(intent, Qt.CursorShape.CrossCursor)
 
     def _drop_outdated_gesture(self) -> None:
         """Forget a gesture if a key or an undo has changed its rows or axes, or has ended its edit."""
         edit_ended = self._gesture and self._moved and self._gesture.edits
-        if edit_ended or self._data_and_axes() != self._pressed_on:
+        if self._gesture and (edit_ended or self._data_and_axes() != self._pressed_on):
             self._gesture = None
+            self.session.hold_window(held=False)
 
     def _data_and_axes(self) -> tuple[object, ...]:
         project = self.session.project

@@ -1,6 +1,6 @@
 """The picture of a frame. It needs no session and no worker, so exports and galleries use it too."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QResizeEvent
 
 from svmstudio.analysis.analyst import Analysis, Request
@@ -26,6 +26,8 @@ class Plot(Chart):
     def __init__(self, theme: Theme, *, axes: bool = True) -> None:
         self.frame = Frame(Project())
         self._arranged: object = None
+        self.out_of_view_box = QRectF()
+        """Where the count of the points that are out of view was last drawn on screen. Empty if there are none."""
         super().__init__(theme, "Plot of the points and the boundary", axes=axes)
 
     @classmethod
@@ -97,6 +99,22 @@ class Plot(Chart):
             return f"{VERDICT_TITLES[machine.verdict]}: not the optimum"
         return VERDICT_TITLES[machine.verdict] if machine.verdict in (Verdict.NOT_SEPARABLE, Verdict.STOPPED) else ""
 
+    def out_of_view_text(self) -> str:
+        """Return how many points lie beyond the edges of the plot, or "" if none does."""
+        count = self.frame.count_out_of_view(self.mapping.viewport)
+        total = len(self.frame.positions)
+        return f"{count:,} of {total:,} {'point' if total == 1 else 'points'} out of view" if count else ""
+
+    def _draw_out_of_view(self, sketch: Sketch, bottom: float) -> None:
+        box = QRectF()
+        if text := self.out_of_view_text():
+            if not sketch.vector:
+                text += " · Show all"
+            corner = sketch.mapping.rect.left() + 6, bottom
+            box = sketch.in_pixels().text(corner, text, self.theme.warning, anchor=(0, 1), backed=True)
+        if not sketch.vector:
+            self.out_of_view_box = box
+
     def _draw_remarks(self, sketch: Sketch, *, shows_share: bool) -> None:
         frame = self.frame
         rect = sketch.mapping.rect
@@ -110,8 +128,10 @@ class Plot(Chart):
             remarks.append(f"Other features at {frame.anchor.name}")
         if shows_share:
             remarks.append(in_notation("Shading: the selected point's term μyK alone", view.notation))
+        bottom = rect.bottom() - 6
         if remarks:
-            pixels.text((rect.left() + 6, rect.bottom() - 6), " · ".join(remarks), anchor=(0, 1), backed=True)
+            bottom = pixels.text((rect.left() + 6, bottom), " · ".join(remarks), anchor=(0, 1), backed=True).top() - 2
+        self._draw_out_of_view(sketch, bottom)
         if not frame.layout.shows_features and not frame.solution:
             reason = "the answer is hidden" if frame.is_hidden else "there is no solution yet"
             sketch.message(f"This view places each point by f(x), and {reason}.")

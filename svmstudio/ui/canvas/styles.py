@@ -79,7 +79,7 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
     project = frame.project
     data = project.data
     view = project.view
-    settings = project.settings
+    settings = frame.drawn_settings
     cost_form = settings.cost_form
     heading = model_summary(settings)
     if "legend" not in view.layers:
@@ -101,7 +101,7 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
     for name in _extra_curves(frame):
         title = "true curve" if name == "truth" and data.task == "regress" else EXTRA_TITLES[name]
         keys.append(LegendKey(title, extra_stroke(theme, name)))
-    return ChartHeader(heading, _slice_warning(frame), tuple(keys), wraps=True)
+    return ChartHeader(heading, _slice_warning(frame), tuple(keys))
 
 
 def _extra_curves(frame: Frame) -> list[str]:

@@ -10,7 +10,11 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from svmstudio.analysis.viewport import tick_step
 from svmstudio.core.numbers import show
 from svmstudio.ui.charts.pyqtgraph_internals import fixed_tick_texts
+from svmstudio.ui.charts.text_fitting import shortened
 from svmstudio.ui.theme import Theme
+
+UNLIMITED = (-math.inf, math.inf)
+NOT_NEGATIVE = (0.0, math.inf)
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -19,6 +23,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.title = ""
         self.logarithmic = False
         """Positions are log₁₀ of the values that are written."""
+        self.limits = UNLIMITED
+        """The least and the most that the quantity can be. The plot's padding beyond them has no ticks."""
         self._specs: Any = None
         self.picture: bool | None = None
         self.restyle(theme)
@@ -53,6 +59,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         spacing = tick_step(least)
         if self.logarithmic and high - low >= 1.5:
             spacing = max(spacing, 1)
+        low = max(low, self.limits[0])
+        high = min(high, self.limits[1])
         return [(spacing, [k * spacing for k in range(math.ceil(low / spacing), math.floor(high / spacing) + 1)])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
@@ -88,5 +96,5 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         else:
             painter.rotate(-90)
             box = QRectF(-size.height(), 1, size.height(), metrics.height())
-        title = metrics.elidedText(" ".join(self.title.split()), Qt.TextElideMode.ElideRight, box.width())
+        title = shortened(" ".join(self.title.split()), painter.font(), box.width())
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, title)

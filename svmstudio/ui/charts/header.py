@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from itertools import accumulate
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
 from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.charts.sketch import Mapping, Sketch
+from svmstudio.ui.charts.text_fitting import shortened
 from svmstudio.ui.theme import Theme
 
 SWATCH = 22
@@ -27,12 +27,10 @@ class LegendKey:
 @dataclass(frozen=True)
 class ChartHeader:
     heading: str = ""
-    """One line, shortened if it has to be."""
+    """It takes further lines if it has to, broken at a comma where there is one."""
     warning: str = ""
     """It is wrapped, and never shortened."""
     keys: tuple[LegendKey, ...] = ()
-    wraps: bool = False
-    """A long heading may take a second line, broken at a comma."""
 
     def height(self, theme: Theme, width: float) -> float:
         places = self._key_places(theme, width)
@@ -48,9 +46,7 @@ class ChartHeader:
         box = QRectF(0, 0, width, self.height(theme, width))
         pixels = Sketch(painter, Mapping((0, 1, 0, 1), box), theme, vector=True).in_pixels()
         for text in self._heading_lines(theme, width):
-            metrics = QFontMetricsF(theme.font(bold=True))
-            heading = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width - 2 * MARGIN)
-            pixels.text((MARGIN, top + line / 2), heading, anchor=(0, 0.5), bold=True)
+            pixels.text((MARGIN, top + line / 2), text, anchor=(0, 0.5), bold=True)
             top += line
         if self.warning:
             height = self._warning_height(theme, width)
@@ -70,14 +66,21 @@ class ChartHeader:
             pixels.text((left + swatch, y), _elided_text(key, theme, width), theme.faint, anchor=(0, 0.5))
 
     def _heading_lines(self, theme: Theme, width: float) -> list[str]:
-        if not self.wraps:
-            return [self.heading] if self.heading else []
         metrics = QFontMetricsF(theme.font(bold=True))
-        parts = self.heading.split(", ")
-        # Numbers are measured at one width, or the plot would jump as a slider changes their digits.
-        ends = accumulate(metrics.horizontalAdvance(re.sub(r"= \S+", "= 0.000", part) + ", ") for part in parts)
-        fitting = max(sum(end <= width - MARGIN for end in ends), 1)
-        return [", ".join(line) for line in (parts[:fitting], parts[fitting:]) if line]
+
+        def fits(text: str) -> bool:
+            # Short numbers are measured at one width, or the plot would jump as a slider changes their digits.
+            padded = re.sub(r"= [\d.]{1,5}(?=,|$)", "= 0.000", text)
+            return metrics.horizontalAdvance(padded) <= width - 2 * MARGIN
+
+        lines: list[str] = []
+        for clause in filter(None, re.split(r"(?<=,) ", self.heading)):
+            for piece in [clause] if fits(clause) else clause.split():
+                if lines and fits(f"{lines[-1]} {piece}"):
+                    lines[-1] += f" {piece}"
+                else:
+                    lines.append(piece)
+        return lines
 
     def _warning_height(self, theme: Theme, width: float) -> float:
         room = QRectF(0, 0, width - 2 * MARGIN, 1000)
@@ -109,4 +112,4 @@ def _swatch_width(key: LegendKey, theme: Theme) -> float:
 
 
 def _elided_text(key: LegendKey, theme: Theme, width: float) -> str:
-    return QFontMetricsF(theme.font()).elidedText(key.text, Qt.TextElideMode.ElideRight, width * 0.8)
+    return shortened(key.text, theme.font(), width - 2 * MARGIN - _swatch_width(key, theme))

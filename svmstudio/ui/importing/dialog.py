@@ -266,7 +266,9 @@ class ImportDialog(QDialog):
         for section, (j, cells) in enumerate(self._preview.cells.items(), 1):
             longest = max(cells, key=len)[:40]
             width = max(width_of(self._preview.names[j][:40]) + self._em, width_of(longest)) + self._em
-            self.rows.setColumnWidth(section, min(width, 15 * self._em))
+            # Long words may be cut short, but a number never is.
+            is_number = longest.lstrip("+-−.")[:1].isdigit()
+            self.rows.setColumnWidth(section, width if is_number else min(width, 15 * self._em))
 
     def _tick(self, columns: Callable[[ImportPreview], Iterable[int]]) -> None:
         if self._preview:

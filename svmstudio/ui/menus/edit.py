@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from svmstudio.analysis.projection import median_anchor
 from svmstudio.project import editing
-from svmstudio.ui.canvas.canvas import Tool
+from svmstudio.ui.canvas.hints import Tool
 from svmstudio.ui.commands import Command
 from svmstudio.ui.window import Window
 
@@ -92,7 +92,7 @@ def _add_tools(window: Window) -> None:
                 icon=shape,
                 colour=name,
                 short=sign,
-                tip=f"Clicks add points of class {sign}",
+                tip=f"The Point and Brush tools add points of class {sign}",
                 enabled=has_classes,
                 checked=partial(lambda y: canvas.label == y, label),
             )

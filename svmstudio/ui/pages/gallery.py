@@ -26,7 +26,8 @@ class GalleryPage(StudyPage[Gallery]):
 
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas, fit_gallery)
-        self.controls.addWidget(label("Click a model to use it.", "faint", wrap=True))
+        self.hint = label(role="faint", wrap=True)
+        self.controls.addWidget(self.hint)
         self.tiles: list[TileChart] = []
         self._caption = GalleryCaption(session.theme)
         self._grid = QGridLayout()
@@ -46,6 +47,7 @@ class GalleryPage(StudyPage[Gallery]):
 
     def show_result(self) -> None:
         gallery = self.result
+        self.hint.setText("Click a model to use it." if self.usable else "")
         while gallery and len(self.tiles) < TILES:
             self._add_tile()
         if self._caption.alone != (gallery is None):

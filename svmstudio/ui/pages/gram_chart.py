@@ -168,8 +168,7 @@ class GramChart(SessionChart):
 
     def _header_of(self, matrix: KernelMatrix, *, signed: bool) -> ChartHeader:
         theme = self.theme
-        project = self.session.project
-        data = project.data
+        data = self.session.project.data
         shares = (-1, 0, 1) if (self.values < 0).any() else (0, 0.5, 1)
         labels = (1, -1) if data.task == "classify" else ()
         keys = [LegendKey(f"class {class_title(data, label)}", class_marker(theme, label)) for label in labels]
@@ -181,7 +180,7 @@ class GramChart(SessionChart):
             warnings.append(f"A random {len(matrix.ids)} of the {matrix.training_count:,} training points.")
         if not np.isfinite(self.values).all():
             warnings.append("Some entries overflow.")
-        settings = project.settings
+        settings = matrix.settings
         kernel = kernel_formula(settings.kernel) if settings.feature_map == "none" else "⟨h(x), h(x′)⟩"
         heading = f"H = y·y′·{kernel}" if signed else f"K = {kernel}"
         if settings.scaling.kind != "none":

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 
 from svmstudio.analysis.pages.lift_mesh import LiftMesh
 from svmstudio.analysis.pages.sampling import some_rows
@@ -11,7 +11,7 @@ from svmstudio.project.view import View
 from svmstudio.ui.canvas.canvas import DRAG_THRESHOLD
 from svmstudio.ui.canvas.session_plot import REACH
 from svmstudio.ui.canvas.styles import margin_stroke
-from svmstudio.ui.charts.header import MARGIN, ChartHeader, LegendKey
+from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.lift_camera import Camera
@@ -118,13 +118,7 @@ class LiftChart(SessionChart):
             keys.append(LegendKey("tube ± ε" if regress else "f = ±1", margin_stroke(theme, 1)))
         is_sample = len(self._rows) < len(data)
         sampled = f"A random {len(self._rows):,} of the {len(data):,} points." if is_sample else ""
-        title = mesh.lift.title
-        room = self.width() - 2 * MARGIN
-        kind, colon, formula = title.partition(": ")
-        if colon and QFontMetricsF(theme.font(bold=True)).horizontalAdvance(title) > room:
-            # A heading is cut short where it does not fit, and half a formula would be a wrong one.
-            return ChartHeader(kind, f"{formula}. {sampled}", tuple(keys))
-        return ChartHeader(title, sampled, tuple(keys))
+        return ChartHeader(mesh.lift.title, sampled, tuple(keys))
 
 
 def _turned(angles: tuple[float, float], right: float, up: float) -> tuple[float, float]:

@@ -12,6 +12,7 @@ from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.styles import margin_stroke, point_size, ring
 from svmstudio.ui.charts.marks import Marker, Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
+from svmstudio.ui.charts.text_fitting import shortened
 from svmstudio.ui.pages.lift_camera import Camera
 from svmstudio.ui.theme import mix
 
@@ -112,7 +113,7 @@ class LiftPainter:
         if not name or np.hypot(*(end - start)) < 4 * theme.text_px:
             return
         metrics = QFontMetricsF(theme.font())
-        name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, 10 * theme.text_px)
+        name = shortened(name, theme.font(), 10 * theme.text_px)
         anchor = (float(np.clip(0.5 - away[0], 0, 1)), float(np.clip(0.5 - away[1], 0, 1)))
         least = (high - low) * min(2.8 * theme.text_px / float(np.hypot(*(end - start))), 0.45)
         step = tick_step(least)
@@ -120,7 +121,7 @@ class LiftPainter:
         widest = 0.0
         for tick in (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step).tolist():
             share = (tick - low) / (high - low)
-            if 0.06 < share < 0.94:
+            if 0.06 < share < 0.94 and (tick >= 0 or axis not in self._mesh.lift.unsigned_axes):
                 place = start + (end - start) * share
                 self._sketch.curve([place, place + 3 * away], Stroke(theme.tint(theme.ink, 0.3), 1))
                 self._sketch.text(place + 5 * away, show(tick, digits), theme.faint, anchor=anchor)

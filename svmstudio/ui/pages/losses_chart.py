@@ -10,6 +10,7 @@ from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.session_plot import REACH
 from svmstudio.ui.canvas.styles import point_size
+from svmstudio.ui.charts.axis import NOT_NEGATIVE
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
@@ -45,6 +46,7 @@ def _stroke(theme: Theme, index: int, name: str) -> Stroke:
 class LossChart(SessionChart):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "The losses, with the training points on the model's own", axes=True)
+        self.up.limits = NOT_NEGATIVE
         self._problem = session.frame.problem
         self.points: Matrix = np.empty((0, 2))
         """Each row's place on the model's loss."""
@@ -115,6 +117,8 @@ class LossChart(SessionChart):
 
 
 class SplitChart(SessionChart):
+    contents_height = 2.0
+
     """The objective as one bar."""
 
     def __init__(self, session: Session) -> None:
@@ -142,7 +146,6 @@ class SplitChart(SessionChart):
             )
         self.set_header(header)
         self.setAccessibleDescription(" ".join([header.heading, *(key.text for key in header.keys)]))
-        self.setFixedHeight(round(max(header.height(theme, self.width()) + 2 * theme.text_px, 5.8 * theme.text_px)))
 
     def draw_contents(self, sketch: Sketch) -> None:
         if not self.split:

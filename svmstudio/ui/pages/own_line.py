@@ -22,7 +22,10 @@ from svmstudio.ui.widgets import label
 MOST_LINES = 2
 # Where new lines run, in shares of the window. They do not depend on the solution, which may be hidden.
 NEW_LINE_ENDS = (((0.42, 0.0), (0.62, 1.0)), ((0.62, 0.0), (0.3, 1.0)))
-HANDLES_HINT = "Drag a round handle to turn a line, the hollow diamond to slide it, and the solid one to set its band."
+HANDLES_HINT = (
+    "With the Point or Select tool, drag a round handle to turn a line, the hollow diamond to slide it, "
+    "and the solid one to set its band."
+)
 INVITATION = "Which line would you draw between the classes? Add one and drag it, or type its β and β₀."
 DOES_NOT_APPLY = (
     "A line of your own needs two classes and exactly two features. Open such an example, or fit on two features."
@@ -49,7 +52,7 @@ class OwnLinePage(Page):
         methods.addWidget(LayerBox(session, "logistic", "Logistic regression", "Every point pulls on its line."), 1, 0)
         tip = "Linear discriminant analysis: its line comes from the classes' means and spread."
         methods.addWidget(LayerBox(session, "lda", "LDA", tip), 1, 1)
-        remark = "Drag a point that is far from the boundary: these move, while the SVM stays still."
+        remark = "Move a point that is far from the boundary: these lines move, while the SVM stays still."
         methods.addWidget(label(remark, "faint", wrap=True), 2, 0, 1, 2)
         buttons = QHBoxLayout()
         buttons.addWidget(self.add)
@@ -91,7 +94,7 @@ class OwnLinePage(Page):
         self.table.show_scores(problem, lines, optimum)
         sentences = " ".join(own_line.judgement(lines, optimum)) if lines else INVITATION
         self.verdict.setText(session.say(sentences) if applies else DOES_NOT_APPLY)
-        self._hint.setText(HANDLES_HINT if lines else "")
+        self._hint.setText(HANDLES_HINT if lines and session.frame.is_editable else "")
         self.caveat.setText(self._caveats(problem) if applies else "")
         self.caveat.setVisible(bool(self.caveat.text()))
 

@@ -25,6 +25,7 @@ TIP = (
 
 class ScoreTable(SessionChart):
     updating_corner = 0
+    contents_height = 5.4 * ROW
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Your lines beside the optimum")
@@ -42,9 +43,7 @@ class ScoreTable(SessionChart):
             *([f"Line {line.name}", *_figures(line)] for line in lines),
             ["Optimum", *(_figures(optimum) if optimum else [absent] * 4)],
         ]
-        header = ChartHeader(model_summary(problem.settings))
-        self.set_header(header)
-        self.setFixedHeight(round(header.height(self.theme, self.width()) + 5.4 * ROW * self.theme.text_px))
+        self.set_header(ChartHeader(model_summary(problem.settings)))
         self.setAccessibleDescription("; ".join(" ".join(row) for row in zip(*self.columns, strict=True)))
         self.redraw()
 

@@ -22,6 +22,8 @@ class PageChart(Chart):
     """What is drawn is behind the latest edit, and will catch up by itself."""
     faded = False
     """What is drawn is out of date, until the user asks for it again."""
+    contents_height: float | None = None
+    """In text heights, for a chart that is just as tall as its header and its contents need."""
 
     def sizeHint(self) -> QSize:
         # It takes the room that is left. Asking for more would make the page scroll.
@@ -39,6 +41,12 @@ class PageChart(Chart):
             veil = QColor(self.theme.paper)
             veil.setAlphaF(0.68)
             sketch.painter.fillRect(sketch.mapping.rect, veil)
+
+    def _lay_out(self) -> None:
+        if self.contents_height:
+            header_height = self._header.height(self.theme, self.width())
+            self.setFixedHeight(round(header_height + self.contents_height * self.theme.text_px))
+        super()._lay_out()
 
 
 class SessionChart(PageChart):

@@ -10,6 +10,7 @@ from svmstudio.analysis.pages.path import PathCurves
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.numbers import show
 from svmstudio.core.tuning.path import CostPath
+from svmstudio.ui.charts.axis import UNLIMITED
 from svmstudio.ui.charts.chart import Ticks
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
@@ -128,6 +129,7 @@ class MultiplierChart(PathChart):
 
     def heights(self, path: CostPath) -> Vector:
         self.up.logarithmic = not self.relative
+        self.up.limits = _share_limits(path) if self.relative else UNLIMITED
         self._weights = path.settings.cost_form.row_weights(path.data)
         extremes = np.array([path.shares.min(axis=1), path.shares.max(axis=1)], dtype=np.float64)
         if self.relative:
@@ -227,6 +229,12 @@ class MultiplierChart(PathChart):
         )
 
 
+def _share_limits(path: CostPath) -> tuple[float, float]:
+    """Return the least and the most that μ/C can be. Only k = 1 bounds it, and only regression gives it a sign."""
+    most = 1 if path.settings.cost_form.slack_exponent == 1 else math.inf
+    return -most if path.data.task == "regress" else 0, most
+
+
 class WidthChart(PathChart):
     padding = 0.2
 
@@ -264,7 +272,7 @@ class CountChart(PathChart):
     def heights(self, path: CostPath) -> Vector:
         self._counts = path.counts()
         self._counts[:, 0] = np.log10(self._counts[:, 0])
-        return np.append(self._counts[:, 1:], (0, 4))
+        return np.append(self._counts[:, 1:], (0, min(4, len(path.data))))
 
     def draw_path(self, sketch: Sketch, curves: PathCurves) -> None:
         for column, stroke in enumerate(self.strokes(), 1):

@@ -19,6 +19,7 @@ from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.charts.marks import Stroke, class_marker
 from svmstudio.ui.charts.ramp import ramp
 from svmstudio.ui.charts.sketch import Sketch
+from svmstudio.ui.charts.text_fitting import shortened
 from svmstudio.ui.pages.page_chart import SessionChart
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ARROWS, tooltip
@@ -106,7 +107,7 @@ class PictureChart(SessionChart):
             name = class_title(data, side) if data.task == "classify" else SIDES_OF_THE_FIT[side]
             place = (rect.left() if side > 0 else rect.center().x()) + text, rect.top() + (STRIP + 0.6) * text
             pixels.markers(place, class_marker(theme, side))
-            title = self._elided(f"{name} × {len(rows):,}", rect.width() / 2 - 3 * text)
+            title = self._title(name, len(rows), rect.width() / 2 - 3 * text)
             pixels.text(place, title, anchor=(0, 0.5), offset=(11, 0), bold=True)
         for row, box in self.tiles():
             self._draw_image(pixels, box, self._image_of(row), chosen=row in selected)
@@ -221,5 +222,8 @@ class PictureChart(SessionChart):
             place = box.right() + text / 2, box.center().y() + (index - (len(lines) - 1) / 2) * 1.35 * text
             pixels.text(place, self.session.say(line), self.theme.faint if index else None, anchor=(0, 0.5))
 
-    def _elided(self, text: str, width: float) -> str:
-        return QFontMetricsF(self.theme.font(bold=True)).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+    def _title(self, name: str, count: int, width: float) -> str:
+        """Return a column's title. Where there is too little room the name is shortened, and never the count."""
+        font = self.theme.font(bold=True)
+        ending = f" × {count:,}"
+        return shortened(name, font, width - QFontMetricsF(font).horizontalAdvance(ending)) + ending

@@ -10,6 +10,7 @@ from svmstudio.analysis.pages.tuning import measure_name, score_text
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.numbers import show
 from svmstudio.core.tuning.grid import TIE, Cell, Search
+from svmstudio.ui.charts.axis import NOT_NEGATIVE, UNLIMITED
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
@@ -51,6 +52,7 @@ class TuningChart(StudyChart):
         self._present = present
         self.across.logarithmic = True
         self.up.logarithmic = bool(search and (search.grid.gammas or _spans_decades(search)))
+        self.up.limits = _score_limits(search) if search and not self.up.logarithmic else UNLIMITED
         if search:
             across = _edges(search.grid.costs)
             up = _edges(search.grid.gammas) if search.grid.gammas else _height_range(search)
@@ -160,6 +162,10 @@ class TuningChart(StudyChart):
     def _draw_curve(self, sketch: Sketch, search: Search) -> None:
         theme = self.theme
         points = np.column_stack([np.log10(search.grid.costs), _heights(search)])
+        left, right, bottom, top = sketch.mapping.window
+        for limit in self.up.limits:
+            if bottom < limit < top:
+                sketch.segments((left, limit), (right, limit), Stroke(theme.rule, 1))
         if self._present:
             ends = [(math.log10(self._present[0]), height) for height in sketch.mapping.window[2:]]
             sketch.curve(ends, Stroke(theme.ink, 1.5, DASHED))
@@ -205,6 +211,10 @@ def _spans_decades(search: Search) -> bool:
     """Return whether the errors differ enough to need a logarithmic axis."""
     known = search.scores[np.isfinite(search.scores)]
     return search.regression and len(known) > 0 and 0 < 30 * known.min() < known.max()
+
+
+def _score_limits(search: Search) -> tuple[float, float]:
+    return NOT_NEGATIVE if search.regression else (0, 100)
 
 
 def _heights(search: Search) -> Vector:

@@ -17,6 +17,7 @@ from svmstudio.ui.widgets import tooltip
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
+RIGHT_WRAPPED = RIGHT | Qt.TextFlag.TextWordWrap
 GUTTER = 16
 
 
@@ -89,18 +90,25 @@ class Evidence(QWidget):
         metrics = QFontMetrics(theme.font())
         line = self._line_height()
         half = (width - GUTTER) // 2
+        facts = facts_of(data, solution)
+        pairs_fit = all(
+            metrics.horizontalAdvance(f"{fact.name} {fact.value}") <= half for fact in facts if not fact.wide
+        )
         on_right = False
-        for fact in facts_of(data, solution):
-            box = QRect(width - half if on_right else 0, self._bottom, width if fact.wide else half, line)
-            room = box.width() - metrics.horizontalAdvance(fact.name) - 4
-            value = metrics.elidedText(fact.value, Qt.TextElideMode.ElideRight, room) if fact.wide else fact.value
+        for fact in facts:
+            has_own_line = fact.wide or not pairs_fit
+            box = QRect(width - half if on_right else 0, self._bottom, width if has_own_line else half, line)
+            value_box = box.adjusted(metrics.horizontalAdvance(f"{say(fact.name)} "), 0, 0, 0)
+            if has_own_line:
+                text_height = metrics.boundingRect(value_box, RIGHT_WRAPPED, fact.value).height()
+                value_box.setHeight(line + text_height - metrics.height())
             self.cells += [
                 TextCell(box, say(fact.name), theme.faint, LEFT, fact.meaning),
-                TextCell(box, value, theme.ink, RIGHT),
+                TextCell(value_box, fact.value, theme.ink, RIGHT_WRAPPED),
             ]
-            on_right = not (on_right or fact.wide)
+            on_right = not (on_right or has_own_line)
             if not on_right:
-                self._bottom += line
+                self._bottom += value_box.height()
         for note in note_sentences(solution):
             box = metrics.boundingRect(QRect(0, self._bottom + 4, width, 1000), WRAPPED, say(note))
             self.cells.append(TextCell(QRect(0, box.top(), width, box.height()), say(note), theme.warning, WRAPPED))

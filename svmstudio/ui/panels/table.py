@@ -7,9 +7,10 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, Q
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QSizePolicy, QTableView, QWidget
 
+from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.model import Solution
-from svmstudio.ui.panels.table_cells import paint_column
+from svmstudio.ui.panels.table_cells import INSET, cell_texts, paint_column
 from svmstudio.ui.panels.table_model import MultiplierModel
 from svmstudio.ui.session import Session
 
@@ -102,10 +103,10 @@ class MultiplierTable(QTableView):
                 painter.fillRect(0, top + offset * height, self.width(), height, QColor(theme.tint(theme.accent, 0.2)))
             if self.hasFocus() and current.isValid():
                 painter.fillRect(self.visualRect(current).adjusted(0, height - 2, 0, 0), QColor(theme.accent))
-            for index, column in enumerate(self.source.columns):
+            for index in range(len(self.source.columns)):
                 cell = QRect(self.columnViewportPosition(index), top, self.columnWidth(index), height)
-                if cell.right() >= area.left() and cell.left() <= area.right():
-                    paint_column(painter, theme, cell, column, self.source.rows[seen])
+                if cell.width() and cell.right() >= area.left() and cell.left() <= area.right():
+                    self._paint_column(painter, index, cell, self.source.rows[seen])
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
@@ -113,6 +114,16 @@ class MultiplierTable(QTableView):
             spans = [np.arange(*span) for span in self._selected_spans()]
             rows = self.source.rows[np.concatenate(spans)] if spans else np.empty(0, np.int64)
             self.session.navigate(selection=tuple(np.unique(self.session.project.data.ids[rows]).tolist()))
+
+    def _paint_column(self, painter: QPainter, index: int, cell: QRect, rows: Indices) -> None:
+        """Paint a column, after widening it if one of the rows in sight needs more room."""
+        column = self.source.columns[index]
+        texts = cell_texts(painter.fontMetrics(), column, rows, cell.width())
+        needed = max((text.width for text in texts), default=0)
+        if needed > cell.width():
+            cell.setWidth(needed + INSET)
+            self.setColumnWidth(index, cell.width())
+        paint_column(painter, self.session.theme, cell, column, rows, texts)
 
     def _selected_spans(self) -> list[list[int]]:
         selection = self.selectionModel().selection()

@@ -1,20 +1,53 @@
 """Paints the cells of the table of multipliers."""
 
 import math
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QRect, QRectF
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from svmstudio.core.arrays import Indices
+from svmstudio.core.numbers import show
 from svmstudio.ui.charts.marks import class_marker
 from svmstudio.ui.panels.table_columns import TableColumn
 from svmstudio.ui.theme import Theme
 
 INSET = 5
+# A number that is too wide for its cell is rounded to the first of these numbers of significant digits that fits.
+FEWER_DIGITS = (6, 5, 4, 3)
 
 
-def paint_column(painter: QPainter, theme: Theme, cell: QRect, column: TableColumn, rows: Indices) -> None:
+class CellText(NamedTuple):
+    text: str
+    width: int
+    """In pixels, with the cell's inset."""
+
+
+def cell_texts(metrics: QFontMetrics, column: TableColumn, rows: Indices, room: int) -> list[CellText]:
+    """Return the texts of these rows. None is cut short, so the column must grow if one is wider than `room`."""
+
+    def measured(text: str) -> CellText:
+        return CellText(text, metrics.horizontalAdvance(text) + INSET)
+
+    @cache
+    def fitted(value: float) -> CellText:
+        usual = measured("" if math.isnan(value) else column.text(value))
+        if usual.width <= room or column.look != "number":
+            return usual
+        # Rounding stops at the decimal point: 12345.6 may become 12346, but not 12300.
+        whole_digits = len(f"{abs(value):.0f}") if abs(value) < 1e6 else 0
+        options = [usual, *(measured(show(value, max(digits, whole_digits))) for digits in FEWER_DIGITS)]
+        narrowest = min(options, key=lambda option: option.width)
+        return next((option for option in options if option.width <= room), narrowest)
+
+    return [fitted(value) for value in column.values[rows].tolist()]
+
+
+def paint_column(
+    painter: QPainter, theme: Theme, cell: QRect, column: TableColumn, rows: Indices, texts: list[CellText]
+) -> None:
     """Paint these rows of the data, from `cell` downwards."""
     values = column.values[rows].tolist()
     height = cell.height()
@@ -33,20 +66,9 @@ def paint_column(painter: QPainter, theme: Theme, cell: QRect, column: TableColu
     baseline = cell.top() + (height - metrics.height()) // 2 + metrics.ascent()
     left = cell.left()
     right = cell.right()
-    widths: dict[str, int] = {}
-    for offset, value in enumerate(values):
-        if math.isnan(value):
-            continue
-        text = column.text(value)
-        if text not in widths:
-            widths[text] = metrics.horizontalAdvance(text)
-        width = widths[text]
-        if width > cell.width() - INSET:
-            # A number that is cut short would read as another number.
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, cell.width() - INSET)
-            width = metrics.horizontalAdvance(text)
+    for offset, (value, (text, width)) in enumerate(zip(values, texts, strict=True)):
         painter.setPen(faint if text == "0" or (is_word and not value) else ink)
-        painter.drawText(left + INSET if is_word else right + 1 - INSET - width, baseline + offset * height, text)
+        painter.drawText(left + INSET if is_word else right + 1 - width, baseline + offset * height, text)
 
 
 def _paint_bars(painter: QPainter, theme: Theme, cell: QRect, column: TableColumn, rows: Indices) -> None:

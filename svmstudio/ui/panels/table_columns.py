@@ -32,7 +32,7 @@ class TableColumn:
     text: Callable[[float], str] = show_fixed
     width: float = 4.0
     """In text heights."""
-    look: Literal["number", "class", "word"] = "number"
+    look: Literal["number", "id", "class", "word"] = "number"
     write: Callable[[Project, Indices, float], Project] | None = None
     bar_classes: Vector | None = None
     """Given for a column with bars: the signs that choose their colours."""
@@ -127,7 +127,7 @@ class _ColumnBuilder:
         ids = self._data.ids
         digits = len(str(ids[-1])) if len(ids) else 1
         width = max(2.4, digits * 0.65 + 0.9)
-        return TableColumn("#", "The point's number.", ids.astype(float), lambda value: f"{value:.0f}", width)
+        return TableColumn("#", "The point's number.", ids.astype(float), lambda value: f"{value:.0f}", width, "id")
 
     def _label(self) -> TableColumn:
         if self._regress:

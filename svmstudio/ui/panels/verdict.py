@@ -12,6 +12,8 @@ from svmstudio.analysis.wording import VERDICT_TITLES
 from svmstudio.core.findings import Verdict
 from svmstudio.core.model import Remedy
 from svmstudio.core.numbers import show
+from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.ui.canvas.hints import how_to_add
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
 from svmstudio.ui.widgets import label
@@ -29,8 +31,9 @@ LOOKS = {
 
 
 class VerdictPanel(QFrame):
-    def __init__(self, session: Session, name: str = "verdict") -> None:
+    def __init__(self, session: Session, canvas: Canvas, name: str = "verdict") -> None:
         super().__init__()
+        self._canvas = canvas
         self._session = session
         self._look: object = None
         self._icon = QLabel()
@@ -65,6 +68,7 @@ class VerdictPanel(QFrame):
             column.addWidget(button)
         session.refreshed.connect(self._follow)
         session.restyled.connect(self._follow)
+        canvas.tool_chosen.connect(self._follow)
         self._follow()
 
     def _apply(self, index: int, *_: object) -> None:
@@ -92,6 +96,8 @@ class VerdictPanel(QFrame):
         else:
             detail = "updating…" if session.in_gesture else violation
             sentence = session.say(verdict_sentence(machine))
+            if machine.verdict is Verdict.NEEDS_POINTS:
+                sentence = " ".join([sentence, *how_to_add(frame, self._canvas.tool).splitlines()])
             self._show(VERDICT_TITLES[machine.verdict], sentence, detail, LOOKS[machine.verdict])
             offered = "resume" if machine.can_resume else ""
             # A remedy holds whole settings, and was tried on the data that was solved.

@@ -12,8 +12,6 @@ from svmstudio.ui.widgets import ScrollingPanel, label, tooltip
 
 OMITTED_FACTS = ("Primal", "Dual", "Gap")
 SHOWN_COLUMNS = 4
-# In text heights. It holds a small multiplier such as 0.000512 in full.
-MU_WIDTH = 5.7
 
 
 class SupportList(ScrollingPanel):
@@ -43,10 +41,8 @@ class SupportList(ScrollingPanel):
     def _follow(self) -> None:
         frame = self._session.frame
         say = self._session.say
-        for index, column in enumerate(self.table.source.columns):
+        for index in range(len(self.table.source.columns)):
             self.table.setColumnHidden(index, index >= SHOWN_COLUMNS)
-            if column.bar_classes is not None:
-                self.table.setColumnWidth(index, round(MU_WIDTH * self._session.theme.text_px))
         facts = []
         remark = "Make a prediction, then press H to reveal the answer." if frame.is_hidden else ""
         if frame.solution:
