@@ -58,9 +58,10 @@ def _values_agree(recorded, actual, place):
     return recorded == actual
 
 
-def in_released_words(text):
+def in_released_words(command, text):
     for change in CHANGES["wording"]:
-        text = re.sub(change["now"], change["was"], text)
+        if command in change.get("commands", [command]):
+            text = re.sub(change["now"], change["was"], text)
     return text
 
 
@@ -78,7 +79,7 @@ def test_the_command_does_what_was_recorded(command, tmp_path, monkeypatch, caps
         status = main(shlex.split(with_old_behaviour(command)))
     except SystemExit as exit_request:
         status = exit_request.code
-    stdout, stderr = map(in_released_words, capsys.readouterr())
+    stdout, stderr = (in_released_words(command, text) for text in capsys.readouterr())
     actual = describe(command, status, stdout, stderr, set(tmp_path.iterdir()) - inputs)
     recorded = RECORDED[command]
     found = list(differences(recorded, actual))

@@ -24,7 +24,10 @@ def write_points_csv(path: Path, data: Dataset) -> None:
     header = _header(data)
     rows = _rows(data)
     if data.test.any():
-        header = [column_names([*data.feature_names, data.target_name, SPLIT_NAME])[-1], *header]
+        name = column_names([*data.feature_names, data.target_name, SPLIT_NAME])[-1]
+        has_prefixes = header[-1] != data.target_name
+        # This prefix marks a column of text that is no feature.
+        header = [f"mS#{name}" if has_prefixes else name, *header]
         rows = ([cell, *row] for cell, row in zip(split_cells(data), rows, strict=True))
     write_csv(path, header, rows)
 
