@@ -1,4 +1,6 @@
 import os
+import sys
+import threading
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -21,6 +23,13 @@ def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("SVMSTUDIO_HOME", str(home))
     return home
+
+
+@pytest.fixture(autouse=True)
+def restore_exception_hooks(monkeypatch):
+    """Starting a run of the application replaces these."""
+    for hooks in (sys, threading):
+        monkeypatch.setattr(hooks, "excepthook", hooks.excepthook)
 
 
 @pytest.fixture

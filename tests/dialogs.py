@@ -1,8 +1,10 @@
 """Answers the window's questions and file dialogs as a person would."""
 
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QMessageBox
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
 
-from tests.driver import pause, wait_until
+from tests.driver import LEFT, NO_KEYS, pause, wait_until
 
 
 def showing(window, kind=QMessageBox):
@@ -37,3 +39,16 @@ def choose_file(window, path):
 def finish_files(window):
     pause(0)
     wait_until(lambda: not window.documents.files.busy)
+
+
+def drop(window, url):
+    """Drag something onto the window, and return whether it was accepted."""
+    content = QMimeData()
+    content.setUrls([url])
+    actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    entering = QDragEnterEvent(QPoint(600, 300), actions, content, LEFT, NO_KEYS)
+    QApplication.sendEvent(window, entering)
+    if entering.isAccepted():
+        QApplication.sendEvent(window, QDropEvent(QPointF(600, 300), actions, content, LEFT, NO_KEYS))
+        assert entering.dropAction() == Qt.DropAction.CopyAction
+    return entering.isAccepted()

@@ -80,6 +80,10 @@ class User:
         assert action.isEnabled(), f"{name} is disabled"
         action.trigger()
 
+    def paste(self, text, command="paste"):
+        QApplication.clipboard().setText(text)
+        self.command(command)
+
     def keys(self, sequence, widget=None):
         """Press a shortcut such as "Ctrl+Z" in the widget that has the focus."""
         QTest.keySequence(widget or self.window.focusWidget() or self.window, QKeySequence(sequence))

@@ -63,6 +63,21 @@ def ready_to_play(project: Project) -> Project:
     return project if is_changed(project) else rewound(project)
 
 
+def compared_content(project: Project) -> Project:
+    """Return the project without where the user is looking: which scene is shown, and the navigation of each draft."""
+    first = rewound(project)
+    scenes = tuple(
+        replace(scene, draft=replace(scene.draft, view=without_navigation(scene.draft.view))) if scene.draft else scene
+        for scene in first.scenes
+    )
+    return replace(first, view=without_navigation(first.view), scenes=scenes)
+
+
+def without_drafts(project: Project) -> tuple[Scene, ...]:
+    """Return the scenes as they were captured."""
+    return tuple(replace(scene, draft=None) for scene in project.scenes)
+
+
 def authored_content(project: Project) -> object:
     """Return what the user has made: the points and the scenes, but not the live settings or which scene is shown."""
     if not project.scenes:

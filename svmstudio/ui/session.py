@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from svmstudio.analysis.analyst import Analysis, Request, analysed_part, failed_model
 from svmstudio.analysis.frame import Frame
@@ -19,26 +18,12 @@ from svmstudio.project.project import Project
 from svmstudio.project.view import NAVIGATION, Layer, without_navigation
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.theme import Theme, system_theme
+from svmstudio.ui.undo import NO_HISTORY, UndoHistory, UndoStack
 from svmstudio.worker import jobs
 from svmstudio.worker.process import Worker
 
-UNDO_STEPS = 500
 # A solve that takes longer than this is shown as under way, with Cancel.
 SLOW_MS = 250
-
-
-class _UndoStep(QUndoCommand):
-    def __init__(self, text: str, before: Project, after: Project, show: Callable[[Project, Project], None]) -> None:
-        super().__init__(text)
-        self._before = before
-        self._after = after
-        self._show = show
-
-    def undo(self) -> None:
-        self._show(self._after, self._before)
-
-    def redo(self) -> None:
-        self._show(self._before, self._after)
 
 
 class Session(QObject):
@@ -64,7 +49,7 @@ class Session(QObject):
         super().__init__(parent)
         self.frame = Frame(Project())
         self.theme = system_theme()
-        self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
+        self.history = UndoStack(self, self._apply_step)
         self.runner = Runner(self, worker)
         self.is_slow = False
         """Whether the solve under way has lasted long enough to say so."""
@@ -113,8 +98,8 @@ class Session(QObject):
         """Return one of our own texts in the project's notation."""
         return in_notation(text, self.project.view.notation)
 
-    def open(self, project: Project) -> None:
-        """Replace the project and forget its history. Asking about unsaved work is the caller's job."""
+    def open(self, project: Project, history: UndoHistory = NO_HISTORY) -> None:
+        """Replace the project and its history. Asking about unsaved work is the caller's job."""
         self.runner.cancel()
         self._before_gesture = None
         self._last_request = None
@@ -122,7 +107,7 @@ class Session(QObject):
         self.is_slow = False
         self.frame = Frame(project)
         with self._announcing():
-            self.history.clear()
+            self.history.restore(history)
             self.opened.emit()
         self._show(project)
 
@@ -133,7 +118,7 @@ class Session(QObject):
         self._before_gesture = None
         self._show(project)
         if _without_navigation(before) != _without_navigation(project):
-            self.history.push(_UndoStep(text, before, project, self._apply_step))
+            self.history.record(text, before, project)
 
     def edit(self, text: str, change: Callable[[Project], Project]) -> bool:
         """Commit a change that may be refused, in which case the user is told why and nothing changes."""
@@ -250,8 +235,6 @@ class Session(QObject):
 
     def _apply_step(self, source: Project, target: Project) -> None:
         """Undo or redo a step. The NAVIGATION fields keep their values, unless the step itself changed them."""
-        if target is self.project:
-            return
         same_axes = (source.view.projection, source.view.axes) == (target.view.projection, target.view.axes)
         kept = {
             name: getattr(self.project.view, name)

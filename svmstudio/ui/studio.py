@@ -5,7 +5,7 @@ from svmstudio.ui.canvas import candidate_handles
 from svmstudio.ui.exporting import menu as exporting
 from svmstudio.ui.help import feature as help_menu
 from svmstudio.ui.importing import opening
-from svmstudio.ui.menus import edit, examples, file, view
+from svmstudio.ui.menus import edit, examples, file, reopening, view
 from svmstudio.ui.presenting import menu as presenting
 from svmstudio.ui.scenes import menu as scenes
 from svmstudio.ui.window import Window
@@ -17,6 +17,7 @@ FEATURES = (
     view,
     examples,
     file,
+    reopening,
     window_layout,
     opening,
     exporting,

@@ -65,3 +65,11 @@ def test_authored_content_is_points_and_scenes_only(talk):
     assert scenes.authored_content(scenes.stepped(editing.added(talk, [5, 5], 1), 1)) != scenes.authored_content(talk)
     assert scenes.authored_content(scenes.revised(talk, caption="Look")) != scenes.authored_content(talk)
     assert scenes.authored_content(replace(talk, scenes=(), scene=0)) == talk.data
+
+
+def test_looking_around_a_changed_scene_is_no_change(talk):
+    edited = editing.added(talk, [5, 5], 1)
+    looked_at = edited.with_view(window=(0, 9, 0, 9), selection=(1,), page="lift")
+    assert scenes.compared_content(looked_at) == scenes.compared_content(edited)
+    assert scenes.compared_content(scenes.stepped(looked_at, 1)) == scenes.compared_content(edited)
+    assert scenes.compared_content(edited.with_view(snap=True)) != scenes.compared_content(edited)

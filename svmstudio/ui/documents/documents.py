@@ -1,5 +1,10 @@
-"""The open document. Everything that would replace or close the work comes through here."""
+"""The open document. Everything that would replace or close the work comes through here.
 
+One rule holds: a document is closed only after the user was asked (`_confirm_leaving`), or else it is kept and can be
+reopened (`_close`).
+"""
+
+import os
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -8,24 +13,21 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.scenes import ready_to_play
-from svmstudio.core.errors import SaveError, StudioError
-from svmstudio.files.project.project_file import SUFFIX, write_project
+from svmstudio.files.project.project_file import SUFFIX
 from svmstudio.project.project import Project
 from svmstudio.ui.documents.autosave import Autosave
+from svmstudio.ui.documents.closed_work import ClosedWork, WorkNote, list_closed
 from svmstudio.ui.documents.dialogs import ask, ask_destination, file_stem, show_warning
 from svmstudio.ui.documents.document import Document, FileStamp, differs, stamp_of
 from svmstudio.ui.documents.faults import NOT_RESCUED, FaultHandler
 from svmstudio.ui.documents.file_queue import FileQueue
 from svmstudio.ui.documents.preferences import remember_file, update_preferences
+from svmstudio.ui.documents.project_saver import ProjectSaver
 from svmstudio.ui.documents.recovery import AbandonedWork, offer_recovery
 from svmstudio.ui.session import Session
 from svmstudio.worker.projects import read_project_isolated
 
 Callback = Callable[[], object]
-
-
-class _ChangedOnDiskError(SaveError):
-    pass
 
 
 def _do_nothing() -> None:
@@ -41,16 +43,22 @@ class Documents(QObject):
     """That run's window is about to close, with all work safe."""
     data_file_requested = Signal(Path)
     """A file that is not a project is to be opened."""
+    earlier_work_found = Signal(ClosedWork)
+    """The last state was found at the start, or changes were found to the data file or lesson that was just opened."""
 
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window = window
         self._session = session
         self.files = FileQueue(self)
-        self._shown = Document(self._session.project, self._session.project)
+        self._saver = ProjectSaver(window, self.files)
+        self._saver.saved.connect(self._announce_save)
+        self._shown = Document(self._session.project, self._session.project, is_built_in=True)
         self._aside: Document | None = None
         self._arriving: Document | None = None
         """The document whose project the session has been asked to open."""
+        self._closed: list[Document] = []
+        """The last document that was closed, and before it the changed lessons. These keep their undo histories."""
         self._autosave: Autosave | None = None
         self._closing = False
         self._session.opened.connect(self._adopt_opened_project)
@@ -77,45 +85,94 @@ class Documents(QObject):
         FaultHandler(self._window, self.rescue)
         self.started.emit()
         self._session.open(Project() if path else first)
-        self.offer_recovery(partial(self.open, path) if path else _do_nothing)
+        self.offer_recovery(partial(self.open, path) if path else partial(self._find_earlier_work, lambda _: True))
 
     def offer_recovery(self, otherwise: Callback) -> None:
         """Offer the newest abandoned work. `otherwise` is called if there is none, or none is wanted."""
         offer_recovery(self._window, self.files, self._recover, otherwise)
 
     def replace(self, project: Project, then: Callback = _do_nothing, *, source: Path | None = None) -> None:
-        """Make this a new untitled document, asking first. `source` is the data file that it was read from."""
+        """Make this a new untitled document. `source` is the data file that it was read from."""
+        path = source.absolute() if source else None
 
-        def proceed() -> None:
-            self._show(Document(project, project))
-            if source:
-                remember_file(source.absolute())
+        def finish() -> None:
+            if path:
+                remember_file(path)
+                self._find_earlier_changes()
             then()
 
-        self._confirm_leaving_all(proceed)
+        self._switch_to(Document(project, project, origin=str(path or "")), finish)
 
-    def visit(self, project: Project, then: Callback = _do_nothing) -> None:
-        """Show an untitled project, such as a lesson, while the user's own work waits for `come_back`."""
+    def replace_with_example(self, project: Project, then: Callback = _do_nothing) -> None:
+        """As `replace`, for an example or a blank canvas. It is not kept unless it is changed."""
+        self._switch_to(Document(project, project, is_built_in=True), then)
 
-        def proceed() -> None:
-            self._show(Document(project, project, is_visit=True), aside=self._aside or self._shown)
-            then()
+    def replace_with_unsaved(self, project: Project, then: Callback = _do_nothing) -> None:
+        """As `replace`, for points that no file holds."""
+        self._switch_to(Document(project, None), then)
 
-        if self._aside:
-            self._confirm_leaving(proceed)
+    def visit(self, lesson: Project) -> None:
+        """Show a lesson, as it was left in this run, while the user's own work waits for `come_back`."""
+        is_shown = self._shown.is_visit and self._shown.origin == lesson.title
+        left = [each for each in self._closed if each.is_visit and each.origin == lesson.title and not each.path]
+        if left and not is_shown:
+            notice = "This lesson is as you left it. Start it again to begin afresh."
+            self._switch_to(left[-1], partial(self._session.noticed.emit, notice))
         else:
-            proceed()
+            document = Document(lesson, lesson, is_visit=True, is_built_in=True, origin=lesson.title)
+            self._switch_to(document, _do_nothing if is_shown else self._find_earlier_changes)
 
-    def come_back(self, then: Callback = _do_nothing) -> None:
-        """End the visit, asking first if it has left work of its own."""
+    def come_back(self) -> None:
+        """End the visit, and show the user's own work with its undo history."""
 
         def proceed() -> None:
             if self._aside:
                 self._show(self._aside)
-            then()
 
         if self._aside:
             self._confirm_leaving(proceed)
+
+    def reopen_last(self) -> None:
+        """Take back the last closing, whether of this run or of an earlier one."""
+        if self._closed:
+            self._switch_to(self._closed[-1])
+        elif closed := list_closed():
+            self.reopen(closed[0])
+        else:
+            self._session.noticed.emit("There is no closed work to reopen.")
+
+    def reopen(self, work: ClosedWork, then: Callback = _do_nothing) -> None:
+        """Show closed work again."""
+
+        def show(document: Document) -> None:
+            if self._autosave:
+                self._autosave.note_reopening(document, work.folder)
+            self._switch_to(document, then)
+
+        autosave = self._autosave
+        remembered = [each for each in self._closed if autosave and autosave.closed_folder_of(each) == work.folder]
+        if work.file:
+            self.open(work.file, then)
+        elif remembered:
+            self._switch_to(remembered[0], then)
+        else:
+            self.files.submit(work.read, show, lambda error: show_warning(self._window, "Reopen", str(error)))
+
+    def _find_earlier_changes(self) -> None:
+        origin = os.fsencode(self._shown.origin)
+        self._find_earlier_work(lambda note: note.has_changed and note.origin == origin)
+
+    def _find_earlier_work(self, is_wanted: Callable[[WorkNote], bool]) -> None:
+        """Send `earlier_work_found` with the newest closed work that is wanted, unless the user has moved on."""
+        document = self._shown
+
+        def announce(closed: list[ClosedWork]) -> None:
+            wanted = [work for work in closed if is_wanted(work.note)]
+            if wanted and document is self._shown:
+                self.earlier_work_found.emit(wanted[0])
+
+        if self._autosave:
+            self._autosave.list_closed(announce)
 
     def _recover(self, work: AbandonedWork) -> None:
         """Open recovered work. It has no file, so that saving it cannot overwrite a newer one unasked."""
@@ -126,30 +183,36 @@ class Documents(QObject):
                 self._autosave.take_over(document, work.slot)
             self._show(document)
             self._session.noticed.emit("Your work is back. Save it to keep it.")
+            self._find_earlier_work(lambda note: note.set_aside == work.slot.name)
 
         self._confirm_leaving_all(proceed, cancelled=work.slot.release)
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, then: Callback = _do_nothing) -> None:
         """Open a project or a data file. If that fails, the present work is untouched."""
         path = path.absolute()
         if path.suffix.lower() == SUFFIX:
             # Asking comes first, since the answer may be to save into this very file.
-            self._confirm_leaving_all(partial(self._read, path))
+            self._confirm_leaving_all(partial(self._read, path, then))
         else:
             self.data_file_requested.emit(path)
 
     def save(self, then: Callback = _do_nothing) -> None:
         def proceed() -> None:
             if self.path:
-                self._write(self.path, self._shown.stamp, then)
+                self._write(self._shown, then, self.path, self._shown.stamp)
             else:
                 self.save_as(then)
 
         self.files.when_idle(proceed)
 
     def save_as(self, then: Callback = _do_nothing) -> None:
-        kinds = {"SVM Studio project": SUFFIX}
-        self.ask_destination("Save the project", kinds, lambda path: self._write(path, None, then))
+        self._save_as(self._shown, then)
+
+    def _save_as(self, document: Document, then: Callback) -> None:
+        self.ask_destination("Save the project", {"SVM Studio project": SUFFIX}, partial(self._write, document, then))
+
+    def _write(self, document: Document, then: Callback, path: Path, expected: FileStamp = None) -> None:
+        self._saver.write(document, path, expected, then, partial(self._save_as, document, then))
 
     def ask_destination(
         self, title: str, kinds: Mapping[str, str], chosen: Callable[[Path], object], ending: str = ""
@@ -165,14 +228,34 @@ class Documents(QObject):
 
     def may_close(self) -> bool:
         """Return whether the window can close now. If not, it is closed later, once the work is safe."""
-        if not self._closing and (self.files.busy or any(each.is_modified for each in self._open_documents())):
-            self._confirm_leaving_all(lambda: QTimer.singleShot(0, self, self._close_window))
+        documents = self._open_documents()
+        is_writing = self.files.busy or (self._autosave and not self._autosave.is_ready_to_close(documents))
+        if not self._closing and (is_writing or any(map(self._must_ask, documents))):
+            self._confirm_leaving_all(self._close_once_kept)
             return False
         if self._autosave:
             self.ended.emit()
-            self._autosave.close()
+            for document in reversed(documents):
+                self._close(document)
+            self._autosave.finish()
             self._autosave = None
         return True
+
+    def _close_once_kept(self) -> None:
+        """Write the last copies while the window stays live. A further edit or a failure starts the closing again."""
+        before = self._shown.project
+        answered = set(filter(self._must_ask, self._open_documents()))
+
+        def proceed() -> None:
+            is_answered = all(each in answered for each in self._open_documents() if self._must_ask(each))
+            is_safe = is_answered and not differs(self._shown.project, before)
+            QTimer.singleShot(0, self, self._close_window if is_safe else self._window.close)
+
+        if self._autosave:
+            self._session.noticed.emit("Closing…")
+            self._autosave.write_last_copies([each for each in self._open_documents() if each not in answered], proceed)
+        else:
+            proceed()
 
     def _close_window(self) -> None:
         self._closing = True
@@ -182,11 +265,29 @@ class Documents(QObject):
     def _open_documents(self) -> list[Document]:
         return [self._shown, self._aside] if self._aside else [self._shown]
 
+    def _switch_to(self, document: Document, then: Callback = _do_nothing) -> None:
+        """Show a document in place of the open ones. A lesson takes the place of another lesson only."""
+
+        def proceed() -> None:
+            self._show(document, aside=(self._aside or self._shown) if document.is_visit else None)
+            then()
+
+        if not document.is_visit:
+            self._confirm_leaving_all(proceed)
+        elif self._aside:
+            self._confirm_leaving(proceed)
+        else:
+            proceed()
+
+    def _must_ask(self, document: Document) -> bool:
+        """Return whether closing the document needs a question. While no copy can be kept, any change does."""
+        return document.is_modified or bool(self._autosave and self._autosave.is_failing and document.has_changed)
+
     def _confirm_leaving_all(self, proceed: Callback, cancelled: Callback = _do_nothing) -> None:
         """Confirm leaving the shown document, and then any modified one that was set aside, showing it first."""
 
         def check_aside() -> None:
-            if self._aside and self._aside.is_modified:
+            if self._aside and self._must_ask(self._aside):
                 self._show(self._aside)
                 self._confirm_leaving(proceed, cancelled)
             else:
@@ -198,7 +299,7 @@ class Documents(QObject):
         """Call `proceed` once the shown document is unmodified, saved, or discarded by the user."""
 
         def check() -> None:
-            if not self._shown.is_modified:
+            if not self._must_ask(self._shown):
                 proceed()
                 return
             ask(
@@ -213,7 +314,7 @@ class Documents(QObject):
 
         self.files.when_idle(check)
 
-    def _read(self, path: Path) -> None:
+    def _read(self, path: Path, then: Callback) -> None:
         before = self._shown.project
 
         def read() -> Document:
@@ -224,55 +325,52 @@ class Documents(QObject):
 
         def show(document: Document) -> None:
             if differs(self._shown.project, before):
-                self.open(path)
+                self.open(path, then)
             else:
                 self._show(document)
+                then()
 
         self.files.submit(read, show, lambda error: show_warning(self._window, "Open", str(error)))
 
-    def _write(self, path: Path, expected: FileStamp, then: Callback) -> None:
-        """Save, unless the file is no longer the `expected` one. With None, whatever is there is replaced."""
-        document = self._shown
-        project = self._shown.project
-
-        def write() -> FileStamp:
-            if expected and stamp_of(path) not in (expected, None):
-                raise _ChangedOnDiskError(f"“{path.name}” has been changed by another window or program.")
-            write_project(path, project)
-            remember_file(path)
-            return stamp_of(path)
-
-        def finish(stamp: FileStamp) -> None:
-            document.path = path
-            document.stamp = stamp
-            document.saved = project
-            self._refresh()
-            self._session.noticed.emit(f"Saved {path.name}")
-            then()
-
-        def fail(error: StudioError) -> None:
-            if isinstance(error, _ChangedOnDiskError) and document is self._shown:
-                ask(
-                    self._window,
-                    "Save",
-                    f"{error}\n\nReplacing it would lose those changes.",
-                    safe=("Save &as…", partial(self.save_as, then)),
-                    destructive=("&Replace it", partial(self._write, path, None, then)),
-                )
-            else:
-                show_warning(self._window, "Save", f"{error}\n\nYour work is still open.")
-
-        self.files.submit(write, finish, fail)
+    def _announce_save(self, path: Path) -> None:
+        self._refresh()
+        self._session.noticed.emit(f"Saved {path.name}")
 
     def _show(self, document: Document, aside: Document | None = None) -> None:
+        """Show this document, and close the open ones that it leaves out. `_confirm_leaving` must have come first."""
+        self._shown.history = self._session.history.snapshot()
+        leaving = [each for each in reversed(self._open_documents()) if each not in (document, aside)]
+        kept = [each for each in leaving if each.has_changed and not self._must_ask(each)]
+        for each in leaving:
+            self._close(each)
+        self._closed = [each for each in self._closed if each is not document]
         self._arriving = document
         self._aside = aside
-        self._session.open(document.project)
+        self._session.open(document.project, document.history)
+        if kept:
+            self._session.noticed.emit(f"Your changes to “{kept[-1].name}” are kept: see File ▸ Reopen closed work.")
+
+    def _close(self, document: Document) -> None:
+        """Keep the document for reopening, without any changes that the user chose not to save."""
+        if self._must_ask(document):
+            if self._autosave:
+                self._autosave.discard(document)
+            if not document.path:
+                return
+            document = document.as_saved()
+        if not document.is_work:
+            if self._autosave:
+                self._autosave.discard(document)
+            return
+        lessons = [each for each in self._closed if each.is_visit and each.origin != document.origin]
+        self._closed = [*lessons, document]
+        if self._autosave:
+            self._autosave.close(document)
 
     def _adopt_opened_project(self) -> None:
         """Start a new document whenever the session opens a project, so that it is never saved into the old file."""
         project = self._session.project
-        self._shown = self._arriving or Document(project, project)
+        self._shown = self._arriving or Document(project, project, is_built_in=True)
         self._arriving = None
 
     def _refresh(self) -> None:
@@ -282,18 +380,15 @@ class Documents(QObject):
         self._window.setWindowTitle(f"{self.name.replace('[*]', '[*][*]')}[*] — SVM Studio")
         self._window.setWindowModified(self._shown.is_modified)
         if self._autosave:
-            # Sliders moved in a lesson must not be offered after a crash ahead of the work that was set aside.
-            if self._aside and not self._shown.is_modified:
-                self._autosave.follow([self._aside])
-            else:
-                self._autosave.follow(self._open_documents())
+            self._autosave.follow(self._shown, self._aside)
 
     def rescue(self) -> str:
         """Copy all unsaved work to disk now, and return a sentence on how that went."""
         # The fault may have come between an edit and its signal.
         self._refresh()
+        is_rescued = self._autosave is None or self._autosave.rescue()
         if not (self._autosave and any(each.has_changed for each in self._open_documents())):
             return "There was no unsaved work."
-        if self._autosave.rescue():
+        if is_rescued:
             return "Your work is safe: a copy was saved, and will be offered if SVM Studio has to be restarted."
         return NOT_RESCUED

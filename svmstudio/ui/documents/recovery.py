@@ -66,6 +66,7 @@ def offer_recovery(
 
 def _find_newest() -> tuple[AbandonedWork | None, str]:
     """Return the newest autosave that can be read, and what became of any newer ones that cannot."""
+    AutosaveSlot.close_abandoned()
     damage = ""
     for slot, path in AutosaveSlot.claim_abandoned():
         try:

@@ -1,20 +1,16 @@
 import errno
 import os
-import sys
 import threading
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QUrl
 
-from svmstudio.analysis import scenes
 from svmstudio.files.project.project_file import read_project, write_project
 from svmstudio.project.project import Project
-from svmstudio.ui.documents import documents as module
+from svmstudio.ui.documents import project_saver as module
 from svmstudio.ui.documents.preferences import load_preferences
 from svmstudio.ui.menus.examples import sample_project
-from tests.dialogs import answer, choose_file, finish_files, showing
-from tests.driver import LEFT, NO_KEYS, wait_until
+from tests.dialogs import answer, choose_file, drop, finish_files, showing
+from tests.driver import wait_until
 
 EXAMPLE = sample_project("separable")
 
@@ -137,53 +133,14 @@ def test_saving_over_a_changed_file_asks_and_closing_waits_for_a_slow_save(user,
 
 
 def test_dropped_files_open(user, tmp_path):
-    def drop(url):
-        content = QMimeData()
-        content.setUrls([url])
-        actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
-        entering = QDragEnterEvent(QPoint(600, 300), actions, content, LEFT, NO_KEYS)
-        QApplication.sendEvent(user.window, entering)
-        if entering.isAccepted():
-            QApplication.sendEvent(user.window, QDropEvent(QPointF(600, 300), actions, content, LEFT, NO_KEYS))
-            assert entering.dropAction() == Qt.DropAction.CopyAction
-        return entering.isAccepted()
-
     project = tmp_path / "A.SVMPROJ"
     points = tmp_path / "b.csv"
     write_project(project, EXAMPLE)
     points.write_text("a,b,y\n0,0,-1\n1,1,1\n2,1,1\n")
-    assert not drop(QUrl("mailto:someone"))
-    assert drop(QUrl.fromLocalFile(project))
+    assert not drop(user.window, QUrl("mailto:someone"))
+    assert drop(user.window, QUrl.fromLocalFile(project))
     wait_until(lambda: user.project.data == EXAMPLE.data)
-    assert drop(QUrl.fromLocalFile(points))
+    assert drop(user.window, QUrl.fromLocalFile(points))
     wait_until(lambda: len(user.project.data) == 3)
     assert user.window.documents.path is None
     assert load_preferences().recent == (str(points), str(project))
-
-
-def test_a_visit_sets_the_work_aside(user, tmp_path, private_home, monkeypatch):
-    for hooks in (sys, threading):
-        monkeypatch.setattr(hooks, "excepthook", hooks.excepthook)
-    window = user.window
-    documents = user.window.documents
-    path = tmp_path / "mine.svmproj"
-    lesson = scenes.captured(scenes.captured(sample_project("moons")))
-    write_project(path, EXAMPLE)
-    documents.start(Project(), path)
-    wait_until(lambda: documents.path)
-    add_point(user)
-    work = user.project
-
-    documents.visit(lesson)
-    user.session.commit(scenes.stepped(user.project, 0).with_formulation(cost=9.0), "Step")
-    assert (documents.set_aside, documents.path, window.isWindowModified()) == (work, None, False)
-    wait_until(lambda: list(private_home.glob("autosave/*/*.svmproj")))
-    assert [read_project(copy) for copy in private_home.glob("autosave/*/*.svmproj")] == [work]
-    documents.come_back()
-    assert (user.project, documents.path, window.isWindowModified()) == (work, path, True)
-
-    documents.visit(lesson)
-    window.close()
-    assert "mine" in answer(window, "Don't save")
-    wait_until(lambda: not window.isVisible())
-    assert not list(private_home.glob("autosave/*"))

@@ -15,6 +15,7 @@ from svmstudio.files.project.project_file import read_project
 from svmstudio.project.project import Project
 from svmstudio.ui.documents import preferences
 from svmstudio.ui.documents.autosave_slot import AutosaveSlot
+from svmstudio.ui.documents.closed_work import WorkNote
 from svmstudio.ui.documents.file_queue import FileQueue
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.menus.examples import sample_project
@@ -52,19 +53,13 @@ app.run(None)
 """
 
 
-@pytest.fixture(autouse=True)
-def restore_exception_hooks(monkeypatch):
-    for hooks in (sys, threading):
-        monkeypatch.setattr(hooks, "excepthook", hooks.excepthook)
-
-
 def autosaves(home):
     return list(home.glob("autosave/*/*.svmproj"))
 
 
 def abandon(name, project):
     slot = AutosaveSlot()
-    path = slot.write(name, project)
+    path = slot.write(WorkNote(name, has_changed=True, is_modified=True), project)
     slot.release()
     return path
 
@@ -95,7 +90,7 @@ def test_work_is_recovered_after_a_kill_but_never_taken_from_a_running_copy(user
 
     user.command("save")
     choose_file(window, tmp_path / "back.svmproj")
-    wait_until(lambda: not list(private_home.glob("autosave/*")))
+    wait_until(lambda: not autosaves(private_home))
 
 
 def test_the_autosave_and_the_settings_of_version_1_are_still_read(user, private_home):
@@ -132,7 +127,7 @@ def test_damaged_settings_and_autosaves_do_not_stop_a_start(user, private_home):
     window.resize(790, 590)
     assert window.close()
     assert [path.name for path in autosaves(private_home)] == ["later.svmproj"]
-    assert [path.name for path in private_home.glob("damaged/*/*")] == ["broken.svmproj"]
+    assert [path.name for path in private_home.glob("damaged/*/*.svmproj")] == ["broken.svmproj"]
 
     size = window.size()
     window.resize(1000, 700)
@@ -148,7 +143,7 @@ def test_an_autosave_that_crashes_its_reader_does_not_stop_a_start(user, private
     monkeypatch.setattr(projects, "call", sample_jobs.die)
     user.window.documents.start(EXAMPLE, None)
     assert "“fatal” cannot be read" in answer(user.window, "OK")
-    assert [path.name for path in private_home.glob("damaged/*/*")] == ["fatal.svmproj"]
+    assert [path.name for path in private_home.glob("damaged/*/*.svmproj")] == ["fatal.svmproj"]
     assert user.solution is not None
 
 

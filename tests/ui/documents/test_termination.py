@@ -59,7 +59,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot 
 
 @pytest.mark.parametrize(
     ("ending", "status", "is_kept"),
-    [("close", 0, False), ("log out", 0, True), ("SIGINT", 130, True), ("SIGTERM", 143, True), ("SIGKILL", -9, False)],
+    [("close", 0, True), ("log out", 0, True), ("SIGINT", 130, True), ("SIGTERM", 143, True), ("SIGKILL", -9, False)],
 )
 def test_it_ends_quietly_leaves_no_process_and_keeps_the_work(qapp, private_home, ending, status, is_kept):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
@@ -82,5 +82,5 @@ def test_it_ends_quietly_leaves_no_process_and_keeps_the_work(qapp, private_home
     assert studio.returncode == status
     assert len(children) >= 2
     wait_until(lambda: all(map(is_gone, children)), 20)
-    kept = [read_project(path) for path in private_home.glob("autosave/*/*.svmproj")]
+    kept = [read_project(path) for path in private_home.glob("*/*/*.svmproj")]
     assert [(len(each.data), each.settings.kernel.gamma) for each in kept] == ([(POINTS, 3000)] if is_kept else [])
