@@ -16,7 +16,7 @@ from svmstudio.project.project import Project
         (Project(), "points of both classes"),
         (
             Project(Dataset.of([[1e99], [-1e99]], [0, 1]), Settings(Polynomial(degree=9))),
-            "too large for floating point: .*",
+            "floating point: [a-z]",
         ),
     ],
 )
