@@ -36,6 +36,7 @@ from svmstudio.files.project.project_file import read_project
 from svmstudio.project import editing
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.documents.document import differs
+from svmstudio.ui.importing.importer import Importer
 from svmstudio.ui.widgets import KeyPause
 from tests.dialogs import choose_file, finish_files
 from tests.driver import LEFT, NO_KEYS, RIGHT, User, pause, send_mouse, wait_until
@@ -56,7 +57,7 @@ class Monkey:
         self.weights = {
             self.click: 14, self.drag: 14, self.interrupted_drag: 3, self.key: 10, self.command: 22, self.slide: 8,
             self.choose: 6, self.type: 6, self.push: 8, self.use_chart_or_table: 5, self.zoom: 2, self.resize: 1,
-            self.save_and_open: 1, self.change_model: 2,
+            self.save_and_open: 1, self.change_model: 2, self.paste: 2, self.visit_lesson: 2,
         }  # fmt: skip
 
     def run(self, steps):
@@ -175,6 +176,37 @@ class Monkey:
         documents.open(path)
         finish_files(self.window)
 
+    def paste(self):
+        """Paste rows with a label, with none, or with columns too many."""
+        data = self.user.project.data
+        rows = self.random.normal(0, 2, (self.random.integers(1, 5), data.p + self.pick((0, 0, 0, 2)))).round(2)
+        labels = self.pick(([], data.class_names if data.task == "classify" else ["0.5", "2"]))
+        lines = ([*map(str, row), *([self.pick(labels)] if labels else [])] for row in rows)
+        self.user.paste("\n".join(map("\t".join, lines)))
+        while importer := self.window.findChild(Importer):
+            wait_until(lambda: not self.window.findChild(Importer) or (importer.dialog and importer.dialog.isVisible()))
+            self.dismiss()
+
+    def visit_lesson(self):
+        """Enter a lesson, act in it and leave it. The user's work must come back with its undo history."""
+        self.settle()
+        finish_files(self.window)
+        self.dismiss()
+        documents = self.window.documents
+        if documents.set_aside or self.window.findChild(Importer):
+            documents.come_back()
+            return
+        work = self.user.session.committed
+        history = self.user.session.history.snapshot()
+        self.user.command(f"lesson_{self.random.integers(1, 13)}")
+        self.pick((self.click, self.drag, self.slide))()
+        self.dismiss()
+        self.user.command("come_back")
+        self.dismiss()
+        if not documents.set_aside:
+            assert not differs(self.user.project, work)
+            assert self.user.session.history.snapshot() == history
+
     def some(self, kind):
         widgets = self.visible(kind)
         return [self.pick(widgets)] if widgets else []
@@ -251,11 +283,11 @@ def main(steps, seed=0):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["SVMSTUDIO_HOME"] = folder
         application()
-        sys.excepthook = record
         window = build_window()
         window.show()
+        window.documents.start(sample_project("moons"), None)
+        sys.excepthook = record
         monkey = Monkey(User(window), seed, Path(folder))
-        monkey.user.open(sample_project("moons"))
         while (taken := sum(monkey.done[act.__name__] for act in monkey.weights)) < steps:
             try:
                 monkey.run(steps - taken)

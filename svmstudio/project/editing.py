@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.defaults import rederived, with_kernel
+from svmstudio.core.defaults import rederived, suited_to, with_kernel
 from svmstudio.core.errors import SettingError
 from svmstudio.core.formulations.base import Formulation
 from svmstudio.core.formulations.c_svc import CSVC
@@ -25,6 +25,13 @@ from svmstudio.project.view import DEFAULT_LAYERS, PinnedModel, View
 def added(project: Project, x: ArrayLike, y: ArrayLike) -> Project:
     """Return the project with new points. `y` holds their class indices, or their targets."""
     return project.with_data(project.data.adding(x, y))
+
+
+def first_filled(project: Project, data: Dataset) -> Project:
+    """Return an empty project with its first points. A model that was chosen stays; an untouched one suits them."""
+    is_untouched = project.settings in (Settings(), blank().settings, blank_regression().settings)
+    settings = suited_to(data) if is_untouched else project.settings
+    return replace(project, data=data, settings=settings)
 
 
 def deleted(project: Project, rows: Indices) -> Project:

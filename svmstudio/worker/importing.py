@@ -3,7 +3,10 @@
 import time
 from pathlib import Path
 
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
+from svmstudio.files.readers.matched_rows import MatchedRows
+from svmstudio.files.readers.pasted_rows import fitting_rows
 from svmstudio.files.readers.preview import ImportOptions, ImportPreview, preview
 from svmstudio.files.readers.reading import read_table, read_text
 from svmstudio.files.readers.table import DataTable, ReadOptions
@@ -30,6 +33,11 @@ def import_project(context: JobContext, source: DataSource, reading: ReadOptions
     if data is None:
         raise DataError(summary.problem)
     return Project.opening(data, source.stem if isinstance(source, Path) else "Pasted data")
+
+
+def match_pasted(context: JobContext, source: DataSource, data: Dataset, active_class: int) -> MatchedRows | None:
+    """Return the source's rows as further points of this data, or None if they do not fit it."""
+    return fitting_rows(_table(context, source, ReadOptions()), data, active_class)
 
 
 def _table(context: JobContext, source: DataSource, reading: ReadOptions) -> DataTable:

@@ -67,7 +67,6 @@ class MatchedRows:
 
     def added_to(self, project: Project, file_name: str) -> Project:
         """Return the project with these labelled rows as the test points of this file. Its fit stays as it is."""
-        assert self.y is not None
         replaced = project.data.rows_of(self.replaced_ids(project.data, file_name))
         project = project.with_data(project.data.without(replaced))
         data = project.data
@@ -82,11 +81,16 @@ class MatchedRows:
                 extra_features=data.extra_features + self.extra_features,
                 image_shape=None,
             )
+        data = self.appended_to(data, test=True)
+        test_files = data.test_files.joined(PointTags.of({file_name: data.ids[-len(self.x) :]}))
+        return project.with_problem(replace(data, test_files=test_files), settings)
+
+    def appended_to(self, data: Dataset, *, test: bool) -> Dataset:
+        """Return the data, which must have all their features, with these labelled rows at its end."""
+        assert self.y is not None
         offset = data.last_id
-        new_ids = offset + np.arange(1, len(self.x) + 1)
         data = replace(
-            data.adding(self.x, self.y, test=True),
-            test_files=data.test_files.joined(PointTags.of({file_name: new_ids})),
+            data.adding(self.x, self.y, test=test),
             missing=data.missing.joined(self.missing, offset),
             categorical=tuple(
                 replace(column, unseen=column.unseen.joined(self.unseen.get(column.name, NO_TAGS), offset))
@@ -94,7 +98,7 @@ class MatchedRows:
             ),
         )
         # The training rows may have changed while the file was being read.
-        return project.with_problem(filled(data, new_ids), settings)
+        return filled(data, data.ids[-len(self.x) :])
 
     def _padded(self, x: Matrix) -> Matrix:
         return np.pad(x, ((0, 0), (0, len(self.extra_features))))

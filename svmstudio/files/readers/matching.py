@@ -47,7 +47,7 @@ def read_matching(
     def read_sheet(sheet: str | None) -> MatchedRows:
         table = read_table(path, replace(reading, sheet=sheet), progress)
         with naming_file(path):
-            return _match(_with_matching_names(table, data, layout), data, labelled, layout)
+            return match_table(table, data, labelled=labelled, layout=layout)
 
     def repeats_data(rows: MatchedRows) -> bool:
         return rows.repeated_count(data.taking(~data.from_test_file)) >= _SAME_SHEET_SHARE * len(rows.x)
@@ -61,6 +61,11 @@ def read_matching(
                     note = f"Read {quoted(sheet)}, because {quoted(usual.sheet or '')} repeats the training data."
                     return replace(other, notes=(note, *other.notes))
     return usual
+
+
+def match_table(table: DataTable, data: Dataset, *, labelled: bool, layout: tuple[str, ...] = ()) -> MatchedRows:
+    """As `read_matching`, for a table that has been read."""
+    return _match(_with_matching_names(table, data, layout), data, labelled, layout)
 
 
 def _with_matching_names(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> DataTable:

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmstudio.core.errors import StudioError
 from svmstudio.files.readers.parsing.text import EncodingError
@@ -24,6 +24,8 @@ _OPEN_DELAY_MS = 10
 class Importer(QObject):
     """Opens a clean file at once, and asks about any other in an ImportDialog."""
 
+    ended = Signal()
+
     def __init__(self, window: Window, source: DataSource) -> None:
         super().__init__(window)
         self._window = window
@@ -37,6 +39,8 @@ class Importer(QObject):
         self._progress_timer = QTimer(self, singleShot=True, interval=_PROGRESS_DELAY_MS)
         self._progress_timer.timeout.connect(self.waiting.open)
         self._progress_timer.start()
+
+    def start(self) -> None:
         self._request_preview(ReadOptions(), ImportOptions())
 
     def end(self) -> None:
@@ -49,6 +53,7 @@ class Importer(QObject):
         self.waiting.deleteLater()
         self.setParent(None)
         self.deleteLater()
+        self.ended.emit()
 
     def _request_preview(self, reading: ReadOptions, options: ImportOptions) -> None:
         self._runner.submit(
@@ -94,9 +99,14 @@ class Importer(QObject):
 
     def _open(self, project: Project) -> None:
         self.end()
+        self._replace_work(project)
+
+    def _replace_work(self, project: Project) -> None:
         notice = partial(self._window.session.noticed.emit, self._notice)
-        path = self._source if isinstance(self._source, Path) else None
-        self._window.documents.replace(project, notice, source=path)
+        if isinstance(self._source, Path):
+            self._window.documents.replace(project, notice, source=self._source)
+        else:
+            self._window.documents.replace_with_unsaved(project, notice)
 
     def _opened_dialog(self) -> ImportDialog:
         """Return the dialog, which is opened on the first call."""

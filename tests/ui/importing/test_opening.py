@@ -53,7 +53,7 @@ def test_clean_data_opens_at_once_and_a_failure_changes_nothing(user, tmp_path):
     box.accept()
 
     QGuiApplication.clipboard().setText("1,5\t2\t-1\r\n3\t4,5\t1\r\n")
-    user.command("paste")
+    user.command("paste_new")
     assert finish(user).x.tolist() == [[1.5, 2], [3, 4.5]]
 
 
