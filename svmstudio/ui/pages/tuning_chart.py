@@ -228,4 +228,5 @@ def _height_range(search: Search) -> list[float]:
     heights = heights[np.isfinite(heights)]
     low, high = (float(heights.min()), float(heights.max())) if len(heights) else (50.0, 100.0)
     pad = max(0.15 * (high - low), 0.02 * abs(high)) or 1
-    return [low - pad / 2, high + 1.5 * pad]
+    bottom = low - pad / 2
+    return [bottom, high + 0.22 * (high - bottom)]

@@ -1,7 +1,6 @@
 """Paints the cells of the table of multipliers."""
 
 import math
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +8,15 @@ from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from svmstudio.core.arrays import Indices
-from svmstudio.core.numbers import show
+from svmstudio.core.numbers import show, show_fixed
 from svmstudio.ui.charts.marks import class_marker
 from svmstudio.ui.panels.table_columns import TableColumn
 from svmstudio.ui.theme import Theme
 
 INSET = 5
-# A number that is too wide for its cell is rounded to the first of these numbers of significant digits that fits.
-FEWER_DIGITS = (6, 5, 4, 3)
+# A column whose numbers are too wide is rounded to the first of these numbers of decimals that fits.
+FEWER_DECIMALS = (2, 1, 0)
+LEAST_DIGITS = 3
 
 
 class CellText(NamedTuple):
@@ -27,22 +27,26 @@ class CellText(NamedTuple):
 
 def cell_texts(metrics: QFontMetrics, column: TableColumn, rows: Indices, room: int) -> list[CellText]:
     """Return the texts of these rows. None is cut short, so the column must grow if one is wider than `room`."""
+    values = column.values[rows].tolist()
+    usual = ["" if math.isnan(value) else column.text(value) for value in values]
+    texts = _measured(metrics, usual)
+    for decimals in FEWER_DECIMALS if column.look == "number" else ():
+        if all(text.width <= room for text in texts):
+            break
+        rounded = [_rounded(value, decimals) for value in values]
+        texts = _measured(metrics, [min(pair, key=len) for pair in zip(usual, rounded, strict=True)])
+    return texts
 
-    def measured(text: str) -> CellText:
-        return CellText(text, metrics.horizontalAdvance(text) + INSET)
 
-    @cache
-    def fitted(value: float) -> CellText:
-        usual = measured("" if math.isnan(value) else column.text(value))
-        if usual.width <= room or column.look != "number":
-            return usual
-        # Rounding stops at the decimal point: 12345.6 may become 12346, but not 12300.
-        whole_digits = len(f"{abs(value):.0f}") if abs(value) < 1e6 else 0
-        options = [usual, *(measured(show(value, max(digits, whole_digits))) for digits in FEWER_DIGITS)]
-        narrowest = min(options, key=lambda option: option.width)
-        return next((option for option in options if option.width <= room), narrowest)
+def _measured(metrics: QFontMetrics, texts: list[str]) -> list[CellText]:
+    widths = {text: metrics.horizontalAdvance(text) + INSET for text in set(texts)}
+    return [CellText(text, widths[text]) for text in texts]
 
-    return [fitted(value) for value in column.values[rows].tolist()]
+
+def _rounded(value: float, decimals: int) -> str:
+    """Return the value with these decimals, or with more if that would leave too few significant digits."""
+    has_enough_digits = abs(value) >= 10.0 ** (LEAST_DIGITS - 1 - decimals)
+    return show_fixed(value, decimals) if has_enough_digits else show(value, LEAST_DIGITS)
 
 
 def paint_column(
