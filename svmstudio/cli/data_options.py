@@ -74,7 +74,8 @@ def open_file(args: argparse.Namespace) -> OpenedFile:
 
 
 def read_options(args: argparse.Namespace) -> ReadOptions:
-    return ReadOptions(args.sheet, args.encoding, _DECIMAL_MARKS.get(args.decimal))
+    classes = tuple(name for name in (args.positive, args.negative) if name)
+    return ReadOptions(args.sheet, args.encoding, _DECIMAL_MARKS.get(args.decimal), classes)
 
 
 def _open_data_file(args: argparse.Namespace) -> OpenedFile:
@@ -90,7 +91,9 @@ def _open_data_file(args: argparse.Namespace) -> OpenedFile:
     notes = list(imported.notes)
     if len(table.sheets) > 1 and table.sheet:
         notes.insert(0, f"Read {quoted(table.sheet)}, of {listed(map(quoted, table.sheets))} (--sheet).")
-    if table.encoding not in (None, "utf_8") and not args.encoding:
+    if table.encoding_doubt:
+        notes.insert(0, table.encoding_doubt)
+    elif table.encoding not in (None, "utf_8") and not args.encoding:
         notes.insert(0, f"The text was read as {table.encoding} (--encoding).")
     return OpenedFile(Project.opening(imported.data, args.file.stem), tuple(notes), len(imported.skipped), table.names)
 

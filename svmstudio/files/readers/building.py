@@ -8,7 +8,7 @@ from svmstudio.core.arrays import Indices, Mask, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import counted, listed, quoted
-from svmstudio.files.readers.choices import ColumnChoices, why_unused
+from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.classes import (
     SIGN_NAMES,
     SIGN_TEXTS,
@@ -20,8 +20,12 @@ from svmstudio.files.readers.classes import (
     without_sign_suffix,
 )
 from svmstudio.files.readers.feature_columns import dataset_of_rows
+from svmstudio.files.readers.guessing.unused import unused_columns
 from svmstudio.files.readers.split_column import split_notes
 from svmstudio.files.readers.table import DataColumn, DataTable
+
+_FEW_REASONS = 8
+_MOST_REASONS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,16 +178,24 @@ def _complete_rows(wanted: Mask, label: DataColumn, features: list[DataColumn]) 
 
 def _column_notes(table: DataTable, choices: ColumnChoices) -> list[str]:
     used = {choices.label, *choices.features}
-    unused = [column for j, column in enumerate(table.columns) if j not in used]
-    reasons = (f"{quoted(column.name)} ({why_unused(column) or 'not chosen'})" for column in unused)
+    unused = [j for j in range(len(table.columns)) if j not in used]
     encoded = [quoted(table.columns[j].name) for j in choices.features if table.columns[j].kind == "text"]
     explained = [column for j, column in enumerate(table.columns) if j in used or column.kind == "text"]
     remarks = [column.remark for column in explained if column.remark]
     notes = []
     if not table.named:
         notes.append("The columns have no names, so they are known by their numbers.")
+    if choices.label_reason:
+        label_name = quoted(table.columns[choices.label].name)
+        notes.append(f"{label_name} was taken as the label because {choices.label_reason} (--label).")
     if unused:
-        notes.append(f"Not used: {listed(reasons)}.")
+        reasons = unused_columns(table, choices.label)
+        described = (f"{quoted(table.columns[j].name)} ({reasons.get(j, 'not chosen')})" for j in unused)
+        # The list is cut short only where the rest are columns that the user left out.
+        shown = _MOST_REASONS if any(j in reasons for j in unused[_FEW_REASONS:]) else _FEW_REASONS
+        has_numbers = any(j in reasons and table.columns[j].kind == "number" for j in unused)
+        remedy = " To use one, choose it as a feature (--features)." if has_numbers else ""
+        notes.append(f"Not used: {listed(described, shown)}.{remedy}")
     if encoded:
         notes.append(f"One-hot encoded, with a feature for each category: {listed(encoded)}.")
     return notes + remarks[:8]

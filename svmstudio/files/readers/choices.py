@@ -8,16 +8,13 @@ from typing import Literal
 from svmstudio.core.dataset import Task
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import counted, listed, quoted
-from svmstudio.files.readers.classes import is_continuous, value_of
+from svmstudio.files.readers.guessing.labels import guess_label
+from svmstudio.files.readers.guessing.unused import unused_columns
 from svmstudio.files.readers.parsing.cells import cleaned, folded
-from svmstudio.files.readers.parsing.columns import are_day_numbers
-from svmstudio.files.readers.table import DataColumn, DataTable
+from svmstudio.files.readers.table import DataTable
 
 MissingValuePolicy = Literal["skip", "fill"]
 
-_WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\WA-Z\d_]*")
-_DATE_WORDS = {"date", "datetime", "timestamp", "dob", "birthdate", "birthday", "datum", "fecha"}
-_UNUSED_ROLES = {"label": "a label", "row names": "row names", "ignored": "set aside"}
 _RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
@@ -32,6 +29,8 @@ class ColumnChoices:
     """The class that is +1. If only one class is named, all the rest are the other. If none is, there must be two."""
     negative: str | None = None
     missing: MissingValuePolicy = "skip"
+    label_reason: str = ""
+    """Why that column was taken as the label, if its name was preferred to the last column."""
 
 
 def guess_choices(
@@ -43,25 +42,21 @@ def guess_choices(
     negative: str | None = None,
     missing: MissingValuePolicy = "skip",
 ) -> ColumnChoices:
-    """Return these choices, with the label and the features guessed where they are not given."""
+    """Return these choices, with the label and the features guessed where they are not given.
+
+    Raise an UnclearLabelError if the user has to choose the label.
+    """
+    reason = ""
     if label is None:
         classes = [name for name in (positive, negative) if name is not None]
-        label = _guess_label(table, task, features or (), classes)
+        best = guess_label(table, task, features or (), classes)
+        label = best.column
+        if best.confidence == "likely" and label != len(table.columns) - 1:
+            reason = best.reason
     if features is None:
-        features = tuple(j for j, column in enumerate(table.columns) if j != label and not why_unused(column))
-    return ColumnChoices(task, label, features, positive, negative, missing)
-
-
-def why_unused(column: DataColumn) -> str:
-    """Return why the column is not a feature unless the user asks for it, or "" if it is one."""
-    if column.role in _UNUSED_ROLES:
-        return _UNUSED_ROLES[column.role]
-    words = {word.lower() for word in _WORD.findall(column.name) if column.role == "plain"}
-    if "id" in words:
-        return "an identifier"
-    if (words & _DATE_WORDS or words == {"day"}) and are_day_numbers(column.values):
-        return "dates"
-    return "" if column.kind == "number" else column.kind
+        unused = unused_columns(table, label)
+        features = tuple(j for j in range(len(table.columns)) if j != label and j not in unused)
+    return ColumnChoices(task, label, features, positive, negative, missing, reason)
 
 
 def columns_named(names: Sequence[str], wanted: Sequence[str]) -> tuple[int, ...]:
@@ -106,28 +101,3 @@ def _column_range(text: str, column_count: int) -> range | None:
     first = int(match[1])
     last = int(match[2] or first)
     return range(first - 1, last) if 1 <= first <= last <= column_count else None
-
-
-def _guess_label(table: DataTable, task: Task, features: tuple[int, ...], classes: list[str]) -> int:
-    """Return the column that is declared as the label, or else one with the named classes, or else the last.
-
-    If the last holds measurements and just one other column has two categories, a classifier takes that one.
-    """
-    columns = table.columns
-    if declared := [j for j, column in enumerate(columns) if column.role == "label"]:
-        return declared[0]
-    taken = set(features)
-    usable = [j for j, column in enumerate(columns) if column.kind != "empty" and column.role != "ignored"]
-    candidates = [j for j in usable if j not in taken]
-    if not candidates:
-        return len(columns) - 1
-    if classes:
-        for wanted in (classes, classes[:1]):
-            for j in reversed(candidates):
-                if all(value_of(columns[j], name) is not None for name in wanted):
-                    return j
-    *earlier, last = candidates
-    with_two_categories = [j for j in earlier if len(columns[j].categories or ()) == 2]
-    if task == "classify" and len(with_two_categories) == 1 and is_continuous(columns[last]):
-        return with_two_categories[0]
-    return last

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.core.arrays import Vector
 from svmstudio.files.phrases import number_text
-from svmstudio.files.readers.parsing.cells import MISSING, cleaned, folded, numeral
+from svmstudio.files.readers.parsing.cells import MISSING, TRUTH_VALUES, cleaned, folded, numeral
 from svmstudio.files.readers.table import DataColumn
 
 SIGN_NAMES = ("−1", "+1")
@@ -16,6 +16,8 @@ SIGN_TEXTS = ("-1", "1")
 """The same classes as a data file spells them."""
 
 _SIGN_SUFFIXES = (" (-1)", " (+1)")
+# As characters, "+" comes before "-". With a full stop in its place, it comes just after.
+_MINUS_BEFORE_PLUS = str.maketrans("+−–—", ".---")
 # Whole numbers may be the codes of classes, until there are more than _MOST_CODES, or few of them repeat.
 _MOST_CODES = 12
 _FEW_CODES = 5
@@ -31,7 +33,7 @@ def distinct_values(column: DataColumn) -> list[float]:
 
 def is_continuous(column: DataColumn) -> bool:
     """Return whether the column holds measurements rather than the codes of classes."""
-    if column.kind != "number":
+    if column.kind != "number" or column.truth_names:
         return False
     values = np.unique(column.values[~np.isnan(column.values)])
     all_differ = len(values) == len(column.values)
@@ -47,7 +49,10 @@ def value_of(column: DataColumn, name: str) -> float | None:
     text = cleaned(name)
     if column.categories is None:
         found = numeral(text)
-        return found.value(".") if found and np.any(column.values == found.value(".")) else None
+        value = found.value(".") if found else None
+        if column.truth_names:
+            value = TRUTH_VALUES.get(folded(text))
+        return value if value is not None and np.any(column.values == value) else None
     number = _number(text)
     if number is not None and text not in column.categories:
         text = number_text(number)
@@ -89,6 +94,7 @@ def written_classes(names: tuple[str, ...]) -> tuple[str, str]:
         _sort_key(negative) < _sort_key(positive)
         and folded(negative) != folded(positive)
         and (_number(negative) is None) == (_number(positive) is None)
+        and [TRUTH_VALUES.get(folded(name)) for name in names] != [1, 0]
         and all(map(_reads_back_unchanged, names))
     )
     if needs_no_signs:
@@ -110,6 +116,7 @@ def _number(text: str) -> float | None:
 
 
 def _sort_key(name: str) -> tuple[bool, float, str, str]:
-    """Return a key that puts numbers before words, and a class that is marked as +1 last."""
+    """Return a key that puts numbers before words, `-` before `+`, and a class that is marked as +1 last."""
     number = _number(name)
-    return name.endswith(_SIGN_SUFFIXES[1]), math.inf if number is None else number, folded(name), name
+    letters = folded(name).translate(_MINUS_BEFORE_PLUS)
+    return name.endswith(_SIGN_SUFFIXES[1]), math.inf if number is None else number, letters, name

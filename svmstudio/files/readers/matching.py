@@ -14,8 +14,9 @@ from svmstudio.core.encoding import ONE_HOT, fill_values
 from svmstudio.core.errors import DataError
 from svmstudio.core.point_tags import PointTags
 from svmstudio.files.phrases import counted, listed, quoted
-from svmstudio.files.readers.choices import column_index, find_column, name_key, why_unused
+from svmstudio.files.readers.choices import column_index, find_column, name_key
 from svmstudio.files.readers.classes import class_indices, is_continuous, rest_name, value_of
+from svmstudio.files.readers.guessing.unused import why_unused
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
 from svmstudio.files.readers.matched_rows import MatchedRows
 from svmstudio.files.readers.parsing.cells import folded

@@ -10,8 +10,10 @@ from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import counted
 from svmstudio.files.readers.building import ImportedData, build_dataset
-from svmstudio.files.readers.choices import ColumnChoices, MissingValuePolicy, guess_choices, why_unused
+from svmstudio.files.readers.choices import ColumnChoices, MissingValuePolicy, guess_choices
 from svmstudio.files.readers.classes import distinct_values, is_continuous
+from svmstudio.files.readers.guessing.labels import UnclearLabelError
+from svmstudio.files.readers.guessing.unused import TEXT, unused_categories, unused_columns
 from svmstudio.files.readers.table import DataColumn, DataTable
 
 RowUse = Literal["positive", "negative", "used", "skipped", "other", "unknown"]
@@ -21,7 +23,6 @@ _SHOWN_ROWS = 100
 _SHOWN_COLUMNS = 40
 _MOST_CLASSES = 200
 _USES_BY_CLASS: tuple[RowUse, ...] = ("negative", "positive")
-_LABEL_NAMES = ("class", "label", "target", "outcome", "species", "diagnosis", "survived")
 _OPTION_HINT = re.compile(r" \(--[a-z ]+\)")
 
 
@@ -47,7 +48,9 @@ class ImportPreview:
     """A few words on each column."""
     faulty: frozenset[int]
     numeric: tuple[int, ...]
-    """The columns that are features by default."""
+    """The columns of numbers that are features by default."""
+    categories: tuple[int, ...]
+    """The columns of categories that would make good features."""
     classes: tuple[tuple[str, int], ...]
     """The label's values and their counts."""
     cells: dict[int, list[str]]
@@ -59,12 +62,20 @@ class ImportPreview:
     sheets: tuple[str, ...]
     sheet: str | None
     encoding: str | None
+    encoding_doubt: str
+    label_candidates: tuple[int, ...] = ()
+    """The columns that the user is asked to choose the label from, if it is not clear."""
     summary: str = ""
     notes: tuple[str, ...] = ()
     problem: str = ""
     """Why there are no points under these choices."""
     is_clean: bool = False
     """Whether the file is two features and two classes, with nothing to ask about."""
+
+    @property
+    def label(self) -> int | None:
+        """The label's column, or None while the user is asked for it."""
+        return None if self.label_candidates else self.choices.label
 
 
 def without_option_hints(message: str) -> str:
@@ -74,16 +85,43 @@ def without_option_hints(message: str) -> str:
 
 def preview(table: DataTable, options: ImportOptions) -> tuple[ImportPreview, Dataset | None]:
     """Return the table's summary under these options, and its points, or None if the summary has a `problem`."""
-    choices = _choices(table, options)
+    try:
+        choices = _choices(table, options)
+    except UnclearLabelError as error:
+        candidates = tuple(candidate.column for candidate in error.candidates)
+        # No features are ticked meanwhile, since they depend on the label.
+        summary = _table_summary(table, ColumnChoices(options.task or "classify", candidates[0], ()))
+        return replace(summary, label_candidates=candidates, problem=without_option_hints(str(error))), None
+    summary = _table_summary(table, choices)
+    try:
+        imported = build_dataset(table, choices)
+    except DataError as error:
+        return replace(summary, problem=without_option_hints(str(error))), None
+    summary = replace(
+        summary,
+        row_uses=_row_uses(imported, len(summary.lines)),
+        summary=_summary(imported),
+        notes=tuple(map(without_option_hints, imported.notes)),
+        is_clean=_is_clean(table, choices, imported),
+    )
+    return summary, imported.data
+
+
+def _table_summary(table: DataTable, choices: ColumnChoices) -> ImportPreview:
+    """Return the part of the summary that needs no points."""
+    reasons = unused_columns(table, choices.label)
+    defaults = [j for j in range(len(table.columns)) if j != choices.label and j not in reasons]
+    default_categories = [j for j in defaults if table.columns[j].kind == "text"]
     first_columns = range(len(table.columns))[:_SHOWN_COLUMNS]
     shown = {*choices.features[:_SHOWN_COLUMNS], *first_columns} - {choices.label}
     lines = tuple(table.lines[:_SHOWN_ROWS].tolist())
-    summary = ImportPreview(
+    return ImportPreview(
         choices=choices,
         names=table.names,
-        details=tuple(map(_detail, table.columns)),
+        details=tuple(_detail(column, reasons.get(j, "")) for j, column in enumerate(table.columns)),
         faulty=frozenset(j for j, column in enumerate(table.columns) if column.fault),
-        numeric=guess_choices(table, label=choices.label).features,
+        numeric=tuple(j for j in defaults if table.columns[j].kind == "number"),
+        categories=(*default_categories, *unused_categories(table, reasons)),
         classes=_classes(table.columns[choices.label]),
         cells={j: _first_cells(table.columns[j]) for j in (choices.label, *sorted(shown))},
         lines=lines,
@@ -92,19 +130,9 @@ def preview(table: DataTable, options: ImportOptions) -> tuple[ImportPreview, Da
         sheets=table.sheets,
         sheet=table.sheet,
         encoding=table.encoding,
+        encoding_doubt=without_option_hints(table.encoding_doubt),
+        notes=table.notes,
     )
-    try:
-        imported = build_dataset(table, choices)
-    except DataError as error:
-        return replace(summary, problem=without_option_hints(str(error)), notes=table.notes), None
-    summary = replace(
-        summary,
-        row_uses=_row_uses(imported, len(lines)),
-        summary=_summary(imported),
-        notes=imported.notes,
-        is_clean=_is_clean(table, choices, imported),
-    )
-    return summary, imported.data
 
 
 def _first_cells(column: DataColumn) -> list[str]:
@@ -112,23 +140,14 @@ def _first_cells(column: DataColumn) -> list[str]:
 
 
 def _choices(table: DataTable, options: ImportOptions) -> ColumnChoices:
-    index = options.label if options.label is not None else _guess_label(table, options.task or "classify")
+    guessed = guess_choices(table, options.task or "classify", options.label, features=())
+    index = guessed.label
     label = table.columns[index]
     task = options.task or ("regress" if is_continuous(label) else "classify")
     features = None if options.features is None else tuple(j for j in options.features if j != index)
     negative, positive = (options.classes or _guess_classes(label)) if task == "classify" else (None, None)
-    return guess_choices(table, task, index, features, positive, negative, options.missing)
-
-
-def _guess_label(table: DataTable, task: Task) -> int:
-    """Return the usual guess, unless that is not two classes and another column's name says that it is the label."""
-    usual = guess_choices(table, task).label
-    if table.columns[usual].role == "label" or len(_classes(table.columns[usual])) == 2:
-        return usual
-    named = [
-        j for j, column in enumerate(table.columns) if column.name.lower() in _LABEL_NAMES and column.kind != "empty"
-    ]
-    return named[-1] if named else usual
+    choices = guess_choices(table, task, index, features, positive, negative, options.missing)
+    return replace(choices, label_reason=guessed.label_reason)
 
 
 def _guess_classes(label: DataColumn) -> tuple[str | None, str | None]:
@@ -151,11 +170,10 @@ def _classes(label: DataColumn) -> tuple[tuple[str, int], ...]:
     return tuple((label.text_of(value), count_of[value]) for value in distinct_values(label))
 
 
-def _detail(column: DataColumn) -> str:
-    reason = why_unused(column)
+def _detail(column: DataColumn, reason: str) -> str:
     if column.fault:
         return "has a bad value"
-    if reason == "text":
+    if column.kind == "text" and reason in ("", TEXT):
         reason = "text" if column.missing_count else f"text, {counted(len(column.categories or ()), 'value')}"
     missing = f"{column.missing_count:,} missing" if column.missing_count and column.kind != "empty" else ""
     return ", ".join(filter(None, (reason, missing)))
@@ -180,6 +198,9 @@ def _summary(imported: ImportedData) -> str:
 
 def _is_clean(table: DataTable, choices: ColumnChoices, imported: ImportedData) -> bool:
     columns = [column for column in table.columns if column.role != "row names"]
-    plain = not (table.notes or len(table.sheets) > 1 or any(column.remark for column in columns))
+    has_notes = table.notes or table.encoding_doubt or any(column.remark for column in columns)
+    plain = (
+        not has_notes and len(table.sheets) <= 1 and all(table.columns[j].kind == "number" for j in choices.features)
+    )
     two_classes = choices.task == "classify" and len(distinct_values(table.columns[choices.label])) <= 2
     return plain and two_classes and len(columns) == 3 and imported.data.x.shape == (len(table), 2)

@@ -3,14 +3,28 @@
 import bz2
 import gzip
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.formats import arff, delimited, libsvm, matlab, npy, npz, unsupported, workbook
+from svmstudio.files.phrases import quoted
+from svmstudio.files.readers.formats import (
+    arff,
+    delimited,
+    libsvm,
+    matlab,
+    matlab_display,
+    npy,
+    npz,
+    octave,
+    unsupported,
+    workbook,
+)
 from svmstudio.files.readers.library_errors import refusing_damaged
 from svmstudio.files.readers.limits import Progress, check_bytes, no_progress, read_bounded
 from svmstudio.files.readers.parsing.text import decode, lines_of
@@ -39,6 +53,8 @@ BINARY_READERS: tuple[Reader[bytes], ...] = (
 )
 TEXT_READERS: tuple[Reader[list[str]], ...] = (
     arff,
+    octave,
+    matlab_display,
     libsvm,
     delimited,
 )
@@ -50,8 +66,10 @@ DATA_SUFFIXES = (
 """The suffixes that a file dialog offers."""
 DEFAULT_OPTIONS = ReadOptions()
 
+_SHOWN_WORDS = 6
 _GZIP_SIGNATURE = b"\x1f\x8b"
-_BZIP2_SIGNATURE = b"BZh9"
+# The digit is the level of compression. A block follows, or else the end of the stream.
+_BZIP2_SIGNATURE = re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)")
 
 
 def read_table(path: Path, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = no_progress) -> DataTable:
@@ -74,7 +92,9 @@ def read_content(content: bytes, options: ReadOptions = DEFAULT_OPTIONS, progres
         if reader.recognises(content):
             return reader.read(content, options, progress)
     text, encoding = decode(content, options.encoding)
-    return replace(read_text(text, options, progress), encoding=encoding)
+    table = read_text(text, options, progress)
+    is_assumed = options.encoding is None and not encoding.startswith("utf")
+    return replace(table, encoding=encoding, encoding_doubt=_encoding_doubt(table) if is_assumed else "")
 
 
 def read_text(text: str, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = no_progress) -> DataTable:
@@ -93,10 +113,21 @@ def naming_file(path: Path) -> Iterator[None]:
         raise type(error)(f"{path.name or path}: {error}") from None
 
 
+def _encoding_doubt(table: DataTable) -> str:
+    """Return the sentences that state the assumed encoding, and show the names that depend on it."""
+    words = chain(table.names, *(column.categories or () for column in table.columns))
+    affected = list(islice((quoted(word) for word in words if not word.isascii()), _SHOWN_WORDS))
+    result = f", which gives {', '.join(affected)}" if affected else ""
+    return (
+        f"The file is not Unicode, and was read as Windows-1252{result}. "
+        "If letters look wrong, choose its encoding (--encoding)."
+    )
+
+
 @refusing_damaged("compressed file")
 def _decompressed(content: bytes) -> bytes:
     if content.startswith(_GZIP_SIGNATURE):
         return read_bounded(gzip.open(io.BytesIO(content)))
-    if content.startswith(_BZIP2_SIGNATURE):
+    if _BZIP2_SIGNATURE.match(content):
         return read_bounded(bz2.open(io.BytesIO(content)))
     return content

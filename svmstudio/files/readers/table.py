@@ -24,6 +24,8 @@ class ReadOptions:
     sheet: str | None = None
     encoding: str | None = None
     decimal: DecimalMark | None = None
+    classes: tuple[str, ...] = ()
+    """The classes that the user named. Among words these are never missing values, even if spelled `NA`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,8 @@ class DataColumn:
     """Why the column cannot be used as it stands. It matters only if the column is chosen."""
     remark: str = ""
     """How its cells were understood, where that is not plain."""
+    truth_names: tuple[str, str] | None = None
+    """The file's words for false and true, if that is what the numbers 0 and 1 stand for."""
 
     @cached_property
     def missing_count(self) -> int:
@@ -54,7 +58,8 @@ class DataColumn:
         """Return one of `values` as text."""
         if np.isnan(value):
             return ""
-        return number_text(value) if self.categories is None else self.categories[int(value)]
+        words = self.categories or self.truth_names
+        return words[int(value)] if words else number_text(value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +81,8 @@ class DataTable:
     """A workbook's sheets, or the groups of arrays in a MATLAB or NumPy file. `sheet` is the one that was read."""
     sheet: str | None = None
     encoding: str | None = None
+    encoding_doubt: str = ""
+    """For text that is not Unicode, and whose encoding the user did not give: what was assumed, and what it gives."""
 
     def __post_init__(self) -> None:
         if not len(self.lines) or not self.columns:

@@ -54,7 +54,7 @@ def _header(data: Dataset) -> list[str]:
         # The header is read back, with as many rows as the reader judges a header by.
         sample = csv_text(names, _rows(data.taking(np.arange(min(len(data), HEAD_ROWS)))))
         table = read_text(sample)
-        if table.names == tuple(names) and len(guess_choices(table, data.task).features) == data.p:
+        if table.names == tuple(names) and guess_choices(table, data.task).features == tuple(range(data.p)):
             return names
     # In a prefix, C is a continuous column, D is a discrete one, and c marks the label.
     label_prefix = "cD" if data.task == "classify" else "cC"

@@ -40,12 +40,20 @@ _TASKS: dict[Task, str] = {"classify": "Classify", "regress": "Regress"}
 _DECIMAL_MARKS: dict[DecimalMark | None, str] = {None: "Detect", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 _MISSING_VALUE_POLICIES: dict[MissingValuePolicy, str] = {"skip": "Skip those rows", "fill": "Fill with the median"}
 _TICK_BUTTONS: tuple[tuple[str, str, Callable[[ImportPreview], Iterable[int]]], ...] = (
-    ("Numbers", "Tick the columns of numbers, but not identifiers", lambda preview: preview.numeric),
+    (
+        "Numbers",
+        "Tick the columns of numbers, but not identifiers, row numbers or dates",
+        lambda preview: preview.numeric,
+    ),
     ("All", "Tick every column", lambda preview: range(len(preview.names))),
     ("None", "Untick every column", lambda _: ()),
 )
 # An answer that comes sooner than this replaces the preview with no sign of waiting.
 _PROGRESS_DELAY_MS = 200
+
+
+def _with_categories(preview: ImportPreview) -> Iterable[int]:
+    return (*preview.choices.features, *preview.categories)
 
 
 class ImportDialog(QDialog):
@@ -86,8 +94,10 @@ class ImportDialog(QDialog):
         self.encoding.show_value(self._reading.encoding or preview.encoding)
         self._form.setRowVisible(self.encoding, preview.encoding is not None)
         self.task.show_value(choices.task)
-        self.label.set_options(enumerate(preview.names))
-        self.label.show_value(choices.label)
+        # While the label is asked for, the candidates head the list.
+        order = dict.fromkeys((*preview.label_candidates, *range(len(preview.names))))
+        self.label.set_options((j, preview.names[j]) for j in order)
+        self.label.show_value(preview.label)
         classes: list[tuple[str | None, str]] = [(name, f"{name[:60]} ({count:,})") for name, count in preview.classes]
         if len(classes) > 2:
             classes.append((None, "All the rest"))
@@ -95,13 +105,15 @@ class ImportDialog(QDialog):
         for box, value in ((self.positive, choices.positive), (self.negative, choices.negative)):
             box.set_options(classes)
             box.show_value("" if unchosen else value)
-            self._form.setRowVisible(box, choices.task == "classify")
+            self._form.setRowVisible(box, choices.task == "classify" and preview.label is not None)
         first = f"The first {len(preview.lines)} of " if len(preview.lines) < preview.row_count else ""
         some = f"{len(preview.cells)} of " if len(preview.cells) < len(preview.names) else ""
         self._size_label.setText(
             f"{first}{counted(preview.row_count, 'row')}, {some}{counted(len(preview.names), 'column')}"
         )
         self._show(preview, preview.problem)
+        if preview.label is None:
+            self.label.setFocus()
 
     def show_failure(self, message: str) -> None:
         """Say why nothing could be read. The sheet, the encoding and the decimal mark can still be changed."""
@@ -121,14 +133,26 @@ class ImportDialog(QDialog):
         self.meter.hide()
         self._choices.setEnabled(True)
         about_columns: list[QWidget] = [self.task, self.label, self.positive, self.negative, self.missing]
-        for widget in (*about_columns, *self._tick_buttons):
+        for widget in about_columns:
             widget.setEnabled(preview is not None)
+        for widget in (self.features, *self._tick_buttons):
+            widget.setEnabled(preview is not None and preview.label is not None)
+        self._offer_categories(preview)
+        self.encoding_doubt.setText(preview.encoding_doubt if preview else "")
+        self.encoding_doubt.setVisible(bool(self.encoding_doubt.text()))
         self._columns.show(preview)
         self._rows.show(preview)
         self.notes.setText("\n".join(preview.notes if preview else ()))
         self.outcome.setText(problem or (preview.summary if preview else ""))
-        set_style_property(self.outcome, "role", "bad" if problem else None)
+        problem_role = "notice" if preview and preview.label is None else "bad"
+        set_style_property(self.outcome, "role", problem_role if problem else None)
         self.open_button.setEnabled(not problem)
+
+    def _offer_categories(self, preview: ImportPreview | None) -> None:
+        """Show the button that ticks the columns of categories, if any of them is not ticked."""
+        unticked = set(preview.categories) - set(preview.choices.features) if preview else set()
+        self.categories_button.setText(f"Also use {counted(len(unticked), 'column')} of categories")
+        self.categories_button.setVisible(bool(preview and unticked and preview.label is not None))
 
     def _make_form(self) -> QFormLayout:
         self.sheet = Choice[str | None]("Sheet", (), lambda name: self._change_reading(sheet=name))
@@ -146,7 +170,7 @@ class ImportDialog(QDialog):
             "Settles what 1,234 means",
         )
         self.task = Choice("Task", _TASKS.items(), self._choose_task, "Tell two classes apart, or predict a number")
-        self.label = Choice[int]("Label", (), self._choose_label, "The column to predict")
+        self.label = Choice[int | None]("Label", (), self._choose_label, "The column to predict")
         self.positive = Choice[str | None](
             "Class +1", (), lambda name: self._choose_class(1, name), "The class where f(x) > 0"
         )
@@ -197,6 +221,9 @@ class ImportDialog(QDialog):
         self.features.verticalHeader().hide()
         self.features.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.features.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.categories_button = QPushButton(autoDefault=False)
+        self.categories_button.setToolTip(tooltip("Tick the text whose values recur. Each value becomes a 0/1 feature"))
+        self.categories_button.clicked.connect(lambda: self._tick(_with_categories))
         self._choices = QWidget()
         self._choices.setFixedWidth(26 * self._em)
         column = QVBoxLayout(self._choices)
@@ -205,6 +232,7 @@ class ImportDialog(QDialog):
         column.addSpacing(6)
         column.addLayout(heading)
         column.addWidget(self.features, 1)
+        column.addWidget(self.categories_button)
         return self._choices
 
     def _make_preview(self) -> QVBoxLayout:
@@ -216,6 +244,7 @@ class ImportDialog(QDialog):
         self.rows.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.rows.setItemDelegate(RowsDelegate(self._rows))
         self._rows.modelReset.connect(self._size_columns)
+        self.encoding_doubt = label(role="warning", wrap=True)
         self.notes = label(role="faint", wrap=True)
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         notes = QScrollArea(widgetResizable=True)
@@ -224,6 +253,7 @@ class ImportDialog(QDialog):
         notes.setFixedHeight(6 * self._em)
         column = QVBoxLayout()
         column.addLayout(heading)
+        column.addWidget(self.encoding_doubt)
         column.addWidget(self.rows, 1)
         column.addWidget(notes)
         return column
@@ -275,9 +305,9 @@ class ImportDialog(QDialog):
             self._columns.tick(set(columns(self._preview)))
 
     def _choose_task(self, task: Task) -> None:
-        self._change_options(task=task, label=self.label.value)
+        self._change_options(task=task, label=self._preview.label if self._preview else None)
 
-    def _choose_label(self, column: int) -> None:
+    def _choose_label(self, column: int | None) -> None:
         self._change_options(label=column, classes=None)
 
     def _choose_class(self, side: int, name: str | None) -> None:

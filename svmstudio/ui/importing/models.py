@@ -77,6 +77,8 @@ class ColumnsModel(_PreviewModel):
             return None
         name = preview.names[row][:_LONGEST_TEXT]
         detail = "the label" if self._is_label(row) else preview.details[row]
+        if row in preview.label_candidates:
+            detail = "the label?"
         if role == Role.DisplayRole:
             return detail if index.column() else name
         if role == Role.CheckStateRole and not index.column():
@@ -98,7 +100,7 @@ class ColumnsModel(_PreviewModel):
         self.ticked.emit(tuple(sorted(self._features)))
 
     def _is_label(self, row: int) -> bool:
-        return self._preview is not None and row == self._preview.choices.label
+        return self._preview is not None and row == self._preview.label
 
 
 class RowsModel(_PreviewModel):
@@ -146,8 +148,8 @@ class RowsModel(_PreviewModel):
             return _ROW_USE_TEXTS[use][0], self._colours.get(use, theme.faint), None
         column = list(preview.cells)[index.column() - 1]
         text = preview.cells[column][index.row()][:_LONGEST_TEXT]
-        is_label = column == preview.choices.label
-        if not is_label and column not in self._features:
+        is_label = column == preview.label
+        if not is_label and column not in self._features and column not in preview.label_candidates:
             return text or "?", self._colours["unused"], None
         colour = self._colours["unused"] if use in ("skipped", "other") else theme.ink
         if not text:

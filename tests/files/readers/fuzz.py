@@ -62,7 +62,7 @@ def damaged(content, rng):
         return zipped(members | {name: damaged(members[name], rng)})
     data = bytearray(content)
     # Binary formats are full of lengths, so most changes that get past the first check keep the size.
-    in_place = content.startswith((b"MATLAB", b"\x93NUMPY")) and rng.random() < 0.9
+    in_place = content.startswith((b"MATLAB", b"\x93NUMPY", b"\0\0\0\0")) and rng.random() < 0.9
     for _ in range(rng.choice([1, 1, 1, 2, 3, 8])):
         at = rng.randrange(128 if content.startswith(b"MATLAB") and len(data) > 128 else 0, len(data) + 1)
         piece = rng.choice(
@@ -90,7 +90,7 @@ def outcome(content, rng, scratch):
         if rng.random() < 0.2:
             scratch.write_bytes(content)
             training = rng.choice([data, None, None]) or imported(rng.choice([CSV, LIBSVM])).data
-            read_matching(scratch, training, labelled=rng.random() < 0.5, fill=rng.random() < 0.5)
+            read_matching(scratch, training, labelled=rng.random() < 0.5)
     except DataError:
         return "refused"
     assert (data is None) == bool(summary.problem)

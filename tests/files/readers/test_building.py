@@ -18,6 +18,9 @@ THREE = "size,hue,mass,kind\n1,red,10,a\n2,blue,?,b\n3,red,30,c\n4,,50,a\n5,blue
         (("-1", "+1.0"), ("−1", "+1")),
         (("apple", "Pear"), ("apple", "Pear")),
         (("A", "a"), ("A", "a")),
+        (("-", "+"), ("-", "+")),
+        (("−", "+"), ("−", "+")),
+        (("Rh-", "Rh+"), ("Rh-", "Rh+")),
     ],
 )
 def test_the_later_class_is_positive(labels, names):
@@ -90,7 +93,7 @@ def test_filling_and_one_hot_encoding():
         ("a,y\n1,0.5\n2,1.5\n3,2.5\n", {}, "--task regress"),
         ("a,y\n1,no\n2,no\n", {}, "only one class"),
         ("a,y\n1,no\n2,no\n?,yes\n", {}, "one class is left"),
-        ("a,y\nu,no\nv,yes\nu,yes\nv,no\n", {}, "No column of numbers"),
+        ("a,y\nt,no\nu,yes\nv,yes\nw,no\n", {}, "No column of numbers"),
         ("a,y\n" + "".join(f"w{n},{n % 2}\n" for n in range(5000)), {"features": (0,)}, "one-hot.*limit"),
     ],
 )
@@ -107,7 +110,19 @@ def test_columns_by_name_number_or_range():
 
 
 @pytest.mark.parametrize(
-    "names", [("−1", "+1"), ("no", "yes"), ("yes", "no"), ("10", "2"), ("NA", "x"), ("1.0", "2"), ("a", "1")]
+    "names",
+    [
+        ("−1", "+1"),
+        ("no", "yes"),
+        ("yes", "no"),
+        ("10", "2"),
+        ("NA", "x"),
+        ("1.0", "2"),
+        ("a", "1"),
+        ("+", "-"),
+        ("-", "+"),
+        ("ИСТИНА", "ЛОЖЬ"),
+    ],
 )
 def test_written_classes_read_back(names):
     negative, positive = written_classes(names)

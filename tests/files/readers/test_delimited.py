@@ -133,6 +133,63 @@ def test_a_short_regression_may_start_by_counting(text):
     assert len(imported(text, task="regress").data) == 3
 
 
+@pytest.mark.parametrize("header", ["0,1,0", "0,1,2", "0,1,y"])
+@pytest.mark.parametrize("row", ["{0}.5,1.{0},{1}\n", "6{0},12{0},{1}\n"])
+def test_pandas_numbers_each_joined_frame_from_0(header, row):
+    assert len(imported(header + "\n" + "".join(row.format(n, n % 2) for n in range(8))).data) == 8
+
+
+def test_a_first_point_may_be_0_1_0():
+    assert len(imported("0,1,0\n" + "".join(f"{n % 5},{n % 3},{n % 2}\n" for n in range(20))).data) == 21
+
+
+def test_a_header_of_words_beats_a_row_of_rising_numbers():
+    rows = "".join(f"{n}.5,{('red', 'blue')[n % 2]},{n % 7},{n}.25\n" for n in range(24))
+    data = imported("a,hue,b,y\n-9.5,amber,5.5,9.5\n" + rows, task="regress").data
+    assert (data.feature_names, len(data)) == (("a", "b"), 25)
+
+
+@pytest.mark.parametrize("name", ["#2 pencil", "# of pens", "#ff0000", "% cotton", "#1"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_row_of_data_may_begin_with_a_comment_mark(name, separator):
+    for names in ([name, "pen", "ink", name], [name.replace(" ", "")] * 4):
+        text = each_line(lambda n, line, names=names: f"{['item', *names][n]},{line}").replace(",", separator)
+        assert imported("# a remark, made in 2020\n" + text).data.x.tolist() == X
+
+
+def test_a_row_that_was_commented_out_stays_out():
+    assert len(imported("item,a,y\npen,1,0\n# pen,2,1\nink,3,1\n#ink 2,three,1\npen,4,0\n").data) == 3
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ["1. Urban", "1. Urban", "2. Rural"],
+        ["1 Urban", "1 Urban", "2 Rural"],
+        ["0", "1", "2", "3+"],
+        ["2", "3", "4", "5more"],
+        ["<1", "1", "2", ">2"],
+        ["< 1 year", "2 years", "3 years", "10+ years"],
+    ],
+)
+def test_levels_that_start_with_numbers_are_categories(levels):
+    text = "a,level,y\n" + "".join(f"{n}.5,{level},{n % 5 % 2}\n" for n, level in enumerate(levels * 3))
+    assert set(imported(text, features=(1,)).data.feature_names) == {f"level={level}" for level in levels}
+
+
+@pytest.mark.parametrize(("false", "true"), [("False", "True"), ("FALSCH", "WAHR"), ("f", "t"), ("ЛОЖЬ", "ИСТИНА")])
+def test_false_and_true_are_0_and_1(false, true):
+    text = f"a,flag,y\n1,{true},{true}\n2,{false},{true}\n3,{true},{false}\n"
+    data = imported(text).data
+    assert (data.x[:, 1].tolist(), data.class_names, data.targets.tolist()) == ([1, 0, 1], (false, true), [1, 1, -1])
+    assert imported(text, positive=false).data.targets.tolist() == [-1, -1, 1]
+
+
+def test_a_class_may_be_spelled_like_a_missing_value():
+    assert imported(CSV.replace("yes", "Na")).data.class_names == ("Na", "no")
+    assert imported(CSV.replace("yes", "NA"), ReadOptions(classes=("NA",)), positive="NA").data.targets.tolist() == Y
+
+
 def test_row_names_are_known_by_a_short_header_that_ends_with_the_label():
     assert imported('"a" "b" "y"\n"7" 1.5 2 0\n"3" 3.5 4 1\n').data.x.tolist() == [[1.5, 2], [3.5, 4]]
     assert imported("x y\n7 2 0\n3 4 1\n").data.x.tolist() == [[7, 2], [3, 4]]
@@ -199,7 +256,7 @@ def test_a_missing_value_skips_and_counts_its_row(missing):
 
 
 def test_dashes_and_none_are_classes_among_words():
-    assert imported(CSV.replace("no", "+").replace("yes", "-")).data.class_names == ("+", "-")
+    assert imported(CSV.replace("no", "+").replace("yes", "-")).data.class_names == ("-", "+")
     assert imported(CSV.replace("no", "None")).data.class_names == ("None", "yes")
 
 

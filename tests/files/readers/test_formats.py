@@ -1,5 +1,6 @@
 """Each format gives the same points, and each limit holds before anything is allocated."""
 
+import bz2
 import datetime
 import gzip
 import io
@@ -10,6 +11,7 @@ import numpy as np
 import openpyxl
 import pytest
 from scipy import sparse
+from scipy.io import savemat
 
 from svmstudio.core.errors import DataError
 from svmstudio.files.readers import limits
@@ -38,7 +40,31 @@ from tests.files.readers.samples import (
 LABELS = np.array([[0], [1], [0], [1]], np.uint8)
 KEEL = "@relation r\n@attribute kind{-1.0,1.0}\n@attribute a real[-1,4]\n"
 KEEL += "@attribute b real [-2, 2000]\n@attribute c integer[0,9]\n"
+OCTAVE_X = "# Created by Octave 8.4.0\n# name: X\n# type: matrix\n# rows: 4\n# columns: 2\n"
+OCTAVE_X += " 1.5 -2\n 0.25 3\n 4 1250.5\n -0.75 6\n\n\n# name: C\n# type: scalar\n1\n\n\n"
+OCTAVE_Y = "# name: y\n# type: bool matrix\n# rows: 4\n# columns: 1\n 0\n 1\n 0\n 1\n"
+OCTAVE_CELL = "# name: <cell-element>\n# type: sq_string\n# elements: 1\n# length: {}\n{}\n\n\n"
+
+
+def version_4(**variables):
+    return written(lambda stream: savemat(stream, variables, format="4"))
+
+
 SAME_POINTS = {
+    "LIBSVM with spaces round its colons": LIBSVM.replace("2:", "2: ").replace("1:4", "1 : 4"),
+    "MATLAB version 4": version_4(X=X, y=LABELS, note="hello"),
+    "MATLAB version 4, sparse": version_4(X=sparse.csc_matrix(X), y=LABELS),
+    "MATLAB's display": ">> A\n\nA =\n\n   1.0e+03 *\n\n"
+    + "".join(f"{a / 1000:10.5f}{b / 1000:10.5f}{y / 1000:10.5f}\n" for (a, b), y in zip(X, Y, strict=True)),
+    "MATLAB's display in blocks": "  Columns 1 through 2\n\n"
+    + "".join(f"  {a}  {b}\n" for a, b in X)
+    + "\n  Column 3\n\n  -1\n  1\n  -1\n  1\n",
+    "Octave": OCTAVE_X + OCTAVE_Y,
+    "Octave with integers": OCTAVE_X + "# name: y\n# type: int32 matrix\n# ndims: 2\n 4 1\n  0\n  1\n  0\n  1\n",
+    "Octave, sparse": OCTAVE_X + "# name: y\n# type: sparse matrix\n# nnz: 2\n# rows: 4\n# columns: 1\n2 1 1\n4 1 1\n",
+    "Octave with a cell of names": OCTAVE_X
+    + "# name: species\n# type: cell\n# rows: 4\n# columns: 1\n"
+    + "".join(OCTAVE_CELL.format(len(row[2]), row[2]) for row in ROWS[1:]),
     "LIBSVM": LIBSVM,
     "LIBSVM from 0, untidy": "# a\n-1 qid:1 1:-2 0:1.5 # b\n1\t0:.25 1:3\n-1 0:4 1:1250.5 \n1 0:-.75 1:6",
     "ARFF": ARFF,
@@ -74,6 +100,35 @@ SAME_POINTS = {
 def test_each_format_gives_the_same_points(name):
     data = imported(SAME_POINTS[name]).data
     assert (data.x.tolist(), data.targets.tolist()) == (X, Y)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("1, 5 1:3 2:5\n2, 6 1:2 2:4\n", "“1, 5” is not one label"),
+        ("1 1: 2:5\n2 1:2 2:4\n", "Line 1.*index:value"),
+        ("-1 0:1 1:5 2:4\n+1 0:2 1:4 2:6\n", "precomputed kernel"),
+        (OCTAVE_X + "# name: y\n# type: range\n# base, limit, increment\n1 4 1\n", "“range”.*-v7"),
+        (OCTAVE_X.replace("rows: 4", "rows: 99999999"), "limit"),
+        (OCTAVE_X.replace("rows: 4", "rows: 5"), "damaged"),
+        (" Columns 1 through 2\n 1 2\n 3 4\n Column 3\n 1\n", "line 5 on have 1 row"),
+        (version_4(X=X, y=LABELS)[:-2], "damaged"),
+        (version_4(X=sparse.coo_matrix(([1], ([0], [0])), (10**6, 10**6))), "limit"),
+        (b"\xfd7zXZ\0\0", "xz archive.*Unpack"),
+    ],
+)
+def test_a_refusal_names_the_true_cause(content, words):
+    with pytest.raises(DataError, match=words):
+        imported(content)
+
+
+@pytest.mark.parametrize("level", [1, 5, 9])
+def test_bzip2_is_read_at_any_level(level):
+    assert imported(bz2.compress(CSV.encode(), level)).data.x.tolist() == X
+
+
+def test_a_feature_0_that_counts_the_rows_is_no_kernel_matrix():
+    assert imported("-1 0:1 1:5 2:4\n+1 0:2 1:3 2:6\n").data.p == 3
 
 
 def test_a_sheet_is_chosen_by_name_or_number():

@@ -82,6 +82,32 @@ def test_the_dialog_follows_each_choice(user, tmp_path):
     assert (data.class_names, data.targets.tolist()) == (("tern", "auk"), [1, -1] * 3)
 
 
+def test_an_unclear_label_is_asked_for_and_categories_take_one_click(user, tmp_path):
+    rows = "".join(f"{n}.5,{n % 2},{('east', 'west')[n % 3 % 2]},bird {n},{n // 4}\n" for n in range(8))
+    importer = start(user, tmp_path / "two.csv", "mass,label,site,name,target\n" + rows)
+    dialog = answered(importer)
+    assert (dialog.label.currentIndex(), dialog.label.itemText(0), dialog.label.itemText(1)) == (-1, "label", "target")
+    assert "not clear" in dialog.outcome.text()
+    assert not dialog.open_button.isEnabled()
+
+    pick(importer, dialog.label, "label")
+    QTest.mouseClick(dialog.categories_button, Qt.MouseButton.LeftButton)
+    assert not answered(importer).categories_button.isVisible()
+    QTest.mouseClick(dialog.open_button, Qt.MouseButton.LeftButton)
+    data = finish(user)
+    assert (data.target_name, data.feature_names) == ("label", ("mass", "site=east", "site=west", "target"))
+
+
+def test_a_file_that_is_not_unicode_shows_its_names_before_use(user, tmp_path):
+    importer = start(user, tmp_path / "russian.csv", CSV.replace("a,b", "рост,вес").encode("cp1251"))
+    dialog = answered(importer)
+    assert "Windows-1252, which gives “ðîñò”" in dialog.encoding_doubt.text()
+    pick(importer, dialog.encoding, "Cyrillic")
+    assert not dialog.encoding_doubt.isVisible()
+    QTest.mouseClick(dialog.open_button, Qt.MouseButton.LeftButton)
+    assert finish(user).feature_names == ("рост", "вес")
+
+
 def test_an_encoding_can_be_chosen_and_a_read_can_be_cancelled(user, tmp_path):
     importer = start(user, tmp_path / "japanese.csv", "高さ、,値\n1,0.5\n2,1.5\n3,4\n".encode("cp932"))
     dialog = answered(importer)

@@ -52,7 +52,7 @@ def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTabl
     attributes, keel_lists, data_start = _header(lines)
     rows = _rows(numbered_lines(lines, progress, data_start), attributes)
     line_numbers, joined = join_columns(rows, len(attributes))
-    context = ColumnContext(line_numbers, decimal=".")
+    context = ColumnContext(line_numbers, decimal=".", classes=options.classes)
     names = column_names(attribute.name for attribute in attributes)
     parsed = parse_columns(names, joined, [attribute.kind for attribute in attributes], context, progress)
     columns = []

@@ -13,7 +13,8 @@ from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.limits import Progress, check_shape
 from svmstudio.files.readers.parsing.cells import cleaned, numeral
 from svmstudio.files.readers.parsing.columns import CellSource
-from svmstudio.files.readers.parsing.layout import TextRow, is_comment
+from svmstudio.files.readers.parsing.comments import is_remark, looks_like_comment
+from svmstudio.files.readers.parsing.layout import TextRow
 from svmstudio.files.readers.parsing.rows import RowOrigin, table_of_rows
 from svmstudio.files.readers.parsing.text import numbered_lines
 from svmstudio.files.readers.table import DataTable, ReadOptions
@@ -52,7 +53,7 @@ def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTabl
         # A final semicolon ends a row in MATLAB, or is a spreadsheet's empty cell. It would become part of the label.
         lines = [line.rstrip("; ") for line in lines]
     _check_size(lines, delimiter)
-    origin = RowOrigin(_SOURCES.get(delimiter, "other"), options.decimal, progress)
+    origin = RowOrigin(_SOURCES.get(delimiter, "other"), options, progress)
     return table_of_rows(splitter(numbered_lines(lines, progress)), origin)
 
 
@@ -67,10 +68,17 @@ def _check_size(lines: list[str], delimiter: str) -> None:
 
 def _sample(lines: list[str]) -> list[tuple[int, str]]:
     """Return the first lines that are not blank or comments, with their numbers. Of long lines it takes fewer."""
-    plain = ((number, line) for number, line in enumerate(lines, 1) if line.strip() and not is_comment([line]))
-    sample = list(islice(plain, _SAMPLE_LINES))
+    sample = _first_lines(lines, looks_like_comment)
+    if len(sample) < 2:
+        # Every row may begin with a mark, as in `#1` and `#ff0000`.
+        sample = _first_lines(lines, is_remark)
     longest = max((len(line) for _, line in sample), default=1)
     return sample[: max(_SAMPLE_CHARACTERS // longest, 5)]
+
+
+def _first_lines(lines: list[str], is_skipped: Callable[[list[str]], bool]) -> list[tuple[int, str]]:
+    kept = ((number, line) for number, line in enumerate(lines, 1) if line.strip() and not is_skipped([line]))
+    return list(islice(kept, _SAMPLE_LINES))
 
 
 def _choose_delimiter(sample: list[tuple[int, str]], hint: str | None) -> tuple[str, Splitter]:

@@ -7,21 +7,23 @@ from itertools import islice
 
 import numpy as np
 
+from svmstudio.core.arrays import Matrix
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.limits import MOST_COLUMNS, Progress, check_shape
 from svmstudio.files.readers.parsing.columns import CELL_END, ColumnContext, number_column, parse_column
-from svmstudio.files.readers.parsing.layout import is_comment
+from svmstudio.files.readers.parsing.comments import looks_like_comment
 from svmstudio.files.readers.parsing.text import numbered_lines
 from svmstudio.files.readers.split_column import SPLIT_NAME, is_split_cell
 from svmstudio.files.readers.table import DataTable, ReadOptions
 
 _LABEL_NAME = "y"
 _SAMPLE_LINES = 200
-_LABEL = r"[-+−]?[\d.]++(?:[eE][-+]?\d+)?(?:,\d+)*+|[^\W\d][\w-]*+"
+_LABEL = r"[-+−]?[\d.]++(?:[eE][-+]?\d+)?(?:, ?\d+)*+|[^\W\d][\w-]*+"
 # A line with no label has no commas either, unlike a CSV row that starts with a time of day.
 _LINE = re.compile(rf"\s*(?:(?:{_LABEL})\s++|(?!.*,))(?:\w++:[^\s;]++\s*+)++")
 _PAIRS = re.compile(r"(?:\s*+[0-9]{1,18}:[^\s:_]++)*+\s*")
+_SPACED_COLON = re.compile(r"(?<=\d)\s*+:\s*+(?=[^\s:]++(?!:))")
 _QUERY_ID = re.compile(r"\b[qs]id:\S+")
 
 
@@ -59,6 +61,10 @@ def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTabl
     rows = np.repeat(np.arange(len(labels)), np.asarray(pair_counts))
     by_feature = np.zeros((last_index + 1, len(labels)))
     by_feature[np.asarray(indices), rows] = values
+    if _is_precomputed_kernel(by_feature):
+        raise DataError(
+            "It holds a precomputed kernel matrix, with each row's number as feature 0. Give the points themselves."
+        )
     context = ColumnContext(np.asarray(line_numbers, dtype=np.int64), decimal=".")
     first_index = 0 if 0 in indices else 1
     # A feature is named by its index, so that a test file lines up whichever index it happens to start from.
@@ -69,8 +75,21 @@ def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTabl
     return DataTable(tuple(columns), context.lines, sparse=True)
 
 
+def _is_precomputed_kernel(by_feature: Matrix) -> bool:
+    """Return whether feature 0 numbers the rows, and the features with those numbers form a symmetric matrix."""
+    serials = by_feature[0]
+    if not 2 <= len(serials) < len(by_feature) or not np.isin(serials, np.arange(1, len(by_feature))).all():
+        return False
+    gram = by_feature[serials.astype(np.int64)]
+    with np.errstate(all="ignore"):
+        return len(set(serials)) == len(serials) and np.allclose(gram, gram.T, rtol=1e-3)
+
+
 def _content(line: str) -> str:
-    return "" if is_comment([line]) else line.partition("#")[0].strip()
+    """Return the line without its comment, and without spaces round the colon of a pair."""
+    content = "" if looks_like_comment([line]) else line.partition("#")[0].strip()
+    has_spaced_colon = ": " in content or " :" in content or ":\t" in content
+    return _SPACED_COLON.sub(":", content) if has_spaced_colon else content
 
 
 def _parse_line(number: int, content: str) -> tuple[str, list[int], list[float]]:
@@ -78,7 +97,8 @@ def _parse_line(number: int, content: str) -> tuple[str, list[int], list[float]]
     first_word = content.split(None, 1)[0]
     label = "" if ":" in first_word else first_word
     if "," in label:
-        raise DataError(f"Line {number}: {quoted(label)} is not one label. Give each point one, with a decimal point.")
+        labels = content.partition(":")[0].rsplit(None, 1)[0]
+        raise DataError(f"Line {number}: {quoted(labels)} is not one label. Give each point one, with a decimal point.")
     pairs = content[len(label) :].replace("−", "-")
     if "id:" in pairs:
         pairs = _QUERY_ID.sub("", pairs)

@@ -1,4 +1,4 @@
-"""MATLAB's .mat files, of versions 5 to 7."""
+"""MATLAB's .mat files, of versions 4 to 7."""
 
 import io
 import warnings
@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.readers.formats.matlab_limits import check_elements
-from svmstudio.files.readers.formats.named_arrays import Array, table_of_arrays
+from svmstudio.files.readers.formats.matlab_limits import check_elements, check_version_4, version_4_byte_order
+from svmstudio.files.readers.formats.named_arrays import Array, checked_size, table_of_arrays
 from svmstudio.files.readers.library_errors import refusing_damaged
 from svmstudio.files.readers.limits import Progress
 from svmstudio.files.readers.table import DataTable, ReadOptions
@@ -22,7 +22,8 @@ _LONGEST_CELL_TEXT = 200
 
 
 def recognises(content: bytes) -> bool:
-    return content.startswith(b"MATLAB ") and content[_BYTE_ORDER_MARK] in _BYTE_ORDERS
+    has_header = content.startswith(b"MATLAB ") and content[_BYTE_ORDER_MARK] in _BYTE_ORDERS
+    return has_header or version_4_byte_order(content) is not None
 
 
 @refusing_damaged("MATLAB file")
@@ -31,9 +32,16 @@ def read(content: bytes, options: ReadOptions, progress: Progress) -> DataTable:
 
     if content.startswith(b"MATLAB 7.3"):
         raise DataError("MATLAB's version 7.3 format is not read. Save it again with `save(name, '-v7')`.")
-    check_elements(memoryview(content)[_HEADER_BYTES:], _BYTE_ORDERS[content[_BYTE_ORDER_MARK]])
+    if byte_order := version_4_byte_order(content):
+        check_version_4(content, byte_order)
+    else:
+        check_elements(memoryview(content)[_HEADER_BYTES:], _BYTE_ORDERS[content[_BYTE_ORDER_MARK]])
     with warnings.catch_warnings(action="ignore"):
         loaded = loadmat(io.BytesIO(content))  # type: ignore[arg-type]  # It takes streams too.
+    # Version 4 keeps the shape of a sparse matrix among its values, so it is known only now.
+    cell_count = 0
+    for value in loaded.values():
+        cell_count += checked_size(getattr(value, "shape", ()), cell_count)
     variables = {name: value for name, value in loaded.items() if not name.startswith("__")}
     return table_of_arrays(dict(_arrays(variables)), options.sheet)
 

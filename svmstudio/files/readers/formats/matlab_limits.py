@@ -3,6 +3,7 @@
 SciPy trusts the tags: it allocates what they declare, and crashes on a wrong type.
 """
 
+import re
 import struct
 import zlib
 from collections.abc import Iterator
@@ -28,6 +29,40 @@ _OPAQUE = 17
 
 _COMPLEX_FLAG = 0x800
 _TAG_BYTES = 8
+
+# In version 4, a variable starts with five integers: its type, rows, columns, whether it is complex, and the length
+# of its name. The type's digits are the byte order, 0, the type of its numbers, and whether it is full, text or sparse.
+_V4_HEADER = "5i"
+_V4_HEADER_BYTES = 20
+_V4_FIRST_TYPES = {"<": 0, ">": 1000}
+_V4_NUMBER_BYTES = (8, 4, 4, 2, 2, 1)
+_V4_SPARSE = 2
+_V4_NAME = re.compile(rb"[A-Za-z_]\w*\0")
+
+
+def version_4_byte_order(content: bytes) -> str | None:
+    """Return the byte order if the content starts with a variable of version 4, whose files have no signature."""
+    if not (name := _V4_NAME.match(content, _V4_HEADER_BYTES)):
+        return None
+    for byte_order, first_type in _V4_FIRST_TYPES.items():
+        variable_type, _, _, is_complex, name_length = struct.unpack_from(byte_order + _V4_HEADER, content)
+        if 0 <= variable_type - first_type < 100 and is_complex in (0, 1) and name_length == len(name[0]):
+            return byte_order
+    return None
+
+
+def check_version_4(content: bytes, byte_order: str) -> None:
+    """Check that each variable is within the limits, and within the file."""
+    position = 0
+    cell_count = 0
+    while position < len(content):
+        header = struct.unpack_from(byte_order + _V4_HEADER, content, position)
+        variable_type, rows, columns, is_complex, name_length = header
+        cell_count += checked_size((rows, columns), cell_count)
+        parts = 2 if is_complex == 1 and variable_type % 10 != _V4_SPARSE else 1
+        position += _V4_HEADER_BYTES + name_length + parts * rows * columns * _V4_NUMBER_BYTES[variable_type // 10 % 10]
+        if min(header) < 0 or position > len(content):
+            raise ValueError("a variable runs past the end")
 
 
 def check_elements(content: memoryview, byte_order: str) -> None:

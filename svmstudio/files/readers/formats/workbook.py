@@ -45,7 +45,7 @@ def read(content: bytes, options: ReadOptions, progress: Progress) -> DataTable:
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
-    origin = RowOrigin("workbook", options.decimal, progress)
+    origin = RowOrigin("workbook", options, progress)
     if options.sheet is not None:
         return _read_sheet(book, sheet_named(options.sheet, names), names, origin)
     tables: list[DataTable] = []

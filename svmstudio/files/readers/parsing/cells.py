@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from svmstudio.files.readers.table import DecimalMark
@@ -10,7 +11,14 @@ MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>"
 NO_NUMBER = MISSING | {"-", "--", "---", "–", "—", "−", ".", "..", "~", "none", "missing"}
 """Among numbers these are missing values too, but among words they may be categories."""
 MISTYPED_NUMBER = re.compile(r"[-+.,<>~≈ ]*+\d[\d.,eEOl ]*+[-+*?]?")
+TRUTH_VALUES = {
+    **dict.fromkeys(("false", "f", "falsch", "faux", "falso", "onwaar", "fałsz", "ложь"), 0),
+    **dict.fromkeys(("true", "t", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "prawda", "истина"), 1),
+}
+"""False and true as programs and spreadsheets write them, after `folded`."""
 
+# Sodium and a name, which no program writes for a missing value.
+_WORDS_LIKE_MISSING = ("Na", "Nan")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 # The apostrophe that keeps a spreadsheet from running text as a formula.
 _FORMULA_GUARD = re.compile(r"'+[=+\-@\t\r]")
@@ -20,7 +28,7 @@ _VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
 _NUMERAL = re.compile(
     r"(?P<sign>[+-]?) ?(?:(?P<currency>[$€£¥₹]) ?(?P<late_sign>-?))?"
     r"(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{3}))*+)(?:(?:[eE]|[dD](?=[+-]))(?P<exponent>[+-]?\d{1,4}))?"
-    r"(?P<unit> ?[%$€£¥₹]| ?°[CF]?|[kcm]?[gm]| [^\W\d_][\w/²³]{0,7})?"
+    r"(?P<unit> ?[%$€£¥₹]| ?°[CF]?|[kcm]?[gm]|(?<!\.) [^\W\d_][\w/²³]{0,7})?"
 )
 # A year, a leading zero or a 1 below the line makes it a date or a code, as in 3/2020, 2019/20, 01/02 or 1/1.
 _TERM = r"(?!(?:19|20)\d\d\b)([1-9]\d{0,14})"
@@ -77,6 +85,11 @@ def cleaned(cell: str) -> str:
     return text[1:] if _FORMULA_GUARD.match(text) else text
 
 
+def is_missing_word(text: str) -> bool:
+    """Return whether a cleaned cell in a column of words is a missing value."""
+    return text.lower() in MISSING and text not in _WORDS_LIKE_MISSING
+
+
 def padded(cells: list[str], width: int) -> list[str]:
     """Return exactly `width` cells, by adding blank ones or dropping the last."""
     return (cells + [""] * width)[:width]
@@ -106,6 +119,12 @@ def numeral(text: str) -> Numeral | None:
         infinite = text.lstrip("+-").lower() in ("inf", "infinity", "∞")
         return Numeral(float("inf"), float("inf")) if infinite else None
     return _decimal_numeral(match)
+
+
+def are_mostly_numbers(cells: Sequence[str]) -> bool:
+    """Return whether over half of the cleaned cells that are not missing are numbers."""
+    present = [cell for cell in cells if cell.lower() not in NO_NUMBER]
+    return 2 * sum(numeral(cell) is not None for cell in present) > len(present)
 
 
 def _decimal_numeral(match: re.Match[str]) -> Numeral | None:

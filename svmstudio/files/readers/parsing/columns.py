@@ -12,7 +12,16 @@ import numpy as np
 from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.dataset import LARGEST_VALUE
 from svmstudio.files.phrases import counted, number_text, quoted
-from svmstudio.files.readers.parsing.cells import MISSING, MISTYPED_NUMBER, NO_NUMBER, Numeral, cleaned, folded, numeral
+from svmstudio.files.readers.parsing.cells import (
+    MISTYPED_NUMBER,
+    NO_NUMBER,
+    TRUTH_VALUES,
+    Numeral,
+    cleaned,
+    folded,
+    is_missing_word,
+    numeral,
+)
 from svmstudio.files.readers.table import DataColumn, DecimalMark
 
 CELL_END = "\0"
@@ -29,12 +38,16 @@ _TYPO_SHARE = 0.2
 # A column with more different numbers than this does not hold the levels of a category.
 _MOST_LEVELS = 10
 
-# The serial numbers under which a spreadsheet stores the days of 1927 to 2064, and of 2009 to 2031.
-_DAYS = (10_000, 60_000)
+# The serial numbers under which a spreadsheet stores the days of 2009 to 2031.
 _RECENT_DAYS = (40_000, 48_000)
 _CELLS_TO_PROVE_A_MARK = 300
 # These are typos even where they fill a column: a point in brackets that was split, or a minus after the number.
 _BROKEN_NUMBER = re.compile(r"[(\[{]++ ?[-+−]?[\d.,]++|[\d.,]++-")
+# The first or last level of a count, or a range of counts: `3+`, `>5`, `5more`, `4 or more`, `1-2`.
+_OPEN_LEVEL = re.compile(
+    r"\d+ ?(?:\+|plus|(?:or |and )?(?:more|over|less))|(?:[<>≤≥]=? ?)\d+|\d+ ?[-–] ?\d+|more", re.I
+)
+_WORDED_LEVEL = re.compile(r"[<>]? ?\d+\W+[^\W\d].*")
 # The usual spellings of a missing value, each with the text that `float` reads as NaN.
 _MISSING_AS_NAN = {spelling: "nan" for text in NO_NUMBER for spelling in (text, text.upper(), text.title(), f" {text}")}
 
@@ -50,6 +63,8 @@ class ColumnContext:
     """The mark that the user or the format dictates."""
     marks: frozenset[DecimalMark] = frozenset()
     """The marks that the file's columns prove."""
+    classes: tuple[str, ...] = ()
+    """Words that are never missing values."""
 
     def where(self, row: int, name: str) -> str:
         """Return a cell's position, for the start of a message."""
@@ -66,7 +81,7 @@ def parse_column(name: str, joined: str, context: ColumnContext, declared: Decla
     cells = joined.split(CELL_END)
     if declared != "text" and (values := _plain_numbers(joined, cells, context)) is not None:
         column = number_column(name, values, context)
-        if not declared and are_day_numbers(values, _RECENT_DAYS):
+        if not declared and _are_recent_days(values):
             return replace(column, remark=f"If {quoted(name)} holds dates as serial numbers, leave it out.")
         return column
     return _parse_cell_by_cell(name, cells, context, declared)
@@ -86,8 +101,9 @@ def _parse_cell_by_cell(name: str, cells: list[str], context: ColumnContext, dec
     word_count = sum(counts[cell] for cell in words)
     first_word = f"{context.where(cells.index(words[0]), name)}: {quoted(texts[words[0]])}" if words else ""
     words_are_typos = _are_typos([texts[cell] for cell in words], word_count, len(numerals), number_count)
-    if declared == "text" or not (declared or words_are_typos):
-        column = _text_column(name, cells, texts, numerals)
+    are_levels = _are_levels([texts[cell] for cell in words], list(numerals.values()), len(cells))
+    if declared == "text" or (not declared and (are_levels or not words_are_typos)):
+        column = _with_truth_values(_text_column(name, cells, texts, numerals, context.classes))
         if number_count and words and not declared:
             return replace(column, remark=f"{first_word} and {word_count - 1:,} more are words, so the column is text.")
         return column
@@ -116,9 +132,9 @@ def number_column(name: str, values: Vector, context: ColumnContext) -> DataColu
     return DataColumn(name, values, fault=fault)
 
 
-def are_day_numbers(values: Vector, span: tuple[int, int] = _DAYS) -> bool:
+def _are_recent_days(values: Vector) -> bool:
     """Return whether these could all be dates that have lost their format in a spreadsheet."""
-    return bool(span[0] <= np.fmin.reduce(values) and np.fmax.reduce(values) <= span[1])
+    return bool(_RECENT_DAYS[0] <= np.fmin.reduce(values) and np.fmax.reduce(values) <= _RECENT_DAYS[1])
 
 
 def _are_dates_or_readings(terms: list[tuple[int, int] | None]) -> bool:
@@ -142,6 +158,17 @@ def _are_typos(words: list[str], word_count: int, different_numbers: int, number
     if mostly_mistyped_numbers or (len(words) <= _FEW_TYPOS and different_numbers > _MOST_LEVELS):
         return number_count > _TYPO_SHARE * word_count
     return word_count <= min(number_count, max(_FEW_TYPOS, _TYPO_SHARE * (number_count + word_count)))
+
+
+def _are_levels(words: list[str], numerals: list[Numeral], cell_count: int) -> bool:
+    """Return whether a column's different words and numbers are the few levels of a category, so none is a typo.
+
+    They are counts such as 0, 1, 2 and `3+`, or else recurring numbers that all have words, as `1 Urban` and `2 Rural`.
+    """
+    if not words or len(numerals) > _MOST_LEVELS or not all(found.value(".").is_integer() for found in numerals):
+        return False
+    all_have_words = all(found.unit.isalpha() for found in numerals) and all(map(_WORDED_LEVEL.fullmatch, words))
+    return all(map(_OPEN_LEVEL.fullmatch, words)) or (all_have_words and 2 * (len(words) + len(numerals)) <= cell_count)
 
 
 def _proven_mark(joined: str) -> DecimalMark | None:
@@ -217,9 +244,11 @@ def _numeral_column(name: str, cells: list[str], numerals: dict[str, Numeral], c
     return replace(column, fault=fault or column.fault, remark="" if fault else remark)
 
 
-def _text_column(name: str, cells: list[str], texts: dict[str, str], numerals: dict[str, Numeral]) -> DataColumn:
+def _text_column(
+    name: str, cells: list[str], texts: dict[str, str], numerals: dict[str, Numeral], classes: tuple[str, ...]
+) -> DataColumn:
     """Return the categories. Spellings that differ only in case are one, unless case is all that tells them apart."""
-    spelled = {cell: text for cell, text in texts.items() if text.lower() not in MISSING}
+    spelled = {cell: text for cell, text in texts.items() if text in classes or not is_missing_word(text)}
     for cell, found in numerals.items():
         if not (found.unit or found.terms) and found.with_point is not None and "," not in cell:
             spelled[cell] = number_text(found.with_point)
@@ -233,6 +262,20 @@ def _text_column(name: str, cells: list[str], texts: dict[str, str], numerals: d
             indices[key] = len(categories)
             categories.append(spelled[cell])
     return DataColumn(name, _looked_up(cells, {cell: indices[key] for cell, key in keys.items()}), tuple(categories))
+
+
+def _with_truth_values(column: DataColumn) -> DataColumn:
+    """Return a text column of false and true as the numbers 0 and 1, and any other as it is."""
+    words = column.categories or ()
+    if not 1 <= len(words) <= 2 or not all(folded(word) in TRUTH_VALUES for word in words):
+        return column
+    truths = [TRUTH_VALUES[folded(word)] for word in words]
+    # An F with no T may well stand for female.
+    if len(set(truths)) < len(words) or words in (("F",), ("f",), ("T",), ("t",)):
+        return column
+    spelled = {0: "False", 1: "True"} | dict(zip(truths, words, strict=True))
+    values = column.values if truths[0] == 0 else 1 - column.values
+    return DataColumn(column.name, values, truth_names=(spelled[0], spelled[1]))
 
 
 def _looked_up(cells: Sequence[str], values: dict[str, float]) -> Vector:

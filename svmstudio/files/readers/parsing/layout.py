@@ -7,9 +7,17 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from svmstudio.files.readers.parsing.cells import MISSING, MISTYPED_NUMBER, NO_NUMBER, cleaned, folded, numeral
+from svmstudio.files.readers.parsing.cells import (
+    MISSING,
+    MISTYPED_NUMBER,
+    NO_NUMBER,
+    are_mostly_numbers,
+    cleaned,
+    folded,
+    numeral,
+)
+from svmstudio.files.readers.parsing.comments import CommentRule
 
-_COMMENT = re.compile(r"\s*(?:#(?![\w/]+[!?]?\s*$)|%(?!\w)|//|```)")
 _COMMENT_MARK = re.compile(r"^[#%]+ ?(?!of )")
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[gmslv]|%|°[cf]?|[$€£]|units?|years?|min|\w{1,3}/\w{1,3}", re.IGNORECASE)
 _LABEL_NAMES = frozenset({"y", "class", "label", "target", "outcome"})
@@ -17,6 +25,8 @@ _ANY_SEPARATOR = re.compile(r"[\s,;|]+")
 _TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt")
 _STATISTIC = re.compile(r"(sub)?totals?\b.*|mean|average|avg|median|min(imum)?|max(imum)?|count|n|sd|std\.? ?(dev)?")
 _ROWS_TO_TRUST_A_PATTERN = 8
+_ROWS_TO_TRUST_DECIMALS = 6
+_COUNT = re.compile("[0-9]{1,5}")
 _END_COLUMNS = 40
 _LEAST_SHARE_OF_DATA = 0.1
 _MOST_CAPTIONS = 3
@@ -50,19 +60,13 @@ class _CellCounts(NamedTuple):
     """The count of cells in the other columns that another row has too."""
 
 
-def is_comment(cells: list[str]) -> bool:
-    first = cells[0].lstrip()
-    if not first.startswith(("#", "%", "/", "`")):
-        return False
-    return bool(_COMMENT.match(first)) or (first[0] in "#%" and first[1:2].islower() and not any(cells[1:]))
-
-
 class RowProfile:
     """What a row of data looks like in this file, learnt from its first rows."""
 
-    def __init__(self, head: list[TextRow], *, split_at_spaces: bool) -> None:
+    def __init__(self, head: list[TextRow], comments: CommentRule, *, split_at_spaces: bool) -> None:
+        self._comments = comments
         self._split_at_spaces = split_at_spaces
-        self._rows = [_abridged(row.cells) for row in head if not is_comment(row.cells)]
+        self._rows = [_abridged(row.cells) for row in head if not self._comments.matches(row.cells)]
         self._distinct_rows = set(map(tuple, self._rows))
         self._word_counts = Counter(
             (j, folded(cell)) for row in self._distinct_rows for j, cell in enumerate(row) if cell
@@ -71,12 +75,12 @@ class RowProfile:
         self.width = Counter(map(len, reversed(typical))).most_common(1)[0][0]
         self._columns = list(zip(*(cells for cells in typical if len(cells) == self.width), strict=True))
         self._filled_columns = {j for j, cells in enumerate(self._columns) if 2 * _filled_count(cells) >= len(cells)}
-        self._numeric_columns = {j for j, cells in enumerate(self._columns) if _are_mostly_numbers(cells)}
+        self._numeric_columns = {j for j, cells in enumerate(self._columns) if are_mostly_numbers(cells)}
 
     def find_header(self, head: list[TextRow]) -> HeaderLocation:
         """Return the header among these first rows, and where the data starts."""
         rows = [_abridged(row.cells) for row in head]
-        uncommented = [i for i, row in enumerate(head) if not is_comment(row.cells)]
+        uncommented = [i for i, row in enumerate(head) if not self._comments.matches(row.cells)]
         full = [i for i in uncommented if self._is_full(rows[i]) or self._is_header_over_row_names(rows[i])]
         start = next((i for i in full if self._is_data(rows[i])), len(head))
         if not self._numeric_columns and full:
@@ -118,7 +122,7 @@ class RowProfile:
     def is_unsplit_data(self, row: TextRow) -> bool:
         """Return whether what looks like a title or a remark is a row of data with other separators than the rest."""
         parts = _ANY_SEPARATOR.split(" ".join(row.cells).strip(), self.width)
-        if is_comment(row.cells) or len(parts) != self.width or _filled_count(row.cells) >= self.width:
+        if self._comments.matches(row.cells) or len(parts) != self.width or _filled_count(row.cells) >= self.width:
             return False
         numbers, words, categories = self._count_cells(_abridged(parts))
         return not words and numbers + categories > 1
@@ -126,7 +130,7 @@ class RowProfile:
     def _names(self, header: TextRow, data_rows: list[list[str]]) -> list[str]:
         """Return the columns' names in this header."""
         names = list(map(cleaned, header.cells))
-        if is_comment(header.cells):
+        if self._comments.matches(header.cells):
             names = self._names_in_comment(names)
         # R's `write.table` writes no header cell for its row names.
         first_column = [cells[0] for cells in data_rows if len(cells) == self.width]
@@ -189,6 +193,10 @@ class RowProfile:
         """Return whether the row names columns by numbers: pandas' 0, 1, 2, or years, or wavelengths."""
         columns = [j for j in sorted(self._numeric_columns) if j < len(cells) and cells[j]]
         values = [found.value(".") for j in columns if (found := numeral(cells[j]))]
+        if any(map(self._names_every_column, takewhile(cells.__ne__, self._rows[:_MOST_CAPTIONS]))):
+            return False
+        if self._is_header_of_joined_frames(cells):
+            return True
         if len(values) < 2 or not all(a < b for a, b in pairwise(values)):
             return False
         counts_from_zero = all(cells[j] == str(j - columns[0]) for j in columns)
@@ -204,6 +212,27 @@ class RowProfile:
             are_decimals_below = all("." in cell for j in columns for cell in self._columns[j])
             return are_decimals_below or max(self._filled_columns, default=0) in unmatched
         return any(j not in self._numeric_columns and cells[j].lower() not in NO_NUMBER for j in unmatched)
+
+    def _names_every_column(self, cells: list[str]) -> bool:
+        """Return whether the row has a different word for each column, which no row of numbers below it can beat."""
+        return len(set(filter(_is_name, cells))) == len(cells) == self.width and not any(map(numeral, cells))
+
+    def _is_header_of_joined_frames(self, cells: list[str]) -> bool:
+        """Return whether the first row counts from 0, perhaps afresh as in `0,1,0`, above numbers unlike it."""
+        if cells != self._rows[0] or len(self._rows) <= _ROWS_TO_TRUST_DECIMALS or len(cells) != self.width:
+            return False
+        # A run of names that count up is known by the column where it starts.
+        runs: dict[int, list[int]] = {}
+        for j, cell in enumerate(cells):
+            if _COUNT.fullmatch(cell):
+                runs.setdefault(j - int(cell), []).append(j)
+            elif cell and numeral(cell):
+                return False
+        longest = max(runs.values(), key=len, default=[])
+        if len(longest) < 2 or not all(start >= 0 and cells[start] == "0" for start in runs):
+            return False
+        below = [row for row in self._rows[1:] if len(row) == self.width]
+        return all(_is_unlike_count(int(cells[j]), [row[j] for row in below if row[j]]) for j in longest)
 
     def _is_header_of_short_table(self, cells: list[str], counts_from_zero: bool) -> bool:
         """Return whether a row of rising numbers is a header. With few rows, only the two classes can show that."""
@@ -286,10 +315,13 @@ def _is_name(cell: str) -> bool:
     return bool(cell.strip("-=:+ "))
 
 
+def _is_unlike_count(count: int, cells: list[str]) -> bool:
+    """Return whether the cells are numbers that all have decimals, or are all far above this count."""
+    numbers = [found.value(".") for cell in cells if (found := numeral(cell))]
+    if not numbers or len(numbers) < len(cells):
+        return False
+    return all("." in cell or "," in cell for cell in cells) or min(numbers) - count > max(numbers) / 5 > 2
+
+
 def _has_few_values(cells: Sequence[str]) -> bool:
     return 4 * len(set(cells)) <= len(cells)
-
-
-def _are_mostly_numbers(cells: Sequence[str]) -> bool:
-    present = [cell for cell in cells if cell.lower() not in NO_NUMBER]
-    return 2 * sum(numeral(cell) is not None for cell in present) > len(present)

@@ -6,7 +6,8 @@ from itertools import islice
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import counted, quoted
 from svmstudio.files.readers.parsing.cells import padded
-from svmstudio.files.readers.parsing.layout import RowProfile, TextRow, is_comment
+from svmstudio.files.readers.parsing.comments import CommentRule
+from svmstudio.files.readers.parsing.layout import RowProfile, TextRow
 
 _MOST_FOOTER_ROWS = 12
 _BATCH_ROWS = 100
@@ -25,10 +26,10 @@ class RowFilter:
         self._place = place
         self._header_cells = header.cells if header else None
 
-    def without_comments(self, rows: Iterable[TextRow]) -> Iterator[TextRow]:
+    def without_comments(self, rows: Iterable[TextRow], comments: CommentRule) -> Iterator[TextRow]:
         """Yield the rows that are neither comments nor repeats of the header."""
         for row in rows:
-            if row.cells == self._header_cells or is_comment(row.cells):
+            if row.cells == self._header_cells or comments.matches(row.cells):
                 self.passed_over.append(TextRow(row.line, row.cells[:8]))
             else:
                 yield row

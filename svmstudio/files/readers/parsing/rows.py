@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import Literal
 
 import numpy as np
@@ -22,9 +22,10 @@ from svmstudio.files.readers.parsing.columns import (
     parse_column,
     proven_marks,
 )
-from svmstudio.files.readers.parsing.layout import RowProfile, TextRow, is_comment
+from svmstudio.files.readers.parsing.comments import CommentRule
+from svmstudio.files.readers.parsing.layout import RowProfile, TextRow
 from svmstudio.files.readers.parsing.row_filter import RowFilter, filled_width, quoted_row
-from svmstudio.files.readers.table import ColumnRole, DataColumn, DataTable, DecimalMark, column_names, default_names
+from svmstudio.files.readers.table import ColumnRole, DataColumn, DataTable, ReadOptions, column_names, default_names
 
 SPLITTING_SHARE = 0.5
 """The part of a read's progress that goes to splitting rows. The rest goes to parsing columns."""
@@ -41,10 +42,10 @@ _PANDAS_INDEX = re.compile(r"Unnamed: 0(\.\d+)*")
 
 @dataclass(frozen=True)
 class RowOrigin:
-    """Where rows come from, the decimal mark that the user gave for them, and where to report progress."""
+    """Where rows come from, how the user wants them read, and where to report progress."""
 
     source: CellSource
-    decimal: DecimalMark | None
+    options: ReadOptions
     progress: Progress
 
     @property
@@ -60,15 +61,19 @@ def table_of_rows(rows: Iterator[TextRow], origin: RowOrigin) -> DataTable:
         body = _without_blank_rows(chain(first[declared.row_count :], rows))
         return _table_of_body(body, row_filter, declared.names, origin, declared.kinds, declared.roles)
     rows = _without_blank_rows(chain(first, rows))
-    head = _take_head(rows)
-    profile = RowProfile(head, split_at_spaces=origin.source == "spaces")
+    rows, preview = tee(rows)
+    comments = CommentRule(row.cells for row in preview)
+    # While it lives, the second iterator keeps every row that the first has passed.
+    del preview
+    head = _take_head(rows, comments)
+    profile = RowProfile(head, comments, split_at_spaces=origin.source == "spaces")
     header = profile.find_header(head)
     named_width = filled_width(header.names or [])
     row_filter = RowFilter(max(profile.width, named_width), named_width or profile.width, origin.place, header.row)
     for row in head[: header.data_start]:
         if row is not header.row:
             row_filter.pass_over(row, profile)
-    body = row_filter.without_comments(chain(head[header.data_start :], rows))
+    body = row_filter.without_comments(chain(head[header.data_start :], rows), comments)
     return _table_of_body(row_filter.without_footer(body, profile), row_filter, header.names, origin)
 
 
@@ -110,19 +115,19 @@ def _without_blank_rows(rows: Iterable[TextRow]) -> Iterator[TextRow]:
     return (row for row in rows if "".join(row.cells).strip())
 
 
-def _take_head(rows: Iterator[TextRow]) -> list[TextRow]:
+def _take_head(rows: Iterator[TextRow], comments: CommentRule) -> list[TextRow]:
     """Take enough rows to learn the layout from. Of a long run of comments, only the last could be a header."""
     head: list[TextRow] = []
     cell_count = 0
     for row in rows:
         check_shape(1, len(row.cells))
-        if len(head) > _FEWEST_HEAD_ROWS and is_comment(row.cells) and is_comment(head[-1].cells):
+        if len(head) > _FEWEST_HEAD_ROWS and comments.matches(row.cells) and comments.matches(head[-1].cells):
             head.pop()
         head.append(row)
         cell_count += len(row.cells)
         if len(head) >= HEAD_ROWS or (cell_count > _HEAD_CELLS and len(head) > 2 * _FEWEST_HEAD_ROWS):
             break
-    if all(is_comment(row.cells) for row in head):
+    if all(comments.matches(row.cells) for row in head):
         raise DataError("It is empty: there are no rows of data.")
     return head
 
@@ -142,7 +147,8 @@ def _table_of_body(
     span = slice(occupied[0], occupied[-1] + 1)
     given_names = given_names[span]
     joined = joined[span]
-    context = ColumnContext(lines, origin.place, origin.source, origin.decimal, proven_marks(joined))
+    options = origin.options
+    context = ColumnContext(lines, origin.place, origin.source, options.decimal, proven_marks(joined), options.classes)
     names = column_names(given_names) if header else default_names(len(given_names))
     columns = parse_columns(names, joined, kinds[span] or [None] * len(names), context, origin.progress)
     if shortest := row_filter.shortest:
@@ -155,8 +161,10 @@ def _table_of_body(
         columns = [replace(column, role=role) for column, role in zip(columns, roles, strict=True)]
     passed_over = listed((f"{origin.place} {row.line} {quoted_row(row)}" for row in sorted(row_filter.passed_over)), 4)
     notes = [f"Passed over as not data: {passed_over}."] if passed_over else []
-    if all(map(numeral, names)):
-        notes.append(f"The numbers {quoted(', '.join(names))} were read as the columns' names, not as a row of data.")
+    if all(map(numeral, given_names)):
+        notes.append(
+            f"The numbers {quoted(', '.join(given_names))} were read as the columns' names, not as a row of data."
+        )
     if header and not given_names[-1] and columns[-1].role == "plain":
         notes.append("The header has no name for the last column. If it is the first that has none, add one for it.")
     return DataTable(tuple(columns), lines, origin.place, named=bool(header), notes=tuple(notes))
