@@ -258,14 +258,13 @@ class Dataset:
         if not (self.missing or self.categorical):
             return moved
         is_changed = moved.points(np.asarray(rows)) != self.points(np.asarray(rows))
-        sources = self.source_columns()
-        edited = {name: self.ids[rows][is_changed[:, columns].any(axis=1)] for name, columns in sources.items()}
-        missing = self.missing
-        for name, ids in edited.items():
-            if len(ids):
-                missing = missing.without(ids, name)
-        categorical = (replace(each, unseen=each.unseen.without(edited[each.name])) for each in self.categorical)
-        return replace(moved, missing=missing, categorical=tuple(categorical))
+        ids = self.ids[rows]
+        edited = {name: ids[is_changed[:, columns].any(axis=1)] for name, columns in self.source_columns().items()}
+        categorical = tuple(
+            replace(column, unseen=column.unseen.without(dict.fromkeys(column.unseen.names, edited[column.name])))
+            for column in self.categorical
+        )
+        return replace(moved, missing=self.missing.without(edited), categorical=categorical)
 
     def labelling(self, rows: Indices, y: ArrayLike) -> Self:
         """Return the data with these class indices, or values, at these rows."""

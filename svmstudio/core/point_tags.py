@@ -49,9 +49,6 @@ class PointTags:
             yield name, self.ids[start : start + count]
             start += count
 
-    def ids_of(self, name: str) -> Indices:
-        return next((ids for each, ids in self.items() if each == name), self.ids[:0])
-
     def among(self, ids: Indices) -> Self:
         """Return the tags of these points alone."""
         if not self or (is_kept := np.isin(self.ids, ids)).all():
@@ -59,11 +56,12 @@ class PointTags:
         kept_by_name = np.split(is_kept, np.cumsum(self.counts)[:-1])
         return self.of({name: own[kept] for (name, own), kept in zip(self.items(), kept_by_name, strict=True)})
 
-    def without(self, ids: Indices, name: str | None = None) -> Self:
-        """Return the tags with this name, or with every name, taken off these points."""
-        if not np.isin(self.ids if name is None else self.ids_of(name), ids).any():
-            return self
-        return self.of({each: np.setdiff1d(own, ids) if name in (None, each) else own for each, own in self.items()})
+    def without(self, ids_by_name: Mapping[str, Indices]) -> Self:
+        """Return the tags with each of these names taken off the points that are given for it."""
+        tags = dict(self.items())
+        for name in tags.keys() & ids_by_name.keys():
+            tags[name] = tags[name][~np.isin(tags[name], ids_by_name[name])]
+        return self if sum(map(len, tags.values())) == len(self.ids) else self.of(tags)
 
     def joined(self, other: "PointTags", offset: int = 0) -> Self:
         """Return these tags and the other's, whose point numbers are raised by `offset`."""

@@ -229,8 +229,8 @@ class TestingPage(Page):
             self._show_note(f"The features changed while {path.name} was being read. Load it again.", "bad")
             return
         replaced = len(matched.replaced_ids(data, path.name))
-        ending = f", in place of the {replaced:,} loaded before." if replaced else "."
-        outcome = " ".join([f"Test points added from {path.name}: {len(matched.x):,}{ending}", *matched.notes])
+        replacement = [f"Loaded in place of the {replaced:,} from before."] if replaced else []
+        outcome = " ".join([*replacement, *matched.notes])
         self._edit("Load a test file", lambda project: matched.added_to(project, path.name), outcome)
         self.sheets.set_options(((path, sheet), f"Test on {sheet}") for sheet in matched.sheets)
         self.sheets.show_value((path, matched.sheet or ""))
