@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton
 
 from svmstudio.ui.commands import Command
 from svmstudio.ui.documents.closed_work import ClosedWork, list_closed
@@ -52,9 +52,9 @@ class ReopenBar(QFrame):
         self._window = window
         self._work = work
         self.setAccessibleName("Earlier work")
-        self.text = label()
-        self.text.setText(f"You can go on with {work.description}.")
-        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        text = label(f"You can go on with {work.description}.")
+        # A long name must not widen the window.
+        text.setMinimumWidth(1)
         self.reopen_button = QPushButton("Reopen")
         self.reopen_button.clicked.connect(self._reopen)
         dismiss = QPushButton("Not now")
@@ -62,10 +62,11 @@ class ReopenBar(QFrame):
         dismiss.clicked.connect(self._dismiss)
         row = QHBoxLayout(self)
         row.setContentsMargins(14, 3, 10, 5)
-        row.addWidget(self.text, 1)
+        row.addWidget(text)
         for button in self.reopen_button, dismiss:
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             row.addWidget(button)
+        row.addStretch()
         window.session.opened.connect(self._dismiss)
         window.commands["present"].toggled.connect(self._dismiss)
         window.session.restyled.connect(self._restyle)
