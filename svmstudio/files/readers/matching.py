@@ -42,26 +42,19 @@ def read_matching(
     """Return the file's rows with the data's features, classes and encodings.
 
     `layout` names all the columns of the data's own file, where those are known.
-    If no sheet is named and the usual one only repeats the data, a test set is the first other sheet that suits.
+    If no sheet is named, a test set is the first sheet that matches the data and does not merely repeat it.
     """
-
-    def read_sheet(sheet: str | None) -> MatchedRows:
-        table = read_table(path, replace(reading, sheet=sheet), progress)
-        with naming_file(path):
-            return match_table(table, data, labelled=labelled, layout=layout)
-
-    def repeats_data(rows: MatchedRows) -> bool:
-        return rows.repeated_count(data.taking(~data.from_test_file)) >= _SAME_SHEET_SHARE * len(rows.x)
-
-    usual = read_sheet(reading.sheet)
-    others = [sheet for sheet in usual.sheets if sheet != usual.sheet]
-    if labelled and reading.sheet is None and others and repeats_data(usual):
-        for sheet in others[:_MOST_SHEETS_TRIED]:
+    usual = read_table(path, reading, progress)
+    if labelled and reading.sheet is None and len(usual.sheets) > 1:
+        own_rows = data.taking(~data.from_test_file)
+        for sheet in list(dict.fromkeys((usual.sheet, *usual.sheets)))[:_MOST_SHEETS_TRIED]:
             with suppress(DataError):
-                if not repeats_data(other := read_sheet(sheet)):
-                    note = f"Read {quoted(sheet)}, because {quoted(usual.sheet or '')} repeats the training data."
-                    return replace(other, notes=(note, *other.notes))
-    return usual
+                table = usual if sheet == usual.sheet else read_table(path, replace(reading, sheet=sheet), progress)
+                rows = match_table(table, data, labelled=True, layout=layout)
+                if rows.repeated_count(own_rows) < _SAME_SHEET_SHARE * len(rows.x):
+                    return rows
+    with naming_file(path):
+        return match_table(usual, data, labelled=labelled, layout=layout)
 
 
 def match_table(table: DataTable, data: Dataset, *, labelled: bool, layout: tuple[str, ...] = ()) -> MatchedRows:

@@ -111,3 +111,8 @@ def test_the_extra_features_of_a_wider_libsvm_file_count(match, scale):
     assert f == pytest.approx(peer.decision_function(np.c_[scaled(np.array([[0.5, 3], [1, 0]])), [2, 0]]), abs=1e-6)
     wider = matched.added_to(project, "test.txt")
     assert fit_machine(wider.data, wider.settings).solution.f[wider.data.test] == pytest.approx(f)
+
+
+def test_a_sheet_that_does_not_match_is_passed_over_for_one_that_does(match):
+    content = npz(X=np.ones((3, 5)), y=["no"] * 3, Xtest=[[7, 8], [9, 10]], ytest=["no", "yes"])
+    assert match(content, imported(CSV).data).sheet == "Xtest, ytest"

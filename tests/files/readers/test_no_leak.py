@@ -89,7 +89,7 @@ def test_changing_adding_or_removing_test_rows_never_changes_the_model(tmp_path,
     grid = Grid((1.0,))
     scores = search_of(alone, grid).scores
     for count in (1, 9):
-        test = np.append(False, rng.permutation(23 + count) < count)
+        test = rng.permutation(24 + count) < count
         sources = {False: iter(training), True: iter(strange_rows(rng, count, task))}
         mixed = split(opened([next(sources[is_test]) for is_test in test.tolist()], *choices), test)
         tested = with_test_file(alone, tmp_path / "test.csv", text_of(strange_rows(rng, count + 4, task)))
