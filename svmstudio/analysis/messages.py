@@ -81,6 +81,7 @@ _SENTENCES: dict[Reason, str | Callable[[Machine], str]] = {
     Reason.OVERTAKEN: "This is not the optimum yet.",
     Reason.FAILED: lambda machine: machine.finding.names[0],
     Reason.INTERRUPTED: lambda machine: machine.finding.names[0],
+    Reason.NU_OUT_OF_RANGE: lambda machine: machine.finding.names[0],
     Reason.BUDGET_TOO_SMALL: lambda machine: machine.finding.names[0],
     Reason.OVERFLOW: lambda machine: _with_advice(
         machine, "The numbers in this problem are too large for floating point"

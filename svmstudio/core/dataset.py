@@ -13,7 +13,11 @@ from svmstudio.core.errors import DataError
 from svmstudio.core.features import Features
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 
-Task = Literal["classify", "regress"]
+Task = Literal["classify", "regress", "novelty"]
+
+MOST_CLASSES = 30
+NOVELTY_CLASSES = ("novel", "normal")
+"""The classes of novelty detection, which serve only to score it. A row without a label is normal."""
 
 # Squared distances between values of this size still fit a float with room to spare.
 LARGEST_VALUE = 1e100
@@ -84,8 +88,8 @@ class Dataset:
             if self.y.dtype != np.float64:
                 raise DataError("The targets of a regression must be floating-point numbers.")
             _check_size(self.y)
-        elif len(self.class_names) < 2:
-            raise DataError("A classification needs at least two class names.")
+        elif not 2 <= len(self.class_names) <= (MOST_CLASSES if self.task == "classify" else 2):
+            raise DataError(f"A classification has from 2 to {MOST_CLASSES} classes, and novelty detection has 2.")
         elif self.y.dtype != np.int64 or (len(self) and not 0 <= self.y.min() <= self.y.max() < len(self.class_names)):
             raise DataError(f"Each class must be a whole number from 0 to {len(self.class_names) - 1}.")
 
@@ -129,12 +133,24 @@ class Dataset:
         **details: Any,
     ) -> Self:
         """As `of`, from the `targets`: −1 and +1 for two classes."""
-        return cls.of(x, classes_of(targets) if task == "classify" else targets, feature_names, task, **details)
+        return cls.of(x, classes_of(targets) if task != "regress" else targets, feature_names, task, **details)
 
     @classmethod
     def empty(cls, task: Task = "classify") -> Self:
-        """Return data with no rows: two features for classes, and one for regression."""
-        return cls.of(np.empty((0, 2 if task == "classify" else 1)), [], task=task)
+        """Return data with no rows: one feature for regression, and otherwise two."""
+        if task == "novelty":
+            return cls.unlabelled(np.empty((0, 2)))
+        return cls.of(np.empty((0, 1 if task == "regress" else 2)), [], task=task)
+
+    @classmethod
+    def unlabelled(
+        cls, x: "ArrayLike | Features", feature_names: tuple[str, ...] | None = None, **details: Any
+    ) -> Self:
+        """Return these points for novelty detection, all of them taken as normal."""
+        points = features.as_features(x)
+        return cls.of(
+            points, np.ones(points.shape[0]), feature_names, "novelty", class_names=NOVELTY_CLASSES, **details
+        )
 
     def __len__(self) -> int:
         return len(self.y)
@@ -158,6 +174,11 @@ class Dataset:
     def p(self) -> int:
         """The number of features."""
         return int(self.x.shape[1])
+
+    @property
+    def is_multiclass(self) -> bool:
+        """Whether there are over two classes, so that no one machine fits the data."""
+        return self.task == "classify" and len(self.class_names) > 2
 
     @cached_property
     def targets(self) -> Vector:
@@ -312,7 +333,7 @@ def _as_labels(y: ArrayLike, task: Task) -> NDArray[Any]:
     """Return class indices as int64. Anything else stays a float, which a classification then refuses."""
     values = np.array(y, dtype=np.float64)
     is_whole = np.all((values == np.round(values)) & (np.abs(values) < 2**53))
-    return values.astype(np.int64) if task == "classify" and is_whole else values
+    return values.astype(np.int64) if task != "regress" and is_whole else values
 
 
 def _check_size(values: Vector) -> None:

@@ -8,6 +8,7 @@ from svmstudio.core import features
 from svmstudio.core.arrays import Indices, Mask, Matrix, Vector, chunks
 from svmstudio.core.feature_maps import MOST_MAPPED_FEATURES, map_monomials
 from svmstudio.core.features import Features
+from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.kernels.grid import GridPairs
 from svmstudio.core.settings import Settings
 
@@ -45,6 +46,8 @@ class DecisionFunction:
     intercept: float
     plane: Plane | None = None
     """f itself, where it is linear in the fitted space: for the linear kernel, and for any kernel if β = 0."""
+    zero_below: float = 0.0
+    """An f of at most this size is 0."""
 
     def takes(self, feature_count: int) -> bool:
         """Return whether f is a function of this many features."""
@@ -68,18 +71,15 @@ class DecisionFunction:
         return DecisionFunction(self.settings, self.rows[chosen], support, self.coefficients[chosen], 0.0)
 
     def __call__(self, x: Features) -> Vector:
+        f = self._values(x)
+        return np.where(np.abs(f) <= self.zero_below, 0.0, f) if self.zero_below else f
+
+    def _values(self, x: Features) -> Vector:
         with np.errstate(all="ignore"):
             points = self.settings.fitted_space(x)
             if self.plane:
                 return self.plane(points)
-            kernel = self.settings.kernel
-            centre = None if kernel.is_linear else kernel.centre_for(self.support)
-            support = kernel.prepare(self.support, centre)
-            f = np.empty(x.shape[0])
-            for part in chunks(len(f), len(support)):
-                queries = features.stored_like(features.take_rows(points, part), self.support)
-                f[part] = kernel.prepare(queries, centre).against(support) @ self.coefficients
-            return f + self.intercept
+            return kernel_sums(self.settings.kernel, points, self.support, self.coefficients) + self.intercept
 
     def on_grid(self, across: Vector, up: Vector, axes: tuple[int, int], through: Vector) -> Matrix:
         """Return f with shape (up, across), as two features vary and the others stay as in `through`."""
@@ -100,3 +100,14 @@ class DecisionFunction:
                 pairs = GridPairs(across, up, axes, through, features.dense(features.take_rows(self.support, part)))
                 f += self.settings.kernel.on_grid(pairs, self.coefficients[part])
             return f
+
+
+def kernel_sums(kernel: Kernel, points: Features, support: Features, coefficients: Matrix) -> Matrix:
+    """Return K(points, support)·coefficients, which are a vector or have a column for each machine."""
+    centre = None if kernel.is_linear else kernel.centre_for(support)
+    prepared = kernel.prepare(support, centre)
+    sums = np.empty((points.shape[0], *coefficients.shape[1:]))
+    for part in chunks(len(sums), prepared.chunk_width(len(prepared))):
+        queries = features.stored_like(features.take_rows(points, part), support)
+        sums[part] = kernel.prepare(queries, centre).against(prepared) @ coefficients
+    return sums

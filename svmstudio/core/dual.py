@@ -83,6 +83,11 @@ class Dual:
         return self.cost < math.inf and self.exponent == 1
 
     @property
+    def is_homogeneous(self) -> bool:
+        """Whether p is 0. Only K then sets the size of f, so `unit` must be taken from K."""
+        return any(self.groups.totals) and self.signs is not None and not self.p.any() and not self.offset
+
+    @property
     def sums_to_zero(self) -> bool:
         """Whether the constraints give Σa = 0 over all the variables."""
         return sum(self.groups.totals) == 0

@@ -3,6 +3,7 @@
 SciPy is imported only where it is needed, since the first screen does without it.
 """
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -95,13 +96,18 @@ def take_columns(x: Features, columns: tuple[int, ...] | Indices) -> Features:
     return _sparse(x[:, np.asarray(columns, dtype=np.int64)])
 
 
-def appended(x: Features, points: Features) -> Features:
-    """Return x with further rows at its end."""
-    if isinstance(x, np.ndarray):
-        return np.vstack([x, dense(points)])
+def stacked(parts: Sequence[Features]) -> Features:
+    """Return the rows of all the parts, stored like the first."""
+    if isinstance(parts[0], np.ndarray):
+        return np.vstack([dense(part) for part in parts])
     from scipy.sparse import vstack
 
-    return _sparse(vstack([x, _sparse(points)]))
+    return _sparse(vstack([_sparse(part) for part in parts]))
+
+
+def appended(x: Features, points: Features) -> Features:
+    """Return x with further rows at its end."""
+    return stacked([x, points])
 
 
 def with_rows(x: Features, rows: Indices, points: Matrix) -> Features:
@@ -194,7 +200,9 @@ def manhattan_distances(a: Features, b: Features) -> Matrix:
 def duplicate_groups(x: Features) -> Indices | None:
     """Return a number for each row that equal rows share, or None if all rows differ."""
     if isinstance(x, np.ndarray):
-        if np.diff(np.sort(x[:, 0])).all():
+        # Equal rows have equal weighted sums, and sorting those is far quicker than sorting the rows.
+        sums = (x * np.sqrt(np.arange(2, x.shape[1] + 2))).sum(axis=1)
+        if np.diff(np.sort(sums)).all():
             return None
         # Adding 0 turns −0 into 0.
         groups = np.unique(x + 0.0, axis=0, return_inverse=True)[1].ravel()

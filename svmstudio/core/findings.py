@@ -54,6 +54,7 @@ class Reason(Enum):
     INTERRUPTED = auto()  # likewise, where another try may succeed
     OVERFLOW = auto()
     BUDGET_TOO_SMALL = auto()  # the budget, and the least total slack that was reached or 0
+    NU_OUT_OF_RANGE = auto()  # the nearest ν that works, and the error's message
     ROUNDING_DOMINATES = auto()  # the error
     ILL_CONDITIONED = auto()  # the error
     UNBOUNDED_WITH_SLACK_POWER = auto()

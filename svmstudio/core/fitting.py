@@ -1,14 +1,21 @@
 """Fitting a model, cold or from the last one."""
 
+import time
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 
+from svmstudio.core import features
+from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.errors import StudioError
+from svmstudio.core.errors import SettingError, StudioError
 from svmstudio.core.findings import Finding, Reason, Verdict
+from svmstudio.core.formulations.nu import NuRangeError
 from svmstudio.core.machine.fitter import MachineFitter
 from svmstudio.core.model import Machine, Model
+from svmstudio.core.multiclass import Sides, machine_sides, rows_of_machine, two_class_data, two_class_settings
 from svmstudio.core.settings import Settings
 from svmstudio.core.solver.budget import BudgetError
+from svmstudio.core.solver.control import PROGRESS_SECONDS
 
 
 def fit(data: Dataset, settings: Settings, *, diagnose: bool = True) -> Model:
@@ -16,24 +23,42 @@ def fit(data: Dataset, settings: Settings, *, diagnose: bool = True) -> Model:
     return Fitter(diagnose=diagnose).fit(data, settings)
 
 
+def fit_machine(data: Dataset, settings: Settings, *, diagnose: bool = True) -> Machine:
+    """Return the one machine of two classes, of a regression or of novelty detection, solved cold."""
+    return MachineFitter(diagnose=diagnose).fit(data, settings)
+
+
 def refused(error: StudioError) -> Model:
     """Return the model that stands for a fit which raised this error."""
     finding = Finding(Reason.FAILED, names=(str(error),))
     if isinstance(error, BudgetError):
         finding = Finding(Reason.BUDGET_TOO_SMALL, error.args, finding.names)
+    elif isinstance(error, NuRangeError) and error.nearest:
+        finding = Finding(Reason.NU_OUT_OF_RANGE, (error.nearest,), finding.names)
     return Model((Machine(Verdict.STOPPED, finding),))
 
 
-def fit_machine(data: Dataset, settings: Settings, *, diagnose: bool = True) -> Machine:
-    """Return the one machine of two classes, or of a regression, solved cold."""
-    return MachineFitter(diagnose=diagnose).fit(data, settings)
+@dataclass(eq=False)
+class _MachineSlot:
+    """One machine of several: its own warm start, and the last problem that it was given."""
+
+    fitter: MachineFitter
+    rows: Indices
+    data: Dataset
+    settings: Settings | None = None
+    machine: Machine | None = None
+    """The result for `data` and `settings`, if their solve ran to its end."""
+    is_committed: bool = False
 
 
 class Fitter:
-    """Fits one model after another. Each machine starts from its own last solution."""
+    """Fits one model after another. Each machine starts from its own last solution, if its problem changed at all."""
 
     def __init__(self, *, diagnose: bool = True) -> None:
-        self._machine_fitter = MachineFitter(diagnose=diagnose)
+        self._diagnose = diagnose
+        self._only_fitter = MachineFitter(diagnose=diagnose)
+        self._slots: dict[Sides, _MachineSlot] = {}
+        self._slots_data: Dataset | None = None
 
     def fit(
         self,
@@ -45,8 +70,11 @@ class Fitter:
         on_progress: Callable[[Model], None] | None = None,
         time_limit: float | None = None,
     ) -> Model:
-        """Return the model. The options are those of `MachineFitter.fit`."""
-        machine = self._machine_fitter.fit(
+        """Return the model. The options are those of `MachineFitter.fit`, and the time limit is for all machines."""
+        if data.is_multiclass:
+            return self._fit_several(data, settings, commit, should_stop, on_progress, time_limit)
+        self._slots = {}
+        machine = self._only_fitter.fit(
             data,
             settings,
             commit=commit,
@@ -55,3 +83,82 @@ class Fitter:
             time_limit=time_limit,
         )
         return Model((machine,))
+
+    def _fit_several(
+        self,
+        data: Dataset,
+        settings: Settings,
+        commit: bool,
+        should_stop: Callable[[], bool] | None,
+        on_progress: Callable[[Model], None] | None,
+        time_limit: float | None,
+    ) -> Model:
+        settings.check_suits(data)
+        class_count = len(data.class_names)
+        if finding := settings.formulation.missing_points(data):
+            return Model((Machine(Verdict.NEEDS_POINTS, finding),), class_count)
+        self._update_slots(data, settings)
+        waiting = Machine(Verdict.PREVIEW, Finding(Reason.STILL_SOLVING))
+        machines = {sides: replace(waiting, sides=sides, rows=slot.rows) for sides, slot in self._slots.items()}
+        started = time.perf_counter()
+        reported = started
+        refusals: list[SettingError] = []
+        for sides, slot in self._slots.items():
+            now = time.perf_counter()
+            if on_progress and now - reported > PROGRESS_SECONDS:
+                on_progress(Model(tuple(machines.values()), class_count))
+                reported = time.perf_counter()
+            if slot.machine and (slot.is_committed or not commit):
+                machines[sides] = replace(slot.machine, rows=slot.rows, solve_seconds=0.0)
+                continue
+            assert slot.settings is not None
+            remaining = None if time_limit is None else max(started + time_limit - now, 0.0)
+            try:
+                machine = slot.fitter.fit(
+                    slot.data, slot.settings, commit=commit, should_stop=should_stop, time_limit=remaining
+                )
+            except (BudgetError, NuRangeError) as error:
+                refusals.append(error)
+                continue
+            machines[sides] = replace(machine, sides=sides, rows=slot.rows)
+            has_ended = machine.verdict is not Verdict.PREVIEW and not machine.can_resume
+            slot.machine = machines[sides] if has_ended else None
+            # An interruption may have cut the diagnostics short.
+            slot.is_committed = commit and not (should_stop and should_stop())
+        if refusals:
+            raise _for_all_machines(refusals)
+        return Model(tuple(machines.values()), class_count)
+
+    def _update_slots(self, data: Dataset, settings: Settings) -> None:
+        """Give each machine its present problem, and forget its result if that problem has changed."""
+        last = self._slots_data
+        same_rows = last is not None and last.y is data.y and last.test is data.test and last.ids is data.ids
+        same_rows = same_rows and last is not None and last.class_names == data.class_names
+        slots = {}
+        for sides in machine_sides(data, settings):
+            slot = self._slots.get(sides)
+            if slot and same_rows:
+                rows = slot.rows
+                points = features.take_rows(data.x, rows)
+                own_data = slot.data if features.are_equal(points, slot.data.x) else replace(slot.data, x=points)
+            else:
+                rows = rows_of_machine(data, sides)
+                own_data = two_class_data(data, sides)
+            own_settings = two_class_settings(data, settings, sides)
+            slot = slot or _MachineSlot(MachineFitter(diagnose=self._diagnose), rows, own_data)
+            if own_settings != slot.settings or own_data != slot.data:
+                slot.machine = None
+            slot.rows = rows
+            slot.data = own_data
+            slot.settings = own_settings
+            slots[sides] = slot
+        self._slots = slots
+        self._slots_data = data
+
+
+def _for_all_machines(refusals: list[SettingError]) -> SettingError:
+    """Return one refusal whose budget, or whose range of ν, suits every machine that refused."""
+    if isinstance(refusals[0], BudgetError):
+        return max(refusals, key=lambda error: error.args[1])
+    nu, least, greatest = zip(*(error.args for error in refusals), strict=True)
+    return NuRangeError(nu[0], max(least), min(greatest))

@@ -6,15 +6,19 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmstudio.core.arrays import Vector
-from svmstudio.core.decision import DecisionFunction
+from svmstudio.core.arrays import Indices, Matrix, Vector
+from svmstudio.core.decision import DecisionFunction, kernel_sums
 from svmstudio.core.errors import DataError
-from svmstudio.core.features import Features, as_features
+from svmstudio.core.features import Features, as_features, stacked, take_rows
 from svmstudio.core.findings import Condition, Finding, Note, Reason, Verdict
 from svmstudio.core.formulations.base import CostForm
+from svmstudio.core.kkt import NEGLIGIBLE_F
 from svmstudio.core.metrics import predicted_classes
+from svmstudio.core.multiclass import Sides, Votes, count_votes
 from svmstudio.core.parameters import Parameter
 from svmstudio.core.settings import Settings
+
+_VERDICT_RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +85,7 @@ class Remedy:
 
 @dataclass(frozen=True, eq=False)
 class Machine:
-    """The outcome of one dual: for a pair of classes, or for a regression."""
+    """The outcome of one dual: for two classes or sides, for a regression, or for novelty detection."""
 
     verdict: Verdict
     finding: Finding
@@ -93,6 +97,10 @@ class Machine:
     remedies: tuple[Remedy, ...] = ()
     """`remedies.with_remedies` finds them."""
     solve_seconds: float = 0.0
+    sides: Sides | None = None
+    """Its classes, where it is one machine of several."""
+    rows: Indices | None = None
+    """There, the rows of the whole data that its own arrays follow."""
 
     @property
     def solved(self) -> bool:
@@ -107,35 +115,75 @@ class Machine:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Two classes, and a regression, each have one machine."""
+    """Two classes, a regression and novelty detection each have one machine. More classes have several, which vote."""
 
     machines: tuple[Machine, ...]
+    class_count: int = 0
+    """How many classes the data names, where they are over two. Otherwise 0."""
+
+    @property
+    def worst(self) -> Machine:
+        """The first of the machines with the worst verdict."""
+        return max(self.machines, key=lambda machine: _VERDICT_RANKS[machine.verdict])
 
     @property
     def verdict(self) -> Verdict:
-        """The worst machine's verdict."""
-        return max((machine.verdict for machine in self.machines), key=list(Verdict).index)
+        return self.worst.verdict
 
     @property
     def solved(self) -> bool:
         return self.verdict.is_solved
 
-    def decision_function(self, x: "ArrayLike | Features") -> Vector:
-        """Return f at each row, which is in the data's own units."""
-        function = self._solution.function
-        points = as_features(x)
-        if points.ndim != 2 or not function.takes(points.shape[1]):
-            raise DataError("Each row must have the features that the model was fitted to.")
-        return function(points)
-
-    def predict(self, x: "ArrayLike | Features") -> NDArray[Any]:
-        """Return each row's class index, or its value in regression."""
-        f = self.decision_function(x)
-        return predicted_classes(f) if self._solution.cost_form.task == "classify" else f
+    @property
+    def solve_seconds(self) -> float:
+        return sum(machine.solve_seconds for machine in self.machines)
 
     @property
-    def _solution(self) -> Solution:
-        (machine,) = self.machines
-        if not (machine.solved and machine.solution):
+    def sides(self) -> list[Sides]:
+        """Each machine's classes. It is empty unless there are several classes."""
+        return [machine.sides for machine in self.machines if machine.sides]
+
+    def decision_function(self, x: "ArrayLike | Features") -> NDArray[np.float64]:
+        """Return f at each row, which is in the data's own units. With several classes it has a column a machine."""
+        if not self.solved:
             raise DataError("This model did not reach a solution, so it cannot predict.")
-        return machine.solution
+        functions = [machine.solution.function for machine in self.machines if machine.solution]
+        points = as_features(x)
+        if points.ndim != 2 or not functions[0].takes(points.shape[1]):
+            raise DataError("Each row must have the features that the model was fitted to.")
+        return self._decision_columns(functions, points) if self.class_count else functions[0](points)
+
+    def votes(self, x: "ArrayLike | Features") -> Votes:
+        """Return how the machines of several classes vote at each row."""
+        return count_votes(self.decision_function(x), self.sides, self.class_count)
+
+    def predict(self, x: "ArrayLike | Features") -> NDArray[Any]:
+        """Return each row's class index, or its value in regression. In novelty detection, 0 is novel."""
+        if self.class_count:
+            return self.votes(x).winners
+        f = self.decision_function(x)
+        solution = self.machines[0].solution
+        return f if solution and solution.cost_form.task == "regress" else predicted_classes(f)
+
+    def _decision_columns(self, functions: list[DecisionFunction], x: Features) -> Matrix:
+        """Return each machine's f. A support vector that machines share has its kernel values computed once."""
+        if any(function.plane for function in functions):
+            f = np.column_stack([function(x) for function in functions])
+        else:
+            own_rows = [machine.rows for machine in self.machines if machine.rows is not None]
+            rows = np.concatenate([own[each.rows] for own, each in zip(own_rows, functions, strict=True)])
+            distinct, first, places = np.unique(rows, return_index=True, return_inverse=True)
+            columns = np.repeat(np.arange(len(functions)), [len(each.rows) for each in functions])
+            coefficients = np.zeros((len(distinct), len(functions)))
+            coefficients[places, columns] = np.concatenate([each.coefficients for each in functions])
+            support = take_rows(stacked([each.support for each in functions]), first)
+            settings = functions[0].settings
+            with np.errstate(all="ignore"):
+                f = kernel_sums(settings.kernel, settings.fitted_space(x), support, coefficients)
+            f += [each.intercept for each in functions]
+        # A point on a boundary gets exactly 0, so that its vote does not depend on rounding.
+        return np.where(np.abs(f) <= NEGLIGIBLE_F * np.minimum(self._largest_f, 1.0), 0.0, f)
+
+    @property
+    def _largest_f(self) -> list[float]:
+        return [float(np.abs(machine.solution.f).max()) for machine in self.machines if machine.solution]

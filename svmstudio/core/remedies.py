@@ -11,6 +11,7 @@ from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import Reason, Verdict
 from svmstudio.core.fitting import Fitter
 from svmstudio.core.formulations.base import COST, CostForm
+from svmstudio.core.formulations.nu import NU
 from svmstudio.core.kernels.base import GAMMA, Kernel
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.model import Machine, Model, Remedy
@@ -32,7 +33,7 @@ def with_remedies(
     failed = [machine for machine in model.machines if _needs_remedy(machine)]
     if not failed:
         return model
-    worst = next((machine for machine in failed if machine.verdict is model.verdict), failed[0])
+    worst = model.worst if model.worst in failed else failed[0]
     remedies = tuple(_helpful(_ladders(worst, data, settings), data, worst, should_stop))
     machines = (replace(each, remedies=remedies) if _needs_remedy(each) else each for each in model.machines)
     return replace(model, machines=tuple(machines))
@@ -79,6 +80,9 @@ def _ladders(failed: Machine, data: Dataset, settings: Settings) -> Iterator[lis
     is_hard = isinstance(form, CostForm) and form.hard_margin
     if isinstance(form, CostForm) and form.is_budgeted and not failed.solved:
         yield _larger_budgets(settings, form, failed, len(data) * data.target_spread)
+    if failed.finding.reason is Reason.NU_OUT_OF_RANGE:
+        yield _nearest_nus(settings, failed.finding.numbers[0])
+        return
     if settings.scaling.kind == "none" and not is_proven:
         yield [Remedy("scale", defaults.rederived(settings, data, "standard"))]
     if failed.solved:
@@ -88,9 +92,13 @@ def _ladders(failed: Machine, data: Dataset, settings: Settings) -> Iterator[lis
     if isinstance(form, CostForm) and is_hard:
         costs = dict.fromkeys([form.cost, data.target_spread])
         yield [Remedy("soft_margin", settings.with_cost(cost), COST, cost) for cost in costs]
-    elif cost := form.stated_cost:
+    elif form.tuned_parameter is COST and (cost := form.stated_cost):
         costs = dict.fromkeys([cost / 100, cost / 1e4, min(cost / 1e4, data.target_spread)])
-        yield [Remedy("lower", settings.with_cost(each), COST, each) for each in costs if each > 0]
+        yield [
+            Remedy("lower", replace(settings, formulation=form.with_tuned(each)), COST, each)
+            for each in costs
+            if each > 0
+        ]
     if not settings.kernel.is_strictly_definite and not (is_hard and len(data) > MOST_FOR_HARD_RBF):
         rbf = defaults.with_kernel(settings, RBF, data)
         narrower = rbf.with_kernel_values(gamma=_rounded(10 * (rbf.gamma or 1)))
@@ -102,6 +110,16 @@ def _larger_budgets(settings: Settings, form: CostForm, failed: Machine, flat: f
     least = failed.finding.numbers[1] if failed.finding.reason is Reason.BUDGET_TOO_SMALL else 2 * form.budget
     budgets = [_rounded(each) for each in (1.1 * least, flat / 8, flat / 4, flat / 2, flat) if each > least]
     return [Remedy("budget", settings.with_formulation_values(budget=each), value=each) for each in budgets]
+
+
+def _nearest_nus(settings: Settings, nearest: float) -> list[Remedy]:
+    is_lower = nearest < settings.formulation.values[NU.name]
+    values = [nearest] if is_lower else [nearest, _rounded(1.1 * nearest), _rounded(1.5 * nearest)]
+    return [
+        Remedy("lower" if is_lower else "raise", settings.with_formulation_values(nu=value), NU, value)
+        for value in values
+        if NU.allows(value)
+    ]
 
 
 def _kernel_ladders(settings: Settings, data: Dataset) -> Iterator[list[Remedy]]:

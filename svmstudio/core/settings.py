@@ -1,7 +1,7 @@
 """Everything besides the data that decides the fitted model."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self, overload
+from typing import Any, Literal, Self, overload
 
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.dataset import Dataset
@@ -13,6 +13,8 @@ from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.kernels.base import GAMMA, Kernel
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.scaling import Scaling
+
+MulticlassRule = Literal["ovo", "ovr"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Settings:
     """Names and values of parameters that this kernel lacks, to be used when a kernel that has them is chosen."""
     scaling_is_automatic: bool = False
     """Whether the kind of scaling was chosen from the data, so that a new split chooses it afresh."""
+
+    multiclass: MulticlassRule = "ovo"
+    """With over two classes: a machine for each pair of classes, or one for each class against the rest."""
 
     def __post_init__(self) -> None:
         if self.feature_map != "none" and not self.kernel.is_linear:

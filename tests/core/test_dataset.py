@@ -9,8 +9,8 @@ from scipy.sparse import coo_matrix, csr_array, random_array
 from svmstudio.core import features
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import suited_to
-from svmstudio.core.errors import DataError, SettingError
-from svmstudio.core.fitting import fit
+from svmstudio.core.errors import DataError
+from svmstudio.core.fitting import fit, fit_machine
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
@@ -34,8 +34,8 @@ def test_a_label_that_is_no_class_index_is_refused(label):
 
 def test_three_classes_can_be_held_but_not_fitted_by_one_machine():
     data = Dataset.of(X, [0, 1, 2, 0], class_names=("a", "b", "c"))
-    with pytest.raises(SettingError, match="two classes"):
-        fit(data, Settings())
+    with pytest.raises(DataError, match="two classes"):
+        fit_machine(data, Settings())
 
 
 def test_sparse_data_stays_sparse_and_right_through_every_edit():

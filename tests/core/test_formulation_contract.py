@@ -1,4 +1,4 @@
-"""What every formulation in the registry must do. The ν forms also exercise duals with two groups."""
+"""What every formulation in the registry must do."""
 
 import itertools
 import math
@@ -28,7 +28,7 @@ from svmstudio.core.tuning.cost_sweep import CostSweep
 from tests.core.fitting.problems import cloud, solved, wave
 from tests.extensions import EXTRA_FORMULATIONS
 
-PEERS = {"c_svc": "SVC", "epsilon_svr": "SVR", "nu_svc": "NuSVC", "nu_svr": "NuSVR"}
+PEERS = {"c_svc": "SVC", "epsilon_svr": "SVR", "nu_svc": "NuSVC", "nu_svr": "NuSVR", "one_class": "OneClassSVM"}
 
 
 @pytest.fixture(params=[*FORMULATIONS.values(), *EXTRA_FORMULATIONS], ids=lambda kind: kind.name)
@@ -37,6 +37,8 @@ def formulation(request):
 
 
 def data_for(formulation, seed=0, count=60):
+    if formulation.task == "novelty":
+        return Dataset.unlabelled(cloud(seed, count).x + 2)
     return (cloud if formulation.task == "classify" else wave)(seed, count)
 
 
@@ -62,14 +64,17 @@ def test_its_statement_can_be_typeset(formulation):
 
 
 @pytest.mark.parametrize(("kernel", "count"), [(Linear(), 60), (RBF(0.7), 60), (RBF(30), 500), (RBF(0.7), 2000)])
-def test_it_agrees_with_libsvm(formulation, kernel, count):
-    data = data_for(formulation, count=count)
-    peer = getattr(sklearn.svm, PEERS[formulation.name])(kernel=kernel.sklearn_name, tol=1e-6, **kernel.values)
+@pytest.mark.parametrize("name", PEERS)
+def test_it_agrees_with_libsvm(name, kernel, count):
+    formulation = FORMULATIONS[name]()
+    data = data_for(formulation, count=count + 1)
+    peer = getattr(sklearn.svm, PEERS[name])(kernel=kernel.sklearn_name, tol=1e-6, **kernel.values)
     peer.fit(data.x, data.y)
     model = fit(data, Settings(kernel, formulation))
     assert model.verdict is Verdict.OPTIMAL
     assert model.decision_function(data.x) == approx(getattr(peer, "decision_function", peer.predict)(data.x), abs=2e-3)
-    assert model.predict(data.x) == approx(peer.predict(data.x), abs=2e-3)
+    if formulation.task != "novelty":
+        assert model.predict(data.x) == approx(peer.predict(data.x), abs=2e-3)
 
 
 def test_its_solution_is_that_of_its_cost_form(formulation):
@@ -133,11 +138,12 @@ def test_it_predicts_from_any_array_of_the_right_width(formulation):
         model.predict([[1, 2, 3]])
 
 
-def test_its_cost_can_be_tuned(formulation):
+def test_a_sweep_over_costs_fits_its_cost_form(formulation):
     data = data_for(formulation)
     settings = Settings(RBF(), formulation)
-    (f,) = CostSweep(data, settings).over_costs([3], data.test)
-    assert f == approx(solved(data, settings.with_cost(3)).f, abs=1e-6)
+    cost = 3 if formulation.cost_form.has_trade_off else 1
+    (f,) = CostSweep(data, settings).over_costs([cost], data.test)
+    assert f == approx(solved(data, settings.with_cost(cost)).f, abs=1e-6)
 
 
 def test_it_refuses_the_other_task_and_needs_points(formulation):
@@ -147,7 +153,7 @@ def test_it_refuses_the_other_task_and_needs_points(formulation):
     with pytest.raises(DataError, match="cannot predict"):
         empty.predict(np.zeros((1, 2)))
     with pytest.raises(SettingError, match="another kind of label"):
-        fit(wave(0) if formulation.task == "classify" else cloud(0), settings)
+        fit(cloud(0) if formulation.task == "regress" else wave(0), settings)
 
 
 def test_a_models_verdict_is_its_worst_machines():

@@ -2,11 +2,12 @@
 
 import pytest
 
+from svmstudio.core.formulations.nu_svc import NuSVC
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.ui.controls import ParameterControl, control_names
 from svmstudio.ui.menus.examples import sample_project
-from tests.extensions import TAIL, NuSVC, RationalQuadratic
+from tests.extensions import TAIL, RationalQuadratic
 
 
 def shown_parameters(panel):

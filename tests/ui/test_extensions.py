@@ -7,11 +7,13 @@ import pytest
 
 from svmstudio.cli.main import main
 from svmstudio.core.findings import Verdict
+from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svr import NuSVR
 from svmstudio.files.project.project_file import read_project, write_project
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.registry import PAGES
 from tests.core.fitting.recheck import faults
-from tests.extensions import NuSVC, NuSVR, RationalQuadratic
+from tests.extensions import RationalQuadratic
 from tests.ui.pages.charts import svg_of_page, texts_of
 
 pytestmark = [

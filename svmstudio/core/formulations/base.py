@@ -89,6 +89,10 @@ class MarginConstraint(NamedTuple):
 @dataclass(frozen=True)
 class Formulation(Parametrised, ABC):
     task: ClassVar[Task]
+    tuned_parameter: ClassVar[Parameter] = COST
+    """The parameter that tuning searches, besides the kernel's γ."""
+    has_trade_off: ClassVar[bool] = False
+    """Whether it offers the hard margin, the slack exponent and the forms of the trade-off."""
 
     @classmethod
     def suited_to(cls, data: Dataset) -> Self:
@@ -99,8 +103,6 @@ class Formulation(Parametrised, ABC):
         """Raise a SettingError unless the formulation is for this kind of data."""
         if self.task != data.task:
             raise SettingError(f"{self.title} is for another kind of label than this data has.")
-        if data.task == "classify" and len(data.class_names) > 2:
-            raise SettingError(f"A fit takes two classes, but the data has {len(data.class_names)}. Choose two.")
 
     @abstractmethod
     def dual(self, data: Dataset) -> Dual:
@@ -110,8 +112,19 @@ class Formulation(Parametrised, ABC):
         """
 
     @abstractmethod
-    def equivalent(self, dual: Dual, a: Vector, intercepts: Sequence[float]) -> tuple["CostForm", Vector]:
-        """Return the cost form that has the same solution as this dual, with its multiplier a for each row."""
+    def equivalent(self, dual: Dual, a: Vector, intercepts: Sequence[float]) -> tuple["CostForm", Vector] | None:
+        """Return the cost form that has the same solution as this dual, with its a for each row, if there is one."""
+
+    def why_no_equivalent(self, data: Dataset, multipliers_at: Callable[[float], Vector]) -> SettingError:
+        """Return the refusal for a dual that has no `equivalent`.
+
+        `multipliers_at` solves the `cost_form` at a C that is given in the inverse of the dual's unit, and returns a/C.
+        """
+        return SettingError(f"{self.title} has no useful solution at these values.")
+
+    def with_tuned(self, value: float) -> Self:
+        """Return the formulation with this value in effect for its `tuned_parameter`."""
+        return self.with_values(**{self.tuned_parameter.name: value})
 
     @property
     @abstractmethod
@@ -141,7 +154,8 @@ class Formulation(Parametrised, ABC):
         if not len(labels):
             return Finding(Reason.ALL_HELD_OUT if len(data) else Reason.NO_POINTS, names=(self.task,))
         if self.task == "classify" and labels.min() == labels.max():
-            return Finding(Reason.ONE_CLASS, names=(data.class_names[labels[0]], data.class_names[1 - labels[0]]))
+            absent = 0 if labels[0] else 1
+            return Finding(Reason.ONE_CLASS, names=(data.class_names[labels[0]], data.class_names[absent]))
         return None
 
 
@@ -157,6 +171,7 @@ class CostForm(Formulation):
     budget: float = 1.0
     slack_exponent: float = 1.0
 
+    has_trade_off = True
     penalty_times_cost: ClassVar[float]
     """λ·C, where λ is the factor in the penalty form."""
     symbols: ClassVar[CostFormSymbols]
@@ -187,9 +202,13 @@ class CostForm(Formulation):
     def mistakes(self, dual: Dual, f: Vector, report: KKTReport) -> Mask:
         """Return the training rows that count as errors, given the `decision_values`."""
 
-    @abstractmethod
+    def zero_below(self, dual: Dual) -> float:
+        """Return the size up to which f is taken as 0 at any point, to keep its sign from depending on rounding."""
+        return 0.0
+
     def without_hard_margin(self, a: Vector, *, is_mapped: bool) -> tuple[Finding, Vector | None]:
         """Return why there is no hard margin, and a witness if there is one. Along `a`, the dual grows for ever."""
+        return Finding(Reason.GAP_UNDECIDED, names=(self.task,)), None
 
     @abstractmethod
     def margin_constraints(self, training: Dataset, as_fraction: Callable[[float], Fraction]) -> list[MarginConstraint]:
@@ -250,6 +269,9 @@ class CostForm(Formulation):
         """Return the soft margin at this C. A budget, which would overrule it, is dropped."""
         trade_off = "cost" if self.trade_off == "budget" else self.trade_off
         return self.with_values(cost=cost, hard_margin=False, trade_off=trade_off)
+
+    def with_tuned(self, value: float) -> Self:
+        return self.with_cost(value) if self.tuned_parameter is COST else super().with_tuned(value)
 
     def cost_as(self, form: TradeOff, cost: float) -> float:
         """Return a C in this form of the trade-off. The form is not the budget, which depends on the solution."""

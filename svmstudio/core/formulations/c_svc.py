@@ -23,7 +23,7 @@ from svmstudio.core.reductions import largest
 @dataclass(frozen=True)
 class CSVC(CostForm):
     class_weights: tuple[float, ...] = (1.0, 1.0)
-    """The factor on C for each class."""
+    """The factor on C for each class. It is 1 for any further classes."""
     balanced: bool = False
     """Whether each class is weighted by n / (classes × its count) instead."""
 
@@ -73,15 +73,16 @@ class CSVC(CostForm):
 
     def check_suits(self, data: Dataset) -> None:
         super().check_suits(data)
-        if len(self.class_weights) != len(data.class_names):
-            raise SettingError("There must be one class weight for each class.")
+        if len(self.class_weights) > len(data.class_names):
+            raise SettingError("There are more class weights than classes.")
 
     def weights_by_class(self, data: Dataset) -> tuple[float, ...]:
         class_count = len(data.class_names)
         if self.balanced:
             counts = np.bincount(data.y[~data.test], minlength=class_count).tolist()
-            return tuple(sum(counts) / (class_count * max(count, 1)) for count in counts)
-        return self.class_weights
+            present = max(sum(count > 0 for count in counts), 2)
+            return tuple(sum(counts) / (present * max(count, 1)) for count in counts)
+        return self.class_weights + (1.0,) * (class_count - len(self.class_weights))
 
     def dual(self, data: Dataset) -> Dual:
         y = data.targets

@@ -2,14 +2,17 @@
 
 from svmstudio.core.dataset import Task
 from svmstudio.core.errors import SettingError
-from svmstudio.core.formulations import c_svc, epsilon_svr
+from svmstudio.core.formulations import c_svc, epsilon_svr, nu_svc, nu_svr, one_class
 from svmstudio.core.formulations.base import Formulation
 
 FORMULATIONS: dict[str, type[Formulation]] = {
     formulation.name: formulation
     for formulation in (
         c_svc.CSVC,
+        nu_svc.NuSVC,
         epsilon_svr.EpsilonSVR,
+        nu_svr.NuSVR,
+        one_class.OneClass,
     )
 }
 

@@ -1,14 +1,16 @@
 """Fitting one machine, cold or from the last one."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from svmstudio.core import features
-from svmstudio.core.arrays import Indices
+from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.dual import Dual
 from svmstudio.core.features import Features
@@ -25,7 +27,7 @@ from svmstudio.core.solver.budget import BudgetError, BudgetSolution, solve_for_
 from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.finish import snap_to_bounds
 from svmstudio.core.solver.gram import Gram
-from svmstudio.core.solver.solve import Solved
+from svmstudio.core.solver.solve import Solved, solve
 from svmstudio.core.solver.state import Outcome, SolverState
 
 MOST_VARIABLES_PER_ROW = 4
@@ -115,10 +117,10 @@ class MachineFitter:
             if machine.verdict is Verdict.NOT_SEPARABLE:
                 raise BudgetError(0, 0)
             return machine
-        return self._judged(solver.solve_reproducibly(gram, dual, commit=commit), commit)
+        return self._judged(solver.solve_reproducibly(gram, _with_unit(dual, gram), commit=commit), commit)
 
     def _fit_through_cost_form(self, data: Dataset, points: Features, commit: bool) -> Machine:
-        """Solve the formulation's own dual, then check and polish its solution as that of the equivalent cost form."""
+        """Solve the formulation's own dual, then check its solution as that of the equivalent cost form."""
         settings = self._problem.settings
         solver = self._own_solver
         self._solver.state = None
@@ -130,18 +132,36 @@ class MachineFitter:
         if gram.overflows:
             solver.state = None
             return verdicts.OVERFLOWED
+        dual = _with_unit(dual, gram)
         state, outcome = solver.solve_reproducibly(gram, dual, commit=commit)
         if outcome is Outcome.PAUSED:
             return verdicts.unfinished(None, self._problem, cancelled=False)
         if not verdicts.is_solved(state):
             solver.state = None
             return verdicts.stalled_without_solution(state)
-        cost_form, a = settings.formulation.equivalent(dual, state.a, state.intercepts())
+        if commit:
+            state = snap_to_bounds(state, self._control)
+        equivalent = settings.formulation.equivalent(dual, state.a, state.intercepts())
+        if equivalent is None:
+            raise settings.formulation.why_no_equivalent(data, partial(self._shares_at, data, points, dual.unit))
+        cost_form, a = equivalent
         self._problem = StatedProblem(data, settings, cost_form)
         dual = cost_form.dual(data)
         gram = self._solver.carry_over(settings.kernel, points, data.ids, dual)
-        self._solver.state = SolverState.at(gram, dual, np.clip(a, dual.low, dual.high))
+        state = SolverState(gram, dual, np.clip(a, dual.low, dual.high), np.zeros(len(a)))
+        state.refresh()
+        self._solver.state = state
+        if verdicts.is_solved(state):
+            # Further steps could move to another optimum of the cost form, which the own dual does not share.
+            return self._described(Solved(state, Outcome.CONVERGED), commit)
         return self._judged(self._solver.solve(gram, dual, commit=commit), commit)
+
+    def _shares_at(self, data: Dataset, points: Features, unit: float, scaled_cost: float) -> Vector:
+        """Return a/C for the cost form at C = scaled_cost / unit."""
+        dual = self._problem.cost_form.with_cost(scaled_cost / unit).dual(data)
+        gram = Gram.of(self._problem.settings.kernel, points, self._control.poll, sums_to_zero=dual.sums_to_zero)
+        self._control.keep_only_cancel()
+        return solve(gram, dual, None, self._control, commit=False).state.a / dual.cost
 
     def _solve_for_budget(self, budget: float, gram: Gram, dual: Dual) -> BudgetSolution:
         solver = self._solver
@@ -156,12 +176,17 @@ class MachineFitter:
             raise
 
     def _judged(self, solved: Solved, commit: bool, *, is_flat: bool = False) -> Machine:
+        """Return the machine for the solver's result, and keep that as the next start if it is a good one."""
         state, outcome = solved
         if outcome is Outcome.UNBOUNDED or (outcome is Outcome.STALLED and verdicts.accepted_tolerance(state) is None):
             self._solver.state = None
         elif commit and outcome is not Outcome.PAUSED:
             state = snap_to_bounds(state, self._control)
             self._solver.state = state
+        return self._described(Solved(state, outcome), commit, is_flat=is_flat)
+
+    def _described(self, solved: Solved, commit: bool, *, is_flat: bool = False) -> Machine:
+        state, outcome = solved
         machine = self._timed(verdicts.judge(state, outcome, self._problem, is_flat=is_flat))
         if commit and self._diagnose and machine.solved:
             self._control.keep_only_cancel()
@@ -177,7 +202,7 @@ class MachineFitter:
         solution = machine.solution
         is_unique, shortest = least_norm(state)
         notes = []
-        if shortest is not state:
+        if shortest is not state and self._may_show(shortest, state):
             shortest = snap_to_bounds(shortest, self._control)
             judged = verdicts.judge(shortest, Outcome.CONVERGED, self._problem, is_flat=is_flat)
             if judged.solution and judged.verdict in (machine.verdict, Verdict.OPTIMAL):
@@ -189,6 +214,11 @@ class MachineFitter:
         if has_boundary and (note := separable_but_misclassified(state, solution.errors, self._control)):
             notes.append(note)
         return replace(machine, solution=replace(solution, mu_unique=is_unique, notes=(*solution.notes, *notes)))
+
+    def _may_show(self, other: SolverState, solved: SolverState) -> bool:
+        """Return whether other optimal multipliers of the cost form also solve the user's problem. A ν fixes Σ|a|."""
+        is_own_problem = self._problem.cost_form is self._problem.settings.formulation
+        return is_own_problem or math.isclose(np.abs(other.a).sum(), np.abs(solved.a).sum(), rel_tol=1e-9)
 
     def _dual_of(self, data: Dataset, formulation: Formulation) -> Dual:
         """Return the dual, which is the very same one as long as points only move."""
@@ -202,6 +232,12 @@ class MachineFitter:
 
     def _timed(self, machine: Machine) -> Machine:
         return replace(machine, solve_seconds=time.perf_counter() - self._control.started)
+
+
+def _with_unit(dual: Dual, gram: Gram) -> Dual:
+    """Return the dual with its tolerances in the units of K, if nothing else sets the size of f."""
+    unit = gram.typical_entry(dual.training) if dual.is_homogeneous else dual.unit
+    return dual if unit == dual.unit else replace(dual, unit=unit)
 
 
 def _variable_ids(ids: Indices, rows: Indices | None) -> Indices:

@@ -61,6 +61,8 @@ def solution_of(
 
     support = features.take_rows(state.gram.points, report.support)
     function = DecisionFunction(problem.settings, report.support, support, state.a[report.support], intercept)
+    if zero_below := problem.cost_form.zero_below(dual):
+        function = replace(function, zero_below=zero_below)
     norm = math.sqrt(max(report.squared_norm, 0))
     weights = None
     shift = 0.0
@@ -126,6 +128,9 @@ def _has_zero_weights(state: SolverState) -> bool:
     """Return whether β = 0: f is constant, and through cancellation, not because C or the data is tiny."""
     training = state.dual.training
     u: Vector = state.u[training]
+    if not state.dual.sums_to_zero:
+        # A constant K·a is then no sign that β is 0.
+        return largest(np.abs(u)) <= FLAT * state.dual.unit + 4 * state.rounding()
     variation = largest(u) - least(u)
     if variation > 2 * kkt.OPTIMAL * state.dual.unit:
         return False

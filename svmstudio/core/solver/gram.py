@@ -63,6 +63,10 @@ class Gram:
         """Return the greatest length of a training point in the feature space."""
         return self._prepared.largest_size(training)
 
+    def typical_entry(self, training: Mask) -> float:
+        """Return the size of a typical entry on K's diagonal, which a few distant points do not decide."""
+        return float(np.median(self.sizes[training]) or self.largest_size(training) or 1.0) ** 2
+
     @property
     def overflows(self) -> bool:
         return not (largest(self.sizes) < LARGEST_SIZE and math.isfinite(features.stored_values(self.points).sum()))

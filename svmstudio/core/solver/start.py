@@ -33,8 +33,28 @@ def cold_start(gram: Gram, dual: Dual, control: SolveControl) -> SolverState:
     """Return a start that depends on the problem alone."""
     zeros = np.zeros(len(gram))
     if any(dual.groups.totals):
-        return SolverState.at(gram, dual, rebalanced(dual, zeros, dual.p))
+        return SolverState.at(gram, dual, rebalanced(dual, zeros, _rough_residual(gram, dual, control)))
     return _from_sample(gram, dual, control) or SolverState(gram, dual, zeros, zeros.copy())
+
+
+def _rough_residual(gram: Gram, dual: Dual, control: SolveControl) -> Vector:
+    """Return an estimate of p − K·a for totals other than 0, which says which rows to put at their bounds first.
+
+    In a small problem a is shared equally within each group. In a large one it is a sample's solution.
+    """
+    training = dual.training.nonzero()[0]
+    if len(training) <= SAMPLE_ABOVE:
+        counts = dual.groups.sums(dual.training.astype(np.float64))
+        shares = [total / count for total, count in zip(dual.groups.totals, counts, strict=True)]
+        return dual.p - gram.product(np.where(dual.training, dual.groups.spread(shares), 0.0))
+    rng = np.random.default_rng(0)
+    members = dual.groups.among(training)
+    rows = np.sort(np.concatenate([rng.choice(each, -(-len(each) // SAMPLE_RATIO), replace=False) for each in members]))
+    sample_dual = dual.taking(rows, list(dual.groups.totals)).at_cost(SAMPLE_RATIO * dual.cost)
+    sample = cold_start(gram.taking(rows), sample_dual, control)
+    descend(sample, SAMPLE_AIM * dual.unit, control, SAMPLE_STEPS, whole=False)
+    support = sample.a.nonzero()[0]
+    return dual.p - gram.times(rows[support], sample.a[support])
 
 
 def _from_sample(gram: Gram, dual: Dual, control: SolveControl) -> SolverState | None:

@@ -105,6 +105,7 @@ def _settings(stored: v2.SettingsV2) -> Settings:
         scaling=Scaling(_known(scaling.kind, SCALE_KINDS, "scaling"), scaling.centre, scaling.spread),
         feature_map=_known(stored.feature_map, get_args(FeatureMap), "feature map"),
         gamma_is_derived=stored.gamma_is_derived,
+        multiclass=stored.multiclass,
         remembered=_remembered(stored.remembered),
         scaling_is_automatic=stored.scaling_is_automatic,
     )

@@ -78,6 +78,7 @@ def _settings(settings: Settings) -> v2.SettingsV2:
         scaling=v2.ScalingV2(settings.scaling.kind, settings.scaling.centre, settings.scaling.spread),
         feature_map=settings.feature_map,
         gamma_is_derived=settings.gamma_is_derived,
+        multiclass=settings.multiclass,
         remembered=dict(settings.remembered),
         scaling_is_automatic=settings.scaling_is_automatic,
     )

@@ -62,7 +62,7 @@ class DatasetV2(Struct, frozen=True):
     ids: StoredArray
     test: StoredArray
     feature_names: tuple[str, ...]
-    task: Literal["classify", "regress"] = "classify"
+    task: Literal["classify", "regress", "novelty"] = "classify"
     target_name: str = "y"
     class_names: tuple[str, ...] = ("−1", "+1")
     image_shape: tuple[int, int] | None = None
@@ -101,6 +101,7 @@ class SettingsV2(Struct, frozen=True):
     scaling: ScalingV2 = ScalingV2()
     feature_map: str = "none"
     gamma_is_derived: bool = False
+    multiclass: Literal["ovo", "ovr"] = "ovo"
     remembered: dict[str, int | float] = {}
     """Values of parameters that this kernel lacks, kept for the next kernel that has them."""
     scaling_is_automatic: bool = False

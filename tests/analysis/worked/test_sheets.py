@@ -15,6 +15,8 @@ from svmstudio.core.exact.solving import solve_exactly
 from svmstudio.core.fitting import fit_machine
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svr import NuSVR
 from svmstudio.core.kernels.laplacian import Laplacian
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.logistic import Logistic
@@ -28,7 +30,7 @@ from svmstudio.files.writers.sheets.markdown import to_markdown
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate, PinnedModel, View
 from tests.core.exact.problems import HARD, PAIR, SOFT, STRAY, XOR, linear, points, random_problem
-from tests.extensions import NuSVC, NuSVR, RationalQuadratic
+from tests.extensions import RationalQuadratic
 
 
 def worked(project):

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -53,7 +54,7 @@ def kernel_matrix(kernel, z, mu):
 
 def costs(data, form, cost):
     labels = data.targets[~data.test]
-    if data.task == "regress":
+    if data.task != "classify":
         return np.full(len(labels), cost)
     if form.balanced:
         return cost * np.array([len(labels) / (2 * np.sum(labels == label)) for label in labels])
@@ -63,8 +64,10 @@ def costs(data, form, cost):
 def faults(data, settings, machine):
     """Return what is wrong with the model's claims, as a list of phrases."""
     with np.errstate(all="ignore"):
+        if machine.solved and data.task == "novelty":
+            return _one_class_faults(data, settings, machine)
         if machine.solved:
-            return _solution_faults(data, settings, machine)
+            return _solution_faults(data, settings, machine) + _nu_faults(data, settings, machine)
         if machine.witness is not None:
             return _witness_faults(data, settings, machine.witness)
         return []
@@ -94,6 +97,53 @@ def _witness_faults(data, settings, witness):
         if abs(terms.sum()) > (1e-9 + 1e3 * degree * rounding[list(powers)].max()) * np.abs(terms).sum():
             return ["the hulls do not meet"]
     return []
+
+
+def model_faults(data, settings, model):
+    """Return what is wrong with any machine of a model. Each of several is set up here afresh from its two sides."""
+    found = []
+    for machine in model.machines:
+        own_data, own_settings = data, settings
+        if machine.sides:
+            negative, positive = machine.sides
+            rows = np.flatnonzero((data.y == positive) | (data.y == negative) | (negative is None))
+            own_data = replace(data.taking(rows), y=(data.y[rows] == positive).astype(np.int64), class_names=("−", "+"))
+            found += [] if np.array_equal(rows, machine.rows) else ["a machine has the wrong rows"]
+        found += faults(own_data, own_settings, machine)
+    return found
+
+
+def _nu_faults(data, settings, machine):
+    """Σ|μ| = Cνn ties the equivalent problem to ν. A tube of width 0 may leave some of that unused."""
+    nu, solution = settings.formulation.values.get("nu"), machine.solution
+    if nu is None or solution.norm is None:
+        return []
+    share = np.abs(solution.mu).sum() / (solution.cost * np.sum(~data.test))
+    has_spare = data.task == "regress" and solution.cost_form.epsilon <= LIMITS[machine.verdict] * data.target_spread
+    allowed = 1e-5 if machine.verdict is Verdict.OPTIMAL else 1e-2
+    return [] if share - nu <= allowed and (has_spare or nu - share <= allowed) else [f"ν is {share:.6g}, not {nu:.6g}"]
+
+
+def _one_class_faults(data, settings, machine):
+    solution, train = machine.solution, ~data.test
+    z = features(data, settings)
+    k = z @ z.T if settings.kernel.name == "linear" else kernel_matrix(settings.kernel, z, None)
+    mu = solution.mu[train]
+    u = (k @ solution.mu.astype(LONG))[train]
+    unit = np.abs(k[np.ix_(train, train)]).max() if settings.kernel.name in ("linear", "poly", "sigmoid") else 1
+    limit = 1.5 * LIMITS[machine.verdict] * max(unit, 1e-300) * (1 if settings.kernel.is_definite else 1e3)
+    found = []
+    if solution.mu[~train].any() or mu.min() < 0 or mu.max() > 1:
+        found.append("a multiplier is outside its box")
+    if abs(mu.sum() - settings.formulation.nu * len(mu)) > 1e-10 * mu.sum():
+        found.append("Σμ is not νn")
+    if u[mu > 0].max() - u[mu < 1].min(initial=np.inf) > limit:
+        found.append(f"called {machine.verdict}, but KKT is violated")
+    if np.any(solution.f[train][mu < 1] < 0) or solution.errors != np.sum(solution.f[train] < 0):
+        found.append("a point below its bound is novel, or the novel points are miscounted")
+    if np.abs(solution.function(data.x) - solution.f)[train].max() > 20 * limit:
+        found.append("the decision function differs from f")
+    return found
 
 
 def _solution_faults(data, settings, machine):

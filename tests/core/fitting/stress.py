@@ -10,14 +10,18 @@ import numpy as np
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import default_gamma
-from svmstudio.core.errors import SettingError
-from svmstudio.core.fitting import fit_machine
+from svmstudio.core.fitting import fit
+from svmstudio.core.formulations.nu import NuRangeError
+from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
-from tests.core.fitting.recheck import faults
+from svmstudio.core.solver.budget import BudgetError
+from tests.core.fitting.recheck import model_faults
 
 # Changing these would change every seed's problem. The registry's other kernels take over some seeds instead.
 KERNEL_SHARES = {"linear": 0.35, "poly": 0.2, "rbf": 0.3, "sigmoid": 0.1, "logistic": 0.05}
@@ -90,15 +94,36 @@ def random_settings(rng, data, other_kernel):
     return Settings(kernel, formulation, scaling, feature_map if kernel.is_linear else "none")
 
 
-def outcome(seed, other_kernel=None):
-    """Return the verdict on one problem, and its faults. Only a budget may be refused, and nothing may warn."""
+def varied(seed, data, settings):
+    """Return the problem with another formulation, or with more classes, of which some are empty or one point."""
+    rng = np.random.default_rng([seed, 1])
+    nu = float(rng.choice([0.01, 0.1, 0.3, 0.5, 0.8, 1]))
+    if data.task == "regress":
+        return data, replace(settings, formulation=NuSVR(settings.formulation.cost, nu))
+    variant = rng.choice(["nu", "novelty", "classes", "classes with nu"])
+    if variant == "novelty":
+        return replace(Dataset.unlabelled(data.x), test=data.test), replace(settings, formulation=OneClass(nu=nu))
+    if variant != "classes":
+        settings = replace(settings, formulation=NuSVC(nu))
+    if variant != "nu":
+        y = data.y + 2 * (data.x[:, 0] > np.median(data.x[:, 0])) * rng.integers(2)
+        y[rng.integers(len(y))] = 4
+        data = replace(data, y=y, class_names=tuple("abcdef"))
+        settings = replace(settings, multiclass=str(rng.choice(["ovo", "ovr"])))
+    return data, settings
+
+
+def outcome(seed, other_kernel=None, is_varied=False):
+    """Return the verdict on one problem, and its faults. Only a budget or a ν may be refused, and nothing may warn."""
     data, settings = random_problem(seed, other_kernel)
+    if is_varied:
+        data, settings = varied(seed, data, settings)
     with warnings.catch_warnings(action="error"):
         try:
-            machine = fit_machine(data, settings)
-        except SettingError as error:
-            return "refused", [] if settings.cost_form.trade_off == "budget" else [str(error)]
-    return machine.verdict.value, faults(data, settings, machine)
+            model = fit(data, settings)
+        except (BudgetError, NuRangeError):
+            return "refused", []
+    return model.verdict.value, model_faults(data, settings, model)
 
 
 def other_kernel_for(seed):
@@ -109,7 +134,7 @@ def main(count=20_000, first=0):
     tally, slowest = Counter(), (0.0, first)
     for seed in range(first, first + count):
         start = time.process_time()
-        verdict, found = outcome(seed, other_kernel_for(seed))
+        verdict, found = outcome(seed, other_kernel_for(seed), is_varied=seed % 2)
         slowest = max(slowest, (time.process_time() - start, seed))
         tally.update([verdict, "faults"] if found else [verdict])
         if found:

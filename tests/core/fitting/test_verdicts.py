@@ -10,6 +10,7 @@ from pytest import approx  # noqa: PT013
 from svmstudio.core import kkt
 from svmstudio.core.findings import Reason, Verdict
 from svmstudio.core.fitting import fit_machine
+from svmstudio.core.formulations.nu_svc import NuSVC
 from svmstudio.core.groups import violation_of
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.sigmoid import Sigmoid
@@ -23,7 +24,6 @@ from svmstudio.core.solver.solve import Solved, solve
 from svmstudio.core.solver.state import Outcome, SolverState
 from svmstudio.core.tuning import cost_sweep
 from tests.core.fitting.problems import DEFINITE_KERNELS, HARD, at, classes, cloud, solved, targets, wave
-from tests.extensions import NuSVC
 
 # With a hard margin, a = (½, −½) and f = x − 2.
 PAIR = classes([(3,)], [(1,)])

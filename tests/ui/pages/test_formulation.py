@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 
+from svmstudio.core.formulations.nu_svc import NuSVC
 from svmstudio.ui.menus.examples import sample_project
-from tests.extensions import NuSVC
 from tests.ui.pages.charts import svg_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
