@@ -90,8 +90,8 @@ def preview(table: DataTable, options: ImportOptions) -> tuple[ImportPreview, Da
     except UnclearLabelError as error:
         candidates = tuple(candidate.column for candidate in error.candidates)
         # No features are ticked meanwhile, since they depend on the label.
-        summary = _table_summary(table, ColumnChoices(options.task or "classify", candidates[0], ()))
-        return replace(summary, label_candidates=candidates, problem=without_option_hints(str(error))), None
+        summary = _table_summary(table, ColumnChoices(options.task or "classify", candidates[0], ()), candidates)
+        return replace(summary, problem=without_option_hints(str(error))), None
     summary = _table_summary(table, choices)
     try:
         imported = build_dataset(table, choices)
@@ -107,13 +107,13 @@ def preview(table: DataTable, options: ImportOptions) -> tuple[ImportPreview, Da
     return summary, imported.data
 
 
-def _table_summary(table: DataTable, choices: ColumnChoices) -> ImportPreview:
+def _table_summary(table: DataTable, choices: ColumnChoices, label_candidates: tuple[int, ...] = ()) -> ImportPreview:
     """Return the part of the summary that needs no points."""
     reasons = unused_columns(table, choices.label)
     defaults = [j for j in range(len(table.columns)) if j != choices.label and j not in reasons]
     default_categories = [j for j in defaults if table.columns[j].kind == "text"]
     first_columns = range(len(table.columns))[:_SHOWN_COLUMNS]
-    shown = {*choices.features[:_SHOWN_COLUMNS], *first_columns} - {choices.label}
+    shown = {*choices.features[:_SHOWN_COLUMNS], *first_columns, *label_candidates} - {choices.label}
     lines = tuple(table.lines[:_SHOWN_ROWS].tolist())
     return ImportPreview(
         choices=choices,
@@ -131,6 +131,7 @@ def _table_summary(table: DataTable, choices: ColumnChoices) -> ImportPreview:
         sheet=table.sheet,
         encoding=table.encoding,
         encoding_doubt=without_option_hints(table.encoding_doubt),
+        label_candidates=label_candidates,
         notes=table.notes,
     )
 

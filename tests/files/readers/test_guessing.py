@@ -100,6 +100,7 @@ LEFT_OUT = [
     *((name, SHUFFLED, "row numbers") for name in ("index", "Obs.", "RowNumber", "S.No", "№", "level_0", "Lfd. Nr.")),
     *((name, ROWS + 1, "row numbers") for name in ("X", "X.1", "...1", "Number", "trial")),
     *((name, 7000 + SHUFFLED, "an identifier") for name in ("patientid", "movieid", "Customer No", "Kundennummer")),
+    ("Sample", 101 + ROWS, "row numbers"),
     ("when", 20240310 + ROWS, "dates"),
     ("stamp", 20240310120000 + ROWS, "dates"),
     ("Bestelldatum", 10032024 + ROWS * 10**6, "dates"),
@@ -155,6 +156,11 @@ def test_an_honest_feature_stays(name, values):
 def test_x_stays_beside_y_and_so_does_the_only_feature():
     assert not unused_columns(table_of({"X": ROWS + 1, "Y": MEASURED, "kind": WORDS}), 2)
     assert not unused_columns(table_of({"date": 20240310 + ROWS, "sales": MEASURED}), 1)
+
+
+def test_in_a_few_rows_only_its_name_gives_the_labels_code_away():
+    table = read_text("is_spam,long,kind\n0,0,ham\n0,0,ham\n1,1,spam\n1,1,spam\n")
+    assert unused_columns(table, 2) == {0: "repeats the label"}
 
 
 def test_the_indicators_of_a_label_are_left_out():

@@ -31,7 +31,7 @@ def recognises(lines: list[str]) -> bool:
     """Return whether most of the first lines that hold more than a label hold index:value pairs."""
     contents = (content for line in lines if (content := _content(line)))
     sample = [line for line in islice(contents, _SAMPLE_LINES) if not re.fullmatch(r"[-+]?[\w.]+", line)]
-    matching = sum(bool(_LINE.fullmatch(line)) for line in sample)
+    matching = sum(bool(_LINE.fullmatch(_SPACED_COLON.sub(":", line))) for line in sample)
     return bool(sample) and 2 * matching >= len(sample)
 
 
@@ -86,10 +86,7 @@ def _is_precomputed_kernel(by_feature: Matrix) -> bool:
 
 
 def _content(line: str) -> str:
-    """Return the line without its comment, and without spaces round the colon of a pair."""
-    content = "" if looks_like_comment([line]) else line.partition("#")[0].strip()
-    has_spaced_colon = ": " in content or " :" in content or ":\t" in content
-    return _SPACED_COLON.sub(":", content) if has_spaced_colon else content
+    return "" if looks_like_comment([line]) else line.partition("#")[0].strip()
 
 
 def _parse_line(number: int, content: str) -> tuple[str, list[int], list[float]]:
@@ -103,6 +100,9 @@ def _parse_line(number: int, content: str) -> tuple[str, list[int], list[float]]
     if "id:" in pairs:
         pairs = _QUERY_ID.sub("", pairs)
     parsed = _parse_pairs(pairs)
+    if parsed is None:
+        pairs = _SPACED_COLON.sub(":", pairs)
+        parsed = _parse_pairs(pairs)
     if parsed is None:
         typo = next((pair for pair in pairs.split() if _parse_pairs(pair) is None), pairs)
         raise DataError(f"Line {number}: {quoted(typo)} is not of the form index:value, such as 3:0.5. Correct it.")

@@ -51,13 +51,15 @@ class _Evidence:
         usable = [j for j in free if _could_be_label(table.columns[j])] or free or [len(table.columns) - 1]
         self.with_named_classes = _with_classes(table, free, classes, set(usable))
         self._columns = self.with_named_classes or usable
+        # A name with a long number, such as `gene12`, is no label's. A wide table has thousands of them.
+        plain = (j for j in self._columns if table.named and not table.columns[j].name[-2:].isdigit())
+        self._words = {j: words_of(table.columns[j].name) for j in plain}
         self.first = self._columns[:1]
         self.last = self._columns[-1:]
         self.declared = [j for j, column in enumerate(table.columns) if column.role == "label"][:1]
 
     def named(self, pattern: re.Pattern[str]) -> list[int]:
-        columns = self._columns if self._table.named else []
-        return [j for j in columns if pattern.fullmatch(words_of(self._table.columns[j].name))]
+        return [j for j, words in self._words.items() if pattern.fullmatch(words)]
 
     def named_last(self, pattern: re.Pattern[str]) -> list[int]:
         return [j for j in self.named(pattern) if j in self.last]

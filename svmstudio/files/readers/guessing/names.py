@@ -70,7 +70,7 @@ ROW_NUMBER = re.compile(
     + rf"(?: \d)?|{_either('row line obs observation seq sequence index entry')} ?(?:{_NUMBER}|index|idx)"
 )
 PERHAPS_ROW_NUMBER = re.compile(
-    rf"{_RECORD}|{_NUMBER}|{_either('i point pt example instance entry line rec seq counter sr sl run trial')}"
+    rf"{_RECORD}|{_NUMBER}|{_either('i c_0 point pt example instance entry line rec seq counter sr sl run trial')}"
     rf"(?: ?{_NUMBER})?"
 )
 QUANTITY = re.compile(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from svmstudio.files.readers.classes import is_continuous
 from svmstudio.files.readers.guessing import names, values
 from svmstudio.files.readers.guessing.names import words_of
+from svmstudio.files.readers.limits import MOST_COLUMNS
 from svmstudio.files.readers.split_column import is_split_column
 from svmstudio.files.readers.table import DataColumn, DataTable
 
@@ -27,6 +29,7 @@ _ROWS_WITHOUT_A_HINT = 50
 # The names that R and readr give to the row names of a table that was saved and read again.
 _R_ROW_NAMES = re.compile(r"X(\.\d)?")
 _READR_ROW_NAMES = re.compile(r"X?\.\.\.\d")
+_LONG_NUMBER = re.compile(r"\d\d+")
 _NUMBERED_FEATURE = re.compile(r"\w( \d+)?")
 
 
@@ -46,7 +49,7 @@ _COLUMN_RULES = (
     _ColumnRule(IDENTIFIER, names.IDENTIFIER, None),
     _ColumnRule(IDENTIFIER, names.RECORD_NUMBER, values.are_distinct_whole_numbers),
     _ColumnRule(_ROW_NUMBERS, names.ROW_NUMBER, values.are_distinct_whole_numbers),
-    _ColumnRule(_ROW_NUMBERS, names.PERHAPS_ROW_NUMBER, values.count_the_rows),
+    _ColumnRule(_ROW_NUMBERS, names.PERHAPS_ROW_NUMBER, values.rise_by_one),
     _ColumnRule(_DATES, names.DATE, values.are_large_enough_for_dates),
     _ColumnRule(_DATES, None, values.are_calendar_dates),
     _ColumnRule(_TIMESTAMPS, names.TIMESTAMP, None),
@@ -59,15 +62,21 @@ _COLUMN_RULES = (
 )
 
 
+@lru_cache(maxsize=MOST_COLUMNS)
+def _rules_for_name(name: str) -> tuple[_ColumnRule, ...]:
+    words = words_of(name)
+    return tuple(rule for rule in _COLUMN_RULES if rule.name is None or rule.name.fullmatch(words))
+
+
 def why_unused(column: DataColumn) -> str:
     """Return why the column is no feature, going by its own name and values alone, or "" if nothing is against it."""
     if column.role in _UNUSED_ROLES:
         return _UNUSED_ROLES[column.role]
     if column.role == "plain" and column.kind != "empty":
-        words = words_of(column.name)
-        for reason, name, has_values in _COLUMN_RULES:
-            if (name is None or name.fullmatch(words)) and (has_values is None or has_values(column)):
-                return reason
+        # No rule depends on a long number, so `gene12` and `gene13` share one search through the rules.
+        for rule in _rules_for_name(_LONG_NUMBER.sub("10", column.name)):
+            if rule.has_values is None or rule.has_values(column):
+                return rule.reason
     return "" if column.kind == "number" else column.kind
 
 
@@ -143,15 +152,16 @@ def _copies_of_label(table: DataTable, label: int) -> list[int]:
     source = table.columns[label]
     if is_continuous(source) or not 2 <= values.count_of_values(source) <= len(table) / 2:
         return []
-    label_words = set(words_of(source.name).split())
+    label_words = {word for name in (source.name, *(source.categories or ())) for word in words_of(name).split()}
     found = []
-    for j, column in enumerate(table.columns):
-        if j == label or not values.follows_from(column, source) or values.count_of_values(column) < 2:
+    for j in values.following_from(table.columns, source):
+        column = table.columns[j]
+        if j == label or values.count_of_values(column) < 2:
             continue
         words = words_of(column.name)
         is_numbered = _NUMBERED_FEATURE.fullmatch(words) and (table.named or source.kind == "number")
         is_named_alike = label_words & set(words.split()) or names.LABEL.fullmatch(words)
-        is_exact = len(table) >= _ROWS_WITH_A_HINT and values.follows_from(source, column)
+        is_exact = len(table) >= _ROWS_WITH_A_HINT and values.are_one_to_one(column, source)
         if (column.kind == "text" or values.are_whole(column)) and not is_numbered and (is_named_alike or is_exact):
             found.append(j)
     return found

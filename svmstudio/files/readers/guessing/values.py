@@ -1,10 +1,11 @@
 """What a column's values look like, whatever it is called."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
-from svmstudio.core.arrays import Vector
+from svmstudio.core.arrays import Mask, Matrix, Vector
 from svmstudio.files.readers.table import DataColumn
 
 _SPLIT_NAME = re.compile(r"train(ing)?|test(ing)?|val(id(ation|ate)?)?|dev|eval|hold[ _-]?out|held[ _-]?out", re.I)
@@ -40,9 +41,13 @@ def are_distinct_whole_numbers(column: DataColumn) -> bool:
     return count_of_values(column) >= _SHARE_OF_DISTINCT_IDENTIFIERS * len(known_numbers(column))
 
 
+def rise_by_one(column: DataColumn) -> bool:
+    return column.kind == "number" and bool(np.all(np.diff(column.values) == 1))
+
+
 def count_the_rows(column: DataColumn) -> bool:
     """Return whether the numbers run 1, 2, 3, … or 0, 1, 2, …"""
-    return column.kind == "number" and column.values[0] in (0, 1) and bool(np.all(np.diff(column.values) == 1))
+    return column.values[0] in (0, 1) and rise_by_one(column)
 
 
 def are_large_enough_for_dates(column: DataColumn) -> bool:
@@ -92,18 +97,26 @@ def are_categories(column: DataColumn) -> bool:
     return 2 <= count <= _MOST_CATEGORIES and recurs and not is_free_text(column)
 
 
-def follows_from(column: DataColumn, source: DataColumn) -> bool:
-    """Return whether rows that agree in `source` always agree in the column too."""
-    # Nearly every column fails in its first rows, which spares sorting the rest.
-    for rows in (slice(_FIRST_ROWS), slice(None)):
-        is_known = ~np.isnan(column.values[rows] + source.values[rows])
-        values = column.values[rows][is_known]
-        _, first_rows, groups = np.unique(source.values[rows][is_known], return_index=True, return_inverse=True)
-        if np.any(values != values[first_rows[groups]]):
-            return False
-    return bool(values.size)
+def following_from(columns: Sequence[DataColumn], source: DataColumn) -> list[int]:
+    """Return the indices of the columns in which rows always agree if they agree in `source`."""
+    # Nearly every column fails in its first rows, which are tested for all columns at once.
+    first_rows = np.array([column.values[:_FIRST_ROWS] for column in columns])
+    fails = _disagreements(first_rows, source.values[:_FIRST_ROWS]).any(axis=1)
+    return [j for j in np.flatnonzero(~fails).tolist() if _follows_from(columns[j], source)]
 
 
 def are_one_to_one(column: DataColumn, other: DataColumn) -> bool:
     """Return whether the two columns group the rows alike, as a class's name and its code do."""
-    return follows_from(column, other) and follows_from(other, column)
+    return _follows_from(column, other) and _follows_from(other, column)
+
+
+def _follows_from(column: DataColumn, source: DataColumn) -> bool:
+    is_known = ~np.isnan(column.values) & ~np.isnan(source.values)
+    return bool(is_known.any() and not _disagreements(column.values[is_known], source.values[is_known]).any())
+
+
+def _disagreements(values: Matrix, groups: Vector) -> Mask:
+    """Return where a value differs from the first of its group, along the last axis. A missing value never differs."""
+    _, first_rows, group_of_row = np.unique(groups, return_index=True, return_inverse=True, equal_nan=False)
+    firsts = values[..., first_rows[group_of_row]]
+    return (values < firsts) | (values > firsts)

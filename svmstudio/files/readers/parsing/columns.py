@@ -43,10 +43,8 @@ _RECENT_DAYS = (40_000, 48_000)
 _CELLS_TO_PROVE_A_MARK = 300
 # These are typos even where they fill a column: a point in brackets that was split, or a minus after the number.
 _BROKEN_NUMBER = re.compile(r"[(\[{]++ ?[-+−]?[\d.,]++|[\d.,]++-")
-# The first or last level of a count, or a range of counts: `3+`, `>5`, `5more`, `4 or more`, `1-2`.
-_OPEN_LEVEL = re.compile(
-    r"\d+ ?(?:\+|plus|(?:or |and )?(?:more|over|less))|(?:[<>≤≥]=? ?)\d+|\d+ ?[-–] ?\d+|more", re.I
-)
+# The first or last level of a count: `3+`, `>5`, `5more`, `4 or more`.
+_OPEN_LEVEL = re.compile(r"\d+ ?(?:\+|plus|(?:or |and )?(?:more|over|less))|(?:[<>≤≥]=? ?)\d+|more", re.I)
 _WORDED_LEVEL = re.compile(r"[<>]? ?\d+\W+[^\W\d].*")
 # The usual spellings of a missing value, each with the text that `float` reads as NaN.
 _MISSING_AS_NAN = {spelling: "nan" for text in NO_NUMBER for spelling in (text, text.upper(), text.title(), f" {text}")}
