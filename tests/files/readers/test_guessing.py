@@ -163,6 +163,12 @@ def test_in_a_few_rows_only_its_name_gives_the_labels_code_away():
     assert unused_columns(table, 2) == {0: "repeats the label"}
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["X", "Number", "date", "time"])
+def test_the_rules_do_not_compute_with_infinite_values(name):
+    assert not unused_columns(table_of({"a": MEASURED, name: ["inf"] * 12, "kind": WORDS}), 2)
+
+
 def test_the_indicators_of_a_label_are_left_out():
     table = table_of({"a": MEASURED, "hue_red": THREE == 0, "hue_blue": 1 * (THREE == 2), "hue": HUES})
     assert unused_columns(table, 3).keys() == {1, 2}

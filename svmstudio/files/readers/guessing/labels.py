@@ -193,6 +193,7 @@ def _last_one_hot_group(table: DataTable, columns: list[int]) -> list[int]:
     """Return the last columns, if they are named like `port_north` and `port_south` and at most one is 1 in a row."""
     prefix = table.columns[columns[-1]].name.rpartition("_")[0] if columns else ""
     group = list(takewhile(lambda j: prefix and table.columns[j].name.startswith(f"{prefix}_"), reversed(columns)))
-    if len(group) < 2 or not all(np.isin(values.known_numbers(table.columns[j]), (0, 1)).all() for j in group):
+    members = [table.columns[j] for j in group]
+    if len(group) < 2 or not all(each.kind == "number" and np.isin(each.values, (0, 1)).all() for each in members):
         return []
-    return group if np.all(sum(table.columns[j].values for j in group) <= 1) else []
+    return group if np.all(sum(each.values for each in members) <= 1) else []

@@ -114,7 +114,7 @@ def _row_names_from_r(table: DataTable, label: int) -> list[int]:
     for j, column in enumerate(table.columns[:4]):
         is_x = _R_ROW_NAMES.fullmatch(column.name) and is_saved_by_r and not has_y
         # Rows that were filtered keep their old numbers, with gaps.
-        is_numbering = values.count_the_rows(column) or (j > 0 and np.all(np.diff(column.values) > 0))
+        is_numbering = values.count_the_rows(column) or (j > 0 and np.all(values.steps(column) > 0))
         if ((is_x and is_numbering) or _READR_ROW_NAMES.fullmatch(column.name)) and values.are_whole(column):
             found.append(j)
     return found
@@ -134,16 +134,18 @@ def _unnamed_identifiers(table: DataTable, label: int) -> list[int]:
     first = table.columns[0]
     if table.named or len(table) < _ROWS_WITHOUT_A_HINT or not values.are_distinct_whole_numbers(first):
         return []
-    is_long = np.nanmedian(first.values) >= 100_000
-    is_rounded = np.mean(first.values % 10 == 0) > 0.5
-    return [0] if is_long and not is_rounded and np.mean(np.diff(first.values) > 0) > 2 / 3 else []
+    numbers = values.known_numbers(first)
+    is_long = np.median(numbers) >= 100_000
+    is_rounded = np.mean(numbers % 10 == 0) > 0.5
+    mostly_rises = np.count_nonzero(values.steps(first) > 0) > 2 / 3 * len(table)
+    return [0] if is_long and not is_rounded and mostly_rises else []
 
 
 def _logged_times(table: DataTable, label: int) -> list[int]:
     """Return the columns, of any name, that could be Unix times and that rise a little from each row to the next."""
     if len(table) < _ROWS_WITH_A_HINT:
         return []
-    times = {j: column.values for j, column in enumerate(table.columns) if values.are_unix_times(column)}
+    times = {j: values.known_numbers(column) for j, column in enumerate(table.columns) if values.are_unix_times(column)}
     return [j for j, time in times.items() if np.all(np.diff(time) >= 0) and time[0] < time[-1] < 1.1 * time[0]]
 
 

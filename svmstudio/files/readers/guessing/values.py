@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmstudio.core.arrays import Mask, Matrix, Vector
+from svmstudio.core.dataset import LARGEST_VALUE
 from svmstudio.files.readers.table import DataColumn
 
 _SPLIT_NAME = re.compile(r"train(ing)?|test(ing)?|val(id(ation|ate)?)?|dev|eval|hold[ _-]?out|held[ _-]?out", re.I)
@@ -21,8 +22,8 @@ _FIRST_ROWS = 50
 
 
 def known_numbers(column: DataColumn) -> Vector:
-    """Return the numbers that are not missing. A text column has none."""
-    return column.values[~np.isnan(column.values)] if column.kind == "number" else column.values[:0]
+    """Return the numbers that are neither missing nor too large to compute with. A text column has none."""
+    return column.values[np.abs(column.values) <= LARGEST_VALUE] if column.kind == "number" else column.values[:0]
 
 
 def count_of_values(column: DataColumn) -> int:
@@ -41,8 +42,13 @@ def are_distinct_whole_numbers(column: DataColumn) -> bool:
     return count_of_values(column) >= _SHARE_OF_DISTINCT_IDENTIFIERS * len(known_numbers(column))
 
 
+def steps(column: DataColumn) -> Vector:
+    """Return the change from each known number to the next."""
+    return np.diff(known_numbers(column))
+
+
 def rise_by_one(column: DataColumn) -> bool:
-    return column.kind == "number" and bool(np.all(np.diff(column.values) == 1))
+    return set(np.unique(steps(column))) == {1}
 
 
 def count_the_rows(column: DataColumn) -> bool:
