@@ -51,13 +51,15 @@ class _Evidence:
         usable = [j for j in free if _could_be_label(table.columns[j])] or free or [len(table.columns) - 1]
         self.with_named_classes = _with_classes(table, free, classes, set(usable))
         self._columns = self.with_named_classes or usable
+        # A name with a long number, such as `gene12`, is no label's. A wide table has thousands of them.
+        plain = (j for j in self._columns if table.named and not table.columns[j].name[-2:].isdigit())
+        self._words = {j: words_of(table.columns[j].name) for j in plain}
         self.first = self._columns[:1]
         self.last = self._columns[-1:]
         self.declared = [j for j, column in enumerate(table.columns) if column.role == "label"][:1]
 
     def named(self, pattern: re.Pattern[str]) -> list[int]:
-        columns = self._columns if self._table.named else []
-        return [j for j in columns if pattern.fullmatch(words_of(self._table.columns[j].name))]
+        return [j for j, words in self._words.items() if pattern.fullmatch(words)]
 
     def named_last(self, pattern: re.Pattern[str]) -> list[int]:
         return [j for j in self.named(pattern) if j in self.last]
@@ -191,6 +193,7 @@ def _last_one_hot_group(table: DataTable, columns: list[int]) -> list[int]:
     """Return the last columns, if they are named like `port_north` and `port_south` and at most one is 1 in a row."""
     prefix = table.columns[columns[-1]].name.rpartition("_")[0] if columns else ""
     group = list(takewhile(lambda j: prefix and table.columns[j].name.startswith(f"{prefix}_"), reversed(columns)))
-    if len(group) < 2 or not all(np.isin(values.known_numbers(table.columns[j]), (0, 1)).all() for j in group):
+    members = [table.columns[j] for j in group]
+    if len(group) < 2 or not all(each.kind == "number" and np.isin(each.values, (0, 1)).all() for each in members):
         return []
-    return group if np.all(sum(table.columns[j].values for j in group) <= 1) else []
+    return group if np.all(sum(each.values for each in members) <= 1) else []
