@@ -18,6 +18,7 @@ from svmstudio.analysis.field import (
     trace_contours,
     vertical_lines,
 )
+from svmstudio.analysis.frontier import frontier_only, graph_unit, inside_and_frontier, inside_stripes
 from svmstudio.analysis.projection import Anchor, Layout, drawn_features, feature_positions, layout_of
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Matrix, Vector
@@ -56,6 +57,13 @@ def margin_drawing(layout: Layout, viewport: Viewport, epsilon: float) -> Drawin
     return Drawing(_stripes(across, across, viewport), Curves(*lines))
 
 
+def frontier_drawing(solution: Solution, viewport: Viewport) -> Drawing:
+    """Return the margin view of novelty detection, in which the frontier is a straight line."""
+    across, _ = grid_nodes(viewport, 2)
+    frontier = vertical_lines(np.zeros(1), viewport)
+    return Drawing(inside_stripes(across, across, solution, viewport), frontier_only(frontier))
+
+
 class DrawingBuilder:
     """Draws one project in one viewport, in a layout that shows features."""
 
@@ -83,7 +91,9 @@ class DrawingBuilder:
             graph = self._graph(function, on_margin)
             tube = np.array([0, solution.cost_form.tube])
             return Drawing(curves=Curves(graph, graph + tube, graph - tube))
-        if self._layout is Layout.LINE:
+        if data.task == "novelty":
+            drawing = self._novelty_drawing(solution, on_margin)
+        elif self._layout is Layout.LINE:
             graph = self._graph(function, on_margin)
             even = self._graph(function, NO_CURVE)
             curves = Curves(*(vertical_lines(_crossings(graph, level), self._viewport) for level in (0, 1, -1)))
@@ -96,6 +106,20 @@ class DrawingBuilder:
             )
             drawing = Drawing(shaded, curves, share=self._share(solution))
         return replace(drawing, curves=None) if solution.norm == 0 else drawing
+
+    def _novelty_drawing(self, solution: Solution, on_frontier: Matrix) -> Drawing:
+        function = solution.function
+        viewport = self._viewport
+        if self._layout is Layout.LINE:
+            graph = self._graph(function, on_frontier)
+            even = self._graph(function, NO_CURVE)
+            inside = inside_stripes(even[:, 0], even[:, 1], solution, viewport)
+            frontier = vertical_lines(_crossings(graph, 0), viewport)
+            return Drawing(inside, frontier_only(frontier), graph / (1, graph_unit(solution)))
+        on_frontier = on_frontier if self._project.data.p == 2 else NO_CURVE
+        cell = self._cell_pixels(function)
+        inside, curves = inside_and_frontier(self._surface(function), solution, viewport, on_frontier, cell)
+        return Drawing(inside, curves, share=self._share(solution))
 
     def _cell_pixels(self, function: DecisionFunction) -> float:
         budget = function.settings.kernel.grid_budget

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmstudio.analysis.frontier import rho_of
+from svmstudio.analysis.wording import bound_symbol
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import State
 from svmstudio.core.model import Solution
@@ -11,6 +13,11 @@ from svmstudio.core.numbers import show
 
 MOST_WEIGHTS_LISTED = 4
 MOST_WEIGHTS_IN_TIP = 60
+_ERROR_FACTS = {
+    "classify": ("Errors", "Misclassified training points."),
+    "regress": ("Outside", "Training points outside the tube."),
+    "novelty": ("Novel", "Training points outside the frontier, where f < 0."),
+}
 
 
 @dataclass(frozen=True)
@@ -23,45 +30,54 @@ class Fact:
 
 
 def facts_of(data: Dataset, solution: Solution) -> list[Fact]:
-    settings = solution.function.settings
-    regress = data.task == "regress"
-    facts = [_support(solution)]
+    facts = [_support(data, solution)]
     if solution.weights is not None:
         facts.append(_weights(solution))
+    facts += _frontier(solution) if data.task == "novelty" else _intercept_and_size(data, solution)
+    gap = abs(solution.primal_objective - solution.dual_objective)
+    objective = "½‖β‖² + Σξ − νnρ" if data.task == "novelty" else "½‖β‖² plus the cost of the slack"
+    name, meaning = _ERROR_FACTS[data.task]
+    return [
+        *facts,
+        Fact("Primal", show(solution.primal_objective, 6), f"{objective}. It is minimised."),
+        Fact("Dual", show(solution.dual_objective, 6), "The dual objective. It is maximised, up to the primal."),
+        Fact("Gap", show(gap, 2), "How far apart the primal and the dual are. At the optimum it is 0, up to rounding."),
+        Fact(name, f"{solution.errors} of {int((~data.test).sum())}", meaning),
+    ]
+
+
+def _frontier(solution: Solution) -> list[Fact]:
+    return [
+        Fact("ρ", show(rho_of(solution)), "The threshold: f(x) = ΣμᵢK(x, xᵢ) − ρ, and a point is novel where f < 0."),
+        Fact("‖β‖", show(solution.norm), "In the space that was fitted, the frontier lies ρ/‖β‖ from the origin."),
+    ]
+
+
+def _intercept_and_size(data: Dataset, solution: Solution) -> list[Fact]:
+    settings = solution.function.settings
     low, high = solution.intercept_interval
     meaning = "The intercept: the constant term of f."
     if show(low) != show(high):
         meaning += f" Any value from {show(low)} to {show(high)} is optimal."
-    facts.append(Fact("β₀", show(solution.intercept), meaning))
+    facts = [Fact("β₀", show(solution.intercept), meaning)]
     where = "" if settings.is_in_own_units else " It is measured in the space that was fitted, not on the axes."
-    if regress:
+    if data.task == "regress":
         facts.append(Fact("‖β‖", show(solution.norm), f"How steep the fit is. The smaller, the flatter.{where}"))
     else:
         name = "Width" if settings.is_in_own_units else "Fitted width"
         facts.append(Fact(name, show(solution.width), f"The margin's full width 2/‖β‖, from H₋₁ to H₊₁.{where}"))
-    errors = f"{solution.errors} of {int((~data.test).sum())}"
-    if regress:
-        error_fact = Fact("Outside", errors, "Training points outside the tube.")
-    else:
-        error_fact = Fact("Errors", errors, "Misclassified training points.")
-    gap = abs(solution.primal_objective - solution.dual_objective)
-    return [
-        *facts,
-        Fact("Primal", show(solution.primal_objective, 6), "½‖β‖² plus the cost of the slack. It is minimised."),
-        Fact("Dual", show(solution.dual_objective, 6), "The dual objective. It is maximised, up to the primal."),
-        Fact("Gap", show(gap, 2), "How far apart the primal and the dual are. At the optimum it is 0, up to rounding."),
-        error_fact,
-    ]
+    return facts
 
 
-def _support(solution: Solution) -> Fact:
+def _support(data: Dataset, solution: Solution) -> Fact:
     touching = int(np.count_nonzero(solution.states == State.TOUCHING))
     value = str(solution.n_support)
     if solution.n_bound:
-        value += f" ({solution.n_bound} at C)"
+        value += f" ({solution.n_bound} at {bound_symbol(data)})"
     if touching:
         value += f" + {touching} touching"
-    meaning = "The points with μ > 0: they alone make up f. Points that touch the margin with μ = 0 are counted apart."
+    edge = "frontier" if data.task == "novelty" else "margin"
+    meaning = f"The points with μ > 0: they alone make up f. Points that touch the {edge} with μ = 0 are counted apart."
     return Fact("Support vectors", value, meaning, wide=True)
 
 

@@ -59,13 +59,18 @@ def shade(across: Vector, up: Vector, f: Matrix, *, flat_sides: bool = True) -> 
 
     With `flat_sides`, the tone steps at f = 0, so that the predicted class is plain even where f is small.
     """
-    f = _finite(f).clip(-1e6, 1e6).astype(np.float32)
+    f = finite(f).clip(-1e6, 1e6).astype(np.float32)
     slope = np.hypot(*np.gradient(f)) + np.float32(1e-6)
     # Edges are antialiased by their distance in cells, or they would show as steps once the image is enlarged.
     band = np.clip(0.5 + (1 - np.abs(f)) / slope, 0, 1)
     tone = np.tanh(f / 2)
     if flat_sides:
         tone = 0.3 * np.clip(2 * f / slope, -1, 1) + 0.7 * tone
+    return field_of(across, up, tone, band)
+
+
+def field_of(across: Vector, up: Vector, tone: Matrix, band: Matrix) -> Field:
+    """Return the field with these tones, from −1 to 1, and these shares of each cell within the margin."""
     codes = np.rint((tone + 1) * (TONES // 2)) * BAND_STEPS + np.rint(band * (BAND_STEPS - 1))
     dx = (across[1] - across[0]) / 2
     dy = (up[1] - up[0]) / 2
@@ -76,20 +81,24 @@ def trace_contours(across: Vector, up: Vector, f: Matrix, levels: tuple[float, .
     """Return the curve f = level for each level."""
     import contourpy
 
-    tracer = contourpy.contour_generator(across, up, _finite(f), line_type="ChunkCombinedNan")
+    tracer = contourpy.contour_generator(across, up, finite(f), line_type="ChunkCombinedNan")
     found = (tracer.lines(level)[0][0] for level in levels)
     cell = np.array([np.diff(across).max(), np.diff(up).max()])
     return [NO_CURVE if lines is None else _thinned(np.asarray(lines, dtype=np.float64), cell) for lines in found]
 
 
 def field_and_contours(
-    surface: Surface, viewport: Viewport, on_margin: Matrix, cell: float = CELL_PIXELS
+    surface: Surface,
+    viewport: Viewport,
+    on_margin: Matrix,
+    cell: float = CELL_PIXELS,
+    shading: Callable[[Vector, Vector, Matrix], Field] = shade,
 ) -> tuple[Field, Curves]:
     """Return the field and its three contours. The margins pass through `on_margin`, points at which f is ±1."""
     across, up = grid_nodes(viewport, cell)
     f = surface(across, up)
-    field = shade(across, up, f)
-    missed = _missed(on_margin[viewport.holds(on_margin)], across, up, _finite(f), cell)
+    field = shading(across, up, f)
+    missed = _missed(on_margin[viewport.holds(on_margin)], across, up, finite(f), cell)
     if len(missed):
         across = np.union1d(across, missed[:, 0])
         up = np.union1d(up, missed[:, 1])
@@ -161,5 +170,6 @@ def _missed(points: Matrix, across: Vector, up: Vector, f: Matrix, cell: float) 
     return np.asarray(points[worst[miss[worst] > MISS_PIXELS]])
 
 
-def _finite(f: Matrix) -> Matrix:
+def finite(f: Matrix) -> Matrix:
+    """Return f with any overflow clipped."""
     return f if np.abs(f).max() < CEILING else np.nan_to_num(f).clip(-CEILING, CEILING)

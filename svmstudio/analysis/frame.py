@@ -219,12 +219,12 @@ class Frame:
             return window_around(points, shared_units=settings.scaling.kind == "none")
         if self.layout is Layout.LINE:
             left, right, _, _ = window_around(points)
-            return left, right, -2.5, 2.5
+            return (left, right, -1.25, 0.75) if self.project.data.task == "novelty" else (left, right, -2.5, 2.5)
         if self.layout is Layout.CURVE:
             return window_around(points)
         if self.layout is Layout.MARGIN:
-            both_margins = [[-1.2, 0], [1.2, 0]]
-            return window_around(np.vstack([points, both_margins]))
+            lines = [[0, 0]] if self.project.data.task == "novelty" else [[-1.2, 0], [1.2, 0]]
+            return window_around(np.vstack([points, lines]))
         tube = self.problem.cost_form.tube
         tube_edges = points[:1] * [1, 0] + [[0, tube], [0, -tube]]
         return window_around(np.vstack([points, tube_edges]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from svmstudio.analysis.frontier import rho_of
 from svmstudio.core.findings import Case, Note, Reason
 from svmstudio.core.model import Machine, Remedy, Solution
 from svmstudio.core.numbers import show
@@ -15,6 +16,12 @@ _NO_CERTIFICATE = (
     "This kernel {} positive semi-definite on this data, so μ is a KKT point "
     "with no certificate that it is the best, and there is no margin width."
 )
+_EFFECTS_OF_ZERO_WEIGHTS = {
+    "classify": "there is no boundary and no margin width",
+    "regress": "the fit is flat",
+    "novelty": "there is no frontier. The RBF kernel draws one round any cloud",
+}
+_EDGES = {"classify": "the margins", "regress": "the tube's edges", "novelty": "the frontier"}
 
 
 def remedy_phrase(remedy: Remedy) -> str:
@@ -116,32 +123,38 @@ def verdict_sentence(machine: Machine) -> str:
 
 def note_sentences(solution: Solution) -> list[str]:
     """Return a sentence or two for each special case that the solution is in."""
-    return [_note_sentence(note, has_classes=solution.cost_form.task == "classify") for note in solution.notes]
+    return [_note_sentence(note, solution) for note in solution.notes]
 
 
-def _note_sentence(note: Note, *, has_classes: bool) -> str:
+def _note_sentence(note: Note, solution: Solution) -> str:
+    task = solution.cost_form.task
     match note.case:
         case Case.INTERCEPT_INTERVAL:
             low, high = note.numbers
+            symbol = "β₀"
+            if task == "novelty":
+                symbol = "ρ"
+                half = (high - low) / 2
+                low = rho_of(solution) - half
+                high = rho_of(solution) + half
             digits = next((digits for digits in range(4, 17) if show(low, digits) != show(high, digits)), 17)
             return (
-                f"No support vector is free, so nothing pins β₀: any value from {show(low, digits)} to "
+                f"No support vector is free, so nothing pins {symbol}: any value from {show(low, digits)} to "
                 f"{show(high, digits)} is optimal, and the midpoint is used."
             )
         case Case.ZERO_WEIGHTS | Case.ZERO_WEIGHTS_BY_BUDGET:
             cause = "The optimal β is 0"
             if note.case is Case.ZERO_WEIGHTS_BY_BUDGET:
                 cause = "The budget is so large that it allows β = 0 (C tends to 0)"
-            effect = "there is no boundary and no margin width" if has_classes else "the fit is flat"
+            effect = _EFFECTS_OF_ZERO_WEIGHTS[task]
             return f"{cause}: f is {show(note.numbers[0])} everywhere, so {effect}."
         case Case.INDEFINITE:
             return _NO_CERTIFICATE.format("is not")
         case Case.PERHAPS_INDEFINITE:
             return _NO_CERTIFICATE.format("is not always, and there are too many points to show that it is,")
         case Case.MU_NOT_UNIQUE:
-            place = "the margins" if has_classes else "the tube's edges"
             return (
-                f"μ is not unique, though f is: the {note.numbers[0]:.0f} points on {place} can trade weight "
+                f"μ is not unique, though f is: the {note.numbers[0]:.0f} points on {_EDGES[task]} can trade weight "
                 "without moving it. The μ of least norm is shown."
             )
         case Case.SEPARABLE_BUT_MISCLASSIFIED:

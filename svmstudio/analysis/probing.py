@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.frontier import graph_unit
 from svmstudio.analysis.projection import Layout, drawn_features
 from svmstudio.core.arrays import Matrix, Vector
 
@@ -37,4 +38,5 @@ def probe_position(frame: Frame) -> Vector | None:
         return None
     if frame.layout is Layout.PLANE:
         return np.array(probe)[list(frame.project.view.axes)]
-    return np.array([probe[0], value_at(frame, np.array([probe[0], 0])) or 0])
+    f = value_at(frame, np.array([probe[0], 0])) or 0
+    return np.array([probe[0], f / graph_unit(frame.solution) if frame.solution else 0])

@@ -69,7 +69,9 @@ def feature_positions(data: Dataset, view: View) -> Matrix:
     if features == [0, 1] and data.p == 2:
         return data.points()
     columns = data.columns(tuple(features))
-    return columns if len(features) == 2 else np.column_stack([columns, data.targets])
+    if len(features) == 2:
+        return columns
+    return np.column_stack([columns, np.zeros(len(data)) if data.task == "novelty" else data.targets])
 
 
 def feature_title(name: str) -> str:
@@ -83,7 +85,7 @@ def axis_names(data: Dataset, view: View) -> tuple[str, str]:
         case Layout.PLANE:
             return names[0], names[1]
         case Layout.LINE:
-            return names[0], "label y, and f(x)"
+            return names[0], "f(x) / |ρ|" if data.task == "novelty" else "label y, and f(x)"
         case Layout.CURVE:
             return names[0], data.target_name
         case Layout.MARGIN:

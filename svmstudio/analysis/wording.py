@@ -32,6 +32,14 @@ VERDICT_TITLES = {
     Verdict.PREVIEW: "Preview",
     Verdict.NEEDS_POINTS: "Needs points",
 }
+_NOVELTY_STATES = {
+    State.OUTSIDE: "inside",
+    State.TOUCHING: "on edge",
+    State.FREE: "free",
+    State.BOUND: "at 1",
+    State.MISCLASSIFIED: "novel",
+    State.HELD_OUT: "test",
+}
 
 
 def label_text(label: float) -> str:
@@ -40,6 +48,15 @@ def label_text(label: float) -> str:
 
 def predicted_label_text(f: float) -> str:
     return label_text(float(predicted_signs(np.array(f))))
+
+
+def novelty_text(f: float) -> str:
+    return "novel" if f < 0 else "normal"
+
+
+def bound_symbol(data: Dataset) -> str:
+    """Return how the upper bound on μ is written."""
+    return "1" if data.task == "novelty" else "C"
 
 
 def class_title(data: Dataset, label: float) -> str:
@@ -70,6 +87,8 @@ def model_summary(settings: Settings) -> str:
 
 
 def state_titles(data: Dataset, settings: Settings) -> dict[State, str]:
+    if data.task == "novelty":
+        return _NOVELTY_STATES
     regress = data.task == "regress"
     capped = settings.cost_form.slack_exponent == 1
     return {
@@ -85,6 +104,8 @@ def state_titles(data: Dataset, settings: Settings) -> dict[State, str]:
 def explain_multiplier(data: Dataset, solution: Solution, row: int) -> str:
     """Return why this point has its multiplier."""
     name = f"Point {data.ids[row]}"
+    if data.task == "novelty":
+        return f"{name} {_why_in_one_class(solution, row)}"
     state = State(solution.states[row])
     y = float(data.targets[row])
     f, mu, slack, cost = (float(values[row]) for values in (solution.f, solution.mu, solution.slack, solution.bounds))
@@ -116,3 +137,17 @@ def explain_multiplier(data: Dataset, solution: Solution, row: int) -> str:
     else:
         where = "inside the margin"
     return f"{name} is {where} ({place}). Its slack ξ = {show(slack)} forces {symbol} = {bound} = {show(cost)}."
+
+
+def _why_in_one_class(solution: Solution, row: int) -> str:
+    f = float(solution.f[row])
+    place = f"f = {show_fixed(f)}"
+    mu = show(float(solution.mu[row]))
+    return {
+        State.HELD_OUT: f"is a test point, so it has no μ and does not shape the fit. It is {novelty_text(f)}: {place}.",
+        State.OUTSIDE: f"is inside the frontier ({place}), so μ must be 0. The fit does not need it.",
+        State.TOUCHING: "lies on the frontier (f = 0), but other points already hold that in place, so μ = 0.",
+        State.FREE: f"has 0 < μ < 1, so it must lie on the frontier (f = 0), and is not novel. Its μ is {mu}.",
+        State.BOUND: "is on the frontier (f = 0), so it is not novel, and its μ is at the bound, 1.",
+        State.MISCLASSIFIED: f"is novel: it is outside the frontier ({place}). Its slack ξ = {show(-f)} forces μ = 1.",
+    }[State(solution.states[row])]

@@ -53,6 +53,7 @@ def placed(project: Project, rows: Indices, places: Matrix) -> Project:
 
 def added_at(project: Project, places: Matrix, label: int) -> Project:
     """Return the project with new points of this class index. In regression a place's height is its target."""
+    label = 1 if project.data.task == "novelty" else label
     return added(project, features_at(project, places), places[:, 1] if project.data.task == "regress" else label)
 
 

@@ -81,4 +81,4 @@ class Project:
 
 def is_drawn_whole(data: Dataset) -> bool:
     """Return whether two axes can show all of this data, so that a position determines a point."""
-    return data.p <= (2 if data.task == "classify" else 1)
+    return data.p <= (1 if data.task == "regress" else 2)

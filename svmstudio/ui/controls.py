@@ -15,6 +15,7 @@ from svmstudio.core.parameters import Parameter, Parametrised
 from svmstudio.core.scaling import ScaleKind
 from svmstudio.project.editing import choose_formulation, choose_kernel, choose_scaling
 from svmstudio.project.project import Project
+from svmstudio.project.tasks import TASK_TITLES, choose_task, what_changed
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, NumberEntry, Slider, Span, label, tooltip
 
@@ -161,7 +162,7 @@ class HardMarginControl(QCheckBox):
 
     @property
     def applies(self) -> bool:
-        return isinstance(self._session.project.settings.formulation, CostForm)
+        return self._session.project.settings.formulation.has_trade_off
 
     def _set(self, hard: bool) -> None:
         text = "Hard margin" if hard else "Soft margin"
@@ -176,6 +177,7 @@ class HardMarginControl(QCheckBox):
 class ListedSetting:
     """A setting that is chosen by name from a list."""
 
+    title: str
     tip: str
     titles: Callable[[Project], Iterable[tuple[Any, str]]]
     """The name and the title of each option."""
@@ -184,19 +186,29 @@ class ListedSetting:
 
 
 LISTED_SETTINGS = {
+    "task": ListedSetting(
+        "Learn",
+        "What is learnt from the points: their classes, a value at each place, or which points are novel.",
+        lambda _: TASK_TITLES.items(),
+        lambda project: project.data.task,
+        choose_task,
+    ),
     "kernel": ListedSetting(
+        "Kernel",
         "K(x, x′) says how alike two points are. It decides the shapes that the boundary can take.",
         lambda _: [(kernel.name, kernel.title) for kernel in KERNELS.values()],
         lambda project: project.settings.kernel.name,
         lambda project, name: choose_kernel(project, kernel_named(name)),
     ),
     "formulation": ListedSetting(
+        "Formulation",
         "The optimisation problem that is solved.",
         lambda project: [(each.name, each.title) for each in formulations_for(project.data.task)],
         lambda project: project.settings.formulation.name,
         lambda project, name: choose_formulation(project, formulation_named(name)),
     ),
     "scaling": ListedSetting(
+        "Scaling",
         "Put the features on one scale before fitting. The axes stay in the data's own units.",
         lambda _: SCALING_TITLES.items(),
         lambda project: project.settings.scaling.kind,
@@ -214,10 +226,10 @@ class ChoiceControl(QWidget):
         self._name = name
         self._setting = LISTED_SETTINGS[name]
         self.setObjectName(name)
-        self.choice = Choice[str](name.title(), [], self._choose, self._setting.tip)
+        self.choice = Choice[str](self._setting.title, [], self._choose, self._setting.tip)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(label(name.title(), tip=self._setting.tip), 2)
+        row.addWidget(label(self._setting.title, tip=self._setting.tip), 2)
         row.addWidget(self.choice, 5)
         SettingsWatcher(self, session).changed.connect(self._follow)
         self._follow()
@@ -227,7 +239,10 @@ class ChoiceControl(QWidget):
         return len(list(self._setting.titles(self._session.project))) > 1
 
     def _choose(self, option: str) -> None:
+        before = self._session.project.data
         self._session.edit(f"Change {self._name}", lambda project: self._setting.write(project, option))
+        if notice := what_changed(before, self._session.project.data):
+            self._session.noticed.emit(notice)
         # The list goes back to the present option if the change was refused.
         self._follow()
 
@@ -241,7 +256,13 @@ ModelControl = ParameterControl | HardMarginControl | ChoiceControl
 
 def control_names() -> list[str]:
     """Return the names of all the model's controls, in the order in which they are shown."""
-    names = ["kernel", *_parameter_names(KERNELS.values()), "formulation", *_parameter_names(FORMULATIONS.values())]
+    names = [
+        "task",
+        "kernel",
+        *_parameter_names(KERNELS.values()),
+        "formulation",
+        *_parameter_names(FORMULATIONS.values()),
+    ]
     names.insert(names.index(COST.name) + 1, "hard_margin")
     return list(dict.fromkeys([*names, "scaling"]))
 

@@ -23,22 +23,32 @@ class LayerOption:
     applies: Callable[[Frame], bool] = lambda _: True
 
 
-def _has_classes(frame: Frame) -> bool:
-    return frame.project.data.task == "classify"
+def _has_regions(frame: Frame) -> bool:
+    return frame.project.data.task != "regress"
+
+
+def _has_margin(frame: Frame) -> bool:
+    return frame.project.data.task != "novelty"
 
 
 def _shows_lengths(frame: Frame) -> bool:
     return frame.shows_lengths
 
 
+def _shows_lengths_between_classes(frame: Frame) -> bool:
+    return frame.shows_lengths and _has_margin(frame)
+
+
 def _is_whole_plane(frame: Frame) -> bool:
-    return frame.is_editable and frame.layout is Layout.PLANE
+    return _has_margin(frame) and frame.is_editable and frame.layout is Layout.PLANE
 
 
 LAYER_OPTIONS: dict[Layer, LayerOption] = {
-    "field": LayerOption("Decision field", "Field", "Colour each place by f(x).", _has_classes),
-    "band": LayerOption("Margin band", "Band", "Shade the margin, or the regression's tube."),
-    "margins": LayerOption("H₊₁ and H₋₁", "H₊₁, H₋₁", "The curves f = +1 and f = −1, or the tube's edges."),
+    "field": LayerOption("Decision field", "Field", "Colour each place by f(x).", _has_regions),
+    "band": LayerOption("Margin band", "Band", "Shade the margin, or the regression's tube.", _has_margin),
+    "margins": LayerOption(
+        "H₊₁ and H₋₁", "H₊₁, H₋₁", "The curves f = +1 and f = −1, or the tube's edges.", _has_margin
+    ),
     "support": LayerOption("Support vectors", "Rings", "Ring the points with μ > 0. A cross marks the misclassified."),
     "ring_size": LayerOption("Ring size by μ", "Size by μ", "A ring grows with its multiplier."),
     "numbers": LayerOption("Point numbers", "Numbers", "Number the points, while at most 300 are in sight."),
@@ -49,7 +59,7 @@ LAYER_OPTIONS: dict[Layer, LayerOption] = {
         lambda frame: frame.shows_slack,
     ),
     "width": LayerOption(
-        "Margin width", "Width", "The width 2/‖β‖ as a dimension line." + TRUE_LENGTHS, _shows_lengths
+        "Margin width", "Width", "The width 2/‖β‖ as a dimension line." + TRUE_LENGTHS, _shows_lengths_between_classes
     ),
     "arrow": LayerOption(
         "β's arrow", "β's arrow", "β is perpendicular to the boundary." + TRUE_LENGTHS, _shows_lengths
@@ -58,7 +68,7 @@ LAYER_OPTIONS: dict[Layer, LayerOption] = {
         "Convex hulls",
         "Hulls",
         "The hulls, with their closest pair or a point in both." + TRUE_LENGTHS,
-        _shows_lengths,
+        _shows_lengths_between_classes,
     ),
     "boundary": LayerOption("Boundary", "", "The curve f = 0, or the regression's fit."),
     "grid": LayerOption("Grid", "", "The grid that points snap to."),

@@ -86,7 +86,7 @@ def solution_of(
         mu=problem.cost_form.multipliers(state.a),
         f=f,
         slack=report.slack,
-        states=_states(dual, report, mistakes if problem.cost_form.task == "classify" else None),
+        states=_states(dual, report, None if problem.cost_form.task == "regress" else mistakes),
         cost=dual.cost,
         bounds=dual.costs,
         intercept=intercept + shift,

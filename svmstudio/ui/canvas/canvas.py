@@ -240,7 +240,7 @@ class Canvas(SessionPlot):
         intent = self.intent()
         theme = self.theme
         label = -self.label if self._shift_held else self.label
-        if self.frame.project.data.task == "regress":
+        if self.frame.project.data.task != "classify":
             label = 1
         if intent in ("brush", "erase"):
             colour = theme.of_class(label) if intent == "brush" else theme.faint

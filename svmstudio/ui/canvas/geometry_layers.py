@@ -4,6 +4,7 @@ import numpy as np
 
 from svmstudio.analysis.field import straight_line
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.frontier import graph_unit
 from svmstudio.analysis.projection import Layout
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.findings import State
@@ -34,7 +35,8 @@ def draw_slack(sketch: Sketch, frame: Frame) -> None:
         return
     starts = frame.positions[rows]
     slack = frame.aligned(solution.slack)[rows]
-    y = frame.project.data.targets[rows]
+    data = frame.project.data
+    y = np.ones(len(rows)) if data.task == "novelty" else data.targets[rows]
     if frame.layout is Layout.PLANE:
         weights = _weights(frame)
         if weights is None:
@@ -42,6 +44,8 @@ def draw_slack(sketch: Sketch, frame: Frame) -> None:
         steps = np.outer(slack * y, weights / (weights @ weights))
     elif frame.layout is Layout.MARGIN:
         steps = np.outer(slack * y, (1, 0))
+    elif data.task == "novelty":
+        steps = np.outer(slack / graph_unit(solution), (0, -1))
     else:
         steps = np.outer(slack * np.sign(frame.aligned(solution.f)[rows] - y), (0, 1))
     sketch.segments(starts, starts + steps, slack_stroke(sketch.theme))
@@ -61,7 +65,7 @@ def draw_measures(sketch: Sketch, frame: Frame) -> None:
         return
     low, high = sorted((seen[0, :2], seen[0, 2:]), key=lambda end: end[1] + end[0] / 100)
     half_width = weights / (weights @ weights)
-    if "width" in view.layers:
+    if "width" in view.layers and frame.project.data.task == "classify":
         foot = low + (high - low) * 0.2
         sketch.arrow(foot - half_width, foot + half_width, Stroke(theme.ink, 1.4), both_ends=True)
         text = in_notation(f"2/‖β‖ = {show(frame.solution.width)}", view.notation)

@@ -17,7 +17,7 @@ def how_to_add(frame: Frame, tool: Tool) -> str:
     if tool in ("erase", "select"):
         return "Choose the Point tool (P), then click to add a point."
     action = "Drag to spray points." if tool == "brush" else "Click to add a point."
-    if frame.project.data.task == "regress":
+    if frame.project.data.task != "classify":
         return action
     return f"{action}\nHold Shift or use the right button for the other class."
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.analysis.drawing import Drawing, margin_drawing
+from svmstudio.analysis.drawing import Drawing, frontier_drawing, margin_drawing
 from svmstudio.analysis.field import Curves, vertical_lines
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout
@@ -20,6 +20,8 @@ LABEL_HALF_WIDTH = np.array([14, 0])
 def drawing_of(frame: Frame, sketch: Sketch) -> Drawing:
     """Return the field and the curves to draw. Those of the margin and residual views are straight lines."""
     if not frame.layout.shows_features and frame.solution and frame.has_positions:
+        if frame.project.data.task == "novelty":
+            return frontier_drawing(frame.solution, sketch.mapping.viewport)
         return margin_drawing(frame.layout, sketch.mapping.viewport, frame.solution.cost_form.tube)
     return frame.drawing or Drawing()
 

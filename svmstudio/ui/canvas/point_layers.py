@@ -4,11 +4,12 @@ import numpy as np
 
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probing import probe_position
-from svmstudio.analysis.wording import predicted_label_text
+from svmstudio.analysis.wording import novelty_text, predicted_label_text
 from svmstudio.core.arrays import Vector
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import show_fixed
 from svmstudio.ui.canvas.labels import write_beside
+from svmstudio.ui.canvas.novelty_layers import draw_novelty_points
 from svmstudio.ui.canvas.styles import LEAST_CROSSED, point_size, ring
 from svmstudio.ui.charts.marks import Marker, Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
@@ -35,7 +36,9 @@ def draw_points(sketch: Sketch, frame: Frame) -> None:
     size = point_size(len(data))
     labels = data.targets if data.task == "classify" else np.ones(len(data))
     # Squares first: their corners still show where a circle lies on the same spot.
-    for label in (-1, 1):
+    if data.task == "novelty":
+        draw_novelty_points(sketch, frame, size)
+    for label in () if data.task == "novelty" else (-1, 1):
         for held_out in (True, False):
             marker = class_marker(theme, label, size, hollow=held_out)
             sketch.markers(points.compress((labels == label) & (data.test == held_out), axis=0), marker)
@@ -89,6 +92,8 @@ def draw_probe(sketch: Sketch, frame: Frame) -> None:
         text = f"f = {show_fixed(f)}"
         if frame.project.data.task == "classify":
             text += f" → {predicted_label_text(f)}"
+        elif frame.project.data.task == "novelty":
+            text += f" → {novelty_text(f)}"
     sketch.markers(place, Marker("diamond", 18, theme.accent, Stroke(theme.paper, 1.5)))
     write_beside(sketch, frame, place, np.array([1.0, 0.0]), text, theme.accent)
 

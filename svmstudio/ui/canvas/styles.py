@@ -9,9 +9,10 @@ from PySide6.QtGui import QColor
 from svmstudio.analysis.field import BAND_STEPS, TONES
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout, is_slice
-from svmstudio.analysis.wording import class_title, model_summary
+from svmstudio.analysis.wording import bound_symbol, class_title, model_summary
 from svmstudio.core.findings import State
 from svmstudio.project.notation import in_notation
+from svmstudio.ui.canvas.novelty_layers import novelty_keys
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke, class_marker
 from svmstudio.ui.theme import Theme, mix
@@ -85,6 +86,8 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
     if "legend" not in view.layers:
         return ChartHeader(heading if settings.scaling.kind != "none" else "", _slice_warning(frame))
     keys = [LegendKey(class_title(data, y), class_marker(theme, y)) for y in (1, -1) if data.task == "classify"]
+    if data.task == "novelty":
+        keys = novelty_keys(data, theme)
     if data.test.any():
         keys.append(LegendKey("test point", Marker("circle", 9, theme.paper, Stroke(theme.faint, 1.7))))
     if "support" in view.layers:
@@ -92,7 +95,7 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
         if cost_form.hard_margin or capped:
             keys.append(LegendKey("support vector", ring(theme, State.FREE, 14)))
         if not cost_form.hard_margin:
-            bound = in_notation("one at μ = C", view.notation) if capped else "support vector"
+            bound = in_notation(f"one at μ = {bound_symbol(data)}", view.notation) if capped else "support vector"
             keys.append(LegendKey(bound, ring(theme, State.BOUND, 14)))
             if data.task == "classify" and point_size(len(data)) >= LEAST_CROSSED:
                 keys.append(LegendKey("error", Marker("cross", 6, stroke=Stroke(theme.ink, 1.5))))

@@ -11,6 +11,7 @@ from svmstudio.files.examples import REAL_EXAMPLES, real_example
 from svmstudio.project import editing
 from svmstudio.project.project import Project
 from svmstudio.project.samples import MOST_NOISE, SAMPLES, SIZES
+from svmstudio.project.tasks import blank_novelty
 from svmstudio.project.view import DEFAULT_LAYERS, Layer, View
 from svmstudio.ui.commands import Command
 from svmstudio.ui.widgets import Choice
@@ -57,6 +58,14 @@ def install(window: Window) -> None:
         ),
         Command(
             "new_regression", "New re&gression", partial(start, editing.blank_regression), "File", 30, ("Ctrl+Shift+R",)
+        ),
+        Command(
+            "new_novelty",
+            "New novelty &detection",
+            partial(start, blank_novelty),
+            "File",
+            40,
+            tip="Click one cloud of points, and see the frontier round it",
         ),
         Command("generate", "&Size, noise and seed…", generate, "Examples", 400, ("Ctrl+G",)),
         *(

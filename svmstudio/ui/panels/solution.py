@@ -4,7 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from svmstudio.analysis.wording import explain_multiplier, predicted_label_text
+from svmstudio.analysis.frontier import rho_of
+from svmstudio.analysis.wording import explain_multiplier, novelty_text, predicted_label_text
 from svmstudio.core.dataset import classes_of
 from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import State
@@ -73,6 +74,10 @@ class SolutionPanel(ScrollingPanel):
         project = self._session.project
         if not text.strip():
             return
+        if project.data.task == "novelty":
+            self.show_columns("coordinates")
+            self._session.commit(editing.added(project, parse_list(text, project.data.p), 1), "Add point")
+            return
         try:
             *x, y = parse_list(text, project.data.p + 1)
         except SettingError as error:
@@ -102,11 +107,14 @@ class SolutionPanel(ScrollingPanel):
             ("signed", signed),
             ("coordinates", "Coordinates"),
         ]
+        if data.task == "novelty":
+            del options[1]
         self.columns.set_options([*options, ("probe", "Probe's terms")] if probe else options)
         self.columns.show_value(shown)
         self._typed.setRowVisible(self.new_point, shown == "coordinates" or not len(data))
         names = data.feature_names if data.p <= 2 else (f"{data.p} features",)
-        self.new_point.setPlaceholderText(f"{'  '.join(names)}  {'y' if data.task == 'regress' else '±1'}")
+        last = {"classify": "±1", "regress": "y", "novelty": ""}[data.task]
+        self.new_point.setPlaceholderText("  ".join([*names, last]).strip())
         self._typed.setRowVisible(self.probe, shown == "probe")
         if shown == "probe" and probe:
             self.probe.show_text("  ".join(show(value, 8) for value in probe))
@@ -129,6 +137,9 @@ class SolutionPanel(ScrollingPanel):
             return "Select a point to see why it has its μ."
         f = float(solution.function(np.array([view.probe]))[0])
         total = float(solution.function.terms(np.array(view.probe)).sum())
+        if data.task == "novelty":
+            parts = f"the terms ({show_fixed(total)} in all) less ρ ({show_fixed(rho_of(solution))})"
+            return f"At the probe, {parts} give f = {show_fixed(f)}, so it is {novelty_text(f)}."
         verdict = f", so its class is {predicted_label_text(f)}" if data.task == "classify" else ""
         parts = f"the terms ({show_fixed(total)} in all) and β₀ ({show_fixed(f - total)})"
         return f"At the probe, {parts} give f = {show_fixed(f)}{verdict}."

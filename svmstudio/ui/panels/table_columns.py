@@ -55,9 +55,10 @@ class _ColumnBuilder:
         self._data = frame.project.data
         self._y = self._data.targets
         self._regress = self._data.task == "regress"
+        self._has_classes = self._data.task == "classify"
         solution = frame.solution
         self._mu = self._training_values(solution.mu if solution else None)
-        self._signed_mu = self._mu if self._regress else self._mu * self._y
+        self._signed_mu = self._mu * self._y if self._has_classes else self._mu
         self._f = self._values(solution.f if solution else None)
         largest = float(np.abs(solution.mu).max(initial=0)) if solution else 1
         self._mu_text = partial(_multiplier_text, largest)
@@ -65,9 +66,7 @@ class _ColumnBuilder:
     def multipliers(self) -> list[TableColumn]:
         solution = self._frame.solution
         cost_form = self._frame.project.settings.cost_form
-        columns = [self._number()]
-        if not self._regress:
-            columns.append(self._label())
+        columns = [self._number()] if self._regress else self._number_and_label()
         columns.append(self._multiplier())
         if isinstance(cost_form, CSVC) and cost_form.asks_for_weights and not cost_form.hard_margin:
             bounds = self._training_values(solution.bounds if solution else None)
@@ -75,6 +74,10 @@ class _ColumnBuilder:
             columns.append(TableColumn("Cᵢ", tip, bounds, lambda bound: show(bound, 3), 3.2))
         if self._regress:
             columns.append(TableColumn("y − f", "The residual.", self._y - self._f, width=4.8))
+        elif not self._has_classes:
+            columns.append(
+                TableColumn("f", "0 on the frontier, and negative if the point is novel.", self._f, width=4.8)
+            )
         else:
             tip = "The point's margin: 1 on its own H, 0 on the boundary, negative if misclassified."
             columns.append(TableColumn("y·f", tip, self._y * self._f, width=4.4))
@@ -93,13 +96,13 @@ class _ColumnBuilder:
         else:
             tip = "The signed coefficient of this point's kernel in f: scikit-learn's dual_coef_."
             middle = [self._multiplier(), TableColumn(say("μ·y"), tip, self._signed_mu, text, 4.9)]
-        return [self._number(), self._label(), *middle, TableColumn("f", "The decision value f(x).", self._f)]
+        return [*self._number_and_label(), *middle, TableColumn("f", "The decision value f(x).", self._f)]
 
     def coordinates(self) -> list[TableColumn]:
         # A slice, which unlike `columns` does not copy dense data.
         values = dense(self._data.x[:, :MOST_FEATURE_COLUMNS])
         features = [self._feature(feature, column) for feature, column in enumerate(values.T)]
-        return [self._number(), self._label(), *features, self._multiplier()]
+        return [*self._number_and_label(), *features, self._multiplier()]
 
     def probe_terms(self) -> list[TableColumn]:
         solution = self._frame.solution
@@ -111,10 +114,10 @@ class _ColumnBuilder:
         terms = self._values(terms)
         kernel_values = terms / np.where(self._signed_mu, self._signed_mu, np.nan)
         kernel = TableColumn("K(x, xᵢ)", "The kernel between the probe and this point.", kernel_values, width=5)
-        title = self._say("term" if self._regress else "μyK")
+        title = self._say("μyK" if self._has_classes else "term")
         tip = self._say("This point's term of f at the probe. The terms and β₀ add up to f.")
         term = TableColumn(title, tip, terms, width=4.9, bar_classes=terms)
-        return [self._number(), self._label(), self._multiplier(), kernel, term]
+        return [*self._number_and_label(), self._multiplier(), kernel, term]
 
     def _values(self, values: Vector | None) -> Vector:
         """Return an array of the solution for the present rows, or all NaN if there is none."""
@@ -129,6 +132,15 @@ class _ColumnBuilder:
         width = max(2.4, digits * 0.65 + 0.9)
         return TableColumn("#", "The point's number.", ids.astype(float), lambda value: f"{value:.0f}", width, "id")
 
+    def _number_and_label(self) -> list[TableColumn]:
+        """Novelty detection has labels only where a file gave them."""
+        if self._data.task != "novelty":
+            return [self._number(), self._label()]
+        names = self._data.class_names
+        tip = "The label, which only scores the model."
+        label = TableColumn("label", tip, self._data.y.astype(float), lambda y: names[int(y)], 4.4, "word")
+        return [self._number()] if self._data.y.all() else [self._number(), label]
+
     def _label(self) -> TableColumn:
         if self._regress:
             return TableColumn("y", "The target.", self._y, show, 4.2, write=_write_label)
@@ -137,7 +149,7 @@ class _ColumnBuilder:
     def _multiplier(self) -> TableColumn:
         title = self._say("μ − μ*" if self._regress else "μ")
         tip = self._say("The multiplier: how hard the point pushes. Only points with μ > 0 shape f.")
-        signs = self._mu if self._regress else self._y
+        signs = self._y if self._has_classes else self._mu
         return TableColumn(title, tip, self._mu, self._mu_text, 4.9, bar_classes=signs)
 
     def _state(self) -> TableColumn:

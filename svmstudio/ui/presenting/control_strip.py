@@ -29,6 +29,7 @@ def controls_for(project: Project) -> tuple[Control, ...]:
     if scene and scene.controls:
         return scene.controls
     is_at_default = {
+        "task": True,
         "slack_exponent": settings.cost_form.slack_exponent == 1,
         "scaling": settings.scaling.kind == "none",
     }
