@@ -17,18 +17,23 @@ LEAST_STEP = 1e-10
 
 
 def logistic_regression(x: Matrix, y: Vector) -> WeightsAndIntercept:
-    """Return the maximum-likelihood log-odds, by damped Newton steps."""
+    """Return the maximum-likelihood log-odds, by damped Newton steps.
+
+    A label between −1 and +1 is soft: the point counts as +1 with the weight (1 + y)/2, and as −1 with the rest.
+    """
     scaling = Scaling.derived("standard", x)
-    signed = np.column_stack([scaling.apply(x), np.ones(len(x))]) * y[:, None]
-    ridge = RIDGE * np.eye(signed.shape[1])
+    z = np.column_stack([scaling.apply(x), np.ones(len(x))])
+    ridge = RIDGE * np.eye(z.shape[1])
 
     def loss(theta: Vector) -> float:
-        return float(np.logaddexp(0, -signed @ theta).sum() + theta @ ridge @ theta / 2)
+        log_odds = z @ theta
+        misfit = (1 + y) @ np.logaddexp(0, -log_odds) + (1 - y) @ np.logaddexp(0, log_odds)
+        return float(misfit + theta @ ridge @ theta) / 2
 
-    theta = np.zeros(signed.shape[1])
+    theta = np.zeros(z.shape[1])
     for _ in range(NEWTON_STEPS):
-        miss = 0.5 - 0.5 * np.tanh(signed @ theta / 2)
-        step = np.linalg.solve((signed.T * (miss * (1 - miss))) @ signed + ridge, signed.T @ miss - ridge @ theta)
+        expected = np.tanh(z @ theta / 2)
+        step = np.linalg.solve((z.T * (1 - expected**2) / 4) @ z + ridge, z.T @ (y - expected) / 2 - ridge @ theta)
         before = loss(theta)
         while loss(theta + step) > before:
             step /= 2

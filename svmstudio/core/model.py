@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.core.arrays import Indices, Matrix, Vector
+from svmstudio.core.calibration import Calibration
 from svmstudio.core.decision import DecisionFunction, kernel_sums
 from svmstudio.core.errors import DataError
 from svmstudio.core.features import Features, as_features, stacked, take_rows
@@ -120,6 +121,8 @@ class Model:
     machines: tuple[Machine, ...]
     class_count: int = 0
     """How many classes the data names, where they are over two. Otherwise 0."""
+    calibration: Calibration | None = None
+    """`calibrating.calibrated` adds it."""
 
     @property
     def worst(self) -> Machine:
@@ -164,6 +167,12 @@ class Model:
         f = self.decision_function(x)
         solution = self.machines[0].solution
         return f if solution and solution.cost_form.task == "regress" else predicted_classes(f)
+
+    def predict_proba(self, x: "ArrayLike | Features") -> Matrix:
+        """Return the probability of each class, with a column a class. The likeliest need not be the predicted one."""
+        if not self.calibration:
+            raise DataError("This model has no probabilities. Calibrate it first.")
+        return self.calibration.probabilities(self.decision_function(x))
 
     def _decision_columns(self, functions: list[DecisionFunction], x: Features) -> Matrix:
         """Return each machine's f. A support vector that machines share has its kernel values computed once."""

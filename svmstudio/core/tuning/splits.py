@@ -62,11 +62,15 @@ def fold_numbers(data: Dataset, folds: int, seed: int) -> Indices:
 
     Folds differ by at most one in size, and in their count of each class.
     """
+    _check_enough(data.training, folds)
+    return stratified_folds(data, folds, seed)
+
+
+def stratified_folds(data: Dataset, folds: int, seed: int) -> Indices:
+    """Return the `fold_numbers`, even where a class has too few points to be in every fold."""
     if folds < 2:
         raise SettingError("Cross-validation needs at least 2 folds.")
-    training = data.training
-    _check_enough(training, folds)
-    order = _stratified_order(training.y, seed)
+    order = _stratified_order(data.y[~data.test], seed)
     folds_in_order = np.arange(len(order)) % folds
     if data.task == "regress":
         # Without this, the first fold would hold the lowest target of every run of neighbours.
