@@ -144,7 +144,7 @@ def _why_in_one_class(solution: Solution, row: int) -> str:
     place = f"f = {show_fixed(f)}"
     mu = show(float(solution.mu[row]))
     return {
-        State.HELD_OUT: f"is a test point, so it has no μ and does not shape the fit. It is {novelty_text(f)}: {place}.",
+        State.HELD_OUT: f"is a test point: it has no μ and does not shape the fit. It is {novelty_text(f)}: {place}.",
         State.OUTSIDE: f"is inside the frontier ({place}), so μ must be 0. The fit does not need it.",
         State.TOUCHING: "lies on the frontier (f = 0), but other points already hold that in place, so μ = 0.",
         State.FREE: f"has 0 < μ < 1, so it must lie on the frontier (f = 0), and is not novel. Its μ is {mu}.",

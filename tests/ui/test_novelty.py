@@ -1,5 +1,7 @@
 """Novelty detection in the window, and the edit that changes what is learnt."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -20,7 +22,7 @@ def cloud(features=2):
 
 def facts(user):
     texts = [cell.text for cell in user.window.sidebar.solution.evidence.cells]
-    return dict(zip(texts, texts[1:], strict=False))
+    return dict(pairwise(texts))
 
 
 def test_a_clicked_cloud_gets_a_frontier_through_its_free_support_vectors(user):
