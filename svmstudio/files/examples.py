@@ -12,11 +12,14 @@ from svmstudio.resources import RESOURCES
 
 
 @dataclass(frozen=True)
-class _RealExample:
+class RealExample:
     title: str
+    hint: str
+    """One line on what to try."""
     file: str
     credit: str
-    classes: tuple[str, str]
+    classes: tuple[str, str] | None
+    """The classes −1 and +1, or None for all the classes."""
     features: tuple[int, ...] | None
     kernel: type[Kernel]
     scale: ScaleKind
@@ -27,32 +30,49 @@ class _RealExample:
 _IRIS = "Iris: R. A. Fisher and Edgar Anderson; UCI Machine Learning Repository, CC BY 4.0."
 _PENGUINS = "Palmer penguins: Kristen Gorman and Palmer Station LTER; Horst, Hill and Gorman, CC0."
 _DIGITS = "Handwritten digits: E. Alpaydin and C. Kaynak; UCI Machine Learning Repository, CC BY 4.0."
-_EXAMPLES = {
-    "iris_petals": _RealExample(
-        "Iris: petals", "iris", _IRIS, ("versicolor", "virginica"), (2, 3), Linear, "none", 10.0
+REAL_EXAMPLES = {
+    "iris_petals": RealExample(
+        "Iris: petals",
+        "The two species overlap a little. Lower C to widen the margin.",
+        "iris", _IRIS, ("versicolor", "virginica"), (2, 3), Linear, "none", 10.0,
     ),
-    "iris": _RealExample(
-        "Iris: all four measurements", "iris", _IRIS, ("versicolor", "virginica"), None, Linear, "none", 1.0
+    "iris": RealExample(
+        "Iris: all four measurements",
+        "With four features the picture shows each flower's distance from the boundary. Raise C to narrow the margin.",
+        "iris", _IRIS, ("versicolor", "virginica"), None, Linear, "none", 1.0,
     ),
-    "penguin_bills": _RealExample(
-        "Palmer penguins: bills", "penguins", _PENGUINS, ("Adelie", "Chinstrap"), (0, 1), Linear, "none", 1.0
+    "penguin_bills": RealExample(
+        "Palmer penguins: bills",
+        "Two measurements nearly separate the species. Try the RBF kernel, and see whether it helps.",
+        "penguins", _PENGUINS, ("Adelie", "Chinstrap"), (0, 1), Linear, "none", 1.0,
     ),
-    "penguins": _RealExample(
+    "penguins": RealExample(
         "Palmer penguins: all four measurements",
-        "penguins",
-        _PENGUINS,
-        ("Adelie", "Chinstrap"),
-        None,
-        RBF,
-        "standard",
-        10.0,
+        "The features are standardised. Turn the scaling off, and body mass in grams outweighs the others.",
+        "penguins", _PENGUINS, ("Adelie", "Chinstrap"), None, RBF, "standard", 10.0,
     ),
     # Pixels share one unit, and standardising would magnify the nearly blank ones at the edge.
-    "digits": _RealExample(
-        "Handwritten digits: 3 and 8", "digits", _DIGITS, ("3", "8"), None, Linear, "none", 1.0, (8, 8)
+    "digits": RealExample(
+        "Handwritten digits: 3 and 8",
+        "Each point is a picture of 8 × 8 pixels. Look at the pictures that are support vectors.",
+        "digits", _DIGITS, ("3", "8"), None, Linear, "none", 1.0, (8, 8),
     ),
-}
-REAL_EXAMPLES = {name: example.title for name, example in _EXAMPLES.items()}
+    "iris_species": RealExample(
+        "Iris: three species",
+        "Setosa is easy to separate. Choose each machine in turn, and compare their margins.",
+        "iris", _IRIS, None, None, Linear, "none", 1.0,
+    ),
+    "penguin_species": RealExample(
+        "Palmer penguins: three species",
+        "Hold out some penguins for testing, and see which two species are confused.",
+        "penguins", _PENGUINS, None, None, RBF, "standard", 1.0,
+    ),
+    "ten_digits": RealExample(
+        "Handwritten digits: all ten",
+        "45 machines vote. Hold out some digits for testing, and look at those that are misread.",
+        "digits", _DIGITS, None, None, RBF, "none", 10.0, (8, 8),
+    ),
+}  # fmt: skip
 
 
 def real_example(name: str) -> Project:
@@ -62,9 +82,9 @@ def real_example(name: str) -> Project:
     from svmstudio.files.readers.choices import guess_choices
     from svmstudio.files.readers.reading import read_table
 
-    example = _EXAMPLES[name]
+    example = REAL_EXAMPLES[name]
     table = read_table(RESOURCES / "examples" / f"{example.file}.csv")
-    negative, positive = example.classes
+    negative, positive = example.classes or (None, None)
     choices = guess_choices(
         table, label=len(table.columns) - 1, features=example.features, positive=positive, negative=negative
     )

@@ -8,10 +8,12 @@ import numpy as np
 from numpy.random import Generator
 
 from svmstudio.core.arrays import Matrix, Vector
-from svmstudio.core.dataset import Dataset, Task
+from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset, Task
 from svmstudio.core.errors import SettingError
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.rbf import RBF
@@ -22,7 +24,7 @@ SIZES = (4, 200_000)
 MOST_NOISE = 10.0
 
 Points = tuple[Matrix, Vector]
-"""Features, and targets: ±1 for the two classes, or a regression's values."""
+"""Features, and targets: ±1 for two classes, the indices of named classes, or a regression's values."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Sample:
     settings: Settings
     truth: Callable[[Matrix], Vector] | None = None
     """Positive on the side of class +1 and zero on the true boundary. In regression, the true curve."""
+    class_names: tuple[str, ...] = ()
+    """The classes, unless they are −1 and +1."""
 
     @property
     def task(self) -> Task:
@@ -53,6 +57,8 @@ class Sample:
         if seed < 0:
             raise SettingError("The seed must be a whole number, 0 or greater.")
         x, y = self.draw(size, noise, np.random.default_rng(seed))
+        if self.class_names:
+            return Dataset.of(x, y, task=self.task, class_names=self.class_names)
         return Dataset.of_targets(x, y, ("x",) if self.task == "regress" else None, task=self.task)
 
 
@@ -132,6 +138,24 @@ def _spirals(size: int, noise: float, rng: Generator) -> Points:
     return arms + rng.normal(0, noise, (size, 2)), y
 
 
+def _clusters(*centres: tuple[float, float]) -> Callable[[int, float, Generator], Points]:
+    def draw(size: int, noise: float, rng: Generator) -> Points:
+        y = np.sort(np.arange(size) % len(centres))
+        return np.array(centres)[y] + rng.normal(0, noise, (size, 2)), y.astype(np.float64)
+
+    return draw
+
+
+def _cloud(size: int, noise: float, rng: Generator) -> Points:
+    """Return an oval cloud of normal points, and one novel point in twenty on a ring around it."""
+    novel_count = max(1, size // 20)
+    normal_count = size - novel_count
+    cloud = _rotated(rng.normal(0, 1.5 * noise, normal_count), rng.normal(0, noise, normal_count))
+    angle = 2 * math.pi * (np.arange(novel_count) + 0.6 * rng.random(novel_count)) / novel_count
+    ring = _rotated(3.0 * np.cos(angle), 2.2 * np.sin(angle))
+    return np.vstack([cloud, ring]), np.repeat([1.0, 0.0], [normal_count, novel_count])
+
+
 def _ripple(across: Vector) -> Vector:
     return 0.8 * np.sin(1.6 * across) + 0.1 * across
 
@@ -209,6 +233,28 @@ SAMPLES: dict[str, Sample] = {
         "Known boundary",
         "The true boundary is known here. Find the C and γ that come closest to it.",
         150, 0.35, _known_boundary, Settings(RBF(0.5), CSVC(cost=3)), _ripple_truth,
+    ),
+    "nu": Sample(
+        "ν in place of C",
+        "Raise ν. At least that share of the points are support vectors, and at most that share violate the margin.",
+        40, 0.7, _overlapping, Settings(Linear(), NuSVC(0.4)),
+    ),
+    "three_clusters": Sample(
+        "Three clusters",
+        "Each pair of classes has its own machine. Choose one to see its margin, then try one-vs-rest.",
+        60, 0.55, _clusters((-1.6, -0.7), (1.6, -0.9), (0.2, 1.3)), Settings(Linear(), CSVC(cost=1)),
+        class_names=("A", "B", "C"),
+    ),
+    "five_clusters": Sample(
+        "Five clusters",
+        "Ten machines vote. Try one-vs-rest with the linear kernel: no line separates the middle class from the rest.",
+        150, 0.42, _clusters((-2.0, 1.2), (1.9, 1.4), (0.0, 0.0), (-1.8, -1.4), (2.1, -1.2)),
+        Settings(RBF(0.5), CSVC(cost=3)), class_names=("A", "B", "C", "D", "E"),
+    ),
+    "cloud": Sample(
+        "Cloud with outliers",
+        "At most a share ν of the points fall outside the frontier. Raise ν to tighten it, and γ to bend it.",
+        100, 0.55, _cloud, Settings(RBF(0.1), OneClass(nu=0.1)), class_names=NOVELTY_CLASSES,
     ),
     "line": Sample(
         "Noisy line",

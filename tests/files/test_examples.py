@@ -3,17 +3,17 @@ import pytest
 from sklearn.datasets import load_digits, load_iris
 
 from svmstudio.core.findings import Verdict
-from svmstudio.core.fitting import fit_machine
+from svmstudio.core.fitting import fit
 from svmstudio.files.examples import REAL_EXAMPLES, real_example
 
 
 @pytest.mark.parametrize("name", REAL_EXAMPLES)
 def test_an_example_is_credited_and_fits_well(name):
     project = real_example(name)
-    machine = fit_machine(project.data, project.settings)
+    model = fit(project.data, project.settings)
     assert "CC" in project.data.credit
-    assert machine.verdict is Verdict.OPTIMAL
-    assert machine.solution.errors <= 0.05 * len(project.data)
+    assert model.verdict is Verdict.OPTIMAL
+    assert np.mean(model.predict(project.data.x) != project.data.y) <= 0.05
 
 
 def test_the_examples_are_their_sources():
@@ -24,3 +24,6 @@ def test_the_examples_are_their_sources():
     chosen = np.isin(digits.target, (3, 8))
     assert np.array_equal(data.x.reshape(-1, *data.image_shape), digits.images[chosen])
     assert np.array_equal(data.targets > 0, digits.target[chosen] == 8)
+    assert np.array_equal(real_example("ten_digits").data.x, digits.data)
+    assert np.array_equal(real_example("ten_digits").data.y, digits.target)
+    assert np.array_equal(real_example("iris_species").data.y, iris.target)

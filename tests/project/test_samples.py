@@ -4,7 +4,7 @@ from scipy.optimize import linprog
 
 from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import Verdict
-from svmstudio.core.fitting import fit_machine
+from svmstudio.core.fitting import fit
 from svmstudio.project.samples import SAMPLES, SIZES
 
 
@@ -17,11 +17,11 @@ def test_the_seed_alone_decides_the_points(name):
 
 @pytest.mark.parametrize("name", SAMPLES)
 @pytest.mark.parametrize("size", [SIZES[0], 5, 101])
-def test_any_size_has_that_many_points_and_both_classes(name, size):
+def test_any_size_has_that_many_points_and_as_many_classes_as_fit(name, size):
     for seed in range(10):
         data = SAMPLES[name].generate(size, seed=seed)
         assert len(data) == size
-        assert len(set(data.targets)) == (2 if data.task == "classify" else size)
+        assert len(set(data.y)) == (size if data.task == "regress" else min(size, len(data.class_names)))
 
 
 @pytest.mark.parametrize("name", ["separable", "outlier"])
@@ -57,7 +57,13 @@ def test_a_bad_request_names_its_cause(request_, cause):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_samples_settings_suit_it(name):
     data = SAMPLES[name].generate()
-    machine = fit_machine(data, SAMPLES[name].settings)
-    assert machine.verdict is Verdict.OPTIMAL
-    assert machine.solution.errors <= (0.15 if data.task == "classify" else 0.4) * len(data)
-    assert machine.solution.n_support <= 0.5 * len(data)
+    model = fit(data, SAMPLES[name].settings)
+    assert model.verdict is Verdict.OPTIMAL
+    for solution in (machine.solution for machine in model.machines):
+        assert solution.errors <= (0.4 if data.task == "regress" else 0.15) * len(solution.mu)
+        assert solution.n_support <= 0.5 * len(solution.mu)
+
+
+def test_the_clouds_outliers_are_found_novel():
+    data = SAMPLES["cloud"].generate()
+    assert not fit(data, SAMPLES["cloud"].settings).predict(data.x)[data.y == 0].any()

@@ -21,7 +21,7 @@ THUMBNAIL_SIZE = (16, 10)
 
 def copy_inputs(folder):
     """Copy the files that the commands read into this folder, and return their paths there."""
-    sources = [*(FOLDER / "inputs").iterdir(), RESOURCES / "examples/iris.csv", RESOURCES / "examples/digits.csv"]
+    sources = [*(FOLDER / "inputs").iterdir(), RESOURCES / "examples/iris.csv"]
     return {Path(shutil.copy(source, folder)) for source in sources}
 
 

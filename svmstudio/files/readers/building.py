@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.core.arrays import Indices, Mask, Vector
-from svmstudio.core.dataset import Dataset
+from svmstudio.core.dataset import MOST_CLASSES, Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import ColumnChoices
@@ -46,7 +46,12 @@ def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     label = table.columns[choices.label]
     features = [table.columns[j] for j in choices.features]
     _check_columns(table, choices)
-    if choices.task == "classify":
+    is_whole = choices.positive is None and choices.negative is None and not is_continuous(label)
+    if choices.task == "classify" and is_whole and 2 < len(values := distinct_values(label)) <= MOST_CLASSES:
+        y = class_indices(label, values, rest=None)
+        class_names = tuple(map(label.text_of, values))
+        meaning = f"The label is {quoted(label.name)}, with {len(values)} classes."
+    elif choices.task == "classify":
         y, class_names = _two_classes(table, label, choices)
         negative, positive = map(quoted, class_names)
         meaning = f"The label is {quoted(label.name)}: {positive} is +1 and {negative} is −1."

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLa
 from svmstudio.files.examples import REAL_EXAMPLES, real_example
 from svmstudio.project import editing
 from svmstudio.project.project import Project
-from svmstudio.project.samples import MOST_NOISE, SAMPLES, SIZES
+from svmstudio.project.samples import MOST_NOISE, SAMPLES, SIZES, Sample
 from svmstudio.project.tasks import blank_novelty
 from svmstudio.project.view import DEFAULT_LAYERS, Layer, View
 from svmstudio.ui.commands import Command
@@ -18,11 +18,14 @@ from svmstudio.ui.widgets import Choice
 from svmstudio.ui.window import Window
 
 FIRST_EXAMPLE = "separable"
+REAL_DATA_MENU = "Examples/Real data"
+TASK_SUFFIXES = {"classify": "", "regress": " (regression)", "novelty": " (novelty detection)"}
 EXTRA_LAYERS: dict[str, set[Layer]] = {
     "separable": {"width"},
     "overlapping": {"slack"},
     "outlier": {"slack"},
     "known_boundary": {"truth"},
+    "nu": {"hulls"},
     "line": {"slack"},
     "wave": {"slack"},
 }
@@ -71,19 +74,36 @@ def install(window: Window) -> None:
         *(
             Command(
                 f"example_{name}",
-                f"{sample.title} (regression)" if sample.task == "regress" else sample.title,
+                sample.title + TASK_SUFFIXES[sample.task],
                 partial(start, partial(sample_project, name), sample.hint),
                 "Examples",
-                100 if sample.task == "regress" else 0,
+                _place_in_menu(sample),
                 tip=sample.hint,
             )
             for name, sample in SAMPLES.items()
         ),
-        *(
-            Command(f"example_{name}", title, partial(start, partial(real_example, name)), "Examples", 200)
-            for name, title in REAL_EXAMPLES.items()
-        ),
     )
+    window.commands.menu(REAL_DATA_MENU, 300)
+    window.commands.add(
+        *(
+            Command(
+                f"example_{name}",
+                example.title,
+                partial(start, partial(real_example, name), example.hint),
+                REAL_DATA_MENU,
+                0 if example.classes else 100,
+                tip=example.hint,
+            )
+            for name, example in REAL_EXAMPLES.items()
+        )
+    )
+
+
+def _place_in_menu(sample: Sample) -> int:
+    """Return the order that groups two classes, then several classes, then regression and novelty detection."""
+    if sample.task == "classify":
+        return 100 if sample.class_names else 0
+    return 200 if sample.task == "regress" else 210
 
 
 class SampleDialog(QDialog):
