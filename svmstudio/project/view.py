@@ -17,8 +17,8 @@ Extent = tuple[float, float, float, float]
 """Left, right, bottom and top, in the units of the axes."""
 DEFAULT_LAYERS: frozenset[Layer] = frozenset({"field", "boundary", "margins", "band", "support", "legend"})
 MOST_CANDIDATES = 20
-NAVIGATION = ("window", "selection", "page", "camera", "hide_answer")
-"""The fields of a View that say where the user is looking. They are saved, but changing them is no edit."""
+NAVIGATION = ("window", "selection", "page", "fills_window", "camera", "hide_answer", "notation")
+"""The fields of a View that say where and how the user is looking. They are saved, but changing them is no edit."""
 
 
 def _check_numbers(values: tuple[float, ...], what: str) -> None:
@@ -100,6 +100,8 @@ class View:
     """The name of the sample whose true boundary is known."""
     page: str | None = None
     """The id of the page that is open beside the canvas."""
+    fills_window: bool = False
+    """The page, or else the Solution panel, takes the place of the canvas."""
     hide_answer: bool = False
     tuning: Tuning = Tuning()
     lift: str = "decision"

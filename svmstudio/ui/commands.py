@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
 
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
@@ -93,6 +93,15 @@ class Commands(QObject):
         theme = self._session.theme
         action.setIcon(icon(command.icon, getattr(theme, command.colour), theme))
         return action
+
+    def button(self, name: str, *, labelled: bool = False) -> QToolButton:
+        """Return a button with the command's icon."""
+        button = QToolButton()
+        button.setDefaultAction(self.with_icon(name))
+        button.setAccessibleName(self[name].text().replace("&", ""))
+        if labelled:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        return button
 
     def refresh(self) -> None:
         """Ask each command whether it is enabled and checked. Changes to the session call this."""

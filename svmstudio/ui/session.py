@@ -13,7 +13,7 @@ from svmstudio.analysis.projection import without_outdated_window
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.errors import StudioError
 from svmstudio.core.findings import Reason, Verdict
-from svmstudio.project.notation import in_notation
+from svmstudio.project.notation import Notation, in_notation
 from svmstudio.project.project import Project
 from svmstudio.project.view import NAVIGATION, Layer, without_navigation
 from svmstudio.ui.runner import Runner
@@ -45,9 +45,11 @@ class Session(QObject):
     noticed = Signal(str)
     """A short message for the user."""
 
-    def __init__(self, parent: QObject, worker: Worker | None = None) -> None:
+    def __init__(self, parent: QObject, worker: Worker | None = None, notation: Notation = "statistics") -> None:
         super().__init__(parent)
-        self.frame = Frame(Project())
+        self.frame = Frame(Project().with_view(notation=notation))
+        self.notation = notation
+        """The user's setting. Every project that is shown takes it, and is saved with it."""
         self.theme = system_theme()
         self.history = UndoStack(self, self._apply_step)
         self.runner = Runner(self, worker)
@@ -95,8 +97,12 @@ class Session(QObject):
             self._request_analysis()
 
     def say(self, text: str) -> str:
-        """Return one of our own texts in the project's notation."""
-        return in_notation(text, self.project.view.notation)
+        """Return one of our own texts in the chosen notation."""
+        return in_notation(text, self.notation)
+
+    def set_notation(self, notation: Notation) -> None:
+        self.notation = notation
+        self.navigate(notation=notation)
 
     def open(self, project: Project, history: UndoHistory = NO_HISTORY) -> None:
         """Replace the project and its history. Asking about unsaved work is the caller's job."""
@@ -105,6 +111,7 @@ class Session(QObject):
         self._last_request = None
         self._cancelled = False
         self.is_slow = False
+        project = self._in_notation(project)
         self.frame = Frame(project)
         with self._announcing():
             self.history.restore(history)
@@ -217,7 +224,11 @@ class Session(QObject):
             failed=lambda error: self._receive(request, Analysis(failed_model(error, Reason.INTERRUPTED))),
         )
 
+    def _in_notation(self, project: Project) -> Project:
+        return project if project.view.notation == self.notation else project.with_view(notation=self.notation)
+
     def _show(self, project: Project) -> None:
+        project = self._in_notation(project)
         before = self.project
         frame = self.frame.with_project(project)
         if (before.data.p, before.data.task) != (project.data.p, project.data.task):

@@ -27,8 +27,9 @@ FEATURES = (
     help_menu,
 )
 TOOLBAR = (
-    "open", "save", "undo", "redo", "|", "positive", "negative", "|", "point", "brush", "erase", "select", "|",
-    "snap", "probe", "pin", "|", "fit_view", " ", "hide_answer", "present",
+    "model_panel", "|", "open", "save", "undo", "redo", "|", "positive", "negative", "|",
+    "point", "brush", "erase", "select", "fit_view", "|", "snap", "probe", "pin", " ",
+    "hide_answer", "present", "|", "solution_panel",
 )  # fmt: skip
 
 

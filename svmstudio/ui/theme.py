@@ -121,7 +121,7 @@ def _palette(theme: Theme) -> QPalette:
 
 
 def _style_sheet(theme: Theme) -> str:
-    """Labels take a `role` property: heading, faint, notice, good, warning or bad."""
+    """Labels take a `role` property: title, heading, faint, notice, good, warning or bad."""
     t = theme
     knob = round(7 * theme.scale)
     box = round(13 * theme.scale)
@@ -138,6 +138,7 @@ def _style_sheet(theme: Theme) -> str:
     return f"""
         QWidget {{ font-size: {t.text_px}px; }}
         QToolTip {{ color: {t.ink}; background: {t.paper}; border: 1px solid {t.rule}; padding: 4px; }}
+        QLabel[role="title"] {{ font-weight: 600; font-size: {round(t.text_px * 1.1)}px; }}
         QLabel[role="heading"] {{ font-weight: 600; color: {t.faint}; }}
         QLabel[role="faint"] {{ color: {t.faint}; }}
         QLabel[role="notice"] {{ color: {t.accent}; }}
@@ -149,6 +150,12 @@ def _style_sheet(theme: Theme) -> str:
         QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 2px; }}
         QToolButton:hover {{ background: {hover}; }}
         QToolButton:checked {{ background: {chosen}; }}
+        FoldButton {{ color: {t.faint}; font-weight: 600; padding: 2px 0; }}
+        FoldButton:checked:!hover {{ background: transparent; }}
+        ViewSwitcher {{ border-left: 1px solid {t.rule}; }}
+        ViewSwitcher QToolButton {{ font-size: {t.text_px - 1}px; padding: 5px 0 3px 0; }}
+        ViewList {{ background: {t.paper}; border: 1px solid {edge}; }}
+        QFrame[role="rule"] {{ background: {t.rule}; min-height: 1px; max-height: 1px; }}
         QToolButton::menu-indicator {{ image: none; }}
         QPushButton {{ background: {t.paper}; border: 1px solid {edge}; border-radius: 5px; padding: 4px 10px; }}
         QPushButton:hover {{ background: {hover}; }}

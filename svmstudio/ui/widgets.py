@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
+    QHBoxLayout,
     QLabel,
     QLineEdit,
     QPushButton,
@@ -96,6 +97,16 @@ class Choice(QComboBox, Generic[T]):
     def _choose(self, index: int) -> None:
         if index >= 0:
             self._chosen(self.value)
+
+
+def fill_with_titled_row(widget: QWidget, title: str, field: QWidget) -> None:
+    """Lay a widget out as a title and a field. The title takes the field's tooltip."""
+    title_label = label(title)
+    title_label.setToolTip(field.toolTip())
+    row = QHBoxLayout(widget)
+    row.setContentsMargins(0, 0, 0, 0)
+    row.addWidget(title_label, 2)
+    row.addWidget(field, 5)
 
 
 class TextEntry(QLineEdit):

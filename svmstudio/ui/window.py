@@ -1,72 +1,63 @@
-"""The main window. It lays out the toolbar, the panels and the canvas; `studio` adds the commands."""
+"""The main window. It lays out the toolbar, the workspace and the status line; `studio` adds the commands."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QGuiApplication, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QSizePolicy, QSplitter, QToolBar, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QCloseEvent, QGuiApplication, QKeyEvent
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QSizePolicy, QToolBar, QVBoxLayout, QWidget
 
-from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.commands import Commands
 from svmstudio.ui.documents.dialogs import ask_data_file, show_warning
 from svmstudio.ui.documents.documents import Documents
+from svmstudio.ui.documents.preferences import load_preferences
 from svmstudio.ui.pages.page import Page
-from svmstudio.ui.panels.model import ModelPanel
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.session import Session
-from svmstudio.ui.sidebar import Sidebar
 from svmstudio.ui.status import StatusLine
 from svmstudio.ui.tab_order import move_focus
 from svmstudio.ui.theme import apply_theme
+from svmstudio.ui.workspace import Workspace
 from svmstudio.worker.process import Worker
 
-MODEL_WIDTH = 232
-SOLUTION_WIDTH = 366
-PAGE_SHARE = 0.41
 FIRST_SIZE = QSize(1280, 760)
 # The title bar and the borders, which must fit within the screen's available size too.
 FRAME_SIZE = QSize(8, 36)
-# From this width up, all toolbar buttons but the NEVER_LABELLED show a label. Below it, only the ALWAYS_LABELLED do.
-LABELLED_WIDTH = 1240
-NEVER_LABELLED = ("open", "save", "undo", "redo")
-ALWAYS_LABELLED = ("positive", "negative", "snap", "probe", "pin", "hide_answer", "present")
+UNLABELLED = (
+    "model_panel", "open", "save", "undo", "redo", "point", "brush", "erase", "select", "fit_view", "solution_panel",
+)  # fmt: skip
+"""The toolbar's buttons whose icons are familiar enough to stand alone."""
 
 
 class Window(QMainWindow):
     def __init__(self, worker: Worker | None = None) -> None:
         super().__init__()
-        self.session = Session(self, worker)
+        self.session = Session(self, worker, load_preferences().notation)
         apply_theme(self.session.theme)
         self.session.restyled.connect(self._restyle)
         self.commands = Commands(self, self.session)
-        self.canvas = Canvas(self.session)
-        self.model_panel = ModelPanel(self.session)
-        self.sidebar = Sidebar(self.session, self.canvas, self.commands.menu("Explore"))
+        self.workspace = Workspace(self.session)
+        self.canvas = self.workspace.canvas
+        self.model_panel = self.workspace.model_panel
+        self.sidebar = self.workspace.sidebar
+        self.splitter = self.workspace.splitter
         self.escape_handlers: list[Callable[[], bool]] = [self.canvas.cancel_gesture, self._abandon, self._deselect]
         """Escape calls these in order, until one returns True to say that it had something to cancel."""
         self.toolbar = QToolBar("Tools", movable=False, iconSize=QSize(20, 20))
         self.toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.toolbar.setObjectName("tools")
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._tools: list[str] = []
         self.addToolBar(self.toolbar)
         self.status = StatusLine(self.session, self.canvas)
         self.setStatusBar(self.status)
-        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for stretch, part in ((0, self.model_panel), (1, self.canvas), (0, self.sidebar)):
-            self.splitter.addWidget(part)
-            self.splitter.setStretchFactor(self.splitter.count() - 1, stretch)
         centre = QWidget()
         self.central_layout = QVBoxLayout(centre)
-        """Holds the splitter. Strips can go above and below it."""
+        """Holds the workspace. Strips can go above and below it."""
         self.central_layout.setContentsMargins(0, 0, 0, 0)
         self.central_layout.setSpacing(0)
-        self.central_layout.addWidget(self.splitter, 1)
+        self.central_layout.addWidget(self.workspace, 1)
         self.setCentralWidget(centre)
         self.resize(FIRST_SIZE.boundedTo(QGuiApplication.primaryScreen().availableSize() - FRAME_SIZE))
-        self.splitter.setSizes([MODEL_WIDTH, self.width() - MODEL_WIDTH - SOLUTION_WIDTH, SOLUTION_WIDTH])
-        self.sidebar.front_changed.connect(self._size_sidebar)
         self.sidebar.page_made.connect(self._connect_page)
         self.documents = Documents(self, self.session)
         self.canvas.setFocus()
@@ -81,7 +72,9 @@ class Window(QMainWindow):
                 spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
                 self.toolbar.addWidget(spacer)
             else:
-                self._tools.append(name)
+                if name in UNLABELLED:
+                    # The toolbar shows no label for an action of low priority.
+                    self.commands[name].setPriority(QAction.Priority.LowPriority)
                 self.toolbar.addAction(self.commands.with_icon(name))
 
     def warn(self, title: str, text: str) -> QMessageBox:
@@ -106,19 +99,11 @@ class Window(QMainWindow):
             super().keyPressEvent(event)
         elif not any(handler() for handler in self.escape_handlers):
             # Escape also leaves a text field, so that the one-letter shortcuts work again.
-            self.canvas.setFocus()
+            self.workspace.main_part.setFocus()
 
     def focusNextPrevChild(self, forward: bool, /) -> bool:
         move_focus(self, forward=forward)
         return True
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        for name in self._tools:
-            labelled = name not in NEVER_LABELLED if self.width() >= LABELLED_WIDTH else name in ALWAYS_LABELLED
-            # The toolbar shows no label for an action of low priority.
-            self.commands[name].setPriority(
-                QAction.Priority.NormalPriority if labelled else QAction.Priority.LowPriority
-            )
 
     def _connect_page(self, page: Page) -> None:
         page.command_asked.connect(lambda name: self.commands[name].trigger())
@@ -137,10 +122,3 @@ class Window(QMainWindow):
 
     def _restyle(self) -> None:
         apply_theme(self.session.theme)
-
-    def _size_sidebar(self) -> None:
-        left, _, _ = self.splitter.sizes()
-        right = round(
-            self.width() * PAGE_SHARE if self.sidebar.page else SOLUTION_WIDTH * self.session.theme.text_px / 13
-        )
-        self.splitter.setSizes([left, self.splitter.width() - left - right - 2, right])

@@ -15,7 +15,7 @@ from svmstudio.core import features
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
-from svmstudio.core.feature_maps import FeatureMap, map_monomials
+from svmstudio.core.feature_maps import map_monomials
 from svmstudio.core.numbers import show
 from svmstudio.project.view import Extent, View
 
@@ -25,12 +25,6 @@ SQUARED_PRODUCT = (Fraction(0), Fraction(0), Fraction(1))
 """The polynomial weights of ⟨x, x′⟩²."""
 SQUARES_FIRST = [0, 2, 1]
 """Reorders the monomials (x₁², √2x₁x₂, x₂²), so that the squares lie on the floor."""
-MAP_TITLES: dict[FeatureMap, str] = {
-    "none": "None: use the kernel",
-    "squares": "Squares: x, x²",
-    "circle": "Circle's Φ: x², √2x, 1",
-    "quadratic": "Quadratic h: 1, √2x, x², √2x₁x₂",
-}
 
 Surface = Callable[[Vector, Vector], Matrix]
 """From a grid's coordinates `across` and `along` to its heights, of shape (along, across)."""

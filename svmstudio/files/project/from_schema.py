@@ -147,6 +147,7 @@ def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
         pinned=PinnedModel(v2.dataset_at(datasets, pinned.dataset), _settings(pinned.settings)) if pinned else None,
         truth=stored.truth,
         page=stored.page,
+        fills_window=stored.fills_window,
         hide_answer=stored.hide_answer,
         tuning=Tuning(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
         lift=stored.pages.lift.height,

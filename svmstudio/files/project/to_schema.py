@@ -100,6 +100,7 @@ def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
         pinned=v2.PinnedModelV2(_index(pinned.data, datasets), _settings(pinned.settings)) if pinned else None,
         truth=view.truth,
         page=view.page,
+        fills_window=view.fills_window,
         hide_answer=view.hide_answer,
         pages=v2.PagesV2(
             tuning=v2.TuningPageV2(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),

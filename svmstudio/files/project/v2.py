@@ -161,6 +161,7 @@ class ViewV2(Struct, frozen=True):
     pinned: PinnedModelV2 | None = None
     truth: str | None = None
     page: str | None = None
+    fills_window: bool = False
     hide_answer: bool = False
     pages: PagesV2 = PagesV2()
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QStandardPaths
 
 from svmstudio.core.errors import SaveError
 from svmstudio.files.atomic import write_atomically
+from svmstudio.project.notation import Notation
 
 MOST_RECENT = 10
 
@@ -24,6 +25,9 @@ class Preferences(msgspec.Struct, frozen=True):
     """Where the last file was chosen."""
     geometry: bytes = b""
     panel_widths: tuple[_Width, _Width] | None = None
+    open_panels: tuple[bool, bool] = (True, True)
+    """The Model panel and the Solution panel."""
+    notation: Notation = "statistics"
 
 
 def home() -> Path:

@@ -157,8 +157,7 @@ def _add_point_edits(window: Window) -> None:
         session.navigate(selection=(int(ids[row % len(ids)]),))
 
     def show_coordinates() -> None:
-        session.navigate(page=None)
-        panel.show_columns("coordinates")
+        window.workspace.open_view("points")
 
     def type_point() -> None:
         show_coordinates()

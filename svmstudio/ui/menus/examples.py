@@ -40,8 +40,7 @@ def sample_project(name: str, size: int | None = None, noise: float | None = Non
 
 def install(window: Window) -> None:
     def start(make: Callable[[], Project], hint: str = "") -> None:
-        project = make().with_view(notation=window.session.project.view.notation)
-        window.documents.replace_with_example(project, partial(window.session.noticed.emit, hint))
+        window.documents.replace_with_example(make(), partial(window.session.noticed.emit, hint))
 
     def generate() -> None:
         dialog = SampleDialog(window)

@@ -8,7 +8,7 @@ from svmstudio.project import editing
 from svmstudio.project.view import Layer
 from svmstudio.ui.commands import Command
 from svmstudio.ui.layers import LAYER_OPTIONS
-from svmstudio.ui.pages.registry import PAGES
+from svmstudio.ui.pages.registry import GROUP_ICONS, VIEWS
 from svmstudio.ui.theme import DARK, LIGHT
 from svmstudio.ui.window import Window
 
@@ -114,33 +114,30 @@ def _add_layers(window: Window) -> None:
                 checked=partial(shown, layer),
             )
         )
-    window.model_panel.more_layers.setMenu(window.commands.menu("View/Layers"))
+    window.model_panel.layers.more.setMenu(window.commands.menu("View/Layers"))
 
 
 def _add_pages(window: Window) -> None:
-    session = window.session
+    workspace = window.workspace
 
     def is_open(name: str) -> bool:
-        return session.project.view.page == name
+        return window.sidebar.view_id == name and not window.sidebar.isHidden()
 
     def toggle(name: str) -> None:
-        session.navigate(page=None if is_open(name) else name)
-        page = window.sidebar.page
-        proxy = page.focusProxy() if page else None
-        (proxy or window.canvas).setFocus()
+        workspace.open_view("multipliers" if is_open(name) else name)
 
     window.commands.add(
         *(
             Command(
                 f"page_{name}",
-                page.title,
+                entry.title,
                 partial(toggle, name),
                 "Explore",
-                page.order,
-                (page.keys,),
-                tip=page.tip,
+                100 * list(GROUP_ICONS).index(entry.group),
+                (entry.keys,) if entry.keys else (),
+                tip=entry.tip,
                 checked=partial(is_open, name),
             )
-            for name, page in PAGES.items()
+            for name, entry in VIEWS.items()
         )
     )

@@ -1,4 +1,4 @@
-"""The Formulation page: the trade-off's forms, the primal and the dual, the notation and the kernel's spellings."""
+"""The Formulation page: the trade-off's forms, the primal and the dual and the kernel's spellings."""
 
 from functools import partial
 
@@ -11,7 +11,6 @@ from svmstudio.analysis.wording import model_summary
 from svmstudio.core.formulations.base import TRADE_OFF_TITLES, CostForm, TradeOff
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.numbers import show
-from svmstudio.project.notation import Notation
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.controls import make_control
@@ -19,7 +18,7 @@ from svmstudio.ui.pages.formulation_chart import FormulaChart
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
 from svmstudio.ui.session import Session
-from svmstudio.ui.widgets import Choice, NumberEntry, label, tooltip
+from svmstudio.ui.widgets import NumberEntry, label, tooltip
 
 TIPS: dict[TradeOff, str] = {
     "cost": "Minimise ½‖β‖² + C Σξ. C is the price of one unit of slack.",
@@ -27,7 +26,6 @@ TIPS: dict[TradeOff, str] = {
     "penalty": "Minimise the total loss plus λ‖β‖², so C = 1/(2λ). In regression it is (λ/2)‖β‖², so C = 1/λ.",
     "budget": "Find the widest margin whose total slack Σξ is at most t. The larger C is, the less slack is used.",
 }
-NOTATIONS: list[tuple[Notation, str]] = [("statistics", "β, β₀, μ"), ("data_mining", "w, b, α")]
 
 
 class FormulationPage(Page):
@@ -39,8 +37,6 @@ class FormulationPage(Page):
         }
         self._exponent = make_control(session, "slack_exponent", slim=True)
         self.margin = label(wrap=True)
-        self.notation = Choice("Notation", NOTATIONS, self._choose_notation, "The symbols used throughout the window.")
-        self.notation.setMinimumContentsLength(7)
         self.formulas = FormulaChart(self)
         self._remarks = label(role="faint", wrap=True)
         self._spelling_note = label(role="faint", wrap=True)
@@ -56,11 +52,7 @@ class FormulationPage(Page):
             grid.addWidget(button, row, 3 * place)
             grid.addWidget(self.values[form], row, 3 * place + 1)
         grid.setColumnStretch(2, 1)
-        facts = QHBoxLayout()
         constants = QHBoxLayout()
-        facts.addWidget(self.margin, 1)
-        facts.addWidget(label("Notation"))
-        facts.addWidget(self.notation)
         for name, entry in self.spellings:
             constants.addWidget(name)
             constants.addWidget(entry)
@@ -71,7 +63,7 @@ class FormulationPage(Page):
         column = scrolling_column(self)
         column.addLayout(grid)
         column.addWidget(self._exponent)
-        column.addLayout(facts)
+        column.addWidget(self.margin)
         column.addWidget(self.formulas, 1)
         column.addWidget(self._remarks)
         column.addWidget(self._spelling_note)
@@ -86,7 +78,6 @@ class FormulationPage(Page):
         for entry in self._entries:
             entry.setFixedWidth(round(session.theme.text_px * 5.6))
         self._show_margin(problem)
-        self.notation.show_value(project.view.notation)
         self.formulas.set_header(ChartHeader(model_summary(settings)))
         self.formulas.show_blocks(problem_blocks(project.data, settings, project.view.notation))
         self.formulas.setMinimumHeight(round((1.1 * self.formulas.height_in_ems + 2) * session.theme.text_px))
@@ -155,6 +146,3 @@ class FormulationPage(Page):
         project = self.session.project
         spelling = project.settings.kernel.spellings[index]
         self.session.commit(project.with_kernel(**spelling.write(value)), f"Set {spelling.name}")
-
-    def _choose_notation(self, notation: Notation) -> None:
-        self.session.commit(self.session.project.with_view(notation=notation), "Change notation")

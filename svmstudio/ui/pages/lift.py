@@ -1,15 +1,11 @@
-"""The Feature space page: explicit maps, and the points rising until a flat plane separates them."""
+"""The Feature space page: the points rising until a flat plane separates them."""
 
 from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
-from svmstudio.analysis.pages.lift import MAP_TITLES, has_exact_map
+from svmstudio.analysis.pages.lift import has_exact_map
 from svmstudio.analysis.pages.lift_mesh import LiftMesh, effort_of, lift_mesh
-from svmstudio.core.feature_maps import FeatureMap
-from svmstudio.core.kernels.linear import Linear
-from svmstudio.project.editing import choose_kernel
-from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.lift_chart import LiftChart
@@ -20,7 +16,6 @@ from svmstudio.ui.widgets import Choice, Slider, Span, label, tooltip
 
 RISE = Span(0, 1, 0.01)
 RISE_MS = 1800
-MAP_TIP = "Work out new coordinates for each point, and fit a linear SVM on those. A kernel does so implicitly."
 HEIGHT_TIP = (
     "f(x) serves as a height for any kernel. An exact map of three coordinates exists for an explicit map or a "
     "polynomial of degree 2 on one or two features, and for a linear kernel on three."
@@ -31,7 +26,6 @@ class LiftPage(Page):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
         self._job: PageJob[LiftMesh] = PageJob(self)
-        self.map = Choice("Explicit map", MAP_TITLES.items(), self._choose_map, MAP_TIP)
         heights = [("decision", "f(x)"), ("exact", "Exact map")]
         self.height_choice = Choice("Height", heights, self._choose_height, HEIGHT_TIP)
         self.height_choice.setMinimumContentsLength(7)
@@ -50,10 +44,9 @@ class LiftPage(Page):
         self.slider.slid.connect(self._rise_to)
         session.opened.connect(self._finish_rising)
         top = QHBoxLayout()
-        top.addWidget(label("Map", tip=MAP_TIP))
-        top.addWidget(self.map, 1)
         top.addWidget(label("Height", tip=HEIGHT_TIP))
         top.addWidget(self.height_choice)
+        top.addStretch()
         bottom = QHBoxLayout()
         bottom.addWidget(self.play)
         bottom.addWidget(self.slider)
@@ -71,7 +64,6 @@ class LiftPage(Page):
         view = frame.project.view
         problem = frame.problem
         exact = view.lift == "exact" and has_exact_map(problem)
-        self.map.show_value(frame.project.settings.feature_map)
         self.height_choice.show_value("exact" if exact else "decision")
         self.height_choice.setEnabled(has_exact_map(problem))
         # A plane must not stay on show, even marked as behind, once there is no solution.
@@ -87,14 +79,6 @@ class LiftPage(Page):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._finish_rising()
-
-    def _choose_map(self, name: FeatureMap) -> None:
-        def mapped(project: Project) -> Project:
-            linear = project if name == "none" else choose_kernel(project, Linear)
-            return linear.with_settings(feature_map=name).with_view(lift="decision" if name == "none" else "exact")
-
-        self.session.edit("Change map", mapped)
-        self.follow()
 
     def _choose_height(self, lift: str) -> None:
         self.session.commit(self.session.project.with_view(lift=lift), "Change height")

@@ -1,15 +1,25 @@
 """The registry of further views.
 
 A page's key is its id, which is saved in projects and so never changes. The widget of the page `own_line` is the
-class `OwnLinePage` in the module `own_line`.
+class `OwnLinePage` in the module `own_line`, and its small picture is `resources/views/own_line.svg`.
 """
 
 import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from svmstudio.project.project import Project
 from svmstudio.ui.pages.page import Page
+
+ViewGroup = Literal["Solution", "Theory", "Solve by hand", "Evaluate", "Data"]
+GROUP_ICONS: dict[ViewGroup, str] = {
+    "Solution": "chart-scatter-plot",
+    "Theory": "function-variant",
+    "Solve by hand": "pencil-outline",
+    "Evaluate": "target",
+    "Data": "table",
+}
 
 
 def _always(_: Project) -> bool:
@@ -33,44 +43,57 @@ def _is_small_enough_for_fractions(project: Project) -> bool:
 @dataclass(frozen=True)
 class PageEntry:
     title: str
-    order: int
-    """Its place in the Explore menu."""
+    group: ViewGroup
     keys: str
     tip: str
+    """One short line on what it shows."""
     applies: Callable[[Project], bool] = _always
     """Whether the page has anything to show for a project. If not, it still opens, and says what it needs."""
+    needs: str = ""
+    """What the switcher says in place of the tip while the page does not apply."""
 
 
 PAGES = {
-    "formulation": PageEntry(
-        "Formulation", 10, "Ctrl+1", "The primal and the dual, other forms of the cost, and the notation"
-    ),
+    "path": PageEntry("Path over C", "Solution", "Ctrl+8", "How every multiplier changes with the cost"),
+    "formulation": PageEntry("Formulation", "Theory", "Ctrl+1", "The primal, the dual and the forms of the cost"),
+    "lift": PageEntry("Feature space", "Theory", "Ctrl+3", "Lift the points until a plane separates them"),
+    "gram": PageEntry("Kernel matrix", "Theory", "Ctrl+4", "K and H, and the kernel trick for two points"),
+    "losses": PageEntry("Losses", "Theory", "Ctrl+5", "The hinge loss and its relatives"),
     "own_line": PageEntry(
         "Your own line",
-        20,
+        "Solve by hand",
         "Ctrl+2",
-        "Drag a line of your own, and compare it with the optimum",
+        "Drag a line, and compare it with the optimum",
         _has_two_classes_in_a_plane,
+        "Needs two classes and two features",
     ),
-    "lift": PageEntry("Feature space", 30, "Ctrl+3", "Lift the points until a flat plane separates them"),
-    "gram": PageEntry("Kernel matrix", 40, "Ctrl+4", "K and H, and the kernel trick for two points"),
-    "losses": PageEntry("Losses", 50, "Ctrl+5", "The hinge loss and its relatives"),
-    "pictures": PageEntry(
-        "Support vector images", 60, "Ctrl+Shift+I", "The support vectors of image data, as images", _has_images
-    ),
-    "testing": PageEntry("Testing", 110, "Ctrl+6", "Held-out points, accuracy, the confusion matrix and the ROC curve"),
-    "tuning": PageEntry("Tuning", 120, "Ctrl+7", "Choose C and γ by cross-validation"),
-    "path": PageEntry("Path over C", 130, "Ctrl+8", "How every multiplier changes with the cost"),
-    "gallery": PageEntry("Gallery", 140, "Ctrl+9", "Models side by side on the same data"),
-    "worked": PageEntry("Worked solution", 210, "Ctrl+Shift+W", "Every step, in exact fractions"),
+    "worked": PageEntry("Worked solution", "Solve by hand", "Ctrl+Shift+W", "Every step, in exact fractions"),
     "answer": PageEntry(
         "Check my answer",
-        220,
+        "Solve by hand",
         "Ctrl+K",
         "Type your answer, and see which condition it breaks",
         _is_small_enough_for_fractions,
+        "Needs a problem small enough to solve by hand",
+    ),
+    "testing": PageEntry("Testing", "Evaluate", "Ctrl+6", "Held-out points, the confusion matrix and the ROC curve"),
+    "tuning": PageEntry("Tuning", "Evaluate", "Ctrl+7", "Choose C and γ by cross-validation"),
+    "gallery": PageEntry("Gallery", "Evaluate", "Ctrl+9", "Models side by side on the same data"),
+    "pictures": PageEntry(
+        "Support vector images",
+        "Data",
+        "Ctrl+Shift+I",
+        "The support vectors of image data, as images",
+        _has_images,
+        "Needs images, such as the handwritten digits",
     ),
 }
+VIEWS = {
+    "multipliers": PageEntry("Lagrange multipliers", "Solution", "", "Each point's μ, and the KKT conditions"),
+    "points": PageEntry("Points", "Data", "", "The coordinates, as a table that you can edit"),
+    **PAGES,
+}
+"""All that the switcher offers: the Solution panel with two sets of columns, and the pages."""
 
 
 def page_class(page_id: str) -> type[Page]:

@@ -39,6 +39,7 @@ class ClassWeightsControl(QWidget):
         grid.setColumnStretch(1, 5)
         for layout in (pair, grid):
             layout.setContentsMargins(0, 0, 0, 0)
+        session.opened.connect(self._stop_typing)
         SettingsWatcher(self, session).changed.connect(self._follow)
         self._follow()
 
@@ -46,6 +47,13 @@ class ClassWeightsControl(QWidget):
     def applies(self) -> bool:
         formulation = self._session.project.settings.formulation
         return isinstance(formulation, CSVC) and not formulation.hard_margin
+
+    @property
+    def is_in_use(self) -> bool:
+        return self.applies and self.choice.value != "equal"
+
+    def _stop_typing(self) -> None:
+        self._typing = False
 
     def _choose(self, weighting: Weighting) -> None:
         self._typing = weighting == "typed"

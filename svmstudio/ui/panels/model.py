@@ -1,14 +1,17 @@
-"""The Model panel: the kernel and the formulation with their parameters, the scaling, the axes and the layers."""
+"""The Model panel. From the top: what is learnt, the kernel and the trade-off, and then what is seldom needed."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from svmstudio.analysis.wording import kernel_formula
 from svmstudio.core.formulations.base import SLACK_EXPONENT
+from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.ui.controls import SettingsWatcher, control_names, make_control
-from svmstudio.ui.layers import LAYER_OPTIONS, LayerBox
 from svmstudio.ui.panels.axes import AxesControl
 from svmstudio.ui.panels.class_weights import ClassWeightsControl
+from svmstudio.ui.panels.feature_map import FeatureMapControl
+from svmstudio.ui.panels.fold import Fold
+from svmstudio.ui.panels.layers import LayersFold
+from svmstudio.ui.panels.notation import NotationControl
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ScrollingPanel, label
 
@@ -23,49 +26,61 @@ class ModelPanel(ScrollingPanel):
     def __init__(self, session: Session) -> None:
         super().__init__("Model")
         self._session = session
+        self._had_options = False
         self.controls = {name: make_control(session, name) for name in control_names()}
         self.weights = ClassWeightsControl(session)
         self.axes = AxesControl(session)
         self._formula = label(role="faint", wrap=True, tip="The kernel, with the present numbers.")
         self._scaling = label(role="warning", wrap=True)
         self._credit = label(role="faint", wrap=True)
-        self._layers = QGridLayout()
-        self._layers.setVerticalSpacing(3)
+        self.feature_map = FeatureMapControl(session)
+        self._optional = (self.feature_map, self.weights, self.axes)
+        """The further controls, each of which is shown only while it `applies`."""
+        self.options = Fold(session, "Scaling and weights")
+        for widget in (self.controls["scaling"], self.weights):
+            self.options.column.addWidget(widget)
+        self.notation = NotationControl(session)
+        self.layers = LayersFold(session)
         body = QWidget()
-        column = QVBoxLayout(body)
-        column.setContentsMargins(12, 10, 12, 4)
-        column.setSpacing(5)
-        column.addWidget(label("Model", "heading"))
-        for name, control in self.controls.items():
-            column.addWidget(control)
-            if name == "kernel":
-                column.addWidget(self._formula)
-        for widget in (self._scaling, self.weights, self.axes):
-            column.addWidget(widget)
-        self.more_layers = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.more_layers.setText("More ▾")
-        self.more_layers.setAccessibleName("More layers")
-        self._layers.addWidget(label("Show", "heading"), 0, 0)
-        self._layers.addWidget(self.more_layers, 0, 1, Qt.AlignmentFlag.AlignRight)
-        self._layer_boxes = {
-            layer: LayerBox(session, layer, option.short_title, option.tip)
-            for layer, option in LAYER_OPTIONS.items()
-            if option.short_title
-        }
-        for index, box in enumerate(self._layer_boxes.values()):
-            self._layers.addWidget(box, 1 + index // 2, index % 2)
-        column.addSpacing(4)
-        column.addLayout(self._layers)
-        column.addWidget(self._credit)
-        column.addStretch()
+        self.column = QVBoxLayout(body)
+        """Ends in a stretch. What is added goes to the foot of the panel."""
+        self.column.setContentsMargins(12, 12, 12, 8)
+        self.column.setSpacing(5)
+        self.column.addWidget(label("Model", "title"))
+        self._add_sentence()
+        self._add_rule()
+        for part in (self.options, self._scaling, self.layers, self.axes, self.notation, self._credit):
+            self.column.addWidget(part)
+        self.column.addStretch()
         self.setWidget(body)
         self.setMinimumWidth(228)
         SettingsWatcher(self, session).changed.connect(self._follow)
-        session.opened.connect(self._hide_slack_exponent)
+        session.opened.connect(self._start_afresh)
         self._follow()
 
-    def _hide_slack_exponent(self) -> None:
-        """The exponent stays on offer when it is slid back to 1, but not into the next project."""
+    def _add_sentence(self) -> None:
+        trade_off_names = {parameter.name for each in FORMULATIONS.values() for parameter in each.parameters}
+        first_of_trade_off = next(name for name in self.controls if name in trade_off_names)
+        for name, control in self.controls.items():
+            if name == first_of_trade_off:
+                self._add_rule()
+            if not self.options.isAncestorOf(control):
+                self.column.addWidget(control)
+            if name == "kernel":
+                self.column.addWidget(self.feature_map)
+                self.column.addWidget(self._formula)
+
+    def _add_rule(self) -> None:
+        rule = QFrame()
+        rule.setProperty("role", "rule")
+        self.column.addSpacing(4)
+        self.column.addWidget(rule)
+        self.column.addSpacing(4)
+
+    def _start_afresh(self) -> None:
+        """Put away what was brought out for the last project, such as an exponent that was slid back to 1."""
+        self._had_options = False
+        self.options.button.setChecked(False)
         self.controls[SLACK_EXPONENT.name].hide()
         self._follow()
 
@@ -84,7 +99,10 @@ class ModelPanel(ScrollingPanel):
         ):
             widget.setText(text)
             widget.setVisible(bool(text))
-        self.weights.setVisible(self.weights.applies)
-        self.axes.setVisible(self.axes.applies)
-        for layer, box in self._layer_boxes.items():
-            box.setEnabled(LAYER_OPTIONS[layer].applies(self._session.frame))
+        for optional in self._optional:
+            optional.setVisible(optional.applies)
+        # Scaling and weights change the model, so they unfold when they come into use.
+        has_options = settings.scaling.kind != "none" or self.weights.is_in_use
+        if has_options and not self._had_options:
+            self.options.button.setChecked(True)
+        self._had_options = has_options

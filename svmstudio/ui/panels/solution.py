@@ -1,8 +1,9 @@
-"""The Solution panel: the evidence, the table, and why the selected point has its multiplier."""
+"""The Solution panel: the multipliers, why the selected point has its own, the figures and the KKT conditions."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmstudio.analysis.frontier import rho_of
 from svmstudio.analysis.wording import explain_multiplier, novelty_text, predicted_label_text
@@ -11,6 +12,7 @@ from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import parse_list, show, show_fixed
 from svmstudio.project import editing
+from svmstudio.ui.panels.conditions import ConditionsPanel
 from svmstudio.ui.panels.evidence import Evidence
 from svmstudio.ui.panels.table import MultiplierTable
 from svmstudio.ui.panels.table_columns import ColumnSet
@@ -18,12 +20,21 @@ from svmstudio.ui.panels.table_model import FILTERS
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, ScrollingPanel, TextEntry, label
 
+LEAST_ROWS = 10
+# From this width up, in text heights, the figures stand beside the table and not below it.
+TWO_COLUMN_WIDTH = 56
 
-class SolutionPanel(ScrollingPanel):
+
+class SolutionPanel(QWidget):
+    """The table takes the spare height. Where there is none, all but the KKT conditions scroll."""
+
+    columns_changed = Signal()
+
     def __init__(self, session: Session) -> None:
-        super().__init__("Solution")
+        super().__init__()
         self._session = session
-        self.evidence = Evidence(session)
+        self.evidence = Evidence(session, "The solution's figures")
+        self.conditions = ConditionsPanel(session)
         self.table = MultiplierTable(session)
         self.columns = Choice[ColumnSet]("Columns", [], self.show_columns, "Which columns the table shows.")
         rows = [(states, title) for title, states in FILTERS.items()]
@@ -31,16 +42,13 @@ class SolutionPanel(ScrollingPanel):
         tip = "Type a point's coordinates and then its class, such as 1 2 −1, and press Enter."
         self.new_point = TextEntry("New point", self._add_point, tip)
         self.probe = TextEntry("Probe coordinates", self._move_probe, "Type the probe's coordinates, and press Enter.")
-        self.explanation = label(wrap=True)
+        self.explanation = label(role="faint", wrap=True)
         self.explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
         choices = QHBoxLayout()
         choices.addWidget(self.columns)
         choices.addWidget(self.filter)
-        body = QWidget()
-        column = QVBoxLayout(body)
-        column.setContentsMargins(0, 2, 0, 0)
+        column = QVBoxLayout()
         column.setSpacing(5)
-        column.addWidget(self.evidence)
         column.addLayout(choices)
         column.addWidget(self.table, 1)
         self._typed = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -48,8 +56,23 @@ class SolutionPanel(ScrollingPanel):
             entry.refused.connect(session.noticed)
             self._typed.addRow(title, entry)
         column.addLayout(self._typed)
-        column.addWidget(self.explanation)
-        self.setWidget(body)
+        figures = QVBoxLayout()
+        figures.setSpacing(5)
+        figures.addWidget(self.explanation)
+        figures.addWidget(self.evidence)
+        figures.addStretch()
+        body = QWidget()
+        self._parts = QBoxLayout(QBoxLayout.Direction.TopToBottom, body)
+        self._parts.setContentsMargins(0, 2, 0, 0)
+        self._parts.addLayout(column, 2)
+        self._parts.addLayout(figures)
+        scroller = ScrollingPanel("Solution")
+        scroller.setWidget(body)
+        outer = QVBoxLayout(self)
+        outer.setContentsMargins(0, 0, 0, 0)
+        outer.setSpacing(2)
+        outer.addWidget(scroller, 1)
+        outer.addWidget(self.conditions)
         self._had_probe = False
         session.refreshed.connect(self._follow)
         session.restyled.connect(self._follow)
@@ -60,6 +83,14 @@ class SolutionPanel(ScrollingPanel):
         self.table.source.column_set = column_set
         self.table.refresh()
         self._follow()
+        self.columns_changed.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= TWO_COLUMN_WIDTH * self._session.theme.text_px
+        self._parts.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
+        self._parts.setSpacing(20 if is_wide else 5)
+        self._parts.setStretch(1, 1 if is_wide else 0)
+        self.table.setMinimumHeight(self.table.height_for_rows(LEAST_ROWS))
 
     def _reset_table(self) -> None:
         """Go back to all rows and the usual columns. A filter that was left on would hide the next project's points."""

@@ -68,6 +68,11 @@ class MultiplierTable(QTableView):
         self._shown = None
         self._follow()
 
+    def height_for_rows(self, count: int) -> int:
+        """Return the height at which so many whole rows are in sight, even above a scroll bar."""
+        bars = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
+        return count * self.verticalHeader().defaultSectionSize() + bars + 2 * self.frameWidth()
+
     def edit_selected(self) -> None:
         """Start typing over the first coordinate of the first selected point."""
         if self.picked.any():

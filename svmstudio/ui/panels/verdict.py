@@ -1,11 +1,22 @@
 """The verdict: a badge, one sentence, and a button for each remedy."""
 
+import textwrap
 from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QProgressBar,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+)
 
 from svmstudio.analysis.messages import remedy_phrase, verdict_sentence
 from svmstudio.analysis.wording import VERDICT_TITLES
@@ -16,8 +27,9 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.canvas.hints import how_to_add
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
-from svmstudio.ui.widgets import label
+from svmstudio.ui.widgets import label, tooltip
 
+BADGE_LETTERS = 9
 # Each verdict's icon, and the name of its colour in the theme.
 LOOKS = {
     Verdict.OPTIMAL: ("check-circle", "good"),
@@ -31,11 +43,14 @@ LOOKS = {
 
 
 class VerdictPanel(QFrame):
+    updated = Signal()
+
     def __init__(self, session: Session, canvas: Canvas, name: str = "verdict") -> None:
         super().__init__()
         self._canvas = canvas
-        self._session = session
-        self._look: object = None
+        self.session = session
+        self.look = LOOKS[Verdict.PREVIEW]
+        self._styled_for: object = None
         self._icon = QLabel()
         self.title = label()
         self.title.setObjectName(name)
@@ -73,10 +88,10 @@ class VerdictPanel(QFrame):
 
     def _apply(self, index: int, *_: object) -> None:
         settings = self._remedies[index].settings
-        self._session.edit(self.remedy_buttons[index].text(), lambda project: replace(project, settings=settings))
+        self.session.edit(self.remedy_buttons[index].text(), lambda project: replace(project, settings=settings))
 
     def _follow(self) -> None:
-        session = self._session
+        session = self.session
         frame = session.frame
         machine = session.frame.machine
         violation = f"KKT error {show(frame.solution.violation, 1)}" if frame.solution and not frame.is_behind else ""
@@ -110,16 +125,49 @@ class VerdictPanel(QFrame):
         for name, button in self.buttons.items():
             button.setVisible(name == offered)
         self._progress.setVisible(offered == "cancel")
+        self.updated.emit()
 
     def _show(self, title: str, sentence: str, detail: str, look: tuple[str, str]) -> None:
-        theme = self._session.theme
+        theme = self.session.theme
         self.title.setText(title)
         self.sentence.setText(sentence)
         self._detail.setText(detail)
-        if self._look != (look, theme):
-            self._look = look, theme
+        self.look = look
+        if self._styled_for != (look, theme):
+            self._styled_for = look, theme
             icon_name, colour_name = look
             colour = getattr(theme, colour_name)
             self._icon.setPixmap(icon(icon_name, colour, theme).pixmap(round(theme.text_px * 1.7)))
             self.title.setStyleSheet(f"color: {colour}; font-weight: 600; font-size: {round(theme.text_px * 1.2)}px")
             self.setStyleSheet(f"VerdictPanel {{ background: {theme.tint(colour, 0.11)}; border-radius: 7px; }}")
+
+
+class VerdictBadge(QToolButton):
+    """Repeats the verdict in a small space, for when its panel is closed."""
+
+    def __init__(self, panel: VerdictPanel) -> None:
+        super().__init__(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        self.setIconSize(QSize(22, 22))
+        self._panel = panel
+        self._styled_for: object = None
+        self.setAccessibleName("Verdict")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        panel.updated.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _follow(self) -> None:
+        if not self.isVisible():
+            return
+        panel = self._panel
+        theme = panel.session.theme
+        self.setText(textwrap.fill(panel.title.text(), BADGE_LETTERS, break_long_words=False))
+        self.setToolTip(tooltip(f"{panel.sentence.text()} Click to open the Solution panel."))
+        self.setAccessibleDescription(panel.title.text())
+        if self._styled_for != (panel.look, theme):
+            self._styled_for = panel.look, theme
+            icon_name, colour_name = panel.look
+            colour = getattr(theme, colour_name)
+            self.setIcon(icon(icon_name, colour, theme))
+            self.setStyleSheet(f"VerdictBadge {{ color: {colour}; background: {theme.tint(colour, 0.11)}; }}")

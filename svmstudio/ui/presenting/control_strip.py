@@ -1,6 +1,6 @@
 """The slim strip of controls above a presentation."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
@@ -66,12 +66,7 @@ class ControlStrip(QWidget):
         self._follow()
 
     def _button(self, name: str) -> QToolButton:
-        button = QToolButton()
-        button.setDefaultAction(self._commands.with_icon(name))
-        button.setAccessibleName(button.text())
-        if name in ("positive", "negative"):
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        return button
+        return self._commands.button(name, labelled=name in ("positive", "negative"))
 
     def _restyle(self) -> None:
         theme = self._session.theme

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QObject
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
@@ -27,7 +27,7 @@ class _SavedLayout:
 
     theme: Theme
     geometry: QByteArray
-    sizes: list[int]
+    had_sidebar: bool
     hidden: list[QWidget]
     added: list[QWidget]
 
@@ -42,7 +42,7 @@ class Presenter(QObject):
         self._text_steps = 0
         self._session.restyled.connect(self._apply_theme)
         self._session.refreshed.connect(self._shorten_verdict)
-        window.sidebar.front_changed.connect(self._size_sidebar)
+        window.workspace.rearranged.connect(self._size_sidebar)
 
     @property
     def is_on(self) -> bool:
@@ -81,10 +81,8 @@ class Presenter(QObject):
             widget.show()
         window.showNormal()
         window.restoreGeometry(saved.geometry)
-        window.splitter.setSizes(saved.sizes)
-        # The window manager gives the old size back a moment later.
-        QTimer.singleShot(100, self, lambda: None if self.is_on else window.splitter.setSizes(saved.sizes))
-        window.canvas.setFocus()
+        window.workspace.show_sidebar(saved.had_sidebar or bool(window.sidebar.page) or window.canvas.isHidden())
+        window.workspace.main_part.setFocus()
         window.commands.refresh()
         return True
 
@@ -114,10 +112,11 @@ class Presenter(QObject):
             window.toolbar,
             window.status,
             window.model_panel,
-            window.sidebar.navigation,
+            window.sidebar.header,
+            window.workspace.switcher,
         )
         hidden = [widget for widget in ordinary_parts if not widget.isHidden()]
-        saved = _SavedLayout(session.theme, window.saveGeometry(), window.splitter.sizes(), hidden, added=[])
+        saved = _SavedLayout(session.theme, window.saveGeometry(), not window.sidebar.isHidden(), hidden, added=[])
         self._saved = saved
         for widget in hidden:
             widget.hide()
@@ -128,15 +127,15 @@ class Presenter(QObject):
         self._apply_theme()
         strip = ControlStrip(window)
         support_list = SupportList(session)
-        saved.added += [strip, support_list, Toast(session, window.canvas)]
+        saved.added += [strip, support_list, Toast(session, window.workspace)]
         window.central_layout.insertWidget(0, strip)
         window.sidebar.replace_solution_panel(support_list)
         self._shorten_verdict()
         for watched in (window, window.splitter):
             watched.installEventFilter(self)
         window.showFullScreen()
-        self._size_sidebar()
-        window.canvas.setFocus()
+        window.workspace.show_sidebar(True)
+        window.workspace.main_part.setFocus()
 
     def _text_px(self) -> int:
         usual = text_px_for(self.display.size())
@@ -155,7 +154,7 @@ class Presenter(QObject):
 
     def _size_sidebar(self) -> None:
         window = self._window
-        if self._saved:
+        if self._saved and not window.canvas.isHidden():
             width = window.splitter.width()
             list_width = min(LIST_WIDTH * self._session.theme.text_px, MOST_LIST_SHARE * width)
             right = round(PAGE_SHARE * width if window.sidebar.page else list_width)

@@ -1,10 +1,11 @@
 """Notices while the status line is out of sight."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel
 
 from svmstudio.ui.session import Session
 from svmstudio.ui.status import NOTICE_MS
+from svmstudio.ui.workspace import Workspace
 
 INSET = 12
 
@@ -12,10 +13,10 @@ INSET = 12
 class Toast(QLabel):
     """A notice drawn over the bottom of the canvas, so that the layout does not change when it appears."""
 
-    def __init__(self, session: Session, canvas: QWidget) -> None:
-        super().__init__(canvas, textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=8)
+    def __init__(self, session: Session, workspace: Workspace) -> None:
+        super().__init__(workspace, textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=8)
         self._session = session
-        self._canvas = canvas
+        self._workspace = workspace
         self.setAccessibleName("Notice")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._hide_timer = QTimer(self, singleShot=True, interval=NOTICE_MS)
@@ -35,10 +36,11 @@ class Toast(QLabel):
 
     def _appear(self) -> None:
         self.ensurePolished()
+        area = self._workspace.main_part
         one_line = self.fontMetrics().horizontalAdvance(self.text()) + 2 * (self.margin() + INSET)
-        width = min(one_line, self._canvas.width() - 2 * INSET)
+        width = min(one_line, area.width() - 2 * INSET)
         height = self.heightForWidth(width)
-        self.setGeometry((self._canvas.width() - width) // 2, self._canvas.height() - height - INSET, width, height)
+        self.setGeometry(area.x() + (area.width() - width) // 2, area.height() - height - INSET, width, height)
         self.setVisible(self._hide_timer.isActive())
 
     def _dismiss(self) -> None:

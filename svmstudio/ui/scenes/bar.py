@@ -71,13 +71,9 @@ class SceneBar(QFrame):
         self.setFixedHeight(min(needed, most))
 
     def _button(self, name: str) -> QToolButton:
-        button = QToolButton()
-        action = self._window.commands.with_icon(name)
-        button.setDefaultAction(action)
-        button.setAccessibleName(action.text().replace("&", ""))
+        button = self._window.commands.button(name, labelled=name in OPTIONAL_BUTTONS)
         if name in OPTIONAL_BUTTONS:
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            action.enabledChanged.connect(self._follow)
+            button.defaultAction().enabledChanged.connect(self._follow)
         return button
 
     def _reveal(self) -> None:

@@ -98,7 +98,7 @@ class _SlideRenderer(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setFixedSize(SLIDE)
         self._slide = first
-        self._session = Session(self)
+        self._session = Session(self, notation=first.scene.view.notation)
         self._session.restyle(THEME)
         self._canvas = Canvas(self._session)
         self._canvas.setParent(self)

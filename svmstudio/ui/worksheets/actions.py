@@ -38,11 +38,10 @@ def ask_for_exercise(window: Window) -> None:
 
     def make() -> None:
         hidden = dialog.hidden.isChecked()
-        notation = window.session.project.view.notation
 
         def start(project: Project) -> None:
             page = "answer" if hidden else "worked"
-            window.documents.replace(project.with_view(hide_answer=hidden, notation=notation, page=page))
+            window.documents.replace(project.with_view(hide_answer=hidden, page=page))
 
         job = LongJob(window, "New exercise", "the exercise")
         job.run(call, exercise_project, dialog.kind.value, dialog.seed.value(), done=start)
