@@ -25,7 +25,7 @@ def predict_file(context: JobContext, source: Path, target: Path, data: Dataset,
     """Save each row of the source with its line number and its prediction, and return what to tell the user."""
     from svmstudio.files.phrases import counted
     from svmstudio.files.readers.matching import read_matching
-    from svmstudio.files.writers.points import write_points_csv
+    from svmstudio.files.writers.points import write_predictions_csv
 
     matched = read_matching(source, data, labelled=False, progress=context.report)
     f = matched.decision_values(data, function)
@@ -39,5 +39,5 @@ def predict_file(context: JobContext, source: Path, target: Path, data: Dataset,
     rows = Dataset.of(
         np.column_stack(columns), predictions, names, task=data.task, target_name=title, class_names=data.class_names
     )
-    write_points_csv(target, rows)
+    write_predictions_csv(target, rows)
     return " ".join([f"Saved {counted(len(rows), 'prediction')} to {target.name}.", *matched.notes])

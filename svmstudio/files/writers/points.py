@@ -32,6 +32,11 @@ def write_points_csv(path: Path, data: Dataset) -> None:
     write_csv(path, header, rows)
 
 
+def write_predictions_csv(path: Path, rows: Dataset) -> None:
+    """Save rows whose label is a prediction. They are not for opening again, so the header needs no prefixes."""
+    write_csv(path, [*rows.feature_names, rows.target_name], _rows(rows))
+
+
 def write_points_libsvm(path: Path, data: Dataset) -> None:
     """Save the points in LIBSVM's sparse format, which has no names. With test points, comments give the split."""
     comments = [f" # {cell}" for cell in split_cells(data)] if data.test.any() else [""] * len(data)

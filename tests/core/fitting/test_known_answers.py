@@ -189,12 +189,12 @@ def test_scaled_weights_give_f_from_the_datas_own_units():
     [
         (Dataset.empty(), "no points yet"),
         (Dataset.empty("regress"), "no points yet"),
-        (classes([(0, 0), (1, 1)], []), "choose class −1"),
-        (replace(XOR, test=XOR.targets > 0), "choose class +1"),
+        (classes([(0, 0), (1, 1)], []), "add one of class −1"),
+        (replace(XOR, test=XOR.targets > 0), "add one of class +1"),
         (replace(XOR, test=np.ones(4, bool)), "held out"),
     ],
 )
-def test_too_few_points_say_what_to_click(data, words):
+def test_too_few_points_say_what_to_add(data, words):
     machine = fit_machine(data, at(1, task=data.task))
     assert machine.verdict is Verdict.NEEDS_POINTS
     assert words in verdict_sentence(machine)
