@@ -1,4 +1,4 @@
-"""`svmstudio tune`: cross-validation over C and γ, as a table or as JSON."""
+"""`svmstudio tune`: cross-validation over C or ν, and γ, as a table or as JSON."""
 
 import argparse
 import json
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.analysis.pages.tuning import NO_SCORES, best_sentence, edge_sentence, measure_name, score_text
+from svmstudio.analysis.pages.tuning import NO_SCORES, best_sentence, edge_sentence, no_score_reason, score_text
 from svmstudio.cli.data_options import OpenedFile
 from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.core.defaults import gamma_follows
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("tuning").add_argument
     add("--folds", type=int, metavar="K", help="default: 5")
     add("--seed", type=int, metavar="N", help="which rows go in which fold; default: 0")
-    add("--cost-only", action="store_true", help="search C alone, and keep γ; else --gamma centres the search")
+    add("--cost-only", action="store_true", help="search C or ν alone, and keep γ; else --gamma centres the search")
     add("--shift", type=int, nargs=2, metavar=("C", "γ"), help="move the grid by so many decades; default: 0 0")
     add("--json", action="store_true", help="print one JSON object instead of the report")
 
@@ -45,7 +45,10 @@ def run(args: argparse.Namespace) -> int:
         record = {**_record(search, settings), "solve_seconds": seconds, "choices": _choices(opened)}
         print(json.dumps(record, allow_nan=False))
         return 0
-    heading = [f"Mean {measure_name(search)} over {folds} folds of {len(data.training):,} rows, with seed {seed}."]
+    heading = [f"Mean {search.score.name} over {folds} folds of {len(data.training):,} rows, with seed {seed}."]
+    if data.is_multiclass:
+        rule = "one-vs-one" if settings.multiclass == "ovo" else "one-vs-rest"
+        heading.append(f"Each row is scored by the class that the {rule} machines choose.")
     if settings.scaling.kind != "none":
         heading.append("Scaling is fitted inside each fold.")
     if data.missing:
@@ -57,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _grid(project: Project, args: argparse.Namespace) -> Grid:
-    """Return the values of C and γ to search, from the options or else from the project."""
+    """Return the values of C or ν, and of γ, to search, from the options or else from the project."""
     saved = project.view.tuning
     cost_shift, gamma_shift = args.shift or saved.shift
     over_gamma = saved.over_gamma and not args.cost_only
@@ -77,7 +80,7 @@ def _record(search: Search, settings: Settings) -> dict[str, Any]:
 
     def entry(cell: Cell) -> dict[str, Any]:
         return {
-            "C": grid.costs[cell[0]],
+            "C" if grid.is_over_cost else grid.parameter.name: grid.values[cell[0]],
             "gamma": grid.settings_at(cell, settings).gamma,
             "score": None if search.unsolved[cell] else float(search.scores[cell]),
         }
@@ -99,10 +102,11 @@ def _choices(opened: OpenedFile) -> list[str]:
 
 
 def _table(search: Search) -> list[str]:
-    """Return the lines of the table of scores, with C across, the largest γ at the top, and a star on the best."""
+    """Return the lines of the table of scores, with C or ν across, the largest γ at the top, and a star on the best."""
     grid = search.grid
     best = search.best
-    rows = [["γ \\ C" if grid.gammas else "C", *(f"{show(cost, 3)} " for cost in grid.costs)]]
+    symbol = grid.parameter.symbol
+    rows = [[f"γ \\ {symbol}" if grid.gammas else symbol, *(f"{show(value, 3)} " for value in grid.values)]]
     for row in reversed(range(grid.shape[1])):
         cells = ((column, row) for column in range(grid.shape[0]))
         scores = (score_text(search, cell) + ("*" if cell == best else " ") for cell in cells)
@@ -116,7 +120,7 @@ def _conclusion(search: Search) -> list[str]:
         return [NO_SCORES]
     lines = [f"* {best_sentence(search)}"]
     if search.unsolved.any():
-        lines.append("— No score: a fold did not reach the optimum.")
+        lines.append(f"— No score: {no_score_reason(search)}.")
     if edge := edge_sentence(search):
         lines.append(f"{edge} Move the grid with --shift.")
     return lines

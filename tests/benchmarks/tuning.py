@@ -21,7 +21,7 @@ def ratio(count, seed):
     data = moons(count, seed)
     grid = Grid.suited_to(data, GAUSSIAN)
     ours, (search,) = timed(deque, cross_validate(data, GAUSSIAN, grid, FOLDS, seed), maxlen=1)
-    peer = GridSearchCV(SVC(), {"C": grid.costs, "gamma": grid.gammas}, cv=PredefinedSplit(search.folds), refit=False)
+    peer = GridSearchCV(SVC(), {"C": grid.values, "gamma": grid.gammas}, cv=PredefinedSplit(search.folds), refit=False)
     theirs, _ = timed(peer.fit, data.x, data.targets)
     assert not search.unsolved.any()
     assert np.isclose(search.scores.ravel(), peer.cv_results_["mean_test_score"]).mean() >= AGREEING_CELLS

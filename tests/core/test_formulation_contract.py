@@ -24,7 +24,7 @@ from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.machine.fitter import MachineFitter
 from svmstudio.core.model import Model
 from svmstudio.core.settings import Settings
-from svmstudio.core.tuning.cost_sweep import CostSweep
+from svmstudio.core.tuning.sweep import ParameterSweep
 from tests.core.fitting.problems import cloud, solved, wave
 from tests.extensions import EXTRA_FORMULATIONS
 
@@ -138,11 +138,11 @@ def test_it_predicts_from_any_array_of_the_right_width(formulation):
         model.predict([[1, 2, 3]])
 
 
-def test_a_sweep_over_costs_fits_its_cost_form(formulation):
+def test_a_sweep_over_fits_its_cost_form(formulation):
     data = data_for(formulation)
     settings = Settings(RBF(), formulation)
     cost = 3 if formulation.cost_form.has_trade_off else 1
-    (f,) = CostSweep(data, settings).over_costs([cost], data.test)
+    (f,) = ParameterSweep(data, settings).over([cost], data.test)
     assert f == approx(solved(data, settings.with_cost(cost)).f, abs=1e-6)
 
 

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Callable, Iterator
 
+from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.pages.path import present_cost
+from svmstudio.core.formulations.base import COST
 from svmstudio.core.numbers import show
 from svmstudio.core.tuning.grid import Cell, Grid, Search
 from svmstudio.project.project import Project
@@ -19,26 +22,37 @@ def search_grid(project: Project, cancelled: Callable[[], bool]) -> Iterator[Sea
     return cross_validate(project.data, project.settings, grid, tuning.folds, tuning.seed, cancelled)
 
 
-def measure_name(search: Search) -> str:
-    return "squared error" if search.regression else "accuracy"
+def present_value(frame: Frame) -> float | None:
+    """Return the tuned parameter's value in the model on the canvas, or None if it has no one value yet."""
+    formulation = frame.project.settings.formulation
+    if formulation.tuned_parameter is not COST:
+        return formulation.values[formulation.tuned_parameter.name]
+    # Under a budget, each machine of several classes has a C of its own.
+    return formulation.stated_cost if frame.project.data.is_multiclass else present_cost(frame)
+
+
+def no_score_reason(search: Search) -> str:
+    if search.grid.is_over_cost:
+        return "a fold did not reach the optimum"
+    return "this ν gives no boundary in a fold, or the optimum was not reached"
 
 
 def score_text(search: Search, cell: Cell) -> str:
     # Tied scores can differ in the last bit, and must not round apart.
     score = float(f"{search.scores[cell]:.12g}")
-    return show(score, 3) if search.regression or math.isnan(score) else f"{score:.1%}"
+    return show(score, 3) if search.score.is_error or math.isnan(score) else f"{score:.1%}"
 
 
 def cell_sentence(search: Search, cell: Cell) -> str:
     grid = search.grid
-    place = f"C = {show(grid.costs[cell[0]], 3)}"
+    place = f"{grid.parameter.symbol} = {show(grid.values[cell[0]], 3)}"
     if grid.gammas:
         place += f", γ = {show(grid.gammas[cell[1]], 3)}"
     if search.unsolved[cell]:
-        return f"{place}: no score, as a fold did not reach the optimum."
+        return f"{place}: no score, as {no_score_reason(search)}."
     if math.isnan(search.scores[cell]):
         return f"{place}: not tried yet."
-    return f"{place}: mean {measure_name(search)} {score_text(search, cell)}."
+    return f"{place}: mean {search.score.name} {score_text(search, cell)}."
 
 
 def best_sentence(search: Search) -> str:

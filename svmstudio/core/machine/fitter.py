@@ -117,7 +117,7 @@ class MachineFitter:
             if machine.verdict is Verdict.NOT_SEPARABLE:
                 raise BudgetError(0, 0)
             return machine
-        return self._judged(solver.solve_reproducibly(gram, _with_unit(dual, gram), commit=commit), commit)
+        return self._judged(solver.solve_reproducibly(gram, with_unit(dual, gram), commit=commit), commit)
 
     def _fit_through_cost_form(self, data: Dataset, points: Features, commit: bool) -> Machine:
         """Solve the formulation's own dual, then check its solution as that of the equivalent cost form."""
@@ -132,7 +132,7 @@ class MachineFitter:
         if gram.overflows:
             solver.state = None
             return verdicts.OVERFLOWED
-        dual = _with_unit(dual, gram)
+        dual = with_unit(dual, gram)
         state, outcome = solver.solve_reproducibly(gram, dual, commit=commit)
         if outcome is Outcome.PAUSED:
             return verdicts.unfinished(None, self._problem, cancelled=False)
@@ -234,7 +234,7 @@ class MachineFitter:
         return replace(machine, solve_seconds=time.perf_counter() - self._control.started)
 
 
-def _with_unit(dual: Dual, gram: Gram) -> Dual:
+def with_unit(dual: Dual, gram: Gram) -> Dual:
     """Return the dual with its tolerances in the units of K, if nothing else sets the size of f."""
     unit = gram.typical_entry(dual.training) if dual.is_homogeneous else dual.unit
     return dual if unit == dual.unit else replace(dual, unit=unit)

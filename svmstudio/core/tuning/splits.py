@@ -26,7 +26,7 @@ def holding_out(data: Dataset, share: float, seed: int) -> Dataset:
     order = own_rows[_stratified_order(data.y[own_rows], seed)]
     rng = np.random.default_rng(seed)
     groups = [order]
-    if data.task == "classify":
+    if data.task != "regress":
         groups = [order[data.y[order] == label] for label in range(len(data.class_names))]
     for rows in groups:
         count = min(int(share * len(rows) + 0.5), len(rows) - 1)
@@ -60,7 +60,7 @@ def repeated_test_count(data: Dataset) -> int:
 def fold_numbers(data: Dataset, folds: int, seed: int) -> Indices:
     """Return each row's fold, from 0, or −1 where the row is held out for testing.
 
-    Folds differ by at most one in size, and in their count of each class.
+    Folds differ by at most one in size, and in their count of each class. An empty class is ignored.
     """
     _check_enough(data.training, folds)
     return stratified_folds(data, folds, seed)
@@ -91,8 +91,16 @@ def _stratified_order(y: NDArray[Any], seed: int) -> Indices:
 
 def _check_enough(training: Dataset, folds: int) -> None:
     counts = {"The data": len(training)}
-    if training.task == "classify":
+    if training.task == "novelty" and len(training) and training.y.all():
+        raise DataError(
+            "Tuning novelty detection needs some training points that are labelled novel, to score each model by. "
+            "Without them, set ν to the share of the points that you expect to be outliers."
+        )
+    if training.task != "regress":
         counts = {f"Class {name}": int(np.sum(training.y == label)) for label, name in enumerate(training.class_names)}
+    present = {group: count for group, count in counts.items() if count}
+    if len(present) >= 2:
+        counts = present
     group, count = min(counts.items(), key=lambda entry: entry[1])
     if count < folds:
         remedy = f"Use at most {count} folds, or add points." if count >= 2 else "Add points."

@@ -1,13 +1,12 @@
-"""The Tuning page: choosing C and γ by cross-validation."""
+"""The Tuning page: choosing C or ν, and γ, by cross-validation."""
 
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QHBoxLayout
 
-from svmstudio.analysis.pages.path import present_cost
-from svmstudio.analysis.pages.tuning import best_sentence, cell_sentence, edge_sentence, measure_name, search_grid
-from svmstudio.core.tuning.grid import Cell, Search
+from svmstudio.analysis.pages.tuning import best_sentence, cell_sentence, edge_sentence, present_value, search_grid
+from svmstudio.core.tuning.grid import Cell, Search, without_tuned_value
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import ChartHeader
@@ -19,14 +18,18 @@ from svmstudio.ui.widgets import Choice, WholeEntry, button, label
 # "Look further" moves the grid by this many powers of ten.
 FURTHER_DECADES = 2
 FOLDS_TIP = "The training points are dealt into this many parts. Each part is scored by a model fitted on the others."
+BEST_TIP = "Of equal scores, the simplest model wins: the smallest C or the largest ν, and then the smallest γ."
 SEED_TIP = "Decides which points fall in which fold."
 
 
 class TuningPage(StudyPage[Search]):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas, search_grid)
-        options = [(True, "C and γ"), (False, "C alone")]
-        self.over = Choice("What to search", options, lambda both: self._set(over_gamma=both), "What to search.")
+        self._symbol = ""
+        """That of the tuned parameter, as the controls name it."""
+        self.over: Choice[bool] = Choice(
+            "What to search", (), lambda both: self._set(over_gamma=both), "What to search."
+        )
         self.folds = WholeEntry("Folds", lambda folds: self._set(folds=folds), FOLDS_TIP)
         self.seed = WholeEntry("Seed of the folds", lambda seed: self._set(seed=seed), SEED_TIP)
         for widget in (self.over, label("Folds", tip=FOLDS_TIP), self.folds, label("Seed", tip=SEED_TIP), self.seed):
@@ -38,7 +41,7 @@ class TuningPage(StudyPage[Search]):
         self.chart.chosen.connect(self._apply)
         self.chart.pointed.connect(self._describe)
         self.readout = label(wrap=True)
-        self.best_button = button("Use best", "Of equal scores, the smallest C and γ win.", self._apply_best)
+        self.best_button = button("Use best", BEST_TIP, self._apply_best)
         self._further_shift: Cell = (0, 0)
         self.further_button = button("", "Move the grid, and run again.", lambda: self._set(shift=self._further_shift))
         foot = QHBoxLayout()
@@ -49,7 +52,7 @@ class TuningPage(StudyPage[Search]):
         self.column.addLayout(foot)
 
     def dependencies(self, project: Project) -> object:
-        settings = project.settings.without_cost()
+        settings = without_tuned_value(project.settings)
         tuning = project.view.tuning
         if tuning.over_gamma:
             settings = replace(settings, kernel=settings.kernel.with_gamma(1.0))
@@ -64,13 +67,17 @@ class TuningPage(StudyPage[Search]):
         tuning = project.view.tuning
         gamma = project.settings.gamma
         has_gamma = gamma is not None
+        symbol = project.settings.formulation.tuned_parameter.symbol
+        if symbol != self._symbol:
+            self._symbol = symbol
+            self.over.set_options([(True, f"{symbol} and γ"), (False, f"{symbol} alone")])
         self.over.show_value(tuning.over_gamma and has_gamma)
         self.over.setEnabled(has_gamma)
         self.folds.show_text(str(tuning.folds))
         self.seed.show_text(str(tuning.seed))
-        cost = present_cost(self.session.frame)
-        # A grid over C alone ignores the γ.
-        present = (cost, gamma or 1.0) if cost and usable else None
+        value = present_value(self.session.frame)
+        # A grid over C or ν alone ignores the γ.
+        present = (value, gamma or 1.0) if value and usable else None
         self.chart.show_search(search, ChartHeader(self._heading(), self.warning), self.message, present)
         self.best_button.setEnabled(bool(usable and usable.best))
         title, self._further_shift = self._next_grid(present)
@@ -82,7 +89,7 @@ class TuningPage(StudyPage[Search]):
     def _heading(self) -> str:
         if not (self.result and self.studied):
             return ""
-        measure = measure_name(self.result) + ("" if self.result.regression else " (%)")
+        measure = self.result.score.name + ("" if self.result.score.is_error else " (%)")
         kernel = self.studied.settings.kernel.title
         return f"{kernel} kernel: mean {measure} of {self.studied.view.tuning.folds} folds"
 

@@ -1,4 +1,4 @@
-"""Cross-validated scores: a heat map over C and γ, or a curve over C alone."""
+"""Cross-validated scores: a heat map over C or ν and γ, or a curve over C or ν alone."""
 
 import math
 
@@ -6,11 +6,12 @@ import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 
-from svmstudio.analysis.pages.tuning import measure_name, score_text
+from svmstudio.analysis.pages.tuning import score_text
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.numbers import show
-from svmstudio.core.tuning.grid import TIE, Cell, Search
+from svmstudio.core.tuning.grid import TIE, Cell, Grid, Search
 from svmstudio.ui.charts.axis import NOT_NEGATIVE, UNLIMITED
+from svmstudio.ui.charts.chart import Ticks
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
@@ -38,7 +39,7 @@ class TuningChart(StudyChart):
     def show_search(
         self, search: Search | None, header: ChartHeader, message: str, present: tuple[float, float] | None
     ) -> None:
-        """Show the scores or, without any, the message. `present` is the C and γ of the model on the canvas."""
+        """Show the scores or, without any, the message. `present` is the C or ν and the γ of the present model."""
         shown = search, header, message, present, self.theme
         if shown == self._shown:
             return
@@ -50,15 +51,17 @@ class TuningChart(StudyChart):
         self._search = search
         self._message = message
         self._present = present
-        self.across.logarithmic = True
+        self.across.logarithmic = bool(search and search.grid.is_over_cost)
         self.up.logarithmic = bool(search and (search.grid.gammas or _spans_decades(search)))
         self.up.limits = _score_limits(search) if search and not self.up.logarithmic else UNLIMITED
         if search:
-            across = _edges(search.grid.costs)
-            up = _edges(search.grid.gammas) if search.grid.gammas else _height_range(search)
+            across = _edges(_columns(search.grid))
+            up = _edges(np.log10(search.grid.gammas)) if search.grid.gammas else _height_range(search)
             self.set_window((across[0], across[-1], up[0], up[-1]))
-            unit = "" if search.regression else ", %"
-            self.set_axes("cost C", "kernel scale γ" if search.grid.gammas else f"mean {measure_name(search)}{unit}")
+            unit = "" if search.score.is_error else ", %"
+            title = search.grid.parameter.title
+            up_title = "kernel scale γ" if search.grid.gammas else f"mean {search.score.name}{unit}"
+            self.set_axes(title[0].lower() + title[1:], up_title, (_column_ticks(search.grid), None))
             header = ChartHeader(header.heading, header.warning, self._keys(search))
         else:
             self.set_axes("", "", ((), ()))
@@ -106,7 +109,7 @@ class TuningChart(StudyChart):
         off_grid = ", off the grid" if self._present and any(search.grid.shift_to(*self._present)) else ""
         if not search.grid.gammas:
             return LegendKey("best", self._best_ring()), LegendKey(
-                f"present C{off_grid}", Stroke(theme.ink, 1.5, DASHED)
+                f"present {search.grid.parameter.symbol}{off_grid}", Stroke(theme.ink, 1.5, DASHED)
             )
         return (
             LegendKey("better", Marker("square", 13, self._shade(1))),
@@ -129,18 +132,19 @@ class TuningChart(StudyChart):
         # Shades go by rank: the good scores lie close together, and a few very bad ones would flatten them.
         distinct = np.unique(merits[np.isfinite(merits)])
         ranks = np.searchsorted(distinct, merits - TIE * np.abs(merits)) / max(len(distinct) - 1, 1)
-        edges = np.column_stack([_edges(search.grid.costs), _edges(search.grid.gammas)])
-        xs, ys = np.rint(sketch.mapping.to_pixels(edges)).T.tolist()
+        xs = [round(sketch.mapping.to_pixels((edge, 0))[0, 0]) for edge in _edges(_columns(search.grid))]
+        ys = [round(sketch.mapping.to_pixels((0, edge))[0, 1]) for edge in _edges(np.log10(search.grid.gammas))]
         boxes = {
             (i, j): QRectF(xs[i], ys[j + 1], xs[i + 1] - xs[i], ys[j] - ys[j + 1]) for i, j in np.ndindex(merits.shape)
         }
         for cell, box in boxes.items():
             painter.fillRect(box, QColor(theme.panel if math.isnan(merits[cell]) else self._shade(float(ranks[cell]))))
-        width = sketch.mapping.rect.width() / len(search.grid.costs)
+        width = sketch.mapping.rect.width() / len(search.grid.values)
         if self._present:
             # As large as a cell, so that the number of an applied cell stays legible.
             size = min(round(width / theme.scale) - 5, 44)
-            sketch.markers(np.log10(self._present), Marker("circle", size, stroke=Stroke(theme.negative, 2.4)))
+            place = _position(search.grid, self._present[0]), math.log10(self._present[1])
+            sketch.markers(place, Marker("circle", size, stroke=Stroke(theme.negative, 2.4)))
         painter.setFont(theme.font(small_size(theme)))
         painter.setPen(QColor(theme.ink))
         for cell, box in boxes.items():
@@ -153,21 +157,21 @@ class TuningChart(StudyChart):
         """Return the score with as many digits as fit."""
         key = cell, width, self.theme.text_px
         if key not in self._numbers:
-            score = float(search.scores[cell]) * (1 if search.regression else 100)
-            shortest = show(score, 1) if search.regression else ""
+            score = float(search.scores[cell]) * (1 if search.score.is_error else 100)
+            shortest = show(score, 1) if search.score.is_error else ""
             texts = score_text(search, cell).removesuffix("%"), show(score, 2), shortest
             self._numbers[key] = first_fitting(texts, self.theme.font(small_size(self.theme)), width - 7)
         return self._numbers[key]
 
     def _draw_curve(self, sketch: Sketch, search: Search) -> None:
         theme = self.theme
-        points = np.column_stack([np.log10(search.grid.costs), _heights(search)])
+        points = np.column_stack([_columns(search.grid), _heights(search)])
         left, right, bottom, top = sketch.mapping.window
         for limit in self.up.limits:
             if bottom < limit < top:
                 sketch.segments((left, limit), (right, limit), Stroke(theme.rule, 1))
         if self._present:
-            ends = [(math.log10(self._present[0]), height) for height in sketch.mapping.window[2:]]
+            ends = [(_position(search.grid, self._present[0]), height) for height in sketch.mapping.window[2:]]
             sketch.curve(ends, Stroke(theme.ink, 1.5, DASHED))
         sketch.curve(points, Stroke(theme.accent, 2))
         sketch.markers(points, Marker("circle", 9, theme.accent))
@@ -180,8 +184,10 @@ class TuningChart(StudyChart):
             sketch.markers(points[search.best[0]], self._best_ring())
 
     def _corners(self, search: Search, cell: Cell) -> Matrix:
-        left, right = _edges(search.grid.costs)[cell[0] : cell[0] + 2]
-        bottom, top = _edges(search.grid.gammas)[cell[1] : cell[1] + 2] if search.grid.gammas else _height_range(search)
+        left, right = _edges(_columns(search.grid))[cell[0] : cell[0] + 2]
+        bottom, top = (
+            _edges(np.log10(search.grid.gammas))[cell[1] : cell[1] + 2] if search.grid.gammas else _height_range(search)
+        )
         return np.array([(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)])
 
     def _cell_at(self, event: QMouseEvent) -> Cell | None:
@@ -190,7 +196,7 @@ class TuningChart(StudyChart):
         grid = self._search.grid
         across, up = self.units_at(event.position())
         row = int(np.abs(np.log10(grid.gammas) - up).argmin()) if grid.gammas else 0
-        return int(np.abs(np.log10(grid.costs) - across).argmin()), row
+        return int(np.abs(_columns(grid) - across).argmin()), row
 
     def _point_at(self, cell: Cell | None) -> None:
         if cell != self.cell:
@@ -199,31 +205,45 @@ class TuningChart(StudyChart):
             self.redraw()
 
 
-def _edges(values: tuple[float, ...]) -> list[float]:
-    """Return log₁₀ of the borders between evenly spaced cells."""
-    low = math.log10(values[0])
-    high = math.log10(values[-1])
-    step = (high - low) / (len(values) - 1)
-    return [low + step * (index - 0.5) for index in range(len(values) + 1)]
+def _position(grid: Grid, value: float) -> float:
+    """Return a value's place across the chart. C is on a logarithmic axis, and the values of ν are evenly spaced."""
+    if grid.is_over_cost:
+        return math.log10(value)
+    count = len(grid.values)
+    return float(np.interp(value, (0, *grid.values, 1), (-0.5, *range(count), count - 0.5)))
+
+
+def _columns(grid: Grid) -> Vector:
+    return np.array([_position(grid, value) for value in grid.values])
+
+
+def _column_ticks(grid: Grid) -> Ticks | None:
+    return None if grid.is_over_cost else [(column, show(value, 2)) for column, value in enumerate(grid.values)]
+
+
+def _edges(centres: Vector) -> list[float]:
+    """Return the borders between evenly spaced cells."""
+    step = float(centres[-1] - centres[0]) / (len(centres) - 1)
+    return [float(centres[0]) + step * (index - 0.5) for index in range(len(centres) + 1)]
 
 
 def _spans_decades(search: Search) -> bool:
     """Return whether the errors differ enough to need a logarithmic axis."""
     known = search.scores[np.isfinite(search.scores)]
-    return search.regression and len(known) > 0 and 0 < 30 * known.min() < known.max()
+    return search.score.is_error and len(known) > 0 and 0 < 30 * known.min() < known.max()
 
 
 def _score_limits(search: Search) -> tuple[float, float]:
-    return NOT_NEGATIVE if search.regression else (0, 100)
+    return NOT_NEGATIVE if search.score.is_error else (0, 100)
 
 
 def _heights(search: Search) -> Vector:
     scores = search.scores[:, 0]
-    return np.log10(scores) if _spans_decades(search) else scores * (1 if search.regression else 100)
+    return np.log10(scores) if _spans_decades(search) else scores * (1 if search.score.is_error else 100)
 
 
 def _height_range(search: Search) -> list[float]:
-    """Return the bottom and top of the chart over C alone, with room at the top for the numbers."""
+    """Return the bottom and top of the chart without γ, with room at the top for the numbers."""
     heights = _heights(search)
     heights = heights[np.isfinite(heights)]
     low, high = (float(heights.min()), float(heights.max())) if len(heights) else (50.0, 100.0)

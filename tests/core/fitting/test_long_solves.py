@@ -20,7 +20,7 @@ from svmstudio.core.solver import block, control, qp, row_cache, step
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.solve import solve
 from svmstudio.core.solver.state import Outcome, SolverState
-from svmstudio.core.tuning.cost_sweep import CostSweep
+from svmstudio.core.tuning.sweep import ParameterSweep
 from svmstudio.project.samples import SAMPLES
 from tests.core.fitting.problems import DEFINITE_KERNELS, LINEAR, at, cloud, solved, wave
 
@@ -142,17 +142,17 @@ def test_piqp_takes_over_where_daqp_fails(monkeypatch):
 @pytest.mark.parametrize("kernel", DEFINITE_KERNELS)
 @pytest.mark.parametrize("data", [cloud(6, 60), wave(6, 60)], ids=["classes", "targets"])
 def test_a_sweep_over_costs_equals_separate_fits(data, kernel):
-    sweep, costs = CostSweep(data, at(1, kernel, data.task)), [0.01, 1, 100]
+    sweep, costs = ParameterSweep(data, at(1, kernel, data.task)), [0.01, 1, 100]
     for fold in range(2):
         held_out = np.arange(60) % 3 == fold
-        for cost, f in zip(costs, sweep.over_costs(costs, held_out), strict=True):
+        for cost, f in zip(costs, sweep.over(costs, held_out), strict=True):
             assert f == approx(solved(replace(data, test=held_out), at(cost, kernel, data.task)).f, abs=1e-6)
 
 
 def test_a_sweep_gives_none_where_it_cannot_fit():
     data = cloud(6)
-    assert list(CostSweep(data, at(1, LINEAR)).over_costs([1], data.targets > 0)) == [None]
-    assert list(CostSweep(data, at(1, LINEAR), lambda: True).over_costs([1, 2], data.test)) == [None, None]
+    assert list(ParameterSweep(data, at(1, LINEAR)).over([1], data.targets > 0)) == [None]
+    assert list(ParameterSweep(data, at(1, LINEAR), lambda: True).over([1, 2], data.test)) == [None, None]
 
 
 def test_the_window_can_unpickle_a_model_without_loading_the_solver():

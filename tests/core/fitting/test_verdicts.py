@@ -22,7 +22,7 @@ from svmstudio.core.solver.control import SolveControl
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.solve import Solved, solve
 from svmstudio.core.solver.state import Outcome, SolverState
-from svmstudio.core.tuning import cost_sweep
+from svmstudio.core.tuning import sweep
 from tests.core.fitting.problems import DEFINITE_KERNELS, HARD, at, classes, cloud, solved, targets, wave
 
 # With a hard margin, a = (½, −½) and f = x − 2.
@@ -174,8 +174,8 @@ def test_definiteness_is_claimed_only_where_every_point_was_tested(monkeypatch):
 
 @pytest.mark.parametrize("a", [[0.4, -0.4], [0.5, -0.5 + 1e-10]], ids=["not optimal", "wrong sum"])
 def test_cross_validation_scores_no_unchecked_multipliers(monkeypatch, a):
-    monkeypatch.setattr(cost_sweep, "solve", lambda *_, **__: (state_at(PAIR, at(1), a), Outcome.CONVERGED))
-    assert list(cost_sweep.CostSweep(PAIR, at(1)).over_costs([1], PAIR.test)) == [None]
+    monkeypatch.setattr(sweep, "solve", lambda *_, **__: (state_at(PAIR, at(1), a), Outcome.CONVERGED))
+    assert list(sweep.ParameterSweep(PAIR, at(1)).over([1], PAIR.test)) == [None]
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.core.tuning import time_limit
 from svmstudio.core.tuning.cross_validation import cross_validate
 from svmstudio.core.tuning.grid import Grid, Search
+from svmstudio.core.tuning.scores import ACCURACY
 from svmstudio.core.tuning.splits import holding_out
 from svmstudio.project.samples import SAMPLES
 
@@ -33,7 +34,7 @@ def finished(data, settings, grid=GRID):
 
 
 def peer_scores(data, search, scale, model, scoring=None):
-    choices = {"svm__C": GRID.costs, "svm__gamma": GRID.gammas}
+    choices = {"svm__C": GRID.values, "svm__gamma": GRID.gammas}
     pipeline = Pipeline([("scale", SCALERS[scale]), ("svm", model)])
     peer = GridSearchCV(pipeline, choices, cv=PredefinedSplit(search.folds), scoring=scoring, refit=False)
     return peer.fit(data.x, data.targets).cv_results_["mean_test_score"].reshape(GRID.shape)
@@ -69,7 +70,7 @@ def test_held_out_rows_play_no_part():
     searches = []
     for data in (spoilt, split.training):
         settings = rederived(Settings(), data, "standard")
-        searches.append(finished(data, settings, replace(Grid.suited_to(data, settings), costs=(1.0,))))
+        searches.append(finished(data, settings, replace(Grid.suited_to(data, settings), values=(1.0,))))
     assert searches[0].grid == searches[1].grid
     assert np.array_equal(searches[0].scores, searches[1].scores)
 
@@ -100,7 +101,7 @@ def test_a_solve_that_runs_out_of_time_is_given_up(monkeypatch):
 
 def scored(scores):
     scores = np.array(scores)
-    return Search(GRID, np.zeros(0), False, scores, np.zeros(scores.shape, bool), 1.0)
+    return Search(GRID, np.zeros(0), ACCURACY, scores, np.zeros(scores.shape, bool), 1.0)
 
 
 def test_ties_go_to_the_smaller_cost_and_then_the_smaller_gamma():
@@ -116,8 +117,8 @@ def test_a_score_that_still_rises_at_the_edge_says_which_way_to_move_the_grid():
 def test_the_usual_grid():
     grid = Grid.suited_to(MOONS, Settings(RBF(77), CSVC(cost=77)))
     assert grid.shape == (10, 10)
-    assert grid.costs[::9] == pytest.approx([1e-2, 1e3])
+    assert grid.values[::9] == pytest.approx([1e-2, 1e3])
     assert grid.gammas[::9] == pytest.approx(np.array([1e-2, 1e2]) / (2 * MOONS.x.var()))
     assert Grid.suited_to(MOONS, Settings(Linear())).shape == (10, 1)
     prices = Dataset.of_targets([[0], [1]], [1e5, 3e5], task="regress")
-    assert Grid.suited_to(prices, Settings(), shift=(1, 0)).costs[::9] == pytest.approx([1e4, 1e9])
+    assert Grid.suited_to(prices, Settings(), shift=(1, 0)).values[::9] == pytest.approx([1e4, 1e9])

@@ -114,7 +114,7 @@ def test_cross_validation_agrees_with_a_pipeline_on_the_same_folds(task, scale, 
     table = np.array(rows, object)
     categories = make_pipeline(SimpleImputer(strategy="most_frequent"), OneHotEncoder(handle_unknown="ignore"))
     columns = make_column_transformer((SimpleImputer(strategy="median"), [0, 2]), (categories, [1]), sparse_threshold=0)
-    for cost, score in zip(search.grid.costs, search.scores[:, 0], strict=True):
+    for cost, score in zip(search.grid.values, search.scores[:, 0], strict=True):
         options = {"C": cost, "gamma": gammas[0] if gammas else "scale", "tol": 1e-9}
         peer = SVC(**options) if task == "classify" else SVR(**options, epsilon=project.settings.formulation.epsilon)
         scoring = "accuracy" if task == "classify" else "neg_mean_squared_error"

@@ -26,7 +26,7 @@ def test_a_cell_can_be_applied_until_the_training_points_change(user):
 
     mouse(page.chart, place_of(page.chart, (7, 2)), PRESS, RELEASE)
     assert (user.project.settings.cost_form.cost, user.project.settings.kernel.gamma) == (
-        search.grid.costs[7],
+        search.grid.values[7],
         search.grid.gammas[2],
     )
     page.chart.setFocus()

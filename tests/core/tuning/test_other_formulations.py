@@ -1,0 +1,109 @@
+"""Cross-validation of several classes, of the ν forms and of novelty detection."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.datasets import make_blobs
+from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.svm import SVC, NuSVC, NuSVR, OneClassSVM
+
+from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset
+from svmstudio.core.errors import DataError
+from svmstudio.core.fitting import fit
+from svmstudio.core.formulations import nu_svc, nu_svr
+from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.formulations.nu import NU
+from svmstudio.core.formulations.one_class import OneClass
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.settings import Settings
+from svmstudio.core.tuning.cross_validation import cross_validate
+from svmstudio.core.tuning.grid import Grid
+from svmstudio.core.tuning.splits import holding_out
+from svmstudio.project.samples import SAMPLES
+
+X, Y = make_blobs([30, 18, 24, 12], cluster_std=2.5, random_state=3)
+BLOBS = Dataset.of(X / 3, Y, class_names=tuple("abcd"))
+MOONS = SAMPLES["moons"].generate(83, 0.6)
+RNG = np.random.default_rng(0)
+CLOUD = Dataset.of(
+    np.vstack([RNG.normal(size=(61, 2)), RNG.uniform(-5, 5, (10, 2))]),
+    [1] * 61 + [0] * 10,
+    task="novelty",
+    class_names=NOVELTY_CLASSES,
+)
+COSTS = Grid((0.3, 3.0, 30.0), (0.4, 2.0))
+NUS = Grid((0.31, 0.37, 0.43), (0.4, 2.0), NU)
+NU_SVC = Settings(RBF(), nu_svc.NuSVC())
+TOL = {"tol": 1e-8}
+
+
+def finished(data, settings, grid):
+    *_, search = cross_validate(data, settings, grid, 4, seed=2)
+    return search
+
+
+@pytest.mark.parametrize(
+    ("data", "settings", "grid", "peer"),
+    [
+        (BLOBS, Settings(), COSTS, lambda c, gamma: SVC(C=c, gamma=gamma, **TOL)),
+        (
+            BLOBS,
+            Settings(RBF(), CSVC(balanced=True)),
+            COSTS,
+            lambda c, gamma: SVC(C=c, gamma=gamma, class_weight="balanced", **TOL),
+        ),
+        (BLOBS, Settings(multiclass="ovr"), COSTS, lambda c, gamma: OneVsRestClassifier(SVC(C=c, gamma=gamma, **TOL))),
+        (BLOBS, NU_SVC, NUS, lambda nu, gamma: NuSVC(nu=nu, gamma=gamma, **TOL)),
+        (MOONS, NU_SVC, NUS, lambda nu, gamma: NuSVC(nu=nu, gamma=gamma, **TOL)),
+        (
+            SAMPLES["wave"].generate(),
+            Settings(RBF(), nu_svr.NuSVR(nu=0.33)),
+            COSTS,
+            lambda c, gamma: NuSVR(C=c, nu=0.33, gamma=gamma, **TOL),
+        ),
+        (CLOUD, Settings(RBF(), OneClass()), NUS, lambda nu, gamma: OneClassSVM(nu=nu, gamma=gamma, **TOL)),
+    ],
+)
+def test_scores_agree_with_scikit_learn_on_the_same_folds(data, settings, grid, peer):
+    search = finished(data, settings, grid)
+    scoring = {"classify": "accuracy", "regress": "neg_mean_squared_error", "novelty": "balanced_accuracy"}[data.task]
+    y = data.y if data.is_multiclass else data.targets
+    folds = PredefinedSplit(search.folds)
+    expected = [
+        [cross_val_score(peer(value, gamma), data.x, y, cv=folds, scoring=scoring).mean() for gamma in grid.gammas]
+        for value in grid.values
+    ]
+    assert search.merits == pytest.approx(np.array(expected), rel=1e-3)
+    assert type(grid.settings_at(search.best, settings).formulation) is type(settings.formulation)
+
+
+@pytest.mark.parametrize(("rule", "greatest"), [("ovo", 2 * 12 / 42), ("ovr", 2 * 12 / 84)])
+def test_the_values_of_nu_span_what_every_machine_allows(rule, greatest):
+    settings = replace(NU_SVC, multiclass=rule)
+    grid = Grid.suited_to(BLOBS, settings, over_gamma=False, shift=(3, 0))
+    assert grid.values[::9] == pytest.approx([0.01 * greatest, 0.9 * greatest], rel=0.02)
+    assert fit(BLOBS, grid.settings_at((9, 0), settings)).solved
+
+
+def test_a_nu_that_gives_no_boundary_has_no_score_and_ties_go_to_the_larger_nu():
+    settings = Settings(Linear(), nu_svc.NuSVC())
+    search = finished(MOONS, settings, Grid((0.01, 0.7, 1.0), parameter=NU))
+    assert search.unsolved[:, 0].tolist() == [True, False, True]
+    assert replace(search, scores=np.full((3, 1), 0.9)).best == (2, 0)
+
+
+def test_an_empty_class_is_ignored_and_a_small_one_is_named():
+    with_empty = replace(BLOBS, y=BLOBS.y + 1, class_names=tuple("zabcd"))
+    assert np.array_equal(finished(with_empty, Settings(), COSTS).scores, finished(BLOBS, Settings(), COSTS).scores)
+    with pytest.raises(DataError, match="Class z has 1 training point,"):
+        finished(with_empty.adding([0, 0], 0), Settings(), COSTS)
+
+
+def test_novelty_needs_labels_and_holds_out_a_share_of_each():
+    with pytest.raises(DataError, match="labelled novel"):
+        finished(Dataset.unlabelled(CLOUD.x), Settings(RBF(), OneClass()), NUS)
+    split = holding_out(CLOUD, 0.3, seed=0)
+    assert np.bincount(split.y[split.test]).tolist() == [3, 18]
