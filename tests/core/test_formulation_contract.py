@@ -138,12 +138,10 @@ def test_it_predicts_from_any_array_of_the_right_width(formulation):
         model.predict([[1, 2, 3]])
 
 
-def test_a_sweep_over_fits_its_cost_form(formulation):
+def test_a_sweep_fits_it_at_another_value_of_its_tuned_parameter(formulation):
     data = data_for(formulation)
-    settings = Settings(RBF(), formulation)
-    cost = 3 if formulation.cost_form.has_trade_off else 1
-    (f,) = ParameterSweep(data, settings).over([cost], data.test)
-    assert f == approx(solved(data, settings.with_cost(cost)).f, abs=1e-6)
+    (f,) = ParameterSweep(data, Settings(RBF(), formulation)).over([0.43], data.test)
+    assert f == approx(solved(data, Settings(RBF(), formulation.with_tuned(0.43))).f, abs=1e-6)
 
 
 def test_it_refuses_the_other_task_and_needs_points(formulation):
