@@ -120,6 +120,8 @@ class Fitter:
             except (BudgetError, NuRangeError) as error:
                 refusals.append(error)
                 continue
+            finally:
+                slot.fitter.shrink_caches(len(self._slots))
             machines[sides] = replace(machine, sides=sides, rows=slot.rows)
             has_ended = machine.verdict is not Verdict.PREVIEW and not machine.can_resume
             slot.machine = machines[sides] if has_ended else None

@@ -3,15 +3,20 @@
 import time
 
 import numpy as np
-from sklearn.datasets import load_svmlight_file, make_classification, make_moons
+from sklearn import svm
+from sklearn.datasets import load_digits, load_svmlight_file, make_classification, make_moons
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.defaults import suited_to
 from svmstudio.core.findings import Verdict
-from svmstudio.core.fitting import fit_machine
+from svmstudio.core.fitting import fit, fit_machine
+from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.machine.fitter import MachineFitter
@@ -153,7 +158,35 @@ def cold_rows(data_folder):
         yield cold_row("svmguide1 unscaled, γ = 0.25", 4, shuffles(x.toarray(), y), Settings(RBF(0.25)))
 
 
+def other_formulation_rows():
+    """Time the other formulations and several classes beside the same estimator of scikit-learn."""
+    digits = Dataset.of(*load_digits(return_X_y=True), class_names=tuple("0123456789"))
+    for scale in ("none", "standard"):
+        settings = suited_to(digits, scale=scale)
+        yield peer_row(f"ten digits, 45 machines, scaling {scale}", "≤ 0.6× SVC", digits, settings, SVC())
+    data = moons(10_000, 0)
+    curve = Dataset.of(data.x[:, :1], data.x[:, 1], task="regress")
+    for title, points, formulation, peer in (
+        ("ν-SVC", data, NuSVC(0.3), svm.NuSVC(nu=0.3)),
+        ("ν-SVR", curve, NuSVR(nu=0.3), svm.NuSVR(nu=0.3)),
+        ("one class", Dataset.unlabelled(data.x), OneClass(nu=0.3), svm.OneClassSVM(nu=0.3)),
+    ):
+        yield peer_row(f"{title}, moons, 10,000", "≤ 0.5× LIBSVM", points, Settings(RBF(), formulation), peer)
+
+
+def peer_row(work, target, data, settings, peer):
+    scaled = settings.scaling.apply(data.x)
+    peer.set_params(gamma=settings.gamma)
+    ours, model = min((timed(fit, data, settings) for _ in SEEDS), key=lambda result: result[0])
+    theirs = min(timed(peer.fit, scaled, data.y)[0] for _ in SEEDS)
+    assert model.verdict is Verdict.OPTIMAL
+    expected = peer.predict(scaled)
+    assert np.mean(np.abs(model.predict(data.x) - (expected > 0 if data.task == "novelty" else expected)) < 0.01) > 0.99
+    return Row(f"Cold: {work}", target, f"{ours / theirs:.2g}× ({1e3 * ours:,.0f} ms)")
+
+
 def rows(data_folder):
     with threadpool_limits(1):
         yield from warm_rows()
         yield from cold_rows(data_folder)
+        yield from other_formulation_rows()

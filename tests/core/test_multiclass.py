@@ -1,4 +1,5 @@
 import itertools
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -19,6 +20,7 @@ from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.machine.fitter import MachineFitter
 from svmstudio.core.multiclass import Sides, count_votes
 from svmstudio.core.settings import Settings
+from svmstudio.core.solver import row_cache
 from tests.core.fitting.recheck import model_faults
 
 QUERIES = np.random.default_rng(9).normal(0, 2, (500, 2))
@@ -135,6 +137,18 @@ def test_time_limits_and_cancelling_leave_work_that_is_resumed():
     while not verdicts or verdicts[-1] is Verdict.PREVIEW:
         verdicts.append(fitter.fit(data, Settings(), commit=False, time_limit=0).verdict)
     assert (verdicts[0], verdicts[-1]) == (Verdict.PREVIEW, Verdict.OPTIMAL)
+
+
+def test_the_machines_together_keep_no_more_rows_of_k_than_one_may(monkeypatch):
+    monkeypatch.setattr(row_cache, "CACHE_BYTES", 2_000_000)
+    data = clusters((150,) * 8)
+    data = replace(data, x=np.tile(data.x, 2), feature_names=tuple("pqrs"))
+    fitter = Fitter()
+    tracemalloc.start()
+    assert fitter.fit(data, Settings(multiclass="ovr")).solved
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert kept < 2 * row_cache.CACHE_BYTES
 
 
 def test_a_refused_nu_names_the_range_that_every_pair_allows():

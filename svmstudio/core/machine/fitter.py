@@ -97,6 +97,12 @@ class MachineFitter:
                 self._control.begin()
                 return verdicts.unfinished(self._solver.state, self._problem, cancelled=True)
 
+    def shrink_caches(self, sharers: int) -> None:
+        """Keep no more rows of K than this fitter's part, where so many fitters are kept at once."""
+        for solver in (self._solver, self._own_solver):
+            if solver.state:
+                solver.state.gram.shrink_cache(sharers)
+
     def _fit_cost_form(self, data: Dataset, points: Features, commit: bool) -> Machine:
         solver = self._solver
         kernel = self._problem.settings.kernel

@@ -82,6 +82,9 @@ class Gram:
         # An entry that is in memory costs about a tenth of computing one.
         return self._needs_no_cache or self._prepared.fast_product(len(self) // 10, len(self)) is not None
 
+    def shrink_cache(self, sharers: int) -> None:
+        self._cache.shrink(sharers)
+
     def taking(self, rows: Indices) -> "Gram":
         return Gram(self.kernel, features.take_rows(self.points, rows), self.poll, self.centre)
 

@@ -30,6 +30,12 @@ class RowCache:
         """Where each row of K is in `_rows`, or −1."""
         self._used = 0
 
+    def shrink(self, sharers: int) -> None:
+        """Give the memory back if it is more than this cache's part, where so many caches share CACHE_BYTES."""
+        if self._used * len(self._slots) * 8 * sharers > CACHE_BYTES:
+            self._memory = np.empty(0)
+            self._lay_out(len(self._slots), needed=False)
+
     def missing(self, rows: Indices) -> Indices:
         return rows[self._slots[rows] < 0]
 
