@@ -14,17 +14,18 @@ def run(path: Path | None) -> int:
     from svmstudio.ui.documents.termination import rescue_before_termination
     from svmstudio.ui.menus.examples import FIRST_EXAMPLE, sample_project
     from svmstudio.ui.studio import build_window
+    from svmstudio.ui.welcome import Welcome
 
     app = application()
     window = build_window(worker)
     app.file_requested.connect(window.documents.open)
     window.documents.start(sample_project(FIRST_EXAMPLE), path)
+    if not path:
+        Welcome(window)
     rescue_before_termination(app, window.documents.rescue)
     window.show()
     # The objects made so far live until exit, and scanning them for garbage would pause the window for 0.1 s.
     gc.freeze()
-    if not path:
-        window.session.noticed.emit("Try it: drag a ringed point and watch the margin follow, or click to add a point.")
     try:
         return app.exec()
     finally:

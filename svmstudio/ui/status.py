@@ -45,7 +45,7 @@ class StatusLine(QStatusBar):
     def _follow(self) -> None:
         if not self._notice.isActive() and not self._session.in_gesture:
             set_style_property(self.hint, "role", "faint")
-            self.hint.setText(self._canvas.hint())
+            self.hint.setText("" if self._canvas.isHidden() else self._canvas.hint())
         self.readout.setText(self._readout_text())
         machine = self._session.frame.machine
         self._time.setText(

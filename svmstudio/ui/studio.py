@@ -28,7 +28,7 @@ FEATURES = (
 )
 TOOLBAR = (
     "model_panel", "|", "open", "save", "undo", "redo", "|", "positive", "negative", "|",
-    "point", "brush", "erase", "select", "fit_view", "|", "snap", "probe", "pin", " ",
+    "point", "brush", "erase", "select", "|", "snap", "probe", "pin", "|", "fit_view", " ",
     "hide_answer", "present", "|", "solution_panel",
 )  # fmt: skip
 

@@ -32,8 +32,10 @@ class ViewSwitcher(QFrame):
         column = QVBoxLayout(self)
         column.setContentsMargins(4, 8, 3, 4)
         column.setSpacing(4)
-        for widget in (badge, *self.buttons.values()):
-            column.addWidget(widget)
+        for button in self.buttons.values():
+            column.addWidget(button)
+        column.addSpacing(8)
+        column.addWidget(badge)
         column.addStretch()
         session.restyled.connect(self._restyle)
         self._restyle()

@@ -152,8 +152,10 @@ def _style_sheet(theme: Theme) -> str:
         QToolButton:checked {{ background: {chosen}; }}
         FoldButton {{ color: {t.faint}; font-weight: 600; padding: 2px 0; }}
         FoldButton:checked:!hover {{ background: transparent; }}
-        ViewSwitcher {{ border-left: 1px solid {t.rule}; }}
+        ViewSwitcher {{ border: none; border-left: 1px solid {t.rule}; }}
         ViewSwitcher QToolButton {{ font-size: {t.text_px - 1}px; padding: 5px 0 3px 0; }}
+        Welcome QToolButton {{ color: {t.accent}; }}
+        QToolButton#model_panel:!hover, QToolButton#solution_panel:!hover {{ background: transparent; }}
         ViewList {{ background: {t.paper}; border: 1px solid {edge}; }}
         QFrame[role="rule"] {{ background: {t.rule}; min-height: 1px; max-height: 1px; }}
         QToolButton::menu-indicator {{ image: none; }}

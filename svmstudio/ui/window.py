@@ -76,6 +76,7 @@ class Window(QMainWindow):
                     # The toolbar shows no label for an action of low priority.
                     self.commands[name].setPriority(QAction.Priority.LowPriority)
                 self.toolbar.addAction(self.commands.with_icon(name))
+                self.toolbar.widgetForAction(self.commands[name]).setObjectName(name)
 
     def warn(self, title: str, text: str) -> QMessageBox:
         """Say that something the user asked for could not be done. This returns at once."""

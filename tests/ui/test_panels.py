@@ -32,7 +32,8 @@ def test_the_table_sorts_filters_edits_and_shares_the_selection(user):
     assert column(table, "state") == ["free", "free", "free", "wrong", "outside"]
     shown = [cell.text for cell in panel.evidence.cells]
     assert [shown[shown.index(name) + 1] for name in ("β", "β₀", "Width", "Primal")] == ["(1, 0)", "−1", "2", "6.5"]
-    assert (shown.count("✓"), shown.count("✗")) == (len(user.solution.conditions), 0)
+    marks = [cell.text for cell in panel.conditions.status.cells]
+    assert (marks.count("✓"), marks.count("✗")) == (len(user.solution.conditions), 0)
 
     table.sortByColumn(2, Qt.SortOrder.DescendingOrder)
     order = column(table, "#")

@@ -32,13 +32,17 @@ def test_the_keyboard_reaches_everything_in_reading_order(user):
     page = window.sidebar.page
     assert window.focusWidget() is page.form.fields[0]
     kernel = window.model_panel.controls["kernel"].choice
-    assert tab(window, 4) == [page.form.fields[1], page.check, page.clear, kernel]
-    assert tab(window, 2, Qt.Key.Key_Backtab) == [page.clear, page.check]
+    groups = list(window.workspace.switcher.buttons.values())
+    assert tab(window, 8) == [page.form.fields[1], page.check, page.clear, *groups]
+    assert tab(window, 2, Qt.Key.Key_Backtab) == [groups[-2], groups[-3]]
+    window.model_panel.layers.button.click()
+    finish_layout(window)
     kernel.setFocus()
-    onwards = tab(window, 20)
+    onwards = tab(window, 25)
     left = onwards[: onwards.index(user.canvas)]
     assert all(map(window.model_panel.isAncestorOf, left))
-    assert [box.text() for box in left[3:5]] == ["Field", "Band"]
+    after_fold = left.index(window.model_panel.layers.button) + 1
+    assert [box.text() for box in left[after_fold : after_fold + 2]] == ["Field", "Band"]
 
     page.form.fields[0].setFocus()
     user.keys("Escape")

@@ -82,7 +82,6 @@ class ModelPanel(ScrollingPanel):
         self._had_options = False
         self.options.button.setChecked(False)
         self.controls[SLACK_EXPONENT.name].hide()
-        self._follow()
 
     def _follow(self) -> None:
         project = self._session.project

@@ -56,23 +56,24 @@ class SolutionPanel(QWidget):
             entry.refused.connect(session.noticed)
             self._typed.addRow(title, entry)
         column.addLayout(self._typed)
-        figures = QVBoxLayout()
-        figures.setSpacing(5)
-        figures.addWidget(self.explanation)
-        figures.addWidget(self.evidence)
-        figures.addStretch()
+        self._figures = QVBoxLayout()
+        self._figures.setSpacing(5)
+        self._figures.addWidget(self.explanation)
+        self._figures.addWidget(self.evidence)
+        self._figures.addStretch()
         body = QWidget()
         self._parts = QBoxLayout(QBoxLayout.Direction.TopToBottom, body)
+        self._parts.setSpacing(5)
         self._parts.setContentsMargins(0, 2, 0, 0)
-        self._parts.addLayout(column, 2)
-        self._parts.addLayout(figures)
+        self._parts.addLayout(column, 3)
+        self._parts.addLayout(self._figures)
         scroller = ScrollingPanel("Solution")
         scroller.setWidget(body)
-        outer = QVBoxLayout(self)
-        outer.setContentsMargins(0, 0, 0, 0)
-        outer.setSpacing(2)
-        outer.addWidget(scroller, 1)
-        outer.addWidget(self.conditions)
+        self._outer = QVBoxLayout(self)
+        self._outer.setContentsMargins(0, 0, 0, 0)
+        self._outer.setSpacing(2)
+        self._outer.addWidget(scroller, 1)
+        self._outer.addWidget(self.conditions)
         self._had_probe = False
         session.refreshed.connect(self._follow)
         session.restyled.connect(self._follow)
@@ -87,14 +88,22 @@ class SolutionPanel(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_wide = self.width() >= TWO_COLUMN_WIDTH * self._session.theme.text_px
-        self._parts.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
-        self._parts.setSpacing(20 if is_wide else 5)
-        self._parts.setStretch(1, 1 if is_wide else 0)
+        direction = QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom
         self.table.setMinimumHeight(self.table.height_for_rows(LEAST_ROWS))
+        if direction == self._parts.direction():
+            return
+        self._parts.setDirection(direction)
+        self._parts.setSpacing(20 if is_wide else 5)
+        self._parts.setStretch(1, 2 if is_wide else 0)
+        if is_wide:
+            self._figures.insertWidget(self._figures.count() - 1, self.conditions)
+        else:
+            self._outer.addWidget(self.conditions)
 
     def _reset_table(self) -> None:
-        """Go back to all rows and the usual columns. A filter that was left on would hide the next project's points."""
+        """Show all rows, in the usual columns and order. A filter left on would hide the next project's points."""
         self.filter.setCurrentIndex(0)
+        self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.show_columns("multipliers" if self._session.project.view.probe is None else "probe")
 
     def _filter(self, states: tuple[State, ...] | None) -> None:

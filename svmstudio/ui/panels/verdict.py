@@ -6,7 +6,7 @@ from functools import partial
 from itertools import zip_longest
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -30,6 +30,8 @@ from svmstudio.ui.theme import icon
 from svmstudio.ui.widgets import label, tooltip
 
 BADGE_LETTERS = 9
+# In text heights.
+ONE_LINE_WIDTH = 56
 # Each verdict's icon, and the name of its colour in the theme.
 LOOKS = {
     Verdict.OPTIMAL: ("check-circle", "good"),
@@ -66,25 +68,35 @@ class VerdictPanel(QFrame):
         self.buttons = {"resume": QPushButton("Carry on"), "cancel": QPushButton("Cancel")}
         self.buttons["resume"].clicked.connect(session.resume)
         self.buttons["cancel"].clicked.connect(session.cancel)
-        top = QHBoxLayout()
+        self._top = QHBoxLayout()
         bottom = QHBoxLayout()
-        top.addWidget(self._icon)
-        top.addWidget(self.title, 1)
-        top.addWidget(self._detail, 0, Qt.AlignmentFlag.AlignRight)
+        self._top.addWidget(self._icon)
+        self._top.addWidget(self.title)
+        self._top.addStretch()
+        self._top.addWidget(self._detail, 0, Qt.AlignmentFlag.AlignRight)
         for widget in (self._progress, *self.buttons.values()):
             bottom.addWidget(widget)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(10, 7, 10, 7)
-        column.setSpacing(3)
-        column.addLayout(top)
-        column.addWidget(self.sentence)
-        column.addLayout(bottom)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(10, 7, 10, 7)
+        self._column.setSpacing(3)
+        self._column.addLayout(self._top)
+        self._column.addWidget(self.sentence)
+        self._column.addLayout(bottom)
         for button in self.remedy_buttons:
-            column.addWidget(button)
+            self._column.addWidget(button)
         session.refreshed.connect(self._follow)
         session.restyled.connect(self._follow)
         canvas.tool_chosen.connect(self._follow)
         self._follow()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Put the sentence beside the title where the panel is wide, which leaves more height for the view."""
+        is_wide = self.width() >= ONE_LINE_WIDTH * self.session.theme.text_px
+        if is_wide and self._top.indexOf(self.sentence) < 0:
+            self._top.insertWidget(2, self.sentence, 1)
+        elif not is_wide and self._column.indexOf(self.sentence) < 0:
+            self._column.insertWidget(1, self.sentence)
+        self._top.setSpacing(10 if is_wide else 3)
 
     def _apply(self, index: int, *_: object) -> None:
         settings = self._remedies[index].settings

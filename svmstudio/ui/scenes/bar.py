@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis import scenes
+from svmstudio.lessons.notation import scene_in_notation
 from svmstudio.ui.scenes.question_form import QuestionForm
 from svmstudio.ui.widgets import label
 from svmstudio.ui.window import Window
@@ -97,6 +98,7 @@ class SceneBar(QFrame):
             self.buttons[name].setVisible(self.buttons[name].isEnabled() and is_relevant.get(name, True))
         self.setVisible(scene is not None)
         if scene:
+            scene = scene_in_notation(scene, project)
             self.title.setText(scene.title)
             self.position.setText(f"{project.scene + 1} / {len(project.scenes)}")
             self.caption.setText(scene.caption)

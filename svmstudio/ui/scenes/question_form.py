@@ -8,6 +8,7 @@ from svmstudio.analysis import scenes
 from svmstudio.analysis.questions import mark, show_answer, value_of
 from svmstudio.core.errors import DataError, StudioError
 from svmstudio.core.model import Solution
+from svmstudio.lessons.notation import scene_in_notation
 from svmstudio.project.scenes import Question
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label, set_style_property, tooltip
@@ -66,7 +67,7 @@ class QuestionForm(QWidget):
     def _follow(self) -> None:
         project = self._session.project
         scene = scenes.current(project)
-        question = scene.question if scene else None
+        question = scene_in_notation(scene, project).question if scene else None
         marked_for = (
             project.scene,
             question,

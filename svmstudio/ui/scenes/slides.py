@@ -13,6 +13,7 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.questions import show_answer, value_of
 from svmstudio.core.errors import StudioError
 from svmstudio.files.atomic import write_atomically
+from svmstudio.lessons.notation import scene_in_notation
 from svmstudio.project.scenes import Scene
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.exporting.figure import Figure, pdf_writer
@@ -60,7 +61,8 @@ def slides_of(all_scenes: tuple[Scene, ...]) -> list[Slide]:
 def export_slides(window: Window) -> None:
     def save(path: Path) -> None:
         project = window.session.project
-        save_long_export(window, path, write_slides, path, project.title, slides_of(project.scenes))
+        slides = slides_of(tuple(scene_in_notation(scene, project) for scene in project.scenes))
+        save_long_export(window, path, write_slides, path, project.title, slides)
 
     window.documents.ask_destination("Export the scenes", {"PDF document": ".pdf"}, save, "-slides")
 

@@ -7,7 +7,7 @@ from svmstudio.ui.help.dialog import HelpDialog
 
 
 def test_help_has_the_glossary_every_key_and_the_credits(user):
-    user.session.commit(user.project.with_view(notation="data_mining"), "Notation")
+    user.session.set_notation("data_mining")
     user.keys("F1")
     dialog = user.window.findChild(HelpDialog)
     glossary, keys, about = (page.toPlainText() for page in dialog.pages.values())

@@ -30,7 +30,7 @@ def test_forms_spellings_and_notation_restate_the_model(user):
     for refused in ("-1", "0", "1e-200", "x"):
         user.type(page.spellings[0][1], refused)
         assert user.project.settings.kernel.gamma == 2
-    page.notation.setCurrentIndex(1)
+    user.window.model_panel.notation.choice.setCurrentIndex(1)
     assert r"\alpha" in page.formulas.accessibleDescription()
     user.session.navigate(hide_answer=True)
     page.buttons["budget"].click()

@@ -25,7 +25,9 @@ def test_the_view_selects_turns_and_rises(user):
     assert user.project.view.camera == pytest.approx((10, 29))
     QTest.keyClick(chart, Qt.Key.Key_Left)
     assert user.project.view.camera == pytest.approx((5, 29))
-    page.map.setCurrentIndex(3)
+    panel = user.window.model_panel
+    panel.controls["kernel"].choice.setCurrentText("Linear")
+    panel.feature_map.choice.setCurrentIndex(3)
     user.settle()
     assert (user.project.settings.kernel.name, user.project.settings.feature_map) == ("linear", "quadratic")
     assert chart.mesh.lift.title.startswith("Exact map")
