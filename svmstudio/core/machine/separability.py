@@ -10,7 +10,7 @@ among monomials of standardised points, which are far better conditioned than K.
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations_with_replacement, groupby
+from itertools import combinations, combinations_with_replacement, groupby
 
 import numpy as np
 
@@ -116,12 +116,14 @@ def _candidates(x: Features, settings: Settings, dual: Dual, rows: Indices) -> _
     values = count * len(rows)
     if not len(varying) or values * degrees[-1] > MOST_VALUES or values * min(count, len(rows)) > MOST_WORK:
         return None
+    columns = features.dense(features.take_columns(points, varying))
     if settings.feature_map == "none":
         monomials = [each for degree in degrees for each in combinations_with_replacement(range(len(varying)), degree)]
     else:
         mapped = map_monomials(settings.feature_map, len(varying))
         monomials = sorted((each.features for each in mapped if each.features), key=len)
-    columns = features.dense(features.take_columns(points, varying))
+    if can_shift and len(monomials[-1]) > 1:
+        monomials = _without_redundant(monomials, columns)
     if dual.signs is None:
         signs = np.repeat([1.0, -1.0], len(rows))
         rows = np.tile(rows, 2)
@@ -130,6 +132,28 @@ def _candidates(x: Features, settings: Settings, dual: Dual, rows: Indices) -> _
         signs = dual.signs[rows]
     gains = signs * dual.p[rows] - dual.epsilon
     return _Candidates(rows, signs, gains, _target_rounding(dual), columns, monomials, can_shift)
+
+
+def _without_redundant(monomials: list[tuple[int, ...]], points: Matrix) -> list[tuple[int, ...]]:
+    """Leave out the monomials that categories make exact combinations of the others, as x² is of x for a 0/1 feature.
+
+    Their equations hold whenever the others do, but would keep the system from being square.
+    """
+    highest_powers = [len(np.unique(column)) - 1 for column in points.T]
+    group_sum = np.zeros(len(points))
+    for j in np.flatnonzero(np.isin(points, (0, 1)).all(axis=0)):
+        group_sum = points[:, j] if (group_sum * points[:, j]).any() else group_sum + points[:, j]
+        if group_sum.all():
+            # The last feature of a one-hot group is 1 minus the others.
+            highest_powers[j] = 0
+    is_nonzero = (points != 0).astype(np.float64)
+    occur_together = is_nonzero.T @ is_nonzero > 0
+    return [
+        monomial
+        for monomial in monomials
+        if all(monomial.count(j) <= highest_powers[j] for j in monomial)
+        and all(occur_together[pair] for pair in combinations(set(monomial), 2))
+    ]
 
 
 def _proven_weights(candidates: _Candidates) -> Vector | None:

@@ -90,3 +90,26 @@ def test_a_tube_is_too_narrow_only_if_no_fit_at_all_stays_within_it():
     assert is_called_not_separable(targets([0, 1, 2], [0, 1, 0]), at(HARD, epsilon=0.49))
     assert is_called_not_separable(targets([0, 0, 2], [0, 1, 0]), at(HARD, RBF(), epsilon=0.49))
     assert fit_machine(targets([0, 0, 2], [0, 1, 0]), at(HARD, RBF(), epsilon=0.5)).solved
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("degree", [2, 3])
+@pytest.mark.parametrize("codes", [[[0], [1]], [[1], [2]], np.eye(3)], ids=["0/1", "1/2", "one-hot"])
+def test_overlap_is_proved_among_columns_of_categories(seed, degree, codes):
+    rng = np.random.default_rng(seed)
+    numbers = rng.normal(size=(400, 6 if degree == 2 else 4))
+    x = np.column_stack([numbers, rng.choice(codes, 400)])
+    data = Dataset.of(x, np.arange(400) % 2)
+    assert is_called_not_separable(data, at(HARD, Polynomial(0.2, degree)))
+    assert is_called_not_separable(data, replace(at(HARD, Linear()), feature_map="quadratic"))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_verdict_among_categories_agrees_with_exact_arithmetic(seed):
+    rng = np.random.default_rng(seed)
+    x = np.column_stack([rng.integers(-9, 10, 20), np.eye(3)[rng.integers(0, 3, 20)], rng.integers(0, 2, 20)])
+    x = np.unique(x, axis=0)
+    data = Dataset.of(x, rng.permutation(len(x)) % 2)
+    settings = at(HARD, Polynomial(1, 2))
+    overlaps = hull_overlap(ExactProblem.of(data, settings, math.inf)) is not None
+    assert is_called_not_separable(data, settings) == overlaps
