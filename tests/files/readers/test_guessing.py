@@ -31,7 +31,22 @@ def table_of(columns):
 
 @pytest.mark.parametrize(
     "name",
-    ["label", "Target", "Class", "y", "OUTCOME", "class_label", "y_true", "Klasse", "étiquette", "класс", "标签"],
+    [
+        "label",
+        "Target",
+        "Class",
+        "y",
+        "OUTCOME",
+        "class_label",
+        "y_true",
+        "Klasse",
+        "étiquette",
+        "класс",
+        "标签",
+        "y_label",
+        "target (0/1)",
+        "Class [1=yes]",
+    ],
 )
 @pytest.mark.parametrize("classes", [TWO, THREE])
 def test_a_name_beats_the_last_place(name, classes):
@@ -134,6 +149,8 @@ def test_a_column_is_left_out_with_its_reason_and_can_be_brought_back(name, valu
     [
         *((name, ROWS + 1) for name in ("hours", "x", "day", "dose", "n", "time")),
         *((name, 40 + SHUFFLED) for name in ("humid", "amountpaid", "bid", "lipid", "uric acid", "heat index", "X")),
+        *((name, 90 + SHUFFLED) for name in ("Chlorid", "Triglycerid", "resid")),
+        ("timestamp_diff", MEASURED),
         ("index", MEASURED),
         ("number", THREE),
         ("row", THREE),

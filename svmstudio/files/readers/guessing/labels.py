@@ -21,6 +21,9 @@ Confidence = Literal["certain", "likely", "weak", "possible"]
 """A certain label is declared, a likely one is named so, a weak one has only its place. A possible one is not taken."""
 
 _END_COLUMNS = 50
+_LONGEST_HEADING = 200
+# A label's name often goes on to explain its values, as `Diagnosis (M/B)` and `target [1=yes]` do.
+_LEGEND = re.compile(r"(?<=.)[(\[].*[/=:,].*[)\]]\s*$")
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class _Evidence:
         self._columns = self.with_named_classes or usable
         # A name with a long number, such as `gene12`, is no label's. A wide table has thousands of them.
         plain = (j for j in self._columns if table.named and not table.columns[j].name[-2:].isdigit())
-        self._words = {j: words_of(table.columns[j].name) for j in plain}
+        self._words = {j: words_of(_LEGEND.sub("", table.columns[j].name[:_LONGEST_HEADING])) for j in plain}
         self.first = self._columns[:1]
         self.last = self._columns[-1:]
         self.declared = [j for j, column in enumerate(table.columns) if column.role == "label"][:1]

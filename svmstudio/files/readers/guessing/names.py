@@ -28,7 +28,7 @@ def _either(words: str) -> str:
 
 def _label_name(words: str) -> re.Pattern[str]:
     """Return the pattern of these words, alone or as in `true_label`, `is_spam` and `target_name`."""
-    before = _either("true actual gold is has class target binary")
+    before = _either("true actual gold is has class target binary y")
     after = _either("name id code num encoded enc text str true train test att attribute var variable value flag")
     return re.compile(f"(?:{before} ?)?{_either(words)}(?: ?{after})?")
 
@@ -55,7 +55,10 @@ _RECORD = _either(
 )
 _NUMBER = _either("number num no nr nbr nummer numero code key #")
 # English words that end in "id" are honest features: acid, lipid, amountpaid, thyroid.
-_NOT_AN_ID = _either("ac lip pa b hum o flu liqu sol val rap gr m a hybr cov orch turb morb aph pyram rig k sk l")
+_NOT_AN_ID = _either(
+    "ac lip pa b hum o flu liqu sol val rap gr m a hybr cov orch turb morb aph pyram rig k sk l "
+    "res squ chlor fluor brom sulf glycer pept"
+)
 
 IDENTIFIER = re.compile(rf"(?:.* )?(?:id|uuid|guid|identifier|identifiant|{_RECORD}id)(?: .*)?")
 RECORD_NUMBER = re.compile(
@@ -82,7 +85,8 @@ _DATE = _either(
     r"\w*(?<!up)(?<!candi)(?<!vali)date datetime dob birthday \w*datum fecha дата tarih \w*日期 日付 날짜 yyyymm(?:dd)?"
 )
 DATE = re.compile(rf"(?!.*to date)(?:.* )?{_DATE}(?: .*)?|{_either('day month week period tag dia jour data dt')}")
-TIMESTAMP = re.compile(rf"(?:.* )?{_either('time_stamp zeitstempel horodatage 时间戳')}(?: .*)?")
+_DURATION = _either("diff difference delta gap interval since")
+TIMESTAMP = re.compile(rf"(?!.*\b{_DURATION}\b)(?:.* )?{_either('time_stamp zeitstempel horodatage 时间戳')}(?: .*)?")
 _TIME = _either(".*time ts epoch unix utc created updated modified at when zeit hora heure время 时间")
 TIME = re.compile(rf"(?:.* )?{_TIME}(?: .*)?")
 
