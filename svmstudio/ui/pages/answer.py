@@ -1,9 +1,13 @@
 """Check my answer: type μ, or β and β₀, and learn which KKT condition it breaks."""
 
+from typing import NamedTuple
+from weakref import ref
+
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout
 
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.worked.answers import TypedAnswer, check_answer
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
 from svmstudio.core.exact.checking import TOO_LARGE, Judgement
 from svmstudio.core.numbers import parse
@@ -23,6 +27,14 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 HINT = "Fractions such as 2/25 are taken exactly, and decimals to the digits typed. An empty field is 0."
 
 
+class _Draft(NamedTuple):
+    """What was typed for points that are not shown now. It lasts as long as their document does."""
+
+    data: ref[Dataset]
+    is_hyperplane: bool
+    typed: dict[str, str]
+
+
 class AnswerPage(Page):
     """A checked answer is judged afresh after each edit of the problem, until the answer itself is changed."""
 
@@ -34,6 +46,8 @@ class AnswerPage(Page):
         self._typing_error = ""
         self._overlay: AnswerOverlay | None = None
         self._drawn_line: Candidate | None = None
+        self._data = session.committed.data
+        self._drafts: list[_Draft] = []
         self.kind: Choice[bool] = Choice("Form of the answer", [], lambda _: self._withdraw_attempt())
         self.form = AnswerForm()
         self.form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -59,20 +73,38 @@ class AnswerPage(Page):
         column.addWidget(self.reason)
         column.addStretch(0)
         canvas.overlays.append(self._draw)
-        session.opened.connect(self.form.clear)
+        session.change_committed.connect(self._remember_data)
+        session.opened.connect(self._exchange_draft)
         session.opened.connect(self._withdraw_attempt)
 
     def follow(self) -> None:
-        self._show_form()
+        self._show_form(is_hyperplane=self._is_hyperplane_chosen())
         self._judge_attempt()
         self._show_result()
 
-    def _show_form(self) -> None:
+    def _remember_data(self) -> None:
+        self._data = self.session.committed.data
+
+    def _exchange_draft(self) -> None:
+        """Keep what was typed for the points that leave, and bring back what was typed for those that return."""
+        if self.form.typed:
+            self._drafts.append(_Draft(ref(self._data), self._is_hyperplane_chosen(), self.form.typed))
+        data = self.session.committed.data
+        returning = next((draft for draft in self._drafts if draft.data() is data), None)
+        self._drafts = [draft for draft in self._drafts if draft is not returning and draft.data() is not None]
+        self.form.restore(returning.typed if returning else {})
+        if returning:
+            self._show_form(is_hyperplane=returning.is_hyperplane)
+
+    def _is_hyperplane_chosen(self) -> bool:
+        return self.kind.count() > 1 and self.kind.value
+
+    def _show_form(self, *, is_hyperplane: bool) -> None:
         project = self.session.project
         kinds = {False: "The multipliers μ − μ*" if project.data.task == "regress" else "The multipliers μ"}
         if project.settings.is_plain_linear:
             kinds[True] = "The weights β and β₀"
-        is_hyperplane = len(kinds) > 1 and self.kind.count() > 1 and self.kind.value
+        is_hyperplane = is_hyperplane and len(kinds) > 1
         self.kind.set_options((kind, self.session.say(text)) for kind, text in kinds.items())
         self.kind.show_value(is_hyperplane)
         if self.form.set_fields(self._fields(is_hyperplane)):

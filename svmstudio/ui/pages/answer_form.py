@@ -82,10 +82,19 @@ class AnswerForm(QScrollArea):
 
     def clear(self) -> None:
         """Empty every field, without sending `edited`."""
+        self.restore({})
+
+    @property
+    def typed(self) -> dict[str, str]:
+        """What was typed under each key."""
+        return {key: text for key, text in self._typed.items() if text}
+
+    def restore(self, typed: dict[str, str]) -> None:
+        """Show these texts in place of all that was typed, without sending `edited`."""
         with QSignalBlocker(self):
-            for field in self.fields:
-                field.clear()
-        self._typed.clear()
+            for field, description in zip(self.fields, self._descriptions, strict=True):
+                field.setText(typed.get(description.key, ""))
+        self._typed = dict(typed)
 
     def sizeHint(self) -> QSize:
         body = self.widget()

@@ -77,3 +77,17 @@ def test_an_answer_is_checked_and_drawn_while_the_solution_is_hidden(user):
     check("1", "1", "1")
     user.open(TWO_POINTS.with_view(page="answer").with_settings(kernel=RBF()))
     assert ([field.text() for field in page.form.fields], page.kind.count()) == (["", ""], 1)
+
+
+def test_a_typed_answer_waits_through_a_visit_to_a_lesson(user):
+    user.open(TWO_POINTS)
+    page = user.page("answer")
+    user.session.commit(moved(user.project), "Move")
+    page.kind.setCurrentIndex(1)
+    page.form.fields[2].setText("-3/2")
+    user.command("lesson_3")
+    assert not page.form.typed
+    user.command("come_back")
+    assert [field.text() for field in page.form.fields] == ["", "", "-3/2"]
+    user.open(TWO_POINTS)
+    assert not page.form.typed
