@@ -11,7 +11,6 @@ import numpy as np
 from svmstudio.analysis.pages.tuning import NO_SCORES, best_sentence, edge_sentence, measure_name, score_text
 from svmstudio.cli.data_options import OpenedFile
 from svmstudio.cli.options import add_shared_arguments, opened_from
-from svmstudio.core.defaults import gamma_follows
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.cross_validation import cross_validate
@@ -50,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         heading.append("Scaling is fitted inside each fold.")
     if data.missing:
         heading.append("Missing values are filled inside each fold.")
-    if not grid.gammas and settings.kernel.gamma_rule and gamma_follows(settings, data):
+    if search.fold_gammas:
         heading.append("γ is derived inside each fold.")
     print(*heading, "", *_table(search), "", *_conclusion(search), "", *_choices(opened), sep="\n")
     return 0
@@ -82,9 +81,14 @@ def _record(search: Search, settings: Settings) -> dict[str, Any]:
             "score": None if search.unsolved[cell] else float(search.scores[cell]),
         }
 
+    def scored(cell: Cell) -> dict[str, Any]:
+        # No one γ gave this score. The best entry keeps the γ to fit all the training rows with.
+        return entry(cell) | {"gamma": None} if search.fold_gammas else entry(cell)
+
     return {
         "folds": [None if fold < 0 else fold for fold in search.folds.tolist()],
-        "grid": [entry((column, row)) for column, row in np.ndindex(grid.shape)],
+        "fold_gammas": list(search.fold_gammas) or None,
+        "grid": [scored((column, row)) for column, row in np.ndindex(grid.shape)],
         "best": entry(search.best) if search.best else None,
         "scale": settings.scaling.kind,
     }

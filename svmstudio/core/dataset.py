@@ -62,7 +62,7 @@ class Dataset:
     """Whether a further file's missing values are filled. Otherwise its incomplete rows are skipped."""
     categorical: tuple[CategoricalColumn, ...] = ()
     extra_features: tuple[str, ...] = ()
-    """The features that only a test file had. The other rows are 0 there."""
+    """The last features of LIBSVM files. A file is only as wide as its rows, so the training rows may lack these."""
 
     def __post_init__(self) -> None:
         if self.x.ndim != 2 or not 0 < self.x.shape[1] == len(self.feature_names):

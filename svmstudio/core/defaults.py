@@ -41,7 +41,9 @@ def default_gamma(kernel: type[Kernel], scaling: Scaling, data: Dataset) -> floa
     z = scaling.apply(x)
     if data.extra_features:
         is_own = ~np.isin(data.feature_names, data.extra_features) | (features.absolute(x).sum(axis=0) > 0)
-        z = features.take_columns(z, np.flatnonzero(is_own))
+        # The features after the last one of the training rows would not be in a file of those rows alone.
+        width = int(np.flatnonzero(is_own).max(initial=0)) + 1
+        z = features.take_columns(z, np.arange(width))
     return kernel.gamma_for(z)
 
 

@@ -67,3 +67,12 @@ def test_bad_input_names_its_cause(tune, options, cause):
     status, out, err = tune(*options)
     assert (status, out) == (2, "")
     assert cause in err
+
+
+def test_the_gammas_that_the_folds_derive_are_the_ones_reported(tune):
+    data = SAMPLES["moons"].generate(40)
+    record = json.loads(tune("--json", "--cost-only", "--scale", "none", data=data)[1])
+    folds = np.array(record["folds"])
+    assert record["fold_gammas"] == pytest.approx([0.5 / data.x[folds != fold].var() for fold in range(5)])
+    assert [entry["gamma"] for entry in record["grid"]] == [None] * 10
+    assert record["best"]["gamma"] == pytest.approx(0.5 / data.x.var())

@@ -33,11 +33,13 @@ def cross_validate(
     )
     scores = np.full((*grid.shape, folds), np.nan)
     unsolved = np.zeros(grid.shape, bool)
+    gammas: list[float] = []
     time_limit = TimeLimit(len(training), cancelled)
 
     def snapshot() -> Search:
         finished = np.count_nonzero(~np.isnan(scores) | unsolved[..., None])
-        return Search(grid, numbers, regression, scores.mean(axis=2), unsolved.copy(), finished / scores.size)
+        progress = finished / scores.size
+        return Search(grid, numbers, regression, scores.mean(axis=2), unsolved.copy(), progress, tuple(gammas))
 
     yield snapshot()
     for row in range(grid.shape[1]):
@@ -45,6 +47,8 @@ def cross_validate(
         for fold, part in enumerate(parts):
             fold_data, learnt = learnt_from_training(replace(training, test=part), fold_settings)
             learnt = grid.settings_at((0, row), learnt)
+            if fold_settings.gamma_is_derived and learnt.kernel.gamma_rule and learnt.gamma:
+                gammas.append(learnt.gamma)
             # Folds that learn nothing different all see one kernel matrix, and share its rows.
             if last is None or fold_data.x is not last[0] or learnt != last[1]:
                 sweep = CostSweep(replace(fold_data, test=training.test), learnt, time_limit)

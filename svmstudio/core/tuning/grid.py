@@ -90,6 +90,8 @@ class Search:
     unsolved: Mask
     """Cells in which some fold did not pass the KKT check. They have no score."""
     progress: float
+    fold_gammas: tuple[float, ...] = ()
+    """The γ of each fold so far, where the folds derive their own."""
 
     @property
     def merits(self) -> Matrix:

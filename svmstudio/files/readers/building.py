@@ -1,6 +1,7 @@
 """Build a Dataset from a table and the choices of its columns, and say what was decided on the way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -60,8 +61,18 @@ def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     if choices.task == "classify" and np.ptp(y[kept]) < np.ptp(y[~np.isnan(y)]):
         raise DataError("Only one class is left once the rows with missing values are skipped. Fill them instead.")
     data = dataset_of_rows(table, choices, kept, y, class_names)
+    if table.sparse:
+        data = replace(data, extra_features=_last_sparse_features(features))
     notes = [*table.notes, meaning, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept)]
     return ImportedData(data, np.flatnonzero(kept), np.flatnonzero(wanted & ~kept), (*notes, *split_notes(data)))
+
+
+def _last_sparse_features(features: list[DataColumn]) -> tuple[str, ...]:
+    """Return the features after the last that every row has. A file that ends in a written 0 has declared its width."""
+    if not features[-1].values.any():
+        return ()
+    last = takewhile(lambda column: not column.values.all(), reversed(features))
+    return tuple(column.name for column in last)[::-1]
 
 
 def _check_columns(table: DataTable, choices: ColumnChoices) -> None:

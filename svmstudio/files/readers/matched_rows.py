@@ -56,6 +56,19 @@ class MatchedRows:
         is_as_narrow = ~self.x[:, data.p :].any(axis=1)
         return repeated_count(data, self.x[is_as_narrow, : data.p], self.y[is_as_narrow])
 
+    def name_among_test_files(self, data: Dataset, file_name: str) -> str:
+        """Return the file's name, with a number if it is taken by a file that has few of these rows."""
+        taken = dict(data.test_files.items())
+        name = file_name
+        number = 1
+        while name in taken:
+            earlier = data.taking(data.rows_of(taken[name]))
+            if 2 * self.repeated_count(earlier) > max(len(earlier), len(self.x)):
+                break
+            number += 1
+            name = f"{file_name} ({number})"
+        return name
+
     def replaced_ids(self, data: Dataset, file_name: str) -> Indices:
         """Return the test points that these rows replace: those of a file with this name, or with the same rows."""
         replaced = [

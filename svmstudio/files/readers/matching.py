@@ -59,7 +59,13 @@ def read_matching(
 
 def match_table(table: DataTable, data: Dataset, *, labelled: bool, layout: tuple[str, ...] = ()) -> MatchedRows:
     """As `read_matching`, for a table that has been read."""
-    return _match(_with_matching_names(table, data, layout), data, labelled, layout)
+    try:
+        rows = _match(_with_matching_names(table, data, layout), data, labelled, layout)
+    except DataError as error:
+        if not table.encoding_doubt:
+            raise
+        raise DataError(f"{error} {table.encoding_doubt}") from None
+    return replace(rows, notes=(table.encoding_doubt, *rows.notes)) if table.encoding_doubt else rows
 
 
 def _with_matching_names(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> DataTable:

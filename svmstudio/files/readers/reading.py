@@ -120,7 +120,7 @@ def _encoding_doubt(table: DataTable) -> str:
     result = f", which gives {', '.join(affected)}" if affected else ""
     return (
         f"The file is not Unicode, and was read as Windows-1252{result}. "
-        "If letters look wrong, choose its encoding (--encoding)."
+        "If letters look wrong, choose its encoding (--encoding) or save it as UTF-8."
     )
 
 

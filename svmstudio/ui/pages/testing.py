@@ -55,6 +55,8 @@ class TestingPage(Page):
         self._shown: object = None
         self._noted_data: Dataset | None = None
         """The data that the note and the choice of sheets are about. They go when it does."""
+        self._test_paths: dict[str, Path] = {}
+        """Where the test file of each name was read from, since the project was opened."""
         self.share = WholeEntry("Percentage to hold out", lambda value: self._split(percent=value), SHARE_TIP)
         self.seed = WholeEntry("Seed of the split", lambda value: self._split(seed=value), SEED_TIP)
         self.split_button = button("Hold out", SPLIT_TIP, lambda: self._split())
@@ -107,6 +109,7 @@ class TestingPage(Page):
         column.addLayout(scores)
         column.addWidget(self.curves, 1)
         session.opened.connect(self._cancel)
+        session.opened.connect(self._test_paths.clear)
 
     def follow(self) -> None:
         frame = self.session.frame
@@ -228,10 +231,13 @@ class TestingPage(Page):
         if (data.feature_names, data.class_names) != (data_at_start.feature_names, data_at_start.class_names):
             self._show_note(f"The features changed while {path.name} was being read. Load it again.", "bad")
             return
-        replaced = len(matched.replaced_ids(data, path.name))
+        known_names = (name for name, source in self._test_paths.items() if source == path.resolve())
+        name = next(known_names, None) or matched.name_among_test_files(data, path.name)
+        self._test_paths[name] = path.resolve()
+        replaced = len(matched.replaced_ids(data, name))
         replacement = [f"Loaded in place of the {replaced:,} from before."] if replaced else []
         outcome = " ".join([*replacement, *matched.notes])
-        self._edit("Load a test file", lambda project: matched.added_to(project, path.name), outcome)
+        self._edit("Load a test file", lambda project: matched.added_to(project, name), outcome)
         self.sheets.set_options(((path, sheet), f"Test on {sheet}") for sheet in matched.sheets)
         self.sheets.show_value((path, matched.sheet or ""))
         self.sheets.setVisible(len(matched.sheets) > 1)

@@ -116,3 +116,12 @@ def test_the_extra_features_of_a_wider_libsvm_file_count(match, scale):
 def test_a_sheet_that_does_not_match_is_passed_over_for_one_that_does(match):
     content = npz(X=np.ones((3, 5)), y=["no"] * 3, Xtest=[[7, 8], [9, 10]], ytest=["no", "yes"])
     assert match(content, imported(CSV).data).sheet == "Xtest, ytest"
+
+
+def test_a_test_file_that_is_not_unicode_has_its_encoding_stated(match):
+    data = imported("größe,вес,kind\n1,2,no\n3,4,yes\n", features=(0,)).data
+    text = "größe,kind\n1,no\n"
+    assert "Windows-1252, which gives “größe”" in match(text.encode("cp1252"), data).notes[0]
+    assert not match(text, data).notes
+    with pytest.raises(DataError, match=r"no column.*not Unicode"):
+        match("вес,kind\n1,no\n".encode("cp1251"), data)

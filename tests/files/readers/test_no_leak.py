@@ -181,3 +181,15 @@ def test_saved_points_say_which_rows_are_test_rows(tmp_path, writer, names):
     back = imported((tmp_path / "points").read_bytes()).data
     assert (back.test.tolist(), back.test_files) == (data.test.tolist(), data.test_files)
     assert (back.x.tolist(), back.y.tolist()) == (data.x.tolist(), data.y.tolist())
+
+
+@pytest.mark.parametrize("scale", SCALES)
+def test_features_that_only_held_out_libsvm_rows_have_change_no_derived_gamma(scale):
+    def opened_libsvm(text):
+        data = imported(text).data
+        return replace(Project.opening(data), settings=suited_to(data, RBF, scale))
+
+    training = "".join(f"{n % 2} 1:{n / 4} 3:{n % 3}\n" for n in range(12))
+    tested = split(opened_libsvm(training + "1 1:1 7:2\n"), [False] * 12 + [True])
+    assert tested.data.p == 7
+    assert tested.settings.gamma == pytest.approx(opened_libsvm(training).settings.gamma)

@@ -112,3 +112,20 @@ def test_the_share_and_the_seed_belong_to_the_project(user):
         user.open(project)
         user.page("testing")
         assert (page.share.text(), page.seed.text()) == shown
+
+
+def test_two_test_files_of_one_name_are_both_kept_and_each_replaces_itself(user, tmp_path):
+    def load_from(folder, points):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        write_points_csv(tmp_path / folder / "test.csv", points)
+        tags = load(user, user.page("testing"), tmp_path / folder / "test.csv").test_files
+        return dict(zip(tags.names, tags.counts, strict=True))
+
+    moons = SAMPLES["moons"]
+    user.open(Project(MOONS))
+    load_from("a", moons.generate(9, seed=5))
+    assert load_from("b", moons.generate(7, seed=6)) == {"test.csv": 9, "test.csv (2)": 7}
+    rewritten = moons.generate(6, seed=7)
+    assert load_from("b", rewritten) == {"test.csv": 9, "test.csv (2)": 6}
+    user.open(user.project)
+    assert load_from("b", rewritten.without(np.array([0]))) == {"test.csv": 9, "test.csv (2)": 5}
