@@ -94,6 +94,8 @@ def test_the_ranking_goes_on_past_the_best():
     [
         {"label": TWO, "a": MEASURED, "target": OTHER_TWO},
         {"Survived": TWO, "a": MEASURED, "male": OTHER_TWO},
+        {"Category": TWO, "a": MEASURED, "male": OTHER_TWO},
+        {"output": TWO, "a": MEASURED, "male": OTHER_TWO},
         {"target": MEASURED, "a": THREE, "male": OTHER_TWO},
     ],
 )

@@ -29,7 +29,7 @@ def _either(words: str) -> str:
 def _label_name(words: str) -> re.Pattern[str]:
     """Return the pattern of these words, alone or as in `true_label`, `is_spam` and `target_name`."""
     before = _either("true actual gold is has class target binary y")
-    after = _either("name id code num encoded enc text str true train test att attribute var variable value flag")
+    after = _either("name type id code num encoded enc text str true train test att attribute var variable value flag")
     return re.compile(f"(?:{before} ?)?{_either(words)}(?: ?{after})?")
 
 
@@ -44,7 +44,8 @@ CLASS = _label_name(
 Y = _label_name("y")
 USUAL_OUTCOME = _label_name(
     "diagnosis species survived churn churned exited attrition fraud spam result response diagnose diagnostico "
-    "diagnostic diagnosi especie espece ergebnis resultado resultat risultato wynik диагноз результат 诊断 结果"
+    "diagnostic diagnosi especie espece ergebnis resultado resultat risultato wynik диагноз результат 诊断 结果 "
+    "category output"
 )
 
 _RECORD = _either(
