@@ -10,12 +10,19 @@ from svmstudio.core.findings import State
 from svmstudio.files.examples import real_example
 from svmstudio.project import editing
 from svmstudio.ui.application import application
-from svmstudio.ui.menus.examples import sample_project
+from svmstudio.ui.menus.examples import FIRST_EXAMPLE, sample_project
 from svmstudio.ui.studio import build_window
 from svmstudio.ui.theme import DARK, LIGHT
-from tests.driver import User, dispose, pause
+from svmstudio.ui.welcome import Welcome
+from tests.driver import User, dispose
+from tests.ui.presenting.audit import finish_layout
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+
+
+def first_screen(user):
+    user.open(sample_project(FIRST_EXAMPLE))
+    Welcome(user.window)
 
 
 def workbench(user):
@@ -30,8 +37,7 @@ def digits(user):
 
 def lift(user):
     user.session.restyle(DARK)
-    user.open(sample_project("circle").with_view(page="lift"))
-    pause(2000)
+    user.open(sample_project("circle").with_view(page="lift", fills_window=True))
 
 
 def tuning(user):
@@ -55,7 +61,7 @@ def presenting(user):
 def main():
     IMAGES.mkdir(exist_ok=True)
     application()
-    for arrange in (workbench, digits, lift, tuning, homework, presenting):
+    for arrange in (first_screen, workbench, digits, lift, tuning, homework, presenting):
         with tempfile.TemporaryDirectory() as home:
             os.environ["SVMSTUDIO_HOME"] = home
             user = User(build_window())
@@ -63,7 +69,8 @@ def main():
             user.window.resize(1280, 720)
             user.window.show()
             arrange(user)
-            pause(500)
+            user.settle()
+            finish_layout(user.window)
             user.settle()
             user.screenshot(IMAGES / f"{arrange.__name__}.png")
             dispose(user.window)

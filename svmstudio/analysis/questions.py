@@ -78,7 +78,7 @@ class SolvedProject:
         """Return every row's signed distance from the first line of the user's own."""
         lines = self.project.view.candidates
         if not lines or not any(lines[0].weights):
-            raise DataError("This needs a line of your own. Add one under Explore, Your own line.")
+            raise DataError("This needs a line of your own. Add one under Solve by hand, Your own line.")
         f: Vector = self.project.data.points() @ np.array(lines[0].weights) + lines[0].intercept
         return f / math.hypot(*lines[0].weights)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout
 
 from svmstudio.analysis.pages.gallery import Gallery, Tile, explanation, fit_gallery
@@ -18,6 +19,9 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label, tooltip
 
 COLUMNS = 4
+WIDE_COLUMNS = 5
+# A page that is this many times as wide as it is high has larger pictures in WIDE_COLUMNS.
+WIDE_SHAPE = 1.3
 TILES = 10
 
 
@@ -32,10 +36,8 @@ class GalleryPage(StudyPage[Gallery]):
         self._caption = GalleryCaption(session.theme)
         self._grid = QGridLayout()
         self._grid.setSpacing(0)
-        for index in range(TILES):
-            self._grid.setRowStretch(index // COLUMNS, 1)
-            self._grid.setColumnStretch(index % COLUMNS, 1)
-        self._place_caption(alone=True)
+        self._columns = COLUMNS
+        self._fill_grid(alone=True)
         self.column.addLayout(self._grid, 1)
         # Making all the tiles at once would pause the window, so one is made in each turn of the event loop.
         self._tile_timer = QTimer(self)
@@ -51,7 +53,7 @@ class GalleryPage(StudyPage[Gallery]):
         while gallery and len(self.tiles) < TILES:
             self._add_tile()
         if self._caption.alone != (gallery is None):
-            self._place_caption(alone=gallery is None)
+            self._fill_grid(alone=gallery is None)
         for index, chart in enumerate(self.tiles):
             tile = gallery.tiles[index] if gallery and index < len(gallery.tiles) else None
             if gallery and tile and tile is not chart.tile:
@@ -67,6 +69,12 @@ class GalleryPage(StudyPage[Gallery]):
                 chart.drawn = state
                 chart.redraw()
         self._show_caption(gallery)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        columns = WIDE_COLUMNS if self.width() > WIDE_SHAPE * self.height() else COLUMNS
+        if columns != self._columns:
+            self._columns = columns
+            self._fill_grid(alone=self._caption.alone)
 
     def _show_caption(self, gallery: Gallery | None) -> None:
         keys: tuple[LegendKey, ...] = ()
@@ -88,22 +96,28 @@ class GalleryPage(StudyPage[Gallery]):
         chart.setMinimumHeight(100)
         chart.chosen.connect(partial(self._apply, chart))
         chart.stepped.connect(partial(self._move_focus, index))
-        self._grid.addWidget(chart, *divmod(index, COLUMNS))
+        self._grid.addWidget(chart, *divmod(index, self._columns))
         self.tiles.append(chart)
         if len(self.tiles) == TILES:
             self._tile_timer.stop()
 
-    def _place_caption(self, *, alone: bool) -> None:
-        """Let the caption fill the page, or else the cells after the last tile."""
+    def _fill_grid(self, *, alone: bool) -> None:
+        """Place the tiles, and let the caption fill the page or else the cells after the last tile."""
+        columns = self._columns
         self._caption.alone = alone
-        for chart in self.tiles:
+        for index, chart in enumerate(self.tiles):
+            self._grid.removeWidget(chart)
+            self._grid.addWidget(chart, *divmod(index, columns))
             chart.setVisible(not alone)
+        for index in range(WIDE_COLUMNS):
+            self._grid.setRowStretch(index, int(index * columns < TILES))
+            self._grid.setColumnStretch(index, int(index < columns))
         self._grid.removeWidget(self._caption)
         if alone:
             self._grid.addWidget(self._caption, 0, 0, -1, -1)
         else:
-            row, column = divmod(TILES, COLUMNS)
-            self._grid.addWidget(self._caption, row, column, 1, COLUMNS - column)
+            row, column = divmod(TILES, columns)
+            self._grid.addWidget(self._caption, row, column, 1, columns - column)
 
     def _is_present(self, tile: Tile | None) -> bool:
         return bool(tile and self.usable and tile.preset.settings == self.session.project.settings)
@@ -114,6 +128,6 @@ class GalleryPage(StudyPage[Gallery]):
             self.session.commit(replace(self.session.project, settings=preset.settings), f"Use “{preset.title}”")
 
     def _move_focus(self, index: int, across: int, up: int) -> None:
-        target = index + across - COLUMNS * up
+        target = index + across - self._columns * up
         if 0 <= target < TILES:
             self.tiles[target].setFocus()

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from svmstudio.analysis.pages.gallery import PICTURE_SIZE, Picture, Tile
 from svmstudio.core.numbers import show
@@ -136,6 +137,7 @@ class GalleryCaption(PageChart):
         """There are no tiles, so the text is a message that fills the page."""
         super().__init__(theme, "About the gallery", axes=False)
         self.setMinimumHeight(70)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def draw_contents(self, sketch: Sketch) -> None:

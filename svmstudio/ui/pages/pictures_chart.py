@@ -28,6 +28,7 @@ from svmstudio.ui.widgets import ARROWS, tooltip
 TILE = 4.3
 CAPTION = 1.6
 STRIP = 6.0
+LEAST_ACROSS = 3
 SIDES_OF_THE_FIT = {1: "Above", -1: "Below"}
 
 
@@ -159,7 +160,16 @@ class PictureChart(SessionChart):
 
     @property
     def _tiles_across(self) -> int:
-        return max(int((self.mapping.rect.width() / 2 - self.theme.text_px) / (TILE * self.theme.text_px)), 1)
+        """The fewest across at which every image is in sight, so that the images grow with their space."""
+        text = self.theme.text_px
+        width = self.mapping.rect.width() / 2 - text
+        height = self.mapping.rect.height() - (STRIP + CAPTION) * text
+        most = max(int(width / (TILE * text)), 1)
+        count = max(map(len, self.columns.values()), default=0)
+        for across in range(min(LEAST_ACROSS, most), most):
+            if math.ceil(count / across) * (width / across + CAPTION * text) <= height:
+                return across
+        return most
 
     @property
     def _tile_pitch(self) -> float:
