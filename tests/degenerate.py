@@ -30,6 +30,14 @@ DEGENERATE = {
     "one feature": Dataset.of_targets(_PLANE[:, :1], _Y),
     "three features": Dataset.of_targets(_X[:, :3], _Y),
     "images": Dataset.of_targets(_X, _Y, image_shape=(2, 3)),
+    "no cloud": Dataset.empty("novelty"),
+    "cloud of one": Dataset.unlabelled([[1.0, 2.0]]),
+    "cloud on one spot": Dataset.unlabelled(np.ones((8, 2))),
+    "cloud on a line": Dataset.unlabelled(_X[:, :1]),
+    "huge cloud": Dataset.unlabelled(_PLANE * 1e99),
+    "labelled cloud of images": replace(
+        Dataset.unlabelled(_X, image_shape=(2, 3)), y=(_Y > 0).astype(np.int64), test=np.arange(8) > 5
+    ),
     "no targets": Dataset.empty("regress"),
     "one target": Dataset.of_targets([[1]], [2], task="regress"),
     "level targets": Dataset.of_targets(_X[:, :1], np.full(8, 3.0), task="regress"),
@@ -40,6 +48,9 @@ DEGENERATE = {
 def settings_for(data):
     """Return settings by name: each variant of the usual formulation, and each registered kernel and formulation."""
     usual, *others = formulations_for(data.task)
+    if not usual.has_trade_off:
+        cases = {name: Settings(kernel(), usual()) for name, kernel in KERNELS.items()}
+        return cases | {f"ν = {nu}": Settings(RBF(), usual(nu=nu)) for nu in (1e-3, 1)}
     weights = {"class_weights": (1, 3)} if usual is CSVC else {}
     cases = {
         "hard": replace(LINEAR, formulation=usual(hard_margin=True)),
@@ -51,4 +62,6 @@ def settings_for(data):
     }
     covered = {type(settings.kernel) for settings in cases.values()}
     cases |= {name: Settings(kernel(), usual()) for name, kernel in KERNELS.items() if kernel not in covered}
+    for formulation in (each for each in others if each.parameter("nu")):
+        cases |= {f"linear, ν = {nu}": Settings(Linear(), formulation(nu=nu)) for nu in (0.05, 1)}
     return cases | {formulation.name: Settings(RBF(), formulation()) for formulation in others}

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from svmstudio.ui.runner import Runner
+from svmstudio.ui.trade_off_menu import TradeOffMenu
 
 LEFT = Qt.MouseButton.LeftButton
 RIGHT = Qt.MouseButton.RightButton
@@ -93,6 +94,12 @@ class User:
         field.selectAll()
         field.insert(text)
         QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def choose_form(self, words):
+        """Choose the form of the trade-off whose title holds these words, from the Model panel's drop-down."""
+        menu = next(each for each in self.window.findChildren(TradeOffMenu) if each.isVisible()).menu()
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if words in action.text()).trigger()
 
     def pixel(self, place):
         return self.canvas.mapping.to_pixels(place)[0]

@@ -37,6 +37,7 @@ from svmstudio.project import editing
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.documents.document import differs
 from svmstudio.ui.importing.importer import Importer
+from svmstudio.ui.trade_off_menu import TradeOffMenu
 from svmstudio.ui.widgets import KeyPause
 from tests.dialogs import choose_file, finish_files
 from tests.driver import LEFT, NO_KEYS, RIGHT, User, pause, send_mouse, wait_until
@@ -58,6 +59,7 @@ class Monkey:
             self.click: 14, self.drag: 14, self.interrupted_drag: 3, self.key: 10, self.command: 22, self.slide: 8,
             self.choose: 6, self.type: 6, self.push: 8, self.use_chart_or_table: 5, self.zoom: 2, self.resize: 1,
             self.save_and_open: 1, self.change_model: 2, self.paste: 2, self.visit_lesson: 2,
+            self.change_form: 3, self.change_task: 1,
         }  # fmt: skip
 
     def run(self, steps):
@@ -136,6 +138,14 @@ class Monkey:
         project = editing.choose_kernel(self.user.project, self.pick(list(KERNELS.values())))
         project = editing.choose_formulation(project, self.pick(formulations_for(project.data.task)))
         self.user.session.commit(project, "Change model")
+
+    def change_form(self):
+        for button in self.some(TradeOffMenu):
+            button.menu().aboutToShow.emit()
+            self.pick(button.menu().actions()).trigger()
+
+    def change_task(self):
+        self.window.model_panel.controls["task"].choice.setCurrentIndex(int(self.random.integers(3)))
 
     def type(self):
         for field in self.some(QLineEdit):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from svmstudio.analysis.drawing import Drawing, DrawingBuilder
-from svmstudio.analysis.hulls import Hulls, hulls_of
+from svmstudio.analysis.hulls import Hulls, hulls_of, reduced_hulls_of
 from svmstudio.analysis.projection import (
     Anchor,
     Layout,
@@ -20,6 +20,7 @@ from svmstudio.core.arrays import Vector
 from svmstudio.core.errors import StudioError
 from svmstudio.core.findings import Finding, Reason, Verdict
 from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.formulations.nu_svc import NuSVC
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.model import Machine, Model
 from svmstudio.core.settings import Settings
@@ -211,7 +212,7 @@ class Analyst:
         pinned_solution = pinned.solution if pinned and pinned.solved else None
         machine = drawn_machine(model)
         drawing = DrawingBuilder(project, request.viewport, anchor).draw(machine.solution, pinned_solution)
-        return Analysis(model, drawing, anchor, hulls=self._hulls(project, machine, should_stop))
+        return Analysis(model, drawing, anchor, hulls=self._hulls(project, machine, request.viewport, should_stop))
 
     def _anchor(self, project: Project) -> Anchor:
         data = project.data
@@ -222,7 +223,9 @@ class Analyst:
             return self._median_anchor(data)
         return median_anchor(data.taking(data.rows_of([])))
 
-    def _hulls(self, project: Project, machine: Machine, should_stop: Callable[[], bool]) -> Hulls | None:
+    def _hulls(
+        self, project: Project, machine: Machine, viewport: Viewport, should_stop: Callable[[], bool]
+    ) -> Hulls | None:
         data = project.data
         settings = project.settings
         if data.task != "classify" or data.p != 2 or not settings.is_plain_linear:
@@ -230,6 +233,10 @@ class Analyst:
         # Scaling moves the closest pair, but a point that is in both hulls stays in both.
         if machine.witness is not None:
             return hulls_of(data, machine)
-        if "hulls" not in project.view.layers or settings.scaling.kind != "none":
+        is_shown = "hulls" in project.view.layers and settings.scaling.kind == "none"
+        if isinstance(settings.formulation, NuSVC) and (is_shown or machine.verdict is Verdict.STOPPED):
+            pixel = viewport.units_per_pixel[list(project.view.axes)]
+            return reduced_hulls_of(data, settings.formulation.nu, machine, pixel)
+        if not is_shown:
             return None
         return hulls_of(data, self._hard_margin_fit.machine(PinnedModel(data, LINEAR_HARD_MARGIN), should_stop))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.analysis.frontier import rho_of
-from svmstudio.analysis.wording import bound_symbol
+from svmstudio.analysis.wording import bound_symbol, equivalent_values
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import State
 from svmstudio.core.model import Solution
@@ -31,6 +31,9 @@ class Fact:
 
 def facts_of(data: Dataset, solution: Solution) -> list[Fact]:
     facts = [_support(data, solution)]
+    if values := equivalent_values(solution):
+        meaning = f"{solution.cost_form.title} has this very solution at {values}. The numbers here are that problem's."
+        facts.append(Fact("Equivalent to", values, meaning, wide=True))
     if solution.weights is not None:
         facts.append(_weights(solution))
     facts += _frontier(solution) if data.task == "novelty" else _intercept_and_size(data, solution)

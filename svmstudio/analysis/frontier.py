@@ -16,6 +16,12 @@ def rho_of(solution: Solution) -> float:
     return -solution.function.intercept
 
 
+def rho_interval(solution: Solution) -> tuple[float, float]:
+    """Return the least and the greatest optimal ρ. They differ only where no support vector is free."""
+    low, high = solution.intercept_interval
+    return rho_of(solution) - (high - low) / 2, rho_of(solution) + (high - low) / 2
+
+
 def graph_unit(solution: Solution) -> float:
     """Return the f that is drawn at height 1 over one feature. In novelty detection it is |ρ|, since f grows with n."""
     return (abs(rho_of(solution)) or 1.0) if solution.cost_form.task == "novelty" else 1.0

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmstudio.analysis.reduced_hulls import point_in_both, reduced_hull
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.formulations.nu_svc import greatest_nu
 from svmstudio.core.model import Machine
 
 
@@ -19,6 +21,8 @@ class Hulls:
     """A point in both hulls."""
     witness: Vector | None
     """The weights on rows that give that point, at most four of them above 0."""
+    whole: tuple[Matrix, ...] = ()
+    """Where the hulls are reduced ones, the ordinary hulls round them: of class −1, and of class +1."""
 
 
 def hulls_of(data: Dataset, hard_margin: Machine) -> Hulls:
@@ -32,6 +36,21 @@ def hulls_of(data: Dataset, hard_margin: Machine) -> Hulls:
         closest = _class_means(data, hard_margin.solution.mu)
     negative, positive = (_convex_hull(data.points((data.targets == label) & ~data.test)) for label in (-1, 1))
     return Hulls(negative, positive, closest, shared, witness)
+
+
+def reduced_hulls_of(data: Dataset, nu: float, machine: Machine, pixel: Vector) -> Hulls | None:
+    """Return the hulls in which no point weighs over 2/(νn), given the ν-SVC machine. None if that ν is impossible.
+
+    `pixel` is a pixel's size in each feature.
+    """
+    classes = [data.points((data.targets == label) & ~data.test) for label in (-1, 1)]
+    if not all(map(len, classes)) or nu > greatest_nu(data) * (1 + 1e-12):
+        return None
+    cap = min(2 / (nu * sum(map(len, classes))), 1.0)
+    negative, positive = (reduced_hull(points, cap, pixel) for points in classes)
+    closest = _class_means(data, machine.solution.mu) if machine.solved and machine.solution else None
+    shared = point_in_both(negative, positive, pixel) if closest is None else None
+    return Hulls(negative, positive, closest, shared, None, tuple(map(_convex_hull, classes)))
 
 
 def _class_means(data: Dataset, weights: Vector) -> Matrix:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from svmstudio.analysis.frontier import rho_of
+from svmstudio.analysis.frontier import rho_interval
 from svmstudio.core.findings import Case, Note, Reason
 from svmstudio.core.model import Machine, Remedy, Solution
 from svmstudio.core.numbers import show
@@ -134,9 +134,7 @@ def _note_sentence(note: Note, solution: Solution) -> str:
             symbol = "β₀"
             if task == "novelty":
                 symbol = "ρ"
-                half = (high - low) / 2
-                low = rho_of(solution) - half
-                high = rho_of(solution) + half
+                low, high = rho_interval(solution)
             digits = next((digits for digits in range(4, 17) if show(low, digits) != show(high, digits)), 17)
             return (
                 f"No support vector is free, so nothing pins {symbol}: any value from {show(low, digits)} to "

@@ -11,6 +11,7 @@ from typing import SupportsFloat
 
 import numpy as np
 
+from svmstudio.analysis.frontier import rho_interval, rho_of
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.exact.typed_number import TypedNumber
@@ -52,6 +53,33 @@ class SolvedProject:
             raise DataError("This model has no margin to measure.")
         return self.solution.norm
 
+    def half_width(self) -> float:
+        self.check_has_margin()
+        return 1 / self.norm()
+
+    def margin(self, row: int) -> float:
+        self.check_has_margin()
+        return float(self.project.data.targets[row] * self.solution.f[row])
+
+    def check_has_margin(self) -> None:
+        if self.project.data.task == "novelty":
+            raise DataError("Novelty detection has a frontier, and no margin.")
+
+    def rho(self) -> float:
+        if self.project.data.task != "novelty":
+            raise DataError("The threshold ρ belongs to novelty detection.")
+        return rho_of(self.solution)
+
+    def cost(self) -> float:
+        if not self.solution.cost_form.has_trade_off or math.isinf(self.solution.cost):
+            raise DataError("This model has no cost C.")
+        return self.solution.cost
+
+    def tube(self) -> float:
+        if self.project.data.task != "regress":
+            raise DataError("Only a regression has a tube.")
+        return self.solution.cost_form.tube
+
     def weight(self, feature: int) -> float:
         weights = self.solution.weights
         if weights is None or feature >= len(weights):
@@ -65,8 +93,8 @@ class SolvedProject:
 
     def test_errors(self) -> int:
         data = self.project.data
-        if data.task != "classify" or not data.test.any():
-            raise DataError("Test errors need two classes, and some points held out.")
+        if data.task == "regress" or not data.test.any():
+            raise DataError("Test errors need labels, and some points held out.")
         return int(np.count_nonzero((predicted_classes(self.solution.f) != data.y)[data.test]))
 
     def probe(self) -> Matrix:
@@ -94,10 +122,13 @@ class AskedQuantity:
 
 
 QUANTITIES = {
-    "width": AskedQuantity("The margin's full width 2/‖β‖", lambda solved: 2 / solved.norm()),
-    "half_width": AskedQuantity("The margin's half-width 1/‖β‖", lambda solved: 1 / solved.norm()),
+    "width": AskedQuantity("The margin's full width 2/‖β‖", lambda solved: 2 * solved.half_width()),
+    "half_width": AskedQuantity("The margin's half-width 1/‖β‖", SolvedProject.half_width),
     "norm": AskedQuantity("‖β‖", SolvedProject.norm),
     "intercept": AskedQuantity("The intercept β₀", lambda solved: solved.solution.intercept),
+    "rho": AskedQuantity("The threshold ρ of one class", SolvedProject.rho),
+    "cost": AskedQuantity("The C that a ν or a budget amounts to", SolvedProject.cost),
+    "tube": AskedQuantity("The ε that a ν amounts to", SolvedProject.tube),
     "weight_1": AskedQuantity("The first weight in β", lambda solved: solved.weight(0)),
     "weight_2": AskedQuantity("The second weight in β", lambda solved: solved.weight(1)),
     "objective": AskedQuantity("The optimal objective", lambda solved: solved.solution.primal_objective),
@@ -119,9 +150,7 @@ QUANTITIES = {
         "A point's slack ξ", lambda solved, row: solved.at_training_row(solved.solution.slack, row), 1
     ),
     "f": AskedQuantity("f at a point", lambda solved, row: solved.solution.f[row], 1),
-    "margin": AskedQuantity(
-        "A point's margin y·f", lambda solved, row: solved.project.data.targets[row] * solved.solution.f[row], 1
-    ),
+    "margin": AskedQuantity("A point's margin y·f", SolvedProject.margin, 1),
     "distance": AskedQuantity(
         "A point's signed distance f/‖β‖", lambda solved, row: solved.solution.f[row] / solved.norm(), 1
     ),
@@ -185,6 +214,8 @@ def mark(text: str, quantity: str, project: Project, solution: Solution) -> Answ
     name, _ = parse_quantity(quantity)
     typed = float(TypedNumber.read(text).value)
     low, high = solution.intercept_interval if name == "intercept" else (value, value)
+    if name == "rho":
+        low, high = rho_interval(solution)
     if QUANTITIES[name].is_count:
         return AnswerMark(typed == value, "Right." if typed == value else "Not that number. Try again.")
     if agrees(text, low, high):

@@ -22,6 +22,11 @@ class ShownProblem:
         return self.solution.cost_form if self.solution else self.settings.cost_form
 
     @property
+    def knows_cost_form(self) -> bool:
+        """Whether `cost_form` is the model's. Until a ν is solved, it only stands in, with a default C or ε."""
+        return self.solution is not None or isinstance(self.settings.formulation, CostForm)
+
+    @property
     def slack_symbol(self) -> str:
         """How the cost form's `total_slack` is written."""
         weight = "c" if self.cost_form.is_weighted(self.data) else ""

@@ -7,6 +7,7 @@ import numpy as np
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.expression.printing import TEXT, written
 from svmstudio.core.findings import State, Verdict
+from svmstudio.core.formulations.base import SLACK_EXPONENT
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.metrics import predicted_signs
 from svmstudio.core.model import Solution
@@ -84,6 +85,14 @@ def model_summary(settings: Settings) -> str:
     parts += [f"{each.name} {values[each.name]}" for each in kernel.parameters if each.is_whole]
     parts += [f"{each.symbol} = {show(values[each.name], 3)}" for each in kernel.parameters if not each.is_whole]
     return ", ".join(parts + settings.formulation.summary())
+
+
+def equivalent_values(solution: Solution) -> str:
+    """Return what the fit found of its equivalent problem, such as "C = 2.5". It is "" if all of that was given."""
+    stated = solution.function.settings.formulation
+    values = solution.cost_form.values
+    found = [each for each in solution.cost_form.parameters if each not in (*stated.parameters, SLACK_EXPONENT)]
+    return ", ".join(f"{each.symbol} = {show(values[each.name])}" for each in found)
 
 
 def state_titles(data: Dataset, settings: Settings) -> dict[State, str]:

@@ -8,15 +8,19 @@ from typing import Any
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QWidget
 
+from svmstudio.analysis.trade_off import forms_of
 from svmstudio.core.formulations.base import COST, TRADE_OFF_TITLES, CostForm
-from svmstudio.core.formulations.registry import FORMULATIONS, formulation_named, formulations_for
+from svmstudio.core.formulations.nu import NU
+from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.core.kernels.registry import KERNELS, kernel_named
 from svmstudio.core.parameters import Parameter, Parametrised
 from svmstudio.core.scaling import ScaleKind
-from svmstudio.project.editing import choose_formulation, choose_kernel, choose_scaling
+from svmstudio.project.editing import choose_kernel, choose_scaling
 from svmstudio.project.project import Project
 from svmstudio.project.tasks import TASK_TITLES, choose_task, what_changed
+from svmstudio.ui.nu_gauge import NuGauge
 from svmstudio.ui.session import Session
+from svmstudio.ui.trade_off_menu import TradeOffMenu
 from svmstudio.ui.widgets import Choice, NumberEntry, Slider, Span, label, tooltip
 
 SCALING_TITLES: dict[ScaleKind, str] = {"none": "None", "standard": "Standard", "range": "Range −1 to 1"}
@@ -56,6 +60,8 @@ class ParameterControl(QWidget):
         self._slid_from: Project | None = None
         self.setObjectName(parameter.name)
         self._title = label(parameter.title, tip=parameter.meaning)
+        self.forms = None if slim else TradeOffMenu(session)
+        self.gauge = NuGauge(session) if parameter is NU and not slim else None
         self.entry = NumberEntry(parameter.title, self._enter, parameter.meaning)
         self.slider = Slider(f"{parameter.title} slider")
         self.entry.refused.connect(session.noticed)
@@ -70,6 +76,11 @@ class ParameterControl(QWidget):
             grid.addWidget(self.slider, 0, 1)
         else:
             grid.addWidget(self.slider, 1, 0, 1, 3)
+        if self.forms:
+            self.forms.setToolTip(tooltip(f"{parameter.meaning} Click to state the trade-off in another form."))
+            grid.addWidget(self.forms, 0, 0)
+        if self.gauge:
+            grid.addWidget(self.gauge, 2, 0, 1, 3)
         grid.setColumnStretch(1, 1)
         SettingsWatcher(self, session).changed.connect(self._follow)
         session.restyled.connect(self._restyle)
@@ -104,7 +115,14 @@ class ParameterControl(QWidget):
             title = TRADE_OFF_TITLES["cost" if is_infinite else owner.trade_off]
             value = owner.stated_value
         self._title.setText(title)
-        self.setEnabled(self.applies and not is_infinite)
+        if self.forms:
+            has_forms = parameter in (*settings.formulation.parameters[:1], NU) and len(forms_of(project)) > 1
+            self.forms.setText(f"{title} ▾")
+            self.forms.setVisible(has_forms)
+            self._title.setVisible(not has_forms)
+        self.setEnabled(self.applies)
+        self.entry.setEnabled(not is_infinite)
+        self.slider.setEnabled(not is_infinite)
         self.entry.show_value(math.inf if is_infinite else value)
         self.slider.show_value(value, _span(parameter, value, project))
 
@@ -200,13 +218,6 @@ LISTED_SETTINGS = {
         lambda project: project.settings.kernel.name,
         lambda project, name: choose_kernel(project, kernel_named(name)),
     ),
-    "formulation": ListedSetting(
-        "Formulation",
-        "The optimisation problem that is solved.",
-        lambda project: [(each.name, each.title) for each in formulations_for(project.data.task)],
-        lambda project: project.settings.formulation.name,
-        lambda project, name: choose_formulation(project, formulation_named(name)),
-    ),
     "scaling": ListedSetting(
         "Scaling",
         "Put the features on one scale before fitting. The axes stay in the data's own units.",
@@ -260,7 +271,6 @@ def control_names() -> list[str]:
         "task",
         "kernel",
         *_parameter_names(KERNELS.values()),
-        "formulation",
         *_parameter_names(FORMULATIONS.values()),
     ]
     names.insert(names.index(COST.name) + 1, "hard_margin")

@@ -67,7 +67,7 @@ LAYER_OPTIONS: dict[Layer, LayerOption] = {
     "hulls": LayerOption(
         "Convex hulls",
         "Hulls",
-        "The hulls, with their closest pair or a point in both." + TRUE_LENGTHS,
+        "The hulls, or with ν the reduced hulls, and their closest pair or a point in both." + TRUE_LENGTHS,
         _shows_lengths_between_classes,
     ),
     "boundary": LayerOption("Boundary", "", "The curve f = 0, or the regression's fit."),

@@ -7,6 +7,9 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
 from svmstudio.core.fitting import fit_machine
 from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.settings import Settings
@@ -23,6 +26,12 @@ BY_HAND = {
     "mu 2": 1 / 6, "slack 4": 0, "f 4": 2.5, "margin 2": 1, "distance 2": -math.sqrt(2), "kernel 1 4": 27,
     "probe": -1.5, "line_distance 2": -1.2, "line_clearance": 0.6,
 }  # fmt: skip
+# Two points, 2 apart on a line.
+FOUND_FROM_NU = {
+    "cost": (Dataset.of_targets([[0], [2]], [-1, 1]), NuSVC(0.5), 1),
+    "tube": (Dataset.of_targets([[0], [2]], [0, 6], task="regress"), NuSVR(1, 0.5), 2),
+    "rho": (Dataset.unlabelled([[1], [3]]), OneClass(nu=0.25), 0.5),
+}
 
 
 def marked(text, quantity, project=PROJECT):
@@ -31,8 +40,17 @@ def marked(text, quantity, project=PROJECT):
 
 def test_every_quantity_is_what_a_hand_calculation_gives():
     solution = fit_machine(DATA, HARD).solution
-    assert {quantity.split()[0] for quantity in BY_HAND} == set(QUANTITIES)
+    assert {quantity.split()[0] for quantity in (*BY_HAND, *FOUND_FROM_NU)} == set(QUANTITIES)
     assert {q: value_of(q, PROJECT, solution) for q in BY_HAND} == pytest.approx(BY_HAND, abs=1e-8)
+
+
+@pytest.mark.parametrize("quantity", FOUND_FROM_NU)
+def test_what_a_nu_amounts_to_can_be_asked(quantity):
+    data, formulation, by_hand = FOUND_FROM_NU[quantity]
+    project = Project(data, Settings(Linear(), formulation))
+    assert value_of(quantity, project, fit_machine(data, project.settings).solution) == pytest.approx(by_hand)
+    with pytest.raises(StudioError):
+        marked("1", quantity)
 
 
 @pytest.mark.parametrize(

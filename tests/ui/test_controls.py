@@ -3,11 +3,10 @@
 import pytest
 
 from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.ui.controls import ParameterControl, control_names
 from svmstudio.ui.menus.examples import sample_project
-from tests.extensions import TAIL, RationalQuadratic
+from tests.extensions import TAIL, MeanSlackSVC, RationalQuadratic
 
 
 def shown_parameters(panel):
@@ -24,7 +23,6 @@ def test_the_controls_are_in_their_usual_order():
 def test_each_kernel_can_be_chosen_and_shows_just_its_own_parameters(user, sample, others):
     user.open(sample_project(sample))
     panel = user.window.model_panel
-    assert panel.controls["formulation"].isVisible() == (len(formulations_for(user.project.data.task)) > 1)
     for kind in KERNELS.values():
         panel.controls["kernel"].choice.setCurrentText(kind.title)
         assert type(user.project.settings.kernel) is kind
@@ -39,8 +37,10 @@ def test_each_kernel_can_be_chosen_and_shows_just_its_own_parameters(user, sampl
 def test_a_kernel_and_a_formulation_appear_once_they_are_registered(user):
     user.open(sample_project("moons"))
     panel = user.window.model_panel
-    assert panel.controls["formulation"].isVisible()
-    panel.controls["formulation"].choice.setCurrentText(NuSVC.title)
+    user.choose_form(MeanSlackSVC.title)
+    assert shown_parameters(panel) == {"gamma", "mean_cost"}
+    assert user.solution.cost == 60 / len(user.project.data)
+    user.choose_form(NuSVC.title)
     panel.controls["kernel"].choice.setCurrentText(RationalQuadratic.title)
     assert shown_parameters(panel) == {"gamma", "tail", "nu"}
     assert not panel.controls["hard_margin"].isVisible()

@@ -35,7 +35,7 @@ def test_it_can_be_chosen_slid_explored_and_saved(extended, user, tmp_path, samp
     controls = user.window.model_panel.controls
     assert not controls["nu"].isVisible()
     choose(controls["kernel"], RationalQuadratic.title)
-    choose(controls["formulation"], formulation.title)
+    user.choose_form(formulation.title)
     user.type(controls["tail"].entry, "2")
     user.type(controls["nu"].entry, "0.6")
     frame = user.settle()

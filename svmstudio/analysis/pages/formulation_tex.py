@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.expression.printing import TEX, written
+from svmstudio.core.formulations.base import CostForm
 from svmstudio.core.formulations.statement import FormulaLine, StatementContext
 from svmstudio.core.settings import Settings
 from svmstudio.project.notation import Notation
@@ -38,6 +39,8 @@ def problem_remarks(data: Dataset, settings: Settings) -> str:
         remarks.append("cᵢ is the weight of point i's class.")
     if settings.cost_form.is_budgeted:
         remarks.append("C is a variable here: the budget's own multiplier.")
+    if not isinstance(settings.formulation, CostForm):
+        remarks.append(f"The rest of the window shows the {settings.cost_form.title} that has the same solution.")
     if settings.scaling.kind != "none":
         remarks.append("x stands for the scaled features.")
     if not settings.kernel.is_definite:

@@ -25,6 +25,11 @@ SQUARED_PRODUCT = (Fraction(0), Fraction(0), Fraction(1))
 """The polynomial weights of ⟨x, x′⟩²."""
 SQUARES_FIRST = [0, 2, 1]
 """Reorders the monomials (x₁², √2x₁x₂, x₂²), so that the squares lie on the floor."""
+_PLANE_MEANINGS = {
+    "classify": "The boundary is the plane's cut.",
+    "regress": "The fit is the plane height = target.",
+    "novelty": "The frontier is the plane's cut, and the points below the plane are novel.",
+}
 
 Surface = Callable[[Vector, Vector], Matrix]
 """From a grid's coordinates `across` and `along` to its heights, of shape (along, across)."""
@@ -49,7 +54,7 @@ class Lift:
 
 def has_exact_map(problem: ShownProblem) -> bool:
     """Return whether there are three coordinates, other than f itself, in which f is linear."""
-    return problem.data.task == "classify" and (_is_three_dimensional(problem) or _is_quadratic(problem))
+    return problem.data.task != "regress" and (_is_three_dimensional(problem) or _is_quadratic(problem))
 
 
 def lift_of(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> Lift:
@@ -145,7 +150,7 @@ def _lift_to_f(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift
         def surface(across: Vector, along: Vector) -> Matrix:
             return function.on_grid(across, along, axes, np.zeros(2))
 
-    meaning = "The fit is the plane height = target." if regress else "The boundary is the plane's cut."
+    meaning = _PLANE_MEANINGS[data.task]
     if surface is None:
         meaning += " The floor shows only some of the features; each height uses them all."
     return replace(

@@ -74,7 +74,8 @@ def lift_mesh(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, 
         length = 0.0 if lift.plane is None else float(np.hypot.reduce(lift.plane[:3] * half))
         if lift.plane is not None and 0 < length < np.inf:
             plane = np.append(lift.plane[:3] * half, lift.plane[3] + lift.plane[:3] @ centre) / length
-            outlines = {level: _cross_section(plane[:3], plane[3] - level * margin / length) for level in (0, 1, -1)}
+            levels = (0,) if problem.data.task == "novelty" else (0, 1, -1)
+            outlines = {level: _cross_section(plane[:3], plane[3] - level * margin / length) for level in levels}
             plane_outlines = {level: outline[0] for level, outline in outlines.items() if len(outline)}
         surface_parts = dict[int, SurfacePart]()
         cut = NO_LINES

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmstudio.analysis.frontier import rho_of
 from svmstudio.analysis.shown_problem import ShownProblem
+from svmstudio.analysis.wording import equivalent_values
 from svmstudio.core.arrays import Vector
 from svmstudio.core.numbers import show
 from svmstudio.project.view import Extent
@@ -34,6 +36,8 @@ class ObjectiveSplit:
     penalty_name: str
     penalty: float
     remark: str = ""
+    reward: float = 0.0
+    """What is taken off their sum."""
 
 
 def losses_of(problem: ShownProblem) -> dict[str, Loss]:
@@ -47,6 +51,10 @@ def losses_of(problem: ShownProblem) -> dict[str, Loss]:
             "absolute": np.abs,
             "squared": np.square,
         }
+        if not problem.knows_cost_form:
+            del losses["ε-insensitive"]
+    elif problem.data.task == "novelty":
+        losses = {"hinge at 0": lambda f: np.maximum(-f, 0)}
     name, plain = next(iter(losses.items()))
     if exponent == 1:
         return losses
@@ -59,17 +67,20 @@ def own_loss(problem: ShownProblem) -> Loss:
 
 
 def loss_arguments(problem: ShownProblem) -> Vector:
-    """Return each row's margin y·f, or its residual y − f; NaN where it is held out or there is no solution."""
+    """Return each row's margin y·f, or its residual y − f or, for novelty, f. NaN where it is held out or unsolved."""
     data = problem.data
     f = problem.solution.f if problem.solution else np.nan
+    if data.task == "novelty":
+        return np.where(data.test, np.nan, f)
     return np.where(data.test, np.nan, data.targets - f if data.task == "regress" else data.targets * f)
 
 
 def loss_window(problem: ShownProblem, places: Vector) -> Extent:
     """Return a window that changes in steps, so that it seldom moves in a drag."""
     known = places[np.isfinite(places)]
-    if problem.data.task == "regress":
-        reach = max(float(np.abs(known).max(initial=0)), 2 * problem.cost_form.tube) or problem.data.target_spread
+    if problem.data.task != "classify":
+        tube = problem.cost_form.tube if problem.knows_cost_form else 0.0
+        reach = max(float(np.abs(known).max(initial=0)), 2 * tube) or problem.data.target_spread
         right = 1.1 * 2.0 ** float(np.ceil(np.log2(np.clip(reach, 1e-100, 1e102))))
         left = -right
         least_top = 1e-100
@@ -92,6 +103,10 @@ def split_objective(problem: ShownProblem) -> ObjectiveSplit | None:
     slack = cost_form.total_slack(problem.data, solution.slack)
     symbol = problem.slack_symbol
     half_squared_norm = solution.norm * solution.norm / 2
+    if problem.data.task == "novelty":
+        reward = float(solution.mu.sum()) * rho_of(solution)
+        remark = f"That is loss + penalty − νnρ, where νnρ = {show(reward)}."
+        return ObjectiveSplit(symbol, slack, "½‖β‖²", half_squared_norm, remark, reward)
     if solution.cost == np.inf:
         return ObjectiveSplit("C" + symbol, 0.0, "½‖β‖²", half_squared_norm, "A hard margin allows no loss.")
     if cost_form.trade_off == "penalty":
@@ -102,4 +117,6 @@ def split_objective(problem: ShownProblem) -> ObjectiveSplit | None:
     if cost_form.trade_off == "cost_without_half":
         return ObjectiveSplit("γ′" + symbol, 2 * solution.cost * slack, "‖β‖²", 2 * half_squared_norm)
     remark = f"The budget amounts to C = {show(solution.cost)}." if cost_form.trade_off == "budget" else ""
+    if values := equivalent_values(solution):
+        remark = f"It is that of the equivalent {values}."
     return ObjectiveSplit("C" + symbol, solution.cost * slack, "½‖β‖²", half_squared_norm, remark)

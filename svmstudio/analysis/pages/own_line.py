@@ -105,7 +105,8 @@ def score_line(name: str, candidate: Candidate, problem: ShownProblem) -> LineSc
     elif _is_constrained(cost_form) and total > cost_form.budget * (1 + SAME_SCORE):
         fault = f"uses {show(total)} of slack, more than the budget of {show(cost_form.budget)}"
     objective = norm * norm / 2 + (0 if _is_constrained(cost_form) else cost_form.cost * total)
-    return LineScore(name, errors, 2 / norm if norm else math.inf, total, objective, fault)
+    width = 2 / norm if norm else math.inf
+    return LineScore(name, errors, width, total, objective if problem.knows_cost_form else None, fault)
 
 
 def score_optimum(problem: ShownProblem) -> LineScore | None:
@@ -125,7 +126,11 @@ def judgement(lines: list[LineScore], optimum: LineScore | None) -> list[str]:
     """Return sentences on which is better, and why."""
     sentences = [f"{line.name} {line.fault}." for line in lines if line.fault]
     allowed = sorted((line for line in lines if not line.fault), key=lambda line: line.objective or 0)
-    if len(allowed) > 1:
+    if any(line.objective is None for line in allowed):
+        sentences.append(
+            "Only the solution tells which C this trade-off amounts to, so the lines have no objective yet."
+        )
+    elif len(allowed) > 1:
         sentences.append(_compared(allowed[0], allowed[1]))
     elif allowed and len(lines) > 1:
         sentences.append(f"So {allowed[0].name} is the better line.")
@@ -134,7 +139,7 @@ def judgement(lines: list[LineScore], optimum: LineScore | None) -> list[str]:
         sentences.append(f"{best.name} misclassifies {_points(best.errors)}, and the kernel's fit {optimum.errors}.")
     elif optimum and allowed:
         sentences.append(_compared(optimum, allowed[0]))
-    elif len(allowed) == len(lines) == 1:
+    elif len(allowed) == len(lines) == 1 and allowed[0].objective is not None:
         sentences.append(f"Move {allowed[0].name} to make its objective as small as you can.")
     return [sentence[0].upper() + sentence[1:] for sentence in sentences]
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from svmstudio.analysis.messages import verdict_sentence
+from svmstudio.analysis.wording import equivalent_values
 from svmstudio.analysis.worked import dual, results
 from svmstudio.analysis.worked.document import (
     Paragraph,
@@ -45,7 +46,7 @@ def question_sheet(project: Project) -> Worksheet:
     formulation = project.settings.formulation
     if not isinstance(formulation, CostForm):
         # Only the solution tells which problem with a cost is the equivalent one.
-        raise SettingError(f"There is no question sheet for {formulation.title}. Choose {formulation.cost_form.title}.")
+        raise SettingError(f"There is no question sheet for {formulation.title}. State the trade-off as a cost C.")
     problem = _stated_problem(project.data, project.settings)
     return _sheet(project, problem, "Questions", [SectionHeading(("Questions",)), questions(problem)])
 
@@ -64,12 +65,14 @@ def answer_sheet(project: Project, machine: Machine) -> Worksheet:
     blocks: list[SheetBlock] = [paragraph(remark)] if remark else []
     for number, (title, step) in enumerate(steps, 1):
         blocks += [SectionHeading(line(f"{number}. {title}")), *step]
-    return _sheet(project, problem, "Worked solution", blocks)
+    return _sheet(project, problem, "Worked solution", blocks, _equivalence(project.settings, machine.solution))
 
 
 def check_size(data: Dataset) -> None:
-    """Raise DataError if there are too many points or features for a sheet, or too few points."""
+    """Raise DataError if there are too many points or features for a sheet, or too few points, or the task has none."""
     training = data.training
+    if data.task == "novelty":
+        raise DataError("A worked solution needs classes or a regression. There is none for novelty detection.")
     if len(training) > MOST_POINTS or training.p > MOST_FEATURES:
         raise DataError(
             f"A worked solution takes up to {MOST_POINTS} points with up to {MOST_FEATURES} features, and this problem "
@@ -86,8 +89,22 @@ def _stated_problem(data: Dataset, settings: Settings) -> ExactProblem:
     return ExactProblem.of(data, settings, settings.cost_form.dual_cost)
 
 
-def _sheet(project: Project, problem: ExactProblem, kind: str, body: list[SheetBlock]) -> Worksheet:
-    blocks = [SectionHeading(("The problem",)), *statement(problem, int(project.data.test.sum())), *body]
+def _equivalence(settings: Settings, solution: Solution | None) -> Iterator[SheetBlock]:
+    """Yield a paragraph if the problem that is worked is not the one that was stated."""
+    if solution and (values := equivalent_values(solution)):
+        stated = settings.formulation
+        yield Paragraph(
+            (
+                f"{stated.title} with {' and '.join(stated.summary())} has the same solution as "
+                f"{solution.cost_form.title} with {values}. This sheet shows that equivalent problem.",
+            )
+        )
+
+
+def _sheet(
+    project: Project, problem: ExactProblem, kind: str, body: list[SheetBlock], preface: Iterable[SheetBlock] = ()
+) -> Worksheet:
+    blocks = [SectionHeading(("The problem",)), *preface, *statement(problem, int(project.data.test.sum())), *body]
     respelled = (with_formulas(block, lambda source: in_notation(source, project.view.notation)) for block in blocks)
     return Worksheet(project.title or "Support vector machines", kind, tuple(respelled))
 

@@ -34,6 +34,7 @@ from svmstudio.core.settings import Settings
 FLOAT_NOISE = Fraction(1, 10**7)
 
 TOO_LARGE = f"Answers are checked for up to {MOST_POINTS} training points and {MOST_VALUES:,} values. Use fewer."
+NOT_FOR_NOVELTY = "Answers are checked for classes and for regression, not for novelty detection."
 
 _GLYPHS = {Fraction(unicodedata.numeric(glyph)).limit_denominator(10): glyph for glyph in "½⅓⅔¼¾⅕⅙⅛"}
 
@@ -131,6 +132,8 @@ def check_hyperplane(
 
 
 def _reference(data: Dataset, settings: Settings, machine: Machine) -> _Reference:
+    if data.task == "novelty":
+        raise DataError(NOT_FOR_NOVELTY)
     if not is_small(data):
         raise DataError(TOO_LARGE)
     if machine.verdict == Verdict.NOT_SEPARABLE:

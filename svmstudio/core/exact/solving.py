@@ -14,7 +14,6 @@ from svmstudio.core.exact.active_set import RationalBounds, minimise
 from svmstudio.core.exact.elimination import TooLongError
 from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem, is_small
 from svmstudio.core.exact.rationals import ONE, ZERO, Surd, as_typed
-from svmstudio.core.formulations.base import CostForm
 from svmstudio.core.model import Solution
 from svmstudio.core.settings import Settings
 
@@ -41,9 +40,9 @@ class ExactSolution:
 def is_stated_in_fractions(settings: Settings) -> bool:
     """Return whether the kernel and the formulation can be written in fractions.
 
-    A formulation without a cost cannot, since the C of its equivalent problem is known only as a float.
+    One with a ν cannot: its equivalent C is known only as a float, or its multipliers do not sum to 0.
     """
-    return settings.kernel.is_rational and isinstance(settings.formulation, CostForm)
+    return settings.kernel.is_rational and settings.formulation.has_trade_off
 
 
 def solve_exactly(data: Dataset, settings: Settings, solution: Solution) -> ExactSolution | None:

@@ -12,7 +12,7 @@ from svmstudio.core.numbers import show
 from svmstudio.project.notation import in_notation
 from svmstudio.ui.canvas.labels import write_beside
 from svmstudio.ui.canvas.styles import slack_stroke
-from svmstudio.ui.charts.marks import Marker, Stroke
+from svmstudio.ui.charts.marks import DOTTED, Marker, Stroke
 from svmstudio.ui.charts.segments import visible_segments
 from svmstudio.ui.charts.sketch import Sketch
 
@@ -92,8 +92,10 @@ def draw_hulls(sketch: Sketch, frame: Frame) -> None:
     theme = sketch.theme
     if not hulls or frame.layout is not Layout.PLANE:
         return
+    for outline, label in zip(hulls.whole, (-1, 1), strict=False):
+        sketch.curve(_on_axes(frame, outline), Stroke(theme.tint(theme.of_class(label), 0.6), 1.3, DOTTED))
     for outline, label in ((hulls.negative, -1), (hulls.positive, 1)):
-        sketch.polygon(_on_axes(frame, outline), theme.of_class(label), 0.14)
+        sketch.polygon(_on_axes(frame, outline), theme.of_class(label), 0.3 if hulls.whole else 0.14)
         sketch.curve(_on_axes(frame, outline), Stroke(theme.of_class(label), 1.3))
     if hulls.closest is not None:
         ends = _on_axes(frame, hulls.closest)
@@ -114,7 +116,14 @@ def draw_witness(sketch: Sketch, frame: Frame) -> None:
     if hulls and hulls.shared is not None:
         point = _on_axes(frame, hulls.shared[None])[0]
         sketch.markers(point, Marker("cross", 11, stroke=Stroke(theme.bad, 3)))
-        write_beside(sketch, frame, point, np.array([1.0, 1.0]), "in both hulls", theme.bad)
+        write_beside(
+            sketch,
+            frame,
+            point,
+            np.array([1.0, 1.0]),
+            f"in both {'reduced hulls' if hulls.whole else 'hulls'}",
+            theme.bad,
+        )
     elif hulls and hulls.closest is not None:
         a, b = _on_axes(frame, hulls.closest)
         side = np.array([a[1] - b[1], b[0] - a[0]])

@@ -19,17 +19,20 @@ def draw_novelty_points(sketch: Sketch, frame: Frame, size: int) -> None:
         for held_out in (True, False):
             for novel in (False, True):
                 rows = (data.y == label) & (data.test == held_out) & (is_novel == novel)
-                marker = _marker(sketch.theme, size, novel=novel, held_out=held_out)
+                marker = novelty_marker(sketch.theme, size, novel=novel, held_out=held_out)
                 marker = marker if label else replace(marker, shape="square")
                 sketch.markers(frame.positions.compress(rows, axis=0), marker)
 
 
 def novelty_keys(data: Dataset, theme: Theme) -> list[LegendKey]:
-    keys = [LegendKey("normal", _marker(theme, 11, novel=False)), LegendKey("novel", _marker(theme, 11, novel=True))]
+    keys = [
+        LegendKey("normal", novelty_marker(theme, 11, novel=False)),
+        LegendKey("novel", novelty_marker(theme, 11, novel=True)),
+    ]
     if not data.y.all():
         keys.append(LegendKey("labelled novel", Marker("square", 11, theme.faint)))
     return keys
 
 
-def _marker(theme: Theme, size: int, *, novel: bool, held_out: bool = False) -> Marker:
+def novelty_marker(theme: Theme, size: float, *, novel: bool, held_out: bool = False) -> Marker:
     return replace(class_marker(theme, -1 if novel else 1, size, hollow=held_out), shape="circle")

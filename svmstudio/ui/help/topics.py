@@ -36,6 +36,13 @@ GLOSSARY: dict[str, Entries] = {
         ("Hinge loss", "ξ as a loss. Σ hinge + λ‖β‖² is the same problem, with C = 1/(2λ)."),
         ("Tube ε", "In regression, errors up to ε cost nothing."),
     ),
+    "ν and novelty": (
+        ("Share ν", "At most this share of the points have slack, and at least this share are support vectors."),
+        ("ν-SVC, ν-SVR", "ν takes the place of C, or in regression of ε. The equivalent C or ε is found."),
+        ("Reduced hull", "A class's weighted means with no weight over 2/(νn). ν-SVC finds their closest points."),
+        ("One-class SVM", "Learns where unlabelled points lie: f(x) = ΣμᵢK(x, xᵢ) − ρ, with 0 ≤ μ ≤ 1 and Σμ = νn."),
+        ("Frontier", "Where that f is 0. A point is novel where f < 0."),
+    ),
     "The solution": (
         ("Multiplier μ", "How hard a point pushes on the margin, from 0 to C."),
         ("Dual", "Maximise Σμ − ½μᵀHμ with Σμy = 0, where Hᵢⱼ = yᵢyⱼK(xᵢ, xⱼ)."),

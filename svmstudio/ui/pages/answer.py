@@ -6,10 +6,12 @@ from weakref import ref
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout
 
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.wording import equivalent_values
 from svmstudio.analysis.worked.answers import TypedAnswer, check_answer
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
-from svmstudio.core.exact.checking import TOO_LARGE, Judgement
+from svmstudio.core.exact.checking import NOT_FOR_NOVELTY, TOO_LARGE, Judgement
+from svmstudio.core.formulations.base import CostForm
 from svmstudio.core.numbers import parse
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate
@@ -205,9 +207,11 @@ class AnswerPage(Page):
         elif failure or not PAGES["answer"].applies(frame.project):
             headline = "This cannot be checked"
             role = "warning"
-            reason = failure or TOO_LARGE
+            reason = failure or (NOT_FOR_NOVELTY if frame.project.data.task == "novelty" else TOO_LARGE)
         elif not self.form.fields:
             reason = "Add points first, or choose Examples ▸ New exercise."
+        if self.form.fields and not isinstance(frame.project.settings.formulation, CostForm):
+            reason = f"{_which_problem(frame)} {reason}"
         self.headline.setText(headline)
         self.headline.setVisible(bool(headline))
         self.reason.setText(reason)
@@ -218,3 +222,11 @@ class AnswerPage(Page):
     def _draw(self, sketch: Sketch, frame: Frame) -> None:
         if self._overlay and self.isVisible():
             self._overlay.draw(sketch, frame)
+
+
+def _which_problem(frame: Frame) -> str:
+    """Return a sentence on the problem that answers are checked against, where that is not the one that is stated."""
+    solution = frame.problem.solution
+    values = f", with {equivalent_values(solution)}" if solution else ""
+    scale = " Its margins are at f = ±1." if frame.project.data.task == "classify" else ""
+    return f"Answers are checked against the equivalent {frame.project.settings.cost_form.title}{values}.{scale}"

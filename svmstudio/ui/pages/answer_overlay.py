@@ -29,7 +29,7 @@ class AnswerOverlay:
         anchor = frame.anchor
         if anchor and self._line not in frame.project.view.candidates:
             features = drawn_features(data, frame.project.view)
-            place = (viewport, features, anchor.x.tolist())
+            place = (viewport, features, anchor.x.tolist(), frame.is_hidden)
             if place != self._traced_for:
                 self._traced_for = place
                 self._curves = _curves(self.judgement.function, frame, viewport, anchor.x)
@@ -56,6 +56,6 @@ def _curves(function: DecisionFunction, frame: Frame, viewport: Viewport, throug
         x = np.tile(through, (len(across), 1))
         x[:, features[0]] = across
         f = function(x)
-        epsilon = project.settings.cost_form.tube
-    shifts = (0, epsilon, -epsilon) if frame.layout is Layout.CURVE else (0,)
+    epsilon = frame.problem.cost_form.tube
+    shifts = (0, epsilon, -epsilon) if frame.layout is Layout.CURVE and frame.problem.knows_cost_form else (0,)
     return [np.column_stack([across, f + shift]) for shift in shifts]

@@ -4,11 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QRadioButton
 
-from svmstudio.analysis.pages.formulation import switched, value_in, with_value
+from svmstudio.analysis.frontier import rho_of
 from svmstudio.analysis.pages.formulation_tex import problem_blocks, problem_remarks
 from svmstudio.analysis.shown_problem import ShownProblem
+from svmstudio.analysis.trade_off import form_of, form_tip, forms_of, nu_form_of, values_of, with_value
 from svmstudio.analysis.wording import model_summary
-from svmstudio.core.formulations.base import TRADE_OFF_TITLES, CostForm, TradeOff
+from svmstudio.core.formulations.base import TRADE_OFF_TITLES
+from svmstudio.core.formulations.nu import NU
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.canvas import Canvas
@@ -18,23 +20,18 @@ from svmstudio.ui.pages.formulation_chart import FormulaChart
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
 from svmstudio.ui.session import Session
+from svmstudio.ui.trade_off_menu import switch_form
 from svmstudio.ui.widgets import NumberEntry, label, tooltip
 
-TIPS: dict[TradeOff, str] = {
-    "cost": "Minimise ½‖β‖² + C Σξ. C is the price of one unit of slack.",
-    "cost_without_half": "Minimise ‖β‖² + γ′ Σξ, without the ½. In a text that keeps the ½, γ′ is C itself.",
-    "penalty": "Minimise the total loss plus λ‖β‖², so C = 1/(2λ). In regression it is (λ/2)‖β‖², so C = 1/λ.",
-    "budget": "Find the widest margin whose total slack Σξ is at most t. The larger C is, the less slack is used.",
-}
+TITLES = {**{str(form): title for form, title in TRADE_OFF_TITLES.items()}, NU.name: NU.title}
+"""The forms of the trade-off. That of ν stands for whichever formulation has a ν in the present task."""
 
 
 class FormulationPage(Page):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
-        self.buttons = {form: QRadioButton(title) for form, title in TRADE_OFF_TITLES.items()}
-        self.values = {
-            form: NumberEntry(title, partial(self._enter_trade_off, form)) for form, title in TRADE_OFF_TITLES.items()
-        }
+        self.buttons = {form: QRadioButton(title) for form, title in TITLES.items()}
+        self.values = {form: NumberEntry(title, partial(self._enter_trade_off, form)) for form, title in TITLES.items()}
         self._exponent = make_control(session, "slack_exponent", slim=True)
         self.margin = label(wrap=True)
         self.formulas = FormulaChart(self)
@@ -43,9 +40,9 @@ class FormulationPage(Page):
         most_spellings = max(len(kernel.spellings) for kernel in KERNELS.values())
         self.spellings = [(label(), NumberEntry("", partial(self._enter_spelling, i))) for i in range(most_spellings)]
         grid = QGridLayout()
-        group = QButtonGroup(self)
+        self._group = QButtonGroup(self)
         for index, (form, button) in enumerate(self.buttons.items()):
-            group.addButton(button)
+            self._group.addButton(button)
             button.clicked.connect(partial(self._switch, form))
             # Two forms share a row, with an empty column between them.
             row, place = divmod(index, 2)
@@ -86,18 +83,27 @@ class FormulationPage(Page):
         self._show_spellings()
 
     def _show_trade_off(self, problem: ShownProblem) -> None:
-        """Show the trade-off in each form, if the formulation is one that has a cost."""
-        formulation = self.session.project.settings.formulation
-        stated = formulation.cost_form
-        has_cost = isinstance(formulation, CostForm)
-        self._exponent.setVisible(has_cost)
-        for form, button in self.buttons.items():
-            button.setChecked(form == stated.trade_off)
-            button.setEnabled(not stated.hard_margin)
-            self.values[form].show_value(value_in(form, stated, problem))
-            for widget in (button, self.values[form]):
-                widget.setVisible(has_cost)
-                widget.setToolTip(tooltip(self.session.say(TIPS[form])))
+        """Show the trade-off in each form that is on offer."""
+        project = self.session.project
+        formulation = project.settings.formulation
+        has_forms = len(forms_of(project)) > 1
+        is_hard = formulation.cost_form.hard_margin
+        values = values_of(formulation, problem)
+        self._exponent.setVisible(formulation.has_trade_off)
+        # While a further formulation is chosen, none of the buttons is.
+        self._group.setExclusive(False)
+        for name, button in self.buttons.items():
+            form = self._form_named(name)
+            button.setChecked(form == form_of(formulation))
+            button.setEnabled(name == NU.name or not is_hard)
+            self.values[name].show_value(values[name])
+            for widget in (button, self.values[name]):
+                widget.setVisible(has_forms)
+                widget.setToolTip(tooltip(self.session.say(form_tip(form))))
+        self._group.setExclusive(True)
+
+    def _form_named(self, name: str) -> str:
+        return nu_form_of(self.session.project).name if name == NU.name else name
 
     def _show_margin(self, problem: ShownProblem) -> None:
         solution = problem.solution
@@ -110,6 +116,9 @@ class FormulationPage(Page):
         elif problem.data.task == "regress":
             text = f"‖β‖ = {show(solution.norm)}"
             tip = "How steep the fit is in the space that was fitted."
+        elif problem.data.task == "novelty":
+            text = f"ρ = {show(rho_of(solution))}, ‖β‖ = {show(solution.norm)}"
+            tip = "In the space that was fitted, the frontier is a plane that lies ρ/‖β‖ from the origin."
         elif settings.is_in_own_units:
             text = f"Half-width M = {show(1 / solution.norm)}" if solution.norm else "No margin: β = 0"
         else:
@@ -135,12 +144,12 @@ class FormulationPage(Page):
                 entry.setToolTip(tooltip(spelling.tip))
                 entry.show_value(spelling.read(kernel))
 
-    def _switch(self, form: TradeOff) -> None:
-        self.session.edit("Change form", lambda _: switched(self.session.frame, form))
+    def _switch(self, name: str) -> None:
+        switch_form(self.session, self._form_named(name))
         self.follow()
 
-    def _enter_trade_off(self, form: TradeOff, value: float) -> None:
-        self.session.commit(with_value(self.session.project, form, value), f"Set {TRADE_OFF_TITLES[form]}")
+    def _enter_trade_off(self, name: str, value: float) -> None:
+        self.session.commit(with_value(self.session.frame, self._form_named(name), value), f"Set {TITLES[name]}")
 
     def _enter_spelling(self, index: int, value: float) -> None:
         project = self.session.project

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 
 from svmstudio.analysis.pages.lift_mesh import LiftMesh
 from svmstudio.analysis.pages.sampling import some_rows
-from svmstudio.analysis.wording import class_title
+from svmstudio.analysis.wording import class_title, novelty_text
 from svmstudio.project.view import View
 from svmstudio.ui.canvas.canvas import DRAG_THRESHOLD
 from svmstudio.ui.canvas.session_plot import REACH
@@ -17,6 +17,7 @@ from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.lift_camera import Camera
 from svmstudio.ui.pages.lift_painter import LiftPainter
 from svmstudio.ui.pages.page_chart import SessionChart
+from svmstudio.ui.pages.point_marks import point_marker
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ARROWS, tooltip
 
@@ -113,8 +114,11 @@ class LiftChart(SessionChart):
         theme = self.theme
         regress = mesh.problem.data.task == "regress"
         keys = [] if regress else [LegendKey(class_title(data, y), class_marker(theme, y)) for y in (1, -1)]
+        if data.task == "novelty":
+            keys = [LegendKey(novelty_text(sign), point_marker(data, theme, sign)) for sign in (1, -1)]
         if mesh.lift.plane is not None:
             keys.append(LegendKey("plane y = f" if regress else "plane f = 0", Stroke(theme.accent, 1.6)))
+        if mesh.lift.plane is not None and data.task != "novelty":
             keys.append(LegendKey("tube ± ε" if regress else "f = ±1", margin_stroke(theme, 1)))
         is_sample = len(self._rows) < len(data)
         sampled = f"A random {len(self._rows):,} of the {len(data):,} points." if is_sample else ""

@@ -10,10 +10,11 @@ from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.styles import margin_stroke, point_size, ring
-from svmstudio.ui.charts.marks import Marker, Stroke, class_marker
+from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import shortened
 from svmstudio.ui.pages.lift_camera import Camera
+from svmstudio.ui.pages.point_marks import point_marker, point_signs
 from svmstudio.ui.theme import mix
 
 # Points are drawn in this many slabs of depth, since one call for each would be slow.
@@ -37,7 +38,7 @@ class LiftPainter:
         self._selected = selected
         data = mesh.problem.data
         self._regress = data.task == "regress"
-        self._labels = np.ones(len(rows)) if self._regress else data.targets[rows]
+        self._labels = point_signs(mesh.problem)[rows]
 
     def draw(self) -> None:
         mesh = self._mesh
@@ -80,7 +81,9 @@ class LiftPainter:
         self._draw_curve(1 - 0.55 * camera.rise, _on_the_floor(self._mesh.cut), Stroke(theme.ink, 1.6))
         self._sketch.painter.setOpacity(0.35)
         for label in (-1, 1):
-            self._sketch.markers(shadows[self._labels == label], class_marker(theme, label, 4.5))
+            self._sketch.markers(
+                shadows[self._labels == label], point_marker(self._mesh.problem.data, theme, label, 4.5)
+            )
         if len(points) <= MOST_STEMS:
             self._sketch.painter.setOpacity(0.1)
             self._sketch.segments(shadows, camera.pixels(points), Stroke(theme.ink, 1 / theme.scale))
@@ -189,7 +192,7 @@ class LiftPainter:
             pixels = projected[slab, :2]
             for label, hollow in set(zip(labels[slab].tolist(), held_out[slab].tolist(), strict=True)):
                 alike = (labels[slab] == label) & (held_out[slab] == hollow)
-                self._sketch.markers(pixels[alike], class_marker(theme, label, size, hollow=hollow))
+                self._sketch.markers(pixels[alike], point_marker(problem.data, theme, label, size, hollow=hollow))
             for state in (State.BOUND, State.FREE):
                 self._sketch.markers(pixels[states[slab] == state], ring(theme, state, size * 1.45))
 

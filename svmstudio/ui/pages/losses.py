@@ -10,6 +10,12 @@ from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label
 
+PLACES_AND_REMARKS = {
+    "classify": ("y·f", "The hinge is 0 beyond y·f = 1, so the fit ignores those points."),
+    "regress": ("y − f", "Points inside the tube cost nothing, so the fit does not need them."),
+    "novelty": ("f", "Points inside the frontier cost nothing, so the fit does not need them."),
+}
+
 
 class LossesPage(Page):
     def __init__(self, session: Session, canvas: Canvas) -> None:
@@ -39,12 +45,9 @@ class LossesPage(Page):
 
     def _remark(self, problem: ShownProblem) -> str:
         rows = problem.data.rows_of(self.session.project.view.selection)
-        regress = problem.data.task == "regress"
+        name, remark = PLACES_AND_REMARKS[problem.data.task]
         if len(rows) == 1 and np.isfinite(self.chart.points[rows[0], 0]) and problem.solution:
             place = self.chart.points[rows[0], 0]
             loss = problem.solution.slack[rows[0]] ** problem.cost_form.exponent
-            name = "y − f" if regress else "y·f"
             return f"Point {problem.data.ids[rows[0]]} has {name} = {show(place)}, so its loss is {show(loss)}."
-        if regress:
-            return "Points inside the tube cost nothing, so the fit does not need them."
-        return "The hinge is 0 beyond y·f = 1, so the fit ignores those points."
+        return remark

@@ -12,9 +12,10 @@ from svmstudio.ui.canvas.session_plot import REACH
 from svmstudio.ui.canvas.styles import point_size
 from svmstudio.ui.charts.axis import NOT_NEGATIVE
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
-from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke, class_marker
+from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.page_chart import SessionChart
+from svmstudio.ui.pages.point_marks import point_marker, point_signs
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.widgets import ARROWS, tooltip
@@ -25,6 +26,12 @@ MARGIN_TIP = "Against a point's margin m = y·f: " + "; ".join(
     f"{name} is {formula}" for name, (formula, _) in losses.MARGIN_LOSSES.items()
 )
 RESIDUAL_TIP = "Against a point's residual r = y − f: ε-insensitive is [|r| − ε]₊; absolute is |r|; squared is r²"
+AXES_AND_TIPS = {
+    "classify": ("a point's margin y·f(x)", MARGIN_TIP),
+    "regress": ("residual y − f(x)", RESIDUAL_TIP),
+    "novelty": ("f(x)", "A point's loss is [−f]₊: how far outside the frontier it lies"),
+}
+SHADED_PARTS = {"classify": "margin", "regress": "tube", "novelty": "novel"}
 
 
 def _stroke(theme: Theme, index: int, name: str) -> Stroke:
@@ -58,7 +65,7 @@ class LossChart(SessionChart):
     def show_problem(self, problem: ShownProblem) -> None:
         self._problem = problem
         data = problem.data
-        regress = problem.data.task == "regress"
+        axis, tip = AXES_AND_TIPS[data.task]
         curves = losses.losses_of(problem)
         places = losses.loss_arguments(problem)
         window = losses.loss_window(problem, places)
@@ -71,10 +78,10 @@ class LossChart(SessionChart):
         slots[(data.targets[rows] > 0).astype(int), ((places[rows] - left) / (right - left) * STEPS).astype(int)] = rows
         self._drawn = slots[slots >= 0]
         self.set_window(window)
-        self.set_axes("residual y − f(x)" if regress else "a point's margin y·f(x)", "loss")
+        self.set_axes(axis, "loss")
         keys = tuple(LegendKey(name, _stroke(self.theme, index, name)) for index, name in enumerate(curves))
         self.set_header(ChartHeader(keys=keys))
-        self.setToolTip(tooltip(f"{RESIDUAL_TIP if regress else MARGIN_TIP}. Click a point to select it."))
+        self.setToolTip(tooltip(f"{tip}. Click a point to select it."))
 
     def draw_contents(self, sketch: Sketch) -> None:
         theme = self.theme
@@ -83,8 +90,12 @@ class LossChart(SessionChart):
         data = problem.data
         regress = problem.data.task == "regress"
         low, high = (-problem.cost_form.tube, problem.cost_form.tube) if regress else (0, 1)
-        sketch.polygon([(low, bottom), (high, bottom), (high, top), (low, top)], theme.ink, 0.05)
-        sketch.text(((low + high) / 2, top), "tube" if regress else "margin", theme.faint, anchor=(0.5, -0.2))
+        if data.task == "novelty":
+            low = left
+            high = 0
+        if problem.knows_cost_form or not regress:
+            sketch.polygon([(low, bottom), (high, bottom), (high, top), (low, top)], theme.ink, 0.05)
+            sketch.text(((low + high) / 2, top), SHADED_PARTS[data.task], theme.faint, anchor=(0.5, -0.2))
         at = np.union1d(np.linspace(left, right, 200), [low, high, -1e-9 * right])
         for index, (name, loss) in reversed(list(enumerate(losses.losses_of(problem).items()))):
             with np.errstate(over="ignore"):
@@ -93,9 +104,9 @@ class LossChart(SessionChart):
         selected = data.rows_of(self.session.project.view.selection)[:STEPS]
         halo = Marker("circle", size * 2 + 3, theme.tint(theme.accent, 0.3), Stroke(theme.accent, 1.5))
         sketch.markers(self.points[selected], halo)
-        labels = np.ones(len(self._drawn)) if regress else data.targets[self._drawn]
+        labels = point_signs(problem)[self._drawn]
         for y in (-1, 1):
-            sketch.markers(self.points[self._drawn[labels == y]], class_marker(theme, y, max(size, 7)))
+            sketch.markers(self.points[self._drawn[labels == y]], point_marker(data, theme, y, max(size, 7)))
         for edge, count, words in zip((left, right), self._out_of_view, ("← {:,} more", "{:,} more →"), strict=True):
             if count:
                 sketch.text((edge, 0), words.format(count), theme.faint, offset=(0, -28), backed=True)
@@ -142,7 +153,7 @@ class SplitChart(SessionChart):
                 ),
             )
             header = ChartHeader(
-                f"Objective = {show(split.loss + split.penalty)}. {split.remark}".rstrip(". "), keys=keys
+                f"Objective = {show(split.loss + split.penalty - split.reward)}. {split.remark}".rstrip(". "), keys=keys
             )
         self.set_header(header)
         self.setAccessibleDescription(" ".join([header.heading, *(key.text for key in header.keys)]))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QWidget
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.pages import own_line
 from svmstudio.analysis.shown_problem import ShownProblem
+from svmstudio.analysis.wording import equivalent_values
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.project.editing import choose_kernel
 from svmstudio.project.project import Project
@@ -110,6 +111,8 @@ class OwnLinePage(Page):
             caveats.append(
                 "Widths and objectives are measured on the scaled features, as the fit measures them, not on the axes."
             )
+        if problem.solution and (values := equivalent_values(problem.solution)):
+            caveats.append(f"The objectives are those of the equivalent problem, with {values}.")
         if view.candidates and view.projection == "margin":
             caveats.append("The margin view cannot show your lines.")
         if len(view.candidates) > MOST_LINES:

@@ -30,6 +30,10 @@ def _has_two_classes_in_a_plane(project: Project) -> bool:
     return project.data.task == "classify" and project.data.p == 2
 
 
+def _has_labels(project: Project) -> bool:
+    return project.data.task != "novelty"
+
+
 def _has_images(project: Project) -> bool:
     return project.data.image_shape is not None
 
@@ -37,7 +41,7 @@ def _has_images(project: Project) -> bool:
 def _is_small_enough_for_fractions(project: Project) -> bool:
     from svmstudio.core.exact.problem import is_small
 
-    return is_small(project.data)
+    return _has_labels(project) and is_small(project.data)
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ class PageEntry:
 
 PAGES = {
     "path": PageEntry("Path over C", "Solution", "Ctrl+8", "How every multiplier changes with the cost"),
-    "formulation": PageEntry("Formulation", "Theory", "Ctrl+1", "The primal, the dual and the forms of the cost"),
+    "formulation": PageEntry("Formulation", "Theory", "Ctrl+1", "The primal, the dual and the forms of the trade-off"),
     "lift": PageEntry("Feature space", "Theory", "Ctrl+3", "Lift the points until a plane separates them"),
     "gram": PageEntry("Kernel matrix", "Theory", "Ctrl+4", "K and H, and the kernel trick for two points"),
     "losses": PageEntry("Losses", "Theory", "Ctrl+5", "The hinge loss and its relatives"),
@@ -67,14 +71,21 @@ PAGES = {
         _has_two_classes_in_a_plane,
         "Needs two classes and two features",
     ),
-    "worked": PageEntry("Worked solution", "Solve by hand", "Ctrl+Shift+W", "Every step, in exact fractions"),
+    "worked": PageEntry(
+        "Worked solution",
+        "Solve by hand",
+        "Ctrl+Shift+W",
+        "Every step, in exact fractions",
+        _has_labels,
+        "Needs classes or a regression",
+    ),
     "answer": PageEntry(
         "Check my answer",
         "Solve by hand",
         "Ctrl+K",
         "Type your answer, and see which condition it breaks",
         _is_small_enough_for_fractions,
-        "Needs a problem small enough to solve by hand",
+        "Needs a small problem of classes or regression",
     ),
     "testing": PageEntry("Testing", "Evaluate", "Ctrl+6", "Held-out points, the confusion matrix and the ROC curve"),
     "tuning": PageEntry("Tuning", "Evaluate", "Ctrl+7", "Choose C and γ by cross-validation"),

@@ -1,8 +1,7 @@
-"""A sweep of C or γ as an animated GIF. Every frame is a finished solve."""
+"""A sweep of C, ν or γ as an animated GIF. Every frame is a finished solve."""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -11,7 +10,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit,
 
 from svmstudio.analysis.analyst import Analyst
 from svmstudio.core.errors import SettingError, StudioError
-from svmstudio.core.formulations.base import COST
+from svmstudio.core.formulations.nu import NU
+from svmstudio.core.formulations.nu_svc import greatest_nu
 from svmstudio.core.kernels.base import GAMMA
 from svmstudio.core.numbers import parse, show
 from svmstudio.core.settings import Settings
@@ -26,8 +26,6 @@ from svmstudio.ui.widgets import Choice, label
 from svmstudio.ui.window import Window
 from svmstudio.worker.process import JobContext
 
-Swept = Literal["cost", "gamma"]
-TITLES: dict[Swept, str] = {"cost": COST.title, "gamma": GAMMA.title}
 SIZE = FigureSize(960, 640, 1.25)
 FRAMES = 31
 MOST_FRAMES = 120
@@ -35,23 +33,25 @@ MOST_FRAMES = 120
 SUGGESTED_FACTOR = 100.0
 
 
-def sweepable_values(settings: Settings) -> dict[Swept, float]:
-    """Return the present value of C, and of γ if the kernel has one."""
-    values: dict[Swept, float] = {"cost": settings.cost_form.cost}
-    if settings.gamma is not None:
-        values["gamma"] = settings.gamma
-    return values
+def sweepable_values(settings: Settings) -> dict[str, float]:
+    """Return the present value of whichever of C, ν and γ the model has, by name."""
+    values = settings.formulation.values | settings.kernel.values
+    names = (settings.formulation.tuned_parameter.name, NU.name, GAMMA.name)
+    return {name: values[name] for name in names if name in values}
 
 
-def sweep_of(project: Project, swept: Swept, first: float, last: float, count: int) -> list[Project]:
-    """Return a project for each frame, at equal ratios. The caption is on, since it states the value."""
+def sweep_of(project: Project, swept: str, first: float, last: float, count: int) -> list[Project]:
+    """Return a project for each frame, at equal ratios or for ν at equal steps. The caption states the value."""
     if min(first, last) <= 0 or first == last:
         raise SettingError("A sweep runs between two different positive numbers.")
     base = Project(project.data, project.settings, replace(project.view, selection=())).with_layer("legend", True)
-    values = [float(f"{value:.3g}") for value in np.geomspace(first, last, count)]
-    if swept == "gamma":
+    spacing = np.linspace if swept == NU.name else np.geomspace
+    values = [float(f"{value:.3g}") for value in spacing(first, last, count)]
+    if swept == GAMMA.name:
         return [base.with_kernel(gamma=value) for value in values]
-    return [replace(base, settings=base.settings.with_cost(value)) for value in values]
+    if swept == NU.name:
+        return [base.with_formulation(nu=value) for value in values]
+    return [base.with_settings(formulation=base.settings.formulation.with_tuned(value)) for value in values]
 
 
 class SweepDialog(QDialog):
@@ -62,8 +62,9 @@ class SweepDialog(QDialog):
         self._project = window.session.committed
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._present_values = sweepable_values(self._project.settings)
-        options = [(name, TITLES[name]) for name in self._present_values]
-        self.swept = Choice[Swept]("Sweep", options, self._suggest_range)
+        parameters = (*self._project.settings.formulation.parameters, GAMMA)
+        options = [(each.name, each.title) for each in parameters if each.name in self._present_values]
+        self.swept = Choice[str]("Sweep", options, self._suggest_range)
         self.first = QLineEdit()
         self.first.setAccessibleName("First value")
         self.last = QLineEdit()
@@ -85,12 +86,17 @@ class SweepDialog(QDialog):
         form.addRow(self.problem)
         form.addRow(buttons)
         self.setMinimumWidth(24 * window.session.theme.text_px)
-        self._suggest_range("cost")
+        self._suggest_range(self.swept.value)
 
-    def _suggest_range(self, swept: Swept) -> None:
+    def _suggest_range(self, swept: str) -> None:
         present = self._present_values[swept]
-        self.first.setText(show(present / SUGGESTED_FACTOR, 3))
-        self.last.setText(show(present * SUGGESTED_FACTOR, 3))
+        data = self._project.data
+        ends = (present / SUGGESTED_FACTOR, present * SUGGESTED_FACTOR)
+        if swept == NU.name:
+            greatest = greatest_nu(data) if data.task == "classify" else 1.0
+            ends = (0.05 * greatest, 0.95 * greatest)
+        self.first.setText(show(ends[0], 3))
+        self.last.setText(show(ends[1], 3))
 
     def _choose_file(self) -> None:
         window = self._window

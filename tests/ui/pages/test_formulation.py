@@ -38,10 +38,18 @@ def test_forms_spellings_and_notation_restate_the_model(user):
     assert page.values["budget"].text() == "—"
 
 
-def test_a_formulation_without_a_cost_shows_its_own_problem_and_no_forms_of_the_cost(extended, user):
-    user.open(sample_project("moons").with_settings(formulation=NuSVC()))
+def test_nu_is_one_more_form_and_shows_its_own_problem(user):
+    before = user.open(sample_project("moons")).solution
     page = user.page("formulation")
+    nu = page.values["nu"].text()
+    page.buttons["nu"].click()
+    np.testing.assert_allclose(user.solution.f, before.f, atol=1e-5)
+    assert isinstance(user.project.settings.formulation, NuSVC)
     assert r"\nu\rho" in page.formulas.accessibleDescription()
-    assert not any(widget.isVisible() for widget in (*page.buttons.values(), *page.values.values()))
-    user.open(sample_project("moons").with_view(page="formulation"))
-    assert all(button.isVisible() for button in page.buttons.values())
+    assert (page.values["nu"].text(), page.values["cost"].text()) == (nu, "3")
+    user.session.navigate(hide_answer=True)
+    assert page.values["cost"].text() == "—"
+    user.type(page.values["cost"], "5")
+    assert user.project.settings.formulation.stated_cost == 5
+    user.command("new_novelty")
+    assert not any(button.isVisible() for button in user.page("formulation").buttons.values())

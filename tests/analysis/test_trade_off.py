@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
+from svmstudio.analysis import trade_off
 from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.pages import formulation
 from svmstudio.analysis.pages.formulation_tex import problem_blocks, problem_remarks
 from svmstudio.analysis.pages.typesetting import typeset
 from svmstudio.core.errors import SettingError
@@ -32,7 +32,7 @@ def test_switching_form_keeps_the_model(name, changes):
     start = solved_frame(Project(*sample(name, 40, **changes)))
     frame = start
     for form in ("penalty", "budget", "cost_without_half", "cost"):
-        frame = solved_frame(formulation.switched(frame, form))
+        frame = solved_frame(trade_off.switched(frame, form))
         assert frame.project.settings.cost_form.trade_off == form
         assert not frame.project.settings.cost_form.hard_margin
         np.testing.assert_allclose(frame.current_solution.f, start.current_solution.f, atol=1e-5)
@@ -40,25 +40,23 @@ def test_switching_form_keeps_the_model(name, changes):
 
 def test_a_budget_of_zero_becomes_the_hard_margin_where_the_cost_would_not_reach_it():
     frame = solved_frame(Project(*sample("separable", cost=0.01, trade_off="budget", budget=0)))
-    assert formulation.switched(frame, "cost").settings.cost_form.hard_margin
+    assert trade_off.switched(frame, "cost").settings.cost_form.hard_margin
 
 
 def test_each_form_shows_the_others():
     problem = solved(*sample("overlapping", cost=4.0))
-    values = [
-        formulation.value_in(form, problem.cost_form, problem) for form in ("cost", "cost_without_half", "penalty")
-    ]
+    values = [trade_off.value_in(form, problem.cost_form, problem) for form in ("cost", "cost_without_half", "penalty")]
     assert values == [4, 8, 0.125]
-    assert formulation.value_in("budget", problem.cost_form, problem) == pytest.approx(problem.solution.slack.sum())
+    assert trade_off.value_in("budget", problem.cost_form, problem) == pytest.approx(problem.solution.slack.sum())
 
 
 def test_a_hidden_or_missing_answer_gives_no_budget():
     project = Project(*sample("overlapping"))
     hidden = solved_frame(project.with_view(hide_answer=True))
-    assert formulation.value_in("budget", project.settings.cost_form, hidden.problem) is None
+    assert trade_off.value_in("budget", project.settings.cost_form, hidden.problem) is None
     for frame in (hidden, Frame(project)):
         with pytest.raises(SettingError, match="type a value"):
-            formulation.switched(frame, "budget")
+            trade_off.switched(frame, "budget")
 
 
 @pytest.mark.parametrize(

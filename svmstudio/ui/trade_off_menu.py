@@ -1,0 +1,37 @@
+"""The title of the trade-off's control, which drops down to its other forms."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from svmstudio.analysis.trade_off import form_of, form_tip, forms_of, switched, what_is_lost
+from svmstudio.ui.session import Session
+from svmstudio.ui.widgets import tooltip
+
+
+def switch_form(session: Session, form: str) -> None:
+    """State the trade-off in this form, and say so if that cannot keep the model."""
+    notice = what_is_lost(session.frame, form)
+    if session.edit("Change form", lambda _: switched(session.frame, form)) and notice:
+        session.noticed.emit(notice)
+
+
+class TradeOffMenu(QToolButton):
+    def __init__(self, session: Session) -> None:
+        super().__init__(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._session = session
+        self.setAccessibleName("Form of the trade-off")
+        self.setStyleSheet("QToolButton { padding: 1px 0; }")
+        self.setMenu(QMenu(self, toolTipsVisible=True))
+        self.menu().aboutToShow.connect(self._list_forms)
+
+    def _list_forms(self) -> None:
+        session = self._session
+        project = session.project
+        menu = self.menu()
+        menu.clear()
+        for form, title in forms_of(project).items():
+            action = menu.addAction(title, partial(switch_form, session, form))
+            action.setToolTip(tooltip(session.say(form_tip(form))))
+            action.setCheckable(True)
+            action.setChecked(form == form_of(project.settings.formulation))
