@@ -66,7 +66,15 @@ class ViewSwitcher(QFrame):
             return
         views = ViewList(self, self._session, group, self._shown_view)
         views.chosen.connect(self.chosen)
+        views.dismissed.connect(partial(self._open_other_group, group))
+        # The list takes the mouse, so the button would never learn that the pointer has left it.
+        button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
         views.open_left_of(self.mapToGlobal(QPoint(0, button.y())))
+
+    def _open_other_group(self, closed_group: ViewGroup, place: QPoint) -> None:
+        for group, button in self.buttons.items():
+            if group != closed_group and button.geometry().contains(self.mapFromGlobal(place)):
+                self._open(group)
 
     def _restyle(self) -> None:
         theme = self._session.theme

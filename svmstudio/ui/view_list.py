@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QEnterEvent, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QEnterEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QVBoxLayout, QWidget
 
 from svmstudio.resources import RESOURCES
@@ -23,10 +23,14 @@ GAP = 12
 class ViewList(QFrame):
     chosen = Signal(str)
     """The id of a view."""
+    dismissed = Signal(QPoint)
+    """A press at this place on the screen closed the list."""
 
     def __init__(self, parent: QWidget, session: Session, group: ViewGroup, shown_view: str | None) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        # Only some platforms pass on the press that closes a popup. `dismissed` does so on all of them.
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
         self.setAccessibleName(f"{group} views")
         self.cards = {
             view_id: ViewCard(session, view_id, is_shown=view_id == shown_view)
@@ -53,6 +57,11 @@ class ViewList(QFrame):
         self.move(left, top)
         self.show()
         self._first_focus.setFocus()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.rect().contains(event.position().toPoint()):
+            self.close()
+            self.dismissed.emit(event.globalPosition().toPoint())
 
     def _choose(self, view_id: str, *_: object) -> None:
         self.close()

@@ -1,7 +1,7 @@
 """The arrangement of the window: the switcher, the panels, views that fill the window, and the first screen."""
 
 import pytest
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 
@@ -12,7 +12,7 @@ from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.registry import PAGES, VIEWS
 from svmstudio.ui.studio import build_window
 from svmstudio.ui.welcome import Welcome
-from tests.driver import dispose
+from tests.driver import dispose, send_mouse
 from tests.ui.presenting.audit import clipped, finish_layout, in_sight, present
 
 SQUARE = editing.added(editing.blank_homework(), [[0, 0], [0, 1], [2, 0], [2, 1]], [0, 0, 1, 1])
@@ -46,7 +46,10 @@ def test_the_switcher_opens_views_by_mouse_and_keyboard(user):
         QTest.keyClick(views.focusWidget(), key)
     assert user.project.view.page == "lift"
 
-    cards = list_views(user, "Data").cards
+    views = list_views(user, "Theory")
+    data_button = buttons["Data"].mapToGlobal(buttons["Data"].rect().center())
+    send_mouse(views, QEvent.Type.MouseButtonPress, views.mapFromGlobal(data_button).toTuple())
+    cards = QApplication.activePopupWidget().cards
     assert cards["pictures"].accessibleDescription().startswith("Needs images")
     cards["points"].click()
     assert user.window.sidebar.solution.new_point.isVisible()
