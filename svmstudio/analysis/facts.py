@@ -39,11 +39,12 @@ def facts_of(data: Dataset, solution: Solution) -> list[Fact]:
     facts += _frontier(solution) if data.task == "novelty" else _intercept_and_size(data, solution)
     gap = abs(solution.primal_objective - solution.dual_objective)
     objective = "½‖β‖² + Σξ − νnρ" if data.task == "novelty" else "½‖β‖² plus the cost of the slack"
+    dual = "The dual objective −½ΣΣμᵢμⱼK" if data.task == "novelty" else "The dual objective"
     name, meaning = _ERROR_FACTS[data.task]
     return [
         *facts,
         Fact("Primal", show(solution.primal_objective, 6), f"{objective}. It is minimised."),
-        Fact("Dual", show(solution.dual_objective, 6), "The dual objective. It is maximised, up to the primal."),
+        Fact("Dual", show(solution.dual_objective, 6), f"{dual}. It is maximised, up to the primal."),
         Fact("Gap", show(gap, 2), "How far apart the primal and the dual are. At the optimum it is 0, up to rounding."),
         Fact(name, f"{solution.errors} of {int((~data.test).sum())}", meaning),
     ]

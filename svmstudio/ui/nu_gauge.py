@@ -39,8 +39,9 @@ class NuGauge(QWidget):
         least, greatest = reading.working_range
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_bar(painter, NU.slider.low, least, theme.tint(theme.bad, 0.6))
-            self._paint_bar(painter, greatest, NU.slider.high, theme.tint(theme.bad, 0.6))
+            for low, high in ((NU.slider.low, least), (greatest, NU.slider.high)):
+                if low < high:
+                    self._paint_bar(painter, low, high, theme.tint(theme.bad, 0.6))
             if reading.shares:
                 self._paint_bar(painter, *reading.shares, theme.good)
             painter.setFont(theme.font())
@@ -53,12 +54,12 @@ class NuGauge(QWidget):
                 painter.drawText(box, Qt.AlignmentFlag.AlignRight, value)
 
     def _paint_bar(self, painter: QPainter, low: float, high: float, colour: str) -> None:
-        if low >= high:
-            return
         scale = self._session.theme.scale
         inset = INSET * scale
         per_unit = (self.width() - 2 * inset) / (NU.slider.high - NU.slider.low)
         bar = QRectF(inset + (low - NU.slider.low) * per_unit, 0, (high - low) * per_unit, BAR * scale)
+        # The round ends reach beyond the range, so a range of one value is still a dot.
+        bar.adjust(-bar.height() / 2, 0, bar.height() / 2, 0)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colour))
         painter.drawRoundedRect(bar, bar.height() / 2, bar.height() / 2)

@@ -2,11 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from svmstudio.analysis.trade_off import form_of, form_tip, forms_of, switched, what_is_lost
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import tooltip
+
+LOOKS_LIKE_A_TITLE = """
+    QPushButton { padding: 2px 0; text-align: left; }
+    QPushButton:!hover { background: transparent; }
+    QPushButton:!focus { border-color: transparent; }
+    QPushButton::menu-indicator { image: none; width: 0; }
+"""
 
 
 def switch_form(session: Session, form: str) -> None:
@@ -16,12 +23,12 @@ def switch_form(session: Session, form: str) -> None:
         session.noticed.emit(notice)
 
 
-class TradeOffMenu(QToolButton):
+class TradeOffMenu(QPushButton):
     def __init__(self, session: Session) -> None:
-        super().__init__(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        super().__init__()
         self._session = session
         self.setAccessibleName("Form of the trade-off")
-        self.setStyleSheet("QToolButton { padding: 1px 0; }")
+        self.setStyleSheet(LOOKS_LIKE_A_TITLE)
         self.setMenu(QMenu(self, toolTipsVisible=True))
         self.menu().aboutToShow.connect(self._list_forms)
 

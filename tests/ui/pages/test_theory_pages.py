@@ -33,7 +33,11 @@ def test_a_hidden_answer_leaves_no_trace(user):
 def test_degenerate_data_in_every_formulation(extended, user):
     pages = {name: user.page(name) for name in PAGES}
     for name, data in DEGENERATE.items():
-        lines = (Candidate((1, -1), 0), Candidate((1e100, 0), 1, widened=False)) if data.p == 2 else ()
+        lines = (
+            (Candidate((1, -1), 0), Candidate((1e100, 0), 1, widened=False))
+            if (data.p, data.task) == (2, "classify")
+            else ()
+        )
         for form, settings in settings_for(data).items():
             project = Project(data, settings).with_view(lift="exact", candidates=lines, selection=(1, 2))
             user.session.commit(project, "Next")
