@@ -24,6 +24,8 @@ CELL_PIXELS = 5
 MISS_PIXELS = 0.25
 MOST_EXTRA_LINES = 400
 PEAK_LIFT = 1e-6
+# Kernel values below 4e-44 are taken as 0, so an f below this part of the largest one may have the wrong sign.
+UNDERFLOWED = 1e-36
 # Each round of thinning moves a curve by at most this share of a cell: a third of a pixel in all.
 THINNING_ROUNDS = 4
 THINNING_CELLS = 0.016
@@ -81,10 +83,20 @@ def trace_contours(across: Vector, up: Vector, f: Matrix, levels: tuple[float, .
     """Return the curve f = level for each level."""
     import contourpy
 
-    tracer = contourpy.contour_generator(across, up, finite(f), line_type="ChunkCombinedNan")
+    tracer = contourpy.contour_generator(across, up, _without_underflow(finite(f)), line_type="ChunkCombinedNan")
     found = (tracer.lines(level)[0][0] for level in levels)
     cell = np.array([np.diff(across).max(), np.diff(up).max()])
     return [NO_CURVE if lines is None else _thinned(np.asarray(lines, dtype=np.float64), cell) for lines in found]
+
+
+def _without_underflow(f: Matrix) -> Matrix:
+    """Return f, masked over the cells where it is so small that terms which underflowed could change its sign."""
+    sizes = np.abs(f)
+    is_tiny = sizes < UNDERFLOWED * min(sizes.max(), 1.0)
+    if not is_tiny.any():
+        return f
+    is_lost = np.pad(is_tiny[:-1, :-1] & is_tiny[1:, :-1] & is_tiny[:-1, 1:] & is_tiny[1:, 1:], 1)
+    return np.ma.masked_array(f, is_lost[:-1, :-1] | is_lost[1:, :-1] | is_lost[:-1, 1:] | is_lost[1:, 1:])
 
 
 def field_and_contours(

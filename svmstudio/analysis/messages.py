@@ -128,6 +128,7 @@ def note_sentences(solution: Solution) -> list[str]:
 
 def _note_sentence(note: Note, solution: Solution) -> str:
     task = solution.cost_form.task
+    is_linear = solution.function.settings.is_plain_linear
     match note.case:
         case Case.INTERCEPT_INTERVAL:
             low, high = note.numbers
@@ -158,7 +159,11 @@ def _note_sentence(note: Note, solution: Solution) -> str:
         case Case.SEPARABLE_BUT_MISCLASSIFIED:
             errors, cost, *hard_cost = note.numbers
             points = "1 point" if errors == 1 else f"{errors:.0f} points"
-            opening = f"The classes are separable, but C = {show(cost)} makes it cheaper to misclassify {points}."
+            where = "" if is_linear else " in the feature space"
+            opening = (
+                f"The classes are separable{where}, but C = {show(cost)} makes it cheaper to misclassify {points}."
+            )
             if not hard_cost:
                 return f"{opening} The soft margin nears the hard one as C grows."
-            return f"{opening} The soft margin equals the hard one from C = {show(hard_cost[0])}."
+            warning = "" if is_linear else ", which may overfit"
+            return f"{opening} The soft margin equals the hard one from C = {show(hard_cost[0])}{warning}."

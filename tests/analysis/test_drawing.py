@@ -155,3 +155,15 @@ def test_sparse_data_is_drawn_as_the_same_data_is_when_dense(view):
     sparse = framed(Project(Dataset.of_targets(csr_array(x), signs), view=view))
     assert sparse.positions == pytest.approx(dense.positions, abs=1e-5)
     assert value_at(sparse, np.array([0.3, 0.2])) == pytest.approx(value_at(dense, np.array([0.3, 0.2])), abs=1e-5)
+
+
+@pytest.mark.parametrize("gamma", [1, 20])
+def test_two_points_under_rbf_have_a_straight_boundary_however_far_it_is_followed(gamma):
+    x = np.array([[2.0, 2.4], [-2.1, -1.5]]) / gamma**0.5
+    project = Project(Dataset.of(x, [1, 0]), Settings(RBF(gamma)))
+    viewport = Viewport((-12, 12, -9, 9), 800, 600)
+    boundary = framed(project, viewport).drawing.curves.middle
+    boundary = boundary[np.isfinite(boundary[:, 0])]
+    normal = (x[0] - x[1]) / np.linalg.norm(x[0] - x[1])
+    assert np.ptp(boundary, axis=0).min() > 4 / gamma**0.5
+    assert np.abs((boundary - x.mean(axis=0)) @ normal).max() < 5 * viewport.units_per_pixel[0]

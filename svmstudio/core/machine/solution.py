@@ -59,6 +59,10 @@ def solution_of(
     if not math.isfinite(report.primal_objective + report.dual_objective + intercept + f.sum()):
         return None
 
+    # Far from the points a local kernel leaves only β₀, so rounding in it would be drawn as a bend of the boundary.
+    if problem.settings.kernel.is_local and abs(intercept) <= kkt.NEGLIGIBLE_F * min(largest(np.abs(f)), dual.unit):
+        intercept = 0.0
+
     support = features.take_rows(state.gram.points, report.support)
     function = DecisionFunction(problem.settings, report.support, support, state.a[report.support], intercept)
     if zero_below := problem.cost_form.zero_below(dual):

@@ -55,7 +55,10 @@ class Paster(Importer):
             session.noticed.emit(self._notice)
             return
         if len(data):
-            self._notice = f"The cells have other features or classes, so they are a new project. {self._notice}"
+            reason = "The cells have other features or classes, so they are a new project."
+            # It is said before the question on unsaved work, too.
+            session.noticed.emit(reason)
+            self._notice = f"{reason} {self._notice}"
         super()._replace_work(project)
 
 
