@@ -58,6 +58,44 @@ class Confusion:
 
 
 @dataclass(frozen=True, eq=False)
+class ConfusionMatrix:
+    """For any number of classes. The scores have an entry for each class, which is NaN where it would be 0/0."""
+
+    counts: Indices
+    """By actual class, and then by predicted class."""
+
+    @classmethod
+    def of(cls, actual: Indices, predicted: Indices, class_count: int) -> Self:
+        cells = np.bincount(actual * class_count + predicted, minlength=class_count**2)
+        return cls(cells.reshape(class_count, class_count))
+
+    @property
+    def actual_counts(self) -> Indices:
+        totals: Indices = self.counts.sum(axis=1)
+        return totals
+
+    @property
+    def accuracy(self) -> float | None:
+        return _share(int(self.counts.trace()), int(self.counts.sum()))
+
+    @property
+    def precision(self) -> Vector:
+        return self._right_over(self.counts.sum(axis=0))
+
+    @property
+    def recall(self) -> Vector:
+        return self._right_over(self.actual_counts)
+
+    @property
+    def f1(self) -> Vector:
+        return 2 * self._right_over(self.actual_counts + self.counts.sum(axis=0))
+
+    def _right_over(self, totals: Indices) -> Vector:
+        with np.errstate(invalid="ignore"):
+            return self.counts.diagonal() / totals
+
+
+@dataclass(frozen=True, eq=False)
 class Roc:
     """The rates as the threshold on f falls. Points that tie make one diagonal step."""
 

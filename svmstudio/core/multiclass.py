@@ -95,3 +95,18 @@ def count_votes(f: Matrix, machines: list[Sides], class_count: int) -> Votes:
     present = sorted({*positives, *negatives})
     scores[:, present] = votes[:, present]
     return Votes(scores, (scores == scores.max(axis=1, keepdims=True)).sum(axis=1) > 1)
+
+
+def class_scores(f: Matrix, machines: list[Sides], class_count: int) -> Matrix:
+    """Return a score for each point and class, by which points can be ranked: scikit-learn's `decision_function`.
+
+    In one-vs-one it is the votes, plus the sum of the class's f squeezed between −⅓ and ⅓ so that it only breaks ties.
+    """
+    scores = count_votes(f, machines, class_count).scores
+    negatives = [sides.negative for sides in machines if sides.negative is not None]
+    if not negatives:
+        return scores
+    classes = np.eye(class_count)
+    sums = f @ (classes[[sides.positive for sides in machines]] - classes[negatives])
+    ranked: Matrix = scores + sums / (3 * (np.abs(sums) + 1))
+    return ranked

@@ -29,6 +29,13 @@ class ScoredRows:
     def name(self) -> str:
         return "Test" if self.held_out else "Training"
 
+    @property
+    def has_classes(self) -> bool:
+        """Whether there are rows with classes to score. In novelty detection, some must be labelled novel."""
+        if self.data.task == "novelty":
+            return bool(np.any(self.targets < 0))
+        return self.data.task == "classify" and len(self.targets) > 0
+
 
 def scored_rows(problem: ShownProblem) -> list[ScoredRows]:
     """Return the training rows and then the held-out rows, or nothing if there is no solution."""
@@ -72,16 +79,16 @@ def shown_percent(project: Project) -> int:
     percent = project.view.hold_out.percent
     held_out = held_out_count(data)
     total = len(data) - len(data.test_files.ids)
-    # Each class's share is rounded, so a split may be a point away from the percentage that made it.
-    if held_out and abs(held_out - percent * total / 100) > 1:
+    # Each class's share is rounded, so a split may be half a point a class away from the percentage that made it.
+    if held_out and abs(held_out - percent * total / 100) > len(data.class_names) / 2:
         return min(max(round(100 * held_out / total), 1), 99)
     return percent
 
 
-def roc_outline(rows: ScoredRows) -> tuple[Matrix, float] | None:
+def roc_outline(targets: Vector, f: Vector) -> tuple[Matrix, float] | None:
     """Return the corners of the ROC curve that can be told apart, and the area under it. None with only one class."""
-    largest = float(np.abs(rows.f).max(initial=0))
-    curve = roc(rows.targets, rows.f, ON_MARGIN * min(largest, 1))
+    largest = float(np.abs(f).max(initial=0))
+    curve = roc(targets, f, ON_MARGIN * min(largest, 1))
     if not curve:
         return None
     corners = np.column_stack([curve.false_positive_rates, curve.true_positive_rates])

@@ -3,24 +3,22 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar
 
 from svmstudio.analysis.pages.pictures import support_columns, weight_image
-from svmstudio.analysis.pages.sampling import evenly_spaced_rows
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.wording import class_title
-from svmstudio.core import features
 from svmstudio.core.arrays import Indices
 from svmstudio.core.numbers import show
 from svmstudio.ui.charts.header import ChartHeader
-from svmstudio.ui.charts.marks import Stroke, class_marker
+from svmstudio.ui.charts.marks import class_marker
 from svmstudio.ui.charts.ramp import ramp
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import shortened
 from svmstudio.ui.pages.page_chart import SessionChart
+from svmstudio.ui.pages.point_images import PointImages, draw_image
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ARROWS, tooltip
 
@@ -42,8 +40,7 @@ class PictureChart(SessionChart):
         self.scroller.setAccessibleName("Rows of images")
         self.scroller.valueChanged.connect(self._update_header)
         self._problem = session.frame.problem
-        self._grey_range = (0.0, 1.0)
-        """The least pixel value, and the range above it."""
+        self._images: PointImages | None = None
         self._selection: tuple[int, ...] = ()
         self.columns: dict[int, Indices] = {}
         """The support vectors' rows, for the sides +1 and −1."""
@@ -56,9 +53,7 @@ class PictureChart(SessionChart):
         selection = self.session.project.view.selection
         if problem != self._problem or not self.columns:
             self.columns = support_columns(problem) if data.image_shape else {}
-            if self.columns:
-                sample = features.dense(evenly_spaced_rows(data.x))
-                self._grey_range = (float(sample.min()), float(np.ptp(sample)) or 1.0)
+            self._images = PointImages(data) if self.columns else None
         self._problem = problem
         self._update_scroller()
         if selection != self._selection and (found := self._selected_tile()):
@@ -99,7 +94,7 @@ class PictureChart(SessionChart):
         rect = sketch.mapping.rect
         data = problem.data
         text = theme.text_px
-        if not (self.columns and problem.solution):
+        if not (self._images and problem.solution):
             sketch.message(self._message)
             return
         selected = data.rows_of(self.session.project.view.selection)
@@ -111,19 +106,19 @@ class PictureChart(SessionChart):
             title = self._title(name, len(rows), rect.width() / 2 - 3 * text)
             pixels.text(place, title, anchor=(0, 0.5), offset=(11, 0), bold=True)
         for row, box in self.tiles():
-            self._draw_image(pixels, box, self._image_of(row), chosen=row in selected)
+            draw_image(pixels, box, self._images.colours(row, theme), chosen=row in selected)
             pixels.text((box.center().x(), box.bottom() + 1), show(mu[row], 2), theme.faint, anchor=(0.5, 0))
         box = QRectF(rect.left() + text / 2, rect.top() + 3, (STRIP - 1) * text, (STRIP - 1) * text)
         weights = weight_image(problem)
         if weights is None:
             self._draw_caption(pixels, box.translated(-box.width(), 0), "β is an image for", "a linear kernel only.")
         else:
-            self._draw_image(pixels, box, ramp(weights, theme.negative, theme.paper, theme.positive))
+            draw_image(pixels, box, ramp(weights, theme.negative, theme.paper, theme.positive))
             self._draw_caption(pixels, box, "Weights β", "blue > 0", "orange < 0")
         if len(selected) == 1:
             row = int(selected[0])
             box = box.translated(rect.width() / 2, 0)
-            self._draw_image(pixels, box, self._image_of(row), chosen=True)
+            draw_image(pixels, box, self._images.colours(row, theme), chosen=True)
             figures = f"μ = {show(mu[row], 3)}", f"f = {show(problem.solution.f[row], 3)}"
             self._draw_caption(pixels, box, f"Point {data.ids[row]}", *figures)
 
@@ -209,22 +204,6 @@ class PictureChart(SessionChart):
             if len(ranks):
                 return side, int(ranks[0])
         return None
-
-    def _image_of(self, row: int) -> NDArray[np.uint32]:
-        data = self._problem.data
-        low, span = self._grey_range
-        theme = self.theme
-        return ramp(
-            (data.point(row).reshape(data.image_shape or (1, -1)) - low) / span, theme.paper, theme.paper, theme.ink
-        )
-
-    def _draw_image(self, pixels: Sketch, box: QRectF, colours: NDArray[np.uint32], *, chosen: bool = False) -> None:
-        half = np.array(colours.shape[::-1]) / max(colours.shape) * box.width() / 2
-        left, top = box.center().toTuple() - half
-        right, bottom = box.center().toTuple() + half
-        pixels.image(colours, (left, right, bottom, top))
-        corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-        pixels.curve(corners, Stroke(self.theme.accent, 3) if chosen else Stroke(self.theme.rule, 1))
 
     def _draw_caption(self, pixels: Sketch, box: QRectF, *lines: str) -> None:
         text = self.theme.text_px

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
 
-from svmstudio.analysis.pages.testing import origin_sentence, repeat_warning, scored_rows, shown_percent
-from svmstudio.analysis.wording import HIDDEN
+from svmstudio.analysis.pages.testing import origin_sentence, repeat_warning, shown_percent
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
 from svmstudio.core.point_tags import NO_TAGS
@@ -19,7 +18,7 @@ from svmstudio.project.view import HoldOut
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, scrolling_column
-from svmstudio.ui.pages.testing_chart import CurveChart, ScoreChart
+from svmstudio.ui.pages.testing_results import TestingResults
 from svmstudio.ui.progress import ProgressLine
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, WholeEntry, button, label, set_style_property, tooltip
@@ -32,16 +31,6 @@ SHARE_TIP = "The share of each class to keep out of the fit. Test points are dra
 SEED_TIP = "Decides which points are held out."
 SPLIT_TIP = "Draw a fresh test set from your points. Those from a test file stay test points."
 SHEET_TIP = "The sheet, or the arrays, of the test file that the test points come from."
-SCORE_TIP = (
-    "The accuracy, and the confusion matrix: its rows are the true classes, and its "
-    "columns the model's answers. In regression, RMS is the root of the mean squared "
-    "error, and R² the share of the target's variance that the model explains."
-)
-CURVE_TIP = (
-    "The ROC curve shows what each threshold on f would give: the share of class +1 that is found (TPR, the true "
-    "positive rate), against the share of class −1 that is taken for +1. The area under it is the chance that a point "
-    "of class +1 has a higher f than one of class −1. In regression, a perfect prediction lies on the diagonal."
-)
 # Sorting rows to find the equal ones costs about this many elementwise operations for each value.
 COMPARISON_EFFORT = 40
 
@@ -52,7 +41,6 @@ class TestingPage(Page):
         self._job: PageJob[Any] = PageJob(self)
         self._job.changed.connect(self._report_failure)
         self._repeats: PageJob[str] = PageJob(self)
-        self._shown: object = None
         self._noted_data: Dataset | None = None
         """The data that the note and the choice of sheets are about. They go when it does."""
         self._test_paths: dict[str, Path] = {}
@@ -81,14 +69,9 @@ class TestingPage(Page):
         self.sheets.hide()
         self.origins = label(role="faint", wrap=True)
         self.warning = label(role="warning", wrap=True)
-        self.scores = ScoreChart(session.theme, "Training scores"), ScoreChart(session.theme, "Test scores")
-        self.curves = CurveChart(session.theme)
-        self.curves.setMinimumHeight(170)
-        self.curves.setToolTip(tooltip(CURVE_TIP))
+        self.results = TestingResults(self)
         splitting = QHBoxLayout()
         files = QHBoxLayout()
-        scores = QHBoxLayout()
-        scores.setSpacing(0)
         for widget in (self.split_button, self.share, label("%, seed", tip=SEED_TIP), self.seed):
             splitting.addWidget(widget)
         splitting.addStretch()
@@ -96,9 +79,6 @@ class TestingPage(Page):
         for widget in (self.load_button, self.predict_button, self.cancel_button):
             files.addWidget(widget)
         files.addStretch()
-        for chart in self.scores:
-            chart.setToolTip(tooltip(SCORE_TIP))
-            scores.addWidget(chart, 1)
         column = scrolling_column(self)
         column.setSpacing(3)
         column.addLayout(splitting)
@@ -106,8 +86,7 @@ class TestingPage(Page):
         for line in (self.note, self.sheets, self.origins, self.warning):
             column.addWidget(line)
         column.addWidget(self._progress)
-        column.addLayout(scores)
-        column.addWidget(self.curves, 1)
+        column.addWidget(self.results, 1)
         session.opened.connect(self._cancel)
         session.opened.connect(self._test_paths.clear)
 
@@ -127,18 +106,7 @@ class TestingPage(Page):
         self.predict_button.setEnabled(problem.solution is not None and not busy)
         self.cancel_button.setVisible(busy)
         self._progress.show_share(self._job.progress if busy else None)
-        self.curves.message = HIDDEN if frame.is_hidden else "There is no solved model to test yet."
-        self.curves.updating = frame.is_behind and problem.solution is not None
-        shown = problem.solution, self.session.theme
-        if shown != self._shown:
-            self._shown = shown
-            parts = scored_rows(problem)
-            for chart, part in zip(self.scores, parts, strict=False):
-                chart.show_part(part)
-            for chart in self.scores:
-                chart.setVisible(bool(parts))
-            self.curves.show_parts(parts)
-        self.curves.redraw()
+        self.results.follow()
 
     def _follow_test_points(self) -> None:
         # The committed data stays the same all through a drag, so that no frame compares rows.

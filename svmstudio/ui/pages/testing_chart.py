@@ -1,100 +1,92 @@
 """The Testing page's charts: the scores, and the ROC curves or a regression's predictions."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF
+from PySide6.QtCore import Qt
 
 from svmstudio.analysis.pages.testing import ScoredRows, roc_outline
 from svmstudio.analysis.viewport import window_around
-from svmstudio.analysis.wording import class_title, label_text
 from svmstudio.core.arrays import Matrix
-from svmstudio.core.dataset import Dataset
-from svmstudio.core.metrics import Confusion, regression_errors
+from svmstudio.core.metrics import Confusion, predicted_signs, regression_errors
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.styles import point_size
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
-from svmstudio.ui.charts.text_fitting import first_fitting
+from svmstudio.ui.charts.text_fitting import first_fitting, small_size
 from svmstudio.ui.pages.page_chart import PageChart
 from svmstudio.ui.theme import Theme
+from svmstudio.ui.widgets import tooltip
 
+SCORE_TIP = (
+    "In regression, RMS is the root of the mean squared error, and R² the share of the target's variance that the "
+    "model explains. Novelty detection flags a point where f < 0."
+)
+CURVE_TIP = (
+    "The ROC curve shows what each threshold on f would give: the share of class +1 that is found (TPR, the true "
+    "positive rate), against the share of class −1 that is taken for +1. The area under it is the chance that a point "
+    "of class +1 has a higher f than one of class −1. In novelty detection the points to find are the novel ones. "
+    "In regression, a perfect prediction lies on the diagonal."
+)
+NO_NOVEL_LABELS = (
+    "A confusion matrix and a ROC curve need points that are labelled novel. Load a test file with labels."
+)
+NO_TEST_POINTS = (
+    "Hold out a share, or load a test file. For a workbook's other sheets or a MATLAB file's other arrays, "
+    "load the same file."
+)
 SCORE_LINES = 5.5
 """The height of a score chart, in lines of text."""
 PERCENTAGES = ((0, "0"), (0.5, "50%"), (1, "100%"))
 
 
 class ScoreChart(PageChart):
-    """The accuracy with the confusion matrix, or a regression's errors."""
+    """A regression's errors, or the share that novelty detection flags. It stands where there is no matrix."""
 
     def __init__(self, theme: Theme, name: str) -> None:
-        self._part: ScoredRows | None = None
         self._figures: list[tuple[str, str]] = []
-        self._confusion = Confusion(0, 0, 0, 0)
         self._headings: tuple[str, ...] = ()
         super().__init__(theme, name, axes=False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setToolTip(tooltip(SCORE_TIP))
 
     def show_part(self, part: ScoredRows) -> None:
-        self._part = part
-        self.setFixedHeight(round(self.theme.text_px * 1.55 * SCORE_LINES + 10))
+        count = len(part.targets)
+        self.setMinimumHeight(round(self.theme.text_px * 1.55 * SCORE_LINES))
         self._figures = []
-        self._confusion = Confusion.of(part.targets, part.f)
-        heading = f"{part.name} points: {len(part.targets):,}"
-        if part.data.task == "classify" and len(part.targets):
-            counts = self._confusion
-            heading = f"{part.name}: {counts.accuracy:.1%} of {counts.total:,}"
-            self.setAccessibleDescription(
-                f"{heading} right. Of class +1, {counts.true_positives} right and {counts.false_negatives} wrong. "
-                f"Of class −1, {counts.true_negatives} right and {counts.false_positives} wrong."
-            )
+        if part.data.task == "novelty" and count:
+            flagged = int(np.count_nonzero(predicted_signs(part.f) < 0))
+            self._figures = [("Flagged novel", f"{flagged:,}"), ("Share", f"{flagged / count:.1%}")]
         elif errors := regression_errors(part.targets, part.f):
             values = errors.root_mean_squared, errors.mean_absolute, errors.r_squared
             self._figures = list(zip(("RMS error", "Mean |error|", "R²"), map(show, values), strict=True))
-            self.setAccessibleDescription(", ".join(map(" ".join, self._figures)))
-        else:
-            self.setAccessibleDescription("There are no such points.")
-        self._headings = heading, heading.split(" of ")[0].replace(" points", "")
+        self.setAccessibleDescription(", ".join(map(" ".join, self._figures)) or "There are no such points.")
+        self._headings = f"{part.name} points: {count:,}", f"{part.name}: {count:,}"
         self.redraw()
 
     def draw_contents(self, sketch: Sketch) -> None:
-        part = self._part
         pixels = sketch.in_pixels()
         rect = sketch.mapping.rect.adjusted(6, 0, -6, 0)
         heading = first_fitting(self._headings, self.theme.font(bold=True), rect.width())
         pixels.text((rect.left(), rect.top()), heading, anchor=(0, 0), bold=True)
         rect.setTop(rect.top() + 1.3 * self.theme.text_px)
-        if not part or not len(part.targets):
-            sketch.message("Hold out a share, or load a test file.")
-        elif part.data.task == "classify":
-            self._draw_matrix(pixels, rect, part.data)
+        if not self._figures:
+            sketch.painter.setFont(self.theme.font(small_size(self.theme)))
+            sketch.painter.setPen(self.theme.faint)
+            sketch.painter.drawText(rect.adjusted(0, 4, 0, 0), Qt.TextFlag.TextWordWrap, NO_TEST_POINTS)
         for index, (name, value) in enumerate(self._figures):
             height = rect.top() + (index + 0.6) * self.theme.text_px * 1.6
             pixels.text((rect.left(), height), name, self.theme.faint, anchor=(0, 0.5))
             pixels.text((min(rect.right(), rect.left() + 14 * self.theme.text_px), height), value, anchor=(1, 0.5))
 
-    def _draw_matrix(self, pixels: Sketch, rect: QRectF, data: Dataset) -> None:
-        theme = self.theme
-        counts = self._confusion
-        line = self.theme.text_px * 1.55
-        metrics = QFontMetricsF(theme.font())
-        names = [f"is {class_title(data, label)}" for label in (1, -1)]
-        if max(map(metrics.horizontalAdvance, names)) > rect.width() * 0.4:
-            names = [f"is {label_text(label)}" for label in (1, -1)]
-        side = max(map(metrics.horizontalAdvance, names)) + 8
-        width = (rect.width() - side) / 2
-        height = (rect.height() - line - 2) / 2
-        table = (counts.true_positives, counts.false_negatives), (counts.false_positives, counts.true_negatives)
-        for row, (label, name, values) in enumerate(zip((1, -1), names, table, strict=True)):
-            top = rect.top() + line + row * height
-            pixels.text((rect.left(), top + height / 2), name, theme.faint, anchor=(0, 0.5))
-            heading = first_fitting((f"{lead} {label_text(label)}" for lead in ("said", "→")), theme.font(), width - 8)
-            pixels.text((rect.left() + side + (row + 0.5) * width, rect.top() + line / 2), heading, theme.faint)
-            for column, value in enumerate(values):
-                box = QRectF(rect.left() + side + column * width, top, width, height).adjusted(1, 1, -1, -1)
-                shade = theme.tint(theme.good if row == column else theme.bad, 0.08 + 0.3 * value / (sum(values) or 1))
-                pixels.painter.fillRect(box, QColor(shade if value else theme.panel))
-                pixels.text(box.center().toTuple(), f"{value:,}", size=1.1, bold=True)
+
+def set_roc_axes(chart: PageChart) -> None:
+    chart.set_window((-0.03, 1.06, -0.04, 1.05))
+    chart.set_axes("false positive rate", "TPR", (PERCENTAGES, PERCENTAGES))
+
+
+def draw_diagonal(sketch: Sketch) -> None:
+    left, right, _, _ = sketch.mapping.window
+    sketch.segments((left, left), (right, right), Stroke(sketch.theme.tint(sketch.theme.ink, 0.3), 1, DASHED))
 
 
 class CurveChart(PageChart):
@@ -103,28 +95,32 @@ class CurveChart(PageChart):
     def __init__(self, theme: Theme) -> None:
         self._curves: list[tuple[Matrix, Stroke]] = []
         self._markers: list[tuple[Matrix, Marker]] = []
+        self._lacks_labels = False
+        self._has_plot = False
         self.message = ""
         super().__init__(theme, "ROC curve")
+        self.setToolTip(tooltip(CURVE_TIP))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def show_parts(self, parts: list[ScoredRows]) -> None:
         self._curves = []
         self._markers = []
-        if not parts:
+        self._lacks_labels = any(part.data.task == "novelty" and part.data.y.all() for part in parts)
+        self._has_plot = bool(parts) and not self._lacks_labels
+        if not self._has_plot:
             self.set_axes("", "", ((), ()))
             self.set_header(ChartHeader())
-        elif parts[0].data.task == "classify":
+        elif parts[0].data.task != "regress":
             self._show_roc(parts)
         else:
             self._show_predictions(parts)
         self.redraw()
 
     def draw_contents(self, sketch: Sketch) -> None:
-        left, right, _, _ = sketch.mapping.window
-        if not self._markers:
-            sketch.message(self.message)
+        if not self._has_plot:
+            sketch.message(NO_NOVEL_LABELS if self._lacks_labels else self.message)
             return
-        sketch.segments((left, left), (right, right), Stroke(self.theme.tint(self.theme.ink, 0.3), 1, DASHED))
+        draw_diagonal(sketch)
         for curve, stroke in self._curves:
             sketch.curve(curve, stroke)
         for points, marker in self._markers:
@@ -133,24 +129,25 @@ class CurveChart(PageChart):
     def _show_roc(self, parts: list[ScoredRows]) -> None:
         theme = self.theme
         keys = []
+        is_novelty = parts[0].data.task == "novelty"
+        sought = -1 if is_novelty else 1
         for part in parts:
             stroke = Stroke(theme.accent, 2.6) if part.held_out else Stroke(theme.ink, 1.5)
-            if outline := roc_outline(part):
+            if outline := roc_outline(sought * part.targets, sought * part.f):
                 corners, area = outline
                 self._curves.append((corners, stroke))
-                counts = Confusion.of(part.targets, part.f)
+                counts = Confusion.of(sought * part.targets, sought * predicted_signs(part.f))
                 place = np.array([[counts.false_positive_rate, counts.true_positive_rate]], dtype=np.float64)
                 self._markers.append((place, Marker("diamond", 13, stroke.colour, Stroke(theme.paper, 1))))
                 keys.append(LegendKey(f"{part.name.lower()} {area:.3f}", stroke))
             elif len(part.targets):
-                keys.append(LegendKey("test: one class, so no curve", stroke))
+                keys.append(LegendKey(f"{part.name.lower()}: one class, so no curve", stroke))
         self.setAccessibleName("ROC curve")
         self.setAccessibleDescription(". ".join(key.text for key in keys))
-        self.set_window((-0.03, 1.06, -0.04, 1.05))
-        self.set_axes("false positive rate", "TPR", (PERCENTAGES, PERCENTAGES))
+        set_roc_axes(self)
         self.set_header(
             ChartHeader(
-                "ROC curve, and the area under it",
+                "ROC curve of the novel points, and its area" if is_novelty else "ROC curve, and the area under it",
                 keys=(*keys, LegendKey("at f = 0", Marker("diamond", 11, theme.faint))),
             )
         )
