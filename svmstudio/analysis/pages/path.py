@@ -13,7 +13,9 @@ from svmstudio.analysis.wording import state_titles
 from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.errors import DataError
 from svmstudio.core.numbers import show
-from svmstudio.core.tuning.path import MOST_LOCATED, CostPath, StateChange
+from svmstudio.core.settings import Settings
+from svmstudio.core.tuning.grid import without_tuned_value
+from svmstudio.core.tuning.path import MOST_LOCATED, CostPath, StateChange, has_cost, has_fixed_loss, on_path
 from svmstudio.project.project import Project
 
 # More segments than this could not be redrawn for every frame of a drag.
@@ -25,6 +27,7 @@ RESTING_SHARES = (-1, 0, 1)
 OVERSTEP = 1.002
 MOST_CHANGES_LISTED = 2
 DRAG_HINT = "Drag along the charts to move C."
+NO_COST = "Novelty detection has no cost C, so it has no path. Move ν to see its multipliers change."
 HINT = f"{DRAG_HINT} Shift-click a curve to select its point."
 
 
@@ -52,6 +55,8 @@ def trace(project: Project, cancelled: Callable[[], bool]) -> Iterator[CostPath]
     from svmstudio.core.remedies import with_remedies
     from svmstudio.core.tuning.path_tracing import trace_path
 
+    if not has_cost(project.settings):
+        raise DataError(NO_COST)
     try:
         yield from trace_path(project.data, project.settings, cancelled)
     except DataError as error:
@@ -91,7 +96,12 @@ def present_cost(frame: Frame) -> float | None:
 
 def at_cost(project: Project, cost: float) -> Project:
     """Return the project with a soft margin at this C."""
-    return replace(project, settings=project.settings.with_cost(cost))
+    return replace(project, settings=on_path(project.settings, cost))
+
+
+def path_settings(settings: Settings) -> Settings:
+    """Return as much of the settings as the path depends on."""
+    return without_tuned_value(on_path(settings, 1.0))
 
 
 def neighbouring_change(path: CostPath, cost: float, direction: int) -> StateChange | None:
@@ -128,6 +138,8 @@ def describe_last_change(path: CostPath, cost: float) -> str:
     if path.changes is None:
         if len(path.data) > MOST_LOCATED:
             return f"With over {MOST_LOCATED:,} training points, changes of state are not marked."
+        if not has_fixed_loss(path.settings):
+            return f"ν stays fixed and ε changes with C, so changes of state are not marked. {DRAG_HINT}"
         return "This kernel is indefinite, so the solution may jump, and changes of state are not marked."
     passed = _count_passed(path.changes, cost)
     if not passed:

@@ -41,6 +41,11 @@ def target_decades(data: Dataset) -> int:
     return 0 if ORDINARY_SIZES[0] <= spread <= ORDINARY_SIZES[1] else round(math.log10(spread))
 
 
+def with_tuned(settings: Settings, value: float) -> Settings:
+    """Return the settings with this value in effect for the formulation's `tuned_parameter`."""
+    return replace(settings, formulation=settings.formulation.with_tuned(value))
+
+
 def without_tuned_value(settings: Settings) -> Settings:
     """Return the settings with the tuned parameter reset, and whatever else cannot change a fit at a given value."""
     plain = settings.without_cost()
@@ -116,7 +121,7 @@ class Grid:
         return _decades_off(self.values, value) if self.is_over_cost else 0, _decades_off(self.gammas, gamma)
 
     def settings_at(self, cell: Cell, settings: Settings) -> Settings:
-        settings = replace(settings, formulation=settings.formulation.with_tuned(self.values[cell[0]]))
+        settings = with_tuned(settings, self.values[cell[0]])
         return settings.with_kernel_values(gamma=self.gammas[cell[1]]) if self.gammas else settings
 
 

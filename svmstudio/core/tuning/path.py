@@ -9,10 +9,27 @@ from numpy.typing import NDArray
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import State
+from svmstudio.core.formulations.base import COST, CostForm
 from svmstudio.core.settings import Settings
+from svmstudio.core.tuning.grid import with_tuned
 
 # Each point changes state about three times, and each change takes a solve to find.
 MOST_LOCATED = 1000
+
+
+def has_cost(settings: Settings) -> bool:
+    """Return whether there is a path over C: the formulation has a C, or its solution is that of some C."""
+    return settings.cost_form.has_trade_off
+
+
+def on_path(settings: Settings, cost: float) -> Settings:
+    """Return the path's settings at this C. ν-SVR keeps its ν, while ν-SVC, which has no C, becomes C-SVC."""
+    return with_tuned(settings, cost) if settings.formulation.tuned_parameter is COST else settings.with_cost(cost)
+
+
+def has_fixed_loss(settings: Settings) -> bool:
+    """Return whether only C changes along the path. In ν-SVR, the tube's ε changes with it."""
+    return isinstance(on_path(settings, 1.0).formulation, CostForm)
 
 
 @dataclass(frozen=True)
@@ -46,7 +63,7 @@ class CostPath:
     hard_cost: float | None
     """The least C from which the solution is the hard margin's, if there is one."""
     changes: tuple[StateChange, ...] | None = None
-    """By rising cost. None until they are found, and where there are too many points or the kernel is indefinite."""
+    """By rising cost. None until they are found, and with too many points, an indefinite kernel or a changing ε."""
     solved_steps: int = 0
     progress: float = 0.0
 

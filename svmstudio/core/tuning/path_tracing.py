@@ -20,7 +20,7 @@ from svmstudio.core.machine.fitter import MachineFitter, cost_of_hard_margin
 from svmstudio.core.model import Solution
 from svmstudio.core.settings import Settings
 from svmstudio.core.solver.gram import Gram
-from svmstudio.core.tuning.path import MOST_LOCATED, CostPath, StateChange
+from svmstudio.core.tuning.path import MOST_LOCATED, CostPath, StateChange, has_fixed_loss, on_path
 from svmstudio.core.tuning.time_limit import TimeLimit
 
 STEPS = 161
@@ -41,6 +41,7 @@ def trace_path(data: Dataset, settings: Settings, cancelled: Callable[[], bool] 
     tracer = _Tracer(data.training, settings, TimeLimit(len(data), cancelled))
     few = len(tracer.data) <= MOST_LOCATED
     capped = settings.cost_form.slack_exponent == 1
+    is_loss_fixed = has_fixed_loss(settings)
     hard_cost = cost_of_hard_margin(tracer.data, settings) if capped else None
     costs = np.geomspace(*tracer.cost_range(hard_cost), STEPS if few else STEPS_FOR_MANY_POINTS)
     widths, support, errors = np.full((3, len(costs)), np.nan)
@@ -57,14 +58,15 @@ def trace_path(data: Dataset, settings: Settings, cancelled: Callable[[], bool] 
             widths[step] = solution.width or np.nan
             support[step] = solution.n_support
             errors[step] = solution.errors
-            if capped and not path.hard_cost and solution.n_support and not solution.n_bound and solution.norm:
+            is_hard = solution.n_support and not solution.n_bound and solution.norm
+            if is_hard and capped and is_loss_fixed and not path.hard_cost:
                 path = replace(path, hard_cost=cost * float(np.max(np.abs(solution.mu) / solution.bounds)))
         if few:
             points.append(point)
         yield replace(path, solved_steps=step + 1, progress=(step + 1) / len(costs) / (3 if few else 1))
     path = replace(path, solved_steps=len(costs), progress=1.0)
     # With an indefinite kernel, neighbouring costs can end at unrelated KKT points, so there is no path to follow.
-    if not few or any(point and point.solution.norm is None for point in points):
+    if not (few and is_loss_fixed) or any(point and point.solution.norm is None for point in points):
         yield path
         return
     changes: list[StateChange] = []
@@ -161,6 +163,8 @@ class _Tracer:
     def point_at(self, cost: float) -> _PathPoint | None:
         """Return the solution that the window shows at this cost, or None if none passes the KKT check."""
         point = self._fitted(self._quick, cost)
+        if not has_fixed_loss(self._settings):
+            return point
         # Only a degenerate solution has other optimal multipliers, among which the window shows those of least norm.
         return (
             self._fitted(self._thorough, cost)
@@ -219,5 +223,5 @@ class _Tracer:
 
     def _fitted(self, fitter: MachineFitter, cost: float) -> _PathPoint | None:
         self.time_limit.renew()
-        machine = fitter.fit(self.data, self._settings.with_cost(cost), should_stop=self.time_limit)
+        machine = fitter.fit(self.data, on_path(self._settings, cost), should_stop=self.time_limit)
         return _PathPoint(machine.solution, self._dual, self._gram) if machine.solution and machine.solved else None

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from svmstudio.analysis.pages.gallery import Gallery, Tile, explanation, fit_gallery
 from svmstudio.analysis.wording import model_summary
+from svmstudio.core.tuning.grid import without_tuned_value
 from svmstudio.core.tuning.presets import shared_settings
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
@@ -45,7 +46,7 @@ class GalleryPage(StudyPage[Gallery]):
         self._tile_timer.start()
 
     def dependencies(self, project: Project) -> object:
-        return shared_settings(project.settings).without_cost(), project.view.truth
+        return without_tuned_value(shared_settings(project.settings)), project.view.truth
 
     def show_result(self) -> None:
         gallery = self.result

@@ -109,13 +109,14 @@ def _titles(tile: Tile) -> list[str]:
 
 
 def _constants(tile: Tile) -> list[str]:
-    """Return C and γ, and then only the one that the title is about."""
+    """Return C or ν, and γ, and then only the one that the title is about."""
     settings = tile.preset.settings
-    cost = f"C {show(settings.cost_form.cost, 2)}"
+    parameter = settings.formulation.tuned_parameter
+    tuned = f"{parameter.symbol} {show(settings.formulation.values[parameter.name], 2)}"
     if settings.gamma is None:
-        return [cost]
+        return [tuned]
     gamma = f"γ {show(settings.gamma, 2)}"
-    return [f"{cost}, {gamma}", cost if "C" in tile.preset.title else gamma]
+    return [f"{tuned}, {gamma}", tuned if parameter.symbol in tile.preset.title else gamma]
 
 
 def _results(tile: Tile) -> list[str]:

@@ -12,6 +12,7 @@ from svmstudio.analysis.pages.path import (
     curves_of,
     describe_last_change,
     neighbouring_change,
+    path_settings,
     present_cost,
     trace,
 )
@@ -64,7 +65,7 @@ class PathPage(StudyPage[PathCurves]):
         self.column.addWidget(self.readout)
 
     def dependencies(self, project: Project) -> object:
-        return project.settings.without_cost()
+        return path_settings(project.settings)
 
     def show_result(self) -> None:
         curves = self.result

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from svmstudio.core.tuning.path import has_cost
 from svmstudio.project.project import Project
 from svmstudio.ui.pages.page import Page
 
@@ -32,6 +33,15 @@ def _has_two_classes_in_a_plane(project: Project) -> bool:
 
 def _has_labels(project: Project) -> bool:
     return project.data.task != "novelty"
+
+
+def _has_cost(project: Project) -> bool:
+    return has_cost(project.settings)
+
+
+def _can_be_scored(project: Project) -> bool:
+    data = project.data
+    return data.task != "novelty" or not data.y[~data.test].all()
 
 
 def _has_images(project: Project) -> bool:
@@ -58,7 +68,14 @@ class PageEntry:
 
 
 PAGES = {
-    "path": PageEntry("Path over C", "Solution", "Ctrl+8", "How every multiplier changes with the cost"),
+    "path": PageEntry(
+        "Path over C",
+        "Solution",
+        "Ctrl+8",
+        "How every multiplier changes with the cost",
+        _has_cost,
+        "Needs a cost C, which novelty detection lacks",
+    ),
     "formulation": PageEntry("Formulation", "Theory", "Ctrl+1", "The primal, the dual and the forms of the trade-off"),
     "lift": PageEntry("Feature space", "Theory", "Ctrl+3", "Lift the points until a plane separates them"),
     "gram": PageEntry("Kernel matrix", "Theory", "Ctrl+4", "K and H, and the kernel trick for two points"),
@@ -88,7 +105,14 @@ PAGES = {
         "Needs a small problem of classes or regression",
     ),
     "testing": PageEntry("Testing", "Evaluate", "Ctrl+6", "Held-out points, the confusion matrix and the ROC curve"),
-    "tuning": PageEntry("Tuning", "Evaluate", "Ctrl+7", "Choose C and γ by cross-validation"),
+    "tuning": PageEntry(
+        "Tuning",
+        "Evaluate",
+        "Ctrl+7",
+        "Choose C or ν, and γ, by cross-validation",
+        _can_be_scored,
+        "Needs training points that are labelled novel",
+    ),
     "gallery": PageEntry("Gallery", "Evaluate", "Ctrl+9", "Models side by side on the same data"),
     "pictures": PageEntry(
         "Support vector images",
