@@ -15,7 +15,7 @@ from svmstudio.core.errors import StudioError
 
 COMMANDS = {
     "fit": "Fit a model and report its solution.",
-    "tune": "Search C and γ by cross-validation.",
+    "tune": "Search C or ν, and γ, by cross-validation.",
     "render": "Draw the figure to a PNG, SVG or PDF file.",
     "worksheet": "Write a homework sheet, with or without its answers.",
 }
