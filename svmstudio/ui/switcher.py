@@ -78,7 +78,7 @@ class ViewSwitcher(QFrame):
 
     def _restyle(self) -> None:
         theme = self._session.theme
-        self.setFixedWidth(round(theme.text_px * 6.1))
+        self.setFixedWidth(round(theme.text_px * 6.3))
         for group, button in self.buttons.items():
             button.setIcon(icon(GROUP_ICONS[group], theme.faint, theme))
             button.setIconSize(QSize(22, 22) * theme.scale)

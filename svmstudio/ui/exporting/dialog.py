@@ -71,7 +71,8 @@ class FigureDialog(QDialog):
         self._lay_out(buttons, with_source=len(sources) > 1)
         self.finished.connect(self._clean_up)
         window.session.refreshed.connect(self._follow_page)
-        self._choose_source("")
+        self.source.show_value(sources[-1][0] if window.canvas.isHidden() else "")
+        self._choose_source(self.source.value)
         self._with_figure(self._show_preview)
 
     def _lay_out(self, buttons: QDialogButtonBox, *, with_source: bool) -> None:
@@ -107,8 +108,8 @@ class FigureDialog(QDialog):
             field.setEnabled(not page)
         self.colours.show_value(DARK if page and self._window.session.theme.is_dark else LIGHT)
         size = screen_size(self._window)
-        if not page and size.width < size.height:
-            # The canvas is taller than wide only when a page beside it has narrowed it.
+        if not page and self._window.sidebar.page and size.width < size.height:
+            # A page beside the canvas has narrowed it.
             size = PRESETS["Report, 4:3"]
         self.preset.show_value(size)
         self._choose_size(size)

@@ -118,6 +118,7 @@ class GalleryPage(StudyPage[Gallery]):
             self._grid.addWidget(self._caption, 0, 0, -1, -1)
         else:
             row, column = divmod(TILES, columns)
+            self._grid.setRowMinimumHeight(row, self._caption.minimumHeight())
             self._grid.addWidget(self._caption, row, column, 1, columns - column)
 
     def _is_present(self, tile: Tile | None) -> bool:

@@ -92,7 +92,7 @@ class PathPage(StudyPage[PathCurves]):
         self.next_button.setEnabled(self._neighbour(1) is not None)
         # The height is fixed so that the charts do not jump, and a narrow page needs one more line.
         lines = 2 if self.width() >= 36 * self.session.theme.text_px else 3
-        self.readout.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 2)
+        self.readout.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1))
         self.readout.setText(describe_last_change(usable.path, cost or 0) if usable else "")
 
     def hideEvent(self, event: QHideEvent) -> None:
