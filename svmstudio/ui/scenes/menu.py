@@ -155,7 +155,7 @@ def _add_exports(window: Window) -> None:
             enabled=lambda: session.project.scenes,
         ),
         Command(
-            "export_sweep", "Sweep of C or γ as a &GIF…", sweep, "File/Export", 810,
+            "export_sweep", "Sweep of C, ν or γ as a &GIF…", sweep, "File/Export", 810,
             enabled=lambda: len(session.project.data) and not session.frame.is_hidden,
         ),
     )  # fmt: skip
