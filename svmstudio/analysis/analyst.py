@@ -4,26 +4,35 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+import numpy as np
+
 from svmstudio.analysis.drawing import Drawing, DrawingBuilder
 from svmstudio.analysis.hulls import Hulls, hulls_of, reduced_hulls_of
 from svmstudio.analysis.projection import (
     Anchor,
     Layout,
     anchor_row,
+    class_plane_places,
+    drawn_features,
+    feature_positions,
     is_slice,
     layout_of,
     median_anchor,
     principal_heights,
 )
+from svmstudio.analysis.region_drawing import RegionDrawer
+from svmstudio.analysis.tally import Tally, tally_of
 from svmstudio.analysis.viewport import Viewport
-from svmstudio.core.arrays import Vector
+from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.errors import StudioError
 from svmstudio.core.findings import Finding, Reason, Verdict
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.nu_svc import NuSVC
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.model import Machine, Model
+from svmstudio.core.multiclass import Sides, rows_of_machine
 from svmstudio.core.settings import Settings
+from svmstudio.project.machines import machine_project
 from svmstudio.project.project import Project
 from svmstudio.project.view import PinnedModel, View
 
@@ -60,16 +69,21 @@ class Analysis:
     heights: Vector | None = None
     """Each row's vertical coordinate in the margin view."""
     hulls: Hulls | None = None
+    tally: Tally | None = None
+    """With several classes, once every machine is solved."""
+    places: Matrix | None = None
+    """With several classes, each row's place in a layout that does not show features."""
 
     @property
     def machine(self) -> Machine:
-        """The machine that is drawn."""
-        return drawn_machine(self.model)
+        """The only machine. Of several, the one with the worst verdict, without its solution: that is not the whole."""
+        worst = self.model.worst
+        return replace(worst, solution=None, witness=None) if worst.sides else worst
 
 
-def drawn_machine(model: Model) -> Machine:
-    (machine,) = model.machines
-    return machine
+def machine_of(model: Model, sides: Sides | None) -> Machine | None:
+    """Return the machine with these sides. A model with no machines of several classes gives its only outcome."""
+    return next((machine for machine in model.machines if machine.sides in (sides, None)), None)
 
 
 def failed_model(error: StudioError, reason: Reason = Reason.FAILED) -> Model:
@@ -78,17 +92,34 @@ def failed_model(error: StudioError, reason: Reason = Reason.FAILED) -> Model:
 
 
 def _with_verdict(model: Model, verdict: Verdict, reason: Reason) -> Model:
-    """Return an unfinished model's solutions under another verdict."""
-    return Model(tuple(Machine(verdict, Finding(reason), each.solution) for each in model.machines))
+    """Return the model with another verdict for each machine that is unfinished."""
+    machines = (
+        each if each.solved else Machine(verdict, Finding(reason), each.solution, sides=each.sides, rows=each.rows)
+        for each in model.machines
+    )
+    return replace(model, machines=tuple(machines))
 
 
 def analysed_part(project: Project) -> Project:
     """Return the project without what an analysis ignores, so that a change to the rest makes no new request."""
     view = project.view
-    drawn = View(view.layers, view.projection, view.axes, pinned=view.pinned, truth=view.truth)
+    drawn = View(view.layers, view.projection, view.axes, pinned=view.pinned, truth=view.truth, machine=view.machine)
     if "share" in view.layers or anchor_row(project) is not None:
         drawn = replace(drawn, selection=view.selection)
     return Project(project.data, project.settings, drawn)
+
+
+def _pinned_machine(project: Project, pinned: Model) -> Machine | None:
+    """Return the pinned model's only machine, or the one that separates the same classes as the chosen machine."""
+    sides = project.view.machine
+    if not pinned.sides:
+        return pinned.worst
+    if not (sides and project.view.pinned):
+        return None
+    names = project.data.class_names
+    index_then = {name: index for index, name in enumerate(project.view.pinned.data.class_names)}
+    negative = None if sides.negative is None else index_then.get(names[sides.negative], -1)
+    return machine_of(pinned, Sides(negative, index_then.get(names[sides.positive], -1)))
 
 
 def _never() -> bool:
@@ -114,19 +145,18 @@ class _SecondaryFit:
     def __init__(self, fitter: "Fitter", *, commit: bool) -> None:
         self._fitter = fitter
         self._commit = commit
-        self._last: tuple[PinnedModel, Machine] | None = None
+        self._last: tuple[PinnedModel, Model] | None = None
 
-    def machine(self, problem: PinnedModel, should_stop: Callable[[], bool]) -> Machine:
+    def model(self, problem: PinnedModel, should_stop: Callable[[], bool]) -> Model:
         if self._last and self._last[0] == problem:
             return self._last[1]
         try:
             model = self._fitter.fit(problem.data, problem.settings, commit=self._commit, should_stop=should_stop)
         except StudioError as error:
             model = failed_model(error)
-        machine = drawn_machine(model)
         if not should_stop():
-            self._last = (problem, machine)
-        return machine
+            self._last = (problem, model)
+        return model
 
 
 class Analyst:
@@ -138,6 +168,10 @@ class Analyst:
         self._hard_margin_fit = _SecondaryFit(Fitter(), commit=False)
         self._pinned_fit = _SecondaryFit(Fitter(), commit=True)
         self._principal_heights = _LastResult(principal_heights)
+        self._class_plane_places = _LastResult(class_plane_places)
+        self._regions = RegionDrawer()
+        self._pinned_regions = RegionDrawer()
+        self._last_tally: tuple[Model, Tally] | None = None
         self._median_anchor = _LastResult(median_anchor)
         self._last: tuple[Request, Model] | None = None
 
@@ -201,18 +235,56 @@ class Analyst:
         project = request.project
         data = project.data
         view = project.view
-        scaling = project.settings.scaling
+        viewport = request.viewport
         layout = layout_of(data, view)
+        tally = self._tally(project, model, should_stop)
+        if data.is_multiclass and not layout.shows_features:
+            return Analysis(model, tally=tally, places=self._places(project, model))
         if layout is Layout.MARGIN:
-            return Analysis(model, heights=self._principal_heights(data, scaling))
-        if layout is Layout.RESIDUAL or request.viewport is None:
-            return Analysis(model)
+            return Analysis(model, heights=self._principal_heights(data, project.settings.scaling))
+        if layout is Layout.RESIDUAL or viewport is None:
+            return Analysis(model, tally=tally)
         anchor = self._anchor(project)
-        pinned = self._pinned_fit.machine(view.pinned, should_stop) if view.pinned else None
-        pinned_solution = pinned.solution if pinned and pinned.solved else None
-        machine = drawn_machine(model)
-        drawing = DrawingBuilder(project, request.viewport, anchor).draw(machine.solution, pinned_solution)
-        return Analysis(model, drawing, anchor, hulls=self._hulls(project, machine, request.viewport, should_stop))
+        features = drawn_features(data, view)
+        drawn = machine_project(project, view.machine) if view.machine else project
+        machine = machine_of(model, view.machine)
+        pinned = self._pinned_fit.model(view.pinned, should_stop) if view.pinned else None
+        pinned_machine = _pinned_machine(project, pinned) if pinned else None
+        pinned_solution = pinned_machine.solution if pinned_machine and pinned_machine.solved else None
+        drawing = DrawingBuilder(drawn, viewport, anchor).draw(machine.solution if machine else None, pinned_solution)
+        if pinned and pinned.solved and not pinned_machine:
+            regions = self._pinned_regions.draw(pinned, viewport, features, anchor)
+            assert regions is not None
+            drawing = replace(drawing, extras=drawing.extras | {"pinned": regions.boundary})
+        if drawn.data.is_multiclass:
+            predicted = tally.predicted if tally and not is_slice(data, view) else None
+            regions = self._regions.draw(model, viewport, features, anchor, feature_positions(data, view), predicted)
+            return Analysis(model, replace(drawing, regions=regions), anchor, tally=tally)
+        hulls = self._hulls(drawn, machine, viewport, should_stop) if machine else None
+        return Analysis(model, drawing, anchor, hulls=hulls, tally=tally)
+
+    def _tally(self, project: Project, model: Model, should_stop: Callable[[], bool]) -> Tally | None:
+        if not (model.class_count and model.solved):
+            return None
+        if self._last_tally and self._last_tally[0] is model:
+            return self._last_tally[1]
+        tally = tally_of(model, project.data, should_stop)
+        self._last_tally = (model, tally) if tally else None
+        return tally
+
+    def _places(self, project: Project, model: Model) -> Matrix | None:
+        """Return the places of several classes: their projection, or the chosen machine's margin view of them all."""
+        data = project.data
+        scaling = project.settings.scaling
+        sides = project.view.machine
+        if not sides:
+            return self._class_plane_places(data, scaling)
+        machine = machine_of(model, sides)
+        if not (machine and machine.solution):
+            return None
+        f = machine.solution.function(data.x)
+        f[rows_of_machine(data, sides)] = machine.solution.f
+        return np.column_stack([f, self._principal_heights(machine_project(project, sides).data, scaling, data)])
 
     def _anchor(self, project: Project) -> Anchor:
         data = project.data
@@ -239,4 +311,4 @@ class Analyst:
             return reduced_hulls_of(data, settings.formulation.nu, machine, pixel)
         if not is_shown:
             return None
-        return hulls_of(data, self._hard_margin_fit.machine(PinnedModel(data, LINEAR_HARD_MARGIN), should_stop))
+        return hulls_of(data, self._hard_margin_fit.model(PinnedModel(data, LINEAR_HARD_MARGIN), should_stop).worst)

@@ -20,6 +20,7 @@ from svmstudio.analysis.field import (
 )
 from svmstudio.analysis.frontier import frontier_only, graph_unit, inside_and_frontier, inside_stripes
 from svmstudio.analysis.projection import Anchor, Layout, drawn_features, feature_positions, layout_of
+from svmstudio.analysis.regions import Regions
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.baselines import discriminant, logistic_regression
@@ -45,6 +46,8 @@ class Drawing:
     """Further curves: the pinned boundary, and the layers of the same names."""
     share: Field | None = None
     """The selected support vector's term of f, scaled to its own largest value in view."""
+    regions: Regions | None = None
+    """The whole model of several classes, which has no field and no margins."""
 
 
 def margin_drawing(layout: Layout, viewport: Viewport, epsilon: float) -> Drawing:
@@ -162,7 +165,7 @@ class DrawingBuilder:
         data = self._project.data
         view = self._project.view
         found: dict[str, Matrix] = {}
-        if data.p != len(self._features):
+        if data.p != len(self._features) or data.is_multiclass:
             return found
         truth = SAMPLES[view.truth].truth if view.truth in SAMPLES and "truth" in view.layers else None
         across, up = grid_nodes(self._viewport)

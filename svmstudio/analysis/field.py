@@ -86,7 +86,7 @@ def trace_contours(across: Vector, up: Vector, f: Matrix, levels: tuple[float, .
     tracer = contourpy.contour_generator(across, up, _without_underflow(finite(f)), line_type="ChunkCombinedNan")
     found = (tracer.lines(level)[0][0] for level in levels)
     cell = np.array([np.diff(across).max(), np.diff(up).max()])
-    return [NO_CURVE if lines is None else _thinned(np.asarray(lines, dtype=np.float64), cell) for lines in found]
+    return [NO_CURVE if lines is None else thinned(np.asarray(lines, dtype=np.float64), cell) for lines in found]
 
 
 def _without_underflow(f: Matrix) -> Matrix:
@@ -142,7 +142,7 @@ def straight_line(weights: Vector, intercept: float, viewport: Viewport) -> Matr
     return np.asarray(centre + size * np.array([foot - along, foot + along]))
 
 
-def _thinned(curve: Matrix, cell: Vector) -> Matrix:
+def thinned(curve: Matrix, cell: Vector) -> Matrix:
     """Return the curve without the points that lie on the chord between their neighbours. It draws much faster."""
     for _ in range(THINNING_ROUNDS):
         before = curve[:-2:2]

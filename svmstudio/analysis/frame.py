@@ -7,18 +7,21 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.analysis.analyst import Analysis
+from svmstudio.analysis.analyst import Analysis, machine_of
 from svmstudio.analysis.drawing import Drawing
 from svmstudio.analysis.hulls import Hulls
 from svmstudio.analysis.projection import Anchor, Layout, drawn_features, feature_positions, is_slice, layout_of
 from svmstudio.analysis.shown_problem import ShownProblem
+from svmstudio.analysis.tally import Tally
 from svmstudio.analysis.viewport import BLANK, Viewport, is_square_enough, window_around
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import State, Verdict
-from svmstudio.core.model import Machine, Solution
+from svmstudio.core.model import Machine, Model, Solution
+from svmstudio.core.multiclass import rows_of_machine
 from svmstudio.core.settings import Settings
+from svmstudio.project.machines import binary_sides, machine_project
 from svmstudio.project.project import Project
 from svmstudio.project.view import Extent, PinnedModel
 
@@ -79,6 +82,36 @@ class Frame:
         """Return the frame with its answer not hidden. It serves to mark an attempt or to export an answer."""
         return self.with_project(self.project.with_view(hide_answer=False)) if self.is_hidden else self
 
+    @property
+    def binary(self) -> "Frame":
+        """The chosen machine, or else the first, as the frame of a two-class project. Of one machine, this frame."""
+        return self._machine_frame if self.project.data.is_multiclass else self
+
+    @property
+    def shown(self) -> "Frame":
+        """The chosen machine's frame, or this one if the whole model is shown."""
+        return self.binary if self.project.view.machine else self
+
+    @property
+    def shows_whole_model(self) -> bool:
+        """Whether there are several classes, and no machine is chosen."""
+        return self.project.data.is_multiclass and not self.project.view.machine
+
+    @cached_property
+    def _machine_frame(self) -> "Frame":
+        sides = binary_sides(self.project)
+        project = machine_project(self.project, sides)
+        analysed = self._analysed
+        machine = machine_of(self._analysis.model, sides) if self._analysis else None
+        if not (analysed and machine and analysed.data.is_multiclass):
+            return Frame(project, _last_window=self._last_window)
+        analysis = Analysis(Model((replace(machine, sides=None, rows=None),)))
+        drawn = self._for_these_axes
+        if drawn and self.project.view.machine:
+            heights = None if drawn.places is None else drawn.places[rows_of_machine(analysed.data, sides), 1]
+            analysis = Analysis(analysis.model, self.drawing, drawn.anchor, heights, drawn.hulls)
+        return Frame(project, analysis, machine_project(analysed, sides), self._last_window)
+
     @cached_property
     def status(self) -> FrameStatus:
         if self.is_hidden:
@@ -110,11 +143,31 @@ class Frame:
     @property
     def drawn_settings(self) -> Settings:
         """The settings of the solution on show, which may be behind. Without one, the present settings."""
-        return (self._analysed if self._analysed and self.solution else self.project).settings
+        return (self._analysed if self._analysed and (self.solution or self.tally) else self.project).settings
+
+    @property
+    def model(self) -> Model | None:
+        """The latest model, which may be behind. None while the answer is hidden."""
+        return self.analysis.model if self.analysis else None
+
+    @property
+    def tally(self) -> Tally | None:
+        """What several machines together say of each row of `analysed_data`. None unless they are all solved."""
+        return self.analysis.tally if self.analysis else None
+
+    @cached_property
+    def predicted(self) -> Indices:
+        """With several classes, each present row's predicted class, or UNKNOWN."""
+        if not self.tally:
+            return np.full(len(self.project.data), UNKNOWN)
+        return np.nan_to_num(self.aligned(self.tally.predicted.astype(np.float64)), nan=UNKNOWN).astype(np.int64)
 
     @cached_property
     def machine(self) -> Machine | None:
-        """The latest machine, which may be behind. None while the answer is hidden."""
+        """The latest machine, which may be behind. None while the answer is hidden.
+
+        Of several it is the one with the worst verdict, and has no solution. `binary` has one machine's.
+        """
         return self.analysis.machine if self.analysis else None
 
     @cached_property
@@ -130,7 +183,7 @@ class Frame:
     @cached_property
     def problem(self) -> ShownProblem:
         """The latest problem that was solved, which may be behind. Failing that, the present one, unsolved."""
-        if self._analysed and self.machine and self.machine.solved:
+        if self._analysed and self.solution and self.machine and self.machine.solved:
             return ShownProblem(self._analysed.data, self._analysed.settings, self.solution)
         if self.status is FrameStatus.HIDDEN:
             reason = HIDDEN
@@ -165,7 +218,13 @@ class Frame:
     @property
     def has_positions(self) -> bool:
         """Whether the points can be placed. The margin and residual views need a solution for that."""
-        return self.layout.shows_features or bool(self.solution and self._for_these_axes)
+        return self.layout.shows_features or self._places is not None or bool(self.solution and self._for_these_axes)
+
+    @property
+    def _places(self) -> Matrix | None:
+        """The places that the worker gave several classes. Those of a margin view would reveal a hidden answer."""
+        is_withheld = self.is_hidden and self.layout is Layout.MARGIN
+        return self._for_these_axes.places if self._for_these_axes and not is_withheld else None
 
     def aligned(self, values: Vector) -> Vector:
         """Return values for the rows of `analysed_data` in the order of the present rows, with NaN for a new row."""
@@ -176,12 +235,13 @@ class Frame:
     def states(self) -> NDArray[np.int8]:
         """Each present row's `State`, or UNKNOWN."""
         data = self.project.data
-        if not self.solution:
+        solved = self.solution or self.tally
+        if not solved:
             states = np.full(len(data), UNKNOWN, np.int8)
         elif self._source_rows is None:
-            states = self.solution.states
+            states = solved.states
         else:
-            states = np.append(self.solution.states, np.int8(UNKNOWN))[self._source_rows]
+            states = np.append(solved.states, np.int8(UNKNOWN))[self._source_rows]
         return np.where(data.test, np.int8(State.HELD_OUT), states)
 
     @cached_property
@@ -203,24 +263,26 @@ class Frame:
         data = self.project.data
         if self.layout.shows_features:
             return feature_positions(data, self.project.view)
-        if not (self.solution and self._for_these_axes):
+        if self._places is not None:
+            return np.column_stack([self.aligned(column) for column in self._places.T])
+        heights = self._for_these_axes.heights if self._for_these_axes else None
+        if not (self.solution and self._for_these_axes) or (self.layout is Layout.MARGIN and heights is None):
             return np.full((len(data), 2), np.nan)
         f = self.aligned(self.solution.f)
-        heights = self._for_these_axes.heights
         return np.column_stack([f, data.targets - f if heights is None else self.aligned(heights)])
 
     def fitting_window(self) -> Extent | None:
         """Return a window round the points, or None while their places are not known."""
         if not self.layout.shows_features and (self.is_behind or not self.has_positions):
             return None
-        points = self.positions
+        points = self.positions[~np.isnan(self.positions[:, 0])]
         settings = self.project.settings
         if self.layout is Layout.PLANE:
             return window_around(points, shared_units=settings.scaling.kind == "none")
         if self.layout is Layout.LINE:
             left, right, _, _ = window_around(points)
             return (left, right, -1.25, 0.75) if self.project.data.task == "novelty" else (left, right, -2.5, 2.5)
-        if self.layout is Layout.CURVE:
+        if self.layout in (Layout.CURVE, Layout.PROJECTION):
             return window_around(points)
         if self.layout is Layout.MARGIN:
             lines = [[0, 0]] if self.project.data.task == "novelty" else [[-1.2, 0], [1.2, 0]]
@@ -255,6 +317,8 @@ class Frame:
     @property
     def shows_slack(self) -> bool:
         """Whether slack can be drawn: as a true length, or along an axis that measures f."""
+        if self.project.data.is_multiclass:
+            return bool(self.project.view.machine) and self.binary.shows_slack
         along_f = not self.layout.shows_features or (self.is_editable and self.layout is not Layout.PLANE)
         return self.shows_lengths or along_f
 
@@ -263,6 +327,8 @@ class Frame:
         """The analysis, hidden or not, if it was drawn for the axes that are shown now."""
         analysed = self._analysed
         if not analysed or layout_of(analysed.data, analysed.view) is not self.layout:
+            return None
+        if analysed.view.machine != self.project.view.machine:
             return None
         same_axes = drawn_features(analysed.data, analysed.view) == drawn_features(self.project.data, self.project.view)
         return self._analysis if same_axes else None

@@ -5,6 +5,7 @@ import numpy as np
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.frontier import graph_unit
 from svmstudio.analysis.projection import Layout, drawn_features
+from svmstudio.analysis.voting import Ballot, ballot_at
 from svmstudio.core.arrays import Matrix, Vector
 
 
@@ -22,6 +23,7 @@ def points_at(frame: Frame, places: Matrix) -> Matrix | None:
 
 def value_at(frame: Frame, place: Vector) -> float | None:
     """Return f at a place on the canvas, if there is a solution to show."""
+    frame = frame.shown
     if not frame.solution:
         return None
     if not frame.layout.shows_features:
@@ -29,6 +31,12 @@ def value_at(frame: Frame, place: Vector) -> float | None:
     x = points_at(frame, place[None])
     with np.errstate(all="ignore"):
         return None if x is None else float(frame.solution.function(x)[0])
+
+
+def ballot_under(frame: Frame, place: Vector) -> Ballot | None:
+    """Return how several machines vote at a place on the canvas, if they are solved and it determines a point."""
+    x = points_at(frame, place[None])
+    return ballot_at(frame.model, tuple(x[0].tolist())) if frame.model and frame.tally and x is not None else None
 
 
 def probe_position(frame: Frame) -> Vector | None:

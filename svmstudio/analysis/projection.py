@@ -5,9 +5,9 @@ from enum import Enum, auto
 
 import numpy as np
 
-from svmstudio.core.arrays import Matrix, Rows, Vector, chunks
+from svmstudio.core.arrays import Matrix, Vector, chunks
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.features import column_moments, dense, take_rows
+from svmstudio.core.features import Features, column_moments, dense, take_rows
 from svmstudio.core.scaling import Scaling
 from svmstudio.project.project import Project
 from svmstudio.project.view import View
@@ -15,6 +15,7 @@ from svmstudio.project.view import View
 # Enough rows and rounds to find a leading direction to within a pixel, whatever the size of the data.
 SAMPLE_ROWS = 2000
 POWER_ROUNDS = 60
+TIE_BREAKING_ROWS = 30
 _TYPESET = {"x1": "x₁", "x2": "x₂"}
 
 
@@ -29,10 +30,12 @@ class Layout(Enum):
     """f(x) across and a principal direction up."""
     RESIDUAL = auto()
     """Regression: the prediction across and the residual up."""
+    PROJECTION = auto()
+    """Several classes: the points projected onto the plane that spreads the classes' means most."""
 
     @property
     def shows_features(self) -> bool:
-        return self not in (Layout.MARGIN, Layout.RESIDUAL)
+        return self not in (Layout.MARGIN, Layout.RESIDUAL, Layout.PROJECTION)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +50,7 @@ def layout_of(data: Dataset, view: View) -> Layout:
     if data.task == "regress":
         return Layout.RESIDUAL if view.projection == "margin" else Layout.CURVE
     if view.projection == "margin":
-        return Layout.MARGIN
+        return Layout.PROJECTION if data.is_multiclass and not view.machine else Layout.MARGIN
     return Layout.LINE if data.p == 1 else Layout.PLANE
 
 
@@ -71,7 +74,25 @@ def feature_positions(data: Dataset, view: View) -> Matrix:
     columns = data.columns(tuple(features))
     if len(features) == 2:
         return columns
-    return np.column_stack([columns, np.zeros(len(data)) if data.task == "novelty" else data.targets])
+    return np.column_stack([columns, np.zeros(len(data)) if data.task == "novelty" else _label_heights(data, view)])
+
+
+def class_heights(class_count: int) -> Vector:
+    """Return the height of each class's row of points, where several classes have one feature."""
+    return np.linspace(2, -2, class_count)
+
+
+def _label_heights(data: Dataset, view: View) -> Vector:
+    """Return the targets. Several classes have a row each; those that a chosen machine does not hold are at 0."""
+    if not data.is_multiclass:
+        return data.targets
+    class_count = len(data.class_names)
+    if not view.machine:
+        return np.asarray(class_heights(class_count)[data.y])
+    heights = np.zeros(class_count)
+    heights[slice(None) if view.machine.negative is None else view.machine.negative] = -1
+    heights[view.machine.positive] = 1
+    return np.asarray(heights[data.y])
 
 
 def feature_title(name: str) -> str:
@@ -84,12 +105,16 @@ def axis_names(data: Dataset, view: View) -> tuple[str, str]:
     match layout_of(data, view):
         case Layout.PLANE:
             return names[0], names[1]
+        case Layout.LINE if data.is_multiclass and not view.machine:
+            return names[0], "class"
         case Layout.LINE:
             return names[0], "f(x) / |ρ|" if data.task == "novelty" else "label y, and f(x)"
         case Layout.CURVE:
             return names[0], data.target_name
         case Layout.MARGIN:
             return "f(x)", "leading principal direction"
+        case Layout.PROJECTION:
+            return "first direction between the classes", "second direction"
         case Layout.RESIDUAL:
             return f"predicted {data.target_name}", "residual y − f(x)"
 
@@ -127,8 +152,8 @@ def median_anchor(data: Dataset) -> Anchor:
     return Anchor(medians, "their medians")
 
 
-def principal_heights(data: Dataset, scaling: Scaling) -> Vector:
-    """Return each row's coordinate along the scaled data's leading direction.
+def principal_heights(data: Dataset, scaling: Scaling, whole: Dataset | None = None) -> Vector:
+    """Return each row's coordinate along the scaled data's leading direction. If `whole` is given, each of its rows'.
 
     f already runs from one class to the other, so that direction is taken out first. The result does
     not depend on the model, and points move only sideways as C changes.
@@ -138,12 +163,9 @@ def principal_heights(data: Dataset, scaling: Scaling) -> Vector:
     z = scaling.apply(data.x)
     means, _ = column_moments(z)
 
-    def centred(rows: Rows) -> Matrix:
-        return dense(take_rows(z, rows)) - means
-
     random = np.random.default_rng(0)
     rows = random.permutation(len(data))[:SAMPLE_ROWS]
-    sample = centred(rows)
+    sample = dense(take_rows(z, rows)) - means
     sample /= np.abs(sample).max() or 1
     between = _unit(sample.T @ (data.targets[rows] - data.targets[rows].mean())) if data.p > 1 else np.zeros(1)
     # Power iteration, kept orthogonal to the direction between the classes.
@@ -152,7 +174,32 @@ def principal_heights(data: Dataset, scaling: Scaling) -> Vector:
         direction = sample.T @ (sample @ direction)
         direction = _unit(direction - between * (between @ direction))
     direction *= np.sign(direction[np.abs(direction).argmax()])
-    return np.concatenate([centred(part) @ direction for part in chunks(len(data), data.p)])
+    return _projected(z if whole is None else scaling.apply(whole.x), means, direction)
+
+
+def class_plane_places(data: Dataset, scaling: Scaling) -> Matrix:
+    """Return each row's place in the plane along which the means of the classes, after scaling, spread most.
+
+    The projection is orthogonal, and does not depend on the model.
+    """
+    if not len(data):
+        return np.empty((0, 2))
+    z = scaling.apply(data.x)
+    centre, _ = column_moments(z)
+    means = np.array([column_moments(take_rows(z, data.y == label))[0] for label in np.unique(data.y)]) - centre
+    # Where the means lie on a line, a few points with a tiny weight choose the second direction.
+    sample = dense(take_rows(z, np.random.default_rng(0).permutation(len(data))[:TIE_BREAKING_ROWS])) - centre
+    spread = np.vstack([means, sample * 1e-6])
+    leading = np.linalg.svd(spread / (np.abs(spread).max() or 1), full_matrices=False)[2][:2]
+    directions = np.zeros((data.p, 2))
+    for axis, direction in enumerate(leading):
+        directions[:, axis] = direction * np.sign(direction[np.abs(direction).argmax()])
+    return _projected(z, centre, directions)
+
+
+def _projected(z: Features, centre: Vector, directions: Matrix) -> Matrix:
+    count, width = z.shape
+    return np.concatenate([(dense(take_rows(z, part)) - centre) @ directions for part in chunks(count, width)])
 
 
 def _unit(vector: Vector) -> Vector:

@@ -6,7 +6,9 @@ from typing import Any, Self
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import formulation_after_split, learnt_from_training, rederived, suited_to
 from svmstudio.core.errors import SettingError
+from svmstudio.core.multiclass import machine_sides
 from svmstudio.core.settings import Settings
+from svmstudio.project.class_looks import ClassLook, looks_for
 from svmstudio.project.scenes import Scene
 from svmstudio.project.view import Layer, View, check_agreement
 
@@ -25,6 +27,18 @@ class Project:
         if not 0 <= self.scene < max(len(self.scenes), 1):
             raise SettingError("The scene on show must be one of the project's scenes.")
         check_agreement(self.data, self.settings, self.view)
+        self._forget_missing_machine()
+
+    def _forget_missing_machine(self) -> None:
+        """Show the whole model once the chosen machine is gone, as when one of its classes is emptied."""
+        view = self.view
+        if view.machine and not (self.data.is_multiclass and view.machine in machine_sides(self.data, self.settings)):
+            object.__setattr__(self, "view", view.showing_machine(None))
+
+    @property
+    def looks(self) -> tuple[ClassLook, ...]:
+        """Each class's colour and shape, by class index."""
+        return looks_for(self.data.class_names, self.view.class_looks)
 
     @classmethod
     def opening(cls, data: Dataset, title: str = "") -> Self:

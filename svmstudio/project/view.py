@@ -5,8 +5,10 @@ from typing import Literal, Self
 
 from svmstudio.core.dataset import LARGEST_VALUE, Dataset
 from svmstudio.core.errors import SettingError
+from svmstudio.core.multiclass import Sides
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.grid import check_shift
+from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.notation import Notation
 
 Layer = Literal[
@@ -17,7 +19,7 @@ Extent = tuple[float, float, float, float]
 """Left, right, bottom and top, in the units of the axes."""
 DEFAULT_LAYERS: frozenset[Layer] = frozenset({"field", "boundary", "margins", "band", "support", "legend"})
 MOST_CANDIDATES = 20
-NAVIGATION = ("window", "selection", "page", "fills_window", "camera", "hide_answer", "notation")
+NAVIGATION = ("window", "selection", "page", "fills_window", "camera", "hide_answer", "notation", "machine")
 """The fields of a View that say where and how the user is looking. They are saved, but changing them is no edit."""
 
 
@@ -111,6 +113,10 @@ class View:
     camera: tuple[float, float] = (-35.0, 20.0)
     """Azimuth and elevation of the 3-D view, in degrees."""
     hold_out: HoldOut = HoldOut()
+    machine: Sides | None = None
+    """With several classes, the machine that is shown alone. None shows the whole model."""
+    class_looks: tuple[ClassLook, ...] = ()
+    """Each class's colour and shape, once the user has edited the classes. `Project.looks` has those in effect."""
 
     def __post_init__(self) -> None:
         _check_numbers((*self.camera, *(self.probe or ())), "The probe and the camera")
@@ -121,6 +127,11 @@ class View:
         for low, high in (self.window[:2], self.window[2:]) if self.window else ():
             if not (max(abs(low), abs(high)) * 1e-13 + 1e-120 < high - low < 1e120):
                 raise SettingError("The view's window must have a width and a height.")
+
+    def showing_machine(self, machine: Sides | None) -> Self:
+        """Return the view of one machine, or of the whole model. The margin view's axes change, so it is refitted."""
+        keeps_window = self.projection == "features" or machine == self.machine
+        return replace(self, machine=machine, window=self.window if keeps_window else None)
 
     def for_other_features(self) -> Self:
         """Return the view without whatever was tied to the old features."""

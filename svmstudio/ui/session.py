@@ -13,6 +13,7 @@ from svmstudio.analysis.projection import without_outdated_window
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.errors import StudioError
 from svmstudio.core.findings import Reason, Verdict
+from svmstudio.core.multiclass import Sides
 from svmstudio.project.notation import Notation, in_notation
 from svmstudio.project.project import Project
 from svmstudio.project.view import NAVIGATION, Layer, without_navigation
@@ -160,6 +161,10 @@ class Session(QObject):
         if any(getattr(self.project.view, name) != value for name, value in changes.items()):
             self._show(project)
 
+    def choose_machine(self, sides: Sides | None) -> None:
+        """Show one machine of several classes, or with None the whole model."""
+        self.navigate(machine=sides, window=self.project.view.showing_machine(sides).window)
+
     def hold_window(self, *, held: bool) -> None:
         """Put off refitting the view while a mouse button is down on the canvas, or catch up with it afterwards."""
         self._is_window_held = held
@@ -178,7 +183,7 @@ class Session(QObject):
             self.history.redo()
 
     def restyle(self, theme: Theme) -> None:
-        self.theme = theme
+        self.theme = theme.for_project(self.project)
         self.restyled.emit()
 
     def follow_system_theme(self) -> None:
@@ -231,13 +236,15 @@ class Session(QObject):
         project = self._in_notation(project)
         before = self.project
         frame = self.frame.with_project(project)
-        if (before.data.p, before.data.task) != (project.data.p, project.data.task):
+        if _kind_of_problem(before) != _kind_of_problem(project):
             self.runner.cancel()
             frame = Frame(project)
         if before.settings != project.settings or before.data != project.data:
             self._cancelled = False
         self.frame = self._with_fitted_window(frame)
         with self._announcing():
+            if self.theme.for_project(project) is not self.theme:
+                self.restyle(self.theme)
             self.changed.emit()
             if not self.in_gesture:
                 self.change_committed.emit()
@@ -281,6 +288,11 @@ class Session(QObject):
         awaited = self.frame.is_behind or (self._provisional and not self.in_gesture)
         self.is_slow = self.runner.busy and (awaited or not (machine and machine.solved))
         self.refreshed.emit()
+
+
+def _kind_of_problem(project: Project) -> tuple[object, ...]:
+    """Return what an analysis must share with a project to be shown with it, however late it is."""
+    return project.data.p, project.data.task, len(project.data.class_names)
 
 
 def _without_navigation(project: Project) -> Project:

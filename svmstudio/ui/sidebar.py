@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.registry import PAGES, VIEWS, page_class
+from svmstudio.ui.panels.machines import MachineChoice
 from svmstudio.ui.panels.solution import SolutionPanel
 from svmstudio.ui.panels.verdict import VerdictPanel
 from svmstudio.ui.session import Session
@@ -26,6 +27,7 @@ class Sidebar(QWidget):
         self.view_id = "multipliers"
         """The key in VIEWS of the view that is in front."""
         self.verdict = VerdictPanel(session, canvas)
+        self.machines = MachineChoice(session, self)
         self.solution = SolutionPanel(session)
         self.title = label(VIEWS[self.view_id].title, "title")
         self.header = QWidget()
@@ -39,6 +41,7 @@ class Sidebar(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 8, 10, 6)
         column.setSpacing(3)
+        column.addWidget(self.machines)
         column.addWidget(self.verdict)
         column.addWidget(self.header)
         column.addLayout(self._stack, 1)

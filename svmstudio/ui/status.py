@@ -3,7 +3,8 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QStatusBar
 
-from svmstudio.analysis.probing import value_at
+from svmstudio.analysis.class_wording import outcome_text
+from svmstudio.analysis.probing import ballot_under, value_at
 from svmstudio.core.numbers import show, show_fixed
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.session import Session
@@ -47,15 +48,17 @@ class StatusLine(QStatusBar):
             set_style_property(self.hint, "role", "faint")
             self.hint.setText("" if self._canvas.isHidden() else self._canvas.hint())
         self.readout.setText(self._readout_text())
-        machine = self._session.frame.machine
-        self._time.setText(
-            f"   solved in {show(1000 * machine.solve_seconds, 2)} ms" if machine and machine.solved else ""
-        )
+        model = self._session.frame.model
+        self._time.setText(f"   solved in {show(1000 * model.solve_seconds, 2)} ms" if model and model.solved else "")
 
     def _readout_text(self) -> str:
         if self._canvas.pointer is None:
             return ""
         place = self._canvas.mapping.to_units(self._canvas.pointer)[0]
         coordinates = f"({show(place[0])}, {show(place[1])})"
-        f = value_at(self._session.frame, place)
+        frame = self._session.frame
+        if frame.shows_whole_model:
+            ballot = None if self._session.in_gesture else ballot_under(frame, place)
+            return f"{coordinates}   {outcome_text(frame.analysed_data, ballot)}" if ballot else coordinates
+        f = value_at(frame, place)
         return coordinates if f is None else f"{coordinates}   f = {show_fixed(f)}"

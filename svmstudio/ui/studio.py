@@ -5,7 +5,7 @@ from svmstudio.ui.canvas import candidate_handles
 from svmstudio.ui.exporting import menu as exporting
 from svmstudio.ui.help import feature as help_menu
 from svmstudio.ui.importing import opening
-from svmstudio.ui.menus import edit, examples, file, reopening, view
+from svmstudio.ui.menus import classes, edit, examples, file, reopening, view
 from svmstudio.ui.presenting import menu as presenting
 from svmstudio.ui.scenes import menu as scenes
 from svmstudio.ui.window import Window
@@ -14,6 +14,7 @@ from svmstudio.worker.process import Worker
 
 FEATURES = (
     edit,
+    classes,
     view,
     examples,
     file,
@@ -27,7 +28,7 @@ FEATURES = (
     help_menu,
 )
 TOOLBAR = (
-    "model_panel", "|", "open", "save", "undo", "redo", "|", "positive", "negative", "|",
+    "model_panel", "|", "open", "save", "undo", "redo", "|", "classes", "|",
     "point", "brush", "erase", "select", "|", "snap", "probe", "pin", "|", "fit_view", " ",
     "hide_answer", "present", "|", "solution_panel",
 )  # fmt: skip

@@ -8,6 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from svmstudio.project.class_looks import PLAIN_SIDES, ClassLook
+from svmstudio.project.machines import binary_sides, side_looks
+from svmstudio.project.project import Project
 from svmstudio.resources import RESOURCES
 
 PROJECTED_TEXT_PX = 18
@@ -32,13 +35,26 @@ class Theme:
     scale: float = 1.0
     """A factor on line widths, markers and spacing."""
     text_px: int = 13
+    sides: tuple[ClassLook, ...] = PLAIN_SIDES
+    """How the classes −1 and +1 look: those of the project, or of the machine that the two-class views show."""
 
     @property
     def is_dark(self) -> bool:
         return QColor(self.paper).lightness() < 128
 
     def of_class(self, label: float) -> str:
-        return self.positive if label > 0 else self.negative
+        return self.of_look(self.sides[int(label > 0)])
+
+    def of_look(self, look: ClassLook) -> str:
+        return class_colour(look.colour, is_dark=self.is_dark)
+
+    def for_project(self, project: Project) -> Self:
+        """Return the theme with the looks of this project's two classes, or of the two sides of its machine."""
+        sides = tuple(
+            look._replace(name=plain.name)
+            for look, plain in zip(side_looks(project, binary_sides(project)), PLAIN_SIDES, strict=True)
+        )
+        return self if sides == self.sides else replace(self, sides=sides)
 
     def tint(self, colour: str, share: float) -> str:
         """Return the opaque blend of `share` of a colour with the background."""
@@ -60,6 +76,20 @@ DARK = Theme(
     negative="#ffb04a", accent="#ac91ff", good="#4cc97c", warning="#f0b44c", bad="#ff7b72",
 )  # fmt: skip
 
+CLASS_HUES = {
+    "blue": (LIGHT.positive, DARK.positive),
+    "orange": (LIGHT.negative, DARK.negative),
+    "green": ("#12a58a", "#22b592"),
+    "pink": ("#b52a6f", "#e0558f"),
+    "brown": ("#6b3d0c", "#a8702a"),
+    "sky blue": ("#56b4e9", "#a5e6ff"),
+    "red": ("#d92b1c", "#f5483a"),
+    "yellow": ("#d4bd00", "#f7f36d"),
+    "purple": ("#52208f", "#9a55e0"),
+    "grey": ("#747b86", "#b4b9c2"),
+}
+"""Each class colour on a light and on a dark background. They differ in lightness as well as in hue."""
+
 
 @lru_cache(maxsize=64)
 def _font(pixels: int, bold: bool) -> QFont:
@@ -75,6 +105,15 @@ def mix(base: str, other: str, share: float) -> str:
     b = QColor(other)
     pairs = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
     return QColor(*(round(low + (high - low) * share) for low, high in pairs)).name()
+
+
+@lru_cache(maxsize=64)
+def class_colour(name: str, *, is_dark: bool) -> str:
+    """Return one of the class colours, such as "green" or "dark green", for a light or a dark background."""
+    shade, _, hue = name.partition(" ")
+    if shade not in ("dark", "light"):
+        return CLASS_HUES[name][is_dark]
+    return mix(CLASS_HUES[hue][is_dark], "#000000" if shade == "dark" else "#ffffff", 0.38)
 
 
 def system_theme() -> Theme:

@@ -48,6 +48,8 @@ class Window(QMainWindow):
         self.toolbar.setObjectName("tools")
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.addToolBar(self.toolbar)
+        self.toolbar_widgets: dict[str, QWidget] = {}
+        """What `fill_toolbar` adds for a name that is no command."""
         self.status = StatusLine(self.session, self.canvas)
         self.setStatusBar(self.status)
         centre = QWidget()
@@ -67,6 +69,8 @@ class Window(QMainWindow):
         for name in names:
             if name == "|":
                 self.toolbar.addSeparator()
+            elif name in self.toolbar_widgets:
+                self.toolbar.addWidget(self.toolbar_widgets[name])
             elif name == " ":
                 spacer = QWidget()
                 spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)

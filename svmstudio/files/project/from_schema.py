@@ -13,12 +13,14 @@ from svmstudio.core.feature_maps import FeatureMap
 from svmstudio.core.features import Features, as_features
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.core.kernels.registry import KERNELS
+from svmstudio.core.multiclass import Sides
 from svmstudio.core.parameters import Parametrised
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.scaling import SCALE_KINDS, Scaling
 from svmstudio.core.settings import Settings
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import unpack
+from svmstudio.project.class_looks import COLOURS, SHAPES, ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
 from svmstudio.project.view import Candidate, HoldOut, Layer, PinnedModel, Tuning, View
@@ -149,6 +151,11 @@ def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
         page=stored.page,
         fills_window=stored.fills_window,
         hide_answer=stored.hide_answer,
+        machine=Sides(*stored.machine) if stored.machine else None,
+        class_looks=tuple(
+            ClassLook(look.name, _known(look.colour, COLOURS, "colour"), _known(look.shape, SHAPES, "shape"))
+            for look in stored.class_looks
+        ),
         tuning=Tuning(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
         lift=stored.pages.lift.height,
         signed_matrix=stored.pages.gram.signed,

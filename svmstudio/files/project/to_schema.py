@@ -102,6 +102,8 @@ def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
         page=view.page,
         fills_window=view.fills_window,
         hide_answer=view.hide_answer,
+        machine=(view.machine.negative, view.machine.positive) if view.machine else None,
+        class_looks=tuple(v2.ClassLookV2(*look) for look in view.class_looks),
         pages=v2.PagesV2(
             tuning=v2.TuningPageV2(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
             lift=v2.LiftPageV2(view.lift, view.camera),

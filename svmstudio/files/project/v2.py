@@ -148,6 +148,12 @@ class PagesV2(Struct, frozen=True):
     testing: TestingPageV2 = TestingPageV2()
 
 
+class ClassLookV2(Struct, frozen=True):
+    name: str
+    colour: str
+    shape: str
+
+
 class ViewV2(Struct, frozen=True):
     layers: tuple[str, ...] = ("band", "boundary", "field", "legend", "margins", "support")
     projection: Literal["features", "margin"] = "features"
@@ -164,6 +170,9 @@ class ViewV2(Struct, frozen=True):
     fills_window: bool = False
     hide_answer: bool = False
     pages: PagesV2 = PagesV2()
+    machine: tuple[int | None, int] | None = None
+    """The classes on the −1 and the +1 side of the machine that is shown. None on the −1 side is all the others."""
+    class_looks: tuple[ClassLookV2, ...] = ()
 
 
 class DraftV2(Struct, frozen=True):

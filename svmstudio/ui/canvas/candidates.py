@@ -32,7 +32,7 @@ def ends_in_sight(weights: Vector, intercept: float, viewport: Viewport) -> Matr
 def draw_candidates(sketch: Sketch, frame: Frame) -> None:
     view = frame.project.view
     viewport = sketch.mapping.viewport
-    if not frame.layout.shows_features:
+    if not frame.layout.shows_features or frame.shows_whole_model:
         return
     for index, candidate in enumerate(view.candidates):
         band = band_of(candidate, frame.project.data)

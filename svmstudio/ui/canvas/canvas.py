@@ -12,18 +12,21 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
+from svmstudio.analysis.class_wording import class_name, machine_title
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probing import probe_position
 from svmstudio.analysis.viewport import grid_step, panned, round_decimals
 from svmstudio.core.arrays import Indices, Vector
-from svmstudio.core.dataset import classes_of
+from svmstudio.core.multiclass import Sides
 from svmstudio.project import editing
+from svmstudio.project.class_looks import listed_classes
 from svmstudio.ui.canvas import gestures
+from svmstudio.ui.canvas.class_layers import machine_near
 from svmstudio.ui.canvas.gestures import Gesture
 from svmstudio.ui.canvas.hints import Intent, Tool, how_to_add, mouse_hint
 from svmstudio.ui.canvas.session_plot import REACH, SessionPlot
 from svmstudio.ui.canvas.styles import point_size
-from svmstudio.ui.charts.marks import Marker, Stroke, class_marker
+from svmstudio.ui.charts.marks import Marker, Stroke, look_marker
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ARROWS
@@ -33,6 +36,7 @@ ZOOM_PER_NOTCH = 1.2
 PAN_PIXELS_PER_KEY = 40
 CURSORS = {
     "show_all": Qt.CursorShape.PointingHandCursor,
+    "machine": Qt.CursorShape.PointingHandCursor,
     "handle": Qt.CursorShape.OpenHandCursor,
     "point": Qt.CursorShape.OpenHandCursor,
     "deselect": Qt.CursorShape.ArrowCursor,
@@ -49,8 +53,8 @@ class Canvas(SessionPlot):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.tool: Tool = "point"
-        self.label = 1.0
-        """The sign, +1 or −1, of the class that a click adds."""
+        self._class_place = 0
+        """The place of the active class among the `listed_classes`."""
         self.pointer: Vector | None = None
         self.overlays: list[Callable[[Sketch, Frame], None]] = []
         """Drawn over the picture on screen, and not in exported figures."""
@@ -66,9 +70,26 @@ class Canvas(SessionPlot):
         session.change_committed.connect(self._drop_outdated_gesture)
         self._pressed_on = self._data_and_axes()
 
-    def choose(self, tool: Tool | None = None, label: float | None = None) -> None:
+    @property
+    def active_class(self) -> int:
+        """The index of the class that a click adds."""
+        data = self.session.project.data
+        listed = listed_classes(len(data.class_names))
+        return listed[min(self._class_place, len(listed) - 1) if data.task == "classify" else 0]
+
+    @property
+    def other_class(self) -> int:
+        """The class that Shift or the right button adds: the chosen machine's other side, or else the next class."""
+        project = self.session.project
+        sides = project.view.machine
+        active = self.active_class
+        if sides and sides.negative is not None and active in sides:
+            return sides.negative + sides.positive - active
+        return (active + 1) % len(project.data.class_names) if project.data.task == "classify" else active
+
+    def choose(self, tool: Tool | None = None, class_place: int | None = None) -> None:
         self.tool = tool or self.tool
-        self.label = label or self.label
+        self._class_place = self._class_place if class_place is None else class_place
         self._point_at(self.pointer)
         self.tool_chosen.emit()
 
@@ -86,7 +107,10 @@ class Canvas(SessionPlot):
         """Return what the mouse will do where the cursor is, in words."""
         intent = self.intent()
         points_here = len(self.rows_near(self.pointer)) if intent == "point" and self.pointer is not None else 0
-        return mouse_hint(self.frame, intent, self.label, points_here)
+        data = self.frame.project.data
+        classes = class_name(data, self.active_class), class_name(data, self.other_class)
+        sides = self._machine_at(self.pointer)
+        return mouse_hint(self.frame, intent, classes, points_here, machine_title(data, sides) if sides else "")
 
     def intent(self) -> Intent:
         """Return what a press would do where the cursor is."""
@@ -102,6 +126,8 @@ class Canvas(SessionPlot):
             return "select"
         if len(self.frame.selected):
             return "deselect"
+        if self._machine_at(self.pointer):
+            return "machine"
         return "add" if self.frame.is_editable else "pan"
 
     def draw(self, sketch: Sketch) -> None:
@@ -194,7 +220,7 @@ class Canvas(SessionPlot):
     def _begin(self, event: QMouseEvent, pixel: Vector, under: Indices, *, secondary: bool) -> Gesture:
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         extend = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier) or (shift and self.tool == "select")
-        label = -self.label if secondary or shift else self.label
+        class_index = self.other_class if secondary or shift else self.active_class
         if event.button() == Qt.MouseButton.MiddleButton:
             return gestures.Pan(self, pixel)
         if self._is_on_show_all(pixel):
@@ -202,14 +228,14 @@ class Canvas(SessionPlot):
         if self.tool == "erase":
             return gestures.Erase(self, pixel)
         if self.tool == "brush" and self.frame.is_editable:
-            return gestures.Brush(self, pixel, label)
+            return gestures.Brush(self, pixel, class_index)
         if claimed := self._handle_gesture(pixel):
             return claimed
         if len(under):
             return gestures.DragPoints(self, pixel, under, extend=extend)
         if self.tool == "select" or extend:
             return gestures.BoxSelect(self, pixel, extend=extend)
-        return gestures.Pan(self, pixel, lambda: self._click_on_nothing(pixel, label))
+        return gestures.Pan(self, pixel, lambda: self._click_on_nothing(pixel, class_index))
 
     def _grabs_points(self) -> bool:
         """Return whether a press on a point goes to that point. Where the brush cannot spray, it does."""
@@ -226,11 +252,15 @@ class Canvas(SessionPlot):
             return gestures.DragProbe(self, pixel)
         return next(filter(None, (handle(self, pixel) for handle in self.handles)), None)
 
-    def _click_on_nothing(self, pixel: Vector, label: float) -> None:
+    def _machine_at(self, pixel: Vector | None) -> Sides | None:
+        return None if pixel is None else machine_near(self.frame, self.mapping, pixel)
+
+    def _click_on_nothing(self, pixel: Vector, class_index: int) -> None:
         if len(self.frame.selected):
             self.session.navigate(selection=())
+        elif sides := self._machine_at(pixel):
+            self.session.choose_machine(sides)
         elif self.frame.is_editable:
-            class_index = int(classes_of(label))
             place = self.place_at(pixel)
             self.session.edit("Add point", lambda project: editing.added_at(project, place, class_index))
         else:
@@ -239,15 +269,13 @@ class Canvas(SessionPlot):
     def _draw_pointer(self, sketch: Sketch, pixel: Vector) -> None:
         intent = self.intent()
         theme = self.theme
-        label = -self.label if self._shift_held else self.label
-        if self.frame.project.data.task != "classify":
-            label = 1
+        look = self.frame.project.looks[self.other_class if self._shift_held else self.active_class]
         if intent in ("brush", "erase"):
-            colour = theme.of_class(label) if intent == "brush" else theme.faint
+            colour = theme.of_look(look) if intent == "brush" else theme.faint
             sketch.in_pixels().markers(pixel, Marker("circle", 2 * gestures.BRUSH_RADIUS, stroke=Stroke(colour, 1.5)))
         elif intent == "add" and not self._gesture:
             sketch.painter.setOpacity(0.5)
-            sketch.markers(self.place_at(pixel), class_marker(theme, label, point_size(len(self.frame.positions))))
+            sketch.markers(self.place_at(pixel), look_marker(theme, look, point_size(len(self.frame.positions))))
             sketch.painter.setOpacity(1)
 
     def _point_at(self, pixel: Vector | None) -> None:

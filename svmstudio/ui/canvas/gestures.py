@@ -6,7 +6,6 @@ import numpy as np
 
 from svmstudio.analysis.viewport import panned, round_decimals
 from svmstudio.core.arrays import Indices, Matrix, Vector
-from svmstudio.core.dataset import classes_of
 from svmstudio.project import editing
 from svmstudio.ui.canvas.session_plot import SessionPlot
 from svmstudio.ui.charts.marks import Stroke
@@ -144,8 +143,8 @@ class PathGesture(Gesture):
 class Brush(PathGesture):
     undo_text = "Brush points"
 
-    def __init__(self, canvas: SessionPlot, start: Vector, label: float) -> None:
-        self._class_index = int(classes_of(label))
+    def __init__(self, canvas: SessionPlot, start: Vector, class_index: int) -> None:
+        self._class_index = class_index
         self._random = np.random.default_rng(len(canvas.frame.positions))
         super().__init__(canvas, start)
 

@@ -9,6 +9,7 @@ from svmstudio.analysis.projection import Layout
 from svmstudio.analysis.viewport import grid_step
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.findings import Verdict
+from svmstudio.ui.canvas.class_layers import fill_regions, outline_regions
 from svmstudio.ui.canvas.labels import clearest_place, obstacles
 from svmstudio.ui.canvas.styles import extra_stroke, field_colours, margin_stroke
 from svmstudio.ui.charts.marks import DASHED, Stroke
@@ -29,7 +30,9 @@ def drawing_of(frame: Frame, sketch: Sketch) -> Drawing:
 def draw_field(sketch: Sketch, frame: Frame, drawing: Drawing) -> None:
     layers = frame.project.view.layers
     theme = sketch.theme
-    if drawing.share:
+    if drawing.regions and "field" in layers:
+        fill_regions(sketch, drawing.regions, frame.project.looks)
+    elif drawing.share:
         colours = field_colours(theme, field=True, band=False)
         sketch.image(colours[drawing.share.shades], drawing.share.window, smooth=True)
     elif drawing.field and layers & {"field", "band"}:
@@ -66,6 +69,8 @@ def draw_curves(sketch: Sketch, frame: Frame, drawing: Drawing, *, haloed: bool 
             sketch.curve(curve, extra_stroke(theme, name))
     if "boundary" in layers:
         sketch.curve(drawing.graph, Stroke(theme.accent, 2))
+    if drawing.regions and "boundary" in layers:
+        outline_regions(sketch, drawing.regions, is_solved=bool(frame.model and frame.model.solved))
     if not drawing.curves:
         return
     halo = Stroke(theme.paper, 4)

@@ -5,13 +5,13 @@ from PySide6.QtGui import QResizeEvent
 
 from svmstudio.analysis.analyst import Analysis, Request
 from svmstudio.analysis.frame import Frame, FrameStatus
-from svmstudio.analysis.projection import axis_names, is_slice
+from svmstudio.analysis.projection import Layout, axis_names, class_heights, is_slice
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.analysis.wording import VERDICT_TITLES
 from svmstudio.core.findings import Verdict
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
-from svmstudio.ui.canvas import candidates, geometry_layers, model_layers, point_layers
+from svmstudio.ui.canvas import candidates, class_layers, geometry_layers, model_layers, point_layers
 from svmstudio.ui.canvas.styles import header_of
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.charts.header import ChartHeader
@@ -50,6 +50,7 @@ class Plot(Chart):
 
     def show_frame(self, frame: Frame) -> None:
         self.frame = frame
+        self.theme = self.theme.for_project(frame.project)
         self._arrange()
         self.redraw()
 
@@ -57,7 +58,7 @@ class Plot(Chart):
         return header_of(self.frame, self.theme)
 
     def restyle(self, theme: Theme) -> None:
-        super().restyle(theme)
+        super().restyle(theme.for_project(self.frame.project))
         self._arrange()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -66,7 +67,7 @@ class Plot(Chart):
             self._arrange()
 
     def draw(self, sketch: Sketch) -> None:
-        frame = self.frame
+        frame = self.frame.shown
         drawing = model_layers.drawing_of(frame, sketch)
         model_layers.draw_field(sketch, frame, drawing)
         model_layers.draw_grid(sketch, frame)
@@ -76,8 +77,15 @@ class Plot(Chart):
         if not crowded:
             model_layers.draw_curves(sketch, frame, drawing)
         geometry_layers.draw_slack(sketch, frame)
-        point_layers.draw_selection(sketch, frame)
-        point_layers.draw_points(sketch, frame)
+        point_layers.draw_selection(sketch, self.frame)
+        if self.frame.project.data.is_multiclass:
+            class_layers.draw_class_points(sketch, self.frame)
+        else:
+            point_layers.draw_points(sketch, frame)
+        if frame.shows_whole_model:
+            class_layers.draw_errors(sketch, frame)
+        else:
+            point_layers.draw_crosses(sketch, frame)
         point_layers.draw_rings(sketch, frame)
         if crowded:
             model_layers.draw_curves(sketch, frame, drawing, haloed=len(frame.positions) > 6 * CROWDED)
@@ -90,12 +98,13 @@ class Plot(Chart):
 
     def status(self) -> str:
         """Return the warning for a picture that does not show the checked solution of the present project."""
-        machine = self.frame.machine
-        if self.frame.status in (FrameStatus.CURRENT, FrameStatus.HIDDEN):
+        frame = self.frame.shown
+        machine = frame.machine
+        if frame.status in (FrameStatus.CURRENT, FrameStatus.HIDDEN):
             return ""
-        if self.frame.is_behind or not machine:
+        if frame.is_behind or not machine:
             return "Updating…"
-        if machine.verdict in (Verdict.PREVIEW, Verdict.STOPPED) and machine.solution:
+        if machine.verdict in (Verdict.PREVIEW, Verdict.STOPPED) and (machine.solution or machine.sides):
             return f"{VERDICT_TITLES[machine.verdict]}: not the optimum"
         return VERDICT_TITLES[machine.verdict] if machine.verdict in (Verdict.NOT_SEPARABLE, Verdict.STOPPED) else ""
 
@@ -132,7 +141,7 @@ class Plot(Chart):
         if remarks:
             bottom = pixels.text((rect.left() + 6, bottom), " · ".join(remarks), anchor=(0, 1), backed=True).top() - 2
         self._draw_out_of_view(sketch, bottom)
-        if not frame.layout.shows_features and not frame.solution:
+        if not (frame.layout.shows_features or frame.shown.solution or frame.shows_whole_model):
             reason = "the answer is hidden" if frame.is_hidden else "there is no solution yet"
             sketch.message(f"This view places each point by f(x), and {reason}.")
 
@@ -141,12 +150,16 @@ class Plot(Chart):
         header = self.header()
         names = axis_names(frame.project.data, frame.project.view)
         self.set_header(header)
-        layout = (frame.window, frame.has_equal_axes, names, self.theme, self.mapping.rect)
+        class_ticks = None
+        if frame.shows_whole_model and frame.layout is Layout.LINE:
+            classes = frame.project.data.class_names
+            class_ticks = list(zip(class_heights(len(classes)).tolist(), classes, strict=True))
+        layout = (frame.window, frame.has_equal_axes, names, class_ticks, self.theme, self.mapping.rect)
         if layout == self._arranged:
             return
         # The window decides the tick labels, and their width changes a 1:1 window. Two rounds are enough for both.
         self._fit_window()
-        self.set_axes(*names)
+        self.set_axes(*names, ticks=(None, class_ticks))
         self._fit_window()
         self._arranged = (*layout[:-1], self.mapping.rect)
 

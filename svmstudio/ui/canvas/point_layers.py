@@ -8,6 +8,7 @@ from svmstudio.analysis.wording import novelty_text, predicted_label_text
 from svmstudio.core.arrays import Vector
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import show_fixed
+from svmstudio.ui.canvas.class_layers import probe_votes_text
 from svmstudio.ui.canvas.labels import write_beside
 from svmstudio.ui.canvas.novelty_layers import draw_novelty_points
 from svmstudio.ui.canvas.styles import LEAST_CROSSED, point_size, ring
@@ -42,9 +43,14 @@ def draw_points(sketch: Sketch, frame: Frame) -> None:
         for held_out in (True, False):
             marker = class_marker(theme, label, size, hollow=held_out)
             sketch.markers(points.compress((labels == label) & (data.test == held_out), axis=0), marker)
+
+
+def draw_crosses(sketch: Sketch, frame: Frame) -> None:
+    """Cross the points that one machine misclassifies."""
+    size = point_size(len(frame.positions))
     if "support" in frame.project.view.layers and size >= LEAST_CROSSED:
-        wrong = Marker("cross", size * 0.36, stroke=Stroke(theme.paper, 1.5))
-        sketch.markers(points[frame.states == State.MISCLASSIFIED], wrong)
+        wrong = Marker("cross", size * 0.36, stroke=Stroke(sketch.theme.paper, 1.5))
+        sketch.markers(frame.positions[frame.states == State.MISCLASSIFIED], wrong)
 
 
 def draw_rings(sketch: Sketch, frame: Frame) -> None:
@@ -71,7 +77,8 @@ def draw_numbers(sketch: Sketch, frame: Frame) -> None:
     numbered = "numbers" in frame.project.view.layers
     sketch.markers(points[first[coincide]], Marker("circle", size * 0.33, sketch.theme.paper))
     gaps = np.maximum(_ring_sizes(frame)[rows], size + 4) * 0.36 + 2
-    corners = np.where(np.outer(frame.project.data.targets[rows], _away_from_boundary(frame)) < 0, -1, 1)
+    labels = np.ones(len(rows)) if frame.shows_whole_model else frame.project.data.targets[rows]
+    corners = np.where(np.outer(labels, _away_from_boundary(frame)) < 0, -1, 1)
     for index in np.flatnonzero(numbered | (coincide & (len(rows) <= MOST_COUNTS))).tolist():
         members = group == index
         text = ", ".join(map(str, ids[members])) if numbered and counts[index] <= 3 else f"×{counts[index]}"
@@ -86,7 +93,7 @@ def draw_probe(sketch: Sketch, frame: Frame) -> None:
     place = probe_position(frame)
     if view.probe is None or place is None:
         return
-    text = "probe"
+    text = probe_votes_text(frame, view.probe) if frame.shows_whole_model else "probe"
     if frame.solution:
         f = float(frame.solution.function(np.array([view.probe]))[0])
         text = f"f = {show_fixed(f)}"

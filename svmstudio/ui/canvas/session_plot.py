@@ -48,7 +48,8 @@ class SessionPlot(Plot):
 
     def status(self) -> str:
         # During a drag the frame alternates between behind and current, and the mark would flicker.
-        if self.session.in_gesture and self.frame.machine and self.frame.machine.solved:
+        machine = self.frame.shown.machine
+        if self.session.in_gesture and machine and machine.solved:
             return "Updating…"
         return super().status()
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
+from svmstudio.analysis.class_wording import RULE_TITLES, machine_title
 from svmstudio.analysis.field import BAND_STEPS, TONES
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout, is_slice
@@ -14,7 +15,7 @@ from svmstudio.core.findings import State
 from svmstudio.project.notation import in_notation
 from svmstudio.ui.canvas.novelty_layers import novelty_keys
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
-from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke, class_marker
+from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke, class_marker, look_marker
 from svmstudio.ui.theme import Theme, mix
 
 EXTRA_TITLES = {"pinned": "pinned", "truth": "true boundary", "logistic": "logistic regression", "lda": "LDA"}
@@ -45,6 +46,15 @@ def margin_stroke(theme: Theme, label: float) -> Stroke:
     return Stroke(mix(theme.of_class(label), theme.ink, 0.18), 1.7, DASHED)
 
 
+def hatch_stroke(theme: Theme) -> Stroke:
+    return Stroke(theme.tint(theme.ink, 0.42), 1)
+
+
+def error_marker(theme: Theme, size: int) -> Marker:
+    """Return the cross on a point of this size that several machines together misclassify."""
+    return Marker("cross", max(size * 0.8, 5), stroke=Stroke(theme.ink, 1.6 if size > 5 else 1.1))
+
+
 def slack_stroke(theme: Theme) -> Stroke:
     return Stroke(theme.tint(theme.bad, 0.85), 1.4)
 
@@ -63,7 +73,7 @@ def field_colours(theme: Theme, *, field: bool, band: bool) -> NDArray[np.uint32
     """Return the colour of each shade code of a Field."""
     paper, positive, negative, ink = (
         np.array([c.red(), c.green(), c.blue()])
-        for c in map(QColor, (theme.paper, theme.positive, theme.negative, theme.ink))
+        for c in map(QColor, (theme.paper, theme.of_class(1), theme.of_class(-1), theme.ink))
     )
     tone = np.linspace(-1, 1, TONES)[:, None, None]
     inside = np.linspace(0, 1 if band else 0, BAND_STEPS)[None, :, None]
@@ -77,15 +87,19 @@ def field_colours(theme: Theme, *, field: bool, band: bool) -> NDArray[np.uint32
 
 def header_of(frame: Frame, theme: Theme) -> ChartHeader:
     """Return the caption and the legend. Their size does not depend on the solution, so a drag never moves the plot."""
-    project = frame.project
+    project = frame.shown.project
     data = project.data
     view = project.view
     settings = frame.drawn_settings
     cost_form = settings.cost_form
     heading = model_summary(settings)
+    if machine := frame.project.view.machine:
+        heading = f"Machine {machine_title(frame.project.data, machine)}, {heading}"
+    elif data.is_multiclass:
+        heading = f"{RULE_TITLES[settings.multiclass]}, {heading}"
     if "legend" not in view.layers:
-        return ChartHeader(heading if settings.scaling.kind != "none" else "", _slice_warning(frame))
-    keys = [LegendKey(class_title(data, y), class_marker(theme, y)) for y in (1, -1) if data.task == "classify"]
+        return ChartHeader(heading if settings.scaling.kind != "none" or machine else "", _slice_warning(frame))
+    keys = _class_keys(frame, theme) if data.task == "classify" else []
     if data.task == "novelty":
         keys = novelty_keys(data, theme)
     if data.test.any():
@@ -97,14 +111,37 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
         if not cost_form.hard_margin:
             bound = in_notation(f"one at μ = {bound_symbol(data)}", view.notation) if capped else "support vector"
             keys.append(LegendKey(bound, ring(theme, State.BOUND, 14)))
-            if data.task == "classify" and point_size(len(data)) >= LEAST_CROSSED:
+            if data.task == "classify" and not data.is_multiclass and point_size(len(data)) >= LEAST_CROSSED:
                 keys.append(LegendKey("error", Marker("cross", 6, stroke=Stroke(theme.ink, 1.5))))
+    if data.is_multiclass:
+        keys += _vote_keys(frame, theme)
     if "slack" in view.layers and frame.shows_slack and not cost_form.hard_margin:
         keys.append(LegendKey("slack ξ", slack_stroke(theme)))
     for name in _extra_curves(frame):
         title = "true curve" if name == "truth" and data.task == "regress" else EXTRA_TITLES[name]
         keys.append(LegendKey(title, extra_stroke(theme, name)))
     return ChartHeader(heading, _slice_warning(frame), tuple(keys))
+
+
+def _class_keys(frame: Frame, theme: Theme) -> list[LegendKey]:
+    machine = frame.project.view.machine
+    keys = [LegendKey(look.name, look_marker(theme, look)) for look in frame.project.looks]
+    if frame.shows_whole_model:
+        return keys
+    sides = [LegendKey(class_title(frame.shown.project.data, y), class_marker(theme, y)) for y in (1, -1)]
+    if machine and machine.negative is None:
+        del keys[machine.positive]
+        return [sides[0], *(LegendKey(f"−1 ({key.text})", key.style) for key in keys)]
+    return sides
+
+
+def _vote_keys(frame: Frame, theme: Theme) -> list[LegendKey]:
+    """Return the keys of the whole model's errors and undecided places."""
+    keys = [LegendKey("misclassified", error_marker(theme, 10))]
+    if frame.layout.shows_features and "field" in frame.project.view.layers:
+        cause = "the votes are tied" if frame.drawn_settings.multiclass == "ovo" else "claimed by none or by several"
+        keys.append(LegendKey(f"undecided: {cause}", Marker("hatching", 13, stroke=hatch_stroke(theme))))
+    return keys
 
 
 def _extra_curves(frame: Frame) -> list[str]:
@@ -115,13 +152,18 @@ def _extra_curves(frame: Frame) -> list[str]:
         names.append("pinned")
     if "truth" in view.layers and view.truth and frame.is_editable:
         names.append("truth")
-    if frame.is_editable and frame.layout is Layout.PLANE:
+    if frame.is_editable and frame.layout is Layout.PLANE and not frame.shows_whole_model:
         names += [name for name in ("logistic", "lda") if name in view.layers]
     return names
 
 
 def _slice_warning(frame: Frame) -> str:
     data = frame.project.data
+    if frame.layout is Layout.PROJECTION:
+        return (
+            "A projection onto the plane that spreads the classes' means most. It has no regions, since points that "
+            "meet here may be far apart. Choose a machine to see its exact margin."
+        )
     if not is_slice(data, frame.project.view):
         return ""
     others = data.p - (2 if frame.layout is Layout.PLANE else 1)

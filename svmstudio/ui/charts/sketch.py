@@ -119,6 +119,15 @@ class Sketch:
         fill.setAlphaF(opacity)
         self.painter.fillPath(pg.arrayToQPath(pixels[:, 0], pixels[:, 1]), fill)
 
+    def area(self, outlines: Matrix, colour: str) -> None:
+        """Fill closed curves by the even-odd rule. A row of NaN parts one curve from the next."""
+        pixels = self.mapping.to_pixels(outlines).clip(-FAR, FAR)
+        self.painter.save()
+        # Smoothed edges would leave a seam between neighbouring areas, and take several times as long.
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.fillPath(pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect="finite"), QColor(colour))
+        self.painter.restore()
+
     def markers(self, points: ArrayLike, marker: Marker) -> None:
         if not np.size(points):
             return

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QPixmap
 from svmstudio.core.arrays import Indices, Vector
 from svmstudio.ui.charts.marks import Marker
 from svmstudio.ui.charts.pyqtgraph_internals import draw_pixmap_fragments
+from svmstudio.ui.charts.shapes import LONGEST_REACH, OUTLINES
 
 # From this many copies on, writing their pixels with NumPy is faster than asking Qt to draw each.
 MANY_COPIES = 2500
@@ -60,7 +61,8 @@ def _draw_with_numpy(painter: QPainter, pixmap: QPixmap, columns: Indices, rows:
 @lru_cache(maxsize=256)
 def _stamp(marker: Marker, scale: float) -> QPixmap:
     """Return the marker as an image, with its centre in the middle."""
-    half = ceil((marker.size + (marker.stroke.width if marker.stroke else 0)) * scale / 2) + 1
+    size = marker.size * LONGEST_REACH if marker.shape in OUTLINES else marker.size
+    half = ceil((size + (marker.stroke.width if marker.stroke else 0)) * scale / 2) + 1
     pixmap = QPixmap(2 * half, 2 * half)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from svmstudio.core.dataset import Dataset, classes_of
+from svmstudio.core.dataset import Dataset
 from svmstudio.files.phrases import counted, quoted
 from svmstudio.files.readers.matched_rows import MatchedRows
 from svmstudio.files.readers.pasted_rows import joined
@@ -15,7 +15,7 @@ from svmstudio.worker.importing import match_pasted
 class Paster(Importer):
     def start(self) -> None:
         data = self._window.session.committed.data
-        active_class = int(classes_of(self._window.canvas.label))
+        active_class = self._window.canvas.active_class
         self._runner.submit(
             match_pasted,
             self._source,

@@ -10,6 +10,7 @@ from svmstudio.analysis.projection import median_anchor
 from svmstudio.project import editing
 from svmstudio.ui.canvas.hints import Tool
 from svmstudio.ui.commands import Command
+from svmstudio.ui.menus.classes import POINT_CLASS_MENU
 from svmstudio.ui.window import Window
 
 TOOLS: dict[Tool, tuple[str, str, str]] = {
@@ -27,6 +28,7 @@ def install(window: Window) -> None:
     _add_point_edits(window)
     menu = QMenu(window)
     menu.addActions([window.commands[name] for name in ("flip", "coordinates", "delete")])
+    menu.insertMenu(window.commands["coordinates"], window.commands.menu(POINT_CLASS_MENU, 225))
     window.canvas.menu_requested.connect(lambda position: menu.popup(position))
 
 
@@ -66,9 +68,6 @@ def _add_tools(window: Window) -> None:
     session = window.session
     canvas = window.canvas
 
-    def has_classes() -> bool:
-        return session.project.data.task == "classify"
-
     def toggle_snap() -> None:
         session.edit("Snap to grid", lambda project: project.with_view(snap=not project.view.snap))
 
@@ -79,24 +78,6 @@ def _add_tools(window: Window) -> None:
         x = editing.features_at(project, centre)[0] if session.frame.is_editable else median_anchor(project.data).x
         session.commit(project.with_view(probe=None if project.view.probe else tuple(x.tolist())), "Probe")
 
-    for name, label, key, shape in (("positive", 1.0, "1", "circle"), ("negative", -1.0, "2", "square")):
-        sign = "+1" if label > 0 else "−1"
-        window.commands.add(
-            Command(
-                name,
-                f"Add class {sign}",
-                partial(canvas.choose, label=label),
-                menu="Edit/Tools",
-                order=400,
-                keys=(key,),
-                icon=shape,
-                colour=name,
-                short=sign,
-                tip=f"The Point and Brush tools add points of class {sign}",
-                enabled=has_classes,
-                checked=partial(lambda y: canvas.label == y, label),
-            )
-        )
     for tool, (key, picture, tip) in TOOLS.items():
         window.commands.add(
             Command(
@@ -173,6 +154,10 @@ def _add_point_edits(window: Window) -> None:
     def delete() -> None:
         session.edit("Delete", lambda project: editing.deleted(project, session.frame.selected))
 
+    def has_two_classes() -> bool:
+        data = session.project.data
+        return data.task == "classify" and not data.is_multiclass
+
     def any_points() -> int:
         return len(session.project.data)
 
@@ -186,7 +171,7 @@ def _add_point_edits(window: Window) -> None:
             "Edit",
             220,
             ("F",),
-            enabled=lambda: selected() and session.project.data.task == "classify",
+            enabled=lambda: selected() and has_two_classes(),
         ),
         Command("delete", "&Delete", delete, "Edit", 230, ("Del", "Backspace"), enabled=selected),
         Command(

@@ -34,6 +34,10 @@ def _add_view(window: Window) -> None:
             "Change view",
         )
 
+    def has_boundary() -> bool:
+        frame = session.frame
+        return bool(frame.solution or frame.tally) and frame.layout.shows_features
+
     def toggle_pin() -> None:
         project = session.project
         session.commit(
@@ -77,9 +81,7 @@ def _add_view(window: Window) -> None:
             short="Pin",
             tip="Keep this boundary on the canvas, to compare the next with",
             checked=lambda: session.project.view.pinned,
-            enabled=lambda: (
-                session.project.view.pinned or (session.frame.solution and session.frame.layout.shows_features)
-            ),
+            enabled=lambda: session.project.view.pinned or has_boundary(),
         ),
         Command(
             "dark", "&Dark theme", toggle_dark, "View", 300, ("Ctrl+Shift+D",), checked=lambda: session.theme.is_dark

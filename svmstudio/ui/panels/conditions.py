@@ -3,7 +3,8 @@
 from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from svmstudio.core.model import Solution
+from svmstudio.analysis.class_wording import shown_conditions, shown_violation
+from svmstudio.analysis.frame import Frame
 from svmstudio.core.numbers import show
 from svmstudio.ui.panels.fold import FoldButton
 from svmstudio.ui.panels.solution_text import LEFT, RIGHT, SolutionText, TextCell
@@ -34,15 +35,17 @@ class ConditionsPanel(QWidget):
 
     def _follow(self) -> None:
         if not self._session.in_gesture:
-            self.button.setEnabled(self._session.frame.solution is not None)
+            self.button.setEnabled(shown_violation(self._session.frame) is not None)
 
 
 class ConditionMarks(SolutionText):
     """A tick or a cross for each condition, and how many hold."""
 
-    def add_cells(self, solution: Solution) -> None:
+    def add_cells(self, frame: Frame) -> None:
         theme = self.session.theme
-        conditions = solution.conditions
+        conditions = shown_conditions(frame)
+        if not conditions:
+            return
         holding = sum(condition.holds for condition in conditions)
         box = QRect(0, 0, self.width(), self.line_height)
         for index, condition in enumerate(conditions):
@@ -57,10 +60,10 @@ class ConditionMarks(SolutionText):
 
 
 class ConditionResiduals(SolutionText):
-    def add_cells(self, solution: Solution) -> None:
+    def add_cells(self, frame: Frame) -> None:
         theme = self.session.theme
         line = self.line_height
-        for condition in solution.conditions:
+        for condition in shown_conditions(frame):
             box = QRect(0, self.bottom, self.width(), line)
             tip = f"{condition.name}. {condition.remark}"
             colour = theme.ink if condition.holds else theme.bad

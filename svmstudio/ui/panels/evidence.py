@@ -3,23 +3,23 @@
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QFontMetrics
 
-from svmstudio.analysis.facts import facts_of
+from svmstudio.analysis.class_wording import shown_facts
+from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.messages import note_sentences
-from svmstudio.core.model import Solution
 from svmstudio.ui.panels.solution_text import LEFT, RIGHT_WRAPPED, WRAPPED, SolutionText, TextCell
 
 GUTTER = 16
 
 
 class Evidence(SolutionText):
-    def add_cells(self, solution: Solution) -> None:
+    def add_cells(self, frame: Frame) -> None:
         theme = self.session.theme
         say = self.session.say
         width = self.width()
         metrics = QFontMetrics(theme.font())
         line = self.line_height
         half = (width - GUTTER) // 2
-        facts = facts_of(self.session.frame.analysed_data, solution)
+        facts = shown_facts(frame)
         pairs_fit = all(
             metrics.horizontalAdvance(f"{fact.name} {fact.value}") <= half for fact in facts if not fact.wide
         )
@@ -38,7 +38,7 @@ class Evidence(SolutionText):
             on_right = not (on_right or has_own_line)
             if not on_right:
                 self.bottom += value_box.height()
-        for note in note_sentences(solution):
+        for note in note_sentences(frame.shown.solution) if frame.shown.solution else ():
             box = metrics.boundingRect(QRect(0, self.bottom + 4, width, 1000), WRAPPED, say(note))
             self.cells.append(TextCell(QRect(0, box.top(), width, box.height()), say(note), theme.warning, WRAPPED))
             self.bottom = box.bottom() + 1

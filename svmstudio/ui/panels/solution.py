@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
+from svmstudio.analysis.class_wording import explain_whole_model
 from svmstudio.analysis.frontier import rho_of
 from svmstudio.analysis.wording import explain_multiplier, novelty_text, predicted_label_text
 from svmstudio.core.dataset import classes_of
@@ -12,8 +13,10 @@ from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import parse_list, show, show_fixed
 from svmstudio.project import editing
+from svmstudio.project.classes import typed_point
 from svmstudio.ui.panels.conditions import ConditionsPanel
 from svmstudio.ui.panels.evidence import Evidence
+from svmstudio.ui.panels.machines import VotesTable
 from svmstudio.ui.panels.table import MultiplierTable
 from svmstudio.ui.panels.table_columns import ColumnSet
 from svmstudio.ui.panels.table_model import FILTERS
@@ -36,6 +39,7 @@ class SolutionPanel(QWidget):
         self.evidence = Evidence(session, "The solution's figures")
         self.conditions = ConditionsPanel(session)
         self.table = MultiplierTable(session)
+        self.votes = VotesTable(session)
         self.columns = Choice[ColumnSet]("Columns", [], self.show_columns, "Which columns the table shows.")
         rows = [(states, title) for title, states in FILTERS.items()]
         self.filter = Choice("Rows", rows, self._filter, "Which points the table shows.")
@@ -51,6 +55,7 @@ class SolutionPanel(QWidget):
         column.setSpacing(5)
         column.addLayout(choices)
         column.addWidget(self.table, 1)
+        column.addWidget(self.votes, 1)
         self._typed = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for title, entry in (("New point", self.new_point), ("Probe at", self.probe)):
             entry.refused.connect(session.noticed)
@@ -118,6 +123,11 @@ class SolutionPanel(QWidget):
             self.show_columns("coordinates")
             self._session.commit(editing.added(project, parse_list(text, project.data.p), 1), "Add point")
             return
+        if project.data.is_multiclass:
+            point, class_index = typed_point(project.data, text)
+            self.show_columns("coordinates")
+            self._session.commit(editing.added(project, point, class_index), "Add point")
+            return
         try:
             *x, y = parse_list(text, project.data.p + 1)
         except SettingError as error:
@@ -147,13 +157,23 @@ class SolutionPanel(QWidget):
             ("signed", signed),
             ("coordinates", "Coordinates"),
         ]
-        if data.task == "novelty":
+        is_whole_model = session.frame.shows_whole_model
+        if data.task == "novelty" or is_whole_model:
             del options[1]
-        self.columns.set_options([*options, ("probe", "Probe's terms")] if probe else options)
+        if is_whole_model:
+            options[0] = ("multipliers", "Votes")
+            shown = "multipliers" if shown == "signed" else shown
+        if probe:
+            options.append(("probe", "Probe's votes" if is_whole_model else "Probe's terms"))
+        self.columns.set_options(options)
+        shows_votes = is_whole_model and shown == "probe"
+        self.votes.setVisible(shows_votes)
+        self.table.setVisible(not shows_votes)
+        self.filter.setEnabled(not shows_votes)
         self.columns.show_value(shown)
         self._typed.setRowVisible(self.new_point, shown == "coordinates" or not len(data))
         names = data.feature_names if data.p <= 2 else (f"{data.p} features",)
-        last = {"classify": "±1", "regress": "y", "novelty": ""}[data.task]
+        last = {"classify": "class" if data.is_multiclass else "±1", "regress": "y", "novelty": ""}[data.task]
         self.new_point.setPlaceholderText("  ".join([*names, last]).strip())
         self._typed.setRowVisible(self.probe, shown == "probe")
         if shown == "probe" and probe:
@@ -162,7 +182,9 @@ class SolutionPanel(QWidget):
         self.explanation.setText(session.say(self._explain()))
 
     def _explain(self) -> str:
-        frame = self._session.frame
+        frame = self._session.frame.shown
+        if frame.shows_whole_model:
+            return explain_whole_model(frame)
         solution = frame.solution
         view = frame.project.view
         if not (solution and frame.machine and frame.machine.solved):

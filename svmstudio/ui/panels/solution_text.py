@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from svmstudio.core.model import Solution
+from svmstudio.analysis.frame import Frame
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import tooltip
 
@@ -43,7 +43,7 @@ class SolutionText(QWidget):
     def line_height(self) -> int:
         return round(self.session.theme.text_px * 1.42)
 
-    def add_cells(self, solution: Solution) -> None:
+    def add_cells(self, frame: Frame) -> None:
         """Add to `cells`, and move `bottom` below them."""
         raise NotImplementedError
 
@@ -74,7 +74,8 @@ class SolutionText(QWidget):
     def _follow(self) -> None:
         session = self.session
         frame = self.session.frame
-        shown = (frame.solution, self.width(), session.theme, frame.project.view.notation, session.is_slow)
+        solved = frame.model if frame.shows_whole_model else frame.shown.solution
+        shown = (solved, self.width(), session.theme, frame.project.view.notation, session.is_slow)
         if self.isHidden():
             self.cells = []
             self._shown = None
@@ -83,8 +84,8 @@ class SolutionText(QWidget):
         self._shown = shown
         self.cells = []
         self.bottom = 0
-        if frame.solution:
-            self.add_cells(frame.solution)
+        if solved:
+            self.add_cells(frame)
         if not session.in_gesture:
             self.setAccessibleDescription(" ".join(cell.text for cell in self.cells))
         # The table must not jump about while a point is dragged.

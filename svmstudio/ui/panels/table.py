@@ -7,9 +7,12 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, Q
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QSizePolicy, QTableView, QWidget
 
+from svmstudio.analysis.tally import Tally
 from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.model import Solution
+from svmstudio.project.class_looks import ClassLook
+from svmstudio.ui.panels.class_delegate import ClassDelegate
 from svmstudio.ui.panels.table_cells import INSET, cell_texts, paint_column
 from svmstudio.ui.panels.table_model import MultiplierModel
 from svmstudio.ui.session import Session
@@ -23,7 +26,8 @@ class _TableContents(NamedTuple):
     """What the table depends on, to tell whether it needs updating."""
 
     data: Dataset
-    solution: Solution | None
+    solution: Solution | Tally | None
+    looks: tuple[ClassLook, ...]
     probe: tuple[float, ...] | None
     notation: str
     in_gesture: bool
@@ -43,6 +47,7 @@ class MultiplierTable(QTableView):
         self._labels = session.project.data.y
         self._shown: _TableContents | None = None
         self.setModel(self.source)
+        self.setItemDelegate(ClassDelegate(session, self.source, self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
@@ -118,7 +123,7 @@ class MultiplierTable(QTableView):
         if not self._following:
             spans = [np.arange(*span) for span in self._selected_spans()]
             rows = self.source.rows[np.concatenate(spans)] if spans else np.empty(0, np.int64)
-            self.session.navigate(selection=tuple(np.unique(self.session.project.data.ids[rows]).tolist()))
+            self.session.navigate(selection=tuple(np.unique(self.session.frame.shown.project.data.ids[rows]).tolist()))
 
     def _paint_column(self, painter: QPainter, index: int, cell: QRect, rows: Indices) -> None:
         """Paint a column, after widening it if one of the rows in sight needs more room."""
@@ -135,11 +140,17 @@ class MultiplierTable(QTableView):
         return sorted([selection.at(i).top(), selection.at(i).bottom() + 1] for i in range(selection.count()))
 
     def _follow(self) -> None:
-        frame = self.session.frame
+        frame = self.session.frame.shown
         view = frame.project.view
         in_gesture = self.session.in_gesture
         shown = _TableContents(
-            frame.project.data, frame.solution, view.probe, view.notation, in_gesture, view.selection
+            frame.project.data,
+            frame.solution or frame.tally,
+            frame.project.looks,
+            view.probe,
+            view.notation,
+            in_gesture,
+            view.selection,
         )
         if shown == self._shown:
             return
@@ -164,7 +175,7 @@ class MultiplierTable(QTableView):
         self.viewport().update(self.viewport().rect().adjusted(left, 0, 0, 0))
 
     def _show_selection(self, *, scroll: bool) -> None:
-        self.picked = np.isin(self.source.rows, self.session.frame.selected)
+        self.picked = np.isin(self.source.rows, self.session.frame.shown.selected)
         edges = np.flatnonzero(np.diff(self.picked, prepend=False, append=False)).reshape(-1, 2)[:MOST_RANGES].tolist()
         chooser = self.selectionModel()
         index = self.source.index

@@ -4,16 +4,17 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRect, QRectF
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from svmstudio.core.arrays import Indices
 from svmstudio.core.numbers import show, show_fixed
-from svmstudio.ui.charts.marks import class_marker
+from svmstudio.ui.charts.marks import class_marker, look_marker
 from svmstudio.ui.panels.table_columns import TableColumn
 from svmstudio.ui.theme import Theme
 
 INSET = 5
+MARKER_ROOM = 13
 # A column whose numbers are too wide is rounded to the first of these numbers of decimals that fits.
 FEWER_DECIMALS = (2, 1, 0)
 LEAST_DIGITS = 3
@@ -29,6 +30,10 @@ def cell_texts(metrics: QFontMetrics, column: TableColumn, rows: Indices, room: 
     """Return the texts of these rows. None is cut short, so the column must grow if one is wider than `room`."""
     values = column.values[rows].tolist()
     usual = ["" if math.isnan(value) else column.text(value) for value in values]
+    if column.class_looks:
+        # A class's name is the one thing that is cut short. Its marker and its tooltip still tell which it is.
+        width = room - metrics.height() - INSET
+        return [CellText(metrics.elidedText(text, Qt.TextElideMode.ElideRight, width), 0) for text in usual]
     texts = _measured(metrics, usual)
     for decimals in FEWER_DECIMALS if column.look == "number" else ():
         if all(text.width <= room for text in texts):
@@ -57,22 +62,27 @@ def paint_column(
     height = cell.height()
     if column.bar_classes is not None:
         _paint_bars(painter, theme, cell, column, rows)
-    if column.look == "class":
+    if column.look == "class" or column.class_looks:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for offset, value in enumerate(values):
-            marker = class_marker(theme, value, 9)
+            if math.isnan(value):
+                continue
+            looks = column.class_looks
+            marker = look_marker(theme, looks[int(value)], 9) if looks else class_marker(theme, value, 9)
             marker.prepare(painter, theme.scale)
             marker.draw(painter, cell.left() + 9 * theme.scale, cell.top() + (offset + 0.5) * height, theme.scale)
     metrics = painter.fontMetrics()
     ink = QColor(theme.ink)
     faint = QColor(theme.faint)
-    is_word = column.look == "word"
+    is_word = column.look == "word" and not column.class_looks
     baseline = cell.top() + (height - metrics.height()) // 2 + metrics.ascent()
-    left = cell.left()
+    left = cell.left() + (round(MARKER_ROOM * theme.scale) if column.class_looks else 0)
     right = cell.right()
     for offset, (value, (text, width)) in enumerate(zip(values, texts, strict=True)):
-        painter.setPen(faint if text == "0" or (is_word and not value) else ink)
-        painter.drawText(left + INSET if is_word else right + 1 - width, baseline + offset * height, text)
+        painter.setPen(faint if (text == "0" and not column.class_looks) or (is_word and not value) else ink)
+        painter.drawText(
+            left + INSET if column.is_left_aligned else right + 1 - width, baseline + offset * height, text
+        )
 
 
 def _paint_bars(painter: QPainter, theme: Theme, cell: QRect, column: TableColumn, rows: Indices) -> None:

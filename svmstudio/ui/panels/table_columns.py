@@ -3,20 +3,24 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from operator import attrgetter
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmstudio.analysis.frame import UNKNOWN, Frame
 from svmstudio.analysis.projection import feature_title
+from svmstudio.analysis.tally import Tally
 from svmstudio.analysis.wording import NEGLIGIBLE_SLACK, label_text, state_titles
 from svmstudio.core.arrays import Indices, Vector
-from svmstudio.core.dataset import classes_of
-from svmstudio.core.errors import SettingError
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.features import dense
 from svmstudio.core.findings import State
 from svmstudio.core.formulations.c_svc import CSVC
-from svmstudio.core.numbers import show, show_fixed
+from svmstudio.core.numbers import parse, show, show_fixed
+from svmstudio.project.class_looks import ClassLook
+from svmstudio.project.classes import relabelled, typed_class
 from svmstudio.project.project import Project
 
 ColumnSet = Literal["multipliers", "signed", "coordinates", "probe"]
@@ -33,13 +37,21 @@ class TableColumn:
     width: float = 4.0
     """In text heights."""
     look: Literal["number", "id", "class", "word"] = "number"
-    write: Callable[[Project, Indices, float], Project] | None = None
+    write: Callable[[Project, Indices, str], Project] | None = None
     bar_classes: Vector | None = None
     """Given for a column with bars: the signs that choose their colours."""
+    class_looks: tuple[ClassLook, ...] = ()
+    """Given where the values are indices of several classes."""
+
+    @property
+    def is_left_aligned(self) -> bool:
+        return self.look == "word" or bool(self.class_looks)
 
 
 def columns_of(frame: Frame, chosen: ColumnSet, say: Callable[[str], str]) -> list[TableColumn]:
     """Return one set of columns. `say` puts a text into the project's notation."""
+    if frame.shows_whole_model:
+        return _whole_model_columns(frame, chosen)
     builder = _ColumnBuilder(frame, say)
     if chosen == "coordinates":
         return builder.coordinates()
@@ -66,7 +78,7 @@ class _ColumnBuilder:
     def multipliers(self) -> list[TableColumn]:
         solution = self._frame.solution
         cost_form = self._frame.project.settings.cost_form
-        columns = [self._number()] if self._regress else self._number_and_label()
+        columns = [_number(self._data)] if self._regress else self._number_and_label()
         columns.append(self._multiplier())
         if isinstance(cost_form, CSVC) and cost_form.asks_for_weights and not cost_form.hard_margin:
             bounds = self._training_values(solution.bounds if solution else None)
@@ -99,10 +111,7 @@ class _ColumnBuilder:
         return [*self._number_and_label(), *middle, TableColumn("f", "The decision value f(x).", self._f)]
 
     def coordinates(self) -> list[TableColumn]:
-        # A slice, which unlike `columns` does not copy dense data.
-        values = dense(self._data.x[:, :MOST_FEATURE_COLUMNS])
-        features = [self._feature(feature, column) for feature, column in enumerate(values.T)]
-        return [*self._number_and_label(), *features, self._multiplier()]
+        return [*self._number_and_label(), *_features(self._data), self._multiplier()]
 
     def probe_terms(self) -> list[TableColumn]:
         solution = self._frame.solution
@@ -126,20 +135,14 @@ class _ColumnBuilder:
     def _training_values(self, values: Vector | None) -> Vector:
         return np.where(self._data.test, np.nan, self._values(values))
 
-    def _number(self) -> TableColumn:
-        ids = self._data.ids
-        digits = len(str(ids[-1])) if len(ids) else 1
-        width = max(2.4, digits * 0.65 + 0.9)
-        return TableColumn("#", "The point's number.", ids.astype(float), lambda value: f"{value:.0f}", width, "id")
-
     def _number_and_label(self) -> list[TableColumn]:
         """Novelty detection has labels only where a file gave them."""
         if self._data.task != "novelty":
-            return [self._number(), self._label()]
+            return [_number(self._data), self._label()]
         names = self._data.class_names
         tip = "The label, which only scores the model."
         label = TableColumn("label", tip, self._data.y.astype(float), lambda y: names[int(y)], 4.4, "word")
-        return [self._number()] if self._data.y.all() else [self._number(), label]
+        return [_number(self._data)] if self._data.y.all() else [_number(self._data), label]
 
     def _label(self) -> TableColumn:
         if self._regress:
@@ -158,25 +161,66 @@ class _ColumnBuilder:
         tip = "Where the point stands."
         return TableColumn("state", tip, states, lambda state: titles[State(int(state))], 4.4, "word")
 
-    def _feature(self, feature: int, values: Vector) -> TableColumn:
-        name = feature_title(self._data.feature_names[feature])
+
+def _whole_model_columns(frame: Frame, chosen: ColumnSet) -> list[TableColumn]:
+    """Return the columns of several classes, which have no one μ: what the machines together say of each point."""
+    data = frame.project.data
+    looks = frame.project.looks
+    tally = frame.tally
+
+    def name(index: float) -> str:
+        return looks[int(index)].name
+
+    def values(field: Callable[[Tally], NDArray[Any]]) -> Vector:
+        return frame.aligned(field(tally).astype(np.float64)) if tally else np.full(len(data), np.nan)
+
+    actual = TableColumn(
+        "class", "The actual class.", data.y.astype(float), name, 6.4, "class", _write_label, None, looks
+    )
+    if chosen == "coordinates":
+        return [_number(data), actual, *_features(data)]
+    tip = "The class that the machines together choose."
+    predicted = TableColumn("predicted", tip, values(attrgetter("predicted")), name, 6.4, "word", class_looks=looks)
+    scores = values(attrgetter("own_scores"))
+    if frame.model and frame.model.sides and frame.model.sides[0].negative is None:
+        score = TableColumn("own f", "The f of the machine for the point's actual class.", scores)
+    else:
+        score = TableColumn("votes", "How many machines vote for the point's actual class.", scores, _whole_text, 3.6)
+    tip = "In how many machines the point is a support vector. Select it to see which."
+    supports = np.where(data.test, np.nan, values(attrgetter("supports")))
+    return [_number(data), actual, predicted, score, TableColumn("SV of", tip, supports, _whole_text, 3.4)]
+
+
+def _number(data: Dataset) -> TableColumn:
+    width = max(2.4, len(str(data.last_id)) * 0.65 + 0.9)
+    return TableColumn("#", "The point's number.", data.ids.astype(float), _whole_text, width, "id")
+
+
+def _features(data: Dataset) -> list[TableColumn]:
+    columns = []
+    # A slice, which unlike `columns` does not copy dense data.
+    for feature, values in enumerate(dense(data.x[:, :MOST_FEATURE_COLUMNS]).T):
+        name = feature_title(data.feature_names[feature])
         tip = f"{name}. Double-click or type to change it."
         write = partial(_write_feature, feature)
-        return TableColumn(name, tip, values, lambda value: show(value, 6), 7, write=write)
+        columns.append(TableColumn(name, tip, values, lambda value: show(value, 6), 7, write=write))
+    return columns
 
 
-def _write_label(project: Project, rows: Indices, value: float) -> Project:
+def _write_label(project: Project, rows: Indices, text: str) -> Project:
     if project.data.task == "regress":
-        return project.with_data(project.data.labelling(rows, value))
-    if abs(value) != 1:
-        raise SettingError("A class is +1 or −1.")
-    return project.with_data(project.data.labelling(rows, classes_of(value)))
+        return project.with_data(project.data.labelling(rows, parse(text)))
+    return relabelled(project, rows, typed_class(project.data, text))
 
 
-def _write_feature(feature: int, project: Project, rows: Indices, value: float) -> Project:
+def _write_feature(feature: int, project: Project, rows: Indices, text: str) -> Project:
     points = project.data.points(rows)
-    points[:, feature] = value
+    points[:, feature] = parse(text)
     return project.with_data(project.data.moving(rows, points))
+
+
+def _whole_text(value: float) -> str:
+    return f"{value:.0f}"
 
 
 def _multiplier_text(largest: float, mu: float) -> str:

@@ -8,7 +8,6 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from svmstudio.analysis.frame import Frame
 from svmstudio.core.arrays import Indices
 from svmstudio.core.findings import State
-from svmstudio.core.numbers import parse
 from svmstudio.ui.panels.table_columns import ColumnSet, TableColumn, columns_of
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import tooltip
@@ -39,7 +38,7 @@ class MultiplierModel(QAbstractTableModel):
 
     def follow(self, *, reorder: bool) -> None:
         """Take the session's present frame. Without `reorder`, the same points keep their order."""
-        frame = self._session.frame
+        frame = self._session.frame.shown
         columns = columns_of(frame, self.column_set, self._session.say)
         ids = frame.project.data.ids
         rows = self._ordered(frame, columns) if reorder or ids is not self._ids else self.rows
@@ -61,6 +60,10 @@ class MultiplierModel(QAbstractTableModel):
     def value(self, index: Index) -> float:
         return float(self.columns[index.column()].values[self.rows[index.row()]])
 
+    def project_rows(self, index: Index) -> Indices:
+        """Return a cell's row in the whole project, of which a chosen machine holds only some."""
+        return self._session.project.data.rows_of(self._ids[self.rows[[index.row()]]])
+
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole, Qt.ItemDataRole.ToolTipRole):
             return None
@@ -73,8 +76,8 @@ class MultiplierModel(QAbstractTableModel):
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         write = self.columns[index.column()].write
-        rows = self.rows[[index.row()]]
-        return bool(write and self._session.edit("Edit point", lambda project: write(project, rows, parse(str(value)))))
+        rows = self.project_rows(index)
+        return bool(write and self._session.edit("Edit point", lambda project: write(project, rows, str(value))))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = index.isValid() and self.columns[index.column()].write
@@ -85,7 +88,7 @@ class MultiplierModel(QAbstractTableModel):
             return None
         column = self.columns[section]
         if role == Qt.ItemDataRole.TextAlignmentRole:
-            side = Qt.AlignmentFlag.AlignLeft if column.look == "word" else Qt.AlignmentFlag.AlignRight
+            side = Qt.AlignmentFlag.AlignLeft if column.is_left_aligned else Qt.AlignmentFlag.AlignRight
             return side | Qt.AlignmentFlag.AlignVCenter
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(column.tip)

@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from svmstudio.analysis.messages import remedy_phrase, verdict_sentence
+from svmstudio.analysis.class_wording import shown_verdict_sentence, shown_violation
+from svmstudio.analysis.messages import remedy_phrase
 from svmstudio.analysis.wording import VERDICT_TITLES
 from svmstudio.core.findings import Verdict
 from svmstudio.core.model import Remedy
@@ -105,8 +106,9 @@ class VerdictPanel(QFrame):
     def _follow(self) -> None:
         session = self.session
         frame = session.frame
-        machine = session.frame.machine
-        violation = f"KKT error {show(frame.solution.violation, 1)}" if frame.solution and not frame.is_behind else ""
+        machine = frame.shown.machine
+        error = None if frame.is_behind else shown_violation(frame)
+        violation = "" if error is None else f"KKT error {show(error, 1)}"
         offered = ""
         self._remedies = ()
         if frame.is_hidden:
@@ -122,7 +124,7 @@ class VerdictPanel(QFrame):
                 self._show("Updating…", "Checking the KKT conditions.", "", LOOKS[Verdict.PREVIEW])
         else:
             detail = "updating…" if session.in_gesture else violation
-            sentence = session.say(verdict_sentence(machine))
+            sentence = session.say(shown_verdict_sentence(frame))
             if machine.verdict is Verdict.NEEDS_POINTS:
                 sentence = " ".join([sentence, *how_to_add(frame, self._canvas.tool).splitlines()])
             self._show(VERDICT_TITLES[machine.verdict], sentence, detail, LOOKS[machine.verdict])

@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 from svmstudio.analysis import scenes
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Control
+from svmstudio.ui.class_bar import ClassBar
 from svmstudio.ui.commands import MENUS
 from svmstudio.ui.controls import ChoiceControl, ParameterControl, control_names, make_control
 from svmstudio.ui.theme import icon
 from svmstudio.ui.widgets import tooltip
 from svmstudio.ui.window import Window
 
-TOOLS = ("undo", "positive", "negative", "point", "erase", "probe")
+TOOLS = ("point", "erase", "probe")
 # In text heights: the gap between controls, the least and the most that a slider grows by, and what a list grows by.
 GAP = 1.0
 LEAST_TRAVEL = 2.0
@@ -46,7 +47,7 @@ class ControlStrip(QWidget):
         self.setAccessibleName("Controls")
         self._model_controls = {name: make_control(self._session, name, slim=True) for name in control_names()}
         self.controls: dict[Control, QWidget] = {
-            "tools": _row([self._button(name) for name in TOOLS]),
+            "tools": _row([self._button("undo"), ClassBar(window.canvas), *map(self._button, TOOLS)]),
             **self._model_controls,
         }
         self._menu = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -66,7 +67,7 @@ class ControlStrip(QWidget):
         self._follow()
 
     def _button(self, name: str) -> QToolButton:
-        return self._commands.button(name, labelled=name in ("positive", "negative"))
+        return self._commands.button(name)
 
     def _restyle(self) -> None:
         theme = self._session.theme
@@ -85,7 +86,13 @@ class ControlStrip(QWidget):
             return
         wanted = controls_for(session.project)
         names = [name for name in self.controls if name in wanted and self._applies(name)]
-        state = (names, self.width(), session.theme, session.project.settings.cost_form.trade_off)
+        state = (
+            names,
+            self.width(),
+            session.theme,
+            session.project.looks,
+            session.project.settings.cost_form.trade_off,
+        )
         if state != self._arranged_for:
             self._arranged_for = state
             for name, control in self.controls.items():
@@ -121,7 +128,7 @@ class ControlStrip(QWidget):
         self.setFixedHeight(EDGE + len(rows) * (height + EDGE))
 
 
-def _row(buttons: list[QToolButton]) -> QWidget:
+def _row(buttons: list[QWidget]) -> QWidget:
     widget = QWidget()
     row = QHBoxLayout(widget)
     row.setContentsMargins(0, 0, 0, 0)

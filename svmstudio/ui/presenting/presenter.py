@@ -149,7 +149,7 @@ class Presenter(QObject):
             return
         if theme.is_dark != saved.theme.is_dark:
             saved.theme = replace(theme, scale=saved.theme.scale, text_px=saved.theme.text_px)
-        if theme != (wanted := presentation_theme(saved.theme, self._text_px())):
+        if theme != (wanted := presentation_theme(saved.theme, self._text_px()).for_project(self._session.project)):
             self._session.restyle(wanted)
 
     def _size_sidebar(self) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from svmstudio.analysis.facts import facts_of
+from svmstudio.analysis.class_wording import explain_whole_model, shown_facts
 from svmstudio.analysis.messages import note_sentences
 from svmstudio.analysis.wording import explain_multiplier
 from svmstudio.ui.panels.table import MultiplierTable
@@ -39,21 +39,22 @@ class SupportList(ScrollingPanel):
         self._follow()
 
     def _follow(self) -> None:
-        frame = self._session.frame
+        frame = self._session.frame.shown
         say = self._session.say
         for index in range(len(self.table.source.columns)):
             self.table.setColumnHidden(index, index >= SHOWN_COLUMNS)
-        facts = []
+        facts = [fact for fact in shown_facts(frame) if fact.name not in OMITTED_FACTS]
         remark = "Make a prediction, then press H to reveal the answer." if frame.is_hidden else ""
         if frame.solution:
             data = frame.analysed_data
             solution = frame.solution
-            facts = [fact for fact in facts_of(data, solution) if fact.name not in OMITTED_FACTS]
             rows = data.rows_of(frame.project.view.selection)
             if len(rows) == 1 and frame.machine and frame.machine.solved:
                 remark = explain_multiplier(data, solution, int(rows[0]))
             else:
                 remark = " ".join(note_sentences(solution))
+        elif frame.tally:
+            remark = explain_whole_model(frame)
         self.facts.setText(say("\n".join(f"{fact.name}: {fact.value}" for fact in facts)))
         self.facts.setToolTip("".join(tooltip(say(f"{fact.name}. {fact.meaning}")) for fact in facts))
         self.remark.setText(say(remark))

@@ -12,7 +12,7 @@ PETS = "tail\tmass\tkind\n10\t4000\tcat\n30\t9000\tdog\n35\t8000\tdog\n"
 def test_each_paste_joins_the_points_as_one_step_and_keeps_the_model(user):
     before = user.open(sample_project("moons").with_formulation(cost=7.0)).project
     count = len(before.data)
-    user.command("negative")
+    user.command("class_2")
     # The second paste comes while the first is still being read.
     user.paste("0.5\t0.25\t1\n0.5\t0.75\t-1\n")
     user.paste("40\t50")
