@@ -63,13 +63,15 @@ def _intercept_and_size(data: Dataset, solution: Solution) -> list[Fact]:
     meaning = "The intercept: the constant term of f."
     if show(low) != show(high):
         meaning += f" Any value from {show(low)} to {show(high)} is optimal."
-    facts = [Fact("β₀", show(solution.intercept), meaning)]
+    has_long_name = data.task != "regress" and not settings.is_in_own_units
+    facts = [Fact("β₀", show(solution.intercept), meaning, wide=has_long_name)]
     where = "" if settings.is_in_own_units else " It is measured in the space that was fitted, not on the axes."
     if data.task == "regress":
         facts.append(Fact("‖β‖", show(solution.norm), f"How steep the fit is. The smaller, the flatter.{where}"))
     else:
-        name = "Width" if settings.is_in_own_units else "Fitted width"
-        facts.append(Fact(name, show(solution.width), f"The margin's full width 2/‖β‖, from H₋₁ to H₊₁.{where}"))
+        name = "Width" if settings.is_in_own_units else "Width in feature space"
+        meaning = f"The margin's full width 2/‖β‖, from H₋₁ to H₊₁.{where}"
+        facts.append(Fact(name, show(solution.width), meaning, wide=has_long_name))
     return facts
 
 

@@ -122,7 +122,7 @@ class FormulationPage(Page):
         elif settings.is_in_own_units:
             text = f"Half-width M = {show(1 / solution.norm)}" if solution.norm else "No margin: β = 0"
         else:
-            text = f"Fitted half-width M = {show(1 / solution.norm)}" if solution.norm else "No margin: β = 0"
+            text = f"Half-width in feature space M = {show(1 / solution.norm)}" if solution.norm else "No margin: β = 0"
             tip += " It is measured in the space that was fitted, not on the axes."
         if is_updating(self.session):
             text += f"  {UPDATING}"
