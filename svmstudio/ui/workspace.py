@@ -12,7 +12,7 @@ from svmstudio.ui.sidebar import Sidebar
 from svmstudio.ui.switcher import ViewSwitcher
 
 MODEL_WIDTH = 232
-SOLUTION_WIDTH = 350
+SOLUTION_WIDTH = 366
 PAGE_SHARE = 0.41
 
 
@@ -108,7 +108,7 @@ class Workspace(QWidget):
         shown = (view.page, view.fills_window)
         if shown != self._shown:
             self._shown = shown
-            had_focus = self.main_part.hasFocus()
+            had_focus = self.window().focusWidget() is self.main_part
             self.canvas.setVisible(not view.fills_window)
             if view.page or view.fills_window:
                 self.sidebar.show()

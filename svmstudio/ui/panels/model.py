@@ -49,7 +49,7 @@ class ModelPanel(ScrollingPanel):
         self.column.addWidget(label("Model", "title"))
         self._add_sentence()
         self._add_rule()
-        for part in (self.options, self._scaling, self.layers, self.axes, self.notation, self._credit):
+        for part in (self.options, self._scaling, self.layers, self.notation, self.axes, self._credit):
             self.column.addWidget(part)
         self.column.addStretch()
         self.setWidget(body)
