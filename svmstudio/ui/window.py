@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QSizePolicy, QToolBar, QVBoxLayout, QWidget
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QSizePolicy, QVBoxLayout, QWidget
 
 from svmstudio.ui.commands import Commands
 from svmstudio.ui.documents.dialogs import ask_data_file, show_warning
@@ -17,16 +17,13 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.status import StatusLine
 from svmstudio.ui.tab_order import move_focus
 from svmstudio.ui.theme import apply_theme
+from svmstudio.ui.toolbar import Tools
 from svmstudio.ui.workspace import Workspace
 from svmstudio.worker.process import Worker
 
 FIRST_SIZE = QSize(1280, 760)
 # The title bar and the borders, which must fit within the screen's available size too.
 FRAME_SIZE = QSize(8, 36)
-UNLABELLED = (
-    "model_panel", "open", "save", "undo", "redo", "point", "brush", "erase", "select", "fit_view", "solution_panel",
-)  # fmt: skip
-"""The toolbar's buttons whose icons are familiar enough to stand alone."""
 
 
 class Window(QMainWindow):
@@ -43,10 +40,7 @@ class Window(QMainWindow):
         self.splitter = self.workspace.splitter
         self.escape_handlers: list[Callable[[], bool]] = [self.canvas.cancel_gesture, self._abandon, self._deselect]
         """Escape calls these in order, until one returns True to say that it had something to cancel."""
-        self.toolbar = QToolBar("Tools", movable=False, iconSize=QSize(20, 20))
-        self.toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self.toolbar.setObjectName("tools")
-        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toolbar = Tools()
         self.addToolBar(self.toolbar)
         self.toolbar_widgets: dict[str, QWidget] = {}
         """What `fill_toolbar` adds for a name that is no command."""
@@ -76,11 +70,7 @@ class Window(QMainWindow):
                 spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
                 self.toolbar.addWidget(spacer)
             else:
-                if name in UNLABELLED:
-                    # The toolbar shows no label for an action of low priority.
-                    self.commands[name].setPriority(QAction.Priority.LowPriority)
-                self.toolbar.addAction(self.commands.with_icon(name))
-                self.toolbar.widgetForAction(self.commands[name]).setObjectName(name)
+                self.toolbar.add_command(name, self.commands.with_icon(name))
 
     def warn(self, title: str, text: str) -> QMessageBox:
         """Say that something the user asked for could not be done. This returns at once."""

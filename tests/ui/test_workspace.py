@@ -181,3 +181,14 @@ def test_the_first_screen_offers_three_ways_on_until_one_is_taken(user):
     welcome.buttons["new_homework"].click()
     assert user.project.settings.cost_form.hard_margin
     assert welcome.isHidden()
+
+
+def test_the_toolbar_drops_its_labels_rather_than_its_last_buttons(user):
+    window = user.window
+    last_button = window.toolbar.widgetForAction(window.commands["solution_panel"])
+    window.resize(1024, 768)
+    for name, has_labels in (("five_clusters", False), ("moons", True)):
+        user.open(sample_project(name))
+        lay_out(user)
+        assert last_button.isVisible()
+        assert (window.toolbar.toolButtonStyle() != Qt.ToolButtonStyle.ToolButtonIconOnly) == has_labels

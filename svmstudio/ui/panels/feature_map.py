@@ -10,9 +10,14 @@ from svmstudio.ui.widgets import Choice, fill_with_titled_row
 
 MAP_TITLES: dict[FeatureMap, str] = {
     "none": "None",
-    "squares": "Squares: x, x²",
-    "circle": "Circle's Φ: x², √2x, 1",
-    "quadratic": "Quadratic h: 1, √2x, x², √2x₁x₂",
+    "squares": "Squares",
+    "circle": "Circle's Φ",
+    "quadratic": "Quadratic h",
+}
+MAP_COORDINATES: dict[FeatureMap, str] = {
+    "squares": "x, x²",
+    "circle": "x², √2x, 1",
+    "quadratic": "1, √2x, x², √2x₁x₂",
 }
 TIP = "A feature map works out new coordinates h(x) for each point, and a linear SVM is fitted on those."
 

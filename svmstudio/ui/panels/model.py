@@ -8,7 +8,7 @@ from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.ui.controls import SettingsWatcher, control_names, make_control
 from svmstudio.ui.panels.axes import AxesControl
 from svmstudio.ui.panels.class_weights import ClassWeightsControl
-from svmstudio.ui.panels.feature_map import FeatureMapControl
+from svmstudio.ui.panels.feature_map import MAP_COORDINATES, FeatureMapControl
 from svmstudio.ui.panels.fold import Fold
 from svmstudio.ui.panels.layers import LayersFold
 from svmstudio.ui.panels.notation import NotationControl
@@ -90,8 +90,10 @@ class ModelPanel(ScrollingPanel):
             # The slack exponent is seldom needed, so it appears only once it differs from 1.
             is_left_out = name == SLACK_EXPONENT.name and settings.cost_form.exponent == 1 and not control.isVisible()
             control.setVisible(control.applies and not is_left_out)
-        mapped = f"⟨h(x), h(x′)⟩, h = the {settings.feature_map} map"
-        self._formula.setText("K = " + (kernel_formula(settings.kernel) if settings.feature_map == "none" else mapped))
+        if settings.feature_map == "none":
+            self._formula.setText(f"K = {kernel_formula(settings.kernel)}")
+        else:
+            self._formula.setText(f"K = ⟨h(x), h(x′)⟩\nh = ({MAP_COORDINATES[settings.feature_map]})")
         for widget, text in (
             (self._scaling, SCALING_NOTES[settings.scaling.kind]),
             (self._credit, project.data.credit),
