@@ -14,6 +14,7 @@ from svmstudio.core.metrics import ConfusionMatrix, predicted_classes, regressio
 from svmstudio.core.model import Model
 from svmstudio.core.multiclass import class_scores, count_votes
 from svmstudio.core.numbers import show
+from svmstudio.project.class_looks import listed_classes
 
 MatrixCell = tuple[int, int]
 """An actual class and a predicted one."""
@@ -50,9 +51,8 @@ class ClassifiedRows:
 
     @property
     def class_order(self) -> list[int]:
-        """The classes as the tables list them. Of two, +1 comes first."""
-        labels = list(range(len(self.data.class_names)))
-        return labels[::-1] if self.data.task == "classify" and not self.data.is_multiclass else labels
+        """The classes as the tables list them. Of two, +1 or the novel one comes first."""
+        return [0, 1] if self.data.task == "novelty" else listed_classes(len(self.data.class_names))
 
     @cached_property
     def class_titles(self) -> list[str]:

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from svmstudio.analysis.analyst import Analyst, Request
-from svmstudio.analysis.drawing import Drawing, margin_drawing
+from svmstudio.analysis.class_wording import shown_verdict_sentence
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.messages import verdict_sentence
-from svmstudio.analysis.viewport import Viewport
+from svmstudio.analysis.pages.small_picture import Picture, picture_of, viewport_of
 from svmstudio.analysis.wording import SCALING_PHRASES, VERDICT_TITLES
-from svmstudio.core.arrays import Mask, Matrix, Vector
-from svmstudio.core.dataset import Dataset
+from svmstudio.core.arrays import Mask
 from svmstudio.core.errors import DataError
 from svmstudio.core.findings import Verdict
-from svmstudio.core.metrics import Confusion, regression_errors
-from svmstudio.core.model import Machine, Solution
+from svmstudio.core.metrics import predicted_classes, regression_errors
+from svmstudio.core.model import Machine
 from svmstudio.core.numbers import show
 from svmstudio.core.tuning.presets import Preset, presets_for
 from svmstudio.core.tuning.time_limit import TimeLimit
@@ -26,18 +26,7 @@ from svmstudio.project.view import View
 # A picture is traced once at this size and scaled to its tile. It is fine enough for a full screen or an export.
 PICTURE_SIZE = (600, 500)
 MOST_DRAWN = 1500
-
-
-@dataclass(frozen=True, eq=False)
-class Picture:
-    """What is drawn of one model."""
-
-    viewport: Viewport
-    drawing: Drawing
-    positions: Matrix
-    """Of all the points, or of a sample if there are many."""
-    labels: Vector
-    test: Mask
+MEASURES = {"classify": "accuracy", "regress": "RMS error", "novelty": "share flagged as novel"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +55,11 @@ def fit_gallery(project: Project, cancelled: Callable[[], bool] | None = None) -
     data = project.data
     if finding := project.settings.formulation.missing_points(data):
         raise DataError(verdict_sentence(Machine(Verdict.NEEDS_POINTS, finding)))
-    view = View(frozenset({"truth"}), "features" if is_drawn_whole(data) else "margin", truth=project.view.truth)
+    projection: Literal["features", "margin"] = "features" if is_drawn_whole(data) else "margin"
+    view = View(frozenset({"truth"}), projection, truth=project.view.truth, class_looks=project.looks)
     presets = presets_for(data, project.settings)
-    time_limit = TimeLimit(len(data), cancelled)
+    # With several classes, each point is in about as many machines as there are classes.
+    time_limit = TimeLimit(len(data) * (len(data.class_names) - 1), cancelled)
     tiles = []
     for preset in presets:
         time_limit.renew()
@@ -80,28 +71,19 @@ def fit_gallery(project: Project, cancelled: Callable[[], bool] | None = None) -
 
 
 def _solved(project: Project, time_limit: TimeLimit) -> Frame:
-    request = Request(project, _viewport(Frame(project)))
+    request = Request(project, viewport_of(Frame(project), PICTURE_SIZE))
     return Frame.of(project, Analyst().analyse(request, time_limit))
-
-
-def _viewport(frame: Frame) -> Viewport:
-    return Viewport.showing(frame.window, *PICTURE_SIZE, equal=frame.has_equal_axes)
 
 
 def _tile(preset: Preset, frame: Frame) -> Tile:
     data = frame.project.data
     machine = frame.machine
-    solution = frame.current_solution
     assert machine is not None
-    if not solution:
+    if not (frame.current_solution or frame.tally):
         return Tile(preset, None, VERDICT_TITLES[machine.verdict], _failure(machine))
-    viewport = _viewport(frame)
-    drawing = frame.drawing or margin_drawing(frame.layout, viewport, preset.settings.cost_form.tube)
-    rows = np.random.default_rng(0).permutation(len(data))[:MOST_DRAWN]
-    labels = data.targets[rows] if data.task == "classify" else np.ones(len(rows))
-    picture = Picture(viewport, drawing, frame.positions[rows], labels, data.test[rows])
-    result = " | ".join(_score(data, solution, part) for part in (~data.test, data.test) if part.any())
-    remark = f"Support vectors: {solution.n_support:,}. {verdict_sentence(machine)}"
+    picture = picture_of(frame, viewport_of(frame, PICTURE_SIZE), MOST_DRAWN)
+    result = " | ".join(_score(frame, part) for part in (~data.test, data.test) if part.any())
+    remark = f"Support vectors: {_support_count(frame):,}. {shown_verdict_sentence(frame)}"
     return Tile(preset, picture, result, remark, machine.verdict is Verdict.STATIONARY)
 
 
@@ -111,23 +93,34 @@ def _failure(machine: Machine) -> str:
     return verdict_sentence(machine)
 
 
-def _score(data: Dataset, solution: Solution, rows: Mask) -> str:
-    y = data.targets[rows]
-    f = solution.f[rows]
-    if data.task == "classify":
-        return f"{Confusion.of(y, f).accuracy:.1%}"
-    errors = regression_errors(y, f)
-    return show(errors.root_mean_squared if errors else None, 3)
+def _support_count(frame: Frame) -> int:
+    if frame.tally:
+        return int(np.count_nonzero(frame.tally.supports))
+    return frame.solution.n_support if frame.solution else 0
+
+
+def _score(frame: Frame, rows: Mask) -> str:
+    data = frame.project.data
+    if not frame.solution:
+        return f"{np.mean(frame.predicted[rows] == data.y[rows]):.1%}"
+    f = frame.solution.f[rows]
+    if data.task == "regress":
+        errors = regression_errors(data.y[rows], f)
+        return show(errors.root_mean_squared if errors else None, 3)
+    if data.task == "novelty":
+        return f"{np.mean(predicted_classes(f) == 0):.1%}"
+    return f"{np.mean(predicted_classes(f) == data.y[rows]):.1%}"
 
 
 def explanation(gallery: Gallery) -> str:
     """Return the caption, one sentence a line, with the most important first."""
     data = gallery.project.data
     scaling = gallery.project.settings.scaling.kind
-    measure = "accuracy" if data.task == "classify" else "RMS error"
     rows = "training | test" if data.test.any() else "training"
-    parts = [f"Below each: {rows} {measure}."]
-    if not is_drawn_whole(data):
+    parts = [f"Below each: {rows} {MEASURES[data.task]}."]
+    if not is_drawn_whole(data) and data.is_multiclass:
+        parts.append("All show one projection, with the training errors crossed.")
+    elif not is_drawn_whole(data):
         parts.append("Across is each model's own f(x).")
     if scaling != "none":
         parts.append(f"{SCALING_PHRASES[scaling].capitalize()}.")

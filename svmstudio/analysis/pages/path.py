@@ -28,6 +28,7 @@ OVERSTEP = 1.002
 MOST_CHANGES_LISTED = 2
 DRAG_HINT = "Drag along the charts to move C."
 NO_COST = "Novelty detection has no cost C, so it has no path. Move ν to see its multipliers change."
+NU_HINT = "This ν gives the same solution as the marked C. Moving C changes the model from ν-SVC to C-SVC."
 HINT = f"{DRAG_HINT} Shift-click a curve to select its point."
 
 
@@ -87,7 +88,8 @@ def curves_of(path: CostPath) -> PathCurves:
 
 
 def present_cost(frame: Frame) -> float | None:
-    """Return the C of the model on the canvas: infinite for the hard margin, and None until a solution tells it."""
+    """Return the C of the only or the chosen machine: infinite for the hard margin, None until a solution tells it."""
+    frame = frame.binary
     stated = frame.project.settings.formulation.stated_cost
     if stated is None and frame.current_solution:
         return frame.current_solution.cost

@@ -6,8 +6,9 @@ from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent
 
 from svmstudio.analysis.pages.classified_rows import ClassifiedRows
 from svmstudio.core.arrays import Matrix
+from svmstudio.project.class_looks import ClassLook
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
-from svmstudio.ui.charts.marks import Stroke, class_marker
+from svmstudio.ui.charts.marks import Stroke, look_marker
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import shortened
 from svmstudio.ui.pages.page_chart import PageChart, StudyChart
@@ -37,15 +38,17 @@ class ClassTableChart(StudyChart):
     def __init__(self, theme: Theme) -> None:
         self.picked_class: int | None = None
         self._part: ClassifiedRows | None = None
+        self._looks: tuple[ClassLook, ...] = ()
         self._values: Matrix = np.empty((0, len(COLUMN_TITLES)))
         """A row for each class, and then their means."""
         super().__init__(theme, "Precision, recall and F1 by class", axes=False)
         self.setToolTip(tooltip(TABLE_TIP))
 
-    def show_part(self, part: ClassifiedRows) -> None:
+    def show_part(self, part: ClassifiedRows, looks: tuple[ClassLook, ...]) -> None:
         if not self._part or self._part.data.class_names != part.data.class_names:
             self.picked_class = None
         self._part = part
+        self._looks = looks
         confusion = part.confusion
         areas = [curve[1] if curve else np.nan for curve in part.curves]
         values = np.column_stack([confusion.precision, confusion.recall, confusion.f1, areas])
@@ -82,7 +85,7 @@ class ClassTableChart(StudyChart):
                 pixels.segments((rect.left(), top), (rect.right(), top), Stroke(theme.rule, 1))
                 pixels.text((rect.left(), middle), "mean", theme.faint, anchor=(0, 0.5))
             else:
-                pixels.markers((rect.left() + line / 3, middle), class_marker(theme, label, 10))
+                pixels.markers((rect.left() + line / 3, middle), look_marker(theme, self._looks[label], 10))
                 name = shortened(part.class_titles[label], theme.font(), edges[0] - pitch - rect.left() - line)
                 pixels.text((rect.left() + line, middle), name, anchor=(0, 0.5))
             for edge, value in zip(edges, self._values[label].tolist(), strict=True):
@@ -113,14 +116,16 @@ class ClassRocChart(PageChart):
 
     def __init__(self, theme: Theme) -> None:
         self._part: ClassifiedRows | None = None
+        self._looks: tuple[ClassLook, ...] = ()
         self._picked: int | None = None
         super().__init__(theme, "ROC curves by class")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setToolTip(tooltip(ROC_TIP))
         set_roc_axes(self)
 
-    def show_part(self, part: ClassifiedRows, picked: int | None) -> None:
+    def show_part(self, part: ClassifiedRows, looks: tuple[ClassLook, ...], picked: int | None) -> None:
         self._part = part
+        self._looks = looks
         self._picked = picked
         keys = () if picked is None else (LegendKey(part.class_titles[picked], self._stroke(part, picked)),)
         self.set_header(ChartHeader(f"{part.name} ROC curves, each class against the rest", keys=keys))
@@ -137,7 +142,7 @@ class ClassRocChart(PageChart):
                 sketch.curve(curve[0], self._stroke(part, label))
 
     def _stroke(self, part: ClassifiedRows, label: int) -> Stroke:
-        colour = self.theme.of_class(label)
+        colour = self.theme.of_look(self._looks[label])
         if self._picked is None:
             return Stroke(colour, 1.7)
         return Stroke(colour, 3) if label == self._picked else Stroke(self.theme.tint(colour, 0.3), 1)

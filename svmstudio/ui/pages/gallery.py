@@ -14,7 +14,8 @@ from svmstudio.core.tuning.presets import shared_settings
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
-from svmstudio.ui.pages.gallery_chart import GalleryCaption, TileChart, truth_stroke
+from svmstudio.ui.pages.gallery_chart import GalleryCaption, TileChart
+from svmstudio.ui.pages.small_picture import truth_stroke
 from svmstudio.ui.pages.study import StudyPage
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label, tooltip
@@ -46,7 +47,7 @@ class GalleryPage(StudyPage[Gallery]):
         self._tile_timer.start()
 
     def dependencies(self, project: Project) -> object:
-        return without_tuned_value(shared_settings(project.settings)), project.view.truth
+        return without_tuned_value(shared_settings(project.settings)), project.view.truth, project.looks
 
     def show_result(self) -> None:
         gallery = self.result

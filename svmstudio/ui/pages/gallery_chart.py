@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterable
 
-import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from svmstudio.analysis.pages.gallery import PICTURE_SIZE, Picture, Tile
+from svmstudio.analysis.pages.gallery import PICTURE_SIZE, Tile
 from svmstudio.core.numbers import show
-from svmstudio.ui.canvas.styles import extra_stroke, field_colours
-from svmstudio.ui.charts.marks import Stroke, class_marker
-from svmstudio.ui.charts.sketch import Mapping, Sketch
+from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import first_fitting, small_size
 from svmstudio.ui.pages.page_chart import PageChart, StudyChart
+from svmstudio.ui.pages.small_picture import draw_border, draw_picture
 from svmstudio.ui.theme import Theme
 
 
@@ -46,15 +44,8 @@ class TileChart(StudyChart):
         self._write(sketch, rect.top() + 1.55 * line, _constants(tile), theme.faint)
         self._write(sketch, room.bottom() + 0.65 * line, _results(tile), None if tile.picture else theme.warning)
         if tile.picture:
-            sketch.painter.save()
-            sketch.painter.setClipRect(room, Qt.ClipOperation.IntersectClip)
-            mapping = Mapping(tile.picture.viewport.window, room)
-            self._draw_picture(Sketch(sketch.painter, mapping, theme, vector=sketch.vector), tile.picture)
-            sketch.painter.restore()
-        border = self._border(is_focused=self.hasFocus() and not sketch.vector)
-        sketch.painter.setPen(border.pen(theme.scale))
-        sketch.painter.setBrush(Qt.BrushStyle.NoBrush)
-        sketch.painter.drawRect(room)
+            draw_picture(sketch, room, tile.picture)
+        draw_border(sketch, room, is_chosen=self.is_present, is_focused=self.hasFocus())
 
     def step(self, across: int, up: int) -> None:
         self.stepped.emit(across, up)
@@ -66,12 +57,6 @@ class TileChart(StudyChart):
         if event.button() == Qt.MouseButton.LeftButton:
             self.press()
 
-    def _border(self, *, is_focused: bool) -> Stroke:
-        extra_width = 1 if is_focused else 0
-        if self.is_present:
-            return Stroke(self.theme.accent, 2.2 + extra_width)
-        return Stroke(self.theme.ink if is_focused else self.theme.rule, 1 + extra_width)
-
     def _write(
         self, sketch: Sketch, height: float, wordings: Iterable[str], colour: str | None, *, bold: bool = False
     ) -> None:
@@ -80,26 +65,6 @@ class TileChart(StudyChart):
         size = 1 if bold else small_size(self.theme)
         text = first_fitting(wordings, self.theme.font(size, bold=bold), rect.width())
         sketch.in_pixels().text((rect.center().x(), height), text, colour, size=size, bold=bold)
-
-    def _draw_picture(self, sketch: Sketch, picture: Picture) -> None:
-        theme = self.theme
-        drawing = picture.drawing
-        if drawing.field:
-            sketch.image(
-                field_colours(theme, field=True, band=False)[drawing.field.shades], drawing.field.window, smooth=True
-            )
-        elif drawing.curves:
-            sketch.polygon(np.vstack([drawing.curves.upper, drawing.curves.lower[::-1]]), theme.positive, 0.16)
-        size = round(np.clip(0.32 * sketch.mapping.rect.width() / theme.scale / len(picture.labels) ** 0.5, 2, 5))
-        for label in (-1, 1):
-            for held_out in (True, False):
-                rows = (picture.labels == label) & (picture.test == held_out)
-                marker = class_marker(theme, label, size + 1 if held_out else size, hollow=held_out)
-                sketch.markers(picture.positions[rows], marker)
-        if "truth" in drawing.extras:
-            sketch.curve(drawing.extras["truth"], truth_stroke(theme))
-        if drawing.curves:
-            sketch.curve(drawing.curves.middle, Stroke(theme.ink, 1.4))
 
 
 def _titles(tile: Tile) -> list[str]:
@@ -123,10 +88,6 @@ def _results(tile: Tile) -> list[str]:
     """Return the scores, then without percent signs, then without decimals."""
     star = "*" if tile.stationary else ""
     return [text + star for text in (tile.result, tile.result.replace("%", ""), re.sub(r"\.\d%| ", "", tile.result))]
-
-
-def truth_stroke(theme: Theme) -> Stroke:
-    return Stroke(extra_stroke(theme, "truth").colour, 1.8, (0.5, 3.2))
 
 
 class GalleryCaption(PageChart):

@@ -4,7 +4,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QToolButton, QVBoxLayout
 
+from svmstudio.analysis.class_wording import machine_title
 from svmstudio.analysis.pages.path import (
+    NU_HINT,
     PathCurves,
     at_cost,
     changes_at,
@@ -17,8 +19,11 @@ from svmstudio.analysis.pages.path import (
     trace,
 )
 from svmstudio.analysis.wording import class_title
+from svmstudio.core.formulations.base import COST
+from svmstudio.core.multiclass import Sides
 from svmstudio.core.numbers import show
 from svmstudio.core.tuning.path import StateChange
+from svmstudio.project.machines import binary_sides
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
@@ -64,6 +69,14 @@ class PathPage(StudyPage[PathCurves]):
         self.column.addLayout(stack, 1)
         self.column.addWidget(self.readout)
 
+    @property
+    def subject(self) -> Project:
+        return self.session.frame.binary.project
+
+    @property
+    def topic(self) -> object:
+        return super().topic, binary_sides(self.session.project)
+
     def dependencies(self, project: Project) -> object:
         return path_settings(project.settings)
 
@@ -93,7 +106,10 @@ class PathPage(StudyPage[PathCurves]):
         # The height is fixed so that the charts do not jump, and a narrow page needs one more line.
         lines = 2 if self.width() >= 36 * self.session.theme.text_px else 3
         self.readout.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1))
-        self.readout.setText(describe_last_change(usable.path, cost or 0) if usable else "")
+        if self.subject.settings.formulation.tuned_parameter is COST:
+            self.readout.setText(describe_last_change(usable.path, cost or 0) if usable else "")
+        else:
+            self.readout.setText(NU_HINT if usable else "")
 
     def hideEvent(self, event: QHideEvent) -> None:
         # The session is still announcing the change of page, so the commit waits for that to end.
@@ -143,7 +159,10 @@ class PathPage(StudyPage[PathCurves]):
             warnings.append(f"{curves.left_out:,} of the curves are left out. Select a point to see its own.")
         if path.unsolved:
             warnings.append("The gaps are costs at which the optimum was not reached.")
-        return ChartHeader(warning=" ".join(filter(None, warnings)), keys=tuple(keys))
+        heading = (
+            f"The machine {machine_title(path.data, Sides(0, 1))}" if self.session.project.data.is_multiclass else ""
+        )
+        return ChartHeader(heading, " ".join(filter(None, warnings)), keys=tuple(keys))
 
     def _choose_measure(self, relative: bool) -> None:
         self.multipliers.relative = relative

@@ -18,9 +18,7 @@ class PicturesPage(Page):
         super().__init__(session, canvas)
         self.chart = PictureChart(session, QScrollBar(Qt.Orientation.Vertical, self))
         self.chart.setMinimumHeight(300)
-        self._remark = label(
-            "The fit rests on these images alone: they are the hardest to tell apart.", "faint", wrap=True
-        )
+        self._remark = label(role="faint", wrap=True)
         row = QHBoxLayout()
         row.setSpacing(0)
         row.addWidget(self.chart, 1)
@@ -31,7 +29,9 @@ class PicturesPage(Page):
 
     def follow(self) -> None:
         self.chart.updating = is_updating(self.session)
-        problem = self.session.frame.problem
+        problem = self.session.frame.binary.problem
         applies = PAGES["pictures"].applies(self.session.project)
         self.chart.show_problem(problem, problem.why_unsolved if applies else NOT_IMAGES)
+        reason = "the least typical" if problem.data.task == "novelty" else "the hardest to tell apart"
+        self._remark.setText(f"The fit rests on these images alone: they are {reason}.")
         self._remark.setVisible(bool(self.chart.columns))

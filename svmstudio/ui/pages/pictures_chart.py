@@ -7,10 +7,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar
 
+from svmstudio.analysis.class_wording import machine_title
 from svmstudio.analysis.pages.pictures import support_columns, weight_image
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.wording import class_title
 from svmstudio.core.arrays import Indices
+from svmstudio.core.multiclass import Sides
 from svmstudio.core.numbers import show
 from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.charts.marks import class_marker
@@ -27,7 +29,7 @@ TILE = 4.3
 CAPTION = 1.6
 STRIP = 6.0
 LEAST_ACROSS = 3
-SIDES_OF_THE_FIT = {1: "Above", -1: "Below"}
+SIDE_TITLES = {"regress": {1: "Above", -1: "Below"}, "novelty": {1: "On the frontier", -1: "Novel"}}
 
 
 class PictureChart(SessionChart):
@@ -39,7 +41,7 @@ class PictureChart(SessionChart):
         self.scroller = scroller
         self.scroller.setAccessibleName("Rows of images")
         self.scroller.valueChanged.connect(self._update_header)
-        self._problem = session.frame.problem
+        self._problem = session.frame.binary.problem
         self._images: PointImages | None = None
         self._selection: tuple[int, ...] = ()
         self.columns: dict[int, Indices] = {}
@@ -100,7 +102,7 @@ class PictureChart(SessionChart):
         selected = data.rows_of(self.session.project.view.selection)
         mu = np.abs(problem.solution.mu)
         for side, rows in self.columns.items():
-            name = class_title(data, side) if data.task == "classify" else SIDES_OF_THE_FIT[side]
+            name = class_title(data, side) if data.task == "classify" else SIDE_TITLES[data.task][side]
             place = (rect.left() if side > 0 else rect.center().x()) + text, rect.top() + (STRIP + 0.6) * text
             pixels.markers(place, class_marker(theme, side))
             title = self._title(name, len(rows), rect.width() / 2 - 3 * text)
@@ -113,8 +115,8 @@ class PictureChart(SessionChart):
         if weights is None:
             self._draw_caption(pixels, box.translated(-box.width(), 0), "β is an image for", "a linear kernel only.")
         else:
-            draw_image(pixels, box, ramp(weights, theme.negative, theme.paper, theme.positive))
-            self._draw_caption(pixels, box, "Weights β", "blue > 0", "orange < 0")
+            draw_image(pixels, box, ramp(weights, theme.of_class(-1), theme.paper, theme.of_class(1)))
+            self._draw_caption(pixels, box, "Weights β", f"{theme.sides[1].colour} > 0", f"{theme.sides[0].colour} < 0")
         if len(selected) == 1:
             row = int(selected[0])
             box = box.translated(rect.width() / 2, 0)
@@ -193,7 +195,10 @@ class PictureChart(SessionChart):
         total = sum(map(len, self.columns.values()))
         count = f"{shown} of {total:,}" if shown < total else f"{total:,}"
         heading = f"{count} support vectors, each with its μ" if total else ""
-        self.set_header(ChartHeader(self.session.say(heading)))
+        heading = self.session.say(heading)
+        if heading and self.session.project.data.is_multiclass:
+            heading = f"The machine {machine_title(self._problem.data, Sides(0, 1))}: {heading}"
+        self.set_header(ChartHeader(heading))
         self.redraw()
 
     def _selected_tile(self) -> tuple[int, int] | None:

@@ -44,6 +44,10 @@ def _can_be_scored(project: Project) -> bool:
     return data.task != "novelty" or not data.y[~data.test].all()
 
 
+def _has_several_classes(project: Project) -> bool:
+    return project.data.is_multiclass
+
+
 def _has_images(project: Project) -> bool:
     return project.data.image_shape is not None
 
@@ -68,6 +72,14 @@ class PageEntry:
 
 
 PAGES = {
+    "pairs": PageEntry(
+        "Grid of pairs",
+        "Solution",
+        "Ctrl+Shift+G",
+        "Every machine of several classes, side by side",
+        _has_several_classes,
+        "Needs three classes or more",
+    ),
     "path": PageEntry(
         "Path over C",
         "Solution",

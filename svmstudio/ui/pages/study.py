@@ -53,7 +53,7 @@ class StudyPage(Page, Generic[R]):
         self._job: PageJob[R] = PageJob(self)
         self.studied: Project | None = None
         """The project that the result was computed for."""
-        self._scene = session.project.scene
+        self._topic = self.topic
         self._last_comparison: tuple[Dataset, bool] | None = None
         """The data last compared with the studied data, and whether it matched. Comparing can be slow."""
         self.run_button = button("Run", "", self._run_or_cancel)
@@ -78,6 +78,17 @@ class StudyPage(Page, Generic[R]):
         raise NotImplementedError
 
     @property
+    def subject(self) -> Project:
+        """The project to study."""
+        return self.session.project
+
+    @property
+    def topic(self) -> object:
+        """When this changes, a result that is out of date is dropped and the study starts afresh."""
+        project = self.session.project
+        return project.scene, project.data.task
+
+    @property
     def result(self) -> R | None:
         """The result so far, which may be out of date. None while the answer is hidden."""
         return self._job.result
@@ -87,7 +98,7 @@ class StudyPage(Page, Generic[R]):
         """Whether the points or the settings that the result depends on have changed."""
         if self.studied is None:
             return False
-        project = self.session.project
+        project = self.subject
         if not self._has_same_points(self.studied.data, project.data):
             return True
         return self.dependencies(self.studied) != self.dependencies(project)
@@ -118,7 +129,7 @@ class StudyPage(Page, Generic[R]):
         """Study the present project afresh, unless the answer is hidden."""
         if self.session.frame.is_hidden:
             return
-        project = self.session.project
+        project = self.subject
         self.studied = project
         self._last_comparison = None
         needed = Project(project.data, project.settings, replace(project.view, pinned=None))
@@ -126,10 +137,10 @@ class StudyPage(Page, Generic[R]):
         self.follow()
 
     def follow(self) -> None:
-        project = self.session.project
-        is_another_scene = project.scene != self._scene
-        self._scene = project.scene
-        if self.is_stale and (is_another_scene or not self._job.has_result):
+        project = self.subject
+        is_another_topic = self.topic != self._topic
+        self._topic = self.topic
+        if self.is_stale and (is_another_topic or not self._job.has_result):
             self._forget()
         may_autostart = len(project.data) <= MOST_POINTS_TO_AUTOSTART and not self.session.in_gesture
         if self.studied is None and may_autostart and not self.session.frame.is_hidden:

@@ -75,14 +75,14 @@ class TestingResults(QWidget):
         voted = []
         if not frame.project.data.is_multiclass:
             scored = scored_rows(frame.problem)
-        elif frame.analysis and frame.analysis.model.solved and frame.analysed_data.is_multiclass:
-            voted = self._voted(frame.analysed_data, frame.analysis.model)
+        elif frame.model and frame.model.solved:
+            voted = self._voted(frame.analysed_data, frame.model)
         waiting = "Working…" if self._votes.busy else "There is no solved model to test yet."
         self.curves.message = HIDDEN if frame.is_hidden else waiting
         self.curves.updating = frame.is_behind and bool(scored)
         self.class_curves.updating = frame.is_behind or self._votes.busy
         choices = self._prefers_test, self.table_button.isChecked(), self.class_table.picked_class
-        shown = frame.problem.solution if scored else voted, choices, self._session.theme
+        shown = frame.problem.solution if scored else voted, choices, self._session.theme, frame.project.looks
         if shown != self._shown:
             self._shown = shown
             self._show(scored, voted)
@@ -129,9 +129,9 @@ class TestingResults(QWidget):
         self.class_table.setVisible(has_table)
         self.class_curves.setVisible(bool(voted))
         if chosen is not None and has_table:
-            self.class_table.show_part(chosen)
+            self.class_table.show_part(chosen, self._session.project.looks)
         if chosen is not None and voted:
-            self.class_curves.show_part(chosen, self.class_table.picked_class)
+            self.class_curves.show_part(chosen, self._session.project.looks, self.class_table.picked_class)
         self._arrange()
 
     def _follow_selection(self) -> None:

@@ -19,9 +19,10 @@ def test_ids_that_saved_projects_hold_are_still_there():
 @pytest.mark.parametrize(
     ("project", "inapplicable"),
     [
-        (sample_project("moons", 10), {"pictures"}),
-        (sample_project("wave", 10), {"pictures", "own_line"}),
-        (real_example("digits"), {"own_line", "answer"}),
+        (sample_project("moons", 10), {"pairs", "pictures"}),
+        (sample_project("wave", 10), {"pairs", "pictures", "own_line"}),
+        (real_example("digits"), {"pairs", "own_line", "answer"}),
+        (sample_project("cloud", 10), {"pairs", "pictures", "own_line", "path", "tuning"}),
     ],
 )
 def test_which_pages_apply(project, inapplicable):
