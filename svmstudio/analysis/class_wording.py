@@ -47,7 +47,14 @@ def shown_verdict_sentence(frame: Frame) -> str:
     if chosen := frame.project.view.machine:
         sentence = f"The machine {machine_title(data, chosen)} alone. {verdict_sentence(machine)}"
         return f"{sentence} The whole model is not solved." if unsolved and machine.solved else sentence
-    assert machine.sides is not None
+    return model_sentence(model, data)
+
+
+def model_sentence(model: Model, data: Dataset) -> str:
+    """Return why the whole model has its verdict, which is that of its worst machine."""
+    machine = model.worst
+    if not (data.is_multiclass and machine.sides):
+        return verdict_sentence(machine)
     count = len(model.machines)
     if machine.verdict is Verdict.OPTIMAL:
         where = f"all {count} machines" if count > 1 else f"the one machine, {machine_title(data, machine.sides)}"

@@ -3,22 +3,27 @@
 import argparse
 import csv
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import get_args
 
 from svmstudio.cli import argument_types
-from svmstudio.core.dataset import Task
+from svmstudio.cli.parameter_options import flag_of
+from svmstudio.core.dataset import NOVELTY_CLASSES, Task
 from svmstudio.core.errors import SettingError
 from svmstudio.core.tuning.splits import held_out_count, holding_out
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.project import project_file
 from svmstudio.files.readers.building import build_dataset
 from svmstudio.files.readers.choices import MissingValuePolicy, columns_named, guess_choices
+from svmstudio.files.readers.classes import rest_name
 from svmstudio.files.readers.reading import naming_file, read_table
 from svmstudio.files.readers.table import DecimalMark, ReadOptions
 from svmstudio.project.project import Project
 
 _DECIMAL_MARKS: dict[str, DecimalMark] = {"point": ".", "comma": ","}
-_OPTIONS_OF_A_DATA_FILE = ("label", "positive", "negative", "missing", "sheet", "encoding", "decimal")
+_OPTIONS_OF_A_DATA_FILE = (
+    "label", "labels", "positive", "negative", "all_classes", "missing", "sheet", "encoding", "decimal",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -38,9 +43,11 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("data").add_argument
     add("--task", choices=get_args(Task), help="default: classify")
     add("--label", metavar="COLUMN", help="by name, or by number from 1")
+    add("--labels", type=Path, metavar="FILE", help="a second file that holds the labels, a row each")
     add("--features", metavar="COLUMNS", help="names, numbers or ranges, as in age,3,5-9; text is one-hot encoded")
-    add("--positive", metavar="CLASS", help="the class that is +1; if it is given alone, all the rest are −1")
-    add("--negative", metavar="CLASS", help="the class that is −1")
+    add("--positive", metavar="CLASS", help="the class that is +1, or normal; given alone, all the rest are −1")
+    add("--negative", metavar="CLASS", help="the class that is −1, or novel")
+    add("--all-classes", action="store_true", default=None, help="keep classes that look like typos or measurements")
     add(
         "--missing",
         choices=get_args(MissingValuePolicy),
@@ -75,7 +82,7 @@ def open_file(args: argparse.Namespace) -> OpenedFile:
 
 def read_options(args: argparse.Namespace) -> ReadOptions:
     classes = tuple(name for name in (args.positive, args.negative) if name)
-    return ReadOptions(args.sheet, args.encoding, _DECIMAL_MARKS.get(args.decimal), classes)
+    return ReadOptions(args.sheet, args.encoding, _DECIMAL_MARKS.get(args.decimal), classes, args.labels)
 
 
 def _open_data_file(args: argparse.Namespace) -> OpenedFile:
@@ -83,11 +90,20 @@ def _open_data_file(args: argparse.Namespace) -> OpenedFile:
     task: Task = args.task or "classify"
     if task == "regress" and (args.positive, args.negative) != (None, None):
         raise SettingError("Regression has no classes. Leave out --positive and --negative.")
+    if args.labels and args.label is not None:
+        raise SettingError("The labels are in the file that --labels names. Leave out --label.")
     with naming_file(args.file):
         label = None if args.label is None else _label(table.names, args.label)
         features = None if args.features is None else _features(table.names, args.features)
         choices = guess_choices(table, task, label, features, args.positive, args.negative, args.missing or "skip")
-        imported = build_dataset(table, choices)
+        # A file of normal rows needs no label. The class that is named as normal is then one of the test file's.
+        names_test_class = choices.label is None and args.positive is not None and getattr(args, "test", None)
+        if names_test_class:
+            choices = replace(choices, positive=None)
+        imported = build_dataset(table, replace(choices, all_classes=bool(args.all_classes)))
+    data = imported.data
+    if names_test_class and args.positive not in NOVELTY_CLASSES:
+        data = replace(data, class_names=(rest_name(args.positive), args.positive))
     notes = list(imported.notes)
     if len(table.sheets) > 1 and table.sheet:
         notes.insert(0, f"Read {quoted(table.sheet)}, of {listed(map(quoted, table.sheets))} (--sheet).")
@@ -95,13 +111,13 @@ def _open_data_file(args: argparse.Namespace) -> OpenedFile:
         notes.insert(0, table.encoding_doubt)
     elif table.encoding not in (None, "utf_8") and not args.encoding:
         notes.insert(0, f"The text was read as {table.encoding} (--encoding).")
-    return OpenedFile(Project.opening(imported.data, args.file.stem), tuple(notes), len(imported.skipped), table.names)
+    return OpenedFile(Project.opening(data, args.file.stem), tuple(notes), len(imported.skipped), imported.layout)
 
 
 def _open_project(args: argparse.Namespace) -> OpenedFile:
     project = project_file.read_project(args.file)
     data = project.data
-    given = [f"--{name}" for name in _OPTIONS_OF_A_DATA_FILE if getattr(args, name) is not None]
+    given = [flag_of(name) for name in _OPTIONS_OF_A_DATA_FILE if getattr(args, name) is not None]
     if args.task not in (None, data.task):
         given.append("--task")
     if given:

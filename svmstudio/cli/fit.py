@@ -3,16 +3,24 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
 
 from svmstudio.cli.data_options import OpenedFile, read_options
 from svmstudio.cli.fit_json import json_text
 from svmstudio.cli.fit_report import report_text
 from svmstudio.cli.fit_result import FitResult, UnfittedRows
 from svmstudio.cli.options import add_shared_arguments, opened_from
+from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.errors import DataError
+from svmstudio.core.errors import DataError, SettingError
+from svmstudio.core.features import Features
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit
+from svmstudio.core.metrics import predicted_classes
+from svmstudio.core.model import Model
+from svmstudio.core.multiclass import count_votes
 from svmstudio.core.remedies import with_remedies
 from svmstudio.core.tuning.splits import repeated_test_count
 from svmstudio.files.phrases import listed, quoted
@@ -24,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared_arguments(parser)
     add = parser.add_argument_group("output").add_argument
     add("--test", type=Path, metavar="FILE", help="labelled rows to score, read with FILE's columns and classes")
+    add("--test-labels", type=Path, metavar="FILE", help="a second file that holds the test file's labels")
     add("--test-sheet", metavar="SHEET", help="the test file's sheet")
     add("--exact", action="store_true", help="also give the solution in fractions, where it is rational")
     add("--json", action="store_true", help="print one JSON object instead of the report")
@@ -33,32 +42,43 @@ def run(args: argparse.Namespace) -> int:
     opened = opened_from(args)
     data = opened.project.data
     settings = opened.project.settings
+    if args.test_labels and not args.test:
+        raise SettingError("--test-labels holds the labels of a test file. Name that file too (--test).")
     test = _read_test(args, opened) if args.test else None
-    (machine,) = with_remedies(fit(data, settings), data, settings).machines
-    if machine.verdict == Verdict.NEEDS_POINTS:
-        needed = "points of both classes" if data.task == "classify" else "more points"
+    model = with_remedies(fit(data, settings), data, settings)
+    if model.verdict == Verdict.NEEDS_POINTS:
+        classes = "at least two classes" if data.is_multiclass else "both classes"
+        needed = f"points of {classes}" if data.task == "classify" else "more points"
         raise DataError(f"{args.file.name}: A fit needs {needed}. Add some, or check the label (--label).")
-    solution = machine.solution
     scored = {}
     if data.test.any():
-        f = solution.f[data.test] if solution else None
-        scored["held_out"] = UnfittedRows(data.targets[data.test], f, repeated_test_count(data))
+        held_out = data.taking(data.test)
+        f, predicted = _predictions(model, held_out.x, data)
+        has_labels = data.task != "novelty" or not data.y.all()
+        scored["held_out"] = UnfittedRows(held_out.y, f, predicted, repeated_test_count(data), has_labels)
     if test and test.y is not None:
-        targets = Dataset.of(test.x, test.y, task=data.task).targets
-        f = test.decision_values(data, solution.function) if solution else None
-        scored["test"] = UnfittedRows(targets, f, test.repeated_count(data.training))
+        f, predicted = _predictions(test.widened_model(data, model), test.x, data)
+        scored["test"] = UnfittedRows(test.y, f, predicted, test.repeated_count(data.training), test.has_labels)
         notes = list(test.notes)
         if len(test.sheets) > 1 and args.test_sheet is None:
             notes.append(f"Scored {quoted(test.sheet or '')}, of {listed(map(quoted, test.sheets))} (--test-sheet).")
         opened = replace(opened, choices=(*opened.choices, *(f"{args.test.name}: {note}" for note in notes)))
-    exact = None
-    if args.exact and solution and machine.solved:
-        from svmstudio.core.exact.solving import solve_exactly
-
-        exact = solve_exactly(data, settings, solution)
-    result = FitResult(opened, machine, scored, args.exact, exact)
+    result = FitResult(opened, model, scored, args.exact)
     print(json_text(result) if args.json else report_text(result))
     return 0
+
+
+def _predictions(model: Model, x: Features, data: Dataset) -> tuple[Vector | None, NDArray[Any] | None]:
+    """Return f and the predictions. One machine that stopped short gives those of the point that it reached."""
+    if model.solved:
+        f = model.decision_function(x)
+    elif not model.class_count and (solution := model.worst.solution):
+        f = solution.function(x)
+    else:
+        return None, None
+    if model.class_count:
+        return f, count_votes(f, model.sides, model.class_count).winners
+    return f, f if data.task == "regress" else predicted_classes(f)
 
 
 def _read_test(args: argparse.Namespace, opened: OpenedFile) -> MatchedRows:
@@ -68,7 +88,7 @@ def _read_test(args: argparse.Namespace, opened: OpenedFile) -> MatchedRows:
         opened.project.data,
         labelled=True,
         layout=opened.layout,
-        reading=replace(read_options(args), sheet=args.test_sheet),
+        reading=replace(read_options(args), sheet=args.test_sheet, labels=args.test_labels),
     )
     if test.other_classes and opened.layout and None in (args.positive, args.negative):
         raise DataError(

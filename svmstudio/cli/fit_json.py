@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.analysis.messages import verdict_sentence
+from svmstudio.analysis.class_wording import model_sentence
 from svmstudio.analysis.pages.testing import repeat_sentence
-from svmstudio.cli.fit_result import FitResult
-from svmstudio.core.metrics import Confusion
+from svmstudio.cli.fit_result import FitResult, UnfittedRows
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.formulations.epsilon_svr import EPSILON
+from svmstudio.core.formulations.nu import NU
 
 # Each JSON key, with the attribute of the Solution that it holds.
 _SOLUTION_KEYS = {
@@ -27,11 +29,12 @@ def json_text(result: FitResult) -> str:
 def _record(result: FitResult) -> dict[str, Any]:
     data = result.opened.project.data
     settings = result.opened.project.settings
-    machine = result.machine
-    solution = machine.solution
+    machine = result.model.worst
+    solution = None if data.is_multiclass else machine.solution
+    in_effect = settings.formulation.values | (solution.cost_form.values if solution else {})
     record: dict[str, Any] = {
         "status": machine.verdict.value,
-        "message": verdict_sentence(machine),
+        "message": model_sentence(result.model, data),
         "n": len(data),
         "skipped": result.opened.skipped,
         "features": data.feature_names,
@@ -41,22 +44,48 @@ def _record(result: FitResult) -> dict[str, Any]:
         "kernel": settings.kernel.name,
         "gamma": settings.gamma,
         "C": solution.cost if solution else settings.formulation.stated_cost,
-        "y": data.targets,
+        "epsilon": in_effect.get(EPSILON.name),
+        "nu": in_effect.get(NU.name),
+        "y": data.y if data.is_multiclass else data.targets,
         **{key: getattr(solution, name) if solution else None for key, name in _SOLUTION_KEYS.items()},
         "slack_sum": float(solution.slack.sum()) if solution else None,
-        "solve_seconds": machine.solve_seconds,
+        "solve_seconds": result.model.solve_seconds,
         "choices": result.opened.choices,
     }
     for key, rows in result.scored.items():
-        correct = Confusion.of(rows.targets, rows.f).correct if rows.f is not None and data.task == "classify" else None
-        record[key] = {"n": len(rows.targets), "correct": correct, "f": rows.f}
+        record[key] = _scored_record(rows, data)
         if rows.repeated:
             record[key]["repeated"] = rows.repeated
-            record["choices"] += (repeat_sentence(rows.repeated, len(rows.targets)),)
-    if data.test.any():
+            record["choices"] += (repeat_sentence(rows.repeated, len(rows.y)),)
+    if "held_out" in record:
         record["held_out"]["rows"] = np.flatnonzero(data.test) + 1
     if result.wants_exact:
         record["exact"] = _exact_record(result)
+    return record | _machines_record(result) if data.is_multiclass else record
+
+
+def _machines_record(result: FitResult) -> dict[str, Any]:
+    """Return the keys that several classes add or change."""
+    machines: list[dict[str, Any]] = [
+        _record(each) | {"rows": None if machine.rows is None else machine.rows + 1}
+        for each, machine in zip(result.of_each_machine, result.model.machines, strict=True)
+    ]
+    return {
+        "multiclass": result.opened.project.settings.multiclass,
+        "errors": result.voting_errors,
+        "n_support": result.support_count,
+        "kkt_violation": max(each["kkt_violation"] for each in machines) if result.model.solved else None,
+        "machines": machines,
+    }
+
+
+def _scored_record(rows: UnfittedRows, data: Dataset) -> dict[str, Any]:
+    is_scored = data.task != "regress" and rows.has_labels
+    record: dict[str, Any] = {"n": len(rows.y), "correct": rows.correct if is_scored else None, "f": rows.f}
+    if data.is_multiclass:
+        record["predicted"] = None if rows.predicted is None else np.array(data.class_names)[rows.predicted]
+    if data.task == "novelty":
+        record["novel"] = None if rows.predicted is None else np.count_nonzero(rows.predicted == 0)
     return record
 
 

@@ -5,21 +5,27 @@ import math
 from dataclasses import fields, replace
 from typing import get_args
 
+import numpy as np
+
 from svmstudio.cli import argument_types
 from svmstudio.cli.parameter_options import SCALE, ParameterOption, flag_of, parameter_options
 from svmstudio.core import defaults
-from svmstudio.core.dataset import Dataset, Task
+from svmstudio.core.dataset import MOST_CLASSES, Dataset, Task
 from svmstudio.core.errors import SettingError
 from svmstudio.core.feature_maps import FeatureMap
 from svmstudio.core.formulations.base import COST, CostForm, Formulation
 from svmstudio.core.formulations.epsilon_svr import EPSILON
+from svmstudio.core.formulations.nu import NU
 from svmstudio.core.formulations.registry import FORMULATIONS, formulations_for
 from svmstudio.core.kernels.base import GAMMA, Kernel
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.numbers import parse, show
 from svmstudio.core.scaling import SCALE_KINDS
-from svmstudio.core.settings import Settings
+from svmstudio.core.settings import MulticlassRule, Settings
+from svmstudio.files.phrases import listed, quoted
+from svmstudio.files.readers.classes import SIGN_NAMES, SIGN_TEXTS, value_of
+from svmstudio.files.readers.table import DataColumn
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +36,16 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add("--feature-map", choices=get_args(FeatureMap), help="an explicit map, fitted with the linear kernel")
     for option in _formulation_options():
         option.add_to(add)
-    add("--class-weights", metavar="W,W", help='factors on C for the classes −1 and +1, or "balanced"')
+    add(
+        "--class-weights",
+        metavar="W,W",
+        help='factors on C: in class order, or as cat=2,dog=5, or "balanced"',
+    )
+    add(
+        "--multiclass",
+        choices=get_args(MulticlassRule),
+        help="with over two classes, a machine for each pair (ovo, the default) or for each against the rest (ovr)",
+    )
     add("--scale", choices=(*SCALE_KINDS, "auto"), help="default: auto, which is standard where the features need it")
     add = parser.add_argument_group("trade-off (one of these)").add_mutually_exclusive_group().add_argument
     add(
@@ -50,7 +65,8 @@ def with_model_options(settings: Settings, data: Dataset, args: argparse.Namespa
         scale = defaults.automatic_scale(data.training.x) if args.scale == "auto" else args.scale
         settings = defaults.rederived(settings, data, scale)
     settings = _with_kernel(settings, data, args)
-    return replace(settings, formulation=_formulation(settings.formulation, data, args))
+    formulation = _formulation(settings.formulation, data, args)
+    return replace(settings, formulation=formulation, multiclass=args.multiclass or settings.multiclass)
 
 
 def derived_choices(settings: Settings, args: argparse.Namespace) -> list[str]:
@@ -123,7 +139,7 @@ def _formulation(present: Formulation, data: Dataset, args: argparse.Namespace) 
     elif args.cost is not None:
         formulation = formulation.with_values(cost=args.cost)
     if args.class_weights is not None:
-        formulation = _with_class_weights(formulation, args.class_weights)
+        formulation = _with_class_weights(formulation, data, args.class_weights)
     return formulation.with_values(**values)
 
 
@@ -150,6 +166,9 @@ def _formulation_with_fields(needed: dict[str, str], present: type[Formulation])
     for flag, name in needed.items():
         if not any(_has_field(kind, name) for kind in candidates):
             raise _other_task_error(flag, name, present.task)
+    if with_nu := next((kind for kind in candidates if NU.name in needed.values() and _has_field(kind, NU.name)), None):
+        others = " and ".join(flag for flag, name in needed.items() if not _has_field(with_nu, name))
+        raise SettingError(f"{with_nu.title} takes --nu, and not {others}. Leave out one or the other.")
     raise SettingError(f"No formulation takes {' and '.join(needed)} together. Leave some of them out.")
 
 
@@ -159,8 +178,9 @@ def _has_field(kind: type[Formulation], name: str) -> bool:
 
 def _other_task_error(flag: str, name: str, task: Task) -> SettingError:
     """Return the refusal of an option that only the formulations of another task take."""
-    if name == "class_weights" and task == "regress":
-        return SettingError(f"Regression has no classes. Leave out {flag}.")
+    if name == "class_weights":
+        subject = "Regression" if task == "regress" else "Novelty detection"
+        return SettingError(f"{subject} has no classes. Leave out {flag}.")
     owner = next(kind for kind in FORMULATIONS.values() if _has_field(kind, name))
     what = "ε is the width of a regression's tube" if name == EPSILON.name else f"{flag} is for {owner.title}"
     return SettingError(f"{what}. Add --task {owner.task}, or leave out {flag}.")
@@ -175,10 +195,31 @@ def _with_trade_off(formulation: CostForm, args: argparse.Namespace) -> CostForm
     return formulation
 
 
-def _with_class_weights(formulation: Formulation, text: str) -> Formulation:
+def _with_class_weights(formulation: Formulation, data: Dataset, text: str) -> Formulation:
     if text == "balanced":
         return formulation.with_values(balanced=True, class_weights=(1.0, 1.0))
-    weights = text.split(",")
-    if len(weights) != 2:
+    entries = text.split(",")
+    if all("=" in entry for entry in entries):
+        weights = [1.0] * len(data.class_names)
+        for name, _, weight in (entry.rpartition("=") for entry in entries):
+            weights[_class_named(name, data)] = parse(weight)
+    elif len(entries) == len(data.class_names):
+        weights = [parse(entry) for entry in entries]
+    elif data.is_multiclass:
+        raise SettingError(
+            f'--class-weights takes "balanced", or factors by name, as in {data.class_names[0]}=5, or '
+            f"{len(data.class_names)} factors in the order {listed(map(quoted, data.class_names), MOST_CLASSES)}."
+        )
+    else:
         raise SettingError('--class-weights takes "balanced", or two factors for −1 and +1, as in 1,5.')
-    return formulation.with_values(balanced=False, class_weights=tuple(map(parse, weights)))
+    return formulation.with_values(balanced=False, class_weights=tuple(weights))
+
+
+def _class_named(name: str, data: Dataset) -> int:
+    """Return the index of the class with this name, however it is spelled."""
+    names = SIGN_TEXTS if data.class_names == SIGN_NAMES else data.class_names
+    index = value_of(DataColumn(data.target_name, np.arange(len(names), dtype=np.float64), names), name)
+    if index is None:
+        have = listed(map(quoted, data.class_names), MOST_CLASSES)
+        raise SettingError(f"--class-weights names {quoted(name)}, which is no class. Choose from {have}.")
+    return int(index)

@@ -47,8 +47,8 @@ def run(args: argparse.Namespace) -> int:
     project = _with_layers(opened.project, args.show, args.hide)
     with solved_figure(project, size, DARK if args.dark else LIGHT) as (figure, analysis):
         write_atomically(args.output, figure.drawn_as(kind)())
-    machine = Frame.of(project, analysis).machine
-    verdict = verdict_line(machine) if machine else "The project hides its answer."
+    is_hidden = Frame.of(project, analysis).is_hidden
+    verdict = "The project hides its answer." if is_hidden else verdict_line(analysis.model, project.data)
     saved = f"Saved {args.output}, {size.width} × {size.height} pixels."
     print(*opened.choices, f"{model_summary(project.settings)}.", verdict, saved, sep="\n")
     return 0

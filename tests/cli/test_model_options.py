@@ -102,7 +102,7 @@ def test_every_kernel_is_chosen_by_its_name_and_takes_its_parameters(kernel):
 @pytest.mark.parametrize("formulation", FORMULATIONS.values())
 def test_every_formulation_takes_its_parameters(formulation):
     values = {parameter.name: parameter.slider.high for parameter in formulation.parameters}
-    data = CLASSES if formulation.task == "classify" else VALUES
+    data = {"classify": CLASSES, "regress": VALUES, "novelty": Dataset.unlabelled(CLASSES.x)}[formulation.task]
     assert settings_from(options_for(values), data).formulation == formulation(**values)
 
 

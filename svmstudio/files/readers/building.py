@@ -6,24 +6,15 @@ from itertools import takewhile
 import numpy as np
 
 from svmstudio.core.arrays import Indices, Mask, Vector
-from svmstudio.core.dataset import MOST_CLASSES, Dataset
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import ColumnChoices
-from svmstudio.files.readers.classes import (
-    SIGN_NAMES,
-    SIGN_TEXTS,
-    class_indices,
-    distinct_values,
-    is_continuous,
-    rest_name,
-    value_of,
-    without_sign_suffix,
-)
 from svmstudio.files.readers.feature_columns import dataset_of_rows
 from svmstudio.files.readers.guessing.unused import unused_columns
+from svmstudio.files.readers.label_classes import read_label
 from svmstudio.files.readers.split_column import split_notes
-from svmstudio.files.readers.table import DataColumn, DataTable
+from svmstudio.files.readers.table import DataColumn, DataTable, with_last_column_numbered
 
 _FEW_REASONS = 8
 _MOST_REASONS = 100
@@ -40,36 +31,43 @@ class ImportedData:
     """The rows that were left out for missing values."""
     notes: tuple[str, ...]
     """Everything that was decided on the way, in sentences."""
+    layout: tuple[str, ...]
+    """The names of all the table's columns."""
 
 
 def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     """Return the points, or raise a DataError that says what must be corrected or chosen."""
-    label = table.columns[choices.label]
+    if choices.label is None:
+        table = with_last_column_numbered(table)
     features = [table.columns[j] for j in choices.features]
     _check_columns(table, choices)
-    is_whole = choices.positive is None and choices.negative is None and not is_continuous(label)
-    if choices.task == "classify" and is_whole and 2 < len(values := distinct_values(label)) <= MOST_CLASSES:
-        y = class_indices(label, values, rest=None)
-        class_names = tuple(map(label.text_of, values))
-        meaning = f"The label is {quoted(label.name)}, with {len(values)} classes."
-    elif choices.task == "classify":
-        y, class_names = _two_classes(table, label, choices)
-        negative, positive = map(quoted, class_names)
-        meaning = f"The label is {quoted(label.name)}: {positive} is +1 and {negative} is −1."
-    else:
-        y = label.values
-        class_names = SIGN_NAMES
-        meaning = f"The target is {quoted(label.name)}."
+    y, class_names, label_notes = read_label(table, choices)
     # Rows of other classes are not wanted. A row with no label is, so that it counts as skipped.
-    wanted = ~np.isnan(y) | np.isnan(label.values)
-    kept = _complete_rows(wanted, label, features if choices.missing == "skip" else [])
-    if choices.task == "classify" and np.ptp(y[kept]) < np.ptp(y[~np.isnan(y)]):
-        raise DataError("Only one class is left once the rows with missing values are skipped. Fill them instead.")
+    wanted = ~np.isnan(y)
+    needed = features if choices.missing == "skip" else []
+    label = None if choices.label is None or choices.task == "novelty" else table.columns[choices.label]
+    if label:
+        wanted |= np.isnan(label.values)
+    kept = _complete_rows(wanted, label, needed)
+    if choices.task == "classify":
+        _check_no_class_is_lost(y, kept, class_names)
     data = dataset_of_rows(table, choices, kept, y, class_names)
     if table.sparse:
         data = replace(data, extra_features=_last_sparse_features(features))
-    notes = [*table.notes, meaning, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept)]
-    return ImportedData(data, np.flatnonzero(kept), np.flatnonzero(wanted & ~kept), (*notes, *split_notes(data)))
+    notes = (*table.notes, *label_notes, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept))
+    skipped = np.flatnonzero(wanted & ~kept)
+    return ImportedData(data, np.flatnonzero(kept), skipped, (*notes, *split_notes(data)), table.names)
+
+
+def _check_no_class_is_lost(y: Vector, kept: Mask, class_names: tuple[str, ...]) -> None:
+    lost = np.setdiff1d(y[~np.isnan(y)], y[kept])
+    if len(lost) and len(class_names) - len(lost) < 2:
+        raise DataError("Only one class is left once the rows with missing values are skipped. Fill them instead.")
+    if len(lost):
+        raise DataError(
+            f"Every row of {listed(quoted(class_names[int(index)]) for index in lost)} has a missing value, so "
+            "skipping those rows would lose the class. Fill them (--missing fill), or leave those columns out."
+        )
 
 
 def _last_sparse_features(features: list[DataColumn]) -> tuple[str, ...]:
@@ -81,103 +79,36 @@ def _last_sparse_features(features: list[DataColumn]) -> tuple[str, ...]:
 
 
 def _check_columns(table: DataTable, choices: ColumnChoices) -> None:
-    label = table.columns[choices.label]
-    if len(table.columns) < 2:
+    label = None if choices.label is None else table.columns[choices.label]
+    if label and len(table.columns) < 2:
         raise DataError(
             f"There is only one column, {quoted(label.name)}, and a label and at least one feature are needed. "
             "Separate the columns by commas, semicolons, tabs or spaces."
         )
-    if choices.label in choices.features:
+    if label and choices.label in choices.features:
         raise DataError(f"{quoted(label.name)} cannot be both the label and a feature. Take it out of the features.")
-    for column in (*(table.columns[j] for j in choices.features), label):
+    for column in filter(None, (*(table.columns[j] for j in choices.features), label)):
         if column.fault:
             raise DataError(column.fault)
         if column.kind == "empty":
             raise DataError(f"The column {quoted(column.name)} is empty: all its values are missing. Choose another.")
+    if choices.names_a_class and label is None:
+        name = quoted(choices.positive or choices.negative or "")
+        raise DataError(f"No column has the class {name}. Check its spelling, or choose the label (--label).")
     if not choices.features:
         remarks = "".join(f" {column.remark}" for column in table.columns[:3] if column.remark)
         raise DataError(f"No column of numbers is a feature.{remarks} Choose the features; text is one-hot encoded.")
-    if choices.task == "regress" and label.kind == "text":
+    if choices.task == "regress" and label and label.kind == "text":
         raise DataError(
             f"Regression needs numbers, but {quoted(label.name)} is text. Choose another label, or classify."
         )
 
 
-def _two_classes(table: DataTable, label: DataColumn, choices: ColumnChoices) -> tuple[Vector, tuple[str, str]]:
-    """Return each row's class index, or NaN where it is in neither class, and the names of the classes −1 and +1."""
-    values = distinct_values(label)
-    negative = _class_value(label, choices.negative, values)
-    positive = _class_value(label, choices.positive, values)
-    if len(values) == 1:
-        only = label.text_of(values[0])
-        if only in SIGN_TEXTS:
-            # Points that were clicked in and saved before the second class was.
-            return class_indices(label, [], rest=SIGN_TEXTS.index(only)), SIGN_NAMES
-        raise DataError(
-            f"The label {quoted(label.name)} has only one class, {quoted(only)}. "
-            f"Two are needed.{_label_suggestion(table)}"
-        )
-    if negative is None and positive is None:
-        if len(values) > 2:
-            raise _too_many_classes_error(table, label, values)
-        negative, positive = values
-    if negative == positive:
-        raise DataError("One class cannot be both +1 and −1. Choose two different ones.")
-    if len(values) == 2:
-        is_in_order = values[0] == negative or values[1] == positive
-        negative, positive = values if is_in_order else values[::-1]
-    chosen = [negative, positive]
-    y = class_indices(label, chosen, rest=chosen.index(None) if None in chosen else None)
-    negative_text, positive_text = ("" if value is None else label.text_of(value) for value in chosen)
-    if (negative_text, positive_text) == SIGN_TEXTS:
-        return y, SIGN_NAMES
-    negative_name = without_sign_suffix(negative_text or rest_name(positive_text))
-    positive_name = without_sign_suffix(positive_text or rest_name(negative_text))
-    return y, (negative_name, positive_name)
-
-
-def _class_value(label: DataColumn, name: str | None, values: list[float]) -> float | None:
-    """Return the entry of `label.values` for the named class, or None if none is named."""
-    if name is None:
-        return None
-    if (value := value_of(label, name)) is not None:
-        return value
-    have = listed((quoted(label.text_of(value)) for value in values[:50]), 12)
-    raise DataError(f"The label {quoted(label.name)} has no class {quoted(name)}. Choose from {have}.")
-
-
-def _too_many_classes_error(table: DataTable, label: DataColumn, values: list[float]) -> DataError:
-    start = f"The label {quoted(label.name)} has {len(values):,}"
-    if is_continuous(label):
-        return DataError(
-            f"{start} different numbers, not two classes. "
-            "Choose another label (--label) or the class that is +1 (--positive), or fit a regression (--task regress)."
-            + _label_suggestion(table)
-        )
-    shown = []
-    for value in values[:12]:
-        rows = np.flatnonzero(label.values == value)
-        where = f"only in {table.place} {table.lines[rows[0]]}" if len(rows) == 1 else counted(len(rows), "row")
-        shown.append(f"{quoted(label.text_of(value))} ({where})")
-    return DataError(
-        f"{start} classes: {', '.join(shown)}{', …' if len(values) > len(shown) else ''}. Choose the class that is +1 "
-        "(--positive) and, unless it is all the rest, the one that is −1 (--negative); or choose another label."
-    )
-
-
-def _label_suggestion(table: DataTable) -> str:
-    """Return a sentence, with a space before it, on the first and last columns that have two or three values."""
-    ends = dict.fromkeys((*table.columns[:50], *table.columns[-50:]))
-    discrete = [column for column in ends if not is_continuous(column)]
-    names = [quoted(column.name) for column in discrete if 2 <= len(column.categories or distinct_values(column)) <= 3]
-    return f" These have few values, and might be the label: {listed(names, 5)}." if names else " Check the label."
-
-
-def _complete_rows(wanted: Mask, label: DataColumn, features: list[DataColumn]) -> Mask:
+def _complete_rows(wanted: Mask, label: DataColumn | None, features: list[DataColumn]) -> Mask:
     """Return the wanted rows that have a value in all these columns, or refuse to lose over half of them."""
     kept = wanted.copy()
     missing_counts = []
-    for column in (label, *features):
+    for column in filter(None, (label, *features)):
         if column.missing_count and (count := int(np.count_nonzero(np.isnan(column.values) & wanted))):
             missing_counts.append((count, column.name))
             kept &= ~np.isnan(column.values)
@@ -186,7 +117,7 @@ def _complete_rows(wanted: Mask, label: DataColumn, features: list[DataColumn]) 
     if 2 * lost > total:
         missing_counts.sort(key=lambda entry: -entry[0])
         worst = listed(f"{quoted(name)} ({count:,})" for count, name in missing_counts)
-        fillable = 2 * label.missing_count <= total
+        fillable = label is None or 2 * label.missing_count <= total
         remedy = "Fill them (--missing fill), or leave those columns out" if fillable else "Choose another label"
         raise DataError(f"Skipping rows would lose {lost:,} of {total:,}. Values are missing in {worst}. {remedy}.")
     return kept
@@ -201,7 +132,7 @@ def _column_notes(table: DataTable, choices: ColumnChoices) -> list[str]:
     notes = []
     if not table.named:
         notes.append("The columns have no names, so they are known by their numbers.")
-    if choices.label_reason:
+    if choices.label_reason and choices.label is not None:
         label_name = quoted(table.columns[choices.label].name)
         notes.append(f"{label_name} was taken as the label because {choices.label_reason} (--label).")
     if unused:

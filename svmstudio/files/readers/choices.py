@@ -9,6 +9,7 @@ from svmstudio.core.dataset import Task
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.guessing.labels import guess_label
+from svmstudio.files.readers.guessing.novelty import novelty_label
 from svmstudio.files.readers.guessing.unused import unused_columns
 from svmstudio.files.readers.parsing.cells import cleaned, folded
 from svmstudio.files.readers.table import DataTable
@@ -23,14 +24,21 @@ class ColumnChoices:
     """How a table becomes a Dataset. `label` and `features` are indices of its columns."""
 
     task: Task
-    label: int
+    label: int | None
+    """Only novelty detection can do without one."""
     features: tuple[int, ...]
     positive: str | None = None
-    """The class that is +1. If only one class is named, all the rest are the other. If none is, there must be two."""
+    """The class that is +1, or normal. If only one is named, all the rest are the other. If none is, all are used."""
     negative: str | None = None
     missing: MissingValuePolicy = "skip"
     label_reason: str = ""
     """Why that column was taken as the label, if its name was preferred to the last column."""
+    all_classes: bool = False
+    """Whether each value of the label is a class, even if it looks like a measurement or a typing mistake."""
+
+    @property
+    def names_a_class(self) -> bool:
+        return self.positive is not None or self.negative is not None
 
 
 def guess_choices(
@@ -47,16 +55,22 @@ def guess_choices(
     Raise an UnclearLabelError if the user has to choose the label.
     """
     reason = ""
-    if label is None:
-        classes = [name for name in (positive, negative) if name is not None]
+    classes = [name for name in (positive, negative) if name is not None]
+    if label is None and task == "novelty":
+        label = novelty_label(table, features or (), classes)
+    elif label is None:
         best = guess_label(table, task, features or (), classes)
         label = best.column
         if best.confidence == "likely" and label != len(table.columns) - 1:
             reason = best.reason
     if features is None:
-        unused = unused_columns(table, label)
-        features = tuple(j for j in range(len(table.columns)) if j != label and j not in unused)
+        features = default_features(table, label)
     return ColumnChoices(task, label, features, positive, negative, missing, reason)
+
+
+def default_features(table: DataTable, label: int | None) -> tuple[int, ...]:
+    unused = unused_columns(table, label)
+    return tuple(j for j in range(len(table.columns)) if j != label and j not in unused)
 
 
 def columns_named(names: Sequence[str], wanted: Sequence[str]) -> tuple[int, ...]:

@@ -1,12 +1,15 @@
 """The classes in a label column: their names, their order, and how they are written so as to read back."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from svmstudio.core.arrays import Vector
+from svmstudio.core.dataset import MOST_CLASSES
 from svmstudio.files.phrases import number_text
+from svmstudio.files.readers.guessing import names as usual_names
 from svmstudio.files.readers.parsing.cells import MISSING, TRUTH_VALUES, cleaned, folded, numeral
 from svmstudio.files.readers.table import DataColumn
 
@@ -16,11 +19,14 @@ SIGN_TEXTS = ("-1", "1")
 """The same classes as a data file spells them."""
 
 _SIGN_SUFFIXES = (" (-1)", " (+1)")
+_CLASS_SUFFIX = re.compile(r" \((?:class #)?([-+]1|(?<=#)\d\d?)\)$")
 # As characters, "+" comes before "-". With a full stop in its place, it comes just after.
 _MINUS_BEFORE_PLUS = str.maketrans("+−–—", ".---")
 # Whole numbers may be the codes of classes, until there are more than _MOST_CODES, or few of them repeat.
 _MOST_CODES = 12
 _FEW_CODES = 5
+# Counts of things, such as visits, have a long tail of rare values.
+_MOST_IMBALANCE_OF_CODES = 10
 
 
 def distinct_values(column: DataColumn) -> list[float]:
@@ -29,6 +35,30 @@ def distinct_values(column: DataColumn) -> list[float]:
     if column.categories is None:
         return values
     return sorted(values, key=lambda value: _sort_key(column.text_of(value)))
+
+
+def class_counts(column: DataColumn) -> dict[float, int]:
+    """Return how many rows have each of the `distinct_values`, in their order."""
+    values, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
+    count_of = dict(zip(values.tolist(), counts.tolist(), strict=True))
+    return {value: count_of[value] for value in distinct_values(column)}
+
+
+def is_quantity(column: DataColumn) -> bool:
+    """Return whether a label is continuous, and is not the codes of many classes either.
+
+    Such codes are whole numbers that recur. They count up from 0 or 1, or else the column is called a class.
+    """
+    if not is_continuous(column):
+        return False
+    values, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
+    if len(values) > MOST_CLASSES or np.any(values != np.round(values)):
+        return True
+    words = usual_names.words_of(column.name)
+    if words == "label" or usual_names.CLASS.fullmatch(words) or usual_names.CATEGORY.fullmatch(words):
+        return bool(np.median(counts) < 2)
+    are_consecutive = values[0] in (0, 1) and values[-1] - values[0] == len(values) - 1
+    return not (are_consecutive and counts.min() >= max(2, counts.max() / _MOST_IMBALANCE_OF_CODES))
 
 
 def is_continuous(column: DataColumn) -> bool:
@@ -59,13 +89,13 @@ def value_of(column: DataColumn, name: str) -> float | None:
     if text in column.categories:
         return column.categories.index(text)
     key = folded(text)
-    matches = (j for j, category in enumerate(column.categories) if folded(without_sign_suffix(category)) == key)
+    matches = (j for j, category in enumerate(column.categories) if folded(without_class_suffix(category)) == key)
     return next(matches, None)
 
 
-def without_sign_suffix(name: str) -> str:
-    """Return a class's name without the sign that `written_classes` may have added."""
-    return name[: -len(_SIGN_SUFFIXES[0])] if name.endswith(_SIGN_SUFFIXES) else name
+def without_class_suffix(name: str) -> str:
+    """Return a class's name without the sign or the number that `written_classes` may have added."""
+    return _CLASS_SUFFIX.sub("", name)
 
 
 def class_indices(label: DataColumn, values: Sequence[float | None], rest: int | None) -> Vector:
@@ -85,8 +115,10 @@ def rest_name(name: str) -> str:
     return f"not {name}"
 
 
-def written_classes(names: tuple[str, ...]) -> tuple[str, str]:
-    """Return label cells for the classes −1 and +1 that read back with the same names and the same signs."""
+def written_classes(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Return label cells that read back with the same names and, for two classes, with the same signs."""
+    if len(names) > 2:
+        return _written_several(names)
     if names == SIGN_NAMES:
         return SIGN_TEXTS
     negative, positive = names
@@ -102,9 +134,20 @@ def written_classes(names: tuple[str, ...]) -> tuple[str, str]:
     return negative + _SIGN_SUFFIXES[0], positive + _SIGN_SUFFIXES[1]
 
 
+def _written_several(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the names, each with its number if any would be read as missing, as a typing mistake or as another."""
+    needs_no_numbers = (
+        len({folded(name) for name in names}) == len(names)
+        and len({numeral(name) is None for name in names}) == 1
+        and sum(folded(name) in TRUTH_VALUES for name in names) < len(names)
+        and all(map(_reads_back_unchanged, names))
+    )
+    return names if needs_no_numbers else tuple(f"{name} (class #{k})" for k, name in enumerate(names, 1))
+
+
 def _reads_back_unchanged(name: str) -> bool:
     """Return whether a cell that holds this name is read as a class of exactly this name."""
-    if name != without_sign_suffix(cleaned(name)) or name.lower() in MISSING or name.startswith("#"):
+    if name != without_class_suffix(cleaned(name)) or name.lower() in MISSING or name.startswith("#"):
         return False
     return not numeral(name) or name == number_text(_number(name) or 0)
 
@@ -115,8 +158,10 @@ def _number(text: str) -> float | None:
     return found.value(".") if found and not found.unit and math.isfinite(found.value(".")) else None
 
 
-def _sort_key(name: str) -> tuple[bool, float, str, str]:
-    """Return a key that puts numbers before words, `-` before `+`, and a class that is marked as +1 last."""
+def _sort_key(name: str) -> tuple[int, float, str, str]:
+    """Return a key that follows the signs or numbers of saved classes, then puts numbers first, and `-` before `+`."""
+    suffix = _CLASS_SUFFIX.search(name)
+    place = max(int(suffix[1]), 0) if suffix else 0
     number = _number(name)
     letters = folded(name).translate(_MINUS_BEFORE_PLUS)
-    return name.endswith(_SIGN_SUFFIXES[1]), math.inf if number is None else number, letters, name
+    return place, math.inf if number is None else number, letters, name

@@ -50,12 +50,13 @@ def dataset_of_rows(
         for column, first in zip(columns, first_features, strict=True)
         if column.missing_count
     }
+    label_name = column_names([*table.names, "label"])[-1 if choices.label is None else choices.label]
     data = Dataset.of(
         np.array(vectors).T,
         y[kept],
         tuple(names),
         choices.task,
-        target_name=table.columns[choices.label].name,
+        target_name=label_name,
         class_names=class_names,
         missing=PointTags.of(missing),
         fills_missing=choices.missing == "fill",

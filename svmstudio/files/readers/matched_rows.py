@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.core import features
-from svmstudio.core.arrays import Indices, Matrix, Vector
+from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.decision import DecisionFunction
 from svmstudio.core.encoding import filled
+from svmstudio.core.model import Machine, Model
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.splits import repeated_count
@@ -33,7 +33,9 @@ class MatchedRows:
     extra_features: tuple[str, ...] = ()
     """What a LIBSVM file has beyond the data's features. The data is 0 there, which still adds to distances."""
     other_classes: str = ""
-    """A list of the classes whose rows were left out, because the data has neither."""
+    """A list of the classes whose rows were left out, because the data does not have them."""
+    has_labels: bool = True
+    """Whether `y` came from the file. In novelty detection, rows with no label are taken as normal."""
     missing: PointTags = NO_TAGS
     """The cells that were filled, as in `Dataset.missing`, with these rows numbered from 1."""
     unseen: dict[str, PointTags] = field(default_factory=dict)
@@ -42,13 +44,11 @@ class MatchedRows:
     """The file's sheets or groups of arrays. `sheet` is the one that was read."""
     sheet: str | None = None
 
-    def decision_values(self, data: Dataset, function: DecisionFunction) -> Vector:
-        """Return f at these rows, for a function that was fitted to this data."""
-        if self.extra_features:
-            settings = self._widened(function.settings)
-            support = settings.fitted_space(self._padded(data.points(function.rows)))
-            function = DecisionFunction(settings, function.rows, support, function.coefficients, function.intercept)
-        return function(self.x)
+    def widened_model(self, data: Dataset, model: Model) -> Model:
+        """Return a model of this data as one that takes these rows, with their `extra_features`."""
+        if not self.extra_features:
+            return model
+        return replace(model, machines=tuple(self._widened_machine(data, machine) for machine in model.machines))
 
     def repeated_count(self, data: Dataset) -> int:
         """Return how many of these labelled rows are among the data's rows."""
@@ -112,6 +112,16 @@ class MatchedRows:
         )
         # The training rows may have changed while the file was being read.
         return filled(data, data.ids[-len(self.x) :])
+
+    def _widened_machine(self, data: Dataset, machine: Machine) -> Machine:
+        if machine.solution is None:
+            return machine
+        function = machine.solution.function
+        rows = function.rows if machine.rows is None else machine.rows[function.rows]
+        settings = self._widened(function.settings)
+        support = settings.fitted_space(self._padded(data.points(rows)))
+        function = replace(function, settings=settings, support=support, plane=None)
+        return replace(machine, solution=replace(machine.solution, function=function))
 
     def _padded(self, x: Matrix) -> Matrix:
         return np.pad(x, ((0, 0), (0, len(self.extra_features))))

@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from svmstudio.core.arrays import Mask, Vector
-from svmstudio.core.dataset import CategoricalColumn, Dataset
+from svmstudio.core.dataset import NOVELTY_CLASSES, CategoricalColumn, Dataset
 from svmstudio.core.encoding import ONE_HOT, fill_values
 from svmstudio.core.errors import DataError
 from svmstudio.core.point_tags import PointTags
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import column_index, find_column, name_key
-from svmstudio.files.readers.classes import class_indices, is_continuous, rest_name, value_of
+from svmstudio.files.readers.classes import class_indices, is_quantity, rest_name, value_of
+from svmstudio.files.readers.guessing.novelty import normal_rows, novelty_label
 from svmstudio.files.readers.guessing.unused import why_unused
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
 from svmstudio.files.readers.matched_rows import MatchedRows
@@ -28,6 +29,10 @@ _DEFAULT_NAME = re.compile(r"x\d+|y")
 # A sheet is taken for the one that the data was read from if this share of its rows are in the data.
 _SAME_SHEET_SHARE = 0.9
 _MOST_SHEETS_TRIED = 8
+
+
+class NoLabelsError(DataError):
+    """A test file has no labels. They may be in a second file."""
 
 
 def read_matching(
@@ -84,7 +89,7 @@ def _with_matching_names(table: DataTable, data: Dataset, layout: tuple[str, ...
         # These features were picked from a file with no header, and their names say from which columns.
         last = f"x{len(usable)}"
         orders.append((*default_names(len(usable))[:-1], last if last in sources else "y"))
-    elif usable and (data.task == "regress" or usable[-1].kind == "empty" or _has_a_class(usable[-1], data)):
+    elif usable and _could_be_the_label(usable[-1], data):
         orders.append((*sources, data.target_name))
     for names in orders:
         if len(names) == len(usable):
@@ -101,8 +106,11 @@ def _are_consecutive(names: tuple[str, ...]) -> bool:
     return any(names == tuple(f"x{first + j}" for j in range(len(names))) for first in (0, 1))
 
 
-def _has_a_class(column: DataColumn, data: Dataset) -> bool:
-    return not is_continuous(column) and any(value_of(column, name) is not None for name in data.class_names)
+def _could_be_the_label(column: DataColumn, data: Dataset) -> bool:
+    if data.task == "regress" or column.kind == "empty" or column.role == "label":
+        return True
+    has_a_class = any(value_of(column, name) is not None for name in data.class_names)
+    return not is_quantity(column) and (has_a_class or data.task == "novelty")
 
 
 def _extra_features(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> tuple[list[DataColumn], list[str]]:
@@ -142,7 +150,13 @@ def _match(table: DataTable, data: Dataset, labelled: bool, layout: tuple[str, .
     wanted = np.ones(len(table), bool)
     y = None
     others = ""
-    if labelled:
+    has_labels = labelled
+    if labelled and data.task == "novelty":
+        y, note = _novelty_indices(table, index, data)
+        has_labels = y is not None
+        y = np.ones(len(table)) if y is None else y
+        notes.append(note)
+    elif labelled:
         label = _label_column(table, index, data)
         y = _numbers(label) if data.task == "regress" else _class_indices(label, data)
         wanted = ~np.isnan(y) | np.isnan(label.values)
@@ -172,6 +186,7 @@ def _match(table: DataTable, data: Dataset, labelled: bool, layout: tuple[str, .
         notes=tuple(notes),
         extra_features=names,
         other_classes=others,
+        has_labels=has_labels,
         missing=PointTags.of(missing),
         unseen=unseen,
         sheets=table.sheets,
@@ -228,20 +243,55 @@ def _label_column(table: DataTable, index: dict[str, int], data: Dataset) -> Dat
     others = [column for column in table.columns if name_key(column.name) not in sources]
     spare = [column for column in others if why_unused(column) in ("", "text") and not is_split_column(column)]
     declared = [column for column in table.columns if column.role == "label"]
-    label = _column_named(table, index, data.target_name)
+    label = table.columns[-1] if table.has_labels_file else _column_named(table, index, data.target_name)
     if label is None and declared:
         label = declared[0]
     elif label is None and len(spare) == 1:
         label = spare[0]
     if label is None or label.kind == "empty":
-        raise DataError(f"It has no labels. A test file needs the column {quoted(data.target_name)}.")
+        raise NoLabelsError(
+            f"It has no labels. A test file needs the column {quoted(data.target_name)}, "
+            "or a second file with its labels (--test-labels)."
+        )
     if label.fault:
         raise DataError(label.fault)
     return label
 
 
+def _novelty_indices(table: DataTable, index: dict[str, int], data: Dataset) -> tuple[Vector | None, str]:
+    """Return 1 for each normal row and 0 for each novel one, or None if no label tells, and a note on that."""
+    sources = (find_column(index, _source_column(name, data)) for name in data.feature_names)
+    features = [j for j in sources if j is not None]
+    novel_name, normal_name = data.class_names
+    is_named = data.class_names != NOVELTY_CLASSES
+    candidates = (
+        len(table.columns) - 1 if table.has_labels_file else find_column(index, data.target_name),
+        novelty_label(table, features),
+        novelty_label(table, features, [normal_name]),
+    )
+    found = (table.columns[j] for j in candidates if j is not None and j not in features)
+    label = next((column for column in found if column.kind != "empty"), None)
+    if label is None:
+        return None, "It has no labels, so its rows are taken as normal."
+    if label.fault:
+        raise DataError(label.fault)
+    novel = value_of(label, novel_name)
+    normal = value_of(label, normal_name)
+    if is_named and normal_name == rest_name(novel_name):
+        is_normal = label.values != novel
+    elif normal is not None or is_named:
+        is_normal = label.values == normal
+    elif guess := normal_rows(label):
+        is_normal = label.values != guess.novel if guess.normal is None else label.values == guess.normal
+    else:
+        return None, f"It is not clear which class of {quoted(label.name)} is normal (--positive), so it is not used."
+    is_novel = ~is_normal & ~np.isnan(label.values)
+    novel_names = listed(quoted(label.text_of(value)) for value in np.unique(label.values[is_novel])[:50])
+    return 1.0 - is_novel, f"In the label {quoted(label.name)}, the novel classes are: {novel_names or 'none'}."
+
+
 def _class_indices(label: DataColumn, data: Dataset) -> Vector:
     """Return each row's index among the data's classes, or NaN where it is in none of them."""
-    rest_names = {rest_name(name) for name in data.class_names}
+    rest_names = set() if data.is_multiclass else {rest_name(name) for name in data.class_names}
     rest = next((index for index, name in enumerate(data.class_names) if name in rest_names), None)
     return class_indices(label, [value_of(label, name) for name in data.class_names], rest)

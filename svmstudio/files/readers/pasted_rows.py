@@ -21,20 +21,20 @@ _ZERO_AND_ONE = ("0", "1")
 def fitting_rows(table: DataTable, data: Dataset, active_class: int) -> MatchedRows | None:
     """Return the table's rows as labelled points of this data, or None if its features or its classes are others.
 
-    Rows that have the features alone are of the `active_class`.
+    Rows that have the features alone are of the `active_class`, or in novelty detection are normal.
     """
     # An empty canvas has no names worth keeping, so a table with a header is read in its own right.
     if len(data) or not table.named:
         for class_names in _spellings(data):
             with suppress(DataError):
                 rows = match_table(table, replace(data, class_names=class_names), labelled=True)
-                if not (rows.other_classes or rows.extra_features):
+                if rows.has_labels and not (rows.other_classes or rows.extra_features):
                     return rows
     width = sum(column.role != "row names" for column in table.columns)
-    if data.task == "classify" and not table.sparse and width == len(data.source_columns()):
+    if data.task != "regress" and not table.sparse and width == len(data.source_columns()):
         with suppress(DataError):
             rows = match_table(table, data, labelled=False)
-            return replace(rows, y=np.full(len(rows.x), active_class))
+            return replace(rows, y=np.full(len(rows.x), active_class if data.task == "classify" else 1))
     return None
 
 

@@ -10,20 +10,22 @@ from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import counted
 from svmstudio.files.readers.building import ImportedData, build_dataset
-from svmstudio.files.readers.choices import ColumnChoices, MissingValuePolicy, guess_choices
-from svmstudio.files.readers.classes import distinct_values, is_continuous
+from svmstudio.files.readers.choices import ColumnChoices, MissingValuePolicy, default_features, guess_choices
+from svmstudio.files.readers.classes import class_counts, distinct_values, is_quantity
 from svmstudio.files.readers.guessing.labels import UnclearLabelError
+from svmstudio.files.readers.guessing.novelty import says_novel_or_normal
 from svmstudio.files.readers.guessing.unused import TEXT, unused_categories, unused_columns
-from svmstudio.files.readers.table import DataColumn, DataTable
+from svmstudio.files.readers.guessing.values import count_of_values
+from svmstudio.files.readers.table import DataColumn, DataTable, with_last_column_numbered
 
-RowUse = Literal["positive", "negative", "used", "skipped", "other", "unknown"]
+RowUse = Literal["positive", "negative", "normal", "novel", "used", "skipped", "other", "unknown"]
 """What becomes of a row: a point of a class or of a regression, skipped for a missing value, or of another class."""
 
 _SHOWN_ROWS = 100
 _SHOWN_COLUMNS = 40
 _MOST_CLASSES = 200
-_USES_BY_CLASS: tuple[RowUse, ...] = ("negative", "positive")
-_OPTION_HINT = re.compile(r" \(--[a-z ]+\)")
+_USES_BY_CLASS: dict[Task, tuple[RowUse, ...]] = {"classify": ("negative", "positive"), "novelty": ("novel", "normal")}
+_OPTION_HINT = re.compile(r" \(--[a-z -]+\)")
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,10 @@ class ImportOptions:
     label: int | None = None
     features: tuple[int, ...] | None = None
     classes: tuple[str | None, str | None] | None = None
-    """The classes −1 and +1, where None stands for all the rest."""
+    """The classes −1 and +1, where None stands for all the rest. Two Nones are all the classes."""
     missing: MissingValuePolicy = "skip"
+    has_label: bool = True
+    """The user may choose no label for novelty detection."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,8 @@ class ImportPreview:
     encoding_doubt: str
     label_candidates: tuple[int, ...] = ()
     """The columns that the user is asked to choose the label from, if it is not clear."""
+    normal_class: str = ""
+    """In novelty detection, the class that was taken as normal."""
     summary: str = ""
     notes: tuple[str, ...] = ()
     problem: str = ""
@@ -74,7 +80,7 @@ class ImportPreview:
 
     @property
     def label(self) -> int | None:
-        """The label's column, or None while the user is asked for it."""
+        """The label's column, or None if there is none, or while the user is asked for it."""
         return None if self.label_candidates else self.choices.label
 
 
@@ -100,6 +106,7 @@ def preview(table: DataTable, options: ImportOptions) -> tuple[ImportPreview, Da
     summary = replace(
         summary,
         row_uses=_row_uses(imported, len(summary.lines)),
+        normal_class=imported.data.class_names[1] if choices.task == "novelty" else "",
         summary=_summary(imported),
         notes=tuple(map(without_option_hints, imported.notes)),
         is_clean=_is_clean(table, choices, imported),
@@ -109,11 +116,13 @@ def preview(table: DataTable, options: ImportOptions) -> tuple[ImportPreview, Da
 
 def _table_summary(table: DataTable, choices: ColumnChoices, label_candidates: tuple[int, ...] = ()) -> ImportPreview:
     """Return the part of the summary that needs no points."""
+    if choices.label is None:
+        table = with_last_column_numbered(table)
     reasons = unused_columns(table, choices.label)
     defaults = [j for j in range(len(table.columns)) if j != choices.label and j not in reasons]
     default_categories = [j for j in defaults if table.columns[j].kind == "text"]
     first_columns = range(len(table.columns))[:_SHOWN_COLUMNS]
-    shown = {*choices.features[:_SHOWN_COLUMNS], *first_columns, *label_candidates} - {choices.label}
+    shown = {*choices.features[:_SHOWN_COLUMNS], *first_columns, *label_candidates}
     lines = tuple(table.lines[:_SHOWN_ROWS].tolist())
     return ImportPreview(
         choices=choices,
@@ -122,8 +131,8 @@ def _table_summary(table: DataTable, choices: ColumnChoices, label_candidates: t
         faulty=frozenset(j for j, column in enumerate(table.columns) if column.fault),
         numeric=tuple(j for j in defaults if table.columns[j].kind == "number"),
         categories=(*default_categories, *unused_categories(table, reasons)),
-        classes=_classes(table.columns[choices.label]),
-        cells={j: _first_cells(table.columns[j]) for j in (choices.label, *sorted(shown))},
+        classes=() if choices.label is None else _classes(table.columns[choices.label]),
+        cells={j: _first_cells(table.columns[j]) for j in (choices.label, *sorted(shown)) if j is not None},
         lines=lines,
         row_uses=tuple("unknown" for _ in lines),
         row_count=len(table),
@@ -141,34 +150,37 @@ def _first_cells(column: DataColumn) -> list[str]:
 
 
 def _choices(table: DataTable, options: ImportOptions) -> ColumnChoices:
-    guessed = guess_choices(table, options.task or "classify", options.label, features=())
-    index = guessed.label
-    label = table.columns[index]
-    task = options.task or ("regress" if is_continuous(label) else "classify")
+    task = options.task
+    guessed = guess_choices(table, task or "classify", options.label, features=())
+    index = guessed.label if options.has_label or task != "novelty" else None
     features = None if options.features is None else tuple(j for j in options.features if j != index)
-    negative, positive = (options.classes or _guess_classes(label)) if task == "classify" else (None, None)
+    if index is None:
+        features = default_features(table, None) if features is None else features
+        return ColumnChoices("novelty", None, features, missing=options.missing)
+    label = table.columns[index]
+    task = task or _likely_task(label)
+    negative, positive = (options.classes or _guess_classes(label, task)) if task != "regress" else (None, None)
     choices = guess_choices(table, task, index, features, positive, negative, options.missing)
-    return replace(choices, label_reason=guessed.label_reason)
+    return replace(choices, label_reason=guessed.label_reason, all_classes=options.classes == (None, None))
 
 
-def _guess_classes(label: DataColumn) -> tuple[str | None, str | None]:
-    """Return the classes −1 and +1. Of more than two, the last is +1 against all the rest."""
+def _likely_task(label: DataColumn) -> Task:
+    if says_novel_or_normal(label):
+        return "novelty"
+    return "regress" if is_quantity(label) else "classify"
+
+
+def _guess_classes(label: DataColumn, task: Task) -> tuple[str | None, str | None]:
+    """Return the classes −1 and +1, if the label has just two to classify."""
     classes = _classes(label)
-    if len(classes) == 2:
-        return classes[0][0], classes[1][0]
-    # A class of one row may be a typo, which the user is shown instead of a guess.
-    if len(classes) < 2 or is_continuous(label) or any(count == 1 for _, count in classes):
-        return None, None
-    return None, classes[-1][0]
+    return (classes[0][0], classes[1][0]) if len(classes) == 2 and task == "classify" else (None, None)
 
 
 def _classes(label: DataColumn) -> tuple[tuple[str, int], ...]:
     """Return each value of the label with its count, or none if there are too many to list."""
-    values, counts = np.unique(label.values[~np.isnan(label.values)], return_counts=True)
-    if len(values) > _MOST_CLASSES:
+    if count_of_values(label) > _MOST_CLASSES:
         return ()
-    count_of = dict(zip(values.tolist(), counts.tolist(), strict=True))
-    return tuple((label.text_of(value), count_of[value]) for value in distinct_values(label))
+    return tuple((label.text_of(value), count) for value, count in class_counts(label).items())
 
 
 def _detail(column: DataColumn, reason: str) -> str:
@@ -181,18 +193,25 @@ def _detail(column: DataColumn, reason: str) -> str:
 
 
 def _row_uses(imported: ImportedData, count: int) -> tuple[RowUse, ...]:
+    data = imported.data
     uses: list[RowUse] = ["other"] * count
     for row in imported.skipped[imported.skipped < count]:
         uses[row] = "skipped"
-    for row, y in zip(imported.rows[imported.rows < count], imported.data.y, strict=False):
-        uses[row] = "used" if imported.data.task == "regress" else _USES_BY_CLASS[y]
+    for row, y in zip(imported.rows[imported.rows < count], data.y, strict=False):
+        uses[row] = _USES_BY_CLASS[data.task][y] if len(data.class_names) == 2 and data.task != "regress" else "used"
     return tuple(uses)
 
 
 def _summary(imported: ImportedData) -> str:
     data = imported.data
-    positives = int(np.count_nonzero(data.targets > 0))
-    classes = f" ({positives:,} of +1, {len(data) - positives:,} of −1)" if data.task == "classify" else ""
+    negatives = int(np.count_nonzero(data.y == 0))
+    classes = ""
+    if data.is_multiclass:
+        classes = f" in {len(data.class_names)} classes,"
+    elif data.task == "classify":
+        classes = f" ({len(data) - negatives:,} of +1, {negatives:,} of −1)"
+    elif data.task == "novelty" and negatives:
+        classes = f" ({negatives:,} labelled novel)"
     skipped = f"; {counted(len(imported.skipped), 'row')} skipped" if len(imported.skipped) else ""
     return f"{counted(len(data), 'point')}{classes} with {counted(data.p, 'feature')}{skipped}"
 
@@ -203,5 +222,6 @@ def _is_clean(table: DataTable, choices: ColumnChoices, imported: ImportedData) 
     plain = (
         not has_notes and len(table.sheets) <= 1 and all(table.columns[j].kind == "number" for j in choices.features)
     )
-    two_classes = choices.task == "classify" and len(distinct_values(table.columns[choices.label])) <= 2
+    label = table.columns[choices.label] if choices.task == "classify" and choices.label is not None else None
+    two_classes = label is not None and len(distinct_values(label)) <= 2
     return plain and two_classes and len(columns) == 3 and imported.data.x.shape == (len(table), 2)

@@ -25,6 +25,7 @@ from svmstudio.files.readers.formats import (
     unsupported,
     workbook,
 )
+from svmstudio.files.readers.labels_file import LABEL_NAME, with_labels
 from svmstudio.files.readers.library_errors import refusing_damaged
 from svmstudio.files.readers.limits import Progress, check_bytes, no_progress, read_bounded
 from svmstudio.files.readers.parsing.text import decode, lines_of
@@ -74,6 +75,20 @@ _BZIP2_SIGNATURE = re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)")
 
 def read_table(path: Path, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = no_progress) -> DataTable:
     """Return the table in a data file, or raise a DataError that names the file and the cause."""
+    table = _read_file(path, options, progress)
+    if options.labels is None:
+        return table
+    labels = _read_file(options.labels, replace(options, sheet=None), progress)
+    if len(labels.columns) == 1 and labels.named and len(labels) < len(table):
+        # In a lone column of words, the first is taken for a header. It is a label if it recurs.
+        whole = _read_file(options.labels, replace(options, sheet=None, header=LABEL_NAME), progress)
+        if len(whole) == len(table) > len(labels) + 1:
+            labels = whole
+    with naming_file(options.labels):
+        return with_labels(table, labels, options.labels.name)
+
+
+def _read_file(path: Path, options: ReadOptions, progress: Progress) -> DataTable:
     with naming_file(path):
         try:
             check_bytes(path.stat().st_size)
@@ -99,7 +114,7 @@ def read_content(content: bytes, options: ReadOptions = DEFAULT_OPTIONS, progres
 
 def read_text(text: str, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = no_progress) -> DataTable:
     """Return the table in a text file's content, or in cells from the clipboard."""
-    lines = lines_of(text)
+    lines = lines_of(text if options.header is None else f"{options.header}\n{text}")
     reader = next(reader for reader in TEXT_READERS if reader.recognises(lines))
     return reader.read(lines, options, progress)
 

@@ -1,8 +1,9 @@
 """What every format is read into: named columns of numbers or of categories, with no label chosen yet."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -26,6 +27,10 @@ class ReadOptions:
     decimal: DecimalMark | None = None
     classes: tuple[str, ...] = ()
     """The classes that the user named. Among words these are never missing values, even if spelled `NA`."""
+    labels: Path | None = None
+    """A second file that holds the labels."""
+    header: str | None = None
+    """A first line to put before a text that is known to lack one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +88,8 @@ class DataTable:
     encoding: str | None = None
     encoding_doubt: str = ""
     """For text that is not Unicode, and whose encoding the user did not give: what was assumed, and what it gives."""
+    has_labels_file: bool = False
+    """Whether the last column came from a second file."""
 
     def __post_init__(self) -> None:
         if not len(self.lines) or not self.columns:
@@ -110,3 +117,11 @@ def column_names(given: Iterable[str]) -> list[str]:
 def default_names(count: int) -> list[str]:
     """Return names for columns that have none: x and the column's number, and y for the last."""
     return [*(f"x{number}" for number in range(1, count)), "y"]
+
+
+def with_last_column_numbered(table: DataTable) -> DataTable:
+    """Return a table whose label is elsewhere or absent. If it has no header, its last column is no longer `y`."""
+    *others, last = table.columns
+    if table.named or last.name != "y" or last.role == "label":
+        return table
+    return replace(table, columns=(*others, replace(last, name=f"x{len(table.columns)}")))

@@ -30,6 +30,15 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     return text.getvalue()
 
 
+def text_cell(text: str) -> Cell:
+    """Return a name such as "-1" as the number that it is, so that it is not marked as text."""
+    try:
+        number = float(text)
+    except ValueError:
+        return text
+    return number if number_text(number) == text else text
+
+
 def _cell(cell: Cell) -> Cell:
     if isinstance(cell, str):
         return f"'{cell}" if _FORMULA.match(cell) else cell

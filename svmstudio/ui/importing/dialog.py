@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
@@ -25,6 +26,7 @@ from svmstudio.files.phrases import counted
 from svmstudio.files.readers.choices import MissingValuePolicy
 from svmstudio.files.readers.preview import ImportOptions, ImportPreview
 from svmstudio.files.readers.table import DecimalMark, ReadOptions
+from svmstudio.ui.importing.class_choices import ClassChoices
 from svmstudio.ui.importing.models import ColumnsModel, RowsDelegate, RowsModel
 from svmstudio.ui.progress import ProgressBar
 from svmstudio.ui.theme import Theme
@@ -36,7 +38,8 @@ ENCODINGS = {
     "cp1254": "Turkish", "cp1255": "Hebrew", "cp1256": "Arabic", "cp1257": "Baltic", "cp874": "Thai",
     "gb18030": "Chinese, simplified", "cp950": "Chinese, traditional", "cp932": "Japanese", "cp949": "Korean",
 }  # fmt: skip
-_TASKS: dict[Task, str] = {"classify": "Classify", "regress": "Regress"}
+_TASKS: dict[Task, str] = {"classify": "Classify", "regress": "Regress", "novelty": "Detect novelty"}
+_OTHER_FILE = "Labels from another file…"
 _DECIMAL_MARKS: dict[DecimalMark | None, str] = {None: "Detect", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 _MISSING_VALUE_POLICIES: dict[MissingValuePolicy, str] = {"skip": "Skip those rows", "fill": "Fill with the median"}
 _TICK_BUTTONS: tuple[tuple[str, str, Callable[[ImportPreview], Iterable[int]]], ...] = (
@@ -61,6 +64,7 @@ class ImportDialog(QDialog):
 
     changed = Signal(object, object)
     confirmed = Signal(object, object)
+    labels_file_asked = Signal()
 
     def __init__(self, parent: QWidget, name: str, theme: Theme) -> None:
         super().__init__(parent)
@@ -96,23 +100,17 @@ class ImportDialog(QDialog):
         self.task.show_value(choices.task)
         # While the label is asked for, the candidates head the list.
         order = dict.fromkeys((*preview.label_candidates, *range(len(preview.names))))
-        self.label.set_options((j, preview.names[j]) for j in order)
+        labels: list[tuple[int | None, str]] = [(j, preview.names[j]) for j in order]
+        self.label.set_options([(None, "None"), *labels] if choices.task == "novelty" else labels)
         self.label.show_value(preview.label)
-        classes: list[tuple[str | None, str]] = [(name, f"{name[:60]} ({count:,})") for name, count in preview.classes]
-        if len(classes) > 2:
-            classes.append((None, "All the rest"))
-        unchosen = choices.positive is None and choices.negative is None
-        for box, value in ((self.positive, choices.positive), (self.negative, choices.negative)):
-            box.set_options(classes)
-            box.show_value("" if unchosen else value)
-            self._form.setRowVisible(box, choices.task == "classify" and preview.label is not None)
+        self.classes.show(preview, self._form)
         first = f"The first {len(preview.lines)} of " if len(preview.lines) < preview.row_count else ""
         some = f"{len(preview.cells)} of " if len(preview.cells) < len(preview.names) else ""
         self._size_label.setText(
             f"{first}{counted(preview.row_count, 'row')}, {some}{counted(len(preview.names), 'column')}"
         )
         self._show(preview, preview.problem)
-        if preview.label is None:
+        if preview.label_candidates:
             self.label.setFocus()
 
     def show_failure(self, message: str) -> None:
@@ -120,6 +118,12 @@ class ImportDialog(QDialog):
         self._form.setRowVisible(self.sheet, self.sheet.count() > 1)
         self._size_label.clear()
         self._show(None, message)
+
+    def choose_labels_file(self, path: Path | None) -> None:
+        """Take the labels from this second file, or with None from the data's own columns again."""
+        name = self._metrics.elidedText(path.name, Qt.TextElideMode.ElideMiddle, 9 * self._em) if path else ""
+        self.labels_button.setText(f"Stop using {name.replace('&', '&&')}" if path else _OTHER_FILE)
+        self._change_reading(labels=path)
 
     def accept(self) -> None:
         """Ask for the points. The dialog stays until they are ready, so that it can still be cancelled."""
@@ -132,11 +136,11 @@ class ImportDialog(QDialog):
         self._progress_timer.stop()
         self.meter.hide()
         self._choices.setEnabled(True)
-        about_columns: list[QWidget] = [self.task, self.label, self.positive, self.negative, self.missing]
+        about_columns: list[QWidget] = [self.task, self.label, *self.classes.boxes, self.missing]
         for widget in about_columns:
             widget.setEnabled(preview is not None)
         for widget in (self.features, *self._tick_buttons):
-            widget.setEnabled(preview is not None and preview.label is not None)
+            widget.setEnabled(preview is not None and not preview.label_candidates)
         self._offer_categories(preview)
         self.encoding_doubt.setText(preview.encoding_doubt if preview else "")
         self.encoding_doubt.setVisible(bool(self.encoding_doubt.text()))
@@ -144,7 +148,7 @@ class ImportDialog(QDialog):
         self._rows.show(preview)
         self.notes.setText("\n".join(preview.notes if preview else ()))
         self.outcome.setText(problem or (preview.summary if preview else ""))
-        problem_role = "notice" if preview and preview.label is None else "bad"
+        problem_role = "notice" if preview and preview.label_candidates else "bad"
         set_style_property(self.outcome, "role", problem_role if problem else None)
         self.open_button.setEnabled(not problem)
 
@@ -152,7 +156,7 @@ class ImportDialog(QDialog):
         """Show the button that ticks the columns of categories, if any of them is not ticked."""
         unticked = set(preview.categories) - set(preview.choices.features) if preview else set()
         self.categories_button.setText(f"Also use {counted(len(unticked), 'column')} of categories")
-        self.categories_button.setVisible(bool(preview and unticked and preview.label is not None))
+        self.categories_button.setVisible(bool(preview and unticked and not preview.label_candidates))
 
     def _make_form(self) -> QFormLayout:
         self.sheet = Choice[str | None]("Sheet", (), lambda name: self._change_reading(sheet=name))
@@ -169,14 +173,13 @@ class ImportDialog(QDialog):
             lambda mark: self._change_reading(decimal=mark),
             "Settles what 1,234 means",
         )
-        self.task = Choice("Task", _TASKS.items(), self._choose_task, "Tell two classes apart, or predict a number")
+        self.task = Choice("Task", _TASKS.items(), self._choose_task, "Predict a class or a number, or find outliers")
         self.label = Choice[int | None]("Label", (), self._choose_label, "The column to predict")
-        self.positive = Choice[str | None](
-            "Class +1", (), lambda name: self._choose_class(1, name), "The class where f(x) > 0"
-        )
-        self.negative = Choice[str | None](
-            "Class −1", (), lambda name: self._choose_class(0, name), "The class where f(x) < 0"
-        )
+        self.classes = ClassChoices(self)
+        self.classes.chosen.connect(lambda classes: self._change_options(classes=classes))
+        self.labels_button = QPushButton(_OTHER_FILE, autoDefault=False)
+        self.labels_button.setToolTip(tooltip("Take the labels from a second file, which has one for each row"))
+        self.labels_button.clicked.connect(self._toggle_labels_file)
         self.missing = Choice(
             "Missing values",
             _MISSING_VALUE_POLICIES.items(),
@@ -191,13 +194,14 @@ class ImportDialog(QDialog):
             self.decimal,
             self.task,
             self.label,
-            self.positive,
-            self.negative,
+            *self.classes.boxes,
             self.missing,
         )
         for box in boxes:
             box.setPlaceholderText("Choose…")
             self._form.addRow(box.accessibleName(), box)
+            if box is self.label:
+                self._form.addRow("", self.labels_button)
         return self._form
 
     def _make_choices(self) -> QWidget:
@@ -305,19 +309,19 @@ class ImportDialog(QDialog):
             self._columns.tick(set(columns(self._preview)))
 
     def _choose_task(self, task: Task) -> None:
-        self._change_options(task=task, label=self._preview.label if self._preview else None)
+        # A label that was only guessed for another task is none for novelty detection.
+        label = self._options.label if task == "novelty" or not self._preview else self._preview.label
+        classes = self._options.classes if "novelty" not in (task, self._options.task) else None
+        self._change_options(task=task, label=label, classes=classes)
 
     def _choose_label(self, column: int | None) -> None:
-        self._change_options(label=column, classes=None)
+        self._change_options(label=column, classes=None, has_label=column is not None)
 
-    def _choose_class(self, side: int, name: str | None) -> None:
-        """Set the class −1 (side 0) or +1 (side 1). Choosing the other side's class swaps the two."""
-        if self._preview:
-            classes = list(self._options.classes or (self._preview.choices.negative, self._preview.choices.positive))
-            if name == classes[1 - side]:
-                classes.reverse()
-            classes[side] = name
-            self._change_options(classes=tuple(classes))
+    def _toggle_labels_file(self) -> None:
+        if self._reading.labels:
+            self.choose_labels_file(None)
+        else:
+            self.labels_file_asked.emit()
 
     def _change_options(self, **changes: Any) -> None:
         self._options = replace(self._options, **changes)
@@ -326,8 +330,8 @@ class ImportDialog(QDialog):
 
     def _change_reading(self, **changes: Any) -> None:
         self._reading = replace(self._reading, **changes)
-        # Another sheet has other columns, and another encoding spells the classes differently.
-        if "sheet" in changes:
+        # Another sheet or file of labels gives other columns, and another encoding spells the classes differently.
+        if "sheet" in changes or "labels" in changes:
             self._options = ImportOptions(missing=self._options.missing)
             self._show(None, "")
         else:

@@ -10,6 +10,7 @@ from svmstudio.files.readers.parsing.text import EncodingError
 from svmstudio.files.readers.preview import ImportOptions, ImportPreview, without_option_hints
 from svmstudio.files.readers.table import ReadOptions
 from svmstudio.project.project import Project
+from svmstudio.ui.documents.dialogs import ask_data_file
 from svmstudio.ui.importing.dialog import ImportDialog
 from svmstudio.ui.progress import WaitDialog
 from svmstudio.ui.runner import Runner
@@ -116,6 +117,9 @@ class Importer(QObject):
             self.dialog.changed.connect(self._request_preview)
             self.dialog.confirmed.connect(self._request_project)
             self.dialog.rejected.connect(self.end)
+            self.dialog.labels_button.setVisible(isinstance(self._source, Path))
+            ask = partial(ask_data_file, self.dialog, "Choose the labels", self.dialog.choose_labels_file)
+            self.dialog.labels_file_asked.connect(ask)
             # Building it and painting it each take most of a frame, so they get a turn of the event loop each.
             QTimer.singleShot(_OPEN_DELAY_MS, self, self.dialog.open)
         return self.dialog

@@ -23,6 +23,8 @@ _LONGEST_TEXT = 80
 _ROW_USE_TEXTS: dict[RowUse, tuple[str, str]] = {
     "positive": ("● +1", "A point of class +1"),
     "negative": ("■ −1", "A point of class −1"),
+    "normal": ("normal", "A point that is taken as normal"),
+    "novel": ("novel", "A point that is labelled novel. It is fitted too: labels only score the model"),
     "used": ("point", "This row becomes a point"),
     "skipped": ("skipped", "A value that is needed is missing"),
     "other": ("left out", "This row is in neither of the two classes"),
@@ -111,6 +113,7 @@ class RowsModel(_PreviewModel):
         self._colours = {
             "positive": theme.positive,
             "negative": mix(theme.negative, theme.ink, 0.25),
+            "novel": theme.warning,
             "unused": theme.tint(theme.faint, 0.7),
             "label": theme.tint(theme.accent, 0.1),
             "missing": theme.tint(theme.warning, 0.22),

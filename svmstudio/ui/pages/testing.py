@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
 
+from svmstudio.analysis.frame import FrameStatus
 from svmstudio.analysis.pages.testing import origin_sentence, repeat_warning, shown_percent
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
@@ -103,7 +104,7 @@ class TestingPage(Page):
         self.split_button.setEnabled(len(data) > 0)
         self.clear_button.setEnabled(bool(data.test.any()))
         self.load_button.setEnabled(len(data) > 0 and not busy)
-        self.predict_button.setEnabled(problem.solution is not None and not busy)
+        self.predict_button.setEnabled(self.session.frame.status is FrameStatus.CURRENT and not busy)
         self.cancel_button.setVisible(busy)
         self._progress.show_share(self._job.progress if busy else None)
         self.results.follow()
@@ -132,7 +133,7 @@ class TestingPage(Page):
             self._show_note(
                 "The predictions would replace the file that they are made from. Choose another name.", "bad"
             )
-        elif frame.current_solution is None:
+        elif frame.model is None or frame.status is not FrameStatus.CURRENT:
             self._show_note("The model is not solved yet. Try again when it is.", "bad")
         else:
             self._start(
@@ -140,7 +141,7 @@ class TestingPage(Page):
                 source,
                 target,
                 frame.project.data,
-                frame.current_solution.function,
+                frame.model,
                 done=self._show_note,
             )
 

@@ -84,7 +84,6 @@ def test_filling_and_one_hot_encoding():
 @pytest.mark.parametrize(
     ("text", "choices", "words"),
     [
-        (THREE, {}, "3 classes: “a” \\(2 rows\\)"),
         (THREE, {"positive": "z"}, "no class “z”"),
         (THREE, {"positive": "a", "negative": "A"}, "both"),
         (THREE, {"task": "regress"}, "needs numbers"),
@@ -140,8 +139,8 @@ def test_only_a_plain_two_feature_file_is_clean():
 
 def test_the_preview_guesses_the_task_and_the_classes():
     summary, data = preview(read_text(THREE), ImportOptions())
-    assert data.class_names == ("not c", "c")
-    assert summary.row_uses == ("negative", "skipped", "positive", "negative", "negative", "skipped")
+    assert data.class_names == ("a", "b", "c")
+    assert summary.row_uses == ("used", "skipped", "used", "used", "used", "skipped")
     _, data = preview(read_text("a,y\n1,0.5\n2,1.5\n3,2.5\n"), ImportOptions())
     assert (data.task, np.sum(data.targets)) == ("regress", 4.5)
 

@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 
 from svmstudio.core.defaults import suited_to
 from svmstudio.core.errors import DataError
-from svmstudio.core.fitting import fit_machine
+from svmstudio.core.fitting import fit, fit_machine
 from svmstudio.files.readers.matching import read_matching
 from svmstudio.project.project import Project
 from tests.files.readers.samples import CSV, LIBSVM, imported, npz
@@ -105,7 +105,7 @@ def test_the_extra_features_of_a_wider_libsvm_file_count(match, scale):
     data = imported(LIBSVM.replace("1250.5", "1")).data
     project = replace(Project.opening(data), settings=suited_to(data, scale=scale))
     matched = match("1 1:0.5 2:3 4:2\n-1 1:1\n", data)
-    f = matched.decision_values(data, fit_machine(data, project.settings).solution.function)
+    f = matched.widened_model(data, fit(data, project.settings)).decision_function(matched.x)
     scaled = project.settings.scaling.apply
     peer = SVC(gamma=project.settings.kernel.gamma, tol=1e-10).fit(np.c_[scaled(data.x), np.zeros(4)], data.targets)
     assert f == pytest.approx(peer.decision_function(np.c_[scaled(np.array([[0.5, 3], [1, 0]])), [2, 0]]), abs=1e-6)

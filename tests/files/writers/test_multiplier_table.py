@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.fitting import fit_machine
+from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
 from svmstudio.core.kernels.linear import Linear
@@ -21,7 +21,7 @@ HARD = Project(POINTS, Settings(Linear(), CSVC(hard_margin=True)))
 
 
 def table(project, path):
-    write_table_csv(path, project, fit_machine(project.data, project.settings).solution)
+    write_table_csv(path, project, fit(project.data, project.settings))
     return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 
 
@@ -48,8 +48,8 @@ def test_regression_and_the_other_notation_name_their_own_columns(tmp_path):
 @pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs pdflatex and poppler")
 def test_short_and_long_latex_tables_compile_and_print_names_as_text(tmp_path):
     for name, project in {"short": HARD, "long": Project(SAMPLES["moons"].generate(120))}.items():
-        machine = fit_machine(project.data, project.settings)
-        write_table_latex(tmp_path / f"{name}.tex", project, machine.solution, machine.verdict)
+        model = fit(project.data, project.settings)
+        write_table_latex(tmp_path / f"{name}.tex", project, model)
     (tmp_path / "a.tex").write_text(
         r"\documentclass{article}\usepackage{longtable}\begin{document}\input{short}\input{long}\end{document}"
     )
@@ -58,3 +58,22 @@ def test_short_and_long_latex_tables_compile_and_print_names_as_text(tmp_path):
     assert "50% \\b" in text
     assert "Linear kernel, hard margin. Optimal" in text
     assert any(line.split()[:1] == ["120"] for line in text.splitlines())
+
+
+def test_several_classes_have_a_line_for_each_point_of_each_machine(tmp_path):
+    project = Project(Dataset.of([[0], [2], [6]], [0, 1, 2], class_names=("a", "b", "c")), HARD.settings)
+    rows = table(project, tmp_path / "mu.csv")
+    assert [(row["machine"], row["point"], row["class"], row["y"]) for row in rows[2:4]] == [
+        ("a vs c", "1", "a", "-1"),
+        ("a vs c", "3", "c", "1"),
+    ]
+    assert [float(row["mu"]) for row in rows[::2]] == pytest.approx([2 / 4, 2 / 36, 2 / 16])
+    write_table_latex(tmp_path / "mu.tex", project, fit(project.data, project.settings))
+    assert (tmp_path / "mu.tex").read_text().count(r"\begin{tabular}") == 3
+
+
+def test_novelty_has_no_column_for_a_label(tmp_path):
+    sample = SAMPLES["cloud"]
+    rows = table(Project(sample.generate(), sample.settings), tmp_path / "mu.csv")
+    assert list(rows[0]) == ["point", "x1", "x2", "mu", "f", "xi", "state"]
+    assert sum(float(row["mu"]) for row in rows) == pytest.approx(10)

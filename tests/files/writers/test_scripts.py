@@ -12,9 +12,12 @@ from scipy.sparse import csr_array
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.feature_maps import FeatureMap
-from svmstudio.core.fitting import fit_machine
+from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.core.kernels.laplacian import Laplacian
 from svmstudio.core.kernels.linear import Linear
@@ -41,6 +44,8 @@ RAW = replace(MOONS, x=MOONS.x * [1000, 0.01] + [5000, 3])
 _t = np.linspace(0, 6, 40)
 WAVE = Dataset.of(_t[:, None], np.sin(_t) + np.random.default_rng(0).normal(0, 0.2, 40), task="regress")
 WIDE = Dataset.of(np.random.default_rng(0).normal(size=(20, 12)), [0, 1] * 10)
+CLOUD = SAMPLES["cloud"].generate(40)
+CLUSTERS = holding_out(SAMPLES["five_clusters"].generate(48, 0.8), 0.25, 0)
 HARD = CSVC(hard_margin=True)
 WRITERS = [(sklearn_script, 1e-4), (qpsolvers_script, 1e-6)]
 
@@ -70,13 +75,20 @@ CASES = {
     "regression, linear": (WAVE, Settings(LINEAR, EpsilonSVR(epsilon=0))),
     "regression, k = 2": (WAVE, Settings(RBF(), EpsilonSVR(slack_exponent=2))),
     "regression, all inside the tube": (WAVE, Settings(RBF(), EpsilonSVR(epsilon=5))),
+    "ν": (UNEVEN, Settings(RBF(), NuSVC(0.15))),
+    "ν, linear": (MOONS, Settings(LINEAR, NuSVC(0.5))),
+    "the greatest ν": (MOONS, Settings(RBF(), NuSVC(1.0))),
+    "ν in regression": (WAVE, Settings(RBF(), NuSVR(cost=3, nu=0.4))),
+    "one class": (holding_out(CLOUD, 0.2, 0), Settings(RBF(0.3), OneClass(nu=0.15))),
+    "one class, linear": (replace(CLOUD, x=CLOUD.x + 4), Settings(LINEAR, OneClass(nu=0.25))),
+    "one class, Laplacian": (CLOUD, Settings(Laplacian(0.3), OneClass(nu=0.3))),
 }
 
 
 def solved(data, settings):
-    machine = fit_machine(data, settings)
-    assert machine.solved, machine.finding
-    return machine.solution
+    model = fit(data, settings)
+    assert model.solved, model.worst.finding
+    return model
 
 
 def run(script):
@@ -89,8 +101,9 @@ def run(script):
 @pytest.mark.parametrize("case", CASES)
 def test_the_script_reproduces_our_decision_values(case, writer, tolerance):
     data, settings = CASES[case]
-    solution = solved(data, settings)
-    script = writer(data, solution)
+    model = solved(data, settings)
+    solution = model.worst.solution
+    script = writer(data, model)
     names = run(script)
     assert names["f"] == pytest.approx(solution.function(data.x), abs=tolerance)
     assert names["intercept"] == pytest.approx(solution.function.intercept, rel=tolerance, abs=tolerance)
@@ -103,17 +116,19 @@ def test_the_script_reproduces_our_decision_values(case, writer, tolerance):
 def test_every_kernel_and_formulation_is_reproduced(kernel, formulation, writer, tolerance):
     # The training points are so nearly orthogonal that every kernel is definite on them. The held-out ones are not.
     rng = np.random.default_rng(0)
-    labels = [0, 1] * 3 if formulation.task == "classify" else rng.normal(size=6)
+    labels = rng.normal(size=6) if formulation.task == "regress" else [0, 1] * 3
     training = Dataset.of(np.eye(6) + rng.normal(0, 0.03, (6, 6)), labels, task=formulation.task)
     data = training.adding(rng.normal(0, 0.5, (6, 6)), labels, test=True)
-    solution = solved(data, Settings(kernel().with_gamma(0.7), formulation.suited_to(data)))
+    model = solved(data, Settings(kernel().with_gamma(0.7), formulation.suited_to(data)))
+    solution = model.worst.solution
     assert np.ptp(solution.f[data.test]) > 0.01
-    assert run(writer(data, solution))["f"] == pytest.approx(solution.f, abs=tolerance)
+    assert run(writer(data, model))["f"] == pytest.approx(solution.f, abs=tolerance)
 
 
 def test_a_map_of_many_coordinates_is_reproduced():
-    solution = solved(WIDE, Settings(LINEAR, feature_map="quadratic"))
-    names = run(qpsolvers_script(WIDE, solution))
+    model = solved(WIDE, Settings(LINEAR, feature_map="quadratic"))
+    solution = model.worst.solution
+    names = run(qpsolvers_script(WIDE, model))
     assert names["Z"] == pytest.approx(solution.function.settings.fitted_space(WIDE.x))
 
 
@@ -126,19 +141,21 @@ def test_a_kernel_whose_exp_overflows_gives_its_limit_with_no_warning():
 
 @pytest.mark.parametrize("kernel", [Sigmoid, Logistic])
 def test_indefinite_kernels_go_to_scikit_learn_with_a_warning_and_are_refused_by_qpsolvers(kernel):
-    solution = solved(MOONS, Settings(kernel(0.1, coef0=-0.2)))
-    script = sklearn_script(MOONS, solution)
+    model = solved(MOONS, Settings(kernel(0.1, coef0=-0.2)))
+    solution = model.worst.solution
+    script = sklearn_script(MOONS, model)
     assert "not positive semi-definite" in script
     assert run(script)["f"] == pytest.approx(solution.f, abs=1e-4)
     with pytest.raises(SettingError, match="convex"):
-        qpsolvers_script(MOONS, solution)
+        qpsolvers_script(MOONS, model)
 
 
 @pytest.mark.parametrize("kernel", [Sigmoid, Logistic])
 def test_qpsolvers_takes_those_kernels_where_they_are_definite(kernel):
     data = Dataset.of(np.eye(4), [1, 1, 0, 0])
-    solution = solved(data, Settings(kernel(0.7, coef0=-0.2), CSVC(cost=50)))
-    assert run(qpsolvers_script(data, solution))["f"] == pytest.approx(solution.f, abs=1e-6)
+    model = solved(data, Settings(kernel(0.7, coef0=-0.2), CSVC(cost=50)))
+    solution = model.worst.solution
+    assert run(qpsolvers_script(data, model))["f"] == pytest.approx(solution.f, abs=1e-6)
 
 
 @pytest.mark.parametrize("writer", [sklearn_script, qpsolvers_script])
@@ -159,11 +176,47 @@ def test_names_stay_text(text):
 
 def test_the_saved_script_runs_on_its_own_and_reports(tmp_path):
     data = replace(UNEVEN, feature_names=("μ", "長さ"))
-    solution = solved(data, Settings())
-    (tmp_path / "fit.py").write_text(qpsolvers_script(data, solution), "utf-8")
+    model = solved(data, Settings())
+    solution = model.worst.solution
+    (tmp_path / "fit.py").write_text(qpsolvers_script(data, model), "utf-8")
     done = subprocess.run([sys.executable, "fit.py"], cwd=tmp_path, capture_output=True, text=True, check=True)
     report = dict(line.split(": ") for line in done.stdout.splitlines())
     assert done.stderr == ""
     assert int(report["Support vectors"]) == solution.n_support
     assert float(report["Largest difference from SVM Studio's f(x)"]) < 1e-6
     assert float(report["Held-out accuracy"]) == np.mean(np.sign(solution.f[data.test]) == data.targets[data.test])
+
+
+@pytest.mark.parametrize("writer", [sklearn_script, qpsolvers_script])
+@pytest.mark.parametrize("rule", ["ovo", "ovr"])
+@pytest.mark.parametrize(
+    "formulation",
+    [
+        CSVC(),
+        HARD,
+        CSVC(balanced=True),
+        CSVC(class_weights=(1, 3, 0.5), slack_exponent=2),
+        CSVC(trade_off="budget", budget=3),
+        NuSVC(0.3),
+    ],
+)
+def test_the_script_of_several_classes_reproduces_every_machine_and_the_vote(formulation, rule, writer):
+    model = solved(CLUSTERS, Settings(RBF(1.0), formulation, multiclass=rule))
+    names = run(writer(CLUSTERS, model))
+    assert names["f"] == pytest.approx(model.decision_function(CLUSTERS.x), abs=1e-3)
+    assert np.array_equal(names["predicted"], model.predict(CLUSTERS.x))
+
+
+@pytest.mark.parametrize("writer", [sklearn_script, qpsolvers_script])
+@pytest.mark.parametrize("rule", ["ovo", "ovr"])
+@pytest.mark.parametrize("present", [(1, 3), (0, 2, 4)])
+def test_a_class_with_no_point_is_never_predicted_by_the_script(present, rule, writer):
+    data = CLUSTERS.taking(np.isin(CLUSTERS.y, present))
+    model = solved(data, Settings(RBF(), multiclass=rule))
+    assert np.array_equal(run(writer(data, model))["predicted"], model.predict(data.x))
+
+
+def test_scikit_learn_gets_nu_itself_and_refuses_one_class_with_every_point_at_the_bound():
+    assert "NuSVC(" in sklearn_script(MOONS, solved(MOONS, Settings(RBF(), NuSVC(0.4))))
+    with pytest.raises(SettingError, match="ν = 1"):
+        sklearn_script(CLOUD, solved(CLOUD, Settings(RBF(), OneClass(nu=1))))

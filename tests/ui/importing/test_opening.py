@@ -60,7 +60,11 @@ def test_clean_data_opens_at_once_and_a_failure_changes_nothing(user, tmp_path):
 def test_the_dialog_follows_each_choice(user, tmp_path):
     importer = start(user, tmp_path / "birds.xlsx", xlsx(Plain=ROWS, Birds=BIRDS, Blank=[]))
     dialog = answered(importer)
-    assert (dialog.sheet.value, dialog.label.currentText(), dialog.positive.value) == ("Birds", "kind", "tern")
+    assert (dialog.sheet.value, dialog.label.currentText(), dialog.classes.positive.isVisible()) == (
+        "Birds",
+        "kind",
+        False,
+    )
     assert "“mass” (6)" in dialog.outcome.text()
     assert not dialog.open_button.isEnabled()
 
@@ -68,10 +72,12 @@ def test_the_dialog_follows_each_choice(user, tmp_path):
     assert "empty" in dialog.outcome.text()
     pick(importer, dialog.sheet, "Birds")
     pick(importer, dialog.missing, "Fill")
+    assert dialog.outcome.text() == "9 points in 3 classes, with 2 features"
+    pick(importer, dialog.classes.uses_all, "Two")
     assert dialog.outcome.text() == "9 points (3 of +1, 6 of −1) with 2 features"
-    pick(importer, dialog.negative, "auk")
-    pick(importer, dialog.positive, "auk")
-    assert (dialog.positive.value, dialog.negative.value) == ("auk", "tern")
+    pick(importer, dialog.classes.negative, "auk")
+    pick(importer, dialog.classes.positive, "auk")
+    assert (dialog.classes.positive.value, dialog.classes.negative.value) == ("auk", "tern")
 
     dialog.features.setCurrentIndex(dialog.features.model().index(1, 0))
     QTest.keyClick(dialog.features, Qt.Key.Key_Space)
@@ -80,6 +86,38 @@ def test_the_dialog_follows_each_choice(user, tmp_path):
     data = finish(user)
     assert data.feature_names == ("site=<b>south", "site=north", "bill", "mass")
     assert (data.class_names, data.targets.tolist()) == (("tern", "auk"), [1, -1] * 3)
+
+
+def test_a_stray_class_is_kept_only_once_all_the_classes_are_chosen(user, tmp_path):
+    importer = start(user, tmp_path / "typo.csv", CSV + "1,2,yse\n")
+    dialog = answered(importer)
+    assert "another spelling of “yes”" in dialog.outcome.text()
+    assert not dialog.open_button.isEnabled()
+    pick(importer, dialog.classes.uses_all, "All 3")
+    assert dialog.open_button.isEnabled()
+    dialog.reject()
+
+
+def test_novelty_detection_takes_a_label_only_if_one_is_chosen(user, tmp_path):
+    importer = start(user, tmp_path / "parts.csv", "a,b,c,state\n1,2,3,fine\n2,1,3.5,fine\n9,9,1,bent\n1,1,2,fine\n")
+    dialog = answered(importer)
+    pick(importer, dialog.task, "Detect novelty")
+    assert (dialog.label.currentText(), dialog.outcome.text()) == ("None", "4 points with 3 features")
+    pick(importer, dialog.label, "state")
+    assert dialog.classes.normal.value == "fine"
+    pick(importer, dialog.classes.normal, "bent")
+    QTest.mouseClick(dialog.open_button, Qt.MouseButton.LeftButton)
+    data = finish(user)
+    assert (data.task, data.y.tolist()) == ("novelty", [0, 0, 1, 0])
+
+
+def test_the_labels_may_be_in_a_second_file(user, tmp_path):
+    (tmp_path / "labels.txt").write_text("cat\ndog\ndog\ncat\n")
+    importer = start(user, tmp_path / "x.txt", "1.5 2.5 3.5\n2 1.5 3\n9 9 1.5\n1 1.2 2\n")
+    answered(importer).choose_labels_file(tmp_path / "labels.txt")
+    QTest.mouseClick(answered(importer).open_button, Qt.MouseButton.LeftButton)
+    data = finish(user)
+    assert (data.feature_names, data.y.tolist()) == (("x1", "x2", "x3"), [0, 1, 1, 0])
 
 
 def test_an_unclear_label_is_asked_for_and_categories_take_one_click(user, tmp_path):

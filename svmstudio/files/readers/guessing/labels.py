@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from svmstudio.core.dataset import Task
+from svmstudio.core.dataset import MOST_CLASSES, Task
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import listed, quoted
-from svmstudio.files.readers.classes import is_continuous, value_of
+from svmstudio.files.readers.classes import is_continuous, is_quantity, value_of
 from svmstudio.files.readers.guessing import names, values
 from svmstudio.files.readers.guessing.names import words_of
 from svmstudio.files.readers.guessing.unused import IDENTIFIER, TEXT, why_unused
@@ -24,6 +24,8 @@ _END_COLUMNS = 50
 _LONGEST_HEADING = 200
 # A label's name often goes on to explain its values, as `Diagnosis (M/B)` and `target [1=yes]` do.
 _LEGEND = re.compile(r"(?<=.)[(\[].*[/=:,].*[)\]]\s*$")
+# In fewer rows, a measurement may have two values by chance.
+_ROWS_FOR_A_FLAG = 20
 
 
 @dataclass(frozen=True)
@@ -164,16 +166,45 @@ def guess_label(
     group = next(ranked_labels(table, task, features, classes))
     *others, best = group
     is_alone = all(values.are_one_to_one(table.columns[other.column], table.columns[best.column]) for other in others)
+    if is_alone and best.confidence == "weak" and task == "classify" and not classes:
+        group = (*_likelier_than(table, best.column, features), best)
+        is_alone = len(group) == 1
     if is_alone and best.confidence != "possible":
         return best
     described = listed(f"{quoted(table.columns[each.column].name)} ({each.reason})" for each in group)
     raise UnclearLabelError(f"It is not clear which column is the label: {described}. Choose one (--label).", group)
 
 
+def _likelier_than(table: DataTable, place: int, features: Sequence[int]) -> list[LabelCandidate]:
+    """Return the rivals of a column that has only its place, if it would make a problem of over two classes."""
+    guess = table.columns[place]
+    is_many = _holds_classes(guess) and 2 < values.count_of_values(guess) <= MOST_CLASSES
+    if not is_many or names.CATEGORY.fullmatch(words_of(guess.name)):
+        return []
+    rivals = []
+    for j in _Evidence(table, "classify", (*features, place), ()).ends():
+        column = table.columns[j]
+        count = values.count_of_values(column)
+        if j == place or not _holds_classes(column) or not 2 <= count <= MOST_CLASSES:
+            continue
+        words = words_of(column.name)
+        if names.CATEGORY.fullmatch(words):
+            reason = "it is named as a category"
+        elif guess.kind == "number" and column.kind == "text":
+            reason = "it has categories"
+        elif guess.kind == "number" and count == 2 and table.named and not any(map(str.isdigit, words)):
+            reason = "it has two values" if len(table) >= _ROWS_FOR_A_FLAG else ""
+        else:
+            reason = ""
+        if reason and not values.are_one_to_one(column, guess):
+            rivals.append(LabelCandidate(j, reason, "possible"))
+    return rivals
+
+
 def _holds_classes(column: DataColumn) -> bool:
     """Return whether the values could be classes. Text that differs in each of several rows only names the rows."""
     if column.kind == "number":
-        return not is_continuous(column)
+        return not is_quantity(column)
     count = len(column.categories or ())
     return not values.is_free_text(column) and (count <= 2 or count < len(column.values))
 

@@ -47,6 +47,15 @@ USUAL_OUTCOME = _label_name(
     "diagnostic diagnosi especie espece ergebnis resultado resultat risultato wynik диагноз результат 诊断 结果 "
     "category output"
 )
+CATEGORY = re.compile(
+    "(?:.* )?"
+    + _either("category type kind group cluster variety cultivar breed genre grade digit letter activity kategorie")
+)
+"""Names that suit a label of several classes, but are too common among features to settle which is the label."""
+NORMAL = _label_name("normal inliers? ok good benign healthy genuine legit legitimate nominal regular")
+NOVEL = _label_name(
+    "novel novelty outliers? anomaly anomalous abnormal fraud attack fault faulty defect defective failure malignant"
+)
 
 _RECORD = _either(
     "patient pat subject subj participant respondent person student pupil roll employee emp customer cust client user "

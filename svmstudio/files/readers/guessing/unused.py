@@ -80,14 +80,15 @@ def why_unused(column: DataColumn) -> str:
     return "" if column.kind == "number" else column.kind
 
 
-def unused_columns(table: DataTable, label: int) -> dict[int, str]:
+def unused_columns(table: DataTable, label: int | None) -> dict[int, str]:
     """Return the reason for each column, other than the label, that is not a feature by default.
 
     Categories are left out beside numbers, but in a table with no numbers they are the features.
     """
     others = {j: column for j, column in enumerate(table.columns) if j != label}
     reasons = {j: why_unused(column) for j, column in others.items()}
-    declares_features = table.sparse or (table.columns[label].role == "label" and not table.named)
+    is_declared = label is not None and table.columns[label].role == "label" and not table.has_labels_file
+    declares_features = table.sparse or (is_declared and not table.named)
     usable = [j for j, reason in reasons.items() if reason not in (_SPLIT, *_UNUSED_ROLES.values())]
     if declares_features or len(usable) == 1:
         # The columns of a matrix beside its labels are all features, and so is the only one that could be.
@@ -106,7 +107,7 @@ def unused_categories(table: DataTable, reasons: dict[int, str]) -> tuple[int, .
     return tuple(j for j, reason in reasons.items() if reason == TEXT and values.are_categories(table.columns[j]))
 
 
-def _row_names_from_r(table: DataTable, label: int) -> list[int]:
+def _row_names_from_r(table: DataTable, label: int | None) -> list[int]:
     """Return R's `X` and readr's `...1`. In a short table, or beside a feature Y, X is a coordinate."""
     has_y = any(name in ("Y", "y") for j, name in enumerate(table.names) if j != label)
     is_saved_by_r = table.columns[0].role == "row names" or len(table) >= _ROWS_WITH_A_HINT
@@ -120,7 +121,7 @@ def _row_names_from_r(table: DataTable, label: int) -> list[int]:
     return found
 
 
-def _counting_first_column(table: DataTable, label: int) -> list[int]:
+def _counting_first_column(table: DataTable, label: int | None) -> list[int]:
     """Return the first column if it counts many rows, and is not named as a quantity such as `day`."""
     first = table.columns[0]
     if table.named and names.QUANTITY.fullmatch(words_of(first.name)):
@@ -129,7 +130,7 @@ def _counting_first_column(table: DataTable, label: int) -> list[int]:
     return [0] if len(table) >= fewest_rows and values.count_the_rows(first) else []
 
 
-def _unnamed_identifiers(table: DataTable, label: int) -> list[int]:
+def _unnamed_identifiers(table: DataTable, label: int | None) -> list[int]:
     """Return the first column of a file with no header, if it has long whole numbers that differ and mostly rise."""
     first = table.columns[0]
     if table.named or len(table) < _ROWS_WITHOUT_A_HINT or not values.are_distinct_whole_numbers(first):
@@ -141,7 +142,7 @@ def _unnamed_identifiers(table: DataTable, label: int) -> list[int]:
     return [0] if is_long and not is_rounded and mostly_rises else []
 
 
-def _logged_times(table: DataTable, label: int) -> list[int]:
+def _logged_times(table: DataTable, label: int | None) -> list[int]:
     """Return the columns, of any name, that could be Unix times and that rise a little from each row to the next."""
     if len(table) < _ROWS_WITH_A_HINT:
         return []
@@ -149,8 +150,10 @@ def _logged_times(table: DataTable, label: int) -> list[int]:
     return [j for j, time in times.items() if np.all(np.diff(time) >= 0) and time[0] < time[-1] < 1.1 * time[0]]
 
 
-def _copies_of_label(table: DataTable, label: int) -> list[int]:
+def _copies_of_label(table: DataTable, label: int | None) -> list[int]:
     """Return the label's codes, names and indicators. A feature may equal the label in a few rows, or a truth table."""
+    if label is None:
+        return []
     source = table.columns[label]
     if is_continuous(source) or not 2 <= values.count_of_values(source) <= len(table) / 2:
         return []
@@ -170,7 +173,7 @@ def _copies_of_label(table: DataTable, label: int) -> list[int]:
 
 
 # These rules look at the rest of the table too. Each finds columns, given the table and its label.
-_TABLE_RULES: tuple[tuple[str, Callable[[DataTable, int], list[int]]], ...] = (
+_TABLE_RULES: tuple[tuple[str, Callable[[DataTable, int | None], list[int]]], ...] = (
     (_ROW_NUMBERS, _row_names_from_r),
     (_ROW_NUMBERS, _counting_first_column),
     (IDENTIFIER, _unnamed_identifiers),

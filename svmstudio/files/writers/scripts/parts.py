@@ -1,50 +1,20 @@
-"""What the scripts have in common: the points, the fitted space, the kernel and the closing comparison.
-
-Users' text enters a script only through `repr`, never in a comment or a docstring.
-"""
+"""The pieces of code that both scripts use: the fitted space, the kernel and the costs."""
 
 import math
 
-import numpy as np
-
-from svmstudio.core.dataset import Dataset, Task
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.expression.printing import numpy_style, written
 from svmstudio.core.feature_maps import map_expressions
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.model import Solution
 from svmstudio.core.settings import Settings
-from svmstudio.files.phrases import number_text
 
 # A dense matrix of this order takes 200 MB, and a solver holds several.
 MOST_DENSE_ROWS = 5_000
 
 _STYLE = numpy_style("Z", "Z[train]")
 _COORDINATES_PER_LINE = 3
-_HELD_OUT_SCORES: dict[Task, str] = {
-    "classify": 'print("Held-out accuracy:", np.mean(np.where(f >= 0, 1, -1)[~train] == y[~train]))',
-    "regress": 'print("Held-out mean squared error:", np.mean((f - y)[~train] ** 2))',
-}
-
-
-def assemble(packages: str, import_line: str, data: Dataset, solution: Solution, fitting: list[str]) -> str:
-    """Return the script. The blocks of `fitting` use `Z`, `y` and `train`, and set `f`, `intercept` and `n_support`."""
-    report = [
-        'print("Support vectors:", n_support)',
-        'print("Intercept, in the space that was fitted:", intercept)',
-        'print("Largest difference from SVM Studio\'s f(x):", np.abs(f - studio_f).max())',
-    ]
-    if data.test.any():
-        report.append(_HELD_OUT_SCORES[data.task])
-    blocks = [
-        f'"""A fit from SVM Studio, reproduced on its own. It needs: pip install {packages}"""',
-        f"import numpy as np\n{import_line}",
-        _points(data, solution),
-        _fitted_space(solution.function.settings, data.p),
-        *fitting,
-        "\n".join(report),
-    ]
-    return "\n\n".join(blocks) + "\n"
 
 
 def kernel_matrix(kernel: Kernel) -> str:
@@ -56,20 +26,28 @@ def kernel_matrix(kernel: Kernel) -> str:
     return f"# The {kernel.name} kernel, between every point and every training point.\n{code}"
 
 
-def cost_line(solution: Solution) -> str:
-    """Return the line that sets a finite `C`."""
-    line = f"C = {float(solution.cost)!r}"
+def cost_constants(data: Dataset, solution: Solution) -> dict[str, object]:
+    """Return a finite `C`, and the `weights` on it for the classes −1 and +1 if there are any."""
+    constants: dict[str, object] = {"C": float(solution.cost)}
+    if weights := solution.cost_form.weights_by_class(data):
+        constants["weights"] = dict(zip((-1, 1), map(float, weights), strict=True))
+    return constants
+
+
+def cost_remarks(solution: Solution) -> list[str]:
+    """Return a comment on where C comes from, unless the user gave it."""
+    formulation = solution.function.settings.formulation
     if solution.cost_form.is_budgeted:
-        line += f"  # the cost at which the slack meets the budget t = {solution.cost_form.budget:g}"
-    return line
+        return [f"# C is the cost at which the slack meets the budget t = {solution.cost_form.budget:g}."]
+    if formulation.name != solution.cost_form.name:
+        phrases = ", ".join(formulation.summary())
+        return [f"# This {solution.cost_form.title} has the same solution as {formulation.title} with {phrases}."]
+    return []
 
 
-def cost_factors(labels: str, data: Dataset, solution: Solution) -> str:
+def cost_factors(labels: str, data: Dataset) -> str:
     """Return the code for each point's factor on C. `labels` is the code for the points' signs."""
-    if not solution.cost_form.is_weighted(data):
-        return f"np.ones(len({labels}))"
-    negative, positive = solution.cost_form.weights_by_class(data)
-    return f"np.where({labels} > 0, {positive}, {negative})"
+    return f"np.where({labels} > 0, weights[1], weights[-1])" if data.task == "classify" else f"np.ones(len({labels}))"
 
 
 def has_squared_slack(solution: Solution, library: str) -> bool:
@@ -91,24 +69,7 @@ def check_dense(order: int, remedy: str) -> None:
         )
 
 
-def _points(data: Dataset, solution: Solution) -> str:
-    """Return the lines that make `X`, `y`, `train` and `studio_f`."""
-    table = np.column_stack([data.points(), data.targets, ~data.test, solution.f])
-    names = f"classes = {dict(zip((-1, 1), data.class_names, strict=True))!r}"
-    return "\n".join(
-        [
-            f"features = {list(data.feature_names)!r}",
-            names if data.task == "classify" else f"target = {data.target_name!r}",
-            "# One point a line: its features, y, 1 if it is fitted or 0 if it is held out, and SVM Studio's f(x).",
-            'table = np.loadtxt("""',
-            *(" ".join(map(number_text, row)) for row in table.tolist()),
-            '""".splitlines(), ndmin=2)',
-            "X, y, train, studio_f = table[:, :-3], table[:, -3], table[:, -2] == 1, table[:, -1]",
-        ]
-    )
-
-
-def _fitted_space(settings: Settings, feature_count: int) -> str:
+def fitted_space(settings: Settings, feature_count: int) -> str:
     """Return the lines that make `Z`: the points, scaled and then mapped."""
     scaling = settings.scaling
     lines = ["Z = X  # no scaling"]

@@ -4,8 +4,10 @@ import math
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
-from svmstudio.core.model import Solution
+from svmstudio.core.formulations.nu import NU
+from svmstudio.core.model import Model, Solution
 from svmstudio.files.writers.scripts import parts
+from svmstudio.files.writers.scripts.assembly import MachineCode, assemble
 
 _CLASSIFICATION = """\
 # The dual: minimise ½ μᵀHμ − gainᵀμ subject to μᵀsign = 0 and μ ≥ 0.
@@ -21,10 +23,16 @@ gain = sign * np.tile(y[train], 2) - {epsilon!r}  # less ε
 K = np.tile(K, 2)
 H = np.outer(sign, sign) * np.tile(K[train], (2, 1))"""
 
+_ONE_CLASS = """\
+# The dual: minimise ½ μᵀHμ subject to Σμ = νn and 0 ≤ μ ≤ C = 1. The intercept is −ρ.
+sign = np.ones(train.sum())
+gain = np.zeros(len(sign))
+H = K[train]"""
+
 _SOLVE = """\
-unit = {unit:.0e}  # the solver is most exact when its unknowns are of order 1
+# The solver is most exact when its unknowns are of order 1, so it finds μ / unit.
 mu = solve_qp(
-    H * unit, -gain, A=sign[None], b=np.zeros(1), lb=np.zeros(len(sign)), ub={upper},
+    H * unit, -gain, A=sign[None], b=np.array([total / unit]), lb=np.zeros(len(sign)), ub={upper},
     solver="piqp", eps_abs=1e-10, eps_rel=1e-12, eps_duality_gap_abs=1e-10, eps_duality_gap_rel=1e-12,
 )
 if mu is None:
@@ -36,7 +44,8 @@ _BOUNDED_INTERCEPT = """\
 # quantile of v. Without a free support vector that is a whole interval, and we take its midpoint.
 v = sign * (gain - H @ mu)
 order = np.argsort(v)
-ends = np.searchsorted(np.cumsum(cost[order]), cost[sign > 0].sum() * np.array([1 - 1e-12, 1 + 1e-12]))
+quantile = cost[sign > 0].sum() - total
+ends = np.searchsorted(np.cumsum(cost[order]), quantile * np.array([1 - 1e-12, 1 + 1e-12]))
 intercept = v[order][ends].mean()"""
 
 _UNBOUNDED_INTERCEPT = """\
@@ -49,8 +58,12 @@ f = K @ (mu * sign) + intercept
 n_support = np.sum(mu > 1e-6 * mu.max())  # an interior-point solver leaves no multiplier at exactly 0"""
 
 
-def qpsolvers_script(data: Dataset, solution: Solution) -> str:
-    """Return the script, or raise a SettingError where the problem is not one convex quadratic program."""
+def qpsolvers_script(data: Dataset, model: Model) -> str:
+    """Return the script, or raise a SettingError where a machine's problem is not one convex quadratic program."""
+    return assemble("qpsolvers piqp", "from qpsolvers import solve_qp", data, model, _machine_code)
+
+
+def _machine_code(data: Dataset, solution: Solution) -> MachineCode:
     squared = parts.has_squared_slack(solution, "qpsolvers")
     if solution.norm is None:
         raise SettingError(
@@ -61,18 +74,25 @@ def qpsolvers_script(data: Dataset, solution: Solution) -> str:
     multiplier_count = len(data.training) * (2 if has_tube else 1)
     parts.check_dense(multiplier_count, "Use fewer points, or export the scikit-learn script.")
 
-    dual = [_REGRESSION.format(epsilon=solution.cost_form.tube) if has_tube else _CLASSIFICATION]
+    constants: dict[str, object] = {}
+    if data.task == "novelty":
+        constants["nu"] = solution.cost_form.values[NU.name]
+        dual = [_ONE_CLASS, "total = nu * len(sign)"]
+    else:
+        dual = [_REGRESSION.format(epsilon=solution.cost_form.tube) if has_tube else _CLASSIFICATION]
+        dual.append("total = 0.0  # what μᵀsign must come to")
     soft = math.isfinite(solution.cost)
     if soft:
-        factors = parts.cost_factors("sign", data, solution)
-        dual += [parts.cost_line(solution), f"cost = C * {factors}"]
+        constants |= parts.cost_constants(data, solution)
+        dual += [*parts.cost_remarks(solution), f"cost = C * {parts.cost_factors('sign', data)}"]
     if squared:
         dual.append("H += np.diag(1 / (2 * cost))  # squared slack (k = 2) takes the place of the bound μ ≤ C")
     bounded = soft and not squared
-    dual.append(_SOLVE.format(upper="cost / unit" if bounded else None, unit=abs(solution.mu).max() or 1))
+    dual.append(_SOLVE.format(upper="cost / unit" if bounded else None))
+    constants["unit"] = float(f"{abs(solution.mu).max() or 1:.0e}")
     blocks = [
         parts.kernel_matrix(solution.function.settings.kernel),
         "\n".join(dual),
         f"{_BOUNDED_INTERCEPT if bounded else _UNBOUNDED_INTERCEPT}\n{_DECISION}",
     ]
-    return parts.assemble("qpsolvers piqp", "from qpsolvers import solve_qp", data, solution, blocks)
+    return MachineCode(constants, blocks)

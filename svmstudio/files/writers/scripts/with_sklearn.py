@@ -1,32 +1,57 @@
-"""The script that reproduces a fit with scikit-learn's SVC or SVR."""
+"""The script that reproduces a fit with scikit-learn's estimators."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.errors import SettingError
 from svmstudio.core.formulations.base import COST, SLACK_EXPONENT
+from svmstudio.core.formulations.nu import NU
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.kernels.registry import KERNELS
-from svmstudio.core.model import Solution
+from svmstudio.core.model import Model, Solution
 from svmstudio.files.writers.scripts import parts
+from svmstudio.files.writers.scripts.assembly import MachineCode, assemble, solutions_of
 
 # LIBSVM keeps its kernel in single precision, so a tighter tolerance only makes it run longer.
 _TOLERANCE = 1e-7
+_TRADE_OFF = (COST.name, SLACK_EXPONENT.name)
 
 
-def sklearn_script(data: Dataset, solution: Solution) -> str:
+def sklearn_script(data: Dataset, model: Model) -> str:
     """Return the script, or raise a SettingError where scikit-learn cannot express the problem."""
+    solutions = solutions_of(model)
+    cost_form = solutions[0].cost_form
+    if data.task == "novelty" and cost_form.values[NU.name] == 1:
+        raise SettingError("scikit-learn's one-class SVM has no finite intercept at ν = 1. Choose a smaller ν.")
+    has_nu_form = data.task != "novelty" and NU.name in solutions[0].function.settings.formulation.values
+    uses_nu = has_nu_form and all(map(_has_free_points_on_both_sides, solutions))
+    estimator = f"Nu{cost_form.sklearn_name}" if uses_nu else cost_form.sklearn_name
+    import_line = f"from sklearn.svm import {estimator}"
+    if any(solution.norm is None for solution in solutions):
+        import_line += (
+            "\n\n# This kernel is not positive semi-definite on these points. The problem can then have several\n"
+            "# stationary points, and scikit-learn may stop at another one than SVM Studio did."
+        )
+    return assemble("scikit-learn", import_line, data, model, partial(_machine_code, estimator, uses_nu))
+
+
+def _has_free_points_on_both_sides(solution: Solution) -> bool:
+    """Return whether ν determines f. Otherwise scikit-learn's ν form may take another of the optimal ones, or fail."""
+    function = solution.function
+    free = function.coefficients[np.abs(function.coefficients) < solution.bounds[function.rows]]
+    return bool(np.any(free > 0) and np.any(free < 0))
+
+
+def _machine_code(estimator: str, uses_nu: bool, data: Dataset, solution: Solution) -> MachineCode:
     kernel = solution.function.settings.kernel
     cost_form = solution.cost_form
     is_squared = parts.has_squared_slack(solution, "scikit-learn")
     is_hard = math.isinf(solution.cost)
-    lines = [] if is_hard else [parts.cost_line(solution)]
-    if solution.norm is None:
-        lines.append(
-            "# This kernel is not positive semi-definite on these points. The problem can then have several\n"
-            "# stationary points, and scikit-learn may stop at another one than SVM Studio did."
-        )
+    lines: list[str] = []
+    constants: dict[str, object] = {}
 
     # The code for what the estimator is fitted on, for what it predicts, and for its intercept.
     training_input = "Z[train]"
@@ -40,7 +65,8 @@ def sklearn_script(data: Dataset, solution: Solution) -> str:
         arguments = ['kernel="precomputed"']
     else:
         arguments = _kernel_arguments(kernel)
-        if kernel.is_linear:
+        # One class is separated from the origin, so its points must stay where they are.
+        if kernel.is_linear and data.task != "novelty":
             lines.append("middle = Z[train].mean(axis=0)  # centring changes no f(x), and saves digits")
             training_input += " - middle"
             whole_input += " - middle"
@@ -48,32 +74,36 @@ def sklearn_script(data: Dataset, solution: Solution) -> str:
     if is_squared:
         lines.append(
             "# Squared slack (k = 2) is a hard margin with 1 / (2C) added to the kernel's diagonal.\n"
-            f"ridge = np.diag(1 / (2 * C * {parts.cost_factors('y[train]', data, solution)}))"
+            f"ridge = np.diag(1 / (2 * C * {parts.cost_factors('y[train]', data)}))"
         )
         training_input += " + ridge"
 
-    if is_hard or is_squared:
+    tolerance = _TOLERANCE * data.target_spread
+    # The formulation's own parameters have scikit-learn's names. Those of a cost form's trade-off are dealt with here.
+    stated = solution.function.settings.formulation if uses_nu else cost_form
+    arguments += [f"{name}={stated.values[name]!r}" for name in stated.values if name not in _TRADE_OFF]
+    if uses_nu and data.task == "classify":
+        # Its tolerance applies before f is multiplied by C.
+        constants["tolerance"] = float(f"{tolerance / max(solution.cost, 1):.0e}")
+    elif is_hard or is_squared:
+        constants |= parts.cost_constants(data, solution) if is_squared else {}
+        constants["large_C"] = float(f"{100 * np.abs(solution.mu).max() or 1:.0e}")
         lines.append("# scikit-learn has no hard margin, but any C that no multiplier reaches gives the same fit.")
-        arguments.append(f"C={100 * float(np.abs(solution.mu).max()) or 1:.0e}")
-    else:
-        arguments.append("C=C")
-        if cost_form.is_weighted(data):
-            negative, positive = cost_form.weights_by_class(data)
-            arguments.append(f"class_weight={{-1: {negative}, 1: {positive}}}")
-    # C and k are dealt with above. The formulation's other parameters have scikit-learn's names.
-    others = [each.name for each in cost_form.parameters if each not in (COST, SLACK_EXPONENT)]
-    arguments += [f"{name}={cost_form.values[name]!r}" for name in others]
-    arguments.append(f"tol={_TOLERANCE * data.target_spread:.0e}")
+        arguments.append("C=large_C")
+    elif cost_form.has_trade_off:
+        constants |= parts.cost_constants(data, solution)
+        lines += [] if uses_nu else parts.cost_remarks(solution)
+        arguments.append("C=C, class_weight=weights" if "weights" in constants else "C=C")
+    arguments.append("tol=tolerance" if "tolerance" in constants else f"tol={tolerance:.0e}")
 
-    estimator = cost_form.sklearn_name
     lines += [
         f"model = {estimator}({', '.join(arguments)})",
-        f"model.fit({training_input}, y[train])",
-        f"f = model.{'predict' if cost_form.task == 'regress' else 'decision_function'}({whole_input})",
+        f"model.fit({training_input}{'' if data.task == 'novelty' else ', y[train]'})",
+        f"f = model.{'predict' if data.task == 'regress' else 'decision_function'}({whole_input})",
         f"intercept, n_support = {intercept}, len(model.support_)",
         "# scikit-learn keeps its kernel in single precision, so expect a small difference that grows with C.",
     ]
-    return parts.assemble("scikit-learn", f"from sklearn.svm import {estimator}", data, solution, ["\n".join(lines)])
+    return MachineCode(constants, ["\n".join(lines)])
 
 
 def _kernel_arguments(kernel: Kernel) -> list[str]:
