@@ -18,6 +18,9 @@ LINEAR = Settings(Linear())
 _X = np.random.default_rng(0).normal(size=(8, 6))
 _Y = np.array([1, -1] * 4)
 _PLANE = _X[:, :2] + _Y[:, None]
+_THREE = ("a", "b", "c")
+_FOUR = ("red", "<b>&", "the rest", "−1")
+_FOUR_Y = np.arange(8) % 4
 DEGENERATE = {
     "empty": Dataset.empty(),
     "one class": Dataset.of_targets(_PLANE, np.ones(8)),
@@ -30,6 +33,15 @@ DEGENERATE = {
     "one feature": Dataset.of_targets(_PLANE[:, :1], _Y),
     "three features": Dataset.of_targets(_X[:, :3], _Y),
     "images": Dataset.of_targets(_X, _Y, image_shape=(2, 3)),
+    "no points of three classes": replace(Dataset.empty(), class_names=_THREE),
+    "one of three classes": Dataset.of(_PLANE, np.full(8, 2), class_names=_THREE),
+    "an emptied class": Dataset.of(_PLANE, _Y + 1, class_names=_THREE),
+    "a class of one point": Dataset.of(_PLANE, [0, 1, 0, 1, 0, 1, 0, 2], class_names=_THREE),
+    "a class held out": replace(Dataset.of(_PLANE, _FOUR_Y, class_names=_FOUR), test=_FOUR_Y == 1),
+    "three classes on one spot": Dataset.of(np.ones((8, 2)), _FOUR_Y % 3, class_names=_THREE),
+    "four huge classes": Dataset.of(_PLANE * 1e99, _FOUR_Y, class_names=_FOUR),
+    "three classes on a line": Dataset.of(_X[:, :1], _FOUR_Y % 3, class_names=_THREE),
+    "images of three classes": Dataset.of(_X, _FOUR_Y % 3, class_names=_THREE, image_shape=(2, 3)),
     "no cloud": Dataset.empty("novelty"),
     "cloud of one": Dataset.unlabelled([[1.0, 2.0]]),
     "cloud on one spot": Dataset.unlabelled(np.ones((8, 2))),
@@ -60,6 +72,8 @@ def settings_for(data):
         "map": replace(LINEAR, formulation=usual(), feature_map="quadratic"),
         "indefinite": Settings(Sigmoid(2.0, -1.0), usual()),
     }
+    if data.is_multiclass:
+        cases["one-vs-rest"] = Settings(RBF(), usual(balanced=True), multiclass="ovr")
     covered = {type(settings.kernel) for settings in cases.values()}
     cases |= {name: Settings(kernel(), usual()) for name, kernel in KERNELS.items() if kernel not in covered}
     for formulation in (each for each in others if each.parameter("nu")):

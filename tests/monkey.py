@@ -29,7 +29,7 @@ from PySide6.QtWidgets import (
 from svmstudio.analysis.wording import VERDICT_TITLES
 from svmstudio.core.errors import StudioError
 from svmstudio.core.findings import Verdict
-from svmstudio.core.fitting import fit_machine
+from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.files.project.project_file import read_project
@@ -59,7 +59,7 @@ class Monkey:
             self.click: 14, self.drag: 14, self.interrupted_drag: 3, self.key: 10, self.command: 22, self.slide: 8,
             self.choose: 6, self.type: 6, self.push: 8, self.use_chart_or_table: 5, self.zoom: 2, self.resize: 1,
             self.save_and_open: 1, self.change_model: 2, self.paste: 2, self.visit_lesson: 2,
-            self.change_form: 3, self.change_task: 1,
+            self.change_form: 3, self.change_task: 1, self.edit_classes: 4, self.choose_machine: 2,
         }  # fmt: skip
 
     def run(self, steps):
@@ -146,6 +146,28 @@ class Monkey:
 
     def change_task(self):
         self.window.model_panel.controls["task"].choice.setCurrentIndex(int(self.random.integers(3)))
+
+    def edit_classes(self):
+        """Add a class with one point, empty one, or use a menu of colours or of the selected points' class."""
+        data = self.user.project.data
+        if data.task != "classify":
+            return
+        act = self.random.integers(5)
+        if act < 2:
+            self.window.commands["add_class"].trigger()
+            self.click()
+        elif act == 2:
+            rows = np.flatnonzero(data.y == self.user.canvas.active_class)
+            self.user.session.edit("Empty a class", lambda project: editing.deleted(project, rows))
+        else:
+            menu = self.window.commands.menu("Edit/Classes/Colour" if act == 3 else "Edit/Change class to")
+            menu.aboutToShow.emit()
+            self.pick(menu.actions()).trigger()
+
+    def choose_machine(self):
+        machines = self.window.sidebar.machines
+        if machines.isVisible():
+            machines.setCurrentIndex(int(self.random.integers(machines.count())))
 
     def type(self):
         for field in self.some(QLineEdit):
@@ -248,19 +270,25 @@ class Monkey:
         if self.user.session.in_gesture:
             return
         project = frame.project
-        shown = frame.revealed().machine
+        model = frame.revealed().model
         self.done["checks"] += 1
         assert self.user.canvas.frame is frame
         if frame.is_hidden:
-            assert frame.solution is None
+            assert (frame.solution, frame.binary.solution, frame.model, frame.tally) == (None,) * 4
         else:
-            assert self.window.findChild(QLabel, "verdict").text() == VERDICT_TITLES[shown.verdict]
-        if shown.verdict is Verdict.STOPPED:
+            assert self.window.findChild(QLabel, "verdict").text() == VERDICT_TITLES[frame.shown.machine.verdict]
+        if any(machine.verdict is Verdict.STOPPED for machine in model.machines):
             return
         try:
-            cold = fit_machine(project.data, project.settings)
+            cold = fit(project.data, project.settings)
         except StudioError as error:
-            raise AssertionError(f"shown as {shown.verdict}, but a cold solve says: {error}") from error
+            raise AssertionError(f"shown as {model.verdict}, but a cold solve says: {error}") from error
+        assert model.sides == cold.sides
+        self.done["checks of several classes"] += bool(cold.sides)
+        for machines in zip(model.machines, cold.machines, strict=True):
+            self.compare(*machines)
+
+    def compare(self, shown, cold):
         if cold.verdict is Verdict.STOPPED:
             return
         assert (shown.solved, shown.solution is None) == (cold.solved, cold.solution is None), (

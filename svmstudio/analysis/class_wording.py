@@ -122,11 +122,13 @@ def shown_facts(frame: Frame) -> list[Fact]:
     ]
 
 
-def count_text(data: Dataset, ballot: Ballot) -> str:
+def count_text(data: Dataset, ballot: Ballot, most: int = MOST_LISTED) -> str:
     """Return the leading classes with their votes, or in one-vs-rest with their f."""
     order = [index for index in np.argsort(-ballot.scores, kind="stable").tolist() if ballot.scores[index] > -np.inf]
     decimals = 0 if ballot.is_pairwise else 2
-    return _listed([f"{data.class_names[index]}: {show_fixed(ballot.scores[index], decimals)}" for index in order])
+    return _listed(
+        [f"{data.class_names[index]}: {show_fixed(ballot.scores[index], decimals)}" for index in order], most
+    )
 
 
 def outcome_text(data: Dataset, ballot: Ballot) -> str:
@@ -150,7 +152,7 @@ def explain_whole_model(frame: Frame) -> str:
         supports = counted(int(np.count_nonzero(tally.supports[rows])), "support vector")
         return f"{len(rows)} points are selected, with {supports} and {wrong} misclassified."
     if view.probe is None:
-        return "Select a point to see its votes. Choose a machine, above or by its boundary, to see its margins and μ."
+        return "Select a point to see its votes, or choose a machine to see its margins and μ."
     return f"The probe is {_explain_ballot(data, ballot_at(model, view.probe))}"
 
 
@@ -190,6 +192,6 @@ def _absent_classes(data: Dataset, model: Model) -> str:
     return f" Classes {_listed(absent)} have no training points, so they are never predicted."
 
 
-def _listed(items: list[str]) -> str:
-    text = ", ".join(items[:MOST_LISTED])
-    return f"{text} and {len(items) - MOST_LISTED} more" if len(items) > MOST_LISTED else text
+def _listed(items: list[str], most: int = MOST_LISTED) -> str:
+    text = ", ".join(items[:most])
+    return f"{text} and {len(items) - most} more" if len(items) > most else text

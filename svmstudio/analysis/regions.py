@@ -4,7 +4,9 @@ The machines vote at each node of the grid. Where two neighbouring nodes differ,
 at which the vote changes, so an outline is as exact as a two-class boundary.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from svmstudio.analysis.field import NO_CURVE, thinned
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Indices, Mask, Matrix, Vector
 from svmstudio.core.metrics import is_predicted_positive
-from svmstudio.core.multiclass import Sides, count_votes
+from svmstudio.core.multiclass import Sides, Votes, count_votes
 
 BISECTIONS = 5
 HATCH_PIXELS = 9
@@ -31,7 +33,7 @@ class Regions:
     boundary: Matrix
     """Where the predicted class changes."""
     undecided_edge: Matrix
-    """The rest of the outline of the undecided places."""
+    """The outline of the undecided places."""
     hatching: Matrix
     crossings: Matrix
     """Points along both kinds of line, at most one cell apart."""
@@ -44,81 +46,79 @@ class Voters(NamedTuple):
     sides: list[Sides]
     class_count: int
 
-    def outcomes(self, f: Matrix) -> Indices:
-        """Return twice the predicted class of each row of f, plus 1 where it is undecided."""
-        votes = count_votes(f, self.sides, self.class_count)
-        return 2 * votes.winners + votes.is_undecided
+    def votes(self, f: Matrix) -> Votes:
+        """Return the votes, from decision values with a row for each machine."""
+        return count_votes(f.T, self.sides, self.class_count)
 
 
 class VotedGrid:
-    """The outcome of the vote at each node. `f` has the shape (machines, up, across)."""
+    """The vote at each node. `f` has the shape (machines, up, across)."""
 
     def __init__(self, across: Vector, up: Vector, f: Matrix, voters: Voters) -> None:
         self._across = across
         self._up = up
         self._f = f
         self._voters = voters
-        self._outcomes = voters.outcomes(f.reshape(len(f), -1).T).reshape(f.shape[1:])
+        votes = voters.votes(f.reshape(len(f), -1))
+        self._winners = votes.winners.reshape(f.shape[1:])
+        self._is_undecided = votes.is_undecided.reshape(f.shape[1:])
 
     def misses(self, points: Matrix, predicted: Indices) -> Mask:
         """Return which of these points in view have a predicted class that no corner of their cell has."""
         column = np.searchsorted(self._across, points[:, 0]).clip(1, len(self._across) - 1)
         row = np.searchsorted(self._up, points[:, 1]).clip(1, len(self._up) - 1)
-        corners = self._outcomes[[row, row, row - 1, row - 1], [column, column - 1, column, column - 1]]
-        missed: Mask = (corners // 2 != predicted).all(axis=0)
+        corners = self._winners[[row, row, row - 1, row - 1], [column, column - 1, column, column - 1]]
+        missed: Mask = (corners != predicted).all(axis=0)
         return missed
 
     def regions(self, viewport: Viewport, cell_pixels: float) -> Regions:
-        framed = np.pad(self._outcomes, 1, constant_values=_OUTSIDE)
-        rows, columns = np.nonzero(self._outcomes[:, 1:] != self._outcomes[:, :-1])
-        level_starts = np.column_stack([rows, columns])
-        upright_starts = np.argwhere(self._outcomes[1:] != self._outcomes[:-1])
-        starts = np.vstack([level_starts, upright_starts])
-        ends = np.vstack([level_starts + np.array([0, 1]), upright_starts + np.array([1, 0])])
-        crossings, machines = self._crossings(starts, ends)
-        tracer = _OutlineTracer(framed, self._across, self._up, starts + ends + 2, crossings)
         cell = viewport.units_per_pixel * cell_pixels
+        by_class, crossings, machines = self._tracer(self._winners, attrgetter("winners"))
         areas = []
-        boundary = [NO_CURVE]
-        undecided_edge = [NO_CURVE]
-        hatching = [NO_CURVE]
-        for outcome in np.flatnonzero(np.bincount(self._outcomes.ravel())).tolist():
-            outline, beyond = tracer.outline(outcome)
-            areas.append((outcome // 2, outline))
-            # Each line belongs to two outlines, and is taken from the one with the lower outcome.
-            boundary += [_part(outline, beyond // 2 > outcome // 2), _BREAK]
-            if outcome % 2:
-                hatching.append(_hatching(outline, viewport))
-            else:
-                undecided_edge += [_part(outline, beyond == outcome + 1), _BREAK]
-        return Regions(
-            tuple(areas),
-            thinned(np.vstack(boundary), cell),
-            thinned(np.vstack(undecided_edge), cell),
-            np.vstack(hatching),
-            crossings,
-            machines,
-            cell_pixels,
-        )
+        boundary = []
+        for index in np.flatnonzero(np.bincount(self._winners.ravel())).tolist():
+            outline, beyond = by_class.outline(index)
+            areas.append((index, outline))
+            # Each line belongs to two outlines, and is taken from that of the earlier class.
+            boundary += [_part(outline, beyond > index), _BREAK]
+        undecided_edge = NO_CURVE
+        hatching = NO_CURVE
+        if self._is_undecided.any():
+            by_doubt, more_crossings, more_machines = self._tracer(self._is_undecided, attrgetter("is_undecided"))
+            outline, beyond = by_doubt.outline(1)
+            undecided_edge = thinned(_part(outline, beyond == 0), cell)
+            hatching = _hatching(outline, viewport)
+            crossings = np.vstack([crossings, more_crossings])
+            machines = np.concatenate([machines, more_machines])
+        lines = thinned(np.vstack(boundary), cell)
+        return Regions(tuple(areas), lines, undecided_edge, hatching, crossings, machines, cell_pixels)
 
-    def _crossings(self, starts: Indices, ends: Indices) -> tuple[Matrix, Indices]:
-        """Return where the outcome changes between pairs of nodes (row, column), and which machine changes it."""
-        first = self._f[:, starts[:, 0], starts[:, 1]]
+    def _tracer(
+        self, outcomes: Indices | Mask, outcome_of: Callable[[Votes], Indices | Mask]
+    ) -> tuple["_OutlineTracer", Matrix, Indices]:
+        """Return a tracer for one outcome of the vote, the places where that changes, and the machine at each."""
+        # Pairs of neighbouring nodes (row, column) whose outcomes differ.
+        level = np.argwhere(outcomes[:, 1:] != outcomes[:, :-1])
+        upright = np.argwhere(outcomes[1:] != outcomes[:-1])
+        starts = np.vstack([level, upright])
+        ends = np.vstack([level + np.array([0, 1]), upright + np.array([1, 0])])
+        row, column = starts.T
+        first = self._f[:, row, column]
         change = self._f[:, ends[:, 0], ends[:, 1]] - first
-        outcomes = self._outcomes[starts[:, 0], starts[:, 1]]
         share = np.zeros(len(starts))
         step = 1.0
         for _ in range(BISECTIONS):
             step /= 2
-            is_same = self._voters.outcomes((first + change * (share + step)).T) == outcomes
-            share[is_same] += step
+            share[outcome_of(self._voters.votes(first + change * (share + step))) == outcomes[row, column]] += step
         flips = is_predicted_positive(first + change * share) != is_predicted_positive(first + change * (share + step))
         # In one-vs-rest the largest f can change hands while no f changes its sign.
         own_machines = np.zeros(self._voters.class_count, np.int64)
         own_machines[[sides.positive for sides in self._voters.sides]] = np.arange(len(self._f))
-        machines = np.where(flips.any(axis=0), flips.argmax(axis=0), own_machines[outcomes // 2])
+        machines = np.where(flips.any(axis=0), flips.argmax(axis=0), own_machines[self._winners[row, column]])
         start, end = (np.column_stack([self._across[nodes[:, 1]], self._up[nodes[:, 0]]]) for nodes in (starts, ends))
-        return start + (end - start) * (share + step / 2)[:, None], machines
+        crossings = start + (end - start) * (share + step / 2)[:, None]
+        framed = np.pad(outcomes.astype(np.int64), 1, constant_values=_OUTSIDE)
+        return _OutlineTracer(framed, self._across, self._up, starts + ends + 2, crossings), crossings, machines
 
 
 class _OutlineTracer:

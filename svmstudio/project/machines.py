@@ -41,8 +41,6 @@ def machine_project(project: Project, sides: Sides) -> Project:
     data = _machine_data(project.data, sides)
     view = replace(project.view, machine=None, class_looks=side_looks(project, sides), truth=None)
     settings = two_class_settings(project.data, project.settings, sides)
-    if len(getattr(settings.formulation, "class_weights", ())) > 2:
-        settings = settings.with_formulation_values(class_weights=(1.0, 1.0))
     return Project(data, settings, view, project.title).with_data(data)
 
 

@@ -67,7 +67,8 @@ class ClassBar(QWidget):
             look = project.looks[index]
             key = f" ({place + 1})" if place < CLASS_KEYS else ""
             room = NAMES_WIDTH * theme.text_px / count
-            swatch.setText(shortened(class_name(project.data, index), theme.font(), room).replace("&", "&&"))
+            name = look.name if project.view.class_looks else class_name(project.data, index)
+            swatch.setText(shortened(name, theme.font(), room).replace("&", "&&"))
             swatch.setAccessibleName(f"Class {look.name}")
             swatch.setToolTip(tooltip(f"Add points of class {look.name}{key}. Right-click to rename or recolour it."))
             swatch.setIcon(look_icon(theme, look))

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QWidget
 
+from svmstudio.analysis.class_wording import RULE_TITLES
 from svmstudio.analysis.trade_off import forms_of
 from svmstudio.core.formulations.base import COST, TRADE_OFF_TITLES, CostForm
 from svmstudio.core.formulations.nu import NU
@@ -211,6 +212,14 @@ LISTED_SETTINGS = {
         lambda project: project.data.task,
         choose_task,
     ),
+    "multiclass": ListedSetting(
+        "By",
+        "One-vs-one fits a machine to each pair of classes, and they vote. One-vs-rest fits one to each class against "
+        "all the others, and the largest f wins.",
+        lambda project: RULE_TITLES.items() if project.data.is_multiclass else (),
+        lambda project: project.settings.multiclass,
+        lambda project, rule: project.with_settings(multiclass=rule),
+    ),
     "kernel": ListedSetting(
         "Kernel",
         "K(x, x′) says how alike two points are. It decides the shapes that the boundary can take.",
@@ -269,6 +278,7 @@ def control_names() -> list[str]:
     """Return the names of all the model's controls, in the order in which they are shown."""
     names = [
         "task",
+        "multiclass",
         "kernel",
         *_parameter_names(KERNELS.values()),
         *_parameter_names(FORMULATIONS.values()),

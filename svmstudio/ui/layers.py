@@ -92,6 +92,16 @@ LAYER_OPTIONS: dict[Layer, LayerOption] = {
 }
 
 
+_WHOLE_MODEL_LAYERS = ("field", "boundary", "support", "numbers", "grid", "legend")
+
+
+def layer_applies(layer: Layer, frame: Frame) -> bool:
+    """Return whether a layer can be drawn. Margins, slack and the like belong to one machine."""
+    if frame.shows_whole_model and layer not in _WHOLE_MODEL_LAYERS:
+        return False
+    return LAYER_OPTIONS[layer].applies(frame.shown)
+
+
 class LayerBox(QCheckBox):
     """A tick box that shows or hides one layer. Its texts are given in the default notation."""
 

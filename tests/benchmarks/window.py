@@ -11,6 +11,7 @@ import tempfile
 import threading
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -21,7 +22,10 @@ import psutil
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 
 from svmstudio.analysis.field import grid_nodes
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import State, Verdict
+from svmstudio.core.multiclass import two_class_data
+from svmstudio.files.examples import real_example
 from svmstudio.project.project import Project
 from svmstudio.ui.application import application
 from svmstudio.ui.studio import build_window
@@ -64,17 +68,26 @@ class Paints(QObject):
         return False
 
 
-def grab_support_vector(user, count, seed):
-    frame = user.open(Project(moons(count, seed), GAUSSIAN))
+def clusters(count, seed, class_count=5):
+    """Return overlapping round clusters, whose centres lie evenly on a spiral."""
+    labels = np.arange(count) % class_count
+    turns = 2.4 * np.arange(class_count)
+    centres = np.column_stack([np.cos(turns), np.sin(turns)]) * np.sqrt(np.arange(class_count) + 0.5)[:, None]
+    points = centres[labels] + np.random.default_rng(seed).normal(0, 0.45, (count, 2))
+    return Dataset.of(points, labels, class_names=tuple(map(str, range(class_count))))
+
+
+def grab_support_vector(user, data):
+    frame = user.open(Project(data, GAUSSIAN))
     free = frame.positions[frame.states == State.FREE]
     start = free[np.abs(free).sum(axis=1).argmin()]
     user.press(start)
     return lambda turn: user.move(start + 0.3 * np.array([np.sin(turn), 1 - np.cos(turn)]) + 0.05)
 
 
-def drag_rate(user, count, seed):
+def drag_rate(user, data):
     """Return exact solutions painted a second, while a mouse that reports at 125 Hz drags a support vector round."""
-    move = grab_support_vector(user, count, seed)
+    move = grab_support_vector(user, data)
     paints = Paints(user.canvas)
     began = time.perf_counter()
     mouse = QTimer(interval=MOUSE_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -87,12 +100,14 @@ def drag_rate(user, count, seed):
     user.canvas.viewport().removeEventFilter(paints)
     user.canvas.cancel_gesture()
     for frame in exact[:: max(len(exact) // 5, 1)]:
-        verify(frame.analysed_data, GAUSSIAN, frame.machine)
+        for machine in frame.model.machines:
+            solved = two_class_data(frame.analysed_data, machine.sides) if machine.sides else frame.analysed_data
+            verify(solved, GAUSSIAN, machine)
     return len(exact) / seconds
 
 
 def latency(user, seed):
-    move = grab_support_vector(user, 2000, seed)
+    move = grab_support_vector(user, moons(2000, seed))
     times = []
     paints = Paints(user.canvas)
     for step in range(1, 31):
@@ -152,7 +167,7 @@ def drag_rows():
     for size, counts in (((1280, 720), {1000: 30}), ((1920, 1080), {200: 60, 2000: 30, 20_000: 10})):
         with studio(*size) as user:
             for count, target in counts.items():
-                rates = [drag_rate(user, count, seed) for seed in SEEDS]
+                rates = [drag_rate(user, moons(count, seed)) for seed in SEEDS]
                 work = f"Painted solutions a second in a drag: {count:,} points, {size[0]}×{size[1]}"
                 yield Row(work, f"≥ {target}", f"{min(rates):.0f}–{max(rates):.0f}")
     with studio() as user:
@@ -163,6 +178,19 @@ def drag_rows():
         same, coarse = (ours / matplotlib_seconds(user.project.data, viewport, grid) for grid in grids)
         result = f"{same:.3f}× ({1000 * ours:.0f} ms); {coarse:.2f}× if matplotlib has a 100 × 100 grid"
         yield Row("Mouse move to the painted solution: 2,000 points", "≤ 0.1× SVC with matplotlib", result)
+
+
+def class_rows():
+    with studio(1280, 720) as user:
+        rates = [drag_rate(user, clusters(1000, seed)) for seed in SEEDS]
+        work = "Painted solutions a second in a drag: five classes, 1,000 points, 1280×720"
+        yield Row(work, "≥ 60", f"{min(rates):.0f}–{max(rates):.0f}")
+        for name, project in (
+            ("ten digits", real_example("ten_digits")),
+            ("30 classes", Project(clusters(1500, 0, 30), GAUSSIAN)),
+        ):
+            stall = longest_stall(partial(user.open, project))
+            yield Row(f"Longest stall of the window: solving {name}", "≤ 100 ms", stall)
 
 
 def large_rows():
@@ -232,4 +260,5 @@ def rows(_data_folder):
     yield Row("Launch to a solved first screen", "≤ 1.5 s", f"{np.median(launches):.2f} s")
     yield from large_rows()
     yield from drag_rows()
+    yield from class_rows()
     yield edit_growth()

@@ -45,6 +45,20 @@ def test_the_canvas_with_every_layer(user, projection):
         assert frame.solution or not (drawing and (drawing.curves or drawing.field))
 
 
+@pytest.mark.parametrize("projection", ["features", "margin"])
+def test_each_machine_of_several_classes(user, projection):
+    for data in (data for data in DEGENERATE.values() if data.is_multiclass):
+        for settings in settings_for(data).values():
+            view = View(
+                frozenset(get_args(Layer)), projection, probe=(1.0,) * data.p, pinned=PinnedModel(data, settings)
+            )
+            for sides in user.open(Project(data, settings, view)).model.sides[-2:]:
+                user.session.choose_machine(sides)
+                frame = user.settle()
+                user.window.grab()
+                assert frame.shown.project.data.class_names[1] == data.class_names[sides.positive]
+
+
 def test_a_margin_too_wide_for_floats_is_not_measured(user):
     frame = user.open(sample_project("overlapping").with_layer("width", True).with_formulation(cost=1e-200))
     assert 0 < frame.solution.norm < 1e-190

@@ -7,3 +7,10 @@ def test_after_any_run_of_actions_the_shown_solution_equals_a_cold_solve(user, t
     monkey = Monkey(user, seed=0, folder=tmp_path)
     monkey.run(250)
     assert monkey.done["comparisons"] > 15
+
+
+def test_so_does_each_machine_of_several_classes(user, tmp_path):
+    user.open(sample_project("five_clusters"))
+    monkey = Monkey(user, seed=1, folder=tmp_path)
+    monkey.run(120)
+    assert monkey.done["checks of several classes"] > 3

@@ -7,9 +7,10 @@ from svmstudio.analysis.frame import UNKNOWN, Frame
 from svmstudio.analysis.regions import Regions
 from svmstudio.analysis.voting import ballot_at
 from svmstudio.core.arrays import Mask, Vector
+from svmstudio.core.findings import State
 from svmstudio.core.multiclass import Sides
 from svmstudio.project.class_looks import ClassLook
-from svmstudio.ui.canvas.styles import error_marker, hatch_stroke, point_size
+from svmstudio.ui.canvas.styles import error_marker, hatch_stroke, light_ring, point_size
 from svmstudio.ui.charts.marks import Stroke, look_marker
 from svmstudio.ui.charts.sketch import Mapping, Sketch
 
@@ -50,12 +51,19 @@ def draw_errors(sketch: Sketch, frame: Frame) -> None:
     sketch.markers(frame.positions[is_wrong], error_marker(sketch.theme, point_size(len(is_wrong))))
 
 
+def draw_support_rings(sketch: Sketch, frame: Frame) -> None:
+    """Ring, lightly, the points that are a support vector of any machine."""
+    if "support" in frame.project.view.layers:
+        is_support = (frame.states >= State.FREE) & (frame.states <= State.MISCLASSIFIED)
+        sketch.markers(frame.positions[is_support], light_ring(sketch.theme, point_size(len(is_support))))
+
+
 def probe_votes_text(frame: Frame, probe: tuple[float, ...]) -> str:
     if not (frame.model and frame.model.solved):
         return "probe"
     ballot = ballot_at(frame.model, probe)
     data = frame.analysed_data
-    return f"{count_text(data, ballot)} → {outcome_text(data, ballot)}"
+    return f"{count_text(data, ballot, most=3)} → {outcome_text(data, ballot)}"
 
 
 def machine_near(frame: Frame, mapping: Mapping, pixel: Vector) -> Sides | None:

@@ -83,10 +83,11 @@ class Plot(Chart):
         else:
             point_layers.draw_points(sketch, frame)
         if frame.shows_whole_model:
+            class_layers.draw_support_rings(sketch, frame)
             class_layers.draw_errors(sketch, frame)
         else:
             point_layers.draw_crosses(sketch, frame)
-        point_layers.draw_rings(sketch, frame)
+            point_layers.draw_rings(sketch, frame)
         if crowded:
             model_layers.draw_curves(sketch, frame, drawing, haloed=len(frame.positions) > 6 * CROWDED)
         point_layers.draw_numbers(sketch, frame)

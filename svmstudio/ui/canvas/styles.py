@@ -42,6 +42,11 @@ def ring(theme: Theme, state: State, size: float) -> Marker:
     return Marker("circle", size, stroke=Stroke(theme.tint(theme.ink, 0.7), 1.2, (period * 0.45, period * 0.55)))
 
 
+def light_ring(theme: Theme, size: int) -> Marker:
+    """Return the ring round a point of this size that is a support vector of one or more of several machines."""
+    return Marker("circle", round(size * 1.65), stroke=Stroke(theme.tint(theme.ink, 0.6 if size > 7 else 0.4), 1))
+
+
 def margin_stroke(theme: Theme, label: float) -> Stroke:
     return Stroke(mix(theme.of_class(label), theme.ink, 0.18), 1.7, DASHED)
 
@@ -104,14 +109,16 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
         keys = novelty_keys(data, theme)
     if data.test.any():
         keys.append(LegendKey("test point", Marker("circle", 9, theme.paper, Stroke(theme.faint, 1.7))))
-    if "support" in view.layers:
+    if "support" in view.layers and data.is_multiclass:
+        keys.append(LegendKey("support vector", light_ring(theme, 9)))
+    elif "support" in view.layers:
         capped = cost_form.slack_exponent == 1 and not cost_form.hard_margin
         if cost_form.hard_margin or capped:
             keys.append(LegendKey("support vector", ring(theme, State.FREE, 14)))
         if not cost_form.hard_margin:
             bound = in_notation(f"one at μ = {bound_symbol(data)}", view.notation) if capped else "support vector"
             keys.append(LegendKey(bound, ring(theme, State.BOUND, 14)))
-            if data.task == "classify" and not data.is_multiclass and point_size(len(data)) >= LEAST_CROSSED:
+            if data.task == "classify" and point_size(len(data)) >= LEAST_CROSSED:
                 keys.append(LegendKey("error", Marker("cross", 6, stroke=Stroke(theme.ink, 1.5))))
     if data.is_multiclass:
         keys += _vote_keys(frame, theme)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from svmstudio.project import editing
 from svmstudio.project.view import Layer
 from svmstudio.ui.commands import Command
-from svmstudio.ui.layers import LAYER_OPTIONS
+from svmstudio.ui.layers import LAYER_OPTIONS, layer_applies
 from svmstudio.ui.pages.registry import GROUP_ICONS, VIEWS
 from svmstudio.ui.theme import DARK, LIGHT
 from svmstudio.ui.window import Window
@@ -100,7 +100,7 @@ def _add_layers(window: Window) -> None:
         session.show_layer(layer, not shown(layer))
 
     def applies(layer: Layer) -> bool:
-        return LAYER_OPTIONS[layer].applies(session.frame)
+        return layer_applies(layer, session.frame)
 
     for layer, option in LAYER_OPTIONS.items():
         window.commands.add(

@@ -64,6 +64,8 @@ class AxesControl(QWidget):
         whole = is_drawn_whole(data)
         regress = data.task == "regress"
         exact = "Residuals (exact)" if regress else "Margin view (exact)"
+        if self._session.frame.shows_whole_model:
+            exact = "A projection"
         self.projection.set_options([("margin", exact), ("features", "The features" if whole else "A slice")])
         self.projection.show_value(view.projection)
         sliced = not whole and view.projection == "features"

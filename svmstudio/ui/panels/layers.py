@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QToolButton
 
 from svmstudio.ui.controls import SettingsWatcher
-from svmstudio.ui.layers import LAYER_OPTIONS, LayerBox
+from svmstudio.ui.layers import LAYER_OPTIONS, LayerBox, layer_applies
 from svmstudio.ui.panels.fold import Fold
 from svmstudio.ui.session import Session
 
@@ -34,7 +34,7 @@ class LayersFold(Fold):
         self._follow()
 
     def _follow(self) -> None:
-        offered = [box for layer, box in self.boxes.items() if LAYER_OPTIONS[layer].applies(self._session.frame)]
+        offered = [box for layer, box in self.boxes.items() if layer_applies(layer, self._session.frame)]
         if offered == self._offered:
             return
         self._offered = offered
