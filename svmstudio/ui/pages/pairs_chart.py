@@ -86,7 +86,7 @@ class PairsChart(StudyChart):
         sketch.painter.drawText(
             sketch.mapping.rect.adjusted(6, 0, -6, 0), Qt.TextFlag.TextWordWrap, self.grid.explanation
         )
-        in_sight = QRectF(self.visibleRegion().boundingRect())
+        in_sight = QRectF(self.viewport().visibleRegion().boundingRect())
         for index, (tile, box) in enumerate(zip(self.grid.tiles, self.tile_boxes(), strict=True)):
             if sketch.vector or box.intersects(in_sight):
                 self._draw_tile(sketch, tile, box, is_pointed=index == self._pointed)

@@ -133,6 +133,8 @@ def test_a_tile_of_the_grid_of_pairs_chooses_its_machine(user):
     for tile, machine in zip(grid.tiles, user.session.frame.model.machines, strict=True):
         assert tile.picture.is_wrong.sum() == machine.solution.errors
         assert tile.picture.is_support.sum() == machine.solution.n_support
+    tile = chart.grab(chart.tile_boxes()[1].toRect()).toImage()
+    assert len({tile.pixel(column, tile.height() // 2) for column in range(tile.width())}) > 10
     click(chart, chart.tile_boxes()[1])
     user.settle()
     assert (user.project.view.machine, chart.grid) == (Sides(0, 2), grid)

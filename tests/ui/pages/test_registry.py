@@ -2,7 +2,9 @@
 
 import pytest
 
+from svmstudio.core.dataset import Dataset
 from svmstudio.files.examples import real_example
+from svmstudio.project.project import Project
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.registry import PAGES
 
@@ -22,7 +24,10 @@ def test_ids_that_saved_projects_hold_are_still_there():
         (sample_project("moons", 10), {"pairs", "pictures"}),
         (sample_project("wave", 10), {"pairs", "pictures", "own_line"}),
         (real_example("digits"), {"pairs", "own_line", "answer"}),
-        (sample_project("cloud", 10), {"pairs", "pictures", "own_line", "path", "tuning"}),
+        (
+            Project.opening(Dataset.unlabelled([[0, 0], [1, 1]])),
+            {"pairs", "pictures", "own_line", "path", "tuning", "answer", "worked"},
+        ),
     ],
 )
 def test_which_pages_apply(project, inapplicable):
