@@ -13,11 +13,16 @@ if TYPE_CHECKING:
 
 def read_test_file(
     context: JobContext, path: Path, sheet: str | None, data: Dataset, labels: Path | None = None
-) -> "MatchedRows":
-    from svmstudio.files.readers.matching import read_matching
+) -> "MatchedRows | None":
+    """Return the file's rows, or None if it lacks the labels that a test file needs."""
+    from svmstudio.files.readers.matching import NoLabelsError, read_matching
     from svmstudio.files.readers.table import ReadOptions
 
-    return read_matching(path, data, labelled=True, reading=ReadOptions(sheet, labels=labels), progress=context.report)
+    reading = ReadOptions(sheet, labels=labels)
+    try:
+        return read_matching(path, data, labelled=True, reading=reading, progress=context.report)
+    except NoLabelsError:
+        return None
 
 
 def predict_file(context: JobContext, source: Path, target: Path, data: Dataset, model: Model) -> str:

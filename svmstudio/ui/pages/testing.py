@@ -53,6 +53,12 @@ class TestingPage(Page):
         self.predict_button = button(
             "Predict a file…", "Save a prediction for each row, as CSV.", self._ask_files_to_predict
         )
+        self.labels_button = button(
+            "Labels from another file…", "Take the test file's labels from a second file.", self._ask_test_labels
+        )
+        self.labels_button.hide()
+        self._last_test_file: tuple[Path, str | None] = (Path(), None)
+        """The path and the sheet that were last asked for."""
         self.cancel_button = button("Cancel", "Stop reading the file.", self._cancel)
         self.clear_button = QPushButton("Clear")
         self.clear_button.setToolTip(tooltip("Do without test points."))
@@ -84,7 +90,7 @@ class TestingPage(Page):
         column.setSpacing(3)
         column.addLayout(splitting)
         column.addLayout(files)
-        for line in (self.note, self.sheets, self.origins, self.warning):
+        for line in (self.note, self.labels_button, self.sheets, self.origins, self.warning):
             column.addWidget(line)
         column.addWidget(self._progress)
         column.addWidget(self.results, 1)
@@ -95,7 +101,6 @@ class TestingPage(Page):
         frame = self.session.frame
         busy = self._job.busy
         data = frame.project.data
-        problem = frame.problem
         self.share.show_text(str(shown_percent(frame.project)))
         self.seed.show_text(str(frame.project.view.hold_out.seed))
         self._return_held_out.setEnabled(held_out_count(data) > 0)
@@ -104,7 +109,7 @@ class TestingPage(Page):
         self.split_button.setEnabled(len(data) > 0)
         self.clear_button.setEnabled(bool(data.test.any()))
         self.load_button.setEnabled(len(data) > 0 and not busy)
-        self.predict_button.setEnabled(self.session.frame.status is FrameStatus.CURRENT and not busy)
+        self.predict_button.setEnabled(frame.status is FrameStatus.CURRENT and not busy)
         self.cancel_button.setVisible(busy)
         self._progress.show_share(self._job.progress if busy else None)
         self.results.follow()
@@ -115,6 +120,7 @@ class TestingPage(Page):
         if data is not self._noted_data:
             self.note.hide()
             self.sheets.hide()
+            self.labels_button.hide()
         has_test_points = bool(data.test.any())
         if has_test_points:
             self._repeats.ask(repeat_warning, data, effort=COMPARISON_EFFORT * len(data) * data.p)
@@ -123,9 +129,12 @@ class TestingPage(Page):
             line.setText(text)
             line.setVisible(bool(text))
 
-    def load_test_file(self, path: Path, sheet: str | None = None) -> None:
+    def load_test_file(self, path: Path, sheet: str | None = None, labels: Path | None = None) -> None:
         data = self.session.project.data
-        self._start(predicting.read_test_file, path, sheet, data, done=partial(self._add_test_points, path, data))
+        self._last_test_file = (path, sheet)
+        self._start(
+            predicting.read_test_file, path, sheet, data, labels, done=partial(self._add_test_points, path, data)
+        )
 
     def predict_file(self, source: Path, target: Path) -> None:
         frame = self.session.frame
@@ -178,6 +187,9 @@ class TestingPage(Page):
     def _ask_test_file(self) -> None:
         self.data_file_asked.emit("Load a test file", self.load_test_file)
 
+    def _ask_test_labels(self) -> None:
+        self.data_file_asked.emit("Choose the test file's labels", partial(self.load_test_file, *self._last_test_file))
+
     def _ask_files_to_predict(self) -> None:
         def ask_target(source: Path) -> None:
             kinds = {"CSV table": ".csv"}
@@ -195,8 +207,12 @@ class TestingPage(Page):
             self._job.forget()
             self._show_note(failure, "bad")
 
-    def _add_test_points(self, path: Path, data_at_start: Dataset, matched: "MatchedRows") -> None:
+    def _add_test_points(self, path: Path, data_at_start: Dataset, matched: "MatchedRows | None") -> None:
         data = self.session.project.data
+        if matched is None:
+            self._show_note(f"{path.name} has no labels. It needs the column “{data.target_name}”.", "bad")
+            self.labels_button.show()
+            return
         if (data.feature_names, data.class_names) != (data_at_start.feature_names, data_at_start.class_names):
             self._show_note(f"The features changed while {path.name} was being read. Load it again.", "bad")
             return
@@ -210,6 +226,7 @@ class TestingPage(Page):
         self.sheets.set_options(((path, sheet), f"Test on {sheet}") for sheet in matched.sheets)
         self.sheets.show_value((path, matched.sheet or ""))
         self.sheets.setVisible(len(matched.sheets) > 1)
+        self.labels_button.setVisible(not matched.has_labels)
 
     def _cancel(self) -> None:
         self._job.cancel()
@@ -219,6 +236,7 @@ class TestingPage(Page):
         if self._noted_data is not self.session.committed.data:
             self.sheets.hide()
         self._noted_data = self.session.committed.data
+        self.labels_button.hide()
         self.note.setText(text)
         self.note.setVisible(bool(text))
         set_style_property(self.note, "role", role)

@@ -15,6 +15,7 @@ _ODD_VALUES = [
     float("nan"), "", "none", "regress", "\0", "\ud800", "AAAA", [], [[]], [0], [0, 0], [1e308, -1e308],
     [10**7, 10**7], [50_000_000], [0, 50_000_000], {}, {"dataset": 1}, {"dataset": 99}, {"shape": [1], "packed": ""},
     "linear", "poly", "c_svc", "epsilon_svr", "dense", "csr", [1, 1, 1], {"degree": 99},
+    "novelty", "classify", "ovr", "nu_svc", "nu_svr", "one_class", {"nu": 2}, [None, 0], [2, 1], ["a", "b", "c"],
 ]  # fmt: skip
 
 

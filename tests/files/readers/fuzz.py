@@ -15,7 +15,8 @@ from pathlib import Path
 from svmstudio.core.errors import DataError
 from svmstudio.files.readers.matching import read_matching
 from svmstudio.files.readers.preview import ImportOptions, preview
-from svmstudio.files.readers.reading import read_content
+from svmstudio.files.readers.reading import read_content, read_table
+from svmstudio.files.readers.table import ReadOptions
 from svmstudio.project.project import Project
 from tests.files.readers.samples import CSV, LIBSVM, imported, unzipped, zipped
 from tests.files.readers.test_delimited import WITH_HEADER
@@ -24,6 +25,7 @@ from tests.files.readers.test_formats import SAME_POINTS
 MOST_CPU_SECONDS = 5
 MOST_MEMORY = 2 << 30
 SEEDS = [c.encode() if isinstance(c, str) else c for c in (*WITH_HEADER.values(), *[*SAME_POINTS.values()] * 3)]
+LABEL_SEEDS = [b"1\n2\n3\n1\n", b"auk\ngull\nauk\ntern\n", b"1 2 3 1", b",x\n1,a\n2,b\n3,a\n4,c\n"]
 TOKENS = [
     *(text.encode() for text in ",;\t\"'\n\r :#%@{}?-.e\\\0−٣²\ufeff"),
     *(
@@ -80,17 +82,21 @@ def outcome(content, rng, scratch):
         table = read_content(content)
         columns = range(len(table.columns))
         features = tuple(rng.sample(columns, min(len(columns), 2)))
-        options = ImportOptions(
-            rng.choice([None, "classify", "regress"]), rng.choice(columns), features, missing="fill"
-        )
-        preview(table, options)
-        summary, data = preview(table, ImportOptions())
+        task = rng.choice([None, "classify", "regress", "novelty"])
+        classes = rng.choice([None, (None, None), (None, "1")])
+        preview(table, ImportOptions(task, rng.choice(columns), features, classes, "fill", rng.random() < 0.8))
+        summary, data = preview(table, ImportOptions(rng.choice([None, None, "novelty"])))
         if data is not None:
             Project.opening(data)
         if rng.random() < 0.2:
             scratch.write_bytes(content)
             training = rng.choice([data, None, None]) or imported(rng.choice([CSV, LIBSVM])).data
             read_matching(scratch, training, labelled=rng.random() < 0.5)
+        elif rng.random() < 0.2:
+            scratch.write_bytes(content)
+            labels = scratch.with_name("labels")
+            labels.write_bytes(rng.choice([content, damaged(rng.choice(LABEL_SEEDS), rng)]))
+            preview(read_table(scratch, ReadOptions(labels=labels)), ImportOptions(task))
     except DataError:
         return "refused"
     assert (data is None) == bool(summary.problem)
