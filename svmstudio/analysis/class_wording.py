@@ -13,6 +13,8 @@ from svmstudio.core.model import Model
 from svmstudio.core.multiclass import REST_NAME, Sides
 from svmstudio.core.numbers import show_fixed
 from svmstudio.core.settings import MulticlassRule
+from svmstudio.project.machines import binary_sides
+from svmstudio.project.project import Project
 
 RULE_TITLES: dict[MulticlassRule, str] = {"ovo": "One-vs-one", "ovr": "One-vs-rest"}
 MOST_LISTED = 5
@@ -28,6 +30,16 @@ def machine_title(data: Dataset, sides: Sides) -> str:
     if sides.negative is None:
         return f"{names[sides.positive]} vs {REST_NAME}"
     return f"{names[sides.negative]} vs {names[sides.positive]}"
+
+
+def binary_title(project: Project) -> str:
+    """Return the name of the machine that two-class views show, or "" where there is only one."""
+    return machine_title(project.data, binary_sides(project)) if project.data.is_multiclass else ""
+
+
+def naming_machine(project: Project, heading: str) -> str:
+    """Return the heading of a two-class view, after the name of its machine where there are several."""
+    return ": ".join(filter(None, (binary_title(project), heading)))
 
 
 def counted(count: int, noun: str) -> str:

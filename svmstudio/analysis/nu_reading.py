@@ -6,9 +6,10 @@ import numpy as np
 
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.wording import equivalent_values
-from svmstudio.core.findings import Reason
+from svmstudio.core.findings import Reason, State
 from svmstudio.core.formulations.nu import NU
 from svmstudio.core.formulations.nu_svc import greatest_nu
+from svmstudio.core.model import Solution
 from svmstudio.core.numbers import show
 from svmstudio.project.project import Project
 
@@ -33,17 +34,17 @@ class NuReader:
         self._least: tuple[Project, float] | None = None
 
     def read(self, frame: Frame) -> NuReading:
-        problem = frame.problem
+        """Of several machines, it gives the shares that are nearest to ν, and the range of their C."""
         task = frame.project.data.task
-        solution = problem.solution
-        nu = problem.settings.formulation.values.get(NU.name)
+        shown = frame.shown.model
+        solutions = [each.solution for each in shown.machines if each.solution] if shown and shown.solved else []
+        nu = solutions[0].function.settings.formulation.values.get(NU.name) if solutions else None
         shares = None
         values = ["—", "—", "—"]
-        if solution and nu is not None:
-            count = np.count_nonzero(~problem.data.test)
-            with_slack = solution.errors if task == "novelty" else np.count_nonzero(solution.slack)
-            shares = (float(with_slack / count), float(solution.n_support / count))
-            values = [*(_compared(share, nu) for share in shares), equivalent_values(solution)]
+        if nu is not None:
+            with_slack, support = zip(*map(_shares, solutions), strict=True)
+            shares = (max(with_slack), min(support))
+            values = [*(_compared(share, nu) for share in shares), _equivalent(solutions)]
         names = ["Share novel" if task == "novelty" else "Share with slack", "Support vectors"]
         if task != "novelty":
             names.append("Same model as")
@@ -61,6 +62,19 @@ class NuReader:
                 self._least = (any_nu, nearest)
         least = self._least[1] if self._least and self._least[0] == any_nu and not frame.is_hidden else 0.0
         return least, greatest_nu(project.data)
+
+
+def _shares(solution: Solution) -> tuple[float, float]:
+    count = int(np.count_nonzero(solution.states != State.HELD_OUT))
+    with_slack = solution.errors if solution.cost_form.task == "novelty" else int(np.count_nonzero(solution.slack))
+    return with_slack / count, solution.n_support / count
+
+
+def _equivalent(solutions: list[Solution]) -> str:
+    if len(solutions) == 1:
+        return equivalent_values(solutions[0])
+    costs = [solution.cost for solution in solutions]
+    return f"C = {show(min(costs), 2)} to {show(max(costs), 2)}"
 
 
 def _compared(share: float, nu: float) -> str:

@@ -11,6 +11,7 @@ from typing import SupportsFloat
 
 import numpy as np
 
+from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.frontier import rho_interval, rho_of
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.errors import DataError, SettingError
@@ -182,6 +183,16 @@ def parse_quantity(quantity: str) -> tuple[str, list[int]]:
         noun = "point number" if wanted == 1 else "point numbers"
         raise SettingError(f"This question needs {wanted} {noun}.")
     return name, [int(number) for number in numbers]
+
+
+def asked_problem(frame: Frame) -> tuple[Project, Solution]:
+    """Return what a question is about: of several classes, the chosen machine."""
+    if frame.shows_whole_model:
+        raise DataError("A question is about one machine. Choose one of them first.")
+    shown = frame.shown
+    if not shown.current_solution:
+        raise DataError("There is no solution to read the answer from.")
+    return shown.project, shown.current_solution
 
 
 def value_of(quantity: str, project: Project, solution: Solution) -> float:

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.class_wording import machine_title
+from svmstudio.analysis.frame import Frame, FrameStatus
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import State
@@ -12,6 +13,8 @@ from svmstudio.core.formulations.base import TRADE_OFF_TITLES, CostForm, Formula
 from svmstudio.core.formulations.nu import NU
 from svmstudio.core.formulations.nu_svc import greatest_nu
 from svmstudio.core.formulations.registry import formulation_named, formulations_for
+from svmstudio.core.model import Solution
+from svmstudio.core.multiclass import Sides
 from svmstudio.project.project import Project
 
 # The search for a budget's C ends within about this part of the C that the budget was taken from.
@@ -71,11 +74,15 @@ def nu_and_cost(problem: ShownProblem) -> tuple[float, float] | None:
     solution = problem.solution
     if not solution or not solution.norm or not _has_a_nu(problem):
         return None
+    return _nu_and_cost_of(solution)
+
+
+def _nu_and_cost_of(solution: Solution) -> tuple[float, float]:
     sizes = np.abs(solution.mu)
     room = HARD_MARGIN_ROOM if math.isinf(solution.cost) else MOST_ROOM
     cost = min(solution.cost, room * float(sizes.max()))
-    nu = float(sizes.sum()) / (cost * int(np.count_nonzero(~problem.data.test)))
-    return min(nu, 1.0), cost
+    bound_sum = cost * int(np.count_nonzero(solution.states != State.HELD_OUT))
+    return (min(float(sizes.sum()) / bound_sum, 1.0) if bound_sum else 0.0), cost
 
 
 def value_in(form: TradeOff, stated: CostForm, problem: ShownProblem) -> float | None:
@@ -98,12 +105,13 @@ def switched(frame: Frame, form: str) -> Project:
     formulation = project.settings.formulation
     if form == form_of(formulation):
         return project
+    kept = _kept_machine(frame)
     if form not in TRADE_OFF_TITLES:
-        restated = _as_further_formulation(frame, formulation_named(form))
+        restated = _as_further_formulation(project, kept, formulation_named(form))
     elif form_of(formulation) in TRADE_OFF_TITLES:
-        restated = _restated(frame, form)
+        restated = _restated(project, kept, form)
     else:
-        restated = _as_cost_form(frame, form)
+        restated = _as_cost_form(kept, form)
     return _with_formulation(project, restated)
 
 
@@ -118,12 +126,17 @@ def _with_formulation(project: Project, formulation: Formulation) -> Project:
 def what_is_lost(frame: Frame, form: str) -> str:
     """Return why a switch to this form changes the model that is on show, or "" if it does not."""
     present = form_of(frame.project.settings.formulation)
-    solution = frame.current_solution
-    if form == present or not solution or {form, present} <= TRADE_OFF_TITLES.keys():
+    kept = _kept_machine(frame)
+    solution = kept.current_solution
+    are_costs = {form, present} <= TRADE_OFF_TITLES.keys()
+    if form == present or not solution or (are_costs and "budget" not in (form, present)):
         return ""
-    if not _has_a_nu(frame.problem):
+    if not (are_costs or _has_a_nu(kept.problem)):
         return "This form has no class weights and no slack exponent, so the model has changed."
-    free = solution.cost_form.coefficients(frame.problem.data, solution.mu)[solution.states == State.FREE]
+    if frame.project.data.is_multiclass:
+        machine = machine_title(kept.project.data, Sides(0, 1))
+        return f"All machines share one value. It was taken from {machine}, so the others may have changed."
+    free = solution.cost_form.coefficients(kept.problem.data, solution.mu)[solution.states == State.FREE]
     if form == nu_form_of(frame.project).name and not ((free > 0).any() and (free < 0).any()):
         return "One side has no free support vector, so this ν has several optimal models. The middle one is shown."
     return ""
@@ -138,13 +151,21 @@ def with_value(frame: Frame, form: str, value: float) -> Project:
     return project.with_settings(formulation=soft.with_stated_value(value))
 
 
+def _kept_machine(frame: Frame) -> Frame:
+    """Return the machine that a switch keeps. If none is chosen it has the largest ν, which is useful for them all."""
+    if not (frame.shows_whole_model and frame.model and frame.status is FrameStatus.CURRENT):
+        return frame.binary
+    nus = {each.sides: _nu_and_cost_of(each.solution)[0] for each in frame.model.machines if each.solution}
+    return frame.with_project(frame.project.with_view(machine=max(nus, key=nus.__getitem__))).binary
+
+
 def _has_a_nu(problem: ShownProblem) -> bool:
     return problem.cost_form.exponent == 1 and not problem.cost_form.is_weighted(problem.data)
 
 
-def _as_further_formulation(frame: Frame, kind: type[Formulation]) -> Formulation:
-    data = frame.project.data
-    stated = frame.project.settings.formulation
+def _as_further_formulation(project: Project, frame: Frame, kind: type[Formulation]) -> Formulation:
+    data = project.data
+    stated = project.settings.formulation
     values = {"cost": stated.stated_cost} if stated.stated_cost and math.isfinite(stated.stated_cost) else {}
     if kind.parameter(NU.name) and frame.current_solution and (found := nu_and_cost(frame.problem)):
         nu, cost = found
@@ -162,9 +183,9 @@ def _as_cost_form(frame: Frame, form: TradeOff) -> CostForm:
     return suited.with_values(trade_off=form, cost=stated.stated_cost or suited.cost)
 
 
-def _restated(frame: Frame, form: TradeOff) -> CostForm:
+def _restated(project: Project, frame: Frame, form: TradeOff) -> CostForm:
     data = frame.project.data
-    stated = frame.project.settings.cost_form
+    stated = project.settings.cost_form
     restated = stated.with_values(trade_off=form)
     if stated.hard_margin or restated.is_budgeted == stated.is_budgeted:
         return restated
@@ -175,11 +196,12 @@ def _restated(frame: Frame, form: TradeOff) -> CostForm:
     if not solution:
         return restated
     if form == "budget":
-        return restated.with_values(budget=stated.total_slack(data, solution.slack))
+        return restated.with_values(budget=solution.cost_form.total_slack(data, solution.slack))
     if math.isclose(solution.cost, stated.cost, rel_tol=SAME_COST):
         return restated
     if solution.cost < math.inf:
         return restated.with_values(cost=solution.cost)
     # A budget of 0 is the hard margin, which k = 1 reaches at any C that is no less than the largest μ.
-    reaches_hard_margin = stated.exponent == 1 and np.all(np.abs(solution.mu) <= restated.dual(data).costs)
+    bounds = stated.cost * solution.cost_form.row_weights(data)
+    reaches_hard_margin = stated.exponent == 1 and np.all(np.abs(solution.mu) <= bounds)
     return restated if reaches_hard_margin else restated.with_values(hard_margin=True)

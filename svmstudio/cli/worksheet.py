@@ -11,7 +11,7 @@ from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.core.errors import SettingError
 from svmstudio.core.exact.exercises import KINDS
 from svmstudio.files.writers.sheets.naming import figure_beside
-from svmstudio.project.machines import machine_project
+from svmstudio.project.machines import binary_project
 from svmstudio.project.notation import Notation
 from svmstudio.ui.exporting.headless import start_qt
 
@@ -32,14 +32,12 @@ def run(args: argparse.Namespace) -> int:
     figure_path = figure_beside(args.output)
     opened = _opened(args)
     project = opened.project.with_view(notation=args.notation or opened.project.view.notation)
-    if project.view.machine:
-        project = machine_project(project, project.view.machine)
-    elif project.data.is_multiclass:
+    if project.data.is_multiclass and not project.view.machine:
         raise SettingError(
             f"A worked solution is of one machine, and these {len(project.data.class_names)} classes need several. "
             "Choose its classes (--positive and --negative), or in a project choose the machine and save it."
         )
-    check_size(project.data)
+    check_size(binary_project(project).data)
     start_qt()
     # Imported after `start_qt`, which explains a missing system library where this import would only fail.
     from svmstudio.ui.worksheets.printing import print_sheet

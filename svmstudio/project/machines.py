@@ -44,6 +44,11 @@ def machine_project(project: Project, sides: Sides) -> Project:
     return Project(data, settings, view, project.title).with_data(data)
 
 
+def binary_project(project: Project) -> Project:
+    """Return the problem that two-class views show, which is the project itself unless there are several classes."""
+    return machine_project(project, binary_sides(project)) if project.data.is_multiclass else project
+
+
 def _machine_data(data: Dataset, sides: Sides) -> Dataset:
     """Return one machine's rows. Views tell what has changed by identity, so unchanged parts stay the same objects."""
     earlier = [(whole, own) for whole, each, own in _recent if each == sides and _has_same_rows(whole, data)]

@@ -31,7 +31,7 @@ def choose_task(project: Project, task: Task) -> Project:
         return project
     if not len(old):
         blank = {"classify": editing.blank, "regress": editing.blank_regression, "novelty": blank_novelty}[task]()
-        return replace(project, data=blank.data, settings=blank.settings, view=project.view.for_other_features())
+        return replace(project, data=blank.data, settings=blank.settings, view=_fresh(project.view))
     data = _as_regression(old, project.view) if task == "regress" else _as_classes(old, task)
     return replace(project, data=data, settings=_settings_for(data, project), view=_view_for(data, project))
 
@@ -97,7 +97,11 @@ def _settings_for(data: Dataset, project: Project) -> Settings:
 
 
 def _view_for(data: Dataset, project: Project) -> View:
-    view = replace(project.view.for_other_features(), projection="features" if is_drawn_whole(data) else "margin")
+    view = replace(_fresh(project.view), projection="features" if is_drawn_whole(data) else "margin")
     old = project.view
     keeps_places = is_drawn_whole(data) and old.projection == "features" and old.axes == view.axes
     return replace(view, window=old.window) if keeps_places and data.p + project.data.p > 2 else view
+
+
+def _fresh(view: View) -> View:
+    return replace(view.for_other_features(), machine=None, class_looks=())

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from svmstudio.analysis.class_wording import naming_machine
 from svmstudio.core.exact.exercises import make_exercise
 from svmstudio.project.editing import blank_homework
+from svmstudio.project.machines import binary_project
 from svmstudio.project.project import Project, is_drawn_whole
 from svmstudio.project.view import Layer, View
 
@@ -12,7 +14,11 @@ SOLVED: frozenset[Layer] = POINTS_ALONE | {"boundary", "margins", "band", "suppo
 
 
 def with_sheet_view(project: Project, *, answers: bool) -> Project:
-    """Return the project in a fresh view, so that nothing left on the canvas can give the answer away."""
+    """Return the project in a fresh view, so that nothing left on the canvas can give the answer away.
+
+    Of several classes it is one machine's problem, and the title names that machine.
+    """
+    project = replace(binary_project(project), title=naming_machine(project, project.title))
     view = View(
         SOLVED if answers else POINTS_ALONE,
         projection="margin" if answers and not is_drawn_whole(project.data) else "features",

@@ -9,6 +9,7 @@ from svmstudio.analysis.pages.own_line import as_candidate, band_of, line_throug
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.errors import SettingError
+from svmstudio.project.machines import binary_project, binary_sides
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate
 from svmstudio.ui.canvas.candidates import ends_in_sight, line_colour
@@ -36,6 +37,9 @@ def with_line(project: Project, index: int, line: Candidate | None) -> Project:
     """Return the project with this line in place of the one at `index`, or without that one."""
     lines = project.view.candidates
     replacement = (line,) if line else ()
+    if line and project.data.is_multiclass:
+        # A line is drawn only beside one machine.
+        project = project.with_view(machine=binary_sides(project))
     return project.with_view(candidates=lines[:index] + replacement + lines[index + 1 :])
 
 
@@ -48,7 +52,7 @@ class LineHandles:
         """Return a line's handles in the axes' units; no rows if it is out of sight."""
         view = frame.project.view
         line = view.candidates[index]
-        band = band_of(line, frame.project.data)
+        band = band_of(line, frame.binary.project.data)
         axes = list(view.axes)
         weights = band.weights[axes]
         dropped, ends = self.dropped.get(index, (None, np.empty((0, 2))))
@@ -124,7 +128,7 @@ class DragLine(Gesture):
     def _through(self, project: Project, ends: Matrix) -> Candidate:
         """Return the line through the ends. One whose band was set keeps that band's width."""
         before = project.view.candidates[self._index]
-        line = line_through(ends, project.data)
+        line = line_through(ends, binary_project(project).data)
         if before.widened:
             return line
         factor = float(np.hypot(*before.weights) / np.hypot(*line.weights))
@@ -141,4 +145,6 @@ class DragLine(Gesture):
 
 
 def _drawn_indices(frame: Frame) -> range:
-    return range(len(frame.project.view.candidates) if frame.layout.shows_features else 0)
+    return range(
+        len(frame.project.view.candidates) if frame.layout.shows_features and not frame.shows_whole_model else 0
+    )

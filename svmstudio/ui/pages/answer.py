@@ -13,6 +13,7 @@ from svmstudio.core.errors import StudioError
 from svmstudio.core.exact.checking import NOT_FOR_NOVELTY, TOO_LARGE, Judgement
 from svmstudio.core.formulations.base import CostForm
 from svmstudio.core.numbers import parse
+from svmstudio.project.machines import binary_sides
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate
 from svmstudio.ui.canvas.canvas import Canvas
@@ -20,6 +21,7 @@ from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.answer_form import AnswerField, AnswerForm
 from svmstudio.ui.pages.answer_overlay import AnswerOverlay
 from svmstudio.ui.pages.job import PageJob
+from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.session import Session
@@ -68,6 +70,7 @@ class AnswerPage(Page):
         buttons.addStretch()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 6, 0, 0)
+        column.addWidget(MachineNote(session))
         column.addWidget(self.kind)
         column.addWidget(self.form)
         column.addLayout(buttons)
@@ -116,19 +119,20 @@ class AnswerPage(Page):
 
     def _judge_attempt(self) -> None:
         """Drop a judgement that was made for another problem, and ask for a new one once this problem is solved."""
-        problem = Project(self.session.project.data, self.session.project.settings)
+        frame = self.session.frame.revealed().binary
+        problem = Project(frame.project.data, frame.project.settings)
         if not self._attempt or problem == self._judged_problem:
             return
         self._job.forget()
         self._judged_problem = None
         # A judgement quotes only the attempt's own numbers, so it may be shown while the answer is hidden.
-        machine = self.session.frame.revealed().machine
+        machine = frame.machine
         if machine and self.session.is_settled:
             self._judged_problem = problem
             self._job.ask(check_answer, problem.data, problem.settings, machine, self._attempt)
 
     def _fields(self, is_hyperplane: bool) -> list[AnswerField]:
-        data = self.session.project.data
+        data = self.session.frame.binary.project.data
         say = self.session.say
         if not PAGES["answer"].applies(self.session.project):
             return []
@@ -153,6 +157,8 @@ class AnswerPage(Page):
         except StudioError as error:
             self._typing_error = str(error)
         else:
+            if self.session.frame.shows_whole_model:
+                self.session.choose_machine(binary_sides(self.session.project))
             self._set_line(self._attempt_as_line())
         self.follow()
 
@@ -194,7 +200,7 @@ class AnswerPage(Page):
             self._overlay = None
         elif self._overlay is None or self._overlay.judgement is not result:
             self._overlay = AnswerOverlay(result, self._attempt_as_line())
-        frame = self.session.frame
+        frame = self.session.frame.binary
         say = self.session.say
         headline = "Checking…" if self._attempt else ""
         role = "faint"
@@ -220,8 +226,8 @@ class AnswerPage(Page):
         self.canvas.redraw()
 
     def _draw(self, sketch: Sketch, frame: Frame) -> None:
-        if self._overlay and self.isVisible():
-            self._overlay.draw(sketch, frame)
+        if self._overlay and self.isVisible() and not frame.shows_whole_model:
+            self._overlay.draw(sketch, frame.binary)
 
 
 def _which_problem(frame: Frame) -> str:

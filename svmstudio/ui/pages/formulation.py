@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QRadioButton
 
+from svmstudio.analysis.class_wording import naming_machine
 from svmstudio.analysis.frontier import rho_of
 from svmstudio.analysis.pages.formulation_tex import problem_blocks, problem_remarks
 from svmstudio.analysis.shown_problem import ShownProblem
@@ -17,6 +18,7 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.controls import make_control
 from svmstudio.ui.pages.formulation_chart import FormulaChart
+from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
 from svmstudio.ui.session import Session
@@ -58,6 +60,7 @@ class FormulationPage(Page):
         for entry in self._entries:
             entry.refused.connect(session.noticed)
         column = scrolling_column(self)
+        column.addWidget(MachineNote(session))
         column.addLayout(grid)
         column.addWidget(self._exponent)
         column.addWidget(self.margin)
@@ -68,14 +71,14 @@ class FormulationPage(Page):
 
     def follow(self) -> None:
         session = self.session
-        project = session.project
-        problem = session.frame.problem
+        project = session.frame.binary.project
+        problem = session.frame.binary.problem
         settings = project.settings
         self._show_trade_off(problem)
         for entry in self._entries:
             entry.setFixedWidth(round(session.theme.text_px * 5.6))
         self._show_margin(problem)
-        self.formulas.set_header(ChartHeader(model_summary(settings)))
+        self.formulas.set_header(ChartHeader(naming_machine(session.project, model_summary(settings))))
         self.formulas.show_blocks(problem_blocks(project.data, settings, project.view.notation))
         self.formulas.setMinimumHeight(round((1.1 * self.formulas.height_in_ems + 2) * session.theme.text_px))
         self._remarks.setText(problem_remarks(project.data, settings))

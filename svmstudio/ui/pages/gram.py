@@ -9,6 +9,7 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.layers import LayerBox
 from svmstudio.ui.pages.gram_chart import GramChart
 from svmstudio.ui.pages.job import PageJob
+from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
 from svmstudio.ui.session import Session
@@ -38,12 +39,13 @@ class GramPage(Page):
         top.addStretch()
         top.addWidget(self.share)
         column = scrolling_column(self)
+        column.addWidget(MachineNote(session))
         column.addLayout(top)
         column.addWidget(self.chart, 1)
         column.addWidget(self.trick)
 
     def follow(self) -> None:
-        frame = self.session.frame
+        frame = self.session.frame.binary
         job = self._job
         data = frame.project.data
         job.ask(kernel_matrix, data, frame.project.settings, frame.project.view.selection, effort=effort_of(data))

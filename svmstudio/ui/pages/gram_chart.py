@@ -168,7 +168,7 @@ class GramChart(SessionChart):
 
     def _header_of(self, matrix: KernelMatrix, *, signed: bool) -> ChartHeader:
         theme = self.theme
-        data = self.session.project.data
+        data = self.session.frame.binary.project.data
         shares = (-1, 0, 1) if (self.values < 0).any() else (0, 0.5, 1)
         labels = (1, -1) if data.task == "classify" else ()
         keys = [LegendKey(f"class {class_title(data, label)}", class_marker(theme, label)) for label in labels]

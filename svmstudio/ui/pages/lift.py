@@ -9,6 +9,7 @@ from svmstudio.analysis.pages.lift_mesh import LiftMesh, effort_of, lift_mesh
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.lift_chart import LiftChart
+from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
 from svmstudio.ui.session import Session
@@ -51,6 +52,7 @@ class LiftPage(Page):
         bottom.addWidget(self.play)
         bottom.addWidget(self.slider)
         column = scrolling_column(self)
+        column.addWidget(MachineNote(session))
         column.addLayout(top)
         column.addWidget(self.chart, 1)
         column.addLayout(bottom)
@@ -59,7 +61,7 @@ class LiftPage(Page):
         self._rise_to(1.0)
 
     def follow(self) -> None:
-        frame = self.session.frame
+        frame = self.session.frame.binary
         job = self._job
         view = frame.project.view
         problem = frame.problem

@@ -6,6 +6,7 @@ from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.losses_chart import LossChart, SplitChart
+from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label
@@ -26,13 +27,14 @@ class LossesPage(Page):
         self.remark = label(role="faint", wrap=True)
         self.chart.setMinimumHeight(260)
         column = scrolling_column(self)
+        column.addWidget(MachineNote(session))
         column.addWidget(self.chart, 1)
         column.addWidget(self.bar)
         column.addWidget(self.remark)
 
     def follow(self) -> None:
         session = self.session
-        problem = self.session.frame.problem
+        problem = self.session.frame.binary.problem
         shown = problem, session.theme, session.project.view.notation
         if shown != self._shown:
             self._shown = shown

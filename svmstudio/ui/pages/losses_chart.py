@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from svmstudio.analysis.class_wording import binary_title
 from svmstudio.analysis.pages import losses
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Indices, Matrix
@@ -54,7 +55,7 @@ class LossChart(SessionChart):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "The losses, with the training points on the model's own", axes=True)
         self.up.limits = NOT_NEGATIVE
-        self._problem = session.frame.problem
+        self._problem = session.frame.binary.problem
         self.points: Matrix = np.empty((0, 2))
         """Each row's place on the model's loss."""
         self._out_of_view = 0, 0
@@ -80,7 +81,7 @@ class LossChart(SessionChart):
         self.set_window(window)
         self.set_axes(axis, "loss")
         keys = tuple(LegendKey(name, _stroke(self.theme, index, name)) for index, name in enumerate(curves))
-        self.set_header(ChartHeader(keys=keys))
+        self.set_header(ChartHeader(binary_title(self.session.project), keys=keys))
         self.setToolTip(tooltip(f"{tip}. Click a point to select it."))
 
     def draw_contents(self, sketch: Sketch) -> None:

@@ -9,10 +9,12 @@ from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.wording import equivalent_values
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.project.editing import choose_kernel
+from svmstudio.project.machines import binary_project
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.candidate_handles import with_line
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.layers import LayerBox
+from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.own_line_row import LineRow
 from svmstudio.ui.pages.own_line_table import ScoreTable
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
@@ -60,6 +62,7 @@ class OwnLinePage(Page):
         buttons.addWidget(self.linear)
         buttons.addStretch()
         column = scrolling_column(self)
+        column.addWidget(MachineNote(session))
         column.addLayout(buttons)
         parts: list[QWidget] = [*self.rows, self.table, self.verdict, self.caveat, self._hint]
         for widget in parts:
@@ -69,8 +72,8 @@ class OwnLinePage(Page):
 
     def follow(self) -> None:
         session = self.session
-        project = self.session.project
-        problem = session.frame.problem
+        project = session.frame.binary.project
+        problem = session.frame.binary.problem
         view = project.view
         shown = problem, project.data, view.candidates, view.notation, view.projection, session.theme
         self.table.updating = is_updating(session)
@@ -125,4 +128,5 @@ class OwnLinePage(Page):
         count = len(project.view.candidates)
         left, right, bottom, top = Frame(project).window
         ends = (left, bottom) + np.array(NEW_LINE_ENDS[count]) * (right - left, top - bottom)
-        return with_line(project, count, own_line.line_through(ends[:, np.argsort(project.view.axes)], project.data))
+        line = own_line.line_through(ends[:, np.argsort(project.view.axes)], binary_project(project).data)
+        return with_line(project, count, line)

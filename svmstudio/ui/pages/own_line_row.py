@@ -56,7 +56,7 @@ class LineRow(QWidget):
 
     def _scaled_line(self) -> Candidate | None:
         """Return this row's line, scaled so that its band ends at f = ±1, or None if there is none."""
-        project = self._session.project
+        project = self._session.frame.binary.project
         if self._index >= len(project.view.candidates):
             return None
         line = project.view.candidates[self._index]

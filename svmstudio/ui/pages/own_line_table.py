@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
+from svmstudio.analysis.class_wording import naming_machine
 from svmstudio.analysis.pages.own_line import LineScore, objective_symbol
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.wording import model_summary
@@ -43,7 +44,7 @@ class ScoreTable(SessionChart):
             *([f"Line {line.name}", *_figures(line)] for line in lines),
             ["Optimum", *(_figures(optimum) if optimum else [absent] * 4)],
         ]
-        self.set_header(ChartHeader(model_summary(problem.settings)))
+        self.set_header(ChartHeader(naming_machine(self.session.project, model_summary(problem.settings))))
         self.setAccessibleDescription("; ".join(" ".join(row) for row in zip(*self.columns, strict=True)))
         self.redraw()
 

@@ -58,7 +58,7 @@ def is_updating(session: Session) -> bool:
     """
     committed = session.committed
     is_dragged = committed.data is not session.project.data or committed.settings is not session.project.settings
-    return session.frame.solution is not None and (session.frame.is_behind or is_dragged)
+    return session.frame.binary.solution is not None and (session.frame.is_behind or is_dragged)
 
 
 def scrolling_column(page: QWidget) -> QVBoxLayout:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from svmstudio.core.tuning.path import has_cost
+from svmstudio.project.machines import binary_project
 from svmstudio.project.project import Project
 from svmstudio.ui.pages.page import Page
 
@@ -55,7 +56,7 @@ def _has_images(project: Project) -> bool:
 def _is_small_enough_for_fractions(project: Project) -> bool:
     from svmstudio.core.exact.problem import is_small
 
-    return _has_labels(project) and is_small(project.data)
+    return _has_labels(project) and is_small(binary_project(project).data)
 
 
 @dataclass(frozen=True)

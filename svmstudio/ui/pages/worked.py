@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtGui import QFontMetricsF, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QVBoxLayout
 
+from svmstudio.analysis.class_wording import binary_title
 from svmstudio.analysis.frame import FrameStatus
 from svmstudio.analysis.worked.document import Worksheet
 from svmstudio.analysis.worked.sheets import answer_sheet, check_size, question_sheet
@@ -15,6 +16,7 @@ from svmstudio.project.project import Project
 from svmstudio.project.view import View
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
+from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.page_chart import UPDATING
 from svmstudio.ui.pages.worked_browser import WorksheetBrowser
@@ -49,6 +51,7 @@ class WorkedPage(Page):
         row.addWidget(export)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 4, 0, 0)
+        column.addWidget(MachineNote(session))
         column.addWidget(self.steps, 1)
         column.addLayout(row)
         session.opened.connect(self._forget)
@@ -56,9 +59,11 @@ class WorkedPage(Page):
         self._job.changed.connect(self._show_sheet)
 
     def follow(self) -> None:
-        frame = self.session.frame
+        frame = self.session.frame.binary
         project = frame.project
-        problem = Project(project.data, project.settings, View(notation=project.view.notation))
+        problem = Project(
+            project.data, project.settings, View(notation=project.view.notation), binary_title(self.session.project)
+        )
         wanted = (problem, frame.status)
         is_ready = not self.session.in_gesture and (frame.is_hidden or self.session.is_settled)
         if is_ready and wanted != self._asked_for:

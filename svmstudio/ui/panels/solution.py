@@ -19,7 +19,7 @@ from svmstudio.ui.panels.evidence import Evidence
 from svmstudio.ui.panels.machines import VotesTable
 from svmstudio.ui.panels.table import MultiplierTable
 from svmstudio.ui.panels.table_columns import ColumnSet
-from svmstudio.ui.panels.table_model import FILTERS
+from svmstudio.ui.panels.table_model import FILTERS, NOVELTY_FILTER_TITLES
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, ScrollingPanel, TextEntry, label
 
@@ -43,7 +43,7 @@ class SolutionPanel(QWidget):
         self.columns = Choice[ColumnSet]("Columns", [], self.show_columns, "Which columns the table shows.")
         rows = [(states, title) for title, states in FILTERS.items()]
         self.filter = Choice("Rows", rows, self._filter, "Which points the table shows.")
-        tip = "Type a point's coordinates and then its class, such as 1 2 −1, and press Enter."
+        tip = "Type a point's coordinates and then any class or target, such as 1 2 −1, and press Enter."
         self.new_point = TextEntry("New point", self._add_point, tip)
         self.probe = TextEntry("Probe coordinates", self._move_probe, "Type the probe's coordinates, and press Enter.")
         self.explanation = label(role="faint", wrap=True)
@@ -171,6 +171,9 @@ class SolutionPanel(QWidget):
         self.table.setVisible(not shows_votes)
         self.filter.setEnabled(not shows_votes)
         self.columns.show_value(shown)
+        renamed = NOVELTY_FILTER_TITLES if data.task == "novelty" else {}
+        self.filter.set_options((states, renamed.get(title, title)) for title, states in FILTERS.items())
+        self.filter.show_value(self.table.source.wanted)
         self._typed.setRowVisible(self.new_point, shown == "coordinates" or not len(data))
         names = data.feature_names if data.p <= 2 else (f"{data.p} features",)
         last = {"classify": "class" if data.is_multiclass else "±1", "regress": "y", "novelty": ""}[data.task]

@@ -22,6 +22,7 @@ FILTERS: dict[str, tuple[State, ...] | None] = {
     "Not needed": (State.OUTSIDE, State.TOUCHING),
     "Test points": (State.HELD_OUT,),
 }
+NOVELTY_FILTER_TITLES = {"With slack or at C": "At the bound 1", "Misclassified": "Novel"}
 
 
 class MultiplierModel(QAbstractTableModel):

@@ -14,7 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.analysis import scenes
-from svmstudio.analysis.questions import QUANTITIES, parse_quantity, show_answer, value_of
+from svmstudio.analysis.frame import FrameStatus
+from svmstudio.analysis.questions import QUANTITIES, asked_problem, parse_quantity, show_answer, value_of
 from svmstudio.core.errors import StudioError
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.core.kernels.registry import KERNELS
@@ -162,12 +163,12 @@ class SceneForm(QWidget):
         self.explanation.show_text(question.explanation if question else "")
         for entry in (self.prompt, self.explanation):
             entry.setEnabled(question is not None)
-        solution = self._session.frame.current_solution
+        frame = self._session.frame
         role = "faint"
         words = "The answer is read from the model." if question else ""
-        if question and solution:
+        if question and frame.status is FrameStatus.CURRENT:
             try:
-                value = value_of(question.quantity, self._session.project, solution)
+                value = value_of(question.quantity, *asked_problem(frame))
                 words = f"The model on show gives {show_answer(value)}."
             except StudioError as error:
                 words = str(error)

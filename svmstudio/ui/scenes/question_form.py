@@ -5,9 +5,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
 
 from svmstudio.analysis import scenes
-from svmstudio.analysis.questions import mark, show_answer, value_of
+from svmstudio.analysis.questions import asked_problem, mark, show_answer, value_of
 from svmstudio.core.errors import DataError, StudioError
-from svmstudio.core.model import Solution
 from svmstudio.lessons.notation import scene_in_notation
 from svmstudio.project.scenes import Question
 from svmstudio.ui.session import Session
@@ -75,6 +74,7 @@ class QuestionForm(QWidget):
             project.settings,
             project.view.candidates,
             project.view.probe,
+            project.view.machine,
         )
         hidden_again = self._session.frame.is_hidden and self.feedback.property("role") == "good"
         # A mark holds for one model only, and a right one would give away an answer that has been hidden since.
@@ -90,13 +90,6 @@ class QuestionForm(QWidget):
         if self._waiting and not self._session.frame.is_behind:
             self._check()
 
-    def _solution(self) -> Solution:
-        """Return the solution for the project as it is now, even while that is hidden."""
-        solution = self._session.frame.revealed().current_solution
-        if not solution:
-            raise DataError("There is no solution to check against. Wait for one, or reset the scene.")
-        return solution
-
     def _check(self) -> None:
         self._waiting = self._session.frame.is_behind
         if self._waiting or not self._question:
@@ -104,7 +97,7 @@ class QuestionForm(QWidget):
         try:
             if not self.field.text().strip():
                 raise DataError("Type your answer first.")
-            result = mark(self.field.text(), self._question.quantity, self._session.project, self._solution())
+            result = mark(self.field.text(), self._question.quantity, *asked_problem(self._session.frame.revealed()))
         except StudioError as error:
             self._show_feedback(str(error), "warning")
             return
@@ -117,7 +110,7 @@ class QuestionForm(QWidget):
     def _tell_answer(self) -> None:
         if self._question:
             try:
-                value = value_of(self._question.quantity, self._session.project, self._solution())
+                value = value_of(self._question.quantity, *asked_problem(self._session.frame.revealed()))
             except StudioError as error:
                 self._show_feedback(str(error), "warning")
                 return

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis import scenes
-from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.questions import show_answer, value_of
+from svmstudio.analysis.frame import Frame, FrameStatus
+from svmstudio.analysis.questions import asked_problem, show_answer, value_of
 from svmstudio.core.errors import StudioError
 from svmstudio.files.atomic import write_atomically
 from svmstudio.lessons.notation import scene_in_notation
@@ -131,16 +131,16 @@ class _SlideRenderer(QWidget):
 
     def _caption_text(self) -> str:
         scene = self._slide.scene
-        solution = self._session.frame.current_solution
+        frame = self._session.frame
         question = scene.question
         if not question:
             return scene.caption
         if not self._slide.is_answer:
             return f"{scene.caption}\n{question.prompt}".strip()
-        if not solution:
+        if frame.status is not FrameStatus.CURRENT:
             return f"{question.prompt}\nThere is no solution. {question.explanation}"
         try:
-            value = value_of(question.quantity, self._session.project, solution)
+            value = value_of(question.quantity, *asked_problem(frame))
         except StudioError as error:
             return f"{question.prompt}\n{error}"
         return f"{question.prompt}\nAnswer: {show_answer(value)}. {question.explanation}"

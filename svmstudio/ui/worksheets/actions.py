@@ -7,6 +7,7 @@ from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.analysis.worked.sheets import check_size
 from svmstudio.core.errors import StudioError
 from svmstudio.files.writers.sheets.naming import KINDS, figure_beside
+from svmstudio.project.machines import binary_project
 from svmstudio.project.project import Project
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_long_export
@@ -19,7 +20,7 @@ from svmstudio.worker.jobs import call
 def export_sheet(window: Window, *, answers: bool) -> None:
     title = "Answer sheet" if answers else "Question sheet"
     try:
-        check_size(window.session.committed.data)
+        check_size(binary_project(window.session.committed).data)
     except StudioError as error:
         window.warn(title, str(error))
         return

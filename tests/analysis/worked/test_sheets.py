@@ -118,7 +118,7 @@ def test_a_formulation_without_a_cost_form_of_its_own_is_worked_as_its_equivalen
     project = Project(points(rows, task=formulation.task), Settings(Linear(), formulation))
     solution = fit_machine(project.data, project.settings).solution
     text = to_markdown(worked(project), "")
-    _, statement, *_ = worked(project).blocks
+    _, _, statement, *_ = worked(project).blocks
     assert MathText(f"C = {write_input(solution.cost)}") in statement.text
     assert "cannot be solved in fractions" in text
     assert "Every condition holds to within rounding" in text
