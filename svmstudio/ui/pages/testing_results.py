@@ -8,13 +8,13 @@ from svmstudio.analysis.pages.testing import ScoredRows, scored_rows
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.model import Model
+from svmstudio.ui.fold import FoldButton
 from svmstudio.ui.pages.class_charts import ClassRocChart, ClassTableChart
 from svmstudio.ui.pages.confusion_chart import ConfusionChart
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.point_images import ImageRowsChart
 from svmstudio.ui.pages.testing_chart import CurveChart, ScoreChart
-from svmstudio.ui.panels.fold import FoldButton
 from svmstudio.ui.widgets import Choice, label
 
 # From this width, in units of the text size, the curves stand beside the matrices and not under them.

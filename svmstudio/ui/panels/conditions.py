@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from svmstudio.analysis.class_wording import shown_conditions, shown_violation
 from svmstudio.analysis.frame import Frame
 from svmstudio.core.numbers import show
-from svmstudio.ui.panels.fold import FoldButton
+from svmstudio.ui.fold import FoldButton
 from svmstudio.ui.panels.solution_text import LEFT, RIGHT, SolutionText, TextCell
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import tooltip

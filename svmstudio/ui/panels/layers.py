@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QToolButton
 
 from svmstudio.ui.controls import SettingsWatcher
+from svmstudio.ui.fold import Fold
 from svmstudio.ui.layers import LAYER_OPTIONS, LayerBox, layer_applies
-from svmstudio.ui.panels.fold import Fold
 from svmstudio.ui.session import Session
 
 

@@ -6,10 +6,10 @@ from svmstudio.analysis.wording import kernel_formula
 from svmstudio.core.formulations.base import SLACK_EXPONENT
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.ui.controls import SettingsWatcher, control_names, make_control
+from svmstudio.ui.fold import Fold
 from svmstudio.ui.panels.axes import AxesControl
 from svmstudio.ui.panels.class_weights import ClassWeightsControl
 from svmstudio.ui.panels.feature_map import MAP_COORDINATES, FeatureMapControl
-from svmstudio.ui.panels.fold import Fold
 from svmstudio.ui.panels.layers import LayersFold
 from svmstudio.ui.panels.notation import NotationControl
 from svmstudio.ui.session import Session
