@@ -76,3 +76,9 @@ def test_the_gammas_that_the_folds_derive_are_the_ones_reported(tune):
     assert record["fold_gammas"] == pytest.approx([0.5 / data.x[folds != fold].var() for fold in range(5)])
     assert [entry["gamma"] for entry in record["grid"]] == [None] * 10
     assert record["best"]["gamma"] == pytest.approx(0.5 / data.x.var())
+
+
+def test_nu_takes_the_place_of_c(tune):
+    record = json.loads(tune("--json", "--nu", "0.5", "--cost-only")[1])
+    assert [("nu" in entry, "C" in entry) for entry in record["grid"]] == [(True, False)] * 10
+    assert "Best at ν = " in tune("--nu", "0.5")[1]

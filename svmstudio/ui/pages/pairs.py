@@ -4,8 +4,9 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea
 
-from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.frame import Frame, FrameStatus
 from svmstudio.analysis.pages.pairs import MachineGrid, machine_grid
+from svmstudio.core.findings import Verdict
 from svmstudio.core.multiclass import Sides
 from svmstudio.project.project import Project
 from svmstudio.project.view import View
@@ -42,16 +43,18 @@ class PairsPage(Page):
             self._job.result,
             waiting if is_multiclass else ONE_MACHINE,
             frame.project.view.machine,
-            is_updating=self._job.busy or frame.is_behind or self.session.in_gesture,
+            is_updating=self._job.busy or frame.status is FrameStatus.UPDATING or self.session.in_gesture,
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.chart.fit_height(self.height())
 
     def _ask(self, frame: Frame) -> None:
-        """Ask for new pictures, unless the machines are as they were. Choosing one brings a new, equal model."""
+        """Ask for new pictures, unless the machines are unfinished or as they were. Choosing one brings a new, equal model."""
         model = frame.model
         assert model is not None
+        if model.verdict is Verdict.PREVIEW:
+            return
         outcomes = [(each.verdict, each.solution and each.solution.n_support) for each in model.machines]
         asked = frame.analysed_data, frame.drawn_settings, frame.project.looks, outcomes
         if asked != self._asked:

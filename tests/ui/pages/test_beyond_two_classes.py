@@ -59,7 +59,8 @@ def test_several_classes_are_scored_as_by_scikit_learn_and_a_cell_selects_its_po
 def test_a_cell_of_two_classes_shows_its_images(user):
     user.open(real_example("digits"))
     results = user.page("testing").results
-    assert not (results.images.isVisible() or results.class_table.isVisible())
+    assert not results.images.isVisible()
+    assert not results.class_table.isVisible()
     click(results.matrices[0], results.matrices[0].cell_boxes()[0, 0])
     assert results.images.isVisible()
     assert set(user.project.data.y[user.session.frame.selected]) == {0}
