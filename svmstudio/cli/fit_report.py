@@ -45,6 +45,8 @@ def report_text(result: FitResult) -> str:
             entries.append(("", repeat_sentence(rows.repeated, len(rows.y))))
     if result.wants_exact and data.is_multiclass:
         entries.append(("Fractions", "with --json, each machine has its own"))
+    elif result.wants_exact and data.task == "novelty":
+        entries.append(("Fractions", "none: novelty detection is solved in decimals"))
     elif result.wants_exact and not result.exact:
         entries.append(("Fractions", "none: they need a small, solved problem with a linear or polynomial kernel"))
     paragraphs = [[verdict_line(result.model, data)], [f"{name:<17}{text}" for name, text in entries]]

@@ -72,7 +72,7 @@ def test_the_report_lists_the_machines_and_the_confusions(run):
 def test_one_machine_with_no_solution_gives_the_verdict_and_no_predictions(run):
     result = run("fit train --test test --kernel linear -C inf --json")
     assert (result["status"], result["errors"], result["test"]["correct"]) == ("not_separable", None, None)
-    assert run("fit train --test test --kernel linear -C inf").startswith("Not separable. A vs ")
+    assert run("fit train --test test --kernel linear -C inf").startswith("Not separable. B vs C")
 
 
 def test_nu_in_regression_reports_the_tube_that_it_found(run):

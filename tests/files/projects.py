@@ -11,13 +11,18 @@ from svmstudio.core.dataset import CategoricalColumn, Dataset
 from svmstudio.core.formulations.base import TradeOff
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.registry import KERNELS
+from svmstudio.core.multiclass import Sides
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.scaling import SCALE_KINDS, Scaling
 from svmstudio.core.settings import Settings
+from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
 from svmstudio.project.view import Candidate, HoldOut, Layer, PinnedModel, Tuning, View
@@ -99,7 +104,12 @@ def every_field():
         extra_features=("x9",),
     )
     tested = Scene("Tested", "", table, Settings(scaling_is_automatic=True), View(hold_out=HoldOut(40, 7)))
-    return replace(project, scenes=(*project.scenes, sparse, tested))
+    birds = Dataset.of([[0, 1], [2, 0], [4, 4]], [0, 1, 2], class_names=("auk", "gull", "tern"))
+    view = View(machine=Sides(None, 2), class_looks=(ClassLook("gull", "dark green", "star"),))
+    several = Scene("Several", "", birds, Settings(formulation=NuSVC(0.25), multiclass="ovr"), view)
+    cloud = Scene("Cloud", "", Dataset.unlabelled([[0, 1], [2, 0]]), Settings(formulation=OneClass(nu=0.125)), View())
+    line = Scene("Line", "", Dataset.of([[0], [2]], [0.5, 3], task="regress"), Settings(RBF(), NuSVR(2, 0.75)), View())
+    return replace(project, scenes=(*project.scenes, sparse, tested, several, cloud, line))
 
 
 def random_project(seed):
@@ -114,16 +124,17 @@ def random_project(seed):
     def random_data():
         n = pick([0, 1, 7, 40, 2_100])
         p = pick([1, 2, 5])
-        task = pick(["classify", "regress"])
+        task = pick(["classify", "regress", "novelty"])
+        class_count = pick([2, 3, 30]) if task == "classify" else 2
         x = rng.normal(size=(n, p)) * 10.0 ** rng.integers(-30, 30, size=p)
         return Dataset(
             x=csr_array(np.where(rng.random((n, p)) < 0.5, x, 0)) if rng.random() < 0.3 else x,
-            y=rng.integers(2, size=n) if task == "classify" else rng.normal(size=n),
+            y=rng.integers(class_count, size=n) if task != "regress" else rng.normal(size=n),
             ids=np.cumsum(rng.integers(1, 4, n)),
             test=rng.random(n) < 0.2,
             feature_names=tuple(pick(AWKWARD_TEXT) for _ in range(p)),
             task=task,
-            class_names=(pick(AWKWARD_TEXT), pick(AWKWARD_TEXT)),
+            class_names=tuple(pick(AWKWARD_TEXT) for _ in range(class_count)),
         )
 
     def random_settings(data):
@@ -131,10 +142,14 @@ def random_project(seed):
         values = {each.name: rng.integers(1, 21) if each.is_whole else positive() for each in kernel.parameters}
         shared = {"trade_off": pick(get_args(TradeOff)), "cost": positive(), "slack_exponent": 1 + rng.random()}
         if data.task == "classify":
-            formulation = CSVC(**shared, class_weights=(positive(), positive()))
+            weights = tuple(positive() for _ in data.class_names)
+            formulation = pick([CSVC(**shared, class_weights=weights), NuSVC(1 - rng.random())])
+        elif data.task == "regress":
+            formulation = pick([EpsilonSVR(**shared, epsilon=positive()), NuSVR(positive(), 1 - rng.random())])
         else:
-            formulation = EpsilonSVR(**shared, epsilon=positive())
-        return Settings(kernel(**values), formulation, Scaling.derived(pick(SCALE_KINDS), data.x))
+            formulation = OneClass(nu=1 - rng.random())
+        scaling = Scaling.derived(pick(SCALE_KINDS), data.x)
+        return Settings(kernel(**values), formulation, scaling, multiclass=pick(["ovo", "ovr"]))
 
     def state():
         data = random_data()

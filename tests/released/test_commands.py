@@ -82,6 +82,9 @@ def test_the_command_does_what_was_recorded(command, tmp_path, monkeypatch, caps
     stdout, stderr = (in_released_words(command, text) for text in capsys.readouterr())
     actual = describe(command, status, stdout, stderr, set(tmp_path.iterdir()) - inputs)
     recorded = RECORDED[command]
+    if any(command in change["commands"] for change in CHANGES["accepted"]):
+        assert (recorded["status"], status) == (2, 0)
+        return
     found = list(differences(recorded, actual))
     assert not found, "\n".join(found)
     assert actual["files"].keys() == recorded["files"].keys()

@@ -46,7 +46,7 @@ def load_project(stored: v2.ProjectV2, datasets: Sequence[Dataset]) -> Project:
 def load_dataset(stored: v2.DatasetV2) -> Dataset:
     data = Dataset(
         x=_features(stored.x),
-        y=unpack(stored.y, np.int64) if stored.task == "classify" else unpack(stored.y, np.float64),
+        y=unpack(stored.y, np.int64) if stored.task != "regress" else unpack(stored.y, np.float64),
         ids=unpack(stored.ids, np.int64),
         test=unpack(stored.test, np.bool_),
         feature_names=stored.feature_names,

@@ -30,7 +30,7 @@ def store_project(project: Project, datasets: list[Dataset]) -> v2.ProjectV2:
 def store_dataset(data: Dataset) -> v2.DatasetV2:
     return v2.DatasetV2(
         x=_features(data.x),
-        y=pack(data.y, np.int64) if data.task == "classify" else pack(data.y, np.float64),
+        y=pack(data.y, np.int64) if data.task != "regress" else pack(data.y, np.float64),
         ids=pack(data.ids, np.int64),
         test=pack(data.test, np.bool_),
         feature_names=data.feature_names,

@@ -102,7 +102,7 @@ def test_equal_datasets_are_stored_once_and_shared_when_read():
     project = every_field()
     project = replace(project, data=replace(project.data, x=project.data.x.copy()))
     content = encode_project(project)
-    assert len(json.loads(content)["datasets"]) == 4
+    assert len(json.loads(content)["datasets"]) == 7
     back = decode_project(content)
     assert back.data is back.scenes[0].data is back.view.pinned.data
 
@@ -141,7 +141,7 @@ def test_a_newer_format_is_named_whatever_else_has_changed():
         (edited(lambda tree: tree["project"].pop("dataset")), "dataset"),
         (edited(lambda tree: tree["project"].update(dataset=-1)), "dataset that it does not hold"),
         (edited(lambda tree: tree["project"]["view"].update(layers=["glow"])), "layer “glow”"),
-        (edited(lambda tree: tree["project"]["scenes"][0].update(controls=["nu"])), "control “nu”"),
+        (edited(lambda tree: tree["project"]["scenes"][0].update(controls=["omega"])), "control “omega”"),
         (edited(lambda tree: settings(tree)["kernel"].update(name="os.system")), "kernel “os.system”"),
         (edited(lambda tree: settings(tree)["kernel"]["parameters"].pop("degree")), "lacks its parameter “degree”"),
         (edited(lambda tree: settings(tree)["kernel"]["parameters"].update(sigma=1)), "parameter “sigma”"),

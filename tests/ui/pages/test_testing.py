@@ -129,3 +129,22 @@ def test_two_test_files_of_one_name_are_both_kept_and_each_replaces_itself(user,
     assert load_from("b", rewritten) == {"test.csv": 9, "test.csv (2)": 6}
     user.open(user.project)
     assert load_from("b", rewritten.without(np.array([0]))) == {"test.csv": 9, "test.csv (2)": 5}
+
+
+def test_several_classes_take_test_labels_from_a_second_file_and_predict_a_file(user, tmp_path):
+    sample = SAMPLES["three_clusters"]
+    user.open(Project(sample.generate(), sample.settings))
+    page = user.page("testing")
+    (tmp_path / "rows.csv").write_text("x1,x2\n-2,-1\n2,-1\n0,2\n")
+    (tmp_path / "labels.csv").write_text("kind\nA\nC\nC\n")
+    load(user, page, tmp_path / "rows.csv")
+    assert "no labels" in page.note.text()
+    page.labels_button.click()
+    choose_file(user, tmp_path / "labels.csv")
+    user.settle()
+    assert user.project.data.y[user.project.data.test].tolist() == [0, 2, 2]
+    assert not page.labels_button.isVisible()
+    page.predict_file(tmp_path / "rows.csv", tmp_path / "out.csv")
+    user.settle()
+    rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert [row["predicted y"] for row in rows] == ["A", "B", "C"]
