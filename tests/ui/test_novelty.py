@@ -8,6 +8,7 @@ import pytest
 from svmstudio.analysis.field import BAND_STEPS, TONES
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import State, Verdict
+from svmstudio.files.project.project_file import read_project, write_project
 from svmstudio.project.project import Project
 from svmstudio.project.tasks import choose_task
 from svmstudio.ui.menus.examples import sample_project
@@ -80,3 +81,11 @@ def test_with_many_features_the_target_is_never_also_a_feature():
     classes = choose_task(Project.opening(regression), "classify").data
     assert classes.p == 4
     assert list(classes.y) == list(CLOUD[:, 4] > np.median(CLOUD[:, 4]))
+
+
+@pytest.mark.parametrize("task", ["classify", "regress", "novelty"])
+@pytest.mark.parametrize("sample", ["moons", "three_clusters", "wave", "cloud"])
+def test_whatever_is_learnt_is_saved_and_opens_again(tmp_path, sample, task):
+    project = choose_task(sample_project(sample), task)
+    write_project(tmp_path / "saved.svmproj", project)
+    assert read_project(tmp_path / "saved.svmproj") == project
