@@ -24,6 +24,8 @@ _FOUR_Y = np.arange(8) % 4
 DEGENERATE = {
     "empty": Dataset.empty(),
     "one class": Dataset.of_targets(_PLANE, np.ones(8)),
+    "a lone point": Dataset.of_targets(_PLANE, [1, 1, 1, 1, 1, 1, 1, -1]),
+    "two of each class": Dataset.of_targets(_PLANE[:4], _Y[:4]),
     "coincident": Dataset.of_targets(np.ones((8, 2)), _Y),
     "collinear": Dataset.of_targets(np.outer(np.arange(8), (1, 2)), np.repeat((1, -1), 4)),
     "huge": Dataset.of_targets(_PLANE * 1e99, _Y),

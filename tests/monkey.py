@@ -26,7 +26,10 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from svmstudio.analysis.probabilities import probabilities_of
+from svmstudio.analysis.probability_analyst import ProbabilityStatus
 from svmstudio.analysis.wording import VERDICT_TITLES
+from svmstudio.core.calibrating import calibrated
 from svmstudio.core.errors import StudioError
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit
@@ -34,6 +37,7 @@ from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.files.project.project_file import read_project
 from svmstudio.project import editing
+from svmstudio.project.view import Probabilities
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.documents.document import differs
 from svmstudio.ui.importing.importer import Importer
@@ -60,6 +64,7 @@ class Monkey:
             self.choose: 6, self.type: 6, self.push: 8, self.use_chart_or_table: 5, self.zoom: 2, self.resize: 1,
             self.save_and_open: 1, self.change_model: 2, self.paste: 2, self.visit_lesson: 2,
             self.change_form: 3, self.change_task: 1, self.edit_classes: 4, self.choose_machine: 2,
+            self.ask_for_probabilities: 2,
         }  # fmt: skip
 
     def run(self, steps):
@@ -143,6 +148,10 @@ class Monkey:
         for button in self.some(TradeOffMenu):
             button.menu().aboutToShow.emit()
             self.pick(button.menu().actions()).trigger()
+
+    def ask_for_probabilities(self):
+        asked = Probabilities(self.pick((None, 0.2, 0.9)))
+        self.user.session.commit(self.user.project.with_view(probabilities=asked), "Show probabilities")
 
     def change_task(self):
         self.window.model_panel.controls["task"].choice.setCurrentIndex(int(self.random.integers(3)))
@@ -287,6 +296,16 @@ class Monkey:
         self.done["checks of several classes"] += bool(cold.sides)
         for machines in zip(model.machines, cold.machines, strict=True):
             self.compare(*machines)
+        self.check_probabilities(frame, cold)
+
+    def check_probabilities(self, frame, cold):
+        shown = probabilities_of(frame)
+        assert shown is None or (shown.status is not ProbabilityStatus.UPDATING and not frame.is_hidden)
+        if shown and shown.rows and cold.verdict is Verdict.OPTIMAL:
+            self.done["checks of probabilities"] += 1
+            data = frame.project.data
+            expected = calibrated(cold, data, frame.project.settings).predict_proba(data.x)
+            np.testing.assert_allclose(shown.rows.probabilities, expected, atol=1e-3)
 
     def compare(self, shown, cold):
         if cold.verdict is Verdict.STOPPED:

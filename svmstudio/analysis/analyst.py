@@ -8,6 +8,7 @@ import numpy as np
 
 from svmstudio.analysis.drawing import Drawing, DrawingBuilder
 from svmstudio.analysis.hulls import Hulls, hulls_of, reduced_hulls_of
+from svmstudio.analysis.probability_analyst import ProbabilityAnalysis, ProbabilityAnalyst
 from svmstudio.analysis.projection import (
     Anchor,
     Layout,
@@ -73,6 +74,14 @@ class Analysis:
     """With several classes, once every machine is solved."""
     places: Matrix | None = None
     """With several classes, each row's place in a layout that does not show features."""
+    probabilities: ProbabilityAnalysis | None = None
+    """None unless they are asked for and the model is solved."""
+
+    def after(self, earlier: "Analysis | None") -> "Analysis":
+        """Return the analysis, with the earlier one's probabilities on show until its own are ready."""
+        if not (self.probabilities and earlier):
+            return self
+        return replace(self, probabilities=self.probabilities.after(earlier.probabilities))
 
     @property
     def machine(self) -> Machine:
@@ -104,6 +113,7 @@ def analysed_part(project: Project) -> Project:
     """Return the project without what an analysis ignores, so that a change to the rest makes no new request."""
     view = project.view
     drawn = View(view.layers, view.projection, view.axes, pinned=view.pinned, truth=view.truth, machine=view.machine)
+    drawn = replace(drawn, probabilities=view.probabilities)
     if "share" in view.layers or anchor_row(project) is not None:
         drawn = replace(drawn, selection=view.selection)
     return Project(project.data, project.settings, drawn)
@@ -173,6 +183,7 @@ class Analyst:
         self._pinned_regions = RegionDrawer()
         self._last_tally: tuple[Model, Tally] | None = None
         self._median_anchor = _LastResult(median_anchor)
+        self._probabilities = ProbabilityAnalyst()
         self._last: tuple[Request, Model] | None = None
 
     def analyse(
@@ -181,8 +192,12 @@ class Analyst:
         cancelled: Callable[[], bool] = _never,
         overtaken: Callable[[], bool] = _never,
         report: Callable[[Analysis], None] | None = None,
+        newer_waits: Callable[[], bool] = _never,
     ) -> Analysis:
-        """Return the analysis. A solve that a newer request overtakes ends as a preview."""
+        """Return the analysis. A solve that a newer request overtakes ends as a preview.
+
+        Probabilities come last, after the solution has been reported, and give way as soon as a `newer_waits`.
+        """
 
         def should_stop() -> bool:
             return cancelled() or overtaken()
@@ -198,7 +213,30 @@ class Analyst:
                 model = _with_verdict(model, Verdict.PREVIEW, Reason.OVERTAKEN)
             # An interruption may have cut the diagnostics short, and the next request then runs them again.
             self._last = replace(request, commit=request.commit and not should_stop()), model
-        return self._with_drawing(request, model, should_stop)
+        analysis = self._with_drawing(request, model, should_stop)
+        if request.project.has_probabilities and model.solved:
+            return self._with_probabilities(request, analysis, cancelled, newer_waits, report)
+        return analysis
+
+    def _with_probabilities(
+        self,
+        request: Request,
+        analysis: Analysis,
+        cancelled: Callable[[], bool],
+        newer_waits: Callable[[], bool],
+        report: Callable[[Analysis], None] | None,
+    ) -> Analysis:
+        def show(probabilities: ProbabilityAnalysis) -> None:
+            if report:
+                report(replace(analysis, probabilities=probabilities))
+
+        project = request.project
+        if request.commit and not request.cancelled:
+            self._probabilities.calibrate(project, analysis.model, lambda: cancelled() or newer_waits(), show)
+        probabilities = self._probabilities.analysis(
+            project, analysis.model, request.viewport, analysis.anchor, is_cancelled=request.cancelled or cancelled()
+        )
+        return replace(analysis, probabilities=probabilities)
 
     def _model_without_solving(self, request: Request) -> Model | None:
         """Return the last model if it still answers the request, or the result of a cancelled solve. Else None."""

@@ -133,14 +133,9 @@ class DrawingBuilder:
         axes = (self._features[0], self._features[1])
         return lambda across, up: function.on_grid(across, up, axes, self._anchor.x)
 
-    def _points_along(self, across: Vector) -> Matrix:
-        x = np.tile(self._anchor.x, (len(across), 1))
-        x[:, self._features[0]] = across
-        return x
-
     def _graph(self, function: DecisionFunction, on_margin: Matrix) -> Matrix:
         across = np.union1d(grid_nodes(self._viewport, 2)[0], on_margin[:, 0])
-        return np.column_stack([across, function(self._points_along(across))])
+        return np.column_stack([across, function(self._anchor.points_along(self._features[0], across))])
 
     def _boundary(self, function: DecisionFunction) -> Matrix:
         if self._layout is Layout.PLANE:

@@ -74,9 +74,14 @@ def shade(across: Vector, up: Vector, f: Matrix, *, flat_sides: bool = True) -> 
 def field_of(across: Vector, up: Vector, tone: Matrix, band: Matrix) -> Field:
     """Return the field with these tones, from −1 to 1, and these shares of each cell within the margin."""
     codes = np.rint((tone + 1) * (TONES // 2)) * BAND_STEPS + np.rint(band * (BAND_STEPS - 1))
+    return Field(cell_window(across, up), codes[::-1].astype(np.uint16))
+
+
+def cell_window(across: Vector, up: Vector) -> Extent:
+    """Return what is covered by cells that are centred on these evenly spaced nodes."""
     dx = (across[1] - across[0]) / 2
     dy = (up[1] - up[0]) / 2
-    return Field((across[0] - dx, across[-1] + dx, up[0] - dy, up[-1] + dy), codes[::-1].astype(np.uint16))
+    return across[0] - dx, across[-1] + dx, up[0] - dy, up[-1] + dy
 
 
 def trace_contours(across: Vector, up: Vector, f: Matrix, levels: tuple[float, ...]) -> list[Matrix]:

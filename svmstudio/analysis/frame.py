@@ -76,7 +76,7 @@ class Frame:
 
     def with_analysis(self, analysis: Analysis, analysed: Project) -> "Frame":
         """Return the frame with a newer analysis, which was made for the project `analysed`."""
-        return replace(self, _analysis=analysis, _analysed=analysed)
+        return replace(self, _analysis=analysis.after(self._analysis), _analysed=analysed)
 
     def revealed(self) -> "Frame":
         """Return the frame with its answer not hidden. It serves to mark an attempt or to export an answer."""
@@ -110,6 +110,8 @@ class Frame:
         if drawn and self.project.view.machine:
             heights = None if drawn.places is None else drawn.places[rows_of_machine(analysed.data, sides), 1]
             analysis = Analysis(analysis.model, self.drawing, drawn.anchor, heights, drawn.hulls)
+        if self._analysis and self._analysis.probabilities:
+            analysis = replace(analysis, probabilities=self._analysis.probabilities.of_machine(sides))
         return Frame(project, analysis, machine_project(analysed, sides), self._last_window)
 
     @cached_property

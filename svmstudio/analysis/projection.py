@@ -45,6 +45,12 @@ class Anchor:
     x: Vector
     name: str
 
+    def points_along(self, feature: int, values: Vector) -> Matrix:
+        """Return copies of the point with these values of one feature."""
+        points = np.tile(self.x, (len(values), 1))
+        points[:, feature] = values
+        return points
+
 
 def layout_of(data: Dataset, view: View) -> Layout:
     if data.task == "regress":

@@ -12,6 +12,7 @@ from svmstudio.cli.fit_json import json_text
 from svmstudio.cli.fit_report import report_text
 from svmstudio.cli.fit_result import FitResult, UnfittedRows
 from svmstudio.cli.options import add_shared_arguments, opened_from
+from svmstudio.cli.probabilities import add_probabilities_option, with_calibration, with_probabilities_option
 from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError, SettingError
@@ -30,7 +31,9 @@ from svmstudio.files.readers.matching import read_matching
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared_arguments(parser)
-    add = parser.add_argument_group("output").add_argument
+    output = parser.add_argument_group("output")
+    add_probabilities_option(output, "also give each row's probabilities")
+    add = output.add_argument
     add("--test", type=Path, metavar="FILE", help="labelled rows to score, read with FILE's columns and classes")
     add("--test-labels", type=Path, metavar="FILE", help="a second file that holds the test file's labels")
     add("--test-sheet", metavar="SHEET", help="the test file's sheet")
@@ -40,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     opened = opened_from(args)
+    opened = replace(opened, project=with_probabilities_option(opened.project, args))
     data = opened.project.data
     settings = opened.project.settings
     if args.test_labels and not args.test:
@@ -64,6 +68,8 @@ def run(args: argparse.Namespace) -> int:
             notes.append(f"Scored {quoted(test.sheet or '')}, of {listed(map(quoted, test.sheets))} (--test-sheet).")
         opened = replace(opened, choices=(*opened.choices, *(f"{args.test.name}: {note}" for note in notes)))
     result = FitResult(opened, model, scored, args.exact)
+    if opened.project.has_probabilities:
+        result = with_calibration(result)
     print(json_text(result) if args.json else report_text(result))
     return 0
 

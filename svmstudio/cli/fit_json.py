@@ -9,6 +9,7 @@ import numpy as np
 from svmstudio.analysis.class_wording import model_sentence
 from svmstudio.analysis.pages.testing import repeat_sentence
 from svmstudio.cli.fit_result import FitResult, UnfittedRows
+from svmstudio.cli.probabilities import add_probability_keys
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.formulations.epsilon_svr import EPSILON
 from svmstudio.core.formulations.nu import NU
@@ -23,7 +24,10 @@ _SOLUTION_KEYS = {
 
 
 def json_text(result: FitResult) -> str:
-    return json.dumps(_plain(_record(result)))
+    record = _record(result)
+    if result.opened.project.has_probabilities:
+        add_probability_keys(record, result)
+    return json.dumps(_plain(record))
 
 
 def _record(result: FitResult) -> dict[str, Any]:

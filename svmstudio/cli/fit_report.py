@@ -10,6 +10,7 @@ from svmstudio.analysis.messages import note_sentences
 from svmstudio.analysis.pages.testing import repeat_sentence
 from svmstudio.analysis.wording import VERDICT_TITLES, model_summary
 from svmstudio.cli.fit_result import FitResult, UnfittedRows
+from svmstudio.cli.probabilities import probability_entries
 from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.findings import Verdict
 from svmstudio.core.formulations.nu import NU
@@ -43,6 +44,7 @@ def report_text(result: FitResult) -> str:
         entries.append((key.replace("_", " ").capitalize(), _score_text(data, rows)))
         if rows.repeated:
             entries.append(("", repeat_sentence(rows.repeated, len(rows.y))))
+    entries += probability_entries(result)
     if result.wants_exact and data.is_multiclass:
         entries.append(("Fractions", "with --json, each machine has its own"))
     elif result.wants_exact and data.task == "novelty":

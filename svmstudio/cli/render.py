@@ -9,6 +9,7 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.wording import model_summary
 from svmstudio.cli.fit_report import verdict_line
 from svmstudio.cli.options import add_shared_arguments, opened_from
+from svmstudio.cli.probabilities import add_probabilities_option, with_probabilities_option
 from svmstudio.core.errors import SettingError
 from svmstudio.files.atomic import write_atomically
 from svmstudio.project.project import Project
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     figure.add_argument(
         "--zoom", type=float, metavar="PERCENT", help="the size of text, lines and markers (default: to suit --size)"
     )
+    add_probabilities_option(figure, "shade by probability")
     figure.add_argument("--dark", action="store_true", help="light lines on a dark ground")
     figure.add_argument("--show", default="", metavar="LAYERS", help=f"layers to add, from: {', '.join(LAYERS)}")
     figure.add_argument("--hide", default="", metavar="LAYERS", help="layers to leave out, separated by commas")
@@ -44,11 +46,13 @@ def run(args: argparse.Namespace) -> int:
     if kind not in KINDS.values():
         raise SettingError(f"“{args.output.name}” names no format. End it in .png, .svg or .pdf.")
     opened = opened_from(args)
-    project = _with_layers(opened.project, args.show, args.hide)
+    project = _with_layers(with_probabilities_option(opened.project, args), args.show, args.hide)
     with solved_figure(project, size, DARK if args.dark else LIGHT) as (figure, analysis):
         write_atomically(args.output, figure.drawn_as(kind)())
     is_hidden = Frame.of(project, analysis).is_hidden
     verdict = "The project hides its answer." if is_hidden else verdict_line(analysis.model, project.data)
+    if analysis.probabilities and analysis.probabilities.failure:
+        verdict += f" {analysis.probabilities.failure}"
     saved = f"Saved {args.output}, {size.width} × {size.height} pixels."
     print(*opened.choices, f"{model_summary(project.settings)}.", verdict, saved, sep="\n")
     return 0

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from svmstudio.core.arrays import Matrix, Vector, chunks
+from svmstudio.core.arrays import Indices, Matrix, Vector, chunks
 from svmstudio.core.baselines import logistic_regression
 from svmstudio.core.kkt import NEGLIGIBLE_F
 from svmstudio.core.multiclass import Sides
@@ -50,6 +50,18 @@ class PlattSigmoid:
         return (float(np.log(1 / probability - 1)) - self.b) / self.a if self.a else None
 
 
+@dataclass(frozen=True)
+class Threshold:
+    """The rule that predicts +1 wherever its probability is at least `level`."""
+
+    sigmoid: PlattSigmoid
+    level: float
+
+    def classes(self, f: Vector) -> Indices:
+        """Return the index of the predicted class."""
+        return (self.sigmoid(f) >= self.level).astype(np.int64)
+
+
 @dataclass(frozen=True, eq=False)
 class Calibration:
     """A sigmoid for each machine of a classifier."""
@@ -60,6 +72,11 @@ class Calibration:
     folds: int
     validation_f: Matrix
     """By training row and machine: f from the model of the folds that leave this row out."""
+
+    def of_machine(self, sides: Sides) -> "Calibration":
+        """Return one machine's own calibration, whose two classes are its sides."""
+        index = self.sides.index(sides)
+        return Calibration((self.sigmoids[index],), (TWO_CLASSES,), 2, self.folds, self.validation_f[:, index, None])
 
     def probabilities(self, f: Matrix) -> Matrix:
         """Return a row for each point and a column for each class, from the model's decision values.

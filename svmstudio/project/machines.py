@@ -15,6 +15,7 @@ from svmstudio.core.multiclass import (
 )
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.project import Project
+from svmstudio.project.view import Probabilities
 
 _recent: deque[tuple[Dataset, Sides, Dataset]] = deque(maxlen=3)
 """The last few results of `_machine_data`, after their arguments."""
@@ -40,6 +41,9 @@ def machine_project(project: Project, sides: Sides) -> Project:
     """Return one machine's problem, shown as the project is. The points keep their numbers."""
     data = _machine_data(project.data, sides)
     view = replace(project.view, machine=None, class_looks=side_looks(project, sides), truth=None)
+    if view.probabilities:
+        # A threshold is for a project of two classes, and not for one machine of several.
+        view = replace(view, probabilities=Probabilities())
     settings = two_class_settings(project.data, project.settings, sides)
     return Project(data, settings, view, project.title).with_data(data)
 

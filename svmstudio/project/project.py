@@ -45,6 +45,17 @@ class Project:
         """Return the project that freshly read data starts as."""
         return cls(data, suited_to(data), View(projection="features" if is_drawn_whole(data) else "margin"), title)
 
+    @property
+    def has_probabilities(self) -> bool:
+        """Whether probabilities are asked for, and there are classes to have them."""
+        return self.view.probabilities is not None and self.data.task == "classify"
+
+    @property
+    def threshold(self) -> float | None:
+        """The threshold on the probability of +1 that is in force. Only two classes can have one."""
+        asked = self.view.probabilities
+        return asked.threshold if asked and self.has_probabilities and not self.data.is_multiclass else None
+
     def with_data(self, data: Dataset) -> Self:
         """Return the project after an edit of its points. The scaling and γ stay as they are.
 

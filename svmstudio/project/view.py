@@ -81,6 +81,18 @@ class HoldOut:
 
 
 @dataclass(frozen=True)
+class Probabilities:
+    """The user has asked for probabilities."""
+
+    threshold: float | None = None
+    """With two classes, +1 is predicted where its probability is at least this. None leaves that to the sign of f."""
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and not 0 < self.threshold < 1:
+            raise SettingError("A threshold is a probability above 0 and below 1, such as 0.3.")
+
+
+@dataclass(frozen=True)
 class View:
     """How the project is shown. Nothing here changes the fit."""
 
@@ -117,6 +129,7 @@ class View:
     """With several classes, the machine that is shown alone. None shows the whole model."""
     class_looks: tuple[ClassLook, ...] = ()
     """Each class's colour and shape, once the user has edited the classes. `Project.looks` has those in effect."""
+    probabilities: Probabilities | None = None
 
     def __post_init__(self) -> None:
         _check_numbers((*self.camera, *(self.probe or ())), "The probe and the camera")

@@ -9,6 +9,7 @@ from svmstudio.ui.pages.registry import PAGES, VIEWS, page_class
 from svmstudio.ui.panels.machines import MachineChoice
 from svmstudio.ui.panels.solution import SolutionPanel
 from svmstudio.ui.panels.verdict import VerdictPanel
+from svmstudio.ui.probability_summary import ProbabilitySummary
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label
 
@@ -28,6 +29,7 @@ class Sidebar(QWidget):
         """The key in VIEWS of the view that is in front."""
         self.verdict = VerdictPanel(session, canvas)
         self.machines = MachineChoice(session, self)
+        self.probabilities = ProbabilitySummary(session)
         self.solution = SolutionPanel(session)
         self.title = label(VIEWS[self.view_id].title, "title")
         self.header = QWidget()
@@ -43,6 +45,7 @@ class Sidebar(QWidget):
         column.setSpacing(3)
         column.addWidget(self.machines)
         column.addWidget(self.verdict)
+        column.addWidget(self.probabilities)
         column.addWidget(self.header)
         column.addLayout(self._stack, 1)
         # With no least height of its own, a page, even a closed one, could push the window off a small screen.

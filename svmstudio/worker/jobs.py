@@ -22,7 +22,9 @@ def analyse(context: JobContext, request: Request) -> Analysis:
     if "analyst" not in context.memory:
         context.memory["analyst"] = Analyst()
     analyst: Analyst = context.memory["analyst"]
-    return analyst.analyse(request, context.cancelled, lambda: context.overtaken(LEAST_SOLVE_SECONDS), context.report)
+    return analyst.analyse(
+        request, context.cancelled, lambda: context.overtaken(LEAST_SOLVE_SECONDS), context.report, context.overtaken
+    )
 
 
 def call(_: JobContext, function: Callable[..., T], *arguments: object) -> T:

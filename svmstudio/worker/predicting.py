@@ -25,12 +25,14 @@ def read_test_file(
         return None
 
 
-def predict_file(context: JobContext, source: Path, target: Path, data: Dataset, model: Model) -> str:
+def predict_file(
+    context: JobContext, source: Path, target: Path, data: Dataset, model: Model, threshold: float | None = None
+) -> str:
     """Save each row of the source with its line number and its prediction, and return what to tell the user."""
     from svmstudio.files.phrases import counted
     from svmstudio.files.readers.matching import read_matching
     from svmstudio.files.writers.predictions import write_predictions
 
     rows = read_matching(source, data, labelled=False, progress=context.report)
-    write_predictions(target, rows, data, model)
+    write_predictions(target, rows, data, model, threshold)
     return " ".join([f"Saved {counted(len(rows.x), 'prediction')} to {target.name}.", *rows.notes])

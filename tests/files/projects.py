@@ -25,7 +25,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
-from svmstudio.project.view import Candidate, HoldOut, Layer, PinnedModel, Tuning, View
+from svmstudio.project.view import Candidate, HoldOut, Layer, PinnedModel, Probabilities, Tuning, View
 
 SAVED = Path(__file__).parent / "saved"
 """Files as a released version wrote them, in a folder for each format. They are never written again."""
@@ -103,7 +103,8 @@ def every_field():
         categorical=(CategoricalColumn("hue", ("blue", "red"), (None, 0), PointTags.of({"blue": [3]})),),
         extra_features=("x9",),
     )
-    tested = Scene("Tested", "", table, Settings(scaling_is_automatic=True), View(hold_out=HoldOut(40, 7)))
+    view = View(hold_out=HoldOut(40, 7), probabilities=Probabilities(0.3))
+    tested = Scene("Tested", "", table, Settings(scaling_is_automatic=True), view)
     birds = Dataset.of([[0, 1], [2, 0], [4, 4]], [0, 1, 2], class_names=("auk", "gull", "tern"))
     view = View(machine=Sides(None, 2), class_looks=(ClassLook("gull", "dark green", "star"),))
     several = Scene("Several", "", birds, Settings(formulation=NuSVC(0.25), multiclass="ovr"), view)

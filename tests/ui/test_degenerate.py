@@ -3,12 +3,14 @@
 import re
 from typing import get_args
 
+import numpy as np
 import pytest
 from PySide6.QtWidgets import QLabel
 
+from svmstudio.analysis.probabilities import probabilities_of
 from svmstudio.core.findings import Verdict
 from svmstudio.project.project import Project
-from svmstudio.project.view import Layer, PinnedModel, Tuning, View
+from svmstudio.project.view import Layer, PinnedModel, Probabilities, Tuning, View
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.pages.study import StudyPage
@@ -57,6 +59,19 @@ def test_each_machine_of_several_classes(user, projection):
                 frame = user.settle()
                 user.window.grab()
                 assert frame.shown.project.data.class_names[1] == data.class_names[sides.positive]
+
+
+def test_probabilities_are_valid_or_say_why_there_are_none(user):
+    def view_of(data, _):
+        return View(page="testing", probe=(1.0,) * data.p, probabilities=Probabilities(0.3))
+
+    for frame in tour(user, view_of):
+        shown = probabilities_of(frame)
+        assert (shown is not None) == (frame.project.data.task == "classify")
+        if shown and not shown.failure:
+            np.testing.assert_allclose(shown.rows.probabilities.sum(axis=1), 1)
+            assert shown.rows.probabilities.min() >= 0
+            assert np.isfinite(shown.picture.probabilities).all()
 
 
 def test_a_margin_too_wide_for_floats_is_not_measured(user):

@@ -10,7 +10,7 @@ from svmstudio.analysis.pages.testing import ScoredRows, roc_outline
 from svmstudio.analysis.wording import class_title
 from svmstudio.core.arrays import Indices, Mask, Matrix
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.metrics import ConfusionMatrix, predicted_classes, regression_errors
+from svmstudio.core.metrics import ConfusionMatrix, regression_errors
 from svmstudio.core.model import Model
 from svmstudio.core.multiclass import class_scores, count_votes
 from svmstudio.core.numbers import show
@@ -32,7 +32,7 @@ class ClassifiedRows:
 
     @classmethod
     def of_one_machine(cls, rows: ScoredRows) -> Self:
-        return cls(rows.data, rows.held_out, predicted_classes(rows.f), np.column_stack([-rows.f, rows.f]))
+        return cls(rows.data, rows.held_out, rows.predicted, np.column_stack([-rows.f, rows.f]))
 
     def __len__(self) -> int:
         return len(self.predicted)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.core.arrays import Indices, Matrix, Vector
+from svmstudio.core.calibration import Threshold
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.kkt import ON_MARGIN
-from svmstudio.core.metrics import roc
+from svmstudio.core.metrics import Roc, predicted_classes, roc
 from svmstudio.core.tuning.splits import held_out_count, repeated_test_count
 from svmstudio.project.project import Project
 
@@ -24,6 +25,12 @@ class ScoredRows:
     held_out: bool
     targets: Vector
     f: Vector
+    threshold: Threshold | None = None
+
+    @property
+    def predicted(self) -> Indices:
+        """Each row's class: by the threshold if one is in force, and otherwise by the sign of f."""
+        return self.threshold.classes(self.f) if self.threshold else predicted_classes(self.f)
 
     @property
     def name(self) -> str:
@@ -37,13 +44,14 @@ class ScoredRows:
         return self.data.task == "classify" and len(self.targets) > 0
 
 
-def scored_rows(problem: ShownProblem) -> list[ScoredRows]:
+def scored_rows(problem: ShownProblem, threshold: Threshold | None = None) -> list[ScoredRows]:
     """Return the training rows and then the held-out rows, or nothing if there is no solution."""
     if not problem.solution:
         return []
     data = problem.data
+    f = problem.solution.f
     return [
-        ScoredRows(data, held_out, data.targets[data.test == held_out], problem.solution.f[data.test == held_out])
+        ScoredRows(data, held_out, data.targets[data.test == held_out], f[data.test == held_out], threshold)
         for held_out in (False, True)
     ]
 
@@ -85,10 +93,15 @@ def shown_percent(project: Project) -> int:
     return percent
 
 
+def roc_of_solution(targets: Vector, f: Vector) -> Roc | None:
+    """Return the ROC curve on which values of f that differ only by the solver's rounding tie."""
+    largest = float(np.abs(f).max(initial=0))
+    return roc(targets, f, ON_MARGIN * min(largest, 1))
+
+
 def roc_outline(targets: Vector, f: Vector) -> tuple[Matrix, float] | None:
     """Return the corners of the ROC curve that can be told apart, and the area under it. None with only one class."""
-    largest = float(np.abs(f).max(initial=0))
-    curve = roc(targets, f, ON_MARGIN * min(largest, 1))
+    curve = roc_of_solution(targets, f)
     if not curve:
         return None
     corners = np.column_stack([curve.false_positive_rates, curve.true_positive_rates])

@@ -23,7 +23,7 @@ from svmstudio.files.project.packed_arrays import unpack
 from svmstudio.project.class_looks import COLOURS, SHAPES, ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
-from svmstudio.project.view import Candidate, HoldOut, Layer, PinnedModel, Tuning, View
+from svmstudio.project.view import Candidate, HoldOut, Layer, PinnedModel, Probabilities, Tuning, View
 
 Name = TypeVar("Name", bound=str)
 Component = TypeVar("Component", bound=Parametrised)
@@ -148,6 +148,7 @@ def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
         candidates=tuple(Candidate(line.weights, line.intercept, line.widened) for line in stored.candidates),
         pinned=PinnedModel(v2.dataset_at(datasets, pinned.dataset), _settings(pinned.settings)) if pinned else None,
         truth=stored.truth,
+        probabilities=Probabilities(stored.probabilities.threshold) if stored.probabilities else None,
         page=stored.page,
         fills_window=stored.fills_window,
         hide_answer=stored.hide_answer,

@@ -99,6 +99,7 @@ def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
         candidates=tuple(v2.CandidateV2(line.weights, line.intercept, line.widened) for line in view.candidates),
         pinned=v2.PinnedModelV2(_index(pinned.data, datasets), _settings(pinned.settings)) if pinned else None,
         truth=view.truth,
+        probabilities=v2.ProbabilitiesV2(view.probabilities.threshold) if view.probabilities else None,
         page=view.page,
         fills_window=view.fills_window,
         hide_answer=view.hide_answer,

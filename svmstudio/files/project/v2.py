@@ -154,6 +154,10 @@ class ClassLookV2(Struct, frozen=True):
     shape: str
 
 
+class ProbabilitiesV2(Struct, frozen=True):
+    threshold: float | None = None
+
+
 class ViewV2(Struct, frozen=True):
     layers: tuple[str, ...] = ("band", "boundary", "field", "legend", "margins", "support")
     projection: Literal["features", "margin"] = "features"
@@ -173,6 +177,7 @@ class ViewV2(Struct, frozen=True):
     machine: tuple[int | None, int] | None = None
     """The classes on the −1 and the +1 side of the machine that is shown. None on the −1 side is all the others."""
     class_looks: tuple[ClassLookV2, ...] = ()
+    probabilities: ProbabilitiesV2 | None = None
 
 
 class DraftV2(Struct, frozen=True):

@@ -58,12 +58,13 @@ def draw_support_rings(sketch: Sketch, frame: Frame) -> None:
         sketch.markers(frame.positions[is_support], light_ring(sketch.theme, point_size(len(is_support))))
 
 
-def probe_votes_text(frame: Frame, probe: tuple[float, ...]) -> str:
+def probe_votes_text(frame: Frame, probe: tuple[float, ...], *, has_counts: bool = True) -> str:
     if not (frame.model and frame.model.solved):
         return "probe"
     ballot = ballot_at(frame.model, probe)
     data = frame.analysed_data
-    return f"{count_text(data, ballot, most=3)} → {outcome_text(data, ballot)}"
+    outcome = f"→ {outcome_text(data, ballot)}"
+    return f"{count_text(data, ballot, most=3)} {outcome}" if has_counts else outcome
 
 
 def machine_near(frame: Frame, mapping: Mapping, pixel: Vector) -> Sides | None:

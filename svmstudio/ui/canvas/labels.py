@@ -52,4 +52,6 @@ def write_beside(sketch: Sketch, frame: Frame, point: Vector, away: Vector, text
         return
     room = np.array([rect.width(), rect.height()]) / 2 - half
     covered += 2 * np.any(np.abs(centres - (rect.center().x(), rect.center().y())) > room, axis=1)
-    sketch.in_pixels().text(centres[covered.argmin()], text, colour, bold=True, backed=True)
+    # A label that fits on no side is still written, and is then moved inside the plot.
+    centre = centres[covered.argmin()].clip((rect.left(), rect.top()), (rect.right(), rect.bottom()))
+    sketch.in_pixels().text(centre, text, colour, bold=True, backed=True)

@@ -5,13 +5,15 @@ import numpy as np
 from svmstudio.analysis.drawing import Drawing, frontier_drawing, margin_drawing
 from svmstudio.analysis.field import Curves, vertical_lines
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.probability_picture import ProbabilityPicture
 from svmstudio.analysis.projection import Layout
 from svmstudio.analysis.viewport import grid_step
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.findings import Verdict
 from svmstudio.ui.canvas.class_layers import fill_regions, outline_regions
 from svmstudio.ui.canvas.labels import clearest_place, obstacles
-from svmstudio.ui.canvas.styles import extra_stroke, field_colours, margin_stroke
+from svmstudio.ui.canvas.probability_layers import draw_shading
+from svmstudio.ui.canvas.styles import extra_stroke, field_colours, hatch_stroke, margin_stroke
 from svmstudio.ui.charts.marks import DASHED, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 
@@ -27,10 +29,14 @@ def drawing_of(frame: Frame, sketch: Sketch) -> Drawing:
     return frame.drawing or Drawing()
 
 
-def draw_field(sketch: Sketch, frame: Frame, drawing: Drawing) -> None:
+def draw_field(sketch: Sketch, frame: Frame, drawing: Drawing, probabilities: ProbabilityPicture | None = None) -> None:
     layers = frame.project.view.layers
     theme = sketch.theme
-    if drawing.regions and "field" in layers:
+    if probabilities and "field" in layers and not drawing.share:
+        draw_shading(sketch, frame, probabilities)
+        if drawing.regions:
+            sketch.curve(drawing.regions.hatching, hatch_stroke(theme))
+    elif drawing.regions and "field" in layers:
         fill_regions(sketch, drawing.regions, frame.project.looks)
     elif drawing.share:
         colours = field_colours(theme, field=True, band=False)

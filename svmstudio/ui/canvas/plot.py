@@ -11,7 +11,14 @@ from svmstudio.analysis.wording import VERDICT_TITLES
 from svmstudio.core.findings import Verdict
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
-from svmstudio.ui.canvas import candidates, class_layers, geometry_layers, model_layers, point_layers
+from svmstudio.ui.canvas import (
+    candidates,
+    class_layers,
+    geometry_layers,
+    model_layers,
+    point_layers,
+    probability_layers,
+)
 from svmstudio.ui.canvas.styles import header_of
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.charts.header import ChartHeader
@@ -69,7 +76,8 @@ class Plot(Chart):
     def draw(self, sketch: Sketch) -> None:
         frame = self.frame.shown
         drawing = model_layers.drawing_of(frame, sketch)
-        model_layers.draw_field(sketch, frame, drawing)
+        probabilities = probability_layers.picture_of(frame, sketch)
+        model_layers.draw_field(sketch, frame, drawing, probabilities)
         model_layers.draw_grid(sketch, frame)
         geometry_layers.draw_hulls(sketch, frame)
         candidates.draw_candidates(sketch, frame)
@@ -90,6 +98,7 @@ class Plot(Chart):
             point_layers.draw_rings(sketch, frame)
         if crowded:
             model_layers.draw_curves(sketch, frame, drawing, haloed=len(frame.positions) > 6 * CROWDED)
+        probability_layers.draw_contour(sketch, probabilities)
         point_layers.draw_numbers(sketch, frame)
         geometry_layers.draw_witness(sketch, frame)
         geometry_layers.draw_measures(sketch, frame)
@@ -131,9 +140,9 @@ class Plot(Chart):
         pixels = sketch.in_pixels()
         data = frame.project.data
         view = frame.project.view
-        if status := self.status():
+        if status := probability_layers.status_text(frame, self.status()):
             pixels.text((rect.right() - 6, rect.top() + 6), status, self.theme.warning, anchor=(1, 0), backed=True)
-        remarks = []
+        remarks = probability_layers.remarks(frame)
         if frame.anchor and is_slice(data, view):
             remarks.append(f"Other features at {frame.anchor.name}")
         if shows_share:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.probabilities import probe_text
 from svmstudio.analysis.probing import probe_position
 from svmstudio.analysis.wording import novelty_text, predicted_label_text
 from svmstudio.core.arrays import Vector
@@ -93,14 +94,17 @@ def draw_probe(sketch: Sketch, frame: Frame) -> None:
     place = probe_position(frame)
     if view.probe is None or place is None:
         return
-    text = probe_votes_text(frame, view.probe) if frame.shows_whole_model else "probe"
+    probability = probe_text(frame)
+    text = probe_votes_text(frame, view.probe, has_counts=not probability) if frame.shows_whole_model else "probe"
     if frame.solution:
         f = float(frame.solution.function(np.array([view.probe]))[0])
         text = f"f = {show_fixed(f)}"
-        if frame.project.data.task == "classify":
+        if frame.project.data.task == "classify" and not probability:
             text += f" → {predicted_label_text(f)}"
         elif frame.project.data.task == "novelty":
             text += f" → {novelty_text(f)}"
+    if probability:
+        text += f", {probability}"
     sketch.markers(place, Marker("diamond", 18, theme.accent, Stroke(theme.paper, 1.5)))
     write_beside(sketch, frame, place, np.array([1.0, 0.0]), text, theme.accent)
 

@@ -13,6 +13,7 @@ from svmstudio.analysis.projection import Layout, is_slice
 from svmstudio.analysis.wording import bound_symbol, class_title, model_summary
 from svmstudio.core.findings import State
 from svmstudio.project.notation import in_notation
+from svmstudio.ui.canvas import probability_layers
 from svmstudio.ui.canvas.novelty_layers import novelty_keys
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke, class_marker, look_marker
@@ -127,6 +128,7 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
     for name in _extra_curves(frame):
         title = "true curve" if name == "truth" and data.task == "regress" else EXTRA_TITLES[name]
         keys.append(LegendKey(title, extra_stroke(theme, name)))
+    keys += probability_layers.legend_keys(frame.shown, theme)
     return ChartHeader(heading, _slice_warning(frame), tuple(keys))
 
 

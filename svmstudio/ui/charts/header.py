@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF
+from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 
 from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.charts.sketch import Mapping, Sketch
@@ -17,11 +17,26 @@ MARGIN = 10
 
 
 @dataclass(frozen=True)
+class ColourRamp:
+    """A legend's bar, in which these colours are evenly spaced from left to right."""
+
+    colours: tuple[str, ...]
+
+    def draw(self, painter: QPainter, box: QRectF, outline: str) -> None:
+        gradient = QLinearGradient(box.topLeft(), box.topRight())
+        for index, colour in enumerate(self.colours):
+            gradient.setColorAt(index / (len(self.colours) - 1), QColor(colour))
+        painter.setPen(QColor(outline))
+        painter.setBrush(gradient)
+        painter.drawRect(box)
+
+
+@dataclass(frozen=True)
 class LegendKey:
     """One entry of a legend."""
 
     text: str
-    style: Marker | Stroke
+    style: Marker | Stroke | ColourRamp
 
 
 @dataclass(frozen=True)
@@ -61,6 +76,8 @@ class ChartHeader:
             swatch = _swatch_width(key, theme)
             if isinstance(key.style, Marker):
                 pixels.markers((left + key.style.size * theme.scale / 2, y), key.style)
+            elif isinstance(key.style, ColourRamp):
+                key.style.draw(painter, QRectF(left, y - line / 4, swatch - 5 * theme.scale, line / 2), theme.rule)
             else:
                 pixels.curve([(left, y), (left + swatch - 5 * theme.scale, y)], key.style)
             pixels.text((left + swatch, y), _elided_text(key, theme, width), theme.faint, anchor=(0, 0.5))
@@ -108,6 +125,8 @@ def _line_height(theme: Theme) -> float:
 
 
 def _swatch_width(key: LegendKey, theme: Theme) -> float:
+    if isinstance(key.style, ColourRamp):
+        return 2 * SWATCH * theme.scale
     return (key.style.size + 5 if isinstance(key.style, Marker) else SWATCH + 2) * theme.scale
 
 

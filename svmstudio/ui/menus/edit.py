@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from svmstudio.analysis.probabilities import is_calibrating
 from svmstudio.analysis.projection import median_anchor
 from svmstudio.project import editing
 from svmstudio.ui.canvas.hints import Tool
@@ -211,6 +212,12 @@ def _add_point_edits(window: Window) -> None:
             enabled=any_points,
         ),
         Command(
-            "cancel", "Cancel the solve", session.cancel, "Edit", 600, ("Ctrl+.",), enabled=lambda: session.is_slow
+            "cancel",
+            "Cancel the solve",
+            session.cancel,
+            "Edit",
+            600,
+            ("Ctrl+.",),
+            enabled=lambda: session.is_slow or is_calibrating(session.frame),
         ),
     )

@@ -9,6 +9,7 @@ from svmstudio.project.view import Layer
 from svmstudio.ui.commands import Command
 from svmstudio.ui.layers import LAYER_OPTIONS, layer_applies
 from svmstudio.ui.pages.registry import GROUP_ICONS, VIEWS
+from svmstudio.ui.probability_summary import PROBABILITIES_TIP, toggle_probabilities
 from svmstudio.ui.theme import DARK, LIGHT
 from svmstudio.ui.window import Window
 
@@ -69,6 +70,17 @@ def _add_view(window: Window) -> None:
             ("M",),
             checked=is_margin_view,
             tip="Place each point by f(x), which is exact for any kernel and any number of features",
+        ),
+        Command(
+            "probabilities",
+            "Pro&babilities",
+            partial(toggle_probabilities, session),
+            "View",
+            125,
+            ("Shift+P",),
+            tip=PROBABILITIES_TIP,
+            checked=lambda: session.project.has_probabilities,
+            enabled=lambda: session.project.data.task == "classify",
         ),
         Command(
             "pin",

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
 
 from svmstudio.analysis.frame import FrameStatus
 from svmstudio.analysis.pages.testing import origin_sentence, repeat_warning, shown_percent
+from svmstudio.analysis.probabilities import calibrated_model, is_calibrating, prediction_remark
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
 from svmstudio.core.point_tags import NO_TAGS
@@ -20,6 +21,7 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.testing_results import TestingResults
+from svmstudio.ui.probability_summary import ProbabilityBox
 from svmstudio.ui.progress import ProgressLine
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, WholeEntry, button, label, set_style_property, tooltip
@@ -76,6 +78,7 @@ class TestingPage(Page):
         self.sheets.hide()
         self.origins = label(role="faint", wrap=True)
         self.warning = label(role="warning", wrap=True)
+        self.probabilities = ProbabilityBox(session)
         self.results = TestingResults(self)
         splitting = QHBoxLayout()
         files = QHBoxLayout()
@@ -86,6 +89,7 @@ class TestingPage(Page):
         for widget in (self.load_button, self.predict_button, self.cancel_button):
             files.addWidget(widget)
         files.addStretch()
+        files.addWidget(self.probabilities)
         column = scrolling_column(self)
         column.setSpacing(3)
         column.addLayout(splitting)
@@ -112,6 +116,7 @@ class TestingPage(Page):
         self.predict_button.setEnabled(frame.status is FrameStatus.CURRENT and not busy)
         self.cancel_button.setVisible(busy)
         self._progress.show_share(self._job.progress if busy else None)
+        self.probabilities.follow()
         self.results.follow()
 
     def _follow_test_points(self) -> None:
@@ -144,14 +149,18 @@ class TestingPage(Page):
             )
         elif frame.model is None or frame.status is not FrameStatus.CURRENT:
             self._show_note("The model is not solved yet. Try again when it is.", "bad")
+        elif is_calibrating(frame):
+            self._show_note("The probabilities are not ready yet. Try again when they are.", "bad")
         else:
+            remark = prediction_remark(frame)
             self._start(
                 predicting.predict_file,
                 source,
                 target,
                 frame.project.data,
-                frame.model,
-                done=self._show_note,
+                calibrated_model(frame) or frame.model,
+                frame.project.threshold,
+                done=lambda note: self._show_note(f"{note} {remark}".strip()),
             )
 
     def _split(self, **changes: int) -> None:

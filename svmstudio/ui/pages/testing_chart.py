@@ -25,7 +25,8 @@ CURVE_TIP = (
     "The ROC curve shows what each threshold on f would give: the share of class +1 that is found (TPR, the true "
     "positive rate), against the share of class −1 that is taken for +1. The area under it is the chance that a point "
     "of class +1 has a higher f than one of class −1. In novelty detection the points to find are the novel ones. "
-    "In regression, a perfect prediction lies on the diagonal."
+    "In regression, a perfect prediction lies on the diagonal. With probabilities on, drag along the curve or press "
+    "the arrow keys to set a threshold; Delete resets it."
 )
 NO_NOVEL_LABELS = (
     "A confusion matrix and a ROC curve need points that are labelled novel. Load a test file with labels."
@@ -98,6 +99,8 @@ class CurveChart(PageChart):
         self._lacks_labels = False
         self._has_plot = False
         self.message = ""
+        self.has_handle = False
+        """Whether a threshold can be dragged along the ROC curve."""
         super().__init__(theme, "ROC curve")
         self.setToolTip(tooltip(CURVE_TIP))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -125,6 +128,9 @@ class CurveChart(PageChart):
             sketch.curve(curve, stroke)
         for points, marker in self._markers:
             sketch.markers(points, marker)
+        if self.has_handle and self._markers and not sketch.vector:
+            ring = Stroke(self.theme.accent, 2.6 if self.hasFocus() else 1.3)
+            sketch.markers(self._markers[-1][0], Marker("circle", 23, stroke=ring))
 
     def _show_roc(self, parts: list[ScoredRows]) -> None:
         theme = self.theme
@@ -136,7 +142,7 @@ class CurveChart(PageChart):
             if outline := roc_outline(sought * part.targets, sought * part.f):
                 corners, area = outline
                 self._curves.append((corners, stroke))
-                counts = Confusion.of(sought * part.targets, sought * predicted_signs(part.f))
+                counts = Confusion.of(sought * part.targets, sought * (2.0 * part.predicted - 1))
                 place = np.array([[counts.false_positive_rate, counts.true_positive_rate]], dtype=np.float64)
                 self._markers.append((place, Marker("diamond", 13, stroke.colour, Stroke(theme.paper, 1))))
                 keys.append(LegendKey(f"{part.name.lower()} {area:.3f}", stroke))
@@ -145,12 +151,15 @@ class CurveChart(PageChart):
         self.setAccessibleName("ROC curve")
         self.setAccessibleDescription(". ".join(key.text for key in keys))
         set_roc_axes(self)
-        self.set_header(
-            ChartHeader(
-                "ROC curve of the novel points, and its area" if is_novelty else "ROC curve, and the area under it",
-                keys=(*keys, LegendKey("at f = 0", Marker("diamond", 11, theme.faint))),
-            )
-        )
+        heading = "ROC curve of the novel points, and its area" if is_novelty else "ROC curve, and the area under it"
+        place_name = "at f = 0"
+        if self.has_handle:
+            heading = "ROC curve, and its area"
+            place_name = "at f = 0: drag it"
+        if threshold := parts[0].threshold:
+            heading = f"ROC at threshold {show(threshold.level, 3)}"
+            place_name = "the threshold"
+        self.set_header(ChartHeader(heading, keys=(*keys, LegendKey(place_name, Marker("diamond", 11, theme.faint)))))
 
     def _show_predictions(self, parts: list[ScoredRows]) -> None:
         size = point_size(sum(len(part.targets) for part in parts)) - 1

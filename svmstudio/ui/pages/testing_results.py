@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmstudio.analysis.pages.classified_rows import ClassifiedRows, flagged_text, scores_by_source, voted_rows
 from svmstudio.analysis.pages.testing import ScoredRows, scored_rows
+from svmstudio.analysis.probabilities import threshold_of
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.model import Model
@@ -14,11 +15,15 @@ from svmstudio.ui.pages.confusion_chart import ConfusionChart
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.point_images import ImageRowsChart
+from svmstudio.ui.pages.reliability_chart import ReliabilityChart
 from svmstudio.ui.pages.testing_chart import CurveChart, ScoreChart
+from svmstudio.ui.pages.threshold_drag import ThresholdDrag
 from svmstudio.ui.widgets import Choice, label
 
 # From this width, in units of the text size, the curves stand beside the matrices and not under them.
 SIDE_BY_SIDE = 58
+# From this width, the reliability plot stands beside the curves.
+PLOTS_SIDE_BY_SIDE = 36
 PARTS = ("Training", "Test")
 
 
@@ -44,6 +49,8 @@ class TestingResults(QWidget):
         self.class_table = ClassTableChart(theme)
         self.class_table.picked.connect(page.follow_if_visible)
         self.class_curves = ClassRocChart(theme)
+        self.reliability = ReliabilityChart(theme)
+        self._threshold_drag = ThresholdDrag(page.session, self.curves)
         parts = QHBoxLayout()
         for score, matrix in zip(self.scores, self.matrices, strict=True):
             matrix.chosen.connect(lambda points: self._session.navigate(selection=points))
@@ -60,28 +67,41 @@ class TestingResults(QWidget):
         self.side.addWidget(self.table_button)
         self.side.addWidget(self.class_table)
         self.side.addWidget(self.class_curves, 1)
+        self._plots = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._plots.addLayout(self.side, 1)
+        self._plots.addWidget(self.reliability, 1)
         self._halves = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
         self._halves.setContentsMargins(0, 0, 0, 0)
         self._halves.addLayout(self._main)
-        self._halves.addLayout(self.side, 1)
-        for layout in (parts, self._main, self.side, self._halves):
+        self._halves.addLayout(self._plots, 1)
+        for layout in (parts, self._main, self.side, self._plots, self._halves):
             layout.setSpacing(0)
         for chart in (self.curves, self.class_curves):
             chart.setMinimumHeight(170)
 
     def follow(self) -> None:
         frame = self._session.frame
+        threshold = threshold_of(frame)
+        self.reliability.show_frame(frame)
+        self._threshold_drag.follow()
+        self.curves.has_handle = self._threshold_drag.is_possible
         scored = []
         voted = []
         if not frame.project.data.is_multiclass:
-            scored = scored_rows(frame.problem)
+            scored = scored_rows(frame.problem, threshold)
         elif frame.model and frame.model.solved:
             voted = self._voted(frame.analysed_data, frame.model)
         waiting = "Working…" if self._votes.busy else "There is no solved model to test yet."
         self.curves.message = HIDDEN if frame.is_hidden else waiting
-        self.curves.updating = frame.is_behind and bool(scored)
+        self.curves.updating = (frame.is_behind or (bool(threshold) and self.reliability.updating)) and bool(scored)
         self.class_curves.updating = frame.is_behind or self._votes.busy
-        choices = self._prefers_test, self.table_button.isChecked(), self.class_table.picked_class
+        choices = (
+            self._prefers_test,
+            self.table_button.isChecked(),
+            self.class_table.picked_class,
+            threshold,
+            self.curves.has_handle,
+        )
         shown = frame.problem.solution if scored else voted, choices, self._session.theme, frame.project.looks
         if shown != self._shown:
             self._shown = shown
@@ -154,7 +174,9 @@ class TestingResults(QWidget):
         is_wide = self._page.width() >= SIDE_BY_SIDE * self._session.theme.text_px and self.curves.isHidden()
         self._halves.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
         self._halves.setStretchFactor(self._main, 3 if is_wide else 0)
-        self._halves.setStretchFactor(self.side, 2)
+        self._halves.setStretchFactor(self._plots, 2)
+        is_row = self._page.width() >= PLOTS_SIDE_BY_SIDE * self._session.theme.text_px and not is_wide
+        self._plots.setDirection(QBoxLayout.Direction.LeftToRight if is_row else QBoxLayout.Direction.TopToBottom)
 
     def _choose_part(self, held_out: bool) -> None:
         self._prefers_test = held_out

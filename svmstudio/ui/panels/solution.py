@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QBoxLayout, QFormLayout, QHBoxLayout, QVBoxLayout,
 
 from svmstudio.analysis.class_wording import explain_whole_model
 from svmstudio.analysis.frontier import rho_of
-from svmstudio.analysis.wording import explain_multiplier, novelty_text, predicted_label_text
+from svmstudio.analysis.probabilities import threshold_of
+from svmstudio.analysis.wording import explain_multiplier, label_text, novelty_text, predicted_label_text
 from svmstudio.core.dataset import classes_of
 from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import State
@@ -80,6 +81,7 @@ class SolutionPanel(QWidget):
         self._outer.addWidget(scroller, 1)
         self._outer.addWidget(self.conditions)
         self._had_probe = False
+        self._had_probabilities = False
         session.refreshed.connect(self._follow)
         session.restyled.connect(self._follow)
         session.opened.connect(self._reset_table)
@@ -151,6 +153,11 @@ class SolutionPanel(QWidget):
             self._had_probe = probe is not None
             self.show_columns("probe" if self._had_probe else "multipliers")
             return
+        if self._had_probabilities != session.project.has_probabilities:
+            self._had_probabilities = session.project.has_probabilities
+            if shown == ("multipliers" if self._had_probabilities else "probabilities"):
+                self.show_columns("probabilities" if self._had_probabilities else "multipliers")
+                return
         signed = session.say("μ and μ*" if data.task == "regress" else "Signed μ·y")
         options: list[tuple[ColumnSet, str]] = [
             ("multipliers", "Multipliers"),
@@ -163,6 +170,8 @@ class SolutionPanel(QWidget):
         if is_whole_model:
             options[0] = ("multipliers", "Votes")
             shown = "multipliers" if shown == "signed" else shown
+        if self._had_probabilities:
+            options.append(("probabilities", "Probabilities"))
         if probe:
             options.append(("probe", "Probe's votes" if is_whole_model else "Probe's terms"))
         self.columns.set_options(options)
@@ -206,5 +215,7 @@ class SolutionPanel(QWidget):
             parts = f"the terms ({show_fixed(total)} in all) less ρ ({show_fixed(rho_of(solution))})"
             return f"At the probe, {parts} give f = {show_fixed(f)}, so it is {novelty_text(f)}."
         verdict = f", so its class is {predicted_label_text(f)}" if data.task == "classify" else ""
+        if threshold := threshold_of(frame):
+            verdict = f". At the threshold, its class is {label_text(2 * threshold.classes(np.array([f]))[0] - 1)}"
         parts = f"the terms ({show_fixed(total)} in all) and β₀ ({show_fixed(f - total)})"
         return f"At the probe, {parts} give f = {show_fixed(f)}{verdict}."

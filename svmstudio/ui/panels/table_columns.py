@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.analysis.frame import UNKNOWN, Frame
+from svmstudio.analysis.probabilities import row_probabilities
 from svmstudio.analysis.projection import feature_title
 from svmstudio.analysis.tally import Tally
 from svmstudio.analysis.wording import NEGLIGIBLE_SLACK, label_text, state_titles
@@ -23,7 +24,7 @@ from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.classes import relabelled, typed_class
 from svmstudio.project.project import Project
 
-ColumnSet = Literal["multipliers", "signed", "coordinates", "probe"]
+ColumnSet = Literal["multipliers", "signed", "coordinates", "probe", "probabilities"]
 MOST_FEATURE_COLUMNS = 200
 
 
@@ -57,6 +58,8 @@ def columns_of(frame: Frame, chosen: ColumnSet, say: Callable[[str], str]) -> li
         return builder.coordinates()
     if chosen == "probe":
         return builder.probe_terms()
+    if chosen == "probabilities":
+        return builder.probabilities()
     return builder.signed() if chosen == "signed" else builder.multipliers()
 
 
@@ -112,6 +115,10 @@ class _ColumnBuilder:
 
     def coordinates(self) -> list[TableColumn]:
         return [*self._number_and_label(), *_features(self._data), self._multiplier()]
+
+    def probabilities(self) -> list[TableColumn]:
+        probability = _probability("+1", row_probabilities(self._frame)[:, 1])
+        return [*self._number_and_label(), TableColumn("f", "The decision value f(x).", self._f), probability]
 
     def probe_terms(self) -> list[TableColumn]:
         solution = self._frame.solution
@@ -179,6 +186,9 @@ def _whole_model_columns(frame: Frame, chosen: ColumnSet) -> list[TableColumn]:
     )
     if chosen == "coordinates":
         return [_number(data), actual, *_features(data)]
+    if chosen == "probabilities":
+        classes = zip(data.class_names, row_probabilities(frame).T, strict=True)
+        return [_number(data), actual, *(_probability(name, p) for name, p in classes)]
     tip = "The class that the machines together choose."
     predicted = TableColumn("predicted", tip, values(attrgetter("predicted")), name, 6.4, "word", class_looks=looks)
     scores = values(attrgetter("own_scores"))
@@ -189,6 +199,11 @@ def _whole_model_columns(frame: Frame, chosen: ColumnSet) -> list[TableColumn]:
     tip = "In how many machines the point is a support vector. Select it to see which."
     supports = np.where(data.test, np.nan, values(attrgetter("supports")))
     return [_number(data), actual, predicted, score, TableColumn("SV of", tip, supports, _whole_text, 3.4)]
+
+
+def _probability(name: str, values: Vector) -> TableColumn:
+    width = min(max(3.8, 0.6 * len(name) + 2.6), 9)
+    return TableColumn(f"P({name})", f"The probability that the point is of class {name}.", values, width=width)
 
 
 def _number(data: Dataset) -> TableColumn:
