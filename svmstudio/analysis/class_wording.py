@@ -139,13 +139,13 @@ def count_text(data: Dataset, ballot: Ballot, most: int = MOST_LISTED) -> str:
     order = [index for index in np.argsort(-ballot.scores, kind="stable").tolist() if ballot.scores[index] > -np.inf]
     decimals = 0 if ballot.is_pairwise else 2
     return _listed(
-        [f"{data.class_names[index]}: {show_fixed(ballot.scores[index], decimals)}" for index in order], most
+        [f"{data.class_names[index]} ({show_fixed(ballot.scores[index], decimals)})" for index in order], most
     )
 
 
 def outcome_text(data: Dataset, ballot: Ballot) -> str:
     name = data.class_names[ballot.winner]
-    return f"{name} (undecided)" if ballot.is_undecided else name
+    return f"{name}, undecided" if ballot.is_undecided else name
 
 
 def explain_whole_model(frame: Frame) -> str:
@@ -184,7 +184,7 @@ def _explain_point(data: Dataset, model: Model, row: int) -> str:
 
 
 def _explain_ballot(data: Dataset, ballot: Ballot) -> str:
-    count = f"{'Votes' if ballot.is_pairwise else 'Values of f'} are {count_text(data, ballot)}."
+    count = f"{'Votes' if ballot.is_pairwise else 'Values of f'}: {count_text(data, ballot)}."
     if not ballot.is_undecided:
         cause = ""
     elif ballot.is_pairwise:

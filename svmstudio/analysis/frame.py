@@ -101,10 +101,11 @@ class Frame:
     def _machine_frame(self) -> "Frame":
         sides = binary_sides(self.project)
         project = machine_project(self.project, sides)
+        window = self.window if self.layout.shows_features else self._last_window
         analysed = self._analysed
         machine = machine_of(self._analysis.model, sides) if self._analysis else None
         if not (analysed and machine and analysed.data.is_multiclass):
-            return Frame(project, _last_window=self._last_window)
+            return Frame(project, _last_window=window)
         analysis = Analysis(Model((replace(machine, sides=None, rows=None),)))
         drawn = self._for_these_axes
         if drawn and self.project.view.machine:
@@ -112,7 +113,7 @@ class Frame:
             analysis = Analysis(analysis.model, self.drawing, drawn.anchor, heights, drawn.hulls)
         if self._analysis and self._analysis.probabilities:
             analysis = replace(analysis, probabilities=self._analysis.probabilities.of_machine(sides))
-        return Frame(project, analysis, machine_project(analysed, sides), self._last_window)
+        return Frame(project, analysis, machine_project(analysed, sides), window)
 
     @cached_property
     def status(self) -> FrameStatus:

@@ -55,10 +55,10 @@ class RegionDrawer:
         grid = VotedGrid(across, up, self._f, voters)
         if predicted is not None:
             in_view = viewport.holds(points)
-            missed = points[in_view][grid.misses(points[in_view], predicted[in_view])]
-            room = int(np.sqrt(4 * MOST_VALUES / len(functions))) - len(across)
-            missed = missed[: np.clip(room, 0, MOST_EXTRA_LINES)]
-            if len(missed):
+            misses = grid.misses(points[in_view], predicted[in_view])
+            room = min(int(np.sqrt(4 * MOST_VALUES / len(functions))) - len(across), MOST_EXTRA_LINES)
+            if room > 0 and np.any(misses == 4):
+                missed = points[in_view][np.argsort(-misses)[: min(room, np.count_nonzero(misses))]]
                 across = np.union1d(across, missed[:, 0])
                 up = np.union1d(up, missed[:, 1])
                 f = np.array([_values(function, across, up, features, anchor) for function in functions])

@@ -63,13 +63,13 @@ class VotedGrid:
         self._winners = votes.winners.reshape(f.shape[1:])
         self._is_undecided = votes.is_undecided.reshape(f.shape[1:])
 
-    def misses(self, points: Matrix, predicted: Indices) -> Mask:
-        """Return which of these points in view have a predicted class that no corner of their cell has."""
+    def misses(self, points: Matrix, predicted: Indices) -> Indices:
+        """Return, for each of these points in view, how many corners of its cell have another predicted class."""
         column = np.searchsorted(self._across, points[:, 0]).clip(1, len(self._across) - 1)
         row = np.searchsorted(self._up, points[:, 1]).clip(1, len(self._up) - 1)
         corners = self._winners[[row, row, row - 1, row - 1], [column, column - 1, column, column - 1]]
-        missed: Mask = (corners != predicted).all(axis=0)
-        return missed
+        counts: Indices = (corners != predicted).sum(axis=0)
+        return counts
 
     def regions(self, viewport: Viewport, cell_pixels: float) -> Regions:
         cell = viewport.units_per_pixel * cell_pixels

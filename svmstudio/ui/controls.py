@@ -213,7 +213,7 @@ LISTED_SETTINGS = {
         choose_task,
     ),
     "multiclass": ListedSetting(
-        "By",
+        "Method",
         "One-vs-one fits a machine to each pair of classes, and they vote. One-vs-rest fits one to each class against "
         "all the others, and the largest f wins.",
         lambda project: RULE_TITLES.items() if project.data.is_multiclass else (),

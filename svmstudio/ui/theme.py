@@ -46,7 +46,8 @@ class Theme:
         return self.of_look(self.sides[int(label > 0)])
 
     def of_look(self, look: ClassLook) -> str:
-        return class_colour(look.colour, is_dark=self.is_dark)
+        own = {"blue": self.positive, "orange": self.negative}
+        return own.get(look.colour) or class_colour(look.colour, is_dark=self.is_dark)
 
     def for_project(self, project: Project) -> Self:
         """Return the theme with the looks of this project's two classes, or of the two sides of its machine."""
@@ -79,12 +80,12 @@ DARK = Theme(
 CLASS_HUES = {
     "blue": (LIGHT.positive, DARK.positive),
     "orange": (LIGHT.negative, DARK.negative),
-    "green": ("#12a58a", "#22b592"),
-    "pink": ("#b52a6f", "#e0558f"),
-    "brown": ("#6b3d0c", "#a8702a"),
+    "green": ("#12a58a", "#22ba95"),
+    "pink": ("#b52a6f", "#cc4787"),
+    "brown": ("#57300a", "#8f5a1a"),
     "sky blue": ("#56b4e9", "#a5e6ff"),
-    "red": ("#d92b1c", "#f5483a"),
-    "yellow": ("#d4bd00", "#f7f36d"),
+    "red": ("#d92b1c", "#ff6450"),
+    "yellow": ("#d8c500", "#f7f36d"),
     "purple": ("#52208f", "#9a55e0"),
     "grey": ("#747b86", "#b4b9c2"),
 }

@@ -207,6 +207,8 @@ class SolutionPanel(QWidget):
             return explain_multiplier(data, solution, int(rows[0]))
         if len(rows):
             return f"{len(rows)} points are selected; {np.count_nonzero(solution.mu[rows])} of them have μ > 0."
+        if self._session.project.view.selection and not view.selection:
+            return "The selected points are of other classes, so they play no part in this machine."
         if view.probe is None:
             return "Select a point to see why it has its μ."
         f = float(solution.function(np.array([view.probe]))[0])

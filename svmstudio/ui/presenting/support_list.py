@@ -12,6 +12,7 @@ from svmstudio.ui.widgets import ScrollingPanel, label, tooltip
 
 OMITTED_FACTS = ("Primal", "Dual", "Gap")
 SHOWN_COLUMNS = 4
+SHOWN_CLASS_COLUMNS = 3
 
 
 class SupportList(ScrollingPanel):
@@ -42,7 +43,9 @@ class SupportList(ScrollingPanel):
         frame = self._session.frame.shown
         say = self._session.say
         for index in range(len(self.table.source.columns)):
-            self.table.setColumnHidden(index, index >= SHOWN_COLUMNS)
+            self.table.setColumnHidden(
+                index, index >= (SHOWN_CLASS_COLUMNS if frame.shows_whole_model else SHOWN_COLUMNS)
+            )
         facts = [fact for fact in shown_facts(frame) if fact.name not in OMITTED_FACTS]
         remark = "Make a prediction, then press H to reveal the answer." if frame.is_hidden else ""
         if frame.solution:
