@@ -115,7 +115,7 @@ class SelfTestSteps:
         projects = [*map(sample_project, SAMPLES), *map(real_example, REAL_EXAMPLES)]
         for project in projects:
             self._open(project)
-            expect(self._session.frame.current_solution, f"“{project.title}” was not solved.")
+            expect(self._session.frame.binary.current_solution, f"“{project.title}” was not solved.")
         return f"{len(projects)} solved"
 
     def _open_lessons(self) -> str:

@@ -169,8 +169,8 @@ def _normal_and_novel(table: DataTable, label: DataColumn, choices: ColumnChoice
     if class_names[1] in (NOVELTY_CLASSES[1], rest_name(NOVELTY_CLASSES[0])):
         class_names = NOVELTY_CLASSES
     notes = [f"In the label {name}, {quoted(class_names[1])} is normal{reason}."]
-    if novel_count := int(np.count_nonzero(y == 0)):
-        notes.append(f"The label only scores the model: the fit includes the {counted(novel_count, 'novel row')}.")
+    if np.any(y == 0):
+        notes.append("The label only scores the model. The novel rows are fitted too, unless they are in a test file.")
     if label.missing_count:
         notes.append(f"The label is missing in {counted(label.missing_count, 'row')}, taken as normal.")
     return LabelReading(np.where(np.isnan(label.values), 1.0, y), class_names, tuple(notes))

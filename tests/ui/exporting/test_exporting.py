@@ -4,6 +4,7 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.multiclass import Sides
 from svmstudio.ui.exporting import canvas_figures, results
 from svmstudio.ui.exporting.dialog import FigureDialog
 from svmstudio.ui.menus.examples import sample_project
@@ -80,6 +81,22 @@ def test_a_figure_asked_for_during_a_solve_shows_that_solve(user, monkeypatch, t
     choose_file(user.window, tmp_path / "a.pdf")
     wait_until((tmp_path / "a.pdf").exists)
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_several_classes_export_all_their_machines_or_the_chosen_one(user, tmp_path):
+    def machines_in(name):
+        user.command("export_table_csv")
+        choose_file(user.window, tmp_path / name)
+        return {row["machine"] for row in csv.DictReader((tmp_path / name).read_text("utf-8-sig").splitlines())}
+
+    user.open(sample_project("three_clusters"))
+    assert machines_in("all.csv") == {"A vs B", "A vs C", "B vs C"}
+    user.session.choose_machine(Sides(0, 2))
+    user.settle()
+    assert machines_in("one.csv") == {"A vs C"}
+    user.command("export_script_sklearn")
+    choose_file(user.window, tmp_path / "a.py")
+    assert "in machines:" in (tmp_path / "a.py").read_text("utf-8")
 
 
 def test_numbers_are_exported_only_from_a_final_solution(user, tmp_path, monkeypatch):

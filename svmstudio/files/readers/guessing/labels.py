@@ -11,11 +11,12 @@ import numpy as np
 from svmstudio.core.dataset import MOST_CLASSES, Task
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import listed, quoted
+from svmstudio.files.readers import usual_names as names
 from svmstudio.files.readers.classes import is_continuous, is_quantity, value_of
-from svmstudio.files.readers.guessing import names, values
-from svmstudio.files.readers.guessing.names import words_of
+from svmstudio.files.readers.guessing import values
 from svmstudio.files.readers.guessing.unused import IDENTIFIER, TEXT, why_unused
 from svmstudio.files.readers.table import DataColumn, DataTable
+from svmstudio.files.readers.usual_names import words_of
 
 Confidence = Literal["certain", "likely", "weak", "possible"]
 """A certain label is declared, a likely one is named so, a weak one has only its place. A possible one is not taken."""

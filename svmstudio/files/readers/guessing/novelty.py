@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from svmstudio.core.dataset import MOST_CLASSES, NOVELTY_CLASSES
+from svmstudio.files.readers import usual_names as names
 from svmstudio.files.readers.classes import class_counts, is_quantity, value_of
-from svmstudio.files.readers.guessing import names
-from svmstudio.files.readers.guessing.names import words_of
 from svmstudio.files.readers.guessing.values import count_of_values
 from svmstudio.files.readers.table import DataColumn, DataTable
+from svmstudio.files.readers.usual_names import words_of
 
 # The ways to say no and yes in a column such as `is_anomaly`.
 _FLAGS = (("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"))

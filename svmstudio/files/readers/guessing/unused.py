@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmstudio.files.readers import usual_names as names
 from svmstudio.files.readers.classes import is_continuous
-from svmstudio.files.readers.guessing import names, values
-from svmstudio.files.readers.guessing.names import words_of
+from svmstudio.files.readers.guessing import values
 from svmstudio.files.readers.limits import MOST_COLUMNS
 from svmstudio.files.readers.split_column import is_split_column
 from svmstudio.files.readers.table import DataColumn, DataTable
+from svmstudio.files.readers.usual_names import words_of
 
 TEXT = "text"
 IDENTIFIER = "an identifier"
