@@ -1,15 +1,15 @@
 """The confusion matrix, with a row for each actual class and a column for each predicted one."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF
 
 from svmstudio.analysis.pages.classified_rows import ClassifiedRows, MatrixCell
 from svmstudio.analysis.wording import label_text
 from svmstudio.ui.charts.marks import Stroke
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import first_fitting, shortened, small_size
-from svmstudio.ui.pages.page_chart import StudyChart
+from svmstudio.ui.pages.page_chart import CellChart
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.widgets import tooltip
 
@@ -25,7 +25,7 @@ WIDEST_CELL = 8.0
 FEW_CLASSES = 6
 
 
-class ConfusionChart(StudyChart):
+class ConfusionChart(CellChart):
     """It asks for as much room as every number needs, so that with many classes the page scrolls."""
 
     chosen = Signal(object)
@@ -38,7 +38,6 @@ class ConfusionChart(StudyChart):
         self._pointed: MatrixCell | None = None
         self._headings: tuple[str, ...] = ()
         super().__init__(theme, name, axes=False)
-        self.setMouseTracking(True)
 
     def show_part(self, part: ClassifiedRows, headings: tuple[str, ...]) -> None:
         """Show the matrix under the first of the headings that fits."""
@@ -99,16 +98,8 @@ class ConfusionChart(StudyChart):
         if self.part:
             self.chosen.emit(tuple(self.part.points_in(self._pointed).tolist()) if self._pointed else ())
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._point_at(next((cell for cell, box in self.cell_boxes().items() if box.contains(event.position())), None))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-        if event.button() == Qt.MouseButton.LeftButton:
-            self.press()
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(None)
+    def hover(self, pixel: QPointF) -> None:
+        self._point_at(next((cell for cell, box in self.cell_boxes().items() if box.contains(pixel)), None))
 
     def _point_at(self, cell: MatrixCell | None) -> None:
         if cell != self._pointed:

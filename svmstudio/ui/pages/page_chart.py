@@ -1,6 +1,6 @@
 """The bases of the pages' charts."""
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 
 from svmstudio.ui.charts.chart import Chart
@@ -10,6 +10,8 @@ from svmstudio.ui.theme import Theme
 from svmstudio.ui.widgets import ARROWS
 
 UPDATING = "Updating…"
+OUTSIDE = QPointF(-1, -1)
+"""A pixel that is in no cell."""
 PRESS_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
@@ -94,3 +96,26 @@ class StudyChart(PageChart):
             self.press()
         else:
             event.ignore()
+
+
+class CellChart(StudyChart):
+    """A chart of cells. The pointer or the arrow keys point at one, and a click or Enter is a `press` on it."""
+
+    def __init__(self, theme: Theme, name: str, *, axes: bool = True) -> None:
+        super().__init__(theme, name, axes=axes)
+        self.setMouseTracking(True)
+
+    def hover(self, pixel: QPointF) -> None:
+        """Point at the cell at this pixel, or at none if there is none."""
+        raise NotImplementedError
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.hover(event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.hover(event.position())
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.press()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hover(OUTSIDE)

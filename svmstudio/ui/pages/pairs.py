@@ -50,7 +50,7 @@ class PairsPage(Page):
         self.chart.fit_height(self.height())
 
     def _ask(self, frame: Frame) -> None:
-        """Ask for new pictures, unless the machines are unfinished or as they were. Choosing one brings a new, equal model."""
+        """Ask for pictures of finished machines, if they have changed. Choosing one brings a new but equal model."""
         model = frame.model
         assert model is not None
         if model.verdict is Verdict.PREVIEW:

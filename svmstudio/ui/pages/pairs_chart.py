@@ -2,15 +2,15 @@
 
 import math
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QMouseEvent
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF
 
 from svmstudio.analysis.pages.pairs import PICTURE_SIZE, MachineGrid, MachineTile
 from svmstudio.core.multiclass import Sides
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import first_fitting, small_size
-from svmstudio.ui.pages.page_chart import StudyChart
+from svmstudio.ui.pages.page_chart import CellChart
 from svmstudio.ui.pages.small_picture import draw_border, draw_picture, support_marker, wrong_marker
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.widgets import tooltip
@@ -22,7 +22,7 @@ LINE = 1.3
 ASPECT = PICTURE_SIZE[1] / PICTURE_SIZE[0]
 
 
-class PairsChart(StudyChart):
+class PairsChart(CellChart):
     """The tiles are as large as lets them all be seen. If that is too small, the chart grows and the page scrolls."""
 
     chosen = Signal(object)
@@ -39,7 +39,6 @@ class PairsChart(StudyChart):
         self._page_height = 0
         self._columns = 1
         super().__init__(theme, "The machines. The arrow keys move among them, and Enter chooses one", axes=False)
-        self.setMouseTracking(True)
 
     def show_grid(self, grid: MachineGrid | None, message: str, chosen: Sides | None, *, is_updating: bool) -> None:
         """Show the tiles or, without any, the message."""
@@ -102,17 +101,8 @@ class PairsChart(StudyChart):
         if self.grid and self._pointed is not None:
             self.chosen.emit(self.grid.tiles[self._pointed].sides)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        boxes = enumerate(self.tile_boxes())
-        self._point_at(next((index for index, box in boxes if box.contains(event.position())), None))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-        if event.button() == Qt.MouseButton.LeftButton:
-            self.press()
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(None)
+    def hover(self, pixel: QPointF) -> None:
+        self._point_at(next((index for index, box in enumerate(self.tile_boxes()) if box.contains(pixel)), None))
 
     def _point_at(self, index: int | None) -> None:
         if index == self._pointed:

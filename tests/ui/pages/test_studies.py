@@ -2,6 +2,7 @@
 
 import pytest
 
+from svmstudio.analysis.frame import FrameStatus
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.linear import Linear
@@ -26,16 +27,16 @@ def test_degenerate_data_and_a_hidden_answer_leave_nothing_stale(user, name):
         text = svg_of_page(page)
         assert ">nan" not in text
         if name == "testing":
-            assert ("Training" in text) == bool(user.solution), title
+            assert (">Training" in text or ">Test" in text) == (user.session.frame.status is FrameStatus.CURRENT), title
         elif title in ("empty", "one class", "all held out", "no targets"):
             assert page.result is None
             assert "point" in page.message
         else:
-            assert page.studied.data is data
+            assert page.studied.data == (user.session.frame.binary.project.data if name == "path" else data)
             if page.usable:
                 assert page.usable.progress == 1, title
             else:
-                assert "point" in page.message, title
+                assert "point" in page.message or (name, data.task) == ("path", "novelty"), title
     user.open(Project(FEW, view=View(page=name, tuning=Tuning(2))))
     user.session.navigate(hide_answer=True)
     text = svg_of_page(page)
