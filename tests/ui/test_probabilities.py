@@ -112,6 +112,7 @@ def test_a_class_of_one_point_is_named_and_leaves_no_old_shading(user):
     data = user.project.data
     user.session.commit(user.project.with_data(data.without(np.flatnonzero(data.y)[:1])), "Delete")
     assert probabilities_of(user.settle()).picture is None
+    assert "not by probability" in svg_of(user.canvas)
     assert "Class b has 1" in user.window.sidebar.probabilities.sentence.text()
 
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 
 from svmstudio.analysis.analyst import Analysis, Request
 from svmstudio.analysis.frame import Frame, FrameStatus
+from svmstudio.analysis.probability_picture import ProbabilityPicture
 from svmstudio.analysis.projection import Layout, axis_names, class_heights, is_slice
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.analysis.wording import VERDICT_TITLES
@@ -104,7 +105,7 @@ class Plot(Chart):
         geometry_layers.draw_measures(sketch, frame)
         model_layers.label_margins(sketch, frame, drawing)
         point_layers.draw_probe(sketch, frame)
-        self._draw_remarks(sketch, shows_share=drawing.share is not None)
+        self._draw_remarks(sketch, probabilities, shows_share=drawing.share is not None)
 
     def status(self) -> str:
         """Return the warning for a picture that does not show the checked solution of the present project."""
@@ -134,7 +135,7 @@ class Plot(Chart):
         if not sketch.vector:
             self.out_of_view_box = box
 
-    def _draw_remarks(self, sketch: Sketch, *, shows_share: bool) -> None:
+    def _draw_remarks(self, sketch: Sketch, probabilities: ProbabilityPicture | None, *, shows_share: bool) -> None:
         frame = self.frame
         rect = sketch.mapping.rect
         pixels = sketch.in_pixels()
@@ -142,7 +143,7 @@ class Plot(Chart):
         view = frame.project.view
         if status := probability_layers.status_text(frame, self.status()):
             pixels.text((rect.right() - 6, rect.top() + 6), status, self.theme.warning, anchor=(1, 0), backed=True)
-        remarks = probability_layers.remarks(frame)
+        remarks = probability_layers.remarks(frame, probabilities)
         if frame.anchor and is_slice(data, view):
             remarks.append(f"Other features at {frame.anchor.name}")
         if shows_share:

@@ -49,7 +49,7 @@ def draw_contour(sketch: Sketch, picture: ProbabilityPicture | None) -> None:
 def legend_keys(frame: Frame, theme: Theme) -> list[LegendKey]:
     """Return the keys of the shading and the contour. They do not depend on the calibration, so the plot stays put."""
     project = frame.project
-    if not project.has_probabilities or frame.layout is Layout.PROJECTION:
+    if not _has_keys(frame):
         return []
     colours = [theme.tint(colour, CERTAIN_TINT) for colour in _class_colours(frame, theme)]
     if project.data.is_multiclass:
@@ -67,10 +67,16 @@ def status_text(frame: Frame, of_solution: str) -> str:
     return STATUS_TEXTS.get(shown.status, "") if shown and is_solved and not of_solution else of_solution
 
 
-def remarks(frame: Frame) -> list[str]:
-    """Return the remark that says a threshold is in force. No layer hides it."""
-    threshold = threshold_of(frame)
-    return [f"Threshold: {threshold_text(threshold.level)}"] if threshold else []
+def remarks(frame: Frame, picture: ProbabilityPicture | None) -> list[str]:
+    """Return that a threshold is in force, which no layer hides, or that the shading is not what its key says."""
+    if threshold := threshold_of(frame):
+        return [f"Threshold: {threshold_text(threshold.level)}"]
+    is_shaded = "field" in frame.project.view.layers and bool(frame.shown.solution or frame.tally)
+    return ["The shading is not by probability"] if _has_keys(frame) and is_shaded and not picture else []
+
+
+def _has_keys(frame: Frame) -> bool:
+    return frame.project.has_probabilities and frame.layout is not Layout.PROJECTION
 
 
 def _contour_stroke(theme: Theme) -> Stroke:

@@ -23,7 +23,7 @@ from svmstudio.ui.widgets import Choice, label
 # From this width, in units of the text size, the curves stand beside the matrices and not under them.
 SIDE_BY_SIDE = 58
 # From this width, the reliability plot stands beside the curves.
-PLOTS_SIDE_BY_SIDE = 36
+PLOTS_SIDE_BY_SIDE = 30
 PARTS = ("Training", "Test")
 
 
@@ -63,17 +63,16 @@ class TestingResults(QWidget):
         self._main.addWidget(self.sources)
         self.side = QVBoxLayout()
         """The column of the curves."""
-        self.side.addWidget(self.curves, 1)
         self.side.addWidget(self.table_button)
         self.side.addWidget(self.class_table)
-        self.side.addWidget(self.class_curves, 1)
         self._plots = QBoxLayout(QBoxLayout.Direction.TopToBottom)
-        self._plots.addLayout(self.side, 1)
-        self._plots.addWidget(self.reliability, 1)
+        for plot in (self.curves, self.class_curves, self.reliability):
+            self._plots.addWidget(plot, 1)
+        self.side.addLayout(self._plots, 1)
         self._halves = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
         self._halves.setContentsMargins(0, 0, 0, 0)
         self._halves.addLayout(self._main)
-        self._halves.addLayout(self._plots, 1)
+        self._halves.addLayout(self.side, 1)
         for layout in (parts, self._main, self.side, self._plots, self._halves):
             layout.setSpacing(0)
         for chart in (self.curves, self.class_curves):
@@ -95,14 +94,10 @@ class TestingResults(QWidget):
         self.curves.message = HIDDEN if frame.is_hidden else waiting
         self.curves.updating = (frame.is_behind or (bool(threshold) and self.reliability.updating)) and bool(scored)
         self.class_curves.updating = frame.is_behind or self._votes.busy
-        choices = (
-            self._prefers_test,
-            self.table_button.isChecked(),
-            self.class_table.picked_class,
-            threshold,
-            self.curves.has_handle,
-        )
-        shown = frame.problem.solution if scored else voted, choices, self._session.theme, frame.project.looks
+        choices = self._prefers_test, self.table_button.isChecked(), self.class_table.picked_class
+        probabilities = frame.project.has_probabilities, threshold, self.curves.has_handle
+        looks = self._session.theme, frame.project.looks
+        shown = frame.problem.solution if scored else voted, choices, probabilities, looks
         if shown != self._shown:
             self._shown = shown
             self._show(scored, voted)
@@ -174,8 +169,8 @@ class TestingResults(QWidget):
         is_wide = self._page.width() >= SIDE_BY_SIDE * self._session.theme.text_px and self.curves.isHidden()
         self._halves.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
         self._halves.setStretchFactor(self._main, 3 if is_wide else 0)
-        self._halves.setStretchFactor(self._plots, 2)
-        is_row = self._page.width() >= PLOTS_SIDE_BY_SIDE * self._session.theme.text_px and not is_wide
+        self._halves.setStretchFactor(self.side, 2 if self.reliability.isHidden() else 4)
+        is_row = self._page.width() >= PLOTS_SIDE_BY_SIDE * self._session.theme.text_px
         self._plots.setDirection(QBoxLayout.Direction.LeftToRight if is_row else QBoxLayout.Direction.TopToBottom)
 
     def _choose_part(self, held_out: bool) -> None:
