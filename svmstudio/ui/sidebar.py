@@ -79,8 +79,9 @@ class Sidebar(QWidget):
         front = self.page or self._replacement or self.solution
         table_id = "points" if self.solution.table.source.column_set == "coordinates" else "multipliers"
         view_id = name if name in PAGES else table_id
+        shows_votes = view_id == "multipliers" and self._session.frame.shows_whole_model
+        self.title.setText("Votes of the machines" if shows_votes else VIEWS[view_id].title)
         if self._stack.currentWidget() is not front or view_id != self.view_id:
             self.view_id = view_id
-            self.title.setText(VIEWS[view_id].title)
             self._stack.setCurrentWidget(front)
             self.front_changed.emit()
