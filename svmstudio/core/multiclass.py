@@ -13,6 +13,8 @@ from svmstudio.core.metrics import is_predicted_positive
 from svmstudio.core.settings import Settings
 
 REST_NAME = "the rest"
+# f is good to 1e-8. A point on the margin of two machines has f = −1 in both, so the digits beyond must not decide.
+TRUE_DECIMALS = 7
 
 
 class Sides(NamedTuple):
@@ -88,7 +90,7 @@ def count_votes(f: Matrix, machines: list[Sides], class_count: int) -> Votes:
     positives = [sides.positive for sides in machines]
     negatives = [sides.negative for sides in machines if sides.negative is not None]
     if not negatives:
-        scores[:, positives] = f
+        scores[:, positives] = f.round(TRUE_DECIMALS)
         return Votes(scores, is_positive.sum(axis=1) != 1)
     classes = np.eye(class_count)
     votes = is_positive @ (classes[positives] - classes[negatives]) + classes[negatives].sum(axis=0)

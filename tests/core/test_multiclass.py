@@ -74,6 +74,11 @@ def test_against_the_rest_a_point_is_undecided_unless_one_machine_claims_it():
     assert (votes.winners.tolist(), votes.is_undecided.tolist()) == ([0, 1, 2], [True, True, False])
 
 
+def test_against_the_rest_rounding_does_not_break_a_tie():
+    f = np.array([[-1 - 1e-10, -1 + 1e-10, -2], [-1 - 1e-5, -1, -2]])
+    assert count_votes(f, [Sides(None, c) for c in range(3)], 3).winners.tolist() == [0, 1]
+
+
 @pytest.mark.parametrize("rule", ["ovo", "ovr"])
 def test_a_class_with_no_training_point_has_no_machine(rule):
     data = clusters()
