@@ -81,7 +81,7 @@ class CSVC(CostForm):
         if self.balanced:
             counts = np.bincount(data.y[~data.test], minlength=class_count).tolist()
             present = max(sum(count > 0 for count in counts), 2)
-            return tuple(sum(counts) / (present * max(count, 1)) for count in counts)
+            return tuple((sum(counts) or present) / (present * max(count, 1)) for count in counts)
         return self.class_weights + (1.0,) * (class_count - len(self.class_weights))
 
     def dual(self, data: Dataset) -> Dual:

@@ -41,7 +41,8 @@ def test_degenerate_data_in_every_formulation(extended, user):
         for form, settings in settings_for(data).items():
             project = Project(data, settings).with_view(lift="exact", candidates=lines, selection=(1, 2))
             user.session.commit(project, "Next")
-            solved = user.settle().current_solution
+            machine = user.settle().binary
+            solved = machine.current_solution
             user.canvas.grab()
             for page in pages.values():
                 page.follow()
@@ -49,8 +50,8 @@ def test_degenerate_data_in_every_formulation(extended, user):
                 assert not any("nan" in text.lower().split() for text in texts_of(page)), (name, form)
             mesh = pages["lift"].chart.mesh
             matrix = pages["gram"].chart.matrix
-            assert (mesh.problem.data, mesh.problem.solution) == (data, solved), (name, form)
-            assert (len(matrix.ids) if matrix else 0) == len(data.training)
+            assert (mesh.problem.data, mesh.problem.solution) == (machine.project.data, solved), (name, form)
+            assert (len(matrix.ids) if matrix else 0) == len(machine.project.data.training)
             assert np.isfinite(pages["losses"].chart.points[:, 0]).any() == bool(solved)
             assert bool(pages["pictures"].chart.columns) == bool(solved and data.image_shape)
             assert (pages["own_line"].table.columns[-1][2] == "—") == (not solved)
