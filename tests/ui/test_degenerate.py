@@ -87,4 +87,4 @@ def test_each_page(user, name):
         page = user.window.sidebar.page
         assert page.isVisible()
         if isinstance(page, StudyPage) and page.usable:
-            assert page.studied.data is frame.project.data
+            assert page.studied.data is (frame.binary if name == "path" else frame).project.data
