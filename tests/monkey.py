@@ -224,9 +224,14 @@ class Monkey:
         labels = self.pick(([], data.class_names if data.task == "classify" else ["0.5", "2"]))
         lines = ([*map(str, row), *([self.pick(labels)] if labels else [])] for row in rows)
         self.user.paste("\n".join(map("\t".join, lines)))
-        while importer := self.window.findChild(Importer):
-            wait_until(lambda: not self.window.findChild(Importer) or (importer.dialog and importer.dialog.isVisible()))
+        while self.window.findChild(Importer):
+            wait_until(self.import_has_ended_or_asks)
             self.dismiss()
+
+    def import_has_ended_or_asks(self):
+        """A paste waits for an earlier one, so the importer that asks may be another than the one that began."""
+        importer = self.window.findChild(Importer)
+        return not importer or (importer.dialog and importer.dialog.isVisible())
 
     def visit_lesson(self):
         """Enter a lesson, act in it and leave it. The user's work must come back with its undo history."""
