@@ -1,6 +1,7 @@
 """The result of a fit: a model holds machines, and each machine has a verdict and a solution."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -124,7 +125,7 @@ class Model:
     calibration: Calibration | None = None
     """`calibrating.calibrated` adds it."""
 
-    @property
+    @cached_property
     def worst(self) -> Machine:
         """The first of the machines with the worst verdict."""
         return max(self.machines, key=lambda machine: _VERDICT_RANKS[machine.verdict])
@@ -193,6 +194,6 @@ class Model:
         # A point on a boundary gets exactly 0, so that its vote does not depend on rounding.
         return np.where(np.abs(f) <= NEGLIGIBLE_F * np.minimum(self._largest_f, 1.0), 0.0, f)
 
-    @property
+    @cached_property
     def _largest_f(self) -> list[float]:
         return [float(np.abs(machine.solution.f).max()) for machine in self.machines if machine.solution]

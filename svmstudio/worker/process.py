@@ -33,8 +33,10 @@ class _JobNumbers(ctypes.Structure):
 class JobContext:
     """A job's link to the parent: progress reports and requests to stop. Used in the child process only."""
 
-    def __init__(self, connection: Connection, job_numbers: _JobNumbers, number: int, memory: dict[str, Any]) -> None:
-        self._connection = connection
+    def __init__(
+        self, reply: Callable[[Message], None], job_numbers: _JobNumbers, number: int, memory: dict[str, Any]
+    ) -> None:
+        self._reply = reply
         self._job_numbers = job_numbers
         self._number = number
         self._started = time.monotonic()
@@ -42,7 +44,7 @@ class JobContext:
         """Kept from one job to the next, unless the process has to be restarted."""
 
     def report(self, progress: object) -> None:
-        _send(self._connection, ("progress", progress))
+        self._reply(("progress", progress))
 
     def cancelled(self) -> bool:
         return bool(self._job_numbers.stopped >= self._number)
@@ -65,6 +67,7 @@ class Worker:
             self._process.start()
         child_end.close()
         self._packer: Any = None
+        self._unpacker: Any = None
 
     @property
     def pid(self) -> int | None:
@@ -74,13 +77,14 @@ class Worker:
         """Wait until the process listens. Like `send` and `receive`, this raises EOFError or OSError if it has died."""
         if self._packer:
             return
-        from svmstudio.worker.transfer import Packer
+        from svmstudio.worker.transfer import Packer, Unpacker
 
         # On Windows, the pipe of a process that was killed while starting is never closed.
         if self._process.sentinel in wait([self._connection, self._process.sentinel]):
             raise EOFError
         _receive(self._connection)
         self._packer = Packer()
+        self._unpacker = Unpacker()
 
     def send(self, number: int, function: Callable[..., object], arguments: tuple[object, ...]) -> None:
         self.await_start()
@@ -88,7 +92,7 @@ class Worker:
 
     def receive(self, seconds: float | None = None) -> Message | None:
         """Return the next message, or None if there is none in that time."""
-        return _receive(self._connection) if self._connection.poll(seconds) else None
+        return self._unpacker.unpack(_receive(self._connection)) if self._connection.poll(seconds) else None
 
     def announce(self, stopped: int, newest: int) -> None:
         """Say up to which job number it should stop, and which number is the newest."""
@@ -147,29 +151,34 @@ def _serve(connection: Connection, job_numbers: _JobNumbers, preload: str | None
     multiprocessing.current_process().daemon = False
     from threadpoolctl import threadpool_limits
 
-    from svmstudio.worker.transfer import Unpacker
+    from svmstudio.worker.transfer import Packer, Unpacker
 
     if preload:
         importlib.import_module(preload)
     # The solver's blocks are too small to gain from BLAS threads, and the window needs a core of its own.
     threadpool_limits(1)
+    packer = Packer()
     unpacker = Unpacker()
     memory = dict[str, Any]()
+
+    def reply(message: Message) -> None:
+        _send(connection, packer.pack(message))
+
     with suppress(EOFError, OSError):
         _send(connection, "listening")
         while True:
             number, parcel = _receive(connection)
             try:
                 function, arguments = unpacker.unpack(parcel)
-                _send(connection, ("done", function(JobContext(connection, job_numbers, number, memory), *arguments)))
+                reply(("done", function(JobContext(reply, job_numbers, number, memory), *arguments)))
             except StudioError as error:
-                _send(connection, ("refused", error))
+                reply(("refused", error))
             except MemoryError:
                 memory.clear()
-                _send(connection, ("refused", StudioError("There is not enough memory for this. Try fewer points.")))
+                reply(("refused", StudioError("There is not enough memory for this. Try fewer points.")))
             except Exception:
                 memory.clear()
-                _send(connection, ("crashed", traceback.format_exc()))
+                reply(("crashed", traceback.format_exc()))
 
 
 def _exit_with_parent() -> None:

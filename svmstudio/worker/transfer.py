@@ -1,4 +1,4 @@
-"""Pickling between our own processes, in which a large frozen array is sent only once."""
+"""Pickling between our own processes, in which a solution or a large frozen array is sent only once."""
 
 import io
 import pickle
@@ -6,32 +6,27 @@ from typing import Any
 
 import numpy as np
 
+from svmstudio.core.model import Solution
+
 LARGE_BYTES = 1 << 15
-Arrays = dict[int, np.ndarray]
-Parcel = tuple[bytes, Arrays, list[int]]
-"""The pickle; the large arrays that the other side lacks; the keys of all that it uses."""
+SharedParts = dict[int, object]
+Parcel = tuple[bytes, SharedParts, list[int]]
+"""The pickle; the shared parts that the other side lacks; the keys of all that it uses."""
 
 
 class Packer:
-    """Pickles values, leaving out the large arrays that the previous parcel also used."""
+    """Pickles values, leaving out the solutions and large arrays that the previous parcel also used."""
 
     def __init__(self) -> None:
-        # Holding the arrays keeps their ids from being used again.
-        self._sent: Arrays = {}
+        # Holding the parts keeps their ids from being used again.
+        self._sent: SharedParts = {}
 
     def pack(self, value: object) -> Parcel:
-        used: Arrays = {}
-
-        class ArrayPickler(pickle.Pickler):
-            def persistent_id(self, item: object) -> int | None:
-                if type(item) is np.ndarray and item.nbytes >= LARGE_BYTES and not item.flags.writeable:
-                    used[id(item)] = item
-                    return id(item)
-                return None
-
         body = io.BytesIO()
-        ArrayPickler(body, pickle.HIGHEST_PROTOCOL).dump(value)
-        new = {key: array for key, array in used.items() if key not in self._sent}
+        pickler = _SharingPickler(body)
+        pickler.dump(value)
+        used = pickler.used
+        new = {key: part for key, part in used.items() if key not in self._sent}
         self._sent = used
         return body.getvalue(), new, list(used)
 
@@ -40,17 +35,34 @@ class Unpacker:
     """Unpickles the parcels of one Packer, in order."""
 
     def __init__(self) -> None:
-        self._held: Arrays = {}
+        self._held: SharedParts = {}
 
     def unpack(self, parcel: Parcel) -> Any:
         body, new, used = parcel
-        for array in new.values():
-            array.flags.writeable = False
-        held = {key: new[key] if key in new else self._held[key] for key in used}
+        for part in new.values():
+            if isinstance(part, np.ndarray):
+                part.flags.writeable = False
+        self._held = {key: new[key] if key in new else self._held[key] for key in used}
+        return _SharingUnpickler(body, self._held).load()
+
+
+class _SharingPickler(pickle.Pickler):
+    def __init__(self, body: io.BytesIO) -> None:
+        super().__init__(body, pickle.HIGHEST_PROTOCOL)
+        self.used: SharedParts = {}
+
+    def persistent_id(self, item: object) -> int | None:
+        is_large_and_frozen = type(item) is np.ndarray and item.nbytes >= LARGE_BYTES and not item.flags.writeable
+        if is_large_and_frozen or type(item) is Solution:
+            self.used[id(item)] = item
+            return id(item)
+        return None
+
+
+class _SharingUnpickler(pickle.Unpickler):
+    def __init__(self, body: bytes, held: SharedParts) -> None:
+        super().__init__(io.BytesIO(body))
         self._held = held
 
-        class ArrayUnpickler(pickle.Unpickler):
-            def persistent_load(self, key: int) -> np.ndarray:
-                return held[key]
-
-        return ArrayUnpickler(io.BytesIO(body)).load()
+    def persistent_load(self, key: int) -> object:
+        return self._held[key]
