@@ -1,4 +1,7 @@
-"""Several classes in words: the machines' names, the whole model's verdict and figures, and the votes."""
+"""Several classes in words: the machines' names, the whole model's verdict and figures, and the votes.
+
+A text that may name a class is returned in the project's notation, since `in_notation` would respell the name too.
+"""
 
 import numpy as np
 
@@ -14,6 +17,7 @@ from svmstudio.core.multiclass import REST_NAME, Sides
 from svmstudio.core.numbers import show_fixed
 from svmstudio.core.settings import MulticlassRule
 from svmstudio.project.machines import binary_sides
+from svmstudio.project.notation import Notation, in_notation
 from svmstudio.project.project import Project
 
 RULE_TITLES: dict[MulticlassRule, str] = {"ovo": "One-vs-one", "ovr": "One-vs-rest"}
@@ -53,20 +57,21 @@ def shown_verdict_sentence(frame: Frame) -> str:
     assert model is not None
     assert machine is not None
     data = frame.analysed_data
+    notation = frame.project.view.notation
     if not model.sides:
-        return verdict_sentence(machine)
+        return verdict_sentence(machine, notation)
     unsolved = sum(not each.solved for each in model.machines)
     if chosen := frame.project.view.machine:
-        sentence = f"The machine {machine_title(data, chosen)} alone. {verdict_sentence(machine)}"
+        sentence = f"The machine {machine_title(data, chosen)} alone. {verdict_sentence(machine, notation)}"
         return f"{sentence} The whole model is not solved." if unsolved and machine.solved else sentence
-    return model_sentence(model, data)
+    return model_sentence(model, data, notation)
 
 
-def model_sentence(model: Model, data: Dataset) -> str:
+def model_sentence(model: Model, data: Dataset, notation: Notation = "statistics") -> str:
     """Return why the whole model has its verdict, which is that of its worst machine."""
     machine = model.worst
     if not (data.is_multiclass and machine.sides):
-        return verdict_sentence(machine)
+        return verdict_sentence(machine, notation)
     count = len(model.machines)
     if machine.verdict is Verdict.OPTIMAL:
         where = f"all {count} machines" if count > 1 else f"the one machine, {machine_title(data, machine.sides)}"
@@ -75,7 +80,7 @@ def model_sentence(model: Model, data: Dataset) -> str:
         alike = sum(each.verdict is machine.verdict for each in model.machines)
         others = f" and {counted(alike - 1, 'other')}" if alike > 1 else ""
         sentence = f"{machine_title(data, machine.sides)}{others}, of {counted(count, 'machine')}. "
-        sentence += verdict_sentence(machine)
+        sentence += verdict_sentence(machine, notation)
     return sentence + _absent_classes(data, model)
 
 
@@ -92,7 +97,8 @@ def shown_violation(frame: Frame) -> float | None:
 def shown_conditions(frame: Frame) -> list[Condition]:
     """Return the KKT conditions of what is shown. Of several machines, each condition is given at its worst."""
     if frame.shown.solution:
-        return list(frame.shown.solution.conditions)
+        notation = frame.project.view.notation
+        return [each._replace(remark=in_notation(each.remark, notation)) for each in frame.shown.solution.conditions]
     if not (frame.shows_whole_model and frame.model and shown_violation(frame) is not None):
         return []
     worst: dict[str, tuple[Condition, Sides]] = {}
@@ -164,7 +170,8 @@ def explain_whole_model(frame: Frame) -> str:
         supports = counted(int(np.count_nonzero(tally.supports[rows])), "support vector")
         return f"{len(rows)} points are selected, with {supports} and {wrong} misclassified."
     if view.probe is None:
-        return "Select a point to see its votes, or choose a machine to see its margins and μ."
+        advice = "Select a point to see its votes, or choose a machine to see its margins and μ."
+        return in_notation(advice, view.notation)
     return f"The probe is {_explain_ballot(data, ballot_at(model, view.probe))}"
 
 

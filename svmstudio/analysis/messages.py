@@ -6,6 +6,7 @@ from svmstudio.analysis.frontier import rho_interval
 from svmstudio.core.findings import Case, Note, Reason
 from svmstudio.core.model import Machine, Remedy, Solution
 from svmstudio.core.numbers import show
+from svmstudio.project.notation import Notation, in_notation
 
 _NOT_DEFINITE = "The kernel is not positive semi-definite on this data"
 _NO_HARD_MARGIN = "No hard margin exists: the classes' convex hulls{} share a point."
@@ -115,10 +116,12 @@ _SENTENCES: dict[Reason, str | Callable[[Machine], str]] = {
 }
 
 
-def verdict_sentence(machine: Machine) -> str:
+def verdict_sentence(machine: Machine, notation: Notation = "statistics") -> str:
     """Return one plain sentence on why the machine has its verdict."""
     sentence = _SENTENCES[machine.finding.reason]
-    return sentence if isinstance(sentence, str) else sentence(machine)
+    text = sentence if isinstance(sentence, str) else sentence(machine)
+    has_class_names = machine.finding.reason is Reason.ONE_CLASS
+    return text if has_class_names else in_notation(text, notation)
 
 
 def note_sentences(solution: Solution) -> list[str]:

@@ -20,6 +20,7 @@ from svmstudio.project.project import Project
 from svmstudio.ui.exporting.figure import solved_figure
 from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.theme import DARK, LIGHT, class_colour
+from tests.driver import wait_until
 
 POINTS = [[-3, 0], [-4, 1], [3, 0], [4, 1], [0, 4], [1, 5]]
 THREE = Project(Dataset.of(POINTS, [0, 0, 1, 1, 2, 2], class_names=("cat", "dog", "emu")), Settings(Linear()))
@@ -165,3 +166,44 @@ def test_the_first_colours_stay_apart_for_colour_blind_eyes(theme):
             seen[hue] = (np.array(matrix) @ linear).clip(0, 1) ** (1 / 2.2)
         distances = {pair: float(np.linalg.norm(seen[pair[0]] - seen[pair[1]])) for pair in combinations(seen, 2)}
         assert {pair: distance for pair, distance in distances.items() if distance < 0.17} == {}
+
+
+def test_the_notation_leaves_the_names_of_classes_alone(user):
+    user.open(THREE.with_data(replace(THREE.data, class_names=("β", "μ-cell", "β₀"))).with_view(selection=(1,)))
+    user.session.set_notation("data_mining")
+    sidebar = user.window.sidebar
+    sidebar.solution.conditions.button.setChecked(True)
+    user.settle()
+    assert sidebar.solution.explanation.text().startswith("Point 1, of class β, is predicted as β.")
+    tips = [cell.tip for cell in sidebar.solution.conditions.residuals.cells if cell.tip]
+    assert {tip.split(" in ")[-1] for tip in tips} <= {"β vs μ-cell.", "β vs β₀.", "μ-cell vs β₀."}
+    user.session.navigate(selection=())
+    assert sidebar.solution.explanation.text().endswith("margins and α.")
+    user.session.choose_machine(Sides(0, 1))
+    user.settle()
+    assert sidebar.verdict.sentence.text().startswith("The machine β vs μ-cell alone.")
+    user.open(Project(Dataset.of([[0, 0]], [0], class_names=("β", "μ"))))
+    assert "in class β: add one of class μ" in sidebar.verdict.sentence.text()
+
+
+def test_the_list_of_machines_gives_no_verdict_for_points_that_have_moved(user):
+    user.open(THREE.with_view(machine=Sides(0, 1)))
+    machines = user.window.sidebar.machines
+    assert machines.currentText() == "cat vs dog:  Optimal, 2 support vectors"
+    moved = user.project.with_data(THREE.data.moving(np.array([0]), np.array([[-5.0, 0.0]])))
+    user.session.preview(moved)
+    assert machines.currentText() == "cat vs dog"
+    user.session.commit(moved, "Move")
+    assert machines.currentText() == "cat vs dog"
+    user.settle()
+    assert "Optimal" in machines.currentText()
+
+
+def test_a_drag_brings_the_window_only_the_machines_that_hold_the_point(user):
+    before = user.open(THREE).model
+    user.press((-3, 0))
+    user.move((-2, 0))
+    wait_until(lambda: not user.session.frame.is_behind and user.session.frame.model.solved)
+    after = user.session.frame.model
+    is_kept = [then.solution is now.solution for then, now in zip(before.machines, after.machines, strict=True)]
+    assert is_kept == [False, False, True]

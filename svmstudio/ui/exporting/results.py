@@ -94,5 +94,5 @@ def _checked_model(session: Session) -> Model:
         raise SettingError("The model is still being solved. Export it once the verdict is in.")
     model = frame.analysis.model
     if not model.solved:
-        raise SettingError(f"There is no solution to export. {session.say(verdict_sentence(model.worst))}")
+        raise SettingError(f"There is no solution to export. {verdict_sentence(model.worst, session.notation)}")
     return model

@@ -51,7 +51,8 @@ class ConditionMarks(SolutionText):
         for index, condition in enumerate(conditions):
             mark, colour = ("✓", theme.good) if condition.holds else ("✗", theme.bad)
             place = QRect((index + 1) * theme.text_px, 0, theme.text_px, self.line_height)
-            self.cells.append(TextCell(place, mark, colour, LEFT, f"{condition.name}: {condition.formula}", bold=True))
+            tip = self.session.say(f"{condition.name}: {condition.formula}")
+            self.cells.append(TextCell(place, mark, colour, LEFT, tip, bold=True))
         if holding == len(conditions):
             self.cells.append(TextCell(box, "all hold", theme.good, RIGHT, TIP))
         else:
@@ -65,7 +66,7 @@ class ConditionResiduals(SolutionText):
         line = self.line_height
         for condition in shown_conditions(frame):
             box = QRect(0, self.bottom, self.width(), line)
-            tip = f"{condition.name}. {condition.remark}"
+            tip = f"{self.session.say(condition.name)}. {condition.remark}"
             colour = theme.ink if condition.holds else theme.bad
             self.cells += [
                 TextCell(box.adjusted(line + 4, 0, 0, 0), self.session.say(condition.formula), colour, LEFT, tip),

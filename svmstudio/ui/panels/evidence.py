@@ -32,7 +32,7 @@ class Evidence(SolutionText):
                 text_height = metrics.boundingRect(value_box, RIGHT_WRAPPED, fact.value).height()
                 value_box.setHeight(line + text_height - metrics.height())
             self.cells += [
-                TextCell(box, say(fact.name), theme.faint, LEFT, fact.meaning),
+                TextCell(box, say(fact.name), theme.faint, LEFT, say(fact.meaning)),
                 TextCell(value_box, fact.value, theme.ink, RIGHT_WRAPPED),
             ]
             on_right = not (on_right or has_own_line)

@@ -26,6 +26,7 @@ class MachineChoice(Choice[Sides | None]):
         tip = "Show the whole model, or one machine with its margins, multipliers and KKT conditions. Escape goes back."
         super().__init__("Machine", [], session.choose_machine, tip)
         self._session = session
+        self._has_verdicts = False
         self.setParent(parent)
         self.setMaxVisibleItems(16)
         self.setStyleSheet("QComboBox { combobox-popup: 0; }")
@@ -41,9 +42,13 @@ class MachineChoice(Choice[Sides | None]):
         frame = self._session.frame
         project = frame.project
         self.setVisible(project.data.is_multiclass)
-        if not project.data.is_multiclass or self._session.in_gesture:
+        in_gesture = self._session.in_gesture
+        if not project.data.is_multiclass or (in_gesture and not self._has_verdicts):
             return
-        solved = {machine.sides: machine for machine in frame.model.machines} if frame.model else {}
+        # The list is not renewed during a gesture, so it gives no verdicts then.
+        model = None if in_gesture or frame.is_behind else frame.model
+        self._has_verdicts = model is not None
+        solved = {machine.sides: machine for machine in model.machines} if model else {}
         machines = machine_sides(project.data, project.settings)
         options: list[tuple[Sides | None, str]] = [(None, f"The whole model: {counted(len(machines), 'machine')}")]
         options += [(sides, machine_title(project.data, sides) + _standing(solved.get(sides))) for sides in machines]

@@ -191,12 +191,11 @@ class SolutionPanel(QWidget):
         if shown == "probe" and probe:
             self.probe.show_text("  ".join(show(value, 8) for value in probe))
         self.explanation.setMinimumHeight(round(session.theme.text_px * 3.7))
-        self.explanation.setText(session.say(self._explain()))
+        explanation = explain_whole_model(session.frame) if is_whole_model else session.say(self._explain_machine())
+        self.explanation.setText(explanation)
 
-    def _explain(self) -> str:
+    def _explain_machine(self) -> str:
         frame = self._session.frame.shown
-        if frame.shows_whole_model:
-            return explain_whole_model(frame)
         solution = frame.solution
         view = frame.project.view
         if not (solution and frame.machine and frame.machine.solved):

@@ -67,7 +67,7 @@ class SolutionText(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             tip = next((cell.tip for cell in self.cells if cell.box.contains(event.pos())), "")
-            QToolTip.showText(event.globalPos(), tooltip(self.session.say(tip)), self)
+            QToolTip.showText(event.globalPos(), tooltip(tip), self)
             return True
         return super().event(event)
 

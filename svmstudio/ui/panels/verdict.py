@@ -124,7 +124,7 @@ class VerdictPanel(QFrame):
                 self._show("Updating…", "Checking the KKT conditions.", "", LOOKS[Verdict.PREVIEW])
         else:
             detail = "updating…" if session.in_gesture else violation
-            sentence = session.say(shown_verdict_sentence(frame))
+            sentence = shown_verdict_sentence(frame)
             if machine.verdict is Verdict.NEEDS_POINTS:
                 sentence = " ".join([sentence, *how_to_add(frame, self._canvas.tool).splitlines()])
             self._show(VERDICT_TITLES[machine.verdict], sentence, detail, LOOKS[machine.verdict])

@@ -53,14 +53,14 @@ class SupportList(ScrollingPanel):
             solution = frame.solution
             rows = data.rows_of(frame.project.view.selection)
             if len(rows) == 1 and frame.machine and frame.machine.solved:
-                remark = explain_multiplier(data, solution, int(rows[0]))
+                remark = say(explain_multiplier(data, solution, int(rows[0])))
             else:
-                remark = " ".join(note_sentences(solution))
+                remark = say(" ".join(note_sentences(solution)))
         elif frame.tally:
             remark = explain_whole_model(frame)
         self.facts.setText(say("\n".join(f"{fact.name}: {fact.value}" for fact in facts)))
         self.facts.setToolTip("".join(tooltip(say(f"{fact.name}. {fact.meaning}")) for fact in facts))
-        self.remark.setText(say(remark))
+        self.remark.setText(remark)
         self.facts.setVisible(bool(facts))
         self.table.setVisible(bool(facts))
         self.remark.setVisible(bool(remark))
