@@ -61,7 +61,7 @@ class NuReader:
             if nearest > project.settings.formulation.values[NU.name]:
                 self._least = (any_nu, nearest)
         least = self._least[1] if self._least and self._least[0] == any_nu and not frame.is_hidden else 0.0
-        return least, greatest_nu(project.data)
+        return least, greatest_nu(project.data, project.settings.multiclass)
 
 
 def _shares(solution: Solution) -> tuple[float, float]:

@@ -169,7 +169,8 @@ def _as_further_formulation(project: Project, frame: Frame, kind: type[Formulati
     values = {"cost": stated.stated_cost} if stated.stated_cost and math.isfinite(stated.stated_cost) else {}
     if kind.parameter(NU.name) and frame.current_solution and (found := nu_and_cost(frame.problem)):
         nu, cost = found
-        values = {NU.name: min(nu, greatest_nu(data)) if data.task == "classify" else nu, "cost": cost}
+        greatest = greatest_nu(data, project.settings.multiclass) if data.task == "classify" else 1.0
+        values = {NU.name: min(nu, greatest), "cost": cost}
     return kind.suited_to(data).with_values(**{name: value for name, value in values.items() if kind.parameter(name)})
 
 

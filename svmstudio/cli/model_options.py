@@ -146,8 +146,10 @@ def _formulation(present: Formulation, data: Dataset, args: argparse.Namespace) 
 def _needed_fields(values: dict[str, float], args: argparse.Namespace) -> dict[str, str]:
     """Return each given option of the formulation, with the field that a formulation needs in order to take it."""
     needed = {flag_of(name): name for name in values}
-    if args.cost is not None:
-        needed["-C"] = "hard_margin" if args.cost == math.inf else COST.name
+    if args.cost == math.inf:
+        needed["-C inf"] = "hard_margin"
+    elif args.cost is not None:
+        needed["-C"] = COST.name
     if args.penalty is not None:
         needed["--penalty"] = "trade_off"
     if args.budget is not None:

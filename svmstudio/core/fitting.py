@@ -10,6 +10,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError, StudioError
 from svmstudio.core.findings import Finding, Reason, Verdict
 from svmstudio.core.formulations.nu import NuRangeError
+from svmstudio.core.formulations.nu_svc import greatest_nu
 from svmstudio.core.machine.fitter import MachineFitter
 from svmstudio.core.model import Machine, Model
 from svmstudio.core.multiclass import Sides, machine_sides, rows_of_machine, two_class_data, two_class_settings
@@ -128,7 +129,7 @@ class Fitter:
             # An interruption may have cut the diagnostics short.
             slot.is_committed = commit and not (should_stop and should_stop())
         if refusals:
-            raise _for_all_machines(refusals)
+            raise _for_all_machines(refusals, data, settings)
         return Model(tuple(machines.values()), class_count)
 
     def _update_slots(self, data: Dataset, settings: Settings) -> None:
@@ -158,9 +159,9 @@ class Fitter:
         self._slots_data = data
 
 
-def _for_all_machines(refusals: list[SettingError]) -> SettingError:
-    """Return one refusal whose budget, or whose range of ν, suits every machine that refused."""
+def _for_all_machines(refusals: list[SettingError], data: Dataset, settings: Settings) -> SettingError:
+    """Return one refusal whose budget, or whose range of ν, suits every machine."""
     if isinstance(refusals[0], BudgetError):
         return max(refusals, key=lambda error: error.args[1])
-    nu, least, greatest = zip(*(error.args for error in refusals), strict=True)
-    return NuRangeError(nu[0], max(least), min(greatest))
+    nu, least, _ = max((error.args for error in refusals), key=lambda args: args[1])
+    return NuRangeError(nu, least, greatest_nu(data, settings.multiclass))

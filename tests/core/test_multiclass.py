@@ -14,7 +14,7 @@ from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import Fitter, fit
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.nu import NuRangeError
-from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svc import NuSVC, greatest_nu
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.machine.fitter import MachineFitter
@@ -154,6 +154,21 @@ def test_the_machines_together_keep_no_more_rows_of_k_than_one_may(monkeypatch):
     kept = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert kept < 2 * row_cache.CACHE_BYTES
+
+
+def test_a_nu_that_is_too_small_for_one_pair_names_the_limit_of_the_others():
+    x = [[0], [1], [2], [4], [3], [5], [6], [7], [20]]
+    data = Dataset.of(x, [0, 0, 0, 0, 1, 1, 1, 1, 2], class_names=tuple("abc"))
+    with pytest.raises(NuRangeError, match=r"β = 0.*up to 0\.4\."):
+        fit(data, Settings(Linear(), NuSVC(0.1)))
+
+
+@pytest.mark.parametrize("rule", ["ovo", "ovr"])
+def test_the_greatest_nu_depends_on_how_the_machines_divide_the_classes(rule):
+    greatest = greatest_nu(clusters(), rule)
+    assert fit(clusters(), Settings(formulation=NuSVC(greatest), multiclass=rule)).solved
+    with pytest.raises(NuRangeError, match="impossible"):
+        fit(clusters(), Settings(formulation=NuSVC(greatest * 1.01), multiclass=rule))
 
 
 def test_a_refused_nu_names_the_range_that_every_pair_allows():

@@ -26,7 +26,7 @@ class NuRangeError(SettingError):
     def __str__(self) -> str:
         nu, least, greatest = self.args
         if least > greatest:
-            return "No ν gives these classes a boundary with this kernel: their reduced hulls always overlap."
+            return "No ν gives a boundary with this kernel: the reduced hulls overlap at every possible ν. Use C."
         # The ends are rounded inwards, so that they work if they are typed.
         opening = f"from {show(_rounded(least, up=True))}" if least else "above 0"
         allowed = f"Choose ν {opening} up to {show(_rounded(greatest, up=False))}."

@@ -77,7 +77,9 @@ class NuSVC(Formulation):
         return primal, dual
 
 
-def greatest_nu(data: Dataset) -> float:
-    """Return twice the share of the smallest class beside the largest, which is the most that every pair allows."""
-    counts = [count for count in np.bincount(data.y[~data.test]).tolist() if count]
-    return 2 * min(counts) / (min(counts) + max(counts)) if counts else 1.0
+def greatest_nu(data: Dataset, multiclass: str = "ovo") -> float:
+    """Return the most that every machine allows: twice the smallest class's share beside the largest, or among all."""
+    counts: list[int] = [count for count in np.bincount(data.y[~data.test]).tolist() if count]
+    if len(counts) < 2:
+        return 1.0
+    return 2 * min(counts) / (sum(counts) if multiclass == "ovr" else min(counts) + max(counts))

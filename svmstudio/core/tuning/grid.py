@@ -12,7 +12,6 @@ from svmstudio.core.defaults import ORDINARY_SIZES, default_gamma
 from svmstudio.core.errors import SettingError
 from svmstudio.core.formulations.base import COST
 from svmstudio.core.formulations.nu_svc import greatest_nu
-from svmstudio.core.multiclass import machine_sides, two_class_data
 from svmstudio.core.parameters import Parameter
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.scores import Score
@@ -55,10 +54,7 @@ def without_tuned_value(settings: Settings) -> Settings:
 
 def nu_values(data: Dataset, settings: Settings, shares: tuple[float, ...]) -> tuple[float, ...]:
     """Return these shares of the greatest ν that every machine allows, rounded to two digits."""
-    greatest = 1.0
-    if data.task == "classify":
-        problems = (two_class_data(data, sides) for sides in machine_sides(data, settings))
-        greatest = min(map(greatest_nu, problems), default=1.0)
+    greatest = greatest_nu(data, settings.multiclass) if data.task == "classify" else 1.0
     return tuple(float(f"{share * greatest:.2g}") for share in shares)
 
 

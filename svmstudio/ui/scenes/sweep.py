@@ -93,7 +93,7 @@ class SweepDialog(QDialog):
         data = self._project.data
         ends = (present / SUGGESTED_FACTOR, present * SUGGESTED_FACTOR)
         if swept == NU.name:
-            greatest = greatest_nu(data) if data.task == "classify" else 1.0
+            greatest = greatest_nu(data, self._project.settings.multiclass) if data.task == "classify" else 1.0
             ends = (0.05 * greatest, 0.95 * greatest)
         self.first.setText(show(ends[0], 3))
         self.last.setText(show(ends[1], 3))
