@@ -220,3 +220,10 @@ def test_scikit_learn_gets_nu_itself_and_refuses_one_class_with_every_point_at_t
     assert "NuSVC(" in sklearn_script(MOONS, solved(MOONS, Settings(RBF(), NuSVC(0.4))))
     with pytest.raises(SettingError, match="ν = 1"):
         sklearn_script(CLOUD, solved(CLOUD, Settings(RBF(), OneClass(nu=1))))
+
+
+@pytest.mark.parametrize(("cost", "is_interval"), [(0.01, True), (10, False)])
+def test_the_script_says_when_scikit_learn_may_take_another_intercept(cost, is_interval):
+    data = Dataset.of([[0], [1], [3], [4]], [0, 0, 1, 1])
+    script = sklearn_script(data, solved(data, Settings(Linear()).with_cost(cost)))
+    assert ("interval of intercepts" in script) == is_interval

@@ -35,6 +35,11 @@ def sklearn_script(data: Dataset, model: Model) -> str:
             "\n\n# This kernel is not positive semi-definite on these points. The problem can then have several\n"
             "# stationary points, and scikit-learn may stop at another one than SVM Studio did."
         )
+    if any(np.ptp(solution.intercept_interval) > _TOLERANCE * data.target_spread for solution in solutions):
+        import_line += (
+            "\n\n# With no free support vector, an interval of intercepts is optimal. SVM Studio takes its middle,\n"
+            "# and scikit-learn may take one of its ends, which shifts f(x) by a constant."
+        )
     return assemble("scikit-learn", import_line, data, model, partial(_machine_code, estimator, uses_nu))
 
 
