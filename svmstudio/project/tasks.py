@@ -11,6 +11,7 @@ from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
+from svmstudio.core.tuning.splits import with_novel_returned
 from svmstudio.project import editing
 from svmstudio.project.project import Project, is_drawn_whole
 from svmstudio.project.view import View
@@ -32,6 +33,9 @@ def choose_task(project: Project, task: Task) -> Project:
     if not len(old):
         blank = {"classify": editing.blank, "regress": editing.blank_regression, "novelty": blank_novelty}[task]()
         return replace(project, data=blank.data, settings=blank.settings, view=_fresh(project.view))
+    if (whole := with_novel_returned(old)) is not old:
+        project = project.with_new_split(whole)
+        old = project.data
     data = _as_regression(old, project.view) if task == "regress" else _as_classes(old, task)
     return replace(project, data=data, settings=_settings_for(data, project), view=_view_for(data, project))
 

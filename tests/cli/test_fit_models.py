@@ -84,6 +84,25 @@ def test_nu_in_regression_reports_the_tube_that_it_found(run):
     assert (same["nu"], same["f"]) == (None, pytest.approx(result["f"], abs=1e-6))
 
 
+def test_a_chosen_normal_class_is_fitted_alone_and_the_rest_stay_test_rows(run):
+    is_normal = TRAINING.y == 1
+    peer = OneClassSVM(nu=0.1, gamma=0.5, tol=1e-9).fit(TRAINING.x[is_normal])
+    result = run("fit train --task novelty --nu 0.1 --positive B --json")
+    assert result["f"] == pytest.approx(peer.decision_function(TRAINING.x), abs=1e-5)
+    novel_rows = (np.flatnonzero(~is_normal) + 1).tolist()
+    assert result["held_out"]["rows"] == novel_rows
+    assert run("fit train --task novelty --positive B --hold-out 0 --json")["held_out"]["rows"] == novel_rows
+    report = run("fit train --task novelty --positive B --hold-out 0.2")
+    assert "of 33 predicted novel" in report
+    assert "area under the ROC curve" in report
+    assert "Only normal rows are fitted" in report
+    assert "Set aside" not in report
+
+
+def test_nu_svr_refuses_only_an_infinite_cost(run):
+    assert "not -C inf." in run("fit wave --task regress --nu 0.4 -C inf")
+
+
 def test_novelty_is_scored_on_a_test_file_with_or_without_labels(run):
     peer = OneClassSVM(nu=0.1, gamma=0.5, tol=1e-9).fit(CLOUD.x[CLOUD.y == 1])
     f = peer.decision_function(CLOUD.x)

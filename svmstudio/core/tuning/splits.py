@@ -11,6 +11,10 @@ from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.features import Features
+from svmstudio.core.point_tags import PointTags
+
+NOVEL_ROWS = "the novel classes"
+"""Rows that are set aside as novel count as a test file of this name, so they are test rows under any split."""
 
 
 def holding_out(data: Dataset, share: float, seed: int) -> Dataset:
@@ -35,6 +39,23 @@ def holding_out(data: Dataset, share: float, seed: int) -> Dataset:
     if share and not test[own_rows].any():
         raise DataError(f"There are too few points to hold out {share:.0%} of them. Add points or raise the share.")
     return replace(data, test=test)
+
+
+def setting_novel_aside(data: Dataset) -> Dataset:
+    """Return novelty data in which the rows that are labelled novel are test rows."""
+    is_novel = data.y == 0
+    tags = PointTags.of({NOVEL_ROWS: data.ids[is_novel & ~data.from_test_file]})
+    return replace(data, test=data.test | is_novel, test_files=data.test_files.joined(tags))
+
+
+def with_novel_returned(data: Dataset) -> Dataset:
+    """Return the data with the rows that were set aside as novel among its training rows again."""
+    ids = dict(data.test_files.items()).get(NOVEL_ROWS)
+    if ids is None:
+        return data
+    return replace(
+        data, test=data.test & ~np.isin(data.ids, ids), test_files=data.test_files.without({NOVEL_ROWS: ids})
+    )
 
 
 def held_out_count(data: Dataset) -> int:
@@ -94,7 +115,8 @@ def _check_enough(training: Dataset, folds: int) -> None:
     if training.task == "novelty" and len(training) and training.y.all():
         raise DataError(
             "Tuning novelty detection needs some training points that are labelled novel, to score each model by. "
-            "Without them, set ν to the share of the points that you expect to be outliers."
+            "Test points play no part. Without such points, set ν to the share of the training points that "
+            "you accept as outliers."
         )
     if training.task != "regress":
         counts = {f"Class {name}": int(np.sum(training.y == label)) for label, name in enumerate(training.class_names)}

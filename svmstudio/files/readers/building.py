@@ -51,12 +51,15 @@ def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     kept = _complete_rows(wanted, label, needed)
     if choices.task == "classify":
         _check_no_class_is_lost(y, kept, class_names)
+    if choices.sets_novel_aside and not np.any(y[kept] == 1):
+        raise DataError("No normal row is left to fit. Choose another class, or fill missing values (--missing fill).")
     data = dataset_of_rows(table, choices, kept, y, class_names)
     if table.sparse:
         data = replace(data, extra_features=_last_sparse_features(features))
     notes = (*table.notes, *label_notes, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept))
     skipped = np.flatnonzero(wanted & ~kept)
-    return ImportedData(data, np.flatnonzero(kept), skipped, (*notes, *split_notes(data)), table.names)
+    notes += tuple(split_notes(data, sets_novel_aside=choices.sets_novel_aside))
+    return ImportedData(data, np.flatnonzero(kept), skipped, notes, table.names)
 
 
 def _check_no_class_is_lost(y: Vector, kept: Mask, class_names: tuple[str, ...]) -> None:

@@ -40,6 +40,11 @@ class ColumnChoices:
     def names_a_class(self) -> bool:
         return self.positive is not None or self.negative is not None
 
+    @property
+    def sets_novel_aside(self) -> bool:
+        """Whether the user has said which rows are normal, so that only those are fitted."""
+        return self.task == "novelty" and self.names_a_class
+
 
 def guess_choices(
     table: DataTable,

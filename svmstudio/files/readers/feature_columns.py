@@ -10,6 +10,7 @@ from svmstudio.core.dataset import CategoricalColumn, Dataset
 from svmstudio.core.encoding import ONE_HOT, encoded
 from svmstudio.core.errors import DataError
 from svmstudio.core.point_tags import PointTags
+from svmstudio.core.tuning.splits import setting_novel_aside
 from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.classes import distinct_values
@@ -62,4 +63,5 @@ def dataset_of_rows(
         fills_missing=choices.missing == "fill",
         categorical=tuple(categorical),
     )
-    return encoded(with_saved_split(data, table, kept))
+    data = with_saved_split(data, table, kept)
+    return encoded(setting_novel_aside(data) if choices.sets_novel_aside else data)

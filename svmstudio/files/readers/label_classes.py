@@ -28,6 +28,14 @@ from svmstudio.files.readers.table import DataColumn, DataTable
 
 _MOST_LISTED = 12
 _KEEP_ALL = "choose all the classes (--all-classes)"
+_NOVEL_SET_ASIDE = (
+    "Only normal rows are fitted, and the novel ones are test rows. "
+    "For a ROC curve, hold out some normal rows too (--hold-out)."
+)
+_NOVEL_FITTED = (
+    "The label only scores the model, and the novel rows are fitted too. "
+    "To fit the normal class alone, choose it (--positive)."
+)
 
 
 class LabelReading(NamedTuple):
@@ -170,7 +178,7 @@ def _normal_and_novel(table: DataTable, label: DataColumn, choices: ColumnChoice
         class_names = NOVELTY_CLASSES
     notes = [f"In the label {name}, {quoted(class_names[1])} is normal{reason}."]
     if np.any(y == 0):
-        notes.append("The label only scores the model. The novel rows are fitted too, unless they are in a test file.")
+        notes.append(_NOVEL_SET_ASIDE if choices.sets_novel_aside else _NOVEL_FITTED)
     if label.missing_count:
         notes.append(f"The label is missing in {counted(label.missing_count, 'row')}, taken as normal.")
     return LabelReading(np.where(np.isnan(label.values), 1.0, y), class_names, tuple(notes))

@@ -8,6 +8,7 @@ import numpy as np
 from svmstudio.core.arrays import Mask
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.point_tags import PointTags
+from svmstudio.core.tuning.splits import with_novel_returned
 from svmstudio.files.phrases import counted, quoted
 from svmstudio.files.readers.table import DataColumn, DataTable
 
@@ -51,7 +52,7 @@ def with_saved_split(data: Dataset, table: DataTable, kept: Mask) -> Dataset:
     return replace(data, test=test, test_files=PointTags.of(files))
 
 
-def split_notes(data: Dataset) -> list[str]:
-    """Return a sentence on the test rows of freshly read data, if it has any."""
-    count = int(data.test.sum())
+def split_notes(data: Dataset, *, sets_novel_aside: bool) -> list[str]:
+    """Return a sentence on the test rows that the column gave to freshly read data, if it gave any."""
+    count = int(with_novel_returned(data).test.sum()) if sets_novel_aside else int(data.test.sum())
     return [f"Set aside {counted(count, 'row')} for testing, as the column {quoted(SPLIT_NAME)} says."] if count else []

@@ -24,7 +24,7 @@ _ROW_USE_TEXTS: dict[RowUse, tuple[str, str]] = {
     "positive": ("● +1", "A point of class +1"),
     "negative": ("■ −1", "A point of class −1"),
     "normal": ("normal", "A point that is taken as normal"),
-    "novel": ("novel", "A point that is labelled novel. It is fitted too: labels only score the model"),
+    "novel": ("novel", "A point that is labelled novel. It is a test point if you choose the normal class"),
     "used": ("point", "This row becomes a point"),
     "skipped": ("skipped", "A value that is needed is missing"),
     "other": ("left out", "This row is in neither of the two classes"),

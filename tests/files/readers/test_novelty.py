@@ -7,7 +7,9 @@ from svmstudio.files.readers.pasted_rows import fitting_rows
 from svmstudio.files.readers.preview import ImportOptions, preview
 from svmstudio.files.readers.reading import read_table, read_text
 from svmstudio.files.writers.points import write_points_csv
+from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
+from svmstudio.project.tasks import choose_task
 from tests.files.readers.samples import imported
 
 
@@ -52,6 +54,30 @@ def test_no_column_is_a_label_for_its_place(text, features):
 def test_a_label_says_which_rows_are_novel(name, cells, choices, y):
     data = novelty(with_column(name, cells), **choices)
     assert (data.feature_names, data.y.tolist()) == (("a", "b"), y)
+
+
+def test_only_a_class_that_the_user_chose_sets_the_novel_rows_aside():
+    text = with_column("label", ["normal", "dos", "normal"])
+    assert not novelty(text).test.any()
+    assert novelty(text, positive="normal").from_test_file.tolist() == [False, True, False]
+    _, picked = preview(read_text(text), ImportOptions("novelty", classes=(None, "dos")))
+    assert picked.from_test_file.tolist() == [True, False, True]
+
+
+def test_nothing_is_learnt_from_rows_that_are_set_aside():
+    text = "a,b,label\n1,1,ok\n3,2,ok\n?,3,ok\n90,4,bad\n99,5,bad\n"
+    assert novelty(text, positive="ok", missing="fill").point(2)[0] == 2
+    with pytest.raises(DataError, match="No normal row"):
+        novelty("a,b,label\n?,3,ok\n90,4,bad\n99,5,bad\n", positive="ok")
+
+
+def test_rows_that_are_set_aside_are_saved_so_and_are_fitted_in_another_task(tmp_path):
+    data = novelty(with_column("label", ["a", "b", "a", "b"]), positive="a")
+    write_points_csv(tmp_path / "points.csv", data)
+    for choices in ({}, {"positive": "normal"}):
+        assert novelty((tmp_path / "points.csv").read_text("utf-8-sig"), **choices).test_files == data.test_files
+    classes = choose_task(Project.opening(data), "classify").data
+    assert (classes.training.y.tolist(), classes.test_files.names) == ([1, 0, 1, 0], ())
 
 
 def test_a_normal_class_that_no_column_has_is_refused():

@@ -15,7 +15,7 @@ from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.multiclass import Sides
 from svmstudio.core.settings import Settings
-from svmstudio.core.tuning.splits import holding_out
+from svmstudio.core.tuning.splits import holding_out, setting_novel_aside
 from svmstudio.files.examples import real_example
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
@@ -81,6 +81,14 @@ def test_novelty_is_scored_by_the_share_flagged_and_with_labels_by_its_roc(user)
     area = metrics.roc_auc_score(labelled.y[50:] == 0, -user.solution.f[50:])
     assert f"test {area:.3f}" in svg_of_page(page)
     assert [chart.isVisible() for chart in page.results.matrices] == [False, True]
+
+
+def test_novel_rows_that_are_set_aside_are_scored_though_no_test_point_is_normal(user):
+    data = setting_novel_aside(CLOUD.adding([[9, 9], [-9, 9]], 0))
+    user.open(Project(data, Settings(RBF(0.3), OneClass(nu=0.2))))
+    matrix = user.page("testing").results.matrices[1]
+    assert matrix.isVisible()
+    assert matrix.part.confusion.counts.tolist() == [[2, 0], [0, 0]]
 
 
 def test_each_source_of_test_points_has_its_own_score(user, tmp_path):
