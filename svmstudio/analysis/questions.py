@@ -96,6 +96,8 @@ class SolvedProject:
         data = self.project.data
         if data.task == "regress" or not data.test.any():
             raise DataError("Test errors need labels, and some points held out.")
+        if self.project.threshold:
+            raise DataError("This question counts errors by the sign of f. Reset the threshold first.")
         return int(np.count_nonzero((predicted_classes(self.solution.f) != data.y)[data.test]))
 
     def probe(self) -> Matrix:

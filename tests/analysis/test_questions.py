@@ -14,7 +14,7 @@ from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
-from svmstudio.project.view import Candidate, View
+from svmstudio.project.view import Candidate, Probabilities, View
 
 HARD = Settings(Linear(), CSVC(hard_margin=True))
 # β = (1/2, 1/2) and β₀ = −2. The last point is held out, and on the wrong side.
@@ -109,3 +109,9 @@ def test_any_optimal_intercept_passes():
 def test_a_question_that_cannot_be_marked_says_why(text, quantity, project, reason):
     with pytest.raises(StudioError, match=reason):
         marked(text, quantity, project)
+
+
+def test_test_errors_are_not_asked_for_while_a_threshold_gives_the_testing_page_another_count():
+    project = PROJECT.with_view(probabilities=Probabilities(0.01))
+    with pytest.raises(StudioError, match="Reset the threshold"):
+        value_of("test_errors", project, fit_machine(DATA, HARD).solution)
