@@ -67,8 +67,11 @@ def renamed_class(project: Project, index: int, name: str) -> Project:
     if name in project.data.class_names:
         raise SettingError(f"Another class is already called “{name}”.")
     looks[index] = looks[index]._replace(name=name)
-    data = replace(project.data, class_names=tuple(look.name for look in looks))
-    renamed = project.with_data(data).with_view(class_looks=tuple(looks))
+    old_name = project.data.class_names[index]
+    renamed = project.with_data(_with_name(project.data, old_name, name)).with_view(class_looks=tuple(looks))
+    # A pinned model's machines are matched to the present ones by the names of their classes.
+    if (pinned := project.view.pinned) and name not in pinned.data.class_names:
+        renamed = renamed.with_view(pinned=replace(pinned, data=_with_name(pinned.data, old_name, name)))
     wanted = colour_in_name(name)
     if not wanted:
         return renamed
@@ -107,6 +110,10 @@ def typed_point(data: Dataset, text: str) -> tuple[list[float], int]:
         with suppress(SettingError):
             return parse_list(text.strip()[: gap.start()], data.p), typed_class(data, text.strip()[gap.end() :])
     raise SettingError(f"Type the {data.p} coordinates, and then one of the classes {', '.join(data.class_names)}.")
+
+
+def _with_name(data: Dataset, old_name: str, name: str) -> Dataset:
+    return replace(data, class_names=tuple(name if each == old_name else each for each in data.class_names))
 
 
 def _with_classes(project: Project, order: list[int], looks: list[ClassLook]) -> Project:

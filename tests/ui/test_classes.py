@@ -16,6 +16,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.files.project.project_file import read_project, write_project
 from svmstudio.project import editing
 from svmstudio.project.class_looks import HUES
+from svmstudio.project.classes import renamed_class
 from svmstudio.project.project import Project
 from svmstudio.ui.exporting.figure import solved_figure
 from svmstudio.ui.exporting.size import FigureSize
@@ -207,3 +208,13 @@ def test_a_drag_brings_the_window_only_the_machines_that_hold_the_point(user):
     after = user.session.frame.model
     is_kept = [then.solution is now.solution for then, now in zip(before.machines, after.machines, strict=True)]
     assert is_kept == [False, False, True]
+
+
+def test_a_pinned_machine_outlasts_renaming_its_class_and_stays_hidden_with_the_answer(user):
+    user.open(THREE.with_view(machine=Sides(0, 1)))
+    user.command("pin")
+    pinned = user.settle().drawing.extras["pinned"]
+    user.session.commit(renamed_class(user.project, 0, "lynx"), "Rename class")
+    np.testing.assert_array_equal(user.settle().drawing.extras["pinned"], pinned)
+    user.session.commit(user.project.with_view(hide_answer=True), "Hide the answer")
+    assert "pinned" not in user.settle().drawing.extras
