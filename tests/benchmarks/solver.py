@@ -4,12 +4,14 @@ import time
 
 import numpy as np
 from sklearn import svm
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import load_digits, load_svmlight_file, make_classification, make_moons
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from svmstudio.analysis.messages import verdict_sentence
+from svmstudio.core.calibrating import calibrated
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import suited_to
 from svmstudio.core.findings import Verdict
@@ -185,8 +187,22 @@ def peer_row(work, target, data, settings, peer):
     return Row(f"Cold: {work}", target, f"{ours / theirs:.2g}× ({1e3 * ours:,.0f} ms)")
 
 
+def probability_row(count):
+    """Time a fit with Platt's sigmoid from five folds, on both sides."""
+    data = moons(count, 0)
+    peer = CalibratedClassifierCV(SVC(gamma=1.0), ensemble=False)
+    runs = (timed(lambda: calibrated(fit(data, GAUSSIAN), data, GAUSSIAN)) for _ in SEEDS)
+    ours, model = min(runs, key=lambda result: result[0])
+    theirs = min(timed(peer.fit, data.x, data.y)[0] for _ in SEEDS)
+    # The folds differ, so the sigmoids differ a little.
+    assert np.abs(model.predict_proba(data.x) - peer.predict_proba(data.x)).max() < 0.1
+    result = f"{ours / theirs:.2g}× ({1e3 * ours:,.0f} ms)"
+    return Row(f"Cold, with probabilities: moons, {count:,}", "≤ 0.5× CalibratedClassifierCV", result)
+
+
 def rows(data_folder):
     with threadpool_limits(1):
         yield from warm_rows()
         yield from cold_rows(data_folder)
         yield from other_formulation_rows()
+        yield from map(probability_row, (200, 10_000))
