@@ -140,13 +140,11 @@ def shown_facts(frame: Frame) -> list[Fact]:
     ]
 
 
-def count_text(data: Dataset, ballot: Ballot, most: int = MOST_LISTED) -> str:
-    """Return the leading classes with their votes, or in one-vs-rest with their f."""
+def score_texts(data: Dataset, ballot: Ballot) -> list[str]:
+    """Return each class with its votes, or in one-vs-rest with its f. The leading class is first."""
     order = [index for index in np.argsort(-ballot.scores, kind="stable").tolist() if ballot.scores[index] > -np.inf]
     decimals = 0 if ballot.is_pairwise else 2
-    return _listed(
-        [f"{data.class_names[index]} ({show_fixed(ballot.scores[index], decimals)})" for index in order], most
-    )
+    return [f"{data.class_names[index]} ({show_fixed(ballot.scores[index], decimals)})" for index in order]
 
 
 def outcome_text(data: Dataset, ballot: Ballot) -> str:
@@ -191,14 +189,17 @@ def _explain_point(data: Dataset, model: Model, row: int) -> str:
 
 
 def _explain_ballot(data: Dataset, ballot: Ballot) -> str:
-    count = f"{'Votes' if ballot.is_pairwise else 'Values of f'}: {count_text(data, ballot)}."
+    scores = score_texts(data, ballot)
+    count = f"{'Votes' if ballot.is_pairwise else 'Values of f'}: {_listed(scores)}"
+    if len(scores) > MOST_LISTED:
+        count += " class" if len(scores) == MOST_LISTED + 1 else " classes"
     if not ballot.is_undecided:
         cause = ""
     elif ballot.is_pairwise:
         cause = ", the earliest class in a tie"
     else:
         cause = f", though {'several machines claim' if ballot.is_positive.any() else 'no machine claims'} it"
-    return f"predicted as {data.class_names[ballot.winner]}{cause}. {count}"
+    return f"predicted as {data.class_names[ballot.winner]}{cause}. {count}."
 
 
 def _absent_classes(data: Dataset, model: Model) -> str:
@@ -211,6 +212,6 @@ def _absent_classes(data: Dataset, model: Model) -> str:
     return f" Classes {_listed(absent)} have no training points, so they are never predicted."
 
 
-def _listed(items: list[str], most: int = MOST_LISTED) -> str:
-    text = ", ".join(items[:most])
-    return f"{text} and {len(items) - most} more" if len(items) > most else text
+def _listed(items: list[str]) -> str:
+    text = ", ".join(items[:MOST_LISTED])
+    return f"{text} and {len(items) - MOST_LISTED} more" if len(items) > MOST_LISTED else text

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QToolButton, QWidget
 
 from svmstudio.analysis.class_wording import class_name
@@ -19,9 +20,19 @@ MOST_IN_ONE_ROW = 12
 NAMES_WIDTH = 17
 
 
+class _Swatch(QToolButton):
+    double_clicked = Signal()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.double_clicked.emit()
+
+
 class ClassBar(QWidget):
     menu_requested = Signal(QPoint)
     """A swatch was right-clicked, and its class is now the active one."""
+    rename_requested = Signal()
+    """The active class's swatch was double-clicked."""
 
     def __init__(self, canvas: Canvas, add_button: QToolButton | None = None) -> None:
         super().__init__()
@@ -81,11 +92,12 @@ class ClassBar(QWidget):
             swatch.show()
 
     def _new_swatch(self, place: int) -> QToolButton:
-        swatch = QToolButton(self)
+        swatch = _Swatch(self)
         swatch.setCheckable(True)
         swatch.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         swatch.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         swatch.clicked.connect(partial(self._choose, place))
+        swatch.double_clicked.connect(self.rename_requested)
         swatch.customContextMenuRequested.connect(partial(self._ask_for_menu, place))
         return swatch
 

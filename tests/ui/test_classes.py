@@ -5,7 +5,9 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QInputDialog
 
 from svmstudio.core.dataset import Dataset
@@ -18,6 +20,7 @@ from svmstudio.project import editing
 from svmstudio.project.class_looks import HUES
 from svmstudio.project.classes import renamed_class
 from svmstudio.project.project import Project
+from svmstudio.ui.canvas.class_layers import probe_votes_text
 from svmstudio.ui.exporting.figure import solved_figure
 from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.theme import DARK, LIGHT, class_colour
@@ -137,10 +140,35 @@ def test_the_probe_shows_each_vote_unless_the_answer_is_hidden(user):
     votes = panel.votes.model()
     assert [votes.index(row, 2).data() for row in range(3)] == ["dog", "emu", "dog"]
     assert panel.explanation.text() == "The probe is predicted as dog. Votes: dog (2), emu (1), cat (0)."
+    assert "positive f votes for dog, and a negative f for cat" in votes.index(0, 1).data(Qt.ItemDataRole.ToolTipRole)
     user.command("hide_answer")
     assert colour_at(user, (4, -2)) == user.session.theme.paper
     assert (votes.rowCount(), panel.explanation.text(), figures(user)) == (0, "", {})
     assert user.window.sidebar.machines.itemText(1) == "cat vs dog"
+
+
+@pytest.mark.parametrize(("count", "ending"), [(5, "e (0)."), (6, "and 1 more class."), (7, "and 2 more classes.")])
+def test_classes_left_out_of_the_probes_votes_do_not_read_as_votes(user, count, ending):
+    data = Dataset.of([[3 * index, 0] for index in range(count)], range(count), class_names=tuple("abcdefg"[:count]))
+    user.open(Project(data, Settings(Linear())).with_view(probe=(0.0, 0.0)))
+    assert probe_votes_text(user.settle(), (0.0, 0.0)).endswith(f"c ({count - 3}), … → a")
+    assert user.window.sidebar.solution.explanation.text().endswith(ending)
+
+
+def test_the_probe_of_one_machine_names_its_class(user):
+    with solved_figure(THREE.with_view(probe=(3.0, 0.0), machine=Sides(0, 1)), FigureSize(640, 480, 1), LIGHT) as shown:
+        assert "→ +1 (dog)" in shown[0].drawn_as(".svg")().decode()
+
+
+def test_a_double_click_on_a_swatch_renames_its_class(user):
+    user.open(THREE)
+    swatch = user.window.toolbar_widgets["classes"].swatches[1]
+    QTest.mouseClick(swatch, Qt.MouseButton.LeftButton)
+    QTest.mouseDClick(swatch, Qt.MouseButton.LeftButton)
+    dialog = user.window.findChild(QInputDialog)
+    dialog.setTextValue("fox")
+    dialog.accept()
+    assert user.project.data.class_names == ("cat", "fox", "emu")
 
 
 def test_each_class_has_a_weight_and_the_method_can_be_changed(user):

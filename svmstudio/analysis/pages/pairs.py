@@ -52,7 +52,7 @@ def machine_grid(project: Project, model: Model) -> MachineGrid:
         explanation = "Each machine is drawn with only its own points, and all on the same axes."
     else:
         view = View(projection="margin")
-        explanation = "Across is each machine's own f, with margins at ±1. Up only spreads the points out."
+        explanation = "The horizontal axis is f, with margins at ±1. Height only spreads the points out."
     if any(machine.rows is not None and len(machine.rows) > MOST_DRAWN for machine in machines):
         explanation += f" At most {MOST_DRAWN} points are drawn in each, the errors first."
     shown = replace(project, view=replace(view, class_looks=project.looks))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.analysis.class_wording import count_text, outcome_text
+from svmstudio.analysis.class_wording import outcome_text, score_texts
 from svmstudio.analysis.frame import UNKNOWN, Frame
 from svmstudio.analysis.regions import Regions
 from svmstudio.analysis.voting import ballot_at
@@ -16,6 +16,7 @@ from svmstudio.ui.charts.sketch import Mapping, Sketch
 
 FADED_OPACITY = 0.22
 BOUNDARY_REACH = 4
+MOST_PROBE_SCORES = 3
 """A press within this many pixels of a machine's boundary chooses that machine."""
 
 
@@ -64,7 +65,10 @@ def probe_votes_text(frame: Frame, probe: tuple[float, ...], *, has_counts: bool
     ballot = ballot_at(frame.model, probe)
     data = frame.analysed_data
     outcome = f"→ {outcome_text(data, ballot)}"
-    return f"{count_text(data, ballot, most=3)} {outcome}" if has_counts else outcome
+    scores = score_texts(data, ballot)
+    if len(scores) > MOST_PROBE_SCORES:
+        scores[MOST_PROBE_SCORES:] = ["…"]
+    return f"{', '.join(scores)} {outcome}" if has_counts else outcome
 
 
 def machine_near(frame: Frame, mapping: Mapping, pixel: Vector) -> Sides | None:

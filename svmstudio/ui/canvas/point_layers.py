@@ -5,9 +5,10 @@ import numpy as np
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probabilities import probe_text
 from svmstudio.analysis.probing import probe_position
-from svmstudio.analysis.wording import novelty_text, predicted_label_text
+from svmstudio.analysis.wording import class_title, novelty_text
 from svmstudio.core.arrays import Vector
 from svmstudio.core.findings import State
+from svmstudio.core.metrics import predicted_signs
 from svmstudio.core.numbers import show_fixed
 from svmstudio.ui.canvas.class_layers import probe_votes_text
 from svmstudio.ui.canvas.labels import write_beside
@@ -100,7 +101,7 @@ def draw_probe(sketch: Sketch, frame: Frame) -> None:
         f = float(frame.solution.function(np.array([view.probe]))[0])
         text = f"f = {show_fixed(f)}"
         if frame.project.data.task == "classify" and not probability:
-            text += f" → {predicted_label_text(f)}"
+            text += f" → {class_title(frame.project.data, float(predicted_signs(np.array(f))))}"
         elif frame.project.data.task == "novelty":
             text += f" → {novelty_text(f)}"
     if probability:

@@ -22,6 +22,7 @@ def install(window: Window) -> None:
     _add_class_edits(window)
     bar = ClassBar(window.canvas, window.commands.button("add_class"))
     bar.menu_requested.connect(window.commands.menu(MENU).popup)
+    bar.rename_requested.connect(window.commands["rename_class"].trigger)
     window.toolbar_widgets["classes"] = bar
     point_classes = window.commands.menu(POINT_CLASS_MENU)
     point_classes.aboutToShow.connect(partial(_list_point_classes, window, point_classes))

@@ -14,7 +14,7 @@ from svmstudio.core.numbers import show_fixed
 from svmstudio.ui.charts.marks import look_icon
 from svmstudio.ui.panels.table_model import Index
 from svmstudio.ui.session import Session
-from svmstudio.ui.widgets import Choice
+from svmstudio.ui.widgets import Choice, tooltip
 
 VOTE_TITLES = ("Machine", "f", "Votes for")
 
@@ -100,6 +100,10 @@ class _VotesModel(QAbstractTableModel):
             return look_icon(self._session.theme, project.looks[winner])
         if role == Qt.ItemDataRole.TextAlignmentRole and index.column() == 1:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == Qt.ItemDataRole.ToolTipRole:
+            names = project.data.class_names
+            negative = REST_NAME if sides.negative is None else names[sides.negative]
+            return tooltip(f"A positive f votes for {names[sides.positive]}, and a negative f for {negative}.")
         if role != Qt.ItemDataRole.DisplayRole:
             return None
         vote = REST_NAME if winner is None else project.data.class_names[winner]
