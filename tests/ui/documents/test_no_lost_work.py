@@ -343,8 +343,11 @@ def test_quitting_asks_about_settings_if_no_copy_can_be_kept(launch, private_hom
     user = launch()
     tune(user)
     user.window.close()
-    assert "Autosave is not working" in answer(user.window, "OK")
-    assert "Save the changes" in answer(user.window, "Don't save")
+    wait_until(lambda: showing(user.window))
+    warning = showing(user.window)
+    assert "Autosave is not working" in warning.text()
+    # The question opens over the warning, so it is the one that a user can answer.
+    assert "Save the changes" in answer(warning, "Don't save")
     wait_until(lambda: not user.window.isVisible())
 
 
