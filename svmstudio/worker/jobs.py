@@ -17,13 +17,14 @@ REPORT_SECONDS = 0.1
 REPORT_SHARE = 0.15
 
 
-def analyse(context: JobContext, request: Request) -> Analysis:
-    """Fit and draw a project, warm-started from the last request."""
+def analyse(context: JobContext, request: Request, *, previews: bool = True) -> Analysis:
+    """Fit and draw a project, warm-started from the last request. Previews are reported as the job's progress."""
     if "analyst" not in context.memory:
         context.memory["analyst"] = Analyst()
     analyst: Analyst = context.memory["analyst"]
+    report = context.report if previews else None
     return analyst.analyse(
-        request, context.cancelled, lambda: context.overtaken(LEAST_SOLVE_SECONDS), context.report, context.overtaken
+        request, context.cancelled, lambda: context.overtaken(LEAST_SOLVE_SECONDS), report, context.overtaken
     )
 
 

@@ -121,7 +121,7 @@ def _figure_request(window: Window, size: FigureSize, theme: Theme) -> _FigureRe
 
 def _figure_in_job(context: JobContext, wanted: _FigureRequest) -> AbstractContextManager[tuple[Figure, Analysis]]:
     def analyse(request: Request) -> Analysis:
-        return wanted.analysis_for(request) or jobs.analyse(context, request)
+        return wanted.analysis_for(request) or jobs.analyse(context, request, previews=False)
 
     return solved_figure(wanted.project, wanted.size, wanted.theme, analyse)
 

@@ -5,8 +5,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.multiclass import Sides
+from svmstudio.project.view import Probabilities
 from svmstudio.ui.exporting import canvas_figures, results
 from svmstudio.ui.exporting.dialog import FigureDialog
+from svmstudio.ui.exporting.long_job import LongJob
+from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.theme import LIGHT
 from tests.dialogs import answer, choose_file, showing
@@ -145,3 +148,10 @@ def test_numbers_are_exported_only_from_a_final_solution(user, tmp_path, monkeyp
         user.command("export_script_sklearn")
         assert words in answer(window, "OK")
         assert not showing(window, QFileDialog)
+
+
+def test_a_figure_with_probabilities_is_saved_without_a_fault(user, tmp_path):
+    user.open(MOONS.with_view(probabilities=Probabilities(0.9)))
+    canvas_figures.save_canvas(user.window, tmp_path / "a.svg", FigureSize.fitted(800, 500), LIGHT)
+    wait_until(lambda: not showing(user.window, LongJob))
+    assert "P(+1) ≥ 0.9" in (tmp_path / "a.svg").read_text("utf-8")
