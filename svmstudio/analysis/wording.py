@@ -6,11 +6,11 @@ import numpy as np
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.expression.printing import TEXT, written
-from svmstudio.core.findings import State, Verdict
+from svmstudio.core.findings import Reason, State, Verdict
 from svmstudio.core.formulations.base import SLACK_EXPONENT
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.metrics import predicted_signs
-from svmstudio.core.model import Solution
+from svmstudio.core.model import Machine, Solution
 from svmstudio.core.numbers import show, show_fixed
 from svmstudio.core.scaling import ScaleKind
 from svmstudio.core.settings import Settings
@@ -41,6 +41,11 @@ _NOVELTY_STATES = {
     State.MISCLASSIFIED: "novel",
     State.HELD_OUT: "test",
 }
+
+
+def verdict_title(machine: Machine) -> str:
+    """Return the window's heading for a verdict. Nothing was interrupted where ν cannot work, so that has its own."""
+    return "ν out of range" if machine.finding.reason is Reason.NU_OUT_OF_RANGE else VERDICT_TITLES[machine.verdict]
 
 
 def label_text(label: float) -> str:

@@ -34,7 +34,7 @@ def test_nu_lies_between_the_shares_with_slack_and_of_support_vectors(kind, data
 
 def test_an_impossible_nu_names_the_greatest():
     data = classes([(3, 3)], [(0, 0), (1, 0), (0, 1), (1, 1)])
-    with pytest.raises(NuRangeError, match=r"impossible.*up to 0\.4\."):
+    with pytest.raises(NuRangeError, match=r"impossible.*Choose ν up to 0\.4\."):
         fit(data, Settings(formulation=NuSVC(0.41)))
     assert solved(data, Settings(formulation=NuSVC(0.4))).n_bound >= 1
     assert NuSVC.suited_to(data).nu < 0.4

@@ -14,7 +14,7 @@ from svmstudio.core.numbers import show
 from svmstudio.project.tasks import choose_task
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.scenes.sweep import sweep_of, sweepable_values
-from tests.ui.pages.charts import svg_of_page, texts_of
+from tests.ui.pages.charts import svg_of, svg_of_page, texts_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -84,6 +84,21 @@ def test_the_reduced_hulls_part_at_the_least_useful_nu(user):
     across = frame.solution.weights / frame.solution.norm
     gap = (frame.hulls.positive @ across).min() - (frame.hulls.negative @ across).max()
     assert gap == pytest.approx(np.hypot(*np.diff(frame.hulls.closest, axis=0)[0]), abs=5e-3)
+
+
+@pytest.mark.parametrize("nu", [0.02, 0.9])
+def test_a_nu_that_cannot_work_is_not_called_stopped(user, nu):
+    user.open(sample_project("imbalanced").with_settings(formulation=NuSVC(nu)))
+    assert user.window.sidebar.verdict.title.text() == "ν out of range"
+    assert user.canvas.status() == "ν out of range"
+
+
+def test_the_legend_names_the_reduced_hulls_only_where_they_are_drawn(user):
+    project = sample_project("overlapping").with_layer("hulls", True)
+    user.open(project.with_settings(formulation=NuSVC(0.5)))
+    assert "reduced hull" in svg_of(user.canvas)
+    user.open(project)
+    assert "reduced hull" not in svg_of(user.canvas)
 
 
 def test_no_page_shows_the_default_cost_or_tube_as_the_models(user):

@@ -136,6 +136,13 @@ def test_dragging_the_threshold_is_one_step_that_everything_follows(user, tmp_pa
     assert user.project.view.probabilities == Probabilities()
 
 
+def test_the_legend_says_that_the_crosses_do_not_follow_a_threshold(user):
+    user.open(asking(TWO, 0.9))
+    assert "error at f = 0" in svg_of(user.canvas)
+    user.open(asking(TWO))
+    assert "error at f = 0" not in svg_of(user.canvas)
+
+
 def test_the_threshold_by_keys_by_typing_and_its_reset(user):
     user.open(asking(TWO, selection=(1,)))
     results = user.page("testing").results

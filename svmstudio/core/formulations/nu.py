@@ -27,9 +27,9 @@ class NuRangeError(SettingError):
         nu, least, greatest = self.args
         if least > greatest:
             return "No ν gives a boundary with this kernel: the reduced hulls overlap at every possible ν. Use C."
-        # The ends are rounded inwards, so that they work if they are typed.
-        opening = f"from {show(_rounded(least, up=True))}" if least else "above 0"
-        allowed = f"Choose ν {opening} up to {show(_rounded(greatest, up=False))}."
+        # The ends are rounded inwards, so that they work if they are typed. A least ν of 0 was not worked out.
+        opening = f"Choose ν from {show(_rounded(least, up=True))}" if least else "Choose ν"
+        allowed = f"{opening} up to {show(_rounded(greatest, up=False))}."
         if nu > greatest:
             return f"ν = {show(nu)} is impossible: it can be at most twice the smaller class's share. {allowed}"
         return f"ν = {show(nu)} gives β = 0 and no boundary, because the classes' reduced hulls overlap. {allowed}"

@@ -8,7 +8,7 @@ from svmstudio.analysis.frame import Frame, FrameStatus
 from svmstudio.analysis.probability_picture import ProbabilityPicture
 from svmstudio.analysis.projection import Layout, axis_names, class_heights, is_slice
 from svmstudio.analysis.viewport import Viewport
-from svmstudio.analysis.wording import VERDICT_TITLES
+from svmstudio.analysis.wording import verdict_title
 from svmstudio.core.findings import Verdict
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
@@ -116,8 +116,8 @@ class Plot(Chart):
         if frame.is_behind or not machine:
             return "Updating…"
         if machine.verdict in (Verdict.PREVIEW, Verdict.STOPPED) and (machine.solution or machine.sides):
-            return f"{VERDICT_TITLES[machine.verdict]}: not the optimum"
-        return VERDICT_TITLES[machine.verdict] if machine.verdict in (Verdict.NOT_SEPARABLE, Verdict.STOPPED) else ""
+            return f"{verdict_title(machine)}: not the optimum"
+        return verdict_title(machine) if machine.verdict in (Verdict.NOT_SEPARABLE, Verdict.STOPPED) else ""
 
     def out_of_view_text(self) -> str:
         """Return how many points lie beyond the edges of the plot, or "" if none does."""

@@ -12,6 +12,7 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout, is_slice
 from svmstudio.analysis.wording import bound_symbol, class_title, model_summary
 from svmstudio.core.findings import State
+from svmstudio.core.formulations.nu_svc import NuSVC
 from svmstudio.project.notation import in_notation
 from svmstudio.ui.canvas import probability_layers
 from svmstudio.ui.canvas.novelty_layers import novelty_keys
@@ -120,11 +121,15 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
             bound = in_notation(f"one at μ = {bound_symbol(data)}", view.notation) if capped else "support vector"
             keys.append(LegendKey(bound, ring(theme, State.BOUND, 14)))
             if data.task == "classify" and point_size(len(data)) >= LEAST_CROSSED:
-                keys.append(LegendKey("error", Marker("cross", 6, stroke=Stroke(theme.ink, 1.5))))
+                error = "error at f = 0" if project.threshold else "error"
+                keys.append(LegendKey(error, Marker("cross", 6, stroke=Stroke(theme.ink, 1.5))))
     if data.is_multiclass:
         keys += _vote_keys(frame, theme)
     if "slack" in view.layers and frame.shows_slack and not cost_form.hard_margin:
         keys.append(LegendKey("slack ξ", slack_stroke(theme)))
+    if _shows_reduced_hulls(frame):
+        keys.append(LegendKey("reduced hull", Stroke(theme.faint, 1.3)))
+        keys.append(LegendKey("convex hull", Stroke(theme.faint, 1.3, DOTTED)))
     for name in _extra_curves(frame):
         title = "true curve" if name == "truth" and data.task == "regress" else EXTRA_TITLES[name]
         keys.append(LegendKey(title, extra_stroke(theme, name)))
@@ -151,6 +156,13 @@ def _vote_keys(frame: Frame, theme: Theme) -> list[LegendKey]:
         cause = "the votes are tied" if frame.drawn_settings.multiclass == "ovo" else "claimed by none or by several"
         keys.append(LegendKey(f"undecided: {cause}", Marker("hatching", 13, stroke=hatch_stroke(theme))))
     return keys
+
+
+def _shows_reduced_hulls(frame: Frame) -> bool:
+    project = frame.shown.project
+    is_asked_for = "hulls" in project.view.layers and isinstance(project.settings.formulation, NuSVC)
+    is_plane = frame.layout is Layout.PLANE and project.data.p == 2 and not project.data.is_multiclass
+    return is_asked_for and is_plane and project.settings.is_in_own_units
 
 
 def _extra_curves(frame: Frame) -> list[str]:

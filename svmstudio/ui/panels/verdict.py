@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from svmstudio.analysis.class_wording import shown_verdict_sentence, shown_violation
 from svmstudio.analysis.messages import remedy_phrase
-from svmstudio.analysis.wording import VERDICT_TITLES
+from svmstudio.analysis.wording import verdict_title
 from svmstudio.core.findings import Verdict
 from svmstudio.core.model import Remedy
 from svmstudio.core.numbers import show
@@ -127,7 +127,7 @@ class VerdictPanel(QFrame):
             sentence = shown_verdict_sentence(frame)
             if machine.verdict is Verdict.NEEDS_POINTS:
                 sentence = " ".join([sentence, *how_to_add(frame, self._canvas.tool).splitlines()])
-            self._show(VERDICT_TITLES[machine.verdict], sentence, detail, LOOKS[machine.verdict])
+            self._show(verdict_title(machine), sentence, detail, LOOKS[machine.verdict])
             offered = "resume" if machine.can_resume else ""
             # A remedy holds whole settings, and was tried on the data that was solved.
             self._remedies = () if frame.is_behind else machine.remedies
