@@ -33,6 +33,8 @@ class ClassBar(QWidget):
     """A swatch was right-clicked, and its class is now the active one."""
     rename_requested = Signal()
     """The active class's swatch was double-clicked."""
+    arranged = Signal()
+    """The swatches have changed, and may need another width."""
 
     def __init__(self, canvas: Canvas, add_button: QToolButton | None = None) -> None:
         super().__init__()
@@ -90,6 +92,7 @@ class ClassBar(QWidget):
             )
             self._grid.addWidget(swatch, *divmod(place, columns))
             swatch.show()
+        self.arranged.emit()
 
     def _new_swatch(self, place: int) -> QToolButton:
         swatch = _Swatch(self)

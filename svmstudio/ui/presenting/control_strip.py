@@ -46,8 +46,9 @@ class ControlStrip(QWidget):
         self._commands = window.commands
         self.setAccessibleName("Controls")
         self._model_controls = {name: make_control(self._session, name, slim=True) for name in control_names()}
+        classes = ClassBar(window.canvas)
         self.controls: dict[Control, QWidget] = {
-            "tools": _row([self._button("undo"), ClassBar(window.canvas), *map(self._button, TOOLS)]),
+            "tools": _row([self._button("undo"), classes, *map(self._button, TOOLS)]),
             **self._model_controls,
         }
         self._menu = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -61,6 +62,7 @@ class ControlStrip(QWidget):
         self._arranged_for: object = None
         self._session.changed.connect(self._follow)
         self._session.restyled.connect(self._restyle)
+        classes.arranged.connect(self._measure_again)
         self._restyle()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -74,6 +76,10 @@ class ControlStrip(QWidget):
         self._menu.setIcon(icon("menu", theme.ink, theme))
         for button in self.findChildren(QToolButton):
             button.setIconSize(QSize(theme.text_px, theme.text_px) * 1.35)
+        self._measure_again()
+
+    def _measure_again(self) -> None:
+        self._arranged_for = None
         self._follow()
 
     def _applies(self, name: Control) -> bool:
@@ -86,13 +92,7 @@ class ControlStrip(QWidget):
             return
         wanted = controls_for(session.project)
         names = [name for name in self.controls if name in wanted and self._applies(name)]
-        state = (
-            names,
-            self.width(),
-            session.theme,
-            session.project.looks,
-            session.project.settings.cost_form.trade_off,
-        )
+        state = (names, self.width(), session.project.settings.cost_form.trade_off)
         if state != self._arranged_for:
             self._arranged_for = state
             for name, control in self.controls.items():
