@@ -28,7 +28,7 @@ from PySide6.QtWidgets import (
 
 from svmstudio.analysis.probabilities import probabilities_of
 from svmstudio.analysis.probability_analyst import ProbabilityStatus
-from svmstudio.analysis.wording import VERDICT_TITLES
+from svmstudio.analysis.wording import verdict_title
 from svmstudio.core.calibrating import calibrated
 from svmstudio.core.errors import StudioError
 from svmstudio.core.findings import Verdict
@@ -290,7 +290,7 @@ class Monkey:
         if frame.is_hidden:
             assert (frame.solution, frame.binary.solution, frame.model, frame.tally) == (None,) * 4
         else:
-            assert self.window.findChild(QLabel, "verdict").text() == VERDICT_TITLES[frame.shown.machine.verdict]
+            assert self.window.findChild(QLabel, "verdict").text() == verdict_title(frame.shown.machine)
         if any(machine.verdict is Verdict.STOPPED for machine in model.machines):
             return
         try:

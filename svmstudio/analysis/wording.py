@@ -52,8 +52,8 @@ def label_text(label: float) -> str:
     return "+1" if label > 0 else "−1"
 
 
-def predicted_label_text(f: float) -> str:
-    return label_text(float(predicted_signs(np.array(f))))
+def predicted_class_title(data: Dataset, f: float) -> str:
+    return class_title(data, float(predicted_signs(np.array(f))))
 
 
 def novelty_text(f: float) -> str:

@@ -158,6 +158,8 @@ def test_classes_left_out_of_the_probes_votes_do_not_read_as_votes(user, count, 
 def test_the_probe_of_one_machine_names_its_class(user):
     with solved_figure(THREE.with_view(probe=(3.0, 0.0), machine=Sides(0, 1)), FigureSize(640, 480, 1), LIGHT) as shown:
         assert "→ +1 (dog)" in shown[0].drawn_as(".svg")().decode()
+    user.open(THREE.with_view(probe=(3.0, 0.0), machine=Sides(0, 1)))
+    assert user.window.sidebar.solution.explanation.text().endswith("so its class is +1 (dog).")
 
 
 def test_a_double_click_on_a_swatch_renames_its_class(user):

@@ -11,7 +11,7 @@ from svmstudio.analysis.class_wording import shown_verdict_sentence
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.analysis.pages.small_picture import Picture, picture_of, viewport_of
-from svmstudio.analysis.wording import SCALING_PHRASES, VERDICT_TITLES
+from svmstudio.analysis.wording import SCALING_PHRASES, verdict_title
 from svmstudio.core.arrays import Mask
 from svmstudio.core.errors import DataError
 from svmstudio.core.findings import Verdict
@@ -80,7 +80,7 @@ def _tile(preset: Preset, frame: Frame) -> Tile:
     machine = frame.machine
     assert machine is not None
     if not (frame.current_solution or frame.tally):
-        return Tile(preset, None, VERDICT_TITLES[machine.verdict], _failure(machine))
+        return Tile(preset, None, verdict_title(machine), _failure(machine))
     picture = picture_of(frame, viewport_of(frame, PICTURE_SIZE), MOST_DRAWN)
     result = " | ".join(_score(frame, part) for part in (~data.test, data.test) if part.any())
     remark = f"Support vectors: {_support_count(frame):,}. {shown_verdict_sentence(frame)}"

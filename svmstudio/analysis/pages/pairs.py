@@ -8,7 +8,7 @@ from svmstudio.analysis.drawing import DrawingBuilder
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.pages.small_picture import Picture, picture_of, viewport_of
 from svmstudio.analysis.projection import median_anchor, principal_heights
-from svmstudio.analysis.wording import VERDICT_TITLES
+from svmstudio.analysis.wording import verdict_title
 from svmstudio.core.model import Machine, Model
 from svmstudio.core.multiclass import Sides
 from svmstudio.project.machines import machine_project
@@ -70,7 +70,7 @@ def _tile(project: Project, machine: Machine) -> MachineTile:
     assert sides is not None
     title = machine_title(project.data, sides)
     if not (solution and machine.solved):
-        return MachineTile(sides, title, None, (VERDICT_TITLES[machine.verdict],), needs_attention=True)
+        return MachineTile(sides, title, None, (verdict_title(machine),), needs_attention=True)
     frame = _frame_of(machine_project(project, sides), replace(machine, sides=None, rows=None))
     errors = counted(solution.errors, "error")
     results = (

@@ -15,8 +15,8 @@ from svmstudio.ui.charts.marks import Stroke, look_marker
 from svmstudio.ui.charts.sketch import Mapping, Sketch
 
 FADED_OPACITY = 0.22
-BOUNDARY_REACH = 4
 MOST_PROBE_SCORES = 3
+BOUNDARY_REACH = 4
 """A press within this many pixels of a machine's boundary chooses that machine."""
 
 

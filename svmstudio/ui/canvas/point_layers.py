@@ -5,10 +5,9 @@ import numpy as np
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probabilities import probe_text
 from svmstudio.analysis.probing import probe_position
-from svmstudio.analysis.wording import class_title, novelty_text
+from svmstudio.analysis.wording import novelty_text, predicted_class_title
 from svmstudio.core.arrays import Vector
 from svmstudio.core.findings import State
-from svmstudio.core.metrics import predicted_signs
 from svmstudio.core.numbers import show_fixed
 from svmstudio.ui.canvas.class_layers import probe_votes_text
 from svmstudio.ui.canvas.labels import write_beside
@@ -101,7 +100,7 @@ def draw_probe(sketch: Sketch, frame: Frame) -> None:
         f = float(frame.solution.function(np.array([view.probe]))[0])
         text = f"f = {show_fixed(f)}"
         if frame.project.data.task == "classify" and not probability:
-            text += f" → {class_title(frame.project.data, float(predicted_signs(np.array(f))))}"
+            text += f" → {predicted_class_title(frame.project.data, f)}"
         elif frame.project.data.task == "novelty":
             text += f" → {novelty_text(f)}"
     if probability:

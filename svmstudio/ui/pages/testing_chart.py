@@ -81,7 +81,8 @@ class ScoreChart(PageChart):
 
 
 def set_roc_axes(chart: PageChart) -> None:
-    chart.set_window((-0.03, 1.06, -0.04, 1.05))
+    # The room round the unit square holds the threshold's handle.
+    chart.set_window((-0.07, 1.07, -0.07, 1.07))
     chart.set_axes("false positive rate", "TPR", (PERCENTAGES, PERCENTAGES))
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from svmstudio.analysis.class_wording import counted, machine_title
 from svmstudio.analysis.voting import Ballot, ballot_at
-from svmstudio.analysis.wording import VERDICT_TITLES
+from svmstudio.analysis.wording import verdict_title
 from svmstudio.core.model import Machine
 from svmstudio.core.multiclass import REST_NAME, Sides, machine_sides
 from svmstudio.core.numbers import show_fixed
@@ -60,7 +60,7 @@ def _standing(machine: Machine | None) -> str:
     if not machine:
         return ""
     supports = f", {counted(machine.solution.n_support, 'support vector')}" if machine.solution else ""
-    return f":  {VERDICT_TITLES[machine.verdict]}{supports}"
+    return f":  {verdict_title(machine)}{supports}"
 
 
 class _VotesModel(QAbstractTableModel):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QFormLayout, QHBoxLayout, QVBoxLayout,
 from svmstudio.analysis.class_wording import explain_whole_model
 from svmstudio.analysis.frontier import rho_of
 from svmstudio.analysis.probabilities import threshold_of
-from svmstudio.analysis.wording import explain_multiplier, label_text, novelty_text, predicted_label_text
+from svmstudio.analysis.wording import class_title, explain_multiplier, novelty_text, predicted_class_title
 from svmstudio.core.dataset import classes_of
 from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import State
@@ -191,10 +191,12 @@ class SolutionPanel(QWidget):
         if shown == "probe" and probe:
             self.probe.show_text("  ".join(show(value, 8) for value in probe))
         self.explanation.setMinimumHeight(round(session.theme.text_px * 3.7))
-        explanation = explain_whole_model(session.frame) if is_whole_model else session.say(self._explain_machine())
+        explanation = explain_whole_model(session.frame) if is_whole_model else self._explain_machine()
         self.explanation.setText(explanation)
 
     def _explain_machine(self) -> str:
+        """Return the explanation in the chosen notation, which must not respell a class's name."""
+        say = self._session.say
         frame = self._session.frame.shown
         solution = frame.solution
         view = frame.project.view
@@ -203,20 +205,20 @@ class SolutionPanel(QWidget):
         data = frame.analysed_data
         rows = data.rows_of(view.selection)
         if len(rows) == 1:
-            return explain_multiplier(data, solution, int(rows[0]))
+            return say(explain_multiplier(data, solution, int(rows[0])))
         if len(rows):
-            return f"{len(rows)} points are selected; {np.count_nonzero(solution.mu[rows])} of them have μ > 0."
+            return say(f"{len(rows)} points are selected; {np.count_nonzero(solution.mu[rows])} of them have μ > 0.")
         if self._session.project.view.selection and not view.selection:
             return "The selected points are of other classes, so they play no part in this machine."
         if view.probe is None:
-            return "Select a point to see why it has its μ."
+            return say("Select a point to see why it has its μ.")
         f = float(solution.function(np.array([view.probe]))[0])
         total = float(solution.function.terms(np.array(view.probe)).sum())
         if data.task == "novelty":
             parts = f"the terms ({show_fixed(total)} in all) less ρ ({show_fixed(rho_of(solution))})"
-            return f"At the probe, {parts} give f = {show_fixed(f)}, so it is {novelty_text(f)}."
-        verdict = f", so its class is {predicted_label_text(f)}" if data.task == "classify" else ""
+            return say(f"At the probe, {parts} give f = {show_fixed(f)}, so it is {novelty_text(f)}.")
+        verdict = f", so its class is {predicted_class_title(data, f)}" if data.task == "classify" else ""
         if threshold := threshold_of(frame):
-            verdict = f". At the threshold, its class is {label_text(2 * threshold.classes(np.array([f]))[0] - 1)}"
-        parts = f"the terms ({show_fixed(total)} in all) and β₀ ({show_fixed(f - total)})"
+            verdict = f". At the threshold, its class is {class_title(data, threshold.classes(np.array([f]))[0])}"
+        parts = say(f"the terms ({show_fixed(total)} in all) and β₀ ({show_fixed(f - total)})")
         return f"At the probe, {parts} give f = {show_fixed(f)}{verdict}."
