@@ -16,6 +16,11 @@ from svmstudio.core.formulations.statement import AND, HALF, HALF_DOUBLE_SUM, NO
 from svmstudio.core.groups import Groups
 from svmstudio.core.kkt import OPTIMAL
 
+# An ε below this, in the dual's unit, is 0. It is far below the KKT tolerance, so that dropping it leaves μ optimal.
+LEAST_EPSILON = OPTIMAL / 1000
+# A smaller share of Cνn than this counts as rounding, not as unused.
+LEAST_UNUSED = 1e-6
+
 
 @dataclass(frozen=True)
 class NuSVR(Formulation):
@@ -52,9 +57,15 @@ class NuSVR(Formulation):
         )
 
     def equivalent(self, dual: Dual, a: Vector, intercepts: Sequence[float]) -> tuple[EpsilonSVR, Vector]:
-        """The two groups' intercepts are β₀ − ε and β₀ + ε."""
+        """The two groups' intercepts are β₀ − ε and β₀ + ε.
+
+        Where μ and μ* cancel, the model leaves part of Cνn unused, and complementary slackness then makes ε exactly 0.
+        """
+        net = a[::2] + a[1::2]
         epsilon = (intercepts[1] - intercepts[0]) / 2
-        return EpsilonSVR(self.cost, epsilon=epsilon if epsilon > OPTIMAL * dual.unit else 0.0), a[::2] + a[1::2]
+        has_unused = np.abs(net).sum() < (1 - LEAST_UNUSED) * np.abs(a).sum()
+        has_tube = epsilon > LEAST_EPSILON * dual.unit and not has_unused
+        return EpsilonSVR(self.cost, epsilon=epsilon if has_tube else 0.0), net
 
     def statement(self, context: StatementContext) -> tuple[list[FormulaLine], list[FormulaLine]]:
         primal = [

@@ -131,10 +131,12 @@ def test_uniqueness_agrees_with_linear_programming(seed):
 
 # Each of these once had a wrong verdict.
 FOUND = (63, 384, 447, 1645, 1698, 2310, 2415, 4805, 5033, 9972, 11965, 16520)
+FOUND_VARIED = (8933, 12251)
 
 
 def test_no_random_problem_with_a_nu_one_class_or_several_classes_is_misjudged():
-    outcomes = {seed: stress.outcome(seed, stress.other_kernel_for(seed), is_varied=True) for seed in range(200)}
+    seeds = (*range(200), *FOUND_VARIED)
+    outcomes = {seed: stress.outcome(seed, stress.other_kernel_for(seed), is_varied=True) for seed in seeds}
     assert {seed: found for seed, (_, found) in outcomes.items() if found} == {}
     assert sum(verdict == "optimal" for verdict, _ in outcomes.values()) > 90
 
