@@ -135,8 +135,7 @@ class Fitter:
     def _update_slots(self, data: Dataset, settings: Settings) -> None:
         """Give each machine its present problem, and forget its result if that problem has changed."""
         last = self._slots_data
-        same_rows = last is not None and last.y is data.y and last.test is data.test and last.ids is data.ids
-        same_rows = same_rows and last is not None and last.class_names == data.class_names
+        same_rows = last is not None and _have_same_rows(last, data)
         slots = {}
         for sides in machine_sides(data, settings):
             slot = self._slots.get(sides)
@@ -157,6 +156,12 @@ class Fitter:
             slots[sides] = slot
         self._slots = slots
         self._slots_data = data
+
+
+def _have_same_rows(first: Dataset, second: Dataset) -> bool:
+    """Return whether the datasets share their labels, split and ids, as they do while points only move."""
+    shares_arrays = first.y is second.y and first.test is second.test and first.ids is second.ids
+    return shares_arrays and first.class_names == second.class_names
 
 
 def _for_all_machines(refusals: list[SettingError], data: Dataset, settings: Settings) -> SettingError:
