@@ -141,7 +141,8 @@ class Monkey:
 
     def change_model(self):
         project = editing.choose_kernel(self.user.project, self.pick(list(KERNELS.values())))
-        project = editing.choose_formulation(project, self.pick(formulations_for(project.data.task)))
+        formulation = self.pick(formulations_for(project.data.task))
+        project = project.with_settings(formulation=formulation.suited_to(project.data))
         self.user.session.commit(project, "Change model")
 
     def change_form(self):

@@ -46,7 +46,7 @@ def facts_of(data: Dataset, solution: Solution) -> list[Fact]:
         Fact("Primal", show(solution.primal_objective, 6), f"{objective}. It is minimised."),
         Fact("Dual", show(solution.dual_objective, 6), f"{dual}. It is maximised, up to the primal."),
         Fact("Gap", show(gap, 2), "How far apart the primal and the dual are. At the optimum it is 0, up to rounding."),
-        Fact(name, f"{solution.errors} of {int((~data.test).sum())}", meaning),
+        Fact(name, f"{solution.errors} of {data.training_count}", meaning),
     ]
 
 

@@ -73,7 +73,7 @@ def _voting_entries(result: FitResult) -> list[tuple[str, str]]:
     entries = [("Machines", f"{len(sides)}, {rule}")]
     if result.model.solved:
         entries.append(("Support vectors", f"{result.support_count:,} in all"))
-        entries.append(("Training", f"{result.voting_errors:,} of {len(data.training):,} misclassified"))
+        entries.append(("Training", f"{result.voting_errors:,} of {data.training_count:,} misclassified"))
     return entries
 
 
@@ -132,7 +132,7 @@ def _solution_entries(data: Dataset, solution: Solution, exact: "ExactSolution |
         ("Objectives", f"primal {show(solution.primal_objective, 8)}, dual {show(solution.dual_objective, 8)}"),
         ("KKT violation", show(solution.violation, 2)),
         ("Support vectors", f"{solution.n_support:,}, with {solution.n_bound:,} at the bound"),
-        ("Training", f"{solution.errors:,} of {len(data.training):,} {wrong}, Σξ = {show(solution.slack.sum(), 6)}"),
+        ("Training", f"{solution.errors:,} of {data.training_count:,} {wrong}, Σξ = {show(solution.slack.sum(), 6)}"),
     ]
 
 

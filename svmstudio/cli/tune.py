@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
         record = {**_record(search, settings), "solve_seconds": seconds, "choices": _choices(opened)}
         print(json.dumps(record, allow_nan=False))
         return 0
-    heading = [f"Mean {search.score.name} over {folds} folds of {len(data.training):,} rows, with seed {seed}."]
+    heading = [f"Mean {search.score.name} over {folds} folds of {data.training_count:,} rows, with seed {seed}."]
     if data.is_multiclass:
         rule = "one-vs-one" if settings.multiclass == "ovo" else "one-vs-rest"
         heading.append(f"Each row is scored by the class that the {rule} machines choose.")

@@ -205,6 +205,11 @@ class Dataset:
         return self.taking(~self.test) if self.test.any() else self
 
     @property
+    def training_count(self) -> int:
+        """How many rows are fitted. Unlike `training`, it copies no points."""
+        return int(np.count_nonzero(~self.test))
+
+    @property
     def from_test_file(self) -> Mask:
         """Which rows came from a test file."""
         return np.isin(self.ids, self.test_files.ids)

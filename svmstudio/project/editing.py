@@ -9,7 +9,6 @@ from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import rederived, suited_to, with_kernel
 from svmstudio.core.errors import SettingError
-from svmstudio.core.formulations.base import Formulation
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
 from svmstudio.core.formulations.registry import formulations_for
@@ -100,12 +99,7 @@ def choose_kernel(project: Project, kernel: type[Kernel]) -> Project:
     return replace(project, settings=with_kernel(project.settings, kernel, project.data))
 
 
-def choose_formulation(project: Project, formulation: type[Formulation]) -> Project:
-    """Return the project with this formulation, at the values that suit its data."""
-    return project.with_settings(formulation=formulation.suited_to(project.data))
-
-
 def choose_scaling(project: Project, kind: ScaleKind) -> Project:
-    if kind != "none" and not len(project.data.training):
+    if kind != "none" and not project.data.training_count:
         raise SettingError("Scaling is worked out from the points, so add some first.")
     return replace(project, settings=rederived(project.settings, project.data, kind))

@@ -82,7 +82,7 @@ def _as_classes(data: Dataset, task: Task) -> Dataset:
         points = np.column_stack([data.points(), data.y])
         data = replace(data, x=points, feature_names=(*data.feature_names, data.target_name))
     elif data.task == "regress" and task == "classify":
-        labels = (data.y > np.median(data.training.y if len(data.training) else data.y)).astype(np.int64)
+        labels = (data.y > np.median(data.training.y if data.training_count else data.y)).astype(np.int64)
         names = (f"low {data.target_name}", f"high {data.target_name}")
     elif data.task == "novelty" and not data.y.all():
         labels = data.y
@@ -96,7 +96,7 @@ def _settings_for(data: Dataset, project: Project) -> Settings:
     formulation = CLICKED_ONE_CLASS if is_novelty else formulations_for(data.task)[0].suited_to(data)
     settings = replace(project.settings, formulation=formulation)
     if data.p != project.data.p:
-        settings = rederived(settings, data) if len(data.training) else suited_to(data)
+        settings = rederived(settings, data) if data.training_count else suited_to(data)
     return with_kernel(settings, RBF, data) if is_novelty and not settings.kernel.is_local else settings
 
 

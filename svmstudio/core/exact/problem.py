@@ -23,7 +23,7 @@ MOST_VALUES = 2000
 
 def is_small(data: Dataset) -> bool:
     """Return whether the training rows are few enough for rational arithmetic."""
-    count = int((~data.test).sum())
+    count = data.training_count
     return count <= MOST_POINTS and count * data.p <= MOST_VALUES
 
 

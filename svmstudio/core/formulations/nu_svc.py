@@ -59,7 +59,7 @@ class NuSVC(Formulation):
     def why_no_equivalent(self, data: Dataset, multipliers_at: Callable[[float], Vector]) -> NuRangeError:
         """The least useful ν is Σμ/(Cn) at a C so large that it hardly changes any more."""
         shares = np.abs(multipliers_at(0.1 / LEAST_MARGIN))
-        least = float(shares.sum()) / np.count_nonzero(~data.test)
+        least = float(shares.sum()) / data.training_count
         return NuRangeError(self.nu, max(least, self.nu) * (1 + 1e-3), greatest_nu(data))
 
     def statement(self, context: StatementContext) -> tuple[list[FormulaLine], list[FormulaLine]]:

@@ -52,7 +52,7 @@ class OneClass(CostForm):
         return self
 
     def dual(self, data: Dataset) -> Dual:
-        total = self.nu * int(np.count_nonzero(~data.test))
+        total = self.nu * data.training_count
         return Dual(np.zeros(len(data)), np.ones(len(data)), self.row_weights(data), 1.0, Groups((total,)))
 
     def multipliers(self, a: Vector) -> Vector:

@@ -71,7 +71,7 @@ def _machine_code(data: Dataset, solution: Solution) -> MachineCode:
             "Choose another kernel, or export the scikit-learn script."
         )
     has_tube = solution.cost_form.task == "regress"
-    multiplier_count = len(data.training) * (2 if has_tube else 1)
+    multiplier_count = data.training_count * (2 if has_tube else 1)
     parts.check_dense(multiplier_count, "Use fewer points, or export the scikit-learn script.")
 
     constants: dict[str, object] = {}

@@ -63,7 +63,7 @@ def _machine_code(estimator: str, uses_nu: bool, data: Dataset, solution: Soluti
     whole_input = "Z"
     intercept = "model.intercept_[0]"
     if is_squared or kernel.sklearn_name is None:
-        parts.check_dense(len(data.training), _remedy_for_size())
+        parts.check_dense(data.training_count, _remedy_for_size())
         lines.append(parts.kernel_matrix(kernel))
         training_input = "K[train]"
         whole_input = "K"
