@@ -12,6 +12,7 @@ from svmstudio.core.arrays import ALL, Indices, Mask, Matrix, Rows, Vector
 from svmstudio.core.errors import DataError
 from svmstudio.core.features import Features
 from svmstudio.core.point_tags import NO_TAGS, PointTags
+from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 
 Task = Literal["classify", "regress", "novelty"]
 
@@ -67,6 +68,8 @@ class Dataset:
     categorical: tuple[CategoricalColumn, ...] = ()
     extra_features: tuple[str, ...] = ()
     """The last features of LIBSVM files. A file is only as wide as its rows, so the training rows may lack these."""
+    source: SourceRows = NO_SOURCE
+    """What the data's files hold besides the points. It may have the cells of points that are not among these."""
 
     def __post_init__(self) -> None:
         if self.x.ndim != 2 or not 0 < self.x.shape[1] == len(self.feature_names):
@@ -263,7 +266,9 @@ class Dataset:
         )
 
     def without(self, rows: Indices) -> Self:
-        return self.taking(np.delete(np.arange(len(self)), rows))
+        """Return the data with these rows deleted, and with nothing kept of them."""
+        rest = self.taking(np.delete(np.arange(len(self)), rows))
+        return replace(rest, source=self.source.among(rest.ids))
 
     def adding(self, x: "ArrayLike | Features", y: ArrayLike, *, test: bool = False) -> Self:
         """Return the data with new rows at the end, numbered after the last. `y` holds class indices, or values."""
@@ -276,6 +281,8 @@ class Dataset:
             y=np.append(self.y, np.broadcast_to(_as_labels(y, self.task), count)),
             ids=np.append(self.ids, np.arange(first, first + count)),
             test=np.append(self.test, np.full(count, test)),
+            # A new point may take the number of one that has gone.
+            source=self.source.among(self.ids) if self.source.ids[-1:].sum() >= first else self.source,
         )
 
     def moving(self, rows: Indices, x: ArrayLike) -> Self:

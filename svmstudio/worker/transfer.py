@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmstudio.core.model import Solution
+from svmstudio.core.source_rows import SourceRows
 
 LARGE_BYTES = 1 << 15
 SharedParts = dict[int, object]
@@ -53,7 +54,7 @@ class _SharingPickler(pickle.Pickler):
 
     def persistent_id(self, item: object) -> int | None:
         is_large_and_frozen = type(item) is np.ndarray and item.nbytes >= LARGE_BYTES and not item.flags.writeable
-        if is_large_and_frozen or type(item) is Solution:
+        if is_large_and_frozen or type(item) in (Solution, SourceRows):
             self.used[id(item)] = item
             return id(item)
         return None

@@ -22,6 +22,7 @@ from svmstudio.core.multiclass import Sides
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.scaling import SCALE_KINDS, Scaling
 from svmstudio.core.settings import Settings
+from svmstudio.core.source_rows import LabelThreshold, LeftOutRows, SourceColumn, SourceRows
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
@@ -87,6 +88,16 @@ def every_field_of_format_1():
     return Project(data, settings, view, "Every field", scenes, scene=1)
 
 
+def every_field_of_a_source():
+    columns = (
+        SourceColumn("essay", np.array([1, np.nan, 0]), ("long " * 5_000, "short"), "ignored"),
+        SourceColumn("tame", np.array([0.0, 1, 1]), truth_names=("no", "yes")),
+        SourceColumn("age", np.array([3, np.nan, 9]), fault="Line 3: “x” is not a number."),
+    )
+    left_out = LeftOutRows(np.array([2]), (SourceColumn("hue", np.zeros(1), ("green",)),))
+    return SourceRows(np.arange(1, 4), columns, ("essay", "hue", "age"), left_out, LabelThreshold(6, is_median=True))
+
+
 def every_field():
     """Return what saved/format-2/every-field.svmproj holds: the above, and scenes with what format 2 added."""
     project = every_field_of_format_1()
@@ -102,6 +113,7 @@ def every_field():
         fills_missing=True,
         categorical=(CategoricalColumn("hue", ("blue", "red"), (None, 0), PointTags.of({"blue": [3]})),),
         extra_features=("x9",),
+        source=every_field_of_a_source(),
     )
     view = View(hold_out=HoldOut(40, 7), probabilities=Probabilities(0.3))
     tested = Scene("Tested", "", table, Settings(scaling_is_automatic=True), view)

@@ -18,6 +18,7 @@ from svmstudio.core.parameters import Parametrised
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.scaling import SCALE_KINDS, Scaling
 from svmstudio.core.settings import Settings
+from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import unpack
 from svmstudio.project.class_looks import COLOURS, SHAPES, ClassLook
@@ -43,7 +44,7 @@ def load_project(stored: v2.ProjectV2, datasets: Sequence[Dataset]) -> Project:
     )
 
 
-def load_dataset(stored: v2.DatasetV2) -> Dataset:
+def load_dataset(stored: v2.DatasetV2, sources: Sequence[SourceRows]) -> Dataset:
     data = Dataset(
         x=_features(stored.x),
         y=unpack(stored.y, np.int64) if stored.task != "regress" else unpack(stored.y, np.float64),
@@ -63,6 +64,7 @@ def load_dataset(stored: v2.DatasetV2) -> Dataset:
             for column in stored.categorical
         ),
         extra_features=stored.extra_features,
+        source=NO_SOURCE if stored.source is None else v2.dataset_at(sources, stored.source),
     )
     data.check_origins()
     return data

@@ -62,8 +62,8 @@ def unpack(stored: StoredArray, element: type[Scalar]) -> NDArray[Scalar]:
     return np.array(rows, dtype).reshape(stored.shape)
 
 
-def _decompress(packed: bytes, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
-    size = math.prod(shape) * dtype.itemsize
+def decompressed(packed: bytes, size: int) -> bytes:
+    """Return the bytes that zlib packed, which must be exactly so many."""
     decompressor = zlib.decompressobj()
     try:
         raw = decompressor.decompress(packed, size + 1)
@@ -71,6 +71,11 @@ def _decompress(packed: bytes, shape: tuple[int, ...], dtype: np.dtype[Any]) -> 
         raise msgspec.ValidationError("The packed values fail their checksum") from None
     if len(raw) != size or not decompressor.eof:
         raise msgspec.ValidationError("The packed values do not have the stated shape")
+    return raw
+
+
+def _decompress(packed: bytes, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
+    raw = decompressed(packed, math.prod(shape) * dtype.itemsize)
     # A byte other than 0 or 1 is no valid NumPy boolean, so masks are converted rather than viewed.
     as_stored = np.dtype(np.uint8) if dtype.kind == "b" else dtype.newbyteorder("<")
     return np.frombuffer(raw, as_stored).astype(dtype, copy=False).reshape(shape)

@@ -10,14 +10,16 @@ import numpy as np
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError, SaveError, StudioError
+from svmstudio.core.source_rows import SourceRows
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.project.from_schema import load_dataset, load_project
 from svmstudio.files.project.json_layout import json_pieces
 from svmstudio.files.project.packed_arrays import MOST_VALUES
+from svmstudio.files.project.stored_sources import load_source, store_source
 from svmstudio.files.project.to_schema import store_dataset, store_project
 from svmstudio.files.project.upgrade import upgrade_v1
-from svmstudio.files.project.v1 import DatasetV1, FileV1
-from svmstudio.files.project.v2 import DatasetV2, FileV2, ProjectV2
+from svmstudio.files.project.v1 import FileV1
+from svmstudio.files.project.v2 import FileV2, ProjectV2
 from svmstudio.project.project import Project
 
 SUFFIX = ".svmproj"
@@ -60,13 +62,15 @@ def write_project(path: Path, project: Project) -> None:
 def encode_project(project: Project) -> bytes:
     """Return the file's bytes, which depend on the project alone."""
     datasets: list[Dataset] = []
+    sources: list[SourceRows] = []
     try:
         # A file that would not open again must never replace one that does. Reading the values back also
         # gives each its field's type, so that C = 1 and C = 1.0 are written alike.
         stored = msgspec.convert(_to_builtins(store_project(project, datasets)), ProjectV2)
         stored = store_project(load_project(stored, datasets), datasets)
-        file = FileV2(FORMAT, VERSION, stored, tuple(map(store_dataset, datasets)))
-        _check_values(file.datasets)
+        stored_datasets = tuple(store_dataset(data, sources) for data in datasets)
+        file = FileV2(FORMAT, VERSION, stored, stored_datasets, tuple(map(store_source, sources)))
+        _check_values(file)
         pieces = [*json_pieces(_to_builtins(file)), b"\n"]
         _check_items(pieces)
     except (StudioError, msgspec.ValidationError) as error:
@@ -92,7 +96,8 @@ def decode_project(content: bytes) -> Project:
             )
         _check_items([content])
         file = _decode_and_upgrade(content, header.version)
-        return load_project(file.project, [load_dataset(data) for data in file.datasets])
+        sources = [load_source(source) for source in file.sources]
+        return load_project(file.project, [load_dataset(data, sources) for data in file.datasets])
     except (msgspec.DecodeError, UnicodeDecodeError, OverflowError) as error:
         raise DataError(f"It is damaged ({str(error)[:200]}). Open another copy of it.") from error
     except RecursionError:
@@ -102,7 +107,7 @@ def decode_project(content: bytes) -> Project:
 def _decode_and_upgrade(content: bytes, version: int) -> FileV2:
     """Return the file in the newest format. Its size is checked before any array is unpacked."""
     file: FileV1 | FileV2 = msgspec.json.decode(content, type=_SCHEMAS[version])
-    _check_values(file.datasets)
+    _check_values(file)
     return upgrade_v1(file) if isinstance(file, FileV1) else file
 
 
@@ -116,6 +121,7 @@ def _check_items(pieces: Iterable[bytes]) -> None:
         raise DataError(f"A project can hold {MOST_ITEMS:,} items besides its packed data. Use fewer scenes.")
 
 
-def _check_values(datasets: Iterable[DatasetV1 | DatasetV2]) -> None:
-    if sum(data.size for data in datasets) > MOST_VALUES:
+def _check_values(file: FileV1 | FileV2) -> None:
+    sources = file.sources if isinstance(file, FileV2) else ()
+    if sum(data.size for data in file.datasets) + sum(source.size for source in sources) > MOST_VALUES:
         raise DataError(f"A project's datasets can hold {MOST_VALUES:,} values in all. Use fewer scenes of large data.")

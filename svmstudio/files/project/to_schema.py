@@ -1,6 +1,7 @@
 """Converts a `Project` to the schema of the newest format."""
 
 from dataclasses import asdict
+from typing import TypeVar
 
 import numpy as np
 
@@ -8,11 +9,14 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.features import Features
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.settings import Settings
+from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import pack
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Scene
 from svmstudio.project.view import View
+
+Shared = TypeVar("Shared", Dataset, SourceRows)
 
 
 def store_project(project: Project, datasets: list[Dataset]) -> v2.ProjectV2:
@@ -27,7 +31,8 @@ def store_project(project: Project, datasets: list[Dataset]) -> v2.ProjectV2:
     )
 
 
-def store_dataset(data: Dataset) -> v2.DatasetV2:
+def store_dataset(data: Dataset, sources: list[SourceRows]) -> v2.DatasetV2:
+    """Return the data without its `source`, which is added to `sources` unless another dataset shares it."""
     return v2.DatasetV2(
         x=_features(data.x),
         y=pack(data.y, np.int64) if data.task != "regress" else pack(data.y, np.float64),
@@ -47,6 +52,7 @@ def store_dataset(data: Dataset) -> v2.DatasetV2:
             for column in data.categorical
         ),
         extra_features=data.extra_features,
+        source=None if data.source == NO_SOURCE else _index(data.source, sources),
     )
 
 
@@ -54,10 +60,10 @@ def _tags(tags: PointTags) -> v2.PointTagsV2 | None:
     return v2.PointTagsV2(tags.names, tags.counts, pack(tags.ids, np.int64)) if tags else None
 
 
-def _index(data: Dataset, datasets: list[Dataset]) -> int:
-    if data not in datasets:
-        datasets.append(data)
-    return datasets.index(data)
+def _index(part: Shared, parts: list[Shared]) -> int:
+    if part not in parts:
+        parts.append(part)
+    return parts.index(part)
 
 
 def _features(x: Features) -> v2.DenseFeaturesV2 | v2.SparseFeaturesV2:

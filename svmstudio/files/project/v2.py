@@ -8,9 +8,9 @@ Names from a list that grows, such as those of kernels, layers and controls, are
 """
 
 from collections.abc import Sequence
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from msgspec import Struct, ValidationError
+from msgspec import Meta, Struct, ValidationError
 
 from svmstudio.files.project.packed_arrays import Length, StoredArray
 
@@ -55,6 +55,52 @@ class CategoricalColumnV2(Struct, frozen=True):
     """The points of each category that has no feature."""
 
 
+class PackedTextsV2(Struct, frozen=True):
+    """Many texts: in UTF-8, with a zero byte between them, compressed with zlib."""
+
+    count: Length
+    length: Annotated[int, Meta(ge=0)]
+    """How many bytes they unpack to."""
+    packed: bytes
+
+
+class SourceColumnV2(Struct, frozen=True):
+    name: str
+    values: StoredArray
+    """Numbers, or indices into `categories`, as float64."""
+    missing: StoredArray | None = None
+    categories: tuple[str, ...] | PackedTextsV2 | None = None
+    role: str = "plain"
+    fault: str = ""
+    truth_names: tuple[str, str] | None = None
+
+    @property
+    def size(self) -> int:
+        texts = self.categories
+        return self.values.size + (texts.count + texts.length // 8 if isinstance(texts, PackedTextsV2) else 0)
+
+
+class LabelThresholdV2(Struct, frozen=True):
+    value: float
+    is_median: bool = False
+
+
+class SourceRowsV2(Struct, frozen=True):
+    """What a data file holds besides the points: its other columns by point number, and the rows left out."""
+
+    ids: StoredArray
+    columns: tuple[SourceColumnV2, ...]
+    layout: tuple[str, ...]
+    left_out_after: StoredArray
+    """For each row that is no point, the number of the point before it."""
+    left_out_columns: tuple[SourceColumnV2, ...] = ()
+    threshold: LabelThresholdV2 | None = None
+
+    @property
+    def size(self) -> int:
+        return sum(part.size for part in (self.ids, self.left_out_after, *self.columns, *self.left_out_columns))
+
+
 class DatasetV2(Struct, frozen=True):
     x: DenseFeaturesV2 | SparseFeaturesV2
     y: StoredArray
@@ -73,6 +119,8 @@ class DatasetV2(Struct, frozen=True):
     fills_missing: bool = False
     categorical: tuple[CategoricalColumnV2, ...] = ()
     extra_features: tuple[str, ...] = ()
+    source: int | None = None
+    """An index into the file's `sources`."""
 
     @property
     def size(self) -> int:
@@ -218,6 +266,7 @@ class FileV2(Struct, frozen=True):
     version: int
     project: ProjectV2
     datasets: tuple[DatasetV2, ...]
+    sources: tuple[SourceRowsV2, ...] = ()
 
 
 def dataset_at(datasets: Sequence[T], index: int) -> T:

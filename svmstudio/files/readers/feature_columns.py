@@ -1,5 +1,6 @@
 """Turn a table's columns into features: a number stays as it is, and text gets a feature for each category."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from svmstudio.core.tuning.splits import setting_novel_aside
 from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.classes import distinct_values
+from svmstudio.files.readers.kept_columns import source_of
 from svmstudio.files.readers.limits import check_shape
 from svmstudio.files.readers.split_column import with_saved_split
 from svmstudio.files.readers.table import DataColumn, DataTable, column_names
@@ -63,5 +65,5 @@ def dataset_of_rows(
         fills_missing=choices.missing == "fill",
         categorical=tuple(categorical),
     )
-    data = with_saved_split(data, table, kept)
+    data = replace(with_saved_split(data, table, kept), source=source_of(table, kept, data))
     return encoded(setting_novel_aside(data) if choices.sets_novel_aside else data)

@@ -8,14 +8,12 @@ from typing import Literal
 
 import numpy as np
 
-from svmstudio.core.arrays import Indices, Vector
+from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import number_text
+from svmstudio.core.source_rows import SourceColumn
 
 DecimalMark = Literal[".", ","]
 ColumnKind = Literal["number", "text", "empty"]
-ColumnRole = Literal["plain", "feature", "label", "row names", "ignored"]
-"""What the file itself says of a column. An ignored one is declared as no feature, or is a note beside the table."""
 
 
 @dataclass(frozen=True)
@@ -34,20 +32,14 @@ class ReadOptions:
 
 
 @dataclass(frozen=True, eq=False)
-class DataColumn:
-    """One column of a data file, as numbers or as categories."""
+class DataColumn(SourceColumn):
+    """A column as it is being read."""
 
-    name: str
-    values: Vector
-    """The numbers, or in a text column each cell's index in `categories`. NaN is a missing value."""
-    categories: tuple[str, ...] | None = None
-    role: ColumnRole = "plain"
-    fault: str = ""
-    """Why the column cannot be used as it stands. It matters only if the column is chosen."""
     remark: str = ""
     """How its cells were understood, where that is not plain."""
-    truth_names: tuple[str, str] | None = None
-    """The file's words for false and true, if that is what the numbers 0 and 1 stand for."""
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
 
     @cached_property
     def missing_count(self) -> int:
@@ -58,13 +50,6 @@ class DataColumn:
         if self.missing_count == len(self.values) and not self.fault:
             return "empty"
         return "number" if self.categories is None else "text"
-
-    def text_of(self, value: float) -> str:
-        """Return one of `values` as text."""
-        if np.isnan(value):
-            return ""
-        words = self.categories or self.truth_names
-        return words[int(value)] if words else number_text(value)
 
 
 @dataclass(frozen=True, eq=False)

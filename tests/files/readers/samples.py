@@ -2,11 +2,13 @@
 
 import io
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
 from scipy.io import savemat
 
+from svmstudio.core.source_rows import NO_SOURCE
 from svmstudio.files.readers.building import build_dataset
 from svmstudio.files.readers.choices import guess_choices
 from svmstudio.files.readers.reading import read_content
@@ -26,6 +28,11 @@ ORANGE += "no\t1.5\t-2\t1\nyes\t.25\t3\t1\nno\t4\t1250.5\t1\nyes\t-.75\t6\t1\n"
 def imported(content, reading=None, **choices):
     table = read_content(content.encode() if isinstance(content, str) else content, reading or ReadOptions())
     return build_dataset(table, guess_choices(table, **choices))
+
+
+def without_source(data):
+    """Return the points alone, as if they had been clicked in."""
+    return replace(data, source=NO_SOURCE)
 
 
 def written(write):

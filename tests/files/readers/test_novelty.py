@@ -10,7 +10,7 @@ from svmstudio.files.writers.points import write_points_csv
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
 from svmstudio.project.tasks import choose_task
-from tests.files.readers.samples import imported
+from tests.files.readers.samples import imported, without_source
 
 
 def with_column(name, cells):
@@ -113,6 +113,6 @@ def test_pasted_rows_are_normal_unless_they_say_otherwise():
 def test_saved_points_read_back(tmp_path):
     data = SAMPLES["cloud"].generate()
     write_points_csv(tmp_path / "points", data)
-    assert preview(read_table(tmp_path / "points"), ImportOptions())[1] == data
+    assert without_source(preview(read_table(tmp_path / "points"), ImportOptions())[1]) == data
     write_points_csv(tmp_path / "points", data.taking(data.y == 1))
     assert read_table(tmp_path / "points").names == data.feature_names

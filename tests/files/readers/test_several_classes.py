@@ -10,7 +10,7 @@ from svmstudio.files.readers.pasted_rows import fitting_rows
 from svmstudio.files.readers.preview import ImportOptions, preview
 from svmstudio.files.readers.reading import read_table, read_text
 from svmstudio.files.writers.points import write_points_csv, write_points_libsvm
-from tests.files.readers.samples import imported
+from tests.files.readers.samples import imported, without_source
 
 
 def labelled(labels, name="y"):
@@ -100,7 +100,7 @@ def test_saved_points_keep_their_classes(names, tmp_path):
     data = Dataset.of([[k + 0.5, k * k] for k in range(6)], [0, 1, 2] * 2, class_names=names)
     write_points_csv(tmp_path / "points", data)
     table = read_table(tmp_path / "points")
-    assert build_dataset(table, guess_choices(table)).data == data
+    assert without_source(build_dataset(table, guess_choices(table)).data) == data
     write_points_libsvm(tmp_path / "points", data)
     table = read_table(tmp_path / "points")
     assert build_dataset(table, guess_choices(table)).data.y.tolist() == data.y.tolist()

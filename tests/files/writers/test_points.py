@@ -11,13 +11,14 @@ from svmstudio.files.readers.choices import guess_choices
 from svmstudio.files.readers.reading import read_table
 from svmstudio.files.writers.points import write_points_csv, write_points_libsvm
 from tests.files.projects import AWKWARD_TEXT
+from tests.files.readers.samples import without_source
 
 POINTS = Dataset.of([[0.1, 0], [1 / 3, 0], [-1e-30, 0], [1.234, 0], [2, 0], [1e22, 0]], [1, 0, 0, 1, 1, 0])
 
 
 def read_back(path, task="classify"):
     table = read_table(path)
-    return build_dataset(table, guess_choices(table, task=task)).data
+    return without_source(build_dataset(table, guess_choices(table, task=task)).data)
 
 
 def test_clicked_points_come_back_exactly(tmp_path):

@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from svmstudio.core.errors import DataError
+from svmstudio.core.source_rows import ColumnRole
 from svmstudio.files.phrases import counted, quoted
 from svmstudio.files.readers.classes import value_of
 from svmstudio.files.readers.limits import Progress, check_shape
@@ -16,7 +17,7 @@ from svmstudio.files.readers.parsing.columns import ColumnContext, DeclaredKind
 from svmstudio.files.readers.parsing.layout import TextRow
 from svmstudio.files.readers.parsing.rows import join_columns, parse_columns
 from svmstudio.files.readers.parsing.text import numbered_lines
-from svmstudio.files.readers.table import ColumnRole, DataColumn, DataTable, ReadOptions, column_names
+from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, column_names
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]++)\s*+(\S.*)")

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from svmstudio.core.source_rows import ColumnRole
 from svmstudio.files.readers.parsing.cells import cleaned, padded
 from svmstudio.files.readers.parsing.columns import DeclaredKind
-from svmstudio.files.readers.table import ColumnRole
 
 HEADER_ROWS = 3
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import DataError
+from svmstudio.core.source_rows import ColumnRole
 from svmstudio.files.phrases import listed, quoted
 from svmstudio.files.readers.limits import Progress, check_shape
 from svmstudio.files.readers.parsing import orange
@@ -25,7 +26,7 @@ from svmstudio.files.readers.parsing.columns import (
 from svmstudio.files.readers.parsing.comments import CommentRule
 from svmstudio.files.readers.parsing.layout import RowProfile, TextRow
 from svmstudio.files.readers.parsing.row_filter import RowFilter, filled_width, quoted_row
-from svmstudio.files.readers.table import ColumnRole, DataColumn, DataTable, ReadOptions, column_names, default_names
+from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, column_names, default_names
 
 SPLITTING_SHARE = 0.5
 """The part of a read's progress that goes to splitting rows. The rest goes to parsing columns."""

@@ -1,0 +1,178 @@
+"""What a data file holds besides the points: its other columns, and the rows that were left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Literal, Self
+
+import numpy as np
+
+from svmstudio.core.arrays import Indices, Mask, Vector
+from svmstudio.core.errors import DataError
+
+ColumnRole = Literal["plain", "feature", "label", "row names", "ignored"]
+"""What the file itself says of a column. An ignored one is declared as no feature, or is a note beside the table."""
+
+
+class _ComparedByValue:
+    """Equality for a dataclass whose fields may be arrays with NaN."""
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        pairs = ((getattr(self, each.name), getattr(other, each.name)) for each in fields(self))  # type: ignore[arg-type]
+        return all(
+            a is b or (np.array_equal(a, b, equal_nan=True) if isinstance(a, np.ndarray) else a == b) for a, b in pairs
+        )
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
+
+@dataclass(frozen=True, eq=False)
+class SourceColumn(_ComparedByValue):
+    """One column of a data file, as numbers or as texts."""
+
+    name: str
+    values: Vector
+    """The numbers, or in a text column each cell's index in `categories`. NaN is a missing value."""
+    categories: tuple[str, ...] | None = None
+    role: ColumnRole = "plain"
+    fault: str = ""
+    """Why the column cannot be used as it stands. It matters only if the column is chosen."""
+    truth_names: tuple[str, str] | None = None
+    """The file's words for false and true, if that is what the numbers 0 and 1 stand for."""
+
+    def text_of(self, value: float) -> str:
+        """Return one of `values` as text."""
+        if np.isnan(value):
+            return ""
+        words = self.categories or self.truth_names
+        return words[int(value)] if words else repr(float(value) + 0.0).removesuffix(".0")
+
+    def texts(self) -> list[str]:
+        """Return every cell as text."""
+        distinct, places = np.unique(self.values, return_inverse=True)
+        texts = [self.text_of(value) for value in distinct.tolist()]
+        return [texts[place] for place in places.tolist()]
+
+    def taking(self, rows: Indices | Mask) -> Self:
+        """Return only these cells, and only the categories that they have."""
+        values = self.values[rows]
+        if self.categories is None:
+            return replace(self, values=values)
+        is_known = ~np.isnan(values)
+        used, values[is_known] = np.unique(values[is_known], return_inverse=True)
+        return replace(self, values=values, categories=tuple(self.categories[int(index)] for index in used.tolist()))
+
+    def followed_by(self, other: "SourceColumn") -> Self:
+        """Return this column with the other's cells at its end. If either holds text, the result does."""
+        fault = self.fault or other.fault
+        if not (self.categories or other.categories):
+            truth_names = self.truth_names if np.isin(np.nan_to_num(other.values), (0, 1)).all() else None
+            values = np.append(self.values, other.values)
+            return replace(self, values=values, categories=None, fault=fault, truth_names=truth_names)
+        index_of: dict[str, float] = {}
+        cells = [index_of.setdefault(text, len(index_of)) if text else np.nan for text in self.texts() + other.texts()]
+        return replace(self, values=np.array(cells, float), categories=tuple(index_of), fault=fault, truth_names=None)
+
+    def fits(self, row_count: int) -> bool:
+        """Return whether it has so many cells, and each text cell is one of its words."""
+        words = self.truth_names if self.categories is None else self.categories
+        known = self.values[~np.isnan(self.values)]
+        return self.values.shape == (row_count,) and (words is None or bool(np.isin(known, range(len(words))).all()))
+
+
+@dataclass(frozen=True, eq=False)
+class LeftOutRows(_ComparedByValue):
+    """The rows of a file that are not points: those of other classes, and those that were skipped."""
+
+    after: Indices = field(default_factory=lambda: np.empty(0, np.int64))
+    """For each row, the number of the point that comes before it in the file, or 0."""
+    columns: tuple[SourceColumn, ...] = ()
+    """All the file's columns, the features too."""
+
+
+@dataclass(frozen=True)
+class LabelThreshold:
+    """Where a numeric label was split into two classes. A label above `value` is +1."""
+
+    value: float
+    is_median: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class SourceRows(_ComparedByValue):
+    """The cells of each point that are not among its features: identifiers, prose, unused columns and the label.
+
+    They are found by point number, so that every part of a dataset can share them without a copy.
+    """
+
+    ids: Indices = field(default_factory=lambda: np.empty(0, np.int64))
+    """The rising numbers of the points that came from a file."""
+    columns: tuple[SourceColumn, ...] = ()
+    layout: tuple[str, ...] = ()
+    """The names of all the file's columns in their order, the features too."""
+    left_out: LeftOutRows = field(default_factory=LeftOutRows)
+    threshold: LabelThreshold | None = None
+
+    def column_at(self, name: str, ids: Indices) -> SourceColumn:
+        """Return these points' cells of a column. They are missing for a point that did not come from a file."""
+        column = next((column for column in self.columns if column.name == name), None)
+        values = np.full(len(ids), np.nan)
+        if column is None:
+            return SourceColumn(name, values)
+        is_known = np.isin(ids, self.ids)
+        values[is_known] = column.values[np.searchsorted(self.ids, ids[is_known])]
+        return replace(column, values=values)
+
+    def texts(self, name: str, ids: Indices) -> list[str]:
+        """Return these points' cells of a column as text, with "" for a missing one."""
+        return self.column_at(name, ids).texts()
+
+    def among(self, ids: Indices) -> Self:
+        """Return the cells of these points alone. With no point left, nothing is kept."""
+        is_kept = np.isin(self.ids, ids)
+        if is_kept.all():
+            return self
+        if not len(ids):
+            return type(self)()
+        return replace(self, ids=self.ids[is_kept], columns=tuple(column.taking(is_kept) for column in self.columns))
+
+    def joined(self, other: "SourceRows", offset: int) -> Self:
+        """Return these rows and then the other's, whose point numbers are raised by `offset`."""
+        first = self.left_out
+        second = other.left_out
+        left_out = LeftOutRows(
+            np.append(first.after, second.after + offset),
+            stacked_columns(first.columns, len(first.after), second.columns, len(second.after)),
+        )
+        columns = stacked_columns(self.columns, len(self.ids), other.columns, len(other.ids))
+        return replace(self, ids=np.append(self.ids, other.ids + offset), columns=columns, left_out=left_out)
+
+    def check(self) -> None:
+        """Raise a DataError unless the columns fit the rows."""
+        after = self.left_out.after
+        is_valid = (
+            self.ids.ndim == after.ndim == 1
+            and np.all(self.ids[1:] > self.ids[:-1])
+            and all(column.fits(len(self.ids)) for column in self.columns)
+            and all(column.fits(len(after)) for column in self.left_out.columns)
+        )
+        if not is_valid:
+            raise DataError("The columns that were kept from the data file must fit its rows.")
+
+
+NO_SOURCE = SourceRows()
+
+
+def stacked_columns(
+    upper: Sequence[SourceColumn], upper_count: int, lower: Sequence[SourceColumn], lower_count: int
+) -> tuple[SourceColumn, ...]:
+    """Return two tables as one, with their columns matched by name. A column that one lacks is missing there."""
+    above = {column.name: column for column in upper}
+    below = {column.name: column for column in lower}
+    stacked = []
+    for name, either in (above | below).items():
+        top = above.get(name) or replace(either, values=np.full(upper_count, np.nan))
+        stacked.append(top.followed_by(below.get(name) or SourceColumn(name, np.full(lower_count, np.nan))))
+    return tuple(stacked)
