@@ -5,9 +5,19 @@ from enum import Enum, auto
 
 import numpy as np
 
-from svmstudio.core.arrays import Matrix, Vector, chunks
+from svmstudio.core.arrays import Indices, Matrix, Vector, chunks
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.features import Features, column_moments, dense, take_rows
+from svmstudio.core.features import (
+    Features,
+    column_medians,
+    column_moments,
+    dense,
+    is_sparse,
+    non_zero_counts,
+    stored_values,
+    take_columns,
+    take_rows,
+)
 from svmstudio.core.scaling import Scaling
 from svmstudio.project.project import Project
 from svmstudio.project.view import View
@@ -16,6 +26,8 @@ from svmstudio.project.view import View
 SAMPLE_ROWS = 2000
 POWER_ROUNDS = 60
 TIE_BREAKING_ROWS = 30
+# Directions in wider sparse data are sought among this many of its features: those that most rows have.
+MOST_PROJECTED_FEATURES = 50_000
 _TYPESET = {"x1": "x₁", "x2": "x₂"}
 
 
@@ -150,12 +162,12 @@ def anchor_row(project: Project) -> int | None:
 
 
 def median_anchor(data: Dataset) -> Anchor:
-    training = data.training
-    medians = np.zeros(data.p)
-    if len(training):
-        for part in chunks(data.p, len(training)):
-            medians[part] = np.median(training.columns(tuple(range(data.p)[part])), axis=0)
-    return Anchor(medians, "their medians")
+    return Anchor(column_medians(data.training.x) if data.training_count else np.zeros(data.p), "their medians")
+
+
+def commonest_features(x: Features, count: int) -> Indices:
+    """Return, in order, so many of the features that are 0 in the fewest rows."""
+    return np.sort(np.argsort(-non_zero_counts(x), kind="stable")[:count])
 
 
 def principal_heights(data: Dataset, scaling: Scaling, whole: Dataset | None = None) -> Vector:
@@ -166,21 +178,24 @@ def principal_heights(data: Dataset, scaling: Scaling, whole: Dataset | None = N
     """
     if not len(data):
         return np.empty(0)
-    z = scaling.apply(data.x)
+    z, shown = _scaled_for_projection(scaling, data, whole)
     means, _ = column_moments(z)
 
     random = np.random.default_rng(0)
     rows = random.permutation(len(data))[:SAMPLE_ROWS]
-    sample = dense(take_rows(z, rows)) - means
-    sample /= np.abs(sample).max() or 1
+    # A sparse sample is centred within each product, so that it stays sparse.
+    sample, offset = (take_rows(z, rows), means) if is_sparse(z) else (dense(take_rows(z, rows)) - means, 0 * means)
+    size = np.abs(stored_values(sample)).max(initial=0) or 1
+    sample, offset = sample / size, offset / size
     between = _unit(sample.T @ (data.targets[rows] - data.targets[rows].mean())) if data.p > 1 else np.zeros(1)
     # Power iteration, kept orthogonal to the direction between the classes.
-    direction = random.standard_normal(data.p)
+    direction = random.standard_normal(len(means))
     for _ in range(POWER_ROUNDS):
-        direction = sample.T @ (sample @ direction)
+        heights = sample @ direction - offset @ direction
+        direction = sample.T @ heights - offset * heights.sum()
         direction = _unit(direction - between * (between @ direction))
     direction *= np.sign(direction[np.abs(direction).argmax()])
-    return _projected(z if whole is None else scaling.apply(whole.x), means, direction)
+    return _projected(shown, means, direction)
 
 
 def class_plane_places(data: Dataset, scaling: Scaling) -> Matrix:
@@ -190,20 +205,31 @@ def class_plane_places(data: Dataset, scaling: Scaling) -> Matrix:
     """
     if not len(data):
         return np.empty((0, 2))
-    z = scaling.apply(data.x)
+    z, _ = _scaled_for_projection(scaling, data)
     centre, _ = column_moments(z)
     means = np.array([column_moments(take_rows(z, data.y == label))[0] for label in np.unique(data.y)]) - centre
     # Where the means lie on a line, a few points with a tiny weight choose the second direction.
     sample = dense(take_rows(z, np.random.default_rng(0).permutation(len(data))[:TIE_BREAKING_ROWS])) - centre
     spread = np.vstack([means, sample * 1e-6])
     leading = np.linalg.svd(spread / (np.abs(spread).max() or 1), full_matrices=False)[2][:2]
-    directions = np.zeros((data.p, 2))
+    directions = np.zeros((len(centre), 2))
     for axis, direction in enumerate(leading):
         directions[:, axis] = direction * np.sign(direction[np.abs(direction).argmax()])
     return _projected(z, centre, directions)
 
 
+def _scaled_for_projection(scaling: Scaling, data: Dataset, whole: Dataset | None = None) -> tuple[Features, Features]:
+    """Return the scaled rows of the data, and those of `whole` if it is given, in the features that are projected."""
+    parts = [scaling.apply(each.x) for each in (data, whole) if each is not None]
+    if data.p > MOST_PROJECTED_FEATURES:
+        columns = commonest_features(data.x, MOST_PROJECTED_FEATURES)
+        parts = [take_columns(part, columns) for part in parts]
+    return parts[0], parts[-1]
+
+
 def _projected(z: Features, centre: Vector, directions: Matrix) -> Matrix:
+    if is_sparse(z):
+        return np.asarray(z @ directions - centre @ directions)
     count, width = z.shape
     return np.concatenate([(dense(take_rows(z, part)) - centre) @ directions for part in chunks(count, width)])
 

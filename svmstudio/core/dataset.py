@@ -1,5 +1,6 @@
 """Labelled points as a frozen value. An edit returns a new one and shares what it did not change."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from svmstudio.core import features
 from svmstudio.core.arrays import ALL, Indices, Mask, Matrix, Rows, Vector
 from svmstudio.core.errors import DataError
+from svmstudio.core.feature_names import names_at, numbered_names, places_of
 from svmstudio.core.features import Features
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
@@ -52,7 +54,8 @@ class Dataset:
     """The point numbers that users see. They rise with the row, and survive deletions."""
     test: Mask
     """Rows that are held out: predicted, but never fitted."""
-    feature_names: tuple[str, ...]
+    feature_names: Sequence[str]
+    """A tuple, or the `NumberedNames` of wide data."""
     task: Task = "classify"
     target_name: str = "y"
     class_names: tuple[str, ...] = ("−1", "+1")
@@ -66,7 +69,7 @@ class Dataset:
     fills_missing: bool = False
     """Whether a further file's missing values are filled. Otherwise its incomplete rows are skipped."""
     categorical: tuple[CategoricalColumn, ...] = ()
-    extra_features: tuple[str, ...] = ()
+    extra_features: Sequence[str] = ()
     """The last features of LIBSVM files. A file is only as wide as its rows, so the training rows may lack these."""
     source: SourceRows = NO_SOURCE
     """What the data's files hold besides the points. It may have the cells of points that are not among these."""
@@ -102,10 +105,10 @@ class Dataset:
         tags = [self.test_files, self.missing, *(column.unseen for column in self.categorical)]
         is_valid = (
             all(len(column.categories) == len(column.features) for column in self.categorical)
-            and len(one_hot) == len(set(one_hot) & set(range(self.p)))
+            and len(one_hot) == len({j for j in one_hot if 0 <= j < self.p})
             and all(np.isin(each.ids, self.ids).all() for each in tags)
             and self.test[self.from_test_file].all()
-            and self.source_columns().keys() >= set(self.missing.names)
+            and (not self.missing or self.source_columns().keys() >= set(self.missing.names))
         )
         if not is_valid:
             raise DataError("The record of test files, missing values and categories must fit the points.")
@@ -115,14 +118,14 @@ class Dataset:
         cls,
         x: "ArrayLike | Features",
         y: ArrayLike,
-        feature_names: tuple[str, ...] | None = None,
+        feature_names: Sequence[str] | None = None,
         task: Task = "classify",
         **details: Any,
     ) -> Self:
         """Return these points numbered from 1, none held out. `details` are further fields."""
         points = features.as_features(x)
         count, width = points.shape
-        names = feature_names or tuple(f"x{j + 1}" for j in range(width))
+        names = feature_names or numbered_names(np.arange(1, width + 1))
         ids = np.arange(1, count + 1, dtype=np.int64)
         return cls(points, _as_labels(y, task), ids, np.zeros(count, bool), names, task, **details)
 
@@ -131,7 +134,7 @@ class Dataset:
         cls,
         x: "ArrayLike | Features",
         targets: ArrayLike,
-        feature_names: tuple[str, ...] | None = None,
+        feature_names: Sequence[str] | None = None,
         task: Task = "classify",
         **details: Any,
     ) -> Self:
@@ -146,9 +149,7 @@ class Dataset:
         return cls.of(np.empty((0, 1 if task == "regress" else 2)), [], task=task)
 
     @classmethod
-    def unlabelled(
-        cls, x: "ArrayLike | Features", feature_names: tuple[str, ...] | None = None, **details: Any
-    ) -> Self:
+    def unlabelled(cls, x: "ArrayLike | Features", feature_names: Sequence[str] | None = None, **details: Any) -> Self:
         """Return these points for novelty detection, all of them taken as normal."""
         points = features.as_features(x)
         return cls.of(
@@ -285,9 +286,9 @@ class Dataset:
             source=self.source.among(self.ids) if self.source.ids[-1:].sum() >= first else self.source,
         )
 
-    def moving(self, rows: Indices, x: ArrayLike) -> Self:
+    def moving(self, rows: Indices, x: "ArrayLike | Features") -> Self:
         """Return the data with these rows at new places. A cell that changes no longer counts as missing."""
-        moved = replace(self, x=features.with_rows(self.x, rows, np.asarray(x, dtype=np.float64)))
+        moved = replace(self, x=features.with_rows(self.x, rows, features.as_features(x)))
         if not (self.missing or self.categorical):
             return moved
         is_changed = moved.points(np.asarray(rows)) != self.points(np.asarray(rows))
@@ -306,10 +307,23 @@ class Dataset:
         labels[rows] = changed
         return replace(self, y=labels)
 
-    def with_features(self, columns: tuple[int, ...]) -> Self:
+    def with_features(self, columns: tuple[int, ...] | Indices) -> Self:
         """Return these features alone. Those of a text column that is not taken whole become columns of numbers."""
-        names = tuple(self.feature_names[j] for j in columns)
-        new_index: dict[int | None, int] = {j: place for place, j in enumerate(columns)}
+        names = names_at(self.feature_names, columns)
+        categorical, missing = self._origins_among(columns) if self.categorical or self.missing else ((), NO_TAGS)
+        return replace(
+            self,
+            x=features.take_columns(self.x, columns),
+            feature_names=names,
+            image_shape=None,
+            missing=missing,
+            categorical=categorical,
+            extra_features=names_at(self.extra_features, np.flatnonzero(places_of(names, self.extra_features) >= 0)),
+        )
+
+    def _origins_among(self, columns: tuple[int, ...] | Indices) -> tuple[tuple[CategoricalColumn, ...], PointTags]:
+        """Return `categorical` and `missing` for these features alone."""
+        new_index: dict[int | None, int] = {int(j): place for place, j in enumerate(columns)}
         categorical = []
         missing: dict[str, Indices] = {}
         missing_before = dict(self.missing.items())
@@ -322,15 +336,7 @@ class Dataset:
                 new_names = [name]
             if name in missing_before:
                 missing |= dict.fromkeys(new_names, missing_before[name])
-        return replace(
-            self,
-            x=features.take_columns(self.x, columns),
-            feature_names=names,
-            image_shape=None,
-            missing=PointTags.of(missing),
-            categorical=tuple(categorical),
-            extra_features=tuple(name for name in self.extra_features if name in names),
-        )
+        return tuple(categorical), PointTags.of(missing)
 
 
 def classes_of(signs: ArrayLike) -> Indices:

@@ -22,6 +22,8 @@ class Plane:
     height: float
 
     def __call__(self, points: Features) -> Vector:
+        if features.is_sparse(points):
+            return np.asarray(points @ self.weights + (self.height - self.origin @ self.weights))
         centred = features.dense(points) - self.origin if self.origin.any() else points
         f: Vector = centred @ self.weights + self.height
         return f
@@ -75,6 +77,10 @@ class DecisionFunction:
         return np.where(np.abs(f) <= self.zero_below, 0.0, f) if self.zero_below else f
 
     def _values(self, x: Features) -> Vector:
+        if features.is_sparse(x) and x.shape[0] and self.settings.scaling.is_centred:
+            # Centring makes sparse rows dense, so it takes a few at a time.
+            parts = (features.dense(features.take_rows(x, part)) for part in chunks(*x.shape))
+            return np.concatenate([self._values(part) for part in parts])
         with np.errstate(all="ignore"):
             points = self.settings.fitted_space(x)
             if self.plane:

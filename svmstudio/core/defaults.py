@@ -7,12 +7,13 @@ import numpy as np
 from svmstudio.core import features
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.encoding import encoded
+from svmstudio.core.feature_names import places_of
 from svmstudio.core.features import Features
 from svmstudio.core.formulations.base import Formulation
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.kernels.rbf import RBF
-from svmstudio.core.scaling import ScaleKind, Scaling, varying_features
+from svmstudio.core.scaling import ScaleKind, Scaling, centres_and_spreads, varying_features
 from svmstudio.core.settings import Settings
 
 # Features are left unscaled while their spreads agree to this factor and their values are of order 1.
@@ -27,9 +28,18 @@ def automatic_scale(x: Features) -> ScaleKind:
     varies = varying_features(x)
     if not varies.any():
         return "none"
+    if features.is_sparse(x) and not features.fits_dense(x.shape[0], int(varies.sum())):
+        # Such features are counts of words or the like, and standardising would make the rarest count most.
+        return "none" if np.abs(features.stored_values(x)).max() <= ORDINARY_SIZES[1] else "range"
     means, spreads = (moment[varies] for moment in features.column_moments(x))
     is_ordinary = spreads.max() >= ORDINARY_SIZES[0] and np.hypot(means, spreads).max() <= ORDINARY_SIZES[1]
     return "none" if is_ordinary and spreads.max() <= SPREAD_RATIO * spreads.min() else "standard"
+
+
+def derived_scaling(kind: ScaleKind, kernel: type[Kernel], data: Dataset) -> Scaling:
+    """Return the scaling of the training rows. Sparse ones stay uncentred where that gives the same model."""
+    ignores_origin = kernel.is_local or (kernel.is_linear and data.task != "novelty")
+    return Scaling.derived(kind, data.training.x, needs_centre=not ignores_origin)
 
 
 def default_gamma(kernel: type[Kernel], scaling: Scaling, data: Dataset) -> float:
@@ -39,8 +49,13 @@ def default_gamma(kernel: type[Kernel], scaling: Scaling, data: Dataset) -> floa
         # Otherwise γ would grow until the rounding errors counted.
         x = features.take_rows(x, slice(1))
     z = scaling.apply(x)
+    if features.is_sparse(z) and z.shape[0] and scaling.kind != "none":
+        # γ is that of the centred rows. It rests on each feature's mean and deviation, which these two rows share.
+        means, deviations = features.column_moments(z)
+        means -= centres_and_spreads(scaling.kind, x)[0] / scaling.spread
+        z = np.array([means - deviations, means + deviations])
     if data.extra_features:
-        is_own = ~np.isin(data.feature_names, data.extra_features) | (features.absolute(x).sum(axis=0) > 0)
+        is_own = (places_of(data.extra_features, data.feature_names) < 0) | (features.non_zero_counts(x) > 0)
         # The features after the last one of the training rows would not be in a file of those rows alone.
         width = int(np.flatnonzero(is_own).max(initial=0)) + 1
         z = features.take_columns(z, np.arange(width))
@@ -61,9 +76,11 @@ def with_kernel(settings: Settings, kind: type[Kernel], data: Dataset) -> Settin
         if parameter.is_remembered and old.values[parameter.name] != usual[parameter.name]:
             remembered[parameter.name] = old.values[parameter.name]
     kernel = kind().with_values(**{name: value for name, value in remembered.items() if kind.parameter(name)})
+    scaling = derived_scaling(settings.scaling.kind, kind, data) if features.is_sparse(data.x) else settings.scaling
     return replace(
         settings,
-        kernel=kernel.with_gamma(default_gamma(kind, settings.scaling, data)),
+        scaling=scaling,
+        kernel=kernel.with_gamma(default_gamma(kind, scaling, data)),
         feature_map="none",
         gamma_is_derived=True,
         remembered=tuple(sorted(item for item in remembered.items() if not kind.parameter(item[0]))),
@@ -72,7 +89,7 @@ def with_kernel(settings: Settings, kind: type[Kernel], data: Dataset) -> Settin
 
 def rederived(settings: Settings, data: Dataset, scale: ScaleKind | None = None) -> Settings:
     """Return the settings with the scaling, and a derived γ, taken afresh from this data."""
-    scaling = Scaling.derived(scale or settings.scaling.kind, data.training.x)
+    scaling = derived_scaling(scale or settings.scaling.kind, type(settings.kernel), data)
     kernel = settings.kernel
     if settings.gamma_is_derived:
         kernel = kernel.with_gamma(default_gamma(type(kernel), scaling, data))

@@ -18,10 +18,21 @@ Features: TypeAlias = "Matrix | csr_array"
 
 # ‖x‖² + ‖x′‖² − 2⟨x, x′⟩ is recomputed from x − x′ where it is a smaller part of ‖x‖² + ‖x′‖² than this.
 CANCELLED_DISTANCE = 1 / 64
+# The largest data that is ever held as a dense array.
+MOST_DENSE_COLUMNS = 20_000
+MOST_DENSE_CELLS = 20_000_000
+# The largest sparse data.
+MOST_SPARSE_COLUMNS = 4_000_000
+MOST_NON_ZEROS = 20_000_000
 
 
 def is_sparse(x: Features) -> bool:
     return not isinstance(x, np.ndarray)
+
+
+def fits_dense(rows: int, columns: int) -> bool:
+    """Return whether data of this shape is small enough to be held as a dense array."""
+    return columns <= MOST_DENSE_COLUMNS and rows * columns <= MOST_DENSE_CELLS
 
 
 def is_like(a: Features, b: Features) -> bool:
@@ -31,7 +42,7 @@ def is_like(a: Features, b: Features) -> bool:
 
 def as_features(x: Any) -> Features:
     """Return a copy in floats: a CSR array for any SciPy sparse matrix, and a dense array for anything else."""
-    return _sparse(x) if hasattr(x, "tocsr") else np.array(x, dtype=np.float64, order="C")
+    return as_sparse(x) if hasattr(x, "tocsr") else np.array(x, dtype=np.float64, order="C")
 
 
 def dense(x: Features) -> Matrix:
@@ -43,7 +54,7 @@ def stored_like(x: Features, model: Features) -> Features:
     """Return x, dense or sparse as `model` is."""
     if not is_sparse(model):
         return dense(x)
-    return x if is_sparse(x) else _sparse(x)
+    return x if is_sparse(x) else as_sparse(x)
 
 
 def stored_values(x: Features) -> Vector:
@@ -93,7 +104,7 @@ def take_rows(x: Features, rows: Rows | Mask) -> Features:
 def take_columns(x: Features, columns: tuple[int, ...] | Indices) -> Features:
     if isinstance(x, np.ndarray):
         return np.ascontiguousarray(x[:, columns])
-    return _sparse(x[:, np.asarray(columns, dtype=np.int64)])
+    return as_sparse(x[:, np.asarray(columns, dtype=np.int64)])
 
 
 def stacked(parts: Sequence[Features]) -> Features:
@@ -102,7 +113,7 @@ def stacked(parts: Sequence[Features]) -> Features:
         return np.vstack([dense(part) for part in parts])
     from scipy.sparse import vstack
 
-    return _sparse(vstack([_sparse(part) for part in parts]))
+    return as_sparse(vstack([as_sparse(part) for part in parts]))
 
 
 def appended(x: Features, points: Features) -> Features:
@@ -110,15 +121,33 @@ def appended(x: Features, points: Features) -> Features:
     return stacked([x, points])
 
 
-def with_rows(x: Features, rows: Indices, points: Matrix) -> Features:
-    """Return x with these rows replaced by the points."""
+def widened(x: Features, count: int) -> Features:
+    """Return x with so many further columns of zeros. It becomes sparse if it is then too large to be dense."""
+    rows, width = x.shape
+    if isinstance(x, np.ndarray) and fits_dense(rows, width + count):
+        return np.pad(x, ((0, 0), (0, count)))
+    wider = as_sparse(x)
+    wider.resize(rows, width + count)
+    return wider
+
+
+def with_rows(x: Features, rows: Indices, points: Features) -> Features:
+    """Return x with these rows replaced by the points, or all by one point."""
     if isinstance(x, np.ndarray):
         changed = x.copy()
-        changed[rows] = points
+        changed[rows] = dense(points)
         return changed
+    points = points.reshape((-1, x.shape[1]))
     source = np.arange(x.shape[0])
-    source[rows] = x.shape[0] + np.arange(len(rows))
-    return take_rows(appended(x, np.broadcast_to(points, (len(rows), x.shape[1]))), source)
+    source[rows] = x.shape[0] + np.arange(points.shape[0])
+    return take_rows(appended(x, points), source)
+
+
+def with_column_value(x: Features, column: int, value: float) -> Features:
+    """Return x with this value in one feature of every row."""
+    changed: Any = x.copy() if isinstance(x, np.ndarray) else x.tolil()
+    changed[:, column] = value
+    return as_features(changed)
 
 
 def standardised(x: Features, centre: Vector, spread: Vector) -> Features:
@@ -134,7 +163,35 @@ def column_ranges(x: Features) -> tuple[Vector, Vector]:
     """Return the least and the greatest value of each feature. There is at least one row."""
     if isinstance(x, np.ndarray):
         return x.min(axis=0), x.max(axis=0)
-    return x.min(axis=0).toarray().ravel(), x.max(axis=0).toarray().ravel()
+    is_full = non_zero_counts(x) == x.shape[0]
+    low = np.where(is_full, np.inf, 0.0)
+    high = 0.0 - low
+    np.minimum.at(low, x.indices, x.data)
+    np.maximum.at(high, x.indices, x.data)
+    return low, high
+
+
+def non_zero_counts(x: Features) -> Indices:
+    """Return how many rows are not 0 in each feature."""
+    if isinstance(x, np.ndarray):
+        return np.asarray(np.count_nonzero(x, axis=0))
+    return np.bincount(x.indices, minlength=x.shape[1])
+
+
+def used_columns(x: Features) -> Indices:
+    """Return the features that are not 0 in every row."""
+    return np.flatnonzero(non_zero_counts(x))
+
+
+def column_medians(x: Features) -> Vector:
+    """Return the median of each feature. There is at least one row."""
+    count, width = x.shape
+    medians = np.zeros(width)
+    # A feature that is 0 in over half of the rows has the median 0.
+    columns = np.flatnonzero(2 * non_zero_counts(x) >= count) if is_sparse(x) else np.arange(width)
+    for part in chunks(len(columns), count):
+        medians[columns[part]] = np.median(dense(take_columns(x, columns[part])), axis=0)
+    return medians
 
 
 def column_moments(x: Features) -> tuple[Vector, Vector]:
@@ -143,7 +200,7 @@ def column_moments(x: Features) -> tuple[Vector, Vector]:
         return x.mean(axis=0), x.std(axis=0)
     count, width = x.shape
     means = np.bincount(x.indices, x.data, width) / count
-    zeros = count - np.bincount(x.indices, minlength=width)
+    zeros = count - non_zero_counts(x)
     squares = np.bincount(x.indices, (x.data - means[x.indices]) ** 2, width) + zeros * means**2
     return means, np.sqrt(squares / count)
 
@@ -221,7 +278,8 @@ def _dense_distances(a: Matrix, b: Matrix, metric: Any) -> Matrix:
     return distances
 
 
-def _sparse(x: Any) -> "csr_array":
+def as_sparse(x: Any) -> "csr_array":
+    """Return a copy of a dense array or of any SciPy sparse matrix as a CSR array of floats."""
     from scipy.sparse import csr_array
 
     rows = csr_array(x, dtype=np.float64, copy=True)

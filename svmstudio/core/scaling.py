@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, Self, get_args, overload
+from functools import cached_property
+from typing import Any, Literal, Self, get_args, overload
 
 import numpy as np
 
@@ -30,9 +31,20 @@ def varying_features(x: Features) -> Mask:
     tiny = np.flatnonzero(varies & (size < LARGEST_RESIDUE))
     if len(tiny):
         # Measurements in a tiny unit use all their digits, so they are not whole multiples of a power of two.
-        multiples = np.ldexp(features.dense(features.take_columns(x, tiny)), RESIDUE_BITS - np.frexp(size[tiny])[1])
-        varies[tiny] = np.abs(multiples - multiples.round()).max(axis=0) > 1e-6
+        steps = np.maximum(np.ldexp(1.0, np.frexp(size[tiny])[1] - RESIDUE_BITS), math.ulp(0))
+        multiples = features.standardised(features.take_columns(x, tiny), np.zeros(len(tiny)), steps)
+        values = features.stored_values(multiples)
+        values[:] = np.abs(values - values.round())
+        varies[tiny] = features.column_ranges(multiples)[1] > 1e-6
     return varies
+
+
+def centres_and_spreads(kind: ScaleKind, x: Features) -> tuple[Vector, Vector]:
+    """Return what scales these training rows. A feature that is constant, but for rounding, is only centred."""
+    low, high = features.column_ranges(x)
+    centre, spread = features.column_moments(x) if kind == "standard" else ((low + high) / 2, (high - low) / 2)
+    varies = varying_features(x) & (spread >= LEAST_SPREAD)
+    return np.where(varies, centre, low), np.where(varies, spread, 1.0)
 
 
 @dataclass(frozen=True)
@@ -50,34 +62,43 @@ class Scaling:
             raise SettingError("Scaling needs a finite centre and a positive spread for each feature.")
 
     @classmethod
-    def derived(cls, kind: ScaleKind, x: Features) -> Self:
+    def derived(cls, kind: ScaleKind, x: Features, *, needs_centre: bool = False) -> Self:
         """Return the scaling of these training rows.
 
-        A feature that is constant, or constant but for rounding, is only centred. Sparse rows are never centred,
-        since that would fill in their zeros.
+        Centring would fill in the zeros of sparse rows. So they are centred only for a model that `needs_centre`,
+        because it depends on where the origin is, and only if they are few enough to be dense.
         """
         if kind == "none" or not x.shape[0]:
             return cls()
-        low, high = features.column_ranges(x)
-        if kind == "standard":
-            centre, spread = features.column_moments(x)
-        else:
-            centre = (low + high) / 2
-            spread = np.maximum(high, -low) if features.is_sparse(x) else (high - low) / 2
-        varies = varying_features(x) & (spread >= LEAST_SPREAD)
-        centre = np.zeros(len(low)) if features.is_sparse(x) else np.where(varies, centre, low)
-        return cls(kind, tuple(centre.tolist()), tuple(np.where(varies, spread, 1.0).tolist()))
+        centre, spread = centres_and_spreads(kind, x)
+        if features.is_sparse(x) and not (needs_centre and features.fits_dense(*x.shape)):
+            return cls(kind, (0.0,) * len(spread), tuple(spread.tolist()))
+        return cls(kind, tuple(centre.tolist()), tuple(spread.tolist()))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out the cached arrays."""
+        return {"kind": self.kind, "centre": self.centre, "spread": self.spread}
+
+    @cached_property
+    def _arrays(self) -> tuple[Vector, Vector]:
+        return np.array(self.centre), np.array(self.spread)
+
+    @property
+    def is_centred(self) -> bool:
+        """Whether it moves the origin, so that it makes sparse rows dense."""
+        return any(self.centre)
 
     @overload
     def apply(self, x: Matrix) -> Matrix: ...
     @overload
     def apply(self, x: Features) -> Features: ...
     def apply(self, x: Features) -> Features:
-        return x if self.kind == "none" else features.standardised(x, np.array(self.centre), np.array(self.spread))
+        return x if self.kind == "none" else features.standardised(x, *self._arrays)
 
     def unscaled(self, weights: Vector, constant: float) -> tuple[Vector, float]:
         """Return the weights and the constant that give the same linear function from the data's own units."""
         if self.kind == "none":
             return weights, constant
-        own = weights / np.array(self.spread)
-        return own, constant - float(own @ np.array(self.centre))
+        centre, spread = self._arrays
+        own = weights / spread
+        return own, constant - float(own @ centre)

@@ -1,6 +1,6 @@
 """Small pieces of text for messages and for written files: numbers, quotations, lists and counts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _LONGEST_QUOTATION = 60
 
@@ -18,7 +18,7 @@ def quoted(text: str) -> str:
 
 def listed(items: Iterable[str], most: int = 8) -> str:
     """Return the first few items, and how many more there are."""
-    every = list(items)
+    every = items if isinstance(items, Sequence) else list(items)
     return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
 
 

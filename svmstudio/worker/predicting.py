@@ -35,4 +35,4 @@ def predict_file(
 
     rows = read_matching(source, data, labelled=False, progress=context.report)
     write_predictions(target, rows, data, model, threshold)
-    return " ".join([f"Saved {counted(len(rows.x), 'prediction')} to {target.name}.", *rows.notes])
+    return " ".join([f"Saved {counted(len(rows), 'prediction')} to {target.name}.", *rows.notes])

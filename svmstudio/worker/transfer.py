@@ -10,6 +10,8 @@ from svmstudio.core.model import Solution
 from svmstudio.core.source_rows import SourceRows
 
 LARGE_BYTES = 1 << 15
+LONG_TUPLE = 1000
+"""A tuple this long holds the names or the scaling of wide data."""
 SharedParts = dict[int, object]
 Parcel = tuple[bytes, SharedParts, list[int]]
 """The pickle; the shared parts that the other side lacks; the keys of all that it uses."""
@@ -54,7 +56,8 @@ class _SharingPickler(pickle.Pickler):
 
     def persistent_id(self, item: object) -> int | None:
         is_large_and_frozen = type(item) is np.ndarray and item.nbytes >= LARGE_BYTES and not item.flags.writeable
-        if is_large_and_frozen or type(item) in (Solution, SourceRows):
+        is_long_tuple = type(item) is tuple and len(item) >= LONG_TUPLE
+        if is_large_and_frozen or is_long_tuple or type(item) in (Solution, SourceRows):
             self.used[id(item)] = item
             return id(item)
         return None

@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from msgspec import Meta, Struct, ValidationError
 
 from svmstudio.files.project.packed_arrays import Length, StoredArray
+from svmstudio.files.project.packed_names import StoredNames, packed_size
 
 T = TypeVar("T")
 
@@ -107,7 +108,7 @@ class DatasetV2(Struct, frozen=True):
     """Indices into `class_names` (int64), or targets (float64)."""
     ids: StoredArray
     test: StoredArray
-    feature_names: tuple[str, ...]
+    feature_names: StoredNames
     task: Literal["classify", "regress", "novelty"] = "classify"
     target_name: str = "y"
     class_names: tuple[str, ...] = ("−1", "+1")
@@ -118,7 +119,7 @@ class DatasetV2(Struct, frozen=True):
     """By the name of a feature or of a categorical column: the points whose value was filled in."""
     fills_missing: bool = False
     categorical: tuple[CategoricalColumnV2, ...] = ()
-    extra_features: tuple[str, ...] = ()
+    extra_features: StoredNames = ()
     source: int | None = None
     """An index into the file's `sources`."""
 
@@ -127,7 +128,8 @@ class DatasetV2(Struct, frozen=True):
         """How many values the arrays would unpack to."""
         tags = (self.test_files, self.missing, *(column.unseen for column in self.categorical))
         tagged = sum(each.ids.size for each in tags if each)
-        return self.x.size + self.y.size + self.ids.size + self.test.size + tagged
+        names = packed_size(self.feature_names) + packed_size(self.extra_features)
+        return self.x.size + self.y.size + self.ids.size + self.test.size + tagged + names
 
 
 class ComponentV2(Struct, frozen=True):
@@ -139,8 +141,9 @@ class ComponentV2(Struct, frozen=True):
 
 class ScalingV2(Struct, frozen=True):
     kind: str = "none"
-    centre: tuple[float, ...] = ()
-    spread: tuple[float, ...] = ()
+    centre: tuple[float, ...] | StoredArray = ()
+    """Like `spread`, it is packed for data that is too wide to be dense."""
+    spread: tuple[float, ...] | StoredArray = ()
 
 
 class SettingsV2(Struct, frozen=True):

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from io import BufferedIOBase
 
 from svmstudio.core.errors import DataError
+from svmstudio.core.features import MOST_DENSE_CELLS, MOST_DENSE_COLUMNS, MOST_NON_ZEROS, MOST_SPARSE_COLUMNS
 
 MOST_ROWS = 500_000
-MOST_COLUMNS = 20_000
-MOST_CELLS = 20_000_000
+MOST_COLUMNS = MOST_DENSE_COLUMNS
+MOST_CELLS = MOST_DENSE_CELLS
 MOST_BYTES = 500_000_000
 """For a file, and for what a compressed one unpacks to."""
 
@@ -23,13 +24,21 @@ def no_progress(share: float) -> None:
 
 def check_shape(rows: int, columns: int, subject: str = "The data") -> None:
     """Refuse a table of this shape if it is past a limit."""
-    for count, most, what in (
-        (rows, MOST_ROWS, "rows"),
-        (columns, MOST_COLUMNS, "columns"),
-        (rows * columns, MOST_CELLS, "cells"),
-    ):
-        if count > most:
-            raise DataError(f"{subject} has over {most:,} {what}, which is the limit. Use a part of it.")
+    _check_count(subject, rows, MOST_ROWS, "rows")
+    _check_count(subject, columns, MOST_COLUMNS, "columns")
+    _check_count(subject, rows * columns, MOST_CELLS, "cells")
+
+
+def check_sparse_shape(rows: int, columns: int, non_zeros: int, subject: str = "The data") -> None:
+    """Refuse sparse data of this size if it is past a limit."""
+    _check_count(subject, rows, MOST_ROWS, "rows")
+    _check_count(subject, columns, MOST_SPARSE_COLUMNS, "features")
+    _check_count(subject, non_zeros, MOST_NON_ZEROS, "values that are not 0")
+
+
+def _check_count(subject: str, count: int, most: int, what: str) -> None:
+    if count > most:
+        raise DataError(f"{subject} has over {most:,} {what}, which is the limit. Use a part of it.")
 
 
 def check_bytes(count: int) -> None:

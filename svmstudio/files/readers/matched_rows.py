@@ -1,5 +1,6 @@
 """The rows of a test file or of a file to predict, and how they join a model or a project that may be narrower."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -7,14 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.core import features
-from svmstudio.core.arrays import Indices, Matrix
+from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.encoding import filled
+from svmstudio.core.feature_names import joined_names
+from svmstudio.core.features import Features
 from svmstudio.core.model import Machine, Model
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.splits import repeated_count
-from svmstudio.files.readers.limits import check_shape
+from svmstudio.files.readers.limits import check_shape, check_sparse_shape
 from svmstudio.project.project import Project
 
 
@@ -22,7 +25,7 @@ from svmstudio.project.project import Project
 class MatchedRows:
     """The usable rows of a test file, or of a file to predict."""
 
-    x: Matrix
+    x: Features
     """The data's features, then the `extra_features`."""
     y: NDArray[Any] | None
     """Class indices or values, as in `Dataset.y`. None for a file that was read without labels."""
@@ -30,7 +33,7 @@ class MatchedRows:
     """Where each row is in the file."""
     skipped: int
     notes: tuple[str, ...]
-    extra_features: tuple[str, ...] = ()
+    extra_features: Sequence[str] = ()
     """What a LIBSVM file has beyond the data's features. The data is 0 there, which still adds to distances."""
     other_classes: str = ""
     """A list of the classes whose rows were left out, because the data does not have them."""
@@ -44,6 +47,9 @@ class MatchedRows:
     """The file's sheets or groups of arrays. `sheet` is the one that was read."""
     sheet: str | None = None
 
+    def __len__(self) -> int:
+        return len(self.lines)
+
     def widened_model(self, data: Dataset, model: Model) -> Model:
         """Return a model of this data as one that takes these rows, with their `extra_features`."""
         if not self.extra_features:
@@ -53,8 +59,8 @@ class MatchedRows:
     def repeated_count(self, data: Dataset) -> int:
         """Return how many of these labelled rows are among the data's rows."""
         assert self.y is not None
-        is_as_narrow = ~self.x[:, data.p :].any(axis=1)
-        return repeated_count(data, self.x[is_as_narrow, : data.p], self.y[is_as_narrow])
+        is_as_narrow = features.absolute(self.x[:, data.p :]).sum(axis=1) == 0
+        return repeated_count(data, features.take_rows(self.x[:, : data.p], is_as_narrow), self.y[is_as_narrow])
 
     def name_among_test_files(self, data: Dataset, file_name: str) -> str:
         """Return the file's name, with a number if it is taken by a file that has few of these rows."""
@@ -63,7 +69,7 @@ class MatchedRows:
         number = 1
         while name in taken:
             earlier = data.taking(data.rows_of(taken[name]))
-            if 2 * self.repeated_count(earlier) > max(len(earlier), len(self.x)):
+            if 2 * self.repeated_count(earlier) > max(len(earlier), len(self)):
                 break
             number += 1
             name = f"{file_name} ({number})"
@@ -74,7 +80,7 @@ class MatchedRows:
         replaced = [
             ids
             for name, ids in data.test_files.items()
-            if name == file_name or len(ids) == len(self.x) == self.repeated_count(data.taking(data.rows_of(ids)))
+            if name == file_name or len(ids) == len(self) == self.repeated_count(data.taking(data.rows_of(ids)))
         ]
         return np.concatenate([data.ids[:0], *replaced])
 
@@ -84,18 +90,21 @@ class MatchedRows:
         project = project.with_data(project.data.without(replaced))
         data = project.data
         settings = project.settings
+        if features.is_sparse(self.x):
+            data = replace(data, x=self._with_room(data.x, settings))
+        elif self.extra_features:
+            check_shape(len(data) + len(self), self.x.shape[1])
         if self.extra_features:
-            check_shape(len(data) + len(self.x), self.x.shape[1])
             settings = self._widened(settings)
             data = replace(
                 data,
-                x=features.stored_like(self._padded(data.points()), data.x),
-                feature_names=data.feature_names + self.extra_features,
-                extra_features=data.extra_features + self.extra_features,
+                x=features.widened(data.x, len(self.extra_features)),
+                feature_names=joined_names(data.feature_names, self.extra_features),
+                extra_features=joined_names(data.extra_features, self.extra_features),
                 image_shape=None,
             )
         data = self.appended_to(data, test=True)
-        test_files = data.test_files.joined(PointTags.of({file_name: data.ids[-len(self.x) :]}))
+        test_files = data.test_files.joined(PointTags.of({file_name: data.ids[-len(self) :]}))
         return project.with_problem(replace(data, test_files=test_files), settings)
 
     def appended_to(self, data: Dataset, *, test: bool) -> Dataset:
@@ -111,7 +120,7 @@ class MatchedRows:
             ),
         )
         # The training rows may have changed while the file was being read.
-        return filled(data, data.ids[-len(self.x) :])
+        return filled(data, data.ids[-len(self) :])
 
     def _widened_machine(self, data: Dataset, machine: Machine) -> Machine:
         if machine.solution is None:
@@ -119,12 +128,27 @@ class MatchedRows:
         function = machine.solution.function
         rows = function.rows if machine.rows is None else machine.rows[function.rows]
         settings = self._widened(function.settings)
-        support = settings.fitted_space(self._padded(data.points(rows)))
-        function = replace(function, settings=settings, support=support, plane=None)
+        count = len(self.extra_features)
+        plane = None
+        if settings.feature_map != "none":
+            support = settings.fitted_space(features.widened(data.points(rows), count))
+        else:
+            support = features.widened(function.support, count)
+            if function.plane:
+                origin, weights = (np.pad(each, (0, count)) for each in (function.plane.origin, function.plane.weights))
+                plane = replace(function.plane, origin=origin, weights=weights)
+        function = replace(function, settings=settings, support=support, plane=plane)
         return replace(machine, solution=replace(machine.solution, function=function))
 
-    def _padded(self, x: Matrix) -> Matrix:
-        return np.pad(x, ((0, 0), (0, len(self.extra_features))))
+    def _with_room(self, x: Features, settings: Settings) -> Features:
+        """Return the data's points, stored so that these sparse rows can join them, or refuse past a limit."""
+        rows, width = x.shape[0] + len(self), self.x.shape[1]
+        if settings.scaling.is_centred:
+            check_shape(rows, width, "Scaling has centred the data and made it dense. With these rows it")
+        elif not features.fits_dense(rows, width):
+            x = features.as_sparse(x)
+            check_sparse_shape(rows, width, x.nnz + features.stored_values(self.x).size, "With these rows, the data")
+        return x
 
     def _widened(self, settings: Settings) -> Settings:
         """Return the settings with the extra features left unscaled."""

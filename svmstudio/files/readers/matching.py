@@ -56,7 +56,7 @@ def read_matching(
             with suppress(DataError):
                 table = usual if sheet == usual.sheet else read_table(path, replace(reading, sheet=sheet), progress)
                 rows = match_table(table, data, labelled=True, layout=layout)
-                if rows.repeated_count(own_rows) < _SAME_SHEET_SHARE * len(rows.x):
+                if rows.repeated_count(own_rows) < _SAME_SHEET_SHARE * len(rows):
                     return rows
     with naming_file(path):
         return match_table(usual, data, labelled=labelled, layout=layout)

@@ -34,7 +34,7 @@ def fitting_rows(table: DataTable, data: Dataset, active_class: int) -> MatchedR
     if data.task != "regress" and not table.sparse and width == len(data.source_columns()):
         with suppress(DataError):
             rows = match_table(table, data, labelled=False)
-            return replace(rows, y=np.full(len(rows.x), active_class if data.task == "classify" else 1))
+            return replace(rows, y=np.full(len(rows), active_class if data.task == "classify" else 1))
     return None
 
 

@@ -69,7 +69,7 @@ def _columns(data: Dataset) -> object:
 
 def _notice(rows: MatchedRows, data: Dataset) -> str:
     assert rows.y is not None
-    added = f"Added {counted(len(rows.x), 'point')}"
+    added = f"Added {counted(len(rows), 'point')}"
     if data.task == "classify" and rows.y.min() == rows.y.max():
         added += f" of class {quoted(data.class_names[rows.y[0]])}"
     # The last notes are on skipped rows, and the line may be cut short.

@@ -1,22 +1,27 @@
 """The control for what the axes show, where the data has more features than two axes can hold."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
 
-from svmstudio.analysis.projection import drawn_features
+from svmstudio.analysis.projection import commonest_features, drawn_features
+from svmstudio.core.features import MOST_DENSE_COLUMNS
 from svmstudio.project.project import Project, is_drawn_whole
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, label, tooltip
 
 Projection = Literal["features", "margin"]
+# Of data that is too wide for a list of all its features, the list has this many: those that most rows have.
+LISTED_WIDE_FEATURES = 1000
 
 
 class AxesControl(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._names: tuple[str, ...] = ()
+        self._names: Sequence[str] = ()
+        self._listed: Sequence[int] = ()
         tip = "The exact view shows every point on its true side. A slice shows the model along chosen features only."
         self.projection = Choice[Projection]("View", [], self._choose_projection, tip)
         self.across = Choice[int]("Feature across", [], lambda feature: self._set_axis(0, feature))
@@ -73,8 +78,17 @@ class AxesControl(QWidget):
             self._form.setRowVisible(widget, shown)
         self.refit.setText("Fit on this one alone" if regress else "Fit on these two alone")
         if sliced:
+            if data.feature_names is not self._names or not all(axis in self._listed for axis in view.axes):
+                self._list_features()
             for choice, feature in zip((self.across, self.up), view.axes, strict=True):
-                if data.feature_names is not self._names:
-                    choice.set_options(enumerate(data.feature_names))
                 choice.show_value(feature)
-            self._names = data.feature_names
+
+    def _list_features(self) -> None:
+        project = self._session.project
+        self._names = project.data.feature_names
+        self._listed = range(project.data.p)
+        if project.data.p > MOST_DENSE_COLUMNS:
+            commonest = commonest_features(project.data.x, LISTED_WIDE_FEATURES).tolist()
+            self._listed = sorted({*commonest, *project.view.axes})
+        for choice in (self.across, self.up):
+            choice.set_options((j, self._names[j]) for j in self._listed)

@@ -16,7 +16,7 @@ from svmstudio.analysis.tally import Tally
 from svmstudio.analysis.wording import NEGLIGIBLE_SLACK, label_text, state_titles
 from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.features import dense
+from svmstudio.core.features import dense, take_rows, with_column_value
 from svmstudio.core.findings import State
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.numbers import parse, show, show_fixed
@@ -229,8 +229,7 @@ def _write_label(project: Project, rows: Indices, text: str) -> Project:
 
 
 def _write_feature(feature: int, project: Project, rows: Indices, text: str) -> Project:
-    points = project.data.points(rows)
-    points[:, feature] = parse(text)
+    points = with_column_value(take_rows(project.data.x, rows), feature, parse(text))
     return project.with_data(project.data.moving(rows, points))
 
 
