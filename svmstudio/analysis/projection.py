@@ -186,7 +186,8 @@ def principal_heights(data: Dataset, scaling: Scaling, whole: Dataset | None = N
     # A sparse sample is centred within each product, so that it stays sparse.
     sample, offset = (take_rows(z, rows), means) if is_sparse(z) else (dense(take_rows(z, rows)) - means, 0 * means)
     size = np.abs(stored_values(sample)).max(initial=0) or 1
-    sample, offset = sample / size, offset / size
+    stored_values(sample)[:] /= size
+    offset = offset / size
     between = _unit(sample.T @ (data.targets[rows] - data.targets[rows].mean())) if data.p > 1 else np.zeros(1)
     # Power iteration, kept orthogonal to the direction between the classes.
     direction = random.standard_normal(len(means))

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
@@ -134,7 +135,7 @@ def _label(names: tuple[str, ...], text: str) -> int:
     return label
 
 
-def _features(names: tuple[str, ...], text: str) -> tuple[int, ...]:
+def _features(names: Sequence[str], text: str) -> tuple[int, ...]:
     """Return the columns in a list that is separated by commas. A name that has a comma is quoted, or stands alone."""
     reader = csv.reader([" ".join(text.splitlines())], skipinitialspace=True)
     wanted = [text] if text in names else next(reader, [])

@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
         f, predicted = _predictions(model, held_out.x, data)
         has_labels = data.task != "novelty" or not data.y.all()
         scored["held_out"] = UnfittedRows(held_out.y, f, predicted, repeated_test_count(data), has_labels)
-    if test and test.y is not None:
+    if test is not None and test.y is not None:
         f, predicted = _predictions(test.widened_model(data, model), test.x, data)
         scored["test"] = UnfittedRows(test.y, f, predicted, test.repeated_count(data.training), test.has_labels)
         notes = list(test.notes)

@@ -11,6 +11,7 @@ from svmstudio.analysis.pages.testing import repeat_sentence
 from svmstudio.cli.fit_result import FitResult, UnfittedRows
 from svmstudio.cli.probabilities import add_probability_keys
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.feature_names import NumberedNames
 from svmstudio.core.formulations.epsilon_svr import EPSILON
 from svmstudio.core.formulations.nu import NU
 
@@ -106,11 +107,13 @@ def _exact_record(result: FitResult) -> dict[str, Any] | None:
 
 def _plain(value: Any) -> Any:
     """Return the value in plain Python types, with 0 for −0, and None for what JSON has no number for."""
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f" and np.isfinite(value).all():
+        return (value + 0.0).tolist()
     if isinstance(value, np.ndarray | np.generic):
         return _plain(value.tolist())
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | NumberedNames):
         return [_plain(item) for item in value]
     if isinstance(value, float):
         return value + 0.0 if math.isfinite(value) else None

@@ -103,7 +103,7 @@ class DecisionFunction:
                 return self.plane.on_grid(across, up, axes, through)
             f = np.full((len(up), len(across)), self.intercept)
             for part in chunks(len(self.rows), (len(across) + len(up)) // 4):
-                pairs = GridPairs(across, up, axes, through, features.dense(features.take_rows(self.support, part)))
+                pairs = GridPairs(across, up, axes, through, features.take_rows(self.support, part))
                 f += self.settings.kernel.on_grid(pairs, self.coefficients[part])
             return f
 

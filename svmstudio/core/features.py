@@ -126,9 +126,10 @@ def widened(x: Features, count: int) -> Features:
     rows, width = x.shape
     if isinstance(x, np.ndarray) and fits_dense(rows, width + count):
         return np.pad(x, ((0, 0), (0, count)))
-    wider = as_sparse(x)
-    wider.resize(rows, width + count)
-    return wider
+    from scipy.sparse import csr_array
+
+    narrow = as_sparse(x)
+    return csr_array((narrow.data, narrow.indices, narrow.indptr), shape=(rows, width + count))
 
 
 def with_rows(x: Features, rows: Indices, points: Features) -> Features:

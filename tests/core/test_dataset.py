@@ -71,12 +71,10 @@ def test_close_sparse_points_far_from_the_origin_keep_their_distance():
 
 
 @pytest.mark.parametrize("kind", ["standard", "range"])
-def test_sparse_data_is_scaled_but_never_centred(kind):
+def test_sparse_data_is_scaled_like_dense_data_but_not_centred(kind):
     scaled = Scaling.derived(kind, csr_array(X)).apply(csr_array(X))
     assert scaled.nnz == 4
-    assert (scaled.toarray().std(axis=0) if kind == "standard" else abs(scaled).max(axis=0).toarray()) == approx(
-        [1, 1, 0]
-    )
+    assert np.ptp(scaled.toarray(), axis=0) == approx(np.ptp(Scaling.derived(kind, X).apply(X), axis=0))
 
 
 @pytest.mark.parametrize("kernel", KERNELS.values(), ids=list(KERNELS))

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmstudio.core import features
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.expression.nodes import DOT, MANHATTAN_DISTANCE, SQUARED_DISTANCE, PairMeasure
+from svmstudio.core.features import Features
 
 _TERMS: dict[PairMeasure, Callable[[Matrix, Matrix], Matrix]] = {
     DOT: np.multiply,
@@ -25,7 +27,7 @@ class GridPairs:
     """The features that vary across and up."""
     through: Vector
     """A point that gives the other features their values."""
-    support: Matrix
+    support: Features
 
     def parts(self, measure: PairMeasure) -> tuple[Matrix, Matrix, Vector]:
         """Return the measure's three terms: by grid column, by grid row, and from the fixed features.
@@ -33,7 +35,16 @@ class GridPairs:
         Their shapes are (across, support), (up, support) and (support,).
         """
         term = _TERMS[measure]
+        across, up = features.dense(features.take_columns(self.support, self.axes)).T
+        return term(self.across[:, None], across), term(self.up[:, None], up), self._fixed_part(term)
+
+    def _fixed_part(self, term: Callable[[Matrix, Matrix], Matrix]) -> Vector:
         fixed = np.delete(np.arange(len(self.through)), self.axes)
-        by_column = term(self.across[:, None], self.support[:, self.axes[0]])
-        by_row = term(self.up[:, None], self.support[:, self.axes[1]])
-        return by_column, by_row, term(self.through[fixed], self.support[:, fixed]).sum(axis=1)
+        through = self.through[fixed]
+        support = self.support[:, fixed]
+        if isinstance(support, np.ndarray):
+            return np.asarray(term(through, support).sum(axis=1))
+        # The sum for a support vector of zeros is corrected where each one is not 0.
+        at_zero = term(through, np.zeros(1))
+        support.data = term(through[support.indices], support.data) - at_zero[support.indices]
+        return np.asarray(support.sum(axis=1) + at_zero.sum())

@@ -10,7 +10,7 @@ import numpy as np
 from svmstudio.core.dataset import CategoricalColumn, Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_maps import FeatureMap
-from svmstudio.core.features import MOST_SPARSE_COLUMNS, Features, as_features
+from svmstudio.core.features import Features, as_features
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.multiclass import Sides
@@ -20,8 +20,8 @@ from svmstudio.core.scaling import SCALE_KINDS, Scaling
 from svmstudio.core.settings import Settings
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.files.project import v2
-from svmstudio.files.project.packed_arrays import StoredArray, unpack
-from svmstudio.files.project.packed_names import unpack_names
+from svmstudio.files.project.packed_arrays import unpack
+from svmstudio.files.project.stored_features import load_names, load_numbers
 from svmstudio.project.class_looks import COLOURS, SHAPES, ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
@@ -51,7 +51,7 @@ def load_dataset(stored: v2.DatasetV2, sources: Sequence[SourceRows]) -> Dataset
         y=unpack(stored.y, np.int64) if stored.task != "regress" else unpack(stored.y, np.float64),
         ids=unpack(stored.ids, np.int64),
         test=unpack(stored.test, np.bool_),
-        feature_names=unpack_names(stored.feature_names),
+        feature_names=load_names(stored.feature_names),
         task=stored.task,
         target_name=stored.target_name,
         class_names=stored.class_names,
@@ -64,7 +64,7 @@ def load_dataset(stored: v2.DatasetV2, sources: Sequence[SourceRows]) -> Dataset
             CategoricalColumn(column.name, column.categories, column.features, _tags(column.unseen))
             for column in stored.categorical
         ),
-        extra_features=unpack_names(stored.extra_features),
+        extra_features=load_names(stored.extra_features),
         source=NO_SOURCE if stored.source is None else v2.dataset_at(sources, stored.source),
     )
     data.check_origins()
@@ -102,21 +102,13 @@ def _features(stored: v2.DenseFeaturesV2 | v2.SparseFeaturesV2) -> Features:
     return as_features(csr_array((values, indices, indptr), shape=stored.shape))
 
 
-def _per_feature(stored: tuple[float, ...] | StoredArray) -> tuple[float, ...]:
-    if isinstance(stored, tuple):
-        return stored
-    if stored.size > MOST_SPARSE_COLUMNS:
-        raise msgspec.ValidationError("The scaling has too many values")
-    return tuple(unpack(stored, np.float64).ravel().tolist())
-
-
 def _settings(stored: v2.SettingsV2) -> Settings:
     scaling = stored.scaling
     return Settings(
         kernel=_component(stored.kernel, KERNELS, "kernel"),
         formulation=_component(stored.formulation, FORMULATIONS, "formulation"),
         scaling=Scaling(
-            _known(scaling.kind, SCALE_KINDS, "scaling"), _per_feature(scaling.centre), _per_feature(scaling.spread)
+            _known(scaling.kind, SCALE_KINDS, "scaling"), load_numbers(scaling.centre), load_numbers(scaling.spread)
         ),
         feature_map=_known(stored.feature_map, get_args(FeatureMap), "feature map"),
         gamma_is_derived=stored.gamma_is_derived,

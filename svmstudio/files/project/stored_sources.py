@@ -48,7 +48,7 @@ def _stored_column(column: SourceColumn) -> v2.SourceColumnV2:
         # JSON has no NaN.
         values=pack(np.nan_to_num(column.values), np.float64),
         missing=pack(is_missing, np.bool_) if is_missing.any() else None,
-        categories=None if column.categories is None else _stored_texts(column.categories),
+        categories=None if column.categories is None else stored_texts(column.categories),
         role=column.role,
         fault=column.fault,
         truth_names=column.truth_names,
@@ -63,16 +63,16 @@ def _loaded_column(stored: v2.SourceColumnV2) -> SourceColumn:
         values = np.where(unpack(stored.missing, np.bool_), np.nan, values)
     categories = stored.categories
     role = msgspec.convert(stored.role, ColumnRole)  # type: ignore[call-overload]
-    texts = _unpacked_texts(categories) if isinstance(categories, v2.PackedTextsV2) else categories
+    texts = unpacked_texts(categories) if isinstance(categories, v2.PackedTextsV2) else categories
     return SourceColumn(stored.name, values, texts, role, stored.fault, stored.truth_names)
 
 
-def _stored_texts(texts: tuple[str, ...]) -> tuple[str, ...] | v2.PackedTextsV2:
+def stored_texts(texts: tuple[str, ...]) -> tuple[str, ...] | v2.PackedTextsV2:
     raw = _TEXT_END.join(text.replace(_TEXT_END, " ") for text in texts).encode(errors="replace")
     return texts if len(raw) <= _MOST_READABLE_BYTES else v2.PackedTextsV2(len(texts), len(raw), zlib.compress(raw, 1))
 
 
-def _unpacked_texts(stored: v2.PackedTextsV2) -> tuple[str, ...]:
+def unpacked_texts(stored: v2.PackedTextsV2) -> tuple[str, ...]:
     raw = decompressed(stored.packed, stored.length)
     if raw.count(_TEXT_END.encode()) + 1 != stored.count:
         raise msgspec.ValidationError("The packed texts do not have the stated count")

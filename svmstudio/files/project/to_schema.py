@@ -6,13 +6,13 @@ from typing import TypeVar
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.features import MOST_DENSE_COLUMNS, Features
+from svmstudio.core.features import Features
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.settings import Settings
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.files.project import v2
-from svmstudio.files.project.packed_arrays import StoredArray, pack
-from svmstudio.files.project.packed_names import pack_names
+from svmstudio.files.project.packed_arrays import pack
+from svmstudio.files.project.stored_features import store_names, store_numbers
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Scene
 from svmstudio.project.view import View
@@ -39,7 +39,7 @@ def store_dataset(data: Dataset, sources: list[SourceRows]) -> v2.DatasetV2:
         y=pack(data.y, np.int64) if data.task != "regress" else pack(data.y, np.float64),
         ids=pack(data.ids, np.int64),
         test=pack(data.test, np.bool_),
-        feature_names=pack_names(data.feature_names),
+        feature_names=store_names(data.feature_names),
         task=data.task,
         target_name=data.target_name,
         class_names=data.class_names,
@@ -52,7 +52,7 @@ def store_dataset(data: Dataset, sources: list[SourceRows]) -> v2.DatasetV2:
             v2.CategoricalColumnV2(column.name, column.categories, column.features, _tags(column.unseen))
             for column in data.categorical
         ),
-        extra_features=pack_names(data.extra_features),
+        extra_features=store_names(data.extra_features),
         source=None if data.source == NO_SOURCE else _index(data.source, sources),
     )
 
@@ -78,16 +78,12 @@ def _features(x: Features) -> v2.DenseFeaturesV2 | v2.SparseFeaturesV2:
     )
 
 
-def _per_feature(values: tuple[float, ...]) -> tuple[float, ...] | StoredArray:
-    return values if len(values) <= MOST_DENSE_COLUMNS else pack(np.array(values), np.float64)
-
-
 def _settings(settings: Settings) -> v2.SettingsV2:
     scaling = settings.scaling
     return v2.SettingsV2(
         kernel=v2.ComponentV2(settings.kernel.name, asdict(settings.kernel)),
         formulation=v2.ComponentV2(settings.formulation.name, asdict(settings.formulation)),
-        scaling=v2.ScalingV2(scaling.kind, _per_feature(scaling.centre), _per_feature(scaling.spread)),
+        scaling=v2.ScalingV2(scaling.kind, store_numbers(scaling.centre), store_numbers(scaling.spread)),
         feature_map=settings.feature_map,
         gamma_is_derived=settings.gamma_is_derived,
         multiclass=settings.multiclass,

@@ -13,7 +13,6 @@ from typing import Annotated, Any, Literal, TypeVar
 from msgspec import Meta, Struct, ValidationError
 
 from svmstudio.files.project.packed_arrays import Length, StoredArray
-from svmstudio.files.project.packed_names import StoredNames, packed_size
 
 T = TypeVar("T")
 
@@ -65,6 +64,27 @@ class PackedTextsV2(Struct, frozen=True):
     packed: bytes
 
 
+class PackedNamesV2(Struct, frozen=True, tag_field="names", tag="texts"):
+    texts: PackedTextsV2
+
+    @property
+    def size(self) -> int:
+        return self.texts.length // 8
+
+
+class NumberedNamesV2(Struct, frozen=True, tag_field="names", tag="numbered"):
+    """Names such as x1, x2, …, as the first number and then the step from each number to the next."""
+
+    steps: StoredArray
+
+    @property
+    def size(self) -> int:
+        return self.steps.size
+
+
+NamesV2 = tuple[str, ...] | PackedNamesV2 | NumberedNamesV2
+
+
 class SourceColumnV2(Struct, frozen=True):
     name: str
     values: StoredArray
@@ -108,7 +128,7 @@ class DatasetV2(Struct, frozen=True):
     """Indices into `class_names` (int64), or targets (float64)."""
     ids: StoredArray
     test: StoredArray
-    feature_names: StoredNames
+    feature_names: NamesV2
     task: Literal["classify", "regress", "novelty"] = "classify"
     target_name: str = "y"
     class_names: tuple[str, ...] = ("−1", "+1")
@@ -119,7 +139,7 @@ class DatasetV2(Struct, frozen=True):
     """By the name of a feature or of a categorical column: the points whose value was filled in."""
     fills_missing: bool = False
     categorical: tuple[CategoricalColumnV2, ...] = ()
-    extra_features: StoredNames = ()
+    extra_features: NamesV2 = ()
     source: int | None = None
     """An index into the file's `sources`."""
 
@@ -128,7 +148,7 @@ class DatasetV2(Struct, frozen=True):
         """How many values the arrays would unpack to."""
         tags = (self.test_files, self.missing, *(column.unseen for column in self.categorical))
         tagged = sum(each.ids.size for each in tags if each)
-        names = packed_size(self.feature_names) + packed_size(self.extra_features)
+        names = sum(each.size for each in (self.feature_names, self.extra_features) if not isinstance(each, tuple))
         return self.x.size + self.y.size + self.ids.size + self.test.size + tagged + names
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from svmstudio.core.arrays import Mask, Vector
 from svmstudio.core.dataset import NOVELTY_CLASSES, CategoricalColumn, Dataset
 from svmstudio.core.encoding import ONE_HOT, fill_values
 from svmstudio.core.errors import DataError
+from svmstudio.core.feature_names import numbers_in
 from svmstudio.core.point_tags import PointTags
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import column_index, find_column, name_key
@@ -101,9 +103,10 @@ def _with_matching_names(table: DataTable, data: Dataset, layout: tuple[str, ...
     )
 
 
-def _are_consecutive(names: tuple[str, ...]) -> bool:
+def _are_consecutive(names: Sequence[str]) -> bool:
     """Return whether the names are x0, x1, … or x1, x2, …, with none left out."""
-    return any(names == tuple(f"x{first + j}" for j in range(len(names))) for first in (0, 1))
+    numbers = numbers_in(names)
+    return any(np.array_equal(numbers, first + np.arange(len(names))) for first in (0, 1))
 
 
 def _could_be_the_label(column: DataColumn, data: Dataset) -> bool:

@@ -19,8 +19,11 @@ def write_predictions(path: Path, rows: MatchedRows, data: Dataset, model: Model
     A calibrated model gives probabilities too, and then a `level` is the threshold on that of the second class.
     """
     model = rows.widened_model(data, model)
-    names = ["line", *data.feature_names, *rows.extra_features]
-    columns: list[ArrayLike] = [rows.lines, rows.x]
+    names = ["line"]
+    columns: list[ArrayLike] = [rows.lines]
+    if isinstance(rows.x, np.ndarray):
+        names += [*data.feature_names, *rows.extra_features]
+        columns.append(rows.x)
     if model.class_count:
         votes = model.votes(rows.x)
         fitted = np.flatnonzero(np.isfinite(votes.scores[0]))
