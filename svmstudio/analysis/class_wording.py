@@ -9,7 +9,7 @@ from svmstudio.analysis.facts import Fact, facts_of
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.analysis.voting import Ballot, ballot_at
-from svmstudio.analysis.wording import label_text
+from svmstudio.analysis.wording import label_text, model_summary
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import Condition, State, Verdict
 from svmstudio.core.model import Model
@@ -44,6 +44,17 @@ def binary_title(project: Project) -> str:
 def naming_machine(project: Project, heading: str) -> str:
     """Return the heading of a two-class view, after the name of its machine where there are several."""
     return ": ".join(filter(None, (binary_title(project), heading)))
+
+
+def model_title(project: Project, *, of_machine: bool = False) -> str:
+    """Return one line that names the model, for a table or a chart that leaves the window.
+
+    Of several classes it names the whole model, or the machine that two-class views show.
+    """
+    summary = model_summary(project.settings)
+    if project.data.is_multiclass and not of_machine:
+        return f"{RULE_TITLES[project.settings.multiclass]}, {summary}"
+    return naming_machine(project, summary)
 
 
 def counted(count: int, noun: str) -> str:

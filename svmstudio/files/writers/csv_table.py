@@ -22,9 +22,9 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]])
     write_atomically(path, csv_text(header, rows).encode("utf-8-sig", errors="replace"))
 
 
-def csv_text(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[Cell]], *, tabs: bool = False) -> str:
     text = io.StringIO()
-    writer = csv.writer(text)
+    writer = csv.writer(text, csv.excel_tab, lineterminator="\n") if tabs else csv.writer(text)
     writer.writerow(map(_cell, header))
     writer.writerows(map(_cell, row) for row in rows)
     return text.getvalue()

@@ -1,8 +1,12 @@
 """Users' text and our numbers, made safe for a plain pdfLaTeX document."""
 
 import unicodedata
+from collections.abc import Container, Sequence
 
 from svmstudio.core.numbers import show
+
+# A longer table breaks across pages.
+_MOST_ROWS_ON_A_PAGE = 40
 
 # Unicode names these letters as LaTeX does.
 _GREEK = {letter: unicodedata.name(letter).split()[-1] for letter in "αβγδζηθικμνξπρστυφχψωΓΔΘΞΠΣΥΦΨΩ"}
@@ -43,10 +47,40 @@ def escape(text: str) -> str:
 
 def number(value: float | None, digits: int = 4) -> str:
     """Return the value for maths mode, with the digits that the window shows."""
-    mantissa, _, exponent = show(value, digits).replace("−", "-").partition("e")
+    return shown_number(show(value, digits))
+
+
+def shown_number(text: str) -> str:
+    """Return a number that the window shows, such as "−2.5e−7", for maths mode."""
+    mantissa, _, exponent = text.replace("−", "-").partition("e")
     if exponent:
         return f"{mantissa}\\times10^{{{exponent}}}"
     return mantissa.replace("∞", r"\infty").replace("—", r"\mbox{---}")
+
+
+def package_comment(row_count: int) -> str:
+    """Return the comment that says what a `centred_table` with so many rows needs."""
+    return r"% Needs \usepackage{longtable}." if row_count > _MOST_ROWS_ON_A_PAGE else "% Needs no package."
+
+
+def centred_table(
+    header: Sequence[str], rows: Sequence[Sequence[str]], text_columns: Container[int], caption: str
+) -> list[str]:
+    """Return the lines of a table whose cells and caption are already LaTeX. Columns of text are aligned left."""
+    is_long = len(rows) > _MOST_ROWS_ON_A_PAGE
+    environment = "longtable" if is_long else "tabular"
+    alignments = "".join("l" if column in text_columns else "r" for column in range(len(header)))
+    first, *others = (" & ".join(row) + r" \\" for row in (header, *rows))
+    return [
+        r"\begin{center}",
+        rf"\begin{{{environment}}}{{{alignments}}}",
+        rf"\hline {first} \hline" + (r" \endhead" if is_long else ""),
+        *others,
+        r"\hline",
+        rf"\end{{{environment}}}\par\smallskip",
+        caption,
+        r"\end{center}",
+    ]
 
 
 def _character(character: str) -> str:

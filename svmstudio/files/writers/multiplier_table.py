@@ -20,9 +20,8 @@ from svmstudio.project.machines import machine_project
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
 
-# What fits on a page. Past these, the features are left out and the table breaks across pages.
+# What fits on a page. Past this, the features are left out.
 _MOST_PRINTED_FEATURES = 3
-_MOST_ROWS_ON_A_PAGE = 40
 
 
 class _SolutionColumn(NamedTuple):
@@ -58,8 +57,7 @@ def write_table_csv(path: Path, project: Project, model: Model) -> None:
 def write_table_latex(path: Path, project: Project, model: Model) -> None:
     """Save a fragment for `\\input` with a table for each machine, and below each a line that says whose it is."""
     machines = list(_machines(project, model))
-    is_long = any(len(own.data) > _MOST_ROWS_ON_A_PAGE for own, _, _ in machines)
-    lines = [r"% Needs \usepackage{longtable}." if is_long else "% Needs no package."]
+    lines = [latex.package_comment(max(len(own.data) for own, _, _ in machines))]
     for own, solution, machine in machines:
         name = f"{machine_title(project.data, machine.sides)}. " if machine.sides else ""
         caption = f"{name}{model_summary(own.settings)}. {VERDICT_TITLES[machine.verdict]}, with "
@@ -81,29 +79,14 @@ def _latex_table(project: Project, solution: Solution, caption: str) -> list[str
     columns = [(latex.escape(name), values) for name, values in features]
     solution_columns = _solution_columns(project, solution, _has_own_costs(data, solution))
     columns += [(f"${column.tex}$", column.values) for column in solution_columns]
-    header = _latex_row([r"\#", *(heading for heading, _ in columns), "state"])
+    header = [r"\#", *(heading for heading, _ in columns), "state"]
     rows = [
-        _latex_row([str(point), *(f"${latex.number(values[row])}$" for _, values in columns), latex.escape(state)])
+        [str(point), *(f"${latex.number(values[row])}$" for _, values in columns), latex.escape(state)]
         for row, (point, state) in enumerate(zip(data.ids.tolist(), _states(project, solution), strict=True))
     ]
-    is_long = len(data) > _MOST_ROWS_ON_A_PAGE
-    environment = "longtable" if is_long else "tabular"
-    alignments = "r" * (len(columns) + 1) + "l"
     intercept = latex.escape(in_notation("β₀", project.view.notation))
-    return [
-        r"\begin{center}",
-        rf"\begin{{{environment}}}{{{alignments}}}",
-        rf"\hline {header} \hline" + (r" \endhead" if is_long else ""),
-        *rows,
-        r"\hline",
-        rf"\end{{{environment}}}\par\smallskip",
-        latex.escape(caption) + f"{intercept} $= {latex.number(solution.intercept)}$.",
-        r"\end{center}",
-    ]
-
-
-def _latex_row(cells: list[str]) -> str:
-    return " & ".join(cells) + r" \\"
+    caption = latex.escape(caption) + f"{intercept} $= {latex.number(solution.intercept)}$."
+    return latex.centred_table(header, rows, {len(header) - 1}, caption)
 
 
 def _has_own_costs(data: Dataset, solution: Solution) -> bool:

@@ -63,6 +63,10 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
     def mapping(self) -> Mapping:
         return self._mapping
 
+    @property
+    def heading(self) -> str:
+        return self._header.heading
+
     def draw(self, sketch: Sketch) -> None:
         """Draw the contents. They are clipped to the plot."""
 

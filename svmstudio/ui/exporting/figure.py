@@ -15,6 +15,8 @@ from svmstudio.analysis.analyst import Analysis, Analyst, Request
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.plot import Plot
 from svmstudio.ui.charts.chart import Chart
+from svmstudio.ui.charts.header import ChartHeader
+from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.exporting.headless import start_qt
 from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.theme import Theme
@@ -44,6 +46,8 @@ class Figure:
 
     charts: Sequence[tuple[Chart, QPoint]]
     size: FigureSize
+    caption: str = ""
+    """It stands at the top, where the charts' places must leave room for it."""
 
     @classmethod
     def of(cls, chart: Chart, size: FigureSize) -> "Figure":
@@ -79,6 +83,10 @@ class Figure:
 
     def draw(self, painter: QPainter) -> None:
         """Draw the charts from the painter's origin, without the zoom."""
+        if self.caption:
+            first = self.charts[0][0]
+            sketch = Sketch(painter, first.mapping, first.theme, vector=True)
+            ChartHeader(self.caption).draw(sketch, self.size.width / self.size.zoom)
         for chart, place in self.charts:
             # The scene would set and lift this clip without our `restore`. Charts clip their own contents.
             chart.plotItem.vb.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)

@@ -3,11 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu
+
 from svmstudio.core.errors import StudioError
 from svmstudio.ui.commands import Command
+from svmstudio.ui.exporting.table_sources import TableRightClicks, TableSource, source_around, sources_in_use
 from svmstudio.ui.window import Window
 
 EXPORT = "File/Export"
+COPY_TABLE = "Edit/Copy the table"
+TABLE_FORMS = {"cells": "as &cells, for Word or Excel", "Markdown": "as &Markdown", "LaTeX": "as &LaTeX"}
 RESULT_EXPORTS = (
     ("points", ".csv", "&Points as CSV…", 400),
     ("points", ".libsvm", "Points as LI&BSVM…", 410),
@@ -40,15 +46,52 @@ def install(window: Window) -> None:
 
         clipboard.copy_page(window)
 
+    def copy_tables(form: str, source: TableSource | None = None) -> None:
+        from svmstudio.ui.exporting import tables
+
+        warn_on_error(partial(tables.copy_tables, window, [source] if source else sources_in_use(window), form))
+
+    def save_table(source: TableSource) -> None:
+        from svmstudio.ui.exporting import tables
+
+        warn_on_error(partial(tables.save_table, window, source))
+
+    def show_table_menu(source: TableSource, place: QPoint) -> None:
+        menu = QMenu(window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for form, words in TABLE_FORMS.items():
+            menu.addAction(f"Copy the table {words}", partial(copy_tables, form, source))
+        menu.addSeparator()
+        menu.addAction("&Save the table…", partial(save_table, source))
+        menu.popup(place)
+
+    def copy() -> None:
+        """Copy what has the keyboard: a table, a chart of the open view, or else the canvas."""
+        page = window.sidebar.page
+        focused = window.focusWidget()
+        if (source := source_around(focused)) and source.report_table():
+            copy_tables("cells", source)
+        elif page and page.charts() and (window.canvas.isHidden() or (focused and page.isAncestorOf(focused))):
+            warn_on_error(copy_page)
+        else:
+            warn_on_error(copy_canvas)
+
     def result(what: str, form: str) -> None:
         from svmstudio.ui.exporting.results import export_points, export_script, export_table
 
         {"points": export_points, "table": export_table, "script": export_script}[what](window, form)
 
     window.commands.menu(EXPORT, 300).setTitle("&Export")
+    window.commands.menu(COPY_TABLE, 106).setTitle("Copy the ta&ble")
+    TableRightClicks(window.sidebar, show_table_menu)
     window.commands.add(
         Command("export_figure", "&Figure as PNG, SVG or PDF…", figure, EXPORT, 300, ("Ctrl+E",)),
-        Command("copy_figure", "Cop&y the figure", partial(warn_on_error, copy_canvas), "Edit", 100, ("Ctrl+C",)),
+        Command("copy", "Cop&y", copy, "Edit", 100, ("Ctrl+C",), tip="Copy the table or the figure last clicked"),
+        Command("copy_figure", "Copy the figure", partial(warn_on_error, copy_canvas), "Edit", 102),
+        *(
+            Command(f"copy_table_{form.lower()}", f"A{words[1:]}", partial(copy_tables, form), COPY_TABLE, order)
+            for order, (form, words) in enumerate(TABLE_FORMS.items())
+        ),
         Command(
             "copy_page",
             "Copy the open view's figure",

@@ -5,6 +5,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent
 
 from svmstudio.analysis.pages.classified_rows import ClassifiedRows
+from svmstudio.analysis.report_table import ReportCell, ReportTable, ShownNumber
 from svmstudio.core.arrays import Matrix
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
@@ -58,6 +59,16 @@ class ClassTableChart(StudyChart):
         lines = [f"{name}: {', '.join(map(_share_text, row))}" for name, row in rows]
         self.setAccessibleDescription(". ".join([", ".join(COLUMN_TITLES), *lines]))
         self.redraw()
+
+    def report_table(self) -> ReportTable | None:
+        if not self._part:
+            return None
+        names = [*self._part.class_titles, "mean"]
+        rows: list[list[ReportCell]] = [
+            [names[label], *(ShownNumber(value, _share_text(value)) for value in self._values[label].tolist())]
+            for label in [*self._part.class_order, len(names) - 1]
+        ]
+        return ReportTable(f"{self._part.name} points", ["class", *COLUMN_TITLES], rows)
 
     def draw_contents(self, sketch: Sketch) -> None:
         part = self._part

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF
 
 from svmstudio.analysis.pages.classified_rows import ClassifiedRows, MatrixCell
+from svmstudio.analysis.report_table import ReportTable
 from svmstudio.analysis.wording import label_text
 from svmstudio.ui.charts.marks import Stroke
 from svmstudio.ui.charts.sketch import Sketch
@@ -54,6 +55,15 @@ class ConfusionChart(CellChart):
         self.setMinimumSize(round(width), round(height))
         self.setAccessibleDescription(f"{headings[0]}. {_rows_in_words(part)}")
         self.redraw()
+
+    def report_table(self) -> ReportTable | None:
+        if not self.part:
+            return None
+        order = self.part.class_order
+        names = self.part.class_titles
+        counts = self.part.confusion.counts
+        rows = [[f"actual {names[label]}", *counts[label, order].tolist()] for label in order]
+        return ReportTable(self._headings[0], ["", *(f"predicted {names[label]}" for label in order)], rows)
 
     def cell_boxes(self) -> dict[MatrixCell, QRectF]:
         """Return each cell's area, in pixels."""

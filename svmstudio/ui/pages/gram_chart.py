@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent
 
 from svmstudio.analysis.pages.gram import KernelMatrix
+from svmstudio.analysis.report_table import ReportTable
 from svmstudio.analysis.wording import class_title, kernel_formula
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.numbers import show, show_fixed
@@ -44,6 +45,13 @@ class GramChart(SessionChart):
         self._largest = float(np.abs(self.values).max(where=np.isfinite(self.values), initial=0)) or 1.0
         self.set_header(self._header_of(self.matrix, signed=signed) if self.matrix else ChartHeader())
         self.redraw()
+
+    def report_table(self) -> ReportTable | None:
+        if not self.matrix:
+            return None
+        ids = self.matrix.ids.tolist()
+        rows = [[point, *values] for point, values in zip(ids, self.values.tolist(), strict=True)]
+        return ReportTable(self.heading, ["point", *map(str, ids)], rows)
 
     @property
     def grid(self) -> QRectF:

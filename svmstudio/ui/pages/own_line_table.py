@@ -5,9 +5,9 @@ from PySide6.QtGui import QFontMetricsF
 
 from svmstudio.analysis.class_wording import naming_machine
 from svmstudio.analysis.pages.own_line import LineScore, objective_symbol
+from svmstudio.analysis.report_table import ReportCell, ReportTable, ShownNumber, cell_text
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.wording import model_summary
-from svmstudio.core.numbers import show
 from svmstudio.ui.canvas.candidates import line_colour
 from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.charts.marks import Stroke
@@ -34,19 +34,26 @@ class ScoreTable(SessionChart):
         self.setToolTip(tooltip(TIP))
         self.columns: list[list[str]] = []
         """The titles of the rows, then each line's figures, then the optimum's."""
+        self._cells: list[list[ReportCell]] = []
 
     def show_scores(self, problem: ShownProblem, lines: list[LineScore], optimum: LineScore | None) -> None:
         width = "Width 2/‖β‖" if problem.settings.scaling.kind == "none" else "Scaled width"
         titles = ["", width, "Errors", f"Slack {problem.slack_symbol}", objective_symbol(problem)]
         absent = "?" if self.session.frame.is_hidden else "—"
-        self.columns = [
+        self._cells = [
             [self.session.say(title) for title in titles],
             *([f"Line {line.name}", *_figures(line)] for line in lines),
             ["Optimum", *(_figures(optimum) if optimum else [absent] * 4)],
         ]
+        self.columns = [[*map(cell_text, column)] for column in self._cells]
         self.set_header(ChartHeader(naming_machine(self.session.project, model_summary(problem.settings))))
         self.setAccessibleDescription("; ".join(" ".join(row) for row in zip(*self.columns, strict=True)))
         self.redraw()
+
+    def report_table(self) -> ReportTable | None:
+        if not self.columns:
+            return None
+        return ReportTable("", [column[0] for column in self.columns], list(zip(*self._cells, strict=True))[1:])
 
     def draw_contents(self, sketch: Sketch) -> None:
         if not self.columns:
@@ -70,10 +77,6 @@ class ScoreTable(SessionChart):
                 pixels.text(place, column[row], colour, anchor=(1, 0.5), bold=row in (0, len(titles) - 1))
 
 
-def _figures(score: LineScore) -> list[str]:
-    return [
-        show(score.width),
-        f"{score.errors:,}",
-        show(score.slack),
-        "ruled out" if score.fault else show(score.objective),
-    ]
+def _figures(score: LineScore) -> list[ReportCell]:
+    errors = ShownNumber(score.errors, f"{score.errors:,}")
+    return [score.width, errors, score.slack, "ruled out" if score.fault else score.objective]

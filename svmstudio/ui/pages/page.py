@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
+from svmstudio.analysis.class_wording import model_title
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.session import Session
@@ -23,6 +24,9 @@ class Page(QWidget):
     destination_asked = Signal(str, object, object, str)
     """A title, the kinds of file, what to call with the chosen path, and an ending for the offered name."""
 
+    shows_one_machine = True
+    """Whether, of several classes, it shows one machine and not the whole model."""
+
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__()
         self.session = session
@@ -37,6 +41,10 @@ class Page(QWidget):
     def charts(self) -> list[Chart]:
         """Return what is exported as this page's figure, laid out as on screen."""
         return [chart for chart in self.findChildren(Chart) if chart.isVisibleTo(self)]
+
+    def model_name(self) -> str:
+        """Return the line that names the model in exported charts and tables, or "" if they name several themselves."""
+        return model_title(self.session.project, of_machine=self.shows_one_machine)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.follow()

@@ -20,6 +20,8 @@ ONE_MACHINE = "This model is one machine. With three classes or more, each machi
 
 
 class PairsPage(Page):
+    shows_one_machine = False
+
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
         self._job: PageJob[MachineGrid] = PageJob(self)

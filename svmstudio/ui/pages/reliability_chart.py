@@ -50,7 +50,7 @@ class ReliabilityChart(PageChart):
         self.setAccessibleDescription(". ".join([header.heading, *(key.text for key in header.keys)]))
         self.set_header(header)
         is_multiclass = frame.project.data.is_multiclass
-        names = ("P(likeliest class)", "share right") if is_multiclass else ("predicted P(+1)", "share of +1")
+        names = ("predicted P(class)", "actual share") if is_multiclass else ("predicted P(+1)", "actual share")
         if names != (self.across.title, self.up.title):
             self.set_axes(*names, (TICKS, TICKS))
         self.redraw()

@@ -136,6 +136,10 @@ class StudyPage(Page, Generic[R]):
         self._job.stream(self._study, needed, summarise=self._summarise)
         self.follow()
 
+    def model_name(self) -> str:
+        """A study fits many models, perhaps of an earlier project, so its charts' own headings name them."""
+        return ""
+
     def follow(self) -> None:
         project = self.subject
         is_another_topic = self.topic != self._topic

@@ -39,6 +39,8 @@ COMPARISON_EFFORT = 40
 
 
 class TestingPage(Page):
+    shows_one_machine = False
+
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
         self._job: PageJob[Any] = PageJob(self)

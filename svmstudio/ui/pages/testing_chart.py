@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from svmstudio.analysis.pages.testing import ScoredRows, roc_outline
+from svmstudio.analysis.report_table import ReportTable, ShownNumber
 from svmstudio.analysis.viewport import window_around
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.metrics import Confusion, predicted_signs, regression_errors
@@ -44,7 +45,7 @@ class ScoreChart(PageChart):
     """A regression's errors, or the share that novelty detection flags. It stands where there is no matrix."""
 
     def __init__(self, theme: Theme, name: str) -> None:
-        self._figures: list[tuple[str, str]] = []
+        self._figures: list[tuple[str, ShownNumber]] = []
         self._headings: tuple[str, ...] = ()
         super().__init__(theme, name, axes=False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -56,13 +57,21 @@ class ScoreChart(PageChart):
         self._figures = []
         if part.data.task == "novelty" and count:
             flagged = int(np.count_nonzero(predicted_signs(part.f) < 0))
-            self._figures = [("Flagged novel", f"{flagged:,}"), ("Share", f"{flagged / count:.1%}")]
+            self._figures = [
+                ("Flagged novel", ShownNumber(flagged, f"{flagged:,}")),
+                ("Share", ShownNumber(flagged / count, f"{flagged / count:.1%}")),
+            ]
         elif errors := regression_errors(part.targets, part.f):
             values = errors.root_mean_squared, errors.mean_absolute, errors.r_squared
-            self._figures = list(zip(("RMS error", "Mean |error|", "R²"), map(show, values), strict=True))
-        self.setAccessibleDescription(", ".join(map(" ".join, self._figures)) or "There are no such points.")
+            numbers = (ShownNumber(np.nan if value is None else value, show(value)) for value in values)
+            self._figures = list(zip(("RMS error", "Mean |error|", "R²"), numbers, strict=True))
+        described = ", ".join(f"{name} {number.text}" for name, number in self._figures)
+        self.setAccessibleDescription(described or "There are no such points.")
         self._headings = f"{part.name} points: {count:,}", f"{part.name}: {count:,}"
         self.redraw()
+
+    def report_table(self) -> ReportTable | None:
+        return ReportTable("", [self._headings[0], "value"], self._figures) if self._figures else None
 
     def draw_contents(self, sketch: Sketch) -> None:
         pixels = sketch.in_pixels()
@@ -77,7 +86,7 @@ class ScoreChart(PageChart):
         for index, (name, value) in enumerate(self._figures):
             height = rect.top() + (index + 0.6) * self.theme.text_px * 1.6
             pixels.text((rect.left(), height), name, self.theme.faint, anchor=(0, 0.5))
-            pixels.text((min(rect.right(), rect.left() + 14 * self.theme.text_px), height), value, anchor=(1, 0.5))
+            pixels.text((min(rect.right(), rect.left() + 14 * self.theme.text_px), height), value.text, anchor=(1, 0.5))
 
 
 def set_roc_axes(chart: PageChart) -> None:
@@ -175,5 +184,5 @@ class CurveChart(PageChart):
         self.setAccessibleName("Predictions against targets")
         self.setAccessibleDescription("")
         self.set_window(window_around(np.column_stack([values, values])))
-        self.set_axes(parts[0].data.target_name, "prediction f(x)")
-        self.set_header(ChartHeader("Predictions against targets", keys=tuple(keys)))
+        self.set_axes(f"actual {parts[0].data.target_name}", f"predicted {parts[0].data.target_name}")
+        self.set_header(ChartHeader("Predicted against actual values", keys=tuple(keys)))

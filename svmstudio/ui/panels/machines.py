@@ -5,7 +5,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
-from svmstudio.analysis.class_wording import counted, machine_title
+from svmstudio.analysis.class_wording import counted, machine_title, model_title
+from svmstudio.analysis.report_table import ReportCell, ReportTable, ShownNumber, cell_text
 from svmstudio.analysis.voting import Ballot, ballot_at
 from svmstudio.analysis.wording import verdict_title
 from svmstudio.core.model import Machine
@@ -95,7 +96,7 @@ class _VotesModel(QAbstractTableModel):
             return None
         project = self._session.project
         sides = self.sides[index.row()]
-        winner = sides.positive if self._ballot.is_positive[index.row()] else sides.negative
+        winner = self._winner(index.row())
         if role == Qt.ItemDataRole.DecorationRole and index.column() == 2 and winner is not None:
             return look_icon(self._session.theme, project.looks[winner])
         if role == Qt.ItemDataRole.TextAlignmentRole and index.column() == 1:
@@ -106,8 +107,19 @@ class _VotesModel(QAbstractTableModel):
             return tooltip(f"A positive f votes for {names[sides.positive]}, and a negative f for {negative}.")
         if role != Qt.ItemDataRole.DisplayRole:
             return None
-        vote = REST_NAME if winner is None else project.data.class_names[winner]
-        return (machine_title(project.data, sides), show_fixed(self._ballot.f[index.row()]), vote)[index.column()]
+        return cell_text(self.cells(index.row())[index.column()])
+
+    def cells(self, row: int) -> list[ReportCell]:
+        assert self._ballot is not None
+        data = self._session.project.data
+        winner = self._winner(row)
+        f = float(self._ballot.f[row])
+        vote = REST_NAME if winner is None else data.class_names[winner]
+        return [machine_title(data, self.sides[row]), ShownNumber(f, show_fixed(f)), vote]
+
+    def _winner(self, row: int) -> int | None:
+        assert self._ballot is not None
+        return self.sides[row].positive if self._ballot.is_positive[row] else self.sides[row].negative
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         is_title = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
@@ -133,6 +145,10 @@ class VotesTable(QTableView):
         session.refreshed.connect(self._follow)
         session.restyled.connect(self._restyle)
         self._restyle()
+
+    def report_table(self) -> ReportTable:
+        rows = [self._votes.cells(row) for row in range(len(self._votes.sides))]
+        return ReportTable(f"Votes at the probe. {model_title(self._session.project)}", VOTE_TITLES, rows)
 
     def _choose(self, index: QModelIndex) -> None:
         self._session.choose_machine(self._votes.sides[index.row()])

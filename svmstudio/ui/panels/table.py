@@ -7,6 +7,8 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, Q
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QSizePolicy, QTableView, QWidget
 
+from svmstudio.analysis.class_wording import model_title
+from svmstudio.analysis.report_table import ReportTable
 from svmstudio.analysis.tally import Tally
 from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import Dataset
@@ -14,6 +16,7 @@ from svmstudio.core.model import Solution
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.ui.panels.class_delegate import ClassDelegate
 from svmstudio.ui.panels.table_cells import INSET, cell_texts, paint_column
+from svmstudio.ui.panels.table_columns import ColumnRows
 from svmstudio.ui.panels.table_model import MultiplierModel
 from svmstudio.ui.session import Session
 
@@ -77,6 +80,14 @@ class MultiplierTable(QTableView):
         """Return the height at which so many whole rows are in sight, even above a scroll bar."""
         bars = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
         return count * self.verticalHeader().defaultSectionSize() + bars + 2 * self.frameWidth()
+
+    def report_table(self) -> ReportTable:
+        """Return the rows as they are filtered and sorted. If several are selected, return only those."""
+        columns = [column for index, column in enumerate(self.source.columns) if not self.isColumnHidden(index)]
+        rows = self.source.rows[self.picked] if self.picked.sum() > 1 else self.source.rows
+        project = self.session.project
+        title = model_title(project, of_machine=project.view.machine is not None)
+        return ReportTable(title, [column.title for column in columns], ColumnRows(columns, rows))
 
     def edit_selected(self) -> None:
         """Start typing over the first coordinate of the first selected point."""

@@ -1,6 +1,7 @@
 """What the table of multipliers can show."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from svmstudio.analysis.frame import UNKNOWN, Frame
 from svmstudio.analysis.probabilities import row_probabilities
 from svmstudio.analysis.projection import feature_title
+from svmstudio.analysis.report_table import ReportCell, ShownNumber
 from svmstudio.analysis.tally import Tally
 from svmstudio.analysis.wording import NEGLIGIBLE_SLACK, label_text, state_titles
 from svmstudio.core.arrays import Indices, Vector
@@ -47,6 +49,26 @@ class TableColumn:
     @property
     def is_left_aligned(self) -> bool:
         return self.look == "word" or bool(self.class_looks)
+
+    def report_cell(self, row: int) -> ReportCell:
+        value = float(self.values[row])
+        if math.isnan(value):
+            return None
+        return self.text(value) if self.is_left_aligned else ShownNumber(value, self.text(value))
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnRows:
+    """Some rows of these columns, for a report. The cells are made as they are read, since there may be millions."""
+
+    columns: Sequence[TableColumn]
+    rows: Indices
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[list[ReportCell]]:
+        return ([column.report_cell(row) for column in self.columns] for row in self.rows.tolist())
 
 
 def columns_of(frame: Frame, chosen: ColumnSet, say: Callable[[str], str]) -> list[TableColumn]:

@@ -4,14 +4,15 @@ import re
 
 from svmstudio.analysis.worked import document
 from svmstudio.analysis.worked.document import Line, MathText, SheetBlock, SheetTable, Worksheet
+from svmstudio.files.writers.markdown import escape, pipe_table
 from svmstudio.files.writers.sheets.tex_formulas import tex_of
 
 
 def to_markdown(sheet: Worksheet, figure: str) -> str:
     """Return the document. `figure` names the picture's file, in letters, digits and hyphens."""
     parts = [
-        f"# {_text(sheet.title)}",
-        f"**{_text(sheet.subtitle)}**",
+        f"# {escape(sheet.title)}",
+        f"**{escape(sheet.subtitle)}**",
         *(_block(block, figure) for block in sheet.blocks),
     ]
     return "\n\n".join(parts) + "\n"
@@ -28,9 +29,7 @@ def _block(block: SheetBlock, figure: str) -> str:
         case document.QuestionList(items):
             return "\n".join(f"{number}. {_line(item)}" for number, item in enumerate(items, 1))
         case SheetTable(header, cells, text_columns):
-            alignments = [":--" if column in text_columns else "--:" for column in range(len(header))]
-            lines = [[*map(_line, header)], alignments, *([*map(_line, row)] for row in cells)]
-            return "\n".join(f"| {' | '.join(row)} |" for row in lines)
+            return pipe_table([*map(_line, header)], ([*map(_line, row)] for row in cells), text_columns)
         case document.PointsFigure(points):
             return f"{_block(points, figure)}\n\n![The points]({figure})"
 
@@ -41,13 +40,9 @@ def _equation(label: Line, formula: MathText) -> str:
 
 
 def _line(text: Line) -> str:
-    return "".join(_formula(part) if isinstance(part, MathText) else _text(part) for part in text)
+    return "".join(_formula(part) if isinstance(part, MathText) else escape(part) for part in text)
 
 
 def _formula(formula: MathText) -> str:
     # Viewers typeset only so many formulas a page, and a matrix holds hundreds of bare numbers.
     return formula.source if re.fullmatch(r"[+−]?[\d.]+", formula.source) else f"${tex_of(formula)}$"
-
-
-def _text(text: str) -> str:
-    return re.sub(r"[\\`*_{}\[\]<>#|$&~^!@]", r"\\\g<0>", re.sub(r"\s", " ", text))
