@@ -10,7 +10,15 @@ from numpy.typing import NDArray
 from svmstudio.analysis.analyst import Analysis, machine_of
 from svmstudio.analysis.drawing import Drawing
 from svmstudio.analysis.hulls import Hulls
-from svmstudio.analysis.projection import Anchor, Layout, drawn_features, feature_positions, is_slice, layout_of
+from svmstudio.analysis.projection import (
+    Anchor,
+    Layout,
+    drawn_features,
+    feature_positions,
+    is_number_line,
+    is_slice,
+    layout_of,
+)
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.tally import Tally
 from svmstudio.analysis.viewport import BLANK, Viewport, is_square_enough, window_around
@@ -254,6 +262,10 @@ class Frame:
     @cached_property
     def layout(self) -> Layout:
         return layout_of(self.project.data, self.project.view)
+
+    @property
+    def is_number_line(self) -> bool:
+        return is_number_line(self.project.data, self.project.view)
 
     @cached_property
     def is_editable(self) -> bool:

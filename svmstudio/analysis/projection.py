@@ -35,7 +35,7 @@ class Layout(Enum):
     PLANE = auto()
     """Two features. With more than two, a slice."""
     LINE = auto()
-    """One feature across; up, the label with f(x) drawn through it."""
+    """One feature across and f(x) up. The points lie on a number line, or on a row for each class."""
     CURVE = auto()
     """Regression: one feature across and the target up. With more features, a slice."""
     MARGIN = auto()
@@ -84,6 +84,11 @@ def is_slice(data: Dataset, view: View) -> bool:
     return 0 < len(drawn_features(data, view)) < data.p
 
 
+def is_number_line(data: Dataset, view: View) -> bool:
+    """Return whether the points have one feature, and all lie on one line."""
+    return layout_of(data, view) is Layout.LINE and (data.task == "novelty" or "class_rows" not in view.layers)
+
+
 def feature_positions(data: Dataset, view: View) -> Matrix:
     """Return each point's place in a layout that shows features."""
     features = drawn_features(data, view)
@@ -92,7 +97,7 @@ def feature_positions(data: Dataset, view: View) -> Matrix:
     columns = data.columns(tuple(features))
     if len(features) == 2:
         return columns
-    return np.column_stack([columns, np.zeros(len(data)) if data.task == "novelty" else _label_heights(data, view)])
+    return np.column_stack([columns, np.zeros(len(data)) if is_number_line(data, view) else _label_heights(data, view)])
 
 
 def class_heights(class_count: int) -> Vector:
@@ -124,9 +129,11 @@ def axis_names(data: Dataset, view: View) -> tuple[str, str]:
         case Layout.PLANE:
             return names[0], names[1]
         case Layout.LINE if data.is_multiclass and not view.machine:
-            return names[0], "class"
+            return names[0], "" if is_number_line(data, view) else "class"
+        case Layout.LINE if data.task == "novelty":
+            return names[0], "f(x) / |ρ|"
         case Layout.LINE:
-            return names[0], "f(x) / |ρ|" if data.task == "novelty" else "label y, and f(x)"
+            return names[0], "f(x)" if is_number_line(data, view) else "label y, and f(x)"
         case Layout.CURVE:
             return names[0], data.target_name
         case Layout.MARGIN:

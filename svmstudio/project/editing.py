@@ -90,6 +90,13 @@ def blank_homework() -> Project:
     return Project(settings=Settings(Linear(), CSVC(hard_margin=True)), view=view, title="Homework")
 
 
+def blank_number_line() -> Project:
+    """Return a homework problem whose points have one feature."""
+    homework = blank_homework()
+    view = replace(homework.view, window=(-5.5, 5.5, -2.5, 2.5), lift="exact")
+    return replace(homework, data=Dataset.of(np.empty((0, 1)), []), view=view, title="Number line")
+
+
 def blank_regression() -> Project:
     view = View(DEFAULT_LAYERS | {"slack"})
     return Project(Dataset.empty("regress"), Settings(RBF(0.2), EpsilonSVR(cost=3.0, epsilon=0.3)), view, "Regression")

@@ -12,6 +12,9 @@ from svmstudio.project.class_looks import ClassLook, looks_for
 from svmstudio.project.scenes import Scene
 from svmstudio.project.view import Layer, View, check_agreement
 
+# More points than this would hide each other on a number line.
+MOST_ON_NUMBER_LINE = 40
+
 
 @dataclass(frozen=True)
 class Project:
@@ -43,7 +46,8 @@ class Project:
     @classmethod
     def opening(cls, data: Dataset, title: str = "") -> Self:
         """Return the project that freshly read data starts as."""
-        return cls(data, suited_to(data), View(projection="features" if is_drawn_whole(data) else "margin"), title)
+        view = View(projection="features" if is_drawn_whole(data) else "margin")
+        return cls(data, suited_to(data), _uncrowded(view, data), title)
 
     @property
     def has_probabilities(self) -> bool:
@@ -83,7 +87,7 @@ class Project:
     def with_features(self, columns: tuple[int, ...]) -> Self:
         """Return the project fitted on these features alone."""
         data = self.data.with_features(columns)
-        view = self.view.for_other_features()
+        view = _uncrowded(self.view.for_other_features(), data)
         return replace(self, data=data, settings=rederived(self.settings, data), view=view)
 
     def with_settings(self, **changes: Any) -> Self:
@@ -102,6 +106,12 @@ class Project:
 
     def with_layer(self, layer: Layer, shown: bool) -> Self:
         return self.with_view(layers=self.view.layers | {layer} if shown else self.view.layers - {layer})
+
+
+def _uncrowded(view: View, data: Dataset) -> View:
+    """Return the view with a row for each class, if the points have one feature and are many."""
+    is_crowded = data.p == 1 and data.task == "classify" and len(data) > MOST_ON_NUMBER_LINE
+    return replace(view, layers=view.layers | {"class_rows"}) if is_crowded else view
 
 
 def is_drawn_whole(data: Dataset) -> bool:

@@ -13,7 +13,7 @@ from svmstudio.project.notation import Notation
 
 Layer = Literal[
     "field", "boundary", "margins", "band", "support", "ring_size", "slack", "arrow", "width",
-    "numbers", "hulls", "grid", "legend", "truth", "share", "logistic", "lda",
+    "numbers", "hulls", "grid", "legend", "truth", "share", "logistic", "lda", "class_rows",
 ]  # fmt: skip
 Extent = tuple[float, float, float, float]
 """Left, right, bottom and top, in the units of the axes."""

@@ -72,6 +72,12 @@ LAYER_OPTIONS: dict[Layer, LayerOption] = {
     ),
     "boundary": LayerOption("Boundary", "", "The curve f = 0, or the regression's fit."),
     "grid": LayerOption("Grid", "", "The grid that points snap to."),
+    "class_rows": LayerOption(
+        "A row for each class",
+        "",
+        "Take the classes off the number line, so that their points cannot hide each other.",
+        lambda frame: frame.layout is Layout.LINE and frame.project.data.task == "classify",
+    ),
     "legend": LayerOption("Caption and legend", "", "Name the model and the symbols above the plot."),
     "truth": LayerOption(
         "True boundary",
@@ -92,7 +98,7 @@ LAYER_OPTIONS: dict[Layer, LayerOption] = {
 }
 
 
-_WHOLE_MODEL_LAYERS = ("field", "boundary", "support", "numbers", "grid", "legend")
+_WHOLE_MODEL_LAYERS = ("field", "boundary", "support", "numbers", "grid", "legend", "class_rows")
 
 
 def layer_applies(layer: Layer, frame: Frame) -> bool:

@@ -55,8 +55,8 @@ class StatusLine(QStatusBar):
         if self._canvas.pointer is None:
             return ""
         place = self._canvas.mapping.to_units(self._canvas.pointer)[0]
-        coordinates = f"({show(place[0])}, {show(place[1])})"
         frame = self._session.frame
+        coordinates = f"x = {show(place[0])}" if frame.is_number_line else f"({show(place[0])}, {show(place[1])})"
         if frame.shows_whole_model:
             ballot = None if self._session.in_gesture else ballot_under(frame, place)
             return f"{coordinates}   {outcome_text(frame.analysed_data, ballot)}" if ballot else coordinates

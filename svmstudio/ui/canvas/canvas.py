@@ -135,7 +135,7 @@ class Canvas(SessionPlot):
         if sketch.vector:
             return
         if not len(self.frame.positions) and self.frame.is_editable:
-            sketch.message(how_to_add(self.frame, self.tool))
+            sketch.message(how_to_add(self.frame, self.tool), upper_half=self.frame.is_number_line)
         if self._gesture:
             self._gesture.draw(sketch)
         if self.pointer is not None:
@@ -211,7 +211,7 @@ class Canvas(SessionPlot):
         whole_step = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         if not (len(rows) and self.frame.is_editable):
             shift = direction * viewport.units_per_pixel * PAN_PIXELS_PER_KEY
-            self.session.navigate(window=panned(self.frame.window, shift))
+            self.look_at(panned(self.frame.window, shift))
             return
         step = grid_step(viewport) / (1 if whole_step or self.frame.project.view.snap else 10)
         places = round_decimals(self.frame.positions[rows] + direction * step, viewport)

@@ -46,6 +46,10 @@ def draw_slack(sketch: Sketch, frame: Frame) -> None:
         steps = np.outer(slack * y, (1, 0))
     elif data.task == "novelty":
         steps = np.outer(slack / graph_unit(solution), (0, -1))
+    elif frame.is_number_line:
+        # Slack is the distance from the graph of f to the point's label.
+        starts = np.column_stack([starts[:, 0], y])
+        steps = np.outer(-slack * y, (0, 1))
     else:
         steps = np.outer(slack * np.sign(frame.aligned(solution.f)[rows] - y), (0, 1))
     sketch.segments(starts, starts + steps, slack_stroke(sketch.theme))

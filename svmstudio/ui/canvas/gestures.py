@@ -56,7 +56,7 @@ class Pan(Gesture):
         self._units = canvas.mapping.viewport.units_per_pixel * (-1, 1)
 
     def move(self, pixel: Vector) -> None:
-        self.session.navigate(window=panned(self._window, (pixel - self.start) * self._units))
+        self.canvas.look_at(panned(self._window, (pixel - self.start) * self._units))
 
     def click(self) -> None:
         if self._on_click:

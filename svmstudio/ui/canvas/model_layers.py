@@ -63,7 +63,8 @@ def draw_grid(sketch: Sketch, frame: Frame) -> None:
         sketch.painter.setOpacity(opacity)
         stroke = Stroke(sketch.theme.ink, 1 / sketch.theme.scale)
         sketch.curve(vertical_lines(xs, viewport), stroke)
-        sketch.segments([(left, y) for y in ys], [(right, y) for y in ys], stroke)
+        if not frame.is_number_line:
+            sketch.segments([(left, y) for y in ys], [(right, y) for y in ys], stroke)
     sketch.painter.restore()
 
 

@@ -20,6 +20,7 @@ from svmstudio.ui.canvas import (
     point_layers,
     probability_layers,
 )
+from svmstudio.ui.canvas.number_line import draw_number_line
 from svmstudio.ui.canvas.styles import header_of
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.charts.header import ChartHeader
@@ -79,7 +80,7 @@ class Plot(Chart):
         drawing = model_layers.drawing_of(frame, sketch)
         probabilities = probability_layers.picture_of(frame, sketch)
         model_layers.draw_field(sketch, frame, drawing, probabilities)
-        model_layers.draw_grid(sketch, frame)
+        self.draw_backdrop(sketch, frame)
         geometry_layers.draw_hulls(sketch, frame)
         candidates.draw_candidates(sketch, frame)
         crowded = len(frame.positions) > CROWDED
@@ -106,6 +107,11 @@ class Plot(Chart):
         model_layers.label_margins(sketch, frame, drawing)
         point_layers.draw_probe(sketch, frame)
         self._draw_remarks(sketch, probabilities, shows_share=drawing.share is not None)
+
+    def draw_backdrop(self, sketch: Sketch, frame: Frame) -> None:
+        """Draw what lies over the field and under everything else."""
+        model_layers.draw_grid(sketch, frame)
+        draw_number_line(sketch, frame)
 
     def status(self) -> str:
         """Return the warning for a picture that does not show the checked solution of the present project."""
@@ -164,7 +170,8 @@ class Plot(Chart):
         class_ticks = None
         if frame.shows_whole_model and frame.layout is Layout.LINE:
             classes = frame.project.data.class_names
-            class_ticks = list(zip(class_heights(len(classes)).tolist(), classes, strict=True))
+            rows = zip(class_heights(len(classes)).tolist(), classes, strict=True)
+            class_ticks = [] if frame.is_number_line else list(rows)
         layout = (frame.window, frame.has_equal_axes, names, class_ticks, self.theme, self.mapping.rect)
         if layout == self._arranged:
             return

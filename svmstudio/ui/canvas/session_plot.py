@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from svmstudio.analysis.viewport import grid_step, rounded_to, zoomed
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import LARGEST_VALUE
+from svmstudio.project.view import Extent
 from svmstudio.ui.canvas.plot import Plot
 from svmstudio.ui.session import Session
 
@@ -25,13 +26,19 @@ class SessionPlot(Plot):
     def zoom(self, factor: float, pixel: ArrayLike | None = None) -> None:
         centre = self.mapping.rect.center()
         about = self.mapping.to_units((centre.x(), centre.y()) if pixel is None else pixel)[0]
-        self.session.navigate(window=zoomed(self.frame.window, factor, about))
+        self.look_at(zoomed(self.frame.window, factor, about))
+
+    def look_at(self, window: Extent) -> None:
+        """Show this window. A number line moves only sideways, so that it stays in sight."""
+        _, _, bottom, top = self.frame.window if self.frame.is_number_line else window
+        self.session.navigate(window=(window[0], window[1], bottom, top))
 
     def rounded(self, places: Matrix) -> Matrix:
         """Return places rounded to the grid if snapping is on, and otherwise to the decimal place of one pixel."""
         viewport = self.mapping.viewport
         fine = 10.0 ** np.floor(np.log10(viewport.units_per_pixel))
         step = grid_step(viewport) if self.frame.project.view.snap else fine
+        places = places * (1, 0) if self.frame.is_number_line else places
         return rounded_to(places, step).clip(-LARGEST_VALUE / 2, LARGEST_VALUE / 2)
 
     def place_at(self, pixels: ArrayLike) -> Matrix:

@@ -208,9 +208,10 @@ class Sketch:
         self.painter.drawText(QPointF(box.left() + pad, box.top() + pad / 4 + metrics.ascent()), text)
         return box
 
-    def message(self, text: str) -> None:
-        """Write a wrapped sentence in the middle of the plot."""
+    def message(self, text: str, *, upper_half: bool = False) -> None:
+        """Write a wrapped sentence in the middle of the plot, or of its upper half."""
         self.painter.setFont(self.theme.font(1.1))
         self.painter.setPen(QColor(self.theme.faint))
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        self.painter.drawText(self.mapping.rect.adjusted(24, 0, -24, 0), flags, text)
+        rect = self.mapping.rect
+        self.painter.drawText(rect.adjusted(24, 0, -24, -rect.height() / 2 if upper_half else 0), flags, text)

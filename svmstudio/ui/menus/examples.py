@@ -19,6 +19,7 @@ from svmstudio.ui.window import Window
 
 FIRST_EXAMPLE = "separable"
 REAL_DATA_MENU = "Examples/Real data"
+NUMBER_LINE_HINT = "Click points onto the line. If no threshold separates them, choose Map ▸ Your own."
 TASK_SUFFIXES = {"classify": "", "regress": " (regression)", "novelty": " (novelty detection)"}
 EXTRA_LAYERS: dict[str, set[Layer]] = {
     "separable": {"width"},
@@ -57,6 +58,14 @@ def install(window: Window) -> None:
             20,
             ("Ctrl+Shift+N",),
             tip="Linear, hard margin and unscaled, with numbered points on a grid",
+        ),
+        Command(
+            "new_number_line",
+            "New number &line",
+            partial(start, editing.blank_number_line, NUMBER_LINE_HINT),
+            "File",
+            25,
+            tip="A homework problem with one feature, to separate with a feature map of your own",
         ),
         Command(
             "new_regression", "New re&gression", partial(start, editing.blank_regression), "File", 30, ("Ctrl+Shift+R",)
