@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from svmstudio.core.arithmetic import parse
 from svmstudio.core.errors import SettingError
-from svmstudio.core.numbers import parse
 
 
 @contextmanager

@@ -10,6 +10,7 @@ import numpy as np
 from svmstudio.cli import argument_types
 from svmstudio.cli.parameter_options import SCALE, ParameterOption, flag_of, parameter_options
 from svmstudio.core import defaults
+from svmstudio.core.arithmetic import parse
 from svmstudio.core.dataset import MOST_CLASSES, Dataset, Task
 from svmstudio.core.errors import SettingError
 from svmstudio.core.feature_maps import FeatureMap
@@ -20,7 +21,7 @@ from svmstudio.core.formulations.registry import FORMULATIONS, formulations_for
 from svmstudio.core.kernels.base import GAMMA, Kernel
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.registry import KERNELS
-from svmstudio.core.numbers import parse, show
+from svmstudio.core.numbers import show
 from svmstudio.core.scaling import SCALE_KINDS
 from svmstudio.core.settings import MulticlassRule, Settings
 from svmstudio.files.phrases import listed, quoted

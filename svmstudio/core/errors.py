@@ -13,5 +13,14 @@ class SettingError(StudioError):
     """A setting is out of range, or does not suit the data."""
 
 
+class FormulaError(SettingError):
+    """A typed formula cannot be read. The message is the reason, and `text[start:end]` is the part at fault."""
+
+    def __init__(self, reason: str, start: int = 0, end: int = 0) -> None:
+        super().__init__(reason)
+        self.start = start
+        self.end = end
+
+
 class SaveError(StudioError):
     """A file could not be written."""

@@ -8,11 +8,11 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from svmstudio.core.arithmetic import parse_list
 from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import MOST_CLASSES, Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.formulations.c_svc import CSVC
-from svmstudio.core.numbers import parse_list
 from svmstudio.project.class_looks import SHAPES, ClassLook, colour_in_name, listed_classes, unused_colour
 from svmstudio.project.project import Project
 

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmstudio.analysis.probabilities import calibration_text, calibration_warning, is_calibrating, probabilities_of
 from svmstudio.analysis.probability_analyst import ProbabilityStatus
-from svmstudio.core.numbers import parse, show
+from svmstudio.core.arithmetic import parse
+from svmstudio.core.numbers import show
 from svmstudio.project.project import Project
 from svmstudio.project.view import Probabilities
 from svmstudio.ui.session import SLOW_MS, Session

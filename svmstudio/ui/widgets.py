@@ -21,8 +21,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmstudio.core.arithmetic import parse
 from svmstudio.core.errors import SettingError, StudioError
-from svmstudio.core.numbers import parse, show
+from svmstudio.core.numbers import show
 
 T = TypeVar("T")
 

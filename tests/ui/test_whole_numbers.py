@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QFontMetricsF
 
+from svmstudio.core.arithmetic import parse
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.numbers import parse
 from svmstudio.project.project import Project
 from svmstudio.ui.charts.text_fitting import shortened
 from svmstudio.ui.panels.table_cells import cell_texts

@@ -7,12 +7,15 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Self
 
+from svmstudio.core.arithmetic import read_number
 from svmstudio.core.dataset import LARGEST_VALUE
 from svmstudio.core.errors import SettingError
 from svmstudio.core.exact.rationals import ZERO
-from svmstudio.core.numbers import parse_fraction
 
 Interval = tuple[Fraction, Fraction]
+
+# A root or a logarithm is worked out in floats, which leaves this relative error at most.
+FLOAT_PRECISION = Fraction(1, 10**13)
 
 
 @dataclass(frozen=True)
@@ -23,13 +26,14 @@ class TypedNumber:
 
     @classmethod
     def read(cls, text: str) -> Self:
-        value = parse_fraction(text)
+        number = read_number(text)
+        value = number.value
         if abs(value) > LARGEST_VALUE:
             raise SettingError(f"“{text.strip()}” is too large.")
-        if "/" in text:
-            return cls(value)
-        place = int(Decimal(text.replace("−", "-").replace(",", ".")).as_tuple().exponent)
-        has_decimals = place < 0 or re.search(r"[.,]\d", text)
+        if not number.digits:
+            return cls(value, ZERO if number.is_exact else abs(value) * FLOAT_PRECISION)
+        place = int(Decimal(number.digits).as_tuple().exponent)
+        has_decimals = place < 0 or re.search(r"\.\d", number.digits)
         return cls(value, Fraction(10) ** place / 2 if has_decimals else ZERO)
 
     @property

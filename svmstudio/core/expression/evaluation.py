@@ -17,49 +17,62 @@ from svmstudio.core.expression.nodes import (
     Number,
     Operation,
     PairMeasure,
+    Pi,
+    Reduction,
     Symbol,
+    WholePoint,
+    is_constant,
 )
 
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "*": operator.mul,
     "/": operator.truediv,
     "^": operator.pow,
+    "min": np.minimum,
+    "max": np.maximum,
 }
-_FUNCTIONS = {"exp": np.exp, "tanh": np.tanh, "sqrt": np.sqrt}
 
 
 def evaluate(
     expression: Expression,
     values: Mapping[str, float],
     variable: Callable[[Any], Any],
-    number: Callable[[float], Any] = lambda value: value,
+    number: Callable[[float], Any] = np.float64,
 ) -> Any:
     """Return the formula's value, with these values for its parameters.
 
-    `variable` gives the value of each `PairMeasure` or `Coordinate`. For exact arithmetic it returns fractions, and
-    `number` turns each constant into one.
+    `variable` gives the value of each `PairMeasure`, `Coordinate`, `Reduction` or `WholePoint`. For exact arithmetic
+    it returns fractions, and `number` turns each constant into one. In floats, a part with no value gives NaN or ∞.
     """
 
     def value_of(node: Expression) -> Any:
         match node:
             case Operation():
-                return _OPERATORS[node.operator](value_of(node.left), value_of(node.right))
+                return OPERATORS[node.operator](value_of(node.left), value_of(node.right))
             case Symbol():
                 return number(values[node.parameter.name])
-            case PairMeasure() | Coordinate():
+            case PairMeasure() | Coordinate() | Reduction() | WholePoint():
                 return variable(node)
             case Number():
                 return number(node.value)
+            case Pi():
+                return np.float64(np.pi)
             case Negative():
                 return -value_of(node.inner)
             case Bracketed():
                 return value_of(node.inner)
             case Call():
-                return _FUNCTIONS[node.function](value_of(node.inner))
+                return getattr(np, node.function)(value_of(node.inner))
         raise TypeError(node)
 
     return value_of(expression)
+
+
+def constant_value(expression: Expression, values: Mapping[str, float]) -> float:
+    """Return the value of a formula that `is_constant`. It is NaN or infinite where there is none."""
+    with np.errstate(all="ignore"):
+        return float(evaluate(expression, values, lambda _: None))
 
 
 def is_rational(expression: Expression, values: Mapping[str, float]) -> bool:
@@ -70,13 +83,12 @@ def is_rational(expression: Expression, values: Mapping[str, float]) -> bool:
     match expression:
         case Operation(operator="^"):
             exponent = expression.right
-            is_constant = isinstance(exponent, Number | Symbol)
-            is_whole = is_constant and float(evaluate(exponent, values, lambda _: None)).is_integer()
+            is_whole = is_constant(exponent) and constant_value(exponent, values).is_integer()
             return is_whole and is_rational(expression.left, values)
         case Operation():
             return is_rational(expression.left, values) and is_rational(expression.right, values)
-        case Negative() | Bracketed():
+        case Negative() | Bracketed() | Call(function="abs"):
             return is_rational(expression.inner, values)
         case PairMeasure():
             return expression in (DOT, SQUARED_DISTANCE)
-    return not isinstance(expression, Call)
+    return not isinstance(expression, Call | Pi | Reduction)

@@ -16,13 +16,21 @@ from svmstudio.core.expression.nodes import (
     Number,
     Operation,
     PairMeasure,
+    Pi,
+    Reduction,
     Symbol,
+    WholePoint,
+    with_children,
 )
 from svmstudio.core.numbers import show
 from svmstudio.core.parameters import Parameter
 
 _SUPERSCRIPTS = str.maketrans("0123456789d", "⁰¹²³⁴⁵⁶⁷⁸⁹ᵈ")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def _text_reduction(kind: str, arguments: str) -> str:
+    return {"dot": "⟨{}⟩", "norm": "‖{}‖", "sum": "Σ({})"}.get(kind, kind + "({})").format(arguments)
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,16 @@ class FormulaStyle:
     over: str = " / "
     minus: str = " − "
     negative: str = "−"
+    times_number: str = " · "
+    """The sign of a product whose second factor starts with a digit."""
+    pi: str = "π"
+    points: tuple[str, str] = ("x", "x′")
+    second_coordinate: Callable[[int], str] | None = None
+    """A coordinate of x′. Without this, it is that of x with the other point's letter."""
+    reduction: Callable[[str, str], str] = _text_reduction
+    """From the kind of `Reduction` and its written arguments."""
+    fraction: Callable[[str, str], str] | None = None
+    """From the written numerator and denominator, where one stands above the other."""
 
 
 def _text_power(base: str, exponent: str) -> str:
@@ -50,7 +68,23 @@ def _text_power(base: str, exponent: str) -> str:
 
 
 def _tex_call(function: str, argument: str) -> str:
-    return rf"\sqrt{{{argument}}}" if function == "sqrt" else rf"\{function}({argument})"
+    special = {"sqrt": rf"\sqrt{{{argument}}}", "abs": rf"\left|{argument}\right|"}
+    return special.get(function, rf"\{function}({argument})")
+
+
+def _tex_reduction(kind: str, arguments: str) -> str:
+    special = {"dot": rf"\langle {arguments}\rangle", "norm": rf"\|{arguments}\|", "sum": rf"\Sigma({arguments})"}
+    return special.get(kind) or _tex_call(kind, arguments)
+
+
+def _tex_number(value: float) -> str:
+    mantissa, _, exponent = f"{value:g}".partition("e")
+    return rf"({mantissa} \cdot 10^{{{int(exponent)}}})" if exponent else mantissa
+
+
+def _numpy_call(function: str, arguments: str) -> str:
+    name = {"min": "minimum", "max": "maximum"}.get(function, function)
+    return f"np.{name}({arguments})"
 
 
 TEXT = FormulaStyle(
@@ -65,13 +99,17 @@ TEX = FormulaStyle(
     measures={DOT: r"\langle x, x'\rangle", SQUARED_DISTANCE: r"\|x - x'\|^2", MANHATTAN_DISTANCE: r"\|x - x'\|_1"},
     coordinate=lambda feature: f"x_{{{feature + 1}}}",
     symbol=lambda parameter: parameter.tex,
-    number=lambda value: f"{value:g}",
+    number=_tex_number,
     call=_tex_call,
     power=lambda base, exponent: f"{base}^{{{exponent}}}",
     over="/",
     minus=" - ",
     # The typesetter spaces a bare minus sign as if it stood between two terms.
     negative=r"\text{−}",
+    times_number=r" \cdot ",
+    pi=r"\pi",
+    points=("x", "x'"),
+    reduction=_tex_reduction,
 )
 
 
@@ -89,11 +127,13 @@ def numpy_style(left: str, right: str) -> FormulaStyle:
         coordinate=lambda feature: f"{left}[:, {feature}]",
         symbol=lambda parameter: parameter.name,
         number=repr,
-        call=lambda function, argument: f"np.{function}({argument})",
+        call=_numpy_call,
         power=lambda base, exponent: f"{base} ** {exponent if exponent.isalnum() else f'({exponent})'}",
         times=" * ",
         minus=" - ",
         negative="-",
+        times_number=" * ",
+        pi="np.pi",
     )
 
 
@@ -111,13 +151,11 @@ def _simplified(node: Expression, values: Mapping[str, float]) -> Expression:
             return Negative(Number(-node.value))
         case Negative():
             return _negated(_simplified(node.inner, values))
-        case Bracketed():
-            return Bracketed(_simplified(node.inner, values))
-        case Call():
-            return Call(node.function, _simplified(node.inner, values))
+        case Reduction("dot", product):
+            return Reduction("dot", with_children(product, lambda factor: _simplified(factor, values)))
         case Operation():
             return _simplified_operation(node, _simplified(node.left, values), _simplified(node.right, values))
-    return node
+    return with_children(node, lambda child: _simplified(child, values))
 
 
 def _simplified_operation(node: Operation, left: Expression, right: Expression) -> Expression:
@@ -149,7 +187,7 @@ _PRECEDENCES = {"+": _Precedence.SUM, "/": _Precedence.QUOTIENT, "*": _Precedenc
 
 def _precedence(node: Expression) -> _Precedence:
     if isinstance(node, Operation):
-        return _PRECEDENCES[node.operator]
+        return _PRECEDENCES.get(node.operator, _Precedence.ATOM)
     if isinstance(node, Negative):
         return _Precedence.SUM
     return _Precedence.POWER if node == SQUARED_DISTANCE else _Precedence.ATOM
@@ -165,8 +203,20 @@ def _write(node: Expression, style: FormulaStyle) -> str:
             return style.number(node.value)
         case Symbol():
             return style.symbol(node.parameter)
-        case Coordinate():
-            return style.coordinate(node.feature)
+        case Pi():
+            return style.pi
+        case Coordinate(feature, is_second=False):
+            return style.coordinate(feature)
+        case Coordinate(feature):
+            if style.second_coordinate:
+                return style.second_coordinate(feature)
+            return style.coordinate(feature).replace(*style.points, 1)
+        case WholePoint():
+            return style.points[node.is_second]
+        case Reduction("dot", Operation(_, left, right)):
+            return style.reduction("dot", f"{_write(left, style)}, {_write(right, style)}")
+        case Reduction():
+            return style.reduction(node.kind, _write(node.inner, style))
         case PairMeasure():
             return style.measures[node]
         case Negative():
@@ -180,9 +230,15 @@ def _write(node: Expression, style: FormulaStyle) -> str:
         case Operation("+", left, right):
             return f"{_write(left, style)} + {operand(right, _Precedence.QUOTIENT)}"
         case Operation("*", left, right):
-            return operand(left, _Precedence.PRODUCT) + style.times + operand(right, _Precedence.PRODUCT)
+            second = operand(right, _Precedence.PRODUCT)
+            sign = style.times_number if second[0].isdigit() else style.times
+            return operand(left, _Precedence.PRODUCT) + sign + second
+        case Operation("/", left, right) if style.fraction:
+            return style.fraction(_write(left, style), _write(right, style))
         case Operation("/", left, right):
             return operand(left, _Precedence.PRODUCT) + style.over + operand(right, _Precedence.POWER)
         case Operation("^", left, right):
             return style.power(operand(left, _Precedence.ATOM), _write(right, style))
+        case Operation(function, left, right):
+            return style.call(function, f"{_write(left, style)}, {_write(right, style)}")
     raise TypeError(node)

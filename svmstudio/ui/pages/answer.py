@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.wording import equivalent_values
 from svmstudio.analysis.worked.answers import TypedAnswer, check_answer
+from svmstudio.core.arithmetic import parse
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
 from svmstudio.core.exact.checking import NOT_FOR_NOVELTY, TOO_LARGE, Judgement
 from svmstudio.core.formulations.base import CostForm
-from svmstudio.core.numbers import parse
 from svmstudio.project.machines import binary_sides
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate

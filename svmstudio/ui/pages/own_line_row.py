@@ -5,8 +5,9 @@ from dataclasses import replace
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolButton, QWidget
 
 from svmstudio.analysis.pages import own_line
+from svmstudio.core.arithmetic import parse_list
 from svmstudio.core.errors import SettingError
-from svmstudio.core.numbers import parse_list, show
+from svmstudio.core.numbers import show
 from svmstudio.project.view import Candidate
 from svmstudio.ui.canvas.candidate_handles import with_line
 from svmstudio.ui.session import Session

@@ -9,10 +9,11 @@ from svmstudio.analysis.class_wording import explain_whole_model
 from svmstudio.analysis.frontier import rho_of
 from svmstudio.analysis.probabilities import threshold_of
 from svmstudio.analysis.wording import class_title, explain_multiplier, novelty_text, predicted_class_title
+from svmstudio.core.arithmetic import parse_list
 from svmstudio.core.dataset import classes_of
 from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import State
-from svmstudio.core.numbers import parse_list, show, show_fixed
+from svmstudio.core.numbers import show, show_fixed
 from svmstudio.project import editing
 from svmstudio.project.classes import typed_point
 from svmstudio.ui.panels.conditions import ConditionsPanel

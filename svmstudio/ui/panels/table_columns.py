@@ -16,12 +16,13 @@ from svmstudio.analysis.projection import feature_title
 from svmstudio.analysis.report_table import ReportCell, ShownNumber
 from svmstudio.analysis.tally import Tally
 from svmstudio.analysis.wording import NEGLIGIBLE_SLACK, label_text, state_titles
+from svmstudio.core.arithmetic import parse
 from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.features import dense, take_rows, with_column_value
 from svmstudio.core.findings import State
 from svmstudio.core.formulations.c_svc import CSVC
-from svmstudio.core.numbers import parse, show, show_fixed
+from svmstudio.core.numbers import show, show_fixed
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.classes import relabelled, typed_class
 from svmstudio.project.project import Project

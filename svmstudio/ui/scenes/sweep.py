@@ -9,11 +9,12 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QSpinBox
 
 from svmstudio.analysis.analyst import Analyst
+from svmstudio.core.arithmetic import parse
 from svmstudio.core.errors import SettingError, StudioError
 from svmstudio.core.formulations.nu import NU
 from svmstudio.core.formulations.nu_svc import greatest_nu
 from svmstudio.core.kernels.base import GAMMA
-from svmstudio.core.numbers import parse, show
+from svmstudio.core.numbers import show
 from svmstudio.core.settings import Settings
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.writers.gif import to_gif

@@ -5,8 +5,8 @@ import os
 
 import pytest
 
+from svmstudio.core.arithmetic import parse
 from svmstudio.core.errors import SettingError
-from svmstudio.core.numbers import parse
 from svmstudio.project.project import Project
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
