@@ -2,13 +2,17 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from svmstudio.core import features
-from svmstudio.core.arrays import Indices
+from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError, StudioError
 from svmstudio.core.findings import Finding, Reason, Verdict
+from svmstudio.core.formulations.base import CostForm
 from svmstudio.core.formulations.nu import NuRangeError
 from svmstudio.core.formulations.nu_svc import greatest_nu
 from svmstudio.core.machine.fitter import MachineFitter
@@ -16,7 +20,9 @@ from svmstudio.core.model import Machine, Model
 from svmstudio.core.multiclass import Sides, machine_sides, rows_of_machine, two_class_data, two_class_settings
 from svmstudio.core.settings import Settings
 from svmstudio.core.solver.budget import BudgetError
-from svmstudio.core.solver.control import PROGRESS_SECONDS
+from svmstudio.core.solver.control import PROGRESS_SECONDS, Cancelled, SolveControl
+from svmstudio.core.solver.gram import Gram
+from svmstudio.core.solver.shared_start import PlacedDual, can_share_start, shared_starts
 
 
 def fit(data: Dataset, settings: Settings, *, diagnose: bool = True) -> Model:
@@ -46,7 +52,7 @@ class _MachineSlot:
     fitter: MachineFitter
     rows: Indices
     data: Dataset
-    settings: Settings | None = None
+    settings: Settings
     machine: Machine | None = None
     """The result for `data` and `settings`, if their solve ran to its end."""
     is_committed: bool = False
@@ -103,6 +109,7 @@ class Fitter:
         machines = {sides: replace(waiting, sides=sides, rows=slot.rows) for sides, slot in self._slots.items()}
         started = time.perf_counter()
         reported = started
+        starts = self._shared_starts(data, settings, should_stop)
         refusals: list[SettingError] = []
         for sides, slot in self._slots.items():
             now = time.perf_counter()
@@ -112,11 +119,15 @@ class Fitter:
             if slot.machine and (slot.is_committed or not commit):
                 machines[sides] = replace(slot.machine, rows=slot.rows, solve_seconds=0.0)
                 continue
-            assert slot.settings is not None
             remaining = None if time_limit is None else max(started + time_limit - now, 0.0)
             try:
                 machine = slot.fitter.fit(
-                    slot.data, slot.settings, commit=commit, should_stop=should_stop, time_limit=remaining
+                    slot.data,
+                    slot.settings,
+                    commit=commit,
+                    should_stop=should_stop,
+                    time_limit=remaining,
+                    start=starts.get(sides),
                 )
             except (BudgetError, NuRangeError) as error:
                 refusals.append(error)
@@ -131,6 +142,30 @@ class Fitter:
         if refusals:
             raise _for_all_machines(refusals, data, settings)
         return Model(tuple(machines.values()), class_count)
+
+    def _shared_starts(
+        self, data: Dataset, settings: Settings, should_stop: Callable[[], bool] | None
+    ) -> dict[Sides, Vector | None]:
+        """Return a start for each machine that has none, where it pays to find those together."""
+        formulation = settings.formulation
+        if not (settings.kernel.is_definite and isinstance(formulation, CostForm)) or formulation.is_budgeted:
+            return {}
+        # Sorted by class, each machine's points lie in two stretches.
+        order = np.argsort(data.y, kind="stable")
+        places = np.argsort(order)
+        duals = {
+            sides: PlacedDual(slot.fitter.dual_of(slot.data, slot.settings.formulation), places[slot.rows])
+            for sides, slot in self._slots.items()
+            if not (slot.machine or slot.fitter.has_start_for(settings.kernel))
+        }
+        if not can_share_start([each.dual for each in duals.values()], len(data)):
+            return {}
+        with np.errstate(all="ignore"), suppress(Cancelled):
+            points = settings.fitted_space(features.take_rows(data.x, order))
+            gram = Gram.of(settings.kernel, points, SolveControl(should_stop).poll, sums_to_zero=True)
+            if not gram.overflows:
+                return dict(zip(duals, shared_starts(gram, list(duals.values())), strict=True))
+        return {}
 
     def _update_slots(self, data: Dataset, settings: Settings) -> None:
         """Give each machine its present problem, and forget its result if that problem has changed."""
@@ -147,7 +182,7 @@ class Fitter:
                 rows = rows_of_machine(data, sides)
                 own_data = two_class_data(data, sides)
             own_settings = two_class_settings(data, settings, sides)
-            slot = slot or _MachineSlot(MachineFitter(diagnose=self._diagnose), rows, own_data)
+            slot = slot or _MachineSlot(MachineFitter(diagnose=self._diagnose), rows, own_data, own_settings)
             if own_settings != slot.settings or own_data != slot.data:
                 slot.machine = None
             slot.rows = rows

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -85,13 +85,14 @@ class DenseRBFRows(ExponentialRows):
 
     def __init__(self, kernel: RBF, points: Matrix, centre: Vector | None) -> None:
         super().__init__(kernel, points, centre)
-        # Each coordinate is contiguous, since NumPy is slow along a short last axis.
-        columns = np.empty((points.shape[1] + 2, len(points)), points.dtype)
+        # The longer axis is the contiguous one, since NumPy is slow along a short one.
+        order: Literal["C", "F"] = "F" if points.shape[1] > FEW_COORDINATES else "C"
+        columns = np.empty((points.shape[1] + 2, len(points)), points.dtype, order)
         scaled = np.subtract(points.T, 0.0 if centre is None else centre[:, None], out=columns[:-2])
         scaled *= math.sqrt(2) * math.sqrt(kernel.gamma)
         columns[-2] = -0.5 * np.einsum("ij,ij->j", scaled, scaled)
         columns[-1] = 1
-        self._coordinates = np.ascontiguousarray(columns.T) if points.shape[1] > FEW_COORDINATES else columns.T
+        self._coordinates = columns.T
         self._squared_norm = -float(columns[-2].min(initial=0))
         """The largest γ‖z‖²."""
 

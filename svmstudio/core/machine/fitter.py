@@ -16,6 +16,7 @@ from svmstudio.core.dual import Dual
 from svmstudio.core.features import Features
 from svmstudio.core.findings import Verdict
 from svmstudio.core.formulations.base import CostForm, Formulation
+from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.machine import verdicts
 from svmstudio.core.machine.notes import hard_margin_cost, not_unique, separable_but_misclassified
 from svmstudio.core.machine.solution import StatedProblem
@@ -67,12 +68,13 @@ class MachineFitter:
         should_stop: Callable[[], bool] | None = None,
         on_progress: Callable[[Machine], None] | None = None,
         time_limit: float | None = None,
+        start: Vector | None = None,
     ) -> Machine:
         """Return the machine. A committed one depends on the data and settings alone, not on earlier fits.
 
         Without `commit` it is KKT-checked, but lacks the costly diagnostics. When `time_limit` runs out the result is
         a PREVIEW, and when `should_stop` says so it is STOPPED. The next call resumes either. `on_progress` is given
-        previews during a long solve.
+        previews during a long solve. `start` holds feasible multipliers of a cost form, to use in place of the last.
         """
         settings.check_suits(data)
         if finding := settings.formulation.missing_points(data):
@@ -91,11 +93,16 @@ class MachineFitter:
             try:
                 points = settings.fitted_space(data.x)
                 if isinstance(settings.formulation, CostForm):
-                    return self._fit_cost_form(data, points, commit)
+                    return self._fit_cost_form(data, points, commit, start)
                 return self._fit_through_cost_form(data, points, commit)
             except Cancelled:
                 self._control.begin()
                 return verdicts.unfinished(self._solver.state, self._problem, cancelled=True)
+
+    def has_start_for(self, kernel: Kernel) -> bool:
+        """Return whether the last solution can serve as a start with this kernel."""
+        state = self._solver.state
+        return state is not None and (kernel == state.gram.kernel or state.gram.kernel.is_near(kernel))
 
     def shrink_caches(self, sharers: int) -> None:
         """Keep no more rows of K than this fitter's part, where so many fitters are kept at once."""
@@ -103,11 +110,11 @@ class MachineFitter:
             if solver.state:
                 solver.state.gram.shrink_cache(sharers)
 
-    def _fit_cost_form(self, data: Dataset, points: Features, commit: bool) -> Machine:
+    def _fit_cost_form(self, data: Dataset, points: Features, commit: bool, start: Vector | None) -> Machine:
         solver = self._solver
         kernel = self._problem.settings.kernel
         cost_form = self._problem.cost_form
-        dual = self._dual_of(data, cost_form)
+        dual = self.dual_of(data, cost_form)
         # With a budget or an indefinite kernel, where a solve ends can depend on where it begins.
         depends_on_start = cost_form.is_budgeted or not kernel.is_definite
         if (commit and depends_on_start) or (cost_form.is_budgeted and not kernel.is_definite):
@@ -117,6 +124,8 @@ class MachineFitter:
         if gram.overflows:
             solver.state = None
             return verdicts.OVERFLOWED
+        if start is not None:
+            solver.state = SolverState.at(gram, dual, start)
         if cost_form.is_budgeted:
             state, outcome, is_flat = self._solve_for_budget(cost_form.budget, gram, dual)
             machine = self._judged(Solved(state, outcome), commit, is_flat=is_flat)
@@ -130,7 +139,7 @@ class MachineFitter:
         settings = self._problem.settings
         solver = self._own_solver
         self._solver.state = None
-        dual = self._dual_of(data, settings.formulation)
+        dual = self.dual_of(data, settings.formulation)
         if commit and not settings.kernel.is_definite:
             solver.state = None
         own_points = points if dual.rows is None else features.take_rows(points, dual.rows)
@@ -226,7 +235,7 @@ class MachineFitter:
         is_own_problem = self._problem.cost_form is self._problem.settings.formulation
         return is_own_problem or math.isclose(np.abs(other.a).sum(), np.abs(solved.a).sum(), rel_tol=1e-9)
 
-    def _dual_of(self, data: Dataset, formulation: Formulation) -> Dual:
+    def dual_of(self, data: Dataset, formulation: Formulation) -> Dual:
         """Return the dual, which is the very same one as long as points only move."""
         if self._last_dual:
             last_data, last_formulation, dual = self._last_dual

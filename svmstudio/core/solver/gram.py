@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from svmstudio.core import features
-from svmstudio.core.arrays import MACHINE_EPSILON, Indices, Mask, Matrix, Rows, Vector, chunks
+from svmstudio.core.arrays import ALL, MACHINE_EPSILON, Indices, Mask, Matrix, Rows, Vector, chunks
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.kernels.rows import Poll
@@ -88,8 +88,8 @@ class Gram:
     def taking(self, rows: Indices) -> "Gram":
         return Gram(self.kernel, features.take_rows(self.points, rows), self.poll, self.centre)
 
-    def rows(self, rows: Rows) -> Matrix:
-        return self._prepared.against(self._prepared, rows)
+    def rows(self, rows: Rows, columns: Rows = ALL) -> Matrix:
+        return self._prepared.against(self._prepared, rows, columns)
 
     def squared_distances(self, rows: Indices, columns: Indices) -> Matrix:
         """Return ‖x − x′‖² between these points."""
