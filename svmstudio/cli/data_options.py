@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
 
+import numpy as np
+
 from svmstudio.cli import argument_types
 from svmstudio.cli.parameter_options import flag_of
 from svmstudio.core.dataset import NOVELTY_CLASSES, Task
@@ -18,7 +20,8 @@ from svmstudio.files.readers.building import build_dataset
 from svmstudio.files.readers.choices import MissingValuePolicy, columns_named, guess_choices
 from svmstudio.files.readers.classes import rest_name
 from svmstudio.files.readers.reading import naming_file, read_table
-from svmstudio.files.readers.table import DecimalMark, ReadOptions
+from svmstudio.files.readers.sparse_tables import fits_in_columns, in_columns, with_column_of_matrix
+from svmstudio.files.readers.table import DataTable, DecimalMark, ReadOptions
 from svmstudio.project.project import Project
 
 _DECIMAL_MARKS: dict[str, DecimalMark] = {"point": ".", "comma": ","}
@@ -36,7 +39,7 @@ class OpenedFile:
     """Every choice that was made for the user, in sentences."""
     skipped: int = 0
     """How many rows were left out for missing values."""
-    layout: tuple[str, ...] = ()
+    layout: Sequence[str] = ()
     """The names of all the columns, if it is a data file."""
 
 
@@ -94,8 +97,9 @@ def _open_data_file(args: argparse.Namespace) -> OpenedFile:
     if args.labels and args.label is not None:
         raise SettingError("The labels are in the file that --labels names. Leave out --label.")
     with naming_file(args.file):
+        table = _with_chosen_matrix(table, args.label, args.features)
         label = None if args.label is None else _label(table.names, args.label)
-        features = None if args.features is None else _features(table.names, args.features)
+        features = None if args.features is None or table.matrix else _features(table.names, args.features)
         choices = guess_choices(table, task, label, features, args.positive, args.negative, args.missing or "skip")
         # A file of normal rows needs no label. The class that is named as normal is then one of the test file's.
         names_test_class = choices.label is None and args.positive is not None and getattr(args, "test", None)
@@ -126,6 +130,19 @@ def _open_project(args: argparse.Namespace) -> OpenedFile:
     if args.features is not None:
         project = project.with_features(_features(data.feature_names, args.features))
     return OpenedFile(project, ("The data and settings are the project's, except where an option overrides them.",))
+
+
+def _with_chosen_matrix(table: DataTable, label: str | None, features: str | None) -> DataTable:
+    """Return a table with a sparse matrix as one in which the named label is a column, and the features are chosen."""
+    if (label, features) == (None, None):
+        return table
+    if fits_in_columns(table):
+        return in_columns(table)
+    if label is not None:
+        table = with_column_of_matrix(table, label.strip())
+    if table.matrix and features is not None:
+        return replace(table, matrix=table.matrix.taking(np.array(_features(table.matrix.names, features), np.int64)))
+    return table
 
 
 def _label(names: tuple[str, ...], text: str) -> int:

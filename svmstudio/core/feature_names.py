@@ -86,3 +86,9 @@ def places_of(names: Sequence[str], wanted: Sequence[str]) -> Indices:
     order = np.argsort(numbers, kind="stable")
     places = order[np.searchsorted(numbers[order], wanted_numbers).clip(max=len(numbers) - 1)]
     return np.where(numbers[places] == wanted_numbers, places, -1)
+
+
+def are_consecutive(names: Sequence[str]) -> bool:
+    """Return whether the names are x0, x1, … or x1, x2, …, with none left out."""
+    numbers = numbers_in(names)
+    return any(np.array_equal(numbers, first + np.arange(len(names))) for first in (0, 1))

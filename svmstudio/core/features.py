@@ -24,6 +24,9 @@ MOST_DENSE_CELLS = 20_000_000
 # The largest sparse data.
 MOST_SPARSE_COLUMNS = 4_000_000
 MOST_NON_ZEROS = 20_000_000
+# Smaller data is sparse too, if it has so many features and at most this share of its values are not 0.
+FEWEST_SPARSE_COLUMNS = 500
+SPARSE_SHARE = 0.05
 
 
 def is_sparse(x: Features) -> bool:
@@ -33,6 +36,12 @@ def is_sparse(x: Features) -> bool:
 def fits_dense(rows: int, columns: int) -> bool:
     """Return whether data of this shape is small enough to be held as a dense array."""
     return columns <= MOST_DENSE_COLUMNS and rows * columns <= MOST_DENSE_CELLS
+
+
+def is_mostly_zeros(x: Features) -> bool:
+    """Return whether the rows are wide and empty enough to be quicker to work on when they are sparse."""
+    rows, width = x.shape
+    return bool(width >= FEWEST_SPARSE_COLUMNS and np.count_nonzero(stored_values(x)) <= SPARSE_SHARE * rows * width)
 
 
 def is_like(a: Features, b: Features) -> bool:

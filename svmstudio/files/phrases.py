@@ -1,6 +1,6 @@
 """Small pieces of text for messages and for written files: numbers, quotations, lists and counts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 _LONGEST_QUOTATION = 60
 
@@ -16,10 +16,10 @@ def quoted(text: str) -> str:
     return f"“{shown}…”" if len(text) > _LONGEST_QUOTATION else f"“{shown}”"
 
 
-def listed(items: Iterable[str], most: int = 8) -> str:
+def listed(items: Iterable[str], most: int = 8, written: Callable[[str], str] = str) -> str:
     """Return the first few items, and how many more there are."""
     every = items if isinstance(items, Sequence) else list(items)
-    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+    return ", ".join(map(written, every[:most])) + (f" and {len(every) - most:,} more" if len(every) > most else "")
 
 
 def counted(count: int, noun: str) -> str:

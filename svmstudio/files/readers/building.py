@@ -1,20 +1,22 @@
 """Build a Dataset from a table and the choices of its columns, and say what was decided on the way."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
 
 import numpy as np
 
 from svmstudio.core.arrays import Indices, Mask, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
+from svmstudio.core.features import non_zero_counts
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.feature_columns import dataset_of_rows
 from svmstudio.files.readers.guessing.unused import unused_columns
 from svmstudio.files.readers.label_classes import read_label
+from svmstudio.files.readers.sparse_tables import complete_rows
 from svmstudio.files.readers.split_column import split_notes
-from svmstudio.files.readers.table import DataColumn, DataTable, with_last_column_numbered
+from svmstudio.files.readers.table import DataColumn, DataTable, SparseMatrix, with_last_column_numbered
 
 _FEW_REASONS = 8
 _MOST_REASONS = 100
@@ -31,8 +33,8 @@ class ImportedData:
     """The rows that were left out for missing values."""
     notes: tuple[str, ...]
     """Everything that was decided on the way, in sentences."""
-    layout: tuple[str, ...]
-    """The names of all the table's columns."""
+    layout: Sequence[str]
+    """The names of all the table's columns, or of all the features of its sparse matrix."""
 
 
 def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
@@ -49,17 +51,20 @@ def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     if label:
         wanted |= np.isnan(label.values)
     kept = _complete_rows(wanted, label, needed)
+    if table.matrix:
+        kept = _complete_rows_of_matrix(table.matrix, kept, choices)
     if choices.task == "classify":
         _check_no_class_is_lost(y, kept, class_names)
     if choices.sets_novel_aside and not np.any(y[kept] == 1):
         raise DataError("No normal row is left to fit. Choose another class, or fill missing values (--missing fill).")
     data = dataset_of_rows(table, choices, kept, y, class_names)
     if table.sparse:
-        data = replace(data, extra_features=_last_sparse_features(features))
+        data = replace(data, extra_features=_last_sparse_features(table, features))
     notes = (*table.notes, *label_notes, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept))
     skipped = np.flatnonzero(wanted & ~kept)
     notes += tuple(split_notes(data, sets_novel_aside=choices.sets_novel_aside))
-    return ImportedData(data, np.flatnonzero(kept), skipped, notes, table.names)
+    layout = (table.matrix.file_names or table.matrix.names) if table.matrix else table.names
+    return ImportedData(data, np.flatnonzero(kept), skipped, notes, layout)
 
 
 def _check_no_class_is_lost(y: Vector, kept: Mask, class_names: tuple[str, ...]) -> None:
@@ -73,17 +78,30 @@ def _check_no_class_is_lost(y: Vector, kept: Mask, class_names: tuple[str, ...])
         )
 
 
-def _last_sparse_features(features: list[DataColumn]) -> tuple[str, ...]:
+def _last_sparse_features(table: DataTable, features: list[DataColumn]) -> Sequence[str]:
     """Return the features after the last that every row has. A file that ends in a written 0 has declared its width."""
-    if not features[-1].values.any():
-        return ()
-    last = takewhile(lambda column: not column.values.all(), reversed(features))
-    return tuple(column.name for column in last)[::-1]
+    if table.matrix:
+        names, counts = table.matrix.names, non_zero_counts(table.matrix.x)
+    else:
+        names = tuple(column.name for column in features)
+        counts = np.array([np.count_nonzero(column.values) for column in features])
+    return names[np.flatnonzero(counts == len(table)).max(initial=-1) + 1 :] if counts[-1] else ()
+
+
+def _complete_rows_of_matrix(matrix: SparseMatrix, wanted: Mask, choices: ColumnChoices) -> Mask:
+    kept = wanted & complete_rows(matrix.x)
+    lost = int(wanted.sum() - kept.sum())
+    if lost and (choices.missing == "fill" or 2 * lost > wanted.sum()):
+        raise DataError(
+            f"Values are missing in {lost:,} of {counted(int(wanted.sum()), 'row')}. In sparse data this large they "
+            "are not filled, and at most half of the rows are skipped (--missing skip). Correct them in the file."
+        )
+    return kept
 
 
 def _check_columns(table: DataTable, choices: ColumnChoices) -> None:
     label = None if choices.label is None else table.columns[choices.label]
-    if label and len(table.columns) < 2:
+    if label and len(table.columns) < 2 and not table.matrix:
         raise DataError(
             f"There is only one column, {quoted(label.name)}, and a label and at least one feature are needed. "
             "Separate the columns by commas, semicolons, tabs or spaces."
@@ -98,7 +116,9 @@ def _check_columns(table: DataTable, choices: ColumnChoices) -> None:
     if choices.names_a_class and label is None:
         name = quoted(choices.positive or choices.negative or "")
         raise DataError(f"No column has the class {name}. Check its spelling, or choose the label (--label).")
-    if not choices.features:
+    if table.matrix and choices.features:
+        raise DataError("The features are those of the sparse matrix, and no other column can be one. Untick them.")
+    if not (choices.features or table.matrix):
         remarks = "".join(f" {column.remark}" for column in table.columns[:3] if column.remark)
         raise DataError(f"No column of numbers is a feature.{remarks} Choose the features; text is one-hot encoded.")
     if choices.task == "regress" and label and label.kind == "text":
@@ -133,7 +153,7 @@ def _column_notes(table: DataTable, choices: ColumnChoices) -> list[str]:
     explained = [column for j, column in enumerate(table.columns) if j in used or column.kind == "text"]
     remarks = [column.remark for column in explained if column.remark]
     notes = []
-    if not table.named:
+    if not (table.named or table.matrix):
         notes.append("The columns have no names, so they are known by their numbers.")
     if choices.label_reason and choices.label is not None:
         label_name = quoted(table.columns[choices.label].name)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from svmstudio.core.dataset import Task
 from svmstudio.core.errors import DataError
+from svmstudio.core.feature_names import NumberedNames, places_of
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.guessing.labels import guess_label
 from svmstudio.files.readers.guessing.novelty import novelty_label
@@ -59,6 +60,8 @@ def guess_choices(
 
     Raise an UnclearLabelError if the user has to choose the label.
     """
+    if not table.columns and task != "novelty":
+        raise DataError("It holds a sparse matrix and no labels. Give those in a second file (--labels).")
     reason = ""
     classes = [name for name in (positive, negative) if name is not None]
     if label is None and task == "novelty":
@@ -74,13 +77,15 @@ def guess_choices(
 
 
 def default_features(table: DataTable, label: int | None) -> tuple[int, ...]:
+    if table.matrix:
+        return ()
     unused = unused_columns(table, label)
     return tuple(j for j in range(len(table.columns)) if j != label and j not in unused)
 
 
 def columns_named(names: Sequence[str], wanted: Sequence[str]) -> tuple[int, ...]:
     """Return the indices in `names` of what is wanted: names, numbers from 1, or ranges such as `2-10`."""
-    index = column_index(names)
+    index = _numbered_index(names, wanted) if isinstance(names, NumberedNames) else column_index(names)
     found: list[int] = []
     for text in wanted:
         if (j := find_column(index, text)) is not None:
@@ -88,9 +93,15 @@ def columns_named(names: Sequence[str], wanted: Sequence[str]) -> tuple[int, ...
         elif span := _column_range(text, len(names)):
             found += span
         else:
-            have = f"{counted(len(names), 'column')}: {listed(map(quoted, names), 20)}"
+            have = f"{counted(len(names), 'column')}: {listed(names, 20, quoted)}"
             raise DataError(f"There is no column {quoted(text)}. Choose by name or number from the {have}.")
     return tuple(dict.fromkeys(found))
+
+
+def _numbered_index(names: NumberedNames, wanted: Sequence[str]) -> dict[str, int]:
+    """Return the part of a `column_index` that the wanted names need."""
+    keys = list(map(name_key, wanted))
+    return {key: j for key, j in zip(keys, places_of(names, keys).tolist(), strict=True) if j >= 0}
 
 
 def column_index(names: Sequence[str]) -> dict[str, int]:

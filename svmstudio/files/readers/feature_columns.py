@@ -1,7 +1,8 @@
 """Turn a table's columns into features: a number stays as it is, and text gets a feature for each category."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,21 +11,52 @@ from svmstudio.core.arrays import Mask, Vector
 from svmstudio.core.dataset import CategoricalColumn, Dataset
 from svmstudio.core.encoding import ONE_HOT, encoded
 from svmstudio.core.errors import DataError
-from svmstudio.core.point_tags import PointTags
+from svmstudio.core.features import Features, as_sparse, is_mostly_zeros, take_rows
+from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.tuning.splits import setting_novel_aside
 from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.classes import distinct_values
 from svmstudio.files.readers.kept_columns import source_of
 from svmstudio.files.readers.limits import check_shape
+from svmstudio.files.readers.sparse_tables import fits_in_columns
 from svmstudio.files.readers.split_column import with_saved_split
-from svmstudio.files.readers.table import DataColumn, DataTable, column_names
+from svmstudio.files.readers.table import DataColumn, DataTable, SparseMatrix, column_names
+
+
+class _ReadFeatures(NamedTuple):
+    x: Features
+    names: Sequence[str]
+    missing: PointTags = NO_TAGS
+    categorical: tuple[CategoricalColumn, ...] = ()
 
 
 def dataset_of_rows(
     table: DataTable, choices: ColumnChoices, kept: Mask, y: NDArray[Any], class_names: tuple[str, ...]
 ) -> Dataset:
     """Return the kept rows as points, with a record of their missing cells and categories. `y` is for all rows."""
+    features = _features_of_matrix(table.matrix, kept) if table.matrix else _features_of_columns(table, choices, kept)
+    label_name = column_names([*table.names, "label"])[-1 if choices.label is None else choices.label]
+    data = Dataset.of(
+        features.x,
+        y[kept],
+        features.names,
+        choices.task,
+        target_name=label_name,
+        class_names=class_names,
+        missing=features.missing,
+        fills_missing=choices.missing == "fill" and fits_in_columns(table),
+        categorical=features.categorical,
+    )
+    data = replace(with_saved_split(data, table, kept), source=source_of(table, kept, data))
+    return encoded(setting_novel_aside(data) if choices.sets_novel_aside else data)
+
+
+def _features_of_matrix(matrix: SparseMatrix, kept: Mask) -> _ReadFeatures:
+    return _ReadFeatures(matrix.x if kept.all() else take_rows(matrix.x, kept), matrix.names)
+
+
+def _features_of_columns(table: DataTable, choices: ColumnChoices, kept: Mask) -> _ReadFeatures:
     columns = [table.columns[j] for j in choices.features]
     names: list[str] = []
     vectors: list[Vector] = []
@@ -53,17 +85,6 @@ def dataset_of_rows(
         for column, first in zip(columns, first_features, strict=True)
         if column.missing_count
     }
-    label_name = column_names([*table.names, "label"])[-1 if choices.label is None else choices.label]
-    data = Dataset.of(
-        np.array(vectors).T,
-        y[kept],
-        tuple(names),
-        choices.task,
-        target_name=label_name,
-        class_names=class_names,
-        missing=PointTags.of(missing),
-        fills_missing=choices.missing == "fill",
-        categorical=tuple(categorical),
-    )
-    data = replace(with_saved_split(data, table, kept), source=source_of(table, kept, data))
-    return encoded(setting_novel_aside(data) if choices.sets_novel_aside else data)
+    x = np.array(vectors).T
+    stays_dense = missing or categorical or not is_mostly_zeros(x)
+    return _ReadFeatures(x if stays_dense else as_sparse(x), tuple(names), PointTags.of(missing), tuple(categorical))

@@ -10,10 +10,10 @@ from svmstudio.files.readers.table import DataColumn, DataTable
 
 def source_of(table: DataTable, is_point: Mask, data: Dataset) -> SourceRows:
     """Return all of the table that is not among the data's features. The points are numbered from 1."""
-    features = data.source_columns()
+    features = {} if table.matrix else data.source_columns()
     others = tuple(_rows_of(column, is_point) for column in table.columns if column.name not in features)
     left_out = LeftOutRows()
-    if not is_point.all():
+    if not (is_point.all() or table.matrix):
         columns = tuple(_rows_of(column, ~is_point) for column in table.columns)
         left_out = LeftOutRows(np.cumsum(is_point)[~is_point], columns)
     return SourceRows(np.arange(1, is_point.sum() + 1), others, table.names, left_out)

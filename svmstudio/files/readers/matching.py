@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from svmstudio.core.arrays import Mask, Vector
 from svmstudio.core.dataset import NOVELTY_CLASSES, CategoricalColumn, Dataset
 from svmstudio.core.encoding import ONE_HOT, fill_values
 from svmstudio.core.errors import DataError
-from svmstudio.core.feature_names import numbers_in
+from svmstudio.core.feature_names import are_consecutive
+from svmstudio.core.features import Features, take_rows
 from svmstudio.core.point_tags import PointTags
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import column_index, find_column, name_key
@@ -22,8 +24,10 @@ from svmstudio.files.readers.guessing.novelty import normal_rows, novelty_label
 from svmstudio.files.readers.guessing.unused import why_unused
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
 from svmstudio.files.readers.matched_rows import MatchedRows
+from svmstudio.files.readers.matching_sparse import judged_extra_features, matched_matrix, stored_for
 from svmstudio.files.readers.parsing.cells import folded
 from svmstudio.files.readers.reading import DEFAULT_OPTIONS, naming_file, read_table
+from svmstudio.files.readers.sparse_tables import complete_rows
 from svmstudio.files.readers.split_column import is_split_column
 from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, column_names, default_names
 
@@ -42,7 +46,7 @@ def read_matching(
     data: Dataset,
     *,
     labelled: bool,
-    layout: tuple[str, ...] = (),
+    layout: Sequence[str] = (),
     reading: ReadOptions = DEFAULT_OPTIONS,
     progress: Progress = no_progress,
 ) -> MatchedRows:
@@ -64,10 +68,10 @@ def read_matching(
         return match_table(usual, data, labelled=labelled, layout=layout)
 
 
-def match_table(table: DataTable, data: Dataset, *, labelled: bool, layout: tuple[str, ...] = ()) -> MatchedRows:
+def match_table(table: DataTable, data: Dataset, *, labelled: bool, layout: Sequence[str] = ()) -> MatchedRows:
     """As `read_matching`, for a table that has been read."""
     try:
-        rows = _match(_with_matching_names(table, data, layout), data, labelled, layout)
+        rows = _match(_with_matching_names(stored_for(table, data), data, layout), data, labelled, layout)
     except DataError as error:
         if not table.encoding_doubt:
             raise
@@ -75,9 +79,11 @@ def match_table(table: DataTable, data: Dataset, *, labelled: bool, layout: tupl
     return replace(rows, notes=(table.encoding_doubt, *rows.notes)) if table.encoding_doubt else rows
 
 
-def _with_matching_names(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> DataTable:
+def _with_matching_names(table: DataTable, data: Dataset, layout: Sequence[str]) -> DataTable:
     """Return the table with its columns named by their order, if it or the data has no names of its own."""
-    sources = tuple(dict.fromkeys(_source_column(name, data) for name in data.feature_names))
+    if table.matrix:
+        return table
+    sources = _source_columns(table, data)
     numbered = all(_DEFAULT_NAME.fullmatch(name) for name in sources)
     if table.sparse:
         names_can_match = numbered
@@ -86,8 +92,8 @@ def _with_matching_names(table: DataTable, data: Dataset, layout: tuple[str, ...
     if names_can_match:
         return table
     usable = [column for column in table.columns if column.role != "row names" and not is_split_column(column)]
-    orders = [layout, tuple(name for name in layout if name != data.target_name), sources]
-    if numbered and not _are_consecutive(sources):
+    orders = [tuple(layout), tuple(name for name in layout if name != data.target_name), sources]
+    if numbered and not are_consecutive(sources):
         # These features were picked from a file with no header, and their names say from which columns.
         last = f"x{len(usable)}"
         orders.append((*default_names(len(usable))[:-1], last if last in sources else "y"))
@@ -103,12 +109,6 @@ def _with_matching_names(table: DataTable, data: Dataset, layout: tuple[str, ...
     )
 
 
-def _are_consecutive(names: Sequence[str]) -> bool:
-    """Return whether the names are x0, x1, … or x1, x2, …, with none left out."""
-    numbers = numbers_in(names)
-    return any(np.array_equal(numbers, first + np.arange(len(names))) for first in (0, 1))
-
-
 def _could_be_the_label(column: DataColumn, data: Dataset) -> bool:
     if data.task == "regress" or column.kind == "empty" or column.role == "label":
         return True
@@ -116,21 +116,21 @@ def _could_be_the_label(column: DataColumn, data: Dataset) -> bool:
     return not is_quantity(column) and (has_a_class or data.task == "novelty")
 
 
-def _extra_features(table: DataTable, data: Dataset, layout: tuple[str, ...]) -> tuple[list[DataColumn], list[str]]:
+def _extra_features(table: DataTable, data: Dataset, layout: Sequence[str]) -> tuple[list[DataColumn], list[str]]:
     """Return the features of a sparse file that the training file never mentioned, and a note on them."""
     if not table.sparse:
         return [], []
     known = {*data.feature_names, *layout}
     unknown = [column for column in table.columns if column.name not in known and column.role == "plain"]
     extra = [column for column in unknown if column.values.any()]
-    if not extra:
-        return [], []
-    names = listed(column.name for column in extra)
-    # Without the training file, only this tells a feature that it happened to lack from one that the user left out.
-    common = any(2 * np.count_nonzero(column.values) > len(table) for column in extra)
-    if not layout and (common or not _are_consecutive(data.feature_names)):
-        return [], [f"Not used, as the model does not have them: {names}."]
-    return extra, [f"These features are 0 in every training row, and count here: {names}."]
+    counts = np.array([np.count_nonzero(column.values) for column in extra])
+    are_used, notes = judged_extra_features([column.name for column in extra], counts, len(table), data, layout)
+    return extra if are_used else [], notes
+
+
+def _source_columns(table: DataTable, data: Dataset) -> tuple[str, ...]:
+    """Return the names of the columns that the table needs for the data's features. With a matrix it needs none."""
+    return () if table.matrix else tuple(dict.fromkeys(_source_column(name, data) for name in data.feature_names))
 
 
 def _source_column(feature: str, data: Dataset) -> str:
@@ -139,17 +139,37 @@ def _source_column(feature: str, data: Dataset) -> str:
     return feature.partition(ONE_HOT)[0] if is_one_hot else feature
 
 
-def _match(table: DataTable, data: Dataset, labelled: bool, layout: tuple[str, ...]) -> MatchedRows:
-    index = column_index(table.names)
-    extra, remarks = _extra_features(table, data, layout)
+class _FeatureRows(NamedTuple):
+    """All of a table's rows, with the data's features and then the extra ones."""
+
+    x: Features
+    extra_features: Sequence[str]
+    notes: list[str]
+    complete: Mask
+    is_filled: Mask | None = None
+    """The cells that were missing, if any were filled."""
+
+
+def _feature_rows(table: DataTable, index: dict[str, int], data: Dataset, layout: Sequence[str]) -> _FeatureRows:
+    if table.matrix:
+        matched = matched_matrix(table, data, layout)
+        return _FeatureRows(*matched, complete_rows(matched.x))
+    extra, notes = _extra_features(table, data, layout)
     check_shape(len(table), data.p + len(extra))
     x = np.column_stack([*(_feature_values(table, index, name) for name in data.feature_names), *map(_numbers, extra)])
-    notes = [*table.notes, *remarks]
+    names = tuple(column_names([*data.feature_names, *(column.name for column in extra)])[data.p :])
     is_missing = np.isnan(x)
-    if data.fills_missing and is_missing.any():
-        x = np.where(is_missing, np.pad(fill_values(data), (0, len(extra))), x)
-        notes.append(f"Filled {counted(int(is_missing.sum()), 'missing value')} from the training rows.")
-    complete = ~np.isnan(x).any(axis=1)
+    if not (data.fills_missing and is_missing.any()):
+        return _FeatureRows(x, names, notes, ~is_missing.any(axis=1))
+    x = np.where(is_missing, np.pad(fill_values(data), (0, len(extra))), x)
+    notes.append(f"Filled {counted(int(is_missing.sum()), 'missing value')} from the training rows.")
+    return _FeatureRows(x, names, notes, np.ones(len(x), bool), is_missing)
+
+
+def _match(table: DataTable, data: Dataset, labelled: bool, layout: Sequence[str]) -> MatchedRows:
+    index = column_index(table.names)
+    x, names, remarks, complete, is_filled = _feature_rows(table, index, data, layout)
+    notes = [*table.notes, *remarks]
     wanted = np.ones(len(table), bool)
     y = None
     others = ""
@@ -171,18 +191,19 @@ def _match(table: DataTable, data: Dataset, labelled: bool, layout: tuple[str, .
         notes.append(f"Skipped {counted(skipped, 'row')} with missing values.")
     if not complete.any():
         raise DataError(f"No row can be used. {' '.join(notes)} Check that it goes with the data.")
-    names = tuple(column_names([*data.feature_names, *(column.name for column in extra)])[data.p :])
     labels = None if y is None else y[complete].astype(data.y.dtype)
-    missing = {
-        name: np.flatnonzero(is_missing[complete, columns[0]]) + 1
-        for name, columns in data.source_columns().items()
-        if columns and is_missing[:, columns[0]].any()
-    }
+    missing = {}
+    if is_filled is not None:
+        missing = {
+            name: np.flatnonzero(is_filled[complete, columns[0]]) + 1
+            for name, columns in data.source_columns().items()
+            if columns and is_filled[:, columns[0]].any()
+        }
     unseen = {column.name: _unseen_categories(table, index, column, complete) for column in data.categorical}
     if new := [quoted(f"{name}{ONE_HOT}{category}") for name, tags in unseen.items() for category in tags.names]:
         notes.append(f"No training row has these categories, so they have no feature: {listed(new)}.")
     return MatchedRows(
-        x=x[complete],
+        x=take_rows(x, complete),
         y=labels,
         lines=table.lines[complete],
         skipped=skipped,
@@ -242,7 +263,7 @@ def _numbers(column: DataColumn) -> Vector:
 
 def _label_column(table: DataTable, index: dict[str, int], data: Dataset) -> DataColumn:
     """Return the column with the label's name, else the declared label, else the only one that is no feature."""
-    sources = {name_key(_source_column(name, data)) for name in data.feature_names}
+    sources = set(map(name_key, _source_columns(table, data)))
     others = [column for column in table.columns if name_key(column.name) not in sources]
     spare = [column for column in others if why_unused(column) in ("", "text") and not is_split_column(column)]
     declared = [column for column in table.columns if column.role == "label"]
@@ -263,7 +284,7 @@ def _label_column(table: DataTable, index: dict[str, int], data: Dataset) -> Dat
 
 def _novelty_indices(table: DataTable, index: dict[str, int], data: Dataset) -> tuple[Vector | None, str]:
     """Return 1 for each normal row and 0 for each novel one, or None if no label tells, and a note on that."""
-    sources = (find_column(index, _source_column(name, data)) for name in data.feature_names)
+    sources = (find_column(index, name) for name in _source_columns(table, data))
     features = [j for j in sources if j is not None]
     novel_name, normal_name = data.class_names
     is_named = data.class_names != NOVELTY_CLASSES

@@ -31,7 +31,7 @@ def fitting_rows(table: DataTable, data: Dataset, active_class: int) -> MatchedR
                 if rows.has_labels and not (rows.other_classes or rows.extra_features):
                     return rows
     width = sum(column.role != "row names" for column in table.columns)
-    if data.task != "regress" and not table.sparse and width == len(data.source_columns()):
+    if data.task != "regress" and not table.sparse and width <= data.p and width == len(data.source_columns()):
         with suppress(DataError):
             rows = match_table(table, data, labelled=False)
             return replace(rows, y=np.full(len(rows), active_class if data.task == "classify" else 1))

@@ -8,6 +8,7 @@ import numpy as np
 
 from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.errors import DataError
+from svmstudio.core.features import is_sparse
 from svmstudio.files.phrases import counted
 from svmstudio.files.readers.building import ImportedData, build_dataset
 from svmstudio.files.readers.choices import ColumnChoices, MissingValuePolicy, default_features, guess_choices
@@ -151,6 +152,8 @@ def _first_cells(column: DataColumn) -> list[str]:
 
 def _choices(table: DataTable, options: ImportOptions) -> ColumnChoices:
     task = options.task
+    if not table.columns:
+        return ColumnChoices("novelty", None, ())
     guessed = guess_choices(table, task or "classify", options.label, features=())
     index = guessed.label if options.has_label or task != "novelty" else None
     features = None if options.features is None else tuple(j for j in options.features if j != index)
@@ -212,8 +215,9 @@ def _summary(imported: ImportedData) -> str:
         classes = f" ({len(data) - negatives:,} of +1, {negatives:,} of −1)"
     elif data.task == "novelty" and negatives:
         classes = f" ({negatives:,} labelled novel)"
+    feature = "sparse feature" if is_sparse(data.x) else "feature"
     skipped = f"; {counted(len(imported.skipped), 'row')} skipped" if len(imported.skipped) else ""
-    return f"{counted(len(data), 'point')}{classes} with {counted(data.p, 'feature')}{skipped}"
+    return f"{counted(len(data), 'point')}{classes} with {counted(data.p, feature)}{skipped}"
 
 
 def _is_clean(table: DataTable, choices: ColumnChoices, imported: ImportedData) -> bool:

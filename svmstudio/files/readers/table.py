@@ -1,16 +1,20 @@
 """What every format is read into: named columns of numbers or of categories, with no label chosen yet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
 
 from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import DataError
+from svmstudio.core.feature_names import names_at
 from svmstudio.core.source_rows import SourceColumn
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 DecimalMark = Literal[".", ","]
 ColumnKind = Literal["number", "text", "empty"]
@@ -53,6 +57,20 @@ class DataColumn(SourceColumn):
 
 
 @dataclass(frozen=True, eq=False)
+class SparseMatrix:
+    """The features of a wide, sparse file, which are too many to have a column each."""
+
+    x: "csr_array"
+    """NaN is a missing value."""
+    names: Sequence[str]
+    file_names: Sequence[str] = ()
+    """All the file's features, where the user chose only some."""
+
+    def taking(self, columns: Indices) -> Self:
+        return type(self)(self.x[:, columns], names_at(self.names, columns), self.file_names or self.names)
+
+
+@dataclass(frozen=True, eq=False)
 class DataTable:
     """The columns of a data file, and what was learnt about the file on reading it."""
 
@@ -75,9 +93,11 @@ class DataTable:
     """For text that is not Unicode, and whose encoding the user did not give: what was assumed, and what it gives."""
     has_labels_file: bool = False
     """Whether the last column came from a second file."""
+    matrix: SparseMatrix | None = None
+    """With a matrix, it holds all the features, and `columns` has only the label and the like, or nothing."""
 
     def __post_init__(self) -> None:
-        if not len(self.lines) or not self.columns:
+        if not len(self.lines) or not (self.columns or self.matrix):
             raise DataError("There are no rows of data.")
 
     def __len__(self) -> int:
@@ -106,6 +126,8 @@ def default_names(count: int) -> list[str]:
 
 def with_last_column_numbered(table: DataTable) -> DataTable:
     """Return a table whose label is elsewhere or absent. If it has no header, its last column is no longer `y`."""
+    if table.matrix:
+        return table
     *others, last = table.columns
     if table.named or last.name != "y" or last.role == "label":
         return table

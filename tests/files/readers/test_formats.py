@@ -206,9 +206,7 @@ REFUSED = {
 }
 TOO_LARGE = {
     "LIBSVM index": "1 1:1 2000000000:1\n",
-    "LIBSVM cells": "1 19000:1\n" * 2000,
     "columns": ",".join("1" * 30_000) + "\n",
-    "ARFF cells": "@relation r\n" + "@attribute a real\n" * 30_000 + "@data\n{}",
     "npy shape": npy(np.ones((4, 3))).replace(b"(4, 3), }" + b" " * 12, b"(4000000, 3000000), }"),
     "MATLAB shape": mat(X=X).replace(struct.pack("<ii", 4, 2), struct.pack("<ii", 2**30, 2**30)),
     "MATLAB sparse": mat(X=sparse.csc_matrix((10**6, 1000))),

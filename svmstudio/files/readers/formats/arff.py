@@ -8,16 +8,19 @@ from itertools import islice
 import numpy as np
 
 from svmstudio.core.errors import DataError
+from svmstudio.core.features import fits_dense
 from svmstudio.core.source_rows import ColumnRole
 from svmstudio.files.phrases import counted, quoted
 from svmstudio.files.readers.classes import value_of
-from svmstudio.files.readers.limits import Progress, check_shape
+from svmstudio.files.readers.formats.arff_sparse import Entries, rows_beside_matrix
+from svmstudio.files.readers.limits import Progress, check_shape, check_sparse_shape
 from svmstudio.files.readers.parsing.cells import cleaned
 from svmstudio.files.readers.parsing.columns import ColumnContext, DeclaredKind
 from svmstudio.files.readers.parsing.layout import TextRow
 from svmstudio.files.readers.parsing.rows import join_columns, parse_columns
 from svmstudio.files.readers.parsing.text import numbered_lines
-from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, column_names
+from svmstudio.files.readers.sparse_tables import SparseRows, sparse_table
+from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, SparseMatrix, column_names
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]++)\s*+(\S.*)")
@@ -25,6 +28,7 @@ _CELL = re.compile(rf"(?:^|,)((?:{_QUOTED}|\\.|[^,])*+)")
 _WORD = re.compile(rf"{_QUOTED}|\S+")
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|\\.|[^%]|(?<=\S)%)*+")
 _KEYWORD = re.compile(r"\s*@(\w+)\s*(.*)")
+_ENTRY = re.compile(r"([0-9]{1,9})\s+([^{}]+)")
 _MOST_CHECKED_CATEGORIES = 100
 
 
@@ -51,7 +55,44 @@ def recognises(lines: list[str]) -> bool:
 
 def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTable:
     attributes, keel_lists, data_start = _header(lines)
-    rows = _rows(numbered_lines(lines, progress, data_start), attributes)
+    numbered = numbered_lines(lines, progress, data_start)
+    sparse_count = sum(line.lstrip().startswith("{") for line in islice(lines, data_start, None))
+    if sparse_count and not fits_dense(sparse_count, len(attributes)):
+        return _table_with_matrix(numbered, attributes, keel_lists, options, progress)
+    check_shape(1, len(attributes))
+    return _table_of_columns(_rows(numbered, attributes), attributes, keel_lists, options, progress)
+
+
+def _table_with_matrix(
+    lines: Iterator[tuple[int, str]],
+    attributes: list[_Attribute],
+    keel_lists: dict[str, set[str]],
+    options: ReadOptions,
+    progress: Progress,
+) -> DataTable:
+    """Return the table of a sparse file that is too large for a column of each attribute."""
+    numeric = [j for j, attribute in enumerate(attributes) if attribute.kind == "number"]
+    binary = [j for j, attribute in enumerate(attributes[:-1]) if attribute.categories == ("0", "1")]
+    # Weka declares the presence of words as {0,1}. With nothing else to predict, the last attribute is the label.
+    chosen = sorted(numeric + binary) if len(binary) > len(numeric) else numeric
+    feature_of = {j: place for place, j in enumerate(chosen[: len(attributes) - 1])}
+    others = {j: attribute for j, attribute in enumerate(attributes) if j not in feature_of}
+    check_shape(1, len(others))
+    matrix = SparseRows()
+    omitted = {j: attribute.omitted_value for j, attribute in others.items()}
+    rows = rows_beside_matrix(_entries(lines, len(attributes)), omitted, feature_of, matrix)
+    table = _table_of_columns(rows, list(others.values()), keel_lists, options, progress)
+    names = column_names([*table.names, *(attributes[j].name for j in feature_of)])[len(others) :]
+    return sparse_table(replace(table, matrix=SparseMatrix(matrix.matrix(len(names)), tuple(names))))
+
+
+def _table_of_columns(
+    rows: Iterator[TextRow],
+    attributes: list[_Attribute],
+    keel_lists: dict[str, set[str]],
+    options: ReadOptions,
+    progress: Progress,
+) -> DataTable:
     line_numbers, joined = join_columns(rows, len(attributes))
     context = ColumnContext(line_numbers, decimal=".", classes=options.classes)
     names = column_names(attribute.name for attribute in attributes)
@@ -77,7 +118,7 @@ def _header(lines: list[str]) -> tuple[list[_Attribute], dict[str, set[str]], in
                 # The list of values goes on over the following lines.
                 rest += " ".join(lines[number : number + 200]).partition("@")[0]
             attributes.append(_attribute(number, rest))
-            check_shape(1, len(attributes))
+            check_sparse_shape(1, len(attributes), 0)
         elif keyword in ("input", "inputs", "output", "outputs"):
             keel_lists[keyword.removesuffix("s")] = {_unquoted(name) for name in _cells(rest)}
         elif keyword == "data" and attributes:
@@ -103,25 +144,42 @@ def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute]) -> Ite
     for number, line in lines:
         if not (content := _uncommented(line)):
             continue
-        is_sparse = content[0] == "{"
-        cells = _sparse_cells(number, content, omitted_values) if is_sparse else _cells(content.removesuffix(","))
-        if len(cells) == 1:
-            cells = _WORD.findall(content)
-        if len(cells) != len(attributes):
-            raise DataError(
-                f"Line {number} has {counted(len(cells), 'value')} for {counted(len(attributes), 'attribute')}: "
-                f"{quoted(content)}. Give one for each, with ? where it is not known, and no weight."
-            )
-        yield TextRow(number, list(map(_unquoted, cells)) if "'" in content or '"' in content else cells)
+        if content[0] == "{":
+            cells = omitted_values.copy()
+            for index, cell in _sparse_cells(number, content, len(cells)).items():
+                cells[index] = cell
+            yield TextRow(number, cells)
+        else:
+            yield TextRow(number, _dense_cells(number, content, len(attributes)))
 
 
-def _sparse_cells(number: int, content: str, omitted_values: list[str]) -> list[str]:
-    cells = omitted_values.copy()
+def _entries(lines: Iterator[tuple[int, str]], count: int) -> Iterator[tuple[int, Entries]]:
+    for number, line in lines:
+        if (content := _uncommented(line)).startswith("{"):
+            yield number, _sparse_cells(number, content, count)
+        elif content:
+            yield number, dict(enumerate(_dense_cells(number, content, count)))
+
+
+def _dense_cells(number: int, content: str, count: int) -> list[str]:
+    cells = _cells(content.removesuffix(","))
+    if len(cells) == 1:
+        cells = _WORD.findall(content)
+    if len(cells) != count:
+        raise DataError(
+            f"Line {number} has {counted(len(cells), 'value')} for {counted(count, 'attribute')}: "
+            f"{quoted(content)}. Give one for each, with ? where it is not known, and no weight."
+        )
+    return list(map(_unquoted, cells)) if "'" in content or '"' in content else cells
+
+
+def _sparse_cells(number: int, content: str, count: int) -> Entries:
+    cells = {}
     for entry in filter(str.strip, _cells(content[1:].removesuffix("}"))):
-        match = re.fullmatch(r"([0-9]{1,9})\s+([^{}]+)", entry.strip())
-        if not match or int(match[1]) >= len(cells):
+        match = _ENTRY.fullmatch(entry.strip())
+        if not match or int(match[1]) >= count:
             raise DataError(f"Line {number}: {quoted(entry)} is not an attribute's index and its value. Correct it.")
-        cells[int(match[1])] = match[2]
+        cells[int(match[1])] = _unquoted(match[2])
     return cells
 
 

@@ -7,15 +7,18 @@ from itertools import islice
 
 import numpy as np
 
-from svmstudio.core.arrays import Matrix
+from svmstudio.core import features
 from svmstudio.core.errors import DataError
+from svmstudio.core.feature_names import numbered_names
+from svmstudio.core.features import MOST_NON_ZEROS, MOST_SPARSE_COLUMNS, Features
 from svmstudio.files.phrases import quoted
-from svmstudio.files.readers.limits import MOST_COLUMNS, Progress, check_shape
-from svmstudio.files.readers.parsing.columns import CELL_END, ColumnContext, number_column, parse_column
+from svmstudio.files.readers.limits import Progress, check_sparse_shape
+from svmstudio.files.readers.parsing.columns import CELL_END, ColumnContext, parse_column
 from svmstudio.files.readers.parsing.comments import looks_like_comment
 from svmstudio.files.readers.parsing.text import numbered_lines
+from svmstudio.files.readers.sparse_tables import SparseRows, sparse_table
 from svmstudio.files.readers.split_column import SPLIT_NAME, is_split_cell
-from svmstudio.files.readers.table import DataTable, ReadOptions
+from svmstudio.files.readers.table import DataTable, ReadOptions, SparseMatrix
 
 _LABEL_NAME = "y"
 _SAMPLE_LINES = 200
@@ -36,51 +39,53 @@ def recognises(lines: list[str]) -> bool:
 
 
 def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTable:
+    _check_count_of_pairs(lines)
     labels: list[str] = []
     comments: list[str] = []
     line_numbers = array("q")
-    pair_counts = array("q")
-    indices = array("q")
-    values = array("d")
+    rows = SparseRows()
     last_index = 0
     for number, line in numbered_lines(lines, progress):
         if content := _content(line):
             label, line_indices, line_values = _parse_line(number, content)
             last_index = max(last_index, max(line_indices, default=0))
-            if last_index >= MOST_COLUMNS:
+            if last_index > MOST_SPARSE_COLUMNS:
                 raise DataError(
-                    f"Line {number} has feature {last_index:,}, and the limit is {MOST_COLUMNS - 1:,} features."
+                    f"Line {number} has feature {last_index:,}, and the limit is {MOST_SPARSE_COLUMNS:,} features."
                 )
             labels.append(label)
             comments.append(line.partition("#")[2].strip())
-            check_shape(len(labels), last_index + 1)
             line_numbers.append(number)
-            pair_counts.append(len(line_indices))
-            indices.extend(line_indices)
-            values.extend(line_values)
-    rows = np.repeat(np.arange(len(labels)), np.asarray(pair_counts))
-    by_feature = np.zeros((last_index + 1, len(labels)))
-    by_feature[np.asarray(indices), rows] = values
-    if _is_precomputed_kernel(by_feature):
+            rows.add(line_indices, line_values)
+    x = rows.matrix(last_index + 1)
+    first_index = 0 if 0 in x.indices else 1
+    if first_index == 0 and _is_precomputed_kernel(x):
         raise DataError(
             "It holds a precomputed kernel matrix, with each row's number as feature 0. Give the points themselves."
         )
     context = ColumnContext(np.asarray(line_numbers, dtype=np.int64), decimal=".")
-    first_index = 0 if 0 in indices else 1
     # A feature is named by its index, so that a test file lines up whichever index it happens to start from.
-    columns = [number_column(f"x{index}", by_feature[index], context) for index in range(first_index, last_index + 1)]
-    columns.append(replace(parse_column(_LABEL_NAME, CELL_END.join(labels), context), role="label"))
+    matrix = SparseMatrix(x[:, first_index:], numbered_names(np.arange(first_index, last_index + 1)))
+    columns = [replace(parse_column(_LABEL_NAME, CELL_END.join(labels), context), role="label")]
     if any(comments) and all(map(is_split_cell, filter(None, comments))):
         columns.append(replace(parse_column(SPLIT_NAME, CELL_END.join(comments), context), role="ignored"))
-    return DataTable(tuple(columns), context.lines, sparse=True)
+    return sparse_table(DataTable(tuple(columns), context.lines, sparse=True, matrix=matrix))
 
 
-def _is_precomputed_kernel(by_feature: Matrix) -> bool:
+def _check_count_of_pairs(lines: list[str]) -> None:
+    """Refuse a file with too many values before the time is spent to parse them."""
+    if sum(line.count(":") for line in lines) > MOST_NON_ZEROS:
+        contents = map(_content, lines)
+        check_sparse_shape(1, 1, sum(content.count(":") - content.count("id:") for content in contents))
+
+
+def _is_precomputed_kernel(x: Features) -> bool:
     """Return whether feature 0 numbers the rows, and the features with those numbers form a symmetric matrix."""
-    serials = by_feature[0]
-    if not 2 <= len(serials) < len(by_feature) or not np.isin(serials, np.arange(1, len(by_feature))).all():
+    count, width = x.shape
+    serials = features.dense(x[:, :1])[:, 0]
+    if not (2 <= count < width and features.fits_dense(count, count) and np.isin(serials, np.arange(1, width)).all()):
         return False
-    gram = by_feature[serials.astype(np.int64)]
+    gram = features.dense(features.take_columns(x, serials.astype(np.int64)))
     with np.errstate(all="ignore"):
         return len(set(serials)) == len(serials) and np.allclose(gram, gram.T, rtol=1e-3)
 

@@ -9,7 +9,12 @@ import numpy as np
 
 from svmstudio.core.errors import DataError
 from svmstudio.files.readers.formats.matlab_limits import check_elements, check_version_4, version_4_byte_order
-from svmstudio.files.readers.formats.named_arrays import Array, checked_size, table_of_arrays
+from svmstudio.files.readers.formats.named_arrays import (
+    DenseOrSparse,
+    checked_sparse,
+    checked_sparse_size,
+    table_of_arrays,
+)
 from svmstudio.files.readers.library_errors import refusing_damaged
 from svmstudio.files.readers.limits import Progress
 from svmstudio.files.readers.table import DataTable, ReadOptions
@@ -41,21 +46,17 @@ def read(content: bytes, options: ReadOptions, progress: Progress) -> DataTable:
     # Version 4 keeps the shape of a sparse matrix among its values, so it is known only now.
     cell_count = 0
     for value in loaded.values():
-        cell_count += checked_size(getattr(value, "shape", ()), cell_count)
+        if hasattr(value, "toarray"):
+            cell_count += checked_sparse_size(value.shape, cell_count)
     variables = {name: value for name, value in loaded.items() if not name.startswith("__")}
     return table_of_arrays(dict(_arrays(variables)), options.sheet)
 
 
-def _arrays(variables: dict[str, Any]) -> Iterator[tuple[str, Array]]:
-    """Yield sparse matrices as dense ones, cells of strings as strings, and a struct's fields as variables."""
+def _arrays(variables: dict[str, Any]) -> Iterator[tuple[str, DenseOrSparse]]:
+    """Yield sparse matrices as CSR, cells of strings as strings, and a struct's fields as variables."""
     for name, value in variables.items():
         if hasattr(value, "toarray"):
-            if value.format == "csc":
-                value.check_format(full_check=True)
-                # SciPy skips this check where the last offset is 0 or less, and `toarray` then crashes.
-                if np.any(np.diff(value.indptr.astype(np.int64)) < 0):
-                    raise ValueError("the columns' offsets decrease")
-            yield name, value.toarray()
+            yield name, checked_sparse(value)
         elif not isinstance(value, np.ndarray):
             continue
         elif value.dtype.names and value.size == 1:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmstudio.files.readers.formats.named_arrays import checked_size
+from svmstudio.files.readers.formats.named_arrays import checked_size, checked_sparse_size
 from svmstudio.files.readers.limits import MOST_BYTES, check_bytes
 
 # The types of a data element, as the format numbers them. A plain one holds numbers or characters.
@@ -97,7 +97,8 @@ class _ElementChecker:
         matrix_class = flags & 0xFF
         if matrix_class != _OPAQUE:
             shape = np.frombuffer(parts[1][1], f"{self._byte_order}i4").tolist()
-            self._cell_count += checked_size(shape, self._cell_count)
+            size_of = checked_sparse_size if matrix_class == _SPARSE else checked_size
+            self._cell_count += size_of(shape, self._cell_count)
         # The flags, the shape and the name come first, then the class's own plain parts, then only matrices.
         plain_count = 3 + _plain_parts_of_class(matrix_class, is_complex=bool(flags & _COMPLEX_FLAG))
         if len(parts) < plain_count or any(part_type not in _PLAIN_TYPES for part_type, _ in parts[:plain_count]):

@@ -2,22 +2,29 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.core.errors import DataError
+from svmstudio.core.feature_names import numbered_names
+from svmstudio.core.features import as_sparse, fits_dense
 from svmstudio.files.phrases import listed, quoted
 from svmstudio.files.readers.formats.workbook import sheet_named
-from svmstudio.files.readers.limits import MOST_CELLS, check_shape
+from svmstudio.files.readers.limits import MOST_CELLS, check_shape, check_sparse_shape
 from svmstudio.files.readers.parsing.cells import cleaned
 from svmstudio.files.readers.parsing.columns import CELL_END, ColumnContext, number_column, parse_column
-from svmstudio.files.readers.table import DataColumn, DataTable, column_names, default_names
+from svmstudio.files.readers.sparse_tables import sparse_table
+from svmstudio.files.readers.table import DataColumn, DataTable, SparseMatrix, column_names, default_names
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Array = NDArray[Any]
+DenseOrSparse: TypeAlias = "Array | csr_array"
 
 _LIKELY_LABEL_NAME = re.compile(r"^y|y$|label|target|class|species|group|gnd", re.IGNORECASE)
 _CERTAIN_LABEL_NAME = re.compile(r"y|labels?|targets?|class(es)?", re.IGNORECASE)
@@ -34,8 +41,16 @@ def checked_size(shape: Sequence[int], earlier_cells: int) -> int:
     return cells
 
 
-def table_of_arrays(arrays: dict[str, Array], sheet: str | None) -> DataTable:
+def checked_sparse_size(shape: Sequence[int], earlier_cells: int) -> int:
+    """As `checked_size`, for a sparse matrix. It takes room for each row or column, besides its values."""
+    longest = max(map(abs, shape), default=0)
+    check_sparse_shape(1, longest, 0)
+    return checked_size((longest,), earlier_cells)
+
+
+def table_of_arrays(given: Mapping[str, DenseOrSparse], sheet: str | None) -> DataTable:
     """Return the table of the chosen group of arrays, or else of the likeliest."""
+    arrays = {name: _dense_or_outline(array) for name, array in given.items()}
     usable = {name: array for name, array in arrays.items() if _is_usable(array)}
     if len(usable) > _MOST_ARRAYS:
         raise DataError(f"It has over {_MOST_ARRAYS} arrays, which is the limit. Save only the points and labels.")
@@ -44,8 +59,63 @@ def table_of_arrays(arrays: dict[str, Array], sheet: str | None) -> DataTable:
         found = f" It has {listed(map(quoted, arrays))}." if arrays else ""
         raise DataError(f"It holds no array of real numbers.{found} Save the points as X and their labels as y.")
     title = next(iter(groups)) if sheet is None else sheet_named(sheet, tuple(groups))
-    table = _table_of_group({name: usable[name] for name in groups[title]}, usable.get("feature_names"))
+    group = {name: usable[name] for name in groups[title]}
+    first = given[groups[title][0]]
+    if isinstance(first, np.ndarray) or _is_vector(usable[groups[title][0]]):
+        table = _table_of_group(group, usable.get("feature_names"))
+    else:
+        table = _table_of_sparse_group(first, group, usable.get("feature_names"))
     return replace(table, sheets=tuple(groups), sheet=title)
+
+
+def checked_sparse(matrix: Any) -> "csr_array":
+    """Return a SciPy matrix that was made from a file's arrays, once it is safe for SciPy's compiled code."""
+    checked_sparse_size(matrix.shape, 0)
+    check_sparse_shape(1, 1, len(matrix.data))
+    if matrix.format in ("csc", "csr"):
+        matrix.check_format(full_check=True)
+        # SciPy skips this check where the last offset is 0 or less, and then crashes.
+        if np.any(np.diff(matrix.indptr.astype(np.int64)) < 0):
+            raise ValueError("the offsets of a sparse matrix decrease")
+    from scipy.sparse import csr_array
+
+    return csr_array(matrix)
+
+
+def _dense_or_outline(array: DenseOrSparse) -> Array:
+    """Return a dense array as it is, a sparse vector as dense, and for a sparse matrix zeros that take no room."""
+    if isinstance(array, np.ndarray):
+        return array
+    return array.toarray() if min(array.shape) <= 1 else np.broadcast_to(np.zeros((), array.dtype), array.shape)
+
+
+def _table_of_sparse_group(matrix: "csr_array", group: dict[str, Array], feature_names: Array | None) -> DataTable:
+    """Return the table of a sparse matrix, which is the group's first array, and of its labels if it has any."""
+    matrix_name, *label_names = group
+    if not label_names and fits_dense(*matrix.shape):
+        return _table_of_group({matrix_name: matrix.toarray()}, feature_names)
+    is_transposed = label_names and group[label_names[0]].size != matrix.shape[0]
+    x = as_sparse(matrix.T if is_transposed else matrix)
+    row_count, width = x.shape
+    check_sparse_shape(row_count, width, x.nnz)
+    if label_names and group[label_names[0]].size != row_count:
+        raise _length_error(matrix_name)
+    names = _given_names(feature_names, width) or numbered_names(np.arange(1, width + 1))
+    context = ColumnContext(np.arange(1, row_count + 1, dtype=np.int64), "row", decimal=".")
+    labels = tuple(replace(_column(cleaned(name), group[name].ravel(), context), role="label") for name in label_names)
+    matrix_of_table = SparseMatrix(x, names)
+    return sparse_table(DataTable(labels, context.lines, "row", feature_names is not None, matrix=matrix_of_table))
+
+
+def _length_error(matrix_name: str) -> DataError:
+    return DataError(f"{quoted(matrix_name)} and its labels differ in length. Save one label for each row.")
+
+
+def _given_names(feature_names: Array | None, width: int) -> tuple[str, ...]:
+    """Return the names in the array `feature_names`, if it has one for each feature."""
+    if feature_names is None or feature_names.shape != (width,):
+        return ()
+    return tuple(column_names(map(cleaned, feature_names.astype(str).tolist())))
 
 
 def _is_usable(array: Array) -> bool:
@@ -120,7 +190,7 @@ def _table_of_group(arrays: dict[str, Array], feature_names: Array | None) -> Da
     row_count = len(vectors[0][1])
     check_shape(row_count, len(vectors))
     if any(len(values) != row_count for _, values in vectors):
-        raise DataError(f"{quoted(first_name)} and its labels differ in length. Save one label for each row.")
+        raise _length_error(first_name)
     context = ColumnContext(np.arange(1, row_count + 1, dtype=np.int64), "row", decimal=".")
     names = column_names(cleaned(name) for name, _ in vectors)
     columns = [_column(name, values, context) for name, (_, values) in zip(names, vectors, strict=True)]
@@ -137,9 +207,7 @@ def _matrix_columns(matrix: Array, labels: Array | None, feature_names: Array | 
     matrix = matrix.reshape(len(matrix), -1)
     width = matrix.shape[1]
     names = default_names(width) if labels is None else default_names(width + 1)[:width]
-    if feature_names is not None and feature_names.shape == (width,):
-        names = column_names(feature_names.astype(str).tolist())
-    return list(zip(names, matrix.T, strict=True))
+    return list(zip(_given_names(feature_names, width) or names, matrix.T, strict=True))
 
 
 def _column(name: str, values: Array, context: ColumnContext) -> DataColumn:

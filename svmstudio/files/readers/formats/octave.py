@@ -10,7 +10,13 @@ import numpy as np
 
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import quoted
-from svmstudio.files.readers.formats.named_arrays import Array, checked_size, table_of_arrays
+from svmstudio.files.readers.formats.named_arrays import (
+    DenseOrSparse,
+    checked_size,
+    checked_sparse,
+    checked_sparse_size,
+    table_of_arrays,
+)
 from svmstudio.files.readers.library_errors import cancellable, refusing_damaged
 from svmstudio.files.readers.limits import Progress
 from svmstudio.files.readers.parsing.text import numbered_lines
@@ -63,14 +69,14 @@ def _variables(lines: list[str], progress: Progress) -> list[_Variable]:
     return variables
 
 
-def _arrays(variables: list[_Variable]) -> Iterator[tuple[str, Array]]:
+def _arrays(variables: list[_Variable]) -> Iterator[tuple[str, DenseOrSparse]]:
     cell_count = 0
     for variable in variables:
         name = variable.keywords["name"]
         type_name = variable.keywords["type"]
         if matrix_type := _MATRIX_TYPE.fullmatch(type_name):
             shape = _shape(variable)
-            cell_count += checked_size(shape, cell_count)
+            cell_count += (checked_sparse_size if matrix_type["sparse"] else checked_size)(shape, cell_count)
             yield name, _matrix(variable, shape, is_sparse=bool(matrix_type["sparse"]))
         elif type_name == "cell" and all(len(element.lines) <= 1 for element in variable.elements):
             texts = ["".join(element.lines)[:_LONGEST_TEXT] for element in variable.elements]
@@ -90,7 +96,7 @@ def _shape(variable: _Variable) -> list[int]:
     return [int(variable.keywords["rows"]), int(variable.keywords["columns"])]
 
 
-def _matrix(variable: _Variable, shape: list[int], *, is_sparse: bool) -> Array:
+def _matrix(variable: _Variable, shape: list[int], *, is_sparse: bool) -> DenseOrSparse:
     """Return the values. With `ndims` they follow the shape, column by column; sparse ones are `row column value`."""
     by_columns = "ndims" in variable.keywords
     words = " ".join(variable.lines[1:] if by_columns else variable.lines).split()
@@ -98,7 +104,7 @@ def _matrix(variable: _Variable, shape: list[int], *, is_sparse: bool) -> Array:
     if not is_sparse:
         return numbers.reshape(shape, order="F" if by_columns else "C")
     rows, columns, entries = numbers.reshape(int(variable.keywords["nnz"]), 3).T
-    matrix = np.zeros(shape)
-    positions = np.ravel_multi_index(([int(row) - 1 for row in rows], [int(column) - 1 for column in columns]), shape)
-    matrix.flat[positions] = entries
-    return matrix
+    positions = [int(row) - 1 for row in rows], [int(column) - 1 for column in columns]
+    from scipy.sparse import coo_array
+
+    return checked_sparse(coo_array((entries, positions), shape=(shape[0], shape[1])))
