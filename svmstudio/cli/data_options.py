@@ -2,7 +2,7 @@
 
 import argparse
 import csv
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
@@ -11,13 +11,14 @@ import numpy as np
 
 from svmstudio.cli import argument_types
 from svmstudio.cli.parameter_options import flag_of
+from svmstudio.cli.progress import terminal_progress
 from svmstudio.core.dataset import NOVELTY_CLASSES, Task
 from svmstudio.core.errors import SettingError
 from svmstudio.core.tuning.splits import held_out_count, holding_out
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.project import project_file
 from svmstudio.files.readers.building import build_dataset
-from svmstudio.files.readers.choices import MissingValuePolicy, columns_named, guess_choices
+from svmstudio.files.readers.choices import MissingValuePolicy, ThresholdChoice, columns_named, guess_choices
 from svmstudio.files.readers.classes import rest_name
 from svmstudio.files.readers.reading import naming_file, read_table
 from svmstudio.files.readers.sparse_tables import fits_in_columns, in_columns, with_column_of_matrix
@@ -26,7 +27,7 @@ from svmstudio.project.project import Project
 
 _DECIMAL_MARKS: dict[str, DecimalMark] = {"point": ".", "comma": ","}
 _OPTIONS_OF_A_DATA_FILE = (
-    "label", "labels", "positive", "negative", "all_classes", "missing", "sheet", "encoding", "decimal",
+    "label", "labels", "positive", "negative", "threshold", "all_classes", "missing", "sheet", "encoding", "decimal",
 )  # fmt: skip
 
 
@@ -39,8 +40,6 @@ class OpenedFile:
     """Every choice that was made for the user, in sentences."""
     skipped: int = 0
     """How many rows were left out for missing values."""
-    layout: Sequence[str] = ()
-    """The names of all the columns, if it is a data file."""
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,6 +50,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add("--features", metavar="COLUMNS", help="names, numbers or ranges, as in age,3,5-9; text is one-hot encoded")
     add("--positive", metavar="CLASS", help="the class that is +1, or normal; given alone, all the rest are −1")
     add("--negative", metavar="CLASS", help="the class that is −1, or novel")
+    add("--threshold", type=_threshold, metavar="VALUE", help="median, or a number: a numeric label above it is +1")
     add("--all-classes", action="store_true", default=None, help="keep classes that look like typos or measurements")
     add(
         "--missing",
@@ -89,23 +89,42 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
     return ReadOptions(args.sheet, args.encoding, _DECIMAL_MARKS.get(args.decimal), classes, args.labels)
 
 
+def check_destination(path: Path, suffix: str, inputs: Iterable[Path | None] = ()) -> None:
+    """Refuse a file to write before any work is done: for its ending, for its folder, or because it is an input."""
+    if any(each and each.resolve() == path.resolve() for each in inputs):
+        raise SettingError(f"Saving {path.name} would replace a file that is being read. Choose another name.")
+    if path.suffix.lower() != suffix:
+        raise SettingError(f"The name of the file to save must end in {suffix}, and {quoted(path.name)} does not.")
+    if not path.parent.is_dir():
+        raise SettingError(f"The folder of {path} does not exist. Choose another.")
+
+
+def _threshold(text: str) -> ThresholdChoice:
+    return "median" if text.strip().lower() == "median" else argument_types.number(text)
+
+
 def _open_data_file(args: argparse.Namespace) -> OpenedFile:
-    table = read_table(args.file, read_options(args))
+    with terminal_progress(f"Reading {args.file.name}") as report:
+        table = read_table(args.file, read_options(args), report)
     task: Task = args.task or "classify"
     if task == "regress" and (args.positive, args.negative) != (None, None):
         raise SettingError("Regression has no classes. Leave out --positive and --negative.")
+    if args.threshold is not None and (task, args.positive, args.negative) != ("classify", None, None):
+        raise SettingError("--threshold makes the two classes. Leave out --task, --positive and --negative.")
     if args.labels and args.label is not None:
         raise SettingError("The labels are in the file that --labels names. Leave out --label.")
     with naming_file(args.file):
         table = _with_chosen_matrix(table, args.label, args.features)
         label = None if args.label is None else _label(table.names, args.label)
         features = None if args.features is None or table.matrix else _features(table.names, args.features)
+        if label is None and args.threshold is not None:
+            label = guess_choices(table, "regress", features=features or ()).label
         choices = guess_choices(table, task, label, features, args.positive, args.negative, args.missing or "skip")
         # A file of normal rows needs no label. The class that is named as normal is then one of the test file's.
         names_test_class = choices.label is None and args.positive is not None and getattr(args, "test", None)
         if names_test_class:
             choices = replace(choices, positive=None)
-        imported = build_dataset(table, replace(choices, all_classes=bool(args.all_classes)))
+        imported = build_dataset(table, replace(choices, all_classes=bool(args.all_classes), threshold=args.threshold))
     data = imported.data
     if names_test_class and args.positive not in NOVELTY_CLASSES:
         data = replace(data, class_names=(rest_name(args.positive), args.positive))
@@ -116,7 +135,7 @@ def _open_data_file(args: argparse.Namespace) -> OpenedFile:
         notes.insert(0, table.encoding_doubt)
     elif table.encoding not in (None, "utf_8") and not args.encoding:
         notes.insert(0, f"The text was read as {table.encoding} (--encoding).")
-    return OpenedFile(Project.opening(data, args.file.stem), tuple(notes), len(imported.skipped), imported.layout)
+    return OpenedFile(Project.opening(data, args.file.stem), tuple(notes), len(imported.skipped))
 
 
 def _open_project(args: argparse.Namespace) -> OpenedFile:

@@ -7,24 +7,25 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from svmstudio.cli.data_options import OpenedFile, read_options
+from svmstudio.cli.data_options import OpenedFile, check_destination, is_saved_project, read_options
 from svmstudio.cli.fit_json import json_text
 from svmstudio.cli.fit_report import report_text
 from svmstudio.cli.fit_result import FitResult, UnfittedRows
+from svmstudio.cli.fitting import fitted_model
 from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.cli.probabilities import add_probabilities_option, with_calibration, with_probabilities_option
+from svmstudio.cli.progress import terminal_progress
 from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.features import Features
-from svmstudio.core.findings import Verdict
-from svmstudio.core.fitting import fit
 from svmstudio.core.metrics import predicted_classes
 from svmstudio.core.model import Model
 from svmstudio.core.multiclass import count_votes
-from svmstudio.core.remedies import with_remedies
 from svmstudio.core.tuning.splits import repeated_test_count
 from svmstudio.files.phrases import listed, quoted
+from svmstudio.files.predicting import decision_values
+from svmstudio.files.project import project_file
 from svmstudio.files.readers.matched_rows import MatchedRows
 from svmstudio.files.readers.matching import read_matching
 
@@ -37,23 +38,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--test", type=Path, metavar="FILE", help="labelled rows to score, read with FILE's columns and classes")
     add("--test-labels", type=Path, metavar="FILE", help="a second file that holds the test file's labels")
     add("--test-sheet", metavar="SHEET", help="the test file's sheet")
+    add("--save", type=Path, metavar="OUT.svmproj", help="save the project, for the window or for `svmstudio predict`")
     add("--exact", action="store_true", help="also give the solution in fractions, where it is rational")
     add("--json", action="store_true", help="print one JSON object instead of the report")
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.save:
+        check_destination(args.save, project_file.SUFFIX)
     opened = opened_from(args)
     opened = replace(opened, project=with_probabilities_option(opened.project, args))
     data = opened.project.data
-    settings = opened.project.settings
     if args.test_labels and not args.test:
         raise SettingError("--test-labels holds the labels of a test file. Name that file too (--test).")
     test = _read_test(args, opened) if args.test else None
-    model = with_remedies(fit(data, settings), data, settings)
-    if model.verdict == Verdict.NEEDS_POINTS:
-        classes = "at least two classes" if data.is_multiclass else "both classes"
-        needed = f"points of {classes}" if data.task == "classify" else "more points"
-        raise DataError(f"{args.file.name}: A fit needs {needed}. Add some, or check the label (--label).")
+    model = fitted_model(opened.project, args.file)
     scored = {}
     if data.test.any():
         held_out = data.taking(data.test)
@@ -67,6 +66,9 @@ def run(args: argparse.Namespace) -> int:
         if len(test.sheets) > 1 and args.test_sheet is None:
             notes.append(f"Scored {quoted(test.sheet or '')}, of {listed(map(quoted, test.sheets))} (--test-sheet).")
         opened = replace(opened, choices=(*opened.choices, *(f"{args.test.name}: {note}" for note in notes)))
+    if args.save:
+        project_file.write_project(args.save, test.added_to(opened.project, args.test.name) if test else opened.project)
+        opened = replace(opened, choices=(*opened.choices, f"Saved the project as {args.save}."))
     result = FitResult(opened, model, scored, args.exact)
     if opened.project.has_probabilities:
         result = with_calibration(result)
@@ -77,7 +79,8 @@ def run(args: argparse.Namespace) -> int:
 def _predictions(model: Model, x: Features, data: Dataset) -> tuple[Vector | None, NDArray[Any] | None]:
     """Return f and the predictions. One machine that stopped short gives those of the point that it reached."""
     if model.solved:
-        f = model.decision_function(x)
+        with terminal_progress("Predicting") as report:
+            f = decision_values(model, x, report)
     elif not model.class_count and (solution := model.worst.solution):
         f = solution.function(x)
     else:
@@ -89,14 +92,10 @@ def _predictions(model: Model, x: Features, data: Dataset) -> tuple[Vector | Non
 
 def _read_test(args: argparse.Namespace, opened: OpenedFile) -> MatchedRows:
     """Return the test file's rows. Other classes are refused, unless both classes are named or FILE is a project."""
-    test = read_matching(
-        args.test,
-        opened.project.data,
-        labelled=True,
-        layout=opened.layout,
-        reading=replace(read_options(args), sheet=args.test_sheet, labels=args.test_labels),
-    )
-    if test.other_classes and opened.layout and None in (args.positive, args.negative):
+    reading = replace(read_options(args), sheet=args.test_sheet, labels=args.test_labels)
+    with terminal_progress(f"Reading {args.test.name}") as report:
+        test = read_matching(args.test, opened.project.data, labelled=True, reading=reading, progress=report)
+    if test.other_classes and not is_saved_project(args) and None in (args.positive, args.negative):
         raise DataError(
             f"{args.test.name} has classes that {args.file.name} has not: {test.other_classes}. "
             "Correct them, or leave their rows out by giving --positive and --negative."

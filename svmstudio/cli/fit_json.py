@@ -28,6 +28,10 @@ def json_text(result: FitResult) -> str:
     record = _record(result)
     if result.opened.project.has_probabilities:
         add_probability_keys(record, result)
+    return strict_json(record)
+
+
+def strict_json(record: dict[str, Any]) -> str:
     return json.dumps(_plain(record))
 
 

@@ -15,6 +15,7 @@ from svmstudio.core.errors import StudioError
 
 COMMANDS = {
     "fit": "Fit a model and report its solution.",
+    "predict": "Fit a model and predict the rows of another file.",
     "tune": "Search C or ν, and γ, by cross-validation.",
     "render": "Draw the figure to a PNG, SVG or PDF file.",
     "worksheet": "Write a homework sheet, with or without its answers.",
@@ -93,6 +94,10 @@ def _load(name: str) -> Subcommand:
         from svmstudio.cli import fit
 
         return fit
+    if name == "predict":
+        from svmstudio.cli import predict
+
+        return predict
     if name == "tune":
         from svmstudio.cli import tune
 

@@ -7,6 +7,7 @@ from typing import Any
 from svmstudio.analysis.probabilities import calibration_text, calibration_warning, threshold_text
 from svmstudio.analysis.probability_analyst import calibrated_rows
 from svmstudio.cli.fit_result import FitResult
+from svmstudio.cli.progress import terminal_progress
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.calibration import Threshold
 from svmstudio.core.errors import SettingError, StudioError
@@ -38,7 +39,8 @@ def with_calibration(result: FitResult) -> FitResult:
     if not result.model.solved:
         return _with_choice(result, "There are no probabilities, because the model is not solved.")
     try:
-        model = calibrated(result.model, project.data, project.settings)
+        with terminal_progress("Calibrating"):
+            model = calibrated(result.model, project.data, project.settings)
     except StudioError as error:
         return _with_choice(result, str(error))
     assert model.calibration is not None

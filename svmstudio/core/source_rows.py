@@ -8,6 +8,7 @@ import numpy as np
 
 from svmstudio.core.arrays import Indices, Mask, Vector
 from svmstudio.core.errors import DataError
+from svmstudio.core.numbers import show
 
 ColumnRole = Literal["plain", "feature", "label", "row names", "ignored"]
 """What the file itself says of a column. An ignored one is declared as no feature, or is a note beside the table."""
@@ -99,6 +100,14 @@ class LabelThreshold:
     value: float
     is_median: bool = False
 
+    def classes(self, labels: Vector) -> Vector:
+        """Return each label's class index as a float, or NaN where it is missing."""
+        return np.where(np.isnan(labels), np.nan, labels > self.value)
+
+    def class_names(self, label_name: str) -> tuple[str, str]:
+        value = show(self.value, 10)
+        return f"{label_name} ≤ {value}", f"{label_name} > {value}"
+
 
 @dataclass(frozen=True, eq=False)
 class SourceRows(_ComparedByValue):
@@ -110,8 +119,8 @@ class SourceRows(_ComparedByValue):
     ids: Indices = field(default_factory=lambda: np.empty(0, np.int64))
     """The rising numbers of the points that came from a file."""
     columns: tuple[SourceColumn, ...] = ()
-    layout: tuple[str, ...] = ()
-    """The names of all the file's columns in their order, the features too."""
+    layout: Sequence[str] = ()
+    """The names of all the file's columns in their order, the features too. Of a sparse matrix, just its features."""
     left_out: LeftOutRows = field(default_factory=LeftOutRows)
     threshold: LabelThreshold | None = None
 

@@ -1,7 +1,7 @@
 """The jobs that try the model on a further file."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.model import Model
@@ -9,6 +9,14 @@ from svmstudio.worker.process import JobContext
 
 if TYPE_CHECKING:
     from svmstudio.files.readers.matched_rows import MatchedRows
+
+
+class PredictedFile(NamedTuple):
+    content: bytes
+    """The CSV file."""
+    row_count: int
+    """How many rows have a prediction."""
+    remarks: str
 
 
 def read_test_file(
@@ -26,13 +34,16 @@ def read_test_file(
 
 
 def predict_file(
-    context: JobContext, source: Path, target: Path, data: Dataset, model: Model, threshold: float | None = None
-) -> str:
-    """Save each row of the source with its line number and its prediction, and return what to tell the user."""
-    from svmstudio.files.phrases import counted
-    from svmstudio.files.readers.matching import read_matching
-    from svmstudio.files.writers.predictions import write_predictions
+    context: JobContext, source: Path, data: Dataset, model: Model, threshold: float | None = None
+) -> PredictedFile:
+    """Return the source's rows with their predictions, ready to be saved."""
+    from svmstudio.files.predicting import predict_table
+    from svmstudio.files.readers.reading import naming_file, read_table
+    from svmstudio.files.readers.table import ReadOptions
+    from svmstudio.files.writers.csv_table import csv_bytes
+    from svmstudio.files.writers.predictions import predictions_csv
 
-    rows = read_matching(source, data, labelled=False, progress=context.report)
-    write_predictions(target, rows, data, model, threshold)
-    return " ".join([f"Saved {counted(len(rows), 'prediction')} to {target.name}.", *rows.notes])
+    table = read_table(source, ReadOptions(keeps_spelling=True), lambda share: context.report(share / 2))
+    with naming_file(source):
+        found = predict_table(table, data, model, threshold, lambda share: context.report((1 + share) / 2))
+    return PredictedFile(csv_bytes(predictions_csv(found, data, model)), len(found.rows), " ".join(found.sentences))

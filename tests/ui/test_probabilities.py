@@ -20,6 +20,7 @@ from svmstudio.core.tuning.splits import holding_out
 from svmstudio.project.project import Project
 from svmstudio.project.view import Probabilities, View
 from tests.core.test_multiclass import clusters
+from tests.dialogs import choose_file
 from tests.driver import wait_until
 from tests.ui.pages.charts import MOVE, PRESS, RELEASE, mouse, svg_of, svg_of_page
 
@@ -46,7 +47,8 @@ def table_columns(user):
 
 def predictions(user, tmp_path, points):
     np.savetxt(tmp_path / "rows.csv", points, delimiter=",", header="x1,x2", comments="")
-    user.page("testing").predict_file(tmp_path / "rows.csv", tmp_path / "out.csv")
+    user.page("testing").predict_file(tmp_path / "rows.csv")
+    choose_file(user.window, tmp_path / "out.csv")
     user.settle()
     return list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
 

@@ -8,6 +8,7 @@ import numpy as np
 from svmstudio.core.source_rows import ColumnRole, LabelThreshold, LeftOutRows, SourceColumn, SourceRows
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import decompressed, pack, unpack
+from svmstudio.files.project.stored_features import load_names, store_names
 
 _MOST_READABLE_BYTES = 20_000
 # No cell holds this character, since the readers separate cells by it.
@@ -19,7 +20,7 @@ def store_source(source: SourceRows) -> v2.SourceRowsV2:
     return v2.SourceRowsV2(
         ids=pack(source.ids, np.int64),
         columns=tuple(map(_stored_column, source.columns)),
-        layout=source.layout,
+        layout=store_names(source.layout),
         left_out_after=pack(source.left_out.after, np.int64),
         left_out_columns=tuple(map(_stored_column, source.left_out.columns)),
         threshold=v2.LabelThresholdV2(threshold.value, threshold.is_median) if threshold else None,
@@ -31,7 +32,7 @@ def load_source(stored: v2.SourceRowsV2) -> SourceRows:
     source = SourceRows(
         ids=unpack(stored.ids, np.int64),
         columns=tuple(map(_loaded_column, stored.columns)),
-        layout=stored.layout,
+        layout=load_names(stored.layout),
         left_out=LeftOutRows(
             unpack(stored.left_out_after, np.int64), tuple(map(_loaded_column, stored.left_out_columns))
         ),
@@ -62,7 +63,7 @@ def _loaded_column(stored: v2.SourceColumnV2) -> SourceColumn:
             raise msgspec.ValidationError("A column's missing cells do not fit its values")
         values = np.where(unpack(stored.missing, np.bool_), np.nan, values)
     categories = stored.categories
-    role = msgspec.convert(stored.role, ColumnRole)  # type: ignore[call-overload]
+    role = msgspec.convert(stored.role, ColumnRole)
     texts = unpacked_texts(categories) if isinstance(categories, v2.PackedTextsV2) else categories
     return SourceColumn(stored.name, values, texts, role, stored.fault, stored.truth_names)
 

@@ -111,7 +111,7 @@ class SourceRowsV2(Struct, frozen=True):
 
     ids: StoredArray
     columns: tuple[SourceColumnV2, ...]
-    layout: tuple[str, ...]
+    layout: NamesV2
     left_out_after: StoredArray
     """For each row that is no point, the number of the point before it."""
     left_out_columns: tuple[SourceColumnV2, ...] = ()
@@ -119,7 +119,8 @@ class SourceRowsV2(Struct, frozen=True):
 
     @property
     def size(self) -> int:
-        return sum(part.size for part in (self.ids, self.left_out_after, *self.columns, *self.left_out_columns))
+        cells = sum(column.size for column in (*self.columns, *self.left_out_columns))
+        return self.ids.size + self.left_out_after.size + cells + (0 if isinstance(self.layout, tuple) else self.layout.size)
 
 
 class DatasetV2(Struct, frozen=True):

@@ -15,6 +15,7 @@ from svmstudio.files.readers.feature_columns import dataset_of_rows
 from svmstudio.files.readers.guessing.unused import unused_columns
 from svmstudio.files.readers.label_classes import read_label
 from svmstudio.files.readers.sparse_tables import complete_rows
+from svmstudio.files.readers.label_threshold import chosen_threshold, split_label
 from svmstudio.files.readers.split_column import split_notes
 from svmstudio.files.readers.table import DataColumn, DataTable, SparseMatrix, with_last_column_numbered
 
@@ -33,8 +34,6 @@ class ImportedData:
     """The rows that were left out for missing values."""
     notes: tuple[str, ...]
     """Everything that was decided on the way, in sentences."""
-    layout: Sequence[str]
-    """The names of all the table's columns, or of all the features of its sparse matrix."""
 
 
 def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
@@ -43,7 +42,8 @@ def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
         table = with_last_column_numbered(table)
     features = [table.columns[j] for j in choices.features]
     _check_columns(table, choices)
-    y, class_names, label_notes = read_label(table, choices)
+    threshold = chosen_threshold(table, choices)
+    y, class_names, label_notes = split_label(table, choices, threshold) if threshold else read_label(table, choices)
     # Rows of other classes are not wanted. A row with no label is, so that it counts as skipped.
     wanted = ~np.isnan(y)
     needed = features if choices.missing == "skip" else []
@@ -58,13 +58,13 @@ def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     if choices.sets_novel_aside and not np.any(y[kept] == 1):
         raise DataError("No normal row is left to fit. Choose another class, or fill missing values (--missing fill).")
     data = dataset_of_rows(table, choices, kept, y, class_names)
+    data = replace(data, source=replace(data.source, threshold=threshold))
     if table.sparse:
         data = replace(data, extra_features=_last_sparse_features(table, features))
     notes = (*table.notes, *label_notes, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept))
     skipped = np.flatnonzero(wanted & ~kept)
     notes += tuple(split_notes(data, sets_novel_aside=choices.sets_novel_aside))
-    layout = (table.matrix.file_names or table.matrix.names) if table.matrix else table.names
-    return ImportedData(data, np.flatnonzero(kept), skipped, notes, layout)
+    return ImportedData(data, np.flatnonzero(kept), skipped, notes)
 
 
 def _check_no_class_is_lost(y: Vector, kept: Mask, class_names: tuple[str, ...]) -> None:

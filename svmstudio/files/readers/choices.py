@@ -16,6 +16,8 @@ from svmstudio.files.readers.parsing.cells import cleaned, folded
 from svmstudio.files.readers.table import DataTable
 
 MissingValuePolicy = Literal["skip", "fill"]
+ThresholdChoice = float | Literal["median"] | None
+"""Where a numeric label is split into two classes, if it is."""
 
 _RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
@@ -36,6 +38,7 @@ class ColumnChoices:
     """Why that column was taken as the label, if its name was preferred to the last column."""
     all_classes: bool = False
     """Whether each value of the label is a class, even if it looks like a measurement or a typing mistake."""
+    threshold: ThresholdChoice = None
 
     @property
     def names_a_class(self) -> bool:

@@ -15,8 +15,9 @@ def source_of(table: DataTable, is_point: Mask, data: Dataset) -> SourceRows:
     left_out = LeftOutRows()
     if not (is_point.all() or table.matrix):
         columns = tuple(_rows_of(column, ~is_point) for column in table.columns)
-        left_out = LeftOutRows(np.cumsum(is_point)[~is_point], columns)
-    return SourceRows(np.arange(1, is_point.sum() + 1), others, table.names, left_out)
+        left_out = LeftOutRows(np.cumsum(is_point.astype(np.int64))[~is_point], columns)
+    layout = (table.matrix.file_names or table.matrix.names) if table.matrix else table.names
+    return SourceRows(np.arange(1, is_point.sum() + 1), others, layout, left_out)
 
 
 def _rows_of(column: DataColumn, rows: Mask) -> SourceColumn:

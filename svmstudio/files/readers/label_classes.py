@@ -118,6 +118,7 @@ def _all_classes(table: DataTable, label: DataColumn, choices: ColumnChoices) ->
         raise DataError(
             f"{start} different numbers, which look like measurements, not classes. "
             "Choose another label (--label) or the class that is +1 (--positive), or fit a regression (--task regress)."
+            " For two classes, split it at its median (--threshold median)."
             f"{as_classes}{_label_suggestion(table)}"
         )
     if count > MOST_CLASSES:

@@ -30,7 +30,7 @@ def with_labels(table: DataTable, labels: DataTable, file_name: str) -> DataTabl
     own = (replace(column, role="ignored") if column.role == "label" else column for column in table.columns)
     # R calls any vector that it saves `x`.
     name = label.name if labels.named and label.name != "x" else LABEL_NAME
-    label = replace(label, name=column_names([*table.names, name])[-1], role="label")
+    label = replace(label, name=column_names([*table.names, name])[-1], role="label", written=None)
     notes = (*table.notes, note, *(f"{file_name}: {each}" for each in labels.notes))
     return replace(table, columns=(*own, label), notes=notes, has_labels_file=True)
 

@@ -22,6 +22,7 @@ from svmstudio.files.readers.choices import column_index, find_column, name_key
 from svmstudio.files.readers.classes import class_indices, is_quantity, rest_name, value_of
 from svmstudio.files.readers.guessing.novelty import normal_rows, novelty_label
 from svmstudio.files.readers.guessing.unused import why_unused
+from svmstudio.files.readers.label_threshold import further_classes
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
 from svmstudio.files.readers.matched_rows import MatchedRows
 from svmstudio.files.readers.matching_sparse import judged_extra_features, matched_matrix, stored_for
@@ -46,15 +47,14 @@ def read_matching(
     data: Dataset,
     *,
     labelled: bool,
-    layout: Sequence[str] = (),
     reading: ReadOptions = DEFAULT_OPTIONS,
     progress: Progress = no_progress,
 ) -> MatchedRows:
     """Return the file's rows with the data's features, classes and encodings.
 
-    `layout` names all the columns of the data's own file, where those are known.
     If no sheet is named, a test set is the first sheet that matches the data and does not merely repeat it.
     """
+    layout = data.source.layout
     usual = read_table(path, reading, progress)
     if labelled and reading.sheet is None and len(usual.sheets) > 1:
         own_rows = data.taking(~data.from_test_file)
@@ -69,9 +69,9 @@ def read_matching(
 
 
 def match_table(table: DataTable, data: Dataset, *, labelled: bool, layout: Sequence[str] = ()) -> MatchedRows:
-    """As `read_matching`, for a table that has been read."""
+    """As `read_matching`, for a table that has been read. It may have the `layout` of the data's own file."""
     try:
-        rows = _match(_with_matching_names(stored_for(table, data), data, layout), data, labelled, layout)
+        rows = _match(named_as_the_data(stored_for(table, data), data, layout, labelled=labelled), data, labelled, layout)
     except DataError as error:
         if not table.encoding_doubt:
             raise
@@ -79,7 +79,20 @@ def match_table(table: DataTable, data: Dataset, *, labelled: bool, layout: Sequ
     return replace(rows, notes=(table.encoding_doubt, *rows.notes)) if table.encoding_doubt else rows
 
 
-def _with_matching_names(table: DataTable, data: Dataset, layout: Sequence[str]) -> DataTable:
+def actual_labels(table: DataTable, data: Dataset) -> Vector | None:
+    """Return the class indices or the values of a table that has the data's label, with NaN for any that is unknown."""
+    index = column_index(table.names)
+    has_label = any(column.role == "label" for column in table.columns) or _column_named(table, index, data.target_name)
+    with suppress(DataError):
+        if data.task == "novelty":
+            return _novelty_indices(table, index, data)[0]
+        if has_label:
+            label = _label_column(table, index, data)
+            return _numbers(label) if data.task == "regress" else _class_indices(label, data)
+    return None
+
+
+def named_as_the_data(table: DataTable, data: Dataset, layout: Sequence[str], *, labelled: bool) -> DataTable:
     """Return the table with its columns named by their order, if it or the data has no names of its own."""
     if table.matrix:
         return table
@@ -92,25 +105,49 @@ def _with_matching_names(table: DataTable, data: Dataset, layout: Sequence[str])
     if names_can_match:
         return table
     usable = [column for column in table.columns if column.role != "row names" and not is_split_column(column)]
-    orders = [tuple(layout), tuple(name for name in layout if name != data.target_name), sources]
+    unlabelled = tuple(name for name in layout if name != data.target_name)
+    orders = [(*unlabelled, data.target_name) if table.has_labels_file else tuple(layout), unlabelled, sources]
     if numbered and not are_consecutive(sources):
         # These features were picked from a file with no header, and their names say from which columns.
         last = f"x{len(usable)}"
         orders.append((*default_names(len(usable))[:-1], last if last in sources else "y"))
     elif usable and _could_be_the_label(usable[-1], data):
         orders.append((*sources, data.target_name))
-    for names in orders:
-        if len(names) == len(usable):
-            columns = tuple(replace(column, name=name) for column, name in zip(usable, names, strict=True))
-            return replace(table, columns=columns, notes=(*table.notes, "The columns were matched by their order."))
+    suiting = (names for names in orders if len(names) == len(usable) and set(names) >= set(sources))
+    if best := _likeliest_order([dict(zip(names, usable, strict=True)) for names in suiting], data, labelled):
+        columns = tuple(replace(column, name=name) for name, column in best.items())
+        return replace(table, columns=columns, notes=(*table.notes, "The columns were matched by their order."))
     raise DataError(
         f"Its {counted(len(usable), 'column')} cannot be matched to the model's {counted(len(sources), 'feature')} "
         f"and its classes. Add a header that names them: {listed(map(quoted, (*sources, data.target_name)))}."
     )
 
 
+def _likeliest_order(
+    orders: list[dict[str, DataColumn]], data: Dataset, labelled: bool
+) -> dict[str, DataColumn] | None:
+    """Return the order to use of those with the right count of columns, or None where the rows do not tell which."""
+    labels = [(order, order[data.target_name]) for order in orders if data.target_name in order]
+    with_label = next((order for order, label in labels if _could_be_the_label(label, data)), None)
+    if labelled:
+        return with_label or next(iter(orders), None)
+    without_label = next((order for order in orders if data.target_name not in order), None)
+    if not (with_label and without_label):
+        return with_label or without_label
+    if all(with_label.get(name) is without_label.get(name) for name in data.source_columns()):
+        return without_label
+    # The last column is then the label or the last feature. Only classes that no feature resembles tell them apart.
+    label = with_label[data.target_name]
+    if data.task != "classify" or data.source.threshold:
+        return with_label if label.kind != "number" else None
+    if np.isnan(_class_indices(label, data)).any() and label.kind == "number":
+        return without_label
+    resembles_feature = label.kind == "number" and np.isin(label.values, data.columns((data.p - 1,))).all()
+    return None if resembles_feature else with_label
+
+
 def _could_be_the_label(column: DataColumn, data: Dataset) -> bool:
-    if data.task == "regress" or column.kind == "empty" or column.role == "label":
+    if data.task == "regress" or data.source.threshold or column.kind == "empty" or column.role == "label":
         return True
     has_a_class = any(value_of(column, name) is not None for name in data.class_names)
     return not is_quantity(column) and (has_a_class or data.task == "novelty")
@@ -316,6 +353,8 @@ def _novelty_indices(table: DataTable, index: dict[str, int], data: Dataset) -> 
 
 def _class_indices(label: DataColumn, data: Dataset) -> Vector:
     """Return each row's index among the data's classes, or NaN where it is in none of them."""
+    if data.source.threshold and label.kind == "number":
+        return further_classes(label, data.source.threshold)
     rest_names = set() if data.is_multiclass else {rest_name(name) for name in data.class_names}
     rest = next((index for index, name in enumerate(data.class_names) if name in rest_names), None)
     return class_indices(label, [value_of(label, name) for name in data.class_names], rest)

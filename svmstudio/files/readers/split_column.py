@@ -38,6 +38,14 @@ def is_split_column(column: DataColumn) -> bool:
     return has_name and bool(column.categories) and all(map(is_split_cell, column.categories or ()))
 
 
+def rows_of_test_files(table: DataTable) -> Mask:
+    """Return the rows that the table says came from a test file."""
+    column = next(filter(is_split_column, table.columns), None)
+    if column is None:
+        return np.zeros(len(table), bool)
+    return np.isin(column.values, [k for k, text in enumerate(column.categories or ()) if text.startswith(_TEST_FILE)])
+
+
 def with_saved_split(data: Dataset, table: DataTable, kept: Mask) -> Dataset:
     """Return the table's kept rows with the split that it states, if it does. A row with no entry is for training."""
     column = next(filter(is_split_column, table.columns), None)

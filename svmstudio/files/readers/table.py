@@ -33,6 +33,8 @@ class ReadOptions:
     """A second file that holds the labels."""
     header: str | None = None
     """A first line to put before a text that is known to lack one."""
+    keeps_spelling: bool = False
+    """Whether each column also keeps its cells as they are `written`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,8 @@ class DataColumn(SourceColumn):
 
     remark: str = ""
     """How its cells were understood, where that is not plain."""
+    written: str | None = None
+    """The cells as the file spells them, joined by CELL_END, if they were asked for."""
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__

@@ -18,8 +18,12 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """Save the table atomically. Pass numbers as numbers: a string such as "-1" is marked as text."""
+    write_atomically(path, csv_bytes(csv_text(header, rows)))
+
+
+def csv_bytes(text: str) -> bytes:
     # Excel takes a file without the byte-order mark for a legacy code page.
-    write_atomically(path, csv_text(header, rows).encode("utf-8-sig", errors="replace"))
+    return text.encode("utf-8-sig", errors="replace")
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[Cell]], *, tabs: bool = False) -> str:

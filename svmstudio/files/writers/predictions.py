@@ -1,53 +1,68 @@
-"""What a model predicts for the rows of a further file, as CSV."""
+"""Predictions as a table: every row and column of the file that they were made from, and then what the model says."""
 
-from pathlib import Path
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
-from svmstudio.core.calibration import Threshold
-from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.model import Model
+from svmstudio.files.predicting import Predictions
 from svmstudio.files.readers.classes import SIGN_NAMES, SIGN_TEXTS
-from svmstudio.files.readers.matched_rows import MatchedRows
-from svmstudio.files.writers.csv_table import Cell, text_cell, write_csv
+from svmstudio.files.readers.parsing.columns import CELL_END
+from svmstudio.files.readers.table import DataColumn, column_names
+from svmstudio.files.writers.csv_table import Cell, csv_text, text_cell
+
+NamedCells = tuple[str, list[Cell]]
 
 
-def write_predictions(path: Path, rows: MatchedRows, data: Dataset, model: Model, level: float | None = None) -> None:
-    """Save each row with its line number, what the prediction rests on, and last the prediction.
+def predictions_csv(predictions: Predictions, data: Dataset, model: Model) -> str:
+    """Return the CSV, which ends in the prediction. That is empty in a row that lacks a value the model needs."""
+    columns = [(column.name, _own_cells(column)) for column in predictions.table.columns]
+    if predictions.table.matrix:
+        # Sparse features are too many for a column each, so the row's place in the file stands for them.
+        columns.insert(0, (predictions.table.place, predictions.table.lines.tolist()))
+    columns += [(name, predictions.for_each_row(values.tolist())) for name, values in _scores(predictions, data, model)]
+    columns.append(_predicted_column(predictions, data))
+    return csv_text(column_names(name for name, _ in columns), zip(*(cells for _, cells in columns), strict=True))
 
-    A calibrated model gives probabilities too, and then a `level` is the threshold on that of the second class.
-    """
-    model = rows.widened_model(data, model)
-    names = ["line"]
-    columns: list[ArrayLike] = [rows.lines]
-    if isinstance(rows.x, np.ndarray):
-        names += [*data.feature_names, *rows.extra_features]
-        columns.append(rows.x)
-    if model.class_count:
-        votes = model.votes(rows.x)
-        fitted = np.flatnonzero(np.isfinite(votes.scores[0]))
+
+def _own_cells(column: DataColumn) -> list[Cell]:
+    """Return the cells as the file spells them, so that an identifier such as 007 stays as it is."""
+    texts = column.texts() if column.written is None else [cell.strip() for cell in column.written.split(CELL_END)]
+    if column.categories is not None or column.truth_names:
+        return [text_cell(text) if text.startswith("-") else text for text in texts]
+    return [
+        value if _is_written_as_a_number(text) and np.isfinite(value) else text
+        for text, value in zip(texts, column.values.tolist(), strict=True)
+    ]
+
+
+def _is_written_as_a_number(text: str) -> bool:
+    """Return whether a numeric cell would be misread as it is: it has a sign, a comma, or a workbook's exponent."""
+    return text.startswith(("-", "+", "−")) or "," in text or text.endswith("e0")
+
+
+def _scores(predictions: Predictions, data: Dataset, model: Model) -> Iterator[tuple[str, NDArray[Any]]]:
+    """Yield the name and the values of each column that a prediction rests on."""
+    if votes := predictions.votes:
         score = "f(x)" if model.sides[0].negative is None else "votes"
-        names += [*(f"{score} for {data.class_names[index]}" for index in fitted), "undecided"]
-        columns += [votes.scores[:, fitted], votes.is_undecided]
-        predictions = votes.winners
-    else:
-        predictions = model.predict(rows.x)
-        if data.task != "regress":
-            names.append("f(x)")
-            columns.append(model.decision_function(rows.x))
+        for index in np.flatnonzero(np.isfinite(votes.scores[0])):
+            yield f"{score} for {data.class_names[index]}", votes.scores[:, index]
+        yield "undecided", votes.is_undecided.astype(np.int64)
+    elif data.task != "regress":
+        yield "f(x)", predictions.f
+    if predictions.probabilities is not None:
+        yield from zip((f"P({name})" for name in data.class_names), predictions.probabilities.T, strict=True)
+
+
+def _predicted_column(predictions: Predictions, data: Dataset) -> NamedCells:
     title = "predicted" if data.task == "novelty" else f"predicted {data.target_name}"
-    if model.calibration:
-        f = model.decision_function(rows.x)
-        names += [f"P({name})" for name in data.class_names]
-        columns.append(model.calibration.probabilities(f))
-        if level:
-            predictions = Threshold(model.calibration.sigmoids[0], level).classes(f)
-            title += f" at threshold {level}"
-    cells: list[Cell] = predictions.tolist()
-    if data.task != "regress":
-        class_names = NOVELTY_CLASSES if data.task == "novelty" else data.class_names
-        class_cells = [text_cell(name) for name in (SIGN_TEXTS if class_names == SIGN_NAMES else class_names)]
-        cells = [class_cells[index] for index in predictions.tolist()]
-    numbers = np.column_stack(columns).tolist()
-    write_csv(path, [*names, title], ([*row, cell] for row, cell in zip(numbers, cells, strict=True)))
+    if predictions.level:
+        title += f" at threshold {predictions.level}"
+    values = predictions.predicted.tolist()
+    if names := predictions.class_names:
+        class_cells = [text_cell(name) for name in (SIGN_TEXTS if names == SIGN_NAMES else names)]
+        values = [class_cells[index] for index in values]
+    return title, predictions.for_each_row(values)

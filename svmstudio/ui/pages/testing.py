@@ -15,6 +15,8 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
 from svmstudio.core.point_tags import NO_TAGS
 from svmstudio.core.tuning.splits import held_out_count, holding_out
+from svmstudio.files.atomic import write_atomically
+from svmstudio.files.phrases import counted
 from svmstudio.project.project import Project
 from svmstudio.project.view import HoldOut
 from svmstudio.ui.canvas.canvas import Canvas
@@ -25,7 +27,7 @@ from svmstudio.ui.probability_summary import ProbabilityBox
 from svmstudio.ui.progress import ProgressLine
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, WholeEntry, button, label, set_style_property, tooltip
-from svmstudio.worker import predicting
+from svmstudio.worker import jobs, predicting
 
 if TYPE_CHECKING:
     from svmstudio.files.readers.matched_rows import MatchedRows
@@ -55,7 +57,7 @@ class TestingPage(Page):
         self.split_button = button("Hold out", SPLIT_TIP, lambda: self._split())
         self.load_button = button("Test file…", "Add a labelled file's rows as test points.", self._ask_test_file)
         self.predict_button = button(
-            "Predict a file…", "Save a prediction for each row, as CSV.", self._ask_files_to_predict
+            "Predict a file…", "Save a prediction for each row, as CSV.", self._ask_file_to_predict
         )
         self.labels_button = button(
             "Labels from another file…", "Take the test file's labels from a second file.", self._ask_test_labels
@@ -143,27 +145,37 @@ class TestingPage(Page):
             predicting.read_test_file, path, sheet, data, labels, done=partial(self._add_test_points, path, data)
         )
 
-    def predict_file(self, source: Path, target: Path) -> None:
+    def predict_file(self, source: Path) -> None:
+        """Predict the file's rows, and only then ask where to save them, so that a refusal comes first."""
         frame = self.session.frame
-        if target.resolve() == source.resolve():
-            self._show_note(
-                "The predictions would replace the file that they are made from. Choose another name.", "bad"
-            )
-        elif frame.model is None or frame.status is not FrameStatus.CURRENT:
+        if frame.model is None or frame.status is not FrameStatus.CURRENT:
             self._show_note("The model is not solved yet. Try again when it is.", "bad")
         elif is_calibrating(frame):
             self._show_note("The probabilities are not ready yet. Try again when they are.", "bad")
         else:
-            remark = prediction_remark(frame)
             self._start(
                 predicting.predict_file,
                 source,
-                target,
                 frame.project.data,
                 calibrated_model(frame) or frame.model,
                 frame.project.threshold,
-                done=lambda note: self._show_note(f"{note} {remark}".strip()),
+                done=partial(self._ask_where_to_save, source, prediction_remark(frame)),
             )
+
+    def _ask_where_to_save(self, source: Path, remark: str, predicted: predicting.PredictedFile) -> None:
+        def save(target: Path) -> None:
+            if target.resolve() == source.resolve():
+                self._show_note("The predictions would replace the file that they are made from.", "bad")
+                ask()
+                return
+            note = f"Saved {counted(predicted.row_count, 'prediction')} to {target.name}. {predicted.remarks} {remark}"
+            self._start(
+                jobs.call, write_atomically, target, predicted.content, done=lambda _: self._show_note(note.strip())
+            )
+
+        ask = partial(self.destination_asked.emit, "Save the predictions", {"CSV table": ".csv"}, save, "-predictions")
+        self._show_note(predicted.remarks)
+        ask()
 
     def _split(self, **changes: int) -> None:
         project = self.session.project
@@ -201,13 +213,8 @@ class TestingPage(Page):
     def _ask_test_labels(self) -> None:
         self.data_file_asked.emit("Choose the test file's labels", partial(self.load_test_file, *self._last_test_file))
 
-    def _ask_files_to_predict(self) -> None:
-        def ask_target(source: Path) -> None:
-            kinds = {"CSV table": ".csv"}
-            save = partial(self.predict_file, source)
-            self.destination_asked.emit("Save the predictions", kinds, save, "-predictions")
-
-        self.data_file_asked.emit("Choose the rows to predict", ask_target)
+    def _ask_file_to_predict(self) -> None:
+        self.data_file_asked.emit("Choose the rows to predict", self.predict_file)
 
     def _start(self, job: Callable[..., object], *arguments: object, done: Callable[[Any], object]) -> None:
         self._job.run(job, *arguments, done=done)

@@ -9,7 +9,7 @@ from svmstudio.core.errors import DataError
 from svmstudio.core.fitting import fit, fit_machine
 from svmstudio.files.readers.matching import read_matching
 from svmstudio.project.project import Project
-from tests.files.readers.samples import CSV, LIBSVM, imported, npz
+from tests.files.readers.samples import CSV, LIBSVM, imported, npz, without_source
 
 BODY = CSV.partition("\n")[2]
 LABEL_FIRST = "no,9,1.5,-2\nyes,9,0.25,3\n"
@@ -40,8 +40,8 @@ def test_named_columns_may_be_in_any_order_among_others(match):
 
 def test_a_file_without_a_header_follows_the_training_file(match):
     data = imported(LABEL_FIRST, label=0, features=(2, 3)).data
-    for options in ({}, {"layout": ("x1", "x2", "x3", "y")}):
-        matched = match("yes,9,1,2\n", data, **options)
+    for each in (data, without_source(data)):
+        matched = match("yes,9,1,2\n", each)
         assert (matched.x.tolist(), matched.y.tolist()) == ([[1, 2]], [1])
 
 
@@ -90,10 +90,17 @@ def test_a_spare_column_is_not_taken_for_the_label_unless_it_holds_the_classes(m
         match("101,1.5,2\n", imported(CSV).data, labelled=False)
 
 
+def test_rows_that_may_lack_either_the_identifier_or_the_target_need_a_header(match):
+    data = imported("id,a,b,cost\n1,2,3,4.5\n2,5,1,7.5\n", task="regress").data
+    with pytest.raises(DataError, match="Add a header"):
+        match("7,8,9\n", data, labelled=False)
+    assert match("7,8,9\n", data).x.tolist() == [[7, 8]]
+
+
 def test_libsvm_features_that_the_user_left_out_do_not_count(match):
     text = "1 1:1 2:2 3:3\n-1 1:4 2:5 3:6\n"
     assert match(text, imported(text).data.with_features((0, 1))).x.tolist() == [[1, 2], [4, 5]]
-    assert match(text, imported(LIBSVM).data, layout=("x1", "x2", "y")).extra_features == ("x3",)
+    assert match(text, imported(LIBSVM).data).extra_features == ("x3",)
 
 
 def test_a_narrower_libsvm_file_is_padded(match):

@@ -10,15 +10,10 @@ from PySide6.QtWidgets import QFileDialog
 from svmstudio.files.writers.points import write_points_csv
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
+from tests.dialogs import choose_file, showing
 from tests.ui.pages.charts import svg_of_page
 
 MOONS = SAMPLES["moons"].generate(30, 0.6)
-
-
-def choose_file(user, path):
-    (dialog,) = (each for each in user.window.findChildren(QFileDialog) if each.isVisible())
-    dialog.selectFile(str(path))
-    dialog.accept()
 
 
 def test_holding_out_loading_a_test_file_and_predicting_a_file(user, tmp_path):
@@ -36,7 +31,7 @@ def test_holding_out_loading_a_test_file_and_predicting_a_file(user, tmp_path):
     fresh = replace(SAMPLES["moons"].generate(9, seed=5), class_names=data.class_names)
     write_points_csv(tmp_path / "test.csv", fresh)
     page.load_button.click()
-    choose_file(user, tmp_path / "test.csv")
+    choose_file(user.window, tmp_path / "test.csv")
     user.settle()
     assert np.array_equal(user.project.data.x[user.project.data.test], fresh.x)
     assert (page.share.text(), page.origins.text()) == ("25", "Test points: 9 from test.csv.")
@@ -44,8 +39,8 @@ def test_holding_out_loading_a_test_file_and_predicting_a_file(user, tmp_path):
 
     np.savetxt(tmp_path / "rows.csv", fresh.x[:, ::-1], delimiter=",", header="x2,x1", comments="")
     page.predict_button.click()
-    choose_file(user, tmp_path / "rows.csv")
-    choose_file(user, tmp_path / "out.csv")
+    choose_file(user.window, tmp_path / "rows.csv")
+    choose_file(user.window, tmp_path / "out.csv")
     user.settle()
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert [float(row["f(x)"]) for row in rows] == pytest.approx(f)
@@ -56,8 +51,11 @@ def test_holding_out_loading_a_test_file_and_predicting_a_file(user, tmp_path):
     page.load_test_file(tmp_path / "bad.csv")
     user.settle()
     assert "bad.csv" in page.note.text()
-    page.predict_file(tmp_path / "rows.csv", tmp_path / "rows.csv")
-    assert "would replace" in page.note.text()
+    (tmp_path / "bad.csv").write_text("x2,height\n1,2\n")
+    page.predict_file(tmp_path / "bad.csv")
+    user.settle()
+    assert "no column “x1”" in page.note.text()
+    assert not showing(user.window, QFileDialog)
     assert user.project is kept
 
 
@@ -140,11 +138,12 @@ def test_several_classes_take_test_labels_from_a_second_file_and_predict_a_file(
     load(user, page, tmp_path / "rows.csv")
     assert "no labels" in page.note.text()
     page.labels_button.click()
-    choose_file(user, tmp_path / "labels.csv")
+    choose_file(user.window, tmp_path / "labels.csv")
     user.settle()
     assert user.project.data.y[user.project.data.test].tolist() == [0, 2, 2]
     assert not page.labels_button.isVisible()
-    page.predict_file(tmp_path / "rows.csv", tmp_path / "out.csv")
+    page.predict_file(tmp_path / "rows.csv")
+    choose_file(user.window, tmp_path / "out.csv")
     user.settle()
     rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
     assert [row["predicted y"] for row in rows] == ["A", "B", "C"]

@@ -152,6 +152,8 @@ def _table_of_body(
     context = ColumnContext(lines, origin.place, origin.source, options.decimal, proven_marks(joined), options.classes)
     names = column_names(given_names) if header else default_names(len(given_names))
     columns = parse_columns(names, joined, kinds[span] or [None] * len(names), context, origin.progress)
+    if options.keeps_spelling:
+        columns = [replace(column, written=cells) for column, cells in zip(columns, joined, strict=True)]
     if shortest := row_filter.shortest:
         # A row may stop short only of columns that most rows leave empty, such as notes.
         lacking = columns[max(len(shortest.cells) - span.start, 0) :]
