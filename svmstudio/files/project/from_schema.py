@@ -10,7 +10,6 @@ import numpy as np
 from svmstudio.core.dataset import CategoricalColumn, Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_maps import FeatureMap
-from svmstudio.core.features import Features, as_features
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.multiclass import Sides
@@ -21,7 +20,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import unpack
-from svmstudio.files.project.stored_features import load_names, load_numbers
+from svmstudio.files.project.stored_features import load_features, load_names, load_numbers
 from svmstudio.project.class_looks import COLOURS, SHAPES, ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
@@ -47,7 +46,7 @@ def load_project(stored: v2.ProjectV2, datasets: Sequence[Dataset]) -> Project:
 
 def load_dataset(stored: v2.DatasetV2, sources: Sequence[SourceRows]) -> Dataset:
     data = Dataset(
-        x=_features(stored.x),
+        x=load_features(stored.x),
         y=unpack(stored.y, np.int64) if stored.task != "regress" else unpack(stored.y, np.float64),
         ids=unpack(stored.ids, np.int64),
         test=unpack(stored.test, np.bool_),
@@ -78,28 +77,6 @@ def _tags(stored: v2.PointTagsV2 | None) -> PointTags:
     if len(stored.names) != len(stored.counts) or ids.shape != (sum(stored.counts),):
         raise msgspec.ValidationError("The tagged points do not have the stated counts")
     return PointTags.of(dict(PointTags(stored.names, stored.counts, ids).items()))
-
-
-def _features(stored: v2.DenseFeaturesV2 | v2.SparseFeaturesV2) -> Features:
-    if isinstance(stored, v2.DenseFeaturesV2):
-        return unpack(stored.matrix, np.float64)
-    from scipy.sparse import csr_array
-
-    values = unpack(stored.values, np.float64)
-    indices = unpack(stored.indices, np.int64)
-    indptr = unpack(stored.indptr, np.int64)
-    rows, columns = stored.shape
-    # SciPy's compiled code trusts these arrays, so they are checked first.
-    is_valid = (
-        values.shape == indices.shape == (values.size,)
-        and indptr.shape == (rows + 1,)
-        and (indptr[0], indptr[-1]) == (0, values.size)
-        and np.all(indptr[:-1] <= indptr[1:])
-        and np.all((indices >= 0) & (indices < columns))
-    )
-    if not is_valid:
-        raise msgspec.ValidationError("The sparse rows do not fit the stated shape")
-    return as_features(csr_array((values, indices, indptr), shape=stored.shape))
 
 
 def _settings(stored: v2.SettingsV2) -> Settings:

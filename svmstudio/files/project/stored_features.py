@@ -1,4 +1,4 @@
-"""Converts what there is one of for each feature to the newest format, and back. For wide data it is compressed."""
+"""Converts the features, and what there is one of for each feature, to the newest format and back."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,43 @@ import msgspec
 import numpy as np
 
 from svmstudio.core.feature_names import NumberedNames, numbered_names
-from svmstudio.core.features import MOST_DENSE_COLUMNS, MOST_SPARSE_COLUMNS
+from svmstudio.core.features import MOST_DENSE_COLUMNS, MOST_SPARSE_COLUMNS, Features, as_features
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import StoredArray, pack, unpack
-from svmstudio.files.project.stored_sources import stored_texts, unpacked_texts
+from svmstudio.files.project.stored_texts import stored_texts, unpacked_texts
+
+
+def store_features(x: Features) -> v2.DenseFeaturesV2 | v2.SparseFeaturesV2:
+    if isinstance(x, np.ndarray):
+        return v2.DenseFeaturesV2(pack(x, np.float64))
+    return v2.SparseFeaturesV2(
+        shape=(x.shape[0], x.shape[1]),
+        values=pack(x.data, np.float64),
+        indices=pack(x.indices, np.int64),
+        indptr=pack(x.indptr, np.int64),
+    )
+
+
+def load_features(stored: v2.DenseFeaturesV2 | v2.SparseFeaturesV2) -> Features:
+    if isinstance(stored, v2.DenseFeaturesV2):
+        return unpack(stored.matrix, np.float64)
+    from scipy.sparse import csr_array
+
+    values = unpack(stored.values, np.float64)
+    indices = unpack(stored.indices, np.int64)
+    indptr = unpack(stored.indptr, np.int64)
+    rows, columns = stored.shape
+    # SciPy's compiled code trusts these arrays, so they are checked first.
+    is_valid = (
+        values.shape == indices.shape == (values.size,)
+        and indptr.shape == (rows + 1,)
+        and (indptr[0], indptr[-1]) == (0, values.size)
+        and np.all(indptr[:-1] <= indptr[1:])
+        and np.all((indices >= 0) & (indices < columns))
+    )
+    if not is_valid:
+        raise msgspec.ValidationError("The sparse rows do not fit the stated shape")
+    return as_features(csr_array((values, indices, indptr), shape=stored.shape))
 
 
 def store_names(names: Sequence[str]) -> v2.NamesV2:

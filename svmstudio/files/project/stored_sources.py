@@ -1,18 +1,13 @@
 """Converts what a project keeps of its data files to the schema of the newest format, and back."""
 
-import zlib
-
 import msgspec
 import numpy as np
 
 from svmstudio.core.source_rows import ColumnRole, LabelThreshold, LeftOutRows, SourceColumn, SourceRows
 from svmstudio.files.project import v2
-from svmstudio.files.project.packed_arrays import decompressed, pack, unpack
+from svmstudio.files.project.packed_arrays import pack, unpack
 from svmstudio.files.project.stored_features import load_names, store_names
-
-_MOST_READABLE_BYTES = 20_000
-# No cell holds this character, since the readers separate cells by it.
-_TEXT_END = "\0"
+from svmstudio.files.project.stored_texts import stored_texts, unpacked_texts
 
 
 def store_source(source: SourceRows) -> v2.SourceRowsV2:
@@ -66,15 +61,3 @@ def _loaded_column(stored: v2.SourceColumnV2) -> SourceColumn:
     role = msgspec.convert(stored.role, ColumnRole)
     texts = unpacked_texts(categories) if isinstance(categories, v2.PackedTextsV2) else categories
     return SourceColumn(stored.name, values, texts, role, stored.fault, stored.truth_names)
-
-
-def stored_texts(texts: tuple[str, ...]) -> tuple[str, ...] | v2.PackedTextsV2:
-    raw = _TEXT_END.join(text.replace(_TEXT_END, " ") for text in texts).encode(errors="replace")
-    return texts if len(raw) <= _MOST_READABLE_BYTES else v2.PackedTextsV2(len(texts), len(raw), zlib.compress(raw, 1))
-
-
-def unpacked_texts(stored: v2.PackedTextsV2) -> tuple[str, ...]:
-    raw = decompressed(stored.packed, stored.length)
-    if raw.count(_TEXT_END.encode()) + 1 != stored.count:
-        raise msgspec.ValidationError("The packed texts do not have the stated count")
-    return tuple(raw.decode().split(_TEXT_END))

@@ -6,13 +6,12 @@ from typing import TypeVar
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.features import Features
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.settings import Settings
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import pack
-from svmstudio.files.project.stored_features import store_names, store_numbers
+from svmstudio.files.project.stored_features import store_features, store_names, store_numbers
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Scene
 from svmstudio.project.view import View
@@ -35,7 +34,7 @@ def store_project(project: Project, datasets: list[Dataset]) -> v2.ProjectV2:
 def store_dataset(data: Dataset, sources: list[SourceRows]) -> v2.DatasetV2:
     """Return the data without its `source`, which is added to `sources` unless another dataset shares it."""
     return v2.DatasetV2(
-        x=_features(data.x),
+        x=store_features(data.x),
         y=pack(data.y, np.int64) if data.task != "regress" else pack(data.y, np.float64),
         ids=pack(data.ids, np.int64),
         test=pack(data.test, np.bool_),
@@ -65,17 +64,6 @@ def _index(part: Shared, parts: list[Shared]) -> int:
     if part not in parts:
         parts.append(part)
     return parts.index(part)
-
-
-def _features(x: Features) -> v2.DenseFeaturesV2 | v2.SparseFeaturesV2:
-    if isinstance(x, np.ndarray):
-        return v2.DenseFeaturesV2(pack(x, np.float64))
-    return v2.SparseFeaturesV2(
-        shape=(x.shape[0], x.shape[1]),
-        values=pack(x.data, np.float64),
-        indices=pack(x.indices, np.int64),
-        indptr=pack(x.indptr, np.int64),
-    )
 
 
 def _settings(settings: Settings) -> v2.SettingsV2:

@@ -120,7 +120,12 @@ class SourceRowsV2(Struct, frozen=True):
     @property
     def size(self) -> int:
         cells = sum(column.size for column in (*self.columns, *self.left_out_columns))
-        return self.ids.size + self.left_out_after.size + cells + (0 if isinstance(self.layout, tuple) else self.layout.size)
+        return (
+            self.ids.size
+            + self.left_out_after.size
+            + cells
+            + (0 if isinstance(self.layout, tuple) else self.layout.size)
+        )
 
 
 class DatasetV2(Struct, frozen=True):

@@ -14,8 +14,8 @@ from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.feature_columns import dataset_of_rows
 from svmstudio.files.readers.guessing.unused import unused_columns
 from svmstudio.files.readers.label_classes import read_label
-from svmstudio.files.readers.sparse_tables import complete_rows
 from svmstudio.files.readers.label_threshold import chosen_threshold, split_label
+from svmstudio.files.readers.sparse_tables import complete_rows
 from svmstudio.files.readers.split_column import split_notes
 from svmstudio.files.readers.table import DataColumn, DataTable, SparseMatrix, with_last_column_numbered
 

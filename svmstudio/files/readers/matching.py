@@ -71,7 +71,9 @@ def read_matching(
 def match_table(table: DataTable, data: Dataset, *, labelled: bool, layout: Sequence[str] = ()) -> MatchedRows:
     """As `read_matching`, for a table that has been read. It may have the `layout` of the data's own file."""
     try:
-        rows = _match(named_as_the_data(stored_for(table, data), data, layout, labelled=labelled), data, labelled, layout)
+        rows = _match(
+            named_as_the_data(stored_for(table, data), data, layout, labelled=labelled), data, labelled, layout
+        )
     except DataError as error:
         if not table.encoding_doubt:
             raise
