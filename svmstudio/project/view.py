@@ -19,7 +19,17 @@ Extent = tuple[float, float, float, float]
 """Left, right, bottom and top, in the units of the axes."""
 DEFAULT_LAYERS: frozenset[Layer] = frozenset({"field", "boundary", "margins", "band", "support", "legend"})
 MOST_CANDIDATES = 20
-NAVIGATION = ("window", "selection", "page", "fills_window", "camera", "hide_answer", "notation", "machine")
+NAVIGATION = (
+    "window",
+    "selection",
+    "page",
+    "fills_window",
+    "camera",
+    "hide_answer",
+    "notation",
+    "machine",
+    "derivation",
+)
 """The fields of a View that say where and how the user is looking. They are saved, but changing them is no edit."""
 
 
@@ -93,6 +103,15 @@ class Probabilities:
 
 
 @dataclass(frozen=True)
+class DerivationPlace:
+    """Where the user is in the derivation."""
+
+    line: str = "primal.model"
+    """The id of the present line."""
+    has_numbers: bool = True
+
+
+@dataclass(frozen=True)
 class View:
     """How the project is shown. Nothing here changes the fit."""
 
@@ -130,6 +149,7 @@ class View:
     class_looks: tuple[ClassLook, ...] = ()
     """Each class's colour and shape, once the user has edited the classes. `Project.looks` has those in effect."""
     probabilities: Probabilities | None = None
+    derivation: DerivationPlace = DerivationPlace()
 
     def __post_init__(self) -> None:
         _check_numbers((*self.camera, *(self.probe or ())), "The probe and the camera")

@@ -49,7 +49,12 @@ def problem_remarks(data: Dataset, settings: Settings) -> str:
 
 
 def _in_notation(line: FormulaLine, notation: Notation) -> FormulaLine:
+    return replace(line, tex=tex_in_notation(line.tex, notation))
+
+
+def tex_in_notation(tex: str, notation: Notation) -> str:
+    """Return one of our own formulas in the chosen symbols."""
     if notation == "statistics":
-        return line
-    # The space keeps w apart from a command before it.
-    return replace(line, tex=line.tex.replace(r"\beta_0", "b").replace(r"\beta", " w").replace(r"\mu", r"\alpha"))
+        return tex
+    # The space keeps a letter apart from a command before it.
+    return tex.replace(r"\beta_0", " b").replace(r"\beta", " w").replace(r"\mu", r"\alpha")

@@ -24,7 +24,7 @@ from svmstudio.files.project.stored_features import load_features, load_names, l
 from svmstudio.project.class_looks import COLOURS, SHAPES, ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
-from svmstudio.project.view import Candidate, HoldOut, Layer, PinnedModel, Probabilities, Tuning, View
+from svmstudio.project.view import Candidate, DerivationPlace, HoldOut, Layer, PinnedModel, Probabilities, Tuning, View
 
 Name = TypeVar("Name", bound=str)
 Component = TypeVar("Component", bound=Parametrised)
@@ -142,6 +142,7 @@ def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
         tuning=Tuning(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
         lift=stored.pages.lift.height,
         signed_matrix=stored.pages.gram.signed,
+        derivation=DerivationPlace(stored.pages.derivation.line, stored.pages.derivation.numbers),
         camera=stored.pages.lift.camera,
         hold_out=HoldOut(stored.pages.testing.percent, stored.pages.testing.seed),
     )

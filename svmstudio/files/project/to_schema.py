@@ -104,6 +104,7 @@ def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
         pages=v2.PagesV2(
             tuning=v2.TuningPageV2(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
             lift=v2.LiftPageV2(view.lift, view.camera),
+            derivation=v2.DerivationPageV2(view.derivation.line, view.derivation.has_numbers),
             gram=v2.GramPageV2(view.signed_matrix),
             testing=v2.TestingPageV2(view.hold_out.percent, view.hold_out.seed),
         ),

@@ -216,12 +216,18 @@ class GramPageV2(Struct, frozen=True):
     signed: bool = False
 
 
+class DerivationPageV2(Struct, frozen=True):
+    line: str = "primal.model"
+    numbers: bool = True
+
+
 class PagesV2(Struct, frozen=True):
     """The state of each page that has any, under the page's id."""
 
     tuning: TuningPageV2 = TuningPageV2()
     lift: LiftPageV2 = LiftPageV2()
     gram: GramPageV2 = GramPageV2()
+    derivation: DerivationPageV2 = DerivationPageV2()
     testing: TestingPageV2 = TestingPageV2()
 
 

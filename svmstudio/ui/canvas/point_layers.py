@@ -6,14 +6,14 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probabilities import probe_text
 from svmstudio.analysis.probing import probe_position
 from svmstudio.analysis.wording import novelty_text, predicted_class_title
-from svmstudio.core.arrays import Vector
+from svmstudio.core.arrays import Mask, Vector
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import show_fixed
 from svmstudio.ui.canvas.class_layers import probe_votes_text
 from svmstudio.ui.canvas.labels import write_beside
 from svmstudio.ui.canvas.novelty_layers import draw_novelty_points
 from svmstudio.ui.canvas.styles import LEAST_CROSSED, point_size, ring
-from svmstudio.ui.charts.marks import Marker, Stroke, class_marker
+from svmstudio.ui.charts.marks import Marker, Stroke, class_marker, look_marker
 from svmstudio.ui.charts.sketch import Sketch
 
 # Beyond this many points in sight, numbers would hide the picture. Zooming in brings them back.
@@ -29,6 +29,20 @@ def draw_selection(sketch: Sketch, frame: Frame) -> None:
     size = point_size(len(frame.positions))
     halo = Marker("circle", size * 2 + 7, theme.tint(theme.accent, 0.3), Stroke(theme.accent, 1.5))
     sketch.markers(frame.positions[frame.selected], halo)
+
+
+def draw_lit_points(sketch: Sketch, frame: Frame, rows: Mask) -> None:
+    """Fade the picture, and draw these rows over it in a glow."""
+    theme = sketch.theme
+    data = frame.project.data
+    left, right, bottom, top = sketch.mapping.window
+    sketch.polygon([(left, bottom), (right, bottom), (right, top), (left, top)], theme.paper, 0.5)
+    size = point_size(len(data))
+    glow = Marker("circle", size * 2 + 7, theme.tint(theme.accent, 0.35), Stroke(theme.accent, 2))
+    sketch.markers(frame.positions[rows], glow)
+    classes = data.y if data.task == "classify" else np.ones(len(data), np.int64)
+    for index, look in enumerate(frame.project.looks):
+        sketch.markers(frame.positions[rows & (classes == index)], look_marker(theme, look, size))
 
 
 def draw_points(sketch: Sketch, frame: Frame) -> None:

@@ -38,6 +38,10 @@ class Page(QWidget):
         """Show `session.frame`. This is called for every frame of a drag, so leave out what has not changed."""
         raise NotImplementedError
 
+    def advance(self, by: int) -> bool:
+        """Take a clicker's step forwards or back, and return whether it was taken. If not, it goes to the scenes."""
+        return False
+
     def charts(self) -> list[Chart]:
         """Return what is exported as this page's figure, laid out as on screen."""
         return [chart for chart in self.findChildren(Chart) if chart.isVisibleTo(self)]

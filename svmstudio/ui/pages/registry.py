@@ -90,6 +90,12 @@ PAGES = {
         "Needs a cost C, which novelty detection lacks",
     ),
     "formulation": PageEntry("Formulation", "Theory", "Ctrl+1", "The primal, the dual and the forms of the trade-off"),
+    "derivation": PageEntry(
+        "Derivation",
+        "Theory",
+        "Ctrl+L",
+        "From the Lagrangian to the dual, a line at a time",
+    ),
     "lift": PageEntry("Feature space", "Theory", "Ctrl+3", "Lift the points until a plane separates them"),
     "gram": PageEntry("Kernel matrix", "Theory", "Ctrl+4", "K and H, and the kernel trick for two points"),
     "losses": PageEntry("Losses", "Theory", "Ctrl+5", "The hinge loss and its relatives"),

@@ -75,7 +75,8 @@ def _add_playing(window: Window, player: ScenePlayer) -> None:
 
     def can_step() -> bool:
         # A presentation remote sends Page Down. If no command took that key, it would move the focused slider.
-        return bool(session.project.scenes) or window.commands["present"].isChecked()
+        is_deriving = session.project.view.page == "derivation"
+        return bool(session.project.scenes) or is_deriving or window.commands["present"].isChecked()
 
     def has_draft() -> bool:
         scene = scenes.current(session.project)

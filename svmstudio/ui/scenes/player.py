@@ -22,6 +22,9 @@ class ScenePlayer(QObject):
 
     def step(self, by: int) -> None:
         project = self._session.project
+        page = self._window.sidebar.page
+        if page and page.isVisible() and page.advance(by):
+            return
         if 0 <= project.scene + by < len(project.scenes):
             self.go_to(project.scene + by)
         elif not project.scenes:
