@@ -4,11 +4,13 @@ SciPy is imported only where it is needed, since the first screen does without i
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from svmstudio.core.arrays import Indices, Mask, Matrix, Rows, Vector, chunks
+from svmstudio.core.sparse_products import in_columns, sparse_inner_products, sums_over_shared_features
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -188,9 +190,9 @@ def non_zero_counts(x: Features) -> Indices:
     return np.bincount(x.indices, minlength=x.shape[1])
 
 
-def used_columns(x: Features) -> Indices:
-    """Return the features that are not 0 in every row."""
-    return np.flatnonzero(non_zero_counts(x))
+def without_empty_columns(x: Features) -> Features:
+    """Return sparse rows without the features that are 0 in all of them, and dense rows as they are."""
+    return x if isinstance(x, np.ndarray) else in_columns(x, np.unique(x.indices))
 
 
 def column_medians(x: Features) -> Vector:
@@ -227,12 +229,18 @@ def variance(x: Features) -> float:
 
 def squared_norms(x: Features) -> Vector:
     """Return ‖x‖² for each row."""
-    norms: Any = np.einsum("ij,ij->i", x, x) if isinstance(x, np.ndarray) else x.multiply(x).sum(axis=1)
-    return np.asarray(norms)
+    if isinstance(x, np.ndarray):
+        return np.asarray(np.einsum("ij,ij->i", x, x))
+    norms = np.zeros(x.shape[0], x.dtype)
+    has_values = np.diff(x.indptr) > 0
+    norms[has_values] = np.add.reduceat(x.data**2, x.indptr[:-1][has_values])
+    return norms
 
 
 def inner_products(a: Features, b: Features) -> Matrix:
     """Return ⟨x, x′⟩ between each row of `a` and each row of `b`."""
+    if not (isinstance(a, np.ndarray) or isinstance(b, np.ndarray)):
+        return sparse_inner_products(a, b)
     products: Any = a @ b.T
     return dense(products)
 
@@ -258,9 +266,13 @@ def manhattan_distances(a: Features, b: Features) -> Matrix:
     """Return ‖x − x′‖₁ between each row of `a` and each row of `b`, which are both dense or both sparse."""
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         return _dense_distances(a, b, "cityblock")
-    distances = np.empty((a.shape[0], b.shape[0]), a.dtype)
-    for row in range(a.shape[0]):
-        distances[row] = absolute(b - take_rows(a, np.full(b.shape[0], row))).sum(axis=1)
+    # The two rows' own lengths are their distance, but for the features that both have.
+    left, right = (np.asarray(absolute(x).sum(axis=1)) for x in (a, b))
+    distances: Matrix = left[:, None] + right
+    distances += sums_over_shared_features(a, b, lambda x, z: np.abs(x - z) - np.abs(x) - np.abs(z))
+    i, j = (distances < CANCELLED_DISTANCE * left[:, None]).nonzero()
+    for part in chunks(len(i), values_per_row(a)):
+        distances[i[part], j[part]] = absolute(take_rows(a, i[part]) - take_rows(b, j[part])).sum(axis=1)
     return distances
 
 
@@ -275,8 +287,8 @@ def duplicate_groups(x: Features) -> Indices | None:
         groups = np.unique(x + 0.0, axis=0, return_inverse=True)[1].ravel()
     else:
         numbers: dict[tuple[bytes, bytes], int] = {}
-        rows = zip(np.split(x.indices, x.indptr[1:-1]), np.split(x.data, x.indptr[1:-1]), strict=True)
-        keys = ((columns.tobytes(), values.tobytes()) for columns, values in rows)
+        rows = (slice(start, stop) for start, stop in pairwise(x.indptr.tolist()))
+        keys = ((x.indices[row].tobytes(), x.data[row].tobytes()) for row in rows)
         groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
     return groups if groups.max(initial=-1) + 1 < x.shape[0] else None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from svmstudio.core.kernels.rows import KernelRows, Poll, centre_of, stored_in
 
 # β is summed in longer floats where its terms are this much larger than it is.
 CANCELLATION = 100.0
+# A product with more than this share of the sparse rows is quicker with all of them than with a copy of some.
+COPIED_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Linear(Kernel):
         return centre_of(points)
 
     def prepare(self, points: Features, centre: Vector | None) -> KernelRows:
-        return LinearRows(self, points, centre)
+        return (SparseLinearRows if features.is_sparse(points) else LinearRows)(self, points, centre)
 
     def polynomial_weights(self, as_fraction: Callable[[float], Fraction] = Fraction) -> tuple[Fraction, ...]:
         return Fraction(0), Fraction(1)
@@ -75,3 +77,20 @@ class LinearRows(KernelRows):
     @cached_property
     def sizes(self) -> Vector:
         return np.sqrt(features.squared_norms(self._centred))
+
+
+class SparseLinearRows(LinearRows):
+    def times(self, rows: Indices, a: Vector, poll: Poll) -> Vector:
+        x, transposed = self._narrow
+        if len(rows) <= COPIED_SHARE * len(self):
+            return np.asarray(x @ (a @ features.take_rows(x, rows)))
+        every = np.zeros(len(self), a.dtype)
+        every[rows] = a
+        return np.asarray(x @ (transposed @ every))
+
+    @cached_property
+    def _narrow(self) -> tuple[Features, Any]:
+        """The rows and their transpose. Where most features are empty, those are left out."""
+        is_wide = self.points.shape[1] > features.stored_values(self.points).size
+        x = features.without_empty_columns(self.points) if is_wide else self.points
+        return x, x.T

@@ -39,7 +39,9 @@ def not_unique(state: SolverState) -> Note:
 
 def separable_but_misclassified(state: SolverState, errors: int, control: SolveControl) -> Note | None:
     """Return the note for a soft margin that misclassifies points which a hard margin would separate."""
-    hard_cost = hard_margin_cost(state.gram, state.dual, control) if errors else None
+    # Wide, sparse data is nearly always separable, and to show it would take far longer than the fit.
+    is_costly = state.gram.is_sparse_and_linear and len(state.a) > MOST_FOR_HARD_MARGIN
+    hard_cost = hard_margin_cost(state.gram, state.dual, control) if errors and not is_costly else None
     if hard_cost is None:
         return None
     # With k > 1 the soft margin only nears the hard one.

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 import numpy as np
+from scipy.linalg import lapack
 
 from svmstudio.core import features, kkt
 from svmstudio.core.arrays import Indices, Matrix, Vector
@@ -21,11 +22,12 @@ from svmstudio.core.solver.state import SolverState
 RANK = 1e-11
 # The same for the eigenvalues of K, which carry the square of the features' condition.
 KERNEL_RANK = 1e-13
+CLEARLY_INDEPENDENT = 1e-10
 # Larger bases are costly, and uniqueness is then left undetermined.
 LARGEST_BASIS = 500
 MOST_MONOMIALS = 300
-# More values than a dense dataset can have. Sparse rows that would exceed it go by K.
-MOST_DENSE_VALUES = 20_000_000
+# Sparse rows that would have more values as a dense array go by K, which is quicker.
+MOST_DENSE_VALUES = 200_000
 # The projection is done when Qᵀa is kept to this part of ‖a‖.
 PROJECTED = 1e-14
 NEWTON_STEPS = 60
@@ -68,7 +70,7 @@ def least_norm(state: SolverState) -> tuple[bool | None, SolverState]:
         return True, state
     is_unique: bool | None
     shortest: Vector | None
-    if state.gram.kernel.is_strictly_definite:
+    if state.gram.kernel.is_strictly_definite or _are_independent_sparse_rows(state.gram, margin.rows):
         is_unique, shortest = _shared_among_duplicates(features.take_rows(state.gram.points, margin.rows), a, margin)
     else:
         basis = margin_basis(state.gram, margin.rows)
@@ -86,20 +88,34 @@ def least_norm(state: SolverState) -> tuple[bool | None, SolverState]:
     return False, shown
 
 
+def _are_independent_sparse_rows(gram: Gram, rows: Indices) -> bool:
+    """Return whether the distinct ones of these rows are clearly independent, as texts usually are."""
+    if not gram.is_sparse_and_linear or len(rows) > LARGEST_BASIS:
+        return False
+    groups = features.duplicate_groups(features.take_rows(gram.points, rows))
+    block = gram.block(rows if groups is None else rows[np.unique(groups, return_index=True)[1]])
+    # A constant feature stands for the intercept. There is a factor only if every eigenvalue exceeds what is taken off.
+    size = float(block.max())
+    block += size / len(block)
+    np.fill_diagonal(block, block.diagonal() - CLEARLY_INDEPENDENT * size)
+    return not lapack.dpotrf(block.T, lower=True, clean=False, overwrite_a=True)[1]
+
+
 def margin_basis(gram: Gram, rows: Indices) -> Matrix | None:
     """Return Q for these rows, or None if that is too costly.
 
     A polynomial kernel's comes from its monomials, which are far better conditioned than K.
     """
     weights = gram.kernel.polynomial_weights()
-    width = gram.points.shape[1]
+    chosen = features.without_empty_columns(features.take_rows(gram.points, rows))
+    width = chosen.shape[1]
     degree = len(weights) - 1 if weights else 0
     is_short = gram.kernel.is_linear or math.comb(width + degree, degree) <= MOST_MONOMIALS
-    if weights and is_short and len(rows) * width <= MOST_DENSE_VALUES:
+    is_small = not features.is_sparse(chosen) or len(rows) * width <= MOST_DENSE_VALUES
+    if weights and is_short and width and is_small:
         if min(len(rows), width) > LARGEST_BASIS:
             return None
-        points = features.dense(features.take_rows(gram.points, rows))
-        columns = _monomials(points, degree, homogeneous=degree > 1 and not any(weights[:-1]))
+        columns = _monomials(features.dense(chosen), degree, homogeneous=degree > 1 and not any(weights[:-1]))
         vectors, values, _ = np.linalg.svd(columns, full_matrices=False)
         return vectors[:, values > RANK * values[0]]
     if len(rows) > LARGEST_BASIS:

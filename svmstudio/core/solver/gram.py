@@ -11,6 +11,7 @@ from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.kernels.rows import Poll
 from svmstudio.core.reductions import exact_sum, largest
+from svmstudio.core.solver.block_cache import MOST_KEPT_ROWS, BlockCache
 from svmstudio.core.solver.row_cache import RowCache
 
 # A larger block than this is computed in pieces, and only on one side of its diagonal.
@@ -39,7 +40,10 @@ class Gram:
         self.centre = centre
         self._prepared = kernel.prepare(points, centre)
         self._cache = RowCache(len(self._prepared))
-        self._needs_no_cache = self._prepared.has_weights and features.values_per_row(points) <= FEW_FEATURES
+        self._blocks = BlockCache()
+        self.is_sparse_and_linear = self._prepared.has_weights and features.is_sparse(points)
+        is_narrow = self._prepared.has_weights and points.shape[1] <= FEW_FEATURES
+        self._needs_no_cache = is_narrow or self.is_sparse_and_linear
 
     @classmethod
     def of(cls, kernel: Kernel, points: Features, poll: Poll, *, sums_to_zero: bool) -> Self:
@@ -97,6 +101,8 @@ class Gram:
 
     def block(self, rows: Indices) -> Matrix:
         """Return a new array of K among these rows."""
+        if self.is_sparse_and_linear and 0 < len(rows) <= MOST_KEPT_ROWS:
+            return self._blocks.block(rows, self.rows)
         # Gathering from the cache pays where entries are costly or the block is large, unless most rows are missing.
         fewest = max(len(self) // 8, 64) if self._prepared.is_cheap else 16
         worthwhile = not self._needs_no_cache and fewest < len(rows) <= self._cache.capacity
@@ -163,6 +169,7 @@ class Gram:
         `source` gives each point's old row, or is None if no row came or went. `wanted` marks old rows to keep cached.
         """
         self._prepared = self.kernel.prepare(points, self.centre)
+        self._blocks = BlockCache()
         if source is not None:
             self._cache.reorder(source, wanted)
         if not len(changed):

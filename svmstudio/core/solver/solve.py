@@ -6,6 +6,7 @@ from svmstudio.core.dual import Dual
 from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.finish import converge
 from svmstudio.core.solver.gram import Gram
+from svmstudio.core.solver.sparse_start import approach_optimum, suits_gradient_steps, without_support
 from svmstudio.core.solver.start import at_new_bounds, cold_start
 from svmstudio.core.solver.state import Outcome, SolverState
 
@@ -21,11 +22,14 @@ def solve(gram: Gram, dual: Dual, start: SolverState | None, control: SolveContr
     With `commit`, the multipliers are polished and K·a is computed afresh. `Cancelled` carries the state reached.
     """
     state = start
+    takes_gradient_steps = suits_gradient_steps(gram, dual) and (start is None or start.dual is not dual)
     try:
         if state is None or state.dual.is_hard != dual.is_hard:
-            state = cold_start(gram, dual, control)
+            state = without_support(gram, dual) if takes_gradient_steps else cold_start(gram, dual, control)
         elif state.dual is not dual:
             state = at_new_bounds(gram, dual, state.a, state.u, state.dual.costs, state.dual.cost, state.drift)
+        if takes_gradient_steps:
+            approach_optimum(state, control)
         return Solved(state, converge(state, control, commit=commit))
     except Cancelled as cancelled:
         cancelled.state = state
