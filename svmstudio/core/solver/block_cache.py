@@ -19,14 +19,13 @@ class BlockCache:
 
     def block(self, rows: Indices, entries: Callable[[Indices, Indices], Matrix]) -> Matrix:
         """Return a new array of K among these rows. `entries` computes K between two sets of rows."""
-        block: Matrix
         new = rows[~np.isin(rows, self._rows)]
         if 2 * len(new) > len(rows):
             block = entries(rows, rows)
         else:
             order = np.argsort(self._rows)
             places = order[np.searchsorted(self._rows, rows, sorter=order).clip(max=len(order) - 1)]
-            block = self._block.take(places, axis=0).take(places, axis=1)
+            block = self._block[np.ix_(places, places)]
             if not len(new):
                 return block
             is_new = self._rows[places] != rows

@@ -11,6 +11,7 @@ import numpy as np
 from svmstudio.core.arrays import Rows, Vector
 from svmstudio.core.dual import Dual
 from svmstudio.core.groups import midpoint
+from svmstudio.core.solver.block import ITERATIVE_ABOVE
 from svmstudio.core.solver.control import SolveControl
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.state import SolverState, rebalanced
@@ -18,8 +19,10 @@ from svmstudio.core.solver.state import SolverState, rebalanced
 # With fewer rows, the usual steps are as quick on their own.
 FEWEST_ROWS = 400
 # Each round ends at this violation, or after so many steps. All but the first work only on the rows that matter.
-ROUNDS = ((0.5, 20), (0.05, 30), (0.002, 50), (0.002, 100), (0.002, 200), (0.002, 400), (0.002, 800))
-# No further round is begun below this violation.
+ROUNDS = ((0.5, 20), (0.05, 30), (0.002, 50))
+# Further rounds follow only while there are too many free multipliers for the usual steps to factor K among them.
+FURTHER_ROUNDS = ((0.002, 100), (0.002, 200), (0.002, 400), (0.002, 800))
+# No round is begun below this violation.
 CLOSE_ENOUGH = 0.01
 # A row matters if its multiplier is not 0, or if it is this near to violating its KKT condition.
 NEAR_VIOLATION = 0.1
@@ -46,7 +49,9 @@ def without_support(gram: Gram, dual: Dual) -> SolverState:
 def approach_optimum(state: SolverState, control: SolveControl) -> None:
     """Move the multipliers towards the optimum, in place."""
     dual = state.dual
-    for count, (aim, most_steps) in enumerate(ROUNDS):
+    for count, (aim, most_steps) in enumerate((*ROUNDS, *FURTHER_ROUNDS)):
+        if count >= len(ROUNDS) and np.count_nonzero(state.free()) <= ITERATIVE_ABOVE:
+            return
         if state.violation() <= max(aim, CLOSE_ENOUGH) * dual.unit or control.out_of_time():
             continue
         lower, upper = state.intercept_bounds()
