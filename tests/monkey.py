@@ -64,7 +64,7 @@ class Monkey:
             self.choose: 6, self.type: 6, self.push: 8, self.use_chart_or_table: 5, self.zoom: 2, self.resize: 1,
             self.save_and_open: 1, self.change_model: 2, self.paste: 2, self.visit_lesson: 2,
             self.change_form: 3, self.change_task: 1, self.edit_classes: 4, self.choose_machine: 2,
-            self.ask_for_probabilities: 2,
+            self.ask_for_probabilities: 2, self.type_map: 2, self.derive: 2,
         }  # fmt: skip
 
     def run(self, steps):
@@ -144,6 +144,15 @@ class Monkey:
         formulation = self.pick(formulations_for(project.data.task))
         project = project.with_settings(formulation=formulation.suited_to(project.data))
         self.user.session.commit(project, "Change model")
+
+    def type_map(self):
+        text = self.pick(("x1, x1^2", "abs(x1)", "x1, x2, x1 x2", "log(x1), 1/x2", "x1, x1^2, x1^3, sin(x1)"))
+        self.user.session.edit("Type a map", lambda project: editing.choose_map(project, text))
+
+    def derive(self):
+        self.user.session.navigate(page="derivation")
+        for _ in range(self.random.integers(12)):
+            self.window.sidebar.page.advance(1)
 
     def change_form(self):
         for button in self.some(TradeOffMenu):

@@ -61,6 +61,7 @@ def shade(across: Vector, up: Vector, f: Matrix, *, flat_sides: bool = True) -> 
 
     With `flat_sides`, the tone steps at f = 0, so that the predicted class is plain even where f is small.
     """
+    has_value = ~np.isnan(f)
     f = finite(f).clip(-1e6, 1e6).astype(np.float32)
     slope = np.hypot(*np.gradient(f)) + np.float32(1e-6)
     # Edges are antialiased by their distance in cells, or they would show as steps once the image is enlarged.
@@ -68,7 +69,7 @@ def shade(across: Vector, up: Vector, f: Matrix, *, flat_sides: bool = True) -> 
     tone = np.tanh(f / 2)
     if flat_sides:
         tone = 0.3 * np.clip(2 * f / slope, -1, 1) + 0.7 * tone
-    return field_of(across, up, tone, band)
+    return field_of(across, up, tone, band * has_value)
 
 
 def field_of(across: Vector, up: Vector, tone: Matrix, band: Matrix) -> Field:
@@ -88,7 +89,9 @@ def trace_contours(across: Vector, up: Vector, f: Matrix, levels: tuple[float, .
     """Return the curve f = level for each level."""
     import contourpy
 
-    tracer = contourpy.contour_generator(across, up, _without_underflow(finite(f)), line_type="ChunkCombinedNan")
+    # Where a typed formula has no value, there is no curve.
+    known = np.ma.masked_where(np.isnan(f), _without_underflow(finite(f)), copy=False)
+    tracer = contourpy.contour_generator(across, up, known, line_type="ChunkCombinedNan")
     found = (tracer.lines(level)[0][0] for level in levels)
     cell = np.array([np.diff(across).max(), np.diff(up).max()])
     return [NO_CURVE if lines is None else thinned(np.asarray(lines, dtype=np.float64), cell) for lines in found]

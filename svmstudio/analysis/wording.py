@@ -6,6 +6,7 @@ import numpy as np
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.expression.printing import TEXT, written
+from svmstudio.core.feature_maps import map_title
 from svmstudio.core.findings import Reason, State, Verdict
 from svmstudio.core.formulations.base import SLACK_EXPONENT
 from svmstudio.core.kernels.base import Kernel
@@ -83,7 +84,7 @@ def model_summary(settings: Settings) -> str:
     """Return one line that names everything which shapes the fit."""
     kernel = settings.kernel
     mapped = settings.feature_map != "none"
-    parts = [f"Linear on the {settings.feature_map} map" if mapped else f"{kernel.title} kernel"]
+    parts = [f"Linear on {map_title(settings.feature_map)}" if mapped else f"{kernel.title} kernel"]
     if settings.scaling.kind != "none":
         parts.append(SCALING_PHRASES[settings.scaling.kind])
     values = kernel.values

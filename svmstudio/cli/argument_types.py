@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from svmstudio.core.arithmetic import parse
-from svmstudio.core.errors import SettingError
+from svmstudio.core.errors import FormulaError, SettingError
+from svmstudio.core.feature_maps import PRESET_MAPS, FeatureMap, typed_coordinates
 
 
 @contextmanager
@@ -21,6 +22,18 @@ def naming_option() -> Iterator[None]:
 @naming_option()
 def number(text: str) -> float:
     return parse(text)
+
+
+def feature_map(text: str) -> FeatureMap:
+    """Return a preset's name, in any case, or else formulas that can be read."""
+    if text.strip().lower() in PRESET_MAPS:
+        return text.strip().lower()
+    try:
+        typed_coordinates(text)
+    except FormulaError as slip:
+        presets = f" The presets are {', '.join(PRESET_MAPS)}." if text.isalpha() else ""
+        raise argparse.ArgumentTypeError(f"{slip}{presets}") from None
+    return text.strip()
 
 
 def number_or_infinity(text: str) -> float:

@@ -13,7 +13,7 @@ from svmstudio.core import defaults
 from svmstudio.core.arithmetic import parse
 from svmstudio.core.dataset import MOST_CLASSES, Dataset, Task
 from svmstudio.core.errors import SettingError
-from svmstudio.core.feature_maps import FeatureMap
+from svmstudio.core.feature_maps import PRESET_MAPS, is_typed
 from svmstudio.core.formulations.base import COST, CostForm, Formulation
 from svmstudio.core.formulations.epsilon_svr import EPSILON
 from svmstudio.core.formulations.nu import NU
@@ -34,7 +34,12 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add("--kernel", type=str.lower, choices=list(KERNELS), help=f"default: {Settings().kernel.name}")
     for option in _kernel_options():
         option.add_to(add)
-    add("--feature-map", choices=get_args(FeatureMap), help="an explicit map, fitted with the linear kernel")
+    add(
+        "--feature-map",
+        type=argument_types.feature_map,
+        metavar="MAP",
+        help=f"a map for the linear kernel: {', '.join(PRESET_MAPS)}, or formulas such as 'x1, x1^2'",
+    )
     for option in _formulation_options():
         option.add_to(add)
     add(
@@ -73,7 +78,9 @@ def with_model_options(settings: Settings, data: Dataset, args: argparse.Namespa
 def derived_choices(settings: Settings, args: argparse.Namespace) -> list[str]:
     """Return a sentence on each setting that no option gave, and that was derived from the data."""
     choices = []
-    if args.scale in (None, "auto"):
+    if args.scale is None and is_typed(settings.feature_map):
+        choices.append("The features are not scaled, so the map is in the data's own units (--scale).")
+    elif args.scale in (None, "auto"):
         choices.append(
             "The features are not scaled, as their sizes are alike and of order 1 (--scale)."
             if settings.scaling.kind == "none"
@@ -124,7 +131,7 @@ def _with_kernel(settings: Settings, data: Dataset, args: argparse.Namespace) ->
     if args.gamma == SCALE:
         values[GAMMA.name] = defaults.default_gamma(Kernel, settings.scaling, data)
     settings = settings.with_kernel_values(**{name: value for name, value in values.items() if kind.parameter(name)})
-    return replace(settings, feature_map=args.feature_map or settings.feature_map)
+    return settings.with_map(args.feature_map) if args.feature_map else settings
 
 
 def _formulation(present: Formulation, data: Dataset, args: argparse.Namespace) -> Formulation:

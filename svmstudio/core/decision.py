@@ -6,7 +6,6 @@ import numpy as np
 
 from svmstudio.core import features
 from svmstudio.core.arrays import Indices, Mask, Matrix, Vector, chunks
-from svmstudio.core.feature_maps import MOST_MAPPED_FEATURES, map_monomials
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.kernels.grid import GridPairs
@@ -50,15 +49,8 @@ class DecisionFunction:
     """f itself, where it is linear in the fitted space: for the linear kernel, and for any kernel if β = 0."""
     zero_below: float = 0.0
     """An f of at most this size is 0."""
-
-    def takes(self, feature_count: int) -> bool:
-        """Return whether f is a function of this many features."""
-        name = self.settings.feature_map
-        if name == "none":
-            return bool(feature_count == self.support.shape[1])
-        return (
-            feature_count <= MOST_MAPPED_FEATURES and len(map_monomials(name, feature_count)) == self.support.shape[1]
-        )
+    feature_count: int = 0
+    """How many features the data had, before any map."""
 
     def terms(self, point: Vector) -> Vector:
         """Return each support vector's term aᵢK(x, xᵢ) at one point."""

@@ -1,25 +1,29 @@
-"""Explicit feature maps. They act on the scaled features, and the result is fitted as a linear SVM."""
+"""Explicit feature maps, preset or typed. They act on the scaled features, and the result is fitted linearly."""
 
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import lru_cache, reduce
 from itertools import combinations
-from typing import Literal, overload
+from typing import overload
 
 import numpy as np
 
 from svmstudio.core import features
 from svmstudio.core.arrays import Matrix
-from svmstudio.core.errors import SettingError
+from svmstudio.core.errors import FormulaError, SettingError
 from svmstudio.core.expression.evaluation import evaluate
-from svmstudio.core.expression.nodes import Coordinate, Expression, Number, sqrt
+from svmstudio.core.expression.nodes import Coordinate, Expression, Number, is_constant, sqrt, walk
+from svmstudio.core.expression.parsing import Vocabulary, parse_formulas
+from svmstudio.core.expression.printing import TEXT, written
 from svmstudio.core.features import Features
 
-FeatureMap = Literal["none", "squares", "circle", "quadratic"]
+FeatureMap = str
+"""One of the `PRESET_MAPS`, or formulas in x1, x2, … that are separated by commas."""
 
 # The full quadratic map of this many features already has 231 coordinates.
 MOST_MAPPED_FEATURES = 20
+LONGEST_TITLE = 40
 
 
 @dataclass(frozen=True)
@@ -69,19 +73,54 @@ _DEFINITIONS: dict[FeatureMap, _Definition] = {
 }
 
 
+PRESET_MAPS = tuple(_DEFINITIONS)
+
+
+def is_typed(name: FeatureMap) -> bool:
+    return name not in _DEFINITIONS
+
+
+@lru_cache(maxsize=64)
+def typed_coordinates(text: str, feature_count: int | None = None) -> tuple[Expression, ...]:
+    """Return the formulas of a typed map. A FormulaError gives the place and the reason of a slip."""
+    coordinates = parse_formulas(text, Vocabulary(points=1, feature_count=feature_count))
+    if all(map(is_constant, coordinates)):
+        raise FormulaError("A map needs a formula that holds a feature, such as x1 or x1^2.", 0, len(text))
+    return coordinates
+
+
+def check_map_suits(name: FeatureMap, feature_count: int) -> None:
+    """Raise a SettingError unless the map can take points with this many features."""
+    if is_typed(name):
+        typed_coordinates(name, feature_count)
+    elif name != "none" and feature_count > MOST_MAPPED_FEATURES:
+        raise SettingError(f"An explicit map takes at most {MOST_MAPPED_FEATURES} features. Use a kernel instead.")
+
+
 def map_monomials(name: FeatureMap, feature_count: int) -> list[Monomial]:
-    """Return the coordinates of h(x), in order."""
+    """Return the coordinates of a preset h(x), in order."""
     return _DEFINITIONS[name].monomials(feature_count)
 
 
-@cache
+@lru_cache(maxsize=64)
 def map_expressions(name: FeatureMap, feature_count: int) -> tuple[Expression, ...]:
     """Return the coordinates of h(x) as formulas."""
+    if is_typed(name):
+        return typed_coordinates(name)
     return tuple(monomial.expression for monomial in map_monomials(name, feature_count))
 
 
-def induced_kernel(name: FeatureMap) -> str:
-    """Return the formula of ⟨h(x), h(x′)⟩ as text."""
+def map_title(name: FeatureMap) -> str:
+    """Return a short name for a map, to follow "Linear on"."""
+    if not is_typed(name):
+        return f"the {name} map"
+    coordinates = typed_coordinates(name)
+    listed = ", ".join(written(each, TEXT) for each in coordinates)
+    return f"h = ({listed})" if len(listed) <= LONGEST_TITLE else f"a typed map of dimension {len(coordinates)}"
+
+
+def preset_kernel(name: FeatureMap) -> str:
+    """Return the formula of a preset's ⟨h(x), h(x′)⟩ as text."""
     return _DEFINITIONS[name].induced_kernel
 
 
@@ -90,14 +129,34 @@ def apply_map(name: FeatureMap, x: Matrix) -> Matrix: ...
 @overload
 def apply_map(name: FeatureMap, x: Features) -> Features: ...
 def apply_map(name: FeatureMap, x: Features) -> Features:
-    """Return h(x) for each row."""
+    """Return h(x) for each row. A typed coordinate is NaN or infinite where it has no value."""
     if name == "none":
         return x
-    if x.shape[1] > MOST_MAPPED_FEATURES:
-        raise SettingError(f"An explicit map takes at most {MOST_MAPPED_FEATURES} features. Use a kernel instead.")
-    points = features.dense(x)
-    expressions = map_expressions(name, points.shape[1])
-    mapped = np.empty((len(points), len(expressions)))
-    for column, expression in enumerate(expressions):
-        mapped[:, column] = evaluate(expression, {}, lambda coordinate: points[:, coordinate.feature])
+    check_map_suits(name, x.shape[1])
+    return evaluated(map_expressions(name, x.shape[1]), x)
+
+
+def evaluated(coordinates: tuple[Expression, ...], x: Features) -> Matrix:
+    """Return a column for each formula. Of sparse data, only the features that they name are made dense."""
+    used = _features_in(coordinates)
+    points = features.dense(x if len(used) == x.shape[1] else features.take_columns(x, np.array(used, np.int64)))
+    columns = dict(zip(used, points.T, strict=True))
+    mapped = np.empty((len(points), len(coordinates)))
+    with np.errstate(all="ignore"):
+        for column, expression in enumerate(coordinates):
+            mapped[:, column] = evaluate(expression, {}, lambda coordinate: columns[coordinate.feature])
     return mapped
+
+
+@lru_cache(maxsize=64)
+def _features_in(coordinates: tuple[Expression, ...]) -> list[int]:
+    return sorted({node.feature for each in coordinates for node in walk(each) if isinstance(node, Coordinate)})
+
+
+def first_without_value(name: FeatureMap, mapped: Features) -> tuple[int, str] | None:
+    """Return the first row of mapped points at which a typed map has no finite value, and the formula at fault."""
+    lacking = np.argwhere(~np.isfinite(features.dense(mapped))) if is_typed(name) else ()
+    if not len(lacking):
+        return None
+    row, column = lacking[0].tolist()
+    return row, written(typed_coordinates(name)[column], TEXT)

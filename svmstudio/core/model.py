@@ -11,6 +11,7 @@ from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.calibration import Calibration
 from svmstudio.core.decision import DecisionFunction, kernel_sums
 from svmstudio.core.errors import DataError
+from svmstudio.core.feature_maps import is_typed
 from svmstudio.core.features import Features, as_features, stacked, take_rows
 from svmstudio.core.findings import Condition, Finding, Note, Reason, Verdict
 from svmstudio.core.formulations.base import CostForm
@@ -153,8 +154,11 @@ class Model:
             raise DataError("This model did not reach a solution, so it cannot predict.")
         functions = [machine.solution.function for machine in self.machines if machine.solution]
         points = as_features(x)
-        if points.ndim != 2 or not functions[0].takes(points.shape[1]):
+        if points.ndim != 2 or points.shape[1] != functions[0].feature_count:
             raise DataError("Each row must have the features that the model was fitted to.")
+        if is_typed(functions[0].settings.feature_map):
+            # A row at which the map has no value is refused, since its f would be read as a class.
+            functions[0].settings.fitted_points(points)
         return self._decision_columns(functions, points) if self.class_count else functions[0](points)
 
     def votes(self, x: "ArrayLike | Features") -> Votes:

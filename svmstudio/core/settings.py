@@ -3,10 +3,17 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self, overload
 
-from svmstudio.core.arrays import Matrix
+from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
-from svmstudio.core.feature_maps import MOST_MAPPED_FEATURES, FeatureMap, apply_map
+from svmstudio.core.feature_maps import (
+    FeatureMap,
+    apply_map,
+    check_map_suits,
+    first_without_value,
+    is_typed,
+    typed_coordinates,
+)
 from svmstudio.core.features import Features
 from svmstudio.core.formulations.base import CostForm, Formulation
 from svmstudio.core.formulations.c_svc import CSVC
@@ -36,14 +43,15 @@ class Settings:
     def __post_init__(self) -> None:
         if self.feature_map != "none" and not self.kernel.is_linear:
             raise SettingError("An explicit feature map is fitted with the linear kernel.")
+        if is_typed(self.feature_map):
+            typed_coordinates(self.feature_map)
 
     def check_suits(self, data: Dataset) -> None:
         """Raise a SettingError unless these settings can be used on this data."""
         self.formulation.check_suits(data)
         if len(self.scaling.centre) not in (0, data.p):
             raise SettingError("The scaling was made for another number of features.")
-        if self.feature_map != "none" and data.p > MOST_MAPPED_FEATURES:
-            raise SettingError(f"An explicit map takes at most {MOST_MAPPED_FEATURES} features. Use a kernel instead.")
+        check_map_suits(self.feature_map, data.p)
 
     @property
     def gamma(self) -> float | None:
@@ -72,6 +80,26 @@ class Settings:
     def fitted_space(self, x: Features) -> Features:
         """Return the points as the kernel sees them: scaled, then mapped."""
         return apply_map(self.feature_map, self.scaling.apply(x))
+
+    def fitted_points(self, x: Features, numbers: Indices | None = None) -> Features:
+        """Return the `fitted_space` of points that must all have a place in it. `numbers` name them in a refusal."""
+        points = self.fitted_space(x)
+        if lacking := first_without_value(self.feature_map, points):
+            row, formula = lacking
+            where = f"row {row + 1}" if numbers is None else f"point {numbers[row]}"
+            scaled = "" if self.scaling.kind == "none" else " The map is given the scaled features."
+            raise SettingError(f"The map has no value at {where}: {formula} is not a finite number there.{scaled}")
+        return points
+
+    def with_map(self, name: FeatureMap) -> Self:
+        """Return the settings with this map. A typed one is in the data's own units, unless a scaling was chosen."""
+        if is_typed(name) and self.scaling_is_automatic:
+            return replace(self, feature_map=name, scaling=Scaling(), scaling_is_automatic=False)
+        return replace(self, feature_map=name)
+
+    def without_typed_map(self) -> Self:
+        """Return the settings for other features, of which a typed map's x1, x2, … would mean something else."""
+        return replace(self, feature_map="none") if is_typed(self.feature_map) else self
 
     def with_kernel_values(self, **changes: float) -> Self:
         """Return the settings with other values for the kernel. A γ that is set here no longer follows the data."""

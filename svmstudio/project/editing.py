@@ -9,6 +9,7 @@ from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import rederived, suited_to, with_kernel
 from svmstudio.core.errors import SettingError
+from svmstudio.core.feature_maps import FeatureMap, is_typed
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
 from svmstudio.core.formulations.registry import formulations_for
@@ -104,6 +105,17 @@ def blank_regression() -> Project:
 
 def choose_kernel(project: Project, kernel: type[Kernel]) -> Project:
     return replace(project, settings=with_kernel(project.settings, kernel, project.data))
+
+
+def choose_map(project: Project, name: FeatureMap) -> Project:
+    """Return the project with this map, which the Feature space page then shows. Every point must have a value."""
+    settings = project.settings
+    settings = (settings if settings.kernel.is_linear else with_kernel(settings, Linear, project.data)).with_map(name)
+    is_line = project.data.p == 1
+    mapped = replace(project, settings=settings).with_view(lift="exact" if name != "none" or is_line else "decision")
+    if is_typed(name):
+        settings.fitted_points(project.data.x, project.data.ids)
+    return mapped
 
 
 def choose_scaling(project: Project, kind: ScaleKind) -> Project:

@@ -88,7 +88,7 @@ class Project:
         """Return the project fitted on these features alone."""
         data = self.data.with_features(columns)
         view = _uncrowded(self.view.for_other_features(), data)
-        return replace(self, data=data, settings=rederived(self.settings, data), view=view)
+        return replace(self, data=data, settings=rederived(self.settings.without_typed_map(), data), view=view)
 
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=replace(self.settings, **changes))

@@ -111,6 +111,11 @@ def _xor(size: int, noise: float, rng: Generator) -> Points:
     return np.column_stack([1.3 * side, side * y]) + rng.normal(0, noise, (size, 2)), y
 
 
+def _number_line(size: int, noise: float, rng: Generator) -> Points:
+    x = np.round(np.linspace(-3, 4, size) + rng.uniform(-0.2, 0.2, size), 1)
+    return (x + rng.normal(0, noise, size))[:, None], np.where(np.abs(x - 0.5) > 2, 1.0, -1.0)
+
+
 def _circle_truth(x: Matrix) -> Vector:
     return (x[:, 0] - 0.5) ** 2 + (x[:, 1] - 0.5) ** 2 - 0.2**2
 
@@ -218,6 +223,11 @@ SAMPLES: dict[str, Sample] = {
         "Circle",
         "A circle here is a hyperplane among the squared features. Add points and the fit closes in on it.",
         100, 0.0, _circle, Settings(Linear(), CSVC(cost=1e5), feature_map="circle"), _circle_truth,
+    ),
+    "number_line": Sample(
+        "Points on a line",
+        "No threshold separates these, but their squares do. Type another map, and watch it in Theory ▸ Feature space.",
+        8, 0.0, _number_line, Settings(Linear(), CSVC(hard_margin=True), feature_map="x1, x1^2"),
     ),
     "moons": Sample(
         "Moons",

@@ -96,7 +96,7 @@ def _settings_for(data: Dataset, project: Project) -> Settings:
     formulation = CLICKED_ONE_CLASS if is_novelty else formulations_for(data.task)[0].suited_to(data)
     settings = replace(project.settings, formulation=formulation)
     if data.p != project.data.p:
-        settings = rederived(settings, data) if data.training_count else suited_to(data)
+        settings = rederived(settings.without_typed_map(), data) if data.training_count else suited_to(data)
     return with_kernel(settings, RBF, data) if is_novelty and not settings.kernel.is_local else settings
 
 

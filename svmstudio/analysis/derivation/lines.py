@@ -53,13 +53,13 @@ class Working:
             return [WorkingPiece(self.if_none)]
         rank = 2 * np.isin(optimum.ids[rows], selection) + optimum.support[rows]
         chosen = np.sort(rows[np.argsort(-rank, kind="stable")[:MOST_POINTS_WRITTEN]]).tolist()
-        plus = "+ " if self.result else ""
-        pieces = [
-            WorkingPiece((plus if row != chosen[0] else "") + self.write(row), int(optimum.ids[row])) for row in chosen
-        ]
+        pieces = [WorkingPiece(self.write(row), int(optimum.ids[row])) for row in chosen]
         if left_out := len(rows) - len(chosen):
-            pieces.append(WorkingPiece(f"{plus or 'and '}{left_out:,} more"))
-        return [*pieces, WorkingPiece(f"= {self.result}")] if self.result else pieces
+            pieces.append(WorkingPiece(f"{'' if self.result else 'and '}{left_out:,} more"))
+        if not self.result:
+            return pieces
+        summed = [each for piece in pieces for each in (WorkingPiece("+"), piece)]
+        return [*summed[1:], WorkingPiece(f"= {self.result}")]
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 
+from svmstudio.analysis.induced_kernel import induced_kernel_text
 from svmstudio.analysis.pages.polynomial_map import monomial_count, polynomial_map
 from svmstudio.analysis.wording import kernel_formula
 from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.feature_maps import induced_kernel
+from svmstudio.core.feature_maps import is_typed
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import Settings
@@ -26,8 +27,10 @@ def kernel_trick(data: Dataset, settings: Settings, rows: Indices) -> list[str]:
         formula = kernel_formula(kernel)
         comparison = _implicit_map_lines(kernel, pair)
     else:
-        formula = induced_kernel(settings.feature_map)
+        formula = induced_kernel_text(settings.feature_map, data.p)
         saving = f"This map works out {pair.shape[1]} monomials for each point. The formula for K needs none."
+        if is_typed(settings.feature_map):
+            saving = f"This map works out {_counted(pair.shape[1], 'coordinate')} for each point."
         comparison = [*_coordinate_lines(pair), saving]
     first, second = data.ids[rows]
     scaled = "" if settings.scaling.kind == "none" else ", scaled"

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 import numpy as np
 
-from svmstudio.analysis.pages.polynomial_map import polynomial_map, root_of
+from svmstudio.analysis.pages.mapped_space import feature_window, mapped_dimension, mapped_space
 from svmstudio.analysis.pages.sampling import evenly_spaced_rows
 from svmstudio.analysis.projection import axis_names
 from svmstudio.analysis.shown_problem import ShownProblem
@@ -15,16 +14,13 @@ from svmstudio.core import features
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
-from svmstudio.core.feature_maps import map_monomials
+from svmstudio.core.expression.nodes import Coordinate, Expression, Number, Operation
+from svmstudio.core.feature_maps import evaluated, is_typed
 from svmstudio.core.numbers import show
 from svmstudio.project.view import Extent, View
 
 # Second differences of f below this part of f are rounding, and f is then linear.
 NEGLIGIBLE_CURVATURE = 1e-9
-SQUARED_PRODUCT = (Fraction(0), Fraction(0), Fraction(1))
-"""The polynomial weights of ⟨x, x′⟩²."""
-SQUARES_FIRST = [0, 2, 1]
-"""Reorders the monomials (x₁², √2x₁x₂, x₂²), so that the squares lie on the floor."""
 _PLANE_MEANINGS = {
     "classify": "The boundary is the plane's cut.",
     "regress": "The fit is the plane height = target.",
@@ -50,42 +46,42 @@ class Lift:
     """The height over a grid on the floor, where a place on the floor decides it."""
     unsigned_axes: tuple[int, ...] = ()
     """The axes whose quantity, such as a square, is never negative."""
+    curves: Matrix | None = None
+    """What the map makes of the number line, or of a grid on the plane. Rows of NaN part the curves."""
 
 
 def has_exact_map(problem: ShownProblem) -> bool:
-    """Return whether there are three coordinates, other than f itself, in which f is linear."""
-    return problem.data.task != "regress" and (_is_three_dimensional(problem) or _is_quadratic(problem))
+    """Return whether the points can be shown in coordinates, other than f itself, in which f is linear."""
+    dimension = mapped_dimension(problem)
+    if problem.settings.is_plain_linear:
+        # In two dimensions, the canvas shows that space already.
+        return dimension in (1, 3)
+    return 0 < dimension <= 3 or (problem.data.task != "regress" and (dimension > 3 or _is_quadratic(problem)))
 
 
 def lift_of(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> Lift:
-    """Lift the points by an exact map, if that is asked for and there is one, and otherwise to the height f(x).
+    """Lift the points by a map of three coordinates or more, if that is asked for, and otherwise to the height f(x).
 
     `axes` are the features on the floor and `window` is its least extent, where the canvas has such.
     """
     use_map = exact and has_exact_map(problem)
-    if use_map and _is_three_dimensional(problem):
-        return _lift_of_three_features(problem) if problem.data.p == 3 else _lift_to_monomials(problem)
+    dimension = mapped_dimension(problem) if use_map else 0
+    if dimension == 3:
+        return _lift_to_coordinates(problem, feature_window(problem, window, axes))
+    use_quadric = use_map and _is_quadratic(problem)
+    if dimension > 3 and not use_quadric:
+        return _projected_lift(problem)
     axes = axes or _widest_features(problem.data)
     flat = _on_the_floor(problem.data, axes, window)
-    return _lift_to_quadric(problem, flat, axes) if use_map else _lift_to_f(problem, flat, axes)
-
-
-def _is_three_dimensional(problem: ShownProblem) -> bool:
-    """Return whether the fitted space has three coordinates: three features, or the monomials of ⟨x, x′⟩² for two."""
-    if problem.settings.is_plain_linear:
-        return problem.data.p == 3
-    weights = problem.settings.kernel.polynomial_weights() or ()
-    return problem.data.p == 2 and len(weights) == 3 and weights[0] == weights[1] == 0 < weights[2]
+    return _lift_to_quadric(problem, flat, axes) if use_quadric else _lift_to_f(problem, flat, axes)
 
 
 def _is_quadratic(problem: ShownProblem) -> bool:
-    """Return whether f is a polynomial of degree 2 in at most two features."""
-    if problem.data.p > 2:
+    """Return whether f is a polynomial of degree 2 in two features, as it is under each preset map."""
+    settings = problem.settings
+    if problem.data.p != 2 or is_typed(settings.feature_map):
         return False
-    if problem.settings.feature_map != "none":
-        monomials = map_monomials(problem.settings.feature_map, problem.data.p)
-        return max(len(monomial.features) for monomial in monomials) == 2
-    return len(problem.settings.kernel.polynomial_weights() or ()) == 3
+    return settings.feature_map != "none" or len(settings.kernel.polynomial_weights() or ()) == 3
 
 
 def _widest_features(data: Dataset) -> tuple[int, int]:
@@ -166,17 +162,14 @@ def _lift_to_quadric(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -
     """Take as height the second-degree terms of f. The rest of f is linear in the floor's coordinates."""
     bounds = np.reshape(flat.floor, (2, 2))
     solution = problem.solution
-    has_one_feature = problem.data.p == 1
     half = (bounds[:, 1] - bounds[:, 0]) / 2
     # The centre is a round number, since the title shows it.
     step = 10.0 ** np.floor(np.log10(half))
     centre = np.round(bounds.mean(axis=1) / step) * step
-    terms = np.array([1.0, 0.0 if has_one_feature else 1.0, 0.0])
+    terms = np.array([1.0, 1.0, 0.0])
     plane = None
     if solution:
-        level, slopes, curvatures = _taylor_coefficients(
-            solution.function, centre, half, axes[:1] if has_one_feature else axes
-        )
+        level, slopes, curvatures = _taylor_coefficients(solution.function, centre, half, axes)
         size = float(curvatures[np.abs(curvatures).argmax()])
         terms = curvatures / size if size else terms
         plane = np.array([*slopes, size, level - slopes @ centre])
@@ -237,47 +230,83 @@ def _quadratic_text(terms: Vector, centre: Vector, names: tuple[str, ...]) -> st
     return text.removeprefix(" + ") if text.startswith(" + ") else "−" + text.removeprefix(" − ")
 
 
-def _lift_of_three_features(problem: ShownProblem) -> Lift:
+def _lift_to_coordinates(problem: ShownProblem, window: Extent) -> Lift:
+    """Show a mapped space of three dimensions whole. In regression, the target is the third."""
     data = problem.data
-    solution = problem.solution
-    plane = None
-    if solution and solution.weights is not None:
-        plane = np.append(solution.weights, solution.intercept)
-    points = data.points()
-    return Lift(
-        points,
-        (_name(data, 0), _name(data, 1), _name(data, 2)),
-        _floor_under(points),
-        "Exact: the three features themselves",
-        f"A linear kernel on three features needs no map. {_plane_sentence(problem)}",
-        plane,
+    space = mapped_space(problem)
+    title = (
+        "Exact: the features themselves"
+        if problem.settings.is_plain_linear
+        else f"Exact map: h = ({', '.join(space.names)})"
     )
+    explanation = f"This is the whole space in which f is linear. {_plane_sentence(problem)} {space.remark}".strip()
+    plane = None if space.weights is None else np.append(space.weights, space.intercept)
+    if data.task == "regress":
+        points = np.column_stack([space.points, data.targets])
+        plane = None if plane is None else np.insert(-plane, 2, 1)
+        return Lift(
+            points, (space.names[0], space.names[1], data.target_name), _floor_under(points), title, explanation, plane
+        )
+    first, second, third = space.names
+    unsigned = tuple(axis for axis in range(3) if _is_square(space.coordinates[axis]))
+    lift = Lift(
+        space.points, (first, second, third), _floor_under(space.points), title, explanation, plane, None, unsigned
+    )
+    if data.p != 2 or space.coordinates[:2] != (Coordinate(0), Coordinate(1)):
+        # The floor leaves room for a curve's turns between the points.
+        shadows = np.vstack([space.points, space.points[:1] * [axis not in unsigned for axis in range(3)]])
+        floor = _floor_under(shadows if data.p == 1 else space.points)
+        return replace(lift, floor=floor, curves=space.image_of(window, data.p))
+
+    def surface(across: Vector, along: Vector) -> Matrix:
+        grid = np.stack(np.meshgrid(across, along), axis=-1).reshape(-1, 2)
+        return evaluated(space.coordinates[2:], grid).reshape(len(along), len(across))
+
+    return replace(lift, surface=surface)
 
 
-def _lift_to_monomials(problem: ShownProblem) -> Lift:
-    """Lift two features to (x₁², x₂², √2x₁x₂), the feature space of K = w⟨x, x′⟩²."""
-    data = problem.data
-    scaling = problem.settings.scaling
-    explanation = "These three monomials are the whole feature space of this kernel."
-    if scaling.kind == "none":
-        first = _name(data, 0)
-        second = _name(data, 1)
-    else:
-        first = "z₁"
-        second = "z₂"
-        explanation += " z is x after scaling."
-    names = (f"{first}²", f"{second}²", f"√2·{first}·{second}")
-    points = polynomial_map(SQUARED_PRODUCT, scaling.apply(data.points()))[:, SQUARES_FIRST]
-    plane = None
-    weights = problem.settings.kernel.polynomial_weights()
-    if problem.solution and weights:
-        function = problem.solution.function
-        beta = function.coefficients @ polynomial_map(weights, features.dense(function.support))[:, SQUARES_FIRST]
-        # The kernel's h is √w times the coordinates that are drawn.
-        plane = np.append(root_of(weights[2], 2) * beta, function.intercept)
-    title = f"Exact map: h = ({', '.join(names)})"
-    explanation += f" {_plane_sentence(problem)}"
-    return Lift(points, names, _floor_under(points), title, explanation, plane, unsigned_axes=(0, 1))
+def _is_square(formula: Expression) -> bool:
+    """Return whether the formula is a square, or a positive multiple of one."""
+    match formula:
+        case Operation("*", Number(), right):
+            return _is_square(right)
+        case Operation("^", _, Number(2)):
+            return True
+    return False
+
+
+def _projected_lift(problem: ShownProblem) -> Lift:
+    """Project over three coordinates at right angles: onto β, and the two directions across it that spread most."""
+    space = mapped_space(problem)
+    count = len(space.names)
+    length = 0.0 if space.weights is None else float(np.hypot.reduce(space.weights))
+    sample = evenly_spaced_rows(space.points)
+    centre = sample.mean(axis=0) if len(sample) else np.zeros(count)
+    spread = np.vstack([sample - centre, np.zeros((3, count))])
+    title = f"A projection: 3 of the map's {count} dimensions"
+    if space.weights is None or not length:
+        points = (space.points - centre) @ _leading_directions(spread, 3)
+        explanation = (
+            f"{problem.why_unsolved} These are the directions in which the mapped points spread most. "
+            "Points that mingle here may lie apart in the others."
+        )
+        names = ("direction 1", "direction 2", "direction 3")
+        return Lift(points, names, _floor_under(points), title, explanation.strip())
+    normal = space.weights / length
+    floor = (space.points - centre) @ _leading_directions(spread - np.outer(spread @ normal, normal), 2)
+    points = np.column_stack([floor, space.points @ normal + space.intercept / length])
+    explanation = (
+        "The height is each point's true distance from the hyperplane, along β. The floor has the two directions "
+        f"across β in which the points spread most, and the other {count - 3} cannot be seen."
+    )
+    names = ("direction 1", "direction 2", "distance")
+    return Lift(points, names, _floor_under(points), title, explanation, np.array([0, 0, length, 0]))
+
+
+def _leading_directions(spread: Matrix, count: int) -> Matrix:
+    """Return unit columns along which these centred rows spread most. Each has a fixed sign, so a drag flips none."""
+    directions = np.linalg.svd(spread / (np.abs(spread).max() or 1), full_matrices=False)[2][:count].T
+    return np.asarray(directions * np.sign(directions[np.abs(directions).argmax(axis=0), np.arange(count)]))
 
 
 def _plane_sentence(problem: ShownProblem) -> str:

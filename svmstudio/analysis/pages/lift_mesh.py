@@ -6,6 +6,7 @@ import numpy as np
 
 from svmstudio.analysis.field import CEILING, trace_contours
 from svmstudio.analysis.pages.lift import Lift, lift_of
+from svmstudio.analysis.pages.mapped_space import mapped_dimension
 from svmstudio.analysis.pages.polygons import clipped
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Matrix, Vector
@@ -47,16 +48,18 @@ class LiftMesh:
     """By side of the plane, +1 and −1. Empty if there is no surface."""
     cut: Matrix
     """Where the plane meets the surface."""
+    curves: Matrix
+    """The parts of the lift's curves that lie in the cube."""
 
 
 def effort_of(problem: ShownProblem) -> float:
-    """Return roughly how many elementwise operations the surface takes. The rest of a mesh is quick."""
+    """Return roughly how many elementwise operations the surface and the map take. The rest of a mesh is quick."""
     function = problem.solution.function if problem.solution else None
     terms = len(function.rows) if function and not function.plane and problem.data.p <= 2 else 0
     kernel = problem.settings.kernel
     # These kernels compute a grid as a few matrix products, where the others evaluate every node.
     has_fast_grid = kernel.grid_budget > Kernel.grid_budget or kernel.polynomial_weights() is not None
-    return terms * NODES * (10 if has_fast_grid else NODES)
+    return terms * NODES * (10 if has_fast_grid else NODES) + len(problem.data) * mapped_dimension(problem) ** 2
 
 
 def lift_mesh(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, window: Extent | None) -> LiftMesh:
@@ -65,7 +68,10 @@ def lift_mesh(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, 
         lift = lift_of(problem, exact, axes, window)
         margin = problem.cost_form.tube if problem.data.task == "regress" else 1.0
         grid = np.linspace(*lift.floor[:2], NODES), np.linspace(*lift.floor[2:], NODES)
-        heights = np.nan_to_num(lift.surface(*grid)) if lift.surface else None
+        heights = lift.surface(*grid) if lift.surface else None
+        if heights is not None and np.isnan(heights).any():
+            # A surface with holes, where a typed formula has no value, is left out.
+            heights = None
         bounds = np.array([lift.floor[:2], lift.floor[2:], _height_range(lift, heights)])
         centre = bounds.mean(axis=1)
         half = (bounds[:, 1] - bounds[:, 0]) / 2
@@ -83,7 +89,10 @@ def lift_mesh(problem: ShownProblem, exact: bool, axes: tuple[int, int] | None, 
             surface_parts, cut = _split_surface(((heights - centre[2]) / half[2]).clip(-CEILING, CEILING), plane)
         points = (lift.points - centre) / half
         points[~np.isfinite(points)] = np.nan
-    return LiftMesh(problem, replace(lift, surface=None), bounds, points, plane, plane_outlines, surface_parts, cut)
+        curves = NO_LINES if lift.curves is None else (lift.curves - centre) / half
+        curves = np.where((np.abs(curves) <= 1).all(axis=1, keepdims=True), curves, np.nan)
+    lift = replace(lift, surface=None)
+    return LiftMesh(problem, lift, bounds, points, plane, plane_outlines, surface_parts, cut, curves)
 
 
 def _height_range(lift: Lift, surface: Matrix | None) -> tuple[float, float]:

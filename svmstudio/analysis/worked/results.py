@@ -9,10 +9,10 @@ from itertools import combinations_with_replacement
 from svmstudio.analysis.worked.document import SheetBlock, SheetTable, equations, paragraph, table
 from svmstudio.analysis.worked.dual import fitted_point, multiplier_symbol
 from svmstudio.analysis.worked.number_format import NumberFormat, monomial, sum_of_terms, vector
-from svmstudio.analysis.worked.statement import point_letter, write_input, write_label
+from svmstudio.analysis.worked.statement import point_letter, write_factor, write_input, write_label
 from svmstudio.core.exact.problem import ExactMultipliers
 from svmstudio.core.exact.rationals import ZERO, Surd, as_typed, dot
-from svmstudio.core.feature_maps import map_monomials
+from svmstudio.core.feature_maps import is_typed, map_monomials, typed_coordinates
 from svmstudio.core.model import Solution
 
 # A polynomial with more terms than a quartic in two features is better left as a sum over the support vectors.
@@ -81,7 +81,12 @@ def decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterato
         forms.append(
             sum_of_terms([*((a, f"K({x}, {fitted_point(problem, i, numbers)})") for i, a in support), (intercept, "")])
         )
-    if polynomial := _multiplied_out(found):
+    if is_typed(settings.feature_map):
+        coordinates = (write_factor(each, x) for each in typed_coordinates(settings.feature_map))
+        forms.append(
+            sum_of_terms([*zip(map(numbers.surd, found.fitted_weights), coordinates, strict=True), (intercept, "")])
+        )
+    elif polynomial := _multiplied_out(found):
         forms.append(_write_polynomial(polynomial, x, numbers))
     yield equations(*(f"f(x) = {form}" for form in forms))
     if settings.is_plain_linear and x != "x":

@@ -19,7 +19,7 @@ from svmstudio.analysis.worked.number_format import decimal, given, monomial, ve
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.exact.problem import ExactProblem
 from svmstudio.core.exact.rationals import as_typed
-from svmstudio.core.expression.nodes import DOT, MANHATTAN_DISTANCE, SQUARED_DISTANCE, Expression
+from svmstudio.core.expression.nodes import DOT, MANHATTAN_DISTANCE, SQUARED_DISTANCE, Expression, Operation
 from svmstudio.core.expression.printing import FormulaStyle, written
 from svmstudio.core.feature_maps import map_expressions
 from svmstudio.core.settings import Settings
@@ -95,6 +95,13 @@ def _describe_kernel(problem: ExactProblem) -> str:
         return f"{opening}, with the linear kernel after the map $h({x}) = {vector(coordinates)}$."
     formula = _write_expression(kernel.expression, x, kernel.values)
     return f"{opening}, with the {kernel.adjective} kernel $K({x}, {x}′) = {formula}$."
+
+
+def write_factor(coordinate: Expression, x: str) -> str:
+    """Return a coordinate of a typed map, in brackets unless a number can stand straight before it."""
+    text = _write_expression(coordinate, x, {})
+    is_sum = isinstance(coordinate, Operation) and coordinate.operator in ("+", "/")
+    return text if text[0].isalpha() and not is_sum else f"({text})"
 
 
 def _write_expression(expression: Expression, x: str, values: Mapping[str, float]) -> str:

@@ -53,7 +53,7 @@ def solve_exactly(data: Dataset, settings: Settings, solution: Solution) -> Exac
     if not (is_small(data) and is_stated_in_fractions(settings)):
         return None
     problem = ExactProblem.solved_by(data, settings, solution)
-    if not problem.is_quadratic:
+    if not (problem.is_quadratic and problem.space.is_rational):
         return None
     near = rounded_multipliers(problem, data, solution).mu
     convex = solution.norm is not None

@@ -8,8 +8,9 @@ from typing import Self
 
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.exact.rationals import ONE, ZERO, as_typed, dot
+from svmstudio.core.exact.typed_map import exactly_mapped
 from svmstudio.core.expression.nodes import DOT, PairMeasure
-from svmstudio.core.feature_maps import map_monomials
+from svmstudio.core.feature_maps import is_typed, map_monomials, typed_coordinates
 from svmstudio.core.scaling import Scaling, varying_features
 from svmstudio.core.settings import Settings
 
@@ -26,6 +27,8 @@ class ExactSpace:
     centre: list[Fraction]
     points: list[list[Fraction]]
     factors: list[Fraction]
+    has_rounded_points: bool = False
+    """Whether a typed map, such as sin(x1), gave coordinates that are known only as floats."""
     _rows: dict[int, list[Fraction]] = field(default_factory=dict)
 
     @classmethod
@@ -34,6 +37,12 @@ class ExactSpace:
         typed = [[as_typed(value) for value in row] for row in x.tolist()]
         centre, squares = _scaling(x, typed, settings.scaling)
         centred = [[value - middle for value, middle in zip(row, centre, strict=True)] for row in typed]
+        if is_typed(settings.feature_map):
+            if mapped := exactly_mapped(typed_coordinates(settings.feature_map), centred, squares):
+                return cls(settings, x, centre, *mapped)
+            rounded = [[Fraction(value) for value in row] for row in settings.fitted_points(x).tolist()]
+            ones = [ONE] * len(typed_coordinates(settings.feature_map))
+            return cls(settings, x, centre, rounded, ones, has_rounded_points=True)
         monomials = map_monomials(settings.feature_map, x.shape[1])
         points = [[_product(row, monomial.features) for monomial in monomials] for row in centred]
         factors = [monomial.factor / _product(squares, monomial.features) for monomial in monomials]
@@ -42,7 +51,7 @@ class ExactSpace:
     @property
     def is_rational(self) -> bool:
         """Whether the kernel's values are exact. Otherwise they are floats, written as fractions."""
-        return self.settings.kernel.is_rational
+        return self.settings.kernel.is_rational and not self.has_rounded_points
 
     def kernel_row(self, i: int) -> list[Fraction]:
         """Return K between point i and every point."""

@@ -91,7 +91,7 @@ class MachineFitter:
         # Overflow is expected of some problems, and is caught where it matters by testing for finite results.
         with np.errstate(all="ignore"):
             try:
-                points = settings.fitted_space(data.x)
+                points = settings.fitted_points(data.x, data.ids)
                 if isinstance(settings.formulation, CostForm):
                     return self._fit_cost_form(data, points, commit, start)
                 return self._fit_through_cost_form(data, points, commit)

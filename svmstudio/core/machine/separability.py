@@ -19,7 +19,7 @@ from svmstudio.core.arrays import MACHINE_EPSILON, Indices, Matrix, Vector
 from svmstudio.core.dual import Dual
 from svmstudio.core.exact.elimination import TooLongError, solve_linear
 from svmstudio.core.exact.rationals import as_typed
-from svmstudio.core.feature_maps import map_monomials
+from svmstudio.core.feature_maps import is_typed, map_monomials
 from svmstudio.core.features import Features
 from svmstudio.core.settings import Settings
 
@@ -39,6 +39,10 @@ def proof_of_no_hard_margin(x: Features, settings: Settings, dual: Dual, a: Vect
 
     `x` is in the data's own units. The solver's multipliers `a` say which rows to try first.
     """
+    if is_typed(settings.feature_map):
+        # Its coordinates need not be monomials, so they take the place of the features.
+        x = settings.fitted_space(x)
+        settings = Settings(settings.kernel)
     proof = _from_equal_points(x, dual)
     if proof is not None or settings.kernel.polynomial_weights() is None:
         return proof

@@ -64,7 +64,9 @@ def solution_of(
         intercept = 0.0
 
     support = features.take_rows(state.gram.points, report.support)
-    function = DecisionFunction(problem.settings, report.support, support, state.a[report.support], intercept)
+    function = DecisionFunction(
+        problem.settings, report.support, support, state.a[report.support], intercept, feature_count=problem.data.p
+    )
     if zero_below := problem.cost_form.zero_below(dual):
         function = replace(function, zero_below=zero_below)
     norm = math.sqrt(max(report.squared_norm, 0))

@@ -9,7 +9,6 @@ import numpy as np
 
 from svmstudio.core.dataset import CategoricalColumn, Dataset
 from svmstudio.core.errors import DataError
-from svmstudio.core.feature_maps import FeatureMap
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.multiclass import Sides
@@ -87,7 +86,7 @@ def _settings(stored: v2.SettingsV2) -> Settings:
         scaling=Scaling(
             _known(scaling.kind, SCALE_KINDS, "scaling"), load_numbers(scaling.centre), load_numbers(scaling.spread)
         ),
-        feature_map=_known(stored.feature_map, get_args(FeatureMap), "feature map"),
+        feature_map=stored.feature_map,
         gamma_is_derived=stored.gamma_is_derived,
         multiclass=stored.multiclass,
         remembered=_remembered(stored.remembered),

@@ -177,6 +177,7 @@ class SettingsV2(Struct, frozen=True):
     formulation: ComponentV2
     scaling: ScalingV2 = ScalingV2()
     feature_map: str = "none"
+    """The name of a preset, or typed formulas."""
     gamma_is_derived: bool = False
     multiclass: Literal["ovo", "ovr"] = "ovo"
     remembered: dict[str, int | float] = {}

@@ -1,12 +1,14 @@
 """New projects: blank ones, and the examples."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QSpinBox
 
+from svmstudio.core.feature_maps import is_typed
 from svmstudio.files.examples import REAL_EXAMPLES, real_example
 from svmstudio.project import editing
 from svmstudio.project.project import Project
@@ -36,6 +38,7 @@ def sample_project(name: str, size: int | None = None, noise: float | None = Non
     sample = SAMPLES[name]
     data = sample.generate(size, noise, seed)
     view = View(DEFAULT_LAYERS | EXTRA_LAYERS.get(name, set()), truth=name if sample.truth else None)
+    view = replace(view, lift="exact") if is_typed(sample.settings.feature_map) else view
     return Project(data, sample.settings, view, sample.title)
 
 

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication, QHideEvent
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmstudio.analysis import scenes
 from svmstudio.analysis.derivation.arguments import ARGUMENT_TITLES, Argument, argument_for, argument_remarks
@@ -39,9 +40,9 @@ class DerivationPage(Page):
         canvas.overlays.append(self._light_points)
         self.remarks = label(role="faint", wrap=True)
         self.back = button("Back", "The line before (Left arrow, Page Up).", partial(self._step, -1))
-        self.next = button("Next line", "The next line (Right arrow, Page Down).", partial(self._step, 1))
+        self.next = button("Next", "The next line (Right arrow, Page Down).", partial(self._step, 1))
         self._count = label(role="faint")
-        self.copy = button("Copy LaTeX", "Copy all of these lines, for your own notes or slides.", self._copy)
+        self.copy = button("LaTeX", "Copy all of these lines as LaTeX, for your own notes or slides.", self._copy)
         top = QHBoxLayout()
         top.addWidget(self.topic, 1)
         top.addWidget(self.numbers)
@@ -50,12 +51,16 @@ class DerivationPage(Page):
             bottom.addWidget(widget)
         bottom.addStretch()
         bottom.addWidget(self.copy)
-        column = scrolling_column(self)
-        column.addWidget(MachineNote(session))
-        column.addLayout(top)
+        body = QWidget()
+        column = scrolling_column(body)
         column.addWidget(self.chart, 1)
         column.addWidget(self.remarks)
-        column.addLayout(bottom)
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(0, 4, 0, 0)
+        whole.addWidget(MachineNote(session))
+        whole.addLayout(top)
+        whole.addWidget(body, 1)
+        whole.addLayout(bottom)
 
     @property
     def argument(self) -> Argument:
@@ -108,8 +113,8 @@ class DerivationPage(Page):
     def _go_to(self, line_id: str) -> None:
         self._navigate(line=line_id)
 
-    def _navigate(self, **changes: str | bool) -> None:
-        self.session.navigate(derivation=replace(self.session.project.view.derivation, **changes))  # type: ignore[arg-type]
+    def _navigate(self, **changes: Any) -> None:
+        self.session.navigate(derivation=replace(self.session.project.view.derivation, **changes))
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self.argument.as_latex())

@@ -14,7 +14,9 @@ from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.derivation_layout import DerivationLayout, Mark
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.page_chart import OUTSIDE, StudyChart
-from svmstudio.ui.pages.typeset_formulas import TypesetFormulas
+from svmstudio.ui.typesetter import Typesetter
+
+LEAST_HEIGHT = 100
 
 
 class DerivationChart(StudyChart):
@@ -31,7 +33,8 @@ class DerivationChart(StudyChart):
         self.setting: DerivationLayout | None = None
         """None until the formulas are typeset."""
         self._session = page.session
-        self._formulas = TypesetFormulas(page)
+        self._formulas = Typesetter(page)
+        self._formulas.arrived.connect(page.follow_if_visible)
         self._optimum: Optimum | None = None
         self._pointer = OUTSIDE
         self._pointed: Mark | None = None
@@ -49,6 +52,10 @@ class DerivationChart(StudyChart):
         self.setting = None
         if not self._formulas.missing(formulas):
             self.setting = DerivationLayout(argument, optimum, view, self._formulas, self.theme, self.mapping.rect)
+            # Text that has grown with its room must not ask for more room.
+            has_grown = self.setting.theme.text_px > self.theme.text_px
+            frame_height = self.height() - self.mapping.rect.height()
+            self.setMinimumHeight(LEAST_HEIGHT if has_grown else round(self.setting.least_height + frame_height))
         index = argument.index_of(view.derivation.line)
         tex = " ".join(term.tex for term in argument.lines[index].terms)
         self.setAccessibleDescription(f"Line {index + 1}: {tex}\n{argument.reason_of(index)}")

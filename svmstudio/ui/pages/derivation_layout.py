@@ -14,12 +14,12 @@ from svmstudio.analysis.derivation.optimum import Amount, Optimum
 from svmstudio.core.arrays import Indices
 from svmstudio.project.notation import in_notation
 from svmstudio.project.view import View
-from svmstudio.ui.pages.typeset_formulas import TypesetFormulas
 from svmstudio.ui.theme import Theme
+from svmstudio.ui.typesetter import Typesetter
 
 MarkKind = Literal["section", "line", "number", "formula", "words", "value", "reason", "working"]
 # Type sizes, in units of the text size.
-PRESENT_TYPE = 1.5
+PRESENT_TYPE = 1.55
 EARLIER_TYPE = 1.2
 # The text grows with the room beyond this many text heights across and down, up to MOST_GROWTH times.
 USUAL_ROOM = (40, 24)
@@ -65,7 +65,7 @@ class DerivationLayout:
         argument: Argument,
         optimum: Optimum | None,
         view: View,
-        formulas: TypesetFormulas,
+        formulas: Typesetter,
         theme: Theme,
         rect: QRectF,
     ) -> None:
@@ -151,6 +151,8 @@ class DerivationLayout:
         clauses: list[list[MarkGroup]] = []
         for place, term in enumerate(terms):
             group = self._term_group(term, size, has_value=is_present and self._view.derivation.has_numbers)
+            if term.role == "words" and place:
+                group = _joined([MarkGroup([], 0.5 * self._em), group])
             follows_words = place > 0 and terms[place - 1].role == "words"
             if not clauses or term.tex in RELATIONS or (term.role == "words" and terms[place - 1].role != "sign"):
                 clauses.append([group])

@@ -8,7 +8,7 @@ from svmstudio.ui.charts.marks import Stroke
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.page_chart import SessionChart
-from svmstudio.ui.pages.typeset_formulas import TypesetFormulas
+from svmstudio.ui.typesetter import Typesetter
 
 # Heights, in units of the type size.
 LINE_HEIGHT = 1.5
@@ -24,7 +24,8 @@ class FormulaChart(SessionChart):
         self.blocks: tuple[FormulaBlock, ...] = ()
         self.missing: tuple[str, ...] = ()
         """The formulas that are still to be typeset."""
-        self._formulas = TypesetFormulas(page)
+        self._formulas = Typesetter(page)
+        self._formulas.arrived.connect(page.follow_if_visible)
 
     @property
     def height_in_ems(self) -> float:

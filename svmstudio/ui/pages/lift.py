@@ -4,9 +4,14 @@ from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
+from svmstudio.analysis.induced_kernel import induced_kernel_text
+from svmstudio.analysis.pages.flat_lift import flat_lift
 from svmstudio.analysis.pages.lift import has_exact_map
 from svmstudio.analysis.pages.lift_mesh import LiftMesh, effort_of, lift_mesh
+from svmstudio.analysis.pages.mapped_space import mapped_dimension
+from svmstudio.core.errors import StudioError
 from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.ui.pages.flat_lift_chart import FlatLiftChart
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.lift_chart import LiftChart
 from svmstudio.ui.pages.machine_note import MachineNote
@@ -18,8 +23,8 @@ from svmstudio.ui.widgets import Choice, Slider, Span, label, tooltip
 RISE = Span(0, 1, 0.01)
 RISE_MS = 1800
 HEIGHT_TIP = (
-    "f(x) serves as a height for any kernel. An exact map of three coordinates exists for an explicit map or a "
-    "polynomial of degree 2 on one or two features, and for a linear kernel on three."
+    "f(x) serves as a height for any kernel. The map's own coordinates can be shown for an explicit map, and for a "
+    "linear or polynomial kernel that has few of them."
 )
 
 
@@ -27,12 +32,15 @@ class LiftPage(Page):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
         self._job: PageJob[LiftMesh] = PageJob(self)
-        heights = [("decision", "f(x)"), ("exact", "Exact map")]
+        heights = [("decision", "Height f(x)"), ("exact", "Exact map")]
         self.height_choice = Choice("Height", heights, self._choose_height, HEIGHT_TIP)
-        self.height_choice.setMinimumContentsLength(7)
+        self.height_choice.setMinimumContentsLength(10)
         self.chart = LiftChart(session)
+        self.flat_chart = FlatLiftChart(session)
+        self.flat_chart.hide()
         self.setFocusProxy(self.chart)
         self.explanation = label(role="faint", wrap=True)
+        self.kernel = label(wrap=True, tip="The kernel that this map induces. With it, the same model needs no map.")
         self.slider = Slider("How far the points have risen")
         self.play = QPushButton("Lift")
         self.slider.setToolTip(tooltip("From flat on the floor to fully lifted."))
@@ -45,7 +53,7 @@ class LiftPage(Page):
         self.slider.slid.connect(self._rise_to)
         session.opened.connect(self._finish_rising)
         top = QHBoxLayout()
-        top.addWidget(label("Height", tip=HEIGHT_TIP))
+        top.addWidget(label("Show", tip=HEIGHT_TIP))
         top.addWidget(self.height_choice)
         top.addStretch()
         bottom = QHBoxLayout()
@@ -55,19 +63,46 @@ class LiftPage(Page):
         column.addWidget(MachineNote(session))
         column.addLayout(top)
         column.addWidget(self.chart, 1)
+        column.addWidget(self.flat_chart, 1)
         column.addLayout(bottom)
         column.addWidget(self.explanation)
+        column.addWidget(self.kernel)
         self.chart.setMinimumHeight(330)
+        self.flat_chart.setMinimumHeight(280)
         self._rise_to(1.0)
 
     def follow(self) -> None:
         frame = self.session.frame.binary
-        job = self._job
         view = frame.project.view
         problem = frame.problem
         exact = view.lift == "exact" and has_exact_map(problem)
         self.height_choice.show_value("exact" if exact else "decision")
         self.height_choice.setEnabled(has_exact_map(problem))
+        name = problem.settings.feature_map
+        self.kernel.setText("" if name == "none" else f"K(x, x′) = {induced_kernel_text(name, problem.data.p)}")
+        self.kernel.setVisible(name != "none")
+        flat = None
+        if exact and 0 < mapped_dimension(problem) <= 2:
+            try:
+                flat = flat_lift(frame)
+            except StudioError as error:
+                self.chart.show_mesh(None, str(error))
+                self.explanation.clear()
+        else:
+            self._show_in_three_dimensions(exact)
+        self.chart.setVisible(flat is None)
+        self.flat_chart.setVisible(flat is not None)
+        for widget in (self.play, self.slider):
+            widget.setVisible(flat is None or flat.floor is not None)
+        if flat:
+            self.flat_chart.show_lift(flat, self.chart.rise)
+            self.explanation.setText(flat.explanation)
+
+    def _show_in_three_dimensions(self, exact: bool) -> None:
+        frame = self.session.frame.binary
+        job = self._job
+        view = frame.project.view
+        problem = frame.problem
         # A plane must not stay on show, even marked as behind, once there is no solution.
         if not problem.solution and job.result and job.result.problem.solution:
             job.forget()
@@ -97,3 +132,5 @@ class LiftPage(Page):
         self.chart.rise = rise
         self.slider.show_value(rise, RISE)
         self.chart.redraw()
+        if self.flat_chart.lift and self.flat_chart.isVisible():
+            self.flat_chart.show_lift(self.flat_chart.lift, rise)

@@ -50,6 +50,8 @@ class LiftPainter:
         self._draw_surface(-near)
         self._draw_plane()
         self._draw_surface(near)
+        is_one_curve = mesh.problem.data.p == 1
+        self._draw_curve(1 if is_one_curve else 0.3, mesh.curves, Stroke(self._theme.faint, 1.6 if is_one_curve else 1))
         # Under two or three translucent layers a point would lose its colour, so those beyond the plane are paled.
         self._sketch.painter.setOpacity(1 - 0.3 * self._camera.rise)
         self._draw_points(np.flatnonzero(sides != near))

@@ -60,11 +60,15 @@ class SessionChart(PageChart):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def select(self, point: int | None, event: QMouseEvent) -> None:
-        """Select a clicked point, or nothing. With Ctrl or Shift, add it to the selection or take it out."""
-        chosen = set() if point is None else {point}
-        if event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier):
-            chosen ^= set(self.session.project.view.selection)
-        self.session.navigate(selection=tuple(sorted(chosen)))
+        select_clicked(self.session, point, event)
+
+
+def select_clicked(session: Session, point: int | None, event: QMouseEvent) -> None:
+    """Select a clicked point, or nothing. With Ctrl or Shift, add it to the selection or take it out."""
+    chosen = set() if point is None else {point}
+    if event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier):
+        chosen ^= set(session.project.view.selection)
+    session.navigate(selection=tuple(sorted(chosen)))
 
 
 class StudyChart(PageChart):

@@ -9,7 +9,7 @@ from svmstudio.ui.controls import SettingsWatcher, control_names, make_control
 from svmstudio.ui.fold import Fold
 from svmstudio.ui.panels.axes import AxesControl
 from svmstudio.ui.panels.class_weights import ClassWeightsControl
-from svmstudio.ui.panels.feature_map import MAP_COORDINATES, FeatureMapControl
+from svmstudio.ui.panels.feature_map import FeatureMapControl, map_formulas
 from svmstudio.ui.panels.layers import LayersFold
 from svmstudio.ui.panels.notation import NotationControl
 from svmstudio.ui.session import Session
@@ -93,7 +93,7 @@ class ModelPanel(ScrollingPanel):
         if settings.feature_map == "none":
             self._formula.setText(f"K = {kernel_formula(settings.kernel)}")
         else:
-            self._formula.setText(f"K = ⟨h(x), h(x′)⟩\nh = ({MAP_COORDINATES[settings.feature_map]})")
+            self._formula.setText(map_formulas(project))
         for widget, text in (
             (self._scaling, SCALING_NOTES[settings.scaling.kind]),
             (self._credit, project.data.credit),

@@ -20,6 +20,9 @@ MODELS = {
     "squares": replace(LINEAR, feature_map="squares"),
     "circle": replace(LINEAR, feature_map="circle"),
     "quadratic": replace(LINEAR, feature_map="quadratic"),
+    "typed, two coordinates": replace(LINEAR, feature_map="x1, 3, x1^2"),
+    "typed, three": replace(LINEAR, feature_map="x1, sin(x1), abs(x1 - 1)"),
+    "typed, five": replace(LINEAR, feature_map="x1, x1^2, x1^3, cos(x1), 2, exp(x1/4)"),
     "degree 2": Settings(Polynomial(0.7, 2, 1.0)),
     "homogeneous": Settings(Polynomial(0.7, 2, 0.0)),
 }

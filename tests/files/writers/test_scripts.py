@@ -3,7 +3,6 @@
 import subprocess
 import sys
 from dataclasses import replace
-from typing import get_args
 
 import numpy as np
 import pytest
@@ -11,7 +10,7 @@ from scipy.sparse import csr_array
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
-from svmstudio.core.feature_maps import FeatureMap
+from svmstudio.core.feature_maps import PRESET_MAPS
 from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
@@ -57,7 +56,8 @@ CASES = {
     "sparse points": (Dataset.of(csr_array(MOONS.x), MOONS.y), Settings()),
     "standard scaling": (RAW, Settings(scaling=Scaling.derived("standard", RAW.x))),
     "scaling from before an edit": (RAW, Settings(LINEAR, scaling=Scaling.derived("range", RAW.x[:20]))),
-    **{f"{name} map": (MOONS, Settings(LINEAR, feature_map=name)) for name in get_args(FeatureMap)},
+    **{f"{name} map": (MOONS, Settings(LINEAR, feature_map=name)) for name in PRESET_MAPS},
+    "typed map": (MOONS, Settings(LINEAR, feature_map="1, -x1^2, abs(x2)/3, max(x1, 0) sin(pi x2), 2^-x1")),
     "scaled, then mapped": (RAW, Settings(LINEAR, scaling=Scaling.derived("range", RAW.x), feature_map="quadratic")),
     "weights and held-out rows": (UNEVEN, Settings(RBF(), CSVC(class_weights=(0.5, 4.0)))),
     "balanced": (UNEVEN, Settings(LINEAR, CSVC(balanced=True))),

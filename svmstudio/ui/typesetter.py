@@ -1,35 +1,40 @@
-"""A page's typeset formulas. ziamath is slow, so it runs in another process and each formula is kept."""
+"""Typeset formulas for a widget. ziamath is slow, so it runs in another process and each formula is kept."""
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QByteArray, QPointF, QRectF
+from PySide6.QtCore import QByteArray, QObject, QPointF, QRectF, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.pages.typesetting import INK, TYPE_SIZE, typeset
-from svmstudio.ui.pages.job import PageJob
-from svmstudio.ui.pages.page import Page
+from svmstudio.core.errors import StudioError
+from svmstudio.ui.runner import Runner
+from svmstudio.worker import jobs
+
+TYPESETTING = "Typesetting…"
 
 
-class TypesetFormulas:
-    """The page's `follow` is called when formulas arrive."""
+class Typesetter(QObject):
+    arrived = Signal()
+    """Formulas that were missing have been typeset, or have failed to be."""
 
-    def __init__(self, page: Page) -> None:
-        self._job: PageJob[dict[str, str]] = PageJob(page)
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self.waiting_text = TYPESETTING
+        """What to show in place of formulas that are missing."""
+        self._runner = Runner(widget)
+        self._asked: tuple[str, ...] = ()
         self._svgs: dict[str, str] = {}
         self._renderers: dict[tuple[str, str], QSvgRenderer] = {}
 
-    @property
-    def waiting_text(self) -> str:
-        """What to show in place of formulas that are missing."""
-        return self._job.failure or "Typesetting…"
-
     def missing(self, formulas: Iterable[str]) -> tuple[str, ...]:
-        """Return those of the formulas that are still to be typeset, and start on them."""
-        self._svgs |= self._job.result or {}
+        """Return those of the TeX formulas that are still to be typeset, and start on them."""
         missing = tuple(tex for tex in dict.fromkeys(formulas) if tex not in self._svgs)
-        if missing:
-            self._job.ask(typeset, missing)
+        if missing and missing != self._asked:
+            self._asked = missing
+            self.waiting_text = TYPESETTING
+            self._runner.submit(jobs.call, typeset, missing, done=self._keep, failed=self._fail)
         return missing
 
     def box(self, tex: str, size: float) -> QRectF:
@@ -41,6 +46,14 @@ class TypesetFormulas:
     def draw(self, painter: QPainter, tex: str, start: QPointF, size: float, colour: str) -> None:
         """Draw a formula whose baseline starts at this pixel."""
         self._renderer(tex, colour).render(painter, self.box(tex, size).translated(start))
+
+    def _keep(self, svgs: dict[str, str]) -> None:
+        self._svgs |= svgs
+        self.arrived.emit()
+
+    def _fail(self, error: StudioError) -> None:
+        self.waiting_text = str(error)
+        self.arrived.emit()
 
     def _renderer(self, tex: str, colour: str) -> QSvgRenderer:
         if (tex, colour) not in self._renderers:
