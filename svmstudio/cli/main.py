@@ -17,6 +17,7 @@ COMMANDS = {
     "fit": "Fit a model and report its solution.",
     "predict": "Fit a model and predict the rows of another file.",
     "tune": "Search C or ν, and γ, by cross-validation.",
+    "smo": "Take steps of SMO from μ = 0, and write them out.",
     "render": "Draw the figure to a PNG, SVG or PDF file.",
     "worksheet": "Write a homework sheet, with or without its answers.",
 }
@@ -102,6 +103,10 @@ def _load(name: str) -> Subcommand:
         from svmstudio.cli import tune
 
         return tune
+    if name == "smo":
+        from svmstudio.cli import smo
+
+        return smo
     if name == "render":
         from svmstudio.cli import render
 

@@ -15,6 +15,10 @@ def show(value: float | None, digits: int = 4) -> str:
     return (f"{mantissa}e{int(exponent)}" if exponent else text).replace("-", "−")
 
 
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
 def show_fixed(value: float, decimals: int = 3) -> str:
     """Return the value with a fixed number of decimals, so that a column lines up."""
     if not abs(value) < 1e6:

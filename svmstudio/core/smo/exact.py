@@ -9,7 +9,7 @@ from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem, is_smal
 from svmstudio.core.exact.rationals import ZERO, as_typed, dot
 from svmstudio.core.settings import Settings
 from svmstudio.core.smo.solver import TakenStep
-from svmstudio.core.smo.step import SmoPair, PairPoint
+from svmstudio.core.smo.step import PairPoint, SmoPair
 
 # Fractions are followed for this many steps at most, and only while their denominators are no larger than this.
 MOST_EXACT_STEPS = 200
@@ -45,7 +45,7 @@ class ExactSteps:
     """Takes the steps of an `SmoSolver` again in fractions, for as long as those are short. Rows are the data's."""
 
     def __init__(self, data: Dataset, settings: Settings) -> None:
-        self._training_row: list[int] = ((~data.test).cumsum() - 1).tolist()
+        self._training_rows = (~data.test).cumsum() - 1
         self._steps: list[TakenStep] = []
         self._states: list[ExactMultipliers] = []
         if settings.kernel.is_rational and is_small(data):
@@ -66,7 +66,7 @@ class ExactSteps:
         return self._states[len(steps)]
 
     def pair(self, state: ExactMultipliers, i: int, j: int) -> SmoPair[Fraction]:
-        return exact_pair(state, self._training_row[i], self._training_row[j])
+        return exact_pair(state, self._training_rows.item(i), self._training_rows.item(j))
 
 
 def exact_place(pair: SmoPair[Fraction], mu_j: float) -> Fraction:

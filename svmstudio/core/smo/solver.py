@@ -14,7 +14,7 @@ from svmstudio.core.errors import SettingError
 from svmstudio.core.formulations.base import CostForm
 from svmstudio.core.settings import Settings
 from svmstudio.core.smo.rules import RULES, PairCandidates, PairRule
-from svmstudio.core.smo.step import SmoPair, PairPoint
+from svmstudio.core.smo.step import PairPoint, SmoPair
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.state import SolverState
 
@@ -115,12 +115,14 @@ class SmoSolver:
         i, j = (point._replace(error=point.error + shift) for point in (pair.i, pair.j))
         return replace(pair, i=i, j=j, k_ii=k_ii, k_jj=k_jj, k_ij=k_ij)
 
-    def choose(self, rule: PairRule, tolerance: float) -> tuple[int, int] | None:
-        """Return the rows of the rule's next pair, or None if the KKT conditions hold to the tolerance."""
-        return self.choose_after(len(self.steps), self.state, rule, tolerance)
+    def next_pair(self, rule: PairRule, tolerance: float) -> SmoPair[float] | None:
+        """Return the rule's next pair. None means that KKT holds, or that floating point can take no further step."""
+        rows = self.choose_after(len(self.steps), self.state, rule, tolerance)
+        pair = self.pair(*rows) if rows else None
+        return None if pair is None or pair.best == pair.j.mu or (pair.best or 0) > LARGEST_MULTIPLIER else pair
 
     def choose_after(self, count: int, state: SolverState, rule: PairRule, tolerance: float) -> tuple[int, int] | None:
-        """Return the pair that `choose` gives in the state after `count` steps."""
+        """Return the rows that the rule chooses in the state after `count` steps, or None if KKT holds there."""
         lower, upper = state.intercept_bounds()
         if not lower[lower.argmax()] - upper[upper.argmin()] > tolerance:
             return None
@@ -133,17 +135,13 @@ class SmoSolver:
         step = TakenStep(pair.i.row, pair.j.row, *pair.multipliers_at(mu_j), self.dual_objective + pair.gain(mu_j))
         self.steps.append(step)
 
-    def take_chosen(self, rule: PairRule, tolerance: float) -> SmoPair[float] | None:
-        """Take the best step on the rule's pair, and return that pair.
-
-        None means that no step is left: KKT holds, L_D has no maximum, or the step is too small for floating point.
-        """
-        rows = self.choose(rule, tolerance)
-        pair = self.pair(*rows) if rows else None
-        if pair is None or pair.best is None or pair.best == pair.j.mu or not pair.best < LARGEST_MULTIPLIER:
-            return None
+    def take_next(self, rule: PairRule, tolerance: float) -> bool:
+        """Take the best step on the rule's next pair, and return whether there was one to take."""
+        pair = self.next_pair(rule, tolerance)
+        if pair is None or pair.best is None:
+            return False
         self.take(pair, pair.best)
-        return pair
+        return True
 
     def move(self, state: SolverState, pair: SmoPair[float], mu_j: float) -> None:
         """Change a state as a step would, without counting a step."""
