@@ -117,7 +117,8 @@ class _Steps:
         self.exact = ExactSteps(self.project.data, self.project.settings)
 
     def take_given(self, ids: tuple[int, int]) -> None:
-        pair = self.solver.pair(*(_row_of(self.project.data, point) for point in ids))
+        i, j = (_row_of(self.project.data, point) for point in ids)
+        pair = self.solver.pair(i, j)
         if pair.best is None:
             self.ending = "unbounded"
         self._take(pair, pair.j.mu if pair.best is None else pair.best, is_written=True)

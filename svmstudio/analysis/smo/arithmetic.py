@@ -52,8 +52,7 @@ def arithmetic_of(
         lines = _StepWriter(in_fractions, ids, write).lines(place, state.dual_objective)
         if all(map(_is_short, written)):
             return StepArithmetic(lines, is_exact=True)
-    before = solver.steps[count - 1].dual_objective if count else 0.0
-    return StepArithmetic(_StepWriter(pair, ids, _decimal).lines(mu_j, before), is_exact=False)
+    return StepArithmetic(_StepWriter(pair, ids, _decimal).lines(mu_j, solver.objective_after(count)), is_exact=False)
 
 
 def _is_short(value: Fraction) -> bool:

@@ -78,8 +78,13 @@ class SmoSolver:
 
     @property
     def dual_objective(self) -> float:
-        return self.steps[-1].dual_objective if self.steps else 0.0
+        return self.objective_after(len(self.steps))
 
+    def objective_after(self, count: int) -> float:
+        """Return L_D after the first `count` steps."""
+        return self.steps[count - 1].dual_objective if count else 0.0
+
+    @np.errstate(all="ignore")
     def state_after(self, count: int) -> SolverState:
         """Return the multipliers after the first `count` steps, with K·a computed afresh."""
         latest = {row: mu for i, j, mu_i, mu_j, _ in self.steps[:count] for row, mu in ((i, mu_i), (j, mu_j))}
@@ -131,9 +136,14 @@ class SmoSolver:
 
     def take(self, pair: SmoPair[float], mu_j: float) -> None:
         """Move μⱼ to this place on the segment of a pair of the present multipliers."""
-        self.move(self.state, pair, mu_j)
-        step = TakenStep(pair.i.row, pair.j.row, *pair.multipliers_at(mu_j), self.dual_objective + pair.gain(mu_j))
-        self.steps.append(step)
+        state = self.state
+        multipliers = pair.multipliers_at(mu_j)
+        for point, mu in zip((pair.i, pair.j), multipliers, strict=True):
+            state.u += point.label * (mu - point.mu) * self._kernel_row(point.row)
+            state.a[point.row] = point.label * mu + 0.0
+        rows = np.array([pair.i.row, pair.j.row])
+        state.least_f[rows], state.greatest_f[rows] = self.dual.f_bounds(state.a[rows], rows)
+        self.steps.append(TakenStep(pair.i.row, pair.j.row, *multipliers, self.dual_objective + pair.gain(mu_j)))
 
     def take_next(self, rule: PairRule, tolerance: float) -> bool:
         """Take the best step on the rule's next pair, and return whether there was one to take."""
@@ -142,14 +152,6 @@ class SmoSolver:
             return False
         self.take(pair, pair.best)
         return True
-
-    def move(self, state: SolverState, pair: SmoPair[float], mu_j: float) -> None:
-        """Change a state as a step would, without counting a step."""
-        rows = np.array([pair.i.row, pair.j.row])
-        for point, mu in zip((pair.i, pair.j), pair.multipliers_at(mu_j), strict=True):
-            state.u += point.label * (mu - point.mu) * self._kernel_row(point.row)
-            state.a[point.row] = point.label * mu + 0.0
-        state.least_f[rows], state.greatest_f[rows] = self.dual.f_bounds(state.a[rows], rows)
 
     def _point(self, row: int, state: SolverState) -> PairPoint[float]:
         label = int(self.dual.p.item(row))
@@ -162,7 +164,7 @@ class SmoSolver:
         return values
 
     def _etas(self, row: int) -> Vector:
-        return self._diagonal + (self._diagonal[row] - 2 * self._kernel_row(row))
+        return self._diagonal + (self._diagonal.item(row) - 2 * self._kernel_row(row))
 
     @cached_property
     def _diagonal(self) -> Vector:

@@ -80,8 +80,7 @@ class SmoPair(Generic[Number]):
             return self.clip(self.top)
         if self.high is None and (self.eta < 0 or self.slope > 0):
             return None
-        ends = [self.low] if self.high is None else [self.low, self.high]
-        return max([self.j.mu, *ends], key=self.gain)
+        return max(self.j.mu, self.low, self.low if self.high is None else self.high, key=self.gain)
 
     @property
     def is_clipped(self) -> bool:

@@ -38,6 +38,8 @@ class Gram:
         self.kernel = kernel
         self.poll = poll
         self.centre = centre
+        self.rows_in_whole: Indices | None = None
+        """For a part that `taking` made, its points' rows in the whole problem."""
         self._prepared = kernel.prepare(points, centre)
         self._cache = RowCache(len(self._prepared))
         self._blocks = BlockCache()
@@ -90,7 +92,9 @@ class Gram:
         self._cache.shrink(sharers)
 
     def taking(self, rows: Indices) -> "Gram":
-        return Gram(self.kernel, features.take_rows(self.points, rows), self.poll, self.centre)
+        part = Gram(self.kernel, features.take_rows(self.points, rows), self.poll, self.centre)
+        part.rows_in_whole = rows if self.rows_in_whole is None else self.rows_in_whole[rows]
+        return part
 
     def rows(self, rows: Rows, columns: Rows = ALL) -> Matrix:
         return self._prepared.against(self._prepared, rows, columns)

@@ -8,6 +8,7 @@ from qpsolvers import Problem, solve_problem
 
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.groups import Groups
+from svmstudio.core.solver.record import OPEN_RECORD
 
 Backend = Literal["daqp", "piqp"]
 BACKENDS: tuple[Backend, ...] = get_args(Backend)
@@ -59,6 +60,9 @@ def solve_box(hessian: Matrix, qp: BoxQP, violation: float, backend: Backend = "
     else:
         with warnings.catch_warnings(action="ignore"):
             found = solve_problem(problem, "piqp", eps_abs=FEASIBILITY, eps_rel=FEASIBILITY, max_iter=60)
+    if record := OPEN_RECORD.get():
+        equalities = None if qp.groups is None else (problem.A, problem.b)
+        record.add_qp(backend, (problem.P, problem.q), (low, high), equalities, found.x)
     if found.x is None or not np.isfinite(found.x @ found.x):
         return None
     multipliers = found.z_box

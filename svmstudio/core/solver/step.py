@@ -11,6 +11,7 @@ from svmstudio.core.solver import slack_power
 from svmstudio.core.solver.block import KernelBlock
 from svmstudio.core.solver.large import CholeskySystem, ConjugateGradientSystem, solve_by_pivoting
 from svmstudio.core.solver.qp import BoxQP, QPSolution, solve_box
+from svmstudio.core.solver.record import OPEN_RECORD
 from svmstudio.core.solver.state import SolverState
 
 # Above this many variables, factoring with LAPACK is quicker than handing DAQP the whole QP.
@@ -36,7 +37,11 @@ def take_step(state: SolverState, rows: Indices, intercepts: list[float], violat
 
     `intercepts` are the present estimates. Even where K is flat, a step is about 1/`damping` box widths long at most.
     """
-    return _WorkingSetStep(state, rows, intercepts, violation).take(damping)
+    gain = _WorkingSetStep(state, rows, intercepts, violation).take(damping)
+    if record := OPEN_RECORD.get():
+        part = state.gram.rows_in_whole
+        record.add_step(rows if part is None else part[rows], None if part is None else len(part), violation, gain)
+    return gain
 
 
 class _Attempt(NamedTuple):

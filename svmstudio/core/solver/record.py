@@ -1,0 +1,89 @@
+"""A record of a solve's steps, which is kept only while someone asks for one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from svmstudio.core.arrays import Indices, Matrix, Vector
+
+# Once the recorded matrices hold this many entries, only so many variables of each further QP are kept.
+MOST_ENTRIES = 1_000_000
+FEW_VARIABLES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class RecordedQP:
+    """Minimise ½xᵀPx + qᵀx subject to Ax = b and lb ≤ x ≤ ub, as qpsolvers was given it."""
+
+    backend: str
+    size: int
+    """How many variables it has. In a long solve, the arrays hold only the first few."""
+    hessian: Matrix
+    linear: Vector
+    low: Vector
+    high: Vector
+    equalities: Matrix
+    totals: Vector
+    answer: Vector | None
+
+
+@dataclass(frozen=True, eq=False)
+class RecordedStep:
+    variables: Indices
+    """The working set, as variables of the whole dual."""
+    among: int | None
+    """The size of the sample or shortlist that the step was taken in. None for the whole problem."""
+    violation: float
+    """The KKT violation among those, before the step."""
+    gain: float
+    """By how much L_D rose. It is 0 if the step was rejected."""
+    qps: tuple[RecordedQP, ...]
+    """A large working set may need none: it is solved by a factorisation or by conjugate gradients."""
+
+
+@dataclass(eq=False)
+class SolveRecord:
+    steps: list[RecordedStep] = field(default_factory=list)
+    _waiting: list[RecordedQP] = field(default_factory=list)
+    _entries: int = 0
+
+    def add_qp(
+        self,
+        backend: str,
+        objective: tuple[Matrix, Vector],
+        box: tuple[Vector, Vector],
+        equalities: tuple[Matrix, Vector] | None,
+        answer: Vector | None,
+    ) -> None:
+        """Note a QP of the step that is under way."""
+        hessian, linear = objective
+        kept = slice(None if self._entries < MOST_ENTRIES else FEW_VARIABLES)
+        matrix, totals = equalities or (np.empty((0, len(linear))), np.empty(0))
+        hessian = hessian[kept, kept].copy()
+        self._entries += hessian.size
+        low, high = (bounds[kept] for bounds in box)
+        answer = None if answer is None else answer[kept]
+        self._waiting.append(
+            RecordedQP(backend, len(linear), hessian, linear[kept], low, high, matrix[:, kept], totals, answer)
+        )
+
+    def add_step(self, variables: Indices, among: int | None, violation: float, gain: float) -> None:
+        self.steps.append(RecordedStep(variables, among, violation, gain, tuple(self._waiting)))
+        self._waiting.clear()
+
+
+OPEN_RECORD: ContextVar[SolveRecord | None] = ContextVar("OPEN_RECORD", default=None)
+
+
+@contextmanager
+def recording() -> Iterator[SolveRecord]:
+    """Record the steps of every solve within the block."""
+    record = SolveRecord()
+    token = OPEN_RECORD.set(record)
+    try:
+        yield record
+    finally:
+        OPEN_RECORD.reset(token)
