@@ -155,8 +155,7 @@ def _features_in(coordinates: tuple[Expression, ...]) -> list[int]:
 
 def first_without_value(name: FeatureMap, mapped: Features) -> tuple[int, str] | None:
     """Return the first row of mapped points at which a typed map has no finite value, and the formula at fault."""
-    lacking = np.argwhere(~np.isfinite(features.dense(mapped))) if is_typed(name) else ()
-    if not len(lacking):
+    if not is_typed(name) or np.isfinite(features.dense(mapped)).all():
         return None
-    row, column = lacking[0].tolist()
+    row, column = np.argwhere(~np.isfinite(features.dense(mapped)))[0].tolist()
     return row, written(typed_coordinates(name)[column], TEXT)

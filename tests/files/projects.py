@@ -26,7 +26,7 @@ from svmstudio.core.source_rows import LabelThreshold, LeftOutRows, SourceColumn
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
-from svmstudio.project.view import Candidate, HoldOut, Layer, PinnedModel, Probabilities, Tuning, View
+from svmstudio.project.view import Candidate, DerivationPlace, HoldOut, Layer, PinnedModel, Probabilities, Tuning, View
 
 SAVED = Path(__file__).parent / "saved"
 """Files as a released version wrote them, in a folder for each format. They are never written again."""
@@ -121,7 +121,8 @@ def every_field():
     view = View(machine=Sides(None, 2), class_looks=(ClassLook("gull", "dark green", "star"),))
     several = Scene("Several", "", birds, Settings(formulation=NuSVC(0.25), multiclass="ovr"), view)
     cloud = Scene("Cloud", "", Dataset.unlabelled([[0, 1], [2, 0]]), Settings(formulation=OneClass(nu=0.125)), View())
-    line = Scene("Line", "", Dataset.of([[0], [2]], [0.5, 3], task="regress"), Settings(RBF(), NuSVR(2, 0.75)), View())
+    view = View(page="derivation", derivation=DerivationPlace("kkt.free", has_numbers=False))
+    line = Scene("Line", "", Dataset.of([[0], [2]], [0.5, 3], task="regress"), Settings(RBF(), NuSVR(2, 0.75)), view)
     return replace(project, scenes=(*project.scenes, sparse, tested, several, cloud, line))
 
 

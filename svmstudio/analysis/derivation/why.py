@@ -23,7 +23,7 @@ def margin_argument(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     least = half_width if symbols.is_hard else Term(r"M\,(1 - \xi_i)", SLACK.amount)
     weight = r"c_i\," if symbols.is_weighted else ""
     spent = Term(rf"{SUM}{weight}\xi_i{symbols.power}", lambda at: total(at.slack_costs / at.solution.cost))
-    budget = () if symbols.is_hard else (words("and"), spent, AT_MOST, Term("t", spent.amount))
+    budget: tuple[Term | str, ...] = () if symbols.is_hard else (words("and"), spent, AT_MOST, Term("t", spent.amount))
     shares = "" if symbols.is_hard else " A point may fall short by the share ξᵢ of M, within a budget t for them all."
     yield stated(
         "margin.distance",

@@ -64,9 +64,10 @@ def flat_lift(frame: Frame) -> FlatLift:
     mapped = Dataset(
         space.points, data.y, data.ids, data.test, space.names, data.task, data.target_name, data.class_names
     )
-    layers = (view.layers | {"width"}) - CANVAS_ONLY_LAYERS
+    layers = view.layers - CANVAS_ONLY_LAYERS
     settings = Settings(Linear(), problem.settings.formulation)
     project = Project(mapped, settings, View(layers, selection=view.selection, notation=view.notation))
+    project = project.with_layer("width", shown=True)
     image = np.empty((0, 2))
     floor = None
     if mapped.p == 2:

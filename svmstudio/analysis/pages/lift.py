@@ -280,7 +280,7 @@ def _projected_lift(problem: ShownProblem) -> Lift:
     space = mapped_space(problem)
     count = len(space.names)
     length = 0.0 if space.weights is None else float(np.hypot.reduce(space.weights))
-    sample = evenly_spaced_rows(space.points)
+    sample = features.dense(evenly_spaced_rows(space.points))
     centre = sample.mean(axis=0) if len(sample) else np.zeros(count)
     spread = np.vstack([sample - centre, np.zeros((3, count))])
     title = f"A projection: 3 of the map's {count} dimensions"

@@ -11,6 +11,7 @@ from svmstudio.core.exact.rationals import ONE, ZERO, as_typed, dot
 from svmstudio.core.exact.typed_map import exactly_mapped
 from svmstudio.core.expression.nodes import DOT, PairMeasure
 from svmstudio.core.feature_maps import is_typed, map_monomials, typed_coordinates
+from svmstudio.core.features import dense
 from svmstudio.core.scaling import Scaling, varying_features
 from svmstudio.core.settings import Settings
 
@@ -40,7 +41,7 @@ class ExactSpace:
         if is_typed(settings.feature_map):
             if mapped := exactly_mapped(typed_coordinates(settings.feature_map), centred, squares):
                 return cls(settings, x, centre, *mapped)
-            rounded = [[Fraction(value) for value in row] for row in settings.fitted_points(x).tolist()]
+            rounded = [[Fraction(value) for value in row] for row in dense(settings.fitted_points(x)).tolist()]
             ones = [ONE] * len(typed_coordinates(settings.feature_map))
             return cls(settings, x, centre, rounded, ones, has_rounded_points=True)
         monomials = map_monomials(settings.feature_map, x.shape[1])

@@ -55,7 +55,7 @@ GLOSSARY: dict[str, Entries] = {
 }
 # In the glossary's last section, an entry for each kernel stands between these two lists.
 KERNEL_TERMS: Entries = (
-    ("Feature map h", "New coordinates, such as squares, in which to be linear."),
+    ("Feature map h", "New coordinates in which to be linear. Type your own, such as x1, x1^2."),
     ("Kernel K", "⟨h(x), h(x′)⟩, found without working out h."),
 )
 TESTING_TERMS: Entries = (
