@@ -2,16 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Literal, Self
+from itertools import compress
+from typing import Any, Literal, Self
 
 import numpy as np
 
+from svmstudio.core import features
 from svmstudio.core.arrays import Indices, Mask, Vector
 from svmstudio.core.errors import DataError
+from svmstudio.core.feature_names import joined_names, names_at, places_of
+from svmstudio.core.features import Features
 from svmstudio.core.numbers import show
 
 ColumnRole = Literal["plain", "feature", "label", "row names", "ignored"]
 """What the file itself says of a column. An ignored one is declared as no feature, or is a note beside the table."""
+
+
+def _are_equal(first: Any, second: Any) -> bool:
+    if isinstance(first, np.ndarray):
+        return np.array_equal(first, second, equal_nan=True)
+    if hasattr(first, "nnz") or hasattr(second, "nnz"):
+        return first is not None and second is not None and features.are_equal(first, second)
+    return bool(first == second)
 
 
 class _ComparedByValue:
@@ -21,9 +33,7 @@ class _ComparedByValue:
         if type(other) is not type(self):
             return NotImplemented
         pairs = ((getattr(self, each.name), getattr(other, each.name)) for each in fields(self))  # type: ignore[arg-type]
-        return all(
-            a is b or (np.array_equal(a, b, equal_nan=True) if isinstance(a, np.ndarray) else a == b) for a, b in pairs
-        )
+        return all(a is b or _are_equal(a, b) for a, b in pairs)
 
     def __hash__(self) -> int:
         return hash(type(self))
@@ -91,6 +101,57 @@ class LeftOutRows(_ComparedByValue):
     """For each row, the number of the point that comes before it in the file, or 0."""
     columns: tuple[SourceColumn, ...] = ()
     """All the file's columns, the features too."""
+    test_files: tuple[str, ...] = ()
+    """For each row, the name of its test file, or "" if it is from the data's own file."""
+    matrix: Features | None = None
+    """Their features, where the file gave those as a sparse matrix and not as columns."""
+    matrix_names: Sequence[str] = ()
+
+    def __len__(self) -> int:
+        return len(self.after)
+
+    def of_files(self, test_files: Sequence[str]) -> Self:
+        """Return the rows of the data's own file and of these test files. A test file's rows go when its points do."""
+        rows = np.array([not name or name in test_files for name in self.test_files], bool)
+        if rows.all():
+            return self
+        if not rows.any():
+            return type(self)()
+        return replace(
+            self,
+            after=self.after[rows],
+            columns=tuple(column.taking(rows) for column in self.columns),
+            test_files=tuple(compress(self.test_files, rows)),
+            matrix=None if self.matrix is None else features.take_rows(self.matrix, rows),
+        )
+
+    def followed_by(self, other: "LeftOutRows") -> "LeftOutRows":
+        if not (self and other):
+            return self or other
+        columns = stacked_columns(self.columns, len(self), other.columns, len(other))
+        rows = LeftOutRows(np.append(self.after, other.after), columns, self.test_files + other.test_files)
+        if self.matrix is None or other.matrix is None:
+            return rows
+        further = np.flatnonzero(places_of(self.matrix_names, other.matrix_names) < 0)
+        names = joined_names(self.matrix_names, names_at(other.matrix_names, further))
+        matrix = features.stacked([self.matrix_with(names), other.matrix_with(names)])
+        return replace(rows, matrix=matrix, matrix_names=names)
+
+    def matrix_with(self, names: Sequence[str]) -> Features:
+        """Return these features of the matrix. Those that it lacks are 0."""
+        assert self.matrix is not None
+        places = places_of(self.matrix_names, names)
+        with_zeros = features.widened(features.as_sparse(self.matrix), 1)
+        return features.take_columns(with_zeros, np.where(places < 0, len(self.matrix_names), places))
+
+    def fits(self, *, has_matrix: bool) -> bool:
+        """Return whether all its parts have the same rows."""
+        shape = (len(self), len(self.matrix_names))
+        return (
+            self.after.shape == (len(self.test_files),)
+            and all(column.fits(len(self)) for column in self.columns)
+            and (not (has_matrix and self) if self.matrix is None else self.matrix.shape == shape)
+        )
 
 
 @dataclass(frozen=True)
@@ -123,6 +184,8 @@ class SourceRows(_ComparedByValue):
     """The names of all the file's columns in their order, the features too. Of a sparse matrix, just its features."""
     left_out: LeftOutRows = field(default_factory=LeftOutRows)
     threshold: LabelThreshold | None = None
+    has_matrix: bool = False
+    """Whether the features came as one sparse matrix, so that they are not columns to choose among."""
 
     def column_at(self, name: str, ids: Indices) -> SourceColumn:
         """Return these points' cells of a column. They are missing for a point that did not come from a file."""
@@ -147,25 +210,24 @@ class SourceRows(_ComparedByValue):
             return type(self)()
         return replace(self, ids=self.ids[is_kept], columns=tuple(column.taking(is_kept) for column in self.columns))
 
+    def with_columns(self, ids: Indices, columns: Sequence[SourceColumn]) -> Self:
+        """Return the cells of these points, with these columns of theirs added, or in place of those of their names."""
+        kept = {column.name: self.column_at(column.name, ids) for column in self.columns}
+        return replace(self, ids=ids, columns=tuple((kept | {column.name: column for column in columns}).values()))
+
     def joined(self, other: "SourceRows", offset: int) -> Self:
         """Return these rows and then the other's, whose point numbers are raised by `offset`."""
-        first = self.left_out
-        second = other.left_out
-        left_out = LeftOutRows(
-            np.append(first.after, second.after + offset),
-            stacked_columns(first.columns, len(first.after), second.columns, len(second.after)),
-        )
+        left_out = self.left_out.followed_by(replace(other.left_out, after=other.left_out.after + offset))
         columns = stacked_columns(self.columns, len(self.ids), other.columns, len(other.ids))
         return replace(self, ids=np.append(self.ids, other.ids + offset), columns=columns, left_out=left_out)
 
     def check(self) -> None:
         """Raise a DataError unless the columns fit the rows."""
-        after = self.left_out.after
         is_valid = (
-            self.ids.ndim == after.ndim == 1
+            self.ids.ndim == 1
             and np.all(self.ids[1:] > self.ids[:-1])
             and all(column.fits(len(self.ids)) for column in self.columns)
-            and all(column.fits(len(after)) for column in self.left_out.columns)
+            and self.left_out.fits(has_matrix=self.has_matrix)
         )
         if not is_valid:
             raise DataError("The columns that were kept from the data file must fit its rows.")

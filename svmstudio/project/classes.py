@@ -126,7 +126,8 @@ def _with_classes(project: Project, order: list[int], looks: list[ClassLook]) ->
         weights = replace(settings.formulation, balanced=False).weights_by_class(data)
         kept = tuple(weights[index] for index in order)
         settings = settings.with_formulation_values(class_weights=(1.0, 1.0) if set(kept) == {1} else kept)
-    data = replace(data, y=new_indices[data.y], class_names=tuple(look.name for look in looks))
+    names = tuple(look.name for look in looks)
+    data = replace(data, y=new_indices[data.y], class_names=names, source=replace(data.source, threshold=None))
     view = replace(project.view, class_looks=tuple(looks), machine=None, candidates=(), truth=None)
     if view.projection == "margin":
         view = replace(view, window=None)

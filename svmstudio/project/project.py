@@ -6,6 +6,7 @@ from typing import Any, Self
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import formulation_after_split, learnt_from_training, rederived, suited_to
 from svmstudio.core.errors import SettingError
+from svmstudio.core.feature_sources import keeping_dropped_features
 from svmstudio.core.multiclass import machine_sides
 from svmstudio.core.settings import Settings
 from svmstudio.project.class_looks import ClassLook, looks_for
@@ -86,7 +87,7 @@ class Project:
 
     def with_features(self, columns: tuple[int, ...]) -> Self:
         """Return the project fitted on these features alone."""
-        data = self.data.with_features(columns)
+        data = keeping_dropped_features(self.data, self.data.with_features(columns))
         view = _uncrowded(self.view.for_other_features(), data)
         return replace(self, data=data, settings=rederived(self.settings.without_typed_map(), data), view=view)
 

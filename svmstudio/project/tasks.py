@@ -11,6 +11,7 @@ from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
+from svmstudio.core.source_rows import LabelThreshold, SourceColumn
 from svmstudio.core.tuning.splits import with_novel_returned
 from svmstudio.project import editing
 from svmstudio.project.project import Project, is_drawn_whole
@@ -54,7 +55,12 @@ def what_changed(before: Dataset, after: Dataset) -> str:
 
 
 def _as_regression(data: Dataset, view: View) -> Dataset:
-    """The feature that is drawn upwards becomes the target, or with many features the last complete number."""
+    """Return the data with a target: a label that was split, the feature drawn upwards, or the last complete number."""
+    was_split = data.source.threshold is not None
+    data = replace(data, source=replace(data.source, threshold=None))
+    numbers = data.source.column_at(data.target_name, data.ids)
+    if was_split and numbers.categories is None and not np.isnan(numbers.values).any():
+        return replace(data, task="regress", y=numbers.values, class_names=Dataset.class_names)
     if data.p == 1:
         return replace(data, task="regress", y=data.y.astype(np.float64), class_names=Dataset.class_names)
     measured = [
@@ -63,7 +69,7 @@ def _as_regression(data: Dataset, view: View) -> Dataset:
         if not data.categorical_named(name) and name not in data.missing.names
     ]
     if not measured or data.image_shape:
-        raise SettingError("No feature here can be the value to predict. Open the data again, and choose its column.")
+        raise SettingError("No feature here can be the value to predict. Choose its column in Edit ▸ Prepare data.")
     target = view.axes[1] if data.p == 2 and view.axes[1] in measured else measured[-1]
     return replace(
         data.with_features(tuple(j for j in range(data.p) if j != target)),
@@ -82,12 +88,26 @@ def _as_classes(data: Dataset, task: Task) -> Dataset:
         points = np.column_stack([data.points(), data.y])
         data = replace(data, x=points, feature_names=(*data.feature_names, data.target_name))
     elif data.task == "regress" and task == "classify":
-        labels = (data.y > np.median(data.training.y if data.training_count else data.y)).astype(np.int64)
-        names = (f"low {data.target_name}", f"high {data.target_name}")
+        return _split_at_median(data)
     elif data.task == "novelty" and not data.y.all():
         labels = data.y
         names = data.class_names
-    return replace(data, task=task, y=labels, class_names=names, target_name=Dataset.target_name)
+    source = replace(data.source, threshold=None)
+    return replace(data, task=task, y=labels, class_names=names, target_name=Dataset.target_name, source=source)
+
+
+def _split_at_median(data: Dataset) -> Dataset:
+    """Return a regression's points in two classes. The targets are kept, so that they can be split elsewhere."""
+    own = data.y[~data.from_test_file]
+    threshold = LabelThreshold(float(np.median(own if len(own) else data.y)), is_median=True)
+    source = data.source.with_columns(data.ids, [SourceColumn(data.target_name, data.y)])
+    return replace(
+        data,
+        task="classify",
+        y=threshold.classes(data.y).astype(np.int64),
+        class_names=threshold.class_names(data.target_name),
+        source=replace(source, threshold=threshold),
+    )
 
 
 def _settings_for(data: Dataset, project: Project) -> Settings:

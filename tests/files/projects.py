@@ -94,8 +94,16 @@ def every_field_of_a_source():
         SourceColumn("tame", np.array([0.0, 1, 1]), truth_names=("no", "yes")),
         SourceColumn("age", np.array([3, np.nan, 9]), fault="Line 3: “x” is not a number."),
     )
-    left_out = LeftOutRows(np.array([2]), (SourceColumn("hue", np.zeros(1), ("green",)),))
-    return SourceRows(np.arange(1, 4), columns, ("essay", "hue", "age"), left_out, LabelThreshold(6, is_median=True))
+    left_out = LeftOutRows(
+        np.array([2]),
+        (SourceColumn("hue", np.zeros(1), ("green",)),),
+        ("test.csv",),
+        csr_array([[0, 2.0]]),
+        ("mass", "x9"),
+    )
+    return SourceRows(
+        np.arange(1, 4), columns, ("essay", "hue", "age"), left_out, LabelThreshold(6, is_median=True), has_matrix=True
+    )
 
 
 def every_field():

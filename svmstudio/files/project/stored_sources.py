@@ -6,7 +6,7 @@ import numpy as np
 from svmstudio.core.source_rows import ColumnRole, LabelThreshold, LeftOutRows, SourceColumn, SourceRows
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import pack, unpack
-from svmstudio.files.project.stored_features import load_names, store_names
+from svmstudio.files.project.stored_features import load_features, load_names, store_features, store_names
 from svmstudio.files.project.stored_texts import stored_texts, unpacked_texts
 
 
@@ -16,8 +16,8 @@ def store_source(source: SourceRows) -> v2.SourceRowsV2:
         ids=pack(source.ids, np.int64),
         columns=tuple(map(_stored_column, source.columns)),
         layout=store_names(source.layout),
-        left_out_after=pack(source.left_out.after, np.int64),
-        left_out_columns=tuple(map(_stored_column, source.left_out.columns)),
+        left_out=_stored_rows(source.left_out) if source.left_out else None,
+        has_matrix=source.has_matrix,
         threshold=v2.LabelThresholdV2(threshold.value, threshold.is_median) if threshold else None,
     )
 
@@ -28,13 +28,37 @@ def load_source(stored: v2.SourceRowsV2) -> SourceRows:
         ids=unpack(stored.ids, np.int64),
         columns=tuple(map(_loaded_column, stored.columns)),
         layout=load_names(stored.layout),
-        left_out=LeftOutRows(
-            unpack(stored.left_out_after, np.int64), tuple(map(_loaded_column, stored.left_out_columns))
-        ),
+        left_out=_loaded_rows(stored.left_out) if stored.left_out else LeftOutRows(),
+        has_matrix=stored.has_matrix,
         threshold=LabelThreshold(threshold.value, threshold.is_median) if threshold else None,
     )
     source.check()
     return source
+
+
+def _stored_rows(rows: LeftOutRows) -> v2.LeftOutRowsV2:
+    return v2.LeftOutRowsV2(
+        after=pack(rows.after, np.int64),
+        columns=tuple(map(_stored_column, rows.columns)),
+        test_files=stored_texts(rows.test_files) if any(rows.test_files) else (),
+        matrix=None if rows.matrix is None else store_features(rows.matrix),
+        matrix_names=store_names(rows.matrix_names),
+    )
+
+
+def _loaded_rows(stored: v2.LeftOutRowsV2) -> LeftOutRows:
+    after = unpack(stored.after, np.int64)
+    return LeftOutRows(
+        after=after,
+        columns=tuple(map(_loaded_column, stored.columns)),
+        test_files=_loaded_texts(stored.test_files) or ("",) * len(after),
+        matrix=load_features(stored.matrix) if stored.matrix else None,
+        matrix_names=load_names(stored.matrix_names),
+    )
+
+
+def _loaded_texts(stored: tuple[str, ...] | v2.PackedTextsV2) -> tuple[str, ...]:
+    return stored if isinstance(stored, tuple) else unpacked_texts(stored)
 
 
 def _stored_column(column: SourceColumn) -> v2.SourceColumnV2:
@@ -59,5 +83,5 @@ def _loaded_column(stored: v2.SourceColumnV2) -> SourceColumn:
         values = np.where(unpack(stored.missing, np.bool_), np.nan, values)
     categories = stored.categories
     role = msgspec.convert(stored.role, ColumnRole)
-    texts = unpacked_texts(categories) if isinstance(categories, v2.PackedTextsV2) else categories
+    texts = None if categories is None else _loaded_texts(categories)
     return SourceColumn(stored.name, values, texts, role, stored.fault, stored.truth_names)

@@ -85,6 +85,13 @@ class NumberedNamesV2(Struct, frozen=True, tag_field="names", tag="numbered"):
 NamesV2 = tuple[str, ...] | PackedNamesV2 | NumberedNamesV2
 
 
+def _size_of_texts(texts: NamesV2 | PackedTextsV2) -> int:
+    """Return how many values these texts count as. Those that are not packed are limited by the file's own size."""
+    if isinstance(texts, PackedTextsV2):
+        return texts.count + texts.length // 8
+    return 0 if isinstance(texts, tuple) else texts.size
+
+
 class SourceColumnV2(Struct, frozen=True):
     name: str
     values: StoredArray
@@ -97,13 +104,27 @@ class SourceColumnV2(Struct, frozen=True):
 
     @property
     def size(self) -> int:
-        texts = self.categories
-        return self.values.size + (texts.count + texts.length // 8 if isinstance(texts, PackedTextsV2) else 0)
+        return self.values.size + _size_of_texts(self.categories or ())
 
 
 class LabelThresholdV2(Struct, frozen=True):
     value: float
     is_median: bool = False
+
+
+class LeftOutRowsV2(Struct, frozen=True):
+    after: StoredArray
+    """For each row, the number of the point before it."""
+    columns: tuple[SourceColumnV2, ...]
+    test_files: tuple[str, ...] | PackedTextsV2
+    """For each row, the name of its test file, or "". It is empty where no row has one."""
+    matrix: DenseFeaturesV2 | SparseFeaturesV2 | None = None
+    matrix_names: NamesV2 = ()
+
+    @property
+    def size(self) -> int:
+        cells = sum(column.size for column in self.columns) + (self.matrix.size if self.matrix else 0)
+        return self.after.size + cells + _size_of_texts(self.test_files) + _size_of_texts(self.matrix_names)
 
 
 class SourceRowsV2(Struct, frozen=True):
@@ -112,20 +133,14 @@ class SourceRowsV2(Struct, frozen=True):
     ids: StoredArray
     columns: tuple[SourceColumnV2, ...]
     layout: NamesV2
-    left_out_after: StoredArray
-    """For each row that is no point, the number of the point before it."""
-    left_out_columns: tuple[SourceColumnV2, ...] = ()
+    left_out: LeftOutRowsV2 | None = None
     threshold: LabelThresholdV2 | None = None
+    has_matrix: bool = False
 
     @property
     def size(self) -> int:
-        cells = sum(column.size for column in (*self.columns, *self.left_out_columns))
-        return (
-            self.ids.size
-            + self.left_out_after.size
-            + cells
-            + (0 if isinstance(self.layout, tuple) else self.layout.size)
-        )
+        cells = sum(column.size for column in self.columns) + (self.left_out.size if self.left_out else 0)
+        return self.ids.size + cells + _size_of_texts(self.layout)
 
 
 class DatasetV2(Struct, frozen=True):

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from svmstudio.core.arrays import Mask, Vector
+from svmstudio.core.arrays import Vector
 from svmstudio.core.errors import DataError
 from svmstudio.core.numbers import show
 from svmstudio.core.source_rows import LabelThreshold
 from svmstudio.files.phrases import counted, quoted
 from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.label_classes import LabelReading
-from svmstudio.files.readers.split_column import rows_of_test_files
+from svmstudio.files.readers.split_column import files_of_test_rows
 from svmstudio.files.readers.table import DataColumn, DataTable
 
 
 def chosen_threshold(table: DataTable, choices: ColumnChoices) -> LabelThreshold | None:
-    """Return where the label is split, if it is. The median is that of the rows used, without those of test files."""
+    """Return where the label is split, if it is."""
     if choices.threshold is None or choices.label is None:
         return None
     label = table.columns[choices.label]
@@ -23,7 +23,7 @@ def chosen_threshold(table: DataTable, choices: ColumnChoices) -> LabelThreshold
             f"Only a label of numbers can be split at a value, but {quoted(label.name)} is text. "
             "Choose another label (--label), or the class that is +1 (--positive)."
         )
-    values = label.values[_own_complete_rows(table, choices, label)]
+    values = values_to_split(table, choices)
     is_median = choices.threshold == "median"
     value = float(np.median(values)) if isinstance(choices.threshold, str) else choices.threshold
     if not values.min() <= value < values.max():
@@ -54,11 +54,14 @@ def further_classes(label: DataColumn, threshold: LabelThreshold) -> Vector:
     return (LabelThreshold(0) if is_split else threshold).classes(label.values)
 
 
-def _own_complete_rows(table: DataTable, choices: ColumnChoices, label: DataColumn) -> Mask:
-    """Return the rows that will be points and are from no test file, or if there are none, all that have a label."""
+def values_to_split(table: DataTable, choices: ColumnChoices) -> Vector:
+    """Return the labels of the rows that will be points and are from no test file, or if there are none, of all."""
+    assert choices.label is not None
+    label = table.columns[choices.label]
     is_labelled = ~np.isnan(label.values)
-    rows = is_labelled & ~rows_of_test_files(table)
+    rows = is_labelled.copy()
+    rows[is_labelled] = [not name for name in files_of_test_rows(table, is_labelled)]
     for column in (table.columns[j] for j in choices.features if choices.missing == "skip"):
         if column.missing_count:
             rows &= ~np.isnan(column.values)
-    return rows if rows.any() else is_labelled
+    return label.values[rows if rows.any() else is_labelled]

@@ -16,6 +16,7 @@ from svmstudio.core.features import Features
 from svmstudio.core.model import Machine, Model
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.settings import Settings
+from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.core.tuning.splits import repeated_count
 from svmstudio.files.readers.limits import check_shape, check_sparse_shape
 from svmstudio.project.project import Project
@@ -43,6 +44,8 @@ class MatchedRows:
     """The cells that were filled, as in `Dataset.missing`, with these rows numbered from 1."""
     unseen: dict[str, PointTags] = field(default_factory=dict)
     """For each categorical column, the rows of the categories that have no feature."""
+    source: SourceRows = NO_SOURCE
+    """What a labelled file holds besides these rows' features, with these rows numbered from 1."""
     sheets: tuple[str, ...] = ()
     """The file's sheets or groups of arrays. `sheet` is the one that was read."""
     sheet: str | None = None
@@ -103,7 +106,10 @@ class MatchedRows:
                 extra_features=joined_names(data.extra_features, self.extra_features),
                 image_shape=None,
             )
-        data = self.appended_to(data, test=True)
+        earlier = data.source.left_out.of_files(data.test_files.names)
+        left_out = replace(self.source.left_out, test_files=(file_name,) * len(self.source.left_out))
+        rows = replace(self, source=replace(self.source, left_out=left_out))
+        data = rows.appended_to(replace(data, source=replace(data.source, left_out=earlier)), test=True)
         test_files = data.test_files.joined(PointTags.of({file_name: data.ids[-len(self) :]}))
         return project.with_problem(replace(data, test_files=test_files), settings)
 
@@ -111,8 +117,10 @@ class MatchedRows:
         """Return the data, which must have all their features, with these labelled rows at its end."""
         assert self.y is not None
         offset = data.last_id
+        longer = data.adding(self.x, self.y, test=test)
         data = replace(
-            data.adding(self.x, self.y, test=test),
+            longer,
+            source=longer.source.joined(self.source, offset),
             missing=data.missing.joined(self.missing, offset),
             categorical=tuple(
                 replace(column, unseen=column.unseen.joined(self.unseen.get(column.name, NO_TAGS), offset))

@@ -14,14 +14,16 @@ from svmstudio.core.arrays import Mask, Vector
 from svmstudio.core.dataset import NOVELTY_CLASSES, CategoricalColumn, Dataset
 from svmstudio.core.encoding import ONE_HOT, fill_values
 from svmstudio.core.errors import DataError
-from svmstudio.core.feature_names import are_consecutive
-from svmstudio.core.features import Features, take_rows
+from svmstudio.core.feature_names import are_consecutive, joined_names
+from svmstudio.core.features import Features, as_sparse, take_rows
 from svmstudio.core.point_tags import PointTags
+from svmstudio.core.source_rows import NO_SOURCE
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import column_index, find_column, name_key
 from svmstudio.files.readers.classes import class_indices, is_quantity, rest_name, value_of
 from svmstudio.files.readers.guessing.novelty import normal_rows, novelty_label
 from svmstudio.files.readers.guessing.unused import why_unused
+from svmstudio.files.readers.kept_columns import further_source
 from svmstudio.files.readers.label_threshold import further_classes
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
 from svmstudio.files.readers.matched_rows import MatchedRows
@@ -30,7 +32,7 @@ from svmstudio.files.readers.parsing.cells import folded
 from svmstudio.files.readers.reading import DEFAULT_OPTIONS, naming_file, read_table
 from svmstudio.files.readers.sparse_tables import complete_rows
 from svmstudio.files.readers.split_column import is_split_column
-from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, column_names, default_names
+from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, SparseMatrix, column_names, default_names
 
 _DEFAULT_NAME = re.compile(r"x\d+|y")
 # A sheet is taken for the one that the data was read from if this share of its rows are in the data.
@@ -90,7 +92,7 @@ def actual_labels(table: DataTable, data: Dataset) -> Vector | None:
             return _novelty_indices(table, index, data)[0]
         if has_label:
             label = _label_column(table, index, data)
-            return _numbers(label) if data.task == "regress" else _class_indices(label, data)
+            return _numbers(label) if data.task == "regress" else classes_of_labels(label, data)
     return None
 
 
@@ -142,7 +144,7 @@ def _likeliest_order(
     label = with_label[data.target_name]
     if data.task != "classify" or data.source.threshold:
         return with_label if label.kind != "number" else None
-    if np.isnan(_class_indices(label, data)).any() and label.kind == "number":
+    if np.isnan(classes_of_labels(label, data)).any() and label.kind == "number":
         return without_label
     resembles_feature = label.kind == "number" and np.isin(label.values, data.columns((data.p - 1,))).all()
     return None if resembles_feature else with_label
@@ -213,14 +215,16 @@ def _match(table: DataTable, data: Dataset, labelled: bool, layout: Sequence[str
     y = None
     others = ""
     has_labels = labelled
+    label = None
     if labelled and data.task == "novelty":
         y, note = _novelty_indices(table, index, data)
         has_labels = y is not None
+        label = _column_named(table, index, data.target_name)
         y = np.ones(len(table)) if y is None else y
         notes.append(note)
     elif labelled:
         label = _label_column(table, index, data)
-        y = _numbers(label) if data.task == "regress" else _class_indices(label, data)
+        y = _numbers(label) if data.task == "regress" else classes_of_labels(label, data)
         wanted = ~np.isnan(y) | np.isnan(label.values)
         complete &= ~np.isnan(y)
         if not wanted.all():
@@ -241,6 +245,7 @@ def _match(table: DataTable, data: Dataset, labelled: bool, layout: Sequence[str
     unseen = {column.name: _unseen_categories(table, index, column, complete) for column in data.categorical}
     if new := [quoted(f"{name}{ONE_HOT}{category}") for name, tags in unseen.items() for category in tags.names]:
         notes.append(f"No training row has these categories, so they have no feature: {listed(new)}.")
+    matrix = SparseMatrix(as_sparse(x), joined_names(data.feature_names, names)) if data.source.has_matrix else None
     return MatchedRows(
         x=take_rows(x, complete),
         y=labels,
@@ -252,6 +257,7 @@ def _match(table: DataTable, data: Dataset, labelled: bool, layout: Sequence[str
         has_labels=has_labels,
         missing=PointTags.of(missing),
         unseen=unseen,
+        source=further_source(table, complete, data, label, matrix) if labelled else NO_SOURCE,
         sheets=table.sheets,
         sheet=table.sheet,
     )
@@ -353,7 +359,7 @@ def _novelty_indices(table: DataTable, index: dict[str, int], data: Dataset) -> 
     return 1.0 - is_novel, f"In the label {quoted(label.name)}, the novel classes are: {novel_names or 'none'}."
 
 
-def _class_indices(label: DataColumn, data: Dataset) -> Vector:
+def classes_of_labels(label: DataColumn, data: Dataset) -> Vector:
     """Return each row's index among the data's classes, or NaN where it is in none of them."""
     if data.source.threshold and label.kind == "number":
         return further_classes(label, data.source.threshold)

@@ -11,12 +11,19 @@ from svmstudio.core.errors import DataError
 from svmstudio.core.features import is_sparse
 from svmstudio.files.phrases import counted
 from svmstudio.files.readers.building import ImportedData, build_dataset
-from svmstudio.files.readers.choices import ColumnChoices, MissingValuePolicy, default_features, guess_choices
+from svmstudio.files.readers.choices import (
+    ColumnChoices,
+    MissingValuePolicy,
+    ThresholdChoice,
+    default_features,
+    guess_choices,
+)
 from svmstudio.files.readers.classes import class_counts, distinct_values, is_quantity
 from svmstudio.files.readers.guessing.labels import UnclearLabelError
 from svmstudio.files.readers.guessing.novelty import says_novel_or_normal
 from svmstudio.files.readers.guessing.unused import TEXT, unused_categories, unused_columns
 from svmstudio.files.readers.guessing.values import count_of_values
+from svmstudio.files.readers.label_threshold import values_to_split
 from svmstudio.files.readers.table import DataColumn, DataTable, with_last_column_numbered
 
 RowUse = Literal["positive", "negative", "normal", "novel", "used", "skipped", "other", "unknown"]
@@ -41,6 +48,8 @@ class ImportOptions:
     missing: MissingValuePolicy = "skip"
     has_label: bool = True
     """The user may choose no label for novelty detection."""
+    threshold: ThresholdChoice = None
+    """Where a numeric label is split. Measurements that are to be classified are otherwise split at their median."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +81,8 @@ class ImportPreview:
     """The columns that the user is asked to choose the label from, if it is not clear."""
     normal_class: str = ""
     """In novelty detection, the class that was taken as normal."""
+    median: float | None = None
+    """The median of the label, if it has over two numbers and so could be split into two classes."""
     summary: str = ""
     notes: tuple[str, ...] = ()
     problem: str = ""
@@ -93,7 +104,7 @@ def without_option_hints(message: str) -> str:
 def preview(table: DataTable, options: ImportOptions) -> tuple[ImportPreview, Dataset | None]:
     """Return the table's summary under these options, and its points, or None if the summary has a `problem`."""
     try:
-        choices = _choices(table, options)
+        choices = choices_under(table, options)
     except UnclearLabelError as error:
         candidates = tuple(candidate.column for candidate in error.candidates)
         # No features are ticked meanwhile, since they depend on the label.
@@ -142,15 +153,24 @@ def _table_summary(table: DataTable, choices: ColumnChoices, label_candidates: t
         encoding=table.encoding,
         encoding_doubt=without_option_hints(table.encoding_doubt),
         label_candidates=label_candidates,
+        median=None if choices.label is None else _median(table, choices),
         notes=table.notes,
     )
+
+
+def _median(table: DataTable, choices: ColumnChoices) -> float | None:
+    assert choices.label is not None
+    label = table.columns[choices.label]
+    can_split = choices.task == "classify" and label.kind == "number" and count_of_values(label) > 2
+    return float(np.median(values_to_split(table, choices))) if can_split else None
 
 
 def _first_cells(column: DataColumn) -> list[str]:
     return [column.text_of(value) for value in column.values[:_SHOWN_ROWS]]
 
 
-def _choices(table: DataTable, options: ImportOptions) -> ColumnChoices:
+def choices_under(table: DataTable, options: ImportOptions) -> ColumnChoices:
+    """Return what the user has chosen, with the rest guessed."""
     task = options.task
     if not table.columns:
         return ColumnChoices("novelty", None, ())
@@ -162,6 +182,12 @@ def _choices(table: DataTable, options: ImportOptions) -> ColumnChoices:
         return ColumnChoices("novelty", None, features, missing=options.missing)
     label = table.columns[index]
     task = task or _likely_task(label)
+    threshold = options.threshold
+    if task == "classify" and threshold is None and options.classes is None and is_quantity(label):
+        threshold = "median"
+    if task == "classify" and threshold is not None:
+        choices = guess_choices(table, task, index, features, missing=options.missing)
+        return replace(choices, label_reason=guessed.label_reason, threshold=threshold)
     negative, positive = (options.classes or _guess_classes(label, task)) if task != "regress" else (None, None)
     choices = guess_choices(table, task, index, features, positive, negative, options.missing)
     return replace(choices, label_reason=guessed.label_reason, all_classes=options.classes == (None, None))

@@ -76,6 +76,11 @@ _BZIP2_SIGNATURE = re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)")
 def read_table(path: Path, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = no_progress) -> DataTable:
     """Return the table in a data file, or raise a DataError that names the file and the cause."""
     table = _read_file(path, options, progress)
+    return with_labels_file(table, options, progress)
+
+
+def with_labels_file(table: DataTable, options: ReadOptions, progress: Progress = no_progress) -> DataTable:
+    """Return the table with the labels of the second file, if the options name one."""
     if options.labels is None:
         return table
     labels = _read_file(options.labels, replace(options, sheet=None), progress)

@@ -1,16 +1,17 @@
 """The column in which saved points say which are training points and which are test points."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.core.arrays import Mask
+from svmstudio.core.arrays import Indices, Mask
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.tuning.splits import with_novel_returned
 from svmstudio.files.phrases import counted, quoted
-from svmstudio.files.readers.table import DataColumn, DataTable
+from svmstudio.files.readers.table import DataColumn, DataTable, column_names
 
 SPLIT_NAME = "split"
 _TRAINING = "training"
@@ -23,7 +24,7 @@ def split_cells(data: Dataset) -> list[str]:
     """Return the column's text for each point."""
     cells = [_HELD_OUT if is_test else _TRAINING for is_test in data.test.tolist()]
     for name, ids in data.test_files.items():
-        text = _TEST_FILE + " ".join(name.split())
+        text = _test_file_cell(name)
         for row in data.rows_of(ids).tolist():
             cells[row] = text
     return cells
@@ -38,12 +39,27 @@ def is_split_column(column: DataColumn) -> bool:
     return has_name and bool(column.categories) and all(map(is_split_cell, column.categories or ()))
 
 
-def rows_of_test_files(table: DataTable) -> Mask:
-    """Return the rows that the table says came from a test file."""
+def split_column(data: Dataset, further_files: Sequence[str], order: Indices, taken_names: Sequence[str]) -> DataColumn:
+    """Return the column for the points and then for further rows from these test files, taken in this order."""
+    cells = split_cells(data) + [_test_file_cell(name) if name else _TRAINING for name in further_files]
+    texts, codes = np.unique(cells, return_inverse=True)
+    return DataColumn(
+        column_names([*taken_names, SPLIT_NAME])[-1], codes[order].astype(np.float64), tuple(texts.tolist())
+    )
+
+
+def files_of_test_rows(table: DataTable, rows: Mask) -> tuple[str, ...]:
+    """Return the test file that the table gives for each of these rows, or "" where it gives none."""
     column = next(filter(is_split_column, table.columns), None)
     if column is None:
-        return np.zeros(len(table), bool)
-    return np.isin(column.values, [k for k, text in enumerate(column.categories or ()) if text.startswith(_TEST_FILE)])
+        return ("",) * int(rows.sum())
+    return tuple(
+        text.removeprefix(_TEST_FILE) if text.startswith(_TEST_FILE) else "" for text in column.taking(rows).texts()
+    )
+
+
+def _test_file_cell(name: str) -> str:
+    return _TEST_FILE + " ".join(name.split())
 
 
 def with_saved_split(data: Dataset, table: DataTable, kept: Mask) -> Dataset:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFontMetrics, QIcon
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QDialog,
@@ -66,11 +66,13 @@ class ImportDialog(QDialog):
     confirmed = Signal(object, object)
     labels_file_asked = Signal()
 
-    def __init__(self, parent: QWidget, name: str, theme: Theme) -> None:
+    def __init__(self, parent: QWidget, title: str, theme: Theme, present: ImportOptions | None = None) -> None:
+        """`present` has the choices of data that is open already, which is then changed and not read."""
         super().__init__(parent)
-        self.setWindowTitle(f"Import {name}")
+        self.setWindowTitle(title)
+        self._present = present
         self._reading = ReadOptions()
-        self._options = ImportOptions()
+        self._options = present or ImportOptions()
         self._preview: ImportPreview | None = None
         self._em = theme.text_px
         self._metrics = QFontMetrics(theme.font())
@@ -88,6 +90,13 @@ class ImportDialog(QDialog):
         column.setSpacing(12)
         column.addLayout(halves, 1)
         column.addLayout(self._make_footer())
+        if present:
+            self.open_button.setText("Apply")
+            self.open_button.setIcon(QIcon())
+            self.missing.show_value(present.missing)
+            for box in (self.sheet, self.encoding, self.decimal):
+                self._form.setRowVisible(box, False)
+            self._await_answer()
         self.resize(QSize(80 * self._em, 47 * self._em).boundedTo(parent.size() * 0.94))
 
     def show_preview(self, preview: ImportPreview) -> None:
@@ -176,7 +185,8 @@ class ImportDialog(QDialog):
         self.task = Choice("Task", _TASKS.items(), self._choose_task, "Predict a class or a number, or find outliers")
         self.label = Choice[int | None]("Label", (), self._choose_label, "The column to predict")
         self.classes = ClassChoices(self)
-        self.classes.chosen.connect(lambda classes: self._change_options(classes=classes))
+        self.classes.chosen.connect(lambda classes: self._change_options(classes=classes, threshold=None))
+        self.classes.split.connect(lambda threshold: self._change_options(classes=None, threshold=threshold))
         self.labels_button = QPushButton(_OTHER_FILE, autoDefault=False)
         self.labels_button.setToolTip(tooltip("Take the labels from a second file, which has one for each row"))
         self.labels_button.clicked.connect(self._toggle_labels_file)
@@ -198,7 +208,8 @@ class ImportDialog(QDialog):
             self.missing,
         )
         for box in boxes:
-            box.setPlaceholderText("Choose…")
+            if isinstance(box, Choice):
+                box.setPlaceholderText("Choose…")
             self._form.addRow(box.accessibleName(), box)
             if box is self.label:
                 self._form.addRow("", self.labels_button)
@@ -312,10 +323,10 @@ class ImportDialog(QDialog):
         # A label that was only guessed for another task is none for novelty detection.
         label = self._options.label if task == "novelty" or not self._preview else self._preview.label
         classes = self._options.classes if "novelty" not in (task, self._options.task) else None
-        self._change_options(task=task, label=label, classes=classes)
+        self._change_options(task=task, label=label, classes=classes, threshold=None)
 
     def _choose_label(self, column: int | None) -> None:
-        self._change_options(label=column, classes=None, has_label=column is not None)
+        self._change_options(label=column, classes=None, threshold=None, has_label=column is not None)
 
     def _toggle_labels_file(self) -> None:
         if self._reading.labels:
@@ -332,7 +343,10 @@ class ImportDialog(QDialog):
         self._reading = replace(self._reading, **changes)
         # Another sheet or file of labels gives other columns, and another encoding spells the classes differently.
         if "sheet" in changes or "labels" in changes:
-            self._options = ImportOptions(missing=self._options.missing)
+            start = ImportOptions(features=self._options.features if self._present else None)
+            if self._present and not self._reading.labels:
+                start = self._present
+            self._options = replace(start, missing=self._options.missing)
             self._show(None, "")
         else:
             self._options = replace(self._options, classes=None)

@@ -31,7 +31,9 @@ class Importer(QObject):
         super().__init__(window)
         self._window = window
         self._source = source
-        self._name = source.name if isinstance(source, Path) else "the pasted cells"
+        self._name = (
+            source.name if isinstance(source, Path) else "the pasted cells" if isinstance(source, str) else "the points"
+        )
         self._runner = Runner(self)
         self._notice = ""
         self.dialog: ImportDialog | None = None
@@ -113,16 +115,18 @@ class Importer(QObject):
         """Return the dialog, which is opened on the first call."""
         if not self.dialog:
             self._hide_progress()
-            self.dialog = ImportDialog(self._window, self._name, self._window.session.theme)
+            self.dialog = self._make_dialog()
             self.dialog.changed.connect(self._request_preview)
             self.dialog.confirmed.connect(self._request_project)
             self.dialog.rejected.connect(self.end)
-            self.dialog.labels_button.setVisible(isinstance(self._source, Path))
             ask = partial(ask_data_file, self.dialog, "Choose the labels", self.dialog.choose_labels_file)
             self.dialog.labels_file_asked.connect(ask)
             # Building it and painting it each take most of a frame, so they get a turn of the event loop each.
             QTimer.singleShot(_OPEN_DELAY_MS, self, self.dialog.open)
         return self.dialog
+
+    def _make_dialog(self) -> ImportDialog:
+        return ImportDialog(self._window, f"Import {self._name}", self._window.session.theme)
 
     def _hide_progress(self) -> None:
         self._progress_timer.stop()

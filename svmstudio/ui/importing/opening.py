@@ -31,6 +31,16 @@ def install(window: Window) -> None:
             ("Ctrl+Shift+V",),
             tip="Open the cells that were copied from a spreadsheet, in place of the open points",
         ),
+        Command(
+            "prepare",
+            "Prepare data: label, features, cla&sses…",
+            partial(_prepare, window),
+            "Edit",
+            120,
+            ("Ctrl+L",),
+            tip="Choose the label, the features and the classes again, without the file",
+            enabled=lambda: len(window.session.project.data),
+        ),
     )
     window.documents.data_file_requested.connect(partial(open_data, window))
 
@@ -39,9 +49,22 @@ def open_data(window: Window, source: Path | str) -> None:
     """Start reading a data file or pasted text. The open work is replaced only once the data is ready."""
     from svmstudio.ui.importing.importer import Importer
 
+    _end_imports(window)
+    Importer(window, source).start()
+
+
+def _prepare(window: Window) -> None:
+    from svmstudio.ui.importing.preparer import Preparer
+
+    _end_imports(window)
+    Preparer(window).start()
+
+
+def _end_imports(window: Window) -> None:
+    from svmstudio.ui.importing.importer import Importer
+
     for earlier in window.findChildren(Importer):
         earlier.end()
-    Importer(window, source).start()
 
 
 def _paste(window: Window, use_text: Callable[[Window, str], None]) -> None:
