@@ -3,6 +3,7 @@
 import argparse
 import csv
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
@@ -13,22 +14,20 @@ from svmstudio.cli import argument_types
 from svmstudio.cli.parameter_options import flag_of
 from svmstudio.cli.progress import terminal_progress
 from svmstudio.core.dataset import NOVELTY_CLASSES, Task
-from svmstudio.core.errors import SettingError
+from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.tuning.splits import held_out_count, holding_out
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.project import project_file
 from svmstudio.files.readers.building import build_dataset
 from svmstudio.files.readers.choices import MissingValuePolicy, ThresholdChoice, columns_named, guess_choices
 from svmstudio.files.readers.classes import rest_name
-from svmstudio.files.readers.reading import naming_file, read_table
+from svmstudio.files.readers.reading import naming_file, read_table, with_labels_file
 from svmstudio.files.readers.sparse_tables import fits_in_columns, in_columns, with_column_of_matrix
 from svmstudio.files.readers.table import DataTable, DecimalMark, ReadOptions
 from svmstudio.project.project import Project
 
 _DECIMAL_MARKS: dict[str, DecimalMark] = {"point": ".", "comma": ","}
-_OPTIONS_OF_A_DATA_FILE = (
-    "label", "labels", "positive", "negative", "threshold", "all_classes", "missing", "sheet", "encoding", "decimal",
-)  # fmt: skip
+_LABEL_OPTIONS = ("label", "labels", "positive", "negative", "threshold", "all_classes", "missing")
 
 
 @dataclass(frozen=True)
@@ -107,12 +106,7 @@ def _open_data_file(args: argparse.Namespace) -> OpenedFile:
     with terminal_progress(f"Reading {args.file.name}") as report:
         table = read_table(args.file, read_options(args), report)
     task: Task = args.task or "classify"
-    if task == "regress" and (args.positive, args.negative) != (None, None):
-        raise SettingError("Regression has no classes. Leave out --positive and --negative.")
-    if args.threshold is not None and (task, args.positive, args.negative) != ("classify", None, None):
-        raise SettingError("--threshold makes the two classes. Leave out --task, --positive and --negative.")
-    if args.labels and args.label is not None:
-        raise SettingError("The labels are in the file that --labels names. Leave out --label.")
+    _check_label_options(args, task)
     with naming_file(args.file):
         table = _with_chosen_matrix(table, args.label, args.features)
         label = None if args.label is None else _label(table.names, args.label)
@@ -138,17 +132,57 @@ def _open_data_file(args: argparse.Namespace) -> OpenedFile:
     return OpenedFile(Project.opening(data, args.file.stem), tuple(notes), len(imported.skipped))
 
 
+def _check_label_options(args: argparse.Namespace, task: Task) -> None:
+    if task == "regress" and (args.positive, args.negative) != (None, None):
+        raise SettingError("Regression has no classes. Leave out --positive and --negative.")
+    if args.threshold is not None and (task, args.positive, args.negative) != ("classify", None, None):
+        raise SettingError("--threshold makes the two classes. Leave out --task, --positive and --negative.")
+    if args.labels and args.label is not None:
+        raise SettingError("The labels are in the file that --labels names. Leave out --label.")
+
+
 def _open_project(args: argparse.Namespace) -> OpenedFile:
     project = project_file.read_project(args.file)
     data = project.data
-    given = [flag_of(name) for name in _OPTIONS_OF_A_DATA_FILE if getattr(args, name) is not None]
-    if args.task not in (None, data.task):
-        given.append("--task")
-    if given:
+    reads_a_file = args.labels or getattr(args, "test", None) or getattr(args, "validation", None)
+    unusable = ("sheet",) if reads_a_file else ("sheet", "encoding", "decimal")
+    if given := [flag_of(name) for name in unusable if getattr(args, name) is not None]:
         raise SettingError(f"A project's data is already read. Leave out {listed(given)}, or give the data file.")
-    if args.features is not None:
-        project = project.with_features(_features(data.feature_names, args.features))
-    return OpenedFile(project, ("The data and settings are the project's, except where an option overrides them.",))
+    opened = OpenedFile(project, ("The data and settings are the project's, except where an option overrides them.",))
+    is_relabelled = args.task not in (None, data.task) or any(
+        getattr(args, name) is not None for name in _LABEL_OPTIONS
+    )
+    if not is_relabelled:
+        # Numbers in --features count the project's features. Only other names are looked for among its file's columns.
+        with suppress(DataError):
+            features = None if args.features is None else _features(data.feature_names, args.features)
+            return opened if features is None else replace(opened, project=project.with_features(features))
+    return _prepared(opened, args)
+
+
+def _prepared(opened: OpenedFile, args: argparse.Namespace) -> OpenedFile:
+    """Return the project with the label, the features and the classes that the options choose."""
+    from svmstudio.files.readers.preparing import prepared_project
+    from svmstudio.files.readers.restored_table import restored_table
+
+    restored = restored_table(opened.project.data)
+    options = restored.options
+    task = args.task or ("classify" if args.threshold is not None else opened.project.data.task)
+    _check_label_options(args, task)
+    table = with_labels_file(restored.table, read_options(args))
+    with naming_file(args.file):
+        label = len(table.columns) - 1 if args.labels else options.label
+        label = label if args.label is None else _label(table.names, args.label)
+        if (task, label) != (options.task, options.label):
+            options = replace(options, task=task, label=label, classes=None, threshold=None, has_label=True)
+        if args.threshold is not None:
+            options = replace(options, classes=None, threshold=args.threshold)
+        elif args.all_classes or (args.negative, args.positive) != (None, None):
+            options = replace(options, classes=(args.negative, args.positive), threshold=None, has_label=True)
+        features = options.features if args.features is None else _features(table.names, args.features)
+        options = replace(options, features=features, missing=args.missing or options.missing)
+        prepared = prepared_project(opened.project, replace(restored, table=table), options)
+    return OpenedFile(prepared.project, (*opened.choices, *prepared.notes, *prepared.warnings), prepared.skipped)
 
 
 def _with_chosen_matrix(table: DataTable, label: str | None, features: str | None) -> DataTable:

@@ -103,7 +103,7 @@ class LeftOutRows(_ComparedByValue):
     """All the file's columns, the features too."""
     test_files: tuple[str, ...] = ()
     """For each row, the name of its test file, or "" if it is from the data's own file."""
-    matrix: Features | None = None
+    matrix: "Features | None" = None
     """Their features, where the file gave those as a sparse matrix and not as columns."""
     matrix_names: Sequence[str] = ()
 

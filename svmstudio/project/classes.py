@@ -1,14 +1,11 @@
 """Edits of the classes themselves: adding, renaming, recolouring and removing one."""
 
-import re
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count
 from string import ascii_uppercase
 
 import numpy as np
 
-from svmstudio.core.arithmetic import parse_list
 from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import MOST_CLASSES, Dataset
 from svmstudio.core.errors import SettingError
@@ -22,6 +19,11 @@ _SIGNS = {"-1": 0, "1": 1}
 def plain_number(text: str) -> str:
     """Return a typed sign or whole number in one spelling, so that "+1" is "1.0" and "−1" is "-1"."""
     return text.strip().replace("−", "-").removeprefix("+").removesuffix(".0")
+
+
+def has_plain_sign(name: str) -> bool:
+    """Return whether a class has no name but +1 or −1."""
+    return name in Dataset.class_names
 
 
 def added_class(project: Project) -> Project:
@@ -93,8 +95,9 @@ def relabelled(project: Project, rows: Indices, index: int) -> Project:
 
 def typed_class(data: Dataset, text: str) -> int:
     """Return the index of the class that was typed: by its name in any case, or one of two by its sign."""
-    if not data.is_multiclass and plain_number(text) in _SIGNS:
-        return _SIGNS[plain_number(text)]
+    sign = plain_number(f"{text.strip()}1" if text.strip() in ("+", "-", "−") else text)
+    if not data.is_multiclass and sign in _SIGNS and text.strip() not in data.class_names:
+        return _SIGNS[sign]
     for spelling in (str.strip, lambda name: plain_number(name).casefold()):
         found = [index for index, name in enumerate(data.class_names) if spelling(name) == spelling(text)]
         if len(found) == 1:
@@ -102,14 +105,6 @@ def typed_class(data: Dataset, text: str) -> int:
     if data.is_multiclass:
         raise SettingError(f"A class is one of {', '.join(data.class_names)}.")
     raise SettingError("A class is +1 or −1.")
-
-
-def typed_point(data: Dataset, text: str) -> tuple[list[float], int]:
-    """Return the coordinates and the class index of a typed point. The class's name, which may hold spaces, is last."""
-    for gap in re.finditer(r"[\s,;]+", text.strip()):
-        with suppress(SettingError):
-            return parse_list(text.strip()[: gap.start()], data.p), typed_class(data, text.strip()[gap.end() :])
-    raise SettingError(f"Type the {data.p} coordinates, and then one of the classes {', '.join(data.class_names)}.")
 
 
 def _with_name(data: Dataset, old_name: str, name: str) -> Dataset:

@@ -81,3 +81,11 @@ def test_an_unsolved_model_predicts_nothing(run, tmp_path):
 )
 def test_bad_input_is_refused_with_its_cause(run, command, words):
     assert words in run(command, status=2).err
+
+
+def test_a_project_takes_another_label_and_columns_that_it_did_not_use(run):
+    run("fit cars.csv --label mpg --task regress --features power --save cars.svmproj")
+    options = "--threshold median --features weight --json"
+    again = run(f"fit cars.svmproj {options}")
+    direct = run(f"fit cars.csv --label mpg {options}")
+    assert (again["classes"], again["mu"], again["skipped"]) == (direct["classes"], direct["mu"], 1)

@@ -62,10 +62,10 @@ def test_renaming_takes_the_colour_from_another_class_and_refuses_a_clash():
 
 def test_a_typed_class_is_found_by_its_name():
     data = replace(TWO.data, class_names=("sea bird", "1", "-1"))
-    assert classes.typed_point(data, "1, 2.5 Sea bird") == ([1, 2.5], 0)
+    assert classes.typed_class(data, "Sea bird") == 0
     assert [classes.typed_class(data, text) for text in ("+1", "−1")] == [1, 2]
     with pytest.raises(SettingError, match="sea bird, 1, -1"):
-        classes.typed_point(data, "1 2 gull")
+        classes.typed_class(data, "gull")
 
 
 def test_a_machine_is_no_longer_chosen_once_it_is_gone():

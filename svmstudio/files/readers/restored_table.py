@@ -66,8 +66,7 @@ def _columns(data: Dataset, label_name: str, left_out: LeftOutRows, order: Indic
     own = {} if source.has_matrix else {column.name: column for column in columns_of_features(data)}
     own |= {each.name: source.column_at(each.name, data.ids) for each in source.columns if each.name not in own}
     if data.task == "regress":
-        own[label_name] = replace(own.get(label_name) or SourceColumn(label_name, data.y), values=data.y)
-        own[label_name] = replace(own[label_name], categories=None, truth_names=None)
+        own[label_name] = SourceColumn(label_name, data.y, role=source.column_at(label_name, data.ids).role)
     elif _has_label(data):
         own.setdefault(label_name, source.column_at(label_name, data.ids))
     stacked = {

@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from svmstudio.ui.commands import Command
+from svmstudio.ui.widgets import button
 from svmstudio.ui.window import Window
 
 
@@ -37,11 +38,12 @@ def install(window: Window) -> None:
             partial(_prepare, window),
             "Edit",
             120,
-            ("Ctrl+L",),
+            ("Ctrl+D",),
             tip="Choose the label, the features and the classes again, without the file",
             enabled=lambda: len(window.session.project.data),
         ),
     )
+    _add_prepare_button(window)
     window.documents.data_file_requested.connect(partial(open_data, window))
 
 
@@ -51,6 +53,20 @@ def open_data(window: Window, source: Path | str) -> None:
 
     _end_imports(window)
     Importer(window, source).start()
+
+
+def _add_prepare_button(window: Window) -> None:
+    """Put a button under the Model panel's choice of what is learnt. It shows only for data from a file."""
+    action = window.commands["prepare"]
+    panel = window.model_panel
+    prepare = button("Label and features…", "Choose the label, the features and the classes again.", action.trigger)
+    panel.column.insertWidget(panel.column.indexOf(panel.controls["task"]) + 1, prepare)
+
+    def follow() -> None:
+        prepare.setVisible(bool(window.session.project.data.source.layout))
+
+    window.session.change_committed.connect(follow)
+    follow()
 
 
 def _prepare(window: Window) -> None:

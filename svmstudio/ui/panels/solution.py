@@ -10,12 +10,9 @@ from svmstudio.analysis.frontier import rho_of
 from svmstudio.analysis.probabilities import threshold_of
 from svmstudio.analysis.wording import class_title, explain_multiplier, novelty_text, predicted_class_title
 from svmstudio.core.arithmetic import parse_list
-from svmstudio.core.dataset import classes_of
-from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import show, show_fixed
-from svmstudio.project import editing
-from svmstudio.project.classes import typed_point
+from svmstudio.project.typed_points import added_typed, new_class_sentence
 from svmstudio.ui.panels.conditions import ConditionsPanel
 from svmstudio.ui.panels.evidence import Evidence
 from svmstudio.ui.panels.machines import VotesTable
@@ -45,7 +42,7 @@ class SolutionPanel(QWidget):
         self.columns = Choice[ColumnSet]("Columns", [], self.show_columns, "Which columns the table shows.")
         rows = [(states, title) for title, states in FILTERS.items()]
         self.filter = Choice("Rows", rows, self._filter, "Which points the table shows.")
-        tip = "Type a point's coordinates and then any class or target, such as 1 2 −1, and press Enter."
+        tip = "Type a point's coordinates and then any class or target, such as 1 2 −1 or 3 4 Red, and press Enter."
         self.new_point = TextEntry("New point", self._add_point, tip)
         self.probe = TextEntry("Probe coordinates", self._move_probe, "Type the probe's coordinates, and press Enter.")
         self.explanation = label(role="faint", wrap=True)
@@ -122,24 +119,12 @@ class SolutionPanel(QWidget):
         project = self._session.project
         if not text.strip():
             return
-        if project.data.task == "novelty":
-            self.show_columns("coordinates")
-            self._session.commit(editing.added(project, parse_list(text, project.data.p), 1), "Add point")
-            return
-        if project.data.is_multiclass:
-            point, class_index = typed_point(project.data, text)
-            self.show_columns("coordinates")
-            self._session.commit(editing.added(project, point, class_index), "Add point")
-            return
-        try:
-            *x, y = parse_list(text, project.data.p + 1)
-        except SettingError as error:
-            last = "the target y" if project.data.task == "regress" else "the class, +1 or −1"
-            raise SettingError(f"{error} The coordinates come first, and then {last}.") from None
+        longer = added_typed(project, text)
         # The field is also on offer while there are no points, and must not vanish after the first.
         self.show_columns("coordinates")
-        stored_y = classes_of(y) if project.data.task == "classify" else y
-        self._session.commit(editing.added(project, x, stored_y), "Add point")
+        self._session.commit(longer, "Add point")
+        if sentence := new_class_sentence(project.data, longer.data):
+            self._session.noticed.emit(sentence)
 
     def _move_probe(self, text: str) -> None:
         project = self._session.project
@@ -186,7 +171,7 @@ class SolutionPanel(QWidget):
         self.filter.show_value(self.table.source.wanted)
         self._typed.setRowVisible(self.new_point, shown == "coordinates" or not len(data))
         names = data.feature_names if data.p <= 2 else (f"{data.p} features",)
-        last = {"classify": "class" if data.is_multiclass else "±1", "regress": "y", "novelty": ""}[data.task]
+        last = {"classify": "class", "regress": "y", "novelty": ""}[data.task]
         self.new_point.setPlaceholderText("  ".join([*names, last]).strip())
         self._typed.setRowVisible(self.probe, shown == "probe")
         if shown == "probe" and probe:

@@ -73,7 +73,7 @@ def test_the_dialog_follows_each_choice(user, tmp_path):
     pick(importer, dialog.sheet, "Birds")
     pick(importer, dialog.missing, "Fill")
     assert dialog.outcome.text() == "9 points in 3 classes, with 2 features"
-    pick(importer, dialog.classes.uses_all, "Two")
+    pick(importer, dialog.classes.rule, "Two")
     assert dialog.outcome.text() == "9 points (3 of +1, 6 of −1) with 2 features"
     pick(importer, dialog.classes.negative, "auk")
     pick(importer, dialog.classes.positive, "auk")
@@ -93,7 +93,7 @@ def test_a_stray_class_is_kept_only_once_all_the_classes_are_chosen(user, tmp_pa
     dialog = answered(importer)
     assert "another spelling of “yes”" in dialog.outcome.text()
     assert not dialog.open_button.isEnabled()
-    pick(importer, dialog.classes.uses_all, "All 3")
+    pick(importer, dialog.classes.rule, "All 3")
     assert dialog.open_button.isEnabled()
     dialog.reject()
 

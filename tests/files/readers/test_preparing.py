@@ -1,0 +1,160 @@
+"""Choosing the label, the features and the classes again gives what importing again would, and loses no edit."""
+
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+from svmstudio.core.features import dense
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.tuning.splits import holding_out
+from svmstudio.files.project.project_file import decode_project, encode_project
+from svmstudio.files.readers.matching import match_table
+from svmstudio.files.readers.preparing import prepared_project
+from svmstudio.files.readers.preview import ImportOptions, preview
+from svmstudio.files.readers.reading import read_text
+from svmstudio.files.readers.restored_table import restored_table
+from svmstudio.project import classes, editing
+from svmstudio.project.project import Project
+from svmstudio.project.samples import SAMPLES
+from svmstudio.project.tasks import choose_task
+from tests.files.readers.samples import without_source
+
+HEADER = "id,mpg,power,origin,turbo,kind\n"
+CARS = HEADER + "".join(
+    f"{100 + k},{10.5 + 2 * k},{'?' if k == 4 else 90 - k * k},"
+    f"{('US', 'EU')[k % 2]},{k > 6},{('van', 'car', 'bus')[k % 3]}\n"
+    for k in range(12)
+)
+CHOICES = [
+    ImportOptions("classify", 5, (1, 2), (None, None)),
+    ImportOptions("classify", 5, (1, 3, 4), ("van", "bus")),
+    ImportOptions("classify", 5, (2, 3), (None, "car"), "fill"),
+    ImportOptions("classify", 1, (2, 5), threshold="median"),
+    ImportOptions("classify", 1, (4,), threshold=15),
+    ImportOptions("classify", 4, (1, 2), ("False", "True")),
+    ImportOptions("regress", 2, (1, 3)),
+    ImportOptions("novelty", 5, (1, 2), (None, "van")),
+    ImportOptions("novelty", None, (1, 2), has_label=False),
+]
+
+
+def opened(options, text=CARS):
+    summary, data = preview(read_text(text), options)
+    assert data, summary.problem
+    return Project.opening(data)
+
+
+def prepared(project, options=None, **changes):
+    restored = restored_table(project.data)
+    return prepared_project(project, restored, replace(options or restored.options, **changes)).project
+
+
+def labels(data):
+    return [data.class_names[index] for index in data.y]
+
+
+def assert_same_points(data, expected):
+    assert (data.feature_names, data.class_names, data.task) == (
+        expected.feature_names,
+        expected.class_names,
+        expected.task,
+    )
+    assert dense(data.x).tolist() == dense(expected.x).tolist()
+    assert (data.y.tolist(), data.test.tolist()) == (expected.y.tolist(), expected.test.tolist())
+
+
+def test_any_choices_lead_to_any_others_even_after_saving():
+    projects = [decode_project(encode_project(opened(options))) for options in CHOICES]
+    for first, second in permutations(range(len(CHOICES)), 2):
+        changed = prepared(projects[first], CHOICES[second])
+        assert_same_points(changed.data, projects[second].data)
+        assert_same_points(prepared(changed, CHOICES[first]).data, projects[first].data)
+        changed.data.check_origins()
+
+
+@pytest.mark.parametrize("options", CHOICES)
+def test_the_present_choices_are_found_again(options):
+    project = opened(options)
+    assert restored_table(project.data).options == options
+    assert prepared(project).data == project.data
+
+
+def test_the_median_is_of_the_rows_that_are_used():
+    assert opened(CHOICES[3]).data.class_names == ("mpg ≤ 22.5", "mpg > 22.5")
+    data = opened(ImportOptions("classify", 1, (4,))).data
+    assert (data.class_names[1], data.y.sum()) == ("mpg > 21.5", 6)
+
+
+def test_edits_the_numbers_of_points_and_the_model_survive():
+    project = editing.choose_kernel(opened(CHOICES[0]), Linear).with_formulation(
+        cost=7.0, class_weights=(1.0, 2.0, 3.0)
+    )
+    project = editing.deleted(project, np.array([1]))
+    project = project.with_data(project.data.moving(np.array([0]), [[-5, 0]]))
+    project = classes.relabelled(classes.renamed_class(project, 0, "lorry"), np.array([0]), 1)
+    project = editing.added(project, [3, 3], 2)
+    changed = prepared(project, features=(1,))
+    assert changed.data.x[[0, -1], 0].tolist() == [-5, 3]
+    assert labels(changed.data) == [*labels(project.data)[:3], "car", *labels(project.data)[3:]]
+    assert (changed.data.class_names, changed.settings.formulation) == (
+        project.data.class_names,
+        project.settings.formulation,
+    )
+    assert changed.settings.kernel == Linear()
+    assert prepared(project, features=(2,)).data.ids.tolist() == project.data.ids.tolist()
+    as_read = restored_table(changed.data).table.names.index("kind as read")
+    assert labels(prepared(changed, label=as_read).data)[:2] == ["van", "bus"]
+
+
+def test_a_test_file_follows_the_new_choices_with_the_rows_that_it_left_out():
+    project = opened(CHOICES[1])
+    rows = read_text("Kind,MPG,origin,turbo,power\nVAN,11,eu,True,80\ncar,40,Asia,False,5\n")
+    project = match_table(rows, project.data, labelled=True).added_to(project, "test.csv")
+    data = prepared(decode_project(encode_project(project)), CHOICES[0]).data
+    assert (labels(data.taking(data.test)), data.x[data.test].tolist()) == (["van", "car"], [[11, 80], [40, 5]])
+    split = prepared(project, CHOICES[3]).data
+    assert (split.class_names[1], split.y[split.test].tolist(), split.test_files.names) == (
+        "mpg > 22.5",
+        [0, 1],
+        ("test.csv",),
+    )
+    without_file = project.with_data(project.data.training)
+    assert not prepared(without_file, CHOICES[0]).data.test.any()
+
+
+def test_held_out_points_stay_unless_further_points_join():
+    project = opened(CHOICES[1])
+    project = project.with_new_split(holding_out(project.data, 0.25, 3))
+    assert prepared(project, features=(1,)).data.test.tolist() == project.data.test.tolist()
+    data = prepared(project, classes=(None, None)).data
+    assert sorted(labels(data.taking(data.test))) == ["bus", "car", "van"]
+
+
+def test_features_that_were_dropped_on_the_canvas_can_be_brought_back():
+    project = opened(CHOICES[1])
+    assert_same_points(prepared(project.with_features((0, 3)), CHOICES[1]).data, project.data)
+
+
+def test_clicked_points_can_be_prepared_too():
+    project = Project(SAMPLES["moons"].generate(12))
+    assert without_source(prepared(project).data) == project.data
+    data = prepared(project, label=1, classes=None, features=(0,)).data
+    assert data.y.tolist() == (project.data.x[:, 1] > np.median(project.data.x[:, 1])).tolist()
+
+
+def test_learning_a_value_brings_back_the_numbers_of_a_split_label():
+    project = opened(CHOICES[3])
+    values = choose_task(project, "regress")
+    assert (values.data.target_name, values.data.y[:2].tolist()) == ("mpg", [10.5, 12.5])
+    assert choose_task(values, "classify").data == project.data
+
+
+def test_the_classes_of_a_sparse_matrix_can_be_changed():
+    text = "".join(f"{k % 3} {k + 1}:1 {30_000 + k}:2\n" for k in range(9))
+    project = opened(ImportOptions("classify", classes=("0", "1")), text)
+    project = match_table(read_text("2 3:1 40000:5\n1 2:1\n"), project.data, labelled=True).added_to(project, "test")
+    data = prepared(decode_project(encode_project(project)), classes=(None, None)).data
+    assert labels(data) == list("012012012" + "21")
+    assert (data.x.sum(axis=1).tolist(), data.test.sum()) == ([3] * 9 + [6, 1], 2)
