@@ -182,6 +182,12 @@ def _prepared(opened: OpenedFile, args: argparse.Namespace) -> OpenedFile:
         features = options.features if args.features is None else _features(table.names, args.features)
         options = replace(options, features=features, missing=args.missing or options.missing)
         prepared = prepared_project(opened.project, replace(restored, table=table), options)
+    data = prepared.project.data
+    if data.source.threshold and options.threshold is None and options.classes is None:
+        raise SettingError(
+            f"The label {quoted(data.target_name)} holds measurements, not classes. Split it in two (--threshold), "
+            "fit a regression (--task regress), or choose another (--label)."
+        )
     return OpenedFile(prepared.project, (*opened.choices, *prepared.notes, *prepared.warnings), prepared.skipped)
 
 

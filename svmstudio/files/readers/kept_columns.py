@@ -60,7 +60,7 @@ def _can_join_labels(label: DataColumn, data: Dataset) -> bool:
 
 def _spelled_alike(column: DataColumn, known: SourceColumn | None, data: Dataset) -> DataColumn:
     """Return the column with each word that the data has in another case or spacing changed to the data's."""
-    if column.categories is None or column.role == "prose":
+    if column.categories is None:
         return column
     categorical = data.categorical_named(column.name)
     words: Sequence[str] = (*(categorical.categories if categorical else ()), *((known and known.categories) or ()))
