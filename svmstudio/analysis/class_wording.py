@@ -9,7 +9,7 @@ from svmstudio.analysis.facts import Fact, facts_of
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.analysis.voting import Ballot, ballot_at
-from svmstudio.analysis.wording import label_text, model_summary
+from svmstudio.analysis.wording import NO_VALUE_AT_PROBE, label_text, model_summary
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import Condition, State, Verdict
 from svmstudio.core.model import Model
@@ -181,11 +181,13 @@ def explain_whole_model(frame: Frame) -> str:
     if view.probe is None:
         advice = "Select a point to see its votes, or choose a machine to see its margins and μ."
         return in_notation(advice, view.notation)
-    return f"The probe is {_explain_ballot(data, ballot_at(model, view.probe))}"
+    ballot = ballot_at(model, view.probe)
+    return f"The probe is {_explain_ballot(data, ballot)}" if ballot else NO_VALUE_AT_PROBE
 
 
 def _explain_point(data: Dataset, model: Model, row: int) -> str:
     ballot = ballot_at(model, tuple(data.point(row).tolist()))
+    assert ballot is not None
     opening = f"Point {data.ids[row]}, of class {data.class_names[data.y[row]]}, is {_explain_ballot(data, ballot)}"
     if data.test[row]:
         return f"{opening} It is held out for testing."

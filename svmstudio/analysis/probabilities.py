@@ -98,7 +98,7 @@ def probe_text(frame: Frame) -> str:
     """Return the probabilities at the probe and what a threshold makes of them, or "" where there are none."""
     probe = frame.project.view.probe
     model = calibrated_model(frame)
-    if probe is None or model is None:
+    if probe is None or model is None or not model.has_value_at(probe):
         return ""
     probabilities = model.predict_proba([probe])[0]
     if not np.isfinite(probabilities).all():

@@ -64,8 +64,12 @@ def _striped_picture(
 
 def _picture(project: Project, across: Vector, up: Vector, f: Matrix, calibration: Calibration) -> ProbabilityPicture:
     """`f` has the shape (up, across, machine). Far outside the data it may have overflowed."""
-    f = np.nan_to_num(f).clip(-1e150, 1e150)
-    probabilities = calibration.probabilities(f.reshape(-1, f.shape[2])).reshape(len(up), len(across), -1)
+    f = f.clip(-1e150, 1e150)
+    probabilities = calibration.probabilities(np.nan_to_num(f).reshape(-1, f.shape[2])).reshape(
+        len(up), len(across), -1
+    )
+    # Where a typed formula has no value, no class is likelier than another.
+    probabilities[np.isnan(f).any(axis=2)] = 1 / probabilities.shape[2]
     level = project.threshold or EVEN_ODDS
     if len(calibration.sigmoids) > 1:
         gap = np.full((1, 2), np.nan)

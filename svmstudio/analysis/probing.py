@@ -46,5 +46,5 @@ def probe_position(frame: Frame) -> Vector | None:
         return None
     if frame.layout is Layout.PLANE:
         return np.array(probe)[list(frame.project.view.axes)]
-    f = value_at(frame, np.array([probe[0], 0])) or 0
+    f = np.nan_to_num(value_at(frame, np.array([probe[0], 0])) or 0, posinf=0, neginf=0)
     return np.array([probe[0], f / graph_unit(frame.solution) if frame.solution else 0])

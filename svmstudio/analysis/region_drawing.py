@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.analysis.field import NO_CURVE, finite, grid_nodes
+from svmstudio.analysis.field import CEILING, NO_CURVE, grid_nodes
 from svmstudio.analysis.projection import Anchor
 from svmstudio.analysis.regions import Regions, VotedGrid, Voters
 from svmstudio.analysis.viewport import Viewport
@@ -72,4 +72,4 @@ def _values(function: DecisionFunction, across: Vector, up: Vector, features: li
         f = function.on_grid(across, up, (features[0], features[1]), anchor.x)
     else:
         f = np.tile(function(across[:, None]), (len(up), 1))
-    return finite(f)
+    return f.clip(-CEILING, CEILING)

@@ -57,11 +57,14 @@ class VotedGrid:
     def __init__(self, across: Vector, up: Vector, f: Matrix, voters: Voters) -> None:
         self._across = across
         self._up = up
+        has_value = ~np.isnan(f.sum(axis=0))
+        f = f if has_value.all() else np.nan_to_num(f)
         self._f = f
         self._voters = voters
         votes = voters.votes(f.reshape(len(f), -1))
-        self._winners = votes.winners.reshape(f.shape[1:])
-        self._is_undecided = votes.is_undecided.reshape(f.shape[1:])
+        # Where a typed formula has no value, the winner is an index past the last class.
+        self._winners = np.where(has_value, votes.winners.reshape(f.shape[1:]), voters.class_count)
+        self._is_undecided = votes.is_undecided.reshape(f.shape[1:]) & has_value
 
     def misses(self, points: Matrix, predicted: Indices) -> Indices:
         """Return, for each of these points in view, how many corners of its cell have another predicted class."""
@@ -76,11 +79,11 @@ class VotedGrid:
         by_class, crossings, machines = self._tracer(self._winners, attrgetter("winners"))
         areas = []
         boundary = []
-        for index in np.flatnonzero(np.bincount(self._winners.ravel())).tolist():
+        for index in np.flatnonzero(np.bincount(self._winners.ravel())[: self._voters.class_count]).tolist():
             outline, beyond = by_class.outline(index)
             areas.append((index, outline))
             # Each line belongs to two outlines, and is taken from that of the earlier class.
-            boundary += [_part(outline, beyond > index), _BREAK]
+            boundary += [_part(outline, (beyond > index) & (beyond < self._voters.class_count)), _BREAK]
         undecided_edge = NO_CURVE
         hatching = NO_CURVE
         if self._is_undecided.any():
@@ -112,7 +115,7 @@ class VotedGrid:
             share[outcome_of(self._voters.votes(first + change * (share + step))) == outcomes[row, column]] += step
         flips = is_predicted_positive(first + change * share) != is_predicted_positive(first + change * (share + step))
         # In one-vs-rest the largest f can change hands while no f changes its sign.
-        own_machines = np.zeros(self._voters.class_count, np.int64)
+        own_machines = np.zeros(self._voters.class_count + 1, np.int64)
         own_machines[[sides.positive for sides in self._voters.sides]] = np.arange(len(self._f))
         machines = np.where(flips.any(axis=0), flips.argmax(axis=0), own_machines[self._winners[row, column]])
         start, end = (np.column_stack([self._across[nodes[:, 1]], self._up[nodes[:, 0]]]) for nodes in (starts, ends))

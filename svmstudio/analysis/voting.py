@@ -25,8 +25,10 @@ class Ballot:
 
 
 @lru_cache(maxsize=3)
-def ballot_at(model: Model, point: tuple[float, ...]) -> Ballot:
-    """Return the vote of a solved model. The canvas and the panels ask for the same one, so it is kept."""
+def ballot_at(model: Model, point: tuple[float, ...]) -> Ballot | None:
+    """Return a solved model's vote, or None where f has no value. Several views ask for the same one, so it is kept."""
+    if not model.has_value_at(point):
+        return None
     f = model.decision_function(np.array([point]))
     votes = count_votes(f, model.sides, model.class_count)
     is_pairwise = model.sides[0].negative is not None

@@ -19,6 +19,8 @@ from svmstudio.core.settings import Settings
 # Slack up to this is rounding error, and is described as 0.
 NEGLIGIBLE_SLACK = 1e-7
 HIDDEN = "The answer is hidden."
+NO_VALUE = "f has no value here"
+NO_VALUE_AT_PROBE = "The typed formula has no value at the probe, so nothing is predicted there."
 CANCELLED = "Cancelled before there was an answer."
 SCALING_PHRASES: dict[ScaleKind, str] = {
     "none": "",

@@ -17,6 +17,7 @@ from svmstudio.core.expression.nodes import Coordinate, Expression, Number, is_c
 from svmstudio.core.expression.parsing import Vocabulary, parse_formulas
 from svmstudio.core.expression.printing import TEXT, written
 from svmstudio.core.features import Features
+from svmstudio.core.numbers import show
 
 FeatureMap = str
 """One of the `PRESET_MAPS`, or formulas in x1, x2, … that are separated by commas."""
@@ -153,9 +154,12 @@ def _features_in(coordinates: tuple[Expression, ...]) -> list[int]:
     return sorted({node.feature for each in coordinates for node in walk(each) if isinstance(node, Coordinate)})
 
 
-def first_without_value(name: FeatureMap, mapped: Features) -> tuple[int, str] | None:
-    """Return the first row of mapped points at which a typed map has no finite value, and the formula at fault."""
+def first_without_value(name: FeatureMap, x: Features, mapped: Features) -> tuple[int, str] | None:
+    """Return the first row at which a typed map of `x` has no finite value, and a phrase on why."""
     if not is_typed(name) or np.isfinite(features.dense(mapped)).all():
         return None
     row, column = np.argwhere(~np.isfinite(features.dense(mapped)))[0].tolist()
-    return row, written(typed_coordinates(name)[column], TEXT)
+    formula = typed_coordinates(name)[column]
+    point = features.dense(features.take_rows(x, slice(row, row + 1)))[0]
+    values = ", ".join(f"{TEXT.coordinate(j)} = {show(point[j])}" for j in _features_in((formula,)))
+    return row, f"{written(formula, TEXT)} is not a finite number" + (f" where {values}" if values else "")

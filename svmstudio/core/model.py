@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.calibration import Calibration
 from svmstudio.core.decision import DecisionFunction, kernel_sums
-from svmstudio.core.errors import DataError
+from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.feature_maps import is_typed
 from svmstudio.core.features import Features, as_features, stacked, take_rows
 from svmstudio.core.findings import Condition, Finding, Note, Reason, Verdict
@@ -160,6 +160,13 @@ class Model:
             # A row at which the map has no value is refused, since its f would be read as a class.
             functions[0].settings.fitted_points(points)
         return self._decision_columns(functions, points) if self.class_count else functions[0](points)
+
+    def has_value_at(self, point: tuple[float, ...]) -> bool:
+        """Return whether f is a number at this point. With a typed formula, such as log(x1), it need not be."""
+        try:
+            return not np.isnan(self.decision_function([point])).any()
+        except SettingError:
+            return False
 
     def votes(self, x: "ArrayLike | Features") -> Votes:
         """Return how the machines of several classes vote at each row."""

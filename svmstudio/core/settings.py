@@ -83,12 +83,13 @@ class Settings:
 
     def fitted_points(self, x: Features, numbers: Indices | None = None) -> Features:
         """Return the `fitted_space` of points that must all have a place in it. `numbers` name them in a refusal."""
-        points = self.fitted_space(x)
-        if lacking := first_without_value(self.feature_map, points):
-            row, formula = lacking
-            where = f"row {row + 1}" if numbers is None else f"point {numbers[row]}"
-            scaled = "" if self.scaling.kind == "none" else " The map is given the scaled features."
-            raise SettingError(f"The map has no value at {where}: {formula} is not a finite number there.{scaled}")
+        scaled = self.scaling.apply(x)
+        points = apply_map(self.feature_map, scaled)
+        if lacking := first_without_value(self.feature_map, scaled, points):
+            row, reason = lacking
+            where = "one of the rows" if numbers is None else f"point {numbers[row]}"
+            after = "" if self.scaling.kind == "none" else ", after scaling"
+            raise SettingError(f"The map has no value at {where}: {reason}{after}.")
         return points
 
     def with_map(self, name: FeatureMap) -> Self:

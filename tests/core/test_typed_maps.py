@@ -80,7 +80,7 @@ def test_a_point_with_no_value_is_named_and_never_given_a_class():
     with pytest.raises(SettingError, match=r"no value at point 2: 1 / \(x₁ \+ 1\)"):
         editing.choose_map(Project(LINE), "x1, 1/(x1 + 1)")
     model = fit(LINE, hard("x1, sqrt(x1 + 3)"))
-    with pytest.raises(SettingError, match="no value at row 2"):
+    with pytest.raises(SettingError, match="is not a finite number where x₁ = −4"):
         model.predict([[0], [-4]])
     with pytest.raises(DataError, match="features"):
         model.predict([[0, 0]])

@@ -5,6 +5,7 @@ import pytest
 
 from svmstudio.core.findings import Verdict
 from svmstudio.project import editing
+from svmstudio.project.view import Probabilities
 from svmstudio.ui.menus.examples import sample_project
 from tests.driver import LEFT, RIGHT
 from tests.ui.pages.charts import drag, svg_of, texts_of
@@ -80,4 +81,12 @@ def test_no_boundary_or_class_is_shown_where_the_map_has_no_value(user):
     project = editing.added(editing.blank_homework(), [[1, 1], [4, 4]], [0, 1])
     frame = user.open(editing.choose_map(project, "sqrt(x1), x2").with_view(probe=(-1.0, 3.0)))
     assert np.nanmin(frame.drawing.curves.middle[:, 0]) >= 0
+    assert "f has no value here" in svg_of(user.canvas)
+
+
+def test_several_classes_have_no_region_and_no_vote_where_the_map_has_no_value(user):
+    project = editing.choose_map(sample_project("three_clusters"), "sqrt(x1 + 4), x2")
+    frame = user.open(project.with_view(probe=(-5.0, 0.0), window=(-7, 4, -4, 4), probabilities=Probabilities()))
+    user.hover((-6, 1))
+    assert min(np.nanmin(outline[:, 0]) for _, outline in frame.drawing.regions.areas) > -4.2
     assert "f has no value here" in svg_of(user.canvas)

@@ -6,6 +6,7 @@ from svmstudio.analysis.class_wording import outcome_text, score_texts
 from svmstudio.analysis.frame import UNKNOWN, Frame
 from svmstudio.analysis.regions import Regions
 from svmstudio.analysis.voting import ballot_at
+from svmstudio.analysis.wording import NO_VALUE
 from svmstudio.core.arrays import Mask, Vector
 from svmstudio.core.findings import State
 from svmstudio.core.multiclass import Sides
@@ -63,6 +64,8 @@ def probe_votes_text(frame: Frame, probe: tuple[float, ...], *, has_counts: bool
     if not (frame.model and frame.model.solved):
         return "probe"
     ballot = ballot_at(frame.model, probe)
+    if not ballot:
+        return NO_VALUE
     data = frame.analysed_data
     outcome = f"→ {outcome_text(data, ballot)}"
     scores = score_texts(data, ballot)

@@ -5,7 +5,7 @@ import numpy as np
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.probabilities import probe_text
 from svmstudio.analysis.probing import probe_position
-from svmstudio.analysis.wording import novelty_text, predicted_class_title
+from svmstudio.analysis.wording import NO_VALUE, novelty_text, predicted_class_title
 from svmstudio.core.arrays import Mask, Vector
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import show_fixed
@@ -113,7 +113,9 @@ def draw_probe(sketch: Sketch, frame: Frame) -> None:
     if frame.solution:
         f = float(frame.solution.function(np.array([view.probe]))[0])
         text = f"f = {show_fixed(f)}"
-        if frame.project.data.task == "classify" and not probability:
+        if not np.isfinite(f):
+            text = NO_VALUE
+        elif frame.project.data.task == "classify" and not probability:
             text += f" → {predicted_class_title(frame.project.data, f)}"
         elif frame.project.data.task == "novelty":
             text += f" → {novelty_text(f)}"

@@ -24,9 +24,7 @@ EARLIER_TYPE = 1.2
 # The text grows with the room beyond this many text heights across and down, up to MOST_GROWTH times.
 USUAL_ROOM = (40, 24)
 MOST_GROWTH = 1.6
-# A formula that is too long for one row is broken before one of these, and by preference before a relation.
-RELATIONS = (r"\Rightarrow", r"\Leftrightarrow")
-BREAKS = (*RELATIONS, "=", "+", "-")
+IMPLICATIONS = (r"\Rightarrow", r"\Leftrightarrow")
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,23 +144,30 @@ class DerivationLayout:
         self, terms: Sequence[Term], top: float, width: float, *, is_present: bool
     ) -> tuple[list[Mark], float]:
         size = (PRESENT_TYPE if is_present else EARLIER_TYPE) * self._em
-        widest = max(self._formulas.box(term.tex, size).width() for term in terms if term.role != "words")
-        size *= min(1, (width - 3 * size) / widest) if width > 4 * size else 1
-        clauses: list[list[MarkGroup]] = []
-        for place, term in enumerate(terms):
-            group = self._term_group(term, size, has_value=is_present and self._view.derivation.has_numbers)
-            if term.role == "words" and place:
-                group = _joined([MarkGroup([], 0.5 * self._em), group])
-            follows_words = place > 0 and terms[place - 1].role == "words"
-            if not clauses or term.tex in RELATIONS or (term.role == "words" and terms[place - 1].role != "sign"):
-                clauses.append([group])
-            elif term.role == "sign" and term.tex in BREAKS and not follows_words and terms[place - 1].role != "sign":
-                clauses[-1].append(group)
-            else:
-                clauses[-1][-1] = _joined([clauses[-1][-1], group])
+        has_values = is_present and self._view.derivation.has_numbers
+        room = max(width - self._em, self._em)
+        clauses = self._clauses(terms, size, has_values=has_values)
+        widest = max(group.width for clause in clauses for group in clause)
+        if widest > room:
+            clauses = self._clauses(terms, size * room / widest, has_values=has_values)
         # A clause stays whole if it fits on a row.
-        fitting = ([_joined(clause)] if _joined(clause).width <= width - size else clause for clause in clauses)
-        return self._flowed([group for clause in fitting for group in clause], top, width, indent=size)
+        fitting = ([_joined(clause)] if _joined(clause).width <= room else clause for clause in clauses)
+        return self._flowed([group for clause in fitting for group in clause], top, width, indent=self._em)
+
+    def _clauses(self, terms: Sequence[Term], size: float, *, has_values: bool) -> list[list[MarkGroup]]:
+        """Return the formula's clauses, which start at words and implications, as groups that start at signs."""
+        clauses: list[list[MarkGroup]] = []
+        for before, term in zip([None, *terms], terms, strict=False):
+            group = self._term_group(term, size, has_value=has_values)
+            if before and term.role == "words":
+                group = _joined([MarkGroup([], 0.5 * self._em), group])
+            if before and before.role == "sign":
+                clauses[-1][-1] = _joined([clauses[-1][-1], group])
+            elif not before or term.tex in IMPLICATIONS or term.role == "words":
+                clauses.append([group])
+            else:
+                clauses[-1].append(group)
+        return clauses
 
     def _term_group(self, term: Term, size: float, *, has_value: bool) -> MarkGroup:
         if term.role == "words":

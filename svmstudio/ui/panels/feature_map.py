@@ -70,6 +70,8 @@ class FeatureMapControl(QWidget):
         # The list goes back to the present map if the change was refused.
         self._follow()
         if name == TYPED:
+            if session.project.data.p == 1 and not session.project.view.page:
+                session.navigate(page="lift")
             self.field.setFocus()
 
     def _enter(self, text: FeatureMap) -> None:

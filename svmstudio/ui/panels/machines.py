@@ -79,7 +79,7 @@ class _VotesModel(QAbstractTableModel):
         sides: list[Sides] = []
         if frame.shows_whole_model and model and model.solved and probe:
             self._ballot = ballot_at(model, probe)
-            sides = model.sides
+            sides = model.sides if self._ballot else []
         if sides != self.sides:
             self.beginResetModel()
             self.sides = sides

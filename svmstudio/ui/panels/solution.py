@@ -8,7 +8,13 @@ from PySide6.QtWidgets import QBoxLayout, QFormLayout, QHBoxLayout, QVBoxLayout,
 from svmstudio.analysis.class_wording import explain_whole_model
 from svmstudio.analysis.frontier import rho_of
 from svmstudio.analysis.probabilities import threshold_of
-from svmstudio.analysis.wording import class_title, explain_multiplier, novelty_text, predicted_class_title
+from svmstudio.analysis.wording import (
+    NO_VALUE_AT_PROBE,
+    class_title,
+    explain_multiplier,
+    novelty_text,
+    predicted_class_title,
+)
 from svmstudio.core.arithmetic import parse_list
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import show, show_fixed
@@ -199,6 +205,8 @@ class SolutionPanel(QWidget):
         if view.probe is None:
             return say("Select a point to see why it has its μ.")
         f = float(solution.function(np.array([view.probe]))[0])
+        if not np.isfinite(f):
+            return NO_VALUE_AT_PROBE
         total = float(solution.function.terms(np.array(view.probe)).sum())
         if data.task == "novelty":
             parts = f"the terms ({show_fixed(total)} in all) less ρ ({show_fixed(rho_of(solution))})"
