@@ -112,8 +112,8 @@ def _xor(size: int, noise: float, rng: Generator) -> Points:
 
 
 def _number_line(size: int, noise: float, rng: Generator) -> Points:
-    x = np.round(np.linspace(-3, 4, size) + rng.uniform(-0.2, 0.2, size), 1)
-    return (x + rng.normal(0, noise, size))[:, None], np.where(np.abs(x - 0.5) > 2, 1.0, -1.0)
+    x = np.round(np.linspace(-2, 2.2, size) + rng.uniform(-0.1, 0.1, size), 1)
+    return (x + rng.normal(0, noise, size))[:, None], np.where(np.abs(x - 0.1) > 1.2, 1.0, -1.0)
 
 
 def _circle_truth(x: Matrix) -> Vector:

@@ -109,8 +109,8 @@ def test_three_points_have_the_numbers_that_are_worked_out_by_hand():
     def working(line_id):
         return " ".join(piece.text for piece in lines[line_id].working(optimum).pieces(optimum, ()))
 
-    assert working("derivatives.weights") == "0.25·(−1)·(1, 1) + 0.25·(+1)·(3, 3) = (0.5, 0.5)"
-    assert working("kkt.slackness") == "0.25·0 = 0 0.25·0 = 0 0·1.5 = 0"
+    assert working("derivatives.weights") == "0.25 × (−1) × (1, 1) + 0.25 × (+1) × (3, 3) = (0.5, 0.5)"
+    assert working("kkt.slackness") == "0.25 × 0 = 0 0.25 × 0 = 0 0 × 1.5 = 0"
     assert working("intercept.free") == "−1 − 1 = −2 1 − 3 = −2"
     values = [term.amount(optimum).text for term in lines["dual.objective"].terms if term.role == "term"]
     assert values == ["0.25", "0.5", "0.25"]

@@ -57,7 +57,7 @@ def test_the_mapped_space_has_the_dimension_of_the_map(user):
         user.session.commit(editing.choose_map(user.project, text), "Change map")
         user.settle()
 
-    show("1, (x - 0.5)^2")
+    show("1, (x - 0.1)^2")
     assert page.flat_chart.frame.is_number_line
     show("x, x^2, x^3")
     assert page.charts() == [page.chart]
@@ -71,7 +71,7 @@ def test_the_mapped_space_has_the_dimension_of_the_map(user):
 def test_the_number_line_stays_in_sight_and_a_crowd_can_leave_it(user):
     frame = user.open(sample_project("number_line"))
     user.canvas.zoom(0.5, (100, 60))
-    user.drag((-2, 1), (-1.5, 2))
+    user.drag((-1.5, 1), (-1, 2))
     assert user.session.frame.window[2:] == frame.window[2:]
     user.command("layer_class_rows")
     assert np.array_equal(user.session.frame.positions[:, 1], user.project.data.targets)

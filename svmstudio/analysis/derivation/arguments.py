@@ -30,7 +30,6 @@ SECTION_TITLES = {
     "kkt": "KKT",
     "intercept": "β₀",
 }
-"""The sections of the first argument. Each of the others is one section."""
 _CITATION = re.compile(r"\{([a-z_.]+)\}")
 
 
@@ -40,6 +39,8 @@ class Argument:
     lines: tuple[DerivationLine, ...]
     describes_problem: bool
     """Whether it is about the open problem, whose numbers its terms then have."""
+    section_titles: dict[str, str]
+    """Empty for an argument of one section."""
 
     def index_of(self, line_id: str) -> int:
         """Return a line's place. A line that this problem lacks gives way to the first of its section."""
@@ -94,7 +95,8 @@ def _argument(name: str, symbols: ProblemSymbols, is_novelty: bool, notation: No
     else:
         lines = [*dual_derivation(symbols), *kkt_derivation(symbols)]
     describes_problem = name == "primal" or (argued == symbols and not is_novelty)
-    return Argument(name, tuple(_in_notation(line, notation) for line in lines), describes_problem)
+    titles = SECTION_TITLES | ({"intercept": "ρ"} if is_novelty else {}) if name == "primal" else {}
+    return Argument(name, tuple(_in_notation(line, notation) for line in lines), describes_problem, titles)
 
 
 def _in_notation(line: DerivationLine, notation: Notation) -> DerivationLine:

@@ -140,7 +140,8 @@ class ProblemSymbols:
     @property
     def power_cost(self) -> tuple[Term | str, ...]:
         """What slack takes from the dual where k > 1."""
-        tex = rf"(k - 1){SUM}{self.cost}\left(\tfrac{{{self.multiplier}}}{{k{self.cost}}}\right)^{{k/(k-1)}}"
+        size = self.multiplier.strip("()")
+        tex = rf"(k - 1){SUM}{self.cost}\left(\tfrac{{{size}}}{{k{self.cost}}}\right)^{{k/(k-1)}}"
         term = Term(
             tex,
             lambda at: total(

@@ -16,7 +16,7 @@ def _factor(value: float) -> str:
 
 def _coefficient(at: Optimum, row: int) -> str:
     """Return μ·y with its numbers, or in regression μ − μ*."""
-    return _factor(at.a[row]) if at.is_regression else f"{show(at.mu[row])}·({'+' if at.y[row] > 0 else '−'}1)"
+    return _factor(at.a[row]) if at.is_regression else f"{show(at.mu[row])} × ({'+' if at.y[row] > 0 else '−'}1)"
 
 
 def _multiplier(at: Optimum, row: int) -> str:
@@ -43,11 +43,11 @@ def multipliers(at: Optimum) -> Working:
 
 def weighted_points(at: Optimum) -> Working:
     if at.weighted_sum is None:
-        return Working(at.support, lambda row: f"{_coefficient(at, row)}·{_point_name(at, row)}", "β", "β = 0")
+        return Working(at.support, lambda row: f"{_coefficient(at, row)} × {_point_name(at, row)}", "β", "β = 0")
 
     def write(row: int) -> str:
         point = at.support_points[np.count_nonzero(at.support[:row])]
-        return f"{_coefficient(at, row)}·{_factor(point[0]) if len(point) == 1 else written_number(point)}"
+        return f"{_coefficient(at, row)} × {_factor(point[0]) if len(point) == 1 else written_number(point)}"
 
     return Working(at.support, write, written_number(at.weighted_sum), "β = 0")
 
@@ -67,27 +67,27 @@ def slack_derivatives(at: Optimum) -> Working:
         if at.exponent == 1:
             return f"{cost} − {show(at.mu[row])} − {show(at.slack_multipliers[row])} = 0"
         power = "" if at.exponent == 2 else f"^{show(at.exponent - 1)}"
-        return f"{show(at.exponent)}·{cost}·{show(at.slack[row])}{power} = {show(at.mu[row])}"
+        return f"{show(at.exponent)} × {cost} × {show(at.slack[row])}{power} = {show(at.mu[row])}"
 
     return Working(at.everyone, write)
 
 
 def inner_products(at: Optimum) -> Working:
     def write(row: int) -> str:
-        return f"{_coefficient(at, row)}·{_factor(at.inner_products[row])}"
+        return f"{_coefficient(at, row)} × {_factor(at.inner_products[row])}"
 
     return Working(at.support, write, show(at.double_sum), "Every multiplier is 0.")
 
 
 def slackness(at: Optimum) -> Working:
     products = at.mu * at.room
-    return Working(at.everyone, lambda row: f"{show(at.mu[row])}·{_factor(at.room[row])} = {show(products[row])}")
+    return Working(at.everyone, lambda row: f"{show(at.mu[row])} × {_factor(at.room[row])} = {show(products[row])}")
 
 
 def slack_slackness(at: Optimum) -> Working:
     def write(row: int) -> str:
         product = at.slack_multipliers[row] * at.slack[row]
-        return f"({show(at.costs[row])} − {show(at.mu[row])})·{show(at.slack[row])} = {show(product)}"
+        return f"({show(at.costs[row])} − {show(at.mu[row])}) × {show(at.slack[row])} = {show(product)}"
 
     return Working(at.everyone, write)
 
@@ -123,7 +123,7 @@ def hinges(at: Optimum) -> Working:
 def slack_sum(at: Optimum) -> Working:
     def write(row: int) -> str:
         power = "" if at.exponent == 1 else f"^{show(at.exponent)}"
-        return f"{show(at.costs[row])}·{show(at.slack[row])}{power}"
+        return f"{show(at.costs[row])} × {show(at.slack[row])}{power}"
 
     return Working(at.slack > 0, write, total(at.slack_costs).text, "No point needs slack here.")
 
@@ -137,7 +137,7 @@ def distance_constraints(at: Optimum) -> Working:
     half_width = 1 / (at.solution.norm or np.nan)
 
     def write(row: int) -> str:
-        slack = "" if at.is_hard else f"·(1 − {show(at.slack[row])})"
+        slack = "" if at.is_hard else f" × (1 − {show(at.slack[row])})"
         return f"{show(at.margins[row] * half_width)} ≥ {show(half_width)}{slack}"
 
     return Working(at.everyone, write)

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent
 
 from svmstudio.analysis.derivation.arguments import Argument
 from svmstudio.analysis.derivation.optimum import Optimum
 from svmstudio.core.arrays import Indices
 from svmstudio.ui.charts.marks import Stroke, class_marker
 from svmstudio.ui.charts.sketch import Sketch
-from svmstudio.ui.pages.derivation_layout import DerivationLayout, Mark
+from svmstudio.ui.pages.derivation_layout import POINT_LEAD, DerivationLayout, Mark
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.page_chart import OUTSIDE, StudyChart
 from svmstudio.ui.typesetter import Typesetter
@@ -125,7 +125,7 @@ class DerivationChart(StudyChart):
                     _fill(pixels, box, theme.accent if mark.is_stressed else theme.tint(theme.accent, 0.15))
                 pixels.text(middle, mark.text, theme.paper if mark.is_stressed else theme.faint)
             case "line" if mark.is_stressed or is_pointed:
-                _fill(pixels, box, theme.tint(theme.accent, 0.08 if mark.is_stressed else 0.04))
+                _fill(pixels, box, theme.tint(theme.accent, (0.08 if mark.is_stressed else 0.04) * (1 + theme.is_dark)))
             case "number" | "words":
                 colour = theme.accent if mark.is_stressed else theme.faint
                 pixels.text(middle, mark.text, colour)
@@ -138,9 +138,7 @@ class DerivationChart(StudyChart):
                 pixels.curve(brace, Stroke(theme.tint(theme.accent, 0.55), 1))
                 pixels.text((middle[0], box.bottom()), mark.text, theme.accent, anchor=(0.5, 1))
             case "reason":
-                pixels.painter.setFont(theme.font())
-                pixels.painter.setPen(QColor(theme.ink))
-                pixels.painter.drawText(box, Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip, mark.text)
+                _write_wrapped(pixels, box, mark.text)
             case "working":
                 self._draw_working(pixels, mark, is_pointed=is_pointed)
 
@@ -169,7 +167,15 @@ class DerivationChart(StudyChart):
         marker = class_marker(theme, label, 0.62 * em / theme.scale)
         pixels.markers((box.left() + 0.6 * em, level), replace(marker, stroke=None))
         pixels.text((box.left() + 1.05 * em, level), str(point), theme.faint, anchor=(0, 0.5))
-        pixels.text((box.right() - 0.35 * em, level), mark.text, anchor=(1, 0.5))
+        lead = POINT_LEAD * em + QFontMetricsF(theme.font()).horizontalAdvance(str(point))
+        _write_wrapped(pixels, box.adjusted(lead, 0, 0, 0), mark.text)
+
+
+def _write_wrapped(pixels: Sketch, box: QRectF, text: str) -> None:
+    pixels.painter.setFont(pixels.theme.font())
+    pixels.painter.setPen(QColor(pixels.theme.ink))
+    flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip
+    pixels.painter.drawText(box, flags, text)
 
 
 def _fill(pixels: Sketch, box: QRectF, colour: str) -> None:

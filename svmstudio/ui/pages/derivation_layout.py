@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
-from svmstudio.analysis.derivation.arguments import SECTION_TITLES, Argument
+from svmstudio.analysis.derivation.arguments import Argument
 from svmstudio.analysis.derivation.lines import Term
 from svmstudio.analysis.derivation.optimum import Amount, Optimum
 from svmstudio.core.arrays import Indices
@@ -24,6 +24,8 @@ EARLIER_TYPE = 1.2
 # The text grows with the room beyond this many text heights across and down, up to MOST_GROWTH times.
 USUAL_ROOM = (40, 24)
 MOST_GROWTH = 1.6
+POINT_LEAD = 1.65
+"""The room before a point's arithmetic, besides its number, in text heights."""
 IMPLICATIONS = (r"\Rightarrow", r"\Leftrightarrow")
 
 
@@ -113,8 +115,7 @@ class DerivationLayout:
                 is_stressed=section == lines[present].section,
                 line_id=firsts[section],
             )
-            for section, title in SECTION_TITLES.items()
-            if section in firsts
+            for section, title in self._argument.section_titles.items()
         ]
         marks, bottom = self._flowed(groups, 0.1 * self._em, self._width, gap=0.1 * self._em)
         return [mark.moved(-0.5 * self._em, 0) for mark in marks], bottom + 0.3 * self._em
@@ -157,8 +158,9 @@ class DerivationLayout:
     def _clauses(self, terms: Sequence[Term], size: float, *, has_values: bool) -> list[list[MarkGroup]]:
         """Return the formula's clauses, which start at words and implications, as groups that start at signs."""
         clauses: list[list[MarkGroup]] = []
+        depth = max(self._formulas.box(term.tex, size).bottom() for term in terms if term.role != "words")
         for before, term in zip([None, *terms], terms, strict=False):
-            group = self._term_group(term, size, has_value=has_values)
+            group = self._term_group(term, size, depth if has_values else None)
             if before and term.role == "words":
                 group = _joined([MarkGroup([], 0.5 * self._em), group])
             if before and before.role == "sign":
@@ -169,20 +171,21 @@ class DerivationLayout:
                 clauses[-1].append(group)
         return clauses
 
-    def _term_group(self, term: Term, size: float, *, has_value: bool) -> MarkGroup:
+    def _term_group(self, term: Term, size: float, value_depth: float | None) -> MarkGroup:
+        """Return a term, and unless `value_depth` is None its value, so far below the baseline."""
         if term.role == "words":
             return self._text_group("words", term.tex, 0, after=0.6 * self._em)
         amount = term.amount(self._optimum) if self._optimum else Amount()
         points = self._optimum.ids[amount.rows] if self._optimum and amount.rows is not None else np.arange(0)
         box = self._formulas.box(term.tex, size)
-        value = amount.text if has_value else ""
+        value = "" if value_depth is None else amount.text
         # A value has the same room while its digits change, so that a drag does not shake the formula.
         room = max(self._metrics.horizontalAdvance(value), self._metrics.horizontalAdvance("0.0000")) if value else 0
         width = max(box.width(), room) + 0.25 * size
         box.moveLeft((width - box.width()) / 2)
         marks = [Mark("formula", box, term.tex, size, vanishes=term.role == "vanishing", points=points)]
-        if value:
-            below = QRectF(box.left(), 0.72 * size, box.width(), self._metrics.height() + 0.3 * self._em)
+        if value and value_depth is not None:
+            below = QRectF(box.left(), value_depth, box.width(), self._metrics.height() + 0.3 * self._em)
             marks.append(Mark("value", below, value, points=points))
         return MarkGroup(marks, width)
 
@@ -196,12 +199,18 @@ class DerivationLayout:
             if point is None:
                 groups.append(self._text_group("working", said, 0))
             else:
-                # The point's marker and number stand before its arithmetic.
-                lead = 1.3 * self._em + self._metrics.horizontalAdvance(str(point))
-                group = self._text_group("working", said, 0.35, points=np.array([point]))
-                group.marks[0].box.adjust(0, 0, lead, 0)
-                groups.append(MarkGroup(group.marks, group.width + lead))
+                groups.append(self._point_group(said, point))
         return groups
+
+    def _point_group(self, text: str, point: int) -> MarkGroup:
+        """Return one point's arithmetic, after room for its marker and number. A long one takes further rows."""
+        lead = POINT_LEAD * self._em + self._metrics.horizontalAdvance(str(point))
+        padding = 0.35 * self._em
+        room = QRectF(0, 0, self._width - lead - padding, 1e4)
+        needed = self._metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text)
+        top = -self._metrics.ascent() - 0.12 * self._em
+        box = QRectF(0, top, lead + needed.width() + padding, needed.height() + 0.24 * self._em)
+        return MarkGroup([Mark("working", box, text, points=np.array([point]))], box.width())
 
     def _text_group(
         self,
@@ -212,13 +221,12 @@ class DerivationLayout:
         after: float = 0,
         is_stressed: bool = False,
         line_id: str = "",
-        points: Indices | None = None,
     ) -> MarkGroup:
         """Return plain text with so many text heights of padding at each end, and `after` pixels behind it."""
         width = self._metrics.horizontalAdvance(text) + 2 * padding * self._em
         box = QRectF(0, -self._metrics.ascent() - 0.12 * self._em, width, self._metrics.height() + 0.24 * self._em)
         mark = Mark(kind, box, text, is_stressed=is_stressed, line_id=line_id)
-        return MarkGroup([mark if points is None else replace(mark, points=points)], width + after)
+        return MarkGroup([mark], width + after)
 
     def _flowed(
         self, groups: list[MarkGroup], top: float, width: float, *, gap: float = 0, indent: float = 0

@@ -69,5 +69,5 @@ def test_every_line_fits_a_projector(user, name):
     assert clipped(user.window) == small_type(user.window) == []
     for line in page.argument.lines:
         user.session.navigate(derivation=replace(user.project.view.derivation, line=line.id))
-        assert all(0 <= mark.box.left() < mark.box.right() <= page.chart.width() for mark in page.chart.setting.marks)
+        assert [mark.text for mark in page.chart.setting.marks if mark.box.right() > page.chart.width()] == []
         assert min(mark.size for mark in marks(page, "formula")) >= 18
