@@ -12,7 +12,6 @@ from svmstudio.core.model import Solution
 from svmstudio.core.numbers import show
 
 MOST_WEIGHTS_LISTED = 4
-MOST_WEIGHTS_IN_TIP = 60
 _ERROR_FACTS = {
     "classify": ("Errors", "Misclassified training points."),
     "regress": ("Outside", "Training points outside the tube."),
@@ -89,13 +88,12 @@ def _support(data: Dataset, solution: Solution) -> Fact:
 
 def _weights(solution: Solution) -> Fact:
     assert solution.weights is not None
-    shown = [show(weight) for weight in solution.weights[:MOST_WEIGHTS_IN_TIP].tolist()]
+    shown = [show(weight) for weight in solution.weights[:MOST_WEIGHTS_LISTED].tolist()]
     mapped = solution.function.settings.feature_map != "none"
     meaning = (
         "The weights of the mapped coordinates." if mapped else "The weights: f(x) = β₀ + xᵀβ in the data's units."
     )
-    if len(shown) > MOST_WEIGHTS_LISTED:
-        more = ", …" if len(solution.weights) > len(shown) else ""
-        meaning += f" They are {', '.join(shown)}{more}"
-        shown = [*shown[:MOST_WEIGHTS_LISTED], "…"]
+    if len(solution.weights) > MOST_WEIGHTS_LISTED:
+        meaning += f" The Weights view lists all {len(solution.weights):,} by name."
+        shown.append("…")
     return Fact("β", f"({', '.join(shown)})", meaning, wide=True)

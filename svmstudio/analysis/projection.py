@@ -124,7 +124,7 @@ def feature_title(name: str) -> str:
 
 
 def axis_names(data: Dataset, view: View) -> tuple[str, str]:
-    names = [feature_title(data.feature_names[j]) for j in drawn_features(data, view)]
+    names = [feature_title(data.shown_names[j]) for j in drawn_features(data, view)]
     match layout_of(data, view):
         case Layout.PLANE:
             return names[0], names[1]

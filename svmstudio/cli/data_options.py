@@ -21,6 +21,7 @@ from svmstudio.files.project import project_file
 from svmstudio.files.readers.building import build_dataset
 from svmstudio.files.readers.choices import MissingValuePolicy, ThresholdChoice, columns_named, guess_choices
 from svmstudio.files.readers.classes import rest_name
+from svmstudio.files.readers.names_file import named_from_file, naming_note
 from svmstudio.files.readers.reading import naming_file, read_table, with_labels_file
 from svmstudio.files.readers.sparse_tables import fits_in_columns, in_columns, with_column_of_matrix
 from svmstudio.files.readers.table import DataTable, DecimalMark, ReadOptions
@@ -47,6 +48,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add("--label", metavar="COLUMN", help="by name, or by number from 1")
     add("--labels", type=Path, metavar="FILE", help="a second file that holds the labels, a row each")
     add("--features", metavar="COLUMNS", help="names, numbers or ranges, as in age,3,5-9; text is one-hot encoded")
+    add("--feature-names", type=Path, metavar="FILE", help="a name for each feature, a line each, perhaps numbered")
     add("--positive", metavar="CLASS", help="the class that is +1, or normal; given alone, all the rest are −1")
     add("--negative", metavar="CLASS", help="the class that is −1, or novel")
     add("--threshold", type=_threshold, metavar="VALUE", help="median, or a number: a numeric label above it is +1")
@@ -75,6 +77,10 @@ def is_saved_project(args: argparse.Namespace) -> bool:
 def open_file(args: argparse.Namespace) -> OpenedFile:
     """Return FILE with the chosen rows held out, and with its saved settings or the ones that suit its data."""
     opened = _open_project(args) if is_saved_project(args) else _open_data_file(args)
+    if args.feature_names:
+        data = named_from_file(opened.project.data, args.feature_names, args.encoding)
+        choices = (*opened.choices, naming_note(data, args.feature_names.name))
+        opened = replace(opened, project=opened.project.with_data(data), choices=choices)
     if args.hold_out is None:
         return opened
     data = holding_out(opened.project.data, args.hold_out, args.split_seed)

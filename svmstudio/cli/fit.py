@@ -7,6 +7,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from svmstudio.analysis.pages.weights import model_weight_table
 from svmstudio.cli.data_options import OpenedFile, check_destination, is_saved_project, read_options
 from svmstudio.cli.fit_json import json_text
 from svmstudio.cli.fit_report import report_text
@@ -28,6 +29,7 @@ from svmstudio.files.predicting import decision_values
 from svmstudio.files.project import project_file
 from svmstudio.files.readers.matched_rows import MatchedRows
 from svmstudio.files.readers.matching import read_matching
+from svmstudio.files.writers.report_tables import save_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--test-labels", type=Path, metavar="FILE", help="a second file that holds the test file's labels")
     add("--test-sheet", metavar="SHEET", help="the test file's sheet")
     add("--save", type=Path, metavar="OUT.svmproj", help="save the project, for the window or for `svmstudio predict`")
+    add("--save-weights", type=Path, metavar="OUT.csv", help="save a linear model's weights, with their names")
     add("--exact", action="store_true", help="also give the solution in fractions, where it is rational")
     add("--json", action="store_true", help="print one JSON object instead of the report")
 
@@ -46,7 +49,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.save:
         check_destination(args.save, project_file.SUFFIX)
+    if args.save_weights:
+        check_destination(args.save_weights, ".csv", (args.file, args.test, args.labels, args.feature_names))
     opened = opened_from(args)
+    if args.save_weights and not opened.project.settings.kernel.is_linear:
+        raise SettingError("Only the linear kernel has a weight for each feature. Choose it (--kernel linear).")
     opened = replace(opened, project=with_probabilities_option(opened.project, args))
     data = opened.project.data
     if args.test_labels and not args.test:
@@ -69,6 +76,9 @@ def run(args: argparse.Namespace) -> int:
     if args.save:
         project_file.write_project(args.save, test.added_to(opened.project, args.test.name) if test else opened.project)
         opened = replace(opened, choices=(*opened.choices, f"Saved the project as {args.save}."))
+    if args.save_weights:
+        save_table(args.save_weights, model_weight_table(data, model))
+        opened = replace(opened, choices=(*opened.choices, f"Saved the weights as {args.save_weights}."))
     result = FitResult(opened, model, scored, args.exact)
     if opened.project.has_probabilities:
         result = with_calibration(result)

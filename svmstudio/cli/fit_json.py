@@ -46,7 +46,7 @@ def _record(result: FitResult) -> dict[str, Any]:
         "message": model_sentence(result.model, data),
         "n": len(data),
         "skipped": result.opened.skipped,
-        "features": data.feature_names,
+        "features": data.shown_names,
         "feature_means": data.x.mean(axis=0),
         "classes": data.class_names if data.task == "classify" else None,
         "scale": settings.scaling.kind,

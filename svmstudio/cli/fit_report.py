@@ -1,5 +1,6 @@
 """The result of `svmstudio fit` as a short report for people."""
 
+from functools import partial
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ import numpy as np
 from svmstudio.analysis.class_wording import machine_title, model_sentence
 from svmstudio.analysis.messages import note_sentences
 from svmstudio.analysis.pages.testing import repeat_sentence
+from svmstudio.analysis.pages.weights import pull_titles, strongest, weights_of
 from svmstudio.analysis.wording import VERDICT_TITLES, model_summary
 from svmstudio.cli.fit_result import FitResult, UnfittedRows
 from svmstudio.cli.probabilities import probability_entries
@@ -33,7 +35,7 @@ def report_text(result: FitResult) -> str:
     data = result.opened.project.data
     solution = None if data.is_multiclass else result.model.worst.solution
     entries = [
-        ("Data", f"{counted(len(data), 'point')}; {counted(data.p, 'feature')}: {listed(data.feature_names)}"),
+        ("Data", f"{counted(len(data), 'point')}; {counted(data.p, 'feature')}: {listed(data.shown_names)}"),
         ("Model", model_summary(result.opened.project.settings)),
     ]
     if data.is_multiclass:
@@ -110,6 +112,16 @@ def _aligned(rows: list[list[str]]) -> list[str]:
     return ["  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows]
 
 
+def _strongest_entries(data: Dataset, solution: Solution) -> list[tuple[str, str]]:
+    """Return the features that pull most each way, where they were named or are too many to look through."""
+    weights = weights_of(data, solution)
+    if not weights or (weights.lists_zeros and not data.titles):
+        return []
+    sides = zip(("Most negative", "Most positive"), (-1, 1), pull_titles(data), strict=True)
+    found = ((title, strongest(weights, sign, _MOST_LISTED), pull) for title, sign, pull in sides)
+    return [(title, f"{', '.join(names)}; towards {pull}") for title, names, pull in found if names]
+
+
 def _solution_entries(data: Dataset, solution: Solution, exact: "ExactSolution | None") -> list[tuple[str, str]]:
     """Return the solution's figures, each with its name. C is among them where the settings do not state it."""
     entries = []
@@ -118,8 +130,11 @@ def _solution_entries(data: Dataset, solution: Solution, exact: "ExactSolution |
     if data.task == "regress" and NU.name in solution.function.settings.formulation.values:
         entries.append(("ε", show(solution.cost_form.tube, 6)))
     if solution.weights is not None:
-        weights = map(str, exact.weights) if exact and exact.weights else (show(w, 6) for w in solution.weights)
-        entries.append(("β", f"({listed(weights, _MOST_LISTED)})"))
+        if exact and exact.weights:
+            entries.append(("β", f"({listed(map(str, exact.weights), _MOST_LISTED)})"))
+        else:
+            entries.append(("β", f"({listed(solution.weights.tolist(), _MOST_LISTED, partial(show, digits=6))})"))
+        entries += _strongest_entries(data, solution)
     low, high = (show(end, 6) for end in solution.intercept_interval)
     interval = f", or anything from {low} to {high}" if low != high else ""
     symbol = "β₀ = −ρ" if data.task == "novelty" else "β₀"

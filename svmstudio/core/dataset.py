@@ -12,6 +12,7 @@ from svmstudio.core import features
 from svmstudio.core.arrays import ALL, Indices, Mask, Matrix, Rows, Vector
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import names_at, numbered_names, places_of
+from svmstudio.core.feature_titles import NO_TITLES, FeatureTitles
 from svmstudio.core.features import Features
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
@@ -71,6 +72,7 @@ class Dataset:
     categorical: tuple[CategoricalColumn, ...] = ()
     extra_features: Sequence[str] = ()
     """The last features of LIBSVM files. A file is only as wide as its rows, so the training rows may lack these."""
+    titles: FeatureTitles = NO_TITLES
     source: SourceRows = NO_SOURCE
     """What the data's files hold besides the points. It may have the cells of points that are not among these."""
 
@@ -178,6 +180,11 @@ class Dataset:
     def p(self) -> int:
         """The number of features."""
         return int(self.x.shape[1])
+
+    @property
+    def shown_names(self) -> Sequence[str]:
+        """The features' names as users see them: with the `titles` that they gave."""
+        return self.titles.shown_for(self.feature_names)
 
     @property
     def is_multiclass(self) -> bool:

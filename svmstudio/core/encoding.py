@@ -7,10 +7,8 @@ import numpy as np
 from svmstudio.core import features
 from svmstudio.core.arrays import Indices, Mask, Matrix, Vector
 from svmstudio.core.dataset import CategoricalColumn, Dataset
+from svmstudio.core.feature_names import ONE_HOT
 from svmstudio.core.point_tags import PointTags
-
-ONE_HOT = "="
-"""Joins a text column's name to one of its categories, to name a feature that is 1 for that category."""
 
 
 def encoded(data: Dataset) -> Dataset:

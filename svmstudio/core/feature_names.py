@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from svmstudio.core.arrays import Indices
 from svmstudio.core.features import MOST_DENSE_COLUMNS
 
+ONE_HOT = "="
+"""Joins a text column's name to one of its categories, to name a feature that is 1 for that category."""
 _NUMBERED = re.compile(r"x(0|[1-9][0-9]{0,17})")
 
 

@@ -28,7 +28,7 @@ MOST_SPARSE_COLUMNS = 4_000_000
 MOST_NON_ZEROS = 20_000_000
 # Smaller data is sparse too, if it has so many features and at most this share of its values are not 0.
 FEWEST_SPARSE_COLUMNS = 500
-SPARSE_SHARE = 0.05
+SPARSE_SHARE = 0.1
 
 
 def is_sparse(x: Features) -> bool:

@@ -1,6 +1,9 @@
 """Small pieces of text for messages and for written files: numbers, quotations, lists and counts."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 _LONGEST_QUOTATION = 60
 
@@ -16,7 +19,7 @@ def quoted(text: str) -> str:
     return f"“{shown}…”" if len(text) > _LONGEST_QUOTATION else f"“{shown}”"
 
 
-def listed(items: Iterable[str], most: int = 8, written: Callable[[str], str] = str) -> str:
+def listed(items: Iterable[Item], most: int = 8, written: Callable[[Item], str] = str) -> str:
     """Return the first few items, and how many more there are."""
     every = items if isinstance(items, Sequence) else list(items)
     return ", ".join(map(written, every[:most])) + (f" and {len(every) - most:,} more" if len(every) > most else "")

@@ -69,4 +69,4 @@ def _machine_data(data: Dataset, sides: Sides) -> Dataset:
 
 def _has_same_rows(first: Dataset, second: Dataset) -> bool:
     is_shared = first.y is second.y and first.ids is second.ids and first.test is second.test
-    return is_shared and (first.class_names, first.feature_names) == (second.class_names, second.feature_names)
+    return is_shared and (first.class_names, first.shown_names) == (second.class_names, second.shown_names)

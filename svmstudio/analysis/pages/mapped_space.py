@@ -116,9 +116,7 @@ def mapped_space(problem: ShownProblem) -> MappedSpace:
     is_scaled = scaling.kind != "none"
     style = replace(
         TEXT,
-        coordinate=lambda j: (
-            TEXT.coordinate(j).replace("x", "z") if is_scaled else feature_title(data.feature_names[j])
-        ),
+        coordinate=lambda j: TEXT.coordinate(j).replace("x", "z") if is_scaled else feature_title(data.shown_names[j]),
         call=lambda name, inner: f"√{inner}" if name == "sqrt" and inner.isalnum() else TEXT.call(name, inner),
         times="·",
     )

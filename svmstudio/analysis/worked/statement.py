@@ -171,7 +171,7 @@ def _points_table(data: Dataset) -> SheetTable:
     def heading(name: str, symbol: str, plain: str) -> Line:
         return (MathText(symbol),) if name == plain else (f"{name} (", MathText(symbol), ")")
 
-    names = [heading(name, monomial("x", [j]), f"x{j + 1}") for j, name in enumerate(data.feature_names)]
+    names = [heading(name, monomial("x", [j]), f"x{j + 1}") for j, name in enumerate(data.shown_names)]
     labels = [write_label(y) if data.task == "classify" else write_input(y) for y in data.targets]
     rows = (
         (line(str(number)), *(line(f"${text}$") for text in (*map(write_input, point), label)))

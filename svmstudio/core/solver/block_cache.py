@@ -21,11 +21,11 @@ class BlockCache:
         """Return a new array of K among these rows. `entries` computes K between two sets of rows."""
         new = rows[~np.isin(rows, self._rows)]
         if 2 * len(new) > len(rows):
-            block = entries(rows, rows)
+            block: Matrix = entries(rows, rows)
         else:
             order = np.argsort(self._rows)
             places = order[np.searchsorted(self._rows, rows, sorter=order).clip(max=len(order) - 1)]
-            block = self._block[np.ix_(places, places)]
+            block = np.asarray(self._block[np.ix_(places, places)])
             if not len(new):
                 return block
             is_new = self._rows[places] != rows

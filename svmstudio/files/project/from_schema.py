@@ -19,7 +19,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import unpack
-from svmstudio.files.project.stored_features import load_features, load_names, load_numbers
+from svmstudio.files.project.stored_features import load_features, load_names, load_numbers, load_titles
 from svmstudio.project.class_looks import COLOURS, SHAPES, ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
@@ -63,6 +63,7 @@ def load_dataset(stored: v2.DatasetV2, sources: Sequence[SourceRows]) -> Dataset
             for column in stored.categorical
         ),
         extra_features=load_names(stored.extra_features),
+        titles=load_titles(stored.titles),
         source=NO_SOURCE if stored.source is None else v2.dataset_at(sources, stored.source),
     )
     data.check_origins()

@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from svmstudio.core.feature_names import NumberedNames, numbered_names
+from svmstudio.core.feature_titles import NO_TITLES, FeatureTitles
 from svmstudio.core.features import MOST_DENSE_COLUMNS, MOST_SPARSE_COLUMNS, Features, as_features
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import StoredArray, pack, unpack
@@ -60,6 +61,14 @@ def load_names(stored: v2.NamesV2) -> Sequence[str]:
         return unpacked_texts(stored.texts)
     _check_count(stored.steps.size)
     return numbered_names(unpack(stored.steps, np.int64).cumsum())
+
+
+def store_titles(titles: FeatureTitles) -> v2.FeatureTitlesV2 | None:
+    return v2.FeatureTitlesV2(store_names(titles.names), store_names(titles.titles)) if titles else None
+
+
+def load_titles(stored: v2.FeatureTitlesV2 | None) -> FeatureTitles:
+    return NO_TITLES if stored is None else FeatureTitles(load_names(stored.names), load_names(stored.titles))
 
 
 def store_numbers(values: tuple[float, ...]) -> tuple[float, ...] | StoredArray:

@@ -11,7 +11,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import pack
-from svmstudio.files.project.stored_features import store_features, store_names, store_numbers
+from svmstudio.files.project.stored_features import store_features, store_names, store_numbers, store_titles
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Scene
 from svmstudio.project.view import View
@@ -52,6 +52,7 @@ def store_dataset(data: Dataset, sources: list[SourceRows]) -> v2.DatasetV2:
             for column in data.categorical
         ),
         extra_features=store_names(data.extra_features),
+        titles=store_titles(data.titles),
         source=None if data.source == NO_SOURCE else _index(data.source, sources),
     )
 

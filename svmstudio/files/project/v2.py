@@ -143,6 +143,13 @@ class SourceRowsV2(Struct, frozen=True):
         return self.ids.size + cells + _size_of_texts(self.layout)
 
 
+class FeatureTitlesV2(Struct, frozen=True):
+    """What is shown for each of these features, in place of its own name."""
+
+    names: NamesV2
+    titles: NamesV2
+
+
 class DatasetV2(Struct, frozen=True):
     x: DenseFeaturesV2 | SparseFeaturesV2
     y: StoredArray
@@ -161,6 +168,7 @@ class DatasetV2(Struct, frozen=True):
     fills_missing: bool = False
     categorical: tuple[CategoricalColumnV2, ...] = ()
     extra_features: NamesV2 = ()
+    titles: FeatureTitlesV2 | None = None
     source: int | None = None
     """An index into the file's `sources`."""
 
@@ -169,7 +177,8 @@ class DatasetV2(Struct, frozen=True):
         """How many values the arrays would unpack to."""
         tags = (self.test_files, self.missing, *(column.unseen for column in self.categorical))
         tagged = sum(each.ids.size for each in tags if each)
-        names = sum(each.size for each in (self.feature_names, self.extra_features) if not isinstance(each, tuple))
+        titles = (self.titles.names, self.titles.titles) if self.titles else ()
+        names = sum(map(_size_of_texts, (self.feature_names, self.extra_features, *titles)))
         return self.x.size + self.y.size + self.ids.size + self.test.size + tagged + names
 
 

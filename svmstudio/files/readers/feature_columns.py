@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from svmstudio.core.arrays import Mask, Vector
 from svmstudio.core.dataset import CategoricalColumn, Dataset
-from svmstudio.core.encoding import ONE_HOT, encoded
+from svmstudio.core.encoding import encoded
 from svmstudio.core.errors import DataError
+from svmstudio.core.feature_names import ONE_HOT
 from svmstudio.core.features import Features, as_sparse, is_mostly_zeros, take_rows
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.tuning.splits import setting_novel_aside

@@ -12,9 +12,9 @@ import numpy as np
 
 from svmstudio.core.arrays import Mask, Vector
 from svmstudio.core.dataset import NOVELTY_CLASSES, CategoricalColumn, Dataset
-from svmstudio.core.encoding import ONE_HOT, fill_values
+from svmstudio.core.encoding import fill_values
 from svmstudio.core.errors import DataError
-from svmstudio.core.feature_names import are_consecutive, joined_names
+from svmstudio.core.feature_names import ONE_HOT, are_consecutive, joined_names
 from svmstudio.core.features import Features, as_sparse, take_rows
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.source_rows import NO_SOURCE

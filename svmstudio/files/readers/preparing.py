@@ -61,6 +61,7 @@ def _with_details_of(old: Dataset, data: Dataset) -> Dataset:
     return replace(
         data,
         credit=old.credit,
+        titles=old.titles,
         image_shape=old.image_shape if data.feature_names == old.feature_names else None,
         extra_features=names_at(old.extra_features, np.flatnonzero(is_still_used)),
         source=replace(data.source, layout=old.source.layout),

@@ -95,14 +95,23 @@ def with_labels_file(table: DataTable, options: ReadOptions, progress: Progress 
 
 def _read_file(path: Path, options: ReadOptions, progress: Progress) -> DataTable:
     with naming_file(path):
-        try:
-            check_bytes(path.stat().st_size)
-            with path.open("rb") as stream:
-                content = read_bounded(stream)
-        except OSError as error:
-            reason = "It is a folder" if path.is_dir() else error.strerror
-            raise DataError(f"{reason}. Choose a data file that you can open.") from None
-        return read_content(content, options, progress)
+        return read_content(_file_content(path), options, progress)
+
+
+def read_file_text(path: Path, encoding: str | None) -> str:
+    """Return the text of a file that is no table, or raise a DataError that names the file and the cause."""
+    with naming_file(path):
+        return decode(_decompressed(_file_content(path)), encoding)[0]
+
+
+def _file_content(path: Path) -> bytes:
+    try:
+        check_bytes(path.stat().st_size)
+        with path.open("rb") as stream:
+            return read_bounded(stream)
+    except OSError as error:
+        reason = "It is a folder" if path.is_dir() else error.strerror
+        raise DataError(f"{reason}. Choose a data file that you can open.") from None
 
 
 def read_content(content: bytes, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = no_progress) -> DataTable:

@@ -51,7 +51,7 @@ def write_table_csv(path: Path, project: Project, model: Model) -> None:
         for start, values, state in zip(starts, numbers, _states(own, solution), strict=True):
             rows.append([*start, *(value if math.isfinite(value) else None for value in values), state])
     first_names = ["machine", "point", "class"] if data.is_multiclass else ["point"]
-    write_csv(path, [*first_names, *data.feature_names, *(column.name for column in columns), "state"], rows)
+    write_csv(path, [*first_names, *data.shown_names, *(column.name for column in columns), "state"], rows)
 
 
 def write_table_latex(path: Path, project: Project, model: Model) -> None:
@@ -75,7 +75,7 @@ def _machines(project: Project, model: Model) -> Iterator[tuple[Project, Solutio
 
 def _latex_table(project: Project, solution: Solution, caption: str) -> list[str]:
     data = project.data
-    features = zip(data.feature_names, data.points().T, strict=True) if data.p <= _MOST_PRINTED_FEATURES else ()
+    features = zip(data.shown_names, data.points().T, strict=True) if data.p <= _MOST_PRINTED_FEATURES else ()
     columns = [(latex.escape(name), values) for name, values in features]
     solution_columns = _solution_columns(project, solution, _has_own_costs(data, solution))
     columns += [(f"${column.tex}$", column.values) for column in solution_columns]

@@ -56,6 +56,12 @@ def install(window: Window) -> None:
 
         warn_on_error(partial(tables.save_table, window, source))
 
+    def save_open_table() -> None:
+        if sources := sources_in_use(window):
+            save_table(sources[0])
+        else:
+            window.session.noticed.emit("The open view has no table.")
+
     def show_table_menu(source: TableSource, place: QPoint) -> None:
         menu = QMenu(window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -92,6 +98,7 @@ def install(window: Window) -> None:
             Command(f"copy_table_{form.lower()}", f"A{words[1:]}", partial(copy_tables, form), COPY_TABLE, order)
             for order, (form, words) in enumerate(TABLE_FORMS.items())
         ),
+        Command("save_table", "The open view's ta&ble…", save_open_table, EXPORT, 305),
         Command(
             "copy_page",
             "Copy the open view's figure",

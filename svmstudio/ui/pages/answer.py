@@ -139,7 +139,7 @@ class AnswerPage(Page):
         if is_hyperplane:
             weights = (
                 AnswerField(f"weight {j}", say("β") + str(j).translate(SUBSCRIPTS), f"The weight of {name}")
-                for j, name in enumerate(data.feature_names, 1)
+                for j, name in enumerate(data.shown_names, 1)
             )
             return [*weights, AnswerField("intercept", say("β₀"), "The intercept")]
         symbol = say("μ{0}" if data.task == "classify" else "μ{0} − μ*{0}")

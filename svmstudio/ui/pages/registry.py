@@ -36,6 +36,10 @@ def _has_labels(project: Project) -> bool:
     return project.data.task != "novelty"
 
 
+def _is_linear(project: Project) -> bool:
+    return project.settings.kernel.is_linear
+
+
 def _has_cost(project: Project) -> bool:
     return has_cost(project.settings)
 
@@ -80,6 +84,14 @@ PAGES = {
         "Every machine of several classes, side by side",
         _has_several_classes,
         "Needs three classes or more",
+    ),
+    "weights": PageEntry(
+        "Weights",
+        "Solution",
+        "Ctrl+B",
+        "Each feature's weight, by name",
+        _is_linear,
+        "Needs the linear kernel",
     ),
     "path": PageEntry(
         "Path over C",

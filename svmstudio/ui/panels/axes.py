@@ -78,14 +78,14 @@ class AxesControl(QWidget):
             self._form.setRowVisible(widget, shown)
         self.refit.setText("Fit on this one alone" if regress else "Fit on these two alone")
         if sliced:
-            if data.feature_names is not self._names or not all(axis in self._listed for axis in view.axes):
+            if data.shown_names is not self._names or not all(axis in self._listed for axis in view.axes):
                 self._list_features()
             for choice, feature in zip((self.across, self.up), view.axes, strict=True):
                 choice.show_value(feature)
 
     def _list_features(self) -> None:
         project = self._session.project
-        self._names = project.data.feature_names
+        self._names = project.data.shown_names
         self._listed = range(project.data.p)
         if project.data.p > MOST_DENSE_COLUMNS:
             commonest = commonest_features(project.data.x, LISTED_WIDE_FEATURES).tolist()

@@ -176,7 +176,7 @@ class SolutionPanel(QWidget):
         self.filter.set_options((states, renamed.get(title, title)) for title, states in FILTERS.items())
         self.filter.show_value(self.table.source.wanted)
         self._typed.setRowVisible(self.new_point, shown == "coordinates" or not len(data))
-        names = data.feature_names if data.p <= 2 else (f"{data.p} features",)
+        names = data.shown_names if data.p <= 2 else (f"{data.p} features",)
         last = {"classify": "class", "regress": "y", "novelty": ""}[data.task]
         self.new_point.setPlaceholderText("  ".join([*names, last]).strip())
         self._typed.setRowVisible(self.probe, shown == "probe")

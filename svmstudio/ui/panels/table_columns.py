@@ -238,7 +238,7 @@ def _features(data: Dataset) -> list[TableColumn]:
     columns = []
     # A slice, which unlike `columns` does not copy dense data.
     for feature, values in enumerate(dense(data.x[:, :MOST_FEATURE_COLUMNS]).T):
-        name = feature_title(data.feature_names[feature])
+        name = feature_title(data.shown_names[feature])
         tip = f"{name}. Double-click or type to change it."
         write = partial(_write_feature, feature)
         columns.append(TableColumn(name, tip, values, lambda value: show(value, 6), 7, write=write))

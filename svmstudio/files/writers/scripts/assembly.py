@@ -117,7 +117,7 @@ def _points(data: Dataset, outcome: NDArray[Any]) -> str:
     last, variable = ("prediction", "studio_predicted") if data.is_multiclass else ("f(x)", "studio_f")
     return "\n".join(
         [
-            f"features = {list(data.feature_names)!r}",
+            f"features = {list(data.shown_names)!r}",
             names,
             f"# One point a line: its features, y, 1 if it is fitted or 0 if it is held out, and SVM Studio's {last}.",
             'table = np.loadtxt("""',
