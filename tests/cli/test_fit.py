@@ -106,7 +106,8 @@ def test_options_override_a_project(result, run, tmp_path):
     write_project(tmp_path / "p.svmproj", project)
     same, other = (result(None, options, "p.svmproj") for options in ("--kernel rbf", "-C 2 --features x1"))
     assert (same["C"], same["gamma"], other["C"], other["gamma"], other["features"]) == (3, 7, 2, 7, ["x1"])
-    assert "--label" in run(None, "--label 1", "p.svmproj")[2]
+    assert result(None, "--label x1", "p.svmproj")["classes"] == ["1", "3"]
+    assert "--sheet" in run(None, "--sheet 1", "p.svmproj")[2]
 
 
 def test_the_report_states_the_choices(run):

@@ -145,7 +145,7 @@ class MatchedRows:
             if function.plane:
                 origin, weights = (np.pad(each, (0, count)) for each in (function.plane.origin, function.plane.weights))
                 plane = replace(function.plane, origin=origin, weights=weights)
-        function = replace(function, settings=settings, support=support, plane=plane)
+        function = replace(function, settings=settings, support=support, plane=plane, feature_count=data.p + count)
         return replace(machine, solution=replace(machine.solution, function=function))
 
     def _with_room(self, x: Features, settings: Settings) -> Features:

@@ -115,12 +115,13 @@ def preview(table: DataTable, options: ImportOptions) -> tuple[ImportPreview, Da
         imported = build_dataset(table, choices)
     except DataError as error:
         return replace(summary, problem=without_option_hints(str(error))), None
+    hints = ("To split the target into two classes instead, choose the task Classify.",) if choices.task == "regress" else ()
     summary = replace(
         summary,
         row_uses=_row_uses(imported, len(summary.lines)),
         normal_class=imported.data.class_names[1] if choices.task == "novelty" else "",
         summary=_summary(imported),
-        notes=tuple(map(without_option_hints, imported.notes)),
+        notes=(*map(without_option_hints, imported.notes), *hints),
         is_clean=_is_clean(table, choices, imported),
     )
     return summary, imported.data

@@ -136,6 +136,9 @@ class ImportDialog(QDialog):
 
     def accept(self) -> None:
         """Ask for the points. The dialog stays until they are ready, so that it can still be cancelled."""
+        # Enter also comes here from the field of the threshold, when what was typed there is no number.
+        if self.classes.threshold.hasFocus() and self.classes.threshold.isModified():
+            return
         self._await_answer()
         self._choices.setEnabled(False)
         self.confirmed.emit(self._reading, self._options)

@@ -18,6 +18,8 @@ def test_another_label_split_at_a_value_is_one_undo_step(user):
     assert (dialog.classes.positive.value, dialog.decimal.isVisible()) == ("virginica", False)
     pick(importer, dialog.label, dialog.label.itemText(0))
     assert (dialog.classes.rule.value, dialog.classes.threshold.text()) == ("median", "5.8")
+    user.type(dialog.classes.threshold, "six")
+    assert answered(importer).open_button.isEnabled()
     user.type(dialog.classes.threshold, "13/2")
     answered(importer)
     assert (dialog.classes.rule.value, dialog.outcome.text()) == (
