@@ -33,7 +33,6 @@ DEGENERATE = {
     "far from 0": Dataset.of_targets(_PLANE + 1e12, _Y),
     "all held out": replace(Dataset.of_targets(_PLANE, _Y), test=np.ones(8, bool)),
     "one feature": Dataset.of_targets(_PLANE[:, :1], _Y),
-    "an empty number line": Dataset.of(np.empty((0, 1)), []),
     "three features": Dataset.of_targets(_X[:, :3], _Y),
     "images": Dataset.of_targets(_X, _Y, image_shape=(2, 3)),
     "no points of three classes": replace(Dataset.empty(), class_names=_THREE),
@@ -73,8 +72,6 @@ def settings_for(data):
         "k": Settings(Polynomial(1.0, 2, 0.0), usual(trade_off="penalty", slack_exponent=2.5)),
         "budget": replace(LINEAR, formulation=usual(trade_off="budget", budget=100)),
         "map": replace(LINEAR, formulation=usual(), feature_map="quadratic"),
-        "typed map": replace(LINEAR, formulation=usual(), feature_map="x1, x1^2"),
-        "map with no value": replace(LINEAR, formulation=usual(), feature_map="log(x1), 1/x1, x1, x1^3"),
         "indefinite": Settings(Sigmoid(2.0, -1.0), usual()),
     }
     if data.is_multiclass:

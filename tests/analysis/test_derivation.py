@@ -1,5 +1,6 @@
 """The derivation's numbers are those of the model, and each of its equations holds with them."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -21,8 +22,10 @@ from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.splits import holding_out
+from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
-from tests.analysis.pages.problems import solved
+from tests.analysis.pages.problems import solved, solved_frame
+from tests.degenerate import DEGENERATE, settings_for
 
 OVERLAPPING = SAMPLES["overlapping"].generate(40, 1.0)
 LINE = SAMPLES["line"].generate(20)
@@ -156,3 +159,17 @@ def test_an_argument_about_another_problem_says_so():
     # A hard margin has no slack to differentiate by.
     whole = argument_for(problem, "derivatives.slack", "statistics")
     assert whole.lines[whole.index_of("derivatives.slack")].id == "derivatives.weights"
+
+
+@pytest.mark.parametrize("name", DEGENERATE)
+def test_every_line_has_readable_numbers_on_degenerate_data(name):
+    data = DEGENERATE[name]
+    for settings in list(settings_for(data).values())[:3]:
+        problem = solved_frame(Project(data, settings)).binary.problem
+        arguments = [argument_for(problem, each, "statistics") for each in ARGUMENT_TITLES if problem.solution]
+        for line in (line for argument in arguments if argument.describes_problem for line in argument.lines):
+            with np.errstate(all="ignore"):
+                optimum = Optimum(problem.data, problem.solution)
+                texts = [term.amount(optimum).text for term in line.terms]
+                texts += [piece.text for piece in line.working(optimum).pieces(optimum, ())] if line.working else []
+            assert not re.search(r"nan|inf|−0\b(?!\.)", " ".join(texts))

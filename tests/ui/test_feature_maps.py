@@ -1,12 +1,21 @@
 """The number line and typed feature maps, in the real window."""
 
+import re
+from typing import get_args
+
 import numpy as np
 import pytest
 
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import Verdict
+from svmstudio.core.formulations.registry import formulations_for
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.settings import Settings
 from svmstudio.project import editing
-from svmstudio.project.view import Probabilities
+from svmstudio.project.project import Project
+from svmstudio.project.view import Layer, Probabilities, View
 from svmstudio.ui.menus.examples import sample_project
+from tests.degenerate import DEGENERATE
 from tests.driver import LEFT, RIGHT
 from tests.ui.pages.charts import drag, svg_of, texts_of
 
@@ -90,3 +99,13 @@ def test_several_classes_have_no_region_and_no_vote_where_the_map_has_no_value(u
     user.hover((-6, 1))
     assert min(np.nanmin(outline[:, 0]) for _, outline in frame.drawing.regions.areas) > -4.2
     assert "f has no value here" in svg_of(user.canvas)
+
+
+@pytest.mark.parametrize("text", ["x1^2", "x1, x1^2", "sqrt(x1 + 2), 1/x1, x1", "x1, x1^2, x1^3, sin(x1)"])
+def test_degenerate_data_is_mapped_or_refused(user, text):
+    for data in (Dataset.of(np.empty((0, 1)), []), *DEGENERATE.values()):
+        settings = Settings(Linear(), formulations_for(data.task)[0](), feature_map=text)
+        view = View(frozenset(get_args(Layer)), probe=(-3.0,) * data.p, page="lift", lift="exact")
+        user.open(Project(data, settings, view))
+        user.window.grab()
+        assert not any(re.search(r"\b(nan|inf)\b", each) for each in texts_of(user.window))

@@ -83,6 +83,7 @@ class LiftPage(Page):
         self.kernel.setVisible(name != "none")
         flat = None
         if exact and 0 < mapped_dimension(problem) <= 2:
+            self._job.forget()
             try:
                 flat = flat_lift(frame)
             except StudioError as error:

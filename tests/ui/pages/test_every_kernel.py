@@ -41,7 +41,9 @@ def test_each_page_shows_the_chosen_kernel(extended, user, name):
         np.testing.assert_allclose(matrix.k, kernel.matrix(points, points))
         assert kernel_formula(kernel) in pages["gram"].trick.text()
 
-        assert np.array_equal(pages["lift"].chart.mesh.lift.points[:, 2], solution.f)
+        lift = pages["lift"].chart.mesh.lift
+        f = solution.f if name == "moons" else project.data.targets - solution.f
+        np.testing.assert_allclose(lift.points @ lift.plane[:3] + lift.plane[3], f, atol=1e-6)
 
         search = pages["tuning"].usable
         assert search.progress == 1

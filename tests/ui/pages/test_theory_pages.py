@@ -1,4 +1,4 @@
-"""What holds for each of the pages formulation, own_line, lift, gram, losses and pictures."""
+"""What holds for each of the pages formulation, derivation, own_line, lift, gram, losses and pictures."""
 
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from svmstudio.ui.menus.examples import sample_project
 from tests.degenerate import DEGENERATE, settings_for
 from tests.ui.pages.charts import svg_of, texts_of
 
-PAGES = ("formulation", "own_line", "lift", "gram", "losses", "pictures")
+PAGES = ("formulation", "derivation", "own_line", "lift", "gram", "losses", "pictures")
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
@@ -48,9 +48,12 @@ def test_degenerate_data_in_every_formulation(extended, user):
                 page.follow()
                 page.grab()
                 assert not any("nan" in text.lower().split() for text in texts_of(page)), (name, form)
-            mesh = pages["lift"].chart.mesh
             matrix = pages["gram"].chart.matrix
-            assert (mesh.problem.data, mesh.problem.solution) == (machine.project.data, solved), (name, form)
+            if pages["lift"].flat_chart.isHidden():
+                lifted = pages["lift"].chart.mesh.problem
+                assert (lifted.data, lifted.solution) == (machine.project.data, solved), (name, form)
+            else:
+                assert bool(pages["lift"].flat_chart.frame.solution) == bool(solved), (name, form)
             assert (len(matrix.ids) if matrix else 0) == len(machine.project.data.training)
             assert np.isfinite(pages["losses"].chart.points[:, 0]).any() == bool(solved)
             assert bool(pages["pictures"].chart.columns) == bool(solved and data.image_shape)
