@@ -1,12 +1,15 @@
 """Choose the label, the features and the classes of open data again, without its file."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.core.arrays import Indices
+from svmstudio.core.arrays import Indices, Mask
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.encoding import encoded
+from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.feature_names import names_at, places_of
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.tuning.splits import NOVEL_ROWS, held_out_count, holding_out
@@ -23,7 +26,7 @@ class PreparedProject(NamedTuple):
     notes: tuple[str, ...]
     """Everything that was decided on the way, in sentences."""
     warnings: tuple[str, ...]
-    """What became of the test points, if they are not as they were."""
+    """Which test files were lost."""
     skipped: int
 
 
@@ -38,17 +41,25 @@ def prepared_project(project: Project, restored: RestoredTable, options: ImportO
     warnings = [
         f"No row of the test file {quoted(name)} suits these choices, so it is left out."
         for name in old.test_files.names
-        if name not in (*data.test_files.names, NOVEL_ROWS)
+        if " ".join(name.split()) not in (*data.test_files.names, NOVEL_ROWS)
     ]
     if ids.all():
         data = _renumbered(data, ids)
     else:
         project = project.with_view(selection=())
-        if held_out := held_out_count(old):
-            share = held_out / (held_out + old.training_count)
-            data = holding_out(data, share, project.view.hold_out.seed)
-            warnings.append(f"There are further points, so {share:.0%} were held out afresh.")
+        data = _holding_out_further(data, ids == 0, project)
     return PreparedProject(with_other_columns(project, data), imported.notes, tuple(warnings), len(imported.skipped))
+
+
+def _holding_out_further(data: Dataset, is_new: Mask, project: Project) -> Dataset:
+    """Return the data with the same share of its new points held out as of the project's, which stay as they are."""
+    held_out = held_out_count(project.data)
+    test = data.test.copy()
+    # There may be too few new points to hold any out.
+    with suppress(DataError, SettingError):
+        share = held_out / (held_out + project.data.training_count) if held_out else 0
+        test[is_new] = holding_out(data.taking(is_new), share, project.view.hold_out.seed).test
+    return encoded(replace(data, test=test)) if held_out else data
 
 
 def _label_choices(options: ImportOptions) -> ImportOptions:

@@ -24,6 +24,7 @@ from svmstudio.files.readers.guessing.novelty import says_novel_or_normal
 from svmstudio.files.readers.guessing.unused import TEXT, unused_categories, unused_columns
 from svmstudio.files.readers.guessing.values import count_of_values
 from svmstudio.files.readers.label_threshold import values_to_split
+from svmstudio.files.readers.split_column import is_split_column
 from svmstudio.files.readers.table import DataColumn, DataTable, with_last_column_numbered
 
 RowUse = Literal["positive", "negative", "normal", "novel", "used", "skipped", "other", "unknown"]
@@ -115,7 +116,11 @@ def preview(table: DataTable, options: ImportOptions) -> tuple[ImportPreview, Da
         imported = build_dataset(table, choices)
     except DataError as error:
         return replace(summary, problem=without_option_hints(str(error))), None
-    hints = ("To split the target into two classes instead, choose the task Classify.",) if choices.task == "regress" else ()
+    hints = (
+        ("To split the target into two classes instead, choose the task Classify.",)
+        if choices.task == "regress"
+        else ()
+    )
     summary = replace(
         summary,
         row_uses=_row_uses(imported, len(summary.lines)),
@@ -177,7 +182,9 @@ def choices_under(table: DataTable, options: ImportOptions) -> ColumnChoices:
         return ColumnChoices("novelty", None, ())
     guessed = guess_choices(table, task or "classify", options.label, features=())
     index = guessed.label if options.has_label or task != "novelty" else None
-    features = None if options.features is None else tuple(j for j in options.features if j != index)
+    features = options.features
+    if features is not None:
+        features = tuple(j for j in features if j != index and not is_split_column(table.columns[j]))
     if index is None:
         features = default_features(table, None) if features is None else features
         return ColumnChoices("novelty", None, features, missing=options.missing)

@@ -124,12 +124,14 @@ def test_a_test_file_follows_the_new_choices_with_the_rows_that_it_left_out():
     assert not prepared(without_file, CHOICES[0]).data.test.any()
 
 
-def test_held_out_points_stay_unless_further_points_join():
+def test_held_out_points_stay_and_the_same_share_of_further_points_joins_them():
     project = opened(CHOICES[1])
     project = project.with_new_split(holding_out(project.data, 0.25, 3))
     assert prepared(project, features=(1,)).data.test.tolist() == project.data.test.tolist()
     data = prepared(project, classes=(None, None)).data
     assert sorted(labels(data.taking(data.test))) == ["bus", "car", "van"]
+    assert np.array_equal(data.test[np.array(labels(data)) != "car"], project.data.test)
+    assert "split=held out" not in prepared(project, features=(1, 6)).data.feature_names
 
 
 def test_features_that_were_dropped_on_the_canvas_can_be_brought_back():
