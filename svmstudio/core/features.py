@@ -3,7 +3,7 @@
 SciPy is imported only where it is needed, since the first screen does without it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -195,6 +195,14 @@ def without_empty_columns(x: Features) -> Features:
     return x if isinstance(x, np.ndarray) else in_columns(x, np.unique(x.indices))
 
 
+def non_zeros_by_row(x: Features) -> Iterator[tuple[Indices, Vector]]:
+    """Yield, for each row, the features that are not 0 and their values."""
+    if isinstance(x, np.ndarray):
+        return ((row.nonzero()[0], row[row != 0]) for row in x)
+    rows = (slice(start, stop) for start, stop in pairwise(x.indptr.tolist()))
+    return ((x.indices[row].astype(np.int64), x.data[row]) for row in rows)
+
+
 def column_medians(x: Features) -> Vector:
     """Return the median of each feature. There is at least one row."""
     count, width = x.shape
@@ -287,8 +295,7 @@ def duplicate_groups(x: Features) -> Indices | None:
         groups = np.unique(x + 0.0, axis=0, return_inverse=True)[1].ravel()
     else:
         numbers: dict[tuple[bytes, bytes], int] = {}
-        rows = (slice(start, stop) for start, stop in pairwise(x.indptr.tolist()))
-        keys = ((x.indices[row].tobytes(), x.data[row].tobytes()) for row in rows)
+        keys = ((columns.tobytes(), values.tobytes()) for columns, values in non_zeros_by_row(x))
         groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
     return groups if groups.max(initial=-1) + 1 < x.shape[0] else None
 

@@ -7,6 +7,7 @@ import numpy as np
 from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset, Task
 from svmstudio.core.defaults import rederived, suited_to, with_kernel
 from svmstudio.core.errors import SettingError
+from svmstudio.core.features import MOST_DENSE_COLUMNS
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.rbf import RBF
@@ -20,6 +21,8 @@ from svmstudio.project.view import View
 TASK_TITLES: dict[Task, str] = {"classify": "Classes", "regress": "A value", "novelty": "Novelty"}
 # A frontier that leaves out half of the points, as the usual ν = 0.5 does, would not look like one round the cloud.
 CLICKED_ONE_CLASS = OneClass(nu=0.2)
+
+_NO_TARGET = "No feature here can be the value to predict. Open the data again, and choose its column."
 
 
 def blank_novelty() -> Project:
@@ -63,6 +66,8 @@ def _as_regression(data: Dataset, view: View) -> Dataset:
         return replace(data, task="regress", y=numbers.values, class_names=Dataset.class_names)
     if data.p == 1:
         return replace(data, task="regress", y=data.y.astype(np.float64), class_names=Dataset.class_names)
+    if data.p > MOST_DENSE_COLUMNS:
+        raise SettingError(_NO_TARGET)
     measured = [
         columns[0]
         for name, columns in data.source_columns().items()

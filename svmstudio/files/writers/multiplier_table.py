@@ -11,6 +11,7 @@ from svmstudio.analysis.class_wording import machine_title
 from svmstudio.analysis.wording import VERDICT_TITLES, model_summary, state_titles
 from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.features import is_sparse
 from svmstudio.core.findings import State
 from svmstudio.core.model import Machine, Model, Solution
 from svmstudio.files.atomic import write_atomically
@@ -35,14 +36,17 @@ def write_table_csv(path: Path, project: Project, model: Model) -> None:
     """Save each point's features and its part in the solution. A value that does not exist is left empty.
 
     With several classes, each of the model's machines has a line for each of its points, with its name and their class.
+    Sparse features are left out, since they are too many for a column each.
     """
     data = project.data
     machines = list(_machines(project, model))
     has_own_costs = any(_has_own_costs(own.data, solution) for own, solution, _ in machines)
+    names = () if is_sparse(data.x) else data.shown_names
     rows: list[list[Cell]] = []
     for own, solution, machine in machines:
         columns = _solution_columns(own, solution, has_own_costs)
-        numbers = np.column_stack([own.data.points(), *(column.values for column in columns)]).tolist()
+        points = own.data.points() if names else np.empty((len(own.data), 0))
+        numbers = np.column_stack([points, *(column.values for column in columns)]).tolist()
         starts: list[list[Cell]] = [[point] for point in own.data.ids.tolist()]
         if machine.sides:
             name = machine_title(data, machine.sides)
@@ -51,7 +55,7 @@ def write_table_csv(path: Path, project: Project, model: Model) -> None:
         for start, values, state in zip(starts, numbers, _states(own, solution), strict=True):
             rows.append([*start, *(value if math.isfinite(value) else None for value in values), state])
     first_names = ["machine", "point", "class"] if data.is_multiclass else ["point"]
-    write_csv(path, [*first_names, *data.shown_names, *(column.name for column in columns), "state"], rows)
+    write_csv(path, [*first_names, *names, *(column.name for column in columns), "state"], rows)
 
 
 def write_table_latex(path: Path, project: Project, model: Model) -> None:

@@ -6,8 +6,10 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from svmstudio.core.arrays import chunks
 from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset
-from svmstudio.core.errors import DataError
+from svmstudio.core.errors import DataError, SettingError
+from svmstudio.core.features import fits_dense, is_sparse, non_zeros_by_row
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.phrases import number_text
 from svmstudio.files.readers.choices import guess_choices
@@ -21,8 +23,18 @@ from svmstudio.files.writers.csv_table import Cell, csv_text, text_cell, write_c
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}")
 
 
+def check_fits_csv(data: Dataset) -> None:
+    """Refuse sparse points that would make a table too large to open again."""
+    if not fits_dense(len(data), data.p + 1) and is_sparse(data.x):
+        raise SettingError(
+            f"As a CSV table, these sparse points would take {len(data):,} rows of {data.p:,} columns, nearly all 0. "
+            "Save them as LIBSVM data, which leaves the zeros out."
+        )
+
+
 def write_points_csv(path: Path, data: Dataset) -> None:
     """Save the features under their names, with the class or the target last. With test points, the split is first."""
+    check_fits_csv(data)
     header, has_prefixes = _header(data)
     rows = _rows(data)
     if data.test.any():
@@ -38,12 +50,13 @@ def write_points_libsvm(path: Path, data: Dataset) -> None:
     comments = [f" # {cell}" for cell in split_cells(data)] if data.test.any() else [""] * len(data)
     class_labels = libsvm_labels(data)
     lines = []
-    for row, y in enumerate(data.y.tolist()):
-        x = data.point(row)
+    for y, comment, (columns, values) in zip(data.y.tolist(), comments, non_zeros_by_row(data.x), strict=True):
+        entries = dict(zip((columns + 1).tolist(), values.tolist(), strict=True))
         # The last feature is written even when it is zero: the highest index is all that tells a reader the width.
-        pairs = (f"{j}:{number_text(value)}" for j, value in enumerate(x.tolist(), 1) if value or j == data.p)
+        entries.setdefault(data.p, 0)
+        pairs = (f"{j}:{number_text(value)}" for j, value in entries.items())
         label = number_text(y) if data.task == "regress" else class_labels[y]
-        lines.append(f"{label} {' '.join(pairs)}{comments[row]}\n")
+        lines.append(f"{label} {' '.join(pairs)}{comment}\n")
     write_atomically(path, "".join(lines).encode())
 
 
@@ -76,11 +89,12 @@ def _header(data: Dataset) -> tuple[list[str], bool]:
 
 
 def _rows(data: Dataset) -> Iterator[list[Cell]]:
+    points = (x.tolist() for part in chunks(len(data), data.p) for x in data.points(part))
     if not _has_label(data):
-        return (x.tolist() for x in data.points())
+        return points
     labels: list[Cell] = data.y.tolist()
     if data.task != "regress":
         names = written_classes(data.class_names) if data.task == "classify" else NOVELTY_CLASSES
         class_cells = [text_cell(name) for name in names]
         labels = [class_cells[index] for index in data.y.tolist()]
-    return ([*x.tolist(), label] for x, label in zip(data.points(), labels, strict=True))
+    return ([*x, label] for x, label in zip(points, labels, strict=True))

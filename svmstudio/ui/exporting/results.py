@@ -12,7 +12,7 @@ from svmstudio.core.model import Model
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.phrases import listed, quoted
 from svmstudio.files.writers.multiplier_table import write_table_csv, write_table_latex
-from svmstudio.files.writers.points import libsvm_labels, write_points_csv, write_points_libsvm
+from svmstudio.files.writers.points import check_fits_csv, libsvm_labels, write_points_csv, write_points_libsvm
 from svmstudio.files.writers.scripts.with_qpsolvers import qpsolvers_script
 from svmstudio.files.writers.scripts.with_sklearn import sklearn_script
 from svmstudio.ui.exporting.long_job import LongJob
@@ -29,6 +29,8 @@ MOST_VALUES_WRITTEN_HERE = 20_000
 def export_points(window: Window, suffix: str) -> None:
     data = window.session.committed.data
     kind, write = {".csv": ("CSV table", write_points_csv), ".libsvm": ("LIBSVM data", write_points_libsvm)}[suffix]
+    if suffix == ".csv":
+        check_fits_csv(data)
     remark = "Each row says whether it is a training point or a test point." if data.test.any() else ""
     if suffix == ".libsvm" and data.is_multiclass and libsvm_labels(data) != data.class_names:
         remark = f"The labels 1, 2, … are {listed(map(quoted, data.class_names))}. {remark}".strip()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from svmstudio.analysis.probabilities import is_calibrating
 from svmstudio.analysis.projection import median_anchor
+from svmstudio.core.features import MOST_DENSE_COLUMNS
 from svmstudio.project import editing
 from svmstudio.ui.canvas.hints import Tool
 from svmstudio.ui.commands import Command
@@ -74,6 +75,11 @@ def _add_tools(window: Window) -> None:
 
     def toggle_probe() -> None:
         project = session.project
+        if project.data.p > MOST_DENSE_COLUMNS:
+            session.noticed.emit(
+                "A probe needs a value for each feature, and these are too many. Select a point instead."
+            )
+            return
         left, right, bottom, top = canvas.mapping.window
         centre = canvas.rounded(np.array([[left + right, bottom + top]]) / 2)
         x = editing.features_at(project, centre)[0] if session.frame.is_editable else median_anchor(project.data).x

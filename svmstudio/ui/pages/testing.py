@@ -13,6 +13,7 @@ from svmstudio.analysis.pages.testing import origin_sentence, repeat_warning, sh
 from svmstudio.analysis.probabilities import calibrated_model, is_calibrating, prediction_remark
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
+from svmstudio.core.features import values_per_row
 from svmstudio.core.point_tags import NO_TAGS
 from svmstudio.core.tuning.splits import held_out_count, holding_out
 from svmstudio.files.atomic import write_atomically
@@ -132,7 +133,7 @@ class TestingPage(Page):
             self.labels_button.hide()
         has_test_points = bool(data.test.any())
         if has_test_points:
-            self._repeats.ask(repeat_warning, data, effort=COMPARISON_EFFORT * len(data) * data.p)
+            self._repeats.ask(repeat_warning, data, effort=COMPARISON_EFFORT * len(data) * values_per_row(data.x))
         warning = self._repeats.result if has_test_points and not self._repeats.busy else ""
         for line, text in ((self.origins, origin_sentence(data)), (self.warning, warning or "")):
             line.setText(text)

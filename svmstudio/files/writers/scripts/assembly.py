@@ -12,10 +12,14 @@ from numpy.typing import NDArray
 
 from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset, Task
 from svmstudio.core.errors import SettingError
+from svmstudio.core.feature_names import NumberedNames
+from svmstudio.core.features import is_sparse
 from svmstudio.core.model import Model, Solution
 from svmstudio.core.multiclass import two_class_data
+from svmstudio.core.settings import Settings
 from svmstudio.files.phrases import number_text
 from svmstudio.files.writers.scripts.parts import fitted_space
+from svmstudio.files.writers.scripts.sparse_points import sparse_points
 
 _HELD_OUT_SCORES: dict[Task, str] = {
     "classify": 'print("Held-out accuracy:", np.mean(np.where(f >= 0, 1, -1)[~train] == y[~train]))',
@@ -29,7 +33,7 @@ for {names} in machines:
     train = is_fitted & ((labels == positive) | (labels == negative) | (negative is None))"""
 _PAIRS_VOTE = """\
 # Each machine votes for one of its two classes. The most votes win, and a tie goes to the earliest class.
-scores = np.zeros((len(X), len(classes)))
+scores = np.zeros((len(f), len(classes)))
 for (negative, positive, *_), column in zip(machines, f.round(6).T):
     scores[:, positive] += column >= 0
     scores[:, negative] += column < 0
@@ -56,18 +60,21 @@ def assemble(
 ) -> str:
     """Return the script of a solved model."""
     solutions = solutions_of(model)
+    settings = solutions[0].function.settings
+    if is_sparse(data.x):
+        import_line = f"from scipy.sparse import csr_array\n{import_line}"
     if data.is_multiclass:
         own_data = (two_class_data(data, sides) for sides in model.sides)
-        points = _points(data, model.predict(data.x))
+        points = _points(data, settings, model.predict(data.x))
         fitting = _several_machines(data, model, list(map(code_for, own_data, solutions)))
     else:
-        points = _points(data, solutions[0].f)
+        points = _points(data, settings, solutions[0].f)
         fitting = _one_machine(data, code_for(data, solutions[0]))
     blocks = [
         f'"""A fit from SVM Studio, reproduced on its own. It needs: pip install {packages}"""',
         f"import numpy as np\n{import_line}",
         points,
-        fitted_space(solutions[0].function.settings, data.p),
+        fitted_space(settings, data),
         *fitting,
     ]
     return "\n\n".join(blocks) + "\n"
@@ -104,9 +111,9 @@ def _several_machines(data: Dataset, model: Model, codes: list[MachineCode]) -> 
     ]
 
 
-def _points(data: Dataset, outcome: NDArray[Any]) -> str:
+def _points(data: Dataset, settings: Settings, outcome: NDArray[Any]) -> str:
     """Return the lines that make `X`, `y` and `train`, and SVM Studio's outcome: its f, or its voted class."""
-    table = np.column_stack([data.points(), data.y if data.is_multiclass else data.targets, ~data.test, outcome])
+    details = np.column_stack([data.y if data.is_multiclass else data.targets, ~data.test, outcome])
     if data.is_multiclass:
         names = f"classes = {list(data.class_names)!r}  # y counts them from 0"
     elif data.task == "regress":
@@ -115,9 +122,13 @@ def _points(data: Dataset, outcome: NDArray[Any]) -> str:
         class_names = NOVELTY_CLASSES if data.task == "novelty" else data.class_names
         names = f"classes = {dict(zip((-1, 1), class_names, strict=True))!r}"
     last, variable = ("prediction", "studio_predicted") if data.is_multiclass else ("f(x)", "studio_f")
+    if not isinstance(data.shown_names, NumberedNames):
+        names = f"features = {list(data.shown_names)!r}\n{names}"
+    if is_sparse(data.x):
+        return "\n".join([names, *sparse_points(data, settings, details, last, variable)])
+    table = np.column_stack([data.points(), details])
     return "\n".join(
         [
-            f"features = {list(data.shown_names)!r}",
             names,
             f"# One point a line: its features, y, 1 if it is fitted or 0 if it is held out, and SVM Studio's {last}.",
             'table = np.loadtxt("""',

@@ -6,9 +6,9 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.expression.printing import numpy_style, written
 from svmstudio.core.feature_maps import map_expressions
-from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.model import Solution
 from svmstudio.core.settings import Settings
+from svmstudio.files.writers.scripts.sparse_points import SPARSE_STYLE, stays_sparse
 
 # A dense matrix of this order takes 200 MB, and a solver holds several.
 MOST_DENSE_ROWS = 5_000
@@ -17,9 +17,10 @@ _STYLE = numpy_style("Z", "Z[train]")
 _COORDINATES_PER_LINE = 3
 
 
-def kernel_matrix(kernel: Kernel) -> str:
+def kernel_matrix(data: Dataset, settings: Settings) -> str:
     """Return the lines that make `K`, between every point and every training point."""
-    code = f"K = {written(kernel.expression, _STYLE, kernel.values)}"
+    kernel = settings.kernel
+    code = f"K = {written(kernel.expression, SPARSE_STYLE if stays_sparse(data, settings) else _STYLE, kernel.values)}"
     # In a local kernel, exp has a negative argument and cannot overflow.
     if "np.exp" in code and not kernel.is_local:
         code = f'with np.errstate(over="ignore"):  # an infinite exp still gives the right limit\n    {code}'
@@ -69,11 +70,18 @@ def check_dense(order: int, remedy: str) -> None:
         )
 
 
-def fitted_space(settings: Settings, feature_count: int) -> str:
+def fitted_space(settings: Settings, data: Dataset) -> str:
     """Return the lines that make `Z`: the points, scaled and then mapped."""
     scaling = settings.scaling
     lines = ["Z = X  # no scaling"]
-    if scaling.kind != "none":
+    if scaling.kind != "none" and stays_sparse(data, settings):
+        lines = [
+            f"# The {scaling.kind} scaling, with the very numbers that SVM Studio used. Sparse points are not centred.",
+            f"spread = np.array({list(scaling.spread)!r})",
+            "Z = X.copy()",
+            "Z.data /= spread[Z.indices]",
+        ]
+    elif scaling.kind != "none":
         lines = [
             f"# The {scaling.kind} scaling, with the very numbers that SVM Studio used.",
             f"centre = np.array({list(scaling.centre)!r})",
@@ -81,7 +89,7 @@ def fitted_space(settings: Settings, feature_count: int) -> str:
             "Z = (X - centre) / spread",
         ]
     if settings.feature_map != "none":
-        coordinates = [f"{written(each, _STYLE)}," for each in map_expressions(settings.feature_map, feature_count)]
+        coordinates = [f"{written(each, _STYLE)}," for each in map_expressions(settings.feature_map, data.p)]
         lines += ["# The explicit feature map.", "Z = np.column_stack(np.broadcast_arrays("]
         for start in range(0, len(coordinates), _COORDINATES_PER_LINE):
             lines.append("    " + " ".join(coordinates[start : start + _COORDINATES_PER_LINE]))

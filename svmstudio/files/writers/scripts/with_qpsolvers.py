@@ -91,7 +91,7 @@ def _machine_code(data: Dataset, solution: Solution) -> MachineCode:
     dual.append(_SOLVE.format(upper="cost / unit" if bounded else None))
     constants["unit"] = float(f"{abs(solution.mu).max() or 1:.0e}")
     blocks = [
-        parts.kernel_matrix(solution.function.settings.kernel),
+        parts.kernel_matrix(data, solution.function.settings),
         "\n".join(dual),
         f"{_BOUNDED_INTERCEPT if bounded else _UNBOUNDED_INTERCEPT}\n{_DECISION}",
     ]

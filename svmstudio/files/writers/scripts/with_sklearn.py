@@ -14,6 +14,7 @@ from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.model import Model, Solution
 from svmstudio.files.writers.scripts import parts
 from svmstudio.files.writers.scripts.assembly import MachineCode, assemble, solutions_of
+from svmstudio.files.writers.scripts.sparse_points import stays_sparse
 
 # LIBSVM keeps its kernel in single precision, so a tighter tolerance only makes it run longer.
 _TOLERANCE = 1e-7
@@ -64,14 +65,14 @@ def _machine_code(estimator: str, uses_nu: bool, data: Dataset, solution: Soluti
     intercept = "model.intercept_[0]"
     if is_squared or kernel.sklearn_name is None:
         parts.check_dense(data.training_count, _remedy_for_size())
-        lines.append(parts.kernel_matrix(kernel))
+        lines.append(parts.kernel_matrix(data, solution.function.settings))
         training_input = "K[train]"
         whole_input = "K"
         arguments = ['kernel="precomputed"']
     else:
         arguments = _kernel_arguments(kernel)
         # One class is separated from the origin, so its points must stay where they are.
-        if kernel.is_linear and data.task != "novelty":
+        if kernel.is_linear and data.task != "novelty" and not stays_sparse(data, solution.function.settings):
             lines.append("middle = Z[train].mean(axis=0)  # centring changes no f(x), and saves digits")
             training_input += " - middle"
             whole_input += " - middle"
