@@ -13,6 +13,7 @@ import numpy as np
 from svmstudio.cli import argument_types
 from svmstudio.cli.parameter_options import flag_of
 from svmstudio.cli.progress import terminal_progress
+from svmstudio.cli.text_options import add_text_arguments, with_word_options, word_options
 from svmstudio.core.dataset import NOVELTY_CLASSES, Task
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.tuning.splits import held_out_count, holding_out
@@ -25,6 +26,7 @@ from svmstudio.files.readers.names_file import named_from_file, naming_note
 from svmstudio.files.readers.reading import naming_file, read_table, with_labels_file
 from svmstudio.files.readers.sparse_tables import fits_in_columns, in_columns, with_column_of_matrix
 from svmstudio.files.readers.table import DataTable, DecimalMark, ReadOptions
+from svmstudio.files.readers.text_features import with_prose
 from svmstudio.project.project import Project
 
 _DECIMAL_MARKS: dict[str, DecimalMark] = {"point": ".", "comma": ","}
@@ -47,7 +49,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add("--task", choices=get_args(Task), help="default: classify")
     add("--label", metavar="COLUMN", help="by name, or by number from 1")
     add("--labels", type=Path, metavar="FILE", help="a second file that holds the labels, a row each")
-    add("--features", metavar="COLUMNS", help="names, numbers or ranges, as in age,3,5-9; text is one-hot encoded")
+    add("--features", metavar="COLUMNS", help="names, numbers or ranges, as in age,3,5-9; categories are one-hot")
     add("--feature-names", type=Path, metavar="FILE", help="a name for each feature, a line each, perhaps numbered")
     add("--positive", metavar="CLASS", help="the class that is +1, or normal; given alone, all the rest are −1")
     add("--negative", metavar="CLASS", help="the class that is −1, or novel")
@@ -68,6 +70,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sheet", help="a workbook's sheet or a file's arrays, by name or by number from 1")
     add("--encoding", help="default: UTF-8, UTF-16 or Windows-1252, whichever fits")
     add("--decimal", choices=_DECIMAL_MARKS, help="the decimal mark, where 1,234 or 1.234 is ambiguous")
+    add_text_arguments(parser)
 
 
 def is_saved_project(args: argparse.Namespace) -> bool:
@@ -77,6 +80,7 @@ def is_saved_project(args: argparse.Namespace) -> bool:
 def open_file(args: argparse.Namespace) -> OpenedFile:
     """Return FILE with the chosen rows held out, and with its saved settings or the ones that suit its data."""
     opened = _open_project(args) if is_saved_project(args) else _open_data_file(args)
+    opened = replace(opened, project=with_word_options(opened.project, args))
     if args.feature_names:
         data = named_from_file(opened.project.data, args.feature_names, args.encoding)
         choices = (*opened.choices, naming_note(data, args.feature_names.name))
@@ -115,8 +119,10 @@ def _open_data_file(args: argparse.Namespace) -> OpenedFile:
     _check_label_options(args, task)
     with naming_file(args.file):
         table = _with_chosen_matrix(table, args.label, args.features)
-        label = None if args.label is None else _label(table.names, args.label)
+        label = None if args.label is None else _column(table.names, args.label)
         features = None if args.features is None or table.matrix else _features(table.names, args.features)
+        if args.text is not None:
+            table, features = _with_text_column(table, args)
         if label is None and args.threshold is not None:
             label = guess_choices(table, "regress", features=features or ()).label
         choices = guess_choices(table, task, label, features, args.positive, args.negative, args.missing or "skip")
@@ -124,6 +130,7 @@ def _open_data_file(args: argparse.Namespace) -> OpenedFile:
         names_test_class = choices.label is None and args.positive is not None and getattr(args, "test", None)
         if names_test_class:
             choices = replace(choices, positive=None)
+        choices = replace(choices, words=word_options(args))
         imported = build_dataset(table, replace(choices, all_classes=bool(args.all_classes), threshold=args.threshold))
     data = imported.data
     if names_test_class and args.positive not in NOVELTY_CLASSES:
@@ -158,7 +165,7 @@ def _open_project(args: argparse.Namespace) -> OpenedFile:
     is_relabelled = args.task not in (None, data.task) or any(
         getattr(args, name) is not None for name in _LABEL_OPTIONS
     )
-    if not is_relabelled:
+    if not is_relabelled and args.text is None:
         # Numbers in --features count the project's features. Only other names are looked for among its file's columns.
         with suppress(DataError):
             features = None if args.features is None else _features(data.feature_names, args.features)
@@ -178,7 +185,7 @@ def _prepared(opened: OpenedFile, args: argparse.Namespace) -> OpenedFile:
     table = with_labels_file(restored.table, read_options(args))
     with naming_file(args.file):
         label = len(table.columns) - 1 if args.labels else options.label
-        label = label if args.label is None else _label(table.names, args.label)
+        label = label if args.label is None else _column(table.names, args.label)
         if (task, label) != (options.task, options.label):
             options = replace(options, task=task, label=label, classes=None, threshold=None, has_label=True)
         if args.threshold is not None:
@@ -186,6 +193,8 @@ def _prepared(opened: OpenedFile, args: argparse.Namespace) -> OpenedFile:
         elif args.all_classes or (args.negative, args.positive) != (None, None):
             options = replace(options, classes=(args.negative, args.positive), threshold=None, has_label=True)
         features = options.features if args.features is None else _features(table.names, args.features)
+        if args.text is not None:
+            table, features = _with_text_column(table, args)
         options = replace(options, features=features, missing=args.missing or options.missing)
         prepared = prepared_project(opened.project, replace(restored, table=table), options)
     data = prepared.project.data
@@ -195,6 +204,14 @@ def _prepared(opened: OpenedFile, args: argparse.Namespace) -> OpenedFile:
             "fit a regression (--task regress), or choose another (--label)."
         )
     return OpenedFile(prepared.project, (*opened.choices, *prepared.notes, *prepared.warnings), prepared.skipped)
+
+
+def _with_text_column(table: DataTable, args: argparse.Namespace) -> tuple[DataTable, tuple[int, ...]]:
+    """Return the table with the column that --text names as prose, and that column as the only feature."""
+    if args.features is not None:
+        raise SettingError("With --text, the words are the features. Leave out --features.")
+    column = _column(table.names, args.text, "text")
+    return with_prose(table, column), (column,)
 
 
 def _with_chosen_matrix(table: DataTable, label: str | None, features: str | None) -> DataTable:
@@ -210,10 +227,10 @@ def _with_chosen_matrix(table: DataTable, label: str | None, features: str | Non
     return table
 
 
-def _label(names: tuple[str, ...], text: str) -> int:
+def _column(names: tuple[str, ...], text: str, what: str = "label") -> int:
     label, *others = columns_named(names, [text.strip()])
     if others:
-        raise SettingError(f"The label is one column, but {quoted(text)} is {len(others) + 1}. Choose one.")
+        raise SettingError(f"The {what} is one column, but {quoted(text)} is {len(others) + 1}. Choose one.")
     return label
 
 

@@ -14,7 +14,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser, *, needs_file: bool = 
         nargs=None if needs_file else "?",
         type=Path,
         metavar="FILE",
-        help="a data file, or a project whose settings these override",
+        help="a data file, a folder of texts, or a project whose settings these override",
     )
     add_model_arguments(parser)
     add_data_arguments(parser)

@@ -20,7 +20,8 @@ from svmstudio.files.atomic import write_atomically
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.predicting import Predictions, predict_table
 from svmstudio.files.readers.matching import match_table
-from svmstudio.files.readers.reading import naming_file, read_table
+from svmstudio.files.readers.matching_text import read_for
+from svmstudio.files.readers.reading import naming_file
 from svmstudio.files.readers.table import DataTable
 from svmstudio.files.writers.csv_table import csv_bytes
 from svmstudio.files.writers.predictions import predictions_csv
@@ -72,7 +73,7 @@ def _checked_table(args: argparse.Namespace, data: Dataset) -> DataTable:
     """Return NEW's table. One that does not match the data is refused now, and not after a long fit."""
     reading = replace(read_options(args), sheet=args.test_sheet, labels=args.test_labels, keeps_spelling=True)
     with terminal_progress(f"Reading {args.test.name}") as report:
-        table = read_table(args.test, reading, report)
+        table = read_for(args.test, data, reading, report)
         with naming_file(args.test):
             match_table(table, data, labelled=False, layout=data.source.layout)
     return table

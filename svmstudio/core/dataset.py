@@ -16,6 +16,7 @@ from svmstudio.core.feature_titles import NO_TITLES, FeatureTitles
 from svmstudio.core.features import Features
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
+from svmstudio.core.text.bag_of_words import BagOfWords
 
 Task = Literal["classify", "regress", "novelty"]
 
@@ -75,6 +76,8 @@ class Dataset:
     titles: FeatureTitles = NO_TITLES
     source: SourceRows = NO_SOURCE
     """What the data's files hold besides the points. It may have the cells of points that are not among these."""
+    bag: BagOfWords | None = None
+    """Where each point is a text: how its features, which are words, come from it."""
 
     def __post_init__(self) -> None:
         if self.x.ndim != 2 or not 0 < self.x.shape[1] == len(self.feature_names):
@@ -232,6 +235,8 @@ class Dataset:
 
     def source_columns(self) -> dict[str, list[int]]:
         """Return the features of each column that was read, by its name: one for numbers, and any number for text."""
+        if self.bag:
+            return {self.bag.column: list(range(self.p))}
         owners = {j: column.name for column in self.categorical for j in column.feature_of.values()}
         sources: dict[str, list[int]] = {}
         for j, name in enumerate(self.feature_names):
@@ -270,6 +275,7 @@ class Dataset:
             test=self.test[rows],
             test_files=self.test_files.among(ids),
             missing=self.missing.among(ids),
+            bag=self.bag.taking(rows) if self.bag else None,
             categorical=tuple(replace(column, unseen=column.unseen.among(ids)) for column in self.categorical),
         )
 
@@ -280,6 +286,7 @@ class Dataset:
 
     def adding(self, x: "ArrayLike | Features", y: ArrayLike, *, test: bool = False) -> Self:
         """Return the data with new rows at the end, numbered after the last. `y` holds class indices, or values."""
+        self._check_not_texts()
         points = features.as_features(x).reshape((-1, self.p))
         count = points.shape[0]
         first = self.last_id + 1
@@ -295,6 +302,7 @@ class Dataset:
 
     def moving(self, rows: Indices, x: "ArrayLike | Features") -> Self:
         """Return the data with these rows at new places. A cell that changes no longer counts as missing."""
+        self._check_not_texts()
         moved = replace(self, x=features.with_rows(self.x, rows, features.as_features(x)))
         if not (self.missing or self.categorical):
             return moved
@@ -316,6 +324,7 @@ class Dataset:
 
     def with_features(self, columns: tuple[int, ...] | Indices) -> Self:
         """Return these features alone. Those of a text column that is not taken whole become columns of numbers."""
+        self._check_not_texts()
         names = names_at(self.feature_names, columns)
         categorical, missing = self._origins_among(columns) if self.categorical or self.missing else ((), NO_TAGS)
         return replace(
@@ -327,6 +336,10 @@ class Dataset:
             categorical=categorical,
             extra_features=names_at(self.extra_features, np.flatnonzero(places_of(names, self.extra_features) >= 0)),
         )
+
+    def _check_not_texts(self) -> None:
+        if self.bag:
+            raise DataError("These points are texts. Their features come from their words, and cannot be edited.")
 
     def _origins_among(self, columns: tuple[int, ...] | Indices) -> tuple[tuple[CategoricalColumn, ...], PointTags]:
         """Return `categorical` and `missing` for these features alone."""

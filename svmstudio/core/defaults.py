@@ -12,6 +12,7 @@ from svmstudio.core.features import Features
 from svmstudio.core.formulations.base import Formulation
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.scaling import ScaleKind, Scaling, centres_and_spreads, varying_features
 from svmstudio.core.settings import Settings
@@ -100,8 +101,8 @@ def rederived(settings: Settings, data: Dataset, scale: ScaleKind | None = None)
 def learnt_from_training(data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:
     """Return the data and the settings with everything that is learnt from data taken from the training rows.
 
-    That is the categories, the values that fill missing cells, the scaling and a derived γ. Every new split, and
-    every fold of cross-validation, goes through here.
+    That is the vocabulary, the categories, the values that fill missing cells, the scaling and a derived γ. Every new
+    split, and every fold of cross-validation, goes through here.
     """
     data = encoded(data)
     if not settings.scaling_is_automatic:
@@ -117,8 +118,13 @@ def formulation_after_split(formulation: Formulation, before: Dataset, after: Da
     return formulation.with_values(**following)
 
 
-def suited_to(data: Dataset, kernel: type[Kernel] = RBF, scale: ScaleKind | None = None) -> Settings:
-    """Return the settings that freshly opened data starts with. No `scale` means the automatic choice."""
+def suited_to(data: Dataset, kernel: type[Kernel] | None = None, scale: ScaleKind | None = None) -> Settings:
+    """Return the settings that freshly opened data starts with. No `scale` means the automatic choice.
+
+    Texts start with the linear kernel and no scaling, and all else with the RBF kernel.
+    """
+    kernel = kernel or (Linear if data.bag else RBF)
+    scale = scale or ("none" if data.bag else None)
     x = data.training.x
     formulation = formulations_for(data.task)[0].suited_to(data)
     scaling = Scaling.derived(scale or automatic_scale(x), x)

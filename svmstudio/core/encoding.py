@@ -9,11 +9,12 @@ from svmstudio.core.arrays import Indices, Mask, Matrix, Vector
 from svmstudio.core.dataset import CategoricalColumn, Dataset
 from svmstudio.core.feature_names import ONE_HOT
 from svmstudio.core.point_tags import PointTags
+from svmstudio.core.vocabulary import with_training_vocabulary
 
 
 def encoded(data: Dataset) -> Dataset:
-    """Return the data with its categories and its missing values worked out afresh from its training rows."""
-    return filled(_with_training_categories(data))
+    """Return the data with its vocabulary, categories and missing values worked out afresh from its training rows."""
+    return filled(_with_training_categories(with_training_vocabulary(data)))
 
 
 def filled(data: Dataset, ids: Indices | None = None) -> Dataset:

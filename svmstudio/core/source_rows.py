@@ -14,8 +14,11 @@ from svmstudio.core.feature_names import joined_names, names_at, places_of
 from svmstudio.core.features import Features
 from svmstudio.core.numbers import show
 
-ColumnRole = Literal["plain", "feature", "label", "row names", "ignored"]
-"""What the file itself says of a column. An ignored one is declared as no feature, or is a note beside the table."""
+ColumnRole = Literal["plain", "feature", "label", "row names", "ignored", "prose"]
+"""What the file itself says of a column. An ignored one is declared as no feature, or is a note beside the table.
+
+The cells of prose are kept as they were written, and are never categories.
+"""
 
 
 def _are_equal(first: Any, second: Any) -> bool:

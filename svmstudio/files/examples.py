@@ -25,11 +25,14 @@ class RealExample:
     scale: ScaleKind
     cost: float
     image_shape: tuple[int, int] | None = None
+    message: str = ""
+    """For texts, the message that is typed at the start."""
 
 
 _IRIS = "Iris: R. A. Fisher and Edgar Anderson; UCI Machine Learning Repository, CC BY 4.0."
 _PENGUINS = "Palmer penguins: Kristen Gorman and Palmer Station LTER; Horst, Hill and Gorman, CC0."
 _DIGITS = "Handwritten digits: E. Alpaydin and C. Kaynak; UCI Machine Learning Repository, CC BY 4.0."
+_WORDNET = "Definitions from WordNet 3.0, © 2006 Princeton University, under the WordNet licence."
 REAL_EXAMPLES = {
     "iris_petals": RealExample(
         "Iris: petals",
@@ -57,6 +60,12 @@ REAL_EXAMPLES = {
         "Each point is a picture of 8 × 8 pixels. Look at the pictures that are support vectors.",
         "digits", _DIGITS, ("3", "8"), None, Linear, "none", 1.0, (8, 8),
     ),
+    "wordnet": RealExample(
+        "WordNet definitions: animals and plants",
+        "Each point is a definition, and each word a feature. Type a definition of your own, and watch f move.",
+        "wordnet", _WORDNET, ("animal", "plant"), None, Linear, "none", 1.0,
+        message="a small green bird that feeds on flowers",
+    ),
     "iris_species": RealExample(
         "Iris: three species",
         "Setosa is easy to separate. Choose each machine in turn, and compare their margins.",
@@ -71,6 +80,11 @@ REAL_EXAMPLES = {
         "Handwritten digits: all ten",
         "45 machines vote. Hold out some digits for testing, and look at those that are misread.",
         "digits", _DIGITS, None, None, RBF, "none", 10.0, (8, 8),
+    ),
+    "wordnet_topics": RealExample(
+        "WordNet definitions: four topics",
+        "Six machines vote. Type a definition, and read the ones that they get wrong.",
+        "wordnet", _WORDNET, None, None, Linear, "none", 1.0, message="a sweet sauce made of fruit",
     ),
 }  # fmt: skip
 
@@ -90,4 +104,4 @@ def real_example(name: str) -> Project:
     )
     data = replace(build_dataset(table, choices).data, credit=example.credit, image_shape=example.image_shape)
     settings = suited_to(data, example.kernel, example.scale).with_cost(example.cost)
-    return replace(Project.opening(data, example.title), settings=settings)
+    return replace(Project.opening(data, example.title), settings=settings).with_view(message=example.message)

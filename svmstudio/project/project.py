@@ -47,7 +47,7 @@ class Project:
     @classmethod
     def opening(cls, data: Dataset, title: str = "") -> Self:
         """Return the project that freshly read data starts as."""
-        view = View(projection="features" if is_drawn_whole(data) else "margin")
+        view = View(projection="features" if is_drawn_whole(data) else "margin", page="words" if data.bag else None)
         return cls(data, suited_to(data), _uncrowded(view, data), title)
 
     @property
@@ -117,4 +117,4 @@ def _uncrowded(view: View, data: Dataset) -> View:
 
 def is_drawn_whole(data: Dataset) -> bool:
     """Return whether two axes can show all of this data, so that a position determines a point."""
-    return data.p <= (1 if data.task == "regress" else 2)
+    return not data.bag and data.p <= (1 if data.task == "regress" else 2)

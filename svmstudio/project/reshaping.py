@@ -23,12 +23,14 @@ def with_other_columns(project: Project, data: Dataset) -> Project:
     if data.feature_names != old.feature_names or data.task != old.task:
         layers = view.layers | (fresh.view.layers - type(view)().layers)
         view = replace(view.for_other_features(), projection=fresh.view.projection, layers=layers)
+    if data.bag and not old.bag:
+        view = replace(view, page=fresh.view.page)
     settings = fresh.settings
-    # A kernel or a feature map may be written for other features.
+    # A kernel or a feature map may be written for other features, and what suits numbers does not suit words.
     with suppress(SettingError):
         kept = _kept_settings(project, data, fresh.settings, has_same_label)
         kept.check_suits(data)
-        settings = kept
+        settings = kept if bool(data.bag) == bool(old.bag) else fresh.settings
     return replace(project, data=data, settings=settings, view=view).with_data(data)
 
 

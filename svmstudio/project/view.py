@@ -19,11 +19,13 @@ Extent = tuple[float, float, float, float]
 """Left, right, bottom and top, in the units of the axes."""
 DEFAULT_LAYERS: frozenset[Layer] = frozenset({"field", "boundary", "margins", "band", "support", "legend"})
 MOST_CANDIDATES = 20
+LONGEST_MESSAGE = 20_000
 NAVIGATION = (
     "window",
     "selection",
     "page",
     "fills_window",
+    "message",
     "camera",
     "hide_answer",
     "notation",
@@ -149,12 +151,16 @@ class View:
     class_looks: tuple[ClassLook, ...] = ()
     """Each class's colour and shape, once the user has edited the classes. `Project.looks` has those in effect."""
     probabilities: Probabilities | None = None
+    message: str = ""
+    """The text that was typed for a model of texts to classify."""
     derivation: DerivationPlace = DerivationPlace()
 
     def __post_init__(self) -> None:
         _check_numbers((*self.camera, *(self.probe or ())), "The probe and the camera")
         if len(self.candidates) > MOST_CANDIDATES:
             raise SettingError(f"There can be at most {MOST_CANDIDATES} lines of your own.")
+        if len(self.message) > LONGEST_MESSAGE:
+            raise SettingError(f"A typed message can have at most {LONGEST_MESSAGE:,} characters.")
         if self.selection and not 0 < min(self.selection) <= max(self.selection) < 2**62:
             raise SettingError("The selection must be made of point numbers.")
         for low, high in (self.window[:2], self.window[2:]) if self.window else ():

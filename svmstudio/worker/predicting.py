@@ -38,12 +38,13 @@ def predict_file(
 ) -> PredictedFile:
     """Return the source's rows with their predictions, ready to be saved."""
     from svmstudio.files.predicting import predict_table
-    from svmstudio.files.readers.reading import naming_file, read_table
+    from svmstudio.files.readers.matching_text import read_for
+    from svmstudio.files.readers.reading import naming_file
     from svmstudio.files.readers.table import ReadOptions
     from svmstudio.files.writers.csv_table import csv_bytes
     from svmstudio.files.writers.predictions import predictions_csv
 
-    table = read_table(source, ReadOptions(keeps_spelling=True), lambda share: context.report(share / 2))
+    table = read_for(source, data, ReadOptions(keeps_spelling=True), lambda share: context.report(share / 2))
     with naming_file(source):
         found = predict_table(table, data, model, threshold, lambda share: context.report((1 + share) / 2))
     return PredictedFile(csv_bytes(predictions_csv(found, data, model)), len(found.rows), " ".join(found.sentences))

@@ -27,6 +27,7 @@ from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
 from svmstudio.project.view import Candidate, DerivationPlace, HoldOut, Layer, PinnedModel, Probabilities, Tuning, View
+from tests.texts import REVIEWS, text_data
 
 SAVED = Path(__file__).parent / "saved"
 """Files as a released version wrote them, in a folder for each format. They are never written again."""
@@ -131,7 +132,10 @@ def every_field():
     cloud = Scene("Cloud", "", Dataset.unlabelled([[0, 1], [2, 0]]), Settings(formulation=OneClass(nu=0.125)), View())
     view = View(page="derivation", derivation=DerivationPlace("kkt.free", has_numbers=False))
     line = Scene("Line", "", Dataset.of([[0], [2]], [0.5, 3], task="regress"), Settings(RBF(), NuSVR(2, 0.75)), view)
-    return replace(project, scenes=(*project.scenes, sparse, tested, several, cloud, line))
+    choices = ({}, {"weighting": "counts", "drops_stop_words": True}, {"weighting": "presence", "has_pairs": True})
+    view = View(page="words", message="Cold soup")
+    texts = [Scene("Texts", "", text_data(REVIEWS[:2], **words), Settings(Linear()), view) for words in choices]
+    return replace(project, scenes=(*project.scenes, *texts, sparse, tested, several, cloud, line))
 
 
 def random_project(seed):

@@ -11,7 +11,7 @@ from svmstudio.files.examples import REAL_EXAMPLES, real_example
 def test_an_example_is_credited_and_fits_well(name):
     project = real_example(name)
     model = fit(project.data, project.settings)
-    assert "CC" in project.data.credit
+    assert "CC" in project.data.credit or "WordNet licence" in project.data.credit
     assert model.verdict is Verdict.OPTIMAL
     assert np.mean(model.predict(project.data.x) != project.data.y) <= 0.05
 

@@ -20,6 +20,7 @@ from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import unpack
 from svmstudio.files.project.stored_features import load_features, load_names, load_numbers, load_titles
+from svmstudio.files.project.stored_words import with_stored_bag
 from svmstudio.project.class_looks import COLOURS, SHAPES, ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
@@ -67,7 +68,7 @@ def load_dataset(stored: v2.DatasetV2, sources: Sequence[SourceRows]) -> Dataset
         source=NO_SOURCE if stored.source is None else v2.dataset_at(sources, stored.source),
     )
     data.check_origins()
-    return data
+    return with_stored_bag(data, stored.bag) if stored.bag else data
 
 
 def _tags(stored: v2.PointTagsV2 | None) -> PointTags:
@@ -141,6 +142,7 @@ def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
         ),
         tuning=Tuning(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
         lift=stored.pages.lift.height,
+        message=stored.pages.words.message,
         signed_matrix=stored.pages.gram.signed,
         derivation=DerivationPlace(stored.pages.derivation.line, stored.pages.derivation.numbers),
         camera=stored.pages.lift.camera,

@@ -12,6 +12,7 @@ from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import pack
 from svmstudio.files.project.stored_features import store_features, store_names, store_numbers, store_titles
+from svmstudio.files.project.stored_words import as_counts, store_bag
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Scene
 from svmstudio.project.view import View
@@ -33,6 +34,7 @@ def store_project(project: Project, datasets: list[Dataset]) -> v2.ProjectV2:
 
 def store_dataset(data: Dataset, sources: list[SourceRows]) -> v2.DatasetV2:
     """Return the data without its `source`, which is added to `sources` unless another dataset shares it."""
+    data = as_counts(data)
     return v2.DatasetV2(
         x=store_features(data.x),
         y=pack(data.y, np.int64) if data.task != "regress" else pack(data.y, np.float64),
@@ -54,6 +56,7 @@ def store_dataset(data: Dataset, sources: list[SourceRows]) -> v2.DatasetV2:
         extra_features=store_names(data.extra_features),
         titles=store_titles(data.titles),
         source=None if data.source == NO_SOURCE else _index(data.source, sources),
+        bag=store_bag(data.bag) if data.bag else None,
     )
 
 
@@ -106,6 +109,7 @@ def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
             tuning=v2.TuningPageV2(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
             lift=v2.LiftPageV2(view.lift, view.camera),
             derivation=v2.DerivationPageV2(view.derivation.line, view.derivation.has_numbers),
+            words=v2.WordsPageV2(view.message),
             gram=v2.GramPageV2(view.signed_matrix),
             testing=v2.TestingPageV2(view.hold_out.percent, view.hold_out.seed),
         ),

@@ -150,6 +150,19 @@ class FeatureTitlesV2(Struct, frozen=True):
     titles: NamesV2
 
 
+class BagOfWordsV2(Struct, frozen=True):
+    """How texts become features. With this, a dataset's `feature_names` are words, and its `x` holds their counts."""
+
+    column: str
+    """The column of the dataset's source that holds the texts."""
+    text_counts: StoredArray
+    """For each word, how many of the `training_count` training texts had it. It is a feature if any did."""
+    training_count: Length
+    weighting: Literal["tfidf", "counts", "presence"] = "tfidf"
+    drops_stop_words: bool = False
+    has_pairs: bool = False
+
+
 class DatasetV2(Struct, frozen=True):
     x: DenseFeaturesV2 | SparseFeaturesV2
     y: StoredArray
@@ -171,6 +184,7 @@ class DatasetV2(Struct, frozen=True):
     titles: FeatureTitlesV2 | None = None
     source: int | None = None
     """An index into the file's `sources`."""
+    bag: BagOfWordsV2 | None = None
 
     @property
     def size(self) -> int:
@@ -179,7 +193,8 @@ class DatasetV2(Struct, frozen=True):
         tagged = sum(each.ids.size for each in tags if each)
         titles = (self.titles.names, self.titles.titles) if self.titles else ()
         names = sum(map(_size_of_texts, (self.feature_names, self.extra_features, *titles)))
-        return self.x.size + self.y.size + self.ids.size + self.test.size + tagged + names
+        words = self.bag.text_counts.size if self.bag else 0
+        return self.x.size + self.y.size + self.ids.size + self.test.size + tagged + names + words
 
 
 class ComponentV2(Struct, frozen=True):
@@ -237,6 +252,10 @@ class LiftPageV2(Struct, frozen=True):
     camera: tuple[float, float] = (-35.0, 20.0)
 
 
+class WordsPageV2(Struct, frozen=True):
+    message: str = ""
+
+
 class GramPageV2(Struct, frozen=True):
     signed: bool = False
 
@@ -254,6 +273,7 @@ class PagesV2(Struct, frozen=True):
     gram: GramPageV2 = GramPageV2()
     derivation: DerivationPageV2 = DerivationPageV2()
     testing: TestingPageV2 = TestingPageV2()
+    words: WordsPageV2 = WordsPageV2()
 
 
 class ClassLookV2(Struct, frozen=True):

@@ -18,6 +18,7 @@ from svmstudio.files.readers.label_threshold import chosen_threshold, split_labe
 from svmstudio.files.readers.sparse_tables import complete_rows
 from svmstudio.files.readers.split_column import split_notes
 from svmstudio.files.readers.table import DataColumn, DataTable, SparseMatrix, with_last_column_numbered
+from svmstudio.files.readers.text_features import check_prose_is_alone, chosen_prose, prose_notes, with_prose
 
 _FEW_REASONS = 8
 _MOST_REASONS = 100
@@ -40,7 +41,10 @@ def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     """Return the points, or raise a DataError that says what must be corrected or chosen."""
     if choices.label is None:
         table = with_last_column_numbered(table)
+    if chosen_prose(table, choices):
+        table = with_prose(table, choices.features[0])
     features = [table.columns[j] for j in choices.features]
+    check_prose_is_alone(table, choices)
     _check_columns(table, choices)
     threshold = chosen_threshold(table, choices)
     y, class_names, label_notes = split_label(table, choices, threshold) if threshold else read_label(table, choices)
@@ -62,6 +66,7 @@ def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     if table.sparse:
         data = replace(data, extra_features=_last_sparse_features(table, features))
     notes = (*table.notes, *label_notes, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept))
+    notes += tuple(prose_notes(table, choices))
     skipped = np.flatnonzero(wanted & ~kept)
     notes += tuple(split_notes(data, sets_novel_aside=choices.sets_novel_aside))
     return ImportedData(data, np.flatnonzero(kept), skipped, notes)
@@ -153,7 +158,7 @@ def _column_notes(table: DataTable, choices: ColumnChoices) -> list[str]:
     explained = [column for j, column in enumerate(table.columns) if j in used or column.kind == "text"]
     remarks = [column.remark for column in explained if column.remark]
     notes = []
-    if not (table.named or table.matrix):
+    if not (table.named or table.matrix or chosen_prose(table, choices)):
         notes.append("The columns have no names, so they are known by their numbers.")
     if choices.label_reason and choices.label is not None:
         label_name = quoted(table.columns[choices.label].name)
@@ -166,7 +171,7 @@ def _column_notes(table: DataTable, choices: ColumnChoices) -> list[str]:
         has_numbers = any(j in reasons and table.columns[j].kind == "number" for j in unused)
         remedy = " To use one, choose it as a feature (--features)." if has_numbers else ""
         notes.append(f"Not used: {listed(described, shown)}.{remedy}")
-    if encoded:
+    if encoded and not chosen_prose(table, choices):
         notes.append(f"One-hot encoded, with a feature for each category: {listed(encoded)}.")
     return notes + remarks[:8]
 
@@ -179,5 +184,6 @@ def _row_notes(table: DataTable, features: list[DataColumn], wanted: Mask, kept:
         where = f"{table.place}{'s' if len(skipped) > 1 else ''} {listed(map(str, skipped.tolist()))}"
         notes.append(f"Skipped {counted(len(skipped), 'row')} with missing values ({where}).")
     if filled := sum(int(np.isnan(column.values[kept]).sum()) for column in features if column.missing_count):
-        notes.append(f"Filled {counted(filled, 'missing value')} with the column's median or commonest category.")
+        filling = "an empty text" if features[0].role == "prose" else "the column's median or commonest category"
+        notes.append(f"Filled {counted(filled, 'missing value')} with {filling}.")
     return notes

@@ -8,6 +8,7 @@ from typing import Literal
 from svmstudio.core.dataset import Task
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import NumberedNames, places_of
+from svmstudio.core.text.options import USUAL_WORDS, WordOptions
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.guessing.labels import guess_label
 from svmstudio.files.readers.guessing.novelty import novelty_label
@@ -18,6 +19,10 @@ from svmstudio.files.readers.table import DataTable
 MissingValuePolicy = Literal["skip", "fill"]
 ThresholdChoice = float | Literal["median"] | None
 """Where a numeric label is split into two classes, if it is."""
+UNLABELLED_TEXTS = (
+    "The texts have no labels. To classify them, put a label and a tab before each, or put them in a folder for each "
+    "class, or take the labels from a second file (--labels)."
+)
 
 _RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
@@ -39,6 +44,8 @@ class ColumnChoices:
     all_classes: bool = False
     """Whether each value of the label is a class, even if it looks like a measurement or a typing mistake."""
     threshold: ThresholdChoice = None
+    words: WordOptions = USUAL_WORDS
+    """How words become features, if the one feature is a column of prose."""
 
     @property
     def names_a_class(self) -> bool:
@@ -65,6 +72,8 @@ def guess_choices(
     """
     if not table.columns and task != "novelty":
         raise DataError("It holds a sparse matrix and no labels. Give those in a second file (--labels).")
+    if table.has_only_texts and task != "novelty":
+        raise DataError(UNLABELLED_TEXTS)
     reason = ""
     classes = [name for name in (positive, negative) if name is not None]
     if label is None and task == "novelty":

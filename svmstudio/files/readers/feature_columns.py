@@ -15,6 +15,7 @@ from svmstudio.core.feature_names import ONE_HOT
 from svmstudio.core.features import Features, as_sparse, is_mostly_zeros, take_rows
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.tuning.splits import setting_novel_aside
+from svmstudio.core.vocabulary import with_words
 from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.classes import distinct_values
@@ -23,6 +24,7 @@ from svmstudio.files.readers.limits import check_shape
 from svmstudio.files.readers.sparse_tables import fits_in_columns
 from svmstudio.files.readers.split_column import with_saved_split
 from svmstudio.files.readers.table import DataColumn, DataTable, SparseMatrix, column_names
+from svmstudio.files.readers.text_features import chosen_prose
 
 
 class _ReadFeatures(NamedTuple):
@@ -36,7 +38,13 @@ def dataset_of_rows(
     table: DataTable, choices: ColumnChoices, kept: Mask, y: NDArray[Any], class_names: tuple[str, ...]
 ) -> Dataset:
     """Return the kept rows as points, with a record of their missing cells and categories. `y` is for all rows."""
-    features = _features_of_matrix(table.matrix, kept) if table.matrix else _features_of_columns(table, choices, kept)
+    if prose := chosen_prose(table, choices):
+        # The words are learnt below, once the training rows are known. Till then the points have no features.
+        features = _ReadFeatures(np.zeros((int(kept.sum()), 1)), ("",))
+    elif table.matrix:
+        features = _features_of_matrix(table.matrix, kept)
+    else:
+        features = _features_of_columns(table, choices, kept)
     label_name = column_names([*table.names, "label"])[-1 if choices.label is None else choices.label]
     data = Dataset.of(
         features.x,
@@ -50,7 +58,8 @@ def dataset_of_rows(
         categorical=features.categorical,
     )
     data = replace(with_saved_split(data, table, kept), source=source_of(table, kept, data))
-    return encoded(setting_novel_aside(data) if choices.sets_novel_aside else data)
+    data = setting_novel_aside(data) if choices.sets_novel_aside else data
+    return with_words(data, prose.name, choices.words) if prose else encoded(data)
 
 
 def _features_of_matrix(matrix: SparseMatrix, kept: Mask) -> _ReadFeatures:

@@ -18,7 +18,7 @@ from svmstudio.files.readers.table import DataColumn, DataTable, SparseMatrix
 
 def source_of(table: DataTable, is_point: Mask, data: Dataset) -> SourceRows:
     """Return all of the table that is not among the data's features. The points are numbered from 1."""
-    held = {} if table.matrix else data.source_columns()
+    held = {} if table.matrix or data.bag else data.source_columns()
     columns = [column for column in table.columns if not is_split_column(column) or column.name == data.target_name]
     # A feature does not hold the file's words for true and false.
     others = tuple(_rows_of(column, is_point) for column in columns if column.name not in held or column.truth_names)
@@ -60,7 +60,7 @@ def _can_join_labels(label: DataColumn, data: Dataset) -> bool:
 
 def _spelled_alike(column: DataColumn, known: SourceColumn | None, data: Dataset) -> DataColumn:
     """Return the column with each word that the data has in another case or spacing changed to the data's."""
-    if column.categories is None:
+    if column.categories is None or column.role == "prose":
         return column
     categorical = data.categorical_named(column.name)
     words: Sequence[str] = (*(categorical.categories if categorical else ()), *((known and known.categories) or ()))

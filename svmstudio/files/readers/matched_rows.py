@@ -11,13 +11,17 @@ from svmstudio.core import features
 from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.encoding import filled
+from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import joined_names
 from svmstudio.core.features import Features
 from svmstudio.core.model import Machine, Model
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.settings import Settings
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
+from svmstudio.core.text.bag_of_words import WordCounts
+from svmstudio.core.text.options import WordOptions
 from svmstudio.core.tuning.splits import repeated_count
+from svmstudio.core.vocabulary import adding_texts
 from svmstudio.files.readers.limits import check_shape, check_sparse_shape
 from svmstudio.project.project import Project
 
@@ -49,6 +53,8 @@ class MatchedRows:
     sheets: tuple[str, ...] = ()
     """The file's sheets or groups of arrays. `sheet` is the one that was read."""
     sheet: str | None = None
+    counts: tuple[WordOptions, WordCounts] | None = None
+    """Of texts: the options by which their words were counted, and the counts."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -117,7 +123,10 @@ class MatchedRows:
         """Return the data, which must have all their features, with these labelled rows at its end."""
         assert self.y is not None
         offset = data.last_id
-        longer = data.adding(self.x, self.y, test=test)
+        if data.bag:
+            longer = adding_texts(data, self._counts_for(data.bag.options), self.y, test=test)
+        else:
+            longer = data.adding(self.x, self.y, test=test)
         data = replace(
             longer,
             source=longer.source.joined(self.source, offset),
@@ -129,6 +138,11 @@ class MatchedRows:
         )
         # The training rows may have changed while the file was being read.
         return filled(data, data.ids[-len(self) :])
+
+    def _counts_for(self, options: WordOptions) -> WordCounts:
+        if not (self.counts and options.counts_like(self.counts[0])):
+            raise DataError("The choice of words changed while the texts were being read. Read them again.")
+        return self.counts[1]
 
     def _widened_machine(self, data: Dataset, machine: Machine) -> Machine:
         if machine.solution is None:

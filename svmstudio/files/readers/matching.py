@@ -18,6 +18,9 @@ from svmstudio.core.feature_names import ONE_HOT, are_consecutive, joined_names
 from svmstudio.core.features import Features, as_sparse, take_rows
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.source_rows import NO_SOURCE
+from svmstudio.core.text.bag_of_words import WordCounts
+from svmstudio.core.text.counting import count_words
+from svmstudio.core.vocabulary import features_of_counts
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import column_index, find_column, name_key
 from svmstudio.files.readers.classes import class_indices, is_quantity, rest_name, value_of
@@ -28,6 +31,7 @@ from svmstudio.files.readers.label_threshold import further_classes
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
 from svmstudio.files.readers.matched_rows import MatchedRows
 from svmstudio.files.readers.matching_sparse import judged_extra_features, matched_matrix, stored_for
+from svmstudio.files.readers.matching_text import read_for, with_text_columns
 from svmstudio.files.readers.parsing.cells import folded
 from svmstudio.files.readers.reading import DEFAULT_OPTIONS, naming_file, read_table
 from svmstudio.files.readers.sparse_tables import complete_rows
@@ -57,7 +61,7 @@ def read_matching(
     If no sheet is named, a test set is the first sheet that matches the data and does not merely repeat it.
     """
     layout = data.source.layout
-    usual = read_table(path, reading, progress)
+    usual = read_for(path, data, reading, progress)
     if labelled and reading.sheet is None and len(usual.sheets) > 1:
         own_rows = data.taking(~data.from_test_file)
         for sheet in list(dict.fromkeys((usual.sheet, *usual.sheets)))[:_MOST_SHEETS_TRIED]:
@@ -98,6 +102,8 @@ def actual_labels(table: DataTable, data: Dataset) -> Vector | None:
 
 def named_as_the_data(table: DataTable, data: Dataset, layout: Sequence[str], *, labelled: bool) -> DataTable:
     """Return the table with its columns named by their order, if it or the data has no names of its own."""
+    if data.bag:
+        return with_text_columns(table, data)
     if table.matrix:
         return table
     sources = _source_columns(table, data)
@@ -171,6 +177,8 @@ def _extra_features(table: DataTable, data: Dataset, layout: Sequence[str]) -> t
 
 def _source_columns(table: DataTable, data: Dataset) -> tuple[str, ...]:
     """Return the names of the columns that the table needs for the data's features. With a matrix it needs none."""
+    if data.bag:
+        return (data.bag.column,)
     return () if table.matrix else tuple(dict.fromkeys(_source_column(name, data) for name in data.feature_names))
 
 
@@ -189,9 +197,15 @@ class _FeatureRows(NamedTuple):
     complete: Mask
     is_filled: Mask | None = None
     """The cells that were missing, if any were filled."""
+    counts: WordCounts | None = None
 
 
 def _feature_rows(table: DataTable, index: dict[str, int], data: Dataset, layout: Sequence[str]) -> _FeatureRows:
+    if data.bag:
+        prose = table.columns[index[data.bag.column]]
+        counts = count_words(prose.texts(), data.bag.options)
+        complete = ~np.isnan(prose.values) | data.fills_missing
+        return _FeatureRows(features_of_counts(data, counts), (), [], complete, counts=counts)
     if table.matrix:
         matched = matched_matrix(table, data, layout)
         return _FeatureRows(*matched, complete_rows(matched.x))
@@ -209,7 +223,7 @@ def _feature_rows(table: DataTable, index: dict[str, int], data: Dataset, layout
 
 def _match(table: DataTable, data: Dataset, labelled: bool, layout: Sequence[str]) -> MatchedRows:
     index = column_index(table.names)
-    x, names, remarks, complete, is_filled = _feature_rows(table, index, data, layout)
+    x, names, remarks, complete, is_filled, counts = _feature_rows(table, index, data, layout)
     notes = [*table.notes, *remarks]
     wanted = np.ones(len(table), bool)
     y = None
@@ -257,6 +271,7 @@ def _match(table: DataTable, data: Dataset, labelled: bool, layout: Sequence[str
         has_labels=has_labels,
         missing=PointTags.of(missing),
         unseen=unseen,
+        counts=(data.bag.options, counts.taking(complete)) if data.bag and counts else None,
         source=further_source(table, complete, data, label, matrix) if labelled else NO_SOURCE,
         sheets=table.sheets,
         sheet=table.sheet,

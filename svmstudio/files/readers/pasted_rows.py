@@ -43,8 +43,8 @@ def joined(project: Project, rows: MatchedRows) -> Project:
     data = rows.appended_to(project.data, test=False)
     if not len(project.data):
         return editing.first_filled(project, data)
-    if any(rows.unseen.values()):
-        # A new category is a new feature, which the scaling has to cover.
+    if data.bag or any(rows.unseen.values()):
+        # A new category or word is a new feature, which the scaling has to cover.
         return project.with_new_split(data)
     return project.with_data(data)
 

@@ -9,6 +9,7 @@ import numpy as np
 from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.errors import DataError
 from svmstudio.core.features import is_sparse
+from svmstudio.core.text.options import USUAL_WORDS, WordOptions
 from svmstudio.files.phrases import counted
 from svmstudio.files.readers.building import ImportedData, build_dataset
 from svmstudio.files.readers.choices import (
@@ -32,6 +33,7 @@ RowUse = Literal["positive", "negative", "normal", "novel", "used", "skipped", "
 
 _SHOWN_ROWS = 100
 _SHOWN_COLUMNS = 40
+_SHOWN_CHARACTERS = 200
 _MOST_CLASSES = 200
 _USES_BY_CLASS: dict[Task, tuple[RowUse, ...]] = {"classify": ("negative", "positive"), "novelty": ("novel", "normal")}
 _OPTION_HINT = re.compile(r" \(--[a-z -]+\)")
@@ -51,6 +53,7 @@ class ImportOptions:
     """The user may choose no label for novelty detection."""
     threshold: ThresholdChoice = None
     """Where a numeric label is split. Measurements that are to be classified are otherwise split at their median."""
+    words: WordOptions = USUAL_WORDS
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,8 @@ class ImportPreview:
     """The columns of numbers that are features by default."""
     categories: tuple[int, ...]
     """The columns of categories that would make good features."""
+    prose: frozenset[int]
+    """The columns of prose, each of which can only be the sole feature."""
     classes: tuple[tuple[str, int], ...]
     """The label's values and their counts."""
     cells: dict[int, list[str]]
@@ -149,6 +154,7 @@ def _table_summary(table: DataTable, choices: ColumnChoices, label_candidates: t
         faulty=frozenset(j for j, column in enumerate(table.columns) if column.fault),
         numeric=tuple(j for j in defaults if table.columns[j].kind == "number"),
         categories=(*default_categories, *unused_categories(table, reasons)),
+        prose=frozenset(j for j, column in enumerate(table.columns) if column.role == "prose"),
         classes=() if choices.label is None else _classes(table.columns[choices.label]),
         cells={j: _first_cells(table.columns[j]) for j in (choices.label, *sorted(shown)) if j is not None},
         lines=lines,
@@ -172,14 +178,19 @@ def _median(table: DataTable, choices: ColumnChoices) -> float | None:
 
 
 def _first_cells(column: DataColumn) -> list[str]:
-    return [column.text_of(value) for value in column.values[:_SHOWN_ROWS]]
+    cells = (column.text_of(value) for value in column.values[:_SHOWN_ROWS])
+    return [" ".join(cell[:_SHOWN_CHARACTERS].split()) for cell in cells] if column.role == "prose" else list(cells)
 
 
 def choices_under(table: DataTable, options: ImportOptions) -> ColumnChoices:
     """Return what the user has chosen, with the rest guessed."""
+    return replace(_columns_under(table, options), words=options.words)
+
+
+def _columns_under(table: DataTable, options: ImportOptions) -> ColumnChoices:
     task = options.task
-    if not table.columns:
-        return ColumnChoices("novelty", None, ())
+    if not table.columns or table.has_only_texts:
+        return ColumnChoices("novelty", None, default_features(table, None), missing=options.missing)
     guessed = guess_choices(table, task or "classify", options.label, features=())
     index = guessed.label if options.has_label or task != "novelty" else None
     features = options.features
@@ -223,7 +234,9 @@ def _classes(label: DataColumn) -> tuple[tuple[str, int], ...]:
 def _detail(column: DataColumn, reason: str) -> str:
     if column.fault:
         return "has a bad value"
-    if column.kind == "text" and reason in ("", TEXT):
+    if column.role == "prose":
+        reason = "prose"
+    elif column.kind == "text" and reason in ("", TEXT):
         reason = "text" if column.missing_count else f"text, {counted(len(column.categories or ()), 'value')}"
     missing = f"{column.missing_count:,} missing" if column.missing_count and column.kind != "empty" else ""
     return ", ".join(filter(None, (reason, missing)))
@@ -250,8 +263,9 @@ def _summary(imported: ImportedData) -> str:
     elif data.task == "novelty" and negatives:
         classes = f" ({negatives:,} labelled novel)"
     feature = "sparse feature" if is_sparse(data.x) else "feature"
+    feature = "word" if data.bag else feature
     skipped = f"; {counted(len(imported.skipped), 'row')} skipped" if len(imported.skipped) else ""
-    return f"{counted(len(data), 'point')}{classes} with {counted(data.p, feature)}{skipped}"
+    return f"{counted(len(data), 'text' if data.bag else 'point')}{classes} with {counted(data.p, feature)}{skipped}"
 
 
 def _is_clean(table: DataTable, choices: ColumnChoices, imported: ImportedData) -> bool:

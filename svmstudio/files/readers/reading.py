@@ -22,6 +22,7 @@ from svmstudio.files.readers.formats import (
     npy,
     npz,
     octave,
+    text_folder,
     unsupported,
     workbook,
 )
@@ -83,10 +84,11 @@ def with_labels_file(table: DataTable, options: ReadOptions, progress: Progress 
     """Return the table with the labels of the second file, if the options name one."""
     if options.labels is None:
         return table
-    labels = _read_file(options.labels, replace(options, sheet=None), progress)
+    of_labels = replace(options, sheet=None, is_text_a_line=False)
+    labels = _read_file(options.labels, of_labels, progress)
     if len(labels.columns) == 1 and labels.named and len(labels) < len(table):
         # In a lone column of words, the first is taken for a header. It is a label if it recurs.
-        whole = _read_file(options.labels, replace(options, sheet=None, header=LABEL_NAME), progress)
+        whole = _read_file(options.labels, replace(of_labels, header=LABEL_NAME), progress)
         if len(whole) == len(table) > len(labels) + 1:
             labels = whole
     with naming_file(options.labels):
@@ -95,6 +97,8 @@ def with_labels_file(table: DataTable, options: ReadOptions, progress: Progress 
 
 def _read_file(path: Path, options: ReadOptions, progress: Progress) -> DataTable:
     with naming_file(path):
+        if path.is_dir():
+            return _with_encoding_doubt(text_folder.read(path, options, progress), options)
         return read_content(_file_content(path), options, progress)
 
 
@@ -121,9 +125,7 @@ def read_content(content: bytes, options: ReadOptions = DEFAULT_OPTIONS, progres
         if reader.recognises(content):
             return reader.read(content, options, progress)
     text, encoding = decode(content, options.encoding)
-    table = read_text(text, options, progress)
-    is_assumed = options.encoding is None and not encoding.startswith("utf")
-    return replace(table, encoding=encoding, encoding_doubt=_encoding_doubt(table) if is_assumed else "")
+    return _with_encoding_doubt(replace(read_text(text, options, progress), encoding=encoding), options)
 
 
 def read_text(text: str, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = no_progress) -> DataTable:
@@ -142,9 +144,18 @@ def naming_file(path: Path) -> Iterator[None]:
         raise type(error)(f"{path.name or path}: {error}") from None
 
 
+def _with_encoding_doubt(table: DataTable, options: ReadOptions) -> DataTable:
+    is_assumed = options.encoding is None and not (table.encoding or "").startswith("utf")
+    return replace(table, encoding_doubt=_encoding_doubt(table)) if is_assumed else table
+
+
 def _encoding_doubt(table: DataTable) -> str:
     """Return the sentences that state the assumed encoding, and show the names that depend on it."""
-    words = chain(table.names, *(column.categories or () for column in table.columns))
+    cells = (
+        (word for text in column.categories or () for word in (text.split() if column.role == "prose" else [text]))
+        for column in table.columns
+    )
+    words = chain(table.names, chain.from_iterable(cells))
     affected = list(islice((quoted(word) for word in words if not word.isascii()), _SHOWN_WORDS))
     result = f", which gives {', '.join(affected)}" if affected else ""
     return (

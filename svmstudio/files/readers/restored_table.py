@@ -11,6 +11,7 @@ from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_sources import columns_of_features
 from svmstudio.core.source_rows import LeftOutRows, SourceColumn, stacked_columns
+from svmstudio.core.text.options import USUAL_WORDS
 from svmstudio.core.tuning.splits import with_novel_returned
 from svmstudio.files.readers.classes import SIGN_NAMES, SIGN_TEXTS, rest_name
 from svmstudio.files.readers.label_classes import read_label
@@ -49,6 +50,7 @@ def restored_table(data: Dataset) -> RestoredTable:
         features=tuple(index[name] for name in feature_names),
         missing="fill" if whole.fills_missing else "skip",
         has_label=_has_label(whole),
+        words=whole.bag.options if whole.bag else USUAL_WORDS,
     )
     if whole.task == "regress" or not options.has_label:
         return RestoredTable(table, options, ids)
@@ -63,7 +65,7 @@ def _has_label(data: Dataset) -> bool:
 def _columns(data: Dataset, label_name: str, left_out: LeftOutRows, order: Indices) -> list[DataColumn]:
     """Return the columns in the order of the data's file. A label of classes is as it was read."""
     source = data.source
-    own = {} if source.has_matrix else {column.name: column for column in columns_of_features(data)}
+    own = {} if source.has_matrix or data.bag else {column.name: column for column in columns_of_features(data)}
     own |= {each.name: source.column_at(each.name, data.ids) for each in source.columns if each.name not in own}
     if data.task == "regress":
         own[label_name] = SourceColumn(label_name, data.y, role=source.column_at(label_name, data.ids).role)

@@ -11,7 +11,7 @@ import numpy as np
 from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import names_at
-from svmstudio.core.source_rows import SourceColumn
+from svmstudio.core.source_rows import ColumnRole, SourceColumn
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -35,6 +35,10 @@ class ReadOptions:
     """A first line to put before a text that is known to lack one."""
     keeps_spelling: bool = False
     """Whether each column also keeps its cells as they are `written`."""
+    text_column: str | None = None
+    """The name of the column of prose that a model expects."""
+    is_text_a_line: bool = False
+    """Whether each line of a text file is one text, whatever delimiters it holds."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +62,10 @@ class DataColumn(SourceColumn):
         if self.missing_count == len(self.values) and not self.fault:
             return "empty"
         return "number" if self.categories is None else "text"
+
+    def with_role(self, role: ColumnRole) -> "DataColumn":
+        """Return the column with the role that its file gives it. Prose stays prose, unless it labels or names rows."""
+        return self if self.role == "prose" and role not in ("label", "row names") else replace(self, role=role)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +114,11 @@ class DataTable:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def has_only_texts(self) -> bool:
+        """Whether it is prose, with no column that could be its label."""
+        return [column.role for column in self.columns if column.role != "row names"] == ["prose"]
 
     @property
     def names(self) -> tuple[str, ...]:

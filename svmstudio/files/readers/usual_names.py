@@ -52,6 +52,8 @@ CATEGORY = re.compile(
     + _either("category type kind group cluster variety cultivar breed genre grade digit letter activity kategorie")
 )
 """Names that suit a label of several classes, but are too common among features to settle which is the label."""
+_OF_TEXTS = _label_name("sentiment polarity topic tag author")
+LABEL_OF_TEXTS = re.compile("|".join(each.pattern for each in (LABEL, CLASS, CATEGORY, _OF_TEXTS)))
 NORMAL = _label_name("normal inliers? ok good benign healthy genuine legit legitimate nominal regular")
 NOVEL = _label_name(
     "novel novelty outliers? anomaly anomalous abnormal fraud attack fault faulty defect defective failure malignant"

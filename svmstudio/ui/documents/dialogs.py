@@ -49,6 +49,14 @@ def ask_source(window: QWidget, title: str, filters: list[str], chosen: Callable
     dialog.open()
 
 
+def ask_folder(window: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(window, title, [])
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    dialog.open()
+
+
 def ask_data_file(window: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
     ask_source(window, title, [f"Data files ({data_patterns()})", "All files (*)"], chosen)
 

@@ -222,7 +222,8 @@ class ImportDialog(QDialog):
         form = self._make_form()
         heading = QHBoxLayout()
         heading.addWidget(
-            label("Features", "heading", tip="A ticked text column becomes one 0/1 feature for each value"), 1
+            label("Features", "heading", tip="Each category becomes a 0/1 feature, and prose its words"),
+            1,
         )
         self._tick_buttons = []
         for text, tip, columns in _TICK_BUTTONS:
@@ -349,7 +350,7 @@ class ImportDialog(QDialog):
             start = ImportOptions(features=self._options.features if self._present else None)
             if self._present and not self._reading.labels:
                 start = self._present
-            self._options = replace(start, missing=self._options.missing)
+            self._options = replace(start, missing=self._options.missing, words=self._options.words)
             self._show(None, "")
         else:
             self._options = replace(self._options, classes=None)

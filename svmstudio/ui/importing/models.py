@@ -93,11 +93,14 @@ class ColumnsModel(_PreviewModel):
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if role == Role.CheckStateRole:
-            self.tick(self._features ^ {index.row()})
+            is_new_prose = self._preview and index.row() in self._preview.prose - self._features
+            self.tick({index.row()} if is_new_prose else self._features ^ {index.row()})
         return role == Role.CheckStateRole
 
     def tick(self, features: set[int]) -> None:
-        self._features = {row for row in features if not self._is_label(row)}
+        """Tick these columns. Prose is ticked only if it is alone, since its words are then all the features."""
+        features = {row for row in features if not self._is_label(row)}
+        self._features = features - self._preview.prose if self._preview and len(features) > 1 else features
         self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, 0))
         self.ticked.emit(tuple(sorted(self._features)))
 

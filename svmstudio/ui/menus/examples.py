@@ -16,8 +16,10 @@ from svmstudio.project.samples import MOST_NOISE, SAMPLES, SIZES, Sample
 from svmstudio.project.tasks import blank_novelty
 from svmstudio.project.view import DEFAULT_LAYERS, Layer, View
 from svmstudio.ui.commands import Command
+from svmstudio.ui.runner import Runner
 from svmstudio.ui.widgets import Choice
 from svmstudio.ui.window import Window
+from svmstudio.worker import jobs
 
 FIRST_EXAMPLE = "separable"
 REAL_DATA_MENU = "Examples/Real data"
@@ -45,6 +47,24 @@ def sample_project(name: str, size: int | None = None, noise: float | None = Non
 def install(window: Window) -> None:
     def start(make: Callable[[], Project], hint: str = "") -> None:
         window.documents.replace_with_example(make(), partial(window.session.noticed.emit, hint))
+
+    runner = Runner(window)
+    window.session.opened.connect(runner.cancel)
+
+    def start_real(name: str) -> None:
+        example = REAL_EXAMPLES[name]
+        if not example.message:
+            start(partial(real_example, name), example.hint)
+            return
+        # Counting words needs scikit-learn, whose import would pause the window.
+        window.session.noticed.emit("Counting the words…")
+        runner.submit(
+            jobs.call,
+            real_example,
+            name,
+            done=lambda project: start(lambda: project, example.hint),
+            failed=lambda error: window.warn("The example could not be opened", str(error)),
+        )
 
     def generate() -> None:
         dialog = SampleDialog(window)
@@ -100,7 +120,7 @@ def install(window: Window) -> None:
             Command(
                 f"example_{name}",
                 example.title,
-                partial(start, partial(real_example, name), example.hint),
+                partial(start_real, name),
                 REAL_DATA_MENU,
                 0 if example.classes else 100,
                 tip=example.hint,

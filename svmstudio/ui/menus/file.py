@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from svmstudio.files.project.project_file import SUFFIX
 from svmstudio.ui.commands import Command
-from svmstudio.ui.documents.dialogs import ask_source, data_patterns
+from svmstudio.ui.documents.dialogs import ask_folder, ask_source, data_patterns
 from svmstudio.ui.documents.preferences import load_preferences, update_preferences
 from svmstudio.ui.widgets import tooltip
 from svmstudio.ui.window import Window
@@ -31,6 +31,14 @@ def install(window: Window) -> None:
     save_tip = "Save the points, the settings and the view as a project"
     window.commands.add(
         Command("open", "&Open…", choose, "File", 100, (Key.Open,), "folder-open-outline", short="Open", tip=open_tip),
+        Command(
+            "open_folder",
+            "Open a &folder of texts…",
+            partial(ask_folder, window, "Open a folder that has a folder of texts for each class", documents.open),
+            "File",
+            105,
+            tip="It has a folder for each class, with a file for each text",
+        ),
         Command(
             "recover", "Reco&ver unsaved work…", recover, "File", 190, tip="Look for work that a crash left behind"
         ),

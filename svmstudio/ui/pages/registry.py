@@ -53,6 +53,10 @@ def _has_several_classes(project: Project) -> bool:
     return project.data.is_multiclass
 
 
+def _has_texts(project: Project) -> bool:
+    return project.data.bag is not None
+
+
 def _has_images(project: Project) -> bool:
     return project.data.image_shape is not None
 
@@ -145,6 +149,14 @@ PAGES = {
         "Needs training points that are labelled novel",
     ),
     "gallery": PageEntry("Gallery", "Evaluate", "Ctrl+9", "Models side by side on the same data"),
+    "words": PageEntry(
+        "Words and texts",
+        "Data",
+        "Ctrl+Shift+X",
+        "The words that pull each way, and a message of your own",
+        _has_texts,
+        "Needs texts, such as the WordNet definitions",
+    ),
     "pictures": PageEntry(
         "Support vector images",
         "Data",

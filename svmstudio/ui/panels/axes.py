@@ -74,7 +74,8 @@ class AxesControl(QWidget):
         self.projection.set_options([("margin", exact), ("features", "The features" if whole else "A slice")])
         self.projection.show_value(view.projection)
         sliced = not whole and view.projection == "features"
-        for widget, shown in ((self.across, sliced), (self.up, sliced and not regress), (self.refit, sliced)):
+        can_refit = sliced and not data.bag
+        for widget, shown in ((self.across, sliced), (self.up, sliced and not regress), (self.refit, can_refit)):
             self._form.setRowVisible(widget, shown)
         self.refit.setText("Fit on this one alone" if regress else "Fit on these two alone")
         if sliced:

@@ -12,6 +12,7 @@ from svmstudio.ui.panels.class_weights import ClassWeightsControl
 from svmstudio.ui.panels.feature_map import FeatureMapControl, map_formulas
 from svmstudio.ui.panels.layers import LayersFold
 from svmstudio.ui.panels.notation import NotationControl
+from svmstudio.ui.panels.words import WordsControl
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ScrollingPanel, label
 
@@ -30,6 +31,7 @@ class ModelPanel(ScrollingPanel):
         self.controls = {name: make_control(session, name) for name in control_names()}
         self.weights = ClassWeightsControl(session)
         self.axes = AxesControl(session)
+        self.words = WordsControl(session)
         self._formula = label(role="faint", wrap=True, tip="The kernel, with the present numbers.")
         self._scaling = label(role="warning", wrap=True)
         self._credit = label(role="faint", wrap=True)
@@ -64,6 +66,8 @@ class ModelPanel(ScrollingPanel):
         for name, control in self.controls.items():
             if name == first_of_trade_off:
                 self._add_rule()
+            if name == "kernel":
+                self.column.addWidget(self.words)
             if not self.options.isAncestorOf(control):
                 self.column.addWidget(control)
             if name == "kernel":

@@ -21,12 +21,12 @@ def test_ids_that_saved_projects_hold_are_still_there():
 @pytest.mark.parametrize(
     ("project", "inapplicable"),
     [
-        (sample_project("moons", 10), {"pairs", "pictures"}),
-        (sample_project("wave", 10), {"pairs", "pictures", "own_line"}),
-        (real_example("digits"), {"pairs", "own_line", "answer"}),
+        (sample_project("moons", 10), {"words", "pairs", "pictures"}),
+        (sample_project("wave", 10), {"words", "pairs", "pictures", "own_line"}),
+        (real_example("digits"), {"words", "pairs", "own_line", "answer"}),
         (
             Project.opening(Dataset.unlabelled([[0, 0], [1, 1]])),
-            {"pairs", "pictures", "own_line", "path", "tuning", "answer", "worked"},
+            {"words", "pairs", "pictures", "own_line", "path", "tuning", "answer", "worked"},
         ),
     ],
 )

@@ -29,6 +29,8 @@ _WORD = re.compile(rf"{_QUOTED}|\S+")
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|\\.|[^%]|(?<=\S)%)*+")
 _KEYWORD = re.compile(r"\s*@(\w+)\s*(.*)")
 _ENTRY = re.compile(r"([0-9]{1,9})\s+([^{}]+)")
+_ESCAPE = re.compile(r"\\(.)")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _MOST_CHECKED_CATEGORIES = 100
 
 
@@ -100,7 +102,7 @@ def _table_of_columns(
     columns = []
     for column, attribute in zip(parsed, attributes, strict=True):
         fault = column.fault or _unlisted_value_fault(column, attribute, context)
-        columns.append(replace(column, role=_role(attribute.name, keel_lists), fault=fault))
+        columns.append(replace(column.with_role(_role(attribute.name, keel_lists)), fault=fault))
     return DataTable(tuple(columns), line_numbers)
 
 
@@ -196,11 +198,10 @@ def _unquoted(cell: str) -> str:
     text = cell.strip()
     if len(text) < 2 or text[0] != text[-1] or text[0] not in "'\"":
         return text
-    inner = text[1:-1]
-    if text[1:3] == "\\'":
-        # The value is quoted twice, and its inner quotes are escaped.
-        return _unquoted(re.sub(r"\\(.)", r"\1", inner))
-    return inner.replace("\\", "")
+    inner = _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1]), text[1:-1])
+    # Weka quotes the names of intervals twice.
+    is_quoted_twice = len(inner) > 1 and text[1:3] == text[-3:-1] == "\\'"
+    return inner[1:-1] if is_quoted_twice else inner
 
 
 def _role(name: str, keel_lists: dict[str, set[str]]) -> ColumnRole:

@@ -10,13 +10,16 @@ from itertools import islice
 
 from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import quoted
+from svmstudio.files.readers.formats import text_lines
 from svmstudio.files.readers.limits import Progress, check_shape
 from svmstudio.files.readers.parsing.cells import cleaned, numeral
 from svmstudio.files.readers.parsing.columns import CellSource
 from svmstudio.files.readers.parsing.comments import is_remark, looks_like_comment
 from svmstudio.files.readers.parsing.layout import TextRow
+from svmstudio.files.readers.parsing.prose_lines import TabbedProse, are_lone_sentences, are_quotes_closed
 from svmstudio.files.readers.parsing.rows import RowOrigin, table_of_rows
 from svmstudio.files.readers.parsing.text import numbered_lines
+from svmstudio.files.readers.prose import is_sentence
 from svmstudio.files.readers.table import DataTable, ReadOptions
 
 Lines = Iterable[tuple[int, str]]
@@ -35,6 +38,8 @@ _WIDE_GAP = re.compile(r"\s{2,}|\t")
 _UNSPLIT = re.compile(r"\t|\d ?[,;|]|[,;|] ?[-+]?\d|^[-+.\deE]+(?: +[-+.\deE]+)+$")
 # Spaces occur inside the cells of other layouts, so they have to explain a file clearly better to be chosen.
 _WEIGHT_OF_SPACES = 0.8
+# Sentences that split no more regularly than this are texts, not rows of cells.
+_LEAST_REGULARITY = 0.7
 
 
 def recognises(lines: list[str]) -> bool:
@@ -43,12 +48,17 @@ def recognises(lines: list[str]) -> bool:
 
 
 def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTable:
+    if options.is_text_a_line:
+        return text_lines.read(lines, options, progress)
     if hint := _EXCEL_HINT.fullmatch(lines[0].strip(" ")):
         lines = ["", *lines[1:]]
     if all(_QUOTED_LINE.fullmatch(line) for _, line in _sample(lines)):
         # A spreadsheet that did not know the delimiter took each line for one cell, and saved it in quotes.
         lines = [line[1:-1].replace('""', '"') if _QUOTED_LINE.fullmatch(line) else line for line in lines]
-    delimiter, splitter = _choose_delimiter(_sample(lines), hint[1] if hint else None)
+    sample = _sample(lines)
+    delimiter, splitter = _choose_delimiter(sample, hint[1] if hint else None, lines)
+    if are_lone_sentences([line for _, line in sample]) and _regularity(splitter(sample)) < _LEAST_REGULARITY:
+        return text_lines.read(lines, options, progress)
     if delimiter != ";":
         # A final semicolon ends a row in MATLAB, or is a spreadsheet's empty cell. It would become part of the label.
         lines = [line.rstrip("; ") for line in lines]
@@ -81,12 +91,14 @@ def _first_lines(lines: list[str], is_skipped: Callable[[list[str]], bool]) -> l
     return list(islice(kept, _SAMPLE_LINES))
 
 
-def _choose_delimiter(sample: list[tuple[int, str]], hint: str | None) -> tuple[str, Splitter]:
+def _choose_delimiter(sample: list[tuple[int, str]], hint: str | None, lines: list[str]) -> tuple[str, Splitter]:
     """Return the delimiter that gives the most regular table, and a splitter for it. Ties go to the earlier."""
     widths = Counter(len(row.cells) for row in _split_at_spaces(0, sample))
     usual_width = max(widths, key=widths.__getitem__, default=0)
     candidates: list[tuple[str, Splitter]] = [(delimiter, partial(_split_at, delimiter)) for delimiter in "\t;|,"]
     candidates += [("\t", _split_at_tab_runs), (" ", partial(_split_at_spaces, usual_width))]
+    if (prose := TabbedProse([line for _, line in sample])).describes(lines):
+        candidates.insert(0, ("\t", prose.split))
     hinted = [(delimiter, splitter) for delimiter, splitter in candidates if delimiter == hint]
 
     def score(candidate: tuple[str, Splitter]) -> float:
@@ -108,8 +120,12 @@ def _regularity(rows: Iterator[TextRow]) -> float:
         return 0.0
     width, count = widths.most_common(1)[0]
     cells = [cell.strip() for row in split if len(row) == width for cell in row[:_CELLS_TO_JUDGE] if cell.strip()]
-    unsplit = sum(bool(_UNSPLIT.search(cell)) and not numeral(cleaned(cell)) for cell in cells)
-    return count / len(split) * (1 - 0.75 * unsplit / max(len(cells), 1))
+    return count / len(split) * (1 - 0.75 * sum(map(_looks_unsplit, cells)) / max(len(cells), 1))
+
+
+def _looks_unsplit(cell: str) -> bool:
+    """A sentence may have a number beside a comma, but seldom a tab."""
+    return bool(_UNSPLIT.search(cell)) and not numeral(cleaned(cell)) and ("\t" in cell or not is_sentence(cell))
 
 
 def _split_at(delimiter: str, lines: Lines) -> Iterator[TextRow]:
@@ -126,12 +142,19 @@ def _split_at(delimiter: str, lines: Lines) -> Iterator[TextRow]:
     try:
         for cells in csv.reader(recorded_lines(), delimiter=delimiter, skipinitialspace=True):
             number, first = lines_of_row[0]
-            if len(lines_of_row) > 1 and any(_is_whole_row(line, delimiter, first) for _, line in lines_of_row[1:]):
+            if len(lines_of_row) > 1 and _has_open_quote([line for _, line in lines_of_row], cells, delimiter):
                 raise _unclosed_quote_error(number, first)
             yield TextRow(number, cells)
             lines_of_row.clear()
     except csv.Error:
         raise _unclosed_quote_error(*lines_of_row[0]) from None
+
+
+def _has_open_quote(lines: list[str], cells: list[str], delimiter: str) -> bool:
+    """Return whether a row goes on over these lines only because a quotation mark was not closed."""
+    if any("\n" in cell and is_sentence(cell) for cell in cells):
+        return not are_quotes_closed(lines, delimiter)
+    return any(_is_whole_row(line, delimiter, lines[0]) for line in lines[1:])
 
 
 def _is_whole_row(line: str, delimiter: str, first_line: str) -> bool:

@@ -23,7 +23,8 @@ _TIMESTAMPS = "timestamps"
 _SPLIT = "marks training and test rows"
 _LABEL_AGAIN = "repeats the label"
 
-_UNUSED_ROLES = {"label": "a label", "row names": "row names", "ignored": "set aside"}
+_UNUSED_ROLES = {"label": "a label", "row names": "row names", "ignored": "set aside", "prose": "prose"}
+_MAY_BE_PROSE = ("prose", "remarks", TEXT)
 # A pattern that an honest feature could show by chance counts only in a table of so many rows.
 _ROWS_WITH_A_HINT = 10
 _ROWS_WITHOUT_A_HINT = 50
@@ -84,7 +85,8 @@ def why_unused(column: DataColumn) -> str:
 def unused_columns(table: DataTable, label: int | None) -> dict[int, str]:
     """Return the reason for each column, other than the label, that is not a feature by default.
 
-    Categories are left out beside numbers, but in a table with no numbers they are the features.
+    Categories are left out beside numbers, but in a table with no numbers they are the features. In one with
+    neither, the longest prose is.
     """
     others = {j: column for j, column in enumerate(table.columns) if j != label}
     reasons = {j: why_unused(column) for j, column in others.items()}
@@ -100,7 +102,16 @@ def unused_columns(table: DataTable, label: int | None) -> dict[int, str]:
             reasons |= {j: reason for j in found if reasons[j] in ("", TEXT)}
     if all(reasons[j] or column.truth_names for j, column in others.items()):
         reasons |= dict.fromkeys(unused_categories(table, reasons), "")
+    texts = {j: column for j, column in others.items() if reasons[j] in _MAY_BE_PROSE}
+    if all(reasons.values()) and (prose := longest_prose(texts)) is not None:
+        reasons[prose] = ""
     return {j: reason for j, reason in reasons.items() if reason}
+
+
+def longest_prose(columns: dict[int, DataColumn]) -> int | None:
+    """Return the index of the one with the most text, of those columns that could be prose."""
+    found = [j for j, column in columns.items() if values.could_be_prose(column)]
+    return max(found, key=lambda j: sum(map(len, columns[j].categories or ())), default=None)
 
 
 def unused_categories(table: DataTable, reasons: dict[int, str]) -> tuple[int, ...]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from svmstudio.core.arrays import Mask, Matrix, Vector
 from svmstudio.core.dataset import LARGEST_VALUE
+from svmstudio.files.readers.prose import are_phrases
 from svmstudio.files.readers.table import DataColumn
 
 _SPLIT_NAME = re.compile(r"train(ing)?|test(ing)?|val(id(ation|ate)?)?|dev|eval|hold[ _-]?out|held[ _-]?out", re.I)
@@ -85,15 +86,24 @@ def are_unix_times(column: DataColumn) -> bool:
     return any(least * unit <= numbers.min() and numbers.max() <= most * unit for unit in (1, 1e3, 1e6, 1e9))
 
 
+def is_split_name(name: str) -> bool:
+    return bool(_SPLIT_NAME.fullmatch(name))
+
+
 def name_the_split(column: DataColumn) -> bool:
     """Return whether the categories are words such as `train` and `test`."""
-    return bool(column.categories) and all(map(_SPLIT_NAME.fullmatch, column.categories or ()))
+    return bool(column.categories) and all(map(is_split_name, column.categories or ()))
 
 
 def is_free_text(column: DataColumn) -> bool:
     """Return whether the column is text with too many different values to be categories, as names are."""
     count = len(column.categories or ())
-    return count > _FEW_CATEGORIES and 2 * count > len(column.values) - column.missing_count
+    return column.role == "prose" or (count > _FEW_CATEGORIES and 2 * count > len(column.values) - column.missing_count)
+
+
+def could_be_prose(column: DataColumn) -> bool:
+    """Return whether the column is prose, or else phrases that would be of no use as categories."""
+    return column.role == "prose" or are_phrases(column.categories or (), len(column.values) - column.missing_count)
 
 
 def are_categories(column: DataColumn) -> bool:

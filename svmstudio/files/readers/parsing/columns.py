@@ -22,6 +22,7 @@ from svmstudio.files.readers.parsing.cells import (
     is_missing_word,
     numeral,
 )
+from svmstudio.files.readers.prose import are_prose
 from svmstudio.files.readers.table import DataColumn, DecimalMark
 
 CELL_END = "\0"
@@ -82,7 +83,19 @@ def parse_column(name: str, joined: str, context: ColumnContext, declared: Decla
         if not declared and _are_recent_days(values):
             return replace(column, remark=f"If {quoted(name)} holds dates as serial numbers, leave it out.")
         return column
+    if declared != "number" and " " in joined:
+        filled = [cell for cell in cells if cell.strip()]
+        if are_prose(name, list(dict.fromkeys(filled)), len(filled)):
+            return prose_column(name, cells)
     return _parse_cell_by_cell(name, cells, context, declared)
+
+
+def prose_column(name: str, cells: Sequence[str]) -> DataColumn:
+    """Return a column whose texts stay as they were written."""
+    texts = [cell.strip() for cell in cells]
+    different = tuple(text for text in dict.fromkeys(texts) if not is_missing_word(text))
+    values = _looked_up(texts, {text: index for index, text in enumerate(different)})
+    return DataColumn(name, values, different, role="prose")
 
 
 def _parse_cell_by_cell(name: str, cells: list[str], context: ColumnContext, declared: DeclaredKind) -> DataColumn:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from svmstudio.files.readers import usual_names
 from svmstudio.files.readers.parsing.cells import (
     MISSING,
     MISTYPED_NUMBER,
@@ -17,6 +18,7 @@ from svmstudio.files.readers.parsing.cells import (
     numeral,
 )
 from svmstudio.files.readers.parsing.comments import CommentRule
+from svmstudio.files.readers.prose import are_phrases, are_prose, is_sentence
 
 _COMMENT_MARK = re.compile(r"^[#%]+ ?(?!of )")
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[gmslv]|%|°[cf]?|[$€£]|units?|years?|min|\w{1,3}/\w{1,3}", re.IGNORECASE)
@@ -76,6 +78,8 @@ class RowProfile:
         self._columns = list(zip(*(cells for cells in typical if len(cells) == self.width), strict=True))
         self._filled_columns = {j for j, cells in enumerate(self._columns) if 2 * _filled_count(cells) >= len(cells)}
         self._numeric_columns = {j for j, cells in enumerate(self._columns) if are_mostly_numbers(cells)}
+        distinct_columns = zip(*{tuple(cells) for cells in typical if len(cells) == self.width}, strict=True)
+        self._prose_columns = {j for j, cells in enumerate(distinct_columns) if _are_texts(cells)}
 
     def find_header(self, head: list[TextRow]) -> HeaderLocation:
         """Return the header among these first rows, and where the data starts."""
@@ -163,8 +167,10 @@ class RowProfile:
         if self._is_header_over_row_names(cells):
             return False
         if not self._numeric_columns:
-            return 2 * categories > len(self._filled_columns)
-        if cells[0].endswith(":") or any(folded(word) in _LABEL_NAMES for word in words):
+            # Texts do not recur, so they cannot show that a row is like the others.
+            return 2 * categories > len(self._filled_columns - self._prose_columns) or self._has_a_sentence(cells)
+        is_caption = cells[0].endswith(":") and 0 not in self._prose_columns
+        if is_caption or any(folded(word) in _LABEL_NAMES for word in words):
             return False
         if words and not numbers and any(folded(cell) in _LABEL_NAMES for cell in cells):
             return False
@@ -173,6 +179,12 @@ class RowProfile:
         # A row with no words where numbers belong is data, even if all its numbers are missing.
         marks_missing = any(cells[j] and cells[j].lower() in MISSING for j in self._numeric_columns if j < len(cells))
         return numbers > len(words) or (marks_missing and not words) or (categories > 0 and numbers + 1 >= len(words))
+
+    def _has_a_sentence(self, cells: list[str]) -> bool:
+        """Return whether a row has a sentence where texts belong, and no cell that is the name of a label."""
+        names = (usual_names.words_of(cell) for j, cell in enumerate(cells) if j not in self._prose_columns)
+        has_sentence = any(is_sentence(cells[j]) for j in self._prose_columns if j < len(cells))
+        return has_sentence and self._is_full(cells) and not any(map(usual_names.LABEL_OF_TEXTS.fullmatch, names))
 
     def _is_header_over_row_names(self, cells: list[str]) -> bool:
         """Return whether this is the first row, and is blank only above a column of row numbers or row names."""
@@ -296,6 +308,11 @@ def _typical_rows(rows: list[list[str]]) -> list[list[str]]:
     likely = with_numbers if has_numbers else with_several_cells
     # Titles and headers come first.
     return likely[len(likely) // 3 :]
+
+
+def _are_texts(cells: Sequence[str]) -> bool:
+    different = sorted(set(cells))
+    return are_phrases(different, len(cells)) or are_prose("", different, len(cells))
 
 
 def _abridged(cells: list[str]) -> list[str]:

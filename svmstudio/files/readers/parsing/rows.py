@@ -26,6 +26,7 @@ from svmstudio.files.readers.parsing.columns import (
 from svmstudio.files.readers.parsing.comments import CommentRule
 from svmstudio.files.readers.parsing.layout import RowProfile, TextRow
 from svmstudio.files.readers.parsing.row_filter import RowFilter, filled_width, quoted_row
+from svmstudio.files.readers.prose import TEXT_NAME
 from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, column_names, default_names
 
 SPLITTING_SHARE = 0.5
@@ -161,7 +162,9 @@ def _table_of_body(
             raise row_filter.width_error(shortest, "Add what is missing, or write ? for a value that is not known.")
     if header:
         roles = roles[span] or [_role(j, given_names[j], column) for j, column in enumerate(columns)]
-        columns = [replace(column, role=role) for column, role in zip(columns, roles, strict=True)]
+        columns = [column.with_role(role) for column, role in zip(columns, roles, strict=True)]
+    elif sorted(column.role for column in columns) == ["plain", "prose"]:
+        columns = [replace(column, name=TEXT_NAME if column.role == "prose" else "label") for column in columns]
     passed_over = listed((f"{origin.place} {row.line} {quoted_row(row)}" for row in sorted(row_filter.passed_over)), 4)
     notes = [f"Passed over as not data: {passed_over}."] if passed_over else []
     if all(map(numeral, given_names)):

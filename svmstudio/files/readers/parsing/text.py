@@ -1,5 +1,6 @@
 """From bytes to lines of text."""
 
+import csv
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +13,8 @@ from svmstudio.files.readers.parsing.rows import SPLITTING_SHARE
 _LIKELY_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _LONGEST_LINE = 100 * MOST_COLUMNS
 _LINES_PER_REPORT = 500
+# One cell may hold a whole document.
+csv.field_size_limit(_LONGEST_LINE)
 # The library's measures of mess and language are turned off: on a table of numbers they prefer “âˆ’1” to “−1”.
 _WITHOUT_LANGUAGE_CHECKS: dict[str, Any] = {
     "steps": 1,
@@ -37,9 +40,14 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     return str(match), match.encoding
 
 
+def plain_text(text: str) -> str:
+    """Return the text with one kind of line end, and without NUL padding or DOS's end-of-file mark."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removeprefix("\ufeff").rstrip("\x1a")
+
+
 def lines_of(text: str) -> list[str]:
-    """Return the lines, whichever way they end. NUL padding and DOS's end-of-file mark are dropped."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removeprefix("\ufeff").rstrip("\x1a")
+    """Return the lines of the `plain_text`."""
+    text = plain_text(text)
     # Blank lines and comments are not rows, so this first, quick check leaves room for them.
     check_shape(max(text.count("\n") - 2 * MOST_ROWS, 0), 1)
     lines = text.split("\n")

@@ -1,0 +1,60 @@
+"""The sentences of the Words page. Words and class names are the user's, so they never pass through a notation."""
+
+import numpy as np
+
+from svmstudio.analysis.class_wording import counted, machine_title
+from svmstudio.analysis.pages.word_shares import MOST_WORDS_WITH_A_KERNEL, ExplainedText
+from svmstudio.analysis.pages.words import FittedTexts, TextGroup
+from svmstudio.analysis.wording import class_title
+from svmstudio.core.dataset import Dataset, Task
+from svmstudio.core.metrics import is_predicted_positive
+from svmstudio.core.numbers import show
+from svmstudio.project.notation import Notation, in_notation
+
+_MISTAKES: dict[Task, str] = {"classify": "Mistakes", "regress": "Outside the tube", "novelty": "Novel"}
+_SHOWN_SHARES = 3
+_LONGEST_WORD = 24
+
+
+def group_title(group: TextGroup, task: Task) -> str:
+    return {"support": "Support vectors", "mistakes": _MISTAKES[task], "all": "All texts"}[group]
+
+
+def side_title(fitted: FittedTexts, side: int) -> str:
+    """Return the heading of the words that pull one way."""
+    data = fitted.data
+    if fitted.model:
+        return data.class_names[side]
+    if data.task == "regress":
+        return f"{'Raise' if side > 0 else 'Lower'} {data.target_name}"
+    return class_title(data, side)
+
+
+def signed(value: float) -> str:
+    return f"{'+' if value > 0 else ''}{show(value, 2)}"
+
+
+def verdict_text(data: Dataset, explained: ExplainedText) -> str:
+    """Return what is predicted for the text, and its f."""
+    f = f"f = {show(explained.f, 3)}"
+    if explained.sides and explained.winner is not None:
+        return f"Predicted: {data.class_names[explained.winner]}. In {machine_title(data, explained.sides)}, {f}"
+    if data.task == "regress":
+        return f"Predicted {data.target_name}: {f}"
+    return f"Predicted: {class_title(data, 1 if is_predicted_positive(np.array(explained.f)) else -1)}, with {f}"
+
+
+def sum_text(explained: ExplainedText, notation: Notation) -> str:
+    """Return f as the sum of the intercept and the words' shares, or with a kernel, what the shares are."""
+    shares = list(explained.shares.items())
+    terms = [f"{word[:_LONGEST_WORD]} {signed(share)}" for word, share in shares[:_SHOWN_SHARES]]
+    if explained.intercept is None:
+        if explained.marks or not explained.text.strip():
+            return f"What f loses without a word: {', '.join(terms)}." if terms else "No word is in the vocabulary."
+        return f"With a kernel, texts of 1 to {MOST_WORDS_WITH_A_KERNEL:,} different words are coloured."
+    intercept = f"{in_notation('β₀', notation)} {signed(explained.intercept)}"
+    if not terms:
+        return f"No word is in the vocabulary, so f is the intercept: {intercept}."
+    if rest := shares[_SHOWN_SHARES:]:
+        terms.append(f"{counted(len(rest), 'other')} {signed(sum(share for _, share in rest))}")
+    return f"f adds up {', '.join(terms)} and {intercept}."

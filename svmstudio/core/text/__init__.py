@@ -1,0 +1,1 @@
+"""Texts as features: their words are counted, and the counts are weighted."""
