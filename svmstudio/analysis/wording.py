@@ -1,6 +1,7 @@
 """The model and its points, in words. Texts are in the default notation."""
 
 import math
+import textwrap
 
 import numpy as np
 
@@ -44,6 +45,8 @@ _NOVELTY_STATES = {
     State.MISCLASSIFIED: "novel",
     State.HELD_OUT: "test",
 }
+# A typed kernel is cut to this many characters where a model is named in one line.
+LONGEST_FORMULA = 70
 
 
 def verdict_title(machine: Machine) -> str:
@@ -87,6 +90,8 @@ def model_summary(settings: Settings) -> str:
     kernel = settings.kernel
     mapped = settings.feature_map != "none"
     parts = [f"Linear on {map_title(settings.feature_map)}" if mapped else f"{kernel.title} kernel"]
+    if kernel.formula and not mapped:
+        parts = [f"K = {textwrap.shorten(written(kernel.expression, TEXT), LONGEST_FORMULA, placeholder=' …')}"]
     if settings.scaling.kind != "none":
         parts.append(SCALING_PHRASES[settings.scaling.kind])
     values = kernel.values

@@ -3,11 +3,15 @@
 import argparse
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from svmstudio.core.arithmetic import parse
+from svmstudio.core.arithmetic import parse, parse_whole
 from svmstudio.core.errors import FormulaError, SettingError
 from svmstudio.core.feature_maps import PRESET_MAPS, FeatureMap, typed_coordinates
+from svmstudio.core.kernels.typed import typed_kernel
+
+# So many characters of a formula are quoted on each side of a slip.
+QUOTED_AROUND_SLIP = 36
 
 
 @contextmanager
@@ -32,8 +36,26 @@ def feature_map(text: str) -> FeatureMap:
         typed_coordinates(text)
     except FormulaError as slip:
         presets = f" The presets are {', '.join(PRESET_MAPS)}." if text.isalpha() else ""
-        raise argparse.ArgumentTypeError(f"{slip}{presets}") from None
+        raise _slip_error(slip, text, presets) from None
     return text.strip()
+
+
+def kernel_formula(text: str) -> str:
+    """Return the text if it is the formula of a kernel."""
+    try:
+        typed_kernel(text)
+    except FormulaError as slip:
+        raise _slip_error(slip, text) from None
+    return text
+
+
+def _slip_error(slip: FormulaError, text: str, advice: str = "") -> argparse.ArgumentTypeError:
+    """Return the reason, and under it the formula with carets under the slip."""
+    start = max(slip.start - QUOTED_AROUND_SLIP, 0)
+    end = min(slip.end, slip.start + QUOTED_AROUND_SLIP)
+    quoted = "".join(each if each.isprintable() else " " for each in text[start : end + QUOTED_AROUND_SLIP])
+    carets = " " * (slip.start - start) + "^" * max(end - slip.start, 1)
+    return argparse.ArgumentTypeError(f"{slip}{advice}\n  {quoted}\n  {carets}")
 
 
 def number_or_infinity(text: str) -> float:
@@ -45,7 +67,13 @@ def share(text: str) -> float:
     return number(text[:-1]) / 100 if text.endswith("%") else number(text)
 
 
+@naming_option()
+def whole_number(text: str) -> int:
+    return parse_whole(text)
+
+
 def seed(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError("The seed must be a whole number, 0 or greater.")
-    return int(text)
+    with suppress(SettingError):
+        if (value := parse_whole(text)) >= 0:
+            return value
+    raise argparse.ArgumentTypeError("The seed must be a whole number, 0 or greater.")

@@ -14,6 +14,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.feature_names import NumberedNames
 from svmstudio.core.formulations.epsilon_svr import EPSILON
 from svmstudio.core.formulations.nu import NU
+from svmstudio.core.validity.mercer import MOST_POINTS, definiteness
 
 # Each JSON key, with the attribute of the Solution that it holds.
 _SOLUTION_KEYS = {
@@ -35,9 +36,10 @@ def strict_json(record: dict[str, Any]) -> str:
     return json.dumps(_plain(record))
 
 
-def _record(result: FitResult) -> dict[str, Any]:
+def _record(result: FitResult, *, with_eigenvalue: bool = True) -> dict[str, Any]:
     data = result.opened.project.data
     settings = result.opened.project.settings
+    kernel_matrix = definiteness(data, settings, with_eigenvalue=with_eigenvalue)
     machine = result.model.worst
     solution = None if data.is_multiclass else machine.solution
     in_effect = settings.formulation.values | (solution.cost_form.values if solution else {})
@@ -51,7 +53,10 @@ def _record(result: FitResult) -> dict[str, Any]:
         "classes": data.class_names if data.task == "classify" else None,
         "scale": settings.scaling.kind,
         "kernel": settings.kernel.name,
+        **({"kernel_formula": settings.kernel.formula} if settings.kernel.formula else {}),
         "gamma": settings.gamma,
+        "definite": kernel_matrix.is_definite,
+        "least_eigenvalue": kernel_matrix.least_eigenvalue,
         "C": solution.cost if solution else settings.formulation.stated_cost,
         "epsilon": in_effect.get(EPSILON.name),
         "nu": in_effect.get(NU.name),
@@ -75,8 +80,10 @@ def _record(result: FitResult) -> dict[str, Any]:
 
 def _machines_record(result: FitResult) -> dict[str, Any]:
     """Return the keys that several classes add or change."""
+    # The eigenvalues of all the machines together may take as long as those of one large matrix.
+    is_quick = sum(each.opened.project.data.training_count**2 for each in result.of_each_machine) <= MOST_POINTS**2
     machines: list[dict[str, Any]] = [
-        _record(each) | {"rows": None if machine.rows is None else machine.rows + 1}
+        _record(each, with_eigenvalue=is_quick) | {"rows": None if machine.rows is None else machine.rows + 1}
         for each, machine in zip(result.of_each_machine, result.model.machines, strict=True)
     ]
     return {

@@ -10,15 +10,19 @@ from svmstudio.analysis.class_wording import machine_title, model_sentence
 from svmstudio.analysis.messages import note_sentences
 from svmstudio.analysis.pages.testing import repeat_sentence
 from svmstudio.analysis.pages.weights import pull_titles, strongest, weights_of
+from svmstudio.analysis.validity_wording import map_text, validity_sentence, validity_title
 from svmstudio.analysis.wording import VERDICT_TITLES, model_summary
 from svmstudio.cli.fit_result import FitResult, UnfittedRows
 from svmstudio.cli.probabilities import probability_entries
 from svmstudio.core.dataset import Dataset, Task
+from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import Verdict
 from svmstudio.core.formulations.nu import NU
 from svmstudio.core.metrics import regression_errors, roc
 from svmstudio.core.model import Model, Solution
 from svmstudio.core.numbers import show
+from svmstudio.core.settings import Settings
+from svmstudio.core.validity.mercer import kernel_validity
 from svmstudio.files.phrases import counted, listed
 
 if TYPE_CHECKING:
@@ -38,6 +42,8 @@ def report_text(result: FitResult) -> str:
         ("Data", f"{counted(len(data), 'point')}; {counted(data.p, 'feature')}: {listed(data.shown_names)}"),
         ("Model", model_summary(result.opened.project.settings)),
     ]
+    if result.opened.project.settings.kernel.formula:
+        entries += _validity_entries(data, result.opened.project.settings)
     if data.is_multiclass:
         entries += _voting_entries(result)
     if solution:
@@ -66,6 +72,17 @@ def report_text(result: FitResult) -> str:
 
 def verdict_line(model: Model, data: Dataset) -> str:
     return f"{VERDICT_TITLES[model.verdict]}. {model_sentence(model, data)}"
+
+
+def _validity_entries(data: Dataset, settings: Settings) -> list[tuple[str, str]]:
+    try:
+        validity = kernel_validity(data, settings)
+    except SettingError as error:
+        return [("Kernel", str(error))]
+    entries = [("Kernel", f"{validity_title(validity)}. {validity_sentence(validity)}")]
+    if validity.feature_map and validity.feature_map.is_real:
+        entries.append(("Its feature map", f"h(x) = ({map_text(validity.feature_map)})"))
+    return entries
 
 
 def _voting_entries(result: FitResult) -> list[tuple[str, str]]:

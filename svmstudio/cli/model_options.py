@@ -32,6 +32,12 @@ from svmstudio.files.readers.table import DataColumn
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
     add("--kernel", type=str.lower, choices=list(KERNELS), help=f"default: {Settings().kernel.name}")
+    add(
+        "--kernel-formula",
+        type=argument_types.kernel_formula,
+        metavar="FORMULA",
+        help='a kernel of your own in x, z, x1, z1, …, gamma, r and d, such as "(1 + dot(x, z))^2"',
+    )
     for option in _kernel_options():
         option.add_to(add)
     add(
@@ -120,10 +126,14 @@ def _given_values(options: list[ParameterOption], args: argparse.Namespace) -> d
 
 def _with_kernel(settings: Settings, data: Dataset, args: argparse.Namespace) -> Settings:
     """Return the settings with the chosen kernel and map. An option for a parameter that it lacks has no effect."""
+    if args.kernel_formula:
+        if args.kernel:
+            raise SettingError("Give --kernel or --kernel-formula, not both.")
+        settings = defaults.with_typed_kernel(settings, args.kernel_formula, data)
     kind = type(settings.kernel)
     if args.kernel:
         kind = KERNELS[args.kernel]
-    elif args.feature_map not in (None, "none"):
+    elif not args.kernel_formula and args.feature_map not in (None, "none"):
         kind = Linear
     if kind is not type(settings.kernel):
         settings = defaults.with_kernel(settings, kind, data)

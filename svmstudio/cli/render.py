@@ -7,9 +7,11 @@ from typing import get_args
 
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.wording import model_summary
+from svmstudio.cli import argument_types
 from svmstudio.cli.fit_report import verdict_line
 from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.cli.probabilities import add_probabilities_option, with_probabilities_option
+from svmstudio.core.arithmetic import parse_whole
 from svmstudio.core.errors import SettingError
 from svmstudio.files.atomic import write_atomically
 from svmstudio.project.project import Project
@@ -26,7 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     figure.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a .png, .svg or .pdf file")
     figure.add_argument("--size", default="1600x1000", metavar="WxH", help="in pixels (default: %(default)s)")
     figure.add_argument(
-        "--zoom", type=float, metavar="PERCENT", help="the size of text, lines and markers (default: to suit --size)"
+        "--zoom",
+        type=argument_types.number,
+        metavar="PERCENT",
+        help="the size of text, lines and markers (default: to suit --size)",
     )
     add_probabilities_option(figure, "shade by probability")
     figure.add_argument("--dark", action="store_true", help="light lines on a dark ground")
@@ -59,10 +64,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _size(text: str, percent: float | None) -> FigureSize:
-    sides = re.fullmatch(r"\s*(\d{1,9})\s*[xX×,]\s*(\d{1,9})\s*", text)
-    if not sides:
-        raise SettingError(f"“{text}” is not a size. Give a width and a height in pixels, as in --size 1600x1000.")
-    width, height = map(int, sides.groups())
+    try:
+        width, height = map(parse_whole, re.split("[xX×,]", text))
+    except (SettingError, ValueError):
+        advice = "Give a width and a height in pixels, as in --size 1600x1000."
+        raise SettingError(f"“{text}” is not a size. {advice}") from None
     return FigureSize.fitted(width, height) if percent is None else FigureSize(width, height, percent / 100)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from svmstudio.analysis.smo.arithmetic import arithmetic_of
 from svmstudio.analysis.wording import model_summary
+from svmstudio.cli import argument_types
 from svmstudio.cli.fit_json import strict_json
 from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.cli.progress import terminal_progress
@@ -88,9 +89,10 @@ def _pair(text: str) -> tuple[int, int]:
 
 
 def _count(text: str) -> int:
-    if not (text.isdecimal() and int(text)):
+    count = argument_types.whole_number(text)
+    if count < 1:
         raise argparse.ArgumentTypeError("The number of steps must be a whole number, 1 or greater.")
-    return int(text)
+    return count
 
 
 def _row_of(data: Dataset, point: int) -> int:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmstudio.analysis.pages.tuning import NO_SCORES, best_sentence, edge_sentence, no_score_reason, score_text
+from svmstudio.cli import argument_types
 from svmstudio.cli.data_options import OpenedFile
 from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.core.numbers import show
@@ -21,10 +22,16 @@ from svmstudio.project.project import Project
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared_arguments(parser)
     add = parser.add_argument_group("tuning").add_argument
-    add("--folds", type=int, metavar="K", help="default: 5")
-    add("--seed", type=int, metavar="N", help="which rows go in which fold; default: 0")
+    add("--folds", type=argument_types.whole_number, metavar="K", help="default: 5")
+    add("--seed", type=argument_types.whole_number, metavar="N", help="which rows go in which fold; default: 0")
     add("--cost-only", action="store_true", help="search C or ν alone, and keep γ; else --gamma centres the search")
-    add("--shift", type=int, nargs=2, metavar=("C", "γ"), help="move the grid by so many decades; default: 0 0")
+    add(
+        "--shift",
+        type=argument_types.whole_number,
+        nargs=2,
+        metavar=("C", "γ"),
+        help="move the grid by so many decades; default: 0 0",
+    )
     add("--json", action="store_true", help="print one JSON object instead of the report")
 
 

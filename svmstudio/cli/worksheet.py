@@ -6,6 +6,7 @@ from typing import get_args
 
 from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.analysis.worked.sheets import check_size
+from svmstudio.cli import argument_types
 from svmstudio.cli.data_options import OpenedFile
 from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.core.errors import SettingError
@@ -25,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--questions", action="store_true", help="the questions alone, with no solution in the figure")
     add("--notation", choices=get_args(Notation), help="β, β₀ and μ (statistics), or w, b and α (data_mining)")
     add("--exercise", choices=KINDS, help="in place of FILE: a fresh exercise with tidy answers")
-    add("--seed", type=int, metavar="N", help="which exercise; default: 0")
+    add("--seed", type=argument_types.whole_number, metavar="N", help="which exercise; default: 0")
 
 
 def run(args: argparse.Namespace) -> int:

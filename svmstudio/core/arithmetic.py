@@ -66,6 +66,14 @@ def parse(text: str) -> float:
     return float(parse_fraction(text))
 
 
+def parse_whole(text: str) -> int:
+    """Return the whole number that was typed, as in `12`, `1e3` or `2^10`."""
+    value = parse_fraction(text)
+    if value.denominator != 1:
+        raise SettingError(f"“{text.strip()[:60]}” is not a whole number.")
+    return int(value)
+
+
 def parse_list(text: str, count: int) -> list[float]:
     """Return so many typed numbers, as in `1 2`, `(1, 2)`, `1,2`, `0,5; 2` or `1/2 sqrt(2)`."""
     parts = split_list(text, at_every_comma=False)

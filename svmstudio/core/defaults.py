@@ -11,9 +11,10 @@ from svmstudio.core.feature_names import places_of
 from svmstudio.core.features import Features
 from svmstudio.core.formulations.base import Formulation
 from svmstudio.core.formulations.registry import formulations_for
-from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.kernels.base import GAMMA, Kernel
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.kernels.typed import typed_kernel
 from svmstudio.core.scaling import ScaleKind, Scaling, centres_and_spreads, varying_features
 from svmstudio.core.settings import Settings
 
@@ -86,6 +87,18 @@ def with_kernel(settings: Settings, kind: type[Kernel], data: Dataset) -> Settin
         gamma_is_derived=True,
         remembered=tuple(sorted(item for item in remembered.items() if not kind.parameter(item[0]))),
     )
+
+
+def with_typed_kernel(settings: Settings, formula: str, data: Dataset) -> Settings:
+    """Return the settings with the kernel of this formula. Its parameters keep the values that the user gave them."""
+    kind = typed_kernel(formula)
+    if kind is type(settings.kernel):
+        return settings
+    kept = {name: value for name, value in settings.kernel.values.items() if kind.parameter(name)}
+    if gamma_follows(settings, data):
+        kept.pop(GAMMA.name, None)
+    changed = with_kernel(settings, kind, data).with_kernel_values(**kept)
+    return replace(changed, gamma_is_derived=changed.gamma_is_derived or settings.gamma_is_derived)
 
 
 def rederived(settings: Settings, data: Dataset, scale: ScaleKind | None = None) -> Settings:

@@ -53,10 +53,23 @@ class Settings:
             raise SettingError("The scaling was made for another number of features.")
         check_map_suits(self.feature_map, data.p)
 
+    def check_kernel_values(self, points: Features, ids: Indices) -> None:
+        """Raise a SettingError if a typed kernel has no value for some of these points of the fitted space."""
+        try:
+            self.kernel.check_values(points, ids)
+        except SettingError as error:
+            remark = "" if self.scaling.kind == "none" else " The formula is given the scaled features."
+            raise SettingError(f"{error}{remark}") from None
+
     @property
     def gamma(self) -> float | None:
         """The kernel's γ, or None if it has none."""
         return self.kernel.values.get(GAMMA.name)
+
+    @property
+    def has_rational_kernel(self) -> bool:
+        """Whether K between the scaled points is a fraction. A standard deviation is a root, but a range is not."""
+        return self.kernel.is_rational or (self.scaling.kind != "standard" and self.kernel.is_rational_in_coordinates)
 
     @property
     def cost_form(self) -> CostForm:

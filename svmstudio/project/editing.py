@@ -1,13 +1,15 @@
 """The edits that users make to the points and the model, as functions from one project to the next."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmstudio.core import features
 from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.defaults import rederived, suited_to, with_kernel
+from svmstudio.core.defaults import rederived, suited_to, with_kernel, with_typed_kernel
 from svmstudio.core.errors import SettingError
 from svmstudio.core.feature_maps import FeatureMap, is_typed
 from svmstudio.core.formulations.c_svc import CSVC
@@ -20,6 +22,11 @@ from svmstudio.core.scaling import ScaleKind
 from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project, is_drawn_whole
 from svmstudio.project.view import DEFAULT_LAYERS, PinnedModel, View
+
+# A typed kernel is tried at once on so many values, counted over all pairs of points, and at least so many a pair.
+# The fit checks the rest, in its own process.
+QUICKLY_CHECKED = 400_000
+FEW_VALUES = 8
 
 
 def added(project: Project, x: ArrayLike, y: ArrayLike) -> Project:
@@ -105,6 +112,16 @@ def blank_regression() -> Project:
 
 def choose_kernel(project: Project, kernel: type[Kernel]) -> Project:
     return replace(project, settings=with_kernel(project.settings, kernel, project.data))
+
+
+def type_kernel(project: Project, formula: str) -> Project:
+    """Return the project with the kernel of this formula. It is refused if a quick look finds points with no value."""
+    data = project.data
+    settings = with_typed_kernel(project.settings, formula, data)
+    count = min(len(data), math.isqrt(QUICKLY_CHECKED // max(features.values_per_row(data.x), FEW_VALUES)))
+    points = settings.fitted_space(features.take_rows(data.x, slice(count)))
+    settings.check_kernel_values(points, data.ids)
+    return replace(project, settings=settings)
 
 
 def choose_map(project: Project, name: FeatureMap) -> Project:

@@ -143,6 +143,8 @@ class View:
     """Which three coordinates the 3-D view shows."""
     signed_matrix: bool = False
     """The kernel matrix page shows H, not K."""
+    shows_validity: bool = False
+    """The kernel matrix page shows the eigenvalues and Mercer's verdict, in place of the matrix."""
     camera: tuple[float, float] = (-35.0, 20.0)
     """Azimuth and elevation of the 3-D view, in degrees."""
     hold_out: HoldOut = HoldOut()

@@ -10,15 +10,18 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QWidget
 
 from svmstudio.analysis.class_wording import RULE_TITLES
 from svmstudio.analysis.trade_off import forms_of
+from svmstudio.core.expression.printing import as_typed_style, written
 from svmstudio.core.formulations.base import COST, TRADE_OFF_TITLES, CostForm
 from svmstudio.core.formulations.nu import NU
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.core.kernels.registry import KERNELS, kernel_named
+from svmstudio.core.kernels.typed import TypedKernel
 from svmstudio.core.parameters import Parameter, Parametrised
 from svmstudio.core.scaling import ScaleKind
-from svmstudio.project.editing import choose_kernel, choose_scaling
+from svmstudio.project.editing import choose_kernel, choose_scaling, type_kernel
 from svmstudio.project.project import Project
 from svmstudio.project.tasks import TASK_TITLES, choose_task, what_changed
+from svmstudio.ui.kernel_formula import KernelFormulaControl
 from svmstudio.ui.nu_gauge import NuGauge
 from svmstudio.ui.session import Session
 from svmstudio.ui.trade_off_menu import TradeOffMenu
@@ -116,6 +119,8 @@ class ParameterControl(QWidget):
             title = TRADE_OFF_TITLES["cost" if is_infinite else owner.trade_off]
             value = owner.stated_value
         self._title.setText(title)
+        for widget in (self._title, self.entry):
+            widget.setToolTip(tooltip(parameter.meaning))
         if self.forms:
             has_forms = parameter in (*settings.formulation.parameters[:1], NU) and len(forms_of(project)) > 1
             self.forms.setText(f"{title} ▾")
@@ -204,6 +209,13 @@ class ListedSetting:
     write: Callable[[Project, Any], Project]
 
 
+def _choose_kernel(project: Project, name: str) -> Project:
+    """A kernel of your own starts as the present one, written out for editing."""
+    if name != TypedKernel.name:
+        return choose_kernel(project, kernel_named(name))
+    return type_kernel(project, written(project.settings.kernel.expression, as_typed_style()))
+
+
 LISTED_SETTINGS = {
     "task": ListedSetting(
         "Learn",
@@ -223,9 +235,9 @@ LISTED_SETTINGS = {
     "kernel": ListedSetting(
         "Kernel",
         "K(x, x′) says how alike two points are. It decides the shapes that the boundary can take.",
-        lambda _: [(kernel.name, kernel.title) for kernel in KERNELS.values()],
+        lambda _: [*((kernel.name, kernel.title) for kernel in KERNELS.values()), (TypedKernel.name, "Your own")],
         lambda project: project.settings.kernel.name,
-        lambda project, name: choose_kernel(project, kernel_named(name)),
+        _choose_kernel,
     ),
     "scaling": ListedSetting(
         "Scaling",
@@ -271,7 +283,7 @@ class ChoiceControl(QWidget):
         self.choice.show_value(self._setting.read(self._session.project))
 
 
-ModelControl = ParameterControl | HardMarginControl | ChoiceControl
+ModelControl = ParameterControl | HardMarginControl | ChoiceControl | KernelFormulaControl
 
 
 def control_names() -> list[str]:
@@ -280,6 +292,7 @@ def control_names() -> list[str]:
         "task",
         "multiclass",
         "kernel",
+        "formula",
         *_parameter_names(KERNELS.values()),
         *_parameter_names(FORMULATIONS.values()),
     ]
@@ -291,6 +304,8 @@ def make_control(session: Session, name: str, *, slim: bool = False) -> ModelCon
     """Return the control of this name. Its owner shows it only while its `applies` is true."""
     if name in LISTED_SETTINGS:
         return ChoiceControl(session, name)
+    if name == "formula":
+        return KernelFormulaControl(session, slim=slim)
     if name == "hard_margin":
         return HardMarginControl(session)
     kinds: list[type[Parametrised]] = [*KERNELS.values(), *FORMULATIONS.values()]

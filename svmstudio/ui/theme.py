@@ -194,7 +194,7 @@ def _style_sheet(theme: Theme) -> str:
         FoldButton:checked:!hover {{ background: transparent; }}
         ViewSwitcher {{ border: none; border-left: 1px solid {t.rule}; }}
         ViewSwitcher QToolButton {{ font-size: {t.text_px - 1}px; padding: 5px 0 3px 0; }}
-        Welcome QToolButton {{ color: {t.accent}; }}
+        Welcome QToolButton, QToolButton[role="link"] {{ color: {t.accent}; }}
         QToolButton#model_panel:!hover, QToolButton#solution_panel:!hover {{ background: transparent; }}
         ViewList {{ background: {t.paper}; border: 1px solid {edge}; }}
         QFrame[role="rule"] {{ background: {t.rule}; min-height: 1px; max-height: 1px; }}
@@ -203,6 +203,9 @@ def _style_sheet(theme: Theme) -> str:
         QPushButton:hover {{ background: {hover}; }}
         QPushButton:pressed, QPushButton:checked, QPushButton:default {{ background: {chosen}; }}
         QLineEdit {{ background: {t.paper}; border: 1px solid {edge}; border-radius: 4px; padding: 2px 3px; }}
+        FormulaEditor {{ background: {t.paper}; border: 1px solid {edge}; border-radius: 4px; }}
+        FormulaEditor:focus {{ border-color: {t.accent}; }}
+        FormulaEditor[invalid="true"] {{ border-color: {t.bad}; }}
         QLineEdit:disabled {{ background: {t.panel}; }}
         QLineEdit:focus, QPushButton:focus, QToolButton:focus {{ border-color: {t.accent}; }}
         QLineEdit[invalid="true"] {{ border-color: {t.bad}; }}

@@ -78,6 +78,7 @@ def every_field_of_format_1():
         hide_answer=True,
         tuning=Tuning(folds=3, seed=7, over_gamma=False, shift=(1, -2)),
         signed_matrix=True,
+        shows_validity=True,
         lift="squares",
         camera=(10.0, 45.0),
     )

@@ -11,6 +11,7 @@ from svmstudio.core.feature_maps import is_typed
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import Settings
+from svmstudio.core.validity.kernel_map import polynomial_feature_map
 
 # h is written out only up to this many coordinates, which takes a few milliseconds.
 MOST_MONOMIALS = 5000
@@ -43,12 +44,16 @@ def _implicit_map_lines(kernel: Kernel, pair: Matrix) -> list[str]:
         return [*_coordinate_lines(pair), "The linear kernel has h(x) = x, so there is nothing to avoid."]
     if weights := kernel.polynomial_weights():
         return _polynomial_lines(weights, pair)
+    if (found := polynomial_feature_map(kernel, pair.shape[1])) and found.coordinates:
+        return _coordinate_lines(found.applied_to(pair))
     if lines := _series_lines(kernel, pair):
         return lines
     if kernel.is_strictly_definite:
         return ["⟨h(x), h(x′)⟩ is the same number, but h has infinitely many coordinates, so it cannot be written out."]
     if kernel.is_definite:
         return ["⟨h(x), h(x′)⟩ is the same number, but this kernel does not list the coordinates of its h."]
+    if kernel.formula:
+        return ["The rules for building kernels do not show that this formula is an inner product ⟨h(x), h(x′)⟩."]
     return ["This kernel is not an inner product in general, so there is no h to compare with."]
 
 
@@ -57,7 +62,7 @@ def _polynomial_lines(weights: tuple[Fraction, ...], pair: Matrix) -> list[str]:
     count = monomial_count(p, [degree for degree, weight in enumerate(weights) if weight])
     saving = f"K takes {_counted(p, 'product')}, and avoids {_counted(count, 'monomial')}."
     if min(weights) < 0:
-        return ["With r < 0 some monomials would need a negative weight, so there is no real h.", saving]
+        return ["Some monomials would need a negative weight, so there is no real h.", saving]
     if count > MOST_MONOMIALS:
         return ["⟨h(x), h(x′)⟩ is the same number, but h is too long to write out.", saving]
     return [*_coordinate_lines(polynomial_map(weights, pair)), saving]

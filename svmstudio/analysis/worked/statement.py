@@ -20,7 +20,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.exact.problem import ExactProblem
 from svmstudio.core.exact.rationals import as_typed
 from svmstudio.core.expression.nodes import DOT, MANHATTAN_DISTANCE, SQUARED_DISTANCE, Expression, Operation
-from svmstudio.core.expression.printing import FormulaStyle, written
+from svmstudio.core.expression.printing import TEXT, FormulaStyle, written
 from svmstudio.core.feature_maps import map_expressions
 from svmstudio.core.settings import Settings
 
@@ -119,9 +119,19 @@ def _write_expression(expression: Expression, x: str, values: Mapping[str, float
         power=lambda base, exponent: f"{base}^{{{exponent}}}",
         times="×",
         over="/",
+        times_number="×",
+        points=(x, f"{x}′"),
+        second_coordinate=lambda feature: monomial(f"{x}′", [feature]),
+        reduction=_write_reduction,
     )
     # Factors stand side by side, except where the second is a number.
     return re.sub(r"×(?!\d|\\frac)", "", written(expression, style, values))
+
+
+def _write_reduction(kind: str, arguments: str) -> str:
+    if kind in ("min", "max"):
+        return _write_call(kind, arguments)
+    return TEXT.reduction(kind, arguments).replace("Σ", "∑")
 
 
 def _write_call(function: str, argument: str) -> str:

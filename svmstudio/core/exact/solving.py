@@ -42,7 +42,7 @@ def is_stated_in_fractions(settings: Settings) -> bool:
 
     One with a ν cannot: its equivalent C is known only as a float, or its multipliers do not sum to 0.
     """
-    return settings.kernel.is_rational and settings.formulation.has_trade_off
+    return settings.has_rational_kernel and settings.formulation.has_trade_off
 
 
 def solve_exactly(data: Dataset, settings: Settings, solution: Solution) -> ExactSolution | None:

@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 from typing import Self
 
 from svmstudio.core.arrays import Matrix
-from svmstudio.core.exact.rationals import ONE, ZERO, as_typed, dot
+from svmstudio.core.exact.rationals import ONE, ZERO, Surd, as_typed, dot
 from svmstudio.core.exact.typed_map import exactly_mapped
 from svmstudio.core.expression.nodes import DOT, PairMeasure
 from svmstudio.core.feature_maps import is_typed, map_monomials, typed_coordinates
@@ -52,7 +52,7 @@ class ExactSpace:
     @property
     def is_rational(self) -> bool:
         """Whether the kernel's values are exact. Otherwise they are floats, written as fractions."""
-        return self.settings.kernel.is_rational and not self.has_rounded_points
+        return self.settings.has_rational_kernel and not self.has_rounded_points
 
     def kernel_row(self, i: int) -> list[Fraction]:
         """Return K between point i and every point."""
@@ -70,9 +70,19 @@ class ExactSpace:
     def _squared_norms(self) -> list[Fraction]:
         return [dot(self.factors, [value * value for value in point]) for point in self.points]
 
+    @cached_property
+    def _coordinates(self) -> list[list[Fraction]]:
+        """The points themselves, where each factor is the square of a fraction."""
+        roots = [Surd.root(factor).coefficient for factor in self.factors]
+        return [[value * root for value, root in zip(point, roots, strict=True)] for point in self.points]
+
     def _compute_row(self, i: int) -> list[Fraction]:
         if not self.is_rational:
             return [Fraction(value) for value in self._rounded_kernel[i].tolist()]
+        kernel = self.settings.kernel
+        as_fraction = cache(as_typed)
+        if not kernel.is_rational:
+            return [kernel.exactly_between(self._coordinates[i], point, as_fraction) for point in self._coordinates]
         weighted = [value * factor for value, factor in zip(self.points[i], self.factors, strict=True)]
 
         def measure(j: int, wanted: PairMeasure) -> Fraction:
@@ -80,8 +90,7 @@ class ExactSpace:
             product = dot(weighted, self.points[j])
             return product if wanted == DOT else self._squared_norms[i] + self._squared_norms[j] - 2 * product
 
-        as_fraction = cache(as_typed)
-        return [self.settings.kernel.exactly(partial(measure, j), as_fraction) for j in range(len(self.points))]
+        return [kernel.exactly(partial(measure, j), as_fraction) for j in range(len(self.points))]
 
 
 def _product(values: list[Fraction], indices: tuple[int, ...]) -> Fraction:

@@ -1,5 +1,6 @@
 """The value of a formula, in arrays of floats or in fractions."""
 
+import math
 import operator
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -24,11 +25,31 @@ from svmstudio.core.expression.nodes import (
     is_constant,
 )
 
+# Fractions of a higher degree have too many digits to read, or to compute with.
+HIGHEST_EXACT_DEGREE = 64
+_IRRATIONAL = (math.inf, math.inf)
+# Up to this exponent, squaring and multiplying is quicker than pow.
+HIGHEST_SQUARED_POWER = 64
+
+
+def power_of(base: Any, exponent: Any) -> Any:
+    """Return base to this power, as a new value."""
+    is_whole = isinstance(exponent, int | float) and 1 <= abs(exponent) <= HIGHEST_SQUARED_POWER and exponent % 1 == 0
+    if not (is_whole and isinstance(base, np.ndarray)):
+        return base**exponent
+    power = base.copy()
+    for bit in f"{abs(int(exponent)):b}"[1:]:
+        power *= power
+        if bit == "1":
+            power *= base
+    return power if exponent > 0 else 1 / power
+
+
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "*": operator.mul,
     "/": operator.truediv,
-    "^": operator.pow,
+    "^": power_of,
     "min": np.minimum,
     "max": np.maximum,
 }
@@ -75,20 +96,35 @@ def constant_value(expression: Expression, values: Mapping[str, float]) -> float
         return float(evaluate(expression, values, lambda _: None))
 
 
-def is_rational(expression: Expression, values: Mapping[str, float]) -> bool:
-    """Return whether the formula gives a fraction wherever the points' inner products are fractions.
+def is_rational(expression: Expression, values: Mapping[str, float], *, of_coordinates: bool = False) -> bool:
+    """Return whether the formula gives a fraction of bearable length, wherever the inner products are fractions.
 
-    The Manhattan distance does not, since scaling divides it by a standard deviation, which is a square root.
+    Coordinates and the Manhattan distance do not, since scaling divides them by a standard deviation, which is a
+    square root. With `of_coordinates` they are taken to be fractions too.
     """
-    match expression:
-        case Operation(operator="^"):
-            exponent = expression.right
-            is_whole = is_constant(exponent) and constant_value(exponent, values).is_integer()
-            return is_whole and is_rational(expression.left, values)
-        case Operation():
-            return is_rational(expression.left, values) and is_rational(expression.right, values)
-        case Negative() | Bracketed() | Call(function="abs"):
-            return is_rational(expression.inner, values)
-        case PairMeasure():
-            return expression in (DOT, SQUARED_DISTANCE)
-    return not isinstance(expression, Call | Pi | Reduction)
+
+    def degrees(node: Expression) -> tuple[float, float]:
+        """Return bounds on the degrees of the numerator and the denominator, in which each number counts as 1."""
+        match node:
+            case Operation("^", base, exponent):
+                power = constant_value(exponent, values) if is_constant(exponent) else math.nan
+                if not power.is_integer():
+                    return _IRRATIONAL
+                above, below = (degree * max(abs(power), 1) for degree in degrees(base))
+                return (above, below) if power >= 0 else (below, above)
+            case Operation(sign, left, right):
+                above, below = degrees(left)
+                other_above, other_below = degrees(right)[:: -1 if sign == "/" else 1]
+                if sign in ("*", "/"):
+                    return above + other_above, below + other_below
+                return max(above + other_below, other_above + below), below + other_below
+            case Negative(inner) | Bracketed(inner) | Call("abs", inner):
+                return degrees(inner)
+            case Reduction(kind, inner) if of_coordinates and kind != "norm":
+                return degrees(inner)
+            case Call() | Pi() | Reduction():
+                return _IRRATIONAL
+        is_fraction = of_coordinates or isinstance(node, Number | Symbol) or node in (DOT, SQUARED_DISTANCE)
+        return (1, 0) if is_fraction else _IRRATIONAL
+
+    return max(degrees(expression)) <= HIGHEST_EXACT_DEGREE

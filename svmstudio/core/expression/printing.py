@@ -1,7 +1,7 @@
 """A formula as plain text, as TeX and as NumPy code."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from svmstudio.core.expression.nodes import (
@@ -92,7 +92,7 @@ TEXT = FormulaStyle(
     coordinate=lambda feature: "x" + str(feature + 1).translate(_SUBSCRIPTS),
     symbol=lambda parameter: parameter.symbol,
     number=lambda value: show(value, 3),
-    call=lambda function, argument: f"{function}({argument})",
+    call=lambda function, argument: f"|{argument}|" if function == "abs" else f"{function}({argument})",
     power=_text_power,
 )
 TEX = FormulaStyle(
@@ -111,6 +111,15 @@ TEX = FormulaStyle(
     points=("x", "x'"),
     reduction=_tex_reduction,
 )
+
+
+TEX_AS_TYPED = replace(
+    TEX,
+    measures={measure: tex.replace("x'", "z") for measure, tex in TEX.measures.items()},
+    points=("x", "z"),
+    fraction=lambda above, below: rf"\dfrac{{{above}}}{{{below}}}",
+)
+"""For a formula that is being typed: the second point is z, and a numerator stands above its denominator."""
 
 
 def numpy_style(left: str, right: str) -> FormulaStyle:
@@ -134,6 +143,37 @@ def numpy_style(left: str, right: str) -> FormulaStyle:
         negative="-",
         times_number=" * ",
         pi="np.pi",
+    )
+
+
+def as_typed_style() -> FormulaStyle:
+    """Return the style in which a built-in kernel is offered for editing."""
+    return replace(
+        TEXT,
+        measures={DOT: "dot(x, z)", SQUARED_DISTANCE: "norm(x - z)^2", MANHATTAN_DISTANCE: "norm(x - z, 1)"},
+        symbol=lambda parameter: parameter.symbol if parameter.symbol.isascii() else parameter.name,
+        power=lambda base, exponent: f"{base}^{exponent}",
+        times="*",
+        over="/",
+        minus=" - ",
+        negative="-",
+    )
+
+
+def numpy_pair_style() -> FormulaStyle:
+    """Return the style of NumPy code for a column of K: between the vector `x` and each row of the array `z`."""
+
+    def reduction(kind: str, arguments: str) -> str:
+        return f"np.{kind}({arguments}, axis=-1, keepdims=True)"
+
+    terms = {DOT: "x * z", SQUARED_DISTANCE: "(x - z) ** 2", MANHATTAN_DISTANCE: "np.abs(x - z)"}
+    return replace(
+        numpy_style("x", "z"),
+        measures={measure: reduction("sum", term) for measure, term in terms.items()},
+        points=("x", "z"),
+        coordinate=lambda feature: f"x[{feature}]",
+        second_coordinate=lambda feature: f"z[:, [{feature}]]",
+        reduction=reduction,
     )
 
 
@@ -196,7 +236,8 @@ def _precedence(node: Expression) -> _Precedence:
 def _write(node: Expression, style: FormulaStyle) -> str:
     def operand(part: Expression, least: _Precedence) -> str:
         text = _write(part, style)
-        return text if _precedence(part) >= least else f"({text})"
+        is_stacked = style.fraction and _precedence(part) is _Precedence.QUOTIENT and least < _Precedence.ATOM
+        return text if is_stacked or _precedence(part) >= least else f"({text})"
 
     match node:
         case Number():
@@ -238,7 +279,7 @@ def _write(node: Expression, style: FormulaStyle) -> str:
         case Operation("/", left, right):
             return operand(left, _Precedence.PRODUCT) + style.over + operand(right, _Precedence.POWER)
         case Operation("^", left, right):
-            return style.power(operand(left, _Precedence.ATOM), _write(right, style))
+            return style.power(operand(left, _Precedence.ATOM), _write(right, replace(style, fraction=None)))
         case Operation(function, left, right):
             return style.call(function, f"{_write(left, style)}, {_write(right, style)}")
     raise TypeError(node)

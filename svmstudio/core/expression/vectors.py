@@ -1,5 +1,7 @@
 """Inner products, norms and sums of vectors. Each becomes a `PairMeasure` where it is one, since those are quick."""
 
+from dataclasses import replace
+
 from svmstudio.core.expression.nodes import (
     DOT,
     FIRST_POINT,
@@ -7,13 +9,17 @@ from svmstudio.core.expression.nodes import (
     SECOND_POINT,
     SQUARED_DISTANCE,
     Call,
+    Coordinate,
     Expression,
     Negative,
     Number,
     Operation,
     PairMeasure,
     Reduction,
+    WholePoint,
     is_vector,
+    sqrt,
+    with_children,
 )
 
 _DIFFERENCES = (FIRST_POINT - SECOND_POINT, SECOND_POINT - FIRST_POINT)
@@ -56,3 +62,25 @@ def power(base: Expression, exponent: Expression) -> Expression:
     if isinstance(base, Reduction) and base.kind == "norm" and base.inner in _DIFFERENCES and exponent == Number(2):
         return SQUARED_DISTANCE
     return base**exponent
+
+
+def in_sums(node: Expression) -> Expression:
+    """Return the formula with each norm and inner product as a sum. An even power of a norm then needs no root."""
+    match node:
+        case Operation("^", Reduction("norm", inner), Number(exponent)) if exponent % 2 == 0:
+            squared = total(in_sums(inner) ** 2)
+            return squared if exponent == 2 else squared ** (exponent / 2)
+        case Reduction("norm", inner):
+            return sqrt(total(in_sums(inner) ** 2))
+        case Reduction("dot", inner):
+            return total(in_sums(inner))
+    return with_children(node, in_sums)
+
+
+def on_diagonal(node: Expression) -> Expression:
+    """Return the formula of K(x, x)."""
+    if isinstance(node, PairMeasure):
+        return Reduction("sum", FIRST_POINT * FIRST_POINT) if node == DOT else Number(0)
+    if isinstance(node, Coordinate | WholePoint):
+        return replace(node, is_second=False)
+    return with_children(node, on_diagonal)

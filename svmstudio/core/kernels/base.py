@@ -1,6 +1,6 @@
 """The base class of kernels. It computes everything from a kernel's formula, and a subclass overrides for speed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
@@ -9,9 +9,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from svmstudio.core import features
-from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.expression import evaluation
-from svmstudio.core.expression.nodes import Expression, PairMeasure
+from svmstudio.core.expression.nodes import SECOND_POINT, Coordinate, Expression, PairMeasure, Reduction
+from svmstudio.core.expression.vectors import in_sums, term_of
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.grid import GridPairs
 from svmstudio.core.kernels.rows import KernelRows, Measures
@@ -61,11 +62,11 @@ class Kernel(Parametrised):
     adjective: ClassVar[str]
     """The title as it stands in a sentence, before the word "kernel"."""
     expression: ClassVar[Expression]
+    formula: ClassVar[str] = ""
+    """The text that the user typed. It is empty for a built-in kernel."""
 
     is_linear: ClassVar[bool] = False
     """Whether K = ⟨x, x′⟩, so that β is a vector of weights."""
-    is_strictly_definite: ClassVar[bool] = False
-    """Whether distinct points always have linearly independent features, and so can always be separated."""
     is_local: ClassVar[bool] = False
     """Whether K is 1 at x = x′, and falls towards 0 with the distance."""
     grid_budget: ClassVar[float] = 6e7
@@ -84,9 +85,24 @@ class Kernel(Parametrised):
         return None
 
     @property
+    def is_conditionally_definite(self) -> bool:
+        """Whether cᵀKc ≥ 0 on any data wherever Σc = 0. That is enough to make the dual concave."""
+        return bool(self.is_definite)
+
+    @property
+    def is_strictly_definite(self) -> bool:
+        """Whether distinct points always have linearly independent features, and so can always be separated."""
+        return False
+
+    @property
     def is_rational(self) -> bool:
-        """Whether K can be computed exactly in fractions."""
-        return evaluation.is_rational(self.expression, self.values)
+        """Whether K is a fraction wherever the points' inner products are."""
+        return evaluation.is_rational(in_sums(self.expression), self.values)
+
+    @property
+    def is_rational_in_coordinates(self) -> bool:
+        """Whether K is a fraction wherever the points' coordinates are."""
+        return evaluation.is_rational(in_sums(self.expression), self.values, of_coordinates=True)
 
     @classmethod
     def gamma_for(cls, x: Features) -> float:
@@ -115,7 +131,31 @@ class Kernel(Parametrised):
 
     def exactly(self, measure: Callable[[PairMeasure], Fraction], as_fraction: Callable[[float], Fraction]) -> Fraction:
         """Return K for one pair of points as a fraction. The kernel `is_rational`."""
-        return Fraction(evaluation.evaluate(self.expression, self.values, measure, as_fraction))
+        return Fraction(evaluation.evaluate(in_sums(self.expression), self.values, measure, as_fraction))
+
+    def exactly_between(
+        self, x: Sequence[Fraction], z: Sequence[Fraction], as_fraction: Callable[[float], Fraction]
+    ) -> Fraction:
+        """Return K(x, z) as a fraction. The kernel `is_rational_in_coordinates`."""
+        points = np.array([x, z], dtype=object)
+
+        def value_of(node: Expression) -> Any:
+            return evaluation.evaluate(node, self.values, variable, as_fraction)
+
+        def variable(node: Expression) -> Any:
+            match node:
+                case PairMeasure():
+                    return value_of(term_of(node)).sum()
+                case Reduction(kind, inner):
+                    return getattr(np, kind)(value_of(inner))
+                case Coordinate(feature, is_second):
+                    return points[int(is_second), feature]
+            return points[int(node == SECOND_POINT)]
+
+        return Fraction(value_of(in_sums(self.expression)))
+
+    def check_values(self, points: Features, ids: Indices) -> None:
+        """Raise a SettingError, which names points by these ids, if the formula has no value for some of them."""
 
     def centre_for(self, points: Features) -> Vector | None:
         """Return the origin from which `prepare` should measure these points to save digits, or None."""

@@ -34,7 +34,10 @@ class GridPairs:
 
         Their shapes are (across, support), (up, support) and (support,).
         """
-        term = _TERMS[measure]
+        return self.parts_of_sum(_TERMS[measure])
+
+    def parts_of_sum(self, term: Callable[[Matrix, Matrix], Matrix]) -> tuple[Matrix, Matrix, Vector]:
+        """Return the `parts` of any sum over the features, given its term for a grid point and a support vector."""
         across, up = features.dense(features.take_columns(self.support, self.axes)).T
         return term(self.across[:, None], across), term(self.up[:, None], up), self._fixed_part(term)
 

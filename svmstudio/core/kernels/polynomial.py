@@ -11,6 +11,7 @@ import numpy as np
 
 from svmstudio.core import features
 from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.core.expression.evaluation import power_of
 from svmstudio.core.expression.nodes import DOT, Bracketed, Symbol
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import GAMMA, OFFSET, Kernel, Spelling
@@ -70,12 +71,7 @@ class Polynomial(Kernel):
     def of_measures(self, measures: Measures) -> Matrix:
         base = self.gamma * measures(DOT)
         base += self.coef0
-        # Squaring and multiplying is many times faster than pow.
-        power = base.copy()
-        for bit in f"{self.degree:b}"[1:]:
-            power *= power
-            if bit == "1":
-                power *= base
+        power: Matrix = power_of(base, self.degree)
         return power
 
     def prepare(self, points: Features, centre: Vector | None) -> KernelRows:

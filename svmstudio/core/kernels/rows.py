@@ -22,7 +22,7 @@ FEW_COORDINATES = 8
 # A formula's rounding error, in units of the last digit, where its kernel gives no better estimate.
 USUAL_ERROR_GROWTH = 32.0
 
-_MEASURES = {
+MEASURES = {
     DOT: features.inner_products,
     SQUARED_DISTANCE: features.squared_distances,
     MANHATTAN_DISTANCE: features.manhattan_distances,
@@ -70,7 +70,7 @@ class KernelRows:
         """Return K between these points' `rows` and the other's `columns`. It is written into `out`, if given."""
         left = features.take_rows(self.points, rows)
         right = features.take_rows(other.points, columns)
-        return stored_in(out, self.kernel.of_measures(lambda measure: _MEASURES[measure](left, right)))
+        return stored_in(out, self.kernel.of_measures(lambda measure: MEASURES[measure](left, right)))
 
     def times(self, rows: Indices, a: Vector, poll: Poll) -> Vector:
         """Return K[:, rows]·a, without keeping any entry of K."""

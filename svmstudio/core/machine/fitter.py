@@ -123,6 +123,7 @@ class MachineFitter:
         gram = solver.carry_over(kernel, points, data.ids, carried)
         if gram.overflows:
             solver.state = None
+            self._problem.settings.check_kernel_values(points, data.ids)
             return verdicts.OVERFLOWED
         if start is not None:
             solver.state = SolverState.at(gram, dual, start)
@@ -146,6 +147,7 @@ class MachineFitter:
         gram = solver.carry_over(settings.kernel, own_points, _variable_ids(data.ids, dual.rows), dual)
         if gram.overflows:
             solver.state = None
+            settings.check_kernel_values(points, data.ids)
             return verdicts.OVERFLOWED
         dual = with_unit(dual, gram)
         state, outcome = solver.solve_reproducibly(gram, dual, commit=commit)

@@ -112,7 +112,9 @@ def margin_basis(gram: Gram, rows: Indices) -> Matrix | None:
     degree = len(weights) - 1 if weights else 0
     is_short = gram.kernel.is_linear or math.comb(width + degree, degree) <= MOST_MONOMIALS
     is_small = not features.is_sparse(chosen) or len(rows) * width <= MOST_DENSE_VALUES
-    if weights and is_short and width and is_small:
+    # `_monomials` gives those of every degree or of the highest alone, which does not suit 1 + ⟨x, x′⟩².
+    has_no_gap = weights is not None and (all(weights[1:]) or not any(weights[:-1]))
+    if weights and has_no_gap and is_short and width and is_small:
         if min(len(rows), width) > LARGEST_BASIS:
             return None
         columns = _monomials(features.dense(chosen), degree, homogeneous=degree > 1 and not any(weights[:-1]))

@@ -82,7 +82,7 @@ def is_solved(state: SolverState) -> bool:
 
 def is_definite_on_data(state: SolverState) -> bool | None:
     """Return whether the double-centred K of the training rows is positive semi-definite; None if undetermined."""
-    if state.gram.kernel.is_definite:
+    if state.gram.kernel.is_conditionally_definite:
         return True
     training = state.dual.training.nonzero()[0]
     for most in (QUICK_SAMPLE, MOST_TESTED):

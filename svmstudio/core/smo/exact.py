@@ -48,7 +48,7 @@ class ExactSteps:
         self._training_rows = (~data.test).cumsum() - 1
         self._steps: list[TakenStep] = []
         self._states: list[ExactMultipliers] = []
-        if settings.kernel.is_rational and is_small(data):
+        if settings.has_rational_kernel and is_small(data):
             self._states.append(exact_start(ExactProblem.of(data, settings, settings.cost_form.dual_cost)))
 
     def state_after(self, steps: Sequence[TakenStep]) -> ExactMultipliers | None:

@@ -8,9 +8,11 @@ import msgspec
 import numpy as np
 
 from svmstudio.core.dataset import CategoricalColumn, Dataset
-from svmstudio.core.errors import DataError
+from svmstudio.core.errors import DataError, FormulaError, SettingError
 from svmstudio.core.formulations.registry import FORMULATIONS
+from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.kernels.registry import KERNELS
+from svmstudio.core.kernels.typed import TypedKernel, typed_kernel
 from svmstudio.core.multiclass import Sides
 from svmstudio.core.parameters import Parametrised
 from svmstudio.core.point_tags import NO_TAGS, PointTags
@@ -83,7 +85,7 @@ def _tags(stored: v2.PointTagsV2 | None) -> PointTags:
 def _settings(stored: v2.SettingsV2) -> Settings:
     scaling = stored.scaling
     return Settings(
-        kernel=_component(stored.kernel, KERNELS, "kernel"),
+        kernel=_kernel(stored.kernel),
         formulation=_component(stored.formulation, FORMULATIONS, "formulation"),
         scaling=Scaling(
             _known(scaling.kind, SCALE_KINDS, "scaling"), load_numbers(scaling.centre), load_numbers(scaling.spread)
@@ -94,6 +96,18 @@ def _settings(stored: v2.SettingsV2) -> Settings:
         remembered=_remembered(stored.remembered),
         scaling_is_automatic=stored.scaling_is_automatic,
     )
+
+
+def _kernel(stored: v2.ComponentV2) -> Kernel:
+    """Return the kernel. A typed one has its formula among its parameters, and that is parsed like any other."""
+    if stored.name != TypedKernel.name:
+        return _component(stored, KERNELS, "kernel")
+    parameters = dict(stored.parameters)
+    try:
+        kind = typed_kernel(msgspec.convert(parameters.pop("formula", ""), str))
+    except FormulaError as slip:
+        raise SettingError(f"The kernel's formula is refused. {slip}") from None
+    return _component(v2.ComponentV2(stored.name, parameters), {stored.name: kind}, "kernel")
 
 
 def _component(stored: v2.ComponentV2, registry: Mapping[str, type[Component]], kind: str) -> Component:
@@ -144,6 +158,7 @@ def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
         lift=stored.pages.lift.height,
         message=stored.pages.words.message,
         signed_matrix=stored.pages.gram.signed,
+        shows_validity=stored.pages.gram.validity,
         derivation=DerivationPlace(stored.pages.derivation.line, stored.pages.derivation.numbers),
         camera=stored.pages.lift.camera,
         hold_out=HoldOut(stored.pages.testing.percent, stored.pages.testing.seed),

@@ -72,8 +72,9 @@ def _index(part: Shared, parts: list[Shared]) -> int:
 
 def _settings(settings: Settings) -> v2.SettingsV2:
     scaling = settings.scaling
+    typed = {"formula": settings.kernel.formula} if settings.kernel.formula else {}
     return v2.SettingsV2(
-        kernel=v2.ComponentV2(settings.kernel.name, asdict(settings.kernel)),
+        kernel=v2.ComponentV2(settings.kernel.name, typed | asdict(settings.kernel)),
         formulation=v2.ComponentV2(settings.formulation.name, asdict(settings.formulation)),
         scaling=v2.ScalingV2(scaling.kind, store_numbers(scaling.centre), store_numbers(scaling.spread)),
         feature_map=settings.feature_map,
@@ -110,7 +111,7 @@ def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
             lift=v2.LiftPageV2(view.lift, view.camera),
             derivation=v2.DerivationPageV2(view.derivation.line, view.derivation.has_numbers),
             words=v2.WordsPageV2(view.message),
-            gram=v2.GramPageV2(view.signed_matrix),
+            gram=v2.GramPageV2(view.signed_matrix, view.shows_validity),
             testing=v2.TestingPageV2(view.hold_out.percent, view.hold_out.seed),
         ),
     )

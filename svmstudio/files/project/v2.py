@@ -258,6 +258,7 @@ class WordsPageV2(Struct, frozen=True):
 
 class GramPageV2(Struct, frozen=True):
     signed: bool = False
+    validity: bool = False
 
 
 class DerivationPageV2(Struct, frozen=True):

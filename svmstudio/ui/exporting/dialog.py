@@ -17,6 +17,7 @@ from svmstudio.ui.exporting.page_figures import page_figure
 from svmstudio.ui.exporting.saving import save_export
 from svmstudio.ui.exporting.size import MOST_PIXELS, ZOOMS, FigureSize
 from svmstudio.ui.pages.registry import PAGES
+from svmstudio.ui.spin_boxes import WholeSpinBox
 from svmstudio.ui.theme import DARK, LIGHT
 from svmstudio.ui.widgets import Choice, label, tooltip
 from svmstudio.ui.window import Window
@@ -95,7 +96,7 @@ class FigureDialog(QDialog):
         column.addWidget(buttons)
 
     def _spin_box(self, name: str, limits: tuple[int, int], suffix: str, tip: str) -> QSpinBox:
-        box = QSpinBox(minimum=limits[0], maximum=limits[1], singleStep=50, suffix=suffix)
+        box = WholeSpinBox(minimum=limits[0], maximum=limits[1], singleStep=50, suffix=suffix)
         box.setAccessibleName(name)
         box.setToolTip(tooltip(tip))
         box.valueChanged.connect(lambda: self.preset.show_value(None))

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QSpinBox
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout
 
 from svmstudio.core.feature_maps import is_typed
 from svmstudio.files.examples import REAL_EXAMPLES, real_example
@@ -17,6 +17,7 @@ from svmstudio.project.tasks import blank_novelty
 from svmstudio.project.view import DEFAULT_LAYERS, Layer, View
 from svmstudio.ui.commands import Command
 from svmstudio.ui.runner import Runner
+from svmstudio.ui.spin_boxes import DecimalSpinBox, WholeSpinBox
 from svmstudio.ui.widgets import Choice
 from svmstudio.ui.window import Window
 from svmstudio.worker import jobs
@@ -144,9 +145,9 @@ class SampleDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.sample = Choice("Example", [(name, sample.title) for name, sample in SAMPLES.items()], self._choose)
         self.sample.setMinimumContentsLength(22)
-        self.count = QSpinBox(minimum=SIZES[0], maximum=SIZES[1], singleStep=10)
-        self.noise = QDoubleSpinBox(maximum=MOST_NOISE, singleStep=0.05, decimals=3)
-        self.seed = QSpinBox(maximum=2**31 - 1)
+        self.count = WholeSpinBox(minimum=SIZES[0], maximum=SIZES[1], singleStep=10)
+        self.noise = DecimalSpinBox(maximum=MOST_NOISE, singleStep=0.05, decimals=3)
+        self.seed = WholeSpinBox(maximum=2**31 - 1)
         self.seed.setToolTip("The same seed gives the same points.")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         buttons.accepted.connect(self.accept)

@@ -1,7 +1,7 @@
-"""The Kernel matrix page: K and H, and the kernel trick for two selected points."""
+"""The Kernel matrix page: K and H, the kernel trick for two selected points, and whether the kernel is valid."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHBoxLayout, QTabBar, QVBoxLayout, QWidget
 
 from svmstudio.analysis.pages.gram import KernelMatrix, effort_of, kernel_matrix
 from svmstudio.analysis.projection import Layout
@@ -12,6 +12,7 @@ from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
+from svmstudio.ui.pages.validity import ValidityTab
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, label
 
@@ -34,17 +35,41 @@ class GramPage(Page):
         self.trick = label(wrap=True)
         self.chart.setMinimumHeight(280)
         self.trick.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setAccessibleName("The matrix, or its validity")
+        self.tabs.addTab("Matrix")
+        self.tabs.addTab("Is it valid?")
+        self.tabs.currentChanged.connect(self._choose_tab)
+        self.validity = ValidityTab(self)
+        self._matrix_tab = QWidget()
         top = QHBoxLayout()
         top.addWidget(self.choice)
         top.addStretch()
         top.addWidget(self.share)
-        column = scrolling_column(self)
+        outer = scrolling_column(self)
+        outer.addWidget(self.tabs)
+        outer.addWidget(self._matrix_tab, 1)
+        outer.addWidget(self.validity, 1)
+        column = QVBoxLayout(self._matrix_tab)
+        column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(MachineNote(session))
         column.addLayout(top)
         column.addWidget(self.chart, 1)
         column.addWidget(self.trick)
 
     def follow(self) -> None:
+        shows_validity = self.session.project.view.shows_validity
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(shows_validity)
+        self.shows_one_machine = not shows_validity
+        self._matrix_tab.setVisible(not shows_validity)
+        self.validity.setVisible(shows_validity)
+        if shows_validity:
+            self.validity.follow()
+        else:
+            self._follow_matrix()
+
+    def _follow_matrix(self) -> None:
         frame = self.session.frame.binary
         job = self._job
         data = frame.project.data
@@ -61,6 +86,10 @@ class GramPage(Page):
             self.trick.setText(UPDATING if job.busy or not job.result else "\n".join(job.result.trick))
         # The matrix keeps its size, so that a cell stays under the pointer as the selection changes.
         self.trick.setMinimumHeight(TRICK_LINES * self.trick.fontMetrics().lineSpacing())
+
+    def _choose_tab(self, index: int) -> None:
+        text = "Show validity" if index else "Show matrix"
+        self.session.commit(self.session.project.with_view(shows_validity=bool(index)), text)
 
     def _choose(self, signed: bool) -> None:
         self.session.commit(self.session.project.with_view(signed_matrix=signed), "Show H" if signed else "Show K")

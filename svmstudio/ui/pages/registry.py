@@ -113,7 +113,7 @@ PAGES = {
         "From the Lagrangian to the dual, a line at a time",
     ),
     "lift": PageEntry("Feature space", "Theory", "Ctrl+3", "Lift the points until a plane separates them"),
-    "gram": PageEntry("Kernel matrix", "Theory", "Ctrl+4", "K and H, and the kernel trick for two points"),
+    "gram": PageEntry("Kernel matrix", "Theory", "Ctrl+4", "K and H, the kernel trick, and whether K is valid"),
     "losses": PageEntry("Losses", "Theory", "Ctrl+5", "The hinge loss and its relatives"),
     "own_line": PageEntry(
         "Your own line",

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 from svmstudio.analysis.wording import kernel_formula
 from svmstudio.core.formulations.base import SLACK_EXPONENT
 from svmstudio.core.formulations.registry import FORMULATIONS
-from svmstudio.ui.controls import SettingsWatcher, control_names, make_control
+from svmstudio.ui.controls import ChoiceControl, SettingsWatcher, control_names, make_control
 from svmstudio.ui.fold import Fold
 from svmstudio.ui.panels.axes import AxesControl
 from svmstudio.ui.panels.class_weights import ClassWeightsControl
@@ -59,6 +59,13 @@ class ModelPanel(ScrollingPanel):
         SettingsWatcher(self, session).changed.connect(self._follow)
         session.opened.connect(self._start_afresh)
         self._follow()
+        kernels = self.controls["kernel"]
+        assert isinstance(kernels, ChoiceControl)
+        kernels.choice.activated.connect(self._offer_formula)
+
+    def _offer_formula(self) -> None:
+        if self.controls["formula"].applies:
+            self.controls["formula"].setFocus()
 
     def _add_sentence(self) -> None:
         trade_off_names = {parameter.name for each in FORMULATIONS.values() for parameter in each.parameters}
@@ -70,7 +77,7 @@ class ModelPanel(ScrollingPanel):
                 self.column.addWidget(self.words)
             if not self.options.isAncestorOf(control):
                 self.column.addWidget(control)
-            if name == "kernel":
+            if name == "formula":
                 self.column.addWidget(self.feature_map)
                 self.column.addWidget(self._formula)
 
@@ -98,6 +105,8 @@ class ModelPanel(ScrollingPanel):
             self._formula.setText(f"K = {kernel_formula(settings.kernel)}")
         else:
             self._formula.setText(map_formulas(project))
+        # A typed kernel is typeset under its field.
+        self._formula.setVisible(not settings.kernel.formula or settings.feature_map != "none")
         for widget, text in (
             (self._scaling, SCALING_NOTES[settings.scaling.kind]),
             (self._credit, project.data.credit),

@@ -27,6 +27,7 @@ from svmstudio.ui.window import Window
 FIXED_CONTROL_TITLES: dict[Control, str] = {
     "tools": "Point tools",
     "kernel": "Kernel",
+    "formula": "Typed kernel",
     "hard_margin": "Hard margin",
     "slack_exponent": "Exponent k",
     "scaling": "Scaling",

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit
 
 from svmstudio.analysis.analyst import Analyst
 from svmstudio.core.arithmetic import parse
@@ -22,6 +22,7 @@ from svmstudio.project.project import Project
 from svmstudio.ui.exporting.figure import solved_figure
 from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.exporting.size import FigureSize
+from svmstudio.ui.spin_boxes import WholeSpinBox
 from svmstudio.ui.theme import DARK, LIGHT, Theme
 from svmstudio.ui.widgets import Choice, label
 from svmstudio.ui.window import Window
@@ -70,7 +71,7 @@ class SweepDialog(QDialog):
         self.first.setAccessibleName("First value")
         self.last = QLineEdit()
         self.last.setAccessibleName("Last value")
-        self.count = QSpinBox(minimum=2, maximum=MOST_FRAMES, value=FRAMES)
+        self.count = WholeSpinBox(minimum=2, maximum=MOST_FRAMES, value=FRAMES)
         self.count.setAccessibleName("Frames")
         self.problem = label(role="bad", wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Save | QDialogButtonBox.StandardButton.Cancel)

@@ -3,9 +3,10 @@
 import secrets
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from svmstudio.core.exact.exercises import KINDS, LARGEST_SEED
+from svmstudio.ui.spin_boxes import WholeSpinBox
 from svmstudio.ui.widgets import Choice, label
 
 # Short enough to read out to a class.
@@ -18,7 +19,7 @@ class ExerciseDialog(QDialog):
         self.setWindowTitle("New exercise")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.kind = Choice("Kind", [(name, kind.title) for name, kind in KINDS.items()], lambda _: None)
-        self.seed = QSpinBox(maximum=LARGEST_SEED)
+        self.seed = WholeSpinBox(maximum=LARGEST_SEED)
         self.seed.setAccessibleName("Seed")
         self.seed.setValue(secrets.randbelow(SUGGESTED_SEEDS))
         self.hidden = QCheckBox("&Hide the answer, so that I can try it")

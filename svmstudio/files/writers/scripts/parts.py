@@ -2,9 +2,12 @@
 
 import math
 
+from svmstudio.core import features
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
-from svmstudio.core.expression.printing import numpy_style, written
+from svmstudio.core.expression.nodes import Coordinate, Expression, Reduction, is_constant, walk
+from svmstudio.core.expression.printing import numpy_pair_style, numpy_style, written
+from svmstudio.core.expression.vectors import in_sums
 from svmstudio.core.feature_maps import map_expressions
 from svmstudio.core.model import Solution
 from svmstudio.core.settings import Settings
@@ -20,11 +23,38 @@ _COORDINATES_PER_LINE = 3
 def kernel_matrix(data: Dataset, settings: Settings) -> str:
     """Return the lines that make `K`, between every point and every training point."""
     kernel = settings.kernel
-    code = f"K = {written(kernel.expression, SPARSE_STYLE if stays_sparse(data, settings) else _STYLE, kernel.values)}"
+    formula = in_sums(kernel.expression)
+    if is_constant(formula) or any(isinstance(node, Coordinate | Reduction) for node in walk(formula)):
+        return _densified(data, settings) + _kernel_matrix_by_rows(formula, kernel)
+    code = f"K = {written(formula, SPARSE_STYLE if stays_sparse(data, settings) else _STYLE, kernel.values)}"
     # In a local kernel, exp has a negative argument and cannot overflow.
     if "np.exp" in code and not kernel.is_local:
         code = f'with np.errstate(over="ignore"):  # an infinite exp still gives the right limit\n    {code}'
     return f"# The {kernel.name} kernel, between every point and every training point.\n{code}"
+
+
+def _densified(data: Dataset, settings: Settings) -> str:
+    """Return the line, if one is needed, that makes `Z` dense for a formula that goes through every feature."""
+    if not stays_sparse(data, settings):
+        return ""
+    if not features.fits_dense(len(data), data.p):
+        raise SettingError(
+            "A script works out this formula on dense rows, and the data is too large for that. "
+            "One in dot(x, z) and norm(x - z) alone keeps the rows sparse."
+        )
+    return "Z = Z.toarray()\n\n\n"
+
+
+def _kernel_matrix_by_rows(formula: Expression, kernel: Kernel) -> str:
+    """The code is printed from the parsed formula. None of the typed text goes into the script."""
+    return (
+        "def kernel(x, z):\n"
+        '    """Return the typed kernel between the point x and each row of z."""\n'
+        f"    k = {written(formula, numpy_pair_style(), kernel.values)}\n"
+        "    return np.broadcast_to(k, (len(z), 1)).ravel()\n\n\n"
+        'with np.errstate(over="ignore", divide="ignore"):  # an infinite part may still give the right limit\n'
+        "    K = np.array([kernel(x, Z[train]) for x in Z])"
+    )
 
 
 def cost_constants(data: Dataset, solution: Solution) -> dict[str, object]:
