@@ -9,6 +9,7 @@ from svmstudio.core.expression.nodes import Coordinate, Expression, Reduction, i
 from svmstudio.core.expression.printing import numpy_pair_style, numpy_style, written
 from svmstudio.core.expression.vectors import in_sums
 from svmstudio.core.feature_maps import map_expressions
+from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.model import Solution
 from svmstudio.core.settings import Settings
 from svmstudio.files.writers.scripts.sparse_points import SPARSE_STYLE, stays_sparse
