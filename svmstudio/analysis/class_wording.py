@@ -52,6 +52,8 @@ def model_title(project: Project, *, of_machine: bool = False) -> str:
     Of several classes it names the whole model, or the machine that two-class views show.
     """
     summary = model_summary(project.settings)
+    if project.data.bag:
+        summary += f", words by {project.data.bag.options.description}"
     if project.data.is_multiclass and not of_machine:
         return f"{RULE_TITLES[project.settings.multiclass]}, {summary}"
     return naming_machine(project, summary)

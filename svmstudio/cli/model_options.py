@@ -81,10 +81,12 @@ def with_model_options(settings: Settings, data: Dataset, args: argparse.Namespa
     return replace(settings, formulation=formulation, multiclass=args.multiclass or settings.multiclass)
 
 
-def derived_choices(settings: Settings, args: argparse.Namespace) -> list[str]:
+def derived_choices(settings: Settings, data: Dataset, args: argparse.Namespace) -> list[str]:
     """Return a sentence on each setting that no option gave, and that was derived from the data."""
     choices = []
-    if args.scale is None and is_typed(settings.feature_map):
+    if args.scale is None and data.bag:
+        choices.append("Words are not scaled (--scale).")
+    elif args.scale is None and is_typed(settings.feature_map):
         choices.append("The features are not scaled, so the map is in the data's own units (--scale).")
     elif args.scale in (None, "auto"):
         choices.append(

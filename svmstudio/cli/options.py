@@ -24,6 +24,6 @@ def opened_from(args: argparse.Namespace) -> OpenedFile:
     """Return the project that FILE and the options describe, and what was chosen on the way."""
     opened = open_file(args)
     settings = with_model_options(opened.project.settings, opened.project.data, args)
-    model_choices = [] if is_saved_project(args) else derived_choices(settings, args)
+    model_choices = [] if is_saved_project(args) else derived_choices(settings, opened.project.data, args)
     project = replace(opened.project, settings=settings)
     return replace(opened, project=project, choices=(*opened.choices, *model_choices))

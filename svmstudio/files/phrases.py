@@ -19,6 +19,11 @@ def quoted(text: str) -> str:
     return f"“{shown}…”" if len(text) > _LONGEST_QUOTATION else f"“{shown}”"
 
 
+def start_of_text(text: str, length: int) -> str:
+    """Return up to so many characters of a document, on one line."""
+    return " ".join(text[:length].split()) + "…" * (len(text) > length)
+
+
 def listed(items: Iterable[Item], most: int = 8, written: Callable[[Item], str] = str) -> str:
     """Return the first few items, and how many more there are."""
     every = items if isinstance(items, Sequence) else list(items)

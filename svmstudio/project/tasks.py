@@ -64,6 +64,8 @@ def _as_regression(data: Dataset, view: View) -> Dataset:
     numbers = data.source.column_at(data.target_name, data.ids)
     if was_split and numbers.categories is None and not np.isnan(numbers.values).any():
         return replace(data, task="regress", y=numbers.values, class_names=Dataset.class_names)
+    if data.bag:
+        raise SettingError("A word cannot be the value to predict. Choose its column in Edit ▸ Prepare data.")
     if data.p == 1:
         return replace(data, task="regress", y=data.y.astype(np.float64), class_names=Dataset.class_names)
     if data.p > MOST_DENSE_COLUMNS:
@@ -89,7 +91,7 @@ def _as_classes(data: Dataset, task: Task) -> Dataset:
     """Return the data for classes or for novelty. Over one feature, a regression's target becomes the second."""
     labels = np.ones(len(data), np.int64)
     names = NOVELTY_CLASSES if task == "novelty" else Dataset.class_names
-    if data.task == "regress" and data.p == 1:
+    if data.task == "regress" and data.p == 1 and not data.bag:
         points = np.column_stack([data.points(), data.y])
         data = replace(data, x=points, feature_names=(*data.feature_names, data.target_name))
     elif data.task == "regress" and task == "classify":

@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QSizePolicy, QVBoxLayout, QWidget
 
 from svmstudio.ui.commands import Commands
-from svmstudio.ui.documents.dialogs import ask_data_file, show_warning
+from svmstudio.ui.documents.dialogs import ask_data_file, ask_folder, show_warning
 from svmstudio.ui.documents.documents import Documents
 from svmstudio.ui.documents.preferences import load_preferences
 from svmstudio.ui.pages.page import Page
@@ -103,6 +103,7 @@ class Window(QMainWindow):
     def _connect_page(self, page: Page) -> None:
         page.command_asked.connect(lambda name: self.commands[name].trigger())
         page.data_file_asked.connect(partial(ask_data_file, self))
+        page.folder_asked.connect(partial(ask_folder, self))
         page.destination_asked.connect(self.documents.ask_destination)
 
     def _abandon(self) -> bool:

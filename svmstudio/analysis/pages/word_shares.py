@@ -1,14 +1,14 @@
 """What each word of one text adds to f. This needs scikit-learn, so it runs in a worker."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from svmstudio.analysis.pages.words import FittedTexts, word_weights
 from svmstudio.core import features
-from svmstudio.core.arrays import Vector
+from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.model import Solution
 from svmstudio.core.multiclass import Sides, class_scores, count_votes
@@ -45,6 +45,8 @@ class ExplainedText:
     """Of the whole model of several classes: the machine that f is from."""
     winner: int | None = None
     """There, the class that the machines vote for."""
+    every_f: tuple[float, ...] = ()
+    """There, each machine's f."""
 
 
 def explain_texts(fitted: FittedTexts, message: str, row_text: str, actual: int | None) -> list[ExplainedText]:
@@ -59,12 +61,15 @@ def explain_text(fitted: FittedTexts, text: str, actual: int | None = None) -> E
     counts = count_words([text], data.bag.options)
     x = features_of_counts(data, counts)
     sides = winner = None
+    every_f = np.zeros((1, 0))
     solution = fitted.solution
     if fitted.model:
-        sides, winner = _deciding_machine(fitted, fitted.model.decision_function(x), actual)
+        every_f = fitted.model.decision_function(x)
+        sides, winner = _deciding_machine(fitted, every_f, actual)
         solution = fitted.machines[sides]
     assert solution
     f = float(solution.function(x)[0])
+    uncoloured = ExplainedText(text, f, {}, [], None, sides, winner, tuple(every_f[0].tolist()))
     known = counts.over(data.feature_names)
     words = [data.feature_names[j] for j in known.indices.tolist()]
     if (weights := word_weights(solution)) is not None:
@@ -72,13 +77,13 @@ def explain_text(fitted: FittedTexts, text: str, actual: int | None = None) -> E
     elif len(words) <= MOST_WORDS_WITH_A_KERNEL:
         values = f - _f_without_each_word(data, solution, known)
     else:
-        return ExplainedText(text, f, {}, [], None, sides, winner)
+        return uncoloured
     shares = {words[j]: float(values[j]) for j in np.argsort(-np.abs(values), kind="stable")}
     intercept = None if weights is None else solution.intercept
-    return ExplainedText(text, f, shares, _marks(text, data, shares), intercept, sides, winner)
+    return replace(uncoloured, shares=shares, marks=_marks(text, data, shares), intercept=intercept)
 
 
-def _deciding_machine(fitted: FittedTexts, f: Vector, actual: int | None) -> tuple[Sides, int]:
+def _deciding_machine(fitted: FittedTexts, f: Matrix, actual: int | None) -> tuple[Sides, int]:
     """Return the winner, after its machine against the actual class if that lost, or else against the runner-up."""
     machines = list(fitted.machines)
     class_count = len(fitted.data.class_names)

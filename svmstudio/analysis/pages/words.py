@@ -62,6 +62,11 @@ class FittedTexts:
         machines = self.model.machines if self.model else ()
         return {machine.sides: machine.solution for machine in machines if machine.sides and machine.solution}
 
+    @property
+    def sides_and_classes(self) -> tuple[object, ...]:
+        """What must stay the same for an explanation by an earlier model to be put into words."""
+        return self.data.task, self.data.class_names, tuple(self.machines)
+
     @cached_property
     def predicted(self) -> Indices | None:
         """Each row's predicted class, where there are classes and a solution."""
@@ -90,7 +95,7 @@ class FittedTexts:
         """
         if self.solution:
             weights = word_weights(self.solution)
-            return [] if weights is None else [self._strongest(side, side * weights, most) for side in (1, -1)]
+            return [] if weights is None else [self._strongest(side, side * weights, most) for side in (-1, 1)]
         pulls: dict[int, list[Vector]] = {}
         for sides, solution in self.machines.items():
             if (weights := word_weights(solution)) is None:

@@ -10,7 +10,7 @@ from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.errors import DataError
 from svmstudio.core.features import is_sparse
 from svmstudio.core.text.options import USUAL_WORDS, WordOptions
-from svmstudio.files.phrases import counted
+from svmstudio.files.phrases import counted, start_of_text
 from svmstudio.files.readers.building import ImportedData, build_dataset
 from svmstudio.files.readers.choices import (
     ColumnChoices,
@@ -179,7 +179,7 @@ def _median(table: DataTable, choices: ColumnChoices) -> float | None:
 
 def _first_cells(column: DataColumn) -> list[str]:
     cells = (column.text_of(value) for value in column.values[:_SHOWN_ROWS])
-    return [" ".join(cell[:_SHOWN_CHARACTERS].split()) for cell in cells] if column.role == "prose" else list(cells)
+    return [start_of_text(cell, _SHOWN_CHARACTERS) for cell in cells] if column.role == "prose" else list(cells)
 
 
 def choices_under(table: DataTable, options: ImportOptions) -> ColumnChoices:

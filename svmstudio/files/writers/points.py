@@ -1,7 +1,7 @@
 """The points alone, for other programs. Each file reads back as the same numbers with the same signs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -10,6 +10,7 @@ from svmstudio.core.arrays import chunks
 from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.features import fits_dense, is_sparse, non_zeros_by_row
+from svmstudio.core.vocabulary import texts_of
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.phrases import number_text
 from svmstudio.files.readers.choices import guess_choices
@@ -25,7 +26,7 @@ _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}")
 
 def check_fits_csv(data: Dataset) -> None:
     """Refuse sparse points that would make a table too large to open again."""
-    if not fits_dense(len(data), data.p + 1) and is_sparse(data.x):
+    if not fits_dense(len(data), data.p + 1) and is_sparse(data.x) and not data.bag:
         raise SettingError(
             f"As a CSV table, these sparse points would take {len(data):,} rows of {data.p:,} columns, nearly all 0. "
             "Save them as LIBSVM data, which leaves the zeros out."
@@ -33,12 +34,15 @@ def check_fits_csv(data: Dataset) -> None:
 
 
 def write_points_csv(path: Path, data: Dataset) -> None:
-    """Save the features under their names, with the class or the target last. With test points, the split is first."""
+    """Save the features under their names, with the class or the target last. With test points, the split is first.
+
+    Texts are saved as they were written, and not as their words.
+    """
     check_fits_csv(data)
     header, has_prefixes = _header(data)
     rows = _rows(data)
     if data.test.any():
-        name = column_names([*data.feature_names, data.target_name, SPLIT_NAME])[-1]
+        name = column_names([*_feature_names(data), data.target_name, SPLIT_NAME])[-1]
         # This prefix marks a column of text that is no feature.
         header = [f"mS#{name}" if has_prefixes else name, *header]
         rows = ([cell, *row] for cell, row in zip(split_cells(data), rows, strict=True))
@@ -73,10 +77,14 @@ def _has_label(data: Dataset) -> bool:
     return data.task != "novelty" or not data.y.all()
 
 
+def _feature_names(data: Dataset) -> Sequence[str]:
+    return (data.bag.column,) if data.bag else data.feature_names
+
+
 def _header(data: Dataset) -> tuple[list[str], bool]:
     """Return the columns' names, and whether they need Orange's prefixes, lest one be taken for an id or for data."""
-    names = [*data.feature_names, *([data.target_name] if _has_label(data) else [])]
-    if not len(data):
+    names = [*_feature_names(data), *([data.target_name] if _has_label(data) else [])]
+    if data.bag or not len(data):
         return names, False
     with suppress(DataError):
         # The header is read back, with as many rows as the reader judges a header by.
@@ -89,7 +97,9 @@ def _header(data: Dataset) -> tuple[list[str], bool]:
 
 
 def _rows(data: Dataset) -> Iterator[list[Cell]]:
-    points = (x.tolist() for part in chunks(len(data), data.p) for x in data.points(part))
+    points: Iterator[list[Cell]] = (x.tolist() for part in chunks(len(data), data.p) for x in data.points(part))
+    if data.bag:
+        points = ([text] for text in texts_of(data))
     if not _has_label(data):
         return points
     labels: list[Cell] = data.y.tolist()

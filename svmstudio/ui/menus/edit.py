@@ -75,6 +75,10 @@ def _add_tools(window: Window) -> None:
 
     def toggle_probe() -> None:
         project = session.project
+        if project.data.bag:
+            window.workspace.open_view("words")
+            session.noticed.emit("For texts, the probe is a message. Type one, and watch f move.")
+            return
         if project.data.p > MOST_DENSE_COLUMNS:
             session.noticed.emit(
                 "A probe needs a value for each feature, and these are too many. Select a point instead."

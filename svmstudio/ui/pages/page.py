@@ -21,6 +21,8 @@ class Page(QWidget):
     """The name of a command to run."""
     data_file_asked = Signal(str, object)
     """A title, and what to call with the chosen path."""
+    folder_asked = Signal(str, object)
+    """The same, for a folder."""
     destination_asked = Signal(str, object, object, str)
     """A title, the kinds of file, what to call with the chosen path, and an ending for the offered name."""
 

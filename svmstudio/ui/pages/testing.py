@@ -60,6 +60,16 @@ class TestingPage(Page):
         self.predict_button = button(
             "Predict a file…", "Save a prediction for each row, as CSV.", self._ask_file_to_predict
         )
+        self.folder_button = QPushButton("Folder")
+        self.folder_button.setToolTip(tooltip("Use a folder that has a file for each text."))
+        folders = QMenu(self.folder_button)
+        folders.addAction(
+            "Test on a folder for each class…", partial(self.folder_asked.emit, "Load test texts", self.load_test_file)
+        )
+        self._predict_folder = folders.addAction(
+            "Predict a folder of texts…", partial(self.folder_asked.emit, "Choose the texts", self.predict_file)
+        )
+        self.folder_button.setMenu(folders)
         self.labels_button = button(
             "Labels from another file…", "Take the test file's labels from a second file.", self._ask_test_labels
         )
@@ -91,7 +101,7 @@ class TestingPage(Page):
             splitting.addWidget(widget)
         splitting.addStretch()
         splitting.addWidget(self.clear_button)
-        for widget in (self.load_button, self.predict_button, self.cancel_button):
+        for widget in (self.load_button, self.predict_button, self.folder_button, self.cancel_button):
             files.addWidget(widget)
         files.addStretch()
         files.addWidget(self.probabilities)
@@ -119,6 +129,8 @@ class TestingPage(Page):
         self.clear_button.setEnabled(bool(data.test.any()))
         self.load_button.setEnabled(len(data) > 0 and not busy)
         self.predict_button.setEnabled(frame.status is FrameStatus.CURRENT and not busy)
+        self._predict_folder.setEnabled(self.predict_button.isEnabled())
+        self.folder_button.setVisible(bool(data.bag) and self.load_button.isEnabled())
         self.cancel_button.setVisible(busy)
         self._progress.show_share(self._job.progress if busy else None)
         self.probabilities.follow()

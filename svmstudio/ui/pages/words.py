@@ -1,6 +1,6 @@
 """The Words page: a message to type, above the strongest words or the texts themselves."""
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSizePolicy, QTabBar, QVBoxLayout, QWidget
 
 from svmstudio.analysis.pages.word_shares import MOST_SHOWN_CHARACTERS, ExplainedText, explain_texts
@@ -40,10 +40,11 @@ class WordsPage(Page):
         self.scale = DecisionScale(session.theme)
         self.verdict = label(role="title", wrap=True)
         self.terms = label(role="faint", wrap=True)
+        self.terms.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.tabs = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Words or texts")
-        for _ in range(len(GROUPS) + 1):
-            self.tabs.addTab("")
+        for title in ("Words", *GROUPS):
+            self.tabs.addTab(title)
         self.tabs.currentChanged.connect(self.follow)
         self.chart = StrongWordsChart(session)
         self.list = TextList(session)
@@ -76,6 +77,8 @@ class WordsPage(Page):
     def follow(self) -> None:
         fitted = FittedTexts.of(self.session.frame)
         if fitted != self._fitted:
+            if fitted.sides_and_classes != self._fitted.sides_and_classes:
+                self._job.forget()
             self._fitted = fitted
         fitted = self._fitted
         are_texts = bool(fitted.data.bag)
@@ -85,8 +88,8 @@ class WordsPage(Page):
         shows_texts = are_texts and self.tabs.currentIndex() > 0
         self.chart.setVisible(not shows_texts)
         self._texts.setVisible(shows_texts)
-        why_unsolved = self.session.frame.problem.why_unsolved if are_texts else NOT_TEXTS
-        self.chart.updating = is_updating(self.session)
+        why_unsolved = self.session.frame.shown.problem.why_unsolved if are_texts else NOT_TEXTS
+        self.chart.updating = self.scale.updating = is_updating(self.session)
         self.chart.show_texts(fitted, why_unsolved)
         if not are_texts:
             return
@@ -96,7 +99,7 @@ class WordsPage(Page):
         self._show_message(typed, why_unsolved)
         if shows_texts:
             self.list.show_group(fitted, GROUPS[self.tabs.currentIndex() - 1], row)
-            self._show_text(row, opened)
+            self._show_text(row, opened, why_unsolved)
 
     def _type(self) -> None:
         typed = self.message.toPlainText()
@@ -118,9 +121,8 @@ class WordsPage(Page):
         return row
 
     def _name_tabs(self) -> None:
-        titles = ["Words", *(group_title(group, self._fitted.data.task) for group in GROUPS)]
-        for index, title in enumerate(titles):
-            self.tabs.setTabText(index, title)
+        for index, group in enumerate(GROUPS, 1):
+            self.tabs.setTabText(index, group_title(group, self._fitted.data.task))
 
     def _open_text(self, row: int | None) -> None:
         data = self._fitted.data
@@ -162,13 +164,15 @@ class WordsPage(Page):
         middle = float(data.y.mean()) if data.task == "regress" and len(data) else 0.0
         ticks = (middle - data.target_spread, middle, middle + data.target_spread)
         self.scale.show_value(explained.f if explained else None, ticks, colours)
-        waiting = self._job.failure or why_unsolved or UPDATING
-        self.verdict.setText(verdict_text(data, explained) if explained else "")
+        waiting = (self._job.failure or UPDATING) if self._fitted.is_solved else why_unsolved
+        self.verdict.setText(verdict_text(self.session.frame, data, explained) if explained else "")
         self.terms.setText(sum_text(explained, self.session.notation) if explained else waiting)
         self.verdict.setVisible(bool(explained))
+        # Room for two lines keeps what is below from jumping as the message is typed.
+        self.terms.setMinimumHeight(2 * self.terms.fontMetrics().lineSpacing())
         self.terms.setVisible(bool(message.strip()))
 
-    def _show_text(self, row: int | None, explained: ExplainedText | None) -> None:
+    def _show_text(self, row: int | None, explained: ExplainedText | None, why_unsolved: str) -> None:
         data = self._fitted.data
         theme = self.session.theme
         if not (explained and explained.text == self._opened_text):
@@ -177,11 +181,15 @@ class WordsPage(Page):
         self.reader.setMinimumHeight(4 * theme.text_px)
         self.list.setMinimumHeight(7 * theme.text_px)
         self.reader.show_shares(explained, self._colours(explained), theme)
-        if row is None:
+        if row is None and not self._fitted.is_solved:
+            self.caption.setText(why_unsolved)
+        elif row is None:
             count = len(self.list.source.rows)
             self.caption.setText(f"{count:,} of {len(data):,} texts.{' Choose one to read it.' if count else ''}")
         else:
-            self.caption.setText(f"Text {data.ids[row]}. {verdict_text(data, explained) if explained else ''}")
+            self.caption.setText(
+                f"Text {data.ids[row]}. {verdict_text(self.session.frame, data, explained) if explained else ''}"
+            )
 
     def _colours(self, explained: ExplainedText | None) -> tuple[str, str]:
         """Return the colours of the −1 side and the +1 side of the machine that explains a text."""

@@ -11,8 +11,9 @@ from svmstudio.analysis.pages.word_wording import group_title
 from svmstudio.analysis.pages.words import FittedTexts, TextGroup
 from svmstudio.analysis.report_table import ReportTable
 from svmstudio.core.arrays import Indices
-from svmstudio.core.numbers import show
+from svmstudio.core.numbers import show_fixed
 from svmstudio.core.source_rows import SourceColumn
+from svmstudio.files.phrases import start_of_text
 from svmstudio.ui.session import Session
 
 Index = QModelIndex | QPersistentModelIndex
@@ -63,8 +64,8 @@ class TextRowsModel(QAbstractTableModel):
         if role == Qt.ItemDataRole.DisplayRole:
             value = self.cell(row, column)
             if isinstance(value, float):
-                return show(value, 3)
-            return " ".join(str(value)[:_LONGEST_START].split())
+                return show_fixed(value)
+            return start_of_text(str(value), _LONGEST_START)
         if role == Qt.ItemDataRole.ForegroundRole and column == "#":
             return QColor(self._session.theme.faint)
         return self._alignment(index.column()) if role == Qt.ItemDataRole.TextAlignmentRole else None

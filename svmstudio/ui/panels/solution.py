@@ -175,7 +175,7 @@ class SolutionPanel(QWidget):
         renamed = NOVELTY_FILTER_TITLES if data.task == "novelty" else {}
         self.filter.set_options((states, renamed.get(title, title)) for title, states in FILTERS.items())
         self.filter.show_value(self.table.source.wanted)
-        self._typed.setRowVisible(self.new_point, shown == "coordinates" or not len(data))
+        self._typed.setRowVisible(self.new_point, (shown == "coordinates" or not len(data)) and not data.bag)
         names = data.shown_names if data.p <= 2 else (f"{data.p} features",)
         last = {"classify": "class", "regress": "y", "novelty": ""}[data.task]
         self.new_point.setPlaceholderText("  ".join([*names, last]).strip())

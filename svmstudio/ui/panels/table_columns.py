@@ -23,12 +23,14 @@ from svmstudio.core.features import dense, take_rows, with_column_value
 from svmstudio.core.findings import State
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.numbers import show, show_fixed
+from svmstudio.files.phrases import start_of_text
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.classes import relabelled, typed_class
 from svmstudio.project.project import Project
 
 ColumnSet = Literal["multipliers", "signed", "coordinates", "probe", "probabilities"]
 MOST_FEATURE_COLUMNS = 200
+_SHOWN_CHARACTERS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -234,7 +236,21 @@ def _number(data: Dataset) -> TableColumn:
     return TableColumn("#", "The point's number.", data.ids.astype(float), _whole_text, width, "id")
 
 
+def _texts(data: Dataset, name: str) -> TableColumn:
+    texts = data.source.column_at(name, data.ids)
+
+    def start_of(value: float) -> str:
+        return start_of_text(texts.text_of(value - 1), _SHOWN_CHARACTERS)
+
+    # A word whose value is 0 would be drawn faint.
+    return TableColumn(
+        name, "The start of the text. Words and texts has all of it.", texts.values + 1, start_of, 20, "word"
+    )
+
+
 def _features(data: Dataset) -> list[TableColumn]:
+    if data.bag:
+        return [_texts(data, data.bag.column)]
     columns = []
     # A slice, which unlike `columns` does not copy dense data.
     for feature, values in enumerate(dense(data.x[:, :MOST_FEATURE_COLUMNS]).T):

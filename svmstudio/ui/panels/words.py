@@ -42,7 +42,9 @@ class WordsControl(QWidget):
         self.pairs = QCheckBox("Add word pairs")
         self.pairs.setToolTip(tooltip("Each two neighbouring words, such as “not good”, are a feature too."))
         self.pairs.clicked.connect(lambda ticked: self._change(has_pairs=ticked))
-        self.vocabulary = label(role="faint", wrap=True, tip="Test texts add no words, and play no part in the idf.")
+        self.vocabulary = label(
+            role="faint", wrap=True, tip="The words and their idf are learnt from the training texts alone."
+        )
         row = QWidget()
         fill_with_titled_row(row, "Words", self.weighting)
         column = QVBoxLayout(self)
@@ -64,7 +66,7 @@ class WordsControl(QWidget):
         self.stop_words.setChecked(options.drops_stop_words)
         self.pairs.setChecked(options.has_pairs)
         words = f"{data.p:,} words and pairs" if data.bag.options.has_pairs else counted(data.p, "word")
-        learnt = f"{words} from {counted(data.bag.training_count, 'training text')}"
+        learnt = f"Vocabulary: {words}"
         self.vocabulary.setText("Counting the words…" if self._wanted else learnt)
         self.show()
 
