@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from svmstudio.analysis.class_wording import model_sentence
-from svmstudio.cli.data_options import OpenedFile, check_destination, read_options
+from svmstudio.cli.data_options import check_destination, read_options
 from svmstudio.cli.fit_json import strict_json
 from svmstudio.cli.fit_report import verdict_line
 from svmstudio.cli.fit_result import FitResult
@@ -15,13 +15,10 @@ from svmstudio.cli.fitting import fitted_model
 from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.cli.probabilities import add_probabilities_option, with_calibration, with_probabilities_option
 from svmstudio.cli.progress import terminal_progress
-from svmstudio.core.dataset import Dataset
 from svmstudio.files.atomic import write_atomically
-from svmstudio.files.phrases import counted, listed, quoted
+from svmstudio.files.phrases import counted
 from svmstudio.files.predicting import Predictions, predict_table
-from svmstudio.files.readers.matching import match_table
-from svmstudio.files.readers.matching_text import read_for
-from svmstudio.files.readers.reading import naming_file
+from svmstudio.files.readers.matching import read_to_predict
 from svmstudio.files.readers.table import DataTable
 from svmstudio.files.writers.csv_table import csv_bytes
 from svmstudio.files.writers.predictions import predictions_csv
@@ -44,7 +41,10 @@ def run(args: argparse.Namespace) -> int:
         check_destination(args.output, ".csv", (args.file, args.labels, args.test, args.test_labels))
     opened = opened_from(args)
     project = with_probabilities_option(opened.project, args)
-    table = _checked_table(args, project.data)
+    # A file that does not match is refused now, and not after a long fit.
+    with terminal_progress(f"Reading {args.test.name}") as report:
+        reading = replace(read_options(args), sheet=args.test_sheet, labels=args.test_labels)
+        table = read_to_predict(args.test, project.data, reading, report)
     result = FitResult(replace(opened, project=project), fitted_model(project, args.file), {}, wants_exact=False)
     if project.has_probabilities:
         result = with_calibration(result)
@@ -57,7 +57,8 @@ def run(args: argparse.Namespace) -> int:
                 text = predictions_csv(predictions, project.data, result.model)
     if args.output and predictions:
         write_atomically(args.output, csv_bytes(text))
-    choices = _choices(args, result.opened, table, predictions)
+    notes = predictions.sentences if predictions else []
+    choices = [*result.opened.choices, *(f"{args.test.name}: {note}" for note in notes)]
     if args.json:
         print(strict_json(_record(result, table, predictions, choices)))
     elif args.output and predictions:
@@ -67,25 +68,6 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.write(text.replace("\r\n", "\n"))
         print(_report(args, result, predictions, choices), file=sys.stderr)
     return 0
-
-
-def _checked_table(args: argparse.Namespace, data: Dataset) -> DataTable:
-    """Return NEW's table. One that does not match the data is refused now, and not after a long fit."""
-    reading = replace(read_options(args), sheet=args.test_sheet, labels=args.test_labels, keeps_spelling=True)
-    with terminal_progress(f"Reading {args.test.name}") as report:
-        table = read_for(args.test, data, reading, report)
-        with naming_file(args.test):
-            match_table(table, data, labelled=False, layout=data.source.layout)
-    return table
-
-
-def _choices(
-    args: argparse.Namespace, opened: OpenedFile, table: DataTable, predictions: Predictions | None
-) -> list[str]:
-    notes = predictions.sentences if predictions else []
-    if len(table.sheets) > 1 and args.test_sheet is None:
-        notes.append(f"Read {quoted(table.sheet or '')}, of {listed(map(quoted, table.sheets))} (--test-sheet).")
-    return [*opened.choices, *(f"{args.test.name}: {note}" for note in notes)]
 
 
 def _report(args: argparse.Namespace, result: FitResult, predictions: Predictions | None, choices: list[str]) -> str:

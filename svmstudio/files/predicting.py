@@ -14,9 +14,12 @@ from svmstudio.core.metrics import predicted_classes, regression_errors
 from svmstudio.core.model import Model
 from svmstudio.core.multiclass import Votes, count_votes
 from svmstudio.core.numbers import show
-from svmstudio.files.phrases import counted
+from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.limits import Progress, no_progress
-from svmstudio.files.readers.matching import actual_labels, match_table, named_as_the_data
+from svmstudio.files.readers.matching import match_table
+from svmstudio.files.readers.matching_labels import actual_labels
+from svmstudio.files.readers.matching_order import named_as_the_data
+from svmstudio.files.readers.matching_sparse import stored_for
 from svmstudio.files.readers.table import DataTable
 
 # Progress is reported after each block of rows. Smaller blocks than this would slow the fast sums of the RBF kernel.
@@ -105,9 +108,11 @@ def predict_table(
         predicted = Threshold(calibration.sigmoids[0], level).classes(f)
     else:
         predicted = f if data.task == "regress" else predicted_classes(f)
-    named = named_as_the_data(table, data, layout, labelled=False)
+    named = named_as_the_data(stored_for(table, data), data, layout, labelled=False)
     rows = np.flatnonzero(np.isin(table.lines, matched.lines))
-    actual = actual_labels(named, data)
+    actual, remarks = actual_labels(named, data)
+    if len(table.sheets) > 1:
+        remarks.append(f"The rows are those of {quoted(table.sheet or '')}, of {listed(map(quoted, table.sheets))}.")
     return Predictions(
         table=table if table.named else named,
         rows=rows,
@@ -118,7 +123,7 @@ def predict_table(
         probabilities=calibration.probabilities(f) if calibration else None,
         level=level if calibration else None,
         actual=None if actual is None else actual[rows],
-        notes=matched.notes,
+        notes=(*matched.notes, *remarks),
     )
 
 

@@ -54,7 +54,7 @@ def removed_class(project: Project, index: int) -> Project:
         raise SettingError("There must be at least two classes.")
     others = [other for other in range(len(looks)) if other != index]
     order = [others[place] for place in listed_classes(len(others))]
-    emptied = project.with_data(project.data.taking(project.data.y != index))
+    emptied = project.with_data(project.data.without(np.flatnonzero(project.data.y == index)))
     return _with_classes(emptied, order, [looks[other] for other in order])
 
 

@@ -23,7 +23,8 @@ def read_test_file(
     context: JobContext, path: Path, sheet: str | None, data: Dataset, labels: Path | None = None
 ) -> "MatchedRows | None":
     """Return the file's rows, or None if it lacks the labels that a test file needs."""
-    from svmstudio.files.readers.matching import NoLabelsError, read_matching
+    from svmstudio.files.readers.matching import read_matching
+    from svmstudio.files.readers.matching_labels import NoLabelsError
     from svmstudio.files.readers.table import ReadOptions
 
     reading = ReadOptions(sheet, labels=labels)
@@ -38,13 +39,10 @@ def predict_file(
 ) -> PredictedFile:
     """Return the source's rows with their predictions, ready to be saved."""
     from svmstudio.files.predicting import predict_table
-    from svmstudio.files.readers.matching_text import read_for
-    from svmstudio.files.readers.reading import naming_file
-    from svmstudio.files.readers.table import ReadOptions
+    from svmstudio.files.readers.matching import read_to_predict
     from svmstudio.files.writers.csv_table import csv_bytes
     from svmstudio.files.writers.predictions import predictions_csv
 
-    table = read_for(source, data, ReadOptions(keeps_spelling=True), lambda share: context.report(share / 2))
-    with naming_file(source):
-        found = predict_table(table, data, model, threshold, lambda share: context.report((1 + share) / 2))
+    table = read_to_predict(source, data, progress=lambda share: context.report(share / 2))
+    found = predict_table(table, data, model, threshold, lambda share: context.report((1 + share) / 2))
     return PredictedFile(csv_bytes(predictions_csv(found, data, model)), len(found.rows), " ".join(found.sentences))

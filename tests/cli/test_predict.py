@@ -5,6 +5,7 @@ import pytest
 
 from svmstudio.cli.main import main
 from svmstudio.files.project.project_file import read_project
+from tests.files.readers.samples import xlsx
 
 HARD = "--kernel linear -C inf --scale none"
 
@@ -89,3 +90,17 @@ def test_a_project_takes_another_label_and_columns_that_it_did_not_use(run):
     again = run(f"fit cars.svmproj {options}")
     direct = run(f"fit cars.csv --label mpg {options}")
     assert (again["classes"], again["mu"], again["skipped"]) == (direct["classes"], direct["mu"], 1)
+
+
+def test_a_workbook_is_predicted_on_the_sheet_that_is_new(run, tmp_path):
+    book = xlsx(old=[["w", "h", "kind"], [0, 0, "cat"], [2, 0, "dog"]], new=[["w", "h"], [5, 1]])
+    (tmp_path / "both.xlsx").write_bytes(book)
+    result = run(f"predict both.xlsx both.xlsx {HARD} --json")
+    assert result["predicted"] == ["dog"]
+    assert "“new”" in result["choices"][-1]
+
+
+def test_rows_and_labels_that_cannot_be_used_are_named(run, tmp_path):
+    (tmp_path / "odd.csv").write_text("w,h,kind\n3,0,dog\n,1,cat\n0,0,emu\n")
+    notes = run(f"predict pets.csv odd.csv {HARD}").err
+    assert all(words in notes for words in ("1 of 1 match", "in “w” (line 3)", "class of 1 row: “emu”"))

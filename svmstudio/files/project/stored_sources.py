@@ -3,6 +3,7 @@
 import msgspec
 import numpy as np
 
+from svmstudio.core.arrays import Vector
 from svmstudio.core.source_rows import ColumnRole, LabelThreshold, LeftOutRows, SourceColumn, SourceRows
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import pack, unpack
@@ -14,7 +15,7 @@ def store_source(source: SourceRows) -> v2.SourceRowsV2:
     threshold = source.threshold
     return v2.SourceRowsV2(
         ids=pack(source.ids, np.int64),
-        columns=tuple(map(_stored_column, source.columns)),
+        table=_stored_table(source.columns, len(source.ids)),
         layout=store_names(source.layout),
         left_out=_stored_rows(source.left_out) if source.left_out else None,
         has_matrix=source.has_matrix,
@@ -26,7 +27,7 @@ def load_source(stored: v2.SourceRowsV2) -> SourceRows:
     threshold = stored.threshold
     source = SourceRows(
         ids=unpack(stored.ids, np.int64),
-        columns=tuple(map(_loaded_column, stored.columns)),
+        columns=_loaded_table(stored.table),
         layout=load_names(stored.layout),
         left_out=_loaded_rows(stored.left_out) if stored.left_out else LeftOutRows(),
         has_matrix=stored.has_matrix,
@@ -39,7 +40,7 @@ def load_source(stored: v2.SourceRowsV2) -> SourceRows:
 def _stored_rows(rows: LeftOutRows) -> v2.LeftOutRowsV2:
     return v2.LeftOutRowsV2(
         after=pack(rows.after, np.int64),
-        columns=tuple(map(_stored_column, rows.columns)),
+        table=_stored_table(rows.columns, len(rows)),
         test_files=stored_texts(rows.test_files) if any(rows.test_files) else (),
         matrix=None if rows.matrix is None else store_features(rows.matrix),
         matrix_names=store_names(rows.matrix_names),
@@ -50,7 +51,7 @@ def _loaded_rows(stored: v2.LeftOutRowsV2) -> LeftOutRows:
     after = unpack(stored.after, np.int64)
     return LeftOutRows(
         after=after,
-        columns=tuple(map(_loaded_column, stored.columns)),
+        columns=_loaded_table(stored.table),
         test_files=_loaded_texts(stored.test_files) or ("",) * len(after),
         matrix=load_features(stored.matrix) if stored.matrix else None,
         matrix_names=load_names(stored.matrix_names),
@@ -61,27 +62,32 @@ def _loaded_texts(stored: tuple[str, ...] | v2.PackedTextsV2) -> tuple[str, ...]
     return stored if isinstance(stored, tuple) else unpacked_texts(stored)
 
 
-def _stored_column(column: SourceColumn) -> v2.SourceColumnV2:
-    is_missing = np.isnan(column.values)
-    return v2.SourceColumnV2(
-        name=column.name,
-        # JSON has no NaN.
-        values=pack(np.nan_to_num(column.values), np.float64),
-        missing=pack(is_missing, np.bool_) if is_missing.any() else None,
-        categories=None if column.categories is None else stored_texts(column.categories),
-        role=column.role,
-        fault=column.fault,
-        truth_names=column.truth_names,
-    )
+def _stored_table(columns: tuple[SourceColumn, ...], row_count: int) -> v2.SourceTableV2:
+    """Return the columns with their values in one array, so that many short ones are compressed too."""
+    values = np.array([column.values for column in columns]).reshape(len(columns), row_count)
+    is_missing = np.isnan(values)
+    # JSON has no NaN.
+    values[is_missing] = 0
+    missing = pack(is_missing, np.bool_) if is_missing.any() else None
+    return v2.SourceTableV2(tuple(map(_stored_column, columns)), pack(values, np.float64), missing)
 
 
-def _loaded_column(stored: v2.SourceColumnV2) -> SourceColumn:
+def _loaded_table(stored: v2.SourceTableV2) -> tuple[SourceColumn, ...]:
+    shape = stored.values.shape
+    if len(shape) != 2 or shape[0] != len(stored.columns) or (stored.missing and stored.missing.shape != shape):
+        raise msgspec.ValidationError("The values that were kept from a data file do not fit its columns")
     values = unpack(stored.values, np.float64)
     if stored.missing:
-        if stored.missing.shape != values.shape:
-            raise msgspec.ValidationError("A column's missing cells do not fit its values")
         values = np.where(unpack(stored.missing, np.bool_), np.nan, values)
-    categories = stored.categories
+    return tuple(map(_loaded_column, stored.columns, values))
+
+
+def _stored_column(column: SourceColumn) -> v2.SourceColumnV2:
+    categories = None if column.categories is None else stored_texts(column.categories)
+    return v2.SourceColumnV2(column.name, categories, column.role, column.fault, column.truth_names)
+
+
+def _loaded_column(stored: v2.SourceColumnV2, values: Vector) -> SourceColumn:
+    categories = None if stored.categories is None else _loaded_texts(stored.categories)
     role = msgspec.convert(stored.role, ColumnRole)
-    texts = None if categories is None else _loaded_texts(categories)
-    return SourceColumn(stored.name, values, texts, role, stored.fault, stored.truth_names)
+    return SourceColumn(stored.name, values, categories, role, stored.fault, stored.truth_names)

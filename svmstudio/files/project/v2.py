@@ -92,19 +92,24 @@ def _size_of_texts(texts: NamesV2 | PackedTextsV2) -> int:
     return 0 if isinstance(texts, tuple) else texts.size
 
 
-class SourceColumnV2(Struct, frozen=True):
+class SourceColumnV2(Struct, frozen=True, omit_defaults=True):
     name: str
-    values: StoredArray
-    """Numbers, or indices into `categories`, as float64."""
-    missing: StoredArray | None = None
     categories: tuple[str, ...] | PackedTextsV2 | None = None
     role: str = "plain"
     fault: str = ""
     truth_names: tuple[str, str] | None = None
 
+
+class SourceTableV2(Struct, frozen=True):
+    columns: tuple[SourceColumnV2, ...]
+    values: StoredArray
+    """A row of float64 for each of the `columns`: its numbers, or indices into its categories."""
+    missing: StoredArray | None = None
+    """Which of the `values` are missing, if any are."""
+
     @property
     def size(self) -> int:
-        return self.values.size + _size_of_texts(self.categories or ())
+        return self.values.size + sum(_size_of_texts(column.categories or ()) for column in self.columns)
 
 
 class LabelThresholdV2(Struct, frozen=True):
@@ -115,7 +120,7 @@ class LabelThresholdV2(Struct, frozen=True):
 class LeftOutRowsV2(Struct, frozen=True):
     after: StoredArray
     """For each row, the number of the point before it."""
-    columns: tuple[SourceColumnV2, ...]
+    table: SourceTableV2
     test_files: tuple[str, ...] | PackedTextsV2
     """For each row, the name of its test file, or "". It is empty where no row has one."""
     matrix: DenseFeaturesV2 | SparseFeaturesV2 | None = None
@@ -123,7 +128,7 @@ class LeftOutRowsV2(Struct, frozen=True):
 
     @property
     def size(self) -> int:
-        cells = sum(column.size for column in self.columns) + (self.matrix.size if self.matrix else 0)
+        cells = self.table.size + (self.matrix.size if self.matrix else 0)
         return self.after.size + cells + _size_of_texts(self.test_files) + _size_of_texts(self.matrix_names)
 
 
@@ -131,7 +136,7 @@ class SourceRowsV2(Struct, frozen=True):
     """What a data file holds besides the points: its other columns by point number, and the rows left out."""
 
     ids: StoredArray
-    columns: tuple[SourceColumnV2, ...]
+    table: SourceTableV2
     layout: NamesV2
     left_out: LeftOutRowsV2 | None = None
     threshold: LabelThresholdV2 | None = None
@@ -139,7 +144,7 @@ class SourceRowsV2(Struct, frozen=True):
 
     @property
     def size(self) -> int:
-        cells = sum(column.size for column in self.columns) + (self.left_out.size if self.left_out else 0)
+        cells = self.table.size + (self.left_out.size if self.left_out else 0)
         return self.ids.size + cells + _size_of_texts(self.layout)
 
 

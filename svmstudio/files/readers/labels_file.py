@@ -22,6 +22,8 @@ def with_labels(table: DataTable, labels: DataTable, file_name: str) -> DataTabl
             f"It has {counted(len(label.values), 'label')}, but the data has {counted(len(table), 'row')}. "
             "Give one label for each row, and write NA for a missing one."
         )
+    if labels.named and label.name in table.names and label.kind != "empty" and why_unused(label) not in ("", TEXT):
+        raise DataError(f"It has only the column {quoted(label.name)}, which names the rows. Add their labels.")
     note = f"The labels are from {quoted(file_name)}, in the order of the rows."
     if matched := _matched_by_key(table, labels, label):
         key, label = matched
@@ -55,6 +57,8 @@ def _chosen_column(labels: DataTable) -> DataColumn:
     usable = [column for column in labels.columns if column.role == "label" or why_unused(column) in ("", TEXT)]
     if len(usable) > 1:
         usable = [column for column in usable if not _names_the_rows(column)] or usable
+    if not usable and (empty := [quoted(column.name) for column in labels.columns if column.kind == "empty"]):
+        raise DataError(f"It has no labels: all the values of {listed(empty)} are missing.")
     if len(usable) == 1:
         return usable[0]
     best = guess_label(labels, "classify")

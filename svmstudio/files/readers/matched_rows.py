@@ -66,8 +66,10 @@ class MatchedRows:
         return replace(model, machines=tuple(self._widened_machine(data, machine) for machine in model.machines))
 
     def repeated_count(self, data: Dataset) -> int:
-        """Return how many of these labelled rows are among the data's rows."""
-        assert self.y is not None
+        """Return how many of these rows are among the data's rows: with the same label, if these have labels."""
+        if self.y is None:
+            unlabelled = replace(self, y=np.zeros(len(self), data.y.dtype))
+            return unlabelled.repeated_count(replace(data, y=np.zeros_like(data.y)))
         is_as_narrow = features.absolute(self.x[:, data.p :]).sum(axis=1) == 0
         return repeated_count(data, features.take_rows(self.x[:, : data.p], is_as_narrow), self.y[is_as_narrow])
 

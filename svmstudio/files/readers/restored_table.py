@@ -15,7 +15,7 @@ from svmstudio.core.text.options import USUAL_WORDS
 from svmstudio.core.tuning.splits import with_novel_returned
 from svmstudio.files.readers.classes import SIGN_NAMES, SIGN_TEXTS, rest_name
 from svmstudio.files.readers.label_classes import read_label
-from svmstudio.files.readers.matching import classes_of_labels
+from svmstudio.files.readers.matching_labels import classes_of_labels
 from svmstudio.files.readers.preview import ImportOptions, choices_under
 from svmstudio.files.readers.split_column import split_column
 from svmstudio.files.readers.table import DataColumn, DataTable, SparseMatrix, column_names

@@ -18,6 +18,7 @@ from svmstudio.core.point_tags import NO_TAGS
 from svmstudio.core.tuning.splits import held_out_count, holding_out
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.phrases import counted
+from svmstudio.project.editing import deleted
 from svmstudio.project.project import Project
 from svmstudio.project.view import HoldOut
 from svmstudio.ui.canvas.canvas import Canvas
@@ -210,7 +211,7 @@ class TestingPage(Page):
         self._edit("Train on all points", lambda project: project.with_new_split(data))
 
     def _delete_test_points(self) -> None:
-        self._edit("Delete the test points", lambda project: project.with_data(project.data.training))
+        self._edit("Delete the test points", lambda project: deleted(project, project.data.test.nonzero()[0]))
 
     def _edit(self, text: str, change: Callable[[Project], Project], outcome: str = "") -> None:
         try:

@@ -160,3 +160,17 @@ def test_the_classes_of_a_sparse_matrix_can_be_changed():
     data = prepared(decode_project(encode_project(project)), classes=(None, None)).data
     assert labels(data) == list("012012012" + "21")
     assert (data.x.sum(axis=1).tolist(), data.test.sum()) == ([3] * 9 + [6, 1], 2)
+
+
+def test_a_test_file_may_use_the_old_name_of_a_renamed_class():
+    project = classes.renamed_class(classes.renamed_class(opened(CHOICES[2]), 0, "big"), 1, "small")
+    rows = match_table(read_text("power,origin,kind\n1,US,bus\n2,US,Car\n3,EU,big\n"), project.data, labelled=True)
+    assert rows.y.tolist() == [0, 1, 0]
+
+
+def test_many_short_unused_columns_are_saved_compressed():
+    text = "".join(",".join(map(str, [k, *[k % 3] * 200, k % 2])) + "\n" for k in range(100))
+    project = opened(ImportOptions("classify", 201, (0,)), text)
+    content = encode_project(project)
+    assert len(content) < 20_000
+    assert decode_project(content) == project
