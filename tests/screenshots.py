@@ -9,6 +9,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from svmstudio.core.findings import State
 from svmstudio.files.examples import real_example
 from svmstudio.project import editing
+from svmstudio.project.view import DerivationPlace
 from svmstudio.ui.application import application
 from svmstudio.ui.menus.examples import FIRST_EXAMPLE, sample_project
 from svmstudio.ui.studio import build_window
@@ -40,6 +41,16 @@ def lift(user):
     user.open(sample_project("circle").with_view(page="lift", fills_window=True))
 
 
+def derivation(user):
+    project = sample_project("overlapping", 14, 1.1).with_layer("numbers", True)
+    user.open(project.with_view(page="derivation", derivation=DerivationPlace("derivatives.weights")))
+
+
+def number_line(user):
+    project = editing.added(editing.blank_number_line(), [[-3], [-1], [1], [2]], [1, 0, 0, 1])
+    user.open(editing.choose_map(project, "x1, x1^2").with_view(page="lift"))
+
+
 def tuning(user):
     user.open(sample_project("known_boundary"))
     user.page("tuning").run()
@@ -61,7 +72,7 @@ def presenting(user):
 def main():
     IMAGES.mkdir(exist_ok=True)
     application()
-    for arrange in (first_screen, workbench, digits, lift, tuning, homework, presenting):
+    for arrange in (first_screen, workbench, digits, lift, derivation, number_line, tuning, homework, presenting):
         with tempfile.TemporaryDirectory() as home:
             os.environ["SVMSTUDIO_HOME"] = home
             user = User(build_window())

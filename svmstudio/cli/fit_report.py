@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmstudio.analysis.class_wording import machine_title, model_sentence
+from svmstudio.analysis.induced_kernel import induced_kernel_text
 from svmstudio.analysis.messages import note_sentences
 from svmstudio.analysis.pages.testing import repeat_sentence
 from svmstudio.analysis.pages.weights import pull_titles, strongest, weights_of
@@ -16,6 +17,7 @@ from svmstudio.cli.fit_result import FitResult, UnfittedRows
 from svmstudio.cli.probabilities import probability_entries
 from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.errors import SettingError
+from svmstudio.core.feature_maps import is_typed
 from svmstudio.core.findings import Verdict
 from svmstudio.core.formulations.nu import NU
 from svmstudio.core.metrics import regression_errors, roc
@@ -44,6 +46,8 @@ def report_text(result: FitResult) -> str:
     ]
     if result.opened.project.settings.kernel.formula:
         entries += _validity_entries(data, result.opened.project.settings)
+    if is_typed(feature_map := result.opened.project.settings.feature_map):
+        entries.append(("Induced kernel", induced_kernel_text(feature_map, data.p)))
     if data.is_multiclass:
         entries += _voting_entries(result)
     if solution:

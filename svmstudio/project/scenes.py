@@ -16,7 +16,8 @@ def control_ids() -> tuple[Control, ...]:
     """Return the fixed controls, and one for each parameter of any kernel or formulation. The ids are saved."""
     kernel_parameters = [parameter.name for kernel in KERNELS.values() for parameter in kernel.parameters]
     formulation_parameters = [parameter.name for each in FORMULATIONS.values() for parameter in each.parameters]
-    ids = ["tools", "kernel", "formula", "cost", "hard_margin", *kernel_parameters, *formulation_parameters, "scaling"]
+    fixed = ["tools", "kernel", "formula", "feature_map", "cost", "hard_margin"]
+    ids = [*fixed, *kernel_parameters, *formulation_parameters, "scaling"]
     return tuple(dict.fromkeys(ids))
 
 

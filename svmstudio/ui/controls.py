@@ -21,6 +21,7 @@ from svmstudio.core.scaling import ScaleKind
 from svmstudio.project.editing import choose_kernel, choose_scaling, type_kernel
 from svmstudio.project.project import Project
 from svmstudio.project.tasks import TASK_TITLES, choose_task, what_changed
+from svmstudio.ui.feature_map import FeatureMapControl
 from svmstudio.ui.kernel_formula import KernelFormulaControl
 from svmstudio.ui.nu_gauge import NuGauge
 from svmstudio.ui.session import Session
@@ -283,7 +284,7 @@ class ChoiceControl(QWidget):
         self.choice.show_value(self._setting.read(self._session.project))
 
 
-ModelControl = ParameterControl | HardMarginControl | ChoiceControl | KernelFormulaControl
+ModelControl = ParameterControl | HardMarginControl | ChoiceControl | KernelFormulaControl | FeatureMapControl
 
 
 def control_names() -> list[str]:
@@ -293,6 +294,7 @@ def control_names() -> list[str]:
         "multiclass",
         "kernel",
         "formula",
+        "feature_map",
         *_parameter_names(KERNELS.values()),
         *_parameter_names(FORMULATIONS.values()),
     ]
@@ -306,6 +308,8 @@ def make_control(session: Session, name: str, *, slim: bool = False) -> ModelCon
         return ChoiceControl(session, name)
     if name == "formula":
         return KernelFormulaControl(session, slim=slim)
+    if name == "feature_map":
+        return FeatureMapControl(session, slim=slim)
     if name == "hard_margin":
         return HardMarginControl(session)
     kinds: list[type[Parametrised]] = [*KERNELS.values(), *FORMULATIONS.values()]

@@ -31,12 +31,13 @@ def test_four_points_on_a_line_are_separated_by_a_typed_map(user):
     assert frame.positions.tolist() == [[-3, 0], [-1, 0], [1, 0], [2, 0]]
     assert frame.machine.verdict is Verdict.NOT_SEPARABLE
 
-    control = user.window.model_panel.feature_map
+    control = user.window.model_panel.controls["feature_map"]
     control.choice.setCurrentText("Your own")
-    user.type(control.field, "x1, x1^2")
+    control.field.offer("x1, x1^2")
     np.testing.assert_allclose(user.solution.weights, (0.2, 0.6))
-    for slip in ("x1, x1^", "x2", "log(x1)"):
-        user.type(control.field, slip)
+    for slip, reason in (("x1, x1^", "missing"), ("x2", "no x2"), ("log(x1)", "no value at point 1")):
+        control.field.offer(slip)
+        assert reason in control.field.reason.text()
         assert user.project.settings.feature_map == "x1, x1^2"
 
     page = user.window.sidebar.page

@@ -44,7 +44,7 @@ def test_the_switcher_opens_views_by_mouse_and_keyboard(user):
     views = list_views(user, "Theory")
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
         QTest.keyClick(views.focusWidget(), key)
-    assert user.project.view.page == "lift"
+    assert user.project.view.page == "derivation"
 
     views = list_views(user, "Theory")
     data_button = buttons["Data"].mapToGlobal(buttons["Data"].rect().center())

@@ -6,10 +6,10 @@ from svmstudio.analysis.wording import kernel_formula
 from svmstudio.core.formulations.base import SLACK_EXPONENT
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.ui.controls import ChoiceControl, SettingsWatcher, control_names, make_control
+from svmstudio.ui.feature_map import map_formulas
 from svmstudio.ui.fold import Fold
 from svmstudio.ui.panels.axes import AxesControl
 from svmstudio.ui.panels.class_weights import ClassWeightsControl
-from svmstudio.ui.panels.feature_map import FeatureMapControl, map_formulas
 from svmstudio.ui.panels.layers import LayersFold
 from svmstudio.ui.panels.notation import NotationControl
 from svmstudio.ui.panels.words import WordsControl
@@ -35,8 +35,7 @@ class ModelPanel(ScrollingPanel):
         self._formula = label(role="faint", wrap=True, tip="The kernel, with the present numbers.")
         self._scaling = label(role="warning", wrap=True)
         self._credit = label(role="faint", wrap=True)
-        self.feature_map = FeatureMapControl(session)
-        self._optional = (self.feature_map, self.weights, self.axes)
+        self._optional = (self.weights, self.axes)
         """The further controls, each of which is shown only while it `applies`."""
         self.options = Fold(session, "Scaling and weights")
         for widget in (self.controls["scaling"], self.weights):
@@ -77,8 +76,7 @@ class ModelPanel(ScrollingPanel):
                 self.column.addWidget(self.words)
             if not self.options.isAncestorOf(control):
                 self.column.addWidget(control)
-            if name == "formula":
-                self.column.addWidget(self.feature_map)
+            if name == "feature_map":
                 self.column.addWidget(self._formula)
 
     def _add_rule(self) -> None:

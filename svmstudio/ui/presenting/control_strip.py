@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
 from svmstudio.analysis import scenes
+from svmstudio.core.feature_maps import is_typed
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Control
 from svmstudio.ui.class_bar import ClassBar
@@ -31,6 +32,7 @@ def controls_for(project: Project) -> tuple[Control, ...]:
         return scene.controls
     is_at_default = {
         "task": True,
+        "feature_map": settings.feature_map == "none" and project.data.p > 1,
         "slack_exponent": settings.cost_form.slack_exponent == 1,
         "scaling": settings.scaling.kind == "none",
     }
@@ -92,7 +94,8 @@ class ControlStrip(QWidget):
             return
         wanted = controls_for(session.project)
         names = [name for name in self.controls if name in wanted and self._applies(name)]
-        state = (names, self.width(), session.project.settings.cost_form.trade_off)
+        settings = session.project.settings
+        state = (names, self.width(), settings.cost_form.trade_off, is_typed(settings.feature_map))
         if state != self._arranged_for:
             self._arranged_for = state
             for name, control in self.controls.items():

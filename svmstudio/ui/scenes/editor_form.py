@@ -28,6 +28,7 @@ FIXED_CONTROL_TITLES: dict[Control, str] = {
     "tools": "Point tools",
     "kernel": "Kernel",
     "formula": "Typed kernel",
+    "feature_map": "Feature map",
     "hard_margin": "Hard margin",
     "slack_exponent": "Exponent k",
     "scaling": "Scaling",

@@ -27,7 +27,7 @@ def test_the_view_selects_turns_and_rises(user):
     assert user.project.view.camera == pytest.approx((5, 29))
     panel = user.window.model_panel
     panel.controls["kernel"].choice.setCurrentText("Linear")
-    panel.feature_map.choice.setCurrentIndex(3)
+    panel.controls["feature_map"].choice.setCurrentIndex(3)
     user.settle()
     assert (user.project.settings.kernel.name, user.project.settings.feature_map) == ("linear", "quadratic")
     assert chart.mesh.lift.title.startswith("Exact map")

@@ -1,14 +1,15 @@
 """The control for an explicit feature map."""
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from svmstudio.analysis.induced_kernel import induced_kernel_text
-from svmstudio.core.feature_maps import MOST_MAPPED_FEATURES, FeatureMap, is_typed
+from svmstudio.core.expression.printing import TEX, written
+from svmstudio.core.feature_maps import MOST_MAPPED_FEATURES, FeatureMap, is_typed, typed_coordinates
 from svmstudio.project.editing import choose_map
 from svmstudio.project.project import Project
-from svmstudio.ui.controls import SettingsWatcher
+from svmstudio.ui.formula_field import FormulaField
 from svmstudio.ui.session import Session
-from svmstudio.ui.widgets import Choice, TextEntry, fill_with_titled_row
+from svmstudio.ui.widgets import Choice, fill_with_titled_row
 
 TYPED = "typed"
 MAP_TITLES = {
@@ -24,7 +25,10 @@ PRESET_COORDINATES = {
     "quadratic": "1, √2x, x², √2x₁x₂",
 }
 TIP = "A feature map works out new coordinates h(x) for each point, and a linear SVM is fitted on those."
-FIELD_TIP = "The coordinates of h(x), separated by commas, such as x1, x1^2 or abs(x1), x1*x2."
+FIELD_TIP = (
+    "The coordinates of h(x), separated by commas, such as x1, x1^2. "
+    "They may use + − * / ^, abs, min, max, exp, log, sqrt, tanh, sin, cos and pi."
+)
 # A map of your own starts as the first features themselves, to be added to.
 STARTING_FEATURES = 3
 
@@ -37,19 +41,23 @@ def map_formulas(project: Project) -> str:
 
 
 class FeatureMapControl(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, slim: bool = False) -> None:
+        """The list stands above the field for a typed map, or beside it if `slim`."""
         super().__init__()
         self._session = session
         self._last_typed = ""
+        self.setObjectName("feature_map")
         self.choice = Choice("Feature map", MAP_TITLES.items(), self._choose, TIP)
-        self.field = TextEntry("Your feature map", self._enter, FIELD_TIP)
+        self.field = FormulaField(session, "Your feature map", self._read, self._enter, FIELD_TIP, slim=slim)
         row = QWidget()
         fill_with_titled_row(row, "Map", self.choice)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(row)
-        column.addWidget(self.field)
-        SettingsWatcher(self, session).changed.connect(self._follow)
+        parts = QHBoxLayout(self) if slim else QVBoxLayout(self)
+        parts.setContentsMargins(0, 0, 0, 0)
+        parts.addWidget(row)
+        parts.addWidget(self.field)
+        if slim:
+            self.choice.setMinimumContentsLength(8)
+        session.changed.connect(self._follow)
         session.opened.connect(self._forget_typed)
         self._follow()
 
@@ -74,6 +82,13 @@ class FeatureMapControl(QWidget):
                 session.navigate(page="lift")
             self.field.setFocus()
 
+    def _read(self, text: str) -> list[str]:
+        """Return the TeX of h(x), a coordinate at a time."""
+        pieces = [f"{written(each, TEX)}," for each in typed_coordinates(text, self._session.project.data.p)]
+        pieces[0] = rf"h(x) = \big({pieces[0]}"
+        pieces[-1] = rf"{pieces[-1][:-1]}\big)"
+        return pieces
+
     def _enter(self, text: FeatureMap) -> None:
         session = self._session
         before = session.project.settings.scaling
@@ -86,8 +101,8 @@ class FeatureMapControl(QWidget):
 
     def _follow(self) -> None:
         name = self._session.project.settings.feature_map
-        self.choice.show_value(TYPED if is_typed(name) else name)
-        self.field.setVisible(is_typed(name))
-        if is_typed(name):
-            self._last_typed = name
-            self.field.show_text(name)
+        typed = name if is_typed(name) else ""
+        self._last_typed = typed or self._last_typed
+        self.choice.show_value(TYPED if typed else name)
+        self.field.setVisible(bool(typed))
+        self.field.show_text(typed)
