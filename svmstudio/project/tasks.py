@@ -22,7 +22,7 @@ TASK_TITLES: dict[Task, str] = {"classify": "Classes", "regress": "A value", "no
 # A frontier that leaves out half of the points, as the usual ν = 0.5 does, would not look like one round the cloud.
 CLICKED_ONE_CLASS = OneClass(nu=0.2)
 
-_NO_TARGET = "No feature here can be the value to predict. Open the data again, and choose its column."
+_NO_TARGET = "No feature here can be the value to predict. Choose its column in Edit ▸ Prepare data."
 
 
 def blank_novelty() -> Project:
@@ -76,7 +76,7 @@ def _as_regression(data: Dataset, view: View) -> Dataset:
         if not data.categorical_named(name) and name not in data.missing.names
     ]
     if not measured or data.image_shape:
-        raise SettingError("No feature here can be the value to predict. Choose its column in Edit ▸ Prepare data.")
+        raise SettingError(_NO_TARGET)
     target = view.axes[1] if data.p == 2 and view.axes[1] in measured else measured[-1]
     return replace(
         data.with_features(tuple(j for j in range(data.p) if j != target)),

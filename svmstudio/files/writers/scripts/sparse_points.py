@@ -34,7 +34,7 @@ def stays_sparse(data: Dataset, settings: Settings) -> bool:
 
 
 def sparse_points(data: Dataset, settings: Settings, details: Matrix, outcome: str, variable: str) -> list[str]:
-    """Return the lines that make `X`, `y`, `train` and the variable of SVM Studio's outcome, which are the `details`."""
+    """Return the lines that make `X`, `y`, `train` and the variable of SVM Studio's outcome, from the `details`."""
     is_made_dense = not stays_sparse(data, settings)
     if is_made_dense and not features.fits_dense(len(data), data.p):
         raise SettingError(
