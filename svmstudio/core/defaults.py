@@ -40,8 +40,11 @@ def automatic_scale(x: Features) -> ScaleKind:
 
 def derived_scaling(kind: ScaleKind, kernel: type[Kernel], data: Dataset) -> Scaling:
     """Return the scaling of the training rows. Sparse ones stay uncentred where that gives the same model."""
-    ignores_origin = kernel.is_local or (kernel.is_linear and data.task != "novelty")
-    return Scaling.derived(kind, data.training.x, needs_centre=not ignores_origin)
+    return Scaling.derived(kind, data.training.x, needs_centre=_depends_on_origin(kernel, data))
+
+
+def _depends_on_origin(kernel: type[Kernel], data: Dataset) -> bool:
+    return not (kernel.is_local or (kernel.is_linear and data.task != "novelty"))
 
 
 def default_gamma(kernel: type[Kernel], scaling: Scaling, data: Dataset) -> float:
@@ -78,7 +81,10 @@ def with_kernel(settings: Settings, kind: type[Kernel], data: Dataset) -> Settin
         if parameter.is_remembered and old.values[parameter.name] != usual[parameter.name]:
             remembered[parameter.name] = old.values[parameter.name]
     kernel = kind().with_values(**{name: value for name, value in remembered.items() if kind.parameter(name)})
-    scaling = derived_scaling(settings.scaling.kind, kind, data) if features.is_sparse(data.x) else settings.scaling
+    scaling = settings.scaling
+    can_be_centred = features.is_sparse(data.x) and features.fits_dense(data.training_count, data.p)
+    if can_be_centred and scaling.is_centred != _depends_on_origin(kind, data):
+        scaling = derived_scaling(scaling.kind, kind, data)
     return replace(
         settings,
         scaling=scaling,

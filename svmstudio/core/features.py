@@ -183,6 +183,15 @@ def column_ranges(x: Features) -> tuple[Vector, Vector]:
     return low, high
 
 
+def column_reaches(x: Features, centre: Vector) -> Vector:
+    """Return how far each feature gets from the centre, which for sparse rows is the origin."""
+    if isinstance(x, np.ndarray):
+        return np.asarray(np.maximum(x.max(axis=0) - centre, centre - x.min(axis=0)))
+    reaches = np.zeros(x.shape[1])
+    np.maximum.at(reaches, x.indices, np.abs(x.data))
+    return reaches
+
+
 def non_zero_counts(x: Features) -> Indices:
     """Return how many rows are not 0 in each feature."""
     if isinstance(x, np.ndarray):

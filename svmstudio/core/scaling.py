@@ -56,8 +56,9 @@ class Scaling:
     spread: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
-        has_centres = all(map(math.isfinite, self.centre)) and (self.kind == "none") == (not self.centre)
-        has_spreads = all(LEAST_SPREAD <= spread < math.inf for spread in self.spread)
+        centre, spread = self._arrays
+        has_centres = np.isfinite(centre).all() and (self.kind == "none") == (not self.centre)
+        has_spreads = np.all((spread >= LEAST_SPREAD) & (spread < math.inf))
         if not (has_centres and has_spreads and len(self.centre) == len(self.spread)):
             raise SettingError("Scaling needs a finite centre and a positive spread for each feature.")
 
@@ -83,10 +84,10 @@ class Scaling:
     def _arrays(self) -> tuple[Vector, Vector]:
         return np.array(self.centre), np.array(self.spread)
 
-    @property
+    @cached_property
     def is_centred(self) -> bool:
         """Whether it moves the origin, so that it makes sparse rows dense."""
-        return any(self.centre)
+        return bool(self._arrays[0].any())
 
     @overload
     def apply(self, x: Matrix) -> Matrix: ...

@@ -75,7 +75,7 @@ def solution_of(
     if plane := _linear_plane(state, intercept, is_flat):
         shift = -float(plane.weights @ plane.origin)
         function = replace(function, intercept=intercept + shift, plane=plane)
-        norm = math.hypot(*plane.weights)
+        norm = math.hypot(*plane.weights[plane.weights != 0].tolist())
         weights = plane.weights
         if problem.settings.feature_map == "none":
             weights, shift = problem.settings.scaling.unscaled(weights, shift)
@@ -124,9 +124,9 @@ def _linear_plane(state: SolverState, intercept: float, is_flat: bool) -> Plane 
     weights = gram.weights(state.a)
     if weights is None or gram.centre is None:
         return None
-    low, high = features.column_ranges(gram.points)
-    effect = np.abs(weights) * np.maximum(high - gram.centre, gram.centre - low)
-    weights[is_flat | (effect <= NO_EFFECT * min(effect.max(), state.dual.unit))] = 0
+    used = weights.nonzero()[0]
+    effect = np.abs(weights[used]) * features.column_reaches(gram.points, gram.centre)[used]
+    weights[used[is_flat | (effect <= NO_EFFECT * min(effect.max(initial=0), state.dual.unit))]] = 0
     return Plane(gram.centre, weights, intercept)
 
 
