@@ -14,6 +14,7 @@ from svmstudio.core.arithmetic import parse
 from svmstudio.core.dataset import MOST_CLASSES, Dataset, Task
 from svmstudio.core.errors import SettingError
 from svmstudio.core.feature_maps import PRESET_MAPS, is_typed
+from svmstudio.core.features import is_sparse
 from svmstudio.core.formulations.base import COST, CostForm, Formulation
 from svmstudio.core.formulations.epsilon_svr import EPSILON
 from svmstudio.core.formulations.nu import NU
@@ -88,12 +89,20 @@ def derived_choices(settings: Settings, data: Dataset, args: argparse.Namespace)
         choices.append("Words are not scaled (--scale).")
     elif args.scale is None and is_typed(settings.feature_map):
         choices.append("The features are not scaled, so the map is in the data's own units (--scale).")
+    elif args.scale in (None, "auto") and (data.bag or defaults.is_like_word_counts(data.training.x)):
+        how = "not scaled" if settings.scaling.kind == "none" else "scaled by their ranges, as some are large"
+        choices.append(f"The features are {how}. Standardising sparse ones makes the rarest count most (--scale).")
     elif args.scale in (None, "auto"):
         choices.append(
             "The features are not scaled, as their sizes are alike and of order 1 (--scale)."
             if settings.scaling.kind == "none"
             else "The features are standardised, as their sizes differ or are far from order 1 (--scale)."
         )
+    if settings.kernel.is_linear and not args.kernel and defaults.is_like_word_counts(data.training.x):
+        choices.append("The kernel is linear, as is usual for many sparse features (--kernel).")
+    is_uncentred = settings.scaling.kind != "none" and is_sparse(data.x) and not settings.scaling.is_centred
+    if is_uncentred and defaults.depends_on_origin(type(settings.kernel), data):
+        choices.append("The features are scaled but not centred, since that would fill in their zeros.")
     if settings.gamma_is_derived and settings.gamma is not None and settings.kernel.gamma_rule:
         choices.append(f"γ = {show(settings.gamma)} is {settings.kernel.gamma_rule} (--gamma).")
     if settings.formulation.task == "regress":

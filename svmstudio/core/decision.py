@@ -6,6 +6,7 @@ import numpy as np
 
 from svmstudio.core import features
 from svmstudio.core.arrays import Indices, Mask, Matrix, Vector, chunks
+from svmstudio.core.feature_maps import mapped_features
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.kernels.grid import GridPairs
@@ -82,9 +83,12 @@ class DecisionFunction:
     def on_grid(self, across: Vector, up: Vector, axes: tuple[int, int], through: Vector) -> Matrix:
         """Return f with shape (up, across), as two features vary and the others stay as in `through`."""
         if self.settings.feature_map != "none":
-            x = np.tile(through, (len(across), 1))
-            x[:, axes[0]] = across
-            return np.array([self(np.where(np.arange(len(through)) == axes[1], height, x)) for height in up])
+            columns = np.arange(len(through))
+            if len(through) > features.MOST_DENSE_COLUMNS:
+                columns = np.union1d(axes, mapped_features(self.settings.feature_map, len(through)))
+            x = np.where(columns == axes[0], across[:, None], through[columns])
+            rows = (features.in_places(np.where(columns == axes[1], height, x), columns, len(through)) for height in up)
+            return np.array([self(row) for row in rows])
         with np.errstate(all="ignore"):
             scaling = self.settings.scaling
             if scaling.kind != "none":

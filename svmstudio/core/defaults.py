@@ -23,6 +23,11 @@ SPREAD_RATIO = 10.0
 ORDINARY_SIZES = (0.03, 30.0)
 
 
+def is_like_word_counts(x: Features) -> bool:
+    """Return whether the rows are sparse, and use far too many features to be dense, as texts do."""
+    return features.is_sparse(x) and not features.fits_dense(x.shape[0], len(features.used_columns(x)))
+
+
 def automatic_scale(x: Features) -> ScaleKind:
     """Return "standard" where the spreads differ over tenfold or the values are far from order 1."""
     if not x.shape[0]:
@@ -30,8 +35,8 @@ def automatic_scale(x: Features) -> ScaleKind:
     varies = varying_features(x)
     if not varies.any():
         return "none"
-    if features.is_sparse(x) and not features.fits_dense(x.shape[0], int(varies.sum())):
-        # Such features are counts of words or the like, and standardising would make the rarest count most.
+    if is_like_word_counts(x):
+        # Standardising would make the rarest features count most.
         return "none" if np.abs(features.stored_values(x)).max() <= ORDINARY_SIZES[1] else "range"
     means, spreads = (moment[varies] for moment in features.column_moments(x))
     is_ordinary = spreads.max() >= ORDINARY_SIZES[0] and np.hypot(means, spreads).max() <= ORDINARY_SIZES[1]
@@ -40,11 +45,16 @@ def automatic_scale(x: Features) -> ScaleKind:
 
 def derived_scaling(kind: ScaleKind, kernel: type[Kernel], data: Dataset) -> Scaling:
     """Return the scaling of the training rows. Sparse ones stay uncentred where that gives the same model."""
-    return Scaling.derived(kind, data.training.x, needs_centre=_depends_on_origin(kernel, data))
+    return Scaling.derived(kind, data.training.x, centres_sparse=_centres_sparse(kernel, data))
 
 
-def _depends_on_origin(kernel: type[Kernel], data: Dataset) -> bool:
+def depends_on_origin(kernel: type[Kernel], data: Dataset) -> bool:
+    """Return whether the model changes when all the points are moved alike."""
     return not (kernel.is_local or (kernel.is_linear and data.task != "novelty"))
+
+
+def _centres_sparse(kernel: type[Kernel], data: Dataset) -> bool:
+    return depends_on_origin(kernel, data) and features.fits_dense(len(data), data.p)
 
 
 def default_gamma(kernel: type[Kernel], scaling: Scaling, data: Dataset) -> float:
@@ -57,7 +67,7 @@ def default_gamma(kernel: type[Kernel], scaling: Scaling, data: Dataset) -> floa
     if features.is_sparse(z) and z.shape[0] and scaling.kind != "none":
         # γ is that of the centred rows. It rests on each feature's mean and deviation, which these two rows share.
         means, deviations = features.column_moments(z)
-        means -= centres_and_spreads(scaling.kind, x)[0] / scaling.spread
+        means -= centres_and_spreads(scaling.kind, x)[0] / np.asarray(scaling.spread)
         z = np.array([means - deviations, means + deviations])
     if data.extra_features:
         is_own = (places_of(data.extra_features, data.feature_names) < 0) | (features.non_zero_counts(x) > 0)
@@ -82,8 +92,7 @@ def with_kernel(settings: Settings, kind: type[Kernel], data: Dataset) -> Settin
             remembered[parameter.name] = old.values[parameter.name]
     kernel = kind().with_values(**{name: value for name, value in remembered.items() if kind.parameter(name)})
     scaling = settings.scaling
-    can_be_centred = features.is_sparse(data.x) and features.fits_dense(data.training_count, data.p)
-    if can_be_centred and scaling.is_centred != _depends_on_origin(kind, data):
+    if features.is_sparse(data.x) and scaling.is_centred != _centres_sparse(kind, data):
         scaling = derived_scaling(scaling.kind, kind, data)
     return replace(
         settings,
@@ -140,11 +149,11 @@ def formulation_after_split(formulation: Formulation, before: Dataset, after: Da
 def suited_to(data: Dataset, kernel: type[Kernel] | None = None, scale: ScaleKind | None = None) -> Settings:
     """Return the settings that freshly opened data starts with. No `scale` means the automatic choice.
 
-    Texts start with the linear kernel and no scaling, and all else with the RBF kernel.
+    Texts start with the linear kernel and no scaling. Large sparse data is linear too, and all else has the RBF kernel.
     """
-    kernel = kernel or (Linear if data.bag else RBF)
-    scale = scale or ("none" if data.bag else None)
     x = data.training.x
+    kernel = kernel or (Linear if data.bag or is_like_word_counts(x) else RBF)
+    scale = scale or ("none" if data.bag else None)
     formulation = formulations_for(data.task)[0].suited_to(data)
     scaling = Scaling.derived(scale or automatic_scale(x), x)
     settings = Settings(formulation=formulation, scaling=scaling, scaling_is_automatic=scale is None)

@@ -149,6 +149,11 @@ def evaluated(coordinates: tuple[Expression, ...], x: Features) -> Matrix:
     return mapped
 
 
+def mapped_features(name: FeatureMap, feature_count: int) -> list[int]:
+    """Return the features that h(x) depends on."""
+    return _features_in(map_expressions(name, feature_count))
+
+
 @lru_cache(maxsize=64)
 def _features_in(coordinates: tuple[Expression, ...]) -> list[int]:
     return sorted({node.feature for each in coordinates for node in walk(each) if isinstance(node, Coordinate)})

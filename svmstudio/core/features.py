@@ -199,6 +199,21 @@ def non_zero_counts(x: Features) -> Indices:
     return np.bincount(x.indices, minlength=x.shape[1])
 
 
+def used_columns(x: Features) -> Indices:
+    """Return the features that are not 0 in every row."""
+    return np.flatnonzero(non_zero_counts(x))
+
+
+def in_places(x: Matrix, columns: Indices, width: int) -> Features:
+    """Return rows of this width that have x in these rising columns, and are 0 elsewhere."""
+    if len(columns) == width:
+        return x
+    from scipy.sparse import csr_array
+
+    narrow = as_sparse(x)
+    return csr_array((narrow.data, columns[narrow.indices], narrow.indptr), shape=(len(x), width))
+
+
 def without_empty_columns(x: Features) -> Features:
     """Return sparse rows without the features that are 0 in all of them, and dense rows as they are."""
     return x if isinstance(x, np.ndarray) else in_columns(x, np.unique(x.indices))

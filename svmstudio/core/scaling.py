@@ -1,16 +1,18 @@
 """Per-feature scaling: z = (x − centre) / spread."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self, get_args, overload
 
 import numpy as np
 
 from svmstudio.core import features
-from svmstudio.core.arrays import Mask, Matrix, Vector
+from svmstudio.core.arrays import Indices, Mask, Matrix, Vector
 from svmstudio.core.errors import SettingError
 from svmstudio.core.features import Features
+from svmstudio.core.long_vector import frozen_vector
 
 ScaleKind = Literal["none", "standard", "range"]
 SCALE_KINDS: tuple[ScaleKind, ...] = get_args(ScaleKind)
@@ -52,8 +54,8 @@ class Scaling:
     """The centre and spread are numbers, not a rule, so that editing one point never moves the others."""
 
     kind: ScaleKind = "none"
-    centre: tuple[float, ...] = ()
-    spread: tuple[float, ...] = ()
+    centre: Sequence[float] = ()
+    spread: Sequence[float] = ()
 
     def __post_init__(self) -> None:
         centre, spread = self._arrays
@@ -63,18 +65,14 @@ class Scaling:
             raise SettingError("Scaling needs a finite centre and a positive spread for each feature.")
 
     @classmethod
-    def derived(cls, kind: ScaleKind, x: Features, *, needs_centre: bool = False) -> Self:
-        """Return the scaling of these training rows.
-
-        Centring would fill in the zeros of sparse rows. So they are centred only for a model that `needs_centre`,
-        because it depends on where the origin is, and only if they are few enough to be dense.
-        """
+    def derived(cls, kind: ScaleKind, x: Features, *, centres_sparse: bool = False) -> Self:
+        """Return the scaling of these training rows. Centring fills in zeros, so sparse rows get it only if asked."""
         if kind == "none" or not x.shape[0]:
             return cls()
         centre, spread = centres_and_spreads(kind, x)
-        if features.is_sparse(x) and not (needs_centre and features.fits_dense(*x.shape)):
-            return cls(kind, (0.0,) * len(spread), tuple(spread.tolist()))
-        return cls(kind, tuple(centre.tolist()), tuple(spread.tolist()))
+        if features.is_sparse(x) and not centres_sparse:
+            centre = np.zeros(len(spread))
+        return cls(kind, frozen_vector(centre), frozen_vector(spread))
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out the cached arrays."""
@@ -82,7 +80,7 @@ class Scaling:
 
     @cached_property
     def _arrays(self) -> tuple[Vector, Vector]:
-        return np.array(self.centre), np.array(self.spread)
+        return np.asarray(self.centre), np.asarray(self.spread)
 
     @cached_property
     def is_centred(self) -> bool:
@@ -95,6 +93,21 @@ class Scaling:
     def apply(self, x: Features) -> Features: ...
     def apply(self, x: Features) -> Features:
         return x if self.kind == "none" else features.standardised(x, *self._arrays)
+
+    def widened(self, count: int) -> Self:
+        """Return the scaling with so many further features, which are left as they are."""
+        if self.kind == "none":
+            return self
+        centre, spread = self._arrays
+        spread = np.append(spread, np.ones(count))
+        return replace(self, centre=frozen_vector(np.append(centre, np.zeros(count))), spread=frozen_vector(spread))
+
+    def taking(self, columns: Indices) -> Self:
+        """Return the scaling of these features alone."""
+        if self.kind == "none":
+            return self
+        centre, spread = self._arrays
+        return replace(self, centre=frozen_vector(centre[columns]), spread=frozen_vector(spread[columns]))
 
     def unscaled(self, weights: Vector, constant: float) -> tuple[Vector, float]:
         """Return the weights and the constant that give the same linear function from the data's own units."""

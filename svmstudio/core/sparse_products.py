@@ -26,8 +26,7 @@ def sparse_inner_products(a: "csr_array", b: "csr_array") -> Matrix:
     if a.shape[0] > b.shape[0]:
         return sparse_inner_products(b, a).T
     if a.shape[1] > a.nnz + b.nnz:
-        columns = np.unique(a.indices).astype(np.int64)
-        a, b = in_columns(a, columns), in_columns(b, columns)
+        a, b = _in_columns_of_first(a, b)
     pairs = np.bincount(a.indices, minlength=a.shape[1]) * np.bincount(b.indices, minlength=a.shape[1])
     common = np.flatnonzero(pairs * DENSE_SPEEDUP > a.shape[0] * b.shape[0])
     common = common[np.argsort(-pairs[common])[: MOST_DENSE_VALUES // max(b.shape[0], 1)]]
@@ -46,6 +45,8 @@ def sparse_inner_products(a: "csr_array", b: "csr_array") -> Matrix:
 
 def sums_over_shared_features(a: Any, b: Any, term: Callable[[Vector, Vector], Vector]) -> Matrix:
     """Return, between each sparse row of `a` and each of `b`, the sum of a term over the features that both have."""
+    if a.shape[1] > a.nnz + b.nnz:
+        a, b = _in_columns_of_first(a, b)
     by_feature = b.tocsc()
     sums = np.empty((a.shape[0], b.shape[0]))
     for part in chunks(a.shape[0], b.shape[0]):
@@ -57,6 +58,11 @@ def sums_over_shared_features(a: Any, b: Any, term: Callable[[Vector, Vector], V
         places = (rows.row.astype(np.int64) * b.shape[0]).repeat(counts) + shared.indices
         sums[part] = np.bincount(places, terms, sums[part].size).reshape(sums[part].shape)
     return sums
+
+
+def _in_columns_of_first(a: "csr_array", b: "csr_array") -> tuple["csr_array", "csr_array"]:
+    columns = np.unique(a.indices).astype(np.int64)
+    return in_columns(a, columns), in_columns(b, columns)
 
 
 def in_columns(x: "csr_array", columns: Indices) -> "csr_array":

@@ -11,7 +11,7 @@ from svmstudio.core.source_rows import SourceRows
 
 LARGE_BYTES = 1 << 15
 LONG_TUPLE = 1000
-"""A tuple this long holds the names or the scaling of wide data."""
+"""A tuple this long holds the names or the scaling of many features."""
 SharedParts = dict[int, object]
 Parcel = tuple[bytes, SharedParts, list[int]]
 """The pickle; the shared parts that the other side lacks; the keys of all that it uses."""

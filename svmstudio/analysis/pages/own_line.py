@@ -96,7 +96,7 @@ def score_line(name: str, candidate: Candidate, problem: ShownProblem) -> LineSc
     slack = np.where((shortfall > ON_MARGIN) & ~data.test, shortfall, 0.0)
     total = cost_form.total_slack(data, slack)
     # The fit measures β on the scaled features.
-    norm = math.hypot(*(band.weights * (problem.settings.scaling.spread or 1)))
+    norm = math.hypot(*(band.weights * np.asarray(problem.settings.scaling.spread or 1)))
     fault = ""
     if cost_form.hard_margin and total:
         inside = int(np.count_nonzero(slack))

@@ -13,6 +13,7 @@ from svmstudio.core.expression.evaluation import evaluate
 from svmstudio.core.expression.nodes import Coordinate, Expression, PairMeasure, Reduction, WholePoint, walk
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.rows import MEASURES
+from svmstudio.core.sparse_products import sums_over_shared_features
 
 _COMBINE: dict[str, np.ufunc] = {"sum": np.add, "min": np.minimum, "max": np.maximum}
 
@@ -65,7 +66,7 @@ class PairValues:
         if isinstance(left, np.ndarray) and isinstance(right, np.ndarray):
             return self._dense_reduction(node, left, right)
         if is_additive(node) and self._needs_both_values(node):
-            return self._sum_over_shared_features(node, left, right)
+            return sums_over_shared_features(left, right, partial(feature_terms, node, self._values))
         return self._sparse_reduction(node, left, right)
 
     def _terms(self, node: Reduction, x: Any, z: Any, picked: Callable[[Matrix], Any] = np.asarray) -> Any:
@@ -92,18 +93,6 @@ class PairValues:
         """Return whether a feature's term is 0 wherever either point has a 0, as in Σ min(x, x′) for counts."""
         x, z = (np.append(features.stored_values(side), 0) for side in self._sides)
         return not (feature_terms(node, self._values, x, 0.0).any() or feature_terms(node, self._values, 0.0, z).any())
-
-    def _sum_over_shared_features(self, node: Reduction, left: Any, right: Any) -> Matrix:
-        by_feature = right.tocsc()
-        sums = np.empty((left.shape[0], right.shape[0]))
-        for part in chunks(left.shape[0], right.shape[0]):
-            rows = left[part].tocoo()
-            # There is a column here for each stored value of the left rows.
-            shared = by_feature[:, rows.col].tocoo()
-            terms = feature_terms(node, self._values, rows.data[shared.col], shared.data).astype(np.float64)
-            places = rows.row[shared.col].astype(np.int64) * right.shape[0] + shared.row
-            sums[part] = np.bincount(places, terms, sums[part].size).reshape(sums[part].shape)
-        return sums
 
     def _sparse_reduction(self, node: Reduction, left: Any, right: Any) -> Matrix:
         """Take each pair's features that are stored in either row one by one, and all its other features at once."""

@@ -15,6 +15,7 @@ from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.dual import Dual
 from svmstudio.core.errors import DataError
+from svmstudio.core.features import MOST_DENSE_COLUMNS, used_columns
 from svmstudio.core.findings import State
 from svmstudio.core.machine.fitter import MachineFitter, cost_of_hard_margin
 from svmstudio.core.model import Solution
@@ -38,15 +39,15 @@ def trace_path(data: Dataset, settings: Settings, cancelled: Callable[[], bool] 
     """Yield the path of the training rows as it fills in. Unless it is cancelled, the last one is complete."""
     if settings.formulation.missing_points(data):
         raise DataError("There are too few training points for a path.")
-    tracer = _Tracer(data.training, settings, TimeLimit(len(data), cancelled))
+    tracer = _Tracer(*_narrowed(data.training, settings), TimeLimit(len(data), cancelled))
     few = len(tracer.data) <= MOST_LOCATED
     capped = settings.cost_form.slack_exponent == 1
     is_loss_fixed = has_fixed_loss(settings)
-    hard_cost = cost_of_hard_margin(tracer.data, settings) if capped else None
+    hard_cost = cost_of_hard_margin(tracer.data, tracer.settings) if capped else None
     costs = np.geomspace(*tracer.cost_range(hard_cost), STEPS if few else STEPS_FOR_MANY_POINTS)
     widths, support, errors = np.full((3, len(costs)), np.nan)
     shares = np.full((len(costs), len(tracer.data)), np.nan, dtype=np.float32 if capped else np.float64)
-    path = CostPath(tracer.data, settings, costs, shares, widths, support, errors, hard_cost)
+    path = CostPath(data.training, settings, costs, shares, widths, support, errors, hard_cost)
     points = []
     for step, cost in enumerate(costs.tolist()):
         point = tracer.point_at(cost)
@@ -77,6 +78,14 @@ def trace_path(data: Dataset, settings: Settings, cancelled: Callable[[], bool] 
             return
         yield replace(path, progress=(1 + 2 * step / len(costs)) / 3)
     yield replace(path, changes=tuple(changes))
+
+
+def _narrowed(data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:
+    """Return a wide linear problem without its empty features, for which every solution would keep a weight."""
+    if data.p <= MOST_DENSE_COLUMNS or data.bag or not settings.is_plain_linear:
+        return data, settings
+    used = np.union1d([0], used_columns(data.x))
+    return data.with_features(used), replace(settings, scaling=settings.scaling.taking(used))
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +159,7 @@ class _Tracer:
     def __init__(self, data: Dataset, settings: Settings, time_limit: TimeLimit) -> None:
         self.data = data
         self.time_limit = time_limit
-        self._settings = settings
+        self.settings = settings
         self._quick = MachineFitter(diagnose=False)
         self._thorough = MachineFitter()
         self._dual = settings.cost_form.with_cost(1).dual(data)
@@ -163,7 +172,7 @@ class _Tracer:
     def point_at(self, cost: float) -> _PathPoint | None:
         """Return the solution that the window shows at this cost, or None if none passes the KKT check."""
         point = self._fitted(self._quick, cost)
-        if not has_fixed_loss(self._settings):
+        if not has_fixed_loss(self.settings):
             return point
         # Only a degenerate solution has other optimal multipliers, among which the window shows those of least norm.
         return (
@@ -183,7 +192,7 @@ class _Tracer:
         if hard_cost and hard_cost < FURTHEST_STRETCH * high:
             low = min(low, hard_cost / 10)
             high = 4 * hard_cost
-        stated = self._settings.formulation.stated_cost
+        stated = self.settings.formulation.stated_cost
         if stated is None or stated == math.inf:
             return low, high
         cost = min(max(stated, low / FURTHEST_STRETCH), high * FURTHEST_STRETCH)
@@ -223,5 +232,5 @@ class _Tracer:
 
     def _fitted(self, fitter: MachineFitter, cost: float) -> _PathPoint | None:
         self.time_limit.renew()
-        machine = fitter.fit(self.data, on_path(self._settings, cost), should_stop=self.time_limit)
+        machine = fitter.fit(self.data, on_path(self.settings, cost), should_stop=self.time_limit)
         return _PathPoint(machine.solution, self._dual, self._gram) if machine.solution and machine.solved else None

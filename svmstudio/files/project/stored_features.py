@@ -7,7 +7,8 @@ import numpy as np
 
 from svmstudio.core.feature_names import NumberedNames, numbered_names
 from svmstudio.core.feature_titles import NO_TITLES, FeatureTitles
-from svmstudio.core.features import MOST_DENSE_COLUMNS, MOST_SPARSE_COLUMNS, Features, as_features
+from svmstudio.core.features import MOST_SPARSE_COLUMNS, Features, as_features
+from svmstudio.core.long_vector import LongVector, frozen_vector
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import StoredArray, pack, unpack
 from svmstudio.files.project.stored_texts import stored_texts, unpacked_texts
@@ -71,15 +72,15 @@ def load_titles(stored: v2.FeatureTitlesV2 | None) -> FeatureTitles:
     return NO_TITLES if stored is None else FeatureTitles(load_names(stored.names), load_names(stored.titles))
 
 
-def store_numbers(values: tuple[float, ...]) -> tuple[float, ...] | StoredArray:
-    return values if len(values) <= MOST_DENSE_COLUMNS else pack(np.array(values), np.float64)
+def store_numbers(values: Sequence[float]) -> tuple[float, ...] | StoredArray:
+    return pack(np.asarray(values), np.float64) if isinstance(values, LongVector) else tuple(values)
 
 
-def load_numbers(stored: tuple[float, ...] | StoredArray) -> tuple[float, ...]:
+def load_numbers(stored: tuple[float, ...] | StoredArray) -> Sequence[float]:
     if isinstance(stored, tuple):
         return stored
     _check_count(stored.size)
-    return tuple(unpack(stored, np.float64).ravel().tolist())
+    return frozen_vector(unpack(stored, np.float64).ravel())
 
 
 def _check_count(count: int) -> None:

@@ -176,8 +176,4 @@ class MatchedRows:
 
     def _widened(self, settings: Settings) -> Settings:
         """Return the settings with the extra features left unscaled."""
-        scaling = settings.scaling
-        count = len(self.extra_features)
-        if scaling.kind != "none":
-            scaling = replace(scaling, centre=scaling.centre + (0.0,) * count, spread=scaling.spread + (1.0,) * count)
-        return replace(settings, scaling=scaling)
+        return replace(settings, scaling=settings.scaling.widened(len(self.extra_features)))

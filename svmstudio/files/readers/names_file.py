@@ -32,6 +32,8 @@ class _ListedNames(NamedTuple):
 
 def named_from_file(data: Dataset, path: Path, encoding: str | None = None) -> Dataset:
     """Return the data with its features shown under the file's names, or raise a DataError that says why not."""
+    if data.bag:
+        raise DataError("The features of texts are their words, so they need no names (--feature-names).")
     text = read_file_text(path, encoding)
     with naming_file(path):
         return replace(data, titles=titles_in(text, data))

@@ -92,7 +92,8 @@ class WeightsPage(Page):
         self.names_button.setToolTip(tooltip("Show the features' own names again" if is_named else NAMES_TIP))
         for widget in (self.search, self.save_button, self.table, self.legend, self.summary):
             widget.setVisible(weights is not None)
-        self.names_button.setVisible(weights is not None and session.project.settings.feature_map == "none")
+        can_be_named = session.project.settings.is_plain_linear and not session.project.data.bag
+        self.names_button.setVisible(weights is not None and can_be_named)
         self.message.setVisible(weights is None)
         self.refusal.setVisible(bool(self._reading.failure))
         self.linear_button.setVisible(not is_linear)

@@ -3,8 +3,10 @@
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from svmstudio.analysis.wording import kernel_formula
+from svmstudio.core.features import is_sparse
 from svmstudio.core.formulations.base import SLACK_EXPONENT
 from svmstudio.core.formulations.registry import FORMULATIONS
+from svmstudio.project.project import Project
 from svmstudio.ui.controls import ChoiceControl, SettingsWatcher, control_names, make_control
 from svmstudio.ui.feature_map import map_formulas
 from svmstudio.ui.fold import Fold
@@ -21,6 +23,16 @@ SCALING_NOTES = {
     "standard": "Fitted on (x − mean) / SD of each feature.",
     "range": "Fitted on each feature stretched to [−1, 1].",
 }
+SPARSE_SCALING_NOTES = {
+    "standard": "Fitted on x / SD of each feature. It is not centred, so that its zeros stay.",
+    "range": "Fitted on each feature stretched to a width of 2. It is not centred, so that its zeros stay.",
+}
+
+
+def _scaling_note(project: Project) -> str:
+    scaling = project.settings.scaling
+    keeps_zeros = scaling.kind != "none" and is_sparse(project.data.x) and not scaling.is_centred
+    return (SPARSE_SCALING_NOTES if keeps_zeros else SCALING_NOTES)[scaling.kind]
 
 
 class ModelPanel(ScrollingPanel):
@@ -106,7 +118,7 @@ class ModelPanel(ScrollingPanel):
         # A typed kernel is typeset under its field.
         self._formula.setVisible(not settings.kernel.formula or settings.feature_map != "none")
         for widget, text in (
-            (self._scaling, SCALING_NOTES[settings.scaling.kind]),
+            (self._scaling, _scaling_note(project)),
             (self._credit, project.data.credit),
         ):
             widget.setText(text)

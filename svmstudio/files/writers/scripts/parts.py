@@ -43,7 +43,7 @@ def _densified(data: Dataset, settings: Settings) -> str:
             "A script works out this formula on dense rows, and the data is too large for that. "
             "One in dot(x, z) and norm(x - z) alone keeps the rows sparse."
         )
-    return "Z = Z.toarray()\n\n\n"
+    return "Z = csr_array(Z).toarray()\n\n\n"
 
 
 def _kernel_matrix_by_rows(formula: Expression, kernel: Kernel) -> str:
