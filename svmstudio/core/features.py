@@ -312,11 +312,15 @@ def duplicate_groups(x: Features) -> Indices | None:
     """Return a number for each row that equal rows share, or None if all rows differ."""
     if isinstance(x, np.ndarray):
         # Equal rows have equal weighted sums, and sorting those is far quicker than sorting the rows.
-        sums = (x * np.sqrt(np.arange(2, x.shape[1] + 2))).sum(axis=1)
+        weights = np.sqrt(np.arange(2, x.shape[1] + 2) + np.pi)
+        sums = np.concatenate([np.empty(0), *((x[part] * weights).sum(axis=1) for part in chunks(*x.shape))])
         if np.diff(np.sort(sums)).all():
             return None
-        # Adding 0 turns −0 into 0.
-        groups = np.unique(x + 0.0, axis=0, return_inverse=True)[1].ravel()
+        _, first, groups = np.unique(sums, return_index=True, return_inverse=True)
+        later = (first[groups] != np.arange(len(x))).nonzero()[0]
+        if not np.array_equal(x[later], x[first[groups[later]]]):
+            # Adding 0 turns −0 into 0.
+            groups = np.unique(x + 0.0, axis=0, return_inverse=True)[1].ravel()
     else:
         numbers: dict[tuple[bytes, bytes], int] = {}
         keys = ((columns.tobytes(), values.tobytes()) for columns, values in non_zeros_by_row(x))

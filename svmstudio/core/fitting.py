@@ -22,7 +22,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.core.solver.budget import BudgetError
 from svmstudio.core.solver.control import PROGRESS_SECONDS, Cancelled, SolveControl
 from svmstudio.core.solver.gram import Gram
-from svmstudio.core.solver.shared_start import PlacedDual, can_share_start, shared_starts
+from svmstudio.core.solver.starts.shared import PlacedDual, can_share_start, shared_starts
 
 
 def fit(data: Dataset, settings: Settings, *, diagnose: bool = True) -> Model:

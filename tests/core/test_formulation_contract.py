@@ -111,7 +111,7 @@ def test_a_warm_fit_after_edits_equals_a_cold_one(formulation):
 
 @pytest.mark.parametrize("polls", [0, 4])
 def test_a_cancelled_fit_is_not_solved_and_resumes(formulation, polls):
-    data = data_for(formulation, count=300)
+    data = data_for(formulation, count=1000)
     settings = Settings(RBF(), formulation)
     fitter = MachineFitter()
     count = itertools.count()

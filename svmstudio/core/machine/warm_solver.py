@@ -11,7 +11,7 @@ from svmstudio.core.machine.verdicts import accepted_tolerance
 from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.solve import Solved, solve
-from svmstudio.core.solver.start import warm_start
+from svmstudio.core.solver.starts.warm import warm_start
 from svmstudio.core.solver.state import Outcome, SolverState
 
 # Where f varies by less than this, the KKT tolerance leaves μ loose enough to depend on where the solve began.

@@ -27,8 +27,9 @@ class KernelBlock:
         self.fits_in_memory = len(rows) <= LARGEST_MATRIX
         if self.is_iterative:
             self.diagonal = gram.sizes[rows] ** 2
-            part = gram.taking(rows)
-            self._operator = part if not self.fits_in_memory or part.has_quick_product else None
+            if not (self.fits_in_memory and gram.keeps_costly_rows):
+                part = gram.taking(rows)
+                self._operator = part if not self.fits_in_memory or part.has_quick_product else None
         else:
             self._convex = gram.block(rows)
             if not gram.kernel.is_definite:
@@ -46,7 +47,7 @@ class KernelBlock:
     def nystrom_factor(self) -> Matrix:
         """Return a thin U whose UUᵀ agrees with K on an even sample of the rows (Nyström's approximation)."""
         sample = np.arange(0, len(self._rows), len(self._rows) // NYSTROM_ROWS)
-        rows = self._gram.taking(self._rows).rows(sample)
+        rows = self.hessian(0.0)[sample] if self._operator is None else self._operator.rows(sample)
         values, vectors = np.linalg.eigh(rows[:, sample])
         kept = values >= NYSTROM_RANK * max(values[-1], 1e-300)
         kept[-1] = True

@@ -118,7 +118,7 @@ def _step(
 ) -> float:
     """Try working sets until one lowers the objective, and return by how much."""
     violation = violation_of(intervals)
-    intercepts = _estimated_intercepts(state, lower, free, intervals)
+    intercepts = estimated_intercepts(state, lower, free, intervals)
     if len(free) and state.dual.exponent > 1:
         slack_power.settle_negligible(state, intercepts)
         lower, upper = state.intercept_bounds()
@@ -150,7 +150,7 @@ def _snap_remainders(state: SolverState, free: Indices) -> float:
     return math.ulp(0) if is_remainder.any() else 0.0
 
 
-def _estimated_intercepts(state: SolverState, lower: Vector, free: Indices, intervals: list[Interval]) -> list[float]:
+def estimated_intercepts(state: SolverState, lower: Vector, free: Indices, intervals: list[Interval]) -> list[float]:
     """Return each group's mean intercept over its free variables, or without any the middle of its bounds."""
     intercepts = []
     for rows, interval in zip(state.dual.groups.among(free), intervals, strict=True):

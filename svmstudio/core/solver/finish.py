@@ -7,7 +7,7 @@ from svmstudio.core.kkt import OPTIMAL, TRUSTED, is_balanced
 from svmstudio.core.reductions import exact_sum
 from svmstudio.core.solver.control import SolveControl
 from svmstudio.core.solver.descent import descend
-from svmstudio.core.solver.state import Outcome, SolverState
+from svmstudio.core.solver.state import Outcome, SolverState, balance_among
 
 # The loop aims a little under the tolerance, so that a fresh u seldom undoes its success.
 AIM = 0.8 * OPTIMAL
@@ -91,7 +91,7 @@ def _snapped(state: SolverState, rows: Indices, control: SolveControl) -> Solver
     a = state.a[rows]
     trial.assign(rows, np.where(np.abs(a) > dual.costs[rows] / 2, np.sign(a) * dual.costs[rows], 0.0))
     free = trial.free().nonzero()[0]
-    if len(free) > MOST_POLISHED or not _balance_among(trial, free):
+    if len(free) > MOST_POLISHED or not balance_among(trial, free):
         return None
     aim = _polish_aim(state)
     if len(free):
@@ -103,15 +103,3 @@ def _snapped(state: SolverState, rows: Indices, control: SolveControl) -> Solver
         return None
     trial.refresh()
     return trial if trial.violation() <= allowed else None
-
-
-def _balance_among(state: SolverState, free: Indices) -> bool:
-    """Share each group's excess out among its free rows, and return False if they have no room for it."""
-    for rows, excess in zip(state.dual.groups.among(free), state.excesses(), strict=True):
-        if len(rows):
-            size = np.abs(state.a[rows])
-            room = np.minimum(size, state.dual.costs[rows] - size)
-            if abs(excess) >= room.sum():
-                return False
-            state.assign(rows, state.a[rows] - excess * room / room.sum())
-    return True

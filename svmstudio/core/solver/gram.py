@@ -6,16 +6,18 @@ from typing import Self
 import numpy as np
 
 from svmstudio.core import features
-from svmstudio.core.arrays import ALL, MACHINE_EPSILON, Indices, Mask, Matrix, Rows, Vector, chunks
+from svmstudio.core.arrays import ALL, CHUNK_ENTRIES, MACHINE_EPSILON, Indices, Mask, Matrix, Rows, Vector, chunks
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import Kernel
-from svmstudio.core.kernels.rows import Poll
+from svmstudio.core.kernels.rows import KernelRows, Poll
 from svmstudio.core.reductions import exact_sum, largest
 from svmstudio.core.solver.block_cache import MOST_KEPT_ROWS, BlockCache
 from svmstudio.core.solver.row_cache import RowCache
 
 # A larger block than this is computed in pieces, and only on one side of its diagonal.
 LARGEST_SIMPLE_BLOCK = 500
+# Each batch of rows of K reads all the points. With more values than this, they leave the processor's cache.
+MOST_VALUES_READ_OFTEN = 1_500_000
 # With up to this many values in a row, X(Xᵀa) is quicker than cached rows of the linear kernel.
 FEW_FEATURES = 48
 # Extended precision is some twenty times slower. This many multiplications take about half a second.
@@ -88,6 +90,12 @@ class Gram:
         # An entry that is in memory costs about a tenth of computing one.
         return self._needs_no_cache or self._prepared.fast_product(len(self) // 10, len(self)) is not None
 
+    def compute_all_if_wide(self) -> None:
+        """Cache all of K where the points are too many bytes for rows to be computed a few at a time."""
+        is_wide = not features.is_sparse(self.points) and self.points.size > MOST_VALUES_READ_OFTEN
+        if is_wide and self._cache.holds_all:
+            self._cache.fill_all(lambda out: self._symmetric_block(self._prepared, out))
+
     def shrink_cache(self, sharers: int) -> None:
         self._cache.shrink(sharers)
 
@@ -115,9 +123,10 @@ class Gram:
             return self._cache.block(rows)
         if len(rows) <= LARGEST_SIMPLE_BLOCK:
             return self._prepared.against(self._prepared, rows, rows)
-        among = self._prepared.taking(rows)
-        block = np.empty((len(rows), len(rows)))
-        for part in chunks(len(rows), len(rows) // 4):
+        return self._symmetric_block(self._prepared.taking(rows), np.empty((len(rows), len(rows))))
+
+    def _symmetric_block(self, among: KernelRows, block: Matrix) -> Matrix:
+        for part in chunks(len(among), CHUNK_ENTRIES // 256):
             self.poll()
             block[part, : part.stop] = among.against(among, part, slice(part.stop))
             block[: part.start, part] = block[part, : part.start].T

@@ -54,6 +54,16 @@ class RowCache:
             self._slots[missing[part]] = np.arange(self._used, end)
             self._used = end
 
+    def fill_all(self, compute: Callable[[Matrix], object]) -> None:
+        """Make every row present, where `holds_all`. `compute` writes all of K into an array."""
+        size = len(self._slots)
+        if self._used < size:
+            self._memory = np.empty(size * size)
+            self._lay_out(size, needed=True)
+            compute(self._rows)
+            self._slots = np.arange(size)
+            self._used = size
+
     def times(self, rows: Indices, a: Vector) -> Vector:
         """Return K[:, rows]·a for rows that are all present."""
         slots = self._slots[rows]

@@ -7,7 +7,8 @@ from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.finish import converge
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.sparse_start import approach_optimum, suits_gradient_steps, without_support
-from svmstudio.core.solver.start import at_new_bounds, cold_start
+from svmstudio.core.solver.starts.cold import cold_start
+from svmstudio.core.solver.starts.warm import at_new_bounds
 from svmstudio.core.solver.state import Outcome, SolverState
 
 
@@ -32,5 +33,5 @@ def solve(gram: Gram, dual: Dual, start: SolverState | None, control: SolveContr
             approach_optimum(state, control)
         return Solved(state, converge(state, control, commit=commit))
     except Cancelled as cancelled:
-        cancelled.state = state
+        cancelled.state = state or cancelled.state
         raise

@@ -101,6 +101,20 @@ class SolverState:
             self.a[rows] = values
             self.least_f[rows], self.greatest_f[rows] = self.dual.f_bounds(values, rows)
 
+    def one_sided(self, rows: Indices, intercepts: list[float]) -> tuple[Vector, Vector, Vector]:
+        """Return the residual, and the least and the greatest a, for a step in these rows.
+
+        |a| has a corner at 0, so for one step each multiplier keeps to one side of it.
+        """
+        dual = self.dual
+        residual = dual.p[rows] - dual.groups.spread(intercepts, rows) - self.u[rows]
+        if dual.signs is not None:
+            return residual, dual.low[rows], dual.high[rows]
+        a = self.a[rows]
+        above = np.where(a == 0, residual > 0, a > 0)
+        residual -= np.where(above, dual.epsilon, -dual.epsilon)
+        return residual, np.where(above, 0.0, dual.low[rows]), np.where(above, dual.high[rows], 0.0)
+
     def refresh(self) -> None:
         """Compute u afresh, so that no verdict rests on a running total."""
         self.u, self.drift = self.gram.careful_product(self.a, self.dual.training, TRUSTED * self.dual.unit)
@@ -127,3 +141,15 @@ def rebalanced(dual: Dual, a: Vector, gradient: Vector) -> Vector:
             moves = np.clip(remaining - (np.cumsum(room) - room), 0, room)
             balanced[rows] = np.clip(balanced[rows] - sign * moves, dual.low[rows], dual.high[rows])
     return balanced
+
+
+def balance_among(state: SolverState, free: Indices) -> bool:
+    """Share each group's excess out among its free rows, and return False if they have no room for it."""
+    for rows, excess in zip(state.dual.groups.among(free), state.excesses(), strict=True):
+        if len(rows):
+            size = np.abs(state.a[rows])
+            room = np.minimum(size, state.dual.costs[rows] - size)
+            if abs(excess) >= room.sum():
+                return False
+            state.assign(rows, state.a[rows] - excess * room / room.sum())
+    return True

@@ -54,15 +54,7 @@ class _WorkingSetStep:
     def __init__(self, state: SolverState, rows: Indices, intercepts: list[float], violation: float) -> None:
         dual = state.dual
         a = state.a[rows]
-        residual = dual.p[rows] - dual.groups.spread(intercepts, rows) - state.u[rows]
-        low = dual.low[rows]
-        high = dual.high[rows]
-        if dual.signs is None:
-            # |a| has a corner at 0, so for one step each multiplier keeps to one side of it.
-            above = np.where(a == 0, residual > 0, a > 0)
-            residual -= np.where(above, dual.epsilon, -dual.epsilon)
-            low = np.where(above, 0.0, low)
-            high = np.where(above, high, 0.0)
+        residual, low, high = state.one_sided(rows, intercepts)
         self._block = KernelBlock(state.gram, rows)
         self._curvature: Vector | float = 0.0
         gradient = residual

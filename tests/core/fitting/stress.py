@@ -26,6 +26,8 @@ from tests.core.fitting.recheck import model_faults
 # Changing these would change every seed's problem. The registry's other kernels take over some seeds instead.
 KERNEL_SHARES = {"linear": 0.35, "poly": 0.2, "rbf": 0.3, "sigmoid": 0.1, "logistic": 0.05}
 OTHER_KERNELS = [name for name in KERNELS if name not in KERNEL_SHARES]
+# From this seed on, every problem has enough points for the solver's quicker starts.
+FIRST_LARGE_SEED = 1_000_000
 SHAPES = ("cloud", "lattice", "duplicates", "near duplicates", "collinear", "identical", "far", "uneven", "outlier")
 
 
@@ -54,6 +56,8 @@ def random_problem(seed, other_kernel=None):
     """Half have an ordinary scale, and half an ordinary C. The rest span 1e-6 to 1e8."""
     rng = np.random.default_rng(seed)
     count = int(rng.choice([rng.integers(2, 9), rng.integers(9, 60), rng.integers(60, 300)], p=[0.45, 0.48, 0.07]))
+    if seed >= FIRST_LARGE_SEED:
+        count = int(rng.integers(100, 800))
     x, signal = random_points(rng, count, int(rng.choice([1, 2, 2, 2, 3, 8])))
     x *= 10 ** rng.uniform(-6, 8) if rng.random() < 0.5 else 1
     if rng.random() < 0.25:

@@ -96,7 +96,7 @@ def test_progress_shows_previews_that_later_steps_do_not_alter(monkeypatch):
     previews = []
     final = MachineFitter().fit(cloud(3, 400), GAUSSIAN, on_progress=previews.append)
     assert {machine.verdict for machine in previews} == {Verdict.PREVIEW}
-    assert previews[1].solution.n_support < previews[-1].solution.n_support
+    assert previews[0].solution.n_support < previews[-1].solution.n_support
     assert previews[-1].solution.violation < 0.1 < previews[0].solution.violation
     assert final.solved
 

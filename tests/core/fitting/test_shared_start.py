@@ -15,7 +15,7 @@ from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.multiclass import machine_sides, rows_of_machine, two_class_data, two_class_settings
 from svmstudio.core.settings import Settings
 from svmstudio.core.solver.gram import Gram
-from svmstudio.core.solver.shared_start import PlacedDual, shared_starts
+from svmstudio.core.solver.starts.shared import PlacedDual, shared_starts
 from svmstudio.core.solver.state import SolverState
 
 
