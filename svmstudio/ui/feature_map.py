@@ -85,8 +85,8 @@ class FeatureMapControl(QWidget):
     def _read(self, text: str) -> list[str]:
         """Return the TeX of h(x), a coordinate at a time."""
         pieces = [f"{written(each, TEX)}," for each in typed_coordinates(text, self._session.project.data.p)]
-        pieces[0] = rf"h(x) = \big({pieces[0]}"
-        pieces[-1] = rf"{pieces[-1][:-1]}\big)"
+        pieces[0] = f"h(x) = ({pieces[0]}"
+        pieces[-1] = f"{pieces[-1][:-1]})"
         return pieces
 
     def _enter(self, text: FeatureMap) -> None:

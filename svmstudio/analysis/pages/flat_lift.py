@@ -10,7 +10,7 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.pages.mapped_space import MappedSpace, feature_window, mapped_space
 from svmstudio.analysis.projection import Anchor
 from svmstudio.analysis.shown_problem import ShownProblem
-from svmstudio.analysis.viewport import Viewport, window_around
+from svmstudio.analysis.viewport import Viewport, window_around, zoomed
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import Plane
@@ -20,6 +20,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
 from svmstudio.project.view import Extent, View
 
+ROOM_FOR_LABELS = 1.1
 CANVAS_ONLY_LAYERS = frozenset({"truth", "share", "logistic", "lda", "hulls"})
 
 
@@ -74,7 +75,7 @@ def flat_lift(frame: Frame) -> FlatLift:
         image = space.image_of(feature_window(problem, frame.window if frame.is_editable else None, view.axes), data.p)
         floor = _floor_of(space.points)
         corners = np.vstack([space.points, space.points[:1] * (1, 0) + (0, floor)])
-        project = project.with_view(window=window_around(corners))
+        project = project.with_view(window=zoomed(window_around(corners), ROOM_FOR_LABELS, corners.mean(axis=0)))
     machine = None
     if problem.solution and frame.machine:
         machine = replace(frame.machine, solution=_in_mapped_coordinates(problem.solution, space, settings))
