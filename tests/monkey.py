@@ -47,6 +47,7 @@ from tests.dialogs import choose_file, finish_files
 from tests.driver import LEFT, NO_KEYS, RIGHT, User, pause, send_mouse, wait_until
 
 TYPED = ("1", "0", "-1", "0,5", "2", "3", "1e-3", "100", "1e6", "1/3", "abc", "", "1 2", "1 2 -1", "1e300", "<b>x")
+TYPED += ("1 2 Red", "2 0 blue")
 KEYS = ("Esc", "Left", "Right", "Up", "Down", "Del", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "PgDown", "PgUp", "F", "]")
 # The window has to stay open.
 FORBIDDEN = ("quit",)
@@ -64,6 +65,7 @@ class Monkey:
             self.choose: 6, self.type: 6, self.push: 8, self.use_chart_or_table: 5, self.zoom: 2, self.resize: 1,
             self.save_and_open: 1, self.change_model: 2, self.paste: 2, self.visit_lesson: 2,
             self.change_form: 3, self.change_task: 1, self.edit_classes: 4, self.choose_machine: 2,
+            self.prepare: 2,
             self.ask_for_probabilities: 2, self.type_map: 2, self.derive: 2,
         }  # fmt: skip
 
@@ -236,6 +238,19 @@ class Monkey:
         self.user.paste("\n".join(map("\t".join, lines)))
         while self.window.findChild(Importer):
             wait_until(self.import_has_ended_or_asks)
+            self.dismiss()
+
+    def prepare(self):
+        """Choose another task, label or classes for the open points."""
+        if not self.window.commands["prepare"].isEnabled():
+            return
+        self.user.command("prepare")
+        while importer := self.window.findChild(Importer):
+            wait_until(self.import_has_ended_or_asks)
+            if importer is self.window.findChild(Importer):
+                boxes = [box for box in importer.dialog.findChildren(QComboBox) if box.isVisible() and box.count()]
+                for box in boxes[: self.random.integers(4)]:
+                    box.setCurrentIndex(int(self.random.integers(box.count())))
             self.dismiss()
 
     def import_has_ended_or_asks(self):

@@ -60,6 +60,7 @@ KERNEL_TERMS: Entries = (
 )
 TESTING_TERMS: Entries = (
     ("Scaling", "Putting the features on one scale, so that none swamps the rest."),
+    ("Label", "The column to predict. Edit ▸ Prepare data changes it, or splits numbers in two."),
     ("Test points", "Held out from the fit, to show how it does on new data."),
     ("Overfitting", "Following the training points' noise, at a cost on new ones."),
     ("Cross-validation", "Holding out each fold of the training points in turn."),

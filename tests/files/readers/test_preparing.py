@@ -6,6 +6,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+from svmstudio.core.errors import DataError
 from svmstudio.core.features import dense
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.tuning.splits import holding_out
@@ -19,6 +20,7 @@ from svmstudio.project import classes, editing
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
 from svmstudio.project.tasks import choose_task
+from tests.degenerate import DEGENERATE
 from tests.files.readers.samples import without_source
 
 HEADER = "id,mpg,power,origin,turbo,kind\n"
@@ -174,3 +176,14 @@ def test_many_short_unused_columns_are_saved_compressed():
     content = encode_project(project)
     assert len(content) < 20_000
     assert decode_project(content) == project
+
+
+@pytest.mark.parametrize("name", [name for name, data in DEGENERATE.items() if len(data)])
+def test_awkward_data_comes_back_as_it_is_or_has_too_few_classes(name):
+    data = DEGENERATE[name]
+    project = Project.opening(data)
+    if data.task == "classify" and len(set(data.y)) == 1 and data.is_multiclass:
+        with pytest.raises(DataError, match="only one class"):
+            prepared(project)
+    else:
+        assert_same_points(prepared(project).data, data)
