@@ -6,8 +6,8 @@ from svmstudio.core.dual import Dual
 from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.finish import converge
 from svmstudio.core.solver.gram import Gram
-from svmstudio.core.solver.sparse_start import approach_optimum, suits_gradient_steps, without_support
 from svmstudio.core.solver.starts.cold import cold_start
+from svmstudio.core.solver.starts.sparse import approach_optimum, suits_gradient_steps, without_support
 from svmstudio.core.solver.starts.warm import at_new_bounds
 from svmstudio.core.solver.state import Outcome, SolverState
 
