@@ -15,4 +15,4 @@ def choose_words(project: Project, options: WordOptions, counts: WordCounts) -> 
     assert data.bag
     data = with_bag(data, BagOfWords.learnt(data.bag.column, options, counts, ~data.test))
     view = replace(project.view.for_other_features(), projection="margin")
-    return replace(project, data=data, settings=rederived(project.settings, data), view=view)
+    return replace(project, data=data, settings=rederived(project.settings.without_typed_map(), data), view=view)

@@ -161,3 +161,13 @@ def test_another_formulation_keeps_the_values_that_it_shares(monkeypatch):
 def test_options_that_no_formulation_takes_are_refused(added, options, data, words):
     with pytest.raises((SettingError, argparse.ArgumentError), match=words):
         settings_from(options, data)
+
+
+def test_a_feature_map_is_a_preset_or_formulas():
+    parser = argparse.ArgumentParser(exit_on_error=False)
+    add_model_arguments(parser)
+    for text, name in (("Squares", "squares"), ("x1, x1*x2", "x1, x1*x2")):
+        settings = with_model_options(suited_to(CLASSES), CLASSES, parser.parse_args(["--feature-map", text]))
+        assert (settings.kernel.is_linear, settings.feature_map) == (True, name)
+    with pytest.raises(argparse.ArgumentError, match="The presets are"):
+        parser.parse_args(["--feature-map", "sqares"])

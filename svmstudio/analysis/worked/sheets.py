@@ -145,7 +145,7 @@ def _solution_steps(project: Project, solution: Solution) -> tuple[str, list[Ste
 def _why_rounded(settings: Settings, problem: ExactProblem, *, is_solved_exactly: bool) -> str:
     # The C that meets a budget can be irrational, so only an exact solution shows that it is not.
     has_rational_cost = is_solved_exactly or problem.cost_form.trade_off != "budget"
-    if is_stated_in_fractions(settings) and problem.is_quadratic and has_rational_cost:
+    if is_stated_in_fractions(settings) and problem.space.is_rational and problem.is_quadratic and has_rational_cost:
         reason = "the exact fractions are too long to read. Points on a grid give short ones."
     else:
         reason = "this problem cannot be solved in fractions."
