@@ -110,3 +110,12 @@ def test_degenerate_data_is_mapped_or_refused(user, text):
         user.open(Project(data, settings, view))
         user.window.grab()
         assert not any(re.search(r"\b(nan|inf)\b", each) for each in texts_of(user.window))
+
+
+def test_a_machines_mapped_points_keep_the_looks_of_their_classes(user):
+    user.open(editing.choose_map(sample_project("three_clusters"), "x1, x2^2"))
+    chart = user.page("lift").flat_chart
+    user.session.choose_machine(user.session.frame.model.sides[-1])
+    user.settle()
+    assert chart.header().keys[:2] == user.canvas.header().keys[:2]
+    assert chart.theme.sides == user.canvas.theme.sides

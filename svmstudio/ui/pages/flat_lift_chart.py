@@ -8,6 +8,7 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.pages.flat_lift import FlatLift
 from svmstudio.ui.canvas.plot import Plot
 from svmstudio.ui.canvas.session_plot import REACH
+from svmstudio.ui.canvas.styles import header_of
 from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.charts.marks import DOTTED, Stroke
 from svmstudio.ui.charts.sketch import Sketch
@@ -15,6 +16,7 @@ from svmstudio.ui.pages.lift_painter import MOST_STEMS
 from svmstudio.ui.pages.page import is_updating
 from svmstudio.ui.pages.page_chart import UPDATING, select_clicked
 from svmstudio.ui.session import Session
+from svmstudio.ui.theme import Theme
 
 
 class FlatLiftChart(Plot):
@@ -39,12 +41,16 @@ class FlatLiftChart(Plot):
         return QSize(self.minimumSize())
 
     def header(self) -> ChartHeader:
-        return ChartHeader(self.lift.title, "", super().header().keys) if self.lift else ChartHeader()
+        return ChartHeader(self.lift.title if self.lift else "", "", header_of(self.frame, self._session.theme).keys)
 
     def show_frame(self, frame: Frame) -> None:
         super().show_frame(frame)
         # The classes look as they do on the canvas, whichever machine these points belong to.
         self.theme = self._session.theme
+
+    def restyle(self, theme: Theme) -> None:
+        super().restyle(theme)
+        self.theme = theme
 
     def status(self) -> str:
         return UPDATING if is_updating(self._session) else ""
