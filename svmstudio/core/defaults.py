@@ -48,6 +48,12 @@ def derived_scaling(kind: ScaleKind, kernel: type[Kernel], data: Dataset) -> Sca
     return Scaling.derived(kind, data.training.x, centres_sparse=_centres_sparse(kernel, data))
 
 
+def scaling_for_kernel(scaling: Scaling, kernel: type[Kernel], data: Dataset) -> Scaling:
+    """Return the scaling as it is, unless the rows are sparse and this kernel needs them centred, or no longer does."""
+    is_outdated = features.is_sparse(data.x) and scaling.is_centred != _centres_sparse(kernel, data)
+    return derived_scaling(scaling.kind, kernel, data) if is_outdated else scaling
+
+
 def depends_on_origin(kernel: type[Kernel], data: Dataset) -> bool:
     """Return whether the model changes when all the points are moved alike."""
     return not (kernel.is_local or (kernel.is_linear and data.task != "novelty"))
@@ -91,9 +97,7 @@ def with_kernel(settings: Settings, kind: type[Kernel], data: Dataset) -> Settin
         if parameter.is_remembered and old.values[parameter.name] != usual[parameter.name]:
             remembered[parameter.name] = old.values[parameter.name]
     kernel = kind().with_values(**{name: value for name, value in remembered.items() if kind.parameter(name)})
-    scaling = settings.scaling
-    if features.is_sparse(data.x) and scaling.is_centred != _centres_sparse(kind, data):
-        scaling = derived_scaling(scaling.kind, kind, data)
+    scaling = scaling_for_kernel(settings.scaling, kind, data)
     return replace(
         settings,
         scaling=scaling,

@@ -61,6 +61,13 @@ def dense(x: Features) -> Matrix:
     return x if isinstance(x, np.ndarray) else x.toarray()
 
 
+def stored_suitably(x: Features) -> Features:
+    """Return x as a sparse matrix if it is mostly zeros or too large to be dense, and otherwise as a dense array."""
+    if is_mostly_zeros(x) or (is_sparse(x) and not fits_dense(*x.shape)):
+        return x if is_sparse(x) else as_sparse(x)
+    return dense(x)
+
+
 def stored_like(x: Features, model: Features) -> Features:
     """Return x, dense or sparse as `model` is."""
     if not is_sparse(model):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.defaults import default_gamma
+from svmstudio.core.defaults import default_gamma, scaling_for_kernel
 from svmstudio.core.formulations.base import COST
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.kernels.linear import Linear
@@ -56,4 +56,8 @@ def presets_for(data: Dataset, settings: Settings) -> tuple[Preset, ...]:
         (f"RBF, high {parameter.symbol}", rbf, high),
     )
     shared = shared_settings(settings)
-    return tuple(Preset(title, with_tuned(replace(shared, kernel=kernel), value)) for title, kernel, value in models)
+    presets = []
+    for title, kernel, value in models:
+        own = replace(shared, kernel=kernel, scaling=scaling_for_kernel(shared.scaling, type(kernel), data))
+        presets.append(Preset(title, with_tuned(own, value)))
+    return tuple(presets)

@@ -12,7 +12,7 @@ from svmstudio.core.dataset import CategoricalColumn, Dataset
 from svmstudio.core.encoding import encoded
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import ONE_HOT
-from svmstudio.core.features import Features, as_sparse, is_mostly_zeros, take_rows
+from svmstudio.core.features import Features, stored_suitably, take_rows
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.tuning.splits import setting_novel_aside
 from svmstudio.core.vocabulary import with_words
@@ -63,7 +63,7 @@ def dataset_of_rows(
 
 
 def _features_of_matrix(matrix: SparseMatrix, kept: Mask) -> _ReadFeatures:
-    return _ReadFeatures(matrix.x if kept.all() else take_rows(matrix.x, kept), matrix.names)
+    return _ReadFeatures(stored_suitably(matrix.x if kept.all() else take_rows(matrix.x, kept)), matrix.names)
 
 
 def _features_of_columns(table: DataTable, choices: ColumnChoices, kept: Mask) -> _ReadFeatures:
@@ -96,5 +96,6 @@ def _features_of_columns(table: DataTable, choices: ColumnChoices, kept: Mask) -
         if column.missing_count
     }
     x = np.array(vectors).T
-    stays_dense = missing or categorical or not is_mostly_zeros(x)
-    return _ReadFeatures(x if stays_dense else as_sparse(x), tuple(names), PointTags.of(missing), tuple(categorical))
+    return _ReadFeatures(
+        x if missing or categorical else stored_suitably(x), tuple(names), PointTags.of(missing), tuple(categorical)
+    )

@@ -8,7 +8,8 @@ import numpy as np
 
 from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.errors import DataError
-from svmstudio.core.features import is_sparse
+from svmstudio.core.features import is_sparse, non_zeros_by_row
+from svmstudio.core.numbers import show
 from svmstudio.core.text.options import USUAL_WORDS, WordOptions
 from svmstudio.files.phrases import counted, start_of_text
 from svmstudio.files.readers.building import ImportedData, build_dataset
@@ -26,13 +27,14 @@ from svmstudio.files.readers.guessing.unused import TEXT, unused_categories, unu
 from svmstudio.files.readers.guessing.values import count_of_values
 from svmstudio.files.readers.label_threshold import values_to_split
 from svmstudio.files.readers.split_column import is_split_column
-from svmstudio.files.readers.table import DataColumn, DataTable, with_last_column_numbered
+from svmstudio.files.readers.table import DataColumn, DataTable, SparseMatrix, with_last_column_numbered
 
 RowUse = Literal["positive", "negative", "normal", "novel", "used", "skipped", "other", "unknown"]
 """What becomes of a row: a point of a class or of a regression, skipped for a missing value, or of another class."""
 
 _SHOWN_ROWS = 100
 _SHOWN_COLUMNS = 40
+_SHOWN_NON_ZEROS = 3
 _SHOWN_CHARACTERS = 200
 _MOST_CLASSES = 200
 _USES_BY_CLASS: dict[Task, tuple[RowUse, ...]] = {"classify": ("negative", "positive"), "novelty": ("novel", "normal")}
@@ -95,6 +97,10 @@ class ImportPreview:
     """Why there are no points under these choices."""
     is_clean: bool = False
     """Whether the file is two features and two classes, with nothing to ask about."""
+    matrix_width: int = 0
+    """How many features the table's sparse matrix has, if it has one. They are all used."""
+    matrix_rows: tuple[str, ...] = ()
+    """The start of each of the first rows of that matrix."""
 
     @property
     def label(self) -> int | None:
@@ -167,6 +173,8 @@ def _table_summary(table: DataTable, choices: ColumnChoices, label_candidates: t
         label_candidates=label_candidates,
         median=None if choices.label is None else _median(table, choices),
         notes=table.notes,
+        matrix_width=len(table.matrix.names) if table.matrix else 0,
+        matrix_rows=_first_matrix_rows(table.matrix) if table.matrix else (),
     )
 
 
@@ -175,6 +183,15 @@ def _median(table: DataTable, choices: ColumnChoices) -> float | None:
     label = table.columns[choices.label]
     can_split = choices.task == "classify" and label.kind == "number" and count_of_values(label) > 2
     return float(np.median(values_to_split(table, choices))) if can_split else None
+
+
+def _first_matrix_rows(matrix: SparseMatrix) -> tuple[str, ...]:
+    rows = []
+    for columns, values in non_zeros_by_row(matrix.x[:_SHOWN_ROWS]):
+        first = zip(columns[:_SHOWN_NON_ZEROS].tolist(), values.tolist(), strict=False)
+        more = f", and {len(columns) - _SHOWN_NON_ZEROS:,} more" if len(columns) > _SHOWN_NON_ZEROS else ""
+        rows.append(", ".join(f"{matrix.names[j]} = {show(value, 3)}" for j, value in first) + more)
+    return tuple(rows)
 
 
 def _first_cells(column: DataColumn) -> list[str]:

@@ -189,6 +189,6 @@ def _slice_warning(frame: Frame) -> str:
         return ""
     others = data.p - (2 if frame.layout is Layout.PLANE else 1)
     return (
-        f"A slice: {others} of the {data.p} features {'is' if others == 1 else 'are'} held fixed. "
+        f"A slice: {others:,} of the {data.p:,} features {'is' if others == 1 else 'are'} held fixed. "
         "Points off the slice may appear on the wrong side."
     )

@@ -116,7 +116,7 @@ class ImportDialog(QDialog):
         first = f"The first {len(preview.lines)} of " if len(preview.lines) < preview.row_count else ""
         some = f"{len(preview.cells)} of " if len(preview.cells) < len(preview.names) else ""
         self._size_label.setText(
-            f"{first}{counted(preview.row_count, 'row')}, {some}{counted(len(preview.names), 'column')}"
+            f"{first}{counted(preview.row_count, 'row')}, {some}{counted(len(preview.names) + preview.matrix_width, 'column')}"
         )
         self._show(preview, preview.problem)
         if preview.label_candidates:
@@ -153,6 +153,7 @@ class ImportDialog(QDialog):
             widget.setEnabled(preview is not None)
         for widget in (self.features, *self._tick_buttons):
             widget.setEnabled(preview is not None and not preview.label_candidates)
+        self._show_matrix_note(preview.matrix_width if preview else 0)
         self._offer_categories(preview)
         self.encoding_doubt.setText(preview.encoding_doubt if preview else "")
         self.encoding_doubt.setVisible(bool(self.encoding_doubt.text()))
@@ -164,11 +165,20 @@ class ImportDialog(QDialog):
         set_style_property(self.outcome, "role", problem_role if problem else None)
         self.open_button.setEnabled(not problem)
 
+    def _show_matrix_note(self, width: int) -> None:
+        """Put a sentence in place of the list of features, where they are a sparse matrix of this width."""
+        self.matrix_note.setText(f"All {width:,} features are used. Only the values that are not 0 are kept in memory.")
+        self.matrix_note.setVisible(bool(width))
+        for widget in (self.features, *self._tick_buttons):
+            widget.setVisible(not width)
+
     def _offer_categories(self, preview: ImportPreview | None) -> None:
         """Show the button that ticks the columns of categories, if any of them is not ticked."""
         unticked = set(preview.categories) - set(preview.choices.features) if preview else set()
         self.categories_button.setText(f"Also use {counted(len(unticked), 'column')} of categories")
-        self.categories_button.setVisible(bool(preview and unticked and not preview.label_candidates))
+        self.categories_button.setVisible(
+            bool(preview and unticked and not (preview.label_candidates or preview.matrix_width))
+        )
 
     def _make_form(self) -> QFormLayout:
         self.sheet = Choice[str | None]("Sheet", (), lambda name: self._change_reading(sheet=name))
@@ -243,6 +253,9 @@ class ImportDialog(QDialog):
         self.categories_button = QPushButton(autoDefault=False)
         self.categories_button.setToolTip(tooltip("Tick the text whose values recur. Each value becomes a 0/1 feature"))
         self.categories_button.clicked.connect(lambda: self._tick(_with_categories))
+        self.matrix_note = label(role="faint", wrap=True)
+        self.matrix_note.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.matrix_note.hide()
         self._choices = QWidget()
         self._choices.setFixedWidth(26 * self._em)
         column = QVBoxLayout(self._choices)
@@ -251,6 +264,7 @@ class ImportDialog(QDialog):
         column.addSpacing(6)
         column.addLayout(heading)
         column.addWidget(self.features, 1)
+        column.addWidget(self.matrix_note, 1)
         column.addWidget(self.categories_button)
         return self._choices
 
@@ -312,6 +326,7 @@ class ImportDialog(QDialog):
             return
         width_of = self._metrics.horizontalAdvance
         self.rows.setColumnWidth(0, width_of("Becomes") + 2 * self._em)
+        self.rows.horizontalHeader().setStretchLastSection(bool(self._preview.matrix_width))
         for section, (j, cells) in enumerate(self._preview.cells.items(), 1):
             longest = max(cells, key=len)[:40]
             width = max(width_of(self._preview.names[j][:40]) + self._em, width_of(longest)) + self._em

@@ -127,7 +127,7 @@ class RowsModel(_PreviewModel):
         return len(self._preview.lines) if self._preview and not parent.isValid() else 0
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self._preview.cells) + 1 if self._preview else 0
+        return len(self._preview.cells) + 1 + bool(self._preview.matrix_width) if self._preview else 0
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         preview = self._preview
@@ -135,6 +135,8 @@ class RowsModel(_PreviewModel):
             return None
         if orientation == Qt.Orientation.Vertical:
             return str(preview.lines[section]) if role == Role.DisplayRole else "The row's place in the file"
+        if section > len(preview.cells):
+            return "Features that are not 0"
         name = preview.names[list(preview.cells)[section - 1]][:_LONGEST_TEXT] if section else "Becomes"
         return name if role == Role.DisplayRole else tooltip(name)
 
@@ -152,6 +154,8 @@ class RowsModel(_PreviewModel):
         use = preview.row_uses[index.row()]
         if not index.column():
             return _ROW_USE_TEXTS[use][0], self._colours.get(use, theme.faint), None
+        if index.column() > len(preview.cells):
+            return preview.matrix_rows[index.row()], theme.ink, None
         column = list(preview.cells)[index.column() - 1]
         text = preview.cells[column][index.row()][:_LONGEST_TEXT]
         is_label = column == preview.label
@@ -163,7 +167,7 @@ class RowsModel(_PreviewModel):
         return text, colour, self._colours["label"] if is_label else None
 
     def _shape(self, preview: ImportPreview) -> object:
-        return preview.names, preview.lines, list(preview.cells)
+        return preview.names, preview.lines, list(preview.cells), preview.matrix_width
 
 
 class RowsDelegate(QStyledItemDelegate):

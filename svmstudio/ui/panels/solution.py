@@ -16,6 +16,7 @@ from svmstudio.analysis.wording import (
     predicted_class_title,
 )
 from svmstudio.core.arithmetic import parse_list
+from svmstudio.core.features import MOST_DENSE_COLUMNS
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import show, show_fixed
 from svmstudio.project.typed_points import added_typed, new_class_sentence
@@ -176,9 +177,13 @@ class SolutionPanel(QWidget):
         self.filter.set_options((states, renamed.get(title, title)) for title, states in FILTERS.items())
         self.filter.show_value(self.table.source.wanted)
         self._typed.setRowVisible(self.new_point, (shown == "coordinates" or not len(data)) and not data.bag)
-        names = data.shown_names if data.p <= 2 else (f"{data.p} features",)
+        is_too_wide = data.p > MOST_DENSE_COLUMNS
+        self.new_point.setEnabled(not is_too_wide)
+        names = data.shown_names if data.p <= 2 else (f"{data.p:,} features",)
         last = {"classify": "class", "regress": "y", "novelty": ""}[data.task]
-        self.new_point.setPlaceholderText("  ".join([*names, last]).strip())
+        self.new_point.setPlaceholderText(
+            "Paste LIBSVM rows instead" if is_too_wide else "  ".join([*names, last]).strip()
+        )
         self._typed.setRowVisible(self.probe, shown == "probe")
         if shown == "probe" and probe:
             self.probe.show_text("  ".join(show(value, 8) for value in probe))

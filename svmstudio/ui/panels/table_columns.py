@@ -19,7 +19,7 @@ from svmstudio.analysis.wording import NEGLIGIBLE_SLACK, label_text, state_title
 from svmstudio.core.arithmetic import parse
 from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.features import dense, take_rows, with_column_value
+from svmstudio.core.features import dense, is_sparse, take_rows, with_column_value
 from svmstudio.core.findings import State
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.numbers import show, show_fixed
@@ -30,6 +30,8 @@ from svmstudio.project.project import Project
 
 ColumnSet = Literal["multipliers", "signed", "coordinates", "probe", "probabilities"]
 MOST_FEATURE_COLUMNS = 200
+# Sparse data has only as many columns as make this many cells, since each is made dense.
+MOST_SPARSE_CELLS = 4_000_000
 _SHOWN_CHARACTERS = 60
 
 
@@ -252,10 +254,12 @@ def _features(data: Dataset) -> list[TableColumn]:
     if data.bag:
         return [_texts(data, data.bag.column)]
     columns = []
+    count = min(MOST_FEATURE_COLUMNS, MOST_SPARSE_CELLS // max(len(data), 1) if is_sparse(data.x) else data.p)
+    more = f" The table has the first {count} of the {data.p:,} features." if count < data.p else ""
     # A slice, which unlike `columns` does not copy dense data.
-    for feature, values in enumerate(dense(data.x[:, :MOST_FEATURE_COLUMNS]).T):
+    for feature, values in enumerate(dense(data.x[:, :count]).T):
         name = feature_title(data.shown_names[feature])
-        tip = f"{name}. Double-click or type to change it."
+        tip = f"{name}. Double-click or type to change it.{more}"
         write = partial(_write_feature, feature)
         columns.append(TableColumn(name, tip, values, lambda value: show(value, 6), 7, write=write))
     return columns
