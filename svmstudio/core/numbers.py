@@ -19,6 +19,11 @@ def subscript(number: int) -> str:
     return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
+def number_text(value: float) -> str:
+    """Return the shortest text that reads back as this number."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
 def show_fixed(value: float, decimals: int = 3) -> str:
     """Return the value with a fixed number of decimals, so that a column lines up."""
     if not abs(value) < 1e6:

@@ -12,7 +12,7 @@ from svmstudio.core.arrays import Indices, Mask, Vector
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import joined_names, names_at, places_of
 from svmstudio.core.features import Features
-from svmstudio.core.numbers import show
+from svmstudio.core.numbers import number_text, show
 
 ColumnRole = Literal["plain", "feature", "label", "row names", "ignored", "prose"]
 """What the file itself says of a column. An ignored one is declared as no feature, or is a note beside the table.
@@ -61,7 +61,7 @@ class SourceColumn(_ComparedByValue):
         if np.isnan(value):
             return ""
         words = self.categories or self.truth_names
-        return words[int(value)] if words else repr(float(value) + 0.0).removesuffix(".0")
+        return words[int(value)] if words else number_text(value)
 
     def texts(self) -> list[str]:
         """Return every cell as text."""
@@ -85,9 +85,22 @@ class SourceColumn(_ComparedByValue):
             truth_names = self.truth_names if np.isin(np.nan_to_num(other.values), (0, 1)).all() else None
             values = np.append(self.values, other.values)
             return replace(self, values=values, categories=None, fault=fault, truth_names=truth_names)
-        index_of: dict[str, float] = {}
-        cells = [index_of.setdefault(text, len(index_of)) if text else np.nan for text in self.texts() + other.texts()]
-        return replace(self, values=np.array(cells, float), categories=tuple(index_of), fault=fault, truth_names=None)
+        first_words, first_values = self._as_categories()
+        second_words, second_values = other._as_categories()
+        index_of = {word: index for index, word in enumerate(dict.fromkeys(first_words + second_words))}
+        parts = []
+        for words, values in ((first_words, first_values), (second_words, second_values)):
+            indices = np.array([*map(index_of.__getitem__, words), np.nan])
+            parts.append(indices[np.nan_to_num(values, nan=len(words)).astype(np.int64)])
+        return replace(self, values=np.concatenate(parts), categories=tuple(index_of), fault=fault, truth_names=None)
+
+    def _as_categories(self) -> tuple[tuple[str, ...], Vector]:
+        """Return the different texts, even of numbers, and each cell's index among them."""
+        if self.categories is not None:
+            return self.categories, self.values
+        distinct = np.unique(self.values[~np.isnan(self.values)])
+        indices = np.where(np.isnan(self.values), np.nan, np.searchsorted(distinct, self.values))
+        return tuple(map(self.text_of, distinct.tolist())), indices
 
     def fits(self, row_count: int) -> bool:
         """Return whether it has so many cells, and each text cell is one of its words."""

@@ -1,4 +1,4 @@
-"""Small pieces of text for messages and for written files: numbers, quotations, lists and counts."""
+"""Small pieces of text for messages and for written files: quotations, lists and counts."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -6,11 +6,6 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 _LONGEST_QUOTATION = 60
-
-
-def number_text(value: float) -> str:
-    """Return the shortest text that reads back as this number."""
-    return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def quoted(text: str) -> str:

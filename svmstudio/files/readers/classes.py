@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import MOST_CLASSES
-from svmstudio.files.phrases import number_text
+from svmstudio.core.numbers import number_text
 from svmstudio.files.readers import usual_names
 from svmstudio.files.readers.parsing.cells import MISSING, TRUTH_VALUES, cleaned, folded, numeral
 from svmstudio.files.readers.table import DataColumn

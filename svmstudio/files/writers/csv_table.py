@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from svmstudio.core.numbers import number_text
 from svmstudio.files.atomic import write_atomically
-from svmstudio.files.phrases import number_text
 
 Cell = str | int | float | None
 

@@ -10,9 +10,9 @@ from svmstudio.core.arrays import chunks
 from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.features import fits_dense, is_sparse, non_zeros_by_row
+from svmstudio.core.numbers import number_text
 from svmstudio.core.vocabulary import texts_of
 from svmstudio.files.atomic import write_atomically
-from svmstudio.files.phrases import number_text
 from svmstudio.files.readers.choices import guess_choices
 from svmstudio.files.readers.classes import written_classes
 from svmstudio.files.readers.parsing.rows import HEAD_ROWS

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from svmstudio.analysis.report_table import ReportTable, ShownNumber, plain_cell
+from svmstudio.core.numbers import number_text
 from svmstudio.files.atomic import write_atomically
-from svmstudio.files.phrases import number_text
 from svmstudio.files.writers import latex, markdown
 from svmstudio.files.writers.csv_table import Cell, csv_text, text_cell, write_csv
 

@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from svmstudio.analysis.pages.weights import TITLES, WeightColumn, WeightOrder, Weights, weight_table
 from svmstudio.analysis.report_table import ReportTable, cell_text
 from svmstudio.core.arrays import Indices
-from svmstudio.core.numbers import show_fixed
-from svmstudio.files.phrases import number_text
+from svmstudio.core.numbers import number_text, show_fixed
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import tooltip
 

@@ -80,7 +80,7 @@ def test_any_choices_lead_to_any_others_even_after_saving():
 def test_the_present_choices_are_found_again(options):
     project = opened(options)
     assert restored_table(project.data).options == options
-    assert prepared(project).data == project.data
+    assert without_source(prepared(project).data) == without_source(project.data)
 
 
 def test_the_median_is_of_the_rows_that_are_used():
@@ -187,3 +187,14 @@ def test_awkward_data_comes_back_as_it_is_or_has_too_few_classes(name):
             prepared(project)
     else:
         assert_same_points(prepared(project).data, data)
+
+
+def test_a_column_of_numbers_in_one_file_and_of_words_in_another_keeps_both():
+    project = opened(CHOICES[0])
+    rows = match_table(
+        read_text("id,mpg,power,kind\nA7,1,2,van\nB8,1,2,van\nC9,1,2,van\n,3,4,bus\n101,5,6,car\n"),
+        project.data,
+        labelled=True,
+    )
+    data = rows.added_to(project, "test.csv").data
+    assert data.source.texts("id", data.ids[[0, 1, -5, -2, -1]]) == ["100", "101", "A7", "", "101"]

@@ -11,7 +11,8 @@ import numpy as np
 
 from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.dataset import LARGEST_VALUE
-from svmstudio.files.phrases import counted, number_text, quoted
+from svmstudio.core.numbers import number_text
+from svmstudio.files.phrases import counted, quoted
 from svmstudio.files.readers.parsing.cells import (
     MISTYPED_NUMBER,
     NO_NUMBER,

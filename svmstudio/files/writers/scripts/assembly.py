@@ -16,8 +16,8 @@ from svmstudio.core.feature_names import NumberedNames
 from svmstudio.core.features import is_sparse
 from svmstudio.core.model import Model, Solution
 from svmstudio.core.multiclass import two_class_data
+from svmstudio.core.numbers import number_text
 from svmstudio.core.settings import Settings
-from svmstudio.files.phrases import number_text
 from svmstudio.files.writers.scripts.parts import fitted_space
 from svmstudio.files.writers.scripts.sparse_points import sparse_points
 

@@ -10,8 +10,8 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.expression.nodes import DOT, MANHATTAN_DISTANCE, SQUARED_DISTANCE
 from svmstudio.core.expression.printing import numpy_style
+from svmstudio.core.numbers import number_text
 from svmstudio.core.settings import Settings
-from svmstudio.files.phrases import number_text
 
 _PRODUCTS = "(Z @ Z[train].T).toarray()"
 SPARSE_STYLE = replace(
