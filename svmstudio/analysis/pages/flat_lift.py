@@ -75,7 +75,8 @@ def flat_lift(frame: Frame) -> FlatLift:
         image = space.image_of(feature_window(problem, frame.window if frame.is_editable else None, view.axes), data.p)
         floor = _floor_of(space.points)
         corners = np.vstack([space.points, space.points[:1] * (1, 0) + (0, floor)])
-        project = project.with_view(window=zoomed(window_around(corners), ROOM_FOR_LABELS, corners.mean(axis=0)))
+        window = window_around(corners)
+        project = project.with_view(window=zoomed(window, ROOM_FOR_LABELS, np.reshape(window, (2, 2)).mean(axis=1)))
     machine = None
     if problem.solution and frame.machine:
         machine = replace(frame.machine, solution=_in_mapped_coordinates(problem.solution, space, settings))
