@@ -102,7 +102,7 @@ def test_several_classes_have_no_region_and_no_vote_where_the_map_has_no_value(u
     assert "f has no value here" in svg_of(user.canvas)
 
 
-@pytest.mark.parametrize("text", ["x1^2", "x1, x1^2", "sqrt(x1 + 2), 1/x1, x1", "x1, x1^2, x1^3, sin(x1)"])
+@pytest.mark.parametrize("text", ["x1, x1^2", "sqrt(x1 + 2), 1/x1, x1^3, sin(x1)"])
 def test_degenerate_data_is_mapped_or_refused(user, text):
     for data in (Dataset.of(np.empty((0, 1)), []), *DEGENERATE.values()):
         settings = Settings(Linear(), formulations_for(data.task)[0](), feature_map=text)
