@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.encoding import encoded
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.linear import Linear
@@ -13,6 +14,7 @@ from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.kernels.sigmoid import Sigmoid
 from svmstudio.core.settings import Settings
+from tests.texts import text_data
 
 LINEAR = Settings(Linear())
 _X = np.random.default_rng(0).normal(size=(8, 6))
@@ -21,6 +23,7 @@ _PLANE = _X[:, :2] + _Y[:, None]
 _THREE = ("a", "b", "c")
 _FOUR = ("red", "<b>&", "the rest", "−1")
 _FOUR_Y = np.arange(8) % 4
+_TEXTS = ("<b>up up", "up and down", "a b c", "down down", "zebra yak", "🙂 up yak")
 DEGENERATE = {
     "empty": Dataset.empty(),
     "one class": Dataset.of_targets(_PLANE, np.ones(8)),
@@ -44,6 +47,10 @@ DEGENERATE = {
     "four huge classes": Dataset.of(_PLANE * 1e99, _FOUR_Y, class_names=_FOUR),
     "three classes on a line": Dataset.of(_X[:, :1], _FOUR_Y % 3, class_names=_THREE),
     "images of three classes": Dataset.of(_X, _FOUR_Y % 3, class_names=_THREE, image_shape=(2, 3)),
+    "texts of one word": text_data([("a", "so so"), ("b", "so so so"), ("a", "a so"), ("b", "I so so")]),
+    "texts of three classes, some with no known word": encoded(
+        replace(text_data([*zip(_FOUR[:3] * 2, _TEXTS, strict=True)]), test=np.arange(6) > 3)
+    ),
     "no cloud": Dataset.empty("novelty"),
     "cloud of one": Dataset.unlabelled([[1.0, 2.0]]),
     "cloud on one spot": Dataset.unlabelled(np.ones((8, 2))),

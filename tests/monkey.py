@@ -45,6 +45,7 @@ from svmstudio.ui.trade_off_menu import TradeOffMenu
 from svmstudio.ui.widgets import KeyPause
 from tests.dialogs import choose_file, finish_files
 from tests.driver import LEFT, NO_KEYS, RIGHT, User, pause, send_mouse, wait_until
+from tests.texts import REVIEWS, TOPICS, text_project
 
 TYPED = ("1", "0", "-1", "0,5", "2", "3", "1e-3", "100", "1e6", "1/3", "abc", "", "1 2", "1 2 -1", "1e300", "<b>x")
 TYPED += ("1 2 Red", "2 0 blue")
@@ -67,6 +68,7 @@ class Monkey:
             self.change_form: 3, self.change_task: 1, self.edit_classes: 4, self.choose_machine: 2,
             self.prepare: 2,
             self.ask_for_probabilities: 2, self.type_map: 2, self.derive: 2,
+            self.use_texts: 3,
         }  # fmt: skip
 
     def run(self, steps):
@@ -155,6 +157,16 @@ class Monkey:
         self.user.session.navigate(page="derivation")
         for _ in range(self.random.integers(12)):
             self.window.sidebar.page.advance(1)
+
+    def use_texts(self):
+        """Open some texts, or with texts open type a message and turn to another tab."""
+        if not self.user.project.data.bag:
+            self.window.documents.replace_with_example(text_project(self.pick((REVIEWS, TOPICS))))
+            return
+        self.user.session.navigate(page="words")
+        page = self.window.sidebar.page
+        page.message.insertPlainText(self.pick((*TYPED, " cold soup", " the sea 🙂", "\n")))
+        page.tabs.setCurrentIndex(int(self.random.integers(page.tabs.count())))
 
     def change_form(self):
         for button in self.some(TradeOffMenu):

@@ -12,12 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmstudio.core.errors import DataError
+from svmstudio.core.features import MOST_NON_ZEROS
 from svmstudio.core.text.bag_of_words import WordCounts
 from svmstudio.core.text.options import WordOptions
 
 MOST_WORDS = 2_000_000
-MOST_COUNTS = 20_000_000
-"""The limit on the different words of each text, added up over the texts. These are the non-zeros of the features."""
 
 # Texts are counted in batches of about so many characters, so that too many words are refused early.
 _BATCH_CHARACTERS = 20_000_000
@@ -98,5 +97,5 @@ def _check_size(counts: WordCounts, options: WordOptions) -> None:
     remedy = "Use fewer texts, or no word pairs." if options.has_pairs else "Use fewer texts."
     if len(counts.words) > MOST_WORDS:
         raise DataError(f"The texts have over {MOST_WORDS:,} different words, which is the limit. {remedy}")
-    if counts.matrix.nnz > MOST_COUNTS:
-        raise DataError(f"The texts' features have over {MOST_COUNTS:,} non-zeros, which is the limit. {remedy}")
+    if counts.matrix.nnz > MOST_NON_ZEROS:
+        raise DataError(f"The texts' features have over {MOST_NON_ZEROS:,} non-zeros, which is the limit. {remedy}")

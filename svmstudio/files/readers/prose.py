@@ -32,8 +32,13 @@ def is_named_as_prose(name: str) -> bool:
 
 
 def are_phrases(different_cells: Sequence[str], cell_count: int) -> bool:
-    """Return whether a column's cells mostly differ, and have more than one word. They may be too short for prose."""
-    return 2 * len(different_cells) > cell_count and _mean_word_count(different_cells) >= _PHRASE
+    """Return whether a column's cells are phrases that mostly differ, or else several different sentences.
+
+    Beside other features that may be too little to call them prose. Where they are alone, it is enough.
+    """
+    count = len(different_cells)
+    words = _mean_word_count(different_cells)
+    return (2 * count > cell_count and words >= _PHRASE) or (count > 2 and words >= _SENTENCE)
 
 
 def are_prose(name: str, different_cells: Sequence[str], cell_count: int) -> bool:

@@ -245,9 +245,7 @@ def _texts(data: Dataset, name: str) -> TableColumn:
         return start_of_text(texts.text_of(value - 1), _SHOWN_CHARACTERS)
 
     # A word whose value is 0 would be drawn faint.
-    return TableColumn(
-        name, "The start of the text. Words and texts has all of it.", texts.values + 1, start_of, 20, "word"
-    )
+    return TableColumn(name, "The start of the text.", texts.values + 1, start_of, 20, "word")
 
 
 def _features(data: Dataset) -> list[TableColumn]:

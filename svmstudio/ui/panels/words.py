@@ -42,9 +42,7 @@ class WordsControl(QWidget):
         self.pairs = QCheckBox("Add word pairs")
         self.pairs.setToolTip(tooltip("Each two neighbouring words, such as “not good”, are a feature too."))
         self.pairs.clicked.connect(lambda ticked: self._change(has_pairs=ticked))
-        self.vocabulary = label(
-            role="faint", wrap=True, tip="The words and their idf are learnt from the training texts alone."
-        )
+        self.vocabulary = label(role="faint", wrap=True, tip="Words and their idf come from training texts alone.")
         row = QWidget()
         fill_with_titled_row(row, "Words", self.weighting)
         column = QVBoxLayout(self)

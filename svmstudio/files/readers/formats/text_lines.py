@@ -23,7 +23,7 @@ def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTabl
     check_shape(len(rows), 1)
     first = cleaned(rows[0][1]) if rows else ""
     is_expected = bool(options.text_column) and folded(first) == folded(options.text_column or "")
-    is_named = is_expected or (" " not in first and is_named_as_prose(first))
+    is_named = is_expected or (first.isidentifier() and is_named_as_prose(first))
     rows = rows[is_named:]
     column = prose_column(first if is_named else TEXT_NAME, [text for _, text in rows])
     numbers = np.array([number for number, _ in rows], np.int64)

@@ -18,7 +18,7 @@ from svmstudio.files.readers.parsing.cells import (
     numeral,
 )
 from svmstudio.files.readers.parsing.comments import CommentRule
-from svmstudio.files.readers.prose import are_phrases, are_prose, is_sentence
+from svmstudio.files.readers.prose import are_phrases, is_sentence
 
 _COMMENT_MARK = re.compile(r"^[#%]+ ?(?!of )")
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[gmslv]|%|°[cf]?|[$€£]|units?|years?|min|\w{1,3}/\w{1,3}", re.IGNORECASE)
@@ -311,8 +311,7 @@ def _typical_rows(rows: list[list[str]]) -> list[list[str]]:
 
 
 def _are_texts(cells: Sequence[str]) -> bool:
-    different = sorted(set(cells))
-    return are_phrases(different, len(cells)) or are_prose("", different, len(cells))
+    return are_phrases(sorted(set(cells)), len(cells))
 
 
 def _abridged(cells: list[str]) -> list[str]:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from svmstudio.files.readers.parsing.layout import TextRow
-from svmstudio.files.readers.prose import are_prose, is_sentence
+from svmstudio.files.readers.prose import are_phrases, is_sentence
 
 _QUOTED = r'"(?:[^"]++|"")*+"'
 _QUOTED_CELL = re.compile(_QUOTED)
@@ -26,7 +26,7 @@ class TabbedProse:
         self._width = max(sorted(widths), key=widths.__getitem__, default=0)
         full = [cells for cells in rows if len(cells) == self._width]
         columns = enumerate(zip(*full, strict=True))
-        self._prose = [j for j, cells in columns if are_prose("", list(set(cells)), len(set(map(tuple, full))))]
+        self._prose = [j for j, cells in columns if are_phrases(sorted(set(cells)), len(set(map(tuple, full))))]
 
     def describes(self, lines: Iterable[str]) -> bool:
         """Return whether the file has prose, and no cell in quotes that goes on over several lines."""

@@ -21,12 +21,13 @@ from svmstudio.files.readers.parsing.columns import (
     ColumnContext,
     DeclaredKind,
     parse_column,
+    prose_column,
     proven_marks,
 )
 from svmstudio.files.readers.parsing.comments import CommentRule
 from svmstudio.files.readers.parsing.layout import RowProfile, TextRow
 from svmstudio.files.readers.parsing.row_filter import RowFilter, filled_width, quoted_row
-from svmstudio.files.readers.prose import TEXT_NAME
+from svmstudio.files.readers.prose import TEXT_NAME, are_phrases
 from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, column_names, default_names
 
 SPLITTING_SHARE = 0.5
@@ -36,6 +37,7 @@ HEAD_ROWS = 200
 
 _HEAD_CELLS = 20_000
 _FEWEST_HEAD_ROWS = 20
+_NARROW_COLUMNS = 3
 _BATCH_CELLS = 100_000
 _ROW_NAME_HEADERS = ("", "#", "row.names", "rownames")
 # Each time that pandas reads a table and saves it again, its index gains one more column with such a name.
@@ -160,11 +162,13 @@ def _table_of_body(
         lacking = columns[max(len(shortest.cells) - span.start, 0) :]
         if not all(map(_is_mostly_missing, lacking)):
             raise row_filter.width_error(shortest, "Add what is missing, or write ? for a value that is not known.")
+        if lacking and not given_names[-len(lacking)]:
+            _check_no_text_is_split(columns[: -len(lacking)], lacking[0], context)
     if header:
         roles = roles[span] or [_role(j, given_names[j], column) for j, column in enumerate(columns)]
         columns = [column.with_role(role) for column, role in zip(columns, roles, strict=True)]
-    elif sorted(column.role for column in columns) == ["plain", "prose"]:
-        columns = [replace(column, name=TEXT_NAME if column.role == "prose" else "label") for column in columns]
+    if len(columns) == 2:
+        columns = _as_labelled_texts(columns, joined, is_named=bool(header))
     passed_over = listed((f"{origin.place} {row.line} {quoted_row(row)}" for row in sorted(row_filter.passed_over)), 4)
     notes = [f"Passed over as not data: {passed_over}."] if passed_over else []
     if all(map(numeral, given_names)):
@@ -174,6 +178,33 @@ def _table_of_body(
     if header and not given_names[-1] and columns[-1].role == "plain":
         notes.append("The header has no name for the last column. If it is the first that has none, add one for it.")
     return DataTable(tuple(columns), lines, origin.place, named=bool(header), notes=tuple(notes))
+
+
+def _as_labelled_texts(columns: list[DataColumn], joined: list[str], *, is_named: bool) -> list[DataColumn]:
+    """Return two columns as texts and their labels, if that is what they look like, or else as they are."""
+    for text, other in ((0, 1), (1, 0)):
+        column = columns[text]
+        label = columns[other]
+        different = column.categories or ()
+        has_phrases = column.role == "plain" and are_phrases(different, len(column.values) - column.missing_count)
+        if has_phrases and len(different) > len(np.unique(label.values)):
+            column = replace(prose_column(column.name, joined[text].split(CELL_END)), written=column.written)
+        if column.role == "prose" and label.role == "plain":
+            if not is_named:
+                column = replace(column, name=TEXT_NAME)
+                label = replace(label, name="label", role="label")
+            return [label, column] if text else [column, label]
+    return columns
+
+
+def _check_no_text_is_split(usual: list[DataColumn], further: DataColumn, context: ColumnContext) -> None:
+    """Refuse a narrow table of texts in which some rows have a further cell. Its text would lose its end."""
+    rows = np.flatnonzero(~np.isnan(further.values))
+    if rows.size and len(usual) <= _NARROW_COLUMNS and any(column.role == "prose" for column in usual):
+        raise DataError(
+            f"{context.place.capitalize()} {context.lines[rows[0]]} has a cell too many: "
+            f"{quoted(further.text_of(further.values[rows[0]]))}. Put quotes around a text that has a separator in it."
+        )
 
 
 def _is_mostly_missing(column: DataColumn) -> bool:

@@ -1,0 +1,75 @@
+"""Feeds damaged texts to the readers: as tables, lines and folders, to fit, to test on and to predict.
+
+For a long run: python -m tests.files.readers.fuzz_texts COUNT [SEED]
+"""
+
+import random
+import sys
+import tempfile
+import time
+import warnings
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from svmstudio.core.errors import DataError
+from svmstudio.core.text.options import WordOptions
+from svmstudio.files.project.project_file import decode_project, encode_project
+from svmstudio.files.readers.matching import read_matching
+from svmstudio.files.readers.preview import ImportOptions, preview
+from svmstudio.files.readers.reading import read_table
+from svmstudio.project.project import Project
+from tests.files.readers.fuzz import MOST_CPU_SECONDS, damaged
+from tests.files.readers.test_texts import TEXT_SEEDS, write_folder
+from tests.texts import REVIEWS, text_project
+
+FOLDERS = ("bad/", "good/", "good/", "good/more/", "1/", "NA/", "test/", ".hidden/", "é <b>/", "")
+SUFFIXES = (".txt", ".txt", ".txt", "", ".csv", ".pdf")
+
+
+def damaged_source(rng, scratch):
+    if rng.random() < 0.75:
+        return write_folder(scratch, {"case": damaged(rng.choice(TEXT_SEEDS).encode(), rng)}) / "case"
+    files = {}
+    for number, (_, text) in enumerate(rng.sample(REVIEWS, rng.randrange(1, 9))):
+        content = text.encode(rng.choice(["utf-8", "utf-8", "utf-16", "cp1252"]))
+        name = f"{rng.choice(FOLDERS)}text{number}{rng.choice(SUFFIXES)}"
+        files[name] = damaged(content, rng) if rng.random() < 0.3 else content
+    return write_folder(scratch, files)
+
+
+def outcome(path, rng, trained):
+    with suppress(DataError):
+        matched = read_matching(path, trained.data, labelled=rng.random() < 0.5)
+        if matched.y is not None:
+            matched.added_to(trained, "case")
+    words = WordOptions(rng.choice(["tfidf", "counts", "presence"]), rng.random() < 0.5, rng.random() < 0.5)
+    options = ImportOptions(rng.choice([None, None, "novelty"]), missing=rng.choice(["skip", "fill"]), words=words)
+    try:
+        _, data = preview(read_table(path), options)
+    except DataError:
+        return "refused"
+    if data is None:
+        return "refused"
+    assert decode_project(encode_project(Project.opening(data))).data.bag == data.bag
+    return "read"
+
+
+def run(count, seed=0):
+    trained = text_project()
+    tally = Counter()
+    for number in range(seed, seed + count):
+        rng = random.Random(number)
+        start = time.process_time()
+        with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="error"):
+            try:
+                tally[outcome(damaged_source(rng, Path(folder)), rng, trained)] += 1
+            except Exception as error:
+                error.add_note(f"This was case {number}.")
+                raise
+        assert time.process_time() - start < MOST_CPU_SECONDS, number
+    return tally
+
+
+if __name__ == "__main__":
+    print(run(*map(int, sys.argv[1:])))
