@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -77,3 +78,19 @@ def seed(text: str) -> int:
         if (value := parse_whole(text)) >= 0:
             return value
     raise argparse.ArgumentTypeError("The seed must be a whole number, 0 or greater.")
+
+
+def pair(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*\(?\s*(\d{1,15})\s*[,; ]\s*(\d{1,15})\s*\)?\s*", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"“{text}” is not a pair. Give two point numbers, from 1, such as 1,5.")
+    if int(match[1]) == int(match[2]):
+        raise argparse.ArgumentTypeError(f"A pair needs two different points, and “{text}” names the same one twice.")
+    return int(match[1]), int(match[2])
+
+
+def step_count(text: str) -> int:
+    count = whole_number(text)
+    if count < 1:
+        raise argparse.ArgumentTypeError("The number of steps must be a whole number, 1 or greater.")
+    return count

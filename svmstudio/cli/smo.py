@@ -2,7 +2,6 @@
 
 import argparse
 import math
-import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -53,9 +52,20 @@ _SENTENCES: dict[Status, str] = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared_arguments(parser)
     add = parser.add_argument_group("the steps").add_argument
-    add("--pair", type=_pair, action="append", metavar="I,J", help="take the best step on these points; repeat it")
+    add(
+        "--pair",
+        type=argument_types.pair,
+        action="append",
+        metavar="I,J",
+        help="take the best step on these points; repeat it",
+    )
     add("--rule", choices=RULES, help=f"how SMO chooses pairs, after any --pair; default with no pair: {DEFAULT_RULE}")
-    add("--most-steps", type=_count, metavar="N", help=f"the most steps that SMO chooses; default: {MOST_STEPS}")
+    add(
+        "--most-steps",
+        type=argument_types.step_count,
+        metavar="N",
+        help=f"the most steps that SMO chooses; default: {MOST_STEPS}",
+    )
     add("--json", action="store_true", help="print one JSON object instead of the report")
 
 
@@ -77,22 +87,6 @@ def run(args: argparse.Namespace) -> int:
         record = steps.record(rule)
     print(strict_json(record) if args.json else _report(steps, record, opened.choices))
     return 0
-
-
-def _pair(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*\(?\s*(\d{1,15})\s*[,; ]\s*(\d{1,15})\s*\)?\s*", text)
-    if not match:
-        raise argparse.ArgumentTypeError(f"“{text}” is not a pair. Give two point numbers, from 1, such as 1,5.")
-    if int(match[1]) == int(match[2]):
-        raise argparse.ArgumentTypeError(f"A pair needs two different points, and “{text}” names the same one twice.")
-    return int(match[1]), int(match[2])
-
-
-def _count(text: str) -> int:
-    count = argument_types.whole_number(text)
-    if count < 1:
-        raise argparse.ArgumentTypeError("The number of steps must be a whole number, 1 or greater.")
-    return count
 
 
 def _row_of(data: Dataset, point: int) -> int:

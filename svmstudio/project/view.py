@@ -10,6 +10,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.grid import check_shift
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.notation import Notation
+from svmstudio.project.sheet_questions import USUAL_QUESTIONS, SheetQuestions
 
 Layer = Literal[
     "field", "boundary", "margins", "band", "support", "ring_size", "slack", "arrow", "width",
@@ -155,6 +156,7 @@ class View:
     probabilities: Probabilities | None = None
     message: str = ""
     """The text that was typed for a model of texts to classify."""
+    questions: SheetQuestions = USUAL_QUESTIONS
     derivation: DerivationPlace = DerivationPlace()
 
     def __post_init__(self) -> None:

@@ -18,7 +18,7 @@ from svmstudio.analysis.pages.typesetting import typeset
 from svmstudio.analysis.scenes import ready_to_play
 from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.core.errors import StudioError
-from svmstudio.core.exact.exercises import KINDS as EXERCISES
+from svmstudio.core.exercises.fresh import KINDS as EXERCISES
 from svmstudio.files.examples import REAL_EXAMPLES, real_example
 from svmstudio.files.project.project_file import SUFFIX, read_project, write_project
 from svmstudio.files.writers.gif import to_gif

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -62,9 +63,50 @@ def test_an_exercise_needs_no_file(tmp_path, qapp):
     assert r"\alpha_{1} = \frac{3}{10}" in path.read_text("utf-8")
 
 
+def test_each_student_gets_several_problems_and_the_key_has_their_answers(tmp_path, qapp, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "own.csv").write_text("x1,x2,y\n0,0,-1\n2,2,1\n3,4,1\n")
+    options = "own.csv --kernel linear -C inf --add smo --ask support,width --ask smo --separate -o week.md"
+    assert main(["worksheet", *options.split(), "--versions", "A/da*; A?da*", "--title", "Week 5"]) == 0
+    questions = (tmp_path / "week.md").read_text("utf-8")
+    assert questions.count("# Week 5") == questions.count("## Problem 2: Steps of SMO") == 2
+    assert r"**Questions · A/da\***" in questions
+    assert "Trial" not in questions
+    assert (tmp_path / "week-key.md").read_text("utf-8").count("2. The margin’s width: ") == 2
+    first, second = sorted((tmp_path / "week-versions").glob("*.md"))
+    for own in (first, second):
+        text = own.read_text("utf-8")
+        assert text in questions
+        assert [(own.parent / name).exists() for name in re.findall(r"\((week-.*png)\)", text)] == [True, True]
+
+
+def test_pairs_and_a_new_point_add_their_questions(tmp_path, qapp, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.csv").write_text("x1,x2,y\n0,0,no\n2,2,yes\n")
+    assert (
+        main(
+            [
+                "worksheet",
+                *["a.csv", "--kernel", "linear", "-C", "inf", "--pair", "2,1", "--point", "1/2,0", "-o", "a.md"],
+            ]
+        )
+        == 0
+    )
+    text = (tmp_path / "a.md").read_text("utf-8")
+    assert "$(i, j) = (2, 1)$" in text
+    assert "class is −1, “no”." in text
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
-    [("--exercise hard -o a.doc", ".pdf"), ("--exercise hard -C 2 -o a.md", "own points"), ("-o a.md", "data file")],
+    [
+        ("--exercise hard --add soft --add poly --ask smo --ask kkt -o a.md", "once for each"),
+        ("--exercise hard --worked -o a.md", "--versions"),
+        ("--exercise hard --add soft --pair 1,9 --versions 2 -o a.md", "Problem 1: A pair"),
+        ("--exercise hard -o a.doc", ".pdf"),
+        ("--exercise hard -C 2 -o a.md", "own points"),
+        ("-o a.md", "data file"),
+    ],
 )
 def test_bad_requests_are_refused(words, cause, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -26,6 +26,7 @@ from svmstudio.core.source_rows import LabelThreshold, LeftOutRows, SourceColumn
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
+from svmstudio.project.sheet_questions import SheetQuestions
 from svmstudio.project.view import Candidate, DerivationPlace, HoldOut, Layer, PinnedModel, Probabilities, Tuning, View
 from tests.texts import REVIEWS, text_data
 
@@ -125,7 +126,11 @@ def every_field():
         extra_features=("x9",),
         source=every_field_of_a_source(),
     )
-    view = View(hold_out=HoldOut(40, 7), probabilities=Probabilities(0.3))
+    view = View(
+        questions=SheetQuestions(("smo", "classify"), 2, ((1, 2),)),
+        hold_out=HoldOut(40, 7),
+        probabilities=Probabilities(0.3),
+    )
     tested = Scene("Tested", "", table, Settings(scaling_is_automatic=True), view)
     birds = Dataset.of([[0, 1], [2, 0], [4, 4]], [0, 1, 2], class_names=("auk", "gull", "tern"))
     view = View(machine=Sides(None, 2), class_looks=(ClassLook("gull", "dark green", "star"),))

@@ -71,6 +71,16 @@ def with_old_behaviour(command):
     return " ".join([command, *options])
 
 
+def without_rewritten_text(command, run):
+    """Return the run with each text file cut off where a `rewritten` part starts."""
+    files = dict(run["files"])
+    for change in CHANGES["rewritten"]:
+        for name, file in files.items() if command in change["commands"] else ():
+            if "lines" in file:
+                files[name] = {"lines": re.split(change["from"], "\n".join(file["lines"]))[0].splitlines()}
+    return run | {"files": files}
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_command_does_what_was_recorded(command, tmp_path, monkeypatch, capsys, qapp):
     inputs = copy_inputs(tmp_path)
@@ -85,6 +95,7 @@ def test_the_command_does_what_was_recorded(command, tmp_path, monkeypatch, caps
     if any(command in change["commands"] for change in CHANGES["accepted"]):
         assert (recorded["status"], status) == (2, 0)
         return
+    recorded, actual = (without_rewritten_text(command, run) for run in (recorded, actual))
     found = list(differences(recorded, actual))
     assert not found, "\n".join(found)
     assert actual["files"].keys() == recorded["files"].keys()

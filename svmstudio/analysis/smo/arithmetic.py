@@ -49,10 +49,10 @@ def arithmetic_of(
             return str(value).replace("-", "−") if _is_short(value) else show(to_float(value))
 
         place = None if mu_j is None else exact_place(in_fractions, mu_j)
-        lines = _StepWriter(in_fractions, ids, write).lines(place, state.dual_objective)
+        lines = StepWriter(in_fractions, ids, write).lines(place, state.dual_objective)
         if all(map(_is_short, written)):
             return StepArithmetic(lines, is_exact=True)
-    return StepArithmetic(_StepWriter(pair, ids, _decimal).lines(mu_j, solver.objective_after(count)), is_exact=False)
+    return StepArithmetic(StepWriter(pair, ids, _decimal).lines(mu_j, solver.objective_after(count)), is_exact=False)
 
 
 def _is_short(value: Fraction) -> bool:
@@ -63,7 +63,7 @@ def _decimal(value: float) -> str:
     return show(value, 5)
 
 
-class _StepWriter(Generic[Number]):
+class StepWriter(Generic[Number]):
     def __init__(self, pair: SmoPair[Number], ids: tuple[int, int], write: Callable[[Number], str]) -> None:
         self._pair: SmoPair[Number] = pair
         self._write: Callable[[Number], str] = write

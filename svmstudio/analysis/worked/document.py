@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 # In characters: about a third of a page.
@@ -31,6 +31,13 @@ def line(text: str) -> Line:
 
 
 @dataclass(frozen=True)
+class PartTitle:
+    """The title of one problem among several, or of one version in a key."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class SectionHeading:
     text: Line
 
@@ -38,6 +45,8 @@ class SectionHeading:
 @dataclass(frozen=True)
 class Paragraph:
     text: Line
+    lead: str = ""
+    """A few words in bold, in front of the text."""
 
 
 @dataclass(frozen=True)
@@ -91,16 +100,18 @@ class SheetTable:
 
 @dataclass(frozen=True)
 class PointsFigure:
-    """The table of points, and a place for their picture. The writer of the sheet supplies the picture."""
+    """The table of points, and their picture."""
 
     points: SheetTable
+    picture: str = ""
+    """The name of the picture's file, in letters, digits and hyphens. It is empty where there is no picture."""
 
     @property
     def side_by_side(self) -> bool:
         return sum(self.points.widths) <= WIDEST_BESIDE_FIGURE
 
 
-SheetBlock = SectionHeading | Paragraph | Equations | QuestionList | SheetTable | PointsFigure
+SheetBlock = PartTitle | SectionHeading | Paragraph | Equations | QuestionList | SheetTable | PointsFigure
 
 
 @dataclass(frozen=True)
@@ -111,9 +122,14 @@ class Worksheet:
     subtitle: str
     blocks: tuple[SheetBlock, ...]
 
+    def with_picture(self, name: str) -> Self:
+        """Return the sheet of one problem with this picture of its points."""
+        pictured = (replace(each, picture=name) if isinstance(each, PointsFigure) else each for each in self.blocks)
+        return replace(self, blocks=tuple(pictured))
 
-def paragraph(text: str) -> Paragraph:
-    return Paragraph(line(text))
+
+def paragraph(text: str, lead: str = "") -> Paragraph:
+    return Paragraph(line(text), lead)
 
 
 def equations(*rows: str | tuple[str, str]) -> Equations:
@@ -134,7 +150,7 @@ def with_formulas(block: SheetBlock, change: Callable[[str], str]) -> SheetBlock
 
     match block:
         case SectionHeading(text) | Paragraph(text):
-            return type(block)(changed(text))
+            return replace(block, text=changed(text))
         case Equations(rows):
             return Equations(tuple((changed(label), MathText(change(formula.source))) for label, formula in rows))
         case QuestionList(items):

@@ -1,13 +1,14 @@
-"""The first steps: the matrices, the dual problem, and the equations of its active set."""
+"""The first steps: the matrices and the dual problem."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 
 from svmstudio.analysis.worked.document import SheetBlock, SheetTable, equations, paragraph, table
 from svmstudio.analysis.worked.number_format import NumberFormat, sum_of_terms, vector
-from svmstudio.analysis.worked.statement import point_letter, write_input
-from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem
-from svmstudio.core.exact.rationals import ONE, Surd, as_typed
+from svmstudio.analysis.worked.statement import point_letter, write_input, write_label
+from svmstudio.core.exact.problem import ExactProblem
+from svmstudio.core.exact.rationals import ZERO, Surd, as_typed
+from svmstudio.core.exact.space import ExactSpace
 
 
 def multiplier_symbol(problem: ExactProblem, point: int) -> str:
@@ -15,14 +16,16 @@ def multiplier_symbol(problem: ExactProblem, point: int) -> str:
     return f"{'μ' if problem.data.task == 'classify' else 'a'}_{{{problem.data.ids[point]}}}"
 
 
-def fitted_point(problem: ExactProblem, point: int, numbers: NumberFormat) -> str:
-    """Return a point's coordinates in the fitted space."""
-    space = problem.space
-    coordinates = (Surd.root(factor, value) for factor, value in zip(space.factors, space.points[point], strict=True))
-    return vector(
-        numbers.given(constraint.coefficient) if constraint.radicand == 1 else numbers.surd(constraint)
-        for constraint in coordinates
-    )
+def fitted_coordinates(space: ExactSpace, point: int, numbers: NumberFormat) -> list[str]:
+    """Return a point's coordinates in the fitted space. Those that were typed keep their digits."""
+    is_as_typed = space.settings.scaling.kind == "none" and space.settings.feature_map == "none"
+    write = write_input if is_as_typed else numbers.given
+    roots = (Surd.root(factor, value) for factor, value in zip(space.factors, space.points[point], strict=True))
+    return [write(root.coefficient) if root.radicand == 1 else numbers.surd(root) for root in roots]
+
+
+def fitted_point(space: ExactSpace, point: int, numbers: NumberFormat) -> str:
+    return vector(fitted_coordinates(space, point, numbers))
 
 
 def matrices(problem: ExactProblem, numbers: NumberFormat) -> Iterator[SheetBlock]:
@@ -32,7 +35,7 @@ def matrices(problem: ExactProblem, numbers: NumberFormat) -> Iterator[SheetBloc
     if x != "x" or settings.feature_map != "none":
         yield paragraph(f"The kernel sees the points as ${x if settings.feature_map == 'none' else f'h({x})'}$:")
         yield equations(
-            *((f"Point {number}", fitted_point(problem, i, numbers)) for i, number in enumerate(problem.data.ids))
+            *((f"Point {number}", fitted_point(problem.space, i, numbers)) for i, number in enumerate(problem.data.ids))
         )
     entry = f"K({x}_{{i}}, {x}_{{j}})" if settings.feature_map == "none" else f"⟨h({x}_{{i}}), h({x}_{{j}})⟩"
     classify = problem.data.task == "classify"
@@ -46,14 +49,14 @@ def matrices(problem: ExactProblem, numbers: NumberFormat) -> Iterator[SheetBloc
         "K", problem, [numbers.without_noise(problem.space.kernel_row(i)) for i in range(len(problem.data))], numbers
     )
     if classify:
-        yield _matrix("H", problem, _quadratic_form(problem, numbers), numbers)
+        yield _matrix("H", problem, quadratic_form(problem, numbers), numbers)
 
 
 def dual_problem(problem: ExactProblem, numbers: NumberFormat) -> Iterator[SheetBlock]:
     """Yield the dual in symbols, and then with this problem's numbers."""
     data = problem.data
     k = as_typed(problem.exponent)
-    form = _quadratic_form(problem, numbers)
+    form = quadratic_form(problem, numbers)
     names = [multiplier_symbol(problem, i) for i in range(len(data))]
     if data.task == "classify":
         general = "∑μ_{i} − ½∑∑H_{ij}μ_{i}μ_{j}"
@@ -84,71 +87,38 @@ def dual_problem(problem: ExactProblem, numbers: NumberFormat) -> Iterator[Sheet
     yield paragraph(f"The dual maximises $L_{{D}} = {general}{loss}$. Written out:")
     yield equations(
         ("Maximise", f"{sum_of_terms(linear_terms)} − ½({quadratic_terms}){loss}"),
-        ("subject to", f"{_equality_sum(problem, list(range(len(data))))} = 0"),
-        *_bounds(problem, numbers),
+        *constraints(problem, numbers),
     )
 
 
-def active_set(found: ExactMultipliers, numbers: NumberFormat) -> Iterator[SheetBlock]:
-    """Yield which multipliers are free, at the bound or 0, and the equations that then determine them."""
-    problem = found.problem
-    support = [i for i, value in enumerate(found.per_point) if value]
-    free = [problem.constraints[j].point for j in found.free]
-    bound = [i for i in support if i not in free]
-    zero = [i for i in range(len(problem.data)) if i not in support]
-    claims = zip((free, bound, zero), _active_set_claims(problem), strict=True)
-    sentences = " ".join(f"At {problem.describe_points(points)}, {claim}." for points, claim in claims if points)
-    yield paragraph(f"Take this active set, which the last step confirms. {sentences}")
-    if not support:
-        return
-    if free:
-        matrix = "H" if problem.data.task == "classify" else "K"
-        ridge = ", with $1/(2C)$ added on the diagonal" if problem.exponent == 2 else ""
-        yield paragraph(f"Each free support vector gives an equation from its row of ${matrix}${ridge}:")
-    form = _quadratic_form(problem, numbers)
-    rows = [
-        (f"Point {problem.data.ids[i]}", _margin_equation(problem, j, form[i], support, numbers))
-        for j, i in zip(found.free, free, strict=True)
+def constraints(problem: ExactProblem, numbers: NumberFormat) -> list[tuple[str, str]]:
+    """Return the dual's constraints, each after the words that lead to it."""
+    signs = enumerate(equality_signs(problem))
+    balance = sum_of_terms((write_input(sign), multiplier_symbol(problem, i)) for i, sign in signs)
+    return [("subject to", f"{balance} = 0"), *_bounds(problem, numbers)]
+
+
+def class_average(problem: ExactProblem, weights: list[Fraction], sign: int, numbers: NumberFormat) -> tuple[str, str]:
+    """Return a label, and the formula of one class's points averaged with these weights."""
+    space = problem.space
+    is_linear = problem.settings.kernel.is_linear
+    used = [(i, weight) for i, weight in enumerate(weights) if weight and problem.signs[i] == sign]
+    forms = [
+        sum_of_terms(
+            (numbers.found(weight), f"{'' if is_linear else 'h'}{fitted_point(space, i, numbers)}")
+            for i, weight in used
+        )
     ]
-    rows += [("At the bound", f"{multiplier_symbol(problem, i)} = {numbers.found(found.per_point[i])}") for i in bound]
-    yield equations(*rows, ("Constraint", f"{_equality_sum(problem, support)} = 0"))
+    if is_linear and len(used) > 1:
+        sums = (sum((weight * space.points[i][j] for i, weight in used), ZERO) for j in range(len(space.factors)))
+        roots = (Surd.root(factor, value) for factor, value in zip(space.factors, sums, strict=True))
+        forms.append(vector(map(numbers.surd, roots)))
+    return f"Class ${write_label(sign)}$, {problem.describe_points([i for i, _ in used])}", " = ".join(forms)
 
 
-def _active_set_claims(problem: ExactProblem) -> tuple[str, str, str]:
-    """Return what holds at a free support vector, at a bound one, and at any other point."""
-    classify = problem.data.task == "classify"
-    symbol = "μ" if classify else "a"
-    size = "μ" if classify else "|a|"
-    edge = "yf(x) = 1" if classify else "|y − f(x)| = ε"
-    if problem.exponent > 1:
-        edge = f"{edge} {'−' if classify else '+'} ξ$, where ${size} = kCξ^{{k − 1}}"
-    free_range = f"{size} > 0" if problem.bounds.upper[0] is None else f"0 < {size} < C"
-    return f"${free_range}$, so ${edge}$", f"${size} = C$, the bound", f"${symbol} = 0$"
-
-
-def _margin_equation(
-    problem: ExactProblem, j: int, matrix_row: list[Fraction], support: list[int], numbers: NumberFormat
-) -> str:
-    """Return the equation of the free constraint j. `matrix_row` is its point's row of H, or of K in regression."""
-    classify = problem.data.task == "classify"
-    constraint = problem.constraints[j]
-    coefficients = list(matrix_row)
-    if problem.exponent == 2:
-        coefficients[constraint.point] += 1 / (2 * problem.costs[j])
-    terms = [(numbers.given(coefficients[i]), multiplier_symbol(problem, i)) for i in support]
-    if problem.exponent not in (1, 2):
-        k = as_typed(problem.exponent)
-        symbol = multiplier_symbol(problem, constraint.point)
-        size = symbol if classify else f"|{symbol}|"
-        slack = f"({size}/{numbers.given(k * problem.costs[j])})^{{{write_input(1 / (k - 1))}}}"
-        terms.append(("1" if classify else write_input(constraint.sign), slack))
-    terms.append((write_input(constraint.sign) if classify else "1", "β₀"))
-    return f"{sum_of_terms(terms)} = {numbers.given(ONE if classify else constraint.target)}"
-
-
-def _quadratic_form(problem: ExactProblem, numbers: NumberFormat) -> list[list[Fraction]]:
+def quadratic_form(problem: ExactProblem, numbers: NumberFormat) -> list[list[Fraction]]:
     """Return H, or K in regression."""
-    signs = _equality_signs(problem)
+    signs = equality_signs(problem)
     return [
         numbers.without_noise(
             sign * other * value for other, value in zip(signs, problem.space.kernel_row(i), strict=True)
@@ -157,13 +127,8 @@ def _quadratic_form(problem: ExactProblem, numbers: NumberFormat) -> list[list[F
     ]
 
 
-def _equality_signs(problem: ExactProblem) -> list[int]:
+def equality_signs(problem: ExactProblem) -> list[int]:
     return problem.signs if problem.data.task == "classify" else [1] * len(problem.data)
-
-
-def _equality_sum(problem: ExactProblem, points: list[int]) -> str:
-    signs = _equality_signs(problem)
-    return sum_of_terms((write_input(signs[i]), multiplier_symbol(problem, i)) for i in points)
 
 
 def _bounds(problem: ExactProblem, numbers: NumberFormat) -> list[tuple[str, str]]:

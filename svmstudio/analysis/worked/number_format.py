@@ -8,13 +8,15 @@ from fractions import Fraction
 from svmstudio.core.exact.rationals import TYPED_DIGITS, ZERO, Surd, to_float
 from svmstudio.core.numbers import show
 
-DIGITS = 5
+DIGITS = 4
+# A fraction that is only passed on the way is written as a decimal if it has more digits than this.
+LONGEST_PASSING_FRACTION = 5
 # Beside the largest number of its kind, one this small is the solver's noise, or past the last digit shown.
 NEGLIGIBLE = Fraction(1, 10**7)
 
 
-def decimal(value: Fraction | Surd) -> str:
-    mantissa, _, exponent = show(float(value) if isinstance(value, Surd) else to_float(value), DIGITS).partition("e")
+def decimal(value: Fraction | Surd, digits: int = DIGITS) -> str:
+    mantissa, _, exponent = show(float(value) if isinstance(value, Surd) else to_float(value), digits).partition("e")
     return f"{mantissa}×10^{{{exponent}}}" if exponent else mantissa
 
 
@@ -35,14 +37,21 @@ class NumberFormat:
     """Writes a sheet's numbers either all exactly, or all as rounded decimals."""
 
     exact: bool
+    kernel_digits: int = DIGITS
+    """The significant digits of rounded kernel values. Points far from the origin need more than results do."""
 
     def given(self, value: Fraction) -> str:
         """Write a number of the problem, for which a decimal that ends is preferred to a fraction."""
-        return given(value) if self.exact else decimal(value)
+        return given(value) if self.exact else decimal(value, self.kernel_digits)
 
     def found(self, value: Fraction) -> str:
         """Write a number of the solution, for which a fraction is preferred."""
         return fraction(value) if self.exact else decimal(value)
+
+    def briefly(self, value: Fraction, size: Fraction = ZERO) -> str:
+        """Write a number that is found on the way. If it is rounded, it is 0 where it is negligible beside `size`."""
+        is_long = max(abs(value.numerator), value.denominator) >= 10**LONGEST_PASSING_FRACTION
+        return decimal(value) if is_long and self.exact else self.found(self.without_noise([value], size)[0])
 
     def surd(self, value: Surd) -> str:
         if not self.exact:
@@ -80,6 +89,11 @@ def sum_of_terms(terms: Iterable[tuple[str, str]]) -> str:
                 text += "−"
             text += symbol if size == "1" and symbol else size + symbol
     return text or "0"
+
+
+def as_factor(number: str) -> str:
+    """Return a written number that is to follow an operator, in brackets where it could be misread."""
+    return f"({number})" if number.startswith("−") or "/" in number else number
 
 
 def vector(entries: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""The last steps: the multipliers, f, the width, each point's state, and the KKT checks."""
+"""The results: the multipliers, f, the width, and each point's state."""
 
 import math
 from collections import Counter
@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
-from svmstudio.analysis.worked.document import SheetBlock, SheetTable, equations, paragraph, table
+from svmstudio.analysis.worked.document import SheetBlock, equations, paragraph, table
 from svmstudio.analysis.worked.dual import fitted_point, multiplier_symbol
-from svmstudio.analysis.worked.number_format import NumberFormat, monomial, sum_of_terms, vector
+from svmstudio.analysis.worked.number_format import NumberFormat, as_factor, monomial, sum_of_terms, vector
 from svmstudio.analysis.worked.statement import point_letter, write_factor, write_input, write_label
+from svmstudio.analysis.worked.support_search import final_equations, intercept_limits
+from svmstudio.analysis.worked.working import WorkedAnswer, WorkedSolution
 from svmstudio.core.exact.problem import ExactMultipliers
 from svmstudio.core.exact.rationals import ZERO, Surd, as_typed, dot
 from svmstudio.core.feature_maps import is_typed, map_monomials, typed_coordinates
-from svmstudio.core.model import Solution
 
 # A polynomial with more terms than a quartic in two features is better left as a sum over the support vectors.
 MOST_MONOMIALS = 15
@@ -27,9 +28,73 @@ Coefficients = dict[tuple[int, ...], Surd]
 """The coefficient of each product of features."""
 
 
-def multipliers(found: ExactMultipliers, solution: Solution, numbers: NumberFormat) -> Iterator[SheetBlock]:
-    """Yield the value of each multiplier."""
-    problem = found.problem
+def multipliers_answer(working: WorkedSolution) -> WorkedAnswer:
+    remark = ", or any others with the same $f$" if working.solution.mu_unique is False else ""
+    return WorkedAnswer("The multipliers", _multipliers(working), f"${multiplier_vector(working)}${remark}")
+
+
+def function_answer(working: WorkedSolution) -> WorkedAnswer:
+    found = working.found
+    heading = "$β$, $β₀$ and $f$" if working.problem.settings.kernel.is_linear else "$β₀$ and $f$"
+    low, high = map(working.numbers.found, _f_values_without_noise(found, [*found.intercept_interval], working.numbers))
+    interval = f", where $β₀$ may be anything from ${low}$ to ${high}$" if low != high and not found.free else ""
+    result = f"$f(x) = {_forms_of_f(found, working.numbers)[-1]}${interval}"
+    return WorkedAnswer(heading, _decision_function(found, working.numbers), result)
+
+
+def width_answer(working: WorkedSolution) -> WorkedAnswer:
+    found = working.found
+    classify = working.problem.data.task == "classify"
+    result = "there is none"
+    if working.is_convex and not classify:
+        result = f"$‖β‖ = {working.numbers.with_decimal(Surd.root(max(found.norm_squared, ZERO)))}$"
+    elif working.is_convex and _has_weights(working):
+        result = f"$2/‖β‖ = {working.numbers.with_decimal(Surd.root(4 / found.norm_squared))}$"
+    return WorkedAnswer("The margin’s width" if classify else "The length of $β$", _width(working), result)
+
+
+def points_answer(working: WorkedSolution) -> WorkedAnswer:
+    found = working.found
+    numbers = working.numbers
+    result = f"$f = {vector(map(numbers.found, _f_values_without_noise(found, found.f, numbers)))}$"
+    if working.problem.cost is None:
+        return WorkedAnswer("Each point", _point_table(found, numbers), result)
+    total_slack = sum(_f_values_without_noise(found, found.slack, numbers), ZERO)
+    result += f", $∑ξ_{{i}} = {numbers.found(total_slack)}$"
+    return WorkedAnswer("Each point and its slack", _point_table(found, numbers), result)
+
+
+def multiplier_vector(working: WorkedSolution) -> str:
+    symbol = "μ" if working.problem.data.task == "classify" else "a"
+    return f"{symbol} = {vector(map(working.numbers.found, working.found.per_point))}"
+
+
+def written_intercept(found: ExactMultipliers, numbers: NumberFormat) -> str:
+    return numbers.found(*_f_values_without_noise(found, [found.intercept], numbers))
+
+
+def _multipliers(working: WorkedSolution) -> Iterator[SheetBlock]:
+    """Yield the solving of the equations, and the value of each multiplier."""
+    found = working.found
+    problem = working.problem
+    numbers = working.numbers
+    system = final_equations(working)
+    is_ambiguous = working.solution.mu_unique is False
+    if not system.free:
+        yield paragraph("No multiplier is free, so there is no equation to solve.")
+    elif is_ambiguous and working.is_exact and working.is_convex:
+        yield from system.substitution(numbers)
+        yield from system.general_solution(found, numbers)
+    elif is_ambiguous:
+        yield paragraph(
+            "The equations are singular, so other multipliers are optimal too, and just as right: "
+            "all give the same $f$. These have the least norm:"
+        )
+    elif problem.is_quadratic and working.solution.mu_unique:
+        yield from system.substitution(numbers)
+        yield paragraph("Working back from the last line gives the multipliers:")
+    else:
+        yield paragraph("Solving the equations numerically gives the multipliers:")
     values = [
         f"{multiplier_symbol(problem, i)} = {numbers.with_decimal(Surd(mu))}"
         for i, mu in enumerate(found.per_point)
@@ -38,13 +103,9 @@ def multipliers(found: ExactMultipliers, solution: Solution, numbers: NumberForm
     if zero := [multiplier_symbol(problem, i) for i, mu in enumerate(found.per_point) if not mu]:
         values.append(" = ".join([*zero, "0"]))
     yield equations(*values)
-    if solution.mu_unique is False:
-        yield paragraph(
-            "Other multipliers are optimal too, and just as right: all give the same $f$. These have the least norm."
-        )
 
 
-def decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterator[SheetBlock]:
+def _decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterator[SheetBlock]:
     """Yield the working for β, β₀ and f."""
     problem = found.problem
     settings = found.problem.settings
@@ -56,7 +117,7 @@ def decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterato
     )
     if settings.kernel.is_linear:
         point = f"{x}_{{i}}" if settings.feature_map == "none" else f"h({x}_{{i}})"
-        terms = sum_of_terms((a, fitted_point(problem, i, numbers)) for i, a in support)
+        terms = sum_of_terms((a, fitted_point(problem.space, i, numbers)) for i, a in support)
         yield equations(f"β = ∑{coefficient}{point} = {terms} = {vector(map(numbers.surd, found.fitted_weights))}")
     if found.free:
         constraint = problem.constraints[found.free[0]]
@@ -67,19 +128,39 @@ def decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterato
         yield paragraph(
             f"Point {number} is a free support vector, which fixes its $f$ at ${f_text}$. So, with $j = {number}$:"
         )
-        steps = dict.fromkeys([sum_of_terms([(f_text, ""), (negated, "")]), intercept])
+        row = problem.space.kernel_row(constraint.point)
+        products = " + ".join(f"{as_factor(a)}·{as_factor(numbers.given(row[i]))}" for i, a in support)
+        steps = dict.fromkeys([f"{f_text} − ({products})", sum_of_terms([(f_text, ""), (negated, "")]), intercept])
         yield equations(f"β₀ = f(x_{{j}}) − ∑{coefficient}K_{{ij}} = {' = '.join(steps)}")
     elif low == high:
-        yield paragraph(f"No support vector is free, but the KKT inequalities leave only $β₀ = {intercept}$.")
+        yield paragraph(
+            f"No support vector is free. {intercept_limits(found, numbers)} That leaves only $β₀ = {intercept}$."
+        )
     else:
         yield paragraph(
-            f"No support vector is free, so no equation fixes $β₀$. The KKT inequalities allow any "
+            f"No support vector is free, so no equation fixes $β₀$. {intercept_limits(found, numbers)} They allow any "
             f"${low} ≤ β₀ ≤ {high}$, and each is right. We take the midpoint, $β₀ = {intercept}$."
         )
+    yield equations(*(f"f(x) = {form}" for form in _forms_of_f(found, numbers)))
+    if settings.is_plain_linear and x != "x":
+        unscaled: Coefficients = {(j,): Surd(weight) for j, weight in enumerate(found.weights)}
+        unscaled[()] = Surd(found.intercept + found.intercept_shift)
+        yield paragraph(f"In the data’s own units, $f(x) = {_write_polynomial(unscaled, 'x', numbers)}$.")
+
+
+def _forms_of_f(found: ExactMultipliers, numbers: NumberFormat) -> list[str]:
+    """Return f as a sum over the support vectors, or multiplied out, or both."""
+    problem = found.problem
+    settings = problem.settings
+    x = point_letter(settings)
+    support = [(i, numbers.found(a)) for i, a in enumerate(found.coefficients) if a]
+    intercept = written_intercept(found, numbers)
     forms = []
     if not settings.kernel.is_linear:
         forms.append(
-            sum_of_terms([*((a, f"K({x}, {fitted_point(problem, i, numbers)})") for i, a in support), (intercept, "")])
+            sum_of_terms(
+                [*((a, f"K({x}, {fitted_point(problem.space, i, numbers)})") for i, a in support), (intercept, "")]
+            )
         )
     if is_typed(settings.feature_map):
         coordinates = (write_factor(each, x) for each in typed_coordinates(settings.feature_map))
@@ -88,25 +169,41 @@ def decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterato
         )
     elif polynomial := _multiplied_out(found):
         forms.append(_write_polynomial(polynomial, x, numbers))
-    yield equations(*(f"f(x) = {form}" for form in forms))
-    if settings.is_plain_linear and x != "x":
-        unscaled: Coefficients = {(j,): Surd(weight) for j, weight in enumerate(found.weights)}
-        unscaled[()] = Surd(found.intercept + found.intercept_shift)
-        yield paragraph(f"In the data’s own units, $f(x) = {_write_polynomial(unscaled, 'x', numbers)}$.")
+    return forms
 
 
-def width(found: ExactMultipliers, solution: Solution, numbers: NumberFormat) -> Iterator[SheetBlock]:
+def _squared(number: str) -> str:
+    return f"{number}^{{2}}" if number.replace(".", "").isdecimal() else f"({number})^{{2}}"
+
+
+def _has_weights(working: WorkedSolution) -> bool:
+    return working.found.norm_squared > 0 and bool(working.numbers.exact or working.solution.norm)
+
+
+def _width(working: WorkedSolution) -> Iterator[SheetBlock]:
     """Yield ‖β‖, and for a classifier the width of the margin."""
+    found = working.found
+    numbers = working.numbers
     settings = found.problem.settings
     classify = found.problem.data.task == "classify"
-    if solution.norm is None:
+    if not working.is_convex:
         yield paragraph("The kernel is not positive semi-definite on these points, so $β$ has no length to measure.")
         return
-    if found.norm_squared <= 0 or not (numbers.exact or solution.norm):
+    if not _has_weights(working):
         consequence = ": there is no boundary and no width" if classify else ""
         yield paragraph(f"Here $β = 0$, so $f$ is constant{consequence}.")
         return
     form = "∑∑H_{ij}μ_{i}μ_{j}" if classify else "∑∑K_{ij}a_{i}a_{j}"
+    if settings.kernel.is_linear:
+        form = " + ".join(_squared(numbers.surd(weight)) for weight in found.fitted_weights)
+    elif classify and found.problem.cost is None:
+        yield paragraph("Multiply each support vector’s equation by its $μ$, and add them. $β₀$ cancels, and leaves:")
+        form += f" = ∑μ_{{i}} = {sum_of_terms((numbers.found(mu), '') for mu in found.mu)}"
+    elif classify:
+        yield paragraph("Row $i$ of $H$, times $μ$, is $y_{i}(f(x_{i}) − β₀)$. So:")
+        pairs = zip(found.mu, found.problem.signs, found.kernel_sums, strict=True)
+        terms = (f"{numbers.found(mu)}·{as_factor(numbers.found(y * total))}" for mu, y, total in pairs if mu)
+        form += f" = {' + '.join(terms)}"
     rows = [("", f"‖β‖^{{2}} = {form} = {numbers.found(found.norm_squared)}")]
     if classify:
         rows.append(("Full width", f"2/‖β‖ = {numbers.with_decimal(Surd.root(4 / found.norm_squared))}"))
@@ -118,14 +215,14 @@ def width(found: ExactMultipliers, solution: Solution, numbers: NumberFormat) ->
         yield paragraph("These lengths belong to the space that was fitted. They cannot be measured on the figure.")
 
 
-def point_table(found: ExactMultipliers, numbers: NumberFormat) -> Iterator[SheetBlock]:
+def _point_table(found: ExactMultipliers, numbers: NumberFormat) -> Iterator[SheetBlock]:
     """Yield the table of each point's multiplier, f, slack and state."""
     problem = found.problem
     data = problem.data
     classify = data.task == "classify"
     is_soft = problem.cost is not None
     f = _f_values_without_noise(found, found.f, numbers)
-    gaps = _f_values_without_noise(found, _gaps(found), numbers)
+    gaps = _f_values_without_noise(found, margin_gaps(found), numbers)
     rows = []
     for i, y in enumerate(data.targets):
         # A point of a regression has two constraints. The tighter one decides its state.
@@ -165,57 +262,7 @@ def _state_of(found: ExactMultipliers, j: int, gap: Fraction, f: Fraction) -> st
     return f"{position}, not needed" if gap == 0 else position
 
 
-def exact_checks(found: ExactMultipliers, convex: bool, numbers: NumberFormat) -> SheetTable:
-    """Return each KKT condition with the numbers that confirm it, from a solution that was verified in fractions."""
-    problem = found.problem
-    write = numbers.found
-    classify = problem.data.task == "classify"
-    is_soft = problem.cost is not None
-    is_bounded = problem.bounds.upper[0] is not None
-    size = "μ" if classify else "|a|"
-    gap = "yf − 1" if classify else "ε − |y − f|"
-    if is_soft:
-        gap += " + ξ"
-    size_range = f"0 ≤ {size} ≤ C" if is_bounded else f"0 ≤ {size}"
-    room = [value + xi for value, xi in zip(_gaps(found), found.slack, strict=True)]
-    sizes = [abs(mu) for mu in found.per_point]
-
-    def largest(products: list[Fraction]) -> str:
-        return f"largest is ${write(max(map(abs, products)))}$"
-
-    rows = [
-        ["Dual feasibility", f"${size_range}$", f"from ${write(min(sizes))}$ to ${write(max(sizes))}$"],
-        ["Stationarity", f"$∑{'μy' if classify else 'a'} = 0$", _equality_check(found, numbers)],
-        [
-            "Primal feasibility",
-            f"${gap} ≥ 0$",
-            "by the definition of $ξ$" if is_soft else f"least is ${write(min(room))}$",
-        ],
-        [
-            "Complementary slackness",
-            f"${size}({gap}) = 0$",
-            largest([mu * r for mu, r in zip(found.mu, room, strict=True)]),
-        ],
-    ]
-    terms = list(zip(problem.costs, found.mu, found.slack, strict=True))
-    if is_bounded:
-        rows.append(
-            ["Slack only at the bound", f"$(C − {size})ξ = 0$", largest([(c - mu) * xi for c, mu, xi in terms])]
-        )
-    elif is_soft:
-        rows.append(["Stationarity", f"${size} − 2Cξ = 0$", largest([mu - 2 * c * xi for c, mu, xi in terms])])
-    if convex:
-        both = f"${write(found.primal_objective)} = {write(found.dual_objective)}$"
-        rows.append(["No duality gap", r"$\text{primal} = L_{D}$", both])
-    return table(["Condition", "Required", "Found"], rows, text_columns=(0, 1, 2))
-
-
-def _equality_check(found: ExactMultipliers, numbers: NumberFormat) -> str:
-    plus, minus = (sum((a for a in found.coefficients if sign * a > 0), ZERO) for sign in (1, -1))
-    return f"${numbers.found(plus)} − {numbers.found(-minus)} = {numbers.found(plus + minus)}$"
-
-
-def _gaps(found: ExactMultipliers) -> list[Fraction]:
+def margin_gaps(found: ExactMultipliers) -> list[Fraction]:
     """Return by how much each constraint holds without slack: y·f − 1 for a class."""
     return [
         constraint.sign * (found.f[constraint.point] - constraint.target) for constraint in found.problem.constraints

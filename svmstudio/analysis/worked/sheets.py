@@ -1,71 +1,81 @@
-"""A project's question sheet and its answer sheet."""
+"""A project's question sheet, its worked solution, and its final answers for a key."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from fractions import Fraction
 
-from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.analysis.wording import equivalent_values
-from svmstudio.analysis.worked import dual, results
 from svmstudio.analysis.worked.document import (
     Paragraph,
+    QuestionList,
     SectionHeading,
     SheetBlock,
-    SheetTable,
     Worksheet,
-    equations,
     line,
     paragraph,
     with_formulas,
 )
-from svmstudio.analysis.worked.number_format import NumberFormat, sum_of_terms, vector
-from svmstudio.analysis.worked.statement import questions, statement, write_label
+from svmstudio.analysis.worked.infeasibility import infeasibility_answer
+from svmstudio.analysis.worked.number_format import DIGITS
+from svmstudio.analysis.worked.question_bank import QUESTIONS, PosedProblem, groundwork, needs_solution
+from svmstudio.analysis.worked.results import multiplier_vector, written_intercept
+from svmstudio.analysis.worked.statement import statement
+from svmstudio.analysis.worked.working import WorkedAnswer
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError, SettingError
-from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem
-from svmstudio.core.exact.rationals import ZERO, Surd
-from svmstudio.core.exact.solving import hull_overlap, is_stated_in_fractions, rounded_multipliers, solve_exactly
-from svmstudio.core.findings import Verdict
+from svmstudio.core.exact.problem import ExactProblem
 from svmstudio.core.formulations.base import CostForm
-from svmstudio.core.model import Machine, Solution
-from svmstudio.core.numbers import show
-from svmstudio.core.settings import Settings
+from svmstudio.core.model import Machine
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
+from svmstudio.project.sheet_questions import ON_THE_KERNEL, QuestionName
 
 MOST_POINTS = 25
 MOST_FEATURES = 20
-# A fraction with more digits than this above or below the line would not fit a table's column.
-LONGEST_FRACTION = 24
-
-Step = tuple[str, Iterable[SheetBlock]]
+UNTITLED = "Support vector machines"
 
 
-def question_sheet(project: Project) -> Worksheet:
-    """Return the problem and its questions, with nothing that depends on the solution."""
+def question_sheet(project: Project, machine: Machine | None = None) -> Worksheet:
+    """Return the problem and its questions.
+
+    Nothing depends on the solution, unless the questions start from multipliers that they do not ask for. Those are
+    then given, if `machine`, the project's fit, is.
+    """
     formulation = project.settings.formulation
     if not isinstance(formulation, CostForm):
         # Only the solution tells which problem with a cost is the equivalent one.
         raise SettingError(f"There is no question sheet for {formulation.title}. State the trade-off as a cost C.")
-    problem = _stated_problem(project.data, project.settings)
-    return _sheet(project, problem, "Questions", [SectionHeading(("Questions",)), questions(problem)])
+    posed = _posed(project, machine)
+    items = tuple(line(QUESTIONS[name].wording(posed)) for name in project.view.questions.asked)
+    return _sheet(posed, "Questions", [SectionHeading(("Questions",)), QuestionList(items)])
 
 
 def answer_sheet(project: Project, machine: Machine) -> Worksheet:
     """Return the worked solution. `machine` is the fit of this project."""
-    # A formulation without a cost is stated as the problem with a cost that has the same solution.
-    cost_form = machine.solution.cost_form if machine.solution else project.settings.cost_form
-    problem = _stated_problem(project.data, replace(project.settings, formulation=cost_form))
-    if machine.verdict == Verdict.NOT_SEPARABLE:
-        remark, steps = _infeasibility_steps(problem, machine)
-    elif machine.solved and machine.solution:
-        remark, steps = _solution_steps(project, machine.solution)
-    else:
-        raise DataError(verdict_sentence(machine))
-    blocks: list[SheetBlock] = [paragraph(remark)] if remark else []
-    for number, (title, step) in enumerate(steps, 1):
-        blocks += [SectionHeading(line(f"{number}. {title}")), *step]
-    return _sheet(project, problem, "Worked solution", blocks, _equivalence(project.settings, machine.solution))
+    posed = _posed(project, machine)
+    blocks = list(_rounding_remark(posed))
+    for number, (name, answers) in enumerate(_answers(posed).items(), 1):
+        if answers:
+            blocks.append(SectionHeading(line(f"{number}. {answers[-1].heading}")))
+            if name in ("kernel-values", "smo", "classify"):
+                blocks.append(paragraph(QUESTIONS[name].wording(posed), lead="Question."))
+            blocks += [block for answer in answers for block in answer.blocks]
+    return _sheet(posed, "Worked solution", blocks)
+
+
+def final_answers(project: Project, machine: Machine) -> QuestionList:
+    """Return each question's result, without the working."""
+    items = (
+        _result_line(answers[-1]) if answers else "There is no solution."
+        for answers in _answers(_posed(project, machine)).values()
+    )
+    respelled = _in_notation(QuestionList(tuple(map(line, items))), project)
+    assert isinstance(respelled, QuestionList)
+    return respelled
+
+
+def shows_solution(project: Project) -> bool:
+    """Return whether any of the project's questions is about the optimum."""
+    return any(map(needs_solution, project.view.questions.asked))
 
 
 def check_size(data: Dataset) -> None:
@@ -84,15 +94,76 @@ def check_size(data: Dataset) -> None:
         raise DataError("A worked solution needs points. Add some, or start from a new exercise.")
 
 
-def _stated_problem(data: Dataset, settings: Settings) -> ExactProblem:
-    check_size(data)
-    return ExactProblem.of(data, settings, settings.cost_form.dual_cost)
+def _result_line(answer: WorkedAnswer) -> str:
+    if answer.heading.endswith("?"):
+        return f"{answer.heading} {answer.result[0].upper()}{answer.result[1:]}."
+    return f"{answer.heading}: {answer.result}."
 
 
-def _equivalence(settings: Settings, solution: Solution | None) -> Iterator[SheetBlock]:
+def _posed(project: Project, machine: Machine | None) -> PosedProblem:
+    check_size(project.data)
+    settings = project.settings
+    # A formulation without a cost is stated as the problem with a cost that has the same solution.
+    if not isinstance(settings.formulation, CostForm):
+        cost_form = machine.solution.cost_form if machine and machine.solution else settings.cost_form
+        settings = replace(settings, formulation=cost_form)
+    return PosedProblem(project, ExactProblem.of(project.data, settings, settings.cost_form.dual_cost), machine)
+
+
+def _given(posed: PosedProblem) -> set[QuestionName]:
+    """Return the questions whose answers are a part of the problem, because later ones are asked and they are not."""
+    asked = set(posed.project.view.questions.asked)
+    if not posed.machine or asked & {"support", "multipliers"}:
+        return set()
+    needed = {earlier for name in asked for earlier in groundwork(name)}
+    return (needed & {"support", "multipliers", "function"}) - asked
+
+
+def _answers(posed: PosedProblem) -> dict[QuestionName, list[WorkedAnswer]]:
+    """Return each question's answer, after any that it needs and that are neither given nor asked for earlier.
+
+    Where there is no hard margin, the first question about the solution gets the proof, and the others get nothing.
+    """
+    done = _given(posed)
+    answers: dict[QuestionName, list[WorkedAnswer]] = {}
+    for name in posed.project.view.questions.asked:
+        if posed.machine and posed.is_infeasible and needs_solution(name):
+            is_proved = any(map(needs_solution, answers))
+            answers[name] = [] if is_proved else [infeasibility_answer(posed.problem, posed.machine)]
+            continue
+        steps = [*(earlier for earlier in groundwork(name) if earlier not in done), name]
+        answers[name] = [QUESTIONS[step].answer(posed) for step in steps]
+        done.update(steps)
+    return answers
+
+
+def _given_values(posed: PosedProblem) -> Iterator[SheetBlock]:
+    if given := _given(posed):
+        if posed.is_infeasible:
+            raise DataError("These questions start from the multipliers, and this problem has no hard margin.")
+        intercept = (
+            f", and $β₀ = {written_intercept(posed.working.found, posed.working.numbers)}$"
+            if "function" in given
+            else ""
+        )
+        yield paragraph(
+            f"In the table’s order, the optimal multipliers are ${multiplier_vector(posed.working)}${intercept}."
+        )
+
+
+def _rounding_remark(posed: PosedProblem) -> Iterator[SheetBlock]:
+    if shows_solution(posed.project) and not posed.is_infeasible and not posed.working.numbers.exact:
+        yield paragraph(
+            f"The results below are rounded, because {posed.working.why_rounded}. They have {DIGITS} significant "
+            "digits, and come from unrounded numbers: working from the rounded ones may change the last digits."
+        )
+
+
+def _equivalence(posed: PosedProblem) -> Iterator[SheetBlock]:
     """Yield a paragraph if the problem that is worked is not the one that was stated."""
+    solution = posed.machine.solution if posed.machine else None
     if solution and (values := equivalent_values(solution)):
-        stated = settings.formulation
+        stated = posed.project.settings.formulation
         yield Paragraph(
             (
                 f"{stated.title} with {' and '.join(stated.summary())} has the same solution as "
@@ -101,119 +172,18 @@ def _equivalence(settings: Settings, solution: Solution | None) -> Iterator[Shee
         )
 
 
-def _sheet(
-    project: Project, problem: ExactProblem, kind: str, body: list[SheetBlock], preface: Iterable[SheetBlock] = ()
-) -> Worksheet:
-    blocks = [SectionHeading(("The problem",)), *preface, *statement(problem, int(project.data.test.sum())), *body]
-    respelled = (with_formulas(block, lambda source: in_notation(source, project.view.notation)) for block in blocks)
-    return Worksheet(project.title or "Support vector machines", kind, tuple(respelled))
-
-
-def _is_short(values: Iterable[Fraction]) -> bool:
-    return all(max(abs(value.numerator), value.denominator) < 10**LONGEST_FRACTION for value in values)
-
-
-def _has_short_kernel(problem: ExactProblem) -> bool:
-    return problem.space.is_rational and all(_is_short(problem.space.kernel_row(i)) for i in range(len(problem.data)))
-
-
-def _opening_steps(problem: ExactProblem, numbers: NumberFormat) -> list[Step]:
-    title = "The matrices $K$ and $H$" if problem.data.task == "classify" else "The matrix $K$"
-    return [(title, dual.matrices(problem, numbers)), ("The dual problem", dual.dual_problem(problem, numbers))]
-
-
-def _solution_steps(project: Project, solution: Solution) -> tuple[str, list[Step]]:
-    """Return why the numbers are rounded, if they are, and the steps."""
-    exact = solve_exactly(project.data, project.settings, solution)
-    problem = exact.multipliers.problem if exact else ExactProblem.solved_by(project.data, project.settings, solution)
-    found = exact.multipliers if exact else rounded_multipliers(problem, project.data, solution)
-    numbers = NumberFormat(exact is not None and _is_short([*found.mu, *found.f]) and _has_short_kernel(problem))
-    remark = "" if numbers.exact else _why_rounded(project.settings, problem, is_solved_exactly=exact is not None)
-    classify = project.data.task == "classify"
-    linear = project.settings.kernel.is_linear
-    return remark, [
-        *_opening_steps(problem, numbers),
-        ("The active set and its equations", dual.active_set(found, numbers)),
-        ("The multipliers", results.multipliers(found, solution, numbers)),
-        ("$β$, $β₀$ and $f$" if linear else "$β₀$ and $f$", results.decision_function(found, numbers)),
-        ("The margin’s width" if classify else "The length of $β$", results.width(found, solution, numbers)),
-        ("Each point" if problem.cost is None else "Each point and its slack", results.point_table(found, numbers)),
-        ("The KKT checks", _checks(project, found if exact else None, solution, numbers)),
+def _sheet(posed: PosedProblem, kind: str, body: Iterable[SheetBlock]) -> Worksheet:
+    project = posed.project
+    is_fitted = not set(project.view.questions.asked) <= set(ON_THE_KERNEL)
+    blocks = [
+        SectionHeading(("The problem",)),
+        *(_equivalence(posed) if is_fitted else ()),
+        *statement(posed.problem, int(project.data.test.sum()), is_fitted=is_fitted),
+        *_given_values(posed),
+        *body,
     ]
+    return Worksheet(project.title or UNTITLED, kind, tuple(_in_notation(block, project) for block in blocks))
 
 
-def _why_rounded(settings: Settings, problem: ExactProblem, *, is_solved_exactly: bool) -> str:
-    # The C that meets a budget can be irrational, so only an exact solution shows that it is not.
-    has_rational_cost = is_solved_exactly or problem.cost_form.trade_off != "budget"
-    if is_stated_in_fractions(settings) and problem.space.is_rational and problem.is_quadratic and has_rational_cost:
-        reason = "the exact fractions are too long to read. Points on a grid give short ones."
-    else:
-        reason = "this problem cannot be solved in fractions."
-    return f"The numbers below are rounded, because {reason}"
-
-
-def _checks(
-    project: Project, exact: ExactMultipliers | None, solution: Solution, numbers: NumberFormat
-) -> Iterator[SheetBlock]:
-    convex = solution.norm is not None
-    if exact:
-        yield results.exact_checks(exact, convex, numbers)
-    else:
-        rows = (
-            (
-                condition.name,
-                in_notation(condition.formula, project.view.notation),
-                f"{'holds' if condition.holds else 'fails'} (error {show(condition.residual, 2)})",
-            )
-            for condition in solution.conditions
-        )
-        header, *cells = (tuple((cell,) for cell in row) for row in [("Condition", "Required", "Found"), *rows])
-        yield SheetTable(header, tuple(cells), text_columns=(0, 1, 2))
-    holds = "Every condition holds exactly" if exact else "Every condition holds to within rounding"
-    yield paragraph(
-        f"{holds}, so this solution is optimal."
-        if convex
-        else f"{holds}. With a kernel that is not positive semi-definite, that does not prove the solution optimal."
-    )
-
-
-def _infeasibility_steps(problem: ExactProblem, machine: Machine) -> tuple[str, list[Step]]:
-    """Return the steps that show why there is no hard margin."""
-    overlap = hull_overlap(problem) if problem.space.is_rational else None
-    numbers = NumberFormat(overlap is not None and _is_short(overlap) and _has_short_kernel(problem))
-    if overlap is None:
-        blocks: Iterable[SheetBlock] = [Paragraph((verdict_sentence(machine),))]
-    else:
-        blocks = _overlap_proof(problem, overlap, numbers)
-    remark = "" if numbers.exact else "The numbers below are rounded."
-    return remark, [*_opening_steps(problem, numbers), ("There is no solution", blocks)]
-
-
-def _overlap_proof(problem: ExactProblem, weights: list[Fraction], numbers: NumberFormat) -> Iterator[SheetBlock]:
-    space = problem.space
-    plain = problem.settings.is_plain_linear
-    yield paragraph(
-        "No hard margin exists, because the convex hulls of the two classes share a point"
-        f"{'' if plain else ' in the space that is fitted'}. "
-        "These weights sum to 1 in each class, and both averages are that point:"
-    )
-    rows = []
-    for sign in (1, -1):
-        used = [(i, weight) for i, weight in enumerate(weights) if weight and problem.signs[i] == sign]
-        points = ((weight, dual.fitted_point(problem, i, numbers)) for i, weight in used)
-        average = sum_of_terms(
-            (numbers.found(weight), point if problem.settings.kernel.is_linear else f"h{point}")
-            for weight, point in points
-        )
-        if problem.settings.kernel.is_linear:
-            sums = (sum((weight * space.points[i][j] for i, weight in used), ZERO) for j in range(len(space.factors)))
-            average += " = " + vector(
-                numbers.surd(Surd.root(factor, value)) for factor, value in zip(space.factors, sums, strict=True)
-            )
-        rows.append((f"Class ${write_label(sign)}$, {problem.describe_points([i for i, _ in used])}", average))
-    yield equations(*rows)
-    yield paragraph(
-        "Averaging the constraints of class $+1$ gives $f ≥ 1$ at that point, and those of class $−1$ give $f ≤ −1$. "
-        "Both cannot hold. In the dual, $t$ times these weights is a feasible $μ$ with $L_{D} = 2t$, "
-        "which has no maximum. A soft margin always has a solution."
-    )
+def _in_notation(block: SheetBlock, project: Project) -> SheetBlock:
+    return with_formulas(block, lambda source: in_notation(source, project.view.notation))

@@ -1,7 +1,8 @@
-"""The problem as it is set, and the questions about it. Nothing here depends on the solution."""
+"""The problem as it is set. Nothing here depends on the solution."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from svmstudio.analysis.worked.document import (
@@ -9,30 +10,38 @@ from svmstudio.analysis.worked.document import (
     MathText,
     Paragraph,
     PointsFigure,
-    QuestionList,
     SheetBlock,
     SheetTable,
     line,
     paragraph,
 )
-from svmstudio.analysis.worked.number_format import decimal, given, monomial, vector
+from svmstudio.analysis.worked.number_format import as_factor, decimal, given, monomial, vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.exact.problem import ExactProblem
 from svmstudio.core.exact.rationals import as_typed
-from svmstudio.core.expression.nodes import DOT, MANHATTAN_DISTANCE, SQUARED_DISTANCE, Expression, Operation
+from svmstudio.core.expression.nodes import (
+    DOT,
+    MANHATTAN_DISTANCE,
+    SQUARED_DISTANCE,
+    Expression,
+    Operation,
+    PairMeasure,
+)
 from svmstudio.core.expression.printing import TEXT, FormulaStyle, written
 from svmstudio.core.feature_maps import map_expressions
+from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.settings import Settings
 
 # A number that takes more characters than this was clicked or computed, not typed.
 LONGEST_TYPED = 14
+ROUNDED_DIGITS = 5
 
 
 def write_input(value: float | Fraction) -> str:
     """Return a number of the problem: in full if it is short, and otherwise rounded."""
     exact = value if isinstance(value, Fraction) else as_typed(value)
     text = given(exact)
-    return text if len(text.replace(r"\frac", "")) <= LONGEST_TYPED else decimal(exact)
+    return text if len(text.replace(r"\frac", "")) <= LONGEST_TYPED else decimal(exact, ROUNDED_DIGITS)
 
 
 def point_letter(settings: Settings) -> str:
@@ -40,11 +49,19 @@ def point_letter(settings: Settings) -> str:
     return "x" if settings.scaling.kind == "none" else "z"
 
 
-def statement(problem: ExactProblem, held_out: int) -> Iterator[SheetBlock]:
-    """Yield the problem in words, and its table of points. `held_out` counts the points that are left out."""
+def statement(problem: ExactProblem, held_out: int, *, is_fitted: bool) -> Iterator[SheetBlock]:
+    """Yield the problem in words, and its table of points.
+
+    `held_out` counts the points that are left out. Unless it `is_fitted`, only the kernel is stated.
+    """
     data = problem.data
     settings = problem.settings
-    yield paragraph(f"{_describe_kernel(problem)} {_describe_model(problem)} {_describe_objective(problem)}")
+    if is_fitted:
+        kind = "classifier" if data.task == "classify" else "regression"
+        opening = f"Fit a support vector {kind} to these {len(data)} points, with {_describe_kernel(problem)}."
+        yield paragraph(f"{opening} {_describe_model(problem)} {_describe_objective(problem)}")
+    else:
+        yield paragraph(f"Take these {len(data)} points, and {_describe_kernel(problem)}.")
     if data.task == "classify" and data.class_names != Dataset.class_names:
         negative, positive = data.class_names
         yield Paragraph(
@@ -65,48 +82,46 @@ def statement(problem: ExactProblem, held_out: int) -> Iterator[SheetBlock]:
         yield paragraph("The table’s longest numbers are rounded. The solution is that of the unrounded ones.")
 
 
-def questions(problem: ExactProblem) -> QuestionList:
-    """Return what is asked, in the order of the worked steps."""
-    classify = problem.data.task == "classify"
-    linear = problem.settings.kernel.is_linear
-    items = [
-        "Write down the kernel matrix $K$"
-        + (" and the matrix $H$, where $H_{ij} = y_{i}y_{j}K_{ij}$." if classify else "."),
-        "Write out the dual problem, with its constraints.",
-        "Decide which points are support vectors, and write down the equations that their multipliers must meet."
-        + (" If there is no solution, show why." if problem.cost is None else ""),
-        f"Solve for the multipliers ${'μ' if classify else 'a = μ − μ^{*}'}$.",
-        f"Find {'$β$ and ' if linear else ''}$β₀$, and write down $f(x)$.",
-        "Find the margin’s full width, $2/‖β‖$." if classify else "Find $‖β‖$.",
-        f"Find $f$ at each point{'' if problem.cost is None else ', and its slack $ξ$'}.",
-        "Check each KKT condition.",
-    ]
-    return QuestionList(tuple(map(line, items)))
-
-
 def _describe_kernel(problem: ExactProblem) -> str:
     settings = problem.settings
     kernel = problem.settings.kernel
     x = point_letter(problem.settings)
-    kind = "classifier" if problem.data.task == "classify" else "regression"
-    opening = f"Fit a support vector {kind} to these {len(problem.data)} points"
     if settings.feature_map != "none":
-        coordinates = [_write_expression(each, x, {}) for each in map_expressions(settings.feature_map, problem.data.p)]
-        return f"{opening}, with the linear kernel after the map $h({x}) = {vector(coordinates)}$."
-    formula = _write_expression(kernel.expression, x, kernel.values)
-    return f"{opening}, with the {kernel.adjective} kernel $K({x}, {x}′) = {formula}$."
+        coordinates = [write_expression(each, x, {}) for each in map_expressions(settings.feature_map, problem.data.p)]
+        return f"the linear kernel after the map $h({x}) = {vector(coordinates)}$"
+    formula = write_expression(kernel.expression, x, kernel.values)
+    name = "kernel" if kernel.formula else f"{kernel.adjective} kernel"
+    return f"the {name} $K({x}, {x}′) = {formula}$"
 
 
 def write_factor(coordinate: Expression, x: str) -> str:
     """Return a coordinate of a typed map, in brackets unless a number can stand straight before it."""
-    text = _write_expression(coordinate, x, {})
+    text = write_expression(coordinate, x, {})
     is_sum = isinstance(coordinate, Operation) and coordinate.operator in ("+", "/")
     return text if text[0].isalpha() and not is_sum else f"({text})"
 
 
-def _write_expression(expression: Expression, x: str, values: Mapping[str, float]) -> str:
+def write_expression(expression: Expression, x: str, values: Mapping[str, float]) -> str:
     """Return a kernel or a coordinate of a map as the source of a formula, in which `x` is the letter for a point."""
-    style = FormulaStyle(
+    return _in_style(expression, _style(x), values)
+
+
+def write_kernel_value(
+    kernel: Kernel, measures: Mapping[PairMeasure, str], first: Sequence[str], second: Sequence[str]
+) -> str:
+    """Return the kernel's formula with written numbers put in: two points' coordinates, and their measures."""
+    style = replace(
+        _style("x"),
+        measures={measure: as_factor(value) for measure, value in measures.items()},
+        coordinate=lambda feature: as_factor(first[feature]),
+        second_coordinate=lambda feature: as_factor(second[feature]),
+        points=(vector(first), vector(second)),
+    )
+    return _in_style(kernel.expression, style, kernel.values)
+
+
+def _style(x: str) -> FormulaStyle:
+    return FormulaStyle(
         measures={
             DOT: f"⟨{x}, {x}′⟩",
             SQUARED_DISTANCE: f"‖{x} − {x}′‖^{{2}}",
@@ -124,6 +139,9 @@ def _write_expression(expression: Expression, x: str, values: Mapping[str, float
         second_coordinate=lambda feature: monomial(f"{x}′", [feature]),
         reduction=_write_reduction,
     )
+
+
+def _in_style(expression: Expression, style: FormulaStyle, values: Mapping[str, float]) -> str:
     # Factors stand side by side, except where the second is a number.
     return re.sub(r"×(?!\d|\\frac)", "", written(expression, style, values))
 

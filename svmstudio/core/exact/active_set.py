@@ -60,8 +60,8 @@ def minimise(
         work += max(len(moving) ** 3, LEAST_STEP_WORK)
         if work > MOST_WORK:
             raise TooLongError
-        direction, multipliers = _step_direction(hessian_row, gradient, columns, moving)
-        length, blocking = _longest_step(bounds, z, direction)
+        direction, multipliers = step_direction(hessian_row, gradient, columns, moving)
+        length, blocking = longest_step(bounds, z, direction)
         reaches_minimum = multipliers is not None and (length is None or length >= 1)
         if not reaches_minimum:
             if length is None:
@@ -96,7 +96,7 @@ def _updated_gradient(
     return gradient
 
 
-def _step_direction(
+def step_direction(
     hessian_row: Callable[[int], Sequence[Fraction]],
     gradient: list[Fraction],
     columns: dict[int, list[Fraction]],
@@ -118,7 +118,7 @@ def _step_direction(
     return {i: sign * step for i, step in zip(moving, ray, strict=False)}, None
 
 
-def _longest_step(
+def longest_step(
     bounds: RationalBounds, z: list[Fraction], direction: dict[int, Fraction]
 ) -> tuple[Fraction | None, int]:
     """Return how far z can move along the direction, and the variable that stops it."""

@@ -15,7 +15,7 @@ from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.exact.active_set import RationalBounds
 from svmstudio.core.exact.elimination import TooLongError
 from svmstudio.core.exact.problem import MOST_POINTS, MOST_VALUES, ExactMultipliers, ExactProblem, is_small
-from svmstudio.core.exact.rationals import ZERO, show_exactly, to_float
+from svmstudio.core.exact.rationals import ZERO, Surd, show_exactly, to_float
 from svmstudio.core.exact.solving import rounded_multipliers, solve_exactly
 from svmstudio.core.exact.typed_number import Interval, TypedNumber, scale_between
 from svmstudio.core.exact.violations import (
@@ -32,6 +32,8 @@ from svmstudio.core.settings import Settings
 
 # Where there is no exact solution, the solver's is trusted to this share of its largest number, and f to this much.
 FLOAT_NOISE = Fraction(1, 10**7)
+# A line at another scale is right if it is off by no more than its last digits, and this share of its size.
+MOST_ROUNDING_AT_OWN_SCALE = Fraction(1, 100)
 
 TOO_LARGE = f"Answers are checked for up to {MOST_POINTS} training points and {MOST_VALUES:,} values. Use fewer."
 NOT_FOR_NOVELTY = "Answers are checked for classes and for regression, not for novelty detection."
@@ -46,8 +48,8 @@ class Judgement:
     reason: str
     point: int | None
     """The number of the point at which a condition fails."""
-    function: DecisionFunction
-    """The f of the typed answer, to draw."""
+    function: DecisionFunction | None
+    """The f of the typed answer, to draw. A width has none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +115,6 @@ def check_hyperplane(
     line = Settings(settings.kernel)
     normal = np.array([[float(weight.value) for weight in weights]])
     function = DecisionFunction(line, np.zeros(1, np.int64), normal, np.ones(1), float(intercept.value))
-    factor = None
     if best := reference.best:
         low, high = sorted(end + best.intercept_shift for end in best.intercept_interval)
         optimal_ranges = reference.widened([*((weight, weight) for weight in best.weights), (low, high)])
@@ -122,13 +123,39 @@ def check_hyperplane(
                 least <= entry.value <= most for entry, (least, most) in zip(typed, optimal_ranges, strict=True)
             )
             return _correct(unrounded and not reference.noise, function)
-        factor = _scale_factor(typed, optimal_ranges) if any(best.weights) else None
+        if any(best.weights) and (scales := _scales(typed, optimal_ranges)):
+            return _correct_at_another_scale(scales, reference.problem, function)
     violation = hyperplane_violation(reference.problem, weights, intercept, reference.show_for(typed))
-    if factor is None:
-        return _incorrect(violation, function)
-    why = "Your signs put each class on the other’s side." if factor.startswith("−") else "Only the scale is off."
-    reason = f"{why} {violation.headline}. {violation.reason}"
-    return Judgement(False, f"Right boundary; multiply by {factor}", reason, violation.point, function)
+    return _incorrect(violation, function)
+
+
+def check_width(data: Dataset, settings: Settings, machine: Machine, text: str) -> Judgement:
+    """Judge the margin's full width 2/‖β‖, in the space that is fitted."""
+    reference = _reference(data, settings, machine)
+    typed = TypedNumber.read(text)
+    best = reference.best
+    if best and machine.solution and machine.solution.norm is None:
+        raise DataError("The kernel is not positive semi-definite on these points, so the margin has no width.")
+    if not (best and machine.solution and machine.solution.norm and best.norm_squared > 0):
+        reason = "Look again at whether these points have a boundary with a margin at all."
+        return Judgement(False, "No number is right", reason, None, None)
+
+    def is_root_of(square: Fraction) -> bool:
+        ((low, high),) = reference.widened([(square, square)])
+        return typed.value > 0 and max(typed.low, ZERO) ** 2 <= high and low <= typed.high**2
+
+    norm_squared = best.norm_squared
+    if is_root_of(4 / norm_squared):
+        return Judgement(True, "Correct", "That is 2/‖β‖, the distance from H₋₁ to H₊₁.", None, None)
+    slips = (
+        (1 / norm_squared, "That is half the width", "1/‖β‖ is the distance from the boundary to one margin."),
+        (16 / norm_squared, "That is twice the width", "Each margin lies 1/‖β‖ from the boundary."),
+        (norm_squared, "That is ‖β‖", "The longer β is, the narrower the margin."),
+        (4 / norm_squared**2, "That is 2/‖β‖²", "Take the root of ‖β‖² first."),
+    )
+    hints = ((headline, hint) for square, headline, hint in slips if is_root_of(square))
+    headline, hint = next(hints, ("That is not the width", "Check your β, at the scale where the margins are f = ±1."))
+    return Judgement(False, headline, f"{hint} The full width, from H₋₁ to H₊₁, is 2/‖β‖.", None, None)
 
 
 def _reference(data: Dataset, settings: Settings, machine: Machine) -> _Reference:
@@ -168,21 +195,46 @@ def _rounds_from_an_optimum(reference: _Reference, typed: list[TypedNumber]) -> 
     return False
 
 
-def _scale_factor(typed: list[TypedNumber], optimal_ranges: list[Interval]) -> str | None:
-    """Return what the answer must be multiplied by, if that is all that is wrong with it."""
-    scales = scale_between([TypedNumber(entry.value) for entry in typed], optimal_ranges) or scale_between(
-        typed, optimal_ranges
+def _scales(typed: list[TypedNumber], optimal_ranges: list[Interval]) -> Interval | None:
+    """Return the factors s for which the answer is s times an optimum, if there are any."""
+    # At a scale of the student's own, few digits could pass for almost any line, so rounding explains only so much.
+    largest_weight = max(abs(weight.value) for weight in typed[:-1])
+    limited = [
+        TypedNumber(entry.value, min(entry.radius, MOST_ROUNDING_AT_OWN_SCALE * max(largest_weight, abs(entry.value))))
+        for entry in typed
+    ]
+    taken_exactly = [TypedNumber(entry.value) for entry in typed]
+    return scale_between(taken_exactly, optimal_ranges) or scale_between(limited, optimal_ranges)
+
+
+def _correct_at_another_scale(scales: Interval, problem: ExactProblem, function: DecisionFunction) -> Judgement:
+    factor = _inverse_text(scales)
+    if problem.data.task != "classify":
+        reason = f"A regression’s f is a prediction, so its scale matters. Multiply β and β₀ by {factor}."
+        return Judgement(False, "The scale is off", reason, None, function)
+    reason = (
+        f"Any multiple of β and β₀ gives the same boundary. Multiply yours by {factor} for the canonical scale, "
+        "at which the margins are f = ±1, the width is 2/‖β‖, and β = Σμyx."
     )
-    if scales is None:
-        return None
-    # The answer is s times an optimum, for s in `scales`. Prefer a simple fraction among the values of 1/s.
-    middle = 2 / sum(scales, ZERO)
-    simple = middle.limit_denominator(max(1, round(10 / abs(middle)), 10))
-    factor = simple if scales[0] <= 1 / simple <= scales[1] else middle
-    glyph = _GLYPHS.get(abs(factor))
-    if glyph is None:
-        return show_exactly(factor)
-    return f"−{glyph}" if factor < 0 else glyph
+    if scales[0] < 0:
+        reason += " As they stand, your signs make f positive on the side of class −1."
+    return Judgement(True, "Correct boundary, at another scale", reason, None, function)
+
+
+def _inverse_text(scales: Interval) -> str:
+    """Return what the answer must be multiplied by: a simple fraction or a root if one will do."""
+    low, high = sorted(abs(1 / scale) for scale in scales)
+    sign = "−" if scales[0] < 0 else ""
+    middle = (low + high) / 2
+    simple = middle.limit_denominator(max(round(10 / middle), 10))
+    square = (middle**2).limit_denominator(max(round(10 / middle**2), 10))
+    is_narrow = high - low < middle * FLOAT_NOISE
+    if is_narrow and not low <= simple <= high and low**2 <= square <= high**2:
+        root = Surd.root(square)
+        top, bottom = root.coefficient.as_integer_ratio()
+        return f"{sign}{top if top > 1 else ''}√{root.radicand}{f'/{bottom}' if bottom > 1 else ''}"
+    factor = simple if low <= simple <= high else middle
+    return ("" if is_narrow else "about ") + sign + (_GLYPHS.get(factor) or show_exactly(factor))
 
 
 def _decision_function_of(data: Dataset, answer: ExactMultipliers, intercept: Fraction) -> DecisionFunction:

@@ -82,3 +82,20 @@ def solve_linear(matrix: Rows, right: Sequence[Fraction]) -> LinearSolutions:
     ]
     consistent = not any(row[unknowns] for row in table[len(pivots) :])
     return LinearSolutions(column_of(unknowns) if consistent else None, null_space)
+
+
+def substitutions(equations: Rows, negligible: Fraction = ZERO) -> list[list[Fraction]]:
+    """Return each equation once the earlier ones, each solved for its last unknown, are substituted into it.
+
+    An equation is its coefficients followed by its right side. An entry no larger than `negligible` becomes 0.
+    """
+    done: list[list[Fraction]] = []
+    for equation in equations:
+        row = [Fraction(entry) for entry in equation]
+        for earlier in done:
+            if any(earlier[:-1]):
+                last = max(k for k, entry in enumerate(earlier[:-1]) if entry)
+                factor = row[last] / earlier[last]
+                row = [a - factor * b for a, b in zip(row, earlier, strict=True)]
+        done.append([entry if abs(entry) > negligible else ZERO for entry in row])
+    return done

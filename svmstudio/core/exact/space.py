@@ -6,6 +6,8 @@ from fractions import Fraction
 from functools import cache, cached_property, partial
 from typing import Self
 
+import numpy as np
+
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.exact.rationals import ONE, ZERO, Surd, as_typed, dot
 from svmstudio.core.exact.typed_map import exactly_mapped
@@ -33,10 +35,10 @@ class ExactSpace:
     _rows: dict[int, list[Fraction]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, x: Matrix, settings: Settings) -> Self:
-        """Return the space of these training rows."""
+    def of(cls, x: Matrix, settings: Settings, training_count: int | None = None) -> Self:
+        """Return the space of these rows. If only the first so many are training rows, the scaling is theirs."""
         typed = [[as_typed(value) for value in row] for row in x.tolist()]
-        centre, squares = _scaling(x, typed, settings.scaling)
+        centre, squares = _scaling(x[:training_count], typed[:training_count], settings.scaling)
         centred = [[value - middle for value, middle in zip(row, centre, strict=True)] for row in typed]
         if is_typed(settings.feature_map):
             if mapped := exactly_mapped(typed_coordinates(settings.feature_map), centred, squares):
@@ -48,6 +50,10 @@ class ExactSpace:
         points = [[_product(row, monomial.features) for monomial in monomials] for row in centred]
         factors = [monomial.factor / _product(squares, monomial.features) for monomial in monomials]
         return cls(settings, x, centre, points, factors)
+
+    def with_point(self, point: tuple[float, ...]) -> Self:
+        """Return the space with a new point after the training rows."""
+        return self.of(np.vstack([self.x, point]), self.settings, len(self.x))
 
     @property
     def is_rational(self) -> bool:

@@ -26,6 +26,7 @@ from svmstudio.files.project.stored_words import with_stored_bag
 from svmstudio.project.class_looks import COLOURS, SHAPES, ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
+from svmstudio.project.sheet_questions import QUESTION_NAMES, SheetQuestions
 from svmstudio.project.view import Candidate, DerivationPlace, HoldOut, Layer, PinnedModel, Probabilities, Tuning, View
 
 Name = TypeVar("Name", bound=str)
@@ -157,6 +158,11 @@ def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
         tuning=Tuning(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
         lift=stored.pages.lift.height,
         message=stored.pages.words.message,
+        questions=SheetQuestions(
+            tuple(_known(name, QUESTION_NAMES, "question") for name in stored.pages.worked.asked),
+            stored.pages.worked.smo_steps,
+            stored.pages.worked.smo_pairs,
+        ),
         signed_matrix=stored.pages.gram.signed,
         shows_validity=stored.pages.gram.validity,
         derivation=DerivationPlace(stored.pages.derivation.line, stored.pages.derivation.numbers),

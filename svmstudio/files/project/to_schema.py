@@ -112,6 +112,7 @@ def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
             derivation=v2.DerivationPageV2(view.derivation.line, view.derivation.has_numbers),
             words=v2.WordsPageV2(view.message),
             gram=v2.GramPageV2(view.signed_matrix, view.shows_validity),
+            worked=v2.WorkedPageV2(view.questions.asked, view.questions.smo_steps, view.questions.smo_pairs),
             testing=v2.TestingPageV2(view.hold_out.percent, view.hold_out.seed),
         ),
     )

@@ -271,12 +271,19 @@ class DerivationPageV2(Struct, frozen=True):
     numbers: bool = True
 
 
+class WorkedPageV2(Struct, frozen=True):
+    asked: tuple[str, ...] = ("matrix", "dual", "support", "multipliers", "function", "width", "points", "kkt")
+    smo_steps: int = 3
+    smo_pairs: tuple[tuple[int, int], ...] = ()
+
+
 class PagesV2(Struct, frozen=True):
     """The state of each page that has any, under the page's id."""
 
     tuning: TuningPageV2 = TuningPageV2()
     lift: LiftPageV2 = LiftPageV2()
     gram: GramPageV2 = GramPageV2()
+    worked: WorkedPageV2 = WorkedPageV2()
     derivation: DerivationPageV2 = DerivationPageV2()
     testing: TestingPageV2 = TestingPageV2()
     words: WordsPageV2 = WordsPageV2()

@@ -1,13 +1,15 @@
-"""Check my answer: type μ, or β and β₀, and learn which KKT condition it breaks."""
+"""Check my answer: type μ, or β and β₀, or the width, and learn what is wrong with it."""
 
+from functools import partial
 from typing import NamedTuple
 from weakref import ref
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout
 
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.wording import equivalent_values
-from svmstudio.analysis.worked.answers import TypedAnswer, check_answer
+from svmstudio.analysis.worked.answers import AnswerKind, TypedAnswer, check_answer
 from svmstudio.core.arithmetic import parse
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
@@ -25,17 +27,17 @@ from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.session import Session
-from svmstudio.ui.widgets import Choice, label, set_style_property
+from svmstudio.ui.widgets import Choice, button, label, set_style_property
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-HINT = "Fractions such as 2/25 are taken exactly, and decimals to the digits typed. An empty field is 0."
+HINT = "Numbers such as 2/25, √2 or 2*sqrt(2) are taken exactly, and decimals to the digits typed. Empty is 0."
 
 
 class _Draft(NamedTuple):
     """What was typed for points that are not shown now. It lasts as long as their document does."""
 
     data: ref[Dataset]
-    is_hyperplane: bool
+    kind: AnswerKind
     typed: dict[str, str]
 
 
@@ -52,13 +54,16 @@ class AnswerPage(Page):
         self._drawn_line: Candidate | None = None
         self._data = session.committed.data
         self._drafts: list[_Draft] = []
-        self.kind: Choice[bool] = Choice("Form of the answer", [], lambda _: self._withdraw_attempt())
+        self._is_open = False
+        self._hid_the_answer = False
+        self.kind: Choice[AnswerKind] = Choice("Form of the answer", [], lambda _: self._withdraw_attempt())
         self.form = AnswerForm()
         self.form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.form.edited.connect(self._withdraw_attempt)
         self.form.submitted.connect(self._check)
         self.check = QPushButton("Check", default=True)
         self.clear = QPushButton("Clear")
+        self.reveal = button("Show the solution", "", partial(self.command_asked.emit, "hide_answer"))
         self.check.clicked.connect(self._check)
         self.clear.clicked.connect(self._clear)
         self.headline = label(wrap=True)
@@ -68,6 +73,7 @@ class AnswerPage(Page):
         buttons.addWidget(self.check)
         buttons.addWidget(self.clear)
         buttons.addStretch()
+        buttons.addWidget(self.reveal)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 6, 0, 0)
         column.addWidget(MachineNote(session))
@@ -79,13 +85,46 @@ class AnswerPage(Page):
         column.addStretch(0)
         canvas.overlays.append(self._draw)
         session.change_committed.connect(self._remember_data)
+        session.changed.connect(self._hide_until_answered)
+        session.changed.connect(self._notice_leaving)
+        session.opened.connect(self._start_afresh)
         session.opened.connect(self._exchange_draft)
         session.opened.connect(self._withdraw_attempt)
 
     def follow(self) -> None:
-        self._show_form(is_hyperplane=self._is_hyperplane_chosen())
+        self._show_form(self._chosen_kind())
         self._judge_attempt()
         self._show_result()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # The page is made during the change that first opens it, and so does not hear of that one.
+        self._hide_until_answered()
+        super().showEvent(event)
+
+    def _hide_until_answered(self) -> None:
+        """Hide the solution when the page opens. After that, showing it is the user's choice, as it is a scene's."""
+        project = self.session.project
+        if self._is_open or project.view.page != "answer":
+            return
+        self._is_open = True
+        is_set_by_scene = bool(project.scenes) and project.scenes[project.scene].view.page == "answer"
+        if not (self.session.frame.is_hidden or is_set_by_scene) and PAGES["answer"].applies(project):
+            self._hid_the_answer = True
+            self.session.navigate(hide_answer=True)
+
+    def _notice_leaving(self) -> None:
+        """Bring back a solution that only this page hid, unless the user has begun an answer that is not yet right."""
+        if not self.session.frame.is_hidden:
+            self._hid_the_answer = False
+        if self._is_open and self.session.project.view.page != "answer":
+            self._is_open = False
+            result = self._job.result
+            if self._hid_the_answer and (not self.form.typed or (result and result.correct)):
+                self.session.navigate(hide_answer=False)
+
+    def _start_afresh(self) -> None:
+        self._is_open = False
+        self._hid_the_answer = False
 
     def _remember_data(self) -> None:
         self._data = self.session.committed.data
@@ -93,26 +132,32 @@ class AnswerPage(Page):
     def _exchange_draft(self) -> None:
         """Keep what was typed for the points that leave, and bring back what was typed for those that return."""
         if self.form.typed:
-            self._drafts.append(_Draft(ref(self._data), self._is_hyperplane_chosen(), self.form.typed))
+            self._drafts.append(_Draft(ref(self._data), self._chosen_kind(), self.form.typed))
         data = self.session.committed.data
         returning = next((draft for draft in self._drafts if draft.data() is data), None)
         self._drafts = [draft for draft in self._drafts if draft is not returning and draft.data() is not None]
         self.form.restore(returning.typed if returning else {})
         if returning:
-            self._show_form(is_hyperplane=returning.is_hyperplane)
+            self._show_form(returning.kind)
 
-    def _is_hyperplane_chosen(self) -> bool:
-        return self.kind.count() > 1 and self.kind.value
+    def _chosen_kind(self) -> AnswerKind:
+        return self.kind.value if self.kind.count() else "multipliers"
 
-    def _show_form(self, *, is_hyperplane: bool) -> None:
+    def _show_form(self, chosen: AnswerKind) -> None:
         project = self.session.project
-        kinds = {False: "The multipliers μ − μ*" if project.data.task == "regress" else "The multipliers μ"}
+        kinds: dict[AnswerKind, str] = {
+            "multipliers": "The multipliers μ − μ*" if project.data.task == "regress" else "The multipliers μ"
+        }
         if project.settings.is_plain_linear:
-            kinds[True] = "The weights β and β₀"
-        is_hyperplane = is_hyperplane and len(kinds) > 1
+            kinds["hyperplane"] = "The weights β and β₀"
+        if project.data.task == "classify":
+            kinds["width"] = "The margin’s width" + (
+                "" if project.settings.is_in_own_units else ", in the fitted space"
+            )
+        chosen = chosen if chosen in kinds else "multipliers"
         self.kind.set_options((kind, self.session.say(text)) for kind, text in kinds.items())
-        self.kind.show_value(is_hyperplane)
-        if self.form.set_fields(self._fields(is_hyperplane)):
+        self.kind.show_value(chosen)
+        if self.form.set_fields(self._fields(chosen)):
             self._forget()
             self.setFocusProxy(self.form.fields[0] if self.form.fields else self.kind)
         self.check.setEnabled(bool(self.form.fields))
@@ -131,12 +176,14 @@ class AnswerPage(Page):
             self._judged_problem = problem
             self._job.ask(check_answer, problem.data, problem.settings, machine, self._attempt)
 
-    def _fields(self, is_hyperplane: bool) -> list[AnswerField]:
+    def _fields(self, kind: AnswerKind) -> list[AnswerField]:
         data = self.session.frame.binary.project.data
         say = self.session.say
         if not PAGES["answer"].applies(self.session.project):
             return []
-        if is_hyperplane:
+        if kind == "width":
+            return [AnswerField("width", say("2/‖β‖"), "The margin’s full width")]
+        if kind == "hyperplane":
             weights = (
                 AnswerField(f"weight {j}", say("β") + str(j).translate(SUBSCRIPTS), f"The weight of {name}")
                 for j, name in enumerate(data.shown_names, 1)
@@ -159,14 +206,15 @@ class AnswerPage(Page):
         else:
             if self.session.frame.shows_whole_model:
                 self.session.choose_machine(binary_sides(self.session.project))
-            self._set_line(self._attempt_as_line())
+            if self._attempt.kind != "width":
+                self._set_line(self._attempt_as_line())
         self.follow()
 
     def _attempt_as_line(self) -> Candidate | None:
         """Return the attempt as a line of the user's own, if it is β and β₀ of a classifier in two features."""
         data = self.session.project.data
         attempt = self._attempt
-        if not (attempt and attempt.is_hyperplane and (data.p, data.task) == (2, "classify")):
+        if not (attempt and attempt.kind == "hyperplane" and (data.p, data.task) == (2, "classify")):
             return None
         first, second, intercept = map(parse, attempt.texts)
         return Candidate((first, second), intercept, widened=False) if first or second else None
@@ -206,10 +254,10 @@ class AnswerPage(Page):
         role = "faint"
         reason = HINT
         if result:
-            headline = ("✓ " if result.correct else "✗ ") + result.headline
+            headline = ("✓ " if result.correct else "✗ ") + say(result.headline)
             role = "good" if result.correct else "bad"
             drawn = "is drawn in purple" if frame.layout.shows_features else "is drawn only on the features’ own axes"
-            reason = f"{say(result.reason)}\n\nYour answer {drawn}."
+            reason = say(result.reason) + (f"\n\nYour answer {drawn}." if result.function else "")
         elif failure or not PAGES["answer"].applies(frame.project):
             headline = "This cannot be checked"
             role = "warning"
@@ -223,6 +271,7 @@ class AnswerPage(Page):
         self.reason.setText(reason)
         set_style_property(self.headline, "role", role)
         set_style_property(self.reason, "role", None if result or failure else "faint")
+        self.reveal.setVisible(frame.is_hidden)
         self.canvas.redraw()
 
     def _draw(self, sketch: Sketch, frame: Frame) -> None:

@@ -27,12 +27,13 @@ class AnswerOverlay:
         viewport = sketch.mapping.viewport
         data = frame.project.data
         anchor = frame.anchor
-        if anchor and self._line not in frame.project.view.candidates:
+        function = self.judgement.function
+        if function and anchor and self._line not in frame.project.view.candidates:
             features = drawn_features(data, frame.project.view)
             place = (viewport, features, anchor.x.tolist(), frame.is_hidden)
             if place != self._traced_for:
                 self._traced_for = place
-                self._curves = _curves(self.judgement.function, frame, viewport, anchor.x)
+                self._curves = _curves(function, frame, viewport, anchor.x)
             middle, *edges = self._curves
             for edge in edges:
                 sketch.curve(edge, Stroke(theme.accent, 1.3, DASHED))

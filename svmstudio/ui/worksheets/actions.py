@@ -1,17 +1,18 @@
-"""What the worksheet commands do: export a sheet, or start a new exercise."""
+"""What the worksheet commands do: export a sheet or an assignment, or start a new exercise."""
 
 from functools import partial
 from pathlib import Path
 
 from svmstudio.analysis.worked.illustration import exercise_project
-from svmstudio.analysis.worked.sheets import check_size
+from svmstudio.analysis.worked.sheets import check_size, shows_solution
 from svmstudio.core.errors import StudioError
-from svmstudio.files.writers.sheets.naming import KINDS, figure_beside
+from svmstudio.files.writers.sheets.naming import KINDS, figure_name, kind_of
 from svmstudio.project.machines import binary_project
 from svmstudio.project.project import Project
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.window import Window
+from svmstudio.ui.worksheets.assignment_dialog import AssignmentDialog
 from svmstudio.ui.worksheets.exercise_dialog import ExerciseDialog
 from svmstudio.ui.worksheets.printing import print_sheet
 from svmstudio.worker.jobs import call
@@ -29,9 +30,12 @@ def export_sheet(window: Window, *, answers: bool) -> None:
 
 
 def save_sheet(window: Window, path: Path, *, answers: bool) -> None:
-    beside = figure_beside(path)
-    remark = f"Its figure is {beside.name}." if beside else ""
+    remark = "" if kind_of(path) == ".pdf" else f"Its figure is {figure_name(path)}."
     save_long_export(window, path, print_sheet, window.session.committed, path, answers, remark=remark)
+
+
+def ask_for_assignment(window: Window) -> None:
+    (window.findChild(AssignmentDialog) or AssignmentDialog(window)).open()
 
 
 def ask_for_exercise(window: Window) -> None:
@@ -41,7 +45,8 @@ def ask_for_exercise(window: Window) -> None:
         hidden = dialog.hidden.isChecked()
 
         def start(project: Project) -> None:
-            page = "answer" if hidden else "worked"
+            # Only the solution of the SVM can be typed and checked. Other questions are read on the worked page.
+            page = "answer" if hidden and shows_solution(project) else "worked"
             window.documents.replace(project.with_view(hide_answer=hidden, page=page))
 
         job = LongJob(window, "New exercise", "the exercise")

@@ -5,7 +5,7 @@ import secrets
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
-from svmstudio.core.exact.exercises import KINDS, LARGEST_SEED
+from svmstudio.core.exercises.fresh import KINDS, LARGEST_SEED
 from svmstudio.ui.spin_boxes import WholeSpinBox
 from svmstudio.ui.widgets import Choice, label
 

@@ -12,6 +12,11 @@ def install(window: Window) -> None:
 
         export_sheet(window, answers=answers)
 
+    def export_assignment() -> None:
+        from svmstudio.ui.worksheets.actions import ask_for_assignment
+
+        ask_for_assignment(window)
+
     def new_exercise() -> None:
         from svmstudio.ui.worksheets.actions import ask_for_exercise
 
@@ -33,6 +38,14 @@ def install(window: Window) -> None:
             "File/Export",
             351,
             tip="The worked solution, as PDF, LaTeX or Markdown",
+        ),
+        Command(
+            "export_assignment",
+            "Assignment with a &key…",
+            export_assignment,
+            "File/Export",
+            352,
+            tip="Several problems with the questions that you choose, in a version for each student",
         ),
         Command(
             "new_exercise",

@@ -1,7 +1,7 @@
 """A sheet as a PDF, laid out by Qt, so that it needs no TeX."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt, QUrl
 from PySide6.QtGui import (
@@ -19,45 +19,49 @@ from PySide6.QtGui import (
     QTextFrame,
 )
 
-from svmstudio.analysis.worked.document import Worksheet
+from svmstudio.analysis.worked.document import PointsFigure, Worksheet
 from svmstudio.files.writers.sheets.rich_text import TextColumn, to_rich_text
 from svmstudio.ui.theme import LIGHT
 
 # The sheet is laid out in the pixels of a screen of this resolution.
 DOTS_PER_INCH = 96
 MARGIN = 68
-FIGURE_WIDTH = 420
 SMALLEST_TYPE = 9
 # A table or a paragraph moves whole to the next page unless, with its heading, it is taller than this share of one.
 TALLEST_UNBROKEN_SHARE = 0.6
+# HTML has six levels of heading.
+PARAGRAPH_RANK = 7
 
 Part = QTextBlock | QTextFrame
 
 
-def to_pdf(sheet: Worksheet, figure: bytes) -> bytes:
-    """Return A4 pages. `figure` is a PNG."""
+def to_pdf(sheets: Sequence[Worksheet], pictures: Mapping[str, bytes]) -> bytes:
+    """Return A4 pages, on which each sheet starts a page and numbers its own. `pictures` holds PNGs by name."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(DOTS_PER_INCH)
-    writer.setTitle(f"{sheet.title}: {sheet.subtitle}")
+    writer.setTitle(f"{sheets[0].title}: {sheets[0].subtitle}" if len(sheets) == 1 else sheets[0].title)
     writer.setCreator("SVM Studio")
     body = QRectF(0, 0, writer.width() - 2 * MARGIN, writer.height() - 2 * MARGIN)
-    document = _document(sheet, QImage.fromData(figure), writer, body)
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for page in range(document.pageCount()):
-            if page:
-                writer.newPage()
-            painter.save()
-            painter.translate(MARGIN, MARGIN - page * body.height())
-            _draw(document, painter, body.adjusted(-MARGIN, 0, MARGIN, 0).translated(0, page * body.height()))
-            painter.restore()
-            painter.setFont(LIGHT.font(0.8))
-            footer = QRectF(0, writer.height() - MARGIN, writer.width(), MARGIN * 0.7)
-            painter.drawText(footer, Qt.AlignmentFlag.AlignCenter, f"{page + 1} of {document.pageCount()}")
+        for index, sheet in enumerate(sheets):
+            document = _document(sheet, pictures, writer, body)
+            for page in range(document.pageCount()):
+                if index or page:
+                    writer.newPage()
+                painter.save()
+                painter.translate(MARGIN, MARGIN - page * body.height())
+                _draw(document, painter, body.adjusted(-MARGIN, 0, MARGIN, 0).translated(0, page * body.height()))
+                painter.restore()
+                painter.setFont(LIGHT.font(0.8))
+                footer = QRectF(0, writer.height() - MARGIN, writer.width(), MARGIN * 0.7)
+                # Once they are printed, the pages of several versions are told apart by this.
+                owner = f"{sheet.subtitle} · " if len(sheets) > 1 else ""
+                painter.drawText(footer, Qt.AlignmentFlag.AlignCenter, f"{owner}{page + 1} of {document.pageCount()}")
     return bytes(buffer.data().data())
 
 
@@ -70,20 +74,21 @@ def _draw(document: QTextDocument, painter: QPainter, area: QRectF) -> None:
     document.documentLayout().draw(painter, context)
 
 
-def _document(sheet: Worksheet, figure: QImage, writer: QPdfWriter, body: QRectF) -> QTextDocument:
+def _document(sheet: Worksheet, pictures: Mapping[str, bytes], writer: QPdfWriter, body: QRectF) -> QTextDocument:
     document = QTextDocument(documentMargin=0, useDesignMetrics=True)
     font = LIGHT.font()
     document.documentLayout().setPaintDevice(writer)
     document.setDefaultFont(font)
-    document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("figure"), figure)
-    picture = f'<img src="figure" width="{FIGURE_WIDTH}" height="{FIGURE_WIDTH * figure.height() // figure.width()}">'
+    for block in sheet.blocks:
+        if isinstance(block, PointsFigure) and block.picture:
+            image = QImage.fromData(pictures[block.picture])
+            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(block.picture), image)
     column = TextColumn(
         body.width(), LIGHT.text_px, QFontMetricsF(font).horizontalAdvance("0"), SMALLEST_TYPE, LIGHT.faint
     )
     document.setHtml(
         f'<h1 style="margin-bottom:2px">{html.escape(sheet.title)}</h1>'
-        f'<p style="margin-top:0; color:{LIGHT.faint}">{html.escape(sheet.subtitle)}</p>'
-        + to_rich_text(sheet, column, picture)
+        f'<p style="margin-top:0; color:{LIGHT.faint}">{html.escape(sheet.subtitle)}</p>' + to_rich_text(sheet, column)
     )
     document.setPageSize(body.size())
     _keep_together(document, body.height())
@@ -105,7 +110,7 @@ def _keep_together(document: QTextDocument, height: float) -> None:
 
 
 def _groups(document: QTextDocument) -> Iterator[list[Part]]:
-    """Yield the parts in runs that belong on one page: at most a heading, a paragraph and a table, in that order."""
+    """Yield the parts in runs that belong on one page: headings, then at most a paragraph and a table."""
     group: list[Part] = []
     last_rank = -1
     position = document.rootFrame().begin()
@@ -124,10 +129,10 @@ def _groups(document: QTextDocument) -> Iterator[list[Part]]:
 
 
 def _rank_in_group(part: Part) -> int:
-    """Return 0 for a heading, 1 for a paragraph and 2 for a table."""
+    """Return a heading's level, then a higher rank for a paragraph, and the highest for a table."""
     if isinstance(part, QTextFrame):
-        return 2
-    return 0 if part.blockFormat().headingLevel() else 1
+        return PARAGRAPH_RANK + 1
+    return part.blockFormat().headingLevel() or PARAGRAPH_RANK
 
 
 def _break_before(part: Part) -> None:

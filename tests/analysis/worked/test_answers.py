@@ -6,14 +6,14 @@ from svmstudio.core.fitting import fit_machine
 from tests.core.exact.problems import HARD, PAIR, XOR, points
 
 
-def judge(rows, typed, *, is_hyperplane=False):
+def judge(rows, typed, *, kind="multipliers"):
     data = points(rows)
-    return check_answer(data, HARD, fit_machine(data, HARD), TypedAnswer(is_hyperplane, tuple(typed.split())))
+    return check_answer(data, HARD, fit_machine(data, HARD), TypedAnswer(kind, tuple(typed.split())))
 
 
 def test_an_answer_is_judged_in_the_form_that_was_typed():
     assert judge(PAIR, "1/2 1/2").correct
-    assert judge(PAIR, "1 0 -2", is_hyperplane=True).correct
+    assert judge(PAIR, "1 0 -2", kind="hyperplane").correct
 
 
 def test_an_answer_to_an_inseparable_problem_is_told_where_it_fails():

@@ -4,17 +4,20 @@ import numpy as np
 import pytest
 
 from svmstudio.core.errors import StudioError
-from svmstudio.core.exact.checking import check_hyperplane, check_multipliers
+from svmstudio.core.exact.checking import check_hyperplane, check_multipliers, check_width
 from svmstudio.core.exact.solving import solve_exactly
 from svmstudio.core.fitting import fit_machine
 from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.settings import Settings
 from tests.core.exact.problems import HARD, PAIR, STRAY, XOR, linear, points, random_problem
 
 SQUARE = [[3, 0, 1], [3, 2, 1], [1, 0, -1], [1, 2, -1]]
+DIAGONAL = [[0, 0, -1], [2, 2, 1]]
 THIRDS = [[0, 0, -1], [3, 0, 1], [5, 0, 1]]
+RESCALED = "Correct boundary, at another scale"
 GAUSSIAN = Settings(RBF(0.5), CSVC(cost=10))
 
 
@@ -58,33 +61,85 @@ def judge_line(rows, settings, typed):
 )
 def test_multipliers(rows, settings, typed, headline):
     judgement = judge_mu(rows, settings, typed)
-    assert (judgement.headline, judgement.correct) == (headline, headline == "Correct")
+    assert (judgement.headline, judgement.correct) == (headline, headline.startswith("Correct"))
 
 
 @pytest.mark.parametrize(
     ("rows", "settings", "typed", "headline"),
     [
         (SQUARE, HARD, "1 0 -2", "Correct"),
-        (SQUARE, HARD, "2 0 -4", "Right boundary; multiply by ½"),
-        (SQUARE, HARD, "0.5 0 -1", "Right boundary; multiply by 2"),
-        (SQUARE, HARD, "-1 0 2", "Right boundary; multiply by −1"),
-        (SQUARE, HARD, "-3 0 6", "Right boundary; multiply by −⅓"),
+        (SQUARE, HARD, "2 0 -4", RESCALED),
+        (SQUARE, HARD, "0.5 0 -1", RESCALED),
+        (SQUARE, HARD, "-1 0 2", RESCALED),
+        (SQUARE, HARD, "-3 0 6", RESCALED),
         (SQUARE, HARD, "1 0 -3/2", "Primal feasibility fails at point 3"),
         (SQUARE, HARD, "2 0 -3", "Complementary slackness fails at point 1"),
         (SQUARE, HARD, "2 1 -5", "Stationarity fails"),
         (SQUARE, HARD, "0 0 0", "Primal feasibility fails at point 1"),
         (THIRDS, HARD, "0.67 0 -1", "Correct"),
         (THIRDS, HARD, "0.6700 0 -1", "Complementary slackness fails at point 2"),
-        (THIRDS, HARD, "1.33 0 -2", "Right boundary; multiply by ½"),
+        (THIRDS, HARD, "1.33 0 -2", RESCALED),
         (PAIR, linear(cost=0.25), "1/2 0 -3/2", "Correct"),
         (PAIR, linear(cost=0.25), "1/2 0 -0.6", "Correct"),
-        (PAIR, linear(cost=0.25), "1 0 -5/2", "Right boundary; multiply by ½"),
+        (PAIR, linear(cost=0.25), "1 0 -5/2", RESCALED),
         (PAIR, linear(cost=0.25), "1/2 0 -2", "Complementary slackness fails at point 2"),
         ([[0, 0, -1], [2, 0, 1], [3, 1, 1]], HARD, "1 -1 -1", "Dual feasibility fails at point 3"),
     ],
 )
 def test_hyperplanes(rows, settings, typed, headline):
     judgement = judge_line(rows, settings, typed)
+    assert (judgement.headline, judgement.correct) == (headline, headline.startswith("Correct"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "factor"),
+    [
+        ("2 2 -4", "¼"),
+        ("-3 -3 6", "−⅙"),
+        ("1/√2 1/sqrt(2) -√2", "√2/2"),
+        ("0.71 0.71 -1.41", "about 0.708"),
+        ("0.1 0.1 -0.2", "5"),
+    ],
+)
+def test_the_right_boundary_at_any_scale_is_right_and_is_told_the_canonical_one(typed, factor):
+    judgement = judge_line(DIAGONAL, HARD, typed)
+    assert judgement.correct
+    assert f"Multiply yours by {factor} for the canonical scale" in judgement.reason
+    assert ("side of class −1" in judgement.reason) == typed.startswith("-")
+
+
+@pytest.mark.parametrize("typed", ["0.1 0.1 -0.3", "0.1 0.2 -0.3", "1 1 -2.1", "0 0 0", "0.0 0.0 -0.1"])
+def test_few_digits_at_a_small_scale_do_not_pass_for_the_right_boundary(typed):
+    assert not judge_line(DIAGONAL, HARD, typed).correct
+
+
+def test_a_regression_at_another_scale_is_wrong():
+    data = points([[0, 1], [1, 3]], task="regress")
+    settings = Settings(HARD.kernel, EpsilonSVR(epsilon=0, hard_margin=True))
+    judgement = check_hyperplane(data, settings, fit_machine(data, settings), ["4"], "2")
+    assert (judgement.correct, judgement.headline) == (False, "The scale is off")
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "typed", "headline"),
+    [
+        (DIAGONAL, HARD, "2*sqrt(2)", "Correct"),
+        (DIAGONAL, HARD, "√8", "Correct"),
+        (DIAGONAL, HARD, "2.83", "Correct"),
+        (DIAGONAL, HARD, "3", "That is not the width"),
+        (DIAGONAL, HARD, "-2√2", "That is not the width"),
+        (DIAGONAL, HARD, "√2", "That is half the width"),
+        (DIAGONAL, HARD, "1.41", "That is half the width"),
+        (DIAGONAL, HARD, "4√2", "That is twice the width"),
+        (DIAGONAL, HARD, "1/√2", "That is ‖β‖"),
+        (DIAGONAL, HARD, "4", "That is 2/‖β‖²"),
+        (XOR, HARD, "1", "No number is right"),
+        (XOR, linear(), "1", "No number is right"),
+        ([[0, 0, 1], [2, 0, -1]], GAUSSIAN, "sqrt(2-2*exp(-2))", "Correct"),
+    ],
+)
+def test_widths(rows, settings, typed, headline):
+    judgement = check_width(points(rows), settings, fit_machine(points(rows), settings), typed)
     assert (judgement.headline, judgement.correct) == (headline, headline == "Correct")
 
 

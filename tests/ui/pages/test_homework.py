@@ -63,7 +63,7 @@ def test_an_answer_is_checked_and_drawn_while_the_solution_is_hidden(user):
     assert user.canvas.grab().toImage() == blank
 
     page.kind.setCurrentIndex(1)
-    assert check("12/25", "16/25", "-78/25") == "✗ Right boundary; multiply by ½"
+    assert check("12/25", "16/25", "-78/25") == "✓ Correct boundary, at another scale"
     assert check("0.24", "0.32", "-1.56") == "✓ Correct"
     assert user.project.view.candidates == (own, Candidate((0.24, 0.32), -1.56, widened=False))
 
@@ -76,7 +76,7 @@ def test_an_answer_is_checked_and_drawn_while_the_solution_is_hidden(user):
     assert (user.project.view.candidates, page.headline.text()) == ((own,), "")
     check("1", "1", "1")
     user.open(TWO_POINTS.with_view(page="answer").with_settings(kernel=RBF()))
-    assert ([field.text() for field in page.form.fields], page.kind.count()) == (["", ""], 1)
+    assert ([field.text() for field in page.form.fields], page.kind.count()) == (["", ""], 2)
 
 
 def test_a_typed_answer_waits_through_a_visit_to_a_lesson(user):
@@ -91,3 +91,52 @@ def test_a_typed_answer_waits_through_a_visit_to_a_lesson(user):
     assert [field.text() for field in page.form.fields] == ["", "", "-3/2"]
     user.open(TWO_POINTS)
     assert not page.form.typed
+
+
+def test_check_my_answer_shows_no_boundary_until_it_is_asked_for(user):
+    user.open(TWO_POINTS)
+    page = user.page("answer")
+    assert user.session.frame.solution is None
+    user.page(None)
+    assert user.solution is not None
+
+    user.page("answer")
+    page.kind.setCurrentIndex(2)
+    user.type(page.form.fields[0], "sqrt(25)/2")
+    user.settle()
+    assert page.headline.text() == "✗ That is half the width"
+    user.page("gram")
+    assert user.session.frame.is_hidden
+
+    user.page("answer")
+    user.type(page.form.fields[0], "√25")
+    user.settle()
+    assert (page.headline.text(), user.session.frame.is_hidden) == ("✓ Correct", True)
+    page.reveal.click()
+    assert user.solution is not None
+    assert page.reveal.isHidden()
+
+    user.open(TWO_POINTS.with_view(page="answer"))
+    assert user.session.frame.is_hidden
+
+
+def test_the_chosen_questions_are_worked_follow_the_probe_and_are_undone(user):
+    user.open(TWO_POINTS)
+    page = user.page("worked")
+
+    def text():
+        user.settle()
+        return page.steps.toPlainText().replace("\xa0", " ")
+
+    page.topic.setCurrentIndex(3)
+    user.type(page.new_point, "0 1/2")
+    assert user.project.view.probe == (0, 0.5)
+    assert "= −7/5 = −1.4" in text()
+    page.topic.setCurrentIndex(1)
+    user.type(page.smo_steps, "1,2 2,1")
+    assert "Step 2. The pair is i = 2 and j = 1." in text()
+    user.type(page.smo_steps, "1,7")
+    assert "no such training point" in text()
+    for _ in range(5):
+        user.command("undo")
+    assert "The KKT checks" in text()

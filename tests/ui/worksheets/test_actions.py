@@ -1,9 +1,12 @@
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QPushButton
 
-from svmstudio.core.exact.exercises import make_exercise
+from svmstudio.analysis.worked.illustration import exercise_project
+from svmstudio.core.exercises.fresh import make_exercise
+from svmstudio.project.sheet_questions import SOLVING
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages import worked_browser
+from svmstudio.ui.worksheets.assignment_dialog import AssignmentDialog
 from svmstudio.ui.worksheets.exercise_dialog import ExerciseDialog
 from tests.dialogs import choose_file
 from tests.driver import wait_until
@@ -22,13 +25,31 @@ def test_a_new_exercise_starts_hidden_and_its_answers_export(user, tmp_path):
     assert (user.project.view.hide_answer, user.project.view.page) == (True, "answer")
 
     path = tmp_path / "answers.pdf"
-    _, answer_sheet = buttons["Export"].menu().actions()
+    _, answer_sheet, _ = buttons["Export"].menu().actions()
     user.page("worked")
     answer_sheet.trigger()
     assert choose_file(user.window, path).endswith("-answers.pdf")
     wait_until(path.exists)
     assert path.read_bytes().startswith(b"%PDF")
     assert user.project.view.hide_answer
+
+
+def test_an_assignment_is_put_together_and_saved_with_its_key(user, tmp_path):
+    user.open(exercise_project("hard", 1))
+    user.command("export_assignment")
+    dialog = user.window.findChild(AssignmentDialog)
+    next(action for action in dialog.add.menu().actions() if action.text() == "Steps of SMO").trigger()
+    dialog.questions["classify"].click()
+    assert [problem.questions.asked for problem in dialog.assignment().problems] == [SOLVING, ("smo", "classify")]
+    dialog.versions.setPlainText("Ada\nada")
+    assert (dialog.save.isEnabled(), "Two versions" in dialog.summary.text()) == (False, True)
+    dialog.versions.setPlainText("Ada")
+    dialog.worked.click()
+    dialog.save.click()
+    choose_file(user.window, tmp_path / "week.tex")
+    wait_until((tmp_path / "week-key.tex").exists)
+    assert r"\section*{Ada}" in (tmp_path / "week-key.tex").read_text()
+    assert "Step 3." in (tmp_path / "week-answers.tex").read_text()
 
 
 def test_a_long_sheet_that_is_loaded_in_pieces_is_the_same_sheet(user, monkeypatch):

@@ -26,27 +26,35 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 """
 
 
-def to_latex(sheet: Worksheet, figure: str) -> str:
-    """Return the document. `figure` names the picture's file, in letters, digits and hyphens."""
+def to_latex(*sheets: Worksheet) -> str:
+    """Return one document, in which each sheet starts a page."""
+    body = "\n\\clearpage\\setcounter{page}{1}\n".join(map(_sheet, sheets))
+    return f"{_PREAMBLE}\\begin{{document}}\n{body}\n\\end{{document}}\n"
+
+
+def _sheet(sheet: Worksheet) -> str:
     title = rf"{{\LARGE\bfseries {escape(sheet.title)}\par}}{{\large {escape(sheet.subtitle)}\par}}"
-    body = "\n\n".join(_block(block, figure) for block in sheet.blocks)
-    return f"{_PREAMBLE}\\begin{{document}}\n{title}\n\n{body}\n\\end{{document}}\n"
+    return "\n\n".join([title, *map(_block, sheet.blocks)])
 
 
-def _block(block: SheetBlock, figure: str) -> str:
+def _block(block: SheetBlock) -> str:
     match block:
+        case document.PartTitle(title):
+            return rf"\section*{{{escape(title)}}}"
         case document.SectionHeading(text):
             return rf"\subsection*{{\boldmath {_line(text)}}}"
-        case document.Paragraph(text):
-            return _line(text)
+        case document.Paragraph(text, lead):
+            return rf"\textbf{{{escape(lead)}}} {_line(text)}" if lead else _line(text)
         case document.Equations(rows):
             return "\n".join(_step(label, formula) for label, formula in rows)
         case document.QuestionList(items):
             return "\n".join([r"\begin{enumerate}", *(rf"\item {_line(item)}" for item in items), r"\end{enumerate}"])
         case SheetTable():
             return "\n\n".join(map(_table, block.parts(MOST_TABLE_CHARACTERS)))
-        case document.PointsFigure(points):
-            parts = _block(points, figure), rf"\fitted{{\includegraphics[width=10.5cm]{{{figure}}}}}"
+        case document.PointsFigure(points, ""):
+            return _block(points)
+        case document.PointsFigure(points, picture):
+            parts = _block(points), rf"\fitted{{\includegraphics[width=10.5cm]{{{picture}}}}}"
             if not block.side_by_side:
                 return "\n\n".join(parts)
             return "\\hfill\n".join(

@@ -8,30 +8,32 @@ from svmstudio.files.writers.markdown import escape, pipe_table
 from svmstudio.files.writers.sheets.tex_formulas import tex_of
 
 
-def to_markdown(sheet: Worksheet, figure: str) -> str:
-    """Return the document. `figure` names the picture's file, in letters, digits and hyphens."""
-    parts = [
-        f"# {escape(sheet.title)}",
-        f"**{escape(sheet.subtitle)}**",
-        *(_block(block, figure) for block in sheet.blocks),
-    ]
-    return "\n\n".join(parts) + "\n"
+def to_markdown(*sheets: Worksheet) -> str:
+    return "\n---\n\n".join(map(_sheet, sheets))
 
 
-def _block(block: SheetBlock, figure: str) -> str:
+def _sheet(sheet: Worksheet) -> str:
+    depth = 3 if any(isinstance(block, document.PartTitle) for block in sheet.blocks) else 2
+    blocks = (_block(block, depth) for block in sheet.blocks)
+    return "\n\n".join([f"# {escape(sheet.title)}", f"**{escape(sheet.subtitle)}**", *blocks]) + "\n"
+
+
+def _block(block: SheetBlock, depth: int) -> str:
     match block:
+        case document.PartTitle(title):
+            return f"## {escape(title)}"
         case document.SectionHeading(text):
-            return f"## {_line(text)}"
-        case document.Paragraph(text):
-            return _line(text)
+            return f"{'#' * depth} {_line(text)}"
+        case document.Paragraph(text, lead):
+            return f"**{escape(lead)}** {_line(text)}".rstrip() if lead else _line(text)
         case document.Equations(rows):
             return "\n>\n".join(_equation(label, formula) for label, formula in rows)
         case document.QuestionList(items):
             return "\n".join(f"{number}. {_line(item)}" for number, item in enumerate(items, 1))
         case SheetTable(header, cells, text_columns):
             return pipe_table([*map(_line, header)], ([*map(_line, row)] for row in cells), text_columns)
-        case document.PointsFigure(points):
-            return f"{_block(points, figure)}\n\n![The points]({figure})"
+        case document.PointsFigure(points, picture):
+            return _block(points, depth) + (f"\n\n![The points]({picture})" if picture else "")
 
 
 def _equation(label: Line, formula: MathText) -> str:

@@ -9,6 +9,7 @@ from svmstudio.analysis.worked.document import (
     Line,
     MathText,
     Paragraph,
+    PartTitle,
     PointsFigure,
     QuestionList,
     SectionHeading,
@@ -22,6 +23,7 @@ LONGEST_UNBROKEN = 36
 # In digits' widths, on each side of a table's cell.
 LEAST_PADDING = 0.5
 MOST_PADDING = 1.1
+FIGURE_WIDTH = 420
 
 _GROUP = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
 _PIECE = re.compile(rf"\\frac{_GROUP}{_GROUP}|(\\sqrt|\\text|_|\^){_GROUP}|(.)")
@@ -48,17 +50,20 @@ class TextColumn:
         return int(self.width * self.text_size / (self.digit_width * size))
 
 
-def to_rich_text(sheet: Worksheet, column: TextColumn, figure: str = "") -> str:
-    """Return the sheet's blocks, without its title. `figure` is the picture's own HTML, if it has one."""
-    return "\n".join(_block(block, column, figure) for block in sheet.blocks)
+def to_rich_text(sheet: Worksheet, column: TextColumn) -> str:
+    """Return the sheet's blocks, without its title. A picture is an image resource of that name."""
+    return "\n".join(_block(block, column) for block in sheet.blocks)
 
 
-def _block(block: SheetBlock, column: TextColumn, figure: str) -> str:
+def _block(block: SheetBlock, column: TextColumn) -> str:
     match block:
+        case PartTitle(title):
+            return f'<h2 style="margin-top:22px; margin-bottom:0">{html.escape(title)}</h2>'
         case SectionHeading(text):
             return f'<h4 style="margin-top:16px; margin-bottom:4px">{_line(text)}</h4>'
-        case Paragraph(text):
-            return f'<p style="margin-top:6px; margin-bottom:6px">{_line(text)}</p>'
+        case Paragraph(text, lead):
+            bold = f"<b>{html.escape(lead)}</b> " if lead else ""
+            return f'<p style="margin-top:6px; margin-bottom:6px">{bold}{_line(text)}</p>'
         case Equations(rows):
             labelled = any(label for label, _ in rows)
             label_cell = '<td style="white-space:nowrap; padding-right:12px">{}</td>' if labelled else ""
@@ -74,8 +79,9 @@ def _block(block: SheetBlock, column: TextColumn, figure: str) -> str:
                 (size for size in sizes if sum(block.widths) <= column.digits_across(size)), column.smallest_size
             )
             return "".join(_table(part, column, size) for part in block.parts(column.digits_across(size)))
-        case PointsFigure(points):
-            table = _block(points, column, figure)
+        case PointsFigure(points, picture):
+            table = _block(points, column)
+            figure = f'<img src="{picture}" width="{FIGURE_WIDTH}">' if picture else ""
             if figure and block.side_by_side:
                 row = f'<tr><td valign="middle">{table}</td><td valign="middle" align="right">{figure}</td></tr>'
                 return f'<table width="100%" style="margin-top:6px">{row}</table>'

@@ -5,7 +5,7 @@ import pytest
 from svmstudio.analysis.worked.document import MathText, Paragraph, Worksheet, equations
 from svmstudio.files.writers.sheets.latex import to_latex
 from svmstudio.files.writers.sheets.markdown import to_markdown
-from svmstudio.files.writers.sheets.naming import figure_beside
+from svmstudio.files.writers.sheets.naming import figure_name
 from svmstudio.files.writers.sheets.rich_text import TextColumn, to_rich_text
 from svmstudio.files.writers.sheets.tex_formulas import tex_of
 
@@ -14,8 +14,8 @@ COLUMN = TextColumn(500, 13, 8, 13, "#000")
 
 def test_users_text_stays_text():
     sheet = Worksheet("", "", (Paragraph((r"<b>50% a_b|$c$ \input",)),))
-    assert r"\ensuremath{>}50\% a\_b\ensuremath{|}\$c\$ \textbackslash{}input" in to_latex(sheet, "")
-    assert r"\<b\>50% a\_b\|\$c\$ \\input" in to_markdown(sheet, "")
+    assert r"\ensuremath{>}50\% a\_b\ensuremath{|}\$c\$ \textbackslash{}input" in to_latex(sheet)
+    assert r"\<b\>50% a\_b\|\$c\$ \\input" in to_markdown(sheet)
     assert r"&lt;b&gt;50% a_b|$c$ \input" in to_rich_text(sheet, COLUMN)
 
 
@@ -32,7 +32,7 @@ def test_a_fraction_on_one_line_is_bracketed_where_it_multiplies():
 
 @pytest.mark.parametrize("names", [("问题.tex", "答案.tex"), ("a b.md", "a_b.md"), ("week-1.md", "week 1.md")])
 def test_two_sheets_never_share_a_figure(names):
-    first, second = (figure_beside(Path(name)).name for name in names)
+    first, second = (figure_name(Path(name)) for name in names)
     assert first != second
     assert (first + second).isascii()
     assert " " not in first + second

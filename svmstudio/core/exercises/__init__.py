@@ -1,0 +1,1 @@
+"""Problems for homework: fresh ones with tidy answers, and other versions of a given one."""

@@ -1,0 +1,30 @@
+"""The field that says which steps of SMO a sheet asks for."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from svmstudio.core.errors import SettingError
+from svmstudio.project.sheet_questions import SheetQuestions
+from svmstudio.ui.widgets import TextEntry
+
+TIP = "How many steps, each on the pair that violates KKT most. Or name the pairs by their points, as in 1,5  2,6."
+
+
+class SmoStepsEntry(TextEntry):
+    def __init__(self, present: Callable[[], SheetQuestions], chosen: Callable[[SheetQuestions], object]) -> None:
+        super().__init__("Steps of SMO", lambda text: chosen(_with_steps(present(), text)), TIP)
+        self._present = present
+
+    def show_questions(self) -> None:
+        questions = self._present()
+        self.show_text("  ".join(f"{i},{j}" for i, j in questions.smo_pairs) or str(questions.smo_steps))
+
+
+def _with_steps(questions: SheetQuestions, text: str) -> SheetQuestions:
+    numbers = [int(digits) for digits in re.findall(r"\d+", text)] if re.fullmatch(r"[\d\s,;()-]{1,200}", text) else []
+    if len(numbers) == 1:
+        return replace(questions, smo_steps=numbers[0], smo_pairs=())
+    if not numbers or len(numbers) % 2:
+        raise SettingError("Type a number of steps, such as 3, or pairs of points, such as 1,5  2,6.")
+    return replace(questions, smo_pairs=tuple(zip(numbers[::2], numbers[1::2], strict=True)))
