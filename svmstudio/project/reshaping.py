@@ -26,7 +26,7 @@ def with_other_columns(project: Project, data: Dataset) -> Project:
     if data.bag and not old.bag:
         view = replace(view, page=fresh.view.page)
     settings = fresh.settings
-    # A kernel or a feature map may be written for other features, and what suits numbers does not suit words.
+    # A feature map may be written for other features, and what suits numbers does not suit words.
     with suppress(SettingError):
         kept = _kept_settings(project, data, fresh.settings, has_same_label)
         kept.check_suits(data)

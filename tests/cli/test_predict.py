@@ -104,3 +104,9 @@ def test_rows_and_labels_that_cannot_be_used_are_named(run, tmp_path):
     (tmp_path / "odd.csv").write_text("w,h,kind\n3,0,dog\n,1,cat\n0,0,emu\n")
     notes = run(f"predict pets.csv odd.csv {HARD}").err
     assert all(words in notes for words in ("1 of 1 match", "in “w” (line 3)", "class of 1 row: “emu”"))
+
+
+def test_a_map_of_a_feature_that_is_dropped_gives_way_with_a_word(run):
+    run("fit cars.csv --label mpg --threshold median --feature-map x1,x2^2 --save cars.svmproj")
+    result = run("fit cars.svmproj --threshold 15 --features weight --json")
+    assert (result["kernel"], "did not suit" in result["choices"][-1]) == ("rbf", True)

@@ -166,7 +166,8 @@ class MatchedRows:
 
     def _with_room(self, x: Features, settings: Settings) -> Features:
         """Return the data's points, stored so that these sparse rows can join them, or refuse past a limit."""
-        rows, width = x.shape[0] + len(self), self.x.shape[1]
+        rows = x.shape[0] + len(self)
+        width = self.x.shape[1]
         if settings.scaling.is_centred:
             check_shape(rows, width, "Scaling has centred the data and made it dense. With these rows it")
         elif not features.fits_dense(rows, width):

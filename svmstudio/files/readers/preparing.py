@@ -26,7 +26,7 @@ class PreparedProject(NamedTuple):
     notes: tuple[str, ...]
     """Everything that was decided on the way, in sentences."""
     warnings: tuple[str, ...]
-    """Which test files were lost."""
+    """What was lost: test files, or the kernel."""
     skipped: int
 
 
@@ -48,7 +48,11 @@ def prepared_project(project: Project, restored: RestoredTable, options: ImportO
     else:
         project = project.with_view(selection=())
         data = _holding_out_further(data, ids == 0, project)
-    return PreparedProject(with_other_columns(project, data), imported.notes, tuple(warnings), len(imported.skipped))
+    changed = with_other_columns(project, data)
+    before = project.settings
+    if (changed.settings.kernel.name, changed.settings.feature_map) != (before.kernel.name, before.feature_map):
+        warnings.append(f"The old model did not suit, so this one has the {changed.settings.kernel.adjective} kernel.")
+    return PreparedProject(changed, imported.notes, tuple(warnings), len(imported.skipped))
 
 
 def _holding_out_further(data: Dataset, is_new: Mask, project: Project) -> Dataset:

@@ -115,9 +115,8 @@ class ImportDialog(QDialog):
         self.classes.show(preview, self._form)
         first = f"The first {len(preview.lines)} of " if len(preview.lines) < preview.row_count else ""
         some = f"{len(preview.cells)} of " if len(preview.cells) < len(preview.names) else ""
-        self._size_label.setText(
-            f"{first}{counted(preview.row_count, 'row')}, {some}{counted(len(preview.names) + preview.matrix_width, 'column')}"
-        )
+        columns = counted(len(preview.names) + preview.matrix_width, "column")
+        self._size_label.setText(f"{first}{counted(preview.row_count, 'row')}, {some}{columns}")
         self._show(preview, preview.problem)
         if preview.label_candidates:
             self.label.setFocus()
