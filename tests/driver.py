@@ -71,10 +71,11 @@ class User:
         self.session.open(project)
         return self.settle()
 
-    def page(self, name):
-        self.session.navigate(page=name)
+    def page(self, name, tab=""):
+        """Open a page and return it, or its tab if it has tabs."""
+        self.session.navigate(page=name, tab=tab)
         self.settle()
-        return self.window.sidebar.page
+        return getattr(self.window.sidebar.page, "front", self.window.sidebar.page)
 
     def command(self, name):
         action = self.window.commands[name]

@@ -35,12 +35,17 @@ from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.registry import KERNELS
+from svmstudio.core.tuning.axes import tunable_parameters
+from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.files.project.project_file import read_project
 from svmstudio.project import editing
+from svmstudio.project.searched import searching
 from svmstudio.project.view import Probabilities
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.documents.document import differs
 from svmstudio.ui.importing.importer import Importer
+from svmstudio.ui.keeping import keep_model
+from svmstudio.ui.pages.comparison_table import ComparisonTable
 from svmstudio.ui.trade_off_menu import TradeOffMenu
 from svmstudio.ui.widgets import KeyPause
 from tests.dialogs import choose_file, finish_files
@@ -50,6 +55,7 @@ from tests.texts import REVIEWS, TOPICS, text_project
 TYPED = ("1", "0", "-1", "0,5", "2", "3", "1e-3", "100", "1e6", "1/3", "abc", "", "1 2", "1 2 -1", "1e300", "<b>x")
 TYPED += ("1 2 Red", "2 0 blue")
 KEYS = ("Esc", "Left", "Right", "Up", "Down", "Del", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "PgDown", "PgUp", "F", "]")
+TABS = (("tuning", "search"), ("tuning", "present"), ("tuning", "learning"), ("gallery", "compare"))
 # The window has to stay open.
 FORBIDDEN = ("quit",)
 
@@ -69,6 +75,7 @@ class Monkey:
             self.prepare: 2,
             self.ask_for_probabilities: 2, self.type_map: 2, self.derive: 2,
             self.use_texts: 3,
+            self.evaluate: 3,
         }  # fmt: skip
 
     def run(self, steps):
@@ -167,6 +174,20 @@ class Monkey:
         page = self.window.sidebar.page
         page.message.insertPlainText(self.pick((*TYPED, " cold soup", " the sea 🙂", "\n")))
         page.tabs.setCurrentIndex(int(self.random.integers(page.tabs.count())))
+
+    def evaluate(self):
+        """Go to a tab of Tuning or of the Gallery, with a model kept or a further parameter searched."""
+        session = self.user.session
+        page, tab = self.pick(TABS)
+        session.navigate(page=page, tab=tab)
+        if page == "gallery":
+            keep_model(session, self.pick((Recipe.of(session.project.settings), Recipe("logistic"), Recipe("lda"))))
+            for table in self.some(ComparisonTable):
+                table.selectRow(int(self.random.integers(table.rowCount())))
+        else:
+            parameter = self.pick(tunable_parameters(session.project.settings))
+            text = self.pick(("", "1", "0.1, 0.5, 1", "1 to 3", "2^-2 to 2^2", "1, …"))
+            session.edit("Search", lambda project: searching(project, parameter, text))
 
     def change_form(self):
         for button in self.some(TradeOffMenu):

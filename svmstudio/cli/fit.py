@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     data = opened.project.data
     if args.test_labels and not args.test:
         raise SettingError("--test-labels holds the labels of a test file. Name that file too (--test).")
-    test = _read_test(args, opened) if args.test else None
+    test, notes = read_labelled(args, opened, "test", args.test) if args.test else (None, [])
     model = fitted_model(opened.project, args.file)
     scored = {}
     if data.test.any():
@@ -69,10 +69,7 @@ def run(args: argparse.Namespace) -> int:
     if test is not None and test.y is not None:
         f, predicted = _predictions(test.widened_model(data, model), test.x, data)
         scored["test"] = UnfittedRows(test.y, f, predicted, test.repeated_count(data.training), test.has_labels)
-        notes = list(test.notes)
-        if len(test.sheets) > 1 and args.test_sheet is None:
-            notes.append(f"Scored {quoted(test.sheet or '')}, of {listed(map(quoted, test.sheets))} (--test-sheet).")
-        opened = replace(opened, choices=(*opened.choices, *(f"{args.test.name}: {note}" for note in notes)))
+        opened = replace(opened, choices=(*opened.choices, *notes))
     if args.save:
         project_file.write_project(args.save, test.added_to(opened.project, args.test.name) if test else opened.project)
         opened = replace(opened, choices=(*opened.choices, f"Saved the project as {args.save}."))
@@ -100,14 +97,21 @@ def _predictions(model: Model, x: Features, data: Dataset) -> tuple[Vector | Non
     return f, f if data.task == "regress" else predicted_classes(f)
 
 
-def _read_test(args: argparse.Namespace, opened: OpenedFile) -> MatchedRows:
-    """Return the test file's rows. Other classes are refused, unless both classes are named or FILE is a project."""
-    reading = replace(read_options(args), sheet=args.test_sheet, labels=args.test_labels)
-    with terminal_progress(f"Reading {args.test.name}") as report:
-        test = read_matching(args.test, opened.project.data, labelled=True, reading=reading, progress=report)
-    if test.other_classes and not is_saved_project(args) and None in (args.positive, args.negative):
+def read_labelled(args: argparse.Namespace, opened: OpenedFile, role: str, path: Path) -> tuple[MatchedRows, list[str]]:
+    """Return the rows of the test or the validation file, and notes on them. `role` begins the names of its options.
+
+    Other classes are refused, unless both classes are named or FILE is a project.
+    """
+    sheet = getattr(args, f"{role}_sheet")
+    reading = replace(read_options(args), sheet=sheet, labels=getattr(args, f"{role}_labels"))
+    with terminal_progress(f"Reading {path.name}") as report:
+        rows = read_matching(path, opened.project.data, labelled=True, reading=reading, progress=report)
+    if rows.other_classes and not is_saved_project(args) and None in (args.positive, args.negative):
         raise DataError(
-            f"{args.test.name} has classes that {args.file.name} has not: {test.other_classes}. "
+            f"{path.name} has classes that {args.file.name} has not: {rows.other_classes}. "
             "Correct them, or leave their rows out by giving --positive and --negative."
         )
-    return test
+    notes = list(rows.notes)
+    if len(rows.sheets) > 1 and sheet is None:
+        notes.append(f"Scored {quoted(rows.sheet or '')}, of {listed(map(quoted, rows.sheets))} (--{role}-sheet).")
+    return rows, [f"{path.name}: {note}" for note in notes]

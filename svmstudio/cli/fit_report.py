@@ -11,6 +11,7 @@ from svmstudio.analysis.induced_kernel import induced_kernel_text
 from svmstudio.analysis.messages import note_sentences
 from svmstudio.analysis.pages.testing import repeat_sentence
 from svmstudio.analysis.pages.weights import pull_titles, strongest, weights_of
+from svmstudio.analysis.score_wording import guess_by_part
 from svmstudio.analysis.validity_wording import map_text, validity_sentence, validity_title
 from svmstudio.analysis.wording import VERDICT_TITLES, model_summary
 from svmstudio.cli.fit_result import FitResult, UnfittedRows
@@ -56,6 +57,9 @@ def report_text(result: FitResult) -> str:
         entries.append((key.replace("_", " ").capitalize(), _score_text(data, rows)))
         if rows.repeated:
             entries.append(("", repeat_sentence(rows.repeated, len(rows.y))))
+    labels = {"training": data.y[~data.test]} | {key.replace("_", " "): rows.y for key, rows in result.scored.items()}
+    if result.model.solved and (data.task == "classify" or result.scored) and (guess := guess_by_part(data, labels)):
+        entries.append(("Baseline", guess))
     entries += probability_entries(result)
     if result.wants_exact and data.is_multiclass:
         entries.append(("Fractions", "with --json, each machine has its own"))

@@ -62,14 +62,9 @@ class FitResult:
         training = self.opened.project.data.training
         return int(np.count_nonzero(self.model.predict(training.x) != training.y)) if self.model.solved else None
 
-    @cached_property
+    @property
     def support_count(self) -> int | None:
-        """With several classes, how many rows are a support vector of any machine."""
-        if not self.model.solved:
-            return None
-        machines = self.model.machines
-        rows = [each.rows[each.solution.mu != 0] for each in machines if each.solution and each.rows is not None]
-        return len(np.unique(np.concatenate(rows)))
+        return self.model.support_count if self.model.solved else None
 
     @cached_property
     def of_each_machine(self) -> list["FitResult"]:

@@ -16,7 +16,7 @@ from svmstudio.core.errors import StudioError
 COMMANDS = {
     "fit": "Fit a model and report its solution.",
     "predict": "Fit a model and predict the rows of another file.",
-    "tune": "Search C or ν, and γ, by cross-validation.",
+    "tune": "Search the parameters by cross-validation, or on a validation file.",
     "smo": "Take steps of SMO from μ = 0, and write them out.",
     "render": "Draw the figure to a PNG, SVG or PDF file.",
     "worksheet": "Write a homework sheet, with or without its answers.",

@@ -1,137 +1,105 @@
-"""`svmstudio tune`: cross-validation over C or ν, and γ, as a table or as JSON."""
+"""`svmstudio tune`: scores a grid of settings by k folds, by leave-one-out or on a validation file."""
 
 import argparse
-import json
 import time
-from collections import deque
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
 
-import numpy as np
-
-from svmstudio.analysis.pages.tuning import NO_SCORES, best_sentence, edge_sentence, no_score_reason, score_text
+from svmstudio.analysis.pages.testing import repeat_sentence
+from svmstudio.analysis.pages.tuning import search_table, searched_openings
 from svmstudio.cli import argument_types
-from svmstudio.cli.data_options import OpenedFile
+from svmstudio.cli.data_options import OpenedFile, check_destination
+from svmstudio.cli.fit import read_labelled
+from svmstudio.cli.fit_json import strict_json
 from svmstudio.cli.options import add_shared_arguments, opened_from
-from svmstudio.core.numbers import show
-from svmstudio.core.settings import Settings
+from svmstudio.cli.progress import terminal_progress
+from svmstudio.cli.tune_grid import add_grid_arguments, grid_from, is_usual, select_formulation
+from svmstudio.cli.tune_report import search_record, search_report
+from svmstudio.core.errors import SettingError
 from svmstudio.core.tuning.cross_validation import cross_validate
-from svmstudio.core.tuning.grid import Cell, Grid, Search, target_decades
+from svmstudio.core.tuning.scores import SCORE_KEYS, SCORES
+from svmstudio.core.tuning.validation import Validation
+from svmstudio.files.writers.report_tables import TABLE_KINDS, save_table
 from svmstudio.project.project import Project
+from svmstudio.project.searched import with_tuning
+
+LEAVE_ONE_OUT = "loo"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared_arguments(parser)
-    add = parser.add_argument_group("tuning").add_argument
-    add("--folds", type=argument_types.whole_number, metavar="K", help="default: 5")
+    add_grid_arguments(parser)
+    add = parser.add_argument_group("scoring").add_argument
+    add("--folds", type=_folds, metavar="K", help="a number, or loo to leave one out; default: 5")
     add("--seed", type=argument_types.whole_number, metavar="N", help="which rows go in which fold; default: 0")
-    add("--cost-only", action="store_true", help="search C or ν alone, and keep γ; else --gamma centres the search")
-    add(
-        "--shift",
-        type=argument_types.whole_number,
-        nargs=2,
-        metavar=("C", "γ"),
-        help="move the grid by so many decades; default: 0 0",
-    )
+    add("--validation", type=Path, metavar="FILE", help="score on these labelled rows, and use no folds")
+    add("--validation-labels", type=Path, metavar="FILE", help="a second file that holds the validation file's labels")
+    add("--validation-sheet", metavar="SHEET", help="the validation file's sheet; alone, a sheet of FILE")
+    add("--score", type=str.lower, choices=SCORE_KEYS, help="default: accuracy, or squared-error in regression")
+    add = parser.add_argument_group("output").add_argument
+    add("-o", dest="output", type=Path, metavar="OUT", help="also save the table, as .csv, .md or .tex")
     add("--json", action="store_true", help="print one JSON object instead of the report")
 
 
 def run(args: argparse.Namespace) -> int:
-    opened = opened_from(args)
-    data = opened.project.data
-    settings = opened.project.settings
-    saved = opened.project.view.tuning
-    folds = saved.folds if args.folds is None else args.folds
-    seed = saved.seed if args.seed is None else args.seed
-    grid = _grid(opened.project, args)
+    if args.output:
+        suffix = args.output.suffix.lower()
+        inputs = args.file, args.labels, args.validation, args.validation_labels
+        check_destination(args.output, suffix if suffix in TABLE_KINDS.values() else ".csv", inputs)
+    select_formulation(args)
+    opened = _with_validation_file(opened_from(args), args)
+    project = opened.project
+    validation = _validation(project, args)
+    grid, remarks = grid_from(project, args)
+    # What was derived for a parameter is not used where its values are given.
+    given = () if is_usual(project, args) else searched_openings(project.settings, grid)
+    opened = replace(opened, choices=(*(each for each in opened.choices if not each.startswith(given)), *remarks))
     start = time.perf_counter()
-    # Each result that is yielded has more cells scored, and the last has them all.
-    (search,) = deque(cross_validate(data, settings, grid, folds, seed), maxlen=1)
+    with terminal_progress("Tuning") as report:
+        # Each search that is yielded has more cells scored, and the last has them all.
+        for search in cross_validate(project.data, project.settings, grid, validation):
+            report(search.progress)
     seconds = time.perf_counter() - start
+    if args.output:
+        save_table(args.output, search_table(search))
     if args.json:
-        record = {**_record(search, settings), "solve_seconds": seconds, "choices": _choices(opened)}
-        print(json.dumps(record, allow_nan=False))
-        return 0
-    heading = [f"Mean {search.score.name} over {folds} folds of {data.training_count:,} rows, with seed {seed}."]
-    if data.is_multiclass:
-        rule = "one-vs-one" if settings.multiclass == "ovo" else "one-vs-rest"
-        heading.append(f"Each row is scored by the class that the {rule} machines choose.")
-    if settings.scaling.kind != "none":
-        heading.append("Scaling is fitted inside each fold.")
-    if data.missing:
-        heading.append("Missing values are filled inside each fold.")
-    if search.fold_gammas:
-        heading.append("γ is derived inside each fold.")
-    print(*heading, "", *_table(search), "", *_conclusion(search), "", *_choices(opened), sep="\n")
+        record = search_record(search, project.settings)
+        print(strict_json(record | {"solve_seconds": seconds, "choices": list(opened.choices)}))
+    else:
+        print(search_report(search, opened, is_usual_grid=is_usual(project, args)))
     return 0
 
 
-def _grid(project: Project, args: argparse.Namespace) -> Grid:
-    """Return the values of C or ν, and of γ, to search, from the options or else from the project."""
-    saved = project.view.tuning
-    cost_shift, gamma_shift = args.shift or saved.shift
-    over_gamma = saved.over_gamma and not args.cost_only
-    # A project's own shift counts from the window's grid, which is in the target's units.
-    uses_saved_shift = any(saved.shift) and not args.shift
-    grid = Grid.suited_to(
-        project.data, project.settings, over_gamma, (cost_shift, gamma_shift), in_target_units=uses_saved_shift
-    )
-    gamma = project.settings.gamma
-    if grid.gammas and gamma is not None and args.gamma is not None:
-        return grid.about(gamma * 10.0**gamma_shift)
-    return grid
+def _folds(text: str) -> int | str:
+    return LEAVE_ONE_OUT if text.lower() == LEAVE_ONE_OUT else argument_types.whole_number(text)
 
 
-def _record(search: Search, settings: Settings) -> dict[str, Any]:
-    grid = search.grid
-
-    def entry(cell: Cell) -> dict[str, Any]:
-        return {
-            "C" if grid.is_over_cost else grid.parameter.name: grid.values[cell[0]],
-            "gamma": grid.settings_at(cell, settings).gamma,
-            "score": None if search.unsolved[cell] else float(search.scores[cell]),
-        }
-
-    def scored(cell: Cell) -> dict[str, Any]:
-        # No one γ gave this score. The best entry keeps the γ to fit all the training rows with.
-        return entry(cell) | {"gamma": None} if search.fold_gammas else entry(cell)
-
-    return {
-        "folds": [None if fold < 0 else fold for fold in search.folds.tolist()],
-        "fold_gammas": list(search.fold_gammas) or None,
-        "grid": [scored((column, row)) for column, row in np.ndindex(grid.shape)],
-        "best": entry(search.best) if search.best else None,
-        "scale": settings.scaling.kind,
-    }
+def _with_validation_file(opened: OpenedFile, args: argparse.Namespace) -> OpenedFile:
+    """Return the project with the validation file's rows as a test file, which scores the models."""
+    path = args.validation or (args.file if args.validation_sheet else None)
+    if path is None:
+        if args.validation_labels:
+            raise SettingError("--validation-labels holds the labels of a validation file. Name it too (--validation).")
+        return opened
+    if args.folds is not None:
+        raise SettingError("A validation file takes the place of the folds. Leave out --folds or --validation.")
+    rows, notes = read_labelled(args, opened, "validation", path)
+    name = rows.name_among_test_files(opened.project.data, path.name)
+    if repeats := repeat_sentence(rows.repeated_count(opened.project.data.training), len(rows)):
+        notes.append(repeats.replace("test row", "validation row"))
+    project = with_tuning(rows.added_to(opened.project, name), method="set", source=name)
+    return replace(opened, project=project, choices=(*opened.choices, *notes))
 
 
-def _choices(opened: OpenedFile) -> list[str]:
-    decades = target_decades(opened.project.data)
-    choices = list(opened.choices)
-    if decades:
-        choices.append(f"C is in the target's units, which are far from order 1: --shift {decades} 0 suits them.")
-    return choices
-
-
-def _table(search: Search) -> list[str]:
-    """Return the lines of the table of scores, with C or ν across, the largest γ at the top, and a star on the best."""
-    grid = search.grid
-    best = search.best
-    symbol = grid.parameter.symbol
-    rows = [[f"γ \\ {symbol}" if grid.gammas else symbol, *(f"{show(value, 3)} " for value in grid.values)]]
-    for row in reversed(range(grid.shape[1])):
-        cells = ((column, row) for column in range(grid.shape[0]))
-        scores = (score_text(search, cell) + ("*" if cell == best else " ") for cell in cells)
-        rows.append([show(grid.gammas[row], 3) if grid.gammas else "", *scores])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [" ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
-
-
-def _conclusion(search: Search) -> list[str]:
-    if search.best is None:
-        return [NO_SCORES]
-    lines = [f"* {best_sentence(search)}"]
-    if search.unsolved.any():
-        lines.append(f"— No score: {no_score_reason(search)}.")
-    if edge := edge_sentence(search):
-        lines.append(f"{edge} Move the grid with --shift.")
-    return lines
+def _validation(project: Project, args: argparse.Namespace) -> Validation:
+    """Return the project's way to score, with whatever the options override."""
+    validation = project.view.tuning.validation
+    keys = [score.key for score in SCORES[project.data.task]]
+    if args.score and args.score not in keys:
+        raise SettingError(f"--score {args.score} does not suit this kind of label. Choose from {', '.join(keys)}.")
+    if args.folds == LEAVE_ONE_OUT:
+        validation = replace(validation, method="loo")
+    elif args.folds is not None:
+        validation = replace(validation, method="folds", folds=args.folds)
+    seed = validation.seed if args.seed is None else args.seed
+    return replace(validation, seed=seed, score=args.score or validation.score)

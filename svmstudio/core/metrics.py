@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from svmstudio.core.arrays import Indices, Mask, Vector
+from svmstudio.core.kkt import ON_MARGIN
 
 
 def is_predicted_positive(f: Vector) -> Mask:
@@ -122,6 +123,12 @@ def roc(y: Vector, f: Vector, resolution: float = 0.0) -> Roc | None:
     false_rates = rates(-1)
     true_rates = rates(1)
     return Roc(false_rates, true_rates, float(np.diff(false_rates) @ (true_rates[1:] + true_rates[:-1]) / 2))
+
+
+def roc_of_solution(targets: Vector, f: Vector) -> Roc | None:
+    """Return the ROC curve on which values of f that differ only by the solver's rounding tie."""
+    largest = float(np.abs(f).max(initial=0))
+    return roc(targets, f, ON_MARGIN * min(largest, 1))
 
 
 @dataclass(frozen=True)

@@ -143,6 +143,16 @@ class Model:
     def solve_seconds(self) -> float:
         return sum(machine.solve_seconds for machine in self.machines)
 
+    @cached_property
+    def support_count(self) -> int:
+        """How many rows are a support vector of any machine."""
+        rows = [
+            np.flatnonzero(each.solution.mu) if each.rows is None else each.rows[each.solution.mu != 0]
+            for each in self.machines
+            if each.solution
+        ]
+        return len(np.unique(np.concatenate(rows))) if rows else 0
+
     @property
     def sides(self) -> list[Sides]:
         """Each machine's classes. It is empty unless there are several classes."""

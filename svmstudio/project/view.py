@@ -8,6 +8,8 @@ from svmstudio.core.errors import SettingError
 from svmstudio.core.multiclass import Sides
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.grid import check_shift
+from svmstudio.core.tuning.recipe import Recipe
+from svmstudio.core.tuning.validation import Validation, ValidationMethod
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.notation import Notation
 from svmstudio.project.sheet_questions import USUAL_QUESTIONS, SheetQuestions
@@ -21,10 +23,13 @@ Extent = tuple[float, float, float, float]
 DEFAULT_LAYERS: frozenset[Layer] = frozenset({"field", "boundary", "margins", "band", "support", "legend"})
 MOST_CANDIDATES = 20
 LONGEST_MESSAGE = 20_000
+MOST_KEPT = 12
+LONGEST_MODEL_NAME = 60
 NAVIGATION = (
     "window",
     "selection",
     "page",
+    "tab",
     "fills_window",
     "message",
     "camera",
@@ -63,20 +68,44 @@ class PinnedModel:
 
 
 @dataclass(frozen=True)
+class KeptModel:
+    """A model that is kept for comparison. It is fitted afresh to the present points."""
+
+    recipe: Recipe
+    name: str = ""
+    """The user's name for it. Without one, it is called by its settings."""
+
+    def __post_init__(self) -> None:
+        if len(self.name) > LONGEST_MODEL_NAME:
+            raise SettingError(f"A model's name can have at most {LONGEST_MODEL_NAME} characters.")
+
+
+@dataclass(frozen=True)
 class Tuning:
-    """The Tuning page's choices for cross-validation."""
+    """How models are scored, and what the Tuning page searches. It always searches C or ν."""
 
     folds: int = 5
     seed: int = 0
     over_gamma: bool = True
-    """Search γ as well as C, where the kernel has one."""
+    """Search γ as well, where the kernel has one."""
     shift: tuple[int, int] = (0, 0)
-    """Decades by which the grid is moved in C and in γ."""
+    """Decades by which the usual values of C and of γ are moved."""
+    typed: tuple[tuple[str, str], ...] = ()
+    """Names of parameters, each with its values as they were typed, or "" for the usual ones.
+
+    Any that the model has is searched, but γ and σ only with `over_gamma`. The others wait for a model that has them.
+    """
+    method: ValidationMethod = "folds"
+    source: str = ""
+    score: str = ""
 
     def __post_init__(self) -> None:
-        if not (2 <= self.folds < 2**31 and 0 <= self.seed < 2**31):
-            raise SettingError("Cross-validation needs at least 2 folds, and a seed from 0 to 2,147,483,647.")
+        Validation(self.folds, self.seed, self.method, self.source, self.score)
         check_shift(self.shift)
+
+    @property
+    def validation(self) -> Validation:
+        return Validation(self.folds, self.seed, self.method, self.source, self.score)
 
 
 @dataclass(frozen=True)
@@ -132,10 +161,13 @@ class View:
     probe: tuple[float, ...] | None = None
     candidates: tuple[Candidate, ...] = ()
     pinned: PinnedModel | None = None
+    kept: tuple[KeptModel, ...] = ()
     truth: str | None = None
     """The name of the sample whose true boundary is known."""
     page: str | None = None
     """The id of the page that is open beside the canvas."""
+    tab: str = ""
+    """The id of the tab that was last chosen, on a page that has tabs."""
     fills_window: bool = False
     """The page, or else the Solution panel, takes the place of the canvas."""
     hide_answer: bool = False
@@ -165,6 +197,8 @@ class View:
             raise SettingError(f"There can be at most {MOST_CANDIDATES} lines of your own.")
         if len(self.message) > LONGEST_MESSAGE:
             raise SettingError(f"A typed message can have at most {LONGEST_MESSAGE:,} characters.")
+        if len(self.kept) > MOST_KEPT:
+            raise SettingError(f"At most {MOST_KEPT} models can be kept. Remove one first.")
         if self.selection and not 0 < min(self.selection) <= max(self.selection) < 2**62:
             raise SettingError("The selection must be made of point numbers.")
         for low, high in (self.window[:2], self.window[2:]) if self.window else ():

@@ -82,3 +82,47 @@ def test_nu_takes_the_place_of_c(tune):
     record = json.loads(tune("--json", "--nu", "0.5", "--cost-only")[1])
     assert [("nu" in entry, "C" in entry) for entry in record["grid"]] == [(True, False)] * 10
     assert "Best at ν = " in tune("--nu", "0.5")[1]
+
+
+def test_only_the_listed_values_are_searched_in_their_order_with_c_slowest(tune, tmp_path):
+    options = "--kernel", "poly", "--degrees", "3,2", "--costs", "10,2^-1", "--values", "coef0=1", "--gamma", "0.5"
+    record = json.loads(tune("--json", *options, "--score", "auc", "-o", str(tmp_path / "grid.csv"))[1])
+    cells = [(entry["C"], entry["degree"], entry["gamma"]) for entry in record["grid"]]
+    assert cells == [(10, 3, 0.5), (10, 2, 0.5), (0.5, 3, 0.5), (0.5, 2, 0.5)]
+    peer = SVC(kernel="poly", C=10, degree=2, gamma=0.5, coef0=1, tol=1e-8)
+    areas = cross_val_score(peer, MOONS.x, MOONS.y, cv=PredefinedSplit(record["folds"]), scoring="roc_auc")
+    assert [record["grid"][1][key] for key in ("score", "spread")] == pytest.approx([areas.mean(), areas.std(ddof=1)])
+    assert (tmp_path / "grid.csv").read_text("utf-8-sig").splitlines()[0] == "C,d,r,AUC,SD,"
+    assert tune(*options, "--gammas", "1,2")[1].count("γ \\ C") == 2
+    assert [entry["nu"] for entry in json.loads(tune("--json", "--nus", "0.3 to 0.5 by 0.1")[1])["grid"]] == [
+        0.3,
+        0.4,
+        0.5,
+    ]
+
+
+def test_a_validation_file_takes_the_place_of_the_folds(tune, tmp_path):
+    others = SAMPLES["moons"].generate(30, 0.9)
+    np.savetxt(tmp_path / "check.csv", np.column_stack([others.x, others.targets]), delimiter=",")
+    record = json.loads(tune("--json", "--sigmas", "0.5", "--validation", str(tmp_path / "check.csv"))[1])
+    assert record["best"]["score"] == SVC(gamma=2).fit(MOONS.x, MOONS.y).score(others.x, others.y)
+    assert (record["folds"], record["baseline"], record["best"]["gamma"]) == (None, 0.5, 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--costs 0,1", "--costs: C must be a positive"),
+        ("--kernel linear --gammas 1", "no parameter “gamma”"),
+        ("--gammas 1 --sigmas 1", "already"),
+        ("--score squared-error", "does not suit"),
+        ("--folds 3 --validation other.csv", "place of the folds"),
+        ("--costs 1 --shift 1 0", "usual grid"),
+        ("--values 1,2", "name and its values"),
+        ("-o table.pdf", "must end in"),
+    ],
+)
+def test_options_that_cannot_work_name_their_cause(tune, options, cause):
+    status, out, err = tune(*options.split())
+    assert (status, out) == (2, "")
+    assert cause in err

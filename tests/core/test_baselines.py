@@ -1,9 +1,13 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
+from scipy.special import softmax
+from sklearn.datasets import make_blobs
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 
-from svmstudio.core.baselines import discriminant, logistic_regression
+from svmstudio.core import baselines
+from svmstudio.core.baselines import class_discriminants, class_log_odds, discriminant, logistic_regression
 from svmstudio.project.samples import SAMPLES
 
 
@@ -25,3 +29,24 @@ def test_baselines_agree_with_scikit_learn(ours, theirs):
 def test_two_points_are_parted_in_the_middle(method):
     weights, intercept = method(np.array([[0.0, 1], [4, 1]]), np.array([-1.0, 1]))
     assert -(intercept + weights[1]) / weights[0] == pytest.approx(2)
+
+
+@pytest.mark.parametrize("stored", [np.asarray, csr_array])
+@pytest.mark.parametrize("most_direct", [300, 0])
+@pytest.mark.parametrize("sizes", [[70, 40], [50, 30, 40]])
+def test_any_number_of_classes_and_features_gives_scikit_learns_probabilities(monkeypatch, stored, most_direct, sizes):
+    monkeypatch.setattr(baselines, "MOST_DIRECT_FEATURES", most_direct)
+    x, y = make_blobs(sizes, n_features=5, cluster_std=12, random_state=0)
+    peers = LogisticRegression(C=1e12, tol=1e-10, max_iter=10_000), LinearDiscriminantAnalysis(solver="lsqr")
+    for ours, theirs in zip((class_log_odds, class_discriminants), peers, strict=True):
+        weights, intercepts = ours(stored(x), y)
+        assert softmax(x @ weights + intercepts, axis=1) == pytest.approx(theirs.fit(x, y).predict_proba(x), abs=1e-4)
+
+
+def test_lda_with_more_features_than_points_takes_the_pseudo_inverse():
+    x, y = make_blobs([6, 7, 8], n_features=50, random_state=0)
+    x = (x - x.mean(axis=0)) / x.std(axis=0)
+    means = np.array([x[y == label].mean(axis=0) for label in range(3)])
+    within = x - means[y]
+    expected = np.linalg.pinv(within.T @ within / len(x), rcond=1e-10) @ means.T
+    assert class_discriminants(x, y)[0] == pytest.approx(expected, rel=1e-5, abs=1e-6)

@@ -140,7 +140,7 @@ def test_it_predicts_from_any_array_of_the_right_width(formulation):
 
 def test_a_sweep_fits_it_at_another_value_of_its_tuned_parameter(formulation):
     data = data_for(formulation)
-    (f,) = ParameterSweep(data, Settings(RBF(), formulation)).over([0.43], data.test)
+    f = ParameterSweep(data, Settings(RBF(), formulation)).fit(formulation.with_tuned(0.43), data.test).f[:, 0]
     assert f == approx(solved(data, Settings(RBF(), formulation.with_tuned(0.43))).f, abs=1e-6)
 
 

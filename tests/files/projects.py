@@ -23,11 +23,22 @@ from svmstudio.core.point_tags import PointTags
 from svmstudio.core.scaling import SCALE_KINDS, Scaling
 from svmstudio.core.settings import Settings
 from svmstudio.core.source_rows import LabelThreshold, LeftOutRows, SourceColumn, SourceRows
+from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
 from svmstudio.project.sheet_questions import SheetQuestions
-from svmstudio.project.view import Candidate, DerivationPlace, HoldOut, Layer, PinnedModel, Probabilities, Tuning, View
+from svmstudio.project.view import (
+    Candidate,
+    DerivationPlace,
+    HoldOut,
+    KeptModel,
+    Layer,
+    PinnedModel,
+    Probabilities,
+    Tuning,
+    View,
+)
 from tests.texts import REVIEWS, text_data
 
 SAVED = Path(__file__).parent / "saved"
@@ -126,14 +137,20 @@ def every_field():
         extra_features=("x9",),
         source=every_field_of_a_source(),
     )
+    recipes = (Recipe("logistic"), Recipe("lda"), Recipe("svm", Settings(RBF(0.25)), "range"))
     view = View(
-        questions=SheetQuestions(("smo", "classify"), 2, ((1, 2),)),
         hold_out=HoldOut(40, 7),
         probabilities=Probabilities(0.3),
+        kept=tuple(map(KeptModel, recipes, ("", "Fisher", ""))),
+        questions=SheetQuestions(("smo", "classify"), 2, ((1, 2),)),
+        tab="compare",
+        tuning=Tuning(typed=(("cost", "2^-5 to 2^15"), ("degree", "")), method="set", source="test.csv", score="auc"),
     )
     tested = Scene("Tested", "", table, Settings(scaling_is_automatic=True), view)
     birds = Dataset.of([[0, 1], [2, 0], [4, 4]], [0, 1, 2], class_names=("auk", "gull", "tern"))
-    view = View(machine=Sides(None, 2), class_looks=(ClassLook("gull", "dark green", "star"),))
+    view = View(
+        tuning=Tuning(method="loo"), machine=Sides(None, 2), class_looks=(ClassLook("gull", "dark green", "star"),)
+    )
     several = Scene("Several", "", birds, Settings(formulation=NuSVC(0.25), multiclass="ovr"), view)
     cloud = Scene("Cloud", "", Dataset.unlabelled([[0, 1], [2, 0]]), Settings(formulation=OneClass(nu=0.125)), View())
     view = View(page="derivation", derivation=DerivationPlace("kkt.free", has_numbers=False))

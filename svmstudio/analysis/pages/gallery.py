@@ -11,6 +11,7 @@ from svmstudio.analysis.class_wording import shown_verdict_sentence
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.analysis.pages.small_picture import Picture, picture_of, viewport_of
+from svmstudio.analysis.score_wording import guess_on_split
 from svmstudio.analysis.wording import SCALING_PHRASES, verdict_title
 from svmstudio.core.arrays import Mask
 from svmstudio.core.errors import DataError
@@ -117,7 +118,7 @@ def explanation(gallery: Gallery) -> str:
     data = gallery.project.data
     scaling = gallery.project.settings.scaling.kind
     rows = "training | test" if data.test.any() else "training"
-    parts = [f"Below each: {rows} {MEASURES[data.task]}."]
+    parts = [f"Below each: {rows} {MEASURES[data.task]}.", *filter(None, [guess_on_split(data)])]
     if not is_drawn_whole(data) and data.is_multiclass:
         parts.append("All show one projection, with the training errors crossed.")
     elif not is_drawn_whole(data):

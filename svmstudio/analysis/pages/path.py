@@ -14,7 +14,7 @@ from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.errors import DataError
 from svmstudio.core.numbers import show
 from svmstudio.core.settings import Settings
-from svmstudio.core.tuning.grid import without_tuned_value
+from svmstudio.core.tuning.axes import without_tuned_value
 from svmstudio.core.tuning.path import MOST_LOCATED, CostPath, StateChange, has_cost, has_fixed_loss, on_path
 from svmstudio.project.project import Project
 

@@ -8,8 +8,7 @@ from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.calibration import Threshold
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.kkt import ON_MARGIN
-from svmstudio.core.metrics import Roc, predicted_classes, roc
+from svmstudio.core.metrics import Roc, predicted_classes, roc_of_solution
 from svmstudio.core.tuning.splits import held_out_count, repeated_test_count
 from svmstudio.project.project import Project
 
@@ -93,19 +92,16 @@ def shown_percent(project: Project) -> int:
     return percent
 
 
-def roc_of_solution(targets: Vector, f: Vector) -> Roc | None:
-    """Return the ROC curve on which values of f that differ only by the solver's rounding tie."""
-    largest = float(np.abs(f).max(initial=0))
-    return roc(targets, f, ON_MARGIN * min(largest, 1))
-
-
 def roc_outline(targets: Vector, f: Vector) -> tuple[Matrix, float] | None:
     """Return the corners of the ROC curve that can be told apart, and the area under it. None with only one class."""
     curve = roc_of_solution(targets, f)
-    if not curve:
-        return None
+    return (corners_of(curve), curve.area) if curve else None
+
+
+def corners_of(curve: Roc) -> Matrix:
+    """Return the corners that can be told apart on a chart."""
     corners = np.column_stack([curve.false_positive_rates, curve.true_positive_rates])
     kept = np.diff(corners.sum(axis=1) // FINEST_STEP, prepend=-1) > 0
     # Both ends of a long step are kept.
     kept[:-1] |= kept[1:]
-    return np.vstack([corners[kept], (1, 1)]), curve.area
+    return np.vstack([corners[kept], (1, 1)])

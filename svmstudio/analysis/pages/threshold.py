@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from svmstudio.analysis.pages.testing import ScoredRows, roc_of_solution
+from svmstudio.analysis.pages.testing import ScoredRows
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.calibration import PlattSigmoid
-from svmstudio.core.metrics import Roc
+from svmstudio.core.metrics import Roc, roc_of_solution
 
 # A key moves the threshold by at least this much, in the sum of the two rates.
 LEAST_KEY_STEP = 0.02

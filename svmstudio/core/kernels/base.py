@@ -53,6 +53,8 @@ class Spelling:
     """From the kernel to this number, or to None where the kernel cannot be written in this way."""
     write: Callable[[float], dict[str, float]]
     """From this number to the kernel's own parameters."""
+    parameter: Parameter | None = None
+    """Where tuning can search this number in place of γ: its symbol and its allowed values."""
 
 
 @dataclass(frozen=True)

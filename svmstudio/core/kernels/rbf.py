@@ -1,7 +1,7 @@
 """The Gaussian radial basis function, exp(−γ‖x − x′‖²)."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self
 
@@ -24,6 +24,16 @@ LEAST_TRANSFORMED = 80_000
 # The transform must be quicker by this factor, because rows that are cached serve again.
 LEAST_TRANSFORM_GAIN = 1.3
 
+WIDTH = replace(
+    GAMMA,
+    name="sigma",
+    symbol="σ",
+    tex=r"\sigma",
+    title="Width σ",
+    meaning="The bell's standard deviation: γ = 1/(2σ²).",
+    rule="σ must be a positive number.",
+)
+
 
 def _inverse(value: float, name: str) -> float:
     if value <= 0:
@@ -42,10 +52,11 @@ class RBF(ExponentialKernel):
     spelling_note = "Some texts write γ as 1/(2σ²), or as 1/C with a divisor C"
     spellings = (
         Spelling(
-            "Width σ",
-            "The bell's standard deviation: γ = 1/(2σ²).",
+            WIDTH.title,
+            WIDTH.meaning,
             lambda kernel: math.sqrt(0.5 / kernel.gamma),
             lambda value: {"gamma": _inverse(value, "σ") / value / 2},
+            WIDTH,
         ),
         Spelling(
             "Divisor C",

@@ -11,7 +11,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import State
 from svmstudio.core.formulations.base import COST, CostForm
 from svmstudio.core.settings import Settings
-from svmstudio.core.tuning.grid import with_tuned
+from svmstudio.core.tuning.axes import with_tuned
 
 # Each point changes state about three times, and each change takes a solve to find.
 MOST_LOCATED = 1000

@@ -11,7 +11,7 @@ from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.sigmoid import Sigmoid
 from svmstudio.core.settings import Settings
-from svmstudio.core.tuning.grid import nu_values, with_tuned
+from svmstudio.core.tuning.axes import nu_values, with_tuned
 
 # Data whose default γ lies in this range is of the size that the usual constants were chosen for.
 USUAL_GAMMAS = (0.1, 2.0)

@@ -83,7 +83,7 @@ def fold_numbers(data: Dataset, folds: int, seed: int) -> Indices:
 
     Folds differ by at most one in size, and in their count of each class. An empty class is ignored.
     """
-    _check_enough(data.training, folds)
+    check_enough(data.training, folds)
     return stratified_folds(data, folds, seed)
 
 
@@ -110,13 +110,14 @@ def _stratified_order(y: NDArray[Any], seed: int) -> Indices:
     return shuffled[np.argsort(y[shuffled], kind="stable")]
 
 
-def _check_enough(training: Dataset, folds: int) -> None:
+def check_enough(training: Dataset, folds: int | None) -> None:
+    """Raise a DataError unless each class has a point for every fold. None is leave-one-out, which needs two."""
     counts = {"The data": len(training)}
     if training.task == "novelty" and len(training) and training.y.all():
         raise DataError(
             "Tuning novelty detection needs some training points that are labelled novel, to score each model by. "
-            "Test points play no part. Without such points, set ν to the share of the training points that "
-            "you accept as outliers."
+            "A validation set with such points will do too. Without any, set ν to the share of the training points "
+            "that you accept as outliers."
         )
     if training.task != "regress":
         counts = {f"Class {name}": int(np.sum(training.y == label)) for label, name in enumerate(training.class_names)}
@@ -124,8 +125,7 @@ def _check_enough(training: Dataset, folds: int) -> None:
     if len(present) >= 2:
         counts = present
     group, count = min(counts.items(), key=lambda entry: entry[1])
-    if count < folds:
+    if count < (folds or 2):
+        needed = f"the {folds} folds" if folds else "the 2 that leave-one-out needs"
         remedy = f"Use at most {count} folds, or add points." if count >= 2 else "Add points."
-        raise DataError(
-            f"{group} has {count} training point{'' if count == 1 else 's'}, fewer than the {folds} folds. {remedy}"
-        )
+        raise DataError(f"{group} has {count} training point{'' if count == 1 else 's'}, fewer than {needed}. {remedy}")

@@ -19,6 +19,7 @@ from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.scaling import SCALE_KINDS, Scaling
 from svmstudio.core.settings import Settings
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
+from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.files.project import v2
 from svmstudio.files.project.packed_arrays import unpack
 from svmstudio.files.project.stored_features import load_features, load_names, load_numbers, load_titles
@@ -27,7 +28,17 @@ from svmstudio.project.class_looks import COLOURS, SHAPES, ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
 from svmstudio.project.sheet_questions import QUESTION_NAMES, SheetQuestions
-from svmstudio.project.view import Candidate, DerivationPlace, HoldOut, Layer, PinnedModel, Probabilities, Tuning, View
+from svmstudio.project.view import (
+    Candidate,
+    DerivationPlace,
+    HoldOut,
+    KeptModel,
+    Layer,
+    PinnedModel,
+    Probabilities,
+    Tuning,
+    View,
+)
 
 Name = TypeVar("Name", bound=str)
 Component = TypeVar("Component", bound=Parametrised)
@@ -133,7 +144,6 @@ def _remembered(stored: Mapping[str, float]) -> tuple[tuple[str, float], ...]:
 
 def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
     pinned = stored.pinned
-    tuning = stored.pages.tuning
     return View(
         layers=frozenset(_known(layer, get_args(Layer), "layer") for layer in stored.layers),
         projection=stored.projection,
@@ -145,9 +155,16 @@ def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
         probe=stored.probe,
         candidates=tuple(Candidate(line.weights, line.intercept, line.widened) for line in stored.candidates),
         pinned=PinnedModel(v2.dataset_at(datasets, pinned.dataset), _settings(pinned.settings)) if pinned else None,
+        kept=tuple(
+            KeptModel(
+                Recipe(each.method, _settings(each.settings), _known(each.scale, SCALE_KINDS, "scaling")), each.name
+            )
+            for each in stored.kept
+        ),
         truth=stored.truth,
         probabilities=Probabilities(stored.probabilities.threshold) if stored.probabilities else None,
         page=stored.page,
+        tab=stored.tab,
         fills_window=stored.fills_window,
         hide_answer=stored.hide_answer,
         machine=Sides(*stored.machine) if stored.machine else None,
@@ -155,7 +172,7 @@ def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
             ClassLook(look.name, _known(look.colour, COLOURS, "colour"), _known(look.shape, SHAPES, "shape"))
             for look in stored.class_looks
         ),
-        tuning=Tuning(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
+        tuning=Tuning(**msgspec.structs.asdict(stored.pages.tuning)),
         lift=stored.pages.lift.height,
         message=stored.pages.words.message,
         questions=SheetQuestions(

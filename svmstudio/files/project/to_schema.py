@@ -87,7 +87,6 @@ def _settings(settings: Settings) -> v2.SettingsV2:
 
 def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
     pinned = view.pinned
-    tuning = view.tuning
     return v2.ViewV2(
         layers=tuple(sorted(view.layers)),
         projection=view.projection,
@@ -99,15 +98,20 @@ def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
         probe=view.probe,
         candidates=tuple(v2.CandidateV2(line.weights, line.intercept, line.widened) for line in view.candidates),
         pinned=v2.PinnedModelV2(_index(pinned.data, datasets), _settings(pinned.settings)) if pinned else None,
+        kept=tuple(
+            v2.KeptModelV2(each.name, each.recipe.method, _settings(each.recipe.settings), each.recipe.scale)
+            for each in view.kept
+        ),
         truth=view.truth,
         probabilities=v2.ProbabilitiesV2(view.probabilities.threshold) if view.probabilities else None,
         page=view.page,
+        tab=view.tab,
         fills_window=view.fills_window,
         hide_answer=view.hide_answer,
         machine=(view.machine.negative, view.machine.positive) if view.machine else None,
         class_looks=tuple(v2.ClassLookV2(*look) for look in view.class_looks),
         pages=v2.PagesV2(
-            tuning=v2.TuningPageV2(tuning.folds, tuning.seed, tuning.over_gamma, tuning.shift),
+            tuning=v2.TuningPageV2(**asdict(view.tuning)),
             lift=v2.LiftPageV2(view.lift, view.camera),
             derivation=v2.DerivationPageV2(view.derivation.line, view.derivation.has_numbers),
             words=v2.WordsPageV2(view.message),

@@ -240,11 +240,22 @@ class PinnedModelV2(Struct, frozen=True):
     settings: SettingsV2
 
 
+class KeptModelV2(Struct, frozen=True):
+    name: str
+    method: Literal["svm", "logistic", "lda"]
+    settings: SettingsV2
+    scale: str = "none"
+
+
 class TuningPageV2(Struct, frozen=True):
     folds: int = 5
     seed: int = 0
     over_gamma: bool = True
     shift: tuple[int, int] = (0, 0)
+    typed: tuple[tuple[str, str], ...] = ()
+    method: Literal["folds", "loo", "set"] = "folds"
+    source: str = ""
+    score: str = ""
 
 
 class TestingPageV2(Struct, frozen=True):
@@ -310,8 +321,10 @@ class ViewV2(Struct, frozen=True):
     probe: tuple[float, ...] | None = None
     candidates: tuple[CandidateV2, ...] = ()
     pinned: PinnedModelV2 | None = None
+    kept: tuple[KeptModelV2, ...] = ()
     truth: str | None = None
     page: str | None = None
+    tab: str = ""
     fills_window: bool = False
     hide_answer: bool = False
     pages: PagesV2 = PagesV2()

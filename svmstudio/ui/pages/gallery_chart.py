@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QEvent, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from svmstudio.analysis.pages.gallery import PICTURE_SIZE, Tile
 from svmstudio.core.numbers import show
+from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import first_fitting, small_size
 from svmstudio.ui.pages.page_chart import PageChart, StudyChart
@@ -18,12 +19,16 @@ from svmstudio.ui.theme import Theme
 
 class TileChart(StudyChart):
     chosen = Signal()
+    kept = Signal()
+    """The user asked to keep the model, or no longer to keep it."""
     stepped = Signal(int, int)
 
     def __init__(self, theme: Theme) -> None:
         self.tile: Tile | None = None
         self.is_present = False
         """Whether this is the model on the canvas."""
+        self.is_kept = False
+        self._keep_box = QRectF()
         self.drawn: object = None
         """What the last redraw was for, so that a drag on the canvas does not repaint every tile."""
         super().__init__(theme, "A model of the gallery", axes=False)
@@ -46,6 +51,12 @@ class TileChart(StudyChart):
         if tile.picture:
             draw_picture(sketch, room, tile.picture)
         draw_border(sketch, room, is_chosen=self.is_present, is_focused=self.hasFocus())
+        self._keep_box = QRectF(room.right() - line - 5, room.top(), line + 5, line + 5)
+        if not sketch.vector:
+            place = self._keep_box.center().toTuple()
+            fill, ink = (theme.accent, theme.paper) if self.is_kept else (theme.paper, theme.faint)
+            sketch.in_pixels().markers(place, Marker("circle", line / theme.scale, fill, Stroke(theme.faint, 1)))
+            sketch.in_pixels().text(place, "✓" if self.is_kept else "+", ink, size=small_size(theme), bold=True)
 
     def step(self, across: int, up: int) -> None:
         self.stepped.emit(across, up)
@@ -55,7 +66,16 @@ class TileChart(StudyChart):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self.press()
+            (self.kept if self._keep_box.contains(event.position()) else self.chosen).emit()
+
+    def event(self, event: QEvent) -> bool:
+        # Elsewhere in the window + zooms the canvas.
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Plus:
+            event.accept()
+            if event.type() == QEvent.Type.KeyPress:
+                self.kept.emit()
+            return True
+        return super().event(event)
 
     def _write(
         self, sketch: Sketch, height: float, wordings: Iterable[str], colour: str | None, *, bold: bool = False

@@ -46,7 +46,7 @@ def _has_cost(project: Project) -> bool:
 
 def _can_be_scored(project: Project) -> bool:
     data = project.data
-    return data.task != "novelty" or not data.y[~data.test].all()
+    return data.task != "novelty" or not data.y.all()
 
 
 def _has_several_classes(project: Project) -> bool:
@@ -144,11 +144,11 @@ PAGES = {
         "Tuning",
         "Evaluate",
         "Ctrl+7",
-        "Choose C or ν, and γ, by cross-validation",
+        "Search the parameters, cross-validate, learning curve",
         _can_be_scored,
-        "Needs training points that are labelled novel",
+        "Needs points that are labelled novel",
     ),
-    "gallery": PageEntry("Gallery", "Evaluate", "Ctrl+9", "Models side by side on the same data"),
+    "gallery": PageEntry("Gallery", "Evaluate", "Ctrl+9", "Compare models: presets, your own, LDA and more"),
     "words": PageEntry(
         "Words and texts",
         "Data",

@@ -13,6 +13,7 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.page_chart import StudyChart
+from svmstudio.ui.pages.validation_row import ValidationRow
 from svmstudio.ui.progress import ProgressLine
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import button
@@ -36,17 +37,14 @@ class StudyPage(Page, Generic[R]):
     Subclasses put their controls in `controls` and their charts in `column`.
     """
 
-    uses_test_points = False
-    """Whether a change to the test points alone puts the result out of date."""
-
     def __init__(
         self,
         session: Session,
         canvas: Canvas,
-        study: Callable[[Project, Callable[[], bool]], Iterator[Any]],
+        study: Callable[..., Iterator[Any]],
         summarise: Callable[[Any], R] | None = None,
     ) -> None:
-        """`study(project, cancelled)` yields its progress, which `summarise` may convert to the result."""
+        """`study(project, *study_arguments, cancelled)` yields its progress, which `summarise` may convert."""
         super().__init__(session, canvas)
         self._study = study
         self._summarise = summarise
@@ -76,6 +74,15 @@ class StudyPage(Page, Generic[R]):
     def show_result(self) -> None:
         """Show `result` with its `warning`, or else the `message`."""
         raise NotImplementedError
+
+    def study_arguments(self, project: Project) -> tuple[object, ...]:
+        """Return what the study takes besides the project."""
+        return ()
+
+    @property
+    def uses_test_points(self) -> bool:
+        """Whether a change to the test points alone puts the result out of date."""
+        return False
 
     @property
     def subject(self) -> Project:
@@ -133,7 +140,7 @@ class StudyPage(Page, Generic[R]):
         self.studied = project
         self._last_comparison = None
         needed = Project(project.data, project.settings, replace(project.view, pinned=None))
-        self._job.stream(self._study, needed, summarise=self._summarise)
+        self._job.stream(self._study, needed, *self.study_arguments(project), summarise=self._summarise)
         self.follow()
 
     def model_name(self) -> str:
@@ -182,3 +189,23 @@ class StudyPage(Page, Generic[R]):
     def _cancel_if_stale(self) -> None:
         if self._job.busy and self.is_stale:
             self._job.cancel()
+
+
+class ValidatedStudy(StudyPage[R]):
+    """A study that scores models as the project's `Validation` says. Its `show_result` lets `validation` follow."""
+
+    def __init__(
+        self,
+        session: Session,
+        canvas: Canvas,
+        study: Callable[..., Iterator[Any]],
+        *,
+        offers_leave_one_out: bool = True,
+    ) -> None:
+        super().__init__(session, canvas, study)
+        self.validation = ValidationRow(self, offers_leave_one_out=offers_leave_one_out)
+        self.controls.addWidget(self.validation)
+
+    @property
+    def uses_test_points(self) -> bool:
+        return self.subject.view.tuning.method == "set"

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
 from svmstudio.analysis.pages.classified_rows import ClassifiedRows, flagged_text, scores_by_source, voted_rows
 from svmstudio.analysis.pages.testing import ScoredRows, scored_rows
 from svmstudio.analysis.probabilities import threshold_of
+from svmstudio.analysis.score_wording import guess_on_split
 from svmstudio.analysis.wording import HIDDEN
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.model import Model
@@ -42,6 +43,7 @@ class TestingResults(QWidget):
         self.scores = [ScoreChart(theme, f"{name} scores") for name in PARTS]
         self.matrices = [ConfusionChart(theme, f"{name} confusion matrix") for name in PARTS]
         self.sources = label(role="faint", wrap=True)
+        self.guess = label(role="faint", wrap=True, tip="What a model that ignores the features would score.")
         self.images = ImageRowsChart(theme)
         self.curves = CurveChart(theme)
         self.table_button = FoldButton(page.session, "Precision, recall and F1")
@@ -61,6 +63,7 @@ class TestingResults(QWidget):
         self._main.addLayout(parts, 1)
         self._main.addWidget(self.images)
         self._main.addWidget(self.sources)
+        self._main.addWidget(self.guess)
         self.side = QVBoxLayout()
         """The column of the curves."""
         self.side.addWidget(self.table_button)
@@ -136,6 +139,8 @@ class TestingResults(QWidget):
         self.part_choice.show_value(self._prefers_test)
         self.sources.setText(scores_by_source(classified[1] if classified else scored[1]) if scored or voted else "")
         self.sources.setVisible(bool(self.sources.text()))
+        self.guess.setText(guess_on_split((voted or scored)[0].data) if scored or voted else "")
+        self.guess.setVisible(bool(self.guess.text()))
         self.curves.show_parts(scored)
         self.curves.setVisible(not voted)
         has_fold = chosen is not None and bool(scored) and scored[chosen.held_out].has_classes

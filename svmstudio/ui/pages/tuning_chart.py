@@ -1,26 +1,71 @@
-"""Cross-validated scores: a heat map over C or ν and γ, or a curve over C or ν alone."""
+"""The scores of a search: a heat map over two parameters, or a curve over one. The values are evenly spaced."""
 
 import math
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QResizeEvent
 
-from svmstudio.analysis.pages.tuning import score_text
-from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.analysis.pages.tuning import search_table, value_texts
+from svmstudio.analysis.report_table import ReportTable
+from svmstudio.analysis.score_wording import score_text
+from svmstudio.core.arrays import Matrix
 from svmstudio.core.numbers import show
-from svmstudio.core.tuning.grid import TIE, Cell, Grid, Search
-from svmstudio.ui.charts.axis import NOT_NEGATIVE, UNLIMITED
+from svmstudio.core.tuning.axes import SearchAxis
+from svmstudio.core.tuning.grid import TIE, Cell, Search
+from svmstudio.ui.charts.axis import UNLIMITED
 from svmstudio.ui.charts.chart import Ticks
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import first_fitting, small_size
-from svmstudio.ui.pages.page_chart import StudyChart
+from svmstudio.ui.pages.page_chart import CellChart
+from svmstudio.ui.pages.score_scale import ScoreScale, draw_guess, draw_spreads, guess_key
 from svmstudio.ui.theme import Theme
 
 
-class TuningChart(StudyChart):
+@dataclass(frozen=True)
+class GridSlice:
+    """The cells that the chart shows: all the values of one or two axes, at one value of each other axis."""
+
+    search: Search
+    axes: tuple[int, ...]
+    """Across, and then up if there are two."""
+    other_axes: tuple[int, ...]
+    """The further axes that have several values."""
+    corner: Cell
+    """The first of the cells."""
+
+    @classmethod
+    def of(cls, search: Search, through: Cell | None) -> Self:
+        shape = search.grid.shape
+        varied = tuple(k for k, count in enumerate(shape) if count > 1) or (0,)
+        corner = tuple(through[k] if through and k in varied[2:] else 0 for k in range(len(shape)))
+        return cls(search, varied[:2], varied[2:], corner)
+
+    @property
+    def is_map(self) -> bool:
+        return len(self.axes) == 2
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        across, *up = (self.search.grid.shape[k] for k in self.axes)
+        return across, up[0] if up else 1
+
+    def cell(self, column: int, row: int) -> Cell:
+        places = dict(zip(self.axes, (column, row), strict=False))
+        return tuple(places.get(k, place) for k, place in enumerate(self.corner))
+
+    def place_of(self, position: tuple[float, ...] | None) -> tuple[float, float] | None:
+        """Return the column and the row of a cell, or of a position between cells. None if it is in another slice."""
+        if not position or any(abs(position[k] - at) > 1e-6 for k, at in enumerate(self.corner) if k not in self.axes):
+            return None
+        return position[self.axes[0]], position[self.axes[1]] if self.is_map else 0
+
+
+class TuningChart(CellChart):
     chosen = Signal(object)
     pointed = Signal()
     """`cell` changed."""
@@ -28,94 +73,126 @@ class TuningChart(StudyChart):
     def __init__(self, theme: Theme) -> None:
         self.cell: Cell | None = None
         """Under the pointer, or reached with the arrow keys."""
-        self._search: Search | None = None
+        self._slice: GridSlice | None = None
+        self._scale: ScoreScale | None = None
         self._present: tuple[float, float] | None = None
         self._message = ""
         self._shown: object = None
         self._numbers: dict[tuple[Cell, float, int], str] = {}
         super().__init__(theme, "Cross-validated scores. The arrow keys move among them, and Enter applies one")
-        self.setMouseTracking(True)
 
     def show_search(
-        self, search: Search | None, header: ChartHeader, message: str, present: tuple[float, float] | None
+        self, shown: GridSlice | None, header: ChartHeader, message: str, present: tuple[float, ...] | None
     ) -> None:
-        """Show the scores or, without any, the message. `present` is the C or ν and the γ of the present model."""
-        shown = search, header, message, present, self.theme
-        if shown == self._shown:
+        """Show the scores or, without any, the message. `present` is the present model's position on each axis."""
+        state = shown, header, message, present, self.theme
+        if state == self._shown:
             return
-        if search is not self._search:
+        last = self._slice
+        if shown != last:
             self._numbers.clear()
-        self._shown = shown
-        if not search or not self._search or search.grid != self._search.grid:
+        if not (shown and last and (shown.search.grid, shown.corner) == (last.search.grid, last.corner)):
             self.cell = None
-        self._search = search
+        self._shown = state
+        self._slice = shown
         self._message = message
-        self._present = present
-        self.across.logarithmic = bool(search and search.grid.is_over_cost)
-        self.up.logarithmic = bool(search and (search.grid.gammas or _spans_decades(search)))
-        self.up.limits = _score_limits(search) if search and not self.up.logarithmic else UNLIMITED
-        if search:
-            across = _edges(_columns(search.grid))
-            up = _edges(np.log10(search.grid.gammas)) if search.grid.gammas else _height_range(search)
-            self.set_window((across[0], across[-1], up[0], up[-1]))
-            unit = "" if search.score.is_error else ", %"
-            title = search.grid.parameter.title
-            up_title = "kernel scale γ" if search.grid.gammas else f"mean {search.score.name}{unit}"
-            self.set_axes(title[0].lower() + title[1:], up_title, (_column_ticks(search.grid), None))
-            header = ChartHeader(header.heading, header.warning, self._keys(search))
-        else:
-            self.set_axes("", "", ((), ()))
+        self._present = self._on_grid(shown.place_of(present)) if shown else None
+        self._scale = None
+        self.up.logarithmic = False
+        self.up.limits = UNLIMITED
+        if shown:
+            columns, rows = shown.shape
+            if not shown.is_map:
+                scores, spreads = self._curve(shown)
+                self._scale = ScoreScale.covering(shown.search.score, scores, spreads, shown.search.baseline)
+                self._scale.apply(self.up)
+            self.set_window((-0.5, columns - 0.5, *(self._scale.ends(0.2) if self._scale else (-0.5, rows - 0.5))))
+            header = ChartHeader(header.heading, header.warning, self._keys(shown, is_off_grid=bool(present)))
         self.set_header(header)
+        self._name_axes()
         self.redraw()
 
+    def report_table(self) -> ReportTable | None:
+        return search_table(self._slice.search) if self._slice and not self.faded else None
+
     def draw_contents(self, sketch: Sketch) -> None:
-        search = self._search
-        theme = self.theme
-        if not search:
+        shown = self._slice
+        if not shown:
             sketch.message(self._message)
             return
-        if search.grid.gammas:
-            self._draw_map(sketch, search)
+        if self._scale:
+            self._draw_curve(sketch, shown, self._scale)
         else:
-            self._draw_curve(sketch, search)
-        if self.cell and not sketch.vector:
-            sketch.curve(self._corners(search, self.cell), Stroke(theme.ink, 1.2, (3, 3)))
+            self._draw_map(sketch, shown)
+        if (place := shown.place_of(self.cell)) and not sketch.vector:
+            sketch.curve(self._corners(place), Stroke(self.theme.ink, 1.2, (3, 3)))
 
     def step(self, across: int, up: int) -> None:
-        if search := self._search:
-            first = search.best or (0, 0)
-            moved = np.add(self.cell, (across, up)) if self.cell else first
-            column, row = np.clip(moved, 0, np.subtract(search.grid.shape, 1)).tolist()
-            self._point_at((column, row))
+        if shown := self._slice:
+            place = shown.place_of(self.cell)
+            moved = np.add(place, (across, up)) if place else shown.place_of(shown.search.best) or (0, 0)
+            self._point_at(shown.cell(*np.clip(moved, 0, np.subtract(shown.shape, 1)).astype(int).tolist()))
 
     def press(self) -> None:
-        best = self._search.best if self._search else None
+        best = self._slice.search.best if self._slice else None
         if cell := self.cell or best:
             self.chosen.emit(cell)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._point_at(self._cell_at(event))
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._point_at(self._cell_at(event))
-        if self.cell and event.button() == Qt.MouseButton.LeftButton:
-            self.press()
+        # A click beside the cells must not apply the best one, as Enter does.
+        if self.mapping.rect.contains(event.position()):
+            super().mousePressEvent(event)
 
-    def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(None)
+    def hover(self, pixel: QPointF) -> None:
+        shown = self._slice
+        if shown and self.mapping.rect.contains(pixel):
+            place = np.clip(self.units_at(pixel).round(), 0, np.subtract(shown.shape, 1))
+            self._point_at(shown.cell(*place.astype(int).tolist()))
+        else:
+            self._point_at(None)
 
-    def _keys(self, search: Search) -> tuple[LegendKey, ...]:
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._slice:
+            self._name_axes()
+
+    def _on_grid(self, place: tuple[float, float] | None) -> tuple[float, float] | None:
+        shape = self._slice.shape if self._slice else (0, 0)
+        return (
+            place if place and all(-0.5 <= at <= count - 0.5 for at, count in zip(place, shape, strict=True)) else None
+        )
+
+    def _name_axes(self) -> None:
+        """Name as many of the values as there is room for."""
+        if not (shown := self._slice):
+            self.set_axes("", "", ((), ()))
+            return
+        metrics = QFontMetricsF(self.theme.font())
+        across, *up = (shown.search.grid.axes[k] for k in shown.axes)
+        widest = max(map(metrics.horizontalAdvance, value_texts(across))) + 6
+        ticks_across = _ticks(across, (self.width() - 6 * self.theme.text_px) / widest)
+        if self._scale:
+            self.set_axes(_axis_title(across), self._scale.title, (ticks_across, None))
+        else:
+            ticks_up = _ticks(up[0], (self.height() - 7 * self.theme.text_px) / metrics.height())
+            self.set_axes(_axis_title(across), _axis_title(up[0]), (ticks_across, ticks_up))
+
+    def _keys(self, shown: GridSlice, *, is_off_grid: bool) -> tuple[LegendKey, ...]:
         theme = self.theme
-        off_grid = ", off the grid" if self._present and any(search.grid.shift_to(*self._present)) else ""
-        if not search.grid.gammas:
-            return LegendKey("best", self._best_ring()), LegendKey(
-                f"present {search.grid.parameter.symbol}{off_grid}", Stroke(theme.ink, 1.5, DASHED)
+        present = "present, not shown" if is_off_grid and not self._present else "present model"
+        if self._scale:
+            spread = [LegendKey("± SD", Stroke(theme.tint(theme.accent, 0.4), 2))]
+            return (
+                LegendKey("best", self._best_ring()),
+                *(spread if shown.search.validation.method == "folds" else ()),
+                LegendKey(present, Stroke(theme.ink, 1.5, DASHED)),
+                guess_key(theme, shown.search.score, shown.search.baseline),
             )
         return (
             LegendKey("better", Marker("square", 13, self._shade(1))),
-            LegendKey("worse", Marker("square", 13, self._shade(0), Stroke(theme.rule, 1))),
             LegendKey("best", Marker("square", 13, stroke=Stroke(theme.ink, 2.4))),
-            LegendKey(f"present{off_grid or ' model'}", Marker("circle", 12, stroke=Stroke(theme.negative, 2.4))),
+            LegendKey(present, Marker("circle", 12, stroke=Stroke(theme.negative, 2.4))),
+            guess_key(theme, shown.search.score, shown.search.baseline, has_line=False),
         )
 
     def _best_ring(self) -> Marker:
@@ -125,78 +202,81 @@ class TuningChart(StudyChart):
         """Return the colour of a cell whose rank runs from 0 for the worst to 1 for the best."""
         return self.theme.tint(self.theme.accent, 0.06 + 0.6 * rank**2)
 
-    def _draw_map(self, sketch: Sketch, search: Search) -> None:
+    def _draw_map(self, sketch: Sketch, shown: GridSlice) -> None:
         theme = self.theme
+        search = shown.search
         merits = search.merits
         painter = sketch.painter
         # Shades go by rank: the good scores lie close together, and a few very bad ones would flatten them.
         distinct = np.unique(merits[np.isfinite(merits)])
         ranks = np.searchsorted(distinct, merits - TIE * np.abs(merits)) / max(len(distinct) - 1, 1)
-        xs = [round(sketch.mapping.to_pixels((edge, 0))[0, 0]) for edge in _edges(_columns(search.grid))]
-        ys = [round(sketch.mapping.to_pixels((0, edge))[0, 1]) for edge in _edges(np.log10(search.grid.gammas))]
+        columns, rows = shown.shape
+        xs = [round(sketch.mapping.to_pixels((edge - 0.5, 0))[0, 0]) for edge in range(columns + 1)]
+        ys = [round(sketch.mapping.to_pixels((0, edge - 0.5))[0, 1]) for edge in range(rows + 1)]
         boxes = {
-            (i, j): QRectF(xs[i], ys[j + 1], xs[i + 1] - xs[i], ys[j] - ys[j + 1]) for i, j in np.ndindex(merits.shape)
+            shown.cell(i, j): QRectF(xs[i], ys[j + 1], xs[i + 1] - xs[i], ys[j] - ys[j + 1])
+            for i, j in np.ndindex(shown.shape)
         }
         for cell, box in boxes.items():
             painter.fillRect(box, QColor(theme.panel if math.isnan(merits[cell]) else self._shade(float(ranks[cell]))))
-        width = sketch.mapping.rect.width() / len(search.grid.values)
+        width = sketch.mapping.rect.width() / columns
         if self._present:
             # As large as a cell, so that the number of an applied cell stays legible.
-            size = min(round(width / theme.scale) - 5, 44)
-            place = _position(search.grid, self._present[0]), math.log10(self._present[1])
-            sketch.markers(place, Marker("circle", size, stroke=Stroke(theme.negative, 2.4)))
+            size = max(min(round(width / theme.scale) - 5, 44), 8)
+            sketch.markers(self._present, Marker("circle", size, stroke=Stroke(theme.negative, 2.4)))
         painter.setFont(theme.font(small_size(theme)))
         painter.setPen(QColor(theme.ink))
+        has_room = sketch.mapping.rect.height() / rows >= theme.text_px * small_size(theme)
         for cell, box in boxes.items():
-            if search.unsolved[cell] or not math.isnan(merits[cell]):
+            if has_room and (search.unsolved[cell] or not math.isnan(merits[cell])):
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self._number(search, cell, width))
-        if search.best:
-            sketch.curve(self._corners(search, search.best), Stroke(theme.ink, 2.4))
+        for place in filter(None, map(shown.place_of, search.top_cells)):
+            is_best = place == shown.place_of(search.best)
+            sketch.curve(self._corners(place), Stroke(theme.ink, 2.4 if is_best else 0.7))
 
     def _number(self, search: Search, cell: Cell, width: float) -> str:
-        """Return the score with as many digits as fit."""
+        """Return the score with as many digits as fit, or nothing if none do."""
         key = cell, width, self.theme.text_px
         if key not in self._numbers:
-            score = float(search.scores[cell]) * (1 if search.score.is_error else 100)
-            shortest = show(score, 1) if search.score.is_error else ""
-            texts = score_text(search, cell).removesuffix("%"), show(score, 2), shortest
-            self._numbers[key] = first_fitting(texts, self.theme.font(small_size(self.theme)), width - 7)
+            score = search.score
+            value = float(search.scores[cell])
+            whole = score_text(score, value).removesuffix("%")
+            shorter = [show(100 * value, 2)] if score.is_percentage else [whole.removeprefix("0"), show(value, 2)]
+            texts = whole, *shorter, show(value, 1) if score.is_error else "", ""
+            self._numbers[key] = first_fitting(texts, self.theme.font(small_size(self.theme)), width - 5)
         return self._numbers[key]
 
-    def _draw_curve(self, sketch: Sketch, search: Search) -> None:
+    @staticmethod
+    def _curve(shown: GridSlice) -> Matrix:
+        """Return a row of the scores across the chart, and a row of their standard deviations."""
+        cells = [shown.cell(column, 0) for column in range(shown.shape[0])]
+        return np.array([(shown.search.scores[cell], shown.search.spread(cell)) for cell in cells]).T
+
+    def _draw_curve(self, sketch: Sketch, shown: GridSlice, scale: ScoreScale) -> None:
         theme = self.theme
-        points = np.column_stack([_columns(search.grid), _heights(search)])
-        left, right, bottom, top = sketch.mapping.window
-        for limit in self.up.limits:
-            if bottom < limit < top:
-                sketch.segments((left, limit), (right, limit), Stroke(theme.rule, 1))
+        search = shown.search
+        scores, spreads = self._curve(shown)
+        columns = np.arange(len(scores), dtype=np.float64)
+        points = np.column_stack([columns, scale.positions(scores)])
+        _, _, bottom, top = sketch.mapping.window
+        draw_guess(sketch, scale, search.baseline)
         if self._present:
-            ends = [(_position(search.grid, self._present[0]), height) for height in sketch.mapping.window[2:]]
-            sketch.curve(ends, Stroke(theme.ink, 1.5, DASHED))
+            sketch.curve([(self._present[0], bottom), (self._present[0], top)], Stroke(theme.ink, 1.5, DASHED))
+        draw_spreads(sketch, scale, columns, scores, spreads, theme.accent)
         sketch.curve(points, Stroke(theme.accent, 2))
         sketch.markers(points, Marker("circle", 9, theme.accent))
         width = sketch.mapping.rect.width() / len(points)
-        for column in np.flatnonzero(np.isfinite(points[:, 1]) | search.unsolved[:, 0]).tolist():
-            place = (points[column, 0], sketch.mapping.window[3])
-            text = self._number(search, (column, 0), width)
-            sketch.text(place, text, anchor=(0.5, 0), offset=(0, 3), size=small_size(theme), backed=True)
-        if search.best:
-            sketch.markers(points[search.best[0]], self._best_ring())
+        for column in range(len(scores)):
+            cell = shown.cell(column, 0)
+            if (search.unsolved[cell] or np.isfinite(scores[column])) and (text := self._number(search, cell, width)):
+                sketch.text((column, top), text, anchor=(0.5, 0), offset=(0, 3), size=small_size(theme), backed=True)
+        if best := shown.place_of(search.best):
+            sketch.markers(points[int(best[0])], self._best_ring())
 
-    def _corners(self, search: Search, cell: Cell) -> Matrix:
-        left, right = _edges(_columns(search.grid))[cell[0] : cell[0] + 2]
-        bottom, top = (
-            _edges(np.log10(search.grid.gammas))[cell[1] : cell[1] + 2] if search.grid.gammas else _height_range(search)
-        )
-        return np.array([(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)])
-
-    def _cell_at(self, event: QMouseEvent) -> Cell | None:
-        if not self._search or not self.mapping.rect.contains(event.position()):
-            return None
-        grid = self._search.grid
-        across, up = self.units_at(event.position())
-        row = int(np.abs(np.log10(grid.gammas) - up).argmin()) if grid.gammas else 0
-        return int(np.abs(_columns(grid) - across).argmin()), row
+    def _corners(self, place: tuple[float, float]) -> Matrix:
+        left = place[0] - 0.5
+        bottom, top = self.mapping.window[2:] if self._scale else (place[1] - 0.5, place[1] + 0.5)
+        return np.array([(left, bottom), (left + 1, bottom), (left + 1, top), (left, top), (left, bottom)])
 
     def _point_at(self, cell: Cell | None) -> None:
         if cell != self.cell:
@@ -205,48 +285,11 @@ class TuningChart(StudyChart):
             self.redraw()
 
 
-def _position(grid: Grid, value: float) -> float:
-    """Return a value's place across the chart. C is on a logarithmic axis, and the values of ν are evenly spaced."""
-    if grid.is_over_cost:
-        return math.log10(value)
-    count = len(grid.values)
-    return float(np.interp(value, (0, *grid.values, 1), (-0.5, *range(count), count - 0.5)))
+def _axis_title(axis: SearchAxis) -> str:
+    title = axis.parameter.title
+    return title[0].lower() + title[1:]
 
 
-def _columns(grid: Grid) -> Vector:
-    return np.array([_position(grid, value) for value in grid.values])
-
-
-def _column_ticks(grid: Grid) -> Ticks | None:
-    return None if grid.is_over_cost else [(column, show(value, 2)) for column, value in enumerate(grid.values)]
-
-
-def _edges(centres: Vector) -> list[float]:
-    """Return the borders between evenly spaced cells."""
-    step = float(centres[-1] - centres[0]) / (len(centres) - 1)
-    return [float(centres[0]) + step * (index - 0.5) for index in range(len(centres) + 1)]
-
-
-def _spans_decades(search: Search) -> bool:
-    """Return whether the errors differ enough to need a logarithmic axis."""
-    known = search.scores[np.isfinite(search.scores)]
-    return search.score.is_error and len(known) > 0 and 0 < 30 * known.min() < known.max()
-
-
-def _score_limits(search: Search) -> tuple[float, float]:
-    return NOT_NEGATIVE if search.score.is_error else (0, 100)
-
-
-def _heights(search: Search) -> Vector:
-    scores = search.scores[:, 0]
-    return np.log10(scores) if _spans_decades(search) else scores * (1 if search.score.is_error else 100)
-
-
-def _height_range(search: Search) -> list[float]:
-    """Return the bottom and top of the chart without γ, with room at the top for the numbers."""
-    heights = _heights(search)
-    heights = heights[np.isfinite(heights)]
-    low, high = (float(heights.min()), float(heights.max())) if len(heights) else (50.0, 100.0)
-    pad = max(0.15 * (high - low), 0.02 * abs(high)) or 1
-    bottom = low - pad / 2
-    return [bottom, high + 0.22 * (high - bottom)]
+def _ticks(axis: SearchAxis, room: float) -> Ticks:
+    """Return every value's tick, or every second's and so on, so that there are no more than there is room for."""
+    return list(enumerate(value_texts(axis)))[:: math.ceil(len(axis.values) / max(room, 1))]

@@ -145,14 +145,17 @@ def test_a_sweep_over_costs_equals_separate_fits(data, kernel):
     sweep, costs = ParameterSweep(data, at(1, kernel, data.task)), [0.01, 1, 100]
     for fold in range(2):
         held_out = np.arange(60) % 3 == fold
-        for cost, f in zip(costs, sweep.over(costs, held_out), strict=True):
-            assert f == approx(solved(replace(data, test=held_out), at(cost, kernel, data.task)).f, abs=1e-6)
+        formulations = [at(cost, kernel, data.task).formulation for cost in costs]
+        for cost, model in zip(costs, sweep.over(formulations, held_out), strict=True):
+            assert model.f[:, 0] == approx(
+                solved(replace(data, test=held_out), at(cost, kernel, data.task)).f, abs=1e-6
+            )
 
 
 def test_a_sweep_gives_none_where_it_cannot_fit():
     data = cloud(6)
-    assert list(ParameterSweep(data, at(1, LINEAR)).over([1], data.targets > 0)) == [None]
-    assert list(ParameterSweep(data, at(1, LINEAR), lambda: True).over([1, 2], data.test)) == [None, None]
+    assert ParameterSweep(data, at(1, LINEAR)).fit(at(1).formulation, data.targets > 0) is None
+    assert ParameterSweep(data, at(1, LINEAR), lambda: True).fit(at(1).formulation, data.test) is None
 
 
 def test_the_window_can_unpickle_a_model_without_loading_the_solver():

@@ -174,8 +174,8 @@ def test_definiteness_is_claimed_only_where_every_point_was_tested(monkeypatch):
 
 @pytest.mark.parametrize("a", [[0.4, -0.4], [0.5, -0.5 + 1e-10]], ids=["not optimal", "wrong sum"])
 def test_cross_validation_scores_no_unchecked_multipliers(monkeypatch, a):
-    monkeypatch.setattr(sweep, "solve", lambda *_, **__: (state_at(PAIR, at(1), a), Outcome.CONVERGED))
-    assert list(sweep.ParameterSweep(PAIR, at(1)).over([1], PAIR.test)) == [None]
+    monkeypatch.setattr(sweep, "solve", lambda *_, **__: sweep.Solved(state_at(PAIR, at(1), a), Outcome.CONVERGED))
+    assert sweep.ParameterSweep(PAIR, at(1)).fit(at(1).formulation, PAIR.test) is None
 
 
 @pytest.mark.parametrize(

@@ -19,10 +19,10 @@ from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
-from svmstudio.core.tuning.cross_validation import cross_validate
-from svmstudio.core.tuning.grid import Grid
+from svmstudio.core.tuning.axes import usual_axis, with_tuned
 from svmstudio.core.tuning.splits import holding_out
 from svmstudio.project.samples import SAMPLES
+from tests.grids import searched
 
 X, Y = make_blobs([30, 18, 24, 12], cluster_std=2.5, random_state=3)
 BLOBS = Dataset.of(X / 3, Y, class_names=tuple("abcd"))
@@ -34,15 +34,14 @@ CLOUD = Dataset.of(
     task="novelty",
     class_names=NOVELTY_CLASSES,
 )
-COSTS = Grid((0.3, 3.0, 30.0), (0.4, 2.0))
-NUS = Grid((0.31, 0.37, 0.43), (0.4, 2.0), NU)
+COSTS = {"cost": (0.3, 3.0, 30.0), "gamma": (0.4, 2.0)}
+NUS = {"nu": (0.31, 0.37, 0.43), "gamma": (0.4, 2.0)}
 NU_SVC = Settings(RBF(), nu_svc.NuSVC())
 TOL = {"tol": 1e-8}
 
 
 def finished(data, settings, grid):
-    *_, search = cross_validate(data, settings, grid, 4, seed=2)
-    return search
+    return searched(data, settings, grid, folds=4, seed=2)
 
 
 @pytest.mark.parametrize(
@@ -73,26 +72,26 @@ def test_scores_agree_with_scikit_learn_on_the_same_folds(data, settings, grid, 
     y = data.y if data.is_multiclass else data.targets
     folds = PredefinedSplit(search.folds)
     expected = [
-        [cross_val_score(peer(value, gamma), data.x, y, cv=folds, scoring=scoring).mean() for gamma in grid.gammas]
-        for value in grid.values
+        [cross_val_score(peer(value, gamma), data.x, y, cv=folds, scoring=scoring).mean() for gamma in grid["gamma"]]
+        for value in search.grid.axes[0].values
     ]
     assert search.merits == pytest.approx(np.array(expected), rel=1e-3)
-    assert type(grid.settings_at(search.best, settings).formulation) is type(settings.formulation)
+    assert type(search.grid.settings_at(search.best, settings).formulation) is type(settings.formulation)
 
 
 @pytest.mark.parametrize(("rule", "greatest"), [("ovo", 2 * 12 / 42), ("ovr", 2 * 12 / 84)])
 def test_the_values_of_nu_span_what_every_machine_allows(rule, greatest):
     settings = replace(NU_SVC, multiclass=rule)
-    grid = Grid.suited_to(BLOBS, settings, over_gamma=False, shift=(3, 0))
-    assert grid.values[::9] == pytest.approx([0.01 * greatest, 0.9 * greatest], rel=0.02)
-    assert fit(BLOBS, grid.settings_at((9, 0), settings)).solved
+    values = usual_axis(BLOBS, settings, NU, 3).values
+    assert values[::9] == pytest.approx([0.01 * greatest, 0.9 * greatest], rel=0.02)
+    assert fit(BLOBS, with_tuned(settings, values[9])).solved
 
 
 def test_a_nu_that_gives_no_boundary_has_no_score_and_ties_go_to_the_larger_nu():
     settings = Settings(Linear(), nu_svc.NuSVC())
-    search = finished(MOONS, settings, Grid((0.01, 0.7, 1.0), parameter=NU))
-    assert search.unsolved[:, 0].tolist() == [True, False, True]
-    assert replace(search, scores=np.full((3, 1), 0.9)).best == (2, 0)
+    search = finished(MOONS, settings, {"nu": (0.01, 0.7, 1.0)})
+    assert search.unsolved.tolist() == [True, False, True]
+    assert replace(search, fold_scores=np.full((3, 1), 0.9)).best == (2,)
 
 
 def test_an_empty_class_is_ignored_and_a_small_one_is_named():

@@ -16,8 +16,6 @@ from svmstudio.core.fitting import fit_machine
 from svmstudio.core.kernels.laplacian import Laplacian
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
-from svmstudio.core.tuning.cross_validation import cross_validate
-from svmstudio.core.tuning.grid import Grid
 from svmstudio.core.tuning.splits import holding_out
 from svmstudio.files.project.project_file import decode_project, encode_project
 from svmstudio.files.readers.matching import read_matching
@@ -25,6 +23,7 @@ from svmstudio.files.writers.points import write_points_csv, write_points_libsvm
 from svmstudio.project.editing import blank, choose_kernel
 from svmstudio.project.project import Project
 from tests.files.readers.samples import imported
+from tests.grids import searched
 
 SCALES = [None, "none", "standard", "range"]
 FAMILIAR = ["blue", "green", "red"]
@@ -67,8 +66,7 @@ def held_out(project, share=0.3, seed=0):
 
 
 def search_of(project, grid, folds=3):
-    *_, search = cross_validate(project.data, project.settings, grid, folds, 0)
-    return search
+    return searched(project.data, project.settings, grid, folds=folds)
 
 
 def assert_same_model(project, other):
@@ -86,7 +84,7 @@ def test_changing_adding_or_removing_test_rows_never_changes_the_model(tmp_path,
     choices = task, SCALES[seed % 4], [RBF, Linear, Laplacian][seed // 8]
     training = random_rows(rng, 24, task)
     alone = opened(training, *choices)
-    grid = Grid((1.0,))
+    grid = {"cost": [1]}
     scores = search_of(alone, grid).scores
     for count in (1, 9):
         test = rng.permutation(24 + count) < count
@@ -110,11 +108,11 @@ def test_cross_validation_agrees_with_a_pipeline_on_the_same_folds(task, scale, 
     rows = random_rows(np.random.default_rng(1), 60, task)
     rows[7][1] = "only here"
     project = opened(rows, task, scale)
-    search = search_of(project, Grid((0.5, 8.0), gammas), folds=5)
+    search = search_of(project, {"cost": (0.5, 8.0)} | ({"gamma": gammas} if gammas else {}), folds=5)
     table = np.array(rows, object)
     categories = make_pipeline(SimpleImputer(strategy="most_frequent"), OneHotEncoder(handle_unknown="ignore"))
     columns = make_column_transformer((SimpleImputer(strategy="median"), [0, 2]), (categories, [1]), sparse_threshold=0)
-    for cost, score in zip(search.grid.values, search.scores[:, 0], strict=True):
+    for cost, score in zip((0.5, 8.0), search.scores.ravel(), strict=True):
         options = {"C": cost, "gamma": gammas[0] if gammas else "scale", "tol": 1e-9}
         peer = SVC(**options) if task == "classify" else SVR(**options, epsilon=project.settings.formulation.epsilon)
         scoring = "accuracy" if task == "classify" else "neg_mean_squared_error"
@@ -168,7 +166,7 @@ def test_clicked_points_are_not_scaled_by_a_split_and_keep_their_gamma_in_folds(
     rng = np.random.default_rng(0)
     project = blank().with_data(blank().data.adding(rng.normal(size=(30, 2)) * [1, 100], np.arange(30) % 2))
     assert held_out(project).settings.scaling.kind == "none"
-    assert search_of(project, Grid((1.0,))).scores == search_of(project, Grid((1.0,), (1.0,))).scores
+    assert search_of(project, {"cost": [1]}).scores == search_of(project, {"cost": [1], "gamma": [1]}).scores
 
 
 @pytest.mark.parametrize("writer", [write_points_csv, write_points_libsvm])

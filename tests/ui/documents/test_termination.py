@@ -37,9 +37,9 @@ def work():
     session = window.session
     session.open(sample_project("moons", {POINTS}).with_view(page="tuning"))
     session.commit(session.project.with_kernel(gamma=3000.0), "γ")
-    window.sidebar.page.run()
+    window.sidebar.page.front.run()
     wait_until(lambda: session.is_slow and session.frame.machine)
-    assert session.runner.busy and window.sidebar.page.run_button.text() == "Cancel"
+    assert session.runner.busy and window.sidebar.page.front.run_button.text() == "Cancel"
     print("busy", flush=True)
     ending = input()
     if ending == "close":

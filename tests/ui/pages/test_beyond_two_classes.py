@@ -105,8 +105,8 @@ def test_tuning_and_the_gallery_keep_nu(user):
     page = user.page("tuning")
     search = page.usable
     page.best_button.click()
-    assert user.project.settings.formulation == NuSVC(search.grid.values[search.best[0]])
-    assert (page.usable, page.over.currentText()) == (search, "ν and γ")
+    assert user.project.settings.formulation == NuSVC(search.grid.axes[0].values[search.best[0]])
+    assert (page.usable, [each.symbol for each in page.rows.entries]) == (search, ["ν", "γ"])
     tiles = user.page("gallery").usable.tiles
     assert all(isinstance(tile.preset.settings.formulation, NuSVC) for tile in tiles)
     assert tiles[4].picture.drawing.regions.areas

@@ -47,7 +47,7 @@ def test_each_page_shows_the_chosen_kernel(extended, user, name):
 
         search = pages["tuning"].usable
         assert search.progress == 1
-        assert bool(search.grid.gammas) == pages["tuning"].over.isEnabled() == ("gamma" in kernel.values)
+        assert len(search.grid.axes) == len(pages["tuning"].rows.entries) == 1 + ("gamma" in kernel.values)
         assert pages["path"].usable.path.settings.kernel == kernel
         assert pages["gallery"].usable.progress == 1
 

@@ -1,5 +1,7 @@
 """What holds for each of the pages testing, tuning, path and gallery."""
 
+import re
+
 import pytest
 
 from svmstudio.analysis.frame import FrameStatus
@@ -8,11 +10,12 @@ from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
+from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
-from svmstudio.project.view import Tuning, View
+from svmstudio.project.view import KeptModel, Tuning, View
 from tests.degenerate import DEGENERATE
-from tests.ui.pages.charts import svg_of_page
+from tests.ui.pages.charts import svg_of_page, texts_of
 
 FEW = SAMPLES["moons"].generate(8)
 
@@ -41,3 +44,17 @@ def test_degenerate_data_and_a_hidden_answer_leave_nothing_stale(user, name):
     user.session.navigate(hide_answer=True)
     text = svg_of_page(page)
     assert text.count("<text") == text.count(HIDDEN) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "tab", "method"),
+    [("tuning", "present", "loo"), ("tuning", "learning", "folds"), ("gallery", "compare", "folds")],
+)
+def test_the_other_tabs_show_scores_or_a_reason_on_degenerate_data(user, name, tab, method):
+    kept = tuple(KeptModel(recipe) for recipe in (Recipe("logistic"), Recipe("lda"), Recipe()))
+    for title, data in DEGENERATE.items():
+        view = View(page=name, tab=tab, tuning=Tuning(2, method=method), kept=kept)
+        user.open(Project(data, Settings(Linear(), formulations_for(data.task)[0]()), view))
+        page = user.page(name, tab)
+        assert not re.search(r"\bnan\b", " ".join([svg_of_page(page), *texts_of(page)])), title
+        assert page.usable.progress == 1 if page.usable else "point" in page.message, title

@@ -54,7 +54,7 @@ def test_every_lesson_plays_and_tells_the_truth(user):
                 assert not user.project.view.hide_answer
                 found += layout_faults(user)
             if written.view.page == "tuning":
-                search = user.window.sidebar.page.usable
+                search = user.window.sidebar.page.front.usable
                 tuned = search.grid.settings_at(search.best, written.settings)
             if "Cross-validation chose" in words:
                 found += false_claims(written.caption, user.project, fit_machine(written.data, tuned).solution)

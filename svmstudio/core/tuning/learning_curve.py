@@ -1,0 +1,78 @@
+"""A model's training and validation scores as the number of training points grows."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmstudio.core.arrays import Indices, Mask, Matrix
+from svmstudio.core.dataset import Dataset
+from svmstudio.core.settings import Settings
+from svmstudio.core.tuning.scores import Score
+from svmstudio.core.tuning.sweep import ParameterSweep
+from svmstudio.core.tuning.validation import Folds, Validation
+
+SIZE_SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    validation: Validation
+    score: Score
+    baseline: float
+    sizes: Indices
+    """How many points were trained on."""
+    training: Matrix
+    """By size and fold: the score on those points. NaN where there is no solution, or none yet."""
+    validated: Matrix
+    """Likewise, on the fold."""
+    progress: float
+
+
+def learning_curve(
+    data: Dataset, settings: Settings, validation: Validation, cancelled: Callable[[], bool] | None = None
+) -> Iterator[LearningCurve]:
+    """Yield the curve at the start and after every fit. Leave-one-out has no curve of its own, and takes the folds.
+
+    The smaller training sets are parts of the larger, and keep the classes' shares. Each learns its own scaling.
+    """
+    if validation.method == "loo":
+        validation = replace(validation, method="folds")
+    folds = Folds(data, replace(settings, gamma_is_derived=False), validation)
+    parts = folds.scored_parts()
+    orders = [_growing_order(folds.data, ~part, validation.seed) for part in parts]
+    largest = min(map(len, orders))
+    least = 2 if data.task == "regress" else max(len(np.unique(folds.data.y[orders[0]])), 2)
+    sizes = np.unique(np.round(largest * np.array(SIZE_SHARES)).clip(min(least, largest))).astype(np.int64)
+    scores = np.full((2, len(sizes), len(parts)), np.nan)
+
+    def so_far(progress: float) -> LearningCurve:
+        training, validated = scores.copy()
+        return LearningCurve(validation, folds.score, folds.baseline, sizes, training, validated, progress)
+
+    yield so_far(0)
+    sweep = None
+    for done, (place, fold) in enumerate(np.ndindex(scores.shape[1:]), 1):
+        unused = np.ones(len(folds.data), bool)
+        unused[orders[fold][: sizes[place]]] = False
+        learnt = folds.learnt_without(unused)
+        sweep = sweep if sweep and sweep.suits(*learnt) else ParameterSweep(*learnt, cancelled)
+        model = sweep.fit(settings.formulation, unused)
+        if cancelled and cancelled():
+            return
+        if model:
+            predictions = model.predictions(folds.data)
+            scores[:, place, fold] = [folds.score.of(predictions.taking(rows)) for rows in (~unused, parts[fold])]
+        yield so_far(done / scores[0].size)
+
+
+def _growing_order(data: Dataset, available: Mask, seed: int) -> Indices:
+    """Return these rows shuffled so that one of each class comes first, and any start has the classes' shares."""
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(available))
+    if data.task == "regress":
+        return rows
+    shares = np.empty(len(rows))
+    for label in np.unique(data.y[rows]):
+        members = data.y[rows] == label
+        shares[members] = np.linspace(0, 1, members.sum(), endpoint=False)
+    return rows[np.argsort(shares, kind="stable")]

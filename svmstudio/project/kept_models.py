@@ -1,0 +1,52 @@
+"""The edits of the models that are kept for comparison."""
+
+from dataclasses import replace
+
+from svmstudio.core.errors import SettingError
+from svmstudio.core.settings import Settings
+from svmstudio.core.tuning.recipe import Recipe
+from svmstudio.project.project import Project
+from svmstudio.project.view import KeptModel, PinnedModel
+
+
+def is_kept(project: Project, recipe: Recipe) -> bool:
+    return any(each.recipe == recipe for each in project.view.kept)
+
+
+def keeping(project: Project, recipe: Recipe, name: str = "") -> Project:
+    """Return the project with this model among the kept ones. One that is there already takes the name."""
+    model = KeptModel(recipe, " ".join(name.split()))
+    kept = project.view.kept
+    if model.name and any(each.name == model.name and each.recipe != recipe for each in kept):
+        raise SettingError(f"Another model is called “{model.name}”.")
+    if is_kept(project, recipe):
+        return project.with_view(kept=tuple(model if each.recipe == recipe else each for each in kept))
+    return project.with_view(kept=(*kept, model))
+
+
+def without_model(project: Project, recipe: Recipe) -> Project:
+    return project.with_view(kept=tuple(each for each in project.view.kept if each.recipe != recipe))
+
+
+def using(project: Project, recipe: Recipe) -> Project:
+    """Return the project with this SVM as its model."""
+    return replace(project, settings=_settings(project, recipe))
+
+
+def is_pinned(project: Project, recipe: Recipe) -> bool:
+    """Return whether the model's boundary is on the canvas for comparison. Logistic regression and LDA are layers."""
+    view = project.view
+    if recipe.method != "svm":
+        return recipe.method in view.layers
+    return view.pinned is not None and Recipe.of(view.pinned.settings) == recipe
+
+
+def with_pin_toggled(project: Project, recipe: Recipe) -> Project:
+    was_pinned = is_pinned(project, recipe)
+    if recipe.method != "svm":
+        return project.with_layer(recipe.method, not was_pinned)
+    return project.with_view(pinned=None if was_pinned else PinnedModel(project.data, _settings(project, recipe)))
+
+
+def _settings(project: Project, recipe: Recipe) -> Settings:
+    return recipe.settings_for(project.data, project.settings.scaling)
