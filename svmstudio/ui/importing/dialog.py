@@ -327,11 +327,12 @@ class ImportDialog(QDialog):
         self.rows.setColumnWidth(0, width_of("Becomes") + 2 * self._em)
         self.rows.horizontalHeader().setStretchLastSection(bool(self._preview.matrix_width))
         for section, (j, cells) in enumerate(self._preview.cells.items(), 1):
-            longest = max(cells, key=len)[:40]
+            longest = max(cells, key=len)[: 80 if j in self._preview.prose else 40]
             width = max(width_of(self._preview.names[j][:40]) + self._em, width_of(longest)) + self._em
             # Long words may be cut short, but a number never is.
-            is_number = longest.lstrip("+-−.")[:1].isdigit()
-            self.rows.setColumnWidth(section, width if is_number else min(width, 15 * self._em))
+            most = 36 if j in self._preview.prose else 15
+            is_number = j not in self._preview.prose and longest.lstrip("+-−.")[:1].isdigit()
+            self.rows.setColumnWidth(section, width if is_number else min(width, most * self._em))
 
     def _tick(self, columns: Callable[[ImportPreview], Iterable[int]]) -> None:
         if self._preview:

@@ -17,6 +17,7 @@ Role = Qt.ItemDataRole
 _DISPLAY = Role.DisplayRole
 _TOOLTIP = Role.ToolTipRole
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _ROOT = QModelIndex()
 _LONGEST_TEXT = 80
 # The text and the tooltip of a row's first cell.
@@ -131,6 +132,8 @@ class RowsModel(_PreviewModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         preview = self._preview
+        if role == Role.TextAlignmentRole and orientation == Qt.Orientation.Horizontal and self.holds_prose(section):
+            return _LEFT
         if not preview or role not in (_DISPLAY, _TOOLTIP):
             return None
         if orientation == Qt.Orientation.Vertical:
@@ -144,6 +147,10 @@ class RowsModel(_PreviewModel):
         if role == _TOOLTIP and self._preview and index.column() == 0:
             return _ROW_USE_TEXTS[self._preview.row_uses[index.row()]][1]
         return self.appearance(index)[0] if role == _DISPLAY else None
+
+    def holds_prose(self, section: int) -> bool:
+        preview = self._preview
+        return bool(preview and preview.prose and section and list(preview.cells)[section - 1] in preview.prose)
 
     def appearance(self, index: Index) -> tuple[str, str, str | None]:
         """Return a cell's text, its colour and its background."""
@@ -183,4 +190,5 @@ class RowsDelegate(QStyledItemDelegate):
             painter.fillRect(option.rect, QColor(background))
         box = option.rect.adjusted(4, 0, -5, 0)
         painter.setPen(QColor(colour))
-        painter.drawText(box, _RIGHT, option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width()))
+        side = _LEFT if self._model.holds_prose(index.column()) else _RIGHT
+        painter.drawText(box, side, option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width()))

@@ -22,7 +22,7 @@ _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _LONGEST_START = 300
 # Each column's width, in units of the text size. The text takes the rest.
-_WIDTHS = {"#": 3.6, "Set": 4.6, "Actual": 5.4, "Predicted": 5.8, "f": 4.2, "μ": 4.2}
+_WIDTHS = {"#": 4.2, "Set": 5.0, "Actual": 5.4, "Predicted": 5.8, "f": 4.8, "μ": 4.6}
 
 
 class TextRowsModel(QAbstractTableModel):
@@ -105,6 +105,7 @@ class TextList(QTableView):
         self._is_following = False
         self.source = TextRowsModel(session)
         self.setAccessibleName("Texts")
+        self.setStyleSheet("QTableView::item { padding: 0 3px; }")
         self.setModel(self.source)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
