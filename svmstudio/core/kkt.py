@@ -19,7 +19,7 @@ OPTIMAL = 1e-8
 ROUGHLY_OPTIMAL = 1e-3
 # A point this close to its margin is on it: ten times what an optimal solution may be off by.
 ON_MARGIN = 1e-7
-# K·a is recomputed, or computed with longer floats, if it may be off by more than this tenth of OPTIMAL.
+# K·a is recomputed, or computed in extended precision, if it may be off by more than this tenth of OPTIMAL.
 TRUSTED = 1e-9
 # An equality constraint holds to this fraction of Σ|a|: the rounding of a sum of 100,000 terms.
 BALANCE = 1e-11

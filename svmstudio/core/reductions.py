@@ -2,9 +2,7 @@
 
 import math
 
-import numpy as np
-
-from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.core.arrays import Vector
 
 
 def largest(values: Vector) -> float:
@@ -21,27 +19,3 @@ def exact_sum(values: Vector, less: float = 0.0) -> float:
     terms = values[values != 0].tolist()
     terms.append(-less)
     return math.fsum(terms)
-
-
-def careful_dots(a: Matrix, b: Matrix) -> Vector:
-    """Return the inner product of each row of `a` with the same row of `b`, as if in twice the precision.
-
-    Each product is split into its rounded value and its exact error (Dekker), and so is each sum (Knuth).
-    """
-    a_high, a_low = _halves(a)
-    b_high, b_low = _halves(b)
-    products = a * b
-    errors: Vector = (a_high * b_high - products + a_high * b_low + a_low * b_high + a_low * b_low).sum(axis=1)
-    sums = np.cumsum(products, axis=1)
-    before = sums[:, :-1]
-    after = sums[:, 1:]
-    added = after - before
-    errors += ((before - (after - added)) + (products[:, 1:] - added)).sum(axis=1)
-    return sums[:, -1] + errors
-
-
-def _halves(values: Matrix) -> tuple[Matrix, Matrix]:
-    """Split each value into two of 26 bits, whose products are exact."""
-    stretched = values * (2.0**27 + 1)
-    high = stretched - (stretched - values)
-    return high, values - high

@@ -20,7 +20,6 @@ class FormulaKernel(KernelFunction, Protocol):
     """What these rows need of their kernel."""
 
     computed: Expression
-    values: dict[str, float]
     is_plainly_symmetric: bool
     is_definite_without_negatives: bool
 
@@ -32,6 +31,10 @@ class FormulaRows(KernelRows):
         left = features.take_rows(self.points, rows)
         right = features.take_rows(other.points, columns)
         return stored_in(out, PairValues(left, right, self.kernel.values).of(self.kernel.computed))
+
+    @property
+    def formula(self) -> Expression:
+        return self.kernel.computed
 
     @property
     def is_cheap(self) -> bool:

@@ -14,9 +14,10 @@ from svmstudio.core.arrays import ALL, Indices, Matrix, Rows, Vector
 from svmstudio.core.expression.nodes import DOT
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.kernels.extended import extended_linear_product, extended_weights
 from svmstudio.core.kernels.rows import KernelRows, Poll, centre_of, stored_in
 
-# β is summed in longer floats where its terms are this much larger than it is.
+# β is summed in extended precision where its terms are this much larger than it is.
 CANCELLATION = 100.0
 # A product with more than this share of the sparse rows is quicker with all of them than with a copy of some.
 COPIED_SHARE = 0.2
@@ -63,11 +64,14 @@ class LinearRows(KernelRows):
         product: Vector = self._centred @ (a @ features.take_rows(self._centred, rows))
         return product
 
+    def extended_times(self, rows: Indices, a: Vector, poll: Poll) -> Vector | None:
+        return extended_linear_product(self.points, self.centre, rows, a)
+
     def weights(self, a: Vector) -> Vector:
         rows = a.nonzero()[0]
         weights: Vector = a[rows] @ features.take_rows(self._centred, rows)
         if np.abs(a) @ self.sizes > CANCELLATION * np.linalg.norm(weights):
-            weights = (a[rows] @ self.taking(rows).extended()._centred).astype(np.float64)
+            weights = extended_weights(features.take_rows(self.points, rows), self.centre, a[rows]).high
         return weights
 
     @property
@@ -84,7 +88,7 @@ class SparseLinearRows(LinearRows):
         x, transposed = self._narrow
         if len(rows) <= COPIED_SHARE * len(self):
             return np.asarray(x @ (a @ features.take_rows(x, rows)))
-        every = np.zeros(len(self), a.dtype)
+        every = np.zeros(len(self))
         every[rows] = a
         return np.asarray(x @ (transposed @ every))
 

@@ -43,7 +43,7 @@ class PairValues:
     def of(self, expression: Expression) -> Matrix:
         """Return a new array with a row for each row of `left`, and a column for each row of `right`."""
         left, right = self._sides
-        found = np.empty((left.shape[0], right.shape[0]), left.dtype)
+        found = np.empty((left.shape[0], right.shape[0]))
         if found.size:
             found[:] = evaluate(expression, self._values, self.variable)
         return found
@@ -97,7 +97,7 @@ class PairValues:
     def _sparse_reduction(self, node: Reduction, left: Any, right: Any) -> Matrix:
         """Take each pair's features that are stored in either row one by one, and all its other features at once."""
         shape = (left.shape[0], right.shape[0])
-        found = np.empty(shape[0] * shape[1], left.dtype)
+        found = np.empty(shape[0] * shape[1])
 
         def of_pairs(pairs: Indices, values: Matrix) -> Vector:
             return np.asarray(np.broadcast_to(values, shape)[np.divmod(pairs, shape[1])])
@@ -114,7 +114,7 @@ class PairValues:
                 reduced = np.where(zeros > 0, zeros * at_zero, 0)
             else:
                 reduced = np.where(zeros > 0, at_zero, np.inf if node.kind == "min" else -np.inf)
-            reduced = reduced.astype(found.dtype)
+            reduced = reduced.astype(np.float64)
             _COMBINE[node.kind].at(reduced, np.arange(len(pairs)).repeat(counts), stored)
             found[part] = reduced
         return found.reshape(shape)

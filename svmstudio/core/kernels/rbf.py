@@ -98,7 +98,7 @@ class DenseRBFRows(ExponentialRows):
         super().__init__(kernel, points, centre)
         # The longer axis is the contiguous one, since NumPy is slow along a short one.
         order: Literal["C", "F"] = "F" if points.shape[1] > FEW_COORDINATES else "C"
-        columns = np.empty((points.shape[1] + 2, len(points)), points.dtype, order)
+        columns = np.empty((points.shape[1] + 2, len(points)), order=order)
         scaled = np.subtract(points.T, 0.0 if centre is None else centre[:, None], out=columns[:-2])
         scaled *= math.sqrt(2) * math.sqrt(kernel.gamma)
         columns[-2] = -0.5 * np.einsum("ij,ij->j", scaled, scaled)

@@ -8,8 +8,9 @@ import numpy as np
 
 from svmstudio.core import features
 from svmstudio.core.arrays import ALL, Indices, Mask, Matrix, Rows, Vector, chunks
-from svmstudio.core.expression.nodes import DOT, MANHATTAN_DISTANCE, SQUARED_DISTANCE, PairMeasure
+from svmstudio.core.expression.nodes import DOT, MANHATTAN_DISTANCE, SQUARED_DISTANCE, Expression, PairMeasure
 from svmstudio.core.features import Features
+from svmstudio.core.kernels.extended import extended_kernel_product
 from svmstudio.core.reductions import largest
 
 Poll = Callable[[], None]
@@ -34,6 +35,12 @@ class KernelFunction(Protocol):
 
     @property
     def is_definite(self) -> bool | None: ...
+
+    @property
+    def expression(self) -> Expression: ...
+
+    @property
+    def values(self) -> dict[str, float]: ...
 
     def of_measures(self, measures: Measures) -> Matrix: ...
 
@@ -61,11 +68,6 @@ class KernelRows:
     def taking(self, rows: Rows) -> Self:
         return type(self)(self.kernel, features.take_rows(self.points, rows), self.centre)
 
-    def extended(self) -> Self:
-        """Return the same rows in the longest floats that the platform has."""
-        points: Any = self.points.astype(np.longdouble)
-        return type(self)(self.kernel, points, self.centre)
-
     def against(self, other: Self, rows: Rows = ALL, columns: Rows = ALL, out: Matrix | None = None) -> Matrix:
         """Return K between these points' `rows` and the other's `columns`. It is written into `out`, if given."""
         left = features.take_rows(self.points, rows)
@@ -75,11 +77,19 @@ class KernelRows:
     def times(self, rows: Indices, a: Vector, poll: Poll) -> Vector:
         """Return K[:, rows]·a, without keeping any entry of K."""
         among = self.taking(rows)
-        product = np.empty(len(self), self.points.dtype)
+        product = np.empty(len(self))
         for part in chunks(len(self), self.chunk_width(len(rows))):
             poll()
             product[part] = self.against(among, part) @ a
         return product
+
+    def extended_times(self, rows: Indices, a: Vector, poll: Poll) -> Vector | None:
+        """Return K[:, rows]·a in extended precision, or None where that cannot be had."""
+        return extended_kernel_product(self.formula, self.kernel.values, self.points, rows, a, poll)
+
+    @property
+    def formula(self) -> Expression:
+        return self.kernel.expression
 
     def weights(self, a: Vector) -> Vector | None:
         """Return β = Σaᵢ(xᵢ − centre), or None unless `has_weights`."""

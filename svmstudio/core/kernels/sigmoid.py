@@ -9,11 +9,11 @@ import numpy as np
 
 from svmstudio.core import features
 from svmstudio.core.arrays import ALL, MACHINE_EPSILON, Matrix, Rows, Vector, chunks
+from svmstudio.core.double_double import DoubleDouble
 from svmstudio.core.expression.nodes import DOT, Symbol, tanh
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import GAMMA, OFFSET, Kernel, Spelling
 from svmstudio.core.kernels.rows import KernelRows, Measures, stored_in
-from svmstudio.core.reductions import careful_dots
 
 # γ⟨x, x′⟩ is off by about eps times γΣ|xⱼx′ⱼ|. Up to this size of that sum, thirteen decimals are left.
 SAFE_TERMS = 150.0
@@ -107,9 +107,9 @@ class SaturatingRows(KernelRows):
         unsaturated = np.abs(gamma * products + self.kernel.coef0) < SATURATED + rounding
         i, j = (unsaturated & (gamma * terms > SAFE_TERMS)).nonzero()
         for part in chunks(len(i), a.shape[1]):
-            left = features.dense(features.take_rows(a, i[part])).astype(np.float64)
-            right = features.dense(features.take_rows(b, j[part])).astype(np.float64)
-            products[i[part], j[part]] = careful_dots(left, right)
+            left = features.dense(features.take_rows(a, i[part]))
+            right = features.dense(features.take_rows(b, j[part]))
+            products[i[part], j[part]] = (DoubleDouble(left) * right).sum(axis=1).high
 
 
 class SigmoidRows(SaturatingRows):

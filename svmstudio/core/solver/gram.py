@@ -9,6 +9,7 @@ from svmstudio.core import features
 from svmstudio.core.arrays import ALL, CHUNK_ENTRIES, MACHINE_EPSILON, Indices, Mask, Matrix, Rows, Vector, chunks
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.kernels.extended import EXTENDED_GAIN
 from svmstudio.core.kernels.rows import KernelRows, Poll
 from svmstudio.core.reductions import exact_sum, largest
 from svmstudio.core.solver.block_cache import MOST_KEPT_ROWS, BlockCache
@@ -20,10 +21,6 @@ LARGEST_SIMPLE_BLOCK = 500
 MOST_VALUES_READ_OFTEN = 1_500_000
 # With up to this many values in a row, X(Xᵀa) is quicker than cached rows of the linear kernel.
 FEW_FEATURES = 48
-# Extended precision is some twenty times slower. This many multiplications take about half a second.
-MOST_EXTENDED_WORK = 60_000_000
-# 1/2048 on x86, and 1 where the platform has no longer float.
-EXTENDED_GAIN = float(np.finfo(np.longdouble).eps) / MACHINE_EPSILON
 # Kernel values up to the square of this leave room for the sums that they enter.
 LARGEST_SIZE = 1e125
 
@@ -155,16 +152,14 @@ class Gram:
         """Return K·a and how far rounding may have moved it, in extended precision if that would exceed `needed`."""
         rounding = self.rounding(a, training)
         rows = a.nonzero()[0]
-        has_weights = self._prepared.has_weights
         centring_error = 0.0
-        if rounding and has_weights and self.centre is not None and self.centre.any():
+        if rounding and self._prepared.has_weights and self.centre is not None and self.centre.any():
             # Floats cannot make Σa exactly 0, and what is left makes K·a depend on the centre.
             centring_error = rounding / MACHINE_EPSILON * abs(exact_sum(a)) / float(np.abs(a).sum())
-        work = len(self) * (features.values_per_row(self.points) + 16) * (1 if has_weights else len(rows))
-        if rounding <= needed or work > MOST_EXTENDED_WORK:
+        product = self._prepared.extended_times(rows, a[rows], self.poll) if rounding > needed else None
+        if product is None or not np.isfinite(product).all():
             return self.product(a), rounding + centring_error
-        product = self._prepared.extended().times(rows, a[rows], self.poll)
-        return product.astype(np.float64), rounding * EXTENDED_GAIN + centring_error
+        return product, rounding * EXTENDED_GAIN + centring_error
 
     def weights(self, a: Vector) -> Vector | None:
         """Return β = Σaᵢ(xᵢ − centre), or None unless the kernel is linear."""
