@@ -122,6 +122,11 @@ class Worksheet:
     subtitle: str
     blocks: tuple[SheetBlock, ...]
 
+    @property
+    def tables(self) -> list[SheetTable]:
+        blocks = (block.points if isinstance(block, PointsFigure) else block for block in self.blocks)
+        return [block for block in blocks if isinstance(block, SheetTable)]
+
     def with_picture(self, name: str) -> Self:
         """Return the sheet of one problem with this picture of its points."""
         pictured = (replace(each, picture=name) if isinstance(each, PointsFigure) else each for each in self.blocks)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import chain, zip_longest
 
 from svmstudio.analysis.worked.document import SheetBlock, equations, paragraph
 from svmstudio.analysis.worked.dual import fitted_coordinates, fitted_point
@@ -34,8 +35,12 @@ def values_answer(problem: ExactProblem) -> WorkedAnswer:
     def blocks() -> Iterator[SheetBlock]:
         seen = (f"point {problem.data.ids[k]} as ${fitted_point(problem.space, k, numbers)}$" for k in (i, j))
         yield paragraph(f"The kernel sees {' and '.join(seen)}.")
-        rows = (kernel_working(problem.space, *pair, name, numbers) for name, pair in entries.items())
-        yield equations(*(row for each in rows for row in each))
+        ids = problem.data.ids
+        rows = (
+            kernel_working(problem.space, a, b, name, f"Points {ids[a]} and {ids[b]}", numbers)
+            for name, (a, b) in entries.items()
+        )
+        yield equations(*chain.from_iterable(rows))
         yield paragraph("A valid kernel is the inner product of a feature space, where the squared distance is:")
         k_ii, k_jj, k_ij = values.values()
         written_out = f"{k_ii} + {as_factor(k_jj)} − 2·{as_factor(k_ij)}"
@@ -51,13 +56,15 @@ def values_answer(problem: ExactProblem) -> WorkedAnswer:
     return WorkedAnswer("The kernel’s values", blocks(), ", ".join(results))
 
 
-def kernel_working(space: ExactSpace, a: int, b: int, name: str, numbers: NumberFormat) -> list[str]:
-    """Return the formulas that lead from two points' coordinates to their kernel value, which is called `name`."""
+def kernel_working(
+    space: ExactSpace, a: int, b: int, name: str, label: str, numbers: NumberFormat
+) -> list[tuple[str, str]]:
+    """Return the formulas from two points' coordinates to their kernel value `name`. The first has the label."""
     kernel = space.settings.kernel
     value = numbers.given(space.kernel_row(a)[b])
     first, second = (fitted_coordinates(space, k, numbers) for k in (a, b))
     if kernel.is_linear:
-        return [f"{name} = {_measure_terms(DOT, first, second)} = {value}"]
+        return [(label, f"{name} = {_measure_terms(DOT, first, second)} = {value}")]
     x = point_letter(space.settings)
     used = dict.fromkeys(node for node in walk(kernel.expression) if isinstance(node, PairMeasure))
     measures = {each: numbers.given(_measure_value(each, space, a, b)) for each in used}
@@ -66,7 +73,8 @@ def kernel_working(space: ExactSpace, a: int, b: int, name: str, numbers: Number
         for each, text in measures.items()
     ]
     formula = write_kernel_value(kernel, measures, first, second)
-    return [*rows, " = ".join(dict.fromkeys([name, formula, value]))]
+    rows.append(" = ".join(dict.fromkeys([name, formula, value])))
+    return list(zip_longest([label], rows, fillvalue=""))
 
 
 def _asked_pair(problem: ExactProblem) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import chain
 
 import numpy as np
 
@@ -76,14 +77,8 @@ def _working_of_f(
         general = ""
     else:
         yield paragraph("Only the support vectors count. The kernel between the new point and each of them is:")
-        rows = ((i, kernel_working(space, new, i, "K", numbers)) for i in support)
-        yield equations(
-            *(
-                ("" if k else f"Point {problem.data.ids[i]}", formula)
-                for i, each in rows
-                for k, formula in enumerate(each)
-            )
-        )
+        rows = (kernel_working(space, new, i, "K", f"Point {problem.data.ids[i]}", numbers) for i in support)
+        yield equations(*chain.from_iterable(rows))
         factors = [(numbers.found(found.coefficients[i]), numbers.given(space.kernel_row(new)[i])) for i in support]
         general = f"∑{coefficient}K(x, x_{{i}}) + β₀ = "
     (intercept,) = numbers.without_noise([found.intercept], ONE)

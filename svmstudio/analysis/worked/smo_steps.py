@@ -18,6 +18,7 @@ from svmstudio.core.smo.step import SmoPair
 from svmstudio.project.project import Project
 
 KKT_TOLERANCE = 1e-8
+LINE_LABELS = ("Errors", "", "Curvature", "Limits", "", "Unclipped", "New values", "", "Dual objective")
 
 _SUBSCRIPT = re.compile("[₀-₉ᵢⱼₖ]+(?:,[₀-₉]+)?")
 
@@ -82,16 +83,25 @@ def _steps(
     )
     for number, (before, pair) in enumerate(zip(states, pairs, strict=False), 1):
         i, j = (int(problem.data.ids[point.row]) for point in (pair.i, pair.j))
-        yield paragraph(f"The pair is $i = {i}$ and $j = {j}$.", lead=f"Step {number}.")
+        labels = "are equal" if pair.has_equal_labels else "differ"
+        yield paragraph(f"The pair is $i = {i}$ and $j = {j}$, whose labels {labels}.", lead=f"Step {number}.")
         writer = StepWriter(pair, (i, j), lambda value: _plain(value, numbers))
         first, second, *others = writer.lines(pair.best, before.dual_objective)
         errors = [_with_terms(first, before, pair.i.row, numbers), _with_terms(second, before, pair.j.row, numbers)]
-        yield equations(*map(_formula, [*errors, *others]))
+        yield equations(*zip(LINE_LABELS, map(_formula, [*errors, *others]), strict=False))
         if pair.best is None:
             yield paragraph("$L_{D}$ grows without limit along this pair, so there is no hard margin.")
             return
-        yield paragraph(f"Now $μ = {vector(map(numbers.found, states[number].mu))}$.")
+        yield paragraph(f"{_how_chosen(pair)} Now $μ = {vector(map(numbers.found, states[number].mu))}$.")
     yield paragraph(_optimality(states[-1], numbers), lead="Is it optimal?")
+
+
+def _how_chosen(pair: SmoPair[Fraction]) -> str:
+    if pair.top is None:
+        return "With $η ≤ 0$ the parabola has no top, so the better end of $[L, H]$ is taken."
+    if pair.is_clipped:
+        return f"The top lies outside $[L, H]$, so it is clipped to ${'L' if pair.best == pair.low else 'H'}$."
+    return "The top lies in $[L, H]$, so it is not clipped."
 
 
 def _plain(value: Fraction, numbers: NumberFormat) -> str:
@@ -112,11 +122,10 @@ def _with_terms(error: ArithmeticLine, state: ExactMultipliers, row: int, number
     return error._replace(numbers=f"{' + '.join(terms) or '0'} − {factor(Fraction(signs[row]))}")
 
 
-def _formula(step: ArithmeticLine) -> tuple[str, str]:
-    """Return a line of Unicode arithmetic as its remark, and the source of a formula."""
+def _formula(step: ArithmeticLine) -> str:
+    """Return a line of Unicode arithmetic as the source of a formula."""
     source = _SUBSCRIPT.sub(lambda match: f"_{{{unicodedata.normalize('NFKC', match[0])}}}", step.text())
-    source = re.sub("max|min|top|none", r"\\text{\g<0>}", source.replace("L_D", "L_{D}").replace("Σ", "∑"))
-    return step.remark.replace("L_D", "$L_{D}$").replace("μ", "$μ$"), source
+    return re.sub("max|min|top|none", r"\\text{\g<0>}", source.replace("L_D", "L_{D}").replace("Σ", "∑"))
 
 
 def _meets_kkt(state: ExactMultipliers) -> bool:
@@ -133,7 +142,7 @@ def _optimality(state: ExactMultipliers, numbers: NumberFormat) -> str:
         f"$β₀ ≤ {numbers.found(state.tight_intercepts[upper])}$ from {problem.describe_points([upper])}."
     )
     if not _meets_kkt(state):
-        return f"{limits} Both cannot hold, so $μ$ is not yet optimal. A step on that pair would raise $L_{{D}}$."
+        return f"{limits} They cannot both hold, so $μ$ is not yet optimal. A step on that pair would raise $L_{{D}}$."
     if problem.settings.kernel.is_definite:
         return f"{limits} Both can hold, so every KKT condition is met, and $μ$ is optimal."
     return f"{limits} Both can hold, so every KKT condition is met. If the kernel is valid, $μ$ is optimal."

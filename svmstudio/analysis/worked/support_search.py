@@ -140,7 +140,7 @@ def _outcome(problem: ExactProblem, trial: Trial, numbers: NumberFormat) -> str:
             f"multiplier meets a bound, which happens first at {_points(problem, leaving)}. {verdict}"
         )
     if trial.intercept is None:
-        consequence = "Both can hold." if trial.is_accepted else "Both cannot hold."
+        consequence = "Both can hold." if trial.is_accepted else "They cannot both hold."
         return f"No equation fixes $β₀$. {intercept_limits(solved, numbers)} {consequence} {verdict}"
     quoted = trial.free if len(trial.free) <= MOST_SUBSTITUTED else leaving
     values = [_multiplier_value(solved, j, numbers) for j in quoted] + [
@@ -179,7 +179,7 @@ def _others_hold(trial: Trial, solved: ExactMultipliers, numbers: NumberFormat) 
 def _changes(problem: ExactProblem, trial: Trial) -> str:
     verb = "add" if problem.bounds.upper[0] is None else "free"
     changes = (("drop {}", trial.to_zero), ("put {} at the bound", trial.to_bound), (f"{verb} {{}}", trial.to_free))
-    return " and ".join(phrase.format(_points(problem, changed)) for phrase, changed in changes if changed)
+    return ", and ".join(phrase.format(_points(problem, changed)) for phrase, changed in changes if changed)
 
 
 def _bound_fault(problem: ExactProblem, j: int, *, is_above: bool) -> str:

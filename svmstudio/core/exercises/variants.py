@@ -10,6 +10,7 @@ from numpy.random import Generator
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import rederived
+from svmstudio.core.errors import DataError, StudioError
 from svmstudio.core.exact.rationals import ONE, as_typed
 from svmstudio.core.exact.solving import solve_exactly
 from svmstudio.core.fitting import fit_machine
@@ -47,18 +48,31 @@ def make_variant(data: Dataset, settings: Settings, seed: int) -> tuple[Dataset,
     for _ in range(ATTEMPTS):
         varied = _rearranged(data, settings, int(rng.choice(movable)), rng)
         own = rederived(settings, varied) if settings.scaling.kind != "none" else settings
-        found = _difficulty(varied, own, fit_machine(varied, own))
+        try:
+            fit = fit_machine(varied, own)
+        except StudioError:
+            continue
+        found = _difficulty(varied, own, fit)
         mismatch = (
             found[0] != solved,
             _place_count(varied) < _place_count(data),
+            _has_same_optimum(fit, machine),
             max(found[2] - max(digits, TIDY_DIGITS), 0),
             max(abs(found[1] - support_count) - 1, 0),
         )
         versions.append((mismatch, varied, own))
         if not any(mismatch):
             break
+    if not versions:
+        raise DataError("No other version of this problem can be solved with its settings.")
     _, varied, own = min(versions, key=lambda version: version[0])
     return varied, own
+
+
+def _has_same_optimum(first: Machine, second: Machine) -> bool:
+    if not (first.solution and second.solution):
+        return False
+    return math.isclose(first.solution.dual_objective, second.solution.dual_objective)
 
 
 def _place_count(data: Dataset) -> int:
@@ -87,10 +101,13 @@ def _rearranged(data: Dataset, settings: Settings, moved_row: int, rng: Generato
         # The points as a whole must stay where they are, so a second one moves, to give enough versions.
         moves[rng.integers(len(data))] += rng.integers(-1, 2, data.p)
     # Sums of fractions keep a typed decimal short, where floats would give 0.30000000000000004.
-    points = [
-        [float(as_typed(value) + count * step) for value, count, step in zip(row, counts, steps, strict=True)]
-        for row, counts in zip(x.tolist(), moves.tolist(), strict=True)
-    ]
+    columns = []
+    for j, (column, counts, step) in enumerate(zip(x.T.tolist(), moves.T.tolist(), steps, strict=True)):
+        values = list(map(as_typed, column))
+        # A feature with a name of its own means something, and is never mirrored.
+        if reach and data.feature_names[j] == f"x{j + 1}" and rng.random() < 0.5:
+            values = [min(values) + max(values) - value for value in values]
+        columns.append([float(value + count * step) for value, count in zip(values, counts, strict=True)])
     order = rng.permutation(len(data))
-    varied = Dataset.of(np.array(points)[order], data.y[order], data.feature_names, data.task)
+    varied = Dataset.of(np.array(columns).T[order], data.y[order], data.feature_names, data.task)
     return replace(varied, target_name=data.target_name, class_names=data.class_names)

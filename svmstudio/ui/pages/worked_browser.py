@@ -2,10 +2,12 @@
 
 import re
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QTextCursor
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
+from svmstudio.analysis.report_table import ReportTable
+from svmstudio.analysis.worked.copied_tables import as_report
 from svmstudio.analysis.worked.document import Worksheet
 from svmstudio.files.writers.sheets.rich_text import TextColumn, to_rich_text
 
@@ -53,6 +55,38 @@ class WorksheetBrowser(QTextBrowser):
         if len(self._pending_html) == 1:
             self.setHtml(self._pending_html.pop())
         self._end_turn()
+
+    def report_table(self) -> ReportTable | None:
+        """Return the table that was last clicked, or else the sheet's first."""
+        sheet = self._shown[0] if self._shown else ""
+        if isinstance(sheet, str):
+            return None
+        return as_report(sheet.tables[self._table_at(self.textCursor()) or 0])
+
+    def event(self, event: QEvent) -> bool:
+        # Selected text is copied as it is. Otherwise the window's Ctrl+C copies a table.
+        is_copy = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)
+        if is_copy and event.type() == QEvent.Type.ShortcutOverride and self.textCursor().hasSelection():
+            event.accept()
+            return True
+        return super().event(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        cursor = self.cursorForPosition(event.pos())
+        if self._table_at(cursor) is None:
+            super().contextMenuEvent(event)
+        else:
+            # The window gives a table its menu.
+            self.setTextCursor(cursor)
+            event.ignore()
+
+    def _table_at(self, cursor: QTextCursor) -> int | None:
+        """Return the index among the sheet's tables of the one that holds the cursor."""
+        if not (table := cursor.currentTable()):
+            return None
+        first = table.cellAt(0, 0).firstCursorPosition()
+        first.movePosition(QTextCursor.MoveOperation.NextCharacter)
+        return next(map(int, first.charFormat().anchorNames()), None)
 
     def _add_next_piece(self) -> None:
         piece = self._pending_html.pop(0)

@@ -105,8 +105,18 @@ def _keep_together(document: QTextDocument, height: float) -> None:
     for group in _groups(document):
         top = extent(group[0]).top()
         bottom = extent(group[-1]).bottom()
-        if top // height != (bottom - 1) // height and bottom - top < TALLEST_UNBROKEN_SHARE * height:
+        # A picture that does not fit has moved to the next page, and the gap makes its group seem tall.
+        is_short = bottom - top < TALLEST_UNBROKEN_SHARE * height or _has_picture(group[-1])
+        if top // height != (bottom - 1) // height and is_short:
             _break_before(group[0])
+
+
+def _has_picture(part: Part) -> bool:
+    if isinstance(part, QTextBlock):
+        return False
+    cursor = part.firstCursorPosition()
+    cursor.setPosition(part.lastPosition(), QTextCursor.MoveMode.KeepAnchor)
+    return "\N{OBJECT REPLACEMENT CHARACTER}" in cursor.selectedText()
 
 
 def _groups(document: QTextDocument) -> Iterator[list[Part]]:

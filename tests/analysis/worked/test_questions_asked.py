@@ -64,7 +64,7 @@ def text_of(make, project):
         (asking(PAIR, Settings(typed_kernel("x1*z1 + 2")()), "kernel-values"), [r"3\times1 + 2 = 5"]),
         (asking(XOR, QUADRATIC, "validity"), ["whole power of a kernel", "So the kernel is valid."]),
         (asking(XOR, Settings(Polynomial(1, 1, -3)), "validity"), ["= -1 < 0$", "not valid"]),
-        (asking(PAIR, linear(cost=0.25), "smo"), ["= 9 + 1 - 2\\cdot3 = 4$", "clipped to H", r"$\mu$ is optimal"]),
+        (asking(PAIR, linear(cost=0.25), "smo"), ["= 9 + 1 - 2\\cdot3 = 4$", "clipped to $H$", r"$\mu$ is optimal"]),
         (asking(XOR, QUADRATIC, "smo", smo_pairs=((1, 2),)), [r"(\frac{1}{8}, \frac{1}{8}, 0, 0)", "not yet optimal"]),
         (asking([[1, 1], [1, -1]], HARD, "smo"), ["grows without limit"]),
     ],

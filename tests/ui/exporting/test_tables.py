@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent
@@ -56,6 +58,19 @@ def test_a_right_click_copies_and_saves_a_confusion_matrix(user, clipboard, tmp_
     choose_file(user.window, tmp_path / "a.csv")
     wait_until((tmp_path / "a.csv").exists)
     assert "actual −1,0," in (tmp_path / "a.csv").read_text("utf-8-sig")
+
+
+def test_a_table_of_the_worked_solution_copies_whole_with_its_fractions(user, clipboard):
+    steps = user.page("worked").steps
+    wait_until(steps.isEnabled)
+    steps.setFocus()
+    steps.find("State")
+    user.command("copy")
+    header, *rows = pasted_rows(clipboard)
+    assert header[:4] == ["Point", "y", "μ", "f(x)"]
+    assert [float(row[2]) for row in rows] == pytest.approx(user.solution.mu)
+    user.command("copy_table_latex")
+    assert re.search(r"\$\d+/\d+\$", clipboard.text())
 
 
 @pytest.mark.parametrize("page", ["testing", "losses", "gram", "formulation"])

@@ -51,11 +51,15 @@ class TextColumn:
 
 
 def to_rich_text(sheet: Worksheet, column: TextColumn) -> str:
-    """Return the sheet's blocks, without its title. A picture is an image resource of that name."""
-    return "\n".join(_block(block, column) for block in sheet.blocks)
+    """Return the sheet's blocks, without its title. A picture is an image resource of that name.
+
+    The first cell of each of `sheet.tables` has an anchor that is named by its index there.
+    """
+    anchors = {id(table): str(index) for index, table in enumerate(sheet.tables)}
+    return "\n".join(_block(block, column, anchors) for block in sheet.blocks)
 
 
-def _block(block: SheetBlock, column: TextColumn) -> str:
+def _block(block: SheetBlock, column: TextColumn, anchors: dict[int, str]) -> str:
     match block:
         case PartTitle(title):
             return f'<h2 style="margin-top:22px; margin-bottom:0">{html.escape(title)}</h2>'
@@ -78,9 +82,10 @@ def _block(block: SheetBlock, column: TextColumn) -> str:
             size = next(
                 (size for size in sizes if sum(block.widths) <= column.digits_across(size)), column.smallest_size
             )
-            return "".join(_table(part, column, size) for part in block.parts(column.digits_across(size)))
+            parts = block.parts(column.digits_across(size))
+            return "".join(_table(part, column, size, anchors[id(block)]) for part in parts)
         case PointsFigure(points, picture):
-            table = _block(points, column)
+            table = _block(points, column, anchors)
             figure = f'<img src="{picture}" width="{FIGURE_WIDTH}">' if picture else ""
             if figure and block.side_by_side:
                 row = f'<tr><td valign="middle">{table}</td><td valign="middle" align="right">{figure}</td></tr>'
@@ -88,7 +93,7 @@ def _block(block: SheetBlock, column: TextColumn) -> str:
             return f'{table}<p align="center">{figure}</p>' if figure else table
 
 
-def _table(table: SheetTable, column: TextColumn, size: int) -> str:
+def _table(table: SheetTable, column: TextColumn, size: int, anchor: str) -> str:
     spare = (column.digits_across(size) - sum(table.widths)) / len(table.header)
     padding = int(min(LEAST_PADDING + max(spare, 0) / 3, MOST_PADDING) * column.digit_width * size / column.text_size)
 
@@ -96,7 +101,8 @@ def _table(table: SheetTable, column: TextColumn, size: int) -> str:
         side = "left" if index in table.text_columns else "right"
         wrap = "normal" if index in table.text_columns else "nowrap"
         style = f"padding:2px {padding}px; font-size:{size}px; white-space:{wrap};{border}"
-        return f'<td align="{side}" style="{style}">{_line(text)}</td>'
+        name = f'<a name="{anchor}"></a>' if text is table.header[0] else ""
+        return f'<td align="{side}" style="{style}">{name}{_line(text)}</td>'
 
     def row(cells: tuple[Line, ...], ruled: bool) -> str:
         border = f" border-bottom:1px solid {column.rule_colour}" if ruled else ""
