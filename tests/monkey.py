@@ -46,6 +46,7 @@ from svmstudio.ui.documents.document import differs
 from svmstudio.ui.importing.importer import Importer
 from svmstudio.ui.keeping import keep_model
 from svmstudio.ui.pages.comparison_table import ComparisonTable
+from svmstudio.ui.pages.smo import TABS as SMO_TABS
 from svmstudio.ui.trade_off_menu import TradeOffMenu
 from svmstudio.ui.widgets import KeyPause
 from tests.dialogs import choose_file, finish_files
@@ -188,6 +189,18 @@ class Monkey:
             parameter = self.pick(tunable_parameters(session.project.settings))
             text = self.pick(("", "1", "0.1, 0.5, 1", "1 to 3", "2^-2 to 2^2", "1, …"))
             session.edit("Search", lambda project: searching(project, parameter, text))
+
+    def solve_by_hand(self):
+        self.user.session.navigate(page="smo")
+        page = self.window.sidebar.page
+        self.settle()
+        page.stepper.show_tab(self.pick(list(SMO_TABS)))
+        for _ in range(self.random.integers(4)):
+            page.advance(1)
+        self.settle()
+        page.stepper.start_drag()
+        page.stepper.drag(float(self.random.random()))
+        page.stepper.finish()
 
     def change_form(self):
         for button in self.some(TradeOffMenu):
@@ -371,7 +384,13 @@ class Monkey:
             np.testing.assert_allclose(shown.rows.probabilities, expected, atol=1e-3)
 
     def compare(self, shown, cold):
-        if cold.verdict is Verdict.STOPPED:
+        if shown.is_unfinished:
+            assert self.user.project.view.page == "smo"
+            assert not (cold.verdict is Verdict.OPTIMAL and shown.solution) or (
+                shown.solution.dual_objective <= cold.solution.dual_objective * (1 + 1e-6)
+            )
+            return
+        if cold.verdict is Verdict.STOPPED or (shown.verdict is Verdict.STATIONARY and self.user.session.frame.smo):
             return
         assert (shown.solved, shown.solution is None) == (cold.solved, cold.solution is None), (
             shown.verdict,

@@ -35,9 +35,11 @@ from svmstudio.core.multiclass import Sides, rows_of_machine
 from svmstudio.core.settings import Settings
 from svmstudio.project.machines import machine_project
 from svmstudio.project.project import Project
+from svmstudio.project.smo_work import SmoDisplay
 from svmstudio.project.view import PinnedModel, View
 
 if TYPE_CHECKING:
+    from svmstudio.analysis.smo.state import SmoState
     from svmstudio.core.fitting import Fitter
 
 T = TypeVar("T")
@@ -76,6 +78,8 @@ class Analysis:
     """With several classes, each row's place in a layout that does not show features."""
     probabilities: ProbabilityAnalysis | None = None
     """None unless they are asked for and the model is solved."""
+    smo: "SmoState | None" = None
+    """While the user takes steps of SMO, the model holds their state, and this says more about it."""
 
     def after(self, earlier: "Analysis | None") -> "Analysis":
         """Return the analysis, with the earlier one's probabilities on show until its own are ready."""
@@ -116,6 +120,9 @@ def analysed_part(project: Project) -> Project:
     drawn = replace(drawn, probabilities=view.probabilities)
     if "share" in view.layers or anchor_row(project) is not None:
         drawn = replace(drawn, selection=view.selection)
+    if view.shown_steps:
+        display = SmoDisplay(view.smo_display.tab)
+        drawn = replace(drawn, page=view.page, smo=view.smo, smo_display=display, selection=view.selection)
     return Project(project.data, project.settings, drawn)
 
 
@@ -172,6 +179,7 @@ class _SecondaryFit:
 class Analyst:
     def __init__(self) -> None:
         # The window imports this module for its values alone, and should not wait for the solver to load.
+        from svmstudio.analysis.smo.analyst import SmoAnalyst
         from svmstudio.core.fitting import Fitter
 
         self._fitter = Fitter()
@@ -184,6 +192,7 @@ class Analyst:
         self._last_tally: tuple[Model, Tally] | None = None
         self._median_anchor = _LastResult(median_anchor)
         self._probabilities = ProbabilityAnalyst()
+        self._smo = SmoAnalyst()
         self._last: tuple[Request, Model] | None = None
 
     def analyse(
@@ -204,7 +213,7 @@ class Analyst:
 
         def show(model: Model) -> None:
             if report:
-                report(self._with_drawing(request, model, should_stop))
+                report(self._as_shown(request, model, cancelled, should_stop))
 
         model = self._model_without_solving(request)
         if model is None:
@@ -213,10 +222,21 @@ class Analyst:
                 model = _with_verdict(model, Verdict.PREVIEW, Reason.OVERTAKEN)
             # An interruption may have cut the diagnostics short, and the next request then runs them again.
             self._last = replace(request, commit=request.commit and not should_stop()), model
-        analysis = self._with_drawing(request, model, should_stop)
-        if request.project.has_probabilities and model.solved:
+        analysis = self._as_shown(request, model, cancelled, should_stop)
+        if request.project.has_probabilities and analysis.model.solved:
             return self._with_probabilities(request, analysis, cancelled, newer_waits, report)
         return analysis
+
+    def _as_shown(
+        self, request: Request, model: Model, cancelled: Callable[[], bool], should_stop: Callable[[], bool]
+    ) -> Analysis:
+        """Return the drawn model, or in its place the state that the user's steps of SMO have reached."""
+        if not request.project.view.shown_steps:
+            return self._with_drawing(request, model, should_stop)
+        model, state = self._smo.state(request.project, model, lambda: request.cancelled or should_stop())
+        if model.verdict is Verdict.PREVIEW and (request.cancelled or cancelled()):
+            model = _with_verdict(model, Verdict.STOPPED, Reason.CANCELLED_BEFORE_START)
+        return replace(self._with_drawing(request, model, should_stop), smo=state)
 
     def _with_probabilities(
         self,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,9 @@ from svmstudio.core.settings import Settings
 from svmstudio.project.machines import binary_sides, machine_project
 from svmstudio.project.project import Project
 from svmstudio.project.view import Extent, PinnedModel
+
+if TYPE_CHECKING:
+    from svmstudio.analysis.smo.state import SmoState
 
 # Two features still share a scale if scaling divides them by spreads within this factor of each other.
 LIKE_SPREADS = 1.6
@@ -137,9 +141,22 @@ class Frame:
 
     @cached_property
     def is_behind(self) -> bool:
-        """Whether the data or the settings have changed since the analysis, hidden or not."""
+        """Whether the data, the settings or SMO's steps have changed since the analysis, hidden or not."""
         analysed = self._analysed
-        return analysed is None or analysed.settings != self.project.settings or analysed.data != self.project.data
+        if analysed is None or analysed.view.shown_steps != self.project.view.shown_steps:
+            return True
+        return analysed.settings != self.project.settings or analysed.data != self.project.data
+
+    @property
+    def smo(self) -> "SmoState | None":
+        """The latest state of the user's steps of SMO, which may be behind. `solution` has its multipliers."""
+        return self.analysis.smo if self.analysis else None
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether what is on show is a state of SMO that is not the solution."""
+        machine = self.shown.machine
+        return machine is not None and machine.is_unfinished
 
     @property
     def analysis(self) -> Analysis | None:

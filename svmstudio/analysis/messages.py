@@ -76,6 +76,12 @@ def _one_class(machine: Machine) -> str:
     return f"All training points are in class {present}: add one of class {absent}."
 
 
+def _after_steps(machine: Machine) -> str:
+    count = machine.finding.numbers[0]
+    state = f"the state after step {count:,.0f} of SMO" if count else "SMO's start at μ = 0"
+    return f"This is {state}, not the solution."
+
+
 _SENTENCES: dict[Reason, str | Callable[[Machine], str]] = {
     Reason.CONDITIONS_HOLD: "Every KKT condition holds: no solution is better.",
     Reason.HOLD_TO_ROUNDING: lambda machine: (
@@ -87,6 +93,7 @@ _SENTENCES: dict[Reason, str | Callable[[Machine], str]] = {
     Reason.CANCELLED: lambda machine: f"Cancelled before the optimum: {_reached(machine)}.",
     Reason.CANCELLED_BEFORE_START: "Cancelled before there was an answer.",
     Reason.OVERTAKEN: "This is not the optimum yet.",
+    Reason.UNFINISHED: _after_steps,
     Reason.FAILED: lambda machine: machine.finding.names[0],
     Reason.INTERRUPTED: lambda machine: machine.finding.names[0],
     Reason.NU_OUT_OF_RANGE: lambda machine: machine.finding.names[0],

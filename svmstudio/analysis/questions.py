@@ -188,10 +188,18 @@ def parse_quantity(quantity: str) -> tuple[str, list[int]]:
 
 
 def asked_problem(frame: Frame) -> tuple[Project, Solution]:
-    """Return what a question is about: of several classes, the chosen machine."""
+    """Return what a question is about: of several classes, the chosen machine.
+
+    A scene that was captured while solving by hand asks about the state after its steps.
+    """
     if frame.shows_whole_model:
         raise DataError("A question is about one machine. Choose one of them first.")
     shown = frame.shown
+    if shown.solution and frame.is_unfinished and not frame.is_behind:
+        scenes = frame.project.scenes
+        if scenes and not scenes[frame.project.scene].view.shown_steps:
+            raise DataError("The question is about the solution. Finish the steps of SMO, or close their view.")
+        return shown.project, shown.solution
     if not shown.current_solution:
         raise DataError("There is no solution to read the answer from.")
     return shown.project, shown.current_solution

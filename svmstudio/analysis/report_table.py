@@ -1,7 +1,7 @@
 """A table as it goes into a user's report, in no particular format."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -26,6 +26,20 @@ class ReportRows(Protocol):
     def __len__(self) -> int: ...
 
     def __iter__(self) -> Iterator[Sequence[ReportCell]]: ...
+
+
+@dataclass(frozen=True)
+class RowsOnDemand:
+    """Rows that are made only when they are read, so that a long table costs nothing until then."""
+
+    count: int
+    cells: Callable[[int], Sequence[ReportCell]]
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __iter__(self) -> Iterator[Sequence[ReportCell]]:
+        return map(self.cells, range(self.count))
 
 
 @dataclass(frozen=True)

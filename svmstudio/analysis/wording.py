@@ -50,8 +50,9 @@ LONGEST_FORMULA = 70
 
 
 def verdict_title(machine: Machine) -> str:
-    """Return the window's heading for a verdict. Nothing was interrupted where ν cannot work, so that has its own."""
-    return "ν out of range" if machine.finding.reason is Reason.NU_OUT_OF_RANGE else VERDICT_TITLES[machine.verdict]
+    """Return the window's heading for a verdict. Two reasons, in which nothing was interrupted, have their own."""
+    own_titles = {Reason.NU_OUT_OF_RANGE: "ν out of range", Reason.UNFINISHED: "Unfinished"}
+    return own_titles.get(machine.finding.reason) or VERDICT_TITLES[machine.verdict]
 
 
 def label_text(label: float) -> str:

@@ -13,7 +13,7 @@ from svmstudio.analysis.pages.testing import repeat_sentence
 from svmstudio.analysis.pages.weights import pull_titles, strongest, weights_of
 from svmstudio.analysis.score_wording import guess_by_part
 from svmstudio.analysis.validity_wording import map_text, validity_sentence, validity_title
-from svmstudio.analysis.wording import VERDICT_TITLES, model_summary
+from svmstudio.analysis.wording import VERDICT_TITLES, model_summary, verdict_title
 from svmstudio.cli.fit_result import FitResult, UnfittedRows
 from svmstudio.cli.probabilities import probability_entries
 from svmstudio.core.dataset import Dataset, Task
@@ -79,7 +79,8 @@ def report_text(result: FitResult) -> str:
 
 
 def verdict_line(model: Model, data: Dataset) -> str:
-    return f"{VERDICT_TITLES[model.verdict]}. {model_sentence(model, data)}"
+    title = verdict_title(model.worst) if model.worst.is_unfinished else VERDICT_TITLES[model.verdict]
+    return f"{title}. {model_sentence(model, data)}"
 
 
 def _validity_entries(data: Dataset, settings: Settings) -> list[tuple[str, str]]:

@@ -50,6 +50,7 @@ class Reason(Enum):
     CANCELLED = auto()  # likewise
     CANCELLED_BEFORE_START = auto()
     OVERTAKEN = auto()
+    UNFINISHED = auto()  # how many steps of SMO the user has taken
     FAILED = auto()  # the error's message
     INTERRUPTED = auto()  # likewise, where another try may succeed
     OVERFLOW = auto()

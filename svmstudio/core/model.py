@@ -111,6 +111,11 @@ class Machine:
         return self.verdict.is_solved
 
     @property
+    def is_unfinished(self) -> bool:
+        """Whether it is a state on the way to the optimum, which the user's own steps of SMO have reached."""
+        return self.finding.reason is Reason.UNFINISHED
+
+    @property
     def can_resume(self) -> bool:
         """Whether the solve was cut short, so that carrying on may finish it."""
         return self.finding.reason in (Reason.CANCELLED, Reason.CANCELLED_BEFORE_START, Reason.INTERRUPTED)

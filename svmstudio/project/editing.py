@@ -76,7 +76,7 @@ def cleared(project: Project) -> Project:
         settings = Settings(formulation=formulations_for(empty.task)[0]())
         project = replace(project, data=empty, settings=settings, view=project.view.for_other_features())
     data = replace(project.data.without(np.arange(len(project.data))), credit="")
-    view = replace(project.view, selection=(), truth=None, projection="features")
+    view = replace(project.view, selection=(), truth=None, projection="features", smo=project.view.smo.ending_at(0))
     if project.view.projection != "features":
         view = replace(view, window=None)
     settings = rederived(project.settings, data)

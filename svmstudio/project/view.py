@@ -13,10 +13,11 @@ from svmstudio.core.tuning.validation import Validation, ValidationMethod
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.notation import Notation
 from svmstudio.project.sheet_questions import USUAL_QUESTIONS, SheetQuestions
+from svmstudio.project.smo_work import FIRST_DISPLAY, NO_STEPS, SMO_PAGE, SmoDisplay, SmoWork
 
 Layer = Literal[
     "field", "boundary", "margins", "band", "support", "ring_size", "slack", "arrow", "width",
-    "numbers", "hulls", "grid", "legend", "truth", "share", "logistic", "lda", "class_rows",
+    "numbers", "hulls", "grid", "legend", "truth", "share", "logistic", "lda", "class_rows", "forces",
 ]  # fmt: skip
 Extent = tuple[float, float, float, float]
 """Left, right, bottom and top, in the units of the axes."""
@@ -37,6 +38,7 @@ NAVIGATION = (
     "notation",
     "machine",
     "derivation",
+    "smo_display",
 )
 """The fields of a View that say where and how the user is looking. They are saved, but changing them is no edit."""
 
@@ -190,6 +192,8 @@ class View:
     """The text that was typed for a model of texts to classify."""
     questions: SheetQuestions = USUAL_QUESTIONS
     derivation: DerivationPlace = DerivationPlace()
+    smo: SmoWork = NO_STEPS
+    smo_display: SmoDisplay = FIRST_DISPLAY
 
     def __post_init__(self) -> None:
         _check_numbers((*self.camera, *(self.probe or ())), "The probe and the camera")
@@ -205,6 +209,11 @@ class View:
             if not (max(abs(low), abs(high)) * 1e-13 + 1e-120 < high - low < 1e120):
                 raise SettingError("The view's window must have a width and a height.")
 
+    @property
+    def shown_steps(self) -> SmoWork | None:
+        """The steps of SMO whose state is shown in place of the solution. That is so while their page is open."""
+        return self.smo if self.page == SMO_PAGE else None
+
     def showing_machine(self, machine: Sides | None) -> Self:
         """Return the view of one machine, or of the whole model. The margin view's axes change, so it is refitted."""
         keeps_window = self.projection == "features" or machine == self.machine
@@ -212,7 +221,7 @@ class View:
 
     def for_other_features(self) -> Self:
         """Return the view without whatever was tied to the old features."""
-        tied = ("projection", "axes", "window", "probe", "candidates", "pinned", "truth", "lift")
+        tied = ("projection", "axes", "window", "probe", "candidates", "pinned", "truth", "lift", "smo")
         return replace(self, **{name: getattr(View, name) for name in tied})
 
 

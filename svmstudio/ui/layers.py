@@ -70,6 +70,12 @@ LAYER_OPTIONS: dict[Layer, LayerOption] = {
         "The hulls, or with ν the reduced hulls, and their closest pair or a point in both." + TRUE_LENGTHS,
         _shows_lengths_between_classes,
     ),
+    "forces": LayerOption(
+        "Forces",
+        "",
+        "Each support vector's force μyβ/‖β‖ on the boundary." + TRUE_LENGTHS,
+        _shows_lengths_between_classes,
+    ),
     "boundary": LayerOption("Boundary", "", "The curve f = 0, or the regression's fit."),
     "grid": LayerOption("Grid", "", "The grid that points snap to."),
     "class_rows": LayerOption(

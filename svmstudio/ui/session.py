@@ -239,7 +239,8 @@ class Session(QObject):
         if _kind_of_problem(before) != _kind_of_problem(project):
             self.runner.cancel()
             frame = Frame(project)
-        if before.settings != project.settings or before.data != project.data:
+        has_other_steps = before.view.shown_steps != project.view.shown_steps
+        if has_other_steps or before.settings != project.settings or before.data != project.data:
             self._cancelled = False
         self.frame = self._with_fitted_window(frame)
         with self._announcing():
@@ -292,7 +293,9 @@ class Session(QObject):
 
 def _kind_of_problem(project: Project) -> tuple[object, ...]:
     """Return what an analysis must share with a project to be shown with it, however late it is."""
-    return project.data.p, project.data.task, len(project.data.class_names)
+    view = project.view
+    machine_by_hand = (view.machine,) if view.shown_steps else None
+    return project.data.p, project.data.task, len(project.data.class_names), machine_by_hand
 
 
 def _without_navigation(project: Project) -> Project:

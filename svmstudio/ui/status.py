@@ -49,7 +49,8 @@ class StatusLine(QStatusBar):
             self.hint.setText("" if self._canvas.isHidden() else self._canvas.hint())
         self.readout.setText(self._readout_text())
         model = self._session.frame.model
-        self._time.setText(f"   solved in {show(1000 * model.solve_seconds, 2)} ms" if model and model.solved else "")
+        is_timed = model and model.solved and not self._session.frame.smo
+        self._time.setText(f"   solved in {show(1000 * model.solve_seconds, 2)} ms" if model and is_timed else "")
 
     def _readout_text(self) -> str:
         if self._canvas.pointer is None:
@@ -61,4 +62,5 @@ class StatusLine(QStatusBar):
             ballot = None if self._session.in_gesture else ballot_under(frame, place)
             return f"{coordinates}   {outcome_text(frame.analysed_data, ballot)}" if ballot else coordinates
         f = value_at(frame, place)
-        return coordinates if f is None else f"{coordinates}   f = {show_fixed(f)}"
+        so_far = " so far" if frame.is_unfinished else ""
+        return coordinates if f is None else f"{coordinates}   f = {show_fixed(f)}{so_far}"

@@ -28,6 +28,7 @@ from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
 from svmstudio.project.sheet_questions import SheetQuestions
+from svmstudio.project.smo_work import HandStep, RuleSteps, SmoDisplay, SmoWork
 from svmstudio.project.view import (
     Candidate,
     DerivationPlace,
@@ -151,6 +152,8 @@ def every_field():
     view = View(
         tuning=Tuning(method="loo"), machine=Sides(None, 2), class_looks=(ClassLook("gull", "dark green", "star"),)
     )
+    work = SmoWork((HandStep(1, 2, 0.25), RuleSteps("random", 7), HandStep(3, 1)), 8, "gain")
+    view = replace(view, smo=work, smo_display=SmoDisplay("dual", 30), layers=view.layers | {"forces"})
     several = Scene("Several", "", birds, Settings(formulation=NuSVC(0.25), multiclass="ovr"), view)
     cloud = Scene("Cloud", "", Dataset.unlabelled([[0, 1], [2, 0]]), Settings(formulation=OneClass(nu=0.125)), View())
     view = View(page="derivation", derivation=DerivationPlace("kkt.free", has_numbers=False))

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QLabel
 from svmstudio.analysis.probabilities import probabilities_of
 from svmstudio.core.findings import Verdict
 from svmstudio.project.project import Project
+from svmstudio.core.multiclass import machine_sides
+from svmstudio.project.smo_work import HandStep, RuleSteps, SmoDisplay, SmoWork
 from svmstudio.project.view import Layer, PinnedModel, Probabilities, Tuning, View
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.registry import PAGES
@@ -74,6 +76,18 @@ def test_probabilities_are_valid_or_say_why_there_are_none(user):
             assert np.isfinite(shown.picture.probabilities).all()
 
 
+@pytest.mark.parametrize("tab", ["step", "points", "progress", "dual", "forces"])
+def test_steps_of_smo(user, tab):
+    work = SmoWork((HandStep(1, 2), RuleSteps("gain", 3)), 4)
+
+    def view_of(data, settings):
+        machine = next(iter(machine_sides(data, settings)), None) if data.is_multiclass else None
+        return View(page="smo", smo=work, smo_display=SmoDisplay(tab), machine=machine)
+
+    for frame in tour(user, view_of):
+        assert not frame.smo or frame.is_unfinished or frame.shown.machine.solved
+
+
 def test_a_margin_too_wide_for_floats_is_not_measured(user):
     frame = user.open(sample_project("overlapping").with_layer("width", True).with_formulation(cost=1e-200))
     assert 0 < frame.solution.norm < 1e-190
@@ -87,4 +101,4 @@ def test_each_page(user, name):
         page = user.window.sidebar.page
         assert page.isVisible()
         if isinstance(page, StudyPage) and page.usable:
-            assert page.studied.data is (frame.binary if name == "path" else frame).project.data
+            assert page.studied.data is (frame.binary if name in ("path", "solver") else frame).project.data

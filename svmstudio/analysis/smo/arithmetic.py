@@ -4,6 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Generic, NamedTuple
 
+from svmstudio.core.exact.problem import ExactMultipliers
 from svmstudio.core.exact.rationals import to_float
 from svmstudio.core.numbers import show, subscript
 from svmstudio.core.smo.exact import ExactSteps, exact_place
@@ -46,13 +47,24 @@ def arithmetic_of(
 
         def write(value: Fraction) -> str:
             written.append(value)
-            return str(value).replace("-", "−") if _is_short(value) else show(to_float(value))
+            return _fraction(value) if _is_short(value) else show(to_float(value))
 
         place = None if mu_j is None else exact_place(in_fractions, mu_j)
         lines = StepWriter(in_fractions, ids, write).lines(place, state.dual_objective)
         if all(map(_is_short, written)):
             return StepArithmetic(lines, is_exact=True)
     return StepArithmetic(StepWriter(pair, ids, _decimal).lines(mu_j, solver.objective_after(count)), is_exact=False)
+
+
+def short_fractions(state: ExactMultipliers) -> dict[int, str]:
+    """Return each point's μ as a fraction, by the point's number, or nothing if any of them is long."""
+    if not all(map(_is_short, state.mu)):
+        return {}
+    return dict(zip(state.problem.data.ids.tolist(), map(_fraction, state.mu), strict=True))
+
+
+def _fraction(value: Fraction) -> str:
+    return str(value).replace("-", "−")
 
 
 def _is_short(value: Fraction) -> bool:

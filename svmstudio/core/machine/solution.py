@@ -41,17 +41,18 @@ def solution_of(
     is_definite: bool,
     is_flat: bool = False,
     is_finished: bool = True,
+    intercept: float | None = None,
 ) -> Solution | None:
     """Return the solution with its KKT conditions checked to this tolerance, or None if a number in it overflows.
 
-    `is_flat` says that β is known to be 0.
+    `is_flat` says that β is known to be 0. An unfinished solution may be given its `intercept`.
     """
     dual = state.dual
     is_flat = is_flat or _has_zero_weights(state)
     u = np.zeros(len(state.a)) if is_flat else state.u
-    intercepts = None
+    intercepts = None if intercept is None else [intercept]
     # While the bounds on β₀ still cross widely, their midpoint is a poor estimate. The free points give a better one.
-    if not is_finished and (free := state.free()).any():
+    if not (is_finished or intercepts) and (free := state.free()).any():
         intercepts = [float((state.least_f - u)[free].mean())]
     report = kkt.check_kkt(dual, state.a, u, tolerance, intercepts)
     f = problem.cost_form.decision_values(dual, report.f)

@@ -14,6 +14,7 @@ from svmstudio.core.arrays import Vector
 
 PairRule = Literal["worst", "gain", "in_turn", "random"]
 
+MOST_STEPS = 100_000
 # Violations that differ by less than this are equal, and the earlier point is taken, as it would be by hand.
 TIE = 1e-12
 # In the rule of the greatest gain, this stands in for an η that is not positive, as in LIBSVM.

@@ -18,13 +18,10 @@ from svmstudio.core.smo.step import PairPoint, SmoPair
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.state import SolverState
 
-MOST_STEPS = 100_000
 # Rows of K are kept up to this many entries in all, which take 160 MB.
 KEPT_ENTRIES = 20_000_000
 # K's diagonal is taken from blocks of this many rows.
 DIAGONAL_BLOCK = 64
-# Beyond this, μ has grown without limit, and its square would soon overflow.
-LARGEST_MULTIPLIER = 1e100
 
 
 def why_not_smo(data: Dataset, settings: Settings) -> str:
@@ -124,7 +121,7 @@ class SmoSolver:
         """Return the rule's next pair. None means that KKT holds, or that floating point can take no further step."""
         rows = self.choose_after(len(self.steps), self.state, rule, tolerance)
         pair = self.pair(*rows) if rows else None
-        return None if pair is None or pair.best == pair.j.mu or (pair.best or 0) > LARGEST_MULTIPLIER else pair
+        return pair if pair and (pair.can_step or pair.best is None) else None
 
     def choose_after(self, count: int, state: SolverState, rule: PairRule, tolerance: float) -> tuple[int, int] | None:
         """Return the rows that the rule chooses in the state after `count` steps, or None if KKT holds there."""

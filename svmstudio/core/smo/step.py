@@ -9,6 +9,8 @@ Number = TypeVar("Number", float, Fraction)
 
 # A float that misses a bound by this part of the step's multipliers is on it.
 ROUNDING = 1e-13
+# Beyond this, μ has grown without limit, and its square would soon overflow.
+LARGEST_MULTIPLIER = 1e100
 
 
 class PairPoint(NamedTuple, Generic[Number]):
@@ -81,6 +83,11 @@ class SmoPair(Generic[Number]):
         if self.high is None and (self.eta < 0 or self.slope > 0):
             return None
         return max(self.j.mu, self.low, self.low if self.high is None else self.high, key=self.gain)
+
+    @property
+    def can_step(self) -> bool:
+        """Whether there is a best step, and it moves the multipliers."""
+        return self.best is not None and self.j.mu != self.best < LARGEST_MULTIPLIER
 
     @property
     def is_clipped(self) -> bool:

@@ -18,6 +18,7 @@ from svmstudio.core.parameters import Parametrised
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.scaling import SCALE_KINDS, Scaling
 from svmstudio.core.settings import Settings
+from svmstudio.core.smo.rules import RULES
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.files.project import v2
@@ -28,6 +29,7 @@ from svmstudio.project.class_looks import COLOURS, SHAPES, ClassLook
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
 from svmstudio.project.sheet_questions import QUESTION_NAMES, SheetQuestions
+from svmstudio.project.smo_work import HandStep, RuleSteps, SmoDisplay, SmoTab, SmoWork
 from svmstudio.project.view import (
     Candidate,
     DerivationPlace,
@@ -173,6 +175,8 @@ def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
             for look in stored.class_looks
         ),
         tuning=Tuning(**msgspec.structs.asdict(stored.pages.tuning)),
+        smo=_smo_work(stored.pages.smo),
+        smo_display=SmoDisplay(_known(stored.pages.smo.tab, get_args(SmoTab), "tab"), stored.pages.smo.speed),
         lift=stored.pages.lift.height,
         message=stored.pages.words.message,
         questions=SheetQuestions(
@@ -186,6 +190,16 @@ def _view(stored: v2.ViewV2, datasets: Sequence[Dataset]) -> View:
         camera=stored.pages.lift.camera,
         hold_out=HoldOut(stored.pages.testing.percent, stored.pages.testing.seed),
     )
+
+
+def _smo_work(stored: v2.SmoPageV2) -> SmoWork:
+    moves = tuple(
+        HandStep(move.i, move.j, move.mu_j)
+        if isinstance(move, v2.HandStepV2)
+        else RuleSteps(_known(move.rule, RULES, "rule for pairs"), move.length)
+        for move in stored.moves
+    )
+    return SmoWork(moves, stored.position, _known(stored.rule, RULES, "rule for pairs"))
 
 
 def _scene(stored: v2.SceneV2, datasets: Sequence[Dataset]) -> Scene:

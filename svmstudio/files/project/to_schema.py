@@ -15,6 +15,7 @@ from svmstudio.files.project.stored_features import store_features, store_names,
 from svmstudio.files.project.stored_words import as_counts, store_bag
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Scene
+from svmstudio.project.smo_work import HandStep
 from svmstudio.project.view import View
 
 Shared = TypeVar("Shared", Dataset, SourceRows)
@@ -112,6 +113,7 @@ def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
         class_looks=tuple(v2.ClassLookV2(*look) for look in view.class_looks),
         pages=v2.PagesV2(
             tuning=v2.TuningPageV2(**asdict(view.tuning)),
+            smo=_smo_page(view),
             lift=v2.LiftPageV2(view.lift, view.camera),
             derivation=v2.DerivationPageV2(view.derivation.line, view.derivation.has_numbers),
             words=v2.WordsPageV2(view.message),
@@ -120,6 +122,12 @@ def _view(view: View, datasets: list[Dataset]) -> v2.ViewV2:
             testing=v2.TestingPageV2(view.hold_out.percent, view.hold_out.seed),
         ),
     )
+
+
+def _smo_page(view: View) -> v2.SmoPageV2:
+    work = view.smo
+    moves = tuple(v2.HandStepV2(*move) if isinstance(move, HandStep) else v2.RuleStepsV2(*move) for move in work.moves)
+    return v2.SmoPageV2(moves, work.position, work.rule, view.smo_display.tab, view.smo_display.speed)
 
 
 def _scene(scene: Scene, datasets: list[Dataset]) -> v2.SceneV2:

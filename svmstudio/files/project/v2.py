@@ -288,6 +288,26 @@ class WorkedPageV2(Struct, frozen=True):
     smo_pairs: tuple[tuple[int, int], ...] = ()
 
 
+class HandStepV2(Struct, frozen=True, tag_field="kind", tag="hand"):
+    i: int
+    j: int
+    mu_j: float | None = None
+    """None is the best step."""
+
+
+class RuleStepsV2(Struct, frozen=True, tag_field="kind", tag="rule"):
+    rule: str
+    length: int
+
+
+class SmoPageV2(Struct, frozen=True):
+    moves: tuple[HandStepV2 | RuleStepsV2, ...] = ()
+    position: int = 0
+    rule: str = "worst"
+    tab: str = "step"
+    speed: int = 10
+
+
 class PagesV2(Struct, frozen=True):
     """The state of each page that has any, under the page's id."""
 
@@ -295,6 +315,8 @@ class PagesV2(Struct, frozen=True):
     lift: LiftPageV2 = LiftPageV2()
     gram: GramPageV2 = GramPageV2()
     worked: WorkedPageV2 = WorkedPageV2()
+
+    smo: SmoPageV2 = SmoPageV2()
     derivation: DerivationPageV2 = DerivationPageV2()
     testing: TestingPageV2 = TestingPageV2()
     words: WordsPageV2 = WordsPageV2()

@@ -18,6 +18,9 @@ from svmstudio.ui.charts.sketch import Sketch
 
 # More segments than this would merge into a solid area, and be slow to draw.
 MOST_SLACKS = 1500
+# The length of the largest force, and how many forces get an arrow's head.
+FORCE_PIXELS = 70
+MOST_FORCE_ARROWS = 60
 # The square of a smaller ‖β‖ underflows, and its margin is wider than any view.
 LEAST_NORM = 1e-150
 
@@ -53,6 +56,32 @@ def draw_slack(sketch: Sketch, frame: Frame) -> None:
     else:
         steps = np.outer(slack * np.sign(frame.aligned(solution.f)[rows] - y), (0, 1))
     sketch.segments(starts, starts + steps, slack_stroke(sketch.theme))
+
+
+def draw_forces(sketch: Sketch, frame: Frame) -> None:
+    """Draw each support vector's force μyβ/‖β‖ at the nearest place on the boundary, as long as its μ is large."""
+    view = frame.project.view
+    solution = frame.solution
+    is_asked_for = "forces" in view.layers or (view.shown_steps and view.smo_display.tab == "forces")
+    weights = _weights(frame) if is_asked_for and frame.project.data.task == "classify" else None
+    if weights is None or not solution:
+        return
+    theme = sketch.theme
+    mu = np.nan_to_num(frame.aligned(solution.mu))
+    rows = np.flatnonzero(mu * sketch.mapping.viewport.holds(frame.positions))
+    points = frame.positions[rows]
+    feet = points - np.outer(points @ weights + solution.intercept, weights / (weights @ weights))
+    labels = frame.project.data.targets[rows]
+    longest = FORCE_PIXELS * theme.scale * sketch.mapping.viewport.units_per_pixel[0]
+    tips = feet + np.outer(labels * mu[rows] / solution.mu.max(), longest * weights / np.hypot(*weights))
+    is_few = len(rows) <= MOST_FORCE_ARROWS
+    if is_few:
+        sketch.segments(points, feet, Stroke(theme.faint, 1.2, DOTTED))
+    for label in (-1, 1):
+        stroke = Stroke(theme.of_class(label), 3 if is_few else 1)
+        sketch.segments(feet[labels == label], tips[labels == label], stroke)
+        for foot, tip in zip(feet[labels == label], tips[labels == label], strict=True) if is_few else ():
+            sketch.arrow(foot, tip, stroke)
 
 
 def draw_measures(sketch: Sketch, frame: Frame) -> None:

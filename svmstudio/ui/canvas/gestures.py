@@ -92,6 +92,9 @@ class DragPoints(Gesture):
     def click(self) -> None:
         project = self.session.project
         point = int(project.data.ids[self._next])
+        if self.canvas.frame.smo:
+            self.session.navigate(selection=project.view.smo_display.picking(project.view.selection, point))
+            return
         selection = set(project.view.selection) ^ {point} if self._extend else {point}
         self.session.navigate(selection=tuple(sorted(selection)))
 

@@ -36,7 +36,7 @@ def mouse_hint(frame: Frame, intent: Intent, classes: tuple[str, str], points_he
         "show_all": {"Click to fit the view to the points": True},
         "handle": {"Drag to move it": True},
         "point": {
-            "Click to select": points_here < 2,
+            "Click to pick it for a step" if frame.smo else "Click to select": points_here < 2,
             f"{points_here} points here: each click selects the next": points_here >= 2,
             "drag to move": frame.is_editable,
             "right-click for more": True,

@@ -19,6 +19,7 @@ from svmstudio.ui.canvas import (
     model_layers,
     point_layers,
     probability_layers,
+    smo_layers,
 )
 from svmstudio.ui.canvas.number_line import draw_number_line
 from svmstudio.ui.canvas.styles import header_of
@@ -87,6 +88,7 @@ class Plot(Chart):
         if not crowded:
             model_layers.draw_curves(sketch, frame, drawing)
         geometry_layers.draw_slack(sketch, frame)
+        smo_layers.draw_under_points(sketch, self.frame)
         point_layers.draw_selection(sketch, self.frame)
         if self.frame.project.data.is_multiclass:
             class_layers.draw_class_points(sketch, self.frame)
@@ -102,6 +104,8 @@ class Plot(Chart):
             model_layers.draw_curves(sketch, frame, drawing, haloed=len(frame.positions) > 6 * CROWDED)
         probability_layers.draw_contour(sketch, probabilities)
         point_layers.draw_numbers(sketch, frame)
+        smo_layers.draw_over_points(sketch, self.frame)
+        geometry_layers.draw_forces(sketch, frame)
         geometry_layers.draw_witness(sketch, frame)
         geometry_layers.draw_measures(sketch, frame)
         model_layers.label_margins(sketch, frame, drawing)
@@ -119,7 +123,7 @@ class Plot(Chart):
         machine = frame.machine
         if frame.status in (FrameStatus.CURRENT, FrameStatus.HIDDEN):
             return ""
-        if frame.is_behind or not machine:
+        if not machine or (frame.is_behind and not machine.is_unfinished):
             return "Updating…"
         if machine.verdict in (Verdict.PREVIEW, Verdict.STOPPED) and (machine.solution or machine.sides):
             return f"{verdict_title(machine)}: not the optimum"

@@ -19,6 +19,8 @@ from svmstudio.ui.charts.sketch import Sketch
 # Beyond this many points in sight, numbers would hide the picture. Zooming in brings them back.
 MOST_NUMBERS = 300
 MOST_COUNTS = 60
+# The steps of SMO name their points, so up to this many are numbered unasked.
+MOST_NUMBERED_FOR_SMO = 30
 RING_GROWTH = 22
 RING_GAPS = {12: 9, 10: 7, 7: 7, 4: 4}
 """For each `point_size`, how much wider than the point its ring is."""
@@ -89,7 +91,8 @@ def draw_numbers(sketch: Sketch, frame: Frame) -> None:
         points[:, 0] + 1j * points[:, 1], return_index=True, return_inverse=True, return_counts=True
     )
     coincide = (counts > 1) & frame.is_editable
-    numbered = "numbers" in frame.project.view.layers
+    view = frame.project.view
+    numbered = "numbers" in view.layers or bool(view.shown_steps and len(rows) <= MOST_NUMBERED_FOR_SMO)
     sketch.markers(points[first[coincide]], Marker("circle", size * 0.33, sketch.theme.paper))
     gaps = np.maximum(_ring_sizes(frame)[rows], size + 4) * 0.36 + 2
     labels = np.ones(len(rows)) if frame.shows_whole_model else frame.project.data.targets[rows]

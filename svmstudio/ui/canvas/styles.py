@@ -62,6 +62,11 @@ def error_marker(theme: Theme, size: int) -> Marker:
     return Marker("cross", max(size * 0.8, 5), stroke=Stroke(theme.ink, 1.6 if size > 5 else 1.1))
 
 
+def violation_halo(theme: Theme, size: float, share: float = 0.3) -> Marker:
+    """Return what lies under a point that violates its KKT condition."""
+    return Marker("circle", size, theme.tint(theme.bad, share))
+
+
 def slack_stroke(theme: Theme) -> Stroke:
     return Stroke(theme.tint(theme.bad, 0.85), 1.4)
 
@@ -127,6 +132,8 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
         keys += _vote_keys(frame, theme)
     if "slack" in view.layers and frame.shows_slack and not cost_form.hard_margin:
         keys.append(LegendKey("slack ξ", slack_stroke(theme)))
+    if view.shown_steps and not frame.shows_whole_model and data.task == "classify":
+        keys.append(LegendKey("violates KKT", violation_halo(theme, 15)))
     if _shows_reduced_hulls(frame):
         keys.append(LegendKey("reduced hull", Stroke(theme.faint, 1.3)))
         keys.append(LegendKey("convex hull", Stroke(theme.faint, 1.3, DOTTED)))

@@ -37,7 +37,7 @@ def _add_view(window: Window) -> None:
 
     def has_boundary() -> bool:
         frame = session.frame
-        return bool(frame.solution or frame.tally) and frame.layout.shows_features
+        return bool(frame.solution or frame.tally) and frame.layout.shows_features and not frame.is_unfinished
 
     def toggle_pin() -> None:
         project = session.project

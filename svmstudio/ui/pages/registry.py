@@ -32,6 +32,10 @@ def _has_two_classes_in_a_plane(project: Project) -> bool:
     return project.data.task == "classify" and project.data.p == 2
 
 
+def _has_classes(project: Project) -> bool:
+    return project.data.task == "classify"
+
+
 def _has_labels(project: Project) -> bool:
     return project.data.task != "novelty"
 
@@ -115,6 +119,7 @@ PAGES = {
     "lift": PageEntry("Feature space", "Theory", "Ctrl+3", "Lift the points until a plane separates them"),
     "gram": PageEntry("Kernel matrix", "Theory", "Ctrl+4", "K and H, the kernel trick, and whether K is valid"),
     "losses": PageEntry("Losses", "Theory", "Ctrl+5", "The hinge loss and its relatives"),
+    "solver": PageEntry("The solver's steps", "Theory", "Ctrl+Shift+P", "Its working sets and QPs, beside SMO"),
     "own_line": PageEntry(
         "Your own line",
         "Solve by hand",
@@ -122,6 +127,14 @@ PAGES = {
         "Drag a line, and compare it with the optimum",
         _has_two_classes_in_a_plane,
         "Needs two classes and two features",
+    ),
+    "smo": PageEntry(
+        "Solve it yourself",
+        "Solve by hand",
+        "Ctrl+Shift+M",
+        "Take the steps of SMO, and see the dual rise",
+        _has_classes,
+        "Needs classes",
     ),
     "worked": PageEntry(
         "Worked solution",

@@ -166,4 +166,5 @@ class Presenter(QObject):
             session = self._session
             machine = session.frame.machine
             badge_is_enough = machine is None or machine.verdict in (Verdict.OPTIMAL, Verdict.PREVIEW)
+            badge_is_enough = badge_is_enough or session.frame.is_unfinished
             self._window.sidebar.verdict.sentence.setVisible(session.is_slow or not badge_is_enough)

@@ -168,7 +168,7 @@ class SceneForm(QWidget):
         frame = self._session.frame
         role = "faint"
         words = "The answer is read from the model." if question else ""
-        if question and frame.status is FrameStatus.CURRENT:
+        if question and (frame.status is FrameStatus.CURRENT or frame.is_unfinished):
             try:
                 value = value_of(question.quantity, *asked_problem(frame))
                 words = f"The model on show gives {show_answer(value)}."

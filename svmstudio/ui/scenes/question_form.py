@@ -75,6 +75,7 @@ class QuestionForm(QWidget):
             project.view.candidates,
             project.view.probe,
             project.view.machine,
+            project.view.shown_steps,
         )
         hidden_again = self._session.frame.is_hidden and self.feedback.property("role") == "good"
         # A mark holds for one model only, and a right one would give away an answer that has been hidden since.

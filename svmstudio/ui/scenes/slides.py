@@ -137,7 +137,7 @@ class _SlideRenderer(QWidget):
             return scene.caption
         if not self._slide.is_answer:
             return f"{scene.caption}\n{question.prompt}".strip()
-        if frame.status is not FrameStatus.CURRENT:
+        if frame.status is not FrameStatus.CURRENT and not frame.is_unfinished:
             return f"{question.prompt}\nThere is no solution. {question.explanation}"
         try:
             value = value_of(question.quantity, *asked_problem(frame))
