@@ -75,6 +75,7 @@ class Monkey:
             self.change_form: 3, self.change_task: 1, self.edit_classes: 4, self.choose_machine: 2,
             self.prepare: 2,
             self.ask_for_probabilities: 2, self.type_map: 2, self.derive: 2,
+            self.solve_by_hand: 3,
             self.use_texts: 3,
             self.evaluate: 3,
         }  # fmt: skip
@@ -362,6 +363,8 @@ class Monkey:
             assert (frame.solution, frame.binary.solution, frame.model, frame.tally) == (None,) * 4
         else:
             assert self.window.findChild(QLabel, "verdict").text() == verdict_title(frame.shown.machine)
+        assert project.view.page == "smo" or not any(machine.is_unfinished for machine in model.machines)
+        assert not project.view.smo.is_trial
         if any(machine.verdict is Verdict.STOPPED for machine in model.machines):
             return
         try:
@@ -384,12 +387,6 @@ class Monkey:
             np.testing.assert_allclose(shown.rows.probabilities, expected, atol=1e-3)
 
     def compare(self, shown, cold):
-        if shown.is_unfinished:
-            assert self.user.project.view.page == "smo"
-            assert not (cold.verdict is Verdict.OPTIMAL and shown.solution) or (
-                shown.solution.dual_objective <= cold.solution.dual_objective * (1 + 1e-6)
-            )
-            return
         if cold.verdict is Verdict.STOPPED or (shown.verdict is Verdict.STATIONARY and self.user.session.frame.smo):
             return
         assert (shown.solved, shown.solution is None) == (cold.solved, cold.solution is None), (

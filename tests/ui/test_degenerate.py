@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLabel
 
 from svmstudio.analysis.probabilities import probabilities_of
 from svmstudio.core.findings import Verdict
-from svmstudio.project.project import Project
 from svmstudio.core.multiclass import machine_sides
+from svmstudio.project.project import Project
 from svmstudio.project.smo_work import HandStep, RuleSteps, SmoDisplay, SmoWork
 from svmstudio.project.view import Layer, PinnedModel, Probabilities, Tuning, View
 from svmstudio.ui.menus.examples import sample_project

@@ -18,10 +18,17 @@ from svmstudio.core.machine.fitter import MachineFitter
 from svmstudio.core.model import Machine
 from svmstudio.core.numbers import show, subscript
 from svmstudio.core.smo.solver import why_not_smo
-from svmstudio.core.solver.record import RecordedQP, RecordedStep, recording
+from svmstudio.core.solver.record import RecordedQP, RecordedStart, RecordedStep, StartMethod, recording
 from svmstudio.project.project import Project
 
 MOST_NAMED_POINTS = 5
+_STARTS: dict[StartMethod, str] = {
+    "interior": "An interior-point method in β",
+    "pairs": "SMO within blocks of violators",
+    "sample": "A rough estimate of the support vectors",
+    "gradient": "Projected gradient steps",
+    "repeats": "A solve with equal rows merged",
+}
 
 
 class StoryEntry(NamedTuple):
@@ -37,6 +44,7 @@ class StoryEntry(NamedTuple):
 class SolverStory:
     """A cold solve of one machine."""
 
+    starts: Sequence[RecordedStart]
     steps: Sequence[RecordedStep]
     points: Sequence[Indices]
     """For each step, the number of the point of each variable in its working set."""
@@ -77,7 +85,8 @@ def solver_story(project: Project, cancelled: Callable[[], bool]) -> Iterator[So
     ids = data.ids if rows is None else data.ids[rows]
     solution = machine.solution if machine.solved else None
     points = [ids[step.variables] for step in record.steps]
-    story = SolverStory(record.steps, points, solution.violation if solution else None, _outcome(machine))
+    final_error = solution.violation if solution else None
+    story = SolverStory(record.starts, record.steps, points, final_error, _outcome(machine))
     if solution and (not isinstance(settings.formulation, CostForm) or settings.formulation.is_budgeted):
         is_soft = np.isfinite(solution.cost) and solution.cost > 0
         settings = replace(settings, formulation=solution.cost_form.with_cost(solution.cost)) if is_soft else settings
@@ -93,6 +102,17 @@ def solver_story(project: Project, cancelled: Callable[[], bool]) -> Iterator[So
 
 def _outcome(machine: Machine) -> str:
     return "" if machine.solved else verdict_sentence(machine)
+
+
+def start_sentence(story: SolverStory) -> str:
+    """Return what came before the steps, and how far it got."""
+    if not story.starts:
+        return "It began at μ = 0. Each step improves a working set of multipliers, while the rest are held."
+    reached = (
+        f"{_STARTS[start.method]} reached a KKT error of {show(start.violation, 2)} on {start.size:,} variables."
+        for start in {start.method: start for start in story.starts}.values()
+    )
+    return f"It began with a quick start. {' '.join(reached)}"
 
 
 def steps_table(story: SolverStory) -> ReportTable:

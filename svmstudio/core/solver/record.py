@@ -4,10 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from svmstudio.core.arrays import Indices, Matrix, Vector
+from svmstudio.core.solver.state import SolverState
+
+StartMethod = Literal["interior", "pairs", "sample", "gradient", "repeats"]
 
 # Once the recorded matrices hold this many entries, only so many variables of each further QP are kept.
 MOST_ENTRIES = 1_000_000
@@ -35,7 +39,7 @@ class RecordedStep:
     variables: Indices
     """The working set, as variables of the whole dual."""
     among: int | None
-    """The size of the sample or shortlist that the step was taken in. None for the whole problem."""
+    """The size of the sample, shortlist or merged problem that the step was taken in. None for the whole problem."""
     violation: float
     """The KKT violation among those, before the step."""
     gain: float
@@ -44,8 +48,19 @@ class RecordedStep:
     """A large working set may need none: it is solved by a factorisation or by conjugate gradients."""
 
 
+class RecordedStart(NamedTuple):
+    """A cheaper method that came before the steps."""
+
+    method: StartMethod
+    size: int
+    """How many variables it worked on."""
+    violation: float
+    """The KKT violation among those, when it ended."""
+
+
 @dataclass(eq=False)
 class SolveRecord:
+    starts: list[RecordedStart] = field(default_factory=list)
     steps: list[RecordedStep] = field(default_factory=list)
     _waiting: list[RecordedQP] = field(default_factory=list)
     _entries: int = 0
@@ -76,6 +91,12 @@ class SolveRecord:
 
 
 OPEN_RECORD: ContextVar[SolveRecord | None] = ContextVar("OPEN_RECORD", default=None)
+
+
+def note_start(method: StartMethod, state: SolverState | None) -> None:
+    """Record that a start reached this state, if it got anywhere and a record is open."""
+    if (record := OPEN_RECORD.get()) and state and state.a.any():
+        record.starts.append(RecordedStart(method, len(state.a), state.violation()))
 
 
 @contextmanager

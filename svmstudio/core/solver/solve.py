@@ -6,6 +6,7 @@ from svmstudio.core.dual import Dual
 from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.finish import converge
 from svmstudio.core.solver.gram import Gram
+from svmstudio.core.solver.record import note_start
 from svmstudio.core.solver.starts.cold import cold_start
 from svmstudio.core.solver.starts.sparse import approach_optimum, suits_gradient_steps, without_support
 from svmstudio.core.solver.starts.warm import at_new_bounds
@@ -31,6 +32,7 @@ def solve(gram: Gram, dual: Dual, start: SolverState | None, control: SolveContr
             state = at_new_bounds(gram, dual, state.a, state.u, state.dual.costs, state.dual.cost, state.drift)
         if takes_gradient_steps:
             approach_optimum(state, control)
+            note_start("gradient", state)
         return Solved(state, converge(state, control, commit=commit))
     except Cancelled as cancelled:
         cancelled.state = state or cancelled.state

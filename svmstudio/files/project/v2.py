@@ -315,7 +315,6 @@ class PagesV2(Struct, frozen=True):
     lift: LiftPageV2 = LiftPageV2()
     gram: GramPageV2 = GramPageV2()
     worked: WorkedPageV2 = WorkedPageV2()
-
     smo: SmoPageV2 = SmoPageV2()
     derivation: DerivationPageV2 = DerivationPageV2()
     testing: TestingPageV2 = TestingPageV2()

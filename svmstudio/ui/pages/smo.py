@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QStackedLayout, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from svmstudio.analysis.class_wording import machine_title
 from svmstudio.analysis.smo.points_table import points_table
@@ -69,7 +69,7 @@ class SmoPage(Page):
             self.tabs.addTab(title)
             self.tabs.setTabToolTip(index, tip)
         self.tabs.currentChanged.connect(lambda index: self.stepper.show_tab(list(TABS)[index]))
-        self._stack = QStackedLayout()
+        self._stack = QStackedWidget()
         self._sheets: dict[SmoTab, QWidget] = {}
         self._fill_tabs()
         self._work_area = QWidget()
@@ -77,7 +77,7 @@ class SmoPage(Page):
         parts.setContentsMargins(0, 0, 0, 0)
         parts.setSpacing(2)
         parts.addWidget(self.tabs)
-        parts.addLayout(self._stack, 1)
+        parts.addWidget(self._stack, 1)
         column = scrolling_column(self)
         column.setSpacing(2)
         column.addWidget(self.controls)

@@ -6,7 +6,14 @@ from PySide6.QtCore import QSignalBlocker
 
 from svmstudio.analysis.class_wording import model_title
 from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.pages.solver import SolverStory, qp_sentence, qp_table, solver_story, steps_table
+from svmstudio.analysis.pages.solver import (
+    SolverStory,
+    qp_sentence,
+    qp_table,
+    solver_story,
+    start_sentence,
+    steps_table,
+)
 from svmstudio.core.smo.rules import RULES, PairRule
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
@@ -32,6 +39,7 @@ class SolverPage(StudyPage[SolverStory]):
         rules = [(rule, f"Beside SMO: {entry.title.lower()}") for rule, entry in RULES.items()]
         self.rule = Choice[PairRule]("SMO's pairs", rules, self._choose_rule, "How SMO chooses its pairs.")
         self.chart = ErrorChart(session.theme)
+        self.start = label(role="faint", wrap=True)
         self.steps = ReportView(session, "The solver's steps")
         self.note = label(role="faint", wrap=True)
         self.qp = ReportView(session, "The chosen step's QP")
@@ -39,7 +47,7 @@ class SolverPage(StudyPage[SolverStory]):
         self.steps.selectionModel().currentRowChanged.connect(lambda index: self.choose_entry(index.row()))
         self.controls.addWidget(self.rule)
         self.column.insertWidget(0, MachineNote(session))
-        for widget, stretch in ((self.chart, 5), (self.steps, 3), (self.note, 0), (self.qp, 3)):
+        for widget, stretch in ((self.chart, 5), (self.start, 0), (self.steps, 3), (self.note, 0), (self.qp, 3)):
             self.column.addWidget(widget, stretch)
         self.setFocusProxy(self.steps)
         canvas.overlays.append(self._mark_working_set)
@@ -69,6 +77,7 @@ class SolverPage(StudyPage[SolverStory]):
         self._shown = shown
         warning = self.warning or (self.session.say(story.outcome or story.why_no_smo) if story else "")
         self.chart.show_story(story, warning, self.message)
+        self.start.setText(self.session.say(start_sentence(story)) if story else "")
         self.steps.show_table(steps_table(story) if story else None)
         self.choose_entry(self._entry)
 

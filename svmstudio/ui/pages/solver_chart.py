@@ -81,13 +81,14 @@ class ErrorChart(StudyChart):
         sketch.markers(self._own[self.chosen : self.chosen + 1], Marker("circle", 16, stroke=Stroke(theme.accent, 2)))
 
     def _keys(self, story: SolverStory) -> tuple[LegendKey, ...]:
-        own = f"SVM Studio: {counted(len(story.steps), 'step')}, {counted(story.qp_count, 'QP')}"
+        start = "a quick start, " if story.starts else ""
+        own = f"SVM Studio: {start}{counted(len(story.steps), 'step')}, {counted(story.qp_count, 'QP')}"
         keys = [LegendKey(own, Stroke(self.theme.accent, 2.2))]
         if run := story.smo:
             steps = f"{run.steps_text} {'step' if run.steps == 1 else 'steps'}"
             keys.append(LegendKey(f"SMO, {RULES[run.rule].title.lower()}: {steps}", self._smo_stroke()))
         if not self._is_whole.all():
-            keys.append(LegendKey("error within a sample or a shortlist", self._part_marker()))
+            keys.append(LegendKey("error within a part of the problem", self._part_marker()))
         return tuple(keys)
 
     def _smo_stroke(self) -> Stroke:

@@ -5,7 +5,7 @@ import pytest
 
 from svmstudio.analysis.analyst import Analyst, Request
 from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.pages.solver import qp_table, solver_story, steps_table
+from svmstudio.analysis.pages.solver import qp_table, solver_story, start_sentence, steps_table
 from svmstudio.analysis.questions import asked_problem
 from svmstudio.analysis.smo.comparison import compare_rules
 from svmstudio.analysis.smo.forces import forces_of, running_sums
@@ -13,6 +13,7 @@ from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.findings import Verdict
 from svmstudio.core.formulations.nu_svc import NuSVC
 from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.kernels.sigmoid import Sigmoid
 from svmstudio.core.settings import Settings
 from svmstudio.core.solver import step
 from svmstudio.project import editing
@@ -168,9 +169,16 @@ def test_the_record_holds_every_qp_and_its_gains_add_up_to_the_optimum(monkeypat
 
 
 def test_the_working_sets_of_a_sample_are_named_by_the_points_of_the_whole():
-    story = next(solver_story(Project(cloud(9, 700), at(1)), never))
+    story = next(solver_story(Project(cloud(9, 700), at(1, Sigmoid(0.1))), never))
+    assert [start.method for start in story.starts] == ["sample"]
     assert story.steps[0].among == 175
     assert story.points[0].max() > 175
+
+
+def test_a_quick_start_is_named_with_the_error_that_it_reached():
+    story = next(solver_story(Project(cloud(9, 150), at(1, RBF(1))), never))
+    assert story.starts[0].violation == story.steps[0].violation
+    assert "SMO within blocks" in start_sentence(story)
 
 
 def test_smo_is_compared_at_the_equivalent_cost_and_not_in_regression():
