@@ -7,6 +7,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import formulation_after_split, learnt_from_training, rederived, suited_to
 from svmstudio.core.errors import SettingError
 from svmstudio.core.feature_sources import keeping_dropped_features
+from svmstudio.core.features import is_sparse, stored_suitably
 from svmstudio.core.multiclass import machine_sides
 from svmstudio.core.settings import Settings
 from svmstudio.project.class_looks import ClassLook, looks_for
@@ -88,6 +89,8 @@ class Project:
     def with_features(self, columns: tuple[int, ...]) -> Self:
         """Return the project fitted on these features alone."""
         data = keeping_dropped_features(self.data, self.data.with_features(columns))
+        if is_sparse(data.x):
+            data = replace(data, x=stored_suitably(data.x))
         view = _uncrowded(self.view.for_other_features(), data)
         return replace(self, data=data, settings=rederived(self.settings.without_typed_map(), data), view=view)
 

@@ -116,13 +116,14 @@ def _named_features(listed: _ListedNames, own: Sequence[str], data: Dataset) -> 
     """Return the feature that each listed name belongs to. `own` are the features of the data's file."""
     count = len(listed.texts)
     numbers = listed.numbers
-    if numbers is None or (numbers[0] <= 1 and numbers[-1] - numbers[0] == count - 1):
-        for candidates in (own, data.feature_names, data.source.layout):
-            if len(candidates) == count:
-                return candidates
     own_numbers = numbers_in(own)
     # A LIBSVM file ends at the last feature that one of its rows has, so there may be more names than features.
     is_open_ended = bool(data.extra_features) and own_numbers.min() >= 0
+    if numbers is None or (numbers[0] <= 1 and numbers[-1] - numbers[0] == count - 1):
+        # The names may be those of the chosen features alone, or of all a table's columns with its label.
+        for candidates in (own, data.feature_names, () if is_open_ended else data.source.layout):
+            if len(candidates) == count:
+                return candidates
     if numbers is None:
         if not (is_open_ended and count > len(own)):
             raise _mismatch(f"It has {counted(count, 'name')}", own)

@@ -7,9 +7,11 @@ from typing import Literal, get_args, get_origin
 import msgspec
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from svmstudio.analysis.questions import QUANTITIES
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.feature_titles import FeatureTitles
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
 from svmstudio.core.kernels.linear import Linear
@@ -128,6 +130,12 @@ def packed():
     return Project(data, Settings(RBF(1.0), CSVC()), title="Packed")
 
 
+def wide():
+    titles = FeatureTitles(tuple(f"x{j}" for j in range(1, 200)), tuple(f"{'long ' * 25}{j}" for j in range(1, 200)))
+    data = Dataset.of(csr_array(([1.0, 2.0], ([0, 1], [0, 20_000]))), [0, 1], titles=titles)
+    return Project(data, Settings(Linear(), scaling=Scaling.derived("range", data.x)))
+
+
 EXPECTED = {
     "format-1/every-field": every_field_of_format_1,
     "format-1/every-id": every_id,
@@ -138,6 +146,7 @@ EXPECTED = {
     "format-1/lesson-06-cost": lambda: build_lesson("06-cost"),
     "format-1/lesson-12-regression": lambda: build_lesson("12-regression"),
     "format-2/every-field": every_field,
+    "format-2/wide": wide,
 }
 
 
@@ -211,7 +220,8 @@ def changed_fields(value):
 
 @pytest.mark.parametrize("owner", [Project, Dataset, Settings, Scaling, View, Tuning, Scene, Draft, Question])
 def test_a_field_that_is_added_to_a_project_must_be_saved_too(owner):
-    changed = {name for kind, name in changed_fields(decode_project(encode_project(every_field()))) if kind is owner}
+    reopened = tuple(decode_project(encode_project(project)) for project in (every_field(), wide()))
+    changed = {name for kind, name in changed_fields(reopened) if kind is owner}
     assert changed == {field.name for field in fields(owner)}
 
 

@@ -91,7 +91,7 @@ def unused_columns(table: DataTable, label: int | None) -> dict[int, str]:
     others = {j: column for j, column in enumerate(table.columns) if j != label}
     reasons = {j: why_unused(column) for j, column in others.items()}
     is_declared = label is not None and table.columns[label].role == "label" and not table.has_labels_file
-    declares_features = table.sparse or (is_declared and not table.named)
+    declares_features = table.sparse or table.matrix or (is_declared and not table.named)
     usable = [j for j, reason in reasons.items() if reason not in (_SPLIT, *_UNUSED_ROLES.values())]
     if declares_features or len(usable) == 1:
         # The columns of a matrix beside its labels are all features, and so is the only one that could be.
