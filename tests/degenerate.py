@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.encoding import encoded
@@ -38,6 +39,7 @@ DEGENERATE = {
     "one feature": Dataset.of_targets(_PLANE[:, :1], _Y),
     "three features": Dataset.of_targets(_X[:, :3], _Y),
     "images": Dataset.of_targets(_X, _Y, image_shape=(2, 3)),
+    "sparse, with empty rows and features": Dataset.of_targets(csr_array(_X * (_X > 1)), _Y),
     "no points of three classes": replace(Dataset.empty(), class_names=_THREE),
     "one of three classes": Dataset.of(_PLANE, np.full(8, 2), class_names=_THREE),
     "an emptied class": Dataset.of(_PLANE, _Y + 1, class_names=_THREE),

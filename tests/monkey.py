@@ -9,6 +9,8 @@ from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
@@ -31,6 +33,8 @@ from svmstudio.analysis.probability_analyst import ProbabilityStatus
 from svmstudio.analysis.wording import verdict_title
 from svmstudio.core.calibrating import calibrated
 from svmstudio.core.errors import StudioError
+from svmstudio.core.feature_titles import FeatureTitles
+from svmstudio.core.features import as_sparse
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.registry import formulations_for
@@ -73,7 +77,7 @@ class Monkey:
             self.choose: 6, self.type: 6, self.push: 8, self.use_chart_or_table: 5, self.zoom: 2, self.resize: 1,
             self.save_and_open: 1, self.change_model: 2, self.paste: 2, self.visit_lesson: 2,
             self.change_form: 3, self.change_task: 1, self.edit_classes: 4, self.choose_machine: 2,
-            self.prepare: 2,
+            self.prepare: 2, self.weigh_sparse_points: 1,
             self.ask_for_probabilities: 2, self.type_map: 2, self.derive: 2,
             self.solve_by_hand: 3,
             self.use_texts: 3,
@@ -161,6 +165,13 @@ class Monkey:
     def type_map(self):
         text = self.pick(("x1, x1^2", "abs(x1)", "x1, x2, x1 x2", "log(x1), 1/x2", "x1, x1^2, x1^3, sin(x1)"))
         self.user.session.edit("Type a map", lambda project: editing.choose_map(project, text))
+
+    def weigh_sparse_points(self):
+        """Store the points as a sparse matrix, name one feature, and open the table of weights."""
+        data = self.user.project.data
+        if not data.bag:
+            data = replace(data, x=as_sparse(data.x), titles=FeatureTitles(data.feature_names[:1], ("<b>β",)))
+        self.user.session.commit(self.user.project.with_data(data).with_view(page="weights"), "Name a feature")
 
     def derive(self):
         self.user.session.navigate(page="derivation")

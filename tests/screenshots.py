@@ -36,6 +36,10 @@ def digits(user):
     user.open(real_example("digits").with_view(page="pictures"))
 
 
+def weights(user):
+    user.open(real_example("wordnet").with_view(page="weights"))
+
+
 def lift(user):
     user.session.restyle(DARK)
     user.open(sample_project("circle").with_view(page="lift", fills_window=True))
@@ -72,7 +76,18 @@ def presenting(user):
 def main():
     IMAGES.mkdir(exist_ok=True)
     application()
-    for arrange in (first_screen, workbench, digits, lift, derivation, number_line, tuning, homework, presenting):
+    for arrange in (
+        first_screen,
+        workbench,
+        digits,
+        weights,
+        lift,
+        derivation,
+        number_line,
+        tuning,
+        homework,
+        presenting,
+    ):
         with tempfile.TemporaryDirectory() as home:
             os.environ["SVMSTUDIO_HOME"] = home
             user = User(build_window())

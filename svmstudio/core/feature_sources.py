@@ -7,11 +7,15 @@ import numpy as np
 
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.dataset import CategoricalColumn, Dataset
+from svmstudio.core.errors import DataError
+from svmstudio.core.features import fits_dense, is_sparse
 from svmstudio.core.source_rows import SourceColumn
 
 
 def columns_of_features(data: Dataset, skipped: Container[str] = ()) -> list[SourceColumn]:
     """Return the features as they are now, with categories as text, and with the cells that were filled missing."""
+    if is_sparse(data.x) and not fits_dense(len(data), data.p):
+        raise DataError("These sparse features are too many for a column each. Open the data file again instead.")
     x = data.points()
     missing = dict(data.missing.items())
     truth_names = {column.name: column.truth_names for column in data.source.columns}
@@ -33,7 +37,7 @@ def columns_of_features(data: Dataset, skipped: Container[str] = ()) -> list[Sou
 
 def keeping_dropped_features(before: Dataset, after: Dataset) -> Dataset:
     """Return `after`, which has the same points with fewer features, with the others kept as columns of its source."""
-    if before.source.has_matrix:
+    if before.source.has_matrix or (is_sparse(before.x) and not fits_dense(len(before), before.p)):
         return after
     dropped = columns_of_features(before, skipped=after.source_columns())
     return replace(after, source=after.source.with_columns(after.ids, dropped))

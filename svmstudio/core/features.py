@@ -329,8 +329,10 @@ def duplicate_groups(x: Features) -> Indices | None:
             # Adding 0 turns −0 into 0.
             groups = np.unique(x + 0.0, axis=0, return_inverse=True)[1].ravel()
     else:
-        numbers: dict[tuple[bytes, bytes], int] = {}
-        keys = ((columns.tobytes(), values.tobytes()) for columns, values in non_zeros_by_row(x))
+        numbers: dict[bytes, int] = {}
+        entries = np.column_stack([x.indices, x.data])
+        whole = entries.tobytes()
+        keys = (whole[start:stop] for start, stop in pairwise((x.indptr * np.int64(2 * entries.itemsize)).tolist()))
         groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
     return groups if groups.max(initial=-1) + 1 < x.shape[0] else None
 

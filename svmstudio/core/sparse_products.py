@@ -38,9 +38,11 @@ def sparse_inner_products(a: "csr_array", b: "csr_array") -> Matrix:
     rare = a.copy()
     rare.data[is_common[rare.indices]] = 0
     rare.eliminate_zeros()
-    products: Matrix = a[:, common].toarray() @ b[:, common].toarray().T
-    products += (b @ rare.T).toarray().T
-    return products
+    left = a[:, common].toarray()
+    # NumPy takes half the time over an array and its own transpose.
+    products: Matrix = (left if a is b else b[:, common].toarray()) @ left.T
+    products += ((rare if a is b else b) @ rare.T).toarray()
+    return products.T
 
 
 def sums_over_shared_features(a: Any, b: Any, term: Callable[[Vector, Vector], Vector]) -> Matrix:

@@ -15,7 +15,7 @@ def main():
     sources = sorted(Path(__file__).parent.glob("*.py"))
     names = [path.stem for path in sources if "\ndef rows(" in path.read_text("utf-8")]
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description="Measure speed and memory.")
-    parser.add_argument("--data", type=Path, metavar="FOLDER", help="where banana.dat and svmguide1 are")
+    parser.add_argument("--data", type=Path, metavar="FOLDER", help="where the published data sets are")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(names)}; by default all")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(names):

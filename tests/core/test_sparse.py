@@ -82,7 +82,9 @@ def test_repeated_rows_share_their_multiplier_and_edits_are_followed():
     assert solution.mu[:40] == pytest.approx(solution.mu[-40:])
     edited = data.moving(np.array([3, 9]), x[[5, 6]]).without(np.array([0]))
     settings = Settings(Linear(), CSVC(cost=0.05))
-    assert fitter.fit(edited, settings).worst.solution.f == pytest.approx(fit(edited, settings).worst.solution.f, abs=1e-7)
+    assert fitter.fit(edited, settings).worst.solution.f == pytest.approx(
+        fit(edited, settings).worst.solution.f, abs=1e-7
+    )
 
 
 @pytest.mark.parametrize("task", ["classify", "novelty"])
@@ -93,7 +95,9 @@ def test_scaling_and_the_default_gamma_give_the_dense_model(kernel, scale, task)
     sparse, dense = (dataset(each, y, task) for each in (x, x.toarray()))
     ours, theirs = (with_kernel(suited_to(each, RBF, scale), kernel, each) for each in (sparse, dense))
     assert ours.gamma == pytest.approx(theirs.gamma)
-    assert fit(sparse, ours).decision_function(x) == pytest.approx(fit(dense, theirs).decision_function(dense.x), abs=1e-6)
+    assert fit(sparse, ours).decision_function(x) == pytest.approx(
+        fit(dense, theirs).decision_function(dense.x), abs=1e-6
+    )
     is_centred = kernel is Polynomial or (kernel is Linear and task == "novelty")
     assert features.is_sparse(ours.fitted_space(x)) != is_centred
 

@@ -58,7 +58,8 @@ class LinearRows(KernelRows):
 
     def against(self, other: Self, rows: Rows = ALL, columns: Rows = ALL, out: Matrix | None = None) -> Matrix:
         left = features.take_rows(self._centred, rows)
-        return stored_in(out, features.inner_products(left, features.take_rows(other._centred, columns)))
+        right = left if other is self and columns is rows else features.take_rows(other._centred, columns)
+        return stored_in(out, features.inner_products(left, right))
 
     def times(self, rows: Indices, a: Vector, poll: Poll) -> Vector:
         product: Vector = self._centred @ (a @ features.take_rows(self._centred, rows))

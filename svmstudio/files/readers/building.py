@@ -86,7 +86,8 @@ def _check_no_class_is_lost(y: Vector, kept: Mask, class_names: tuple[str, ...])
 def _last_sparse_features(table: DataTable, features: list[DataColumn]) -> Sequence[str]:
     """Return the features after the last that every row has. A file that ends in a written 0 has declared its width."""
     if table.matrix:
-        names, counts = table.matrix.names, non_zero_counts(table.matrix.x)
+        names = table.matrix.names
+        counts = non_zero_counts(table.matrix.x)
     else:
         names = tuple(column.name for column in features)
         counts = np.array([np.count_nonzero(column.values) for column in features])

@@ -39,6 +39,8 @@ def with_labels(table: DataTable, labels: DataTable, file_name: str) -> DataTabl
 
 def _label_column(labels: DataTable, row_count: int) -> DataColumn:
     """Return the labels. A lone column's first word may be its name or a label, and the count of rows settles which."""
+    if not labels.columns:
+        raise DataError("It holds a sparse matrix. Save the labels as a column, or as a dense vector.")
     if len(labels) == 1 < row_count == len(labels.columns):
         return _column_of(LABEL_NAME, [column.text_of(column.values[0]) for column in labels.columns])
     if len(labels.columns) > 1:

@@ -102,7 +102,7 @@ class MatchedRows:
         data = project.data
         settings = project.settings
         if features.is_sparse(self.x):
-            data = replace(data, x=self._with_room(data.x, settings))
+            data = replace(data, x=self._with_room(data, settings))
         elif self.extra_features:
             check_shape(len(data) + len(self), self.x.shape[1])
         if self.extra_features:
@@ -164,12 +164,15 @@ class MatchedRows:
         function = replace(function, settings=settings, support=support, plane=plane, feature_count=data.p + count)
         return replace(machine, solution=replace(machine.solution, function=function))
 
-    def _with_room(self, x: Features, settings: Settings) -> Features:
+    def _with_room(self, data: Dataset, settings: Settings) -> Features:
         """Return the data's points, stored so that these sparse rows can join them, or refuse past a limit."""
-        rows = x.shape[0] + len(self)
+        x = data.x
+        rows = len(data) + len(self)
         width = self.x.shape[1]
         if settings.scaling.is_centred:
             check_shape(rows, width, "Scaling has centred the data and made it dense. With these rows it")
+        elif data.missing or data.categorical:
+            check_shape(rows, width, "Data with categories or filled values is dense. With these rows it")
         elif not features.fits_dense(rows, width):
             x = features.as_sparse(x)
             check_sparse_shape(rows, width, x.nnz + features.stored_values(self.x).size, "With these rows, the data")

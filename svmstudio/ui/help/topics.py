@@ -20,6 +20,7 @@ GLOSSARY: dict[str, Entries] = {
     "The boundary": (
         ("f(x)", "β₀ + xᵀβ, or β₀ + Σμᵢyᵢ K(x, xᵢ). The class is +1 where f ≥ 0."),
         ("β, β₀", "The weights, which point across the boundary, and the intercept."),
+        ("Scaled β", "The weight of a scaled feature. The Weights view compares these, as they have no unit."),
         ("Hyperplane", "Where a linear f is 0: a line in the plane, a plane in space."),
         ("Signed distance", "f(x)/‖β‖, positive on the side of class +1."),
         ("H₊₁, H₋₁", "Where f = +1 and f = −1. The margin lies between them."),

@@ -84,7 +84,9 @@ def outcome(content, rng, scratch):
         features = tuple(rng.sample(columns, min(len(columns), 2)))
         task = rng.choice([None, "classify", "regress", "novelty"])
         classes = rng.choice([None, (None, None), (None, "1")])
-        preview(table, ImportOptions(task, rng.choice(columns), features, classes, "fill", rng.random() < 0.8))
+        preview(
+            table, ImportOptions(task, rng.choice(columns or [None]), features, classes, "fill", rng.random() < 0.8)
+        )
         summary, data = preview(table, ImportOptions(rng.choice([None, None, "novelty"])))
         if data is not None:
             Project.opening(data)
@@ -103,7 +105,11 @@ def outcome(content, rng, scratch):
     return "refused" if data is None else "read"
 
 
-def main(count, seed=0):
+def any_case(rng, scratch):
+    return outcome(damaged(rng.choice(SEEDS), rng), rng, scratch)
+
+
+def main(count, seed=0, case=any_case):
     if sys.platform == "linux":
         import resource
 
@@ -116,7 +122,7 @@ def main(count, seed=0):
             print(f"\rcase {number}", end=" ", file=sys.stderr)
             rng = random.Random(number)
             start = time.process_time()
-            tally[outcome(damaged(rng.choice(SEEDS), rng), rng, Path(folder) / "case")] += 1
+            tally[case(rng, Path(folder) / "case")] += 1
             assert time.process_time() - start < MOST_CPU_SECONDS
     print(tally["read"], "read,", tally["refused"], "refused")
 

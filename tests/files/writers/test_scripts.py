@@ -9,6 +9,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.defaults import suited_to
 from svmstudio.core.errors import SettingError
 from svmstudio.core.feature_maps import PRESET_MAPS
 from svmstudio.core.fitting import fit
@@ -34,6 +35,7 @@ from svmstudio.files.writers.scripts.with_sklearn import sklearn_script
 from svmstudio.project.samples import SAMPLES
 from tests.extensions import EXTRA_FORMULATIONS, EXTRA_KERNELS
 from tests.files.projects import AWKWARD_TEXT
+from tests.sparse_data import wide_data, word_counts
 
 LINEAR = Linear()
 MOONS = SAMPLES["moons"].generate(60, 0.25)
@@ -48,12 +50,17 @@ CLUSTERS = holding_out(SAMPLES["five_clusters"].generate(48, 0.8), 0.25, 0)
 HARD = CSVC(hard_margin=True)
 WRITERS = [(sklearn_script, 1e-4), (qpsolvers_script, 1e-6)]
 
+SPREAD_OUT = holding_out(wide_data(30_000), 0.2, 0)
+SPARSE = Dataset.of(*word_counts(20, 10, 3))
 CASES = {
     "linear": (MOONS, Settings(LINEAR)),
     "rbf": (MOONS, Settings(RBF(2.0), CSVC(cost=10))),
     "poly": (MOONS, Settings(Polynomial(0.5, 3, 1.0))),
     "laplacian": (MOONS, Settings(Laplacian(2.0), CSVC(cost=10))),
     "sparse points": (Dataset.of(csr_array(MOONS.x), MOONS.y), Settings()),
+    "sparse and wide": (SPREAD_OUT, Settings(LINEAR, scaling=Scaling.derived("range", SPREAD_OUT.x))),
+    "sparse, Laplacian": (SPARSE, Settings(Laplacian(0.2))),
+    "sparse and centred": (SPARSE, suited_to(SPARSE, Polynomial, "range")),
     "standard scaling": (RAW, Settings(scaling=Scaling.derived("standard", RAW.x))),
     "scaling from before an edit": (RAW, Settings(LINEAR, scaling=Scaling.derived("range", RAW.x[:20]))),
     **{f"{name} map": (MOONS, Settings(LINEAR, feature_map=name)) for name in PRESET_MAPS},
@@ -135,7 +142,7 @@ def test_a_map_of_many_coordinates_is_reproduced():
 @pytest.mark.filterwarnings("error")
 def test_a_kernel_whose_exp_overflows_gives_its_limit_with_no_warning():
     names = {"np": np, "Z": np.array([[100.0], [-100.0]]), "train": slice(None)}
-    exec(parts.kernel_matrix(Logistic()), names)
+    exec(parts.kernel_matrix(MOONS, Settings(Logistic())), names)
     assert names["K"].tolist() == [[1, 0], [0, 1]]
 
 

@@ -121,10 +121,13 @@ class _Projection:
     def _within_group(self, group: int, members: Rows, point: Vector, length: float) -> Vector:
         """Find the shift by Newton's method, and by bisection where that leaves the range that is known to hold it."""
         dual = self._dual
-        low, high, mobility = dual.low[members], dual.high[members], self._mobility[members]
+        low = dual.low[members]
+        high = dual.high[members]
+        mobility = self._mobility[members]
         shrinkage = length * dual.epsilon * mobility if dual.epsilon else None
         shift = length * self._intercepts[group]
-        least, greatest = -math.inf, math.inf
+        least = -math.inf
+        greatest = math.inf
         for trial in range(MOST_TRIALS):
             moved = point - shift * mobility
             if shrinkage is not None:
