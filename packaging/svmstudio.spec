@@ -2,6 +2,7 @@
 
 import sys
 
+import sklearn.feature_extraction.text
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
@@ -16,14 +17,17 @@ from environment import ROOT
 from svmstudio import __version__
 
 PROJECT_TYPE = "org.svmstudio.project"
+# scikit-learn's compiled modules import others, which PyInstaller cannot see. Finding words loads these.
+WORD_MODULES = [name for name in sys.modules if name.startswith(f"{sklearn.__name__}.")]
 
 analysis = Analysis(
     [ROOT / "packaging" / "launch.py"],
     pathex=[ROOT],
     # PIQP picks one of its builds by name, to suit the processor.
-    hiddenimports=collect_submodules("svmstudio") + collect_submodules("piqp"),
+    hiddenimports=collect_submodules("svmstudio") + collect_submodules("piqp") + WORD_MODULES,
     datas=[
         (ROOT / "resources", "svmstudio/data"),
+        *collect_data_files("sklearn.utils"),
         *(file for name in ("svmstudio", "ziamath", "ziafont", "latex2mathml") for file in collect_data_files(name)),
     ],
     excludes=trim.UNUSED_MODULES,

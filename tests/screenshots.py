@@ -40,6 +40,10 @@ def weights(user):
     user.open(real_example("wordnet").with_view(page="weights"))
 
 
+def words(user):
+    user.open(real_example("wordnet"))
+
+
 def lift(user):
     user.session.restyle(DARK)
     user.open(sample_project("circle").with_view(page="lift", fills_window=True))
@@ -81,6 +85,7 @@ def main():
         workbench,
         digits,
         weights,
+        words,
         lift,
         derivation,
         number_line,

@@ -26,13 +26,12 @@ def preview_import(
     context: JobContext, source: DataSource, reading: ReadOptions, options: ImportOptions
 ) -> ImportPreview:
     """Return what the import dialog shows of the source under these options."""
-    summary, _ = preview(_table(context, source, reading), options)
-    return summary
+    return _preview(context, source, reading, options)[0]
 
 
 def import_project(context: JobContext, source: DataSource, reading: ReadOptions, options: ImportOptions) -> Project:
     """Return a new project with the source's points."""
-    summary, data = preview(_table(context, source, reading), options)
+    summary, data = _preview(context, source, reading, options)
     if data is None:
         raise DataError(summary.problem)
     return Project.opening(data, source.stem if isinstance(source, Path) else "Pasted data")
@@ -54,6 +53,19 @@ def prepare_project(
 def match_pasted(context: JobContext, source: DataSource, data: Dataset, active_class: int) -> MatchedRows | None:
     """Return the source's rows as further points of this data, or None if they do not fit it."""
     return fitting_rows(_table(context, source, ReadOptions()), data, active_class)
+
+
+def _preview(
+    context: JobContext, source: DataSource, reading: ReadOptions, options: ImportOptions
+) -> tuple[ImportPreview, Dataset | None]:
+    """Return the summary and the points. The last are kept, so that opening texts does not count their words again."""
+    if context.memory.get("previewed") != (source, reading, options):
+        context.memory.pop("previewed", None)
+        context.memory.pop("preview", None)
+        context.memory["preview"] = preview(_table(context, source, reading), options)
+        context.memory["previewed"] = (source, reading, options)
+    found: tuple[ImportPreview, Dataset | None] = context.memory["preview"]
+    return found
 
 
 def _table(context: JobContext, source: DataSource, reading: ReadOptions) -> DataTable:

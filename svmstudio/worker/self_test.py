@@ -50,7 +50,9 @@ def read_each_format(context: JobContext) -> str:
         table = read_content(content)
         data = build_dataset(table, guess_choices(table)).data
         expect(np.array_equal(np.column_stack([data.points(), data.targets]), _ROWS), f"A {name} file was misread.")
-    return ", ".join(files)
+    table = read_content(b"good\tThe bread was warm\nbad\tThe soup was cold\n")
+    expect(build_dataset(table, guess_choices(table)).data.p == 6, "The words of texts were miscounted.")
+    return ", ".join([*files, "texts"])
 
 
 def _workbook() -> bytes:

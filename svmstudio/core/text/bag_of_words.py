@@ -7,6 +7,7 @@ so that a new split or a fold neither reads the texts again nor waits for scikit
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -109,7 +110,7 @@ class BagOfWords:
     def vocabulary(self) -> tuple[str, ...]:
         """Return the words that are features, in alphabetical order."""
         words = self.counts.words
-        return words if self.text_counts.all() else tuple(words[j] for j in np.flatnonzero(self.text_counts).tolist())
+        return words if self.text_counts.all() else tuple(compress(words, self.text_counts.tolist()))
 
     def idf(self) -> Vector:
         """Return the inverse document frequency of each word of the vocabulary."""

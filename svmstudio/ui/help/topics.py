@@ -53,6 +53,11 @@ GLOSSARY: dict[str, Entries] = {
         ("Optimal", "The KKT conditions were checked, and hold."),
         ("Stationary", "They hold, but the kernel is indefinite, so they prove no optimum."),
     ),
+    "Text": (
+        ("Vocabulary", "The words of the training texts. Each is a feature."),
+        ("tf-idf", "A word's count in a text, times how rare it is among the training texts."),
+        ("Stop words", "Common words, such as “the”, that can be left out."),
+    ),
 }
 # In the glossary's last section, an entry for each kernel stands between these two lists.
 KERNEL_TERMS: Entries = (
@@ -81,6 +86,7 @@ LIBRARIES: Entries = (
     ("pyqtgraph, ContourPy", "The plots and their curves."),
     ("qpsolvers, DAQP, PIQP", "Quadratic programming. qpsolvers is under LGPL 3."),
     ("NumPy, SciPy", "Arrays and linear algebra."),
+    ("scikit-learn", "The words of texts."),
     ("ziamath, Pillow", "Formulas and animations."),
     ("QtAwesome", "The icons: Material Design Icons, Apache License 2.0."),
 )

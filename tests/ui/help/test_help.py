@@ -16,7 +16,9 @@ def test_help_has_the_glossary_every_key_and_the_credits(user):
     for _, action in user.window.commands:
         if action.shortcuts():
             assert action.shortcut().toString(QKeySequence.SequenceFormat.NativeText) in keys
-    assert all(words in about for words in (__version__, "Fisher", "Gorman", "Alpaydin", "CC BY 4.0", "LGPL"))
+    assert all(
+        words in about for words in (__version__, "Fisher", "Gorman", "Alpaydin", "Princeton", "CC BY 4.0", "LGPL")
+    )
 
 
 def test_the_glossary_defines_every_kernel():
