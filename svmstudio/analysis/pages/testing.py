@@ -80,6 +80,15 @@ def origin_sentence(data: Dataset) -> str:
     return f"Test points: {', '.join(parts)}."
 
 
+def validation_sentence(project: Project) -> str:
+    """Return a reminder, if some test points are the validation set by which models are chosen."""
+    validation = project.view.tuning.validation
+    if not validation.rows_of_set(project.data).any():
+        return ""
+    points = f"The points from {validation.source}" if validation.source else "The held-out points"
+    return f"{points} are the validation set, so a model that they chose scores a little too well on them."
+
+
 def shown_percent(project: Project) -> int:
     """Return the percentage that is held out, apart from test files, or else the one that the project last used."""
     data = project.data

@@ -89,8 +89,7 @@ def fold_numbers(data: Dataset, folds: int, seed: int) -> Indices:
 
 def stratified_folds(data: Dataset, folds: int, seed: int) -> Indices:
     """Return the `fold_numbers`, even where a class has too few points to be in every fold."""
-    if folds < 2:
-        raise SettingError("Cross-validation needs at least 2 folds.")
+    check_folds(folds)
     order = _stratified_order(data.y[~data.test], seed)
     folds_in_order = np.arange(len(order)) % folds
     if data.task == "regress":
@@ -104,10 +103,19 @@ def stratified_folds(data: Dataset, folds: int, seed: int) -> Indices:
 
 def _stratified_order(y: NDArray[Any], seed: int) -> Indices:
     """Return the rows by label or target, with equal ones shuffled."""
-    if seed < 0:
-        raise SettingError("The seed must be a whole number, 0 or greater.")
+    check_seed(seed)
     shuffled = np.random.default_rng(seed).permutation(len(y))
     return shuffled[np.argsort(y[shuffled], kind="stable")]
+
+
+def check_folds(folds: int) -> None:
+    if folds < 2:
+        raise SettingError("Cross-validation needs at least 2 folds.")
+
+
+def check_seed(seed: int) -> None:
+    if seed < 0:
+        raise SettingError("The seed must be a whole number, 0 or greater.")
 
 
 def check_enough(training: Dataset, folds: int | None) -> None:

@@ -12,7 +12,7 @@ from svmstudio.core.defaults import learnt_from_training
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.scores import SCORE_KEYS, RowPredictions, score_for
-from svmstudio.core.tuning.splits import check_enough, fold_numbers
+from svmstudio.core.tuning.splits import check_enough, check_folds, check_seed, fold_numbers
 
 ValidationMethod = Literal["folds", "loo", "set"]
 # With more folds than this, what each one learns is worked out again whenever it is needed, to save memory.
@@ -30,8 +30,10 @@ class Validation:
     """The key of a `Score`. One that the task lacks stands for the task's usual score."""
 
     def __post_init__(self) -> None:
-        if not (2 <= self.folds < 2**31 and 0 <= self.seed < 2**31):
-            raise SettingError("Cross-validation needs at least 2 folds, and a seed from 0 to 2,147,483,647.")
+        check_folds(self.folds)
+        check_seed(self.seed)
+        if max(self.folds, self.seed) >= 2**63:
+            raise SettingError("The number of folds and the seed can have at most 18 digits.")
         if self.method not in get_args(ValidationMethod) or self.score not in ("", *SCORE_KEYS):
             raise SettingError("There is no such way to score a model.")
 

@@ -14,6 +14,7 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import tooltip
 
 SWATCH = QSize(22, 12)
+UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 MOST_ROWS_IN_SIGHT = 9
 DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 OWN_KEYS = (*DELETE_KEYS, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_F2)
@@ -70,7 +71,7 @@ class ComparisonTable(QTableWidget):
             self.setRowCount(len(table.rows))
             for row, cells in enumerate(table.rows):
                 for column, cell in enumerate(cells):
-                    self._fill(row, column, cell_text(cell), project)
+                    self._fill(row, column, cell_text(cell).replace(" = ", UNBROKEN_EQUALS), project)
             if chosen and not is_same_list:
                 for row in (index for index, each in enumerate(rows) if each.recipe == chosen.recipe):
                     self.selectRow(row)

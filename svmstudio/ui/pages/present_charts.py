@@ -126,7 +126,8 @@ class LearningChart(StudyChart):
             names = ["training", measure_phrase(curve.score, curve.validation)]
             names[1] += ", ± SD" if curve.validation.method == "folds" else ""
             keys = [LegendKey(name, marker) for name, marker in zip(names, self._markers(), strict=True)]
-            self.set_header(ChartHeader(heading, warning, (*keys, guess_key(self.theme, curve.score, curve.baseline))))
+            keys.append(guess_key(self.theme, curve.score, curve.baseline, self._scale))
+            self.set_header(ChartHeader(heading, warning, tuple(keys)))
         self.redraw()
 
     def report_table(self) -> ReportTable | None:

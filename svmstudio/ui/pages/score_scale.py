@@ -70,14 +70,16 @@ def guess_stroke(theme: Theme) -> Stroke:
     return Stroke(theme.faint, 2, DOTTED)
 
 
-def guess_key(theme: Theme, score: Score, guess: float, *, has_line: bool = True) -> LegendKey:
+def guess_key(theme: Theme, score: Score, guess: float, scale: ScoreScale | None) -> LegendKey:
+    """Return the guess's score, with its line if the chart has that."""
+    has_line = scale is not None and scale.low <= guess <= scale.high
     return LegendKey(f"guessing {score_text(score, guess)}", guess_stroke(theme) if has_line else Marker("circle", 0))
 
 
 def draw_guess(sketch: Sketch, scale: ScoreScale, guess: float) -> None:
-    left, right, _, _ = sketch.mapping.window
-    height = float(scale.positions(guess))
-    sketch.curve([(left, height), (right, height)], guess_stroke(sketch.theme))
+    if scale.low <= guess <= scale.high:
+        height = float(scale.positions(guess))
+        sketch.curve([(across, height) for across in sketch.mapping.window[:2]], guess_stroke(sketch.theme))
 
 
 def draw_spreads(

@@ -68,7 +68,8 @@ class SearchTab(ValidatedStudy[Search]):
 
     @property
     def topic(self) -> object:
-        return super().topic, self.session.project.view.tuning
+        project = self.session.project
+        return super().topic, project.view.tuning, project.settings.kernel.name
 
     def dependencies(self, project: Project) -> object:
         settings = project.settings

@@ -1,16 +1,18 @@
-"""A page with tabs, each of which is a page of its own."""
+"""A page with tabs, each of which is a study of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QStackedLayout, QTabBar, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QTabBar, QVBoxLayout
 
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.page import Page
+from svmstudio.ui.pages.study import StudyPage
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import tooltip
 
-Tabs = Mapping[str, tuple[str, str, type[Page]]]
+Tabs = Mapping[str, tuple[str, str, Callable[[Session, Canvas], StudyPage[Any]]]]
 """Each tab's title, tooltip and class, by its id. That is saved in projects, so it never changes."""
 
 
@@ -21,7 +23,7 @@ class TabbedPage(Page):
         super().__init__(session, canvas)
         self._ids = list(tabs)
         self._classes = [kind for _, _, kind in tabs.values()]
-        self._made: dict[int, Page] = {}
+        self._made: dict[int, StudyPage[Any]] = {}
         self.bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.bar.setElideMode(Qt.TextElideMode.ElideRight)
         self.bar.setAccessibleName("Parts of this view")
@@ -31,13 +33,16 @@ class TabbedPage(Page):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        column.addWidget(self.bar)
+        self._top = QHBoxLayout()
+        """The tabs, and beside them the front one's Run button."""
+        self._top.addWidget(self.bar, 1)
+        column.addLayout(self._top)
         self._stack = QStackedLayout()
         column.addLayout(self._stack, 1)
         self.follow()
 
     @property
-    def front(self) -> Page:
+    def front(self) -> StudyPage[Any]:
         return self._made[self.bar.currentIndex()]
 
     def model_name(self) -> str:
@@ -52,10 +57,13 @@ class TabbedPage(Page):
             page.command_asked.connect(self.command_asked)
             page.data_file_asked.connect(self.data_file_asked)
             page.destination_asked.connect(self.destination_asked)
+            self._top.addWidget(page.run_button)
             self._stack.addWidget(page)
         with QSignalBlocker(self.bar):
             self.bar.setCurrentIndex(index)
         self._stack.setCurrentWidget(self.front)
+        for page in self._made.values():
+            page.run_button.setVisible(page is self.front)
         if self.focusProxy() is not self.front:
             self.setFocusProxy(self.front)
 

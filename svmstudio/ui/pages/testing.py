@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
 
 from svmstudio.analysis.frame import FrameStatus
-from svmstudio.analysis.pages.testing import origin_sentence, repeat_warning, shown_percent
+from svmstudio.analysis.pages.testing import origin_sentence, repeat_warning, shown_percent, validation_sentence
 from svmstudio.analysis.probabilities import calibrated_model, is_calibrating, prediction_remark
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
@@ -148,7 +148,8 @@ class TestingPage(Page):
         if has_test_points:
             self._repeats.ask(repeat_warning, data, effort=COMPARISON_EFFORT * len(data) * values_per_row(data.x))
         warning = self._repeats.result if has_test_points and not self._repeats.busy else ""
-        for line, text in ((self.origins, origin_sentence(data)), (self.warning, warning or "")):
+        origins = f"{origin_sentence(data)} {validation_sentence(self.session.committed)}".strip()
+        for line, text in ((self.origins, origins), (self.warning, warning or "")):
             line.setText(text)
             line.setVisible(bool(text))
 

@@ -186,13 +186,13 @@ class TuningChart(CellChart):
                 LegendKey("best", self._best_ring()),
                 *(spread if shown.search.validation.method == "folds" else ()),
                 LegendKey(present, Stroke(theme.ink, 1.5, DASHED)),
-                guess_key(theme, shown.search.score, shown.search.baseline),
+                guess_key(theme, shown.search.score, shown.search.baseline, self._scale),
             )
         return (
             LegendKey("better", Marker("square", 13, self._shade(1))),
             LegendKey("best", Marker("square", 13, stroke=Stroke(theme.ink, 2.4))),
             LegendKey(present, Marker("circle", 12, stroke=Stroke(theme.negative, 2.4))),
-            guess_key(theme, shown.search.score, shown.search.baseline, has_line=False),
+            guess_key(theme, shown.search.score, shown.search.baseline, None),
         )
 
     def _best_ring(self) -> Marker:

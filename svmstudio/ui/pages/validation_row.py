@@ -54,6 +54,7 @@ class ValidationRow(QWidget):
         for widget in self._of_folds:
             row.addWidget(widget)
         row.addWidget(self.score, 1)
+        row.addStretch()
 
     def follow(self) -> None:
         project = self._session.project
@@ -72,14 +73,17 @@ class ValidationRow(QWidget):
         options[ASK_FOR_FILE] = "Reading…" if self._reading.busy else "Validation file…"
         self.method.set_options(options.items())
         self.method.show_value(ASK_FOR_FILE if self._reading.busy else chosen)
-        self.method.view().setMinimumWidth(self.method.view().sizeHintForColumn(0))
         for widget in self._of_folds:
             widget.setVisible(method == "folds")
         self.folds.show_text(str(tuning.folds))
         self.seed.show_text(str(tuning.seed))
         self.score.set_options((score.key, score_title(score)) for score in SCORES[data.task])
         self.score.show_value(score_for(data.task, tuning.score).key)
-        self.score.view().setMinimumWidth(self.score.view().sizeHintForColumn(0))
+        for choice in (self.method, self.score):
+            texts = map(choice.itemText, range(choice.count()))
+            needed = max(map(choice.fontMetrics().horizontalAdvance, texts)) + 3 * self._session.theme.text_px
+            choice.view().setMinimumWidth(needed)
+            choice.setMaximumWidth(needed)
 
     def load_file(self, path: Path) -> None:
         """Add a labelled file's rows as test points, and make them the validation set."""

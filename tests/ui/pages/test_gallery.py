@@ -43,7 +43,7 @@ def test_a_tile_applies_its_model_and_another_scene_refits_the_gallery(user):
 
 
 def names(page):
-    return [page.table.item(row, 0).text() for row in range(page.table.rowCount())]
+    return [" ".join(page.table.item(row, 0).text().split()) for row in range(page.table.rowCount())]
 
 
 def test_models_are_kept_named_compared_used_pinned_removed_and_undone(user):
