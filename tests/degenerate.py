@@ -14,6 +14,7 @@ from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.kernels.sigmoid import Sigmoid
+from svmstudio.core.kernels.typed import typed_kernel
 from svmstudio.core.settings import Settings
 from tests.texts import text_data
 
@@ -82,6 +83,7 @@ def settings_for(data):
         "budget": replace(LINEAR, formulation=usual(trade_off="budget", budget=100)),
         "map": replace(LINEAR, formulation=usual(), feature_map="quadratic"),
         "indefinite": Settings(Sigmoid(2.0, -1.0), usual()),
+        "typed": Settings(typed_kernel("sum(min(x, z)) + gamma*log(1 + x1*z1/9)")(), usual()),
     }
     if data.is_multiclass:
         cases["one-vs-rest"] = Settings(RBF(), usual(balanced=True), multiclass="ovr")

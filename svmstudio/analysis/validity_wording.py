@@ -57,8 +57,11 @@ def validity_details(validity: KernelValidity) -> list[str]:
         if len(example.c) <= MOST_POINTS_SUMMED:
             lines.append(_written_out(example))
         lines.append("If K were an inner product ⟨h(x), h(x′)⟩, cᵀKc would be ‖Σ cᵢh(xᵢ)‖², which cannot be negative.")
-    if validity.standing is not Standing.PROVED and kernel.is_conditionally_definite:
-        lines.append("An SVM can still use it: cᵀKc ≥ 0 wherever Σc = 0, which is all that the dual needs.")
+        if example.affects_dual:
+            lines.append("The SVM's dual is not concave on these points, so a KKT point need not be the best.")
+        else:
+            where = "any points" if kernel.is_conditionally_definite else "these points"
+            lines.append(f"An SVM can still be optimal: on {where}, cᵀKc ≥ 0 if Σc = 0, and its dual needs no more.")
     return lines
 
 

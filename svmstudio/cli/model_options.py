@@ -10,7 +10,7 @@ import numpy as np
 from svmstudio.cli import argument_types
 from svmstudio.cli.parameter_options import SCALE, ParameterOption, flag_of, parameter_options
 from svmstudio.core import defaults
-from svmstudio.core.arithmetic import parse
+from svmstudio.core.arithmetic import parse, split_list
 from svmstudio.core.dataset import MOST_CLASSES, Dataset, Task
 from svmstudio.core.errors import SettingError
 from svmstudio.core.feature_maps import PRESET_MAPS, is_typed
@@ -234,8 +234,8 @@ def _with_class_weights(formulation: Formulation, data: Dataset, text: str) -> F
         weights = [1.0] * len(data.class_names)
         for name, _, weight in (entry.rpartition("=") for entry in entries):
             weights[_class_named(name, data)] = parse(weight)
-    elif len(entries) == len(data.class_names):
-        weights = [parse(entry) for entry in entries]
+    elif len(split_list(text)) == len(data.class_names):
+        weights = [parse(entry) for entry in split_list(text)]
     elif data.is_multiclass:
         raise SettingError(
             f'--class-weights takes "balanced", or factors by name, as in {data.class_names[0]}=5, or '

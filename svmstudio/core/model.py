@@ -174,7 +174,11 @@ class Model:
         if is_typed(functions[0].settings.feature_map):
             # A row at which the map has no value is refused, since its f would be read as a class.
             functions[0].settings.fitted_points(points)
-        return self._decision_columns(functions, points) if self.class_count else functions[0](points)
+        f = self._decision_columns(functions, points) if self.class_count else functions[0](points)
+        if functions[0].settings.kernel.formula and not np.isfinite(f).all():
+            row = int(np.argwhere(~np.isfinite(f))[0, 0])
+            raise SettingError(f"The kernel's formula has no finite value at row {row + 1}, so it cannot be predicted.")
+        return f
 
     def has_value_at(self, point: tuple[float, ...]) -> bool:
         """Return whether f is a number at this point. With a typed formula, such as log(x1), it need not be."""

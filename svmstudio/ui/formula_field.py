@@ -4,7 +4,16 @@ import math
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QTextCharFormat
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextCharFormat,
+)
 from PySide6.QtWidgets import QSizePolicy, QTextEdit, QVBoxLayout, QWidget
 
 from svmstudio.core.errors import FormulaError, StudioError
@@ -18,6 +27,7 @@ MOST_LINES = 5
 # In text heights: the size of the typeset formula, and the width of a field on one line.
 TYPE_SIZE = 1.25
 SLIM_WIDTH = 19
+HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 KEEPS_LAST = "The model keeps the last good formula."
 
 
@@ -192,9 +202,14 @@ class FormulaEditor(QTextEdit):
             set_style_property(self, "invalid", span is not None)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and self._abandons(event):
-            event.accept()
-            return True
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            if self._abandons(event):
+                event.accept()
+                return True
+            # Once the text is in use, undoing it is a step of the project's own history.
+            if self._is_in_use and any(map(event.matches, HISTORY_KEYS)):
+                event.ignore()
+                return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -209,8 +224,12 @@ class FormulaEditor(QTextEdit):
         super().focusOutEvent(event)
         self.finished.emit()
 
+    @property
+    def _is_in_use(self) -> bool:
+        return self.toPlainText().replace("\n", " ").strip() == self.in_use
+
     def _abandons(self, event: QKeyEvent) -> bool:
-        return event.key() == Qt.Key.Key_Escape and self.toPlainText().strip() != self.in_use
+        return event.key() == Qt.Key.Key_Escape and not self._is_in_use
 
 
 class TypesetFormula(QWidget):

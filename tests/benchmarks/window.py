@@ -11,6 +11,7 @@ import tempfile
 import threading
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from svmstudio.analysis.field import grid_nodes
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import State, Verdict
+from svmstudio.core.kernels.typed import typed_kernel
 from svmstudio.core.multiclass import two_class_data
 from svmstudio.files.examples import real_example
 from svmstudio.project.project import Project
@@ -77,17 +79,17 @@ def clusters(count, seed, class_count=5):
     return Dataset.of(points, labels, class_names=tuple(map(str, range(class_count))))
 
 
-def grab_support_vector(user, data):
-    frame = user.open(Project(data, GAUSSIAN))
+def grab_support_vector(user, data, settings=GAUSSIAN):
+    frame = user.open(Project(data, settings))
     free = frame.positions[frame.states == State.FREE]
     start = free[np.abs(free).sum(axis=1).argmin()]
     user.press(start)
     return lambda turn: user.move(start + 0.3 * np.array([np.sin(turn), 1 - np.cos(turn)]) + 0.05)
 
 
-def drag_rate(user, data):
+def drag_rate(user, data, settings=GAUSSIAN):
     """Return exact solutions painted a second, while a mouse that reports at 125 Hz drags a support vector round."""
-    move = grab_support_vector(user, data)
+    move = grab_support_vector(user, data, settings)
     paints = Paints(user.canvas)
     began = time.perf_counter()
     mouse = QTimer(interval=MOUSE_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -180,6 +182,21 @@ def drag_rows():
         yield Row("Mouse move to the painted solution: 2,000 points", "≤ 0.1× SVC with matplotlib", result)
 
 
+def typed_kernel_rows():
+    """The second formula is the same kernel, written so that it is not recognised and takes the general code."""
+    formulas = {
+        "a typed RBF": ("exp(-gamma*norm(x - z)^2)", "≥ 0.5× the built-in"),
+        "an RBF typed in coordinates": ("exp(-(x1 - z1)^2 - (x2 - z2)^2)", "none"),
+    }
+    with studio(1280, 720) as user:
+        built_in = np.median([drag_rate(user, moons(200, seed)) for seed in SEEDS])
+        for name, (formula, target) in formulas.items():
+            settings = replace(GAUSSIAN, kernel=typed_kernel(formula)())
+            rate = np.median([drag_rate(user, moons(200, seed), settings) for seed in SEEDS])
+            work = f"Painted solutions a second in a drag: {name}, 200 points, 1280×720"
+            yield Row(work, target, f"{rate / built_in:.2f}× ({rate:.0f} against {built_in:.0f})")
+
+
 def class_rows():
     with studio(1280, 720) as user:
         rates = [drag_rate(user, clusters(1000, seed)) for seed in SEEDS]
@@ -260,5 +277,6 @@ def rows(_data_folder):
     yield Row("Launch to a solved first screen", "≤ 1.5 s", f"{np.median(launches):.2f} s")
     yield from large_rows()
     yield from drag_rows()
+    yield from typed_kernel_rows()
     yield from class_rows()
     yield edit_growth()

@@ -60,6 +60,7 @@ class FormulaStyle:
     """From the kind of `Reduction` and its written arguments."""
     fraction: Callable[[str, str], str] | None = None
     """From the written numerator and denominator, where one stands above the other."""
+    brackets: Callable[[str], str] = "({})".format
 
 
 def _text_power(base: str, exponent: str) -> str:
@@ -70,6 +71,14 @@ def _text_power(base: str, exponent: str) -> str:
 def _tex_call(function: str, argument: str) -> str:
     special = {"sqrt": rf"\sqrt{{{argument}}}", "abs": rf"\left|{argument}\right|"}
     return special.get(function, rf"\{function}({argument})")
+
+
+def _growing_brackets(inner: str) -> str:
+    return rf"\left({inner}\right)" if r"\dfrac" in inner else f"({inner})"
+
+
+def _tex_call_as_typed(function: str, argument: str) -> str:
+    return _tex_call(function, argument).replace(f"({argument})", _growing_brackets(argument))
 
 
 def _tex_reduction(kind: str, arguments: str) -> str:
@@ -118,6 +127,8 @@ TEX_AS_TYPED = replace(
     measures={measure: tex.replace("x'", "z") for measure, tex in TEX.measures.items()},
     points=("x", "z"),
     fraction=lambda above, below: rf"\dfrac{{{above}}}{{{below}}}",
+    brackets=_growing_brackets,
+    call=_tex_call_as_typed,
 )
 """For a formula that is being typed: the second point is z, and a numerator stands above its denominator."""
 
@@ -199,7 +210,7 @@ def _simplified(node: Expression, values: Mapping[str, float]) -> Expression:
 
 
 def _simplified_operation(node: Operation, left: Expression, right: Expression) -> Expression:
-    if node.operator == "*":
+    if node.operator in ("*", "/"):
         if isinstance(left, Negative):
             return _negated(_simplified_operation(node, left.inner, right))
         if isinstance(right, Negative):
@@ -237,7 +248,7 @@ def _write(node: Expression, style: FormulaStyle) -> str:
     def operand(part: Expression, least: _Precedence) -> str:
         text = _write(part, style)
         is_stacked = style.fraction and _precedence(part) is _Precedence.QUOTIENT and least < _Precedence.ATOM
-        return text if is_stacked or _precedence(part) >= least else f"({text})"
+        return text if is_stacked or _precedence(part) >= least else style.brackets(text)
 
     match node:
         case Number():

@@ -60,6 +60,7 @@ class SmoSolver:
         with np.errstate(all="ignore"):
             self.gram = Gram.of(settings.kernel, settings.fitted_space(data.x), lambda: None, sums_to_zero=True)
             if self.gram.overflows:
+                settings.check_kernel_values(self.gram.points, data.ids)
                 raise SettingError("The kernel's values are too large for floating point. Scale the features.")
         self.steps: list[TakenStep] = []
         self.state = self.state_after(0)

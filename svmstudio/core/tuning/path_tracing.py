@@ -167,6 +167,7 @@ class _Tracer:
             points = settings.fitted_space(data.x)
             self._gram = Gram.of(settings.kernel, points, lambda: None, sums_to_zero=self._dual.sums_to_zero)
             if self._gram.overflows:
+                settings.check_kernel_values(points, data.ids)
                 raise DataError("The numbers in this problem are too large for floating point: scale the features.")
 
     def point_at(self, cost: float) -> _PathPoint | None:

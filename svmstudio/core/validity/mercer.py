@@ -16,7 +16,7 @@ from svmstudio.core.features import Features
 from svmstudio.core.kernels.construction_rules import BuildingRule, Proof, ProofStep, proof_of
 from svmstudio.core.settings import Settings
 from svmstudio.core.validity.kernel_map import KernelMap, polynomial_feature_map
-from svmstudio.core.validity.spectrum import eigenvalues_of, negative_direction
+from svmstudio.core.validity.spectrum import eigenvalues_of, is_negative_where_balanced, negative_direction
 
 # The eigenvalues of this many points take about a tenth of a second.
 MOST_POINTS = 1000
@@ -40,6 +40,8 @@ class CounterExample:
     """K among them."""
     value: float
     """cᵀKc, which is negative."""
+    affects_dual: bool
+    """Whether some c with Σc = 0 is a counter-example too. Only those are steps that the dual allows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +89,9 @@ def kernel_validity(data: Dataset, settings: Settings) -> KernelValidity:
     elif eigenvalues.min(initial=0) < 0:
         standing = Standing.DISPROVED
         found = negative_direction(k)
-        example = CounterExample(ids[found.rows], found.c, k[np.ix_(found.rows, found.rows)], found.value)
+        among = k[np.ix_(found.rows, found.rows)]
+        affects_dual = not kernel.is_conditionally_definite and is_negative_where_balanced(k)
+        example = CounterExample(ids[found.rows], found.c, among, found.value, affects_dual)
     return KernelValidity(
         settings,
         standing,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.core.arrays import MACHINE_EPSILON, Indices, Matrix, Vector
+from svmstudio.core.solver.gram import double_centred
 
 # An entry of K may be off by this many units in the last digit of the largest.
 ENTRY_ERROR = 32
@@ -28,6 +29,11 @@ def eigenvalues_of(k: Matrix) -> Vector:
     """Return the eigenvalues of a finite K, from the largest to the least. One that is within rounding of 0 is 0."""
     values = np.linalg.eigvalsh(k)[::-1]
     return np.where(np.abs(values) <= _rounding(k), 0.0, values)
+
+
+def is_negative_where_balanced(k: Matrix) -> bool:
+    """Return whether cᵀKc < 0 for some c with Σc = 0."""
+    return bool(np.linalg.eigvalsh(double_centred(k))[0] < -_rounding(k))
 
 
 def negative_direction(k: Matrix) -> NegativeDirection:

@@ -91,7 +91,8 @@ class ChartHeader:
             return metrics.horizontalAdvance(padded) <= width - 2 * MARGIN
 
         lines: list[str] = []
-        for clause in filter(None, re.split(r"(?<=,) ", self.heading)):
+        # The comma in an inner product ⟨x, x′⟩ ends no clause.
+        for clause in filter(None, re.split(r"(?<=,) (?![^⟨]*⟩)", self.heading)):
             for piece in [clause] if fits(clause) else clause.split():
                 if lines and fits(f"{lines[-1]} {piece}"):
                     lines[-1] += f" {piece}"

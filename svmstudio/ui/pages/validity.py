@@ -1,5 +1,7 @@
 """The Kernel matrix page's second tab: K's eigenvalues, and Mercer's verdict with its proof or its counter-example."""
 
+import html
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
@@ -39,11 +41,13 @@ class ValidityTab(QWidget):
         self._job: PageJob[KernelValidity] = PageJob(page)
         self.shown: KernelValidity | None = None
         self.title = label(wrap=True, tip=MERCER)
+        self.title.setStyleSheet("QLabel { font-weight: 600; }")
         self.sentence = label(wrap=True)
         self.chart = EigenvalueChart(page.session.theme)
         self.table = CounterExampleTable()
         self.select = button("Select these points", "Mark the counter-example's points on the canvas.", self._select)
         self.details = label(wrap=True)
+        self.details.setTextFormat(Qt.TextFormat.RichText)
         self.feature_map = label(wrap=True)
         for text in (self.sentence, self.details, self.feature_map):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -72,11 +76,10 @@ class ValidityTab(QWidget):
         self.chart.show_validity(validity, waiting)
         sign, role = LOOKS[validity.standing] if validity else ("", "faint")
         self.title.setText(f"{sign}  {validity_wording.validity_title(validity)}" if validity else "Is it valid?")
-        self.title.setFont(self._session.theme.font(bold=True))
         set_style_property(self.title, "role", role)
         texts = {
             self.sentence: validity_wording.validity_sentence(validity) if validity else MERCER,
-            self.details: "\n".join(validity_wording.validity_details(validity)) if validity else "",
+            self.details: _paragraphs(validity_wording.validity_details(validity)) if validity else "",
             self.feature_map: validity_wording.map_sentence(validity) if validity else "",
         }
         for widget, text in texts.items():
@@ -91,6 +94,10 @@ class ValidityTab(QWidget):
         if self.shown and self.shown.counter_example:
             ids = data.ids[data.rows_of(self.shown.counter_example.ids.tolist())]
             self._session.navigate(selection=tuple(ids.tolist()))
+
+
+def _paragraphs(lines: list[str]) -> str:
+    return "".join(f'<p style="margin: 0 0 4px 0">{html.escape(line)}</p>' for line in lines)
 
 
 class CounterExampleTable(QTableWidget):

@@ -26,6 +26,7 @@ from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.kernels.sigmoid import Sigmoid
+from svmstudio.core.kernels.typed import typed_kernel
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.splits import holding_out
@@ -49,6 +50,7 @@ CLOUD = SAMPLES["cloud"].generate(40)
 CLUSTERS = holding_out(SAMPLES["five_clusters"].generate(48, 0.8), 0.25, 0)
 HARD = CSVC(hard_margin=True)
 WRITERS = [(sklearn_script, 1e-4), (qpsolvers_script, 1e-6)]
+BY_FEATURE = "sum(min(abs(x), abs(z))) + pi x1 z1 + dot(x/norm(x), z/norm(z))"
 
 SPREAD_OUT = holding_out(wide_data(30_000), 0.2, 0)
 SPARSE = Dataset.of(*word_counts(20, 10, 3))
@@ -57,6 +59,9 @@ CASES = {
     "rbf": (MOONS, Settings(RBF(2.0), CSVC(cost=10))),
     "poly": (MOONS, Settings(Polynomial(0.5, 3, 1.0))),
     "laplacian": (MOONS, Settings(Laplacian(2.0), CSVC(cost=10))),
+    "typed kernel": (MOONS, Settings(typed_kernel("(1 + gamma*norm(x - z))^-d")(0.5, 2))),
+    "typed kernel in coordinates": (MOONS, Settings(typed_kernel(BY_FEATURE)())),
+    "typed kernel, sparse": (Dataset.of(csr_array(MOONS.x), MOONS.y), Settings(typed_kernel(BY_FEATURE)())),
     "sparse points": (Dataset.of(csr_array(MOONS.x), MOONS.y), Settings()),
     "sparse and wide": (SPREAD_OUT, Settings(LINEAR, scaling=Scaling.derived("range", SPREAD_OUT.x))),
     "sparse, Laplacian": (SPARSE, Settings(Laplacian(0.2))),
