@@ -66,7 +66,9 @@ def report_text(result: FitResult) -> str:
     elif result.wants_exact and data.task == "novelty":
         entries.append(("Fractions", "none: novelty detection is solved in decimals"))
     elif result.wants_exact and not result.exact:
-        entries.append(("Fractions", "none: they need a small, solved problem with a linear or polynomial kernel"))
+        entries.append(
+            ("Fractions", "none: they need a small, solved problem with a rational kernel, such as a polynomial")
+        )
     paragraphs = [[verdict_line(result.model, data)], [f"{name:<17}{text}" for name, text in entries]]
     if data.is_multiclass:
         paragraphs.append(_machine_table(result))

@@ -9,8 +9,8 @@ from itertools import accumulate
 from svmstudio.core.errors import FormulaError, SettingError
 from svmstudio.core.expression.evaluation import OPERATORS, constant_value
 from svmstudio.core.expression.nodes import Call, Expression, Negative, Number, Operation, children
-from svmstudio.core.expression.parsing import Vocabulary, parse_formula
-from svmstudio.core.expression.tokens import MOST_TOKENS
+from svmstudio.core.expression.parsing import MOST_NESTING, Vocabulary, parse_formula
+from svmstudio.core.expression.polynomials import bits_of
 
 # A power whose numerator or denominator would have more bits is worked out in floats.
 MOST_EXACT_BITS = 8000
@@ -104,10 +104,8 @@ def _depths(text: str) -> list[int]:
 
 
 def _is_bracketed(entry: str) -> bool:
-    if entry[0] not in "([" or entry.count("(") + entry.count("[") > MOST_TOKENS:
-        return False
     *within, last = _depths(entry)
-    return not last and all(within)
+    return entry[0] in "([" and not last and all(0 < depth <= MOST_NESTING for depth in within)
 
 
 def _split_outside_brackets(text: str, at_every_comma: bool) -> list[str]:
@@ -135,7 +133,7 @@ def _exact_value(node: Expression) -> Fraction | None:
             root = Fraction(math.isqrt(inner.numerator), math.isqrt(inner.denominator))
             return root if root * root == inner else None
         case Operation(sign), [Fraction() as left, Fraction() as right]:
-            bits = max(left.numerator.bit_length(), left.denominator.bit_length())
+            bits = bits_of(left)
             if bits * (abs(right) if sign == "^" else 1) > MOST_EXACT_BITS or (sign == "^" and right.denominator > 1):
                 return None
             return Fraction(OPERATORS[sign](left, right))

@@ -50,12 +50,14 @@ def test_gamma_is_tuned(run):
     assert typed["grid"] == run("tune p.csv --folds 3 --json")["grid"]
 
 
+@pytest.mark.usefixtures("qapp")
 def test_a_sheet_states_the_formula(run, tmp_path):
     run("worksheet p.csv --kernel-formula 'sum(min(x, z)) + pi x1 z1/norm(x)/norm(z)' -o sheet.tex")
     sheet = (tmp_path / "sheet.tex").read_text(encoding="utf-8")
     assert r"\sum(\text{min}(x, x')) + (\pi x_{1}x'_{1}/\Vert x\Vert)/\Vert x'\Vert" in sheet
 
 
+@pytest.mark.usefixtures("qapp")
 def test_numeric_options_take_arithmetic(run):
     record = run("fit p.csv -C 2√2 --gamma '1/(2*0.1^2)' --class-weights 'max(1,2),2^2' --json")
     assert (record["C"], record["gamma"]) == (pytest.approx(8**0.5), 50)

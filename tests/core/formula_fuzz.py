@@ -119,6 +119,8 @@ def check(seed):
 
 def _check_kernel(kernel, rng):
     x = rng.integers(-8 * rng.integers(2), 9, (14, 3)) / 4 * (rng.random((14, 3)) < 0.8)
+    sizes = kernel.prepare(x, None).sizes
+    assert np.isfinite(kernel.matrix(x, x)).all() or not (sizes < 1e100).all()
     validity = kernel_validity(Dataset.of(x, np.arange(14) % 2), Settings(kernel))
     for describe in (validity_wording.validity_sentence, validity_wording.validity_details):
         describe(validity)

@@ -14,10 +14,17 @@ Expansion = dict[tuple[int, ...], Fraction]
 # Multiplying out is given up after this many products of two terms, which take about a tenth of a second.
 MOST_PRODUCTS = 30_000
 HIGHEST_EXPANDED_DEGREE = 40
+# It is also given up where a fraction would have more bits than this.
+MOST_BITS = 3000
 
 
 class _NotExpandableError(Exception):
     """The formula is no polynomial, or too long a one."""
+
+
+def bits_of(value: Fraction) -> int:
+    """Return the length of the longer of a fraction's numerator and denominator."""
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
 def expanded(
@@ -36,7 +43,8 @@ def expanded(
         nonlocal products
         products += len(first) * len(second)
         degree = sum(max(map(len, each), default=0) for each in (first, second))
-        if products > MOST_PRODUCTS or degree > HIGHEST_EXPANDED_DEGREE:
+        bits = sum(max(map(bits_of, each.values()), default=0) for each in (first, second))
+        if products > MOST_PRODUCTS or degree > HIGHEST_EXPANDED_DEGREE or bits > MOST_BITS:
             raise _NotExpandableError
         product: Expansion = defaultdict(Fraction)
         for left, left_coefficient in first.items():
@@ -65,6 +73,8 @@ def expanded(
                 total = dict(expand(left))
                 for monomial, coefficient in expand(right).items():
                     total[monomial] = total.get(monomial, 0) + coefficient
+                    if bits_of(total[monomial]) > MOST_BITS:
+                        raise _NotExpandableError
                 return total
             case Operation("*", left, right):
                 return times(expand(left), expand(right))

@@ -1,7 +1,8 @@
 """Proofs that a formula is a valid kernel, by the rules for building kernels. A failure to prove it shows nothing.
 
 Two properties are proved together. K is positive semi-definite if cᵀKc ≥ 0 for any points and any c. And ψ is of
-negative type if cᵀψc ≤ 0 wherever Σc = 0, as squared distances are. Each holds wherever the formula has a value.
+negative type if cᵀψc ≤ 0 wherever Σc = 0, as squared distances are. A proved kernel that has a value
+for each point with itself has one for each pair.
 Within a sum over the features, a whole point stands for one of its coordinates.
 """
 
@@ -35,6 +36,7 @@ from svmstudio.core.expression.nodes import (
     Reduction,
     WholePoint,
     is_constant,
+    walk,
 )
 from svmstudio.core.expression.polynomials import weights_of_powers
 
@@ -103,7 +105,7 @@ class _Prover:
             proof = self._product(node)
         elif all(number >= 0 for number, _ in terms):
             rule = BuildingRule.SUM if len(terms) > 1 else BuildingRule.MULTIPLE
-            proof = self._from_parts(node, rule, (term for number, term in terms if number and term != ONE))
+            proof = self._from_parts(node, rule, (term for number, term in terms if _counts(number, term)))
         else:
             proof = None
         return proof or self._polynomial(node)
@@ -143,13 +145,18 @@ class _Prover:
             return self._function(node) if base == node else self.kernel(base)
         if exponent >= 0 and exponent.is_integer():
             return self._from_parts(node, BuildingRule.POWER, [base])
-        if (proof := self.kernel(base)) and proof[-1].rule is BuildingRule.SAME_FUNCTION:
+        if self._is_same_function(base) and self._is_non_negative(base):
             return (ProofStep(node, BuildingRule.SAME_FUNCTION),)
         if isinstance(base, Call) and base.function == "exp":
             return self._exponential(node, Number(exponent) * base.inner)
         if exponent < 0 and self._is_non_negative(base) and self.is_negative_type(base):
             return ProofStep(base, BuildingRule.NEGATIVE_TYPE), ProofStep(node, BuildingRule.INVERSE_POWER)
         return None
+
+    def _is_same_function(self, node: Expression) -> bool:
+        """Return whether the formula is g(x) g(x′)."""
+        proof = self.kernel(node)
+        return proof is not None and proof[-1].rule is BuildingRule.SAME_FUNCTION
 
     def _function(self, node: Expression) -> Proof | None:
         if node == DOT:
@@ -163,7 +170,7 @@ class _Prover:
                 return self._exponential(node, Call("log", base) * exponent)
             case Call("cos", inner) if self._is_difference(_without_abs(inner)):
                 return (ProofStep(node, BuildingRule.COSINE),)
-            case Call("abs", inner) if (proof := self.kernel(inner)) and proof[-1].rule is BuildingRule.SAME_FUNCTION:
+            case Call("abs", inner) if self._is_same_function(inner):
                 return (ProofStep(node, BuildingRule.SAME_FUNCTION),)
             case Operation("min", left, right) if _are_one_function(left, right) and self._is_non_negative(left):
                 return (ProofStep(node, BuildingRule.MINIMUM),)
@@ -187,9 +194,9 @@ class _Prover:
         if not _pair_off([(number, term) for number, term in terms if len(points_in(term)) == 1], 1):
             return False
         return all(
-            self._is_distance(term) if number > 0 else number < 0 and self._is_similarity(term)
+            self._is_distance(term) if number >= 0 else number < 0 and self._is_similarity(term)
             for number, term in terms
-            if number != 0 and len(points_in(term)) == 2
+            if _counts(number, term) and len(points_in(term)) == 2
         )
 
     def _is_similarity(self, node: Expression) -> bool:
@@ -240,6 +247,8 @@ class _Prover:
                 return self._features_are_non_negative
             case Call("abs" | "exp" | "sqrt") | Reduction("norm"):
                 return True
+            case Call("log", Operation("+", Number(value), rest) | Operation("+", rest, Number(value))) if value >= 1:
+                return self._is_non_negative(rest)
             case Bracketed(inner) | Reduction(_, inner):
                 return self._is_non_negative(inner)
             case Operation("^", _, exponent) if is_constant(exponent) and self._is_even(exponent):
@@ -254,6 +263,16 @@ class _Prover:
 
     def _is_even(self, constant: Expression) -> bool:
         return constant_value(constant, self._values) % 2 == 0
+
+
+def _counts(number: float, term: Expression) -> bool:
+    """Return whether a term needs a proof. One that is multiplied by 0 does not, unless it may have no value."""
+    may_have_no_value = any(
+        (isinstance(part, Call) and part.function in ("log", "sqrt"))
+        or (isinstance(part, Operation) and part.operator in ("/", "^"))
+        for part in walk(term)
+    )
+    return term != ONE and (number != 0 or may_have_no_value)
 
 
 def _pair_off(parts: list[Term], sign: int) -> bool:

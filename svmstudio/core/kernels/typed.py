@@ -163,7 +163,7 @@ def _new_class(text: str) -> type[TypedKernel]:
     parameters = tuple(each for each in PARAMETERS if Symbol(each) in parts)
     usual = Polynomial().values
     equivalent = built_in_equivalent(computed, usual)
-    gamma_source = _gamma_source(computed, usual)
+    gamma_source = _gamma_source(computed)
     attributes = {
         "formula": text.strip(),
         "expression": expression,
@@ -181,13 +181,13 @@ def _new_class(text: str) -> type[TypedKernel]:
     return cast(type[TypedKernel], kind)
 
 
-def _gamma_source(computed: Expression, values: dict[str, float]) -> type[Kernel]:
+def _gamma_source(computed: Expression) -> type[Kernel]:
     """Return the built-in kernel in which γ plays the most similar part."""
     parts = list(walk(computed))
     roots = parts.count(Call("sqrt", SQUARED_DISTANCE))
     if parts.count(SQUARED_DISTANCE) == roots and (roots or MANHATTAN_DISTANCE in parts):
         return Laplacian
-    return Polynomial if weights_of_powers(computed, values, DOT) else RBF
+    return RBF if SQUARED_DISTANCE in parts or any(isinstance(part, Call) for part in parts) else Polynomial
 
 
 def _is_local(computed: Expression, values: dict[str, float]) -> bool:

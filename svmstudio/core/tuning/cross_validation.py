@@ -23,6 +23,8 @@ def cross_validate(
     Each fold has its own `learnt_from_training`, and its own balanced class weights. Test rows play no part, unless
     they are the validation set. Several classes are scored by the class that their machines vote for.
     """
+    if settings.kernel.formula:
+        settings.check_kernel_values(settings.fitted_space(data.training.x), data.training.ids)
     searches_gamma = any(stored_name(settings, axis.parameter) == GAMMA.name for axis in grid.axes)
     derives_gamma = not searches_gamma and gamma_follows(settings, data)
     folds = Folds(data, replace(settings, gamma_is_derived=derives_gamma), validation)

@@ -24,14 +24,13 @@ from svmstudio.core.expression.nodes import (
     walk,
     with_children,
 )
-from svmstudio.core.expression.polynomials import Expansion, expanded
+from svmstudio.core.expression.polynomials import MOST_BITS, Expansion, bits_of, expanded
 from svmstudio.core.expression.vectors import in_sums, term_of
 from svmstudio.core.kernels.base import Kernel
 
 MOST_FEATURES = 6
 MOST_MONOMIALS = 60
-# Elimination is given up where a fraction grows to more bits than this.
-MOST_BITS = 2000
+MOST_NESTED_SUMS = 3
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,8 @@ def polynomial_feature_map(kernel: Kernel, feature_count: int) -> KernelMap | No
     """Return the map for points with so many features. Return None if K is no polynomial, or too long a one."""
     formula = in_sums(kernel.expression)
     sums = [node for node in walk(formula) if isinstance(node, PairMeasure | Reduction)]
-    is_nested = any(isinstance(each, Reduction) and sum(part in sums for part in walk(each)) > 3 for each in sums)
+    # Writing out sums within sums multiplies the formula's length by the number of features at each level.
+    is_nested = any(sum(part in sums for part in walk(each)) > MOST_NESTED_SUMS for each in sums)
     if features_needed(formula) > feature_count or is_nested or (sums and not 0 < feature_count <= MOST_FEATURES):
         return None
 
@@ -105,7 +105,7 @@ def _factorised(rows: dict[tuple[int, ...], Expansion]) -> KernelMap | None:
         pivot = row.get(monomial, Fraction())
         if pivot <= 0:
             return KernelMap((), is_real=False)
-        if max(pivot.numerator, pivot.denominator).bit_length() > MOST_BITS:
+        if bits_of(pivot) > MOST_BITS:
             return None
         polynomial = {other: value / pivot for other, value in row.items()}
         coordinates.append(MapCoordinate(pivot, polynomial))

@@ -62,7 +62,8 @@ GLOSSARY: dict[str, Entries] = {
 # In the glossary's last section, an entry for each kernel stands between these two lists.
 KERNEL_TERMS: Entries = (
     ("Feature map h", "New coordinates in which to be linear. Type your own, such as x1, x1^2."),
-    ("Kernel K", "⟨h(x), h(x′)⟩, found without working out h."),
+    ("Kernel K", "⟨h(x), h(x′)⟩, found without working out h. Type your own, such as (1 + x·z)^2."),
+    ("Mercer's condition", "K is valid if its matrix has no negative eigenvalue on any points."),
 )
 TESTING_TERMS: Entries = (
     ("Scaling", "Putting the features on one scale, so that none swamps the rest."),
