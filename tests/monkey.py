@@ -39,6 +39,7 @@ from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.registry import KERNELS
+from svmstudio.core.kernels.starting_points import STARTING_POINTS
 from svmstudio.core.tuning.axes import tunable_parameters
 from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.files.project.project_file import read_project
@@ -49,6 +50,7 @@ from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.documents.document import differs
 from svmstudio.ui.importing.importer import Importer
 from svmstudio.ui.keeping import keep_model
+from svmstudio.ui.kernel_formula import KernelFormulaControl
 from svmstudio.ui.pages.comparison_table import ComparisonTable
 from svmstudio.ui.pages.smo import TABS as SMO_TABS
 from svmstudio.ui.trade_off_menu import TradeOffMenu
@@ -76,6 +78,7 @@ class Monkey:
             self.click: 14, self.drag: 14, self.interrupted_drag: 3, self.key: 10, self.command: 22, self.slide: 8,
             self.choose: 6, self.type: 6, self.push: 8, self.use_chart_or_table: 5, self.zoom: 2, self.resize: 1,
             self.save_and_open: 1, self.change_model: 2, self.paste: 2, self.visit_lesson: 2,
+            self.type_kernel: 3,
             self.change_form: 3, self.change_task: 1, self.edit_classes: 4, self.choose_machine: 2,
             self.prepare: 2, self.weigh_sparse_points: 1,
             self.ask_for_probabilities: 2, self.type_map: 2, self.derive: 2,
@@ -213,6 +216,13 @@ class Monkey:
         page.stepper.start_drag()
         page.stepper.drag(float(self.random.random()))
         page.stepper.finish()
+
+    def type_kernel(self):
+        self.window.model_panel.controls["kernel"].choice.setCurrentText("Your own")
+        for control in self.some(KernelFormulaControl):
+            control.field.offer(self.pick([*STARTING_POINTS.values(), "log(x1 z1)", "x2 z2", "dot(x, z", "x1", "1"]))
+            if self.random.random() < 0.5:
+                control.validity.click()
 
     def change_form(self):
         for button in self.some(TradeOffMenu):

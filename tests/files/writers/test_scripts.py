@@ -61,7 +61,6 @@ CASES = {
     "laplacian": (MOONS, Settings(Laplacian(2.0), CSVC(cost=10))),
     "typed kernel": (MOONS, Settings(typed_kernel("(1 + gamma*norm(x - z))^-d")(0.5, 2))),
     "typed kernel in coordinates": (MOONS, Settings(typed_kernel(BY_FEATURE)())),
-    "typed kernel, sparse": (Dataset.of(csr_array(MOONS.x), MOONS.y), Settings(typed_kernel(BY_FEATURE)())),
     "sparse points": (Dataset.of(csr_array(MOONS.x), MOONS.y), Settings()),
     "sparse and wide": (SPREAD_OUT, Settings(LINEAR, scaling=Scaling.derived("range", SPREAD_OUT.x))),
     "sparse, Laplacian": (SPARSE, Settings(Laplacian(0.2))),
@@ -135,6 +134,13 @@ def test_every_kernel_and_formulation_is_reproduced(kernel, formulation, writer,
     solution = model.worst.solution
     assert np.ptp(solution.f[data.test]) > 0.01
     assert run(writer(data, model))["f"] == pytest.approx(solution.f, abs=tolerance)
+
+
+@pytest.mark.parametrize(("writer", "tolerance"), WRITERS)
+def test_a_typed_kernel_in_coordinates_is_reproduced_on_sparse_points(writer, tolerance):
+    data = Dataset.of(csr_array(MOONS.x), MOONS.y)
+    model = solved(data, Settings(typed_kernel(BY_FEATURE)()))
+    assert run(writer(data, model))["f"] == pytest.approx(model.worst.solution.f, abs=tolerance)
 
 
 def test_a_map_of_many_coordinates_is_reproduced():
