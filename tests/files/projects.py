@@ -91,7 +91,6 @@ def every_field_of_format_1():
         hide_answer=True,
         tuning=Tuning(folds=3, seed=7, over_gamma=False, shift=(1, -2)),
         signed_matrix=True,
-        shows_validity=True,
         lift="squares",
         camera=(10.0, 45.0),
     )
@@ -127,7 +126,7 @@ def every_field():
     data = Dataset.of(csr_array([[0, 1.5, 0], [0, 0, 0], [-2, 0, 4]]), [0, 1, 1])
     settings = Settings(RBF(0.5), remembered=(("degree", 5),))
     draft = Draft(data, settings, View(snap=True))
-    sparse = Scene("Sparse", "", data, settings, View(page="gram", fills_window=True), draft=draft)
+    sparse = Scene("Sparse", "", data, settings, View(page="gram", fills_window=True, shows_validity=True), draft=draft)
     table = replace(
         Dataset.of([[1, 2, 0], [1, 2, 0], [0, 5, 3]], [0, 1, 1], ("hue=red", "mass", "x9")),
         test=np.array([False, False, True]),
