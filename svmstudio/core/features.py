@@ -279,7 +279,8 @@ def squared_norms(x: Features) -> Vector:
 def inner_products(a: Features, b: Features) -> Matrix:
     """Return ⟨x, x′⟩ between each row of `a` and each row of `b`."""
     if not (isinstance(a, np.ndarray) or isinstance(b, np.ndarray)):
-        return sparse_inner_products(a, b)
+        # The solver writes into blocks through `ravel`, which needs them in row order.
+        return np.ascontiguousarray(sparse_inner_products(a, b))
     products: Any = a @ b.T
     return dense(products)
 

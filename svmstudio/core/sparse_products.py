@@ -42,7 +42,7 @@ def sparse_inner_products(a: "csr_array", b: "csr_array") -> Matrix:
     # NumPy takes half the time over an array and its own transpose.
     products: Matrix = (left if a is b else b[:, common].toarray()) @ left.T
     products += ((rare if a is b else b) @ rare.T).toarray()
-    return products.T
+    return products if a is b else products.T
 
 
 def sums_over_shared_features(a: Any, b: Any, term: Callable[[Vector, Vector], Vector]) -> Matrix:

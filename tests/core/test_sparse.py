@@ -108,6 +108,7 @@ def test_products_and_distances_are_those_of_the_dense_rows(width):
     x.data *= np.random.default_rng(0).normal(size=x.nnz)
     dense, x = x.toarray(), spread_out(x, width) if width > 600 else x
     for count in (1, 150):
+        assert features.inner_products(x[:count], x).flags.c_contiguous
         assert features.inner_products(x[:count], x) == pytest.approx(dense[:count] @ dense.T)
         assert np.allclose(
             features.manhattan_distances(x, x[:count]), cdist(dense, dense[:count], "cityblock"), 1e-12, 0
