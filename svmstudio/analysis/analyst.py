@@ -28,7 +28,7 @@ from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.errors import StudioError
 from svmstudio.core.findings import Finding, Reason, Verdict
 from svmstudio.core.formulations.c_svc import CSVC
-from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.model import Machine, Model
 from svmstudio.core.multiclass import Sides, rows_of_machine
@@ -364,7 +364,7 @@ class Analyst:
         if machine.witness is not None:
             return hulls_of(data, machine)
         is_shown = "hulls" in project.view.layers and settings.scaling.kind == "none"
-        if isinstance(settings.formulation, NuSVC) and (is_shown or machine.verdict is Verdict.STOPPED):
+        if isinstance(settings.formulation, NuClassification) and (is_shown or machine.verdict is Verdict.STOPPED):
             pixel = viewport.units_per_pixel[list(project.view.axes)]
             return reduced_hulls_of(data, settings.formulation.nu, machine, pixel)
         if not is_shown:

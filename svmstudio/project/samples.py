@@ -12,7 +12,7 @@ from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset, Task
 from svmstudio.core.errors import SettingError
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
-from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.polynomial import Polynomial
@@ -247,7 +247,7 @@ SAMPLES: dict[str, Sample] = {
     "nu": Sample(
         "ν in place of C",
         "Raise ν. At least that share of the points are support vectors, and at most that share violate the margin.",
-        40, 0.7, _overlapping, Settings(Linear(), NuSVC(0.4)),
+        40, 0.7, _overlapping, Settings(Linear(), NuClassification(0.4)),
     ),
     "three_clusters": Sample(
         "Three clusters",

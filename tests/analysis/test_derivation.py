@@ -14,8 +14,8 @@ from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
@@ -45,11 +45,11 @@ PROBLEMS = {
     "k = 2": (OVERLAPPING, Settings(Linear(), CSVC(slack_exponent=2))),
     "k = 1.5, weighted": (OVERLAPPING, Settings(RBF(), CSVC(slack_exponent=1.5, class_weights=(2, 1)))),
     "budget": (OVERLAPPING, Settings(Linear(), CSVC(trade_off="budget", budget=20))),
-    "ν": (OVERLAPPING, Settings(RBF(), NuSVC(0.6))),
+    "ν": (OVERLAPPING, Settings(RBF(), NuClassification(0.6))),
     "regression": (LINE, Settings(Linear(), EpsilonSVR(epsilon=0.2))),
     "regression, RBF, k = 2": (LINE, Settings(RBF(), EpsilonSVR(epsilon=0.2, slack_exponent=2))),
     "hard tube": (LINE, Settings(Linear(), EpsilonSVR(epsilon=1, hard_margin=True))),
-    "ν regression": (LINE, Settings(RBF(), NuSVR())),
+    "ν regression": (LINE, Settings(RBF(), NuRegression())),
     "novelty": (SAMPLES["cloud"].generate(30), Settings(RBF(0.3), OneClass(nu=0.3))),
 }
 

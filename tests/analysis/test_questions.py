@@ -7,8 +7,8 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
 from svmstudio.core.fitting import fit_machine
 from svmstudio.core.formulations.c_svc import CSVC
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.registry import KERNELS
@@ -28,8 +28,8 @@ BY_HAND = {
 }  # fmt: skip
 # Two points, 2 apart on a line.
 FOUND_FROM_NU = {
-    "cost": (Dataset.of_targets([[0], [2]], [-1, 1]), NuSVC(0.5), 1),
-    "tube": (Dataset.of_targets([[0], [2]], [0, 6], task="regress"), NuSVR(1, 0.5), 2),
+    "cost": (Dataset.of_targets([[0], [2]], [-1, 1]), NuClassification(0.5), 1),
+    "tube": (Dataset.of_targets([[0], [2]], [0, 6], task="regress"), NuRegression(1, 0.5), 2),
     "rho": (Dataset.unlabelled([[1], [3]]), OneClass(nu=0.25), 0.5),
 }
 

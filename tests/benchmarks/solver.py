@@ -16,8 +16,8 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import suited_to
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit, fit_machine
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
@@ -169,8 +169,8 @@ def other_formulation_rows():
     data = moons(10_000, 0)
     curve = Dataset.of(data.x[:, :1], data.x[:, 1], task="regress")
     for title, points, formulation, peer in (
-        ("ν-SVC", data, NuSVC(0.3), svm.NuSVC(nu=0.3)),
-        ("ν-SVR", curve, NuSVR(nu=0.3), svm.NuSVR(nu=0.3)),
+        ("ν-SVC", data, NuClassification(0.3), svm.NuSVC(nu=0.3)),
+        ("ν-SVR", curve, NuRegression(nu=0.3), svm.NuSVR(nu=0.3)),
         ("one class", Dataset.unlabelled(data.x), OneClass(nu=0.3), svm.OneClassSVM(nu=0.3)),
     ):
         yield peer_row(f"{title}, moons, 10,000", "≤ 0.5× LIBSVM", points, Settings(RBF(), formulation), peer)

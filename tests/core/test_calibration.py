@@ -20,7 +20,7 @@ from svmstudio.core.defaults import suited_to
 from svmstudio.core.errors import DataError
 from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.c_svc import CSVC
-from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.rbf import RBF
@@ -44,7 +44,7 @@ def peer_probabilities(peer, data, queries=QUERIES):
     [
         (Settings(Linear(), CSVC(cost=2)), svm.SVC(kernel="linear", C=2, tol=1e-9)),
         (Settings(RBF(0.6), CSVC(balanced=True)), svm.SVC(gamma=0.6, class_weight="balanced", tol=1e-9)),
-        (Settings(RBF(0.6), NuSVC(0.5)), svm.NuSVC(gamma=0.6, nu=0.5, tol=1e-9)),
+        (Settings(RBF(0.6), NuClassification(0.5)), svm.NuSVC(gamma=0.6, nu=0.5, tol=1e-9)),
     ],
 )
 def test_two_classes_agree_with_scikit_learn_on_the_same_folds(settings, peer, seed):
@@ -125,7 +125,7 @@ def test_small_and_empty_classes(sizes, rule):
     assert (p > 0).all(axis=0).tolist() == [size > 0 for size in sizes]
 
 
-@pytest.mark.parametrize("formulation", [NuSVC(2 * 7 / 28), CSVC(trade_off="budget", budget=5)])
+@pytest.mark.parametrize("formulation", [NuClassification(2 * 7 / 28), CSVC(trade_off="budget", budget=5)])
 def test_a_trade_off_that_suits_all_rows_is_made_to_suit_each_fold(formulation):
     model = with_probabilities(clusters((21, 7), 1), Settings(RBF(0.6), formulation))
     assert model.calibration.sigmoids[0].a < 0

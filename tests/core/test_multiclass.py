@@ -14,7 +14,7 @@ from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import Fitter, fit
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.nu import NuRangeError
-from svmstudio.core.formulations.nu_svc import NuSVC, greatest_nu
+from svmstudio.core.formulations.nu_svc import NuClassification, greatest_nu
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.machine.fitter import MachineFitter
@@ -40,7 +40,7 @@ def clusters(sizes=(30, 20, 25, 12), seed=0):
         (CSVC(cost=2), sklearn.svm.SVC(C=2)),
         (CSVC(balanced=True), sklearn.svm.SVC(class_weight="balanced")),
         (CSVC(class_weights=(3, 1, 0.5)), sklearn.svm.SVC(class_weight={0: 3, 2: 0.5})),
-        (NuSVC(0.55), sklearn.svm.NuSVC(nu=0.55)),
+        (NuClassification(0.55), sklearn.svm.NuSVC(nu=0.55)),
     ],
 )
 def test_one_vs_one_agrees_with_libsvm(kernel, formulation, peer):
@@ -160,18 +160,18 @@ def test_a_nu_that_is_too_small_for_one_pair_names_the_limit_of_the_others():
     x = [[0], [1], [2], [4], [3], [5], [6], [7], [20]]
     data = Dataset.of(x, [0, 0, 0, 0, 1, 1, 1, 1, 2], class_names=tuple("abc"))
     with pytest.raises(NuRangeError, match=r"β = 0.*up to 0\.4\."):
-        fit(data, Settings(Linear(), NuSVC(0.1)))
+        fit(data, Settings(Linear(), NuClassification(0.1)))
 
 
 @pytest.mark.parametrize("rule", ["ovo", "ovr"])
 def test_the_greatest_nu_depends_on_how_the_machines_divide_the_classes(rule):
     greatest = greatest_nu(clusters(), rule)
-    assert fit(clusters(), Settings(formulation=NuSVC(greatest), multiclass=rule)).solved
+    assert fit(clusters(), Settings(formulation=NuClassification(greatest), multiclass=rule)).solved
     with pytest.raises(NuRangeError, match="impossible"):
-        fit(clusters(), Settings(formulation=NuSVC(greatest * 1.01), multiclass=rule))
+        fit(clusters(), Settings(formulation=NuClassification(greatest * 1.01), multiclass=rule))
 
 
 def test_a_refused_nu_names_the_range_that_every_pair_allows():
     with pytest.raises(NuRangeError, match=r"up to 0\.571"):
-        fit(clusters(), Settings(formulation=NuSVC(0.9)))
-    assert fit(clusters(), Settings(formulation=NuSVC(0.571))).solved
+        fit(clusters(), Settings(formulation=NuClassification(0.9)))
+    assert fit(clusters(), Settings(formulation=NuClassification(0.571))).solved

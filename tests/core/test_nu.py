@@ -12,8 +12,8 @@ from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import State
 from svmstudio.core.fitting import fit, refused
 from svmstudio.core.formulations.nu import NuRangeError
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
@@ -26,7 +26,9 @@ UNLABELLED = Dataset.unlabelled(CLOUD.x)
 
 
 @pytest.mark.parametrize("nu", [0.35, 0.6, 0.8])
-@pytest.mark.parametrize(("kind", "data"), [(NuSVC, CLOUD), (NuSVR, wave(0, 80)), (OneClass, UNLABELLED)])
+@pytest.mark.parametrize(
+    ("kind", "data"), [(NuClassification, CLOUD), (NuRegression, wave(0, 80)), (OneClass, UNLABELLED)]
+)
 def test_nu_lies_between_the_shares_with_slack_and_of_support_vectors(kind, data, nu):
     solution = solved(data, Settings(RBF(), kind(nu=nu)))
     assert 0 < np.count_nonzero(solution.slack) <= nu * 80 <= solution.n_support
@@ -35,15 +37,15 @@ def test_nu_lies_between_the_shares_with_slack_and_of_support_vectors(kind, data
 def test_an_impossible_nu_names_the_greatest():
     data = classes([(3, 3)], [(0, 0), (1, 0), (0, 1), (1, 1)])
     with pytest.raises(NuRangeError, match=r"impossible.*Choose ν up to 0\.4\."):
-        fit(data, Settings(formulation=NuSVC(0.41)))
-    assert solved(data, Settings(formulation=NuSVC(0.4))).n_bound >= 1
-    assert NuSVC.suited_to(data).nu < 0.4
+        fit(data, Settings(formulation=NuClassification(0.41)))
+    assert solved(data, Settings(formulation=NuClassification(0.4))).n_bound >= 1
+    assert NuClassification.suited_to(data).nu < 0.4
 
 
 def test_a_useless_nu_names_the_least_at_which_the_reduced_hulls_part():
     equalities = np.vstack([CLOUD.x.T * CLOUD.targets, CLOUD.targets])
     least = -linprog(-np.ones(80), A_eq=equalities, b_eq=np.zeros(3), bounds=(0, 1)).fun / 80
-    settings = Settings(Linear(), NuSVC(0.05))
+    settings = Settings(Linear(), NuClassification(0.05))
     with pytest.raises(NuRangeError, match="β = 0") as refusal:
         fit(CLOUD, settings)
     assert least < refusal.value.nearest < least + 0.002
@@ -53,11 +55,11 @@ def test_a_useless_nu_names_the_least_at_which_the_reduced_hulls_part():
 
 def test_where_the_classes_have_one_mean_no_nu_works():
     with pytest.raises(NuRangeError, match="No ν"):
-        fit(classes([(-1, 1), (1, -1)], [(-1, -1), (1, 1)]), Settings(Linear(), NuSVC()))
+        fit(classes([(-1, 1), (1, -1)], [(-1, -1), (1, 1)]), Settings(Linear(), NuClassification()))
 
 
 @pytest.mark.parametrize("size", [1e-7, 1e7])
-@pytest.mark.parametrize(("formulation", "data"), [(NuSVC(0.6), CLOUD), (OneClass(nu=0.3), UNLABELLED)])
+@pytest.mark.parametrize(("formulation", "data"), [(NuClassification(0.6), CLOUD), (OneClass(nu=0.3), UNLABELLED)])
 def test_a_linear_nu_does_not_depend_on_the_units(formulation, data, size):
     settings = Settings(Linear(), formulation)
     first, second = (solved(replace(data, x=(data.x + 3) * factor), settings) for factor in (1, size))

@@ -16,8 +16,8 @@ from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import Fitter, fit
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.laplacian import Laplacian
 from svmstudio.core.kernels.linear import Linear
@@ -37,9 +37,9 @@ FORMULATIONS = {
     "squared slack": CSVC(slack_exponent=2),
     "weighted": CSVC(class_weights=(0.2, 3)),
     "budget": CSVC(trade_off="budget", budget=30),
-    "ν": NuSVC(0.4),
+    "ν": NuClassification(0.4),
     "regression": EpsilonSVR(cost=0.1, epsilon=0.2),
-    "ν in regression": NuSVR(cost=0.1, nu=0.3),
+    "ν in regression": NuRegression(cost=0.1, nu=0.3),
     "novelty": OneClass(nu=0.3),
 }
 

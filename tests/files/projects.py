@@ -11,8 +11,8 @@ from svmstudio.core.dataset import CategoricalColumn, Dataset
 from svmstudio.core.formulations.base import TradeOff
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.polynomial import Polynomial
@@ -153,10 +153,12 @@ def every_field():
     )
     work = SmoWork((HandStep(1, 2, 0.25), RuleSteps("random", 7), HandStep(3, 1)), 8, "gain")
     view = replace(view, smo=work, smo_display=SmoDisplay("dual", 30), layers=view.layers | {"forces"})
-    several = Scene("Several", "", birds, Settings(formulation=NuSVC(0.25), multiclass="ovr"), view)
+    several = Scene("Several", "", birds, Settings(formulation=NuClassification(0.25), multiclass="ovr"), view)
     cloud = Scene("Cloud", "", Dataset.unlabelled([[0, 1], [2, 0]]), Settings(formulation=OneClass(nu=0.125)), View())
     view = View(page="derivation", derivation=DerivationPlace("kkt.free", has_numbers=False))
-    line = Scene("Line", "", Dataset.of([[0], [2]], [0.5, 3], task="regress"), Settings(RBF(), NuSVR(2, 0.75)), view)
+    line = Scene(
+        "Line", "", Dataset.of([[0], [2]], [0.5, 3], task="regress"), Settings(RBF(), NuRegression(2, 0.75)), view
+    )
     choices = ({}, {"weighting": "counts", "drops_stop_words": True}, {"weighting": "presence", "has_pairs": True})
     view = View(page="words", message="Cold soup")
     texts = [Scene("Texts", "", text_data(REVIEWS[:2], **words), Settings(Linear()), view) for words in choices]
@@ -194,9 +196,9 @@ def random_project(seed):
         shared = {"trade_off": pick(get_args(TradeOff)), "cost": positive(), "slack_exponent": 1 + rng.random()}
         if data.task == "classify":
             weights = tuple(positive() for _ in data.class_names)
-            formulation = pick([CSVC(**shared, class_weights=weights), NuSVC(1 - rng.random())])
+            formulation = pick([CSVC(**shared, class_weights=weights), NuClassification(1 - rng.random())])
         elif data.task == "regress":
-            formulation = pick([EpsilonSVR(**shared, epsilon=positive()), NuSVR(positive(), 1 - rng.random())])
+            formulation = pick([EpsilonSVR(**shared, epsilon=positive()), NuRegression(positive(), 1 - rng.random())])
         else:
             formulation = OneClass(nu=1 - rng.random())
         scaling = Scaling.derived(pick(SCALE_KINDS), data.x)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.ui.controls import ParameterControl, control_names
 from svmstudio.ui.menus.examples import sample_project
@@ -40,7 +40,7 @@ def test_a_kernel_and_a_formulation_appear_once_they_are_registered(user):
     user.choose_form(MeanSlackSVC.title)
     assert shown_parameters(panel) == {"gamma", "mean_cost"}
     assert user.solution.cost == 60 / len(user.project.data)
-    user.choose_form(NuSVC.title)
+    user.choose_form(NuClassification.title)
     panel.controls["kernel"].choice.setCurrentText(RationalQuadratic.title)
     assert shown_parameters(panel) == {"gamma", "tail", "nu"}
     assert not panel.controls["hard_margin"].isVisible()

@@ -7,8 +7,8 @@ import pytest
 
 from svmstudio.cli.main import main
 from svmstudio.core.findings import Verdict
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.files.project.project_file import read_project, write_project
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.registry import PAGES
@@ -18,7 +18,7 @@ from tests.ui.pages.charts import svg_of_page, texts_of
 
 pytestmark = [
     pytest.mark.filterwarnings("error::RuntimeWarning"),
-    pytest.mark.parametrize(("sample", "formulation"), [("moons", NuSVC), ("wave", NuSVR)]),
+    pytest.mark.parametrize(("sample", "formulation"), [("moons", NuClassification), ("wave", NuRegression)]),
 ]
 
 

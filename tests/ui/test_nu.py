@@ -7,8 +7,8 @@ from svmstudio.analysis.questions import value_of
 from svmstudio.analysis.worked.sheets import answer_sheet
 from svmstudio.core.errors import DataError
 from svmstudio.core.findings import Reason
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.numbers import show
 from svmstudio.project.tasks import choose_task
@@ -56,7 +56,7 @@ def test_a_switch_that_cannot_keep_the_model_says_so(user, sample, changes, word
     assert words in notices[0]
 
 
-@pytest.mark.parametrize(("sample", "formulation"), [("moons", NuSVC(0.3)), ("wave", NuSVR(2, 0.3))])
+@pytest.mark.parametrize(("sample", "formulation"), [("moons", NuClassification(0.3)), ("wave", NuRegression(2, 0.3))])
 def test_the_shares_and_the_equivalent_value_stand_under_nu_unless_hidden(user, sample, formulation):
     solution = user.open(sample_project(sample).with_settings(formulation=formulation)).solution
     gauge = user.window.model_panel.controls["nu"].gauge
@@ -69,7 +69,7 @@ def test_the_shares_and_the_equivalent_value_stand_under_nu_unless_hidden(user, 
 
 
 def test_the_reduced_hulls_part_at_the_least_useful_nu(user):
-    user.open(sample_project("overlapping").with_settings(formulation=NuSVC(0.02)).with_layer("hulls", True))
+    user.open(sample_project("overlapping").with_settings(formulation=NuClassification(0.02)).with_layer("hulls", True))
     frame = user.session.frame
     control = user.window.model_panel.controls["nu"]
     assert frame.machine.finding.reason is Reason.NU_OUT_OF_RANGE
@@ -88,24 +88,24 @@ def test_the_reduced_hulls_part_at_the_least_useful_nu(user):
 
 @pytest.mark.parametrize("nu", [0.02, 0.9])
 def test_a_nu_that_cannot_work_is_not_called_stopped(user, nu):
-    user.open(sample_project("imbalanced").with_settings(formulation=NuSVC(nu)))
+    user.open(sample_project("imbalanced").with_settings(formulation=NuClassification(nu)))
     assert user.window.sidebar.verdict.title.text() == "ν out of range"
     assert user.canvas.status() == "ν out of range"
 
 
 def test_the_legend_names_the_reduced_hulls_only_where_they_are_drawn(user):
     project = sample_project("overlapping").with_layer("hulls", True)
-    user.open(project.with_settings(formulation=NuSVC(0.5)))
+    user.open(project.with_settings(formulation=NuClassification(0.5)))
     assert "reduced hull" in svg_of(user.canvas)
     user.open(project)
     assert "reduced hull" not in svg_of(user.canvas)
 
 
 def test_no_page_shows_the_default_cost_or_tube_as_the_models(user):
-    hidden = sample_project("wave").with_settings(formulation=NuSVR()).with_view(hide_answer=True)
+    hidden = sample_project("wave").with_settings(formulation=NuRegression()).with_view(hide_answer=True)
     user.open(hidden)
     assert "tube" not in svg_of_page(user.page("losses"))
-    user.open(sample_project("overlapping").with_settings(formulation=NuSVC()).with_view(hide_answer=True))
+    user.open(sample_project("overlapping").with_settings(formulation=NuClassification()).with_view(hide_answer=True))
     page = user.page("own_line")
     page.add.click()
     assert page.table.columns[1][-1] == "—"
@@ -113,7 +113,7 @@ def test_no_page_shows_the_default_cost_or_tube_as_the_models(user):
 
 
 def test_a_worked_solution_says_that_it_shows_the_equivalent_problem(user):
-    frame = user.open(sample_project("overlapping", 10).with_settings(formulation=NuSVC(0.7)))
+    frame = user.open(sample_project("overlapping", 10).with_settings(formulation=NuClassification(0.7)))
     (sentence,) = answer_sheet(frame.project, frame.machine).blocks[1].text
     assert sentence.startswith(
         f"ν-SVC with ν = 0.7 has the same solution as C-SVC with C = {show(frame.solution.cost)}."
@@ -134,9 +134,9 @@ def test_what_one_class_lacks_is_refused(user):
 
 
 def test_a_sweep_keeps_the_formulation():
-    wave = sample_project("wave").with_settings(formulation=NuSVR(nu=0.3))
+    wave = sample_project("wave").with_settings(formulation=NuRegression(nu=0.3))
     assert list(sweepable_values(wave.settings)) == ["cost", "nu", "gamma"]
-    assert sweep_of(wave, "cost", 1, 100, 3)[1].settings.formulation == NuSVR(10, 0.3)
+    assert sweep_of(wave, "cost", 1, 100, 3)[1].settings.formulation == NuRegression(10, 0.3)
     cloud = choose_task(wave, "novelty")
     assert list(sweepable_values(cloud.settings)) == ["nu", "gamma"]
     assert sweep_of(cloud, "nu", 0.1, 0.5, 3)[1].settings.formulation == OneClass(nu=0.3)

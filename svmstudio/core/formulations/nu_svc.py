@@ -23,7 +23,7 @@ LEAST_MARGIN = 1e-6
 
 
 @dataclass(frozen=True)
-class NuSVC(Formulation):
+class NuClassification(Formulation):
     nu: float = 0.5
 
     name = "nu_svc"

@@ -23,7 +23,7 @@ LEAST_UNUSED = 1e-6
 
 
 @dataclass(frozen=True)
-class NuSVR(Formulation):
+class NuRegression(Formulation):
     cost: float = 1.0
     nu: float = 0.5
 

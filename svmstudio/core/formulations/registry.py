@@ -9,9 +9,9 @@ FORMULATIONS: dict[str, type[Formulation]] = {
     formulation.name: formulation
     for formulation in (
         c_svc.CSVC,
-        nu_svc.NuSVC,
+        nu_svc.NuClassification,
         epsilon_svr.EpsilonSVR,
-        nu_svr.NuSVR,
+        nu_svr.NuRegression,
         one_class.OneClass,
     )
 }

@@ -12,7 +12,7 @@ from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout, is_slice
 from svmstudio.analysis.wording import bound_symbol, class_title, model_summary
 from svmstudio.core.findings import State
-from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.project.notation import in_notation
 from svmstudio.ui.canvas import probability_layers
 from svmstudio.ui.canvas.novelty_layers import novelty_keys
@@ -167,7 +167,7 @@ def _vote_keys(frame: Frame, theme: Theme) -> list[LegendKey]:
 
 def _shows_reduced_hulls(frame: Frame) -> bool:
     project = frame.shown.project
-    is_asked_for = "hulls" in project.view.layers and isinstance(project.settings.formulation, NuSVC)
+    is_asked_for = "hulls" in project.view.layers and isinstance(project.settings.formulation, NuClassification)
     is_plane = frame.layout is Layout.PLANE and project.data.p == 2 and not project.data.is_multiclass
     return is_asked_for and is_plane and project.settings.is_in_own_units
 

@@ -11,7 +11,7 @@ from svmstudio.analysis.smo.comparison import compare_rules
 from svmstudio.analysis.smo.forces import forces_of, running_sums
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.findings import Verdict
-from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.sigmoid import Sigmoid
 from svmstudio.core.settings import Settings
@@ -182,7 +182,7 @@ def test_a_quick_start_is_named_with_the_error_that_it_reached():
 
 
 def test_smo_is_compared_at_the_equivalent_cost_and_not_in_regression():
-    *_, story = solver_story(Project(cloud(9, 30), Settings(RBF(1), NuSVC())), never)
+    *_, story = solver_story(Project(cloud(9, 30), Settings(RBF(1), NuClassification())), never)
     assert story.smo.is_finished
     *_, story = solver_story(Project(wave(1), at(1, epsilon=0.1)), never)
     assert (story.smo, "regression" in story.why_no_smo, story.qp_count > 0) == (None, True, True)

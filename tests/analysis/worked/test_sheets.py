@@ -17,8 +17,8 @@ from svmstudio.core.exact.solving import solve_exactly
 from svmstudio.core.fitting import fit_machine
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.kernels.laplacian import Laplacian
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.logistic import Logistic
@@ -120,7 +120,7 @@ def test_every_kernel_has_both_sheets(name, task):
     assert to_latex(sheet).isascii()
 
 
-@pytest.mark.parametrize("formulation", [NuSVC(0.6), NuSVR(cost=2, nu=0.5)])
+@pytest.mark.parametrize("formulation", [NuClassification(0.6), NuRegression(cost=2, nu=0.5)])
 def test_a_formulation_without_a_cost_form_of_its_own_is_worked_as_its_equivalent(formulation):
     rows = [[0, 0, -1], [1, 1, -1], [3, 0, 1], [5, 2, 1]]
     project = Project(points(rows, task=formulation.task), Settings(Linear(), formulation))

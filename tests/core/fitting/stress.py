@@ -12,8 +12,8 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import default_gamma
 from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.nu import NuRangeError
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.formulations.registry import formulations_for
 from svmstudio.core.kernels.rbf import RBF
@@ -103,12 +103,12 @@ def varied(seed, data, settings):
     rng = np.random.default_rng([seed, 1])
     nu = float(rng.choice([0.01, 0.1, 0.3, 0.5, 0.8, 1]))
     if data.task == "regress":
-        return data, replace(settings, formulation=NuSVR(settings.formulation.cost, nu))
+        return data, replace(settings, formulation=NuRegression(settings.formulation.cost, nu))
     variant = rng.choice(["nu", "novelty", "classes", "classes with nu"])
     if variant == "novelty":
         return replace(Dataset.unlabelled(data.x), test=data.test), replace(settings, formulation=OneClass(nu=nu))
     if variant != "classes":
-        settings = replace(settings, formulation=NuSVC(nu))
+        settings = replace(settings, formulation=NuClassification(nu))
     if variant != "nu":
         y = data.y + 2 * (data.x[:, 0] > np.median(data.x[:, 0])) * rng.integers(2)
         y[rng.integers(len(y))] = 4

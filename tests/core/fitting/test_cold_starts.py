@@ -10,8 +10,8 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
@@ -26,7 +26,14 @@ from svmstudio.core.solver.starts.repeats import MergedProblem
 from tests.core.fitting import stress
 from tests.core.fitting.recheck import model_faults
 
-FORMULATIONS = [CSVC(), CSVC(class_weights=(0.1, 0.7)), EpsilonSVR(), NuSVC(0.7), NuSVR(), OneClass(nu=0.3)]
+FORMULATIONS = [
+    CSVC(),
+    CSVC(class_weights=(0.1, 0.7)),
+    EpsilonSVR(),
+    NuClassification(0.7),
+    NuRegression(),
+    OneClass(nu=0.3),
+]
 
 
 def table(formulation, *, rounded=False):

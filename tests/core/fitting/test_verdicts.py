@@ -10,7 +10,7 @@ from pytest import approx  # noqa: PT013
 from svmstudio.core import kkt
 from svmstudio.core.findings import Reason, Verdict
 from svmstudio.core.fitting import fit_machine
-from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.core.groups import violation_of
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.sigmoid import Sigmoid
@@ -244,7 +244,7 @@ def test_a_formulations_own_dual_is_checked_as_well_as_its_cost_form(monkeypatch
             reached = Solved(SolverState.at(gram, dual, reached.state.a * 0.99), Outcome.CONVERGED)
         return reached
 
-    settings = Settings(RBF(), NuSVC())
+    settings = Settings(RBF(), NuClassification())
     assert fit_machine(cloud(0), settings).solved
     monkeypatch.setattr(warm_solver, "solve", stalled)
     assert fit_machine(cloud(0), settings).verdict is Verdict.STOPPED

@@ -7,7 +7,7 @@ import pytest
 from svmstudio.core import kkt
 from svmstudio.core.errors import SettingError
 from svmstudio.core.exact.problem import ExactProblem
-from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.settings import Settings
@@ -129,7 +129,7 @@ def test_data_far_from_the_origin_converges():
     ("data", "settings", "cause"),
     [
         (wave(0), at(1, epsilon=0.1), "regression"),
-        (FIVE, Settings(formulation=NuSVC()), "set by ν"),
+        (FIVE, Settings(formulation=NuClassification()), "set by ν"),
         (FIVE, at(1, trade_off="budget"), "budget"),
         (FIVE, at(1, slack_exponent=1.5), "exponent"),
         (classes([(0, 0)], []), at(1), "both classes"),

@@ -11,8 +11,8 @@ from svmstudio.core.errors import DataError
 from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.sigmoid import Sigmoid
@@ -42,8 +42,8 @@ CASES = {
     "tube": (WAVE, Settings(RBF(0.5), EpsilonSVR(epsilon=0.3)), True),
     "none free": (SAMPLES["moons"].generate(12).without([0]), Settings(Linear(), CSVC(cost=1e-2)), False),
     "balanced": (THREE, SOFT.with_formulation_values(balanced=True), False),
-    "nu": (MOONS, Settings(RBF(0.5), NuSVC(0.43)), False),
-    "nu regression": (WAVE, Settings(RBF(0.5), NuSVR(nu=0.33)), False),
+    "nu": (MOONS, Settings(RBF(0.5), NuClassification(0.43)), False),
+    "nu regression": (WAVE, Settings(RBF(0.5), NuRegression(nu=0.33)), False),
     "scaled": (MOONS, rederived(SOFT, MOONS, "standard"), False),
     "derived gamma": (MOONS, rederived(replace(SOFT, gamma_is_derived=True), MOONS), False),
     "indefinite": (MOONS, Settings(Sigmoid(0.3)), False),

@@ -36,7 +36,7 @@ CLOUD = Dataset.of(
 )
 COSTS = {"cost": (0.3, 3.0, 30.0), "gamma": (0.4, 2.0)}
 NUS = {"nu": (0.31, 0.37, 0.43), "gamma": (0.4, 2.0)}
-NU_SVC = Settings(RBF(), nu_svc.NuSVC())
+NU_SVC = Settings(RBF(), nu_svc.NuClassification())
 TOL = {"tol": 1e-8}
 
 
@@ -59,7 +59,7 @@ def finished(data, settings, grid):
         (MOONS, NU_SVC, NUS, lambda nu, gamma: NuSVC(nu=nu, gamma=gamma, **TOL)),
         (
             SAMPLES["wave"].generate(),
-            Settings(RBF(), nu_svr.NuSVR(nu=0.33)),
+            Settings(RBF(), nu_svr.NuRegression(nu=0.33)),
             COSTS,
             lambda c, gamma: NuSVR(C=c, nu=0.33, gamma=gamma, **TOL),
         ),
@@ -88,7 +88,7 @@ def test_the_values_of_nu_span_what_every_machine_allows(rule, greatest):
 
 
 def test_a_nu_that_gives_no_boundary_has_no_score_and_ties_go_to_the_larger_nu():
-    settings = Settings(Linear(), nu_svc.NuSVC())
+    settings = Settings(Linear(), nu_svc.NuClassification())
     search = finished(MOONS, settings, {"nu": (0.01, 0.7, 1.0)})
     assert search.unsolved.tolist() == [True, False, True]
     assert replace(search, fold_scores=np.full((3, 1), 0.9)).best == (2,)

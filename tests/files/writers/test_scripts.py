@@ -15,8 +15,8 @@ from svmstudio.core.feature_maps import PRESET_MAPS
 from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.core.kernels.laplacian import Laplacian
@@ -86,10 +86,10 @@ CASES = {
     "regression, linear": (WAVE, Settings(LINEAR, EpsilonSVR(epsilon=0))),
     "regression, k = 2": (WAVE, Settings(RBF(), EpsilonSVR(slack_exponent=2))),
     "regression, all inside the tube": (WAVE, Settings(RBF(), EpsilonSVR(epsilon=5))),
-    "ν": (UNEVEN, Settings(RBF(), NuSVC(0.15))),
-    "ν, linear": (MOONS, Settings(LINEAR, NuSVC(0.5))),
-    "the greatest ν": (MOONS, Settings(RBF(), NuSVC(1.0))),
-    "ν in regression": (WAVE, Settings(RBF(), NuSVR(cost=3, nu=0.4))),
+    "ν": (UNEVEN, Settings(RBF(), NuClassification(0.15))),
+    "ν, linear": (MOONS, Settings(LINEAR, NuClassification(0.5))),
+    "the greatest ν": (MOONS, Settings(RBF(), NuClassification(1.0))),
+    "ν in regression": (WAVE, Settings(RBF(), NuRegression(cost=3, nu=0.4))),
     "one class": (holding_out(CLOUD, 0.2, 0), Settings(RBF(0.3), OneClass(nu=0.15))),
     "one class, linear": (replace(CLOUD, x=CLOUD.x + 4), Settings(LINEAR, OneClass(nu=0.25))),
     "one class, Laplacian": (CLOUD, Settings(Laplacian(0.3), OneClass(nu=0.3))),
@@ -215,7 +215,7 @@ def test_the_saved_script_runs_on_its_own_and_reports(tmp_path):
         CSVC(balanced=True),
         CSVC(class_weights=(1, 3, 0.5), slack_exponent=2),
         CSVC(trade_off="budget", budget=3),
-        NuSVC(0.3),
+        NuClassification(0.3),
     ],
 )
 def test_the_script_of_several_classes_reproduces_every_machine_and_the_vote(formulation, rule, writer):
@@ -235,7 +235,7 @@ def test_a_class_with_no_point_is_never_predicted_by_the_script(present, rule, w
 
 
 def test_scikit_learn_gets_nu_itself_and_refuses_one_class_with_every_point_at_the_bound():
-    assert "NuSVC(" in sklearn_script(MOONS, solved(MOONS, Settings(RBF(), NuSVC(0.4))))
+    assert "NuSVC(" in sklearn_script(MOONS, solved(MOONS, Settings(RBF(), NuClassification(0.4))))
     with pytest.raises(SettingError, match="ν = 1"):
         sklearn_script(CLOUD, solved(CLOUD, Settings(RBF(), OneClass(nu=1))))
 

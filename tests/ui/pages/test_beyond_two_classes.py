@@ -9,8 +9,8 @@ from sklearn.svm import SVC
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.fitting import fit
-from svmstudio.core.formulations.nu_svc import NuSVC
-from svmstudio.core.formulations.nu_svr import NuSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.multiclass import Sides
@@ -101,14 +101,14 @@ def test_each_source_of_test_points_has_its_own_score(user, tmp_path):
 
 
 def test_tuning_and_the_gallery_keep_nu(user):
-    user.open(Project(MIXED, Settings(formulation=NuSVC(0.6))))
+    user.open(Project(MIXED, Settings(formulation=NuClassification(0.6))))
     page = user.page("tuning")
     search = page.usable
     page.best_button.click()
-    assert user.project.settings.formulation == NuSVC(search.grid.axes[0].values[search.best[0]])
+    assert user.project.settings.formulation == NuClassification(search.grid.axes[0].values[search.best[0]])
     assert (page.usable, [each.symbol for each in page.rows.entries]) == (search, ["ν", "γ"])
     tiles = user.page("gallery").usable.tiles
-    assert all(isinstance(tile.preset.settings.formulation, NuSVC) for tile in tiles)
+    assert all(isinstance(tile.preset.settings.formulation, NuClassification) for tile in tiles)
     assert tiles[4].picture.drawing.regions.areas
     assert tiles[4].result == f"{np.mean(fit(MIXED, tiles[4].preset.settings).predict(MIXED.x) == LABELS):.1%}"
     user.session.commit(replace(user.project, settings=Settings()), "C")
@@ -117,12 +117,12 @@ def test_tuning_and_the_gallery_keep_nu(user):
 
 def test_the_path_is_that_of_the_model_in_use(user):
     wave = SAMPLES["wave"].generate(20)
-    user.open(Project(wave, Settings(RBF(), NuSVR(nu=0.3))))
+    user.open(Project(wave, Settings(RBF(), NuRegression(nu=0.3))))
     path = user.page("path").usable.path
-    solution = fit(wave, Settings(RBF(), NuSVR(path.costs[80], 0.3))).machines[0].solution
+    solution = fit(wave, Settings(RBF(), NuRegression(path.costs[80], 0.3))).machines[0].solution
     assert path.shares[80] == pytest.approx(solution.mu / solution.bounds, abs=1e-5)
 
-    user.open(Project(MOONS, Settings(RBF(), NuSVC(0.6))))
+    user.open(Project(MOONS, Settings(RBF(), NuClassification(0.6))))
     page = user.page("path")
     assert page.multipliers.cost == user.solution.cost
     assert any("changes the model" in text for text in texts_of(page))

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.ui.menus.examples import sample_project
 from tests.ui.pages.charts import svg_of
 
@@ -44,7 +44,7 @@ def test_nu_is_one_more_form_and_shows_its_own_problem(user):
     nu = page.values["nu"].text()
     page.buttons["nu"].click()
     np.testing.assert_allclose(user.solution.f, before.f, atol=1e-5)
-    assert isinstance(user.project.settings.formulation, NuSVC)
+    assert isinstance(user.project.settings.formulation, NuClassification)
     assert r"\nu\rho" in page.formulas.accessibleDescription()
     assert (page.values["nu"].text(), page.values["cost"].text()) == (nu, "3")
     user.session.navigate(hide_answer=True)

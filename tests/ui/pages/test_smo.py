@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QEvent
 
 from svmstudio.analysis import scenes
-from svmstudio.core.formulations.nu_svc import NuSVC
+from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.project import editing
 from svmstudio.project.smo_work import HandStep
@@ -128,7 +128,7 @@ def test_a_scene_keeps_its_steps_and_the_clicker_goes_through_them(user):
 
 
 def test_what_stands_in_the_way_is_named_with_its_remedy(user):
-    optimum = user.open(sample_project("three_clusters").with_settings(formulation=NuSVC())).binary.solution
+    optimum = user.open(sample_project("three_clusters").with_settings(formulation=NuClassification())).binary.solution
     page = user.page("smo")
     user.session.navigate(hide_answer=True)
     for cause in ("hidden", "one machine", "set by ν"):
