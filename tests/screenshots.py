@@ -64,6 +64,16 @@ def tuning(user):
     user.page("tuning").run()
 
 
+def comparison(user):
+    user.open(sample_project("known_boundary"))
+    user.page("testing").split_button.click()
+    page = user.page("gallery", "compare")
+    page.rival_actions["lda"].trigger()
+    for gamma in (0.01, 30, 0.5):
+        user.session.commit(user.project.with_kernel(gamma=gamma), "γ")
+        page.keep_button.click()
+
+
 def homework(user):
     points = [[1, 1], [2, 0], [0, 3], [4, 4], [5, 2], [6, 5]]
     user.open(editing.added(editing.blank_homework(), points, [0, 0, 0, 1, 1, 1]).with_view(page="worked"))

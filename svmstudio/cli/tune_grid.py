@@ -61,7 +61,9 @@ def grid_from(project: Project, args: argparse.Namespace) -> tuple[Grid, list[st
     # A project's own shift counts from the window's grid, which is in the target's units.
     axes = grid_of(project, in_target_units=any(saved.shift) and not args.shift).axes[: 1 if args.cost_only else None]
     if (gamma := project.settings.gamma) and args.gamma is not None:
-        axes = tuple(gammas_about(gamma * 10.0 ** shift[1]) if axis.parameter == GAMMA else axis for axis in axes)
+        axes = tuple(
+            gammas_about(gamma * 10.0 ** shift[1]) if axis.parameter.name == GAMMA.name else axis for axis in axes
+        )
     decades = 0 if typed_text(project, COST) else target_decades(project.data)
     remark = f"C is in the target's units, which are far from order 1: --shift {decades} 0 suits them."
     return Grid(axes), [remark] if decades else []

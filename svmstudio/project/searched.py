@@ -68,7 +68,7 @@ def searching(project: Project, parameter: Parameter, text: str = "") -> Project
         typed_axis(parameter, text)
     rest = without_search(project, parameter).view.tuning
     typed = dict(rest.typed) | {parameter.name: text}
-    if not text and parameter in (GAMMA, project.settings.formulation.tuned_parameter):
+    if not text and parameter.name in (GAMMA.name, project.settings.formulation.tuned_parameter.name):
         del typed[parameter.name]
     over_gamma = rest.over_gamma or _is_scale(project, parameter)
     return with_tuning(project, typed=tuple(sorted(typed.items())), over_gamma=over_gamma)
@@ -109,7 +109,7 @@ def other_grid(
         if not search or typed_text(project, axis.parameter) or not (is_scale or axis.parameter == COST):
             continue
         # σ falls as γ rises.
-        sign = 1 if axis.parameter in (COST, GAMMA) else -1
+        sign = 1 if axis.parameter.name in (COST.name, GAMMA.name) else -1
         further[is_scale] += FURTHER_DECADES * sign * search.improving_edge[index]
         steps = present[index] - (STEPS - 1) / 2 if present else 0
         if STEPS / 2 < abs(steps) < math.inf:

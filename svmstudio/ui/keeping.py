@@ -6,11 +6,11 @@ from svmstudio.project.kept_models import is_kept, keeping
 from svmstudio.ui.session import Session
 
 
-def keep_model(session: Session, recipe: Recipe, name: str = "") -> None:
+def keep_model(session: Session, recipe: Recipe) -> None:
     project = session.project
-    title = name or recipe_title(recipe, project)
+    title = recipe_title(recipe, project)
     if is_kept(project, recipe):
         session.noticed.emit(f"“{title}” is kept already")
-    elif session.edit("Keep a model", lambda project: keeping(project, recipe, name)):
+    elif session.edit("Keep a model", lambda project: keeping(project, recipe)):
         where = "" if project.view.page == "gallery" else ". Compare it with others in the Gallery"
         session.noticed.emit(f"Kept “{title}”{where}")

@@ -71,6 +71,8 @@ TESTING_TERMS: Entries = (
     ("Test points", "Held out from the fit, to show how it does on new data."),
     ("Overfitting", "Following the training points' noise, at a cost on new ones."),
     ("Cross-validation", "Holding out each fold of the training points in turn."),
+    ("Leave-one-out", "Cross-validation in which each point is a fold."),
+    ("Validation set", "Points that choose among models, and are not fitted."),
 )
 GESTURES: Entries = (
     ("Click", "Add a point, or select one"),

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 
+from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.project import editing
 from svmstudio.project.view import Layer
 from svmstudio.ui.commands import Command
@@ -44,6 +45,11 @@ def _add_view(window: Window) -> None:
         session.commit(
             project.with_view(pinned=None) if project.view.pinned else editing.pinned(project), "Pin boundary"
         )
+
+    def keep_present_model() -> None:
+        from svmstudio.ui.keeping import keep_model
+
+        keep_model(session, Recipe.of(session.project.settings))
 
     def toggle_dark() -> None:
         session.restyle((LIGHT if session.theme.is_dark else DARK).enlarged(session.theme.scale))
@@ -94,6 +100,15 @@ def _add_view(window: Window) -> None:
             tip="Keep this boundary on the canvas, to compare the next with",
             checked=lambda: session.project.view.pinned,
             enabled=lambda: session.project.view.pinned or has_boundary(),
+        ),
+        Command(
+            "keep_model",
+            "&Keep the model for comparison",
+            keep_present_model,
+            menu="View",
+            order=135,
+            keys=("Shift+K",),
+            tip="Add this model to the Gallery's table of scores and ROC curves",
         ),
         Command(
             "dark", "&Dark theme", toggle_dark, "View", 300, ("Ctrl+Shift+D",), checked=lambda: session.theme.is_dark

@@ -15,6 +15,7 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.keeping import keep_model
 from svmstudio.ui.pages.comparison_chart import ComparisonChart
 from svmstudio.ui.pages.comparison_table import ComparisonTable
+from svmstudio.ui.pages.page import is_updating
 from svmstudio.ui.pages.study import ValidatedStudy
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, button, label, tooltip
@@ -94,6 +95,9 @@ class ComparisonTab(ValidatedStudy[Comparison]):
         project = self.subject
         if self.studied and self.result:
             self._last = self.studied, self.result
+        self._mark_behind()
+        if self.session.in_gesture and self.table.rowCount() and not self.session.frame.is_hidden:
+            return
         comparison = None if self.session.frame.is_hidden else self._still_valid(project)
         rows = contenders(project)
         self.validation.follow()
@@ -115,6 +119,14 @@ class ComparisonTab(ValidatedStudy[Comparison]):
         is_wide = self.width() >= SIDE_BY_SIDE * self.session.theme.text_px
         self._halves.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
         self._halves.setStretchFactor(self._left, int(is_wide))
+
+    def _mark_behind(self) -> None:
+        """During a drag the scores are those from before it."""
+        is_behind = self.session.in_gesture and is_updating(self.session)
+        self.table.setEnabled(not is_behind)
+        if is_behind != self.chart.updating:
+            self.chart.updating = is_behind
+            self.chart.redraw()
 
     def _still_valid(self, project: Project) -> Comparison | None:
         """Return the latest result, if its scores hold for these points."""

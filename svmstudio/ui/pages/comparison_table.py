@@ -136,7 +136,8 @@ class ComparisonTable(QTableWidget):
         item.setData(Qt.ItemDataRole.UserRole, look)
         item.setText(text)
         item.setFont(theme.font(bold=bool(model and model.is_present and not column)))
-        item.setForeground(QColor(theme.ink if model else theme.faint))
+        if not model:
+            item.setForeground(QColor(theme.faint))
         if not column:
             item.setIcon(_swatch(stroke))
         if model and not column:

@@ -11,6 +11,6 @@ class GalleryPage(TabbedPage):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         tabs: Tabs = {
             "presets": ("Presets", "Ten usual models on these points.", PresetsTab),
-            "compare": ("Compare kept models", "Your own models, in one table and on one ROC chart.", ComparisonTab),
+            "compare": ("Compare", "Your own models, in one table and on one ROC chart.", ComparisonTab),
         }
         super().__init__(session, canvas, tabs)

@@ -17,7 +17,9 @@ from svmstudio.analysis.pages.tuning import (
     tie_sentence,
 )
 from svmstudio.analysis.score_wording import guess_sentence, measure_phrase
-from svmstudio.core.tuning.axes import with_value, without_tuned_value
+from svmstudio.core.kernels.base import GAMMA
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.tuning.axes import stored_name, without_tuned_value
 from svmstudio.core.tuning.grid import Cell, Search
 from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.project.project import Project
@@ -55,7 +57,10 @@ class SearchTab(ValidatedStudy[Search]):
         self.zoom_button = button("Zoom in", "Search a finer grid round the best cell.", self._zoom_in)
         self.keep_button = button("Keep", KEEP_TIP, self._keep_best)
         self.best_button = button("Use best", BEST_TIP, lambda: self._apply(self.result.best if self.result else None))
+        self.values_button = button("Values", "Type your own values to search.", self.show_result)
+        self.values_button.setCheckable(True)
         foot = QHBoxLayout()
+        foot.addWidget(self.values_button)
         foot.addWidget(self.further_button)
         foot.addWidget(self.zoom_button)
         foot.addStretch()
@@ -69,13 +74,17 @@ class SearchTab(ValidatedStudy[Search]):
     @property
     def topic(self) -> object:
         project = self.session.project
-        return super().topic, project.view.tuning, project.settings.kernel.name
+        return super().topic, project.view.tuning, type(project.settings.kernel)
 
     def dependencies(self, project: Project) -> object:
         settings = project.settings
-        for parameter in searched_parameters(project)[1:]:
-            settings = with_value(settings, parameter, parameter.slider.high)
-        return replace(without_tuned_value(settings), gamma_is_derived=settings.gamma_is_derived), project.view.tuning
+        searched = {stored_name(settings, parameter) for parameter in searched_parameters(project)}
+        held = {name: value for name, value in settings.kernel.values.items() if name not in searched}
+        rest = replace(settings, kernel=Linear()).with_formulation_values(
+            **{each.name: each.slider.high for each in settings.formulation.parameters if each.name in searched}
+        )
+        derives_gamma = settings.gamma_is_derived and GAMMA.name in held
+        return type(settings.kernel), held, derives_gamma, without_tuned_value(rest), project.view.tuning
 
     def model_name(self) -> str:
         return held_summary(self.studied.settings, self.result.grid) if self.studied and self.result else ""
@@ -89,6 +98,11 @@ class SearchTab(ValidatedStudy[Search]):
         usable = self.usable
         self.validation.follow()
         self.rows.follow(usable.grid if usable else None)
+        # The large type of a presentation leaves the chart too little room, so the rows are shown only on request.
+        is_enlarged = self.session.theme.scale > 1
+        self.values_button.setVisible(is_enlarged)
+        self.rows.setVisible(not is_enlarged or self.values_button.isChecked())
+        self.keep_button.setVisible(not is_enlarged)
         present = present_place(self.session.frame, usable.grid) if usable else None
         shown = GridSlice.of(search, self._chosen_slice or search.best) if search else None
         self._offer_slices(shown)
@@ -122,7 +136,7 @@ class SearchTab(ValidatedStudy[Search]):
         if not (shown and self.studied):
             return ""
         search = shown.search
-        model = held_summary(self.studied.settings, search.grid).split(", ")[0]
+        model = f"{self.studied.settings.kernel.title} kernel"
         held = place_text(search.grid, shown.corner, (k for k in range(len(shown.corner)) if k not in shown.axes))
         measure = measure_phrase(search.score, search.validation) + (" (%)" if search.score.is_percentage else "")
         return f"{', '.join(filter(None, (model, held)))}: {measure}"

@@ -243,7 +243,7 @@ class TuningChart(CellChart):
             whole = score_text(score, value).removesuffix("%")
             shorter = [show(100 * value, 2)] if score.is_percentage else [whole.removeprefix("0"), show(value, 2)]
             texts = whole, *shorter, show(value, 1) if score.is_error else "", ""
-            self._numbers[key] = first_fitting(texts, self.theme.font(small_size(self.theme)), width - 5)
+            self._numbers[key] = first_fitting(texts, self.theme.font(small_size(self.theme)), width - 7)
         return self._numbers[key]
 
     @staticmethod

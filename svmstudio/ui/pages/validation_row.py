@@ -31,6 +31,7 @@ SCORE_TIP = (
     "Balanced accuracy is the mean of the classes' recalls. F1 and AUC, the area under the ROC curve, are those of "
     "class +1, or the mean over several classes."
 )
+LEAST_CHOICE_WIDTH = 70
 EDIT = "Change the cross-validation"
 ASK_FOR_FILE = ("file", "")
 
@@ -48,6 +49,8 @@ class ValidationRow(QWidget):
         self.seed = WholeEntry("Seed of the folds", lambda seed: self._set(seed=seed), SEED_TIP)
         self.score: Choice[str] = Choice("Score", (), lambda key: self._set(score=key), SCORE_TIP)
         self._of_folds = (self.folds, label("seed", tip=SEED_TIP), self.seed)
+        for choice in (self.method, self.score):
+            choice.setMinimumWidth(LEAST_CHOICE_WIDTH)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.method, 1)
@@ -57,6 +60,8 @@ class ValidationRow(QWidget):
         row.addStretch()
 
     def follow(self) -> None:
+        if self._session.in_gesture and self.method.count():
+            return
         project = self._session.project
         data = project.data
         tuning = project.view.tuning
