@@ -21,6 +21,7 @@ from svmstudio.core.text.bag_of_words import BagOfWords
 Task = Literal["classify", "regress", "novelty"]
 
 MOST_CLASSES = 30
+"""The most that a project can have, each with a look of its own. Fitting has no limit."""
 NOVELTY_CLASSES = ("novel", "normal")
 """The classes of novelty detection, which serve only to score it. A row without a label is normal."""
 
@@ -78,6 +79,8 @@ class Dataset:
     """What the data's files hold besides the points. It may have the cells of points that are not among these."""
     bag: BagOfWords | None = None
     """Where each point is a text: how its features, which are words, come from it."""
+    weights: Vector | None = None
+    """How many times each row counts in a fit, or None for once. Only the Python estimators give weights."""
 
     def __post_init__(self) -> None:
         if self.x.ndim != 2 or not 0 < self.x.shape[1] == len(self.feature_names):
@@ -86,6 +89,8 @@ class Dataset:
             raise DataError("Each point needs one label and one number.")
         _check_size(features.stored_values(self.x))
         self._check_labels()
+        if self.weights is not None and not (self.weights.shape == self.y.shape and (self.weights > 0).all()):
+            raise DataError("Each point needs one positive weight.")
         if np.any(self.ids[1:] <= self.ids[:-1]) or (len(self) and not 0 < self.ids[0] <= self.ids[-1] < 2**53):
             raise DataError("Point numbers must be positive, and rise from row to row.")
         if self.image_shape and (min(self.image_shape) < 1 or self.image_shape[0] * self.image_shape[1] != self.p):
@@ -99,8 +104,8 @@ class Dataset:
             if self.y.dtype != np.float64:
                 raise DataError("The targets of a regression must be floating-point numbers.")
             _check_size(self.y)
-        elif not 2 <= len(self.class_names) <= (MOST_CLASSES if self.task == "classify" else 2):
-            raise DataError(f"A classification has from 2 to {MOST_CLASSES} classes, and novelty detection has 2.")
+        elif len(self.class_names) < 2 or (self.task == "novelty" and len(self.class_names) > 2):
+            raise DataError("A classification has at least 2 classes, and novelty detection has 2.")
         elif self.y.dtype != np.int64 or (len(self) and not 0 <= self.y.min() <= self.y.max() < len(self.class_names)):
             raise DataError(f"Each class must be a whole number from 0 to {len(self.class_names) - 1}.")
 
@@ -172,7 +177,7 @@ class Dataset:
         pairs = ((getattr(self, field.name), getattr(other, field.name)) for field in fields(self)[1:])
         same_points = self.x is other.x or features.are_equal(self.x, other.x)
         return same_points and all(
-            a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs
+            a is b or (np.array_equal(a, b) if np.ndarray in (type(a), type(b)) else a == b) for a, b in pairs
         )
 
     def __getstate__(self) -> dict[str, Any]:
@@ -224,6 +229,16 @@ class Dataset:
         return int(np.count_nonzero(~self.test))
 
     @property
+    def training_weights(self) -> Vector:
+        """How many times each row counts in a fit: 0 if it is held out."""
+        return np.where(self.test, 0.0, 1.0 if self.weights is None else self.weights)
+
+    @property
+    def class_totals(self) -> Vector:
+        """Each class's number of training rows, with their weights."""
+        return np.asarray(np.bincount(self.y, self.training_weights, len(self.class_names)), dtype=np.float64)
+
+    @property
     def from_test_file(self) -> Mask:
         """Which rows came from a test file."""
         return np.isin(self.ids, self.test_files.ids)
@@ -273,6 +288,7 @@ class Dataset:
             y=self.y[rows],
             ids=ids,
             test=self.test[rows],
+            weights=None if self.weights is None else self.weights[rows],
             test_files=self.test_files.among(ids),
             missing=self.missing.among(ids),
             bag=self.bag.taking(rows) if self.bag else None,
@@ -296,6 +312,7 @@ class Dataset:
             y=np.append(self.y, np.broadcast_to(_as_labels(y, self.task), count)),
             ids=np.append(self.ids, np.arange(first, first + count)),
             test=np.append(self.test, np.full(count, test)),
+            weights=None if self.weights is None else np.append(self.weights, np.ones(count)),
             # A new point may take the number of one that has gone.
             source=self.source.among(self.ids) if self.source.ids[-1:].sum() >= first else self.source,
         )

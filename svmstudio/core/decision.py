@@ -1,6 +1,8 @@
 """The fitted function f(x) = β₀ + Σ aᵢ K(x, xᵢ), evaluated in the data's own units."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +13,9 @@ from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import Kernel
 from svmstudio.core.kernels.grid import GridPairs
 from svmstudio.core.settings import Settings
+
+# Among more machines than this, so few share a support vector that the coefficients are quicker as a sparse matrix.
+MOST_DENSE_MACHINES = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +107,66 @@ class DecisionFunction:
                 pairs = GridPairs(across, up, axes, through, features.take_rows(self.support, part))
                 f += self.settings.kernel.on_grid(pairs, self.coefficients[part])
             return f
+
+
+class JointFunction:
+    """The f of one or more machines, a column each. A support vector that they share is evaluated once."""
+
+    def __init__(self, functions: list[DecisionFunction], rows: list[Indices], zero_below: Vector) -> None:
+        """For each machine, `rows` are its support vectors' rows in the whole data, and f is 0 up to `zero_below`."""
+        self._functions = functions
+        self._zero_below = zero_below
+        self._intercepts = np.array([each.intercept for each in functions])
+        self._rows, self._first, self._places = np.unique(np.concatenate(rows), return_index=True, return_inverse=True)
+
+    def __call__(self, x: Features) -> Matrix:
+        if len(self._functions) == 1 or all(function.plane for function in self._functions):
+            return self._with_exact_zeros(np.column_stack([function(x) for function in self._functions]))
+        settings = self._functions[0].settings
+        with np.errstate(all="ignore"):
+            f = kernel_sums(settings.kernel, settings.fitted_space(x), self._support, self._coefficients)
+        return self._from_sums(f)
+
+    def of_kernel_values(self, k: Matrix) -> Matrix:
+        """Return f from K between new points and all the rows of the data."""
+        f = np.empty((len(k), len(self._functions)))
+        for part in chunks(len(k), len(self._rows)):
+            f[part] = k[part].take(self._rows, axis=1) @ self._coefficients
+        return self._from_sums(f)
+
+    def terms(self) -> tuple[Indices, Indices, Vector]:
+        """Return the row of the data, the machine and the coefficient of every term in the machines' sums."""
+        machines = np.repeat(np.arange(len(self._functions)), [len(each.rows) for each in self._functions])
+        return self._rows[self._places], machines, np.concatenate([each.coefficients for each in self._functions])
+
+    def _from_sums(self, f: Matrix) -> Matrix:
+        """Turn the sums over the support vectors into f, in place."""
+        f += self._intercepts
+        for column, function in enumerate(self._functions):
+            if function.plane and not function.plane.weights.any():
+                f[:, column] = function.plane.height
+        return self._with_exact_zeros(f)
+
+    def _with_exact_zeros(self, f: Matrix) -> Matrix:
+        f[np.abs(f) <= self._zero_below] = 0
+        return f
+
+    @cached_property
+    def _support(self) -> Features:
+        return features.take_rows(features.stacked([each.support for each in self._functions]), self._first)
+
+    @cached_property
+    def _coefficients(self) -> Any:
+        """A row for each support vector, and a column for each machine."""
+        shape = (len(self._rows), len(self._functions))
+        _, columns, values = self.terms()
+        if shape[1] > MOST_DENSE_MACHINES:
+            from scipy.sparse import csc_array
+
+            return csc_array((values, (self._places, columns)), shape=shape)
+        coefficients = np.zeros(shape)
+        coefficients[self._places, columns] = values
+        return coefficients
 
 
 def kernel_sums(kernel: Kernel, points: Features, support: Features, coefficients: Matrix) -> Matrix:

@@ -76,10 +76,11 @@ class Fitter:
         should_stop: Callable[[], bool] | None = None,
         on_progress: Callable[[Model], None] | None = None,
         time_limit: float | None = None,
+        step_limit: int | None = None,
     ) -> Model:
         """Return the model. The options are those of `MachineFitter.fit`, and the time limit is for all machines."""
         if data.is_multiclass:
-            return self._fit_several(data, settings, commit, should_stop, on_progress, time_limit)
+            return self._fit_several(data, settings, commit, should_stop, on_progress, time_limit, step_limit)
         self._slots = {}
         machine = self._only_fitter.fit(
             data,
@@ -88,6 +89,7 @@ class Fitter:
             should_stop=should_stop,
             on_progress=(lambda preview: on_progress(Model((preview,)))) if on_progress else None,
             time_limit=time_limit,
+            step_limit=step_limit,
         )
         return Model((machine,))
 
@@ -99,6 +101,7 @@ class Fitter:
         should_stop: Callable[[], bool] | None,
         on_progress: Callable[[Model], None] | None,
         time_limit: float | None,
+        step_limit: int | None,
     ) -> Model:
         settings.check_suits(data)
         class_count = len(data.class_names)
@@ -117,7 +120,7 @@ class Fitter:
                 on_progress(Model(tuple(machines.values()), class_count))
                 reported = time.perf_counter()
             if slot.machine and (slot.is_committed or not commit):
-                machines[sides] = replace(slot.machine, rows=slot.rows, solve_seconds=0.0)
+                machines[sides] = replace(slot.machine, rows=slot.rows, solve_seconds=0.0, step_count=0)
                 continue
             remaining = None if time_limit is None else max(started + time_limit - now, 0.0)
             try:
@@ -127,6 +130,7 @@ class Fitter:
                     commit=commit,
                     should_stop=should_stop,
                     time_limit=remaining,
+                    step_limit=step_limit,
                     start=starts.get(sides),
                 )
             except (BudgetError, NuRangeError) as error:
@@ -196,7 +200,7 @@ class Fitter:
 def _have_same_rows(first: Dataset, second: Dataset) -> bool:
     """Return whether the datasets share their labels, split and ids, as they do while points only move."""
     shares_arrays = first.y is second.y and first.test is second.test and first.ids is second.ids
-    return shares_arrays and first.class_names == second.class_names
+    return shares_arrays and first.weights is second.weights and first.class_names == second.class_names
 
 
 def _for_all_machines(refusals: list[SettingError], data: Dataset, settings: Settings) -> SettingError:

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.calibration import Calibration
-from svmstudio.core.decision import DecisionFunction, kernel_sums
+from svmstudio.core.decision import DecisionFunction, JointFunction
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.feature_maps import is_typed
-from svmstudio.core.features import Features, as_features, stacked, take_rows
+from svmstudio.core.features import Features, as_features
 from svmstudio.core.findings import Condition, Finding, Note, Reason, Verdict
 from svmstudio.core.formulations.base import CostForm
 from svmstudio.core.kkt import NEGLIGIBLE_F
@@ -100,6 +100,7 @@ class Machine:
     remedies: tuple[Remedy, ...] = ()
     """`remedies.with_remedies` finds them."""
     solve_seconds: float = 0.0
+    step_count: int = 0
     sides: Sides | None = None
     """Its classes, where it is one machine of several."""
     rows: Indices | None = None
@@ -163,6 +164,25 @@ class Model:
         """Each machine's classes. It is empty unless there are several classes."""
         return [machine.sides for machine in self.machines if machine.sides]
 
+    @cached_property
+    def function(self) -> JointFunction:
+        """The f of all the machines. Each must have a solution, though it need not be a finished one."""
+        solutions = [machine.solution for machine in self.machines if machine.solution]
+        rows = [
+            solution.function.rows if machine.rows is None else machine.rows[solution.function.rows]
+            for machine, solution in zip(self.machines, solutions, strict=True)
+        ]
+        if self.class_count:
+            # A point on a boundary gets exactly 0, so that its vote does not depend on rounding.
+            zero_below = [NEGLIGIBLE_F * min(float(np.abs(each.f).max()), 1.0) for each in solutions]
+        else:
+            zero_below = [each.function.zero_below for each in solutions]
+        return JointFunction([each.function for each in solutions], rows, np.array(zero_below))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out the cached `function`, which holds the support vectors a second time."""
+        return {name: value for name, value in vars(self).items() if name != "function"}
+
     def decision_function(self, x: "ArrayLike | Features") -> NDArray[np.float64]:
         """Return f at each row, which is in the data's own units. With several classes it has a column a machine."""
         if not self.solved:
@@ -174,7 +194,7 @@ class Model:
         if is_typed(functions[0].settings.feature_map):
             # A row at which the map has no value is refused, since its f would be read as a class.
             functions[0].settings.fitted_points(points)
-        f = self._decision_columns(functions, points) if self.class_count else functions[0](points)
+        f = self.function(points) if self.class_count else functions[0](points)
         if functions[0].settings.kernel.formula and not np.isfinite(f).all():
             row = int(np.argwhere(~np.isfinite(f))[0, 0])
             raise SettingError(f"The kernel's formula has no finite value at row {row + 1}, so it cannot be predicted.")
@@ -204,26 +224,3 @@ class Model:
         if not self.calibration:
             raise DataError("This model has no probabilities. Calibrate it first.")
         return self.calibration.probabilities(self.decision_function(x))
-
-    def _decision_columns(self, functions: list[DecisionFunction], x: Features) -> Matrix:
-        """Return each machine's f. A support vector that machines share has its kernel values computed once."""
-        if any(function.plane for function in functions):
-            f = np.column_stack([function(x) for function in functions])
-        else:
-            own_rows = [machine.rows for machine in self.machines if machine.rows is not None]
-            rows = np.concatenate([own[each.rows] for own, each in zip(own_rows, functions, strict=True)])
-            distinct, first, places = np.unique(rows, return_index=True, return_inverse=True)
-            columns = np.repeat(np.arange(len(functions)), [len(each.rows) for each in functions])
-            coefficients = np.zeros((len(distinct), len(functions)))
-            coefficients[places, columns] = np.concatenate([each.coefficients for each in functions])
-            support = take_rows(stacked([each.support for each in functions]), first)
-            settings = functions[0].settings
-            with np.errstate(all="ignore"):
-                f = kernel_sums(settings.kernel, settings.fitted_space(x), support, coefficients)
-            f += [each.intercept for each in functions]
-        # A point on a boundary gets exactly 0, so that its vote does not depend on rounding.
-        return np.where(np.abs(f) <= NEGLIGIBLE_F * np.minimum(self._largest_f, 1.0), 0.0, f)
-
-    @cached_property
-    def _largest_f(self) -> list[float]:
-        return [float(np.abs(machine.solution.f).max()) for machine in self.machines if machine.solution]

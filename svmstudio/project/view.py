@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from svmstudio.core.dataset import LARGEST_VALUE, Dataset
+from svmstudio.core.dataset import LARGEST_VALUE, MOST_CLASSES, Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.multiclass import Sides
 from svmstudio.core.settings import Settings
@@ -232,6 +232,8 @@ def without_navigation(view: View) -> View:
 
 def check_agreement(data: Dataset, settings: Settings, view: View) -> None:
     """Raise a SettingError unless the settings and the view suit the data's features and task."""
+    if len(data.class_names) > MOST_CLASSES:
+        raise SettingError(f"There can be at most {MOST_CLASSES} classes.")
     settings.check_suits(data)
     if not all(0 <= axis < max(data.p, 2) for axis in view.axes) or view.axes[0] == view.axes[1]:
         raise SettingError("The axes must be two different features.")

@@ -227,8 +227,8 @@ class CostForm(Formulation):
         """Return each row's factor on C, which is 0 for a held-out row."""
         weights = self.weights_by_class(data)
         if len(set(weights)) > 1:
-            return np.where(data.test, 0.0, np.array(weights)[data.y])
-        return np.multiply(~data.test, weights[0] if weights else 1.0, dtype=np.float64)
+            return np.asarray(data.training_weights * np.array(weights)[data.y])
+        return data.training_weights * (weights[0] if weights else 1.0)
 
     def is_weighted(self, data: Dataset) -> bool:
         """Return whether some class pays another cost than C."""

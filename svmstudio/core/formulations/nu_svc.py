@@ -43,12 +43,12 @@ class NuClassification(Formulation):
 
     def dual(self, data: Dataset) -> Dual:
         """Each class is a group, in which 0 ≤ |a| ≤ 1 sums to νn/2."""
-        counts = np.bincount(data.y[~data.test], minlength=2)
-        half = self.nu * int(counts.sum()) / 2
+        counts = data.class_totals
+        half = self.nu * float(counts.sum()) / 2
         if half > counts.min() * (1 + 1e-12):
             raise NuRangeError(self.nu, 0.0, greatest_nu(data))
         half = min(half, float(counts.min()))
-        weights = np.where(data.test, 0.0, 1.0)
+        weights = data.training_weights
         return Dual(np.zeros(len(data)), data.targets, weights, cost=1.0, groups=Groups((-half, half), data.y))
 
     def equivalent(self, dual: Dual, a: Vector, intercepts: Sequence[float]) -> tuple[CSVC, Vector] | None:
@@ -59,7 +59,7 @@ class NuClassification(Formulation):
     def why_no_equivalent(self, data: Dataset, multipliers_at: Callable[[float], Vector]) -> NuRangeError:
         """The least useful ν is Σμ/(Cn) at a C so large that it hardly changes any more."""
         shares = np.abs(multipliers_at(0.1 / LEAST_MARGIN))
-        least = float(shares.sum()) / data.training_count
+        least = float(shares.sum()) / float(data.training_weights.sum())
         return NuRangeError(self.nu, max(least, self.nu) * (1 + 1e-3), greatest_nu(data))
 
     def statement(self, context: StatementContext) -> tuple[list[FormulaLine], list[FormulaLine]]:
@@ -79,7 +79,7 @@ class NuClassification(Formulation):
 
 def greatest_nu(data: Dataset, multiclass: str = "ovo") -> float:
     """Return the most that every machine allows: twice the smallest class's share beside the largest, or among all."""
-    counts: list[int] = [count for count in np.bincount(data.y[~data.test]).tolist() if count]
+    counts: list[float] = [count for count in data.class_totals.tolist() if count]
     if len(counts) < 2:
         return 1.0
     return 2 * min(counts) / (sum(counts) if multiclass == "ovr" else min(counts) + max(counts))

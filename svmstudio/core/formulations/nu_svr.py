@@ -50,7 +50,7 @@ class NuRegression(Formulation):
         single = self.cost_form.dual(data)
         rows = np.repeat(np.arange(len(data)), 2)
         group = np.tile([0, 1], len(data))
-        half = self.cost * self.nu * data.training_count / 2
+        half = self.cost * self.nu * float(single.weights.sum()) / 2
         groups = Groups((-half, half), group)
         return Dual(
             single.p[rows], 2.0 * group - 1, single.weights[rows], self.cost, groups, unit=single.unit, rows=rows

@@ -52,8 +52,8 @@ class OneClass(CostForm):
         return self
 
     def dual(self, data: Dataset) -> Dual:
-        total = self.nu * data.training_count
-        return Dual(np.zeros(len(data)), np.ones(len(data)), self.row_weights(data), 1.0, Groups((total,)))
+        weights = self.row_weights(data)
+        return Dual(np.zeros(len(data)), np.ones(len(data)), weights, 1.0, Groups((self.nu * float(weights.sum()),)))
 
     def multipliers(self, a: Vector) -> Vector:
         return a.copy()

@@ -68,13 +68,15 @@ class MachineFitter:
         should_stop: Callable[[], bool] | None = None,
         on_progress: Callable[[Machine], None] | None = None,
         time_limit: float | None = None,
+        step_limit: int | None = None,
         start: Vector | None = None,
     ) -> Machine:
         """Return the machine. A committed one depends on the data and settings alone, not on earlier fits.
 
-        Without `commit` it is KKT-checked, but lacks the costly diagnostics. When `time_limit` runs out the result is
-        a PREVIEW, and when `should_stop` says so it is STOPPED. The next call resumes either. `on_progress` is given
-        previews during a long solve. `start` holds feasible multipliers of a cost form, to use in place of the last.
+        Without `commit` it is KKT-checked, but lacks the costly diagnostics. When `time_limit` or `step_limit` runs
+        out the result is a PREVIEW, and when `should_stop` says so it is STOPPED. The next call resumes either.
+        `on_progress` is given previews during a long solve. `start` holds feasible multipliers of a cost form, to use
+        in place of the last.
         """
         settings.check_suits(data)
         if finding := settings.formulation.missing_points(data):
@@ -87,7 +89,7 @@ class MachineFitter:
                 on_progress(self._timed(verdicts.unfinished(state, self._problem, cancelled=False)))
 
         self._problem = StatedProblem(data, settings, settings.cost_form)
-        self._control.begin(should_stop, report if on_progress else None, time_limit)
+        self._control.begin(should_stop, report if on_progress else None, time_limit, step_limit)
         # Overflow is expected of some problems, and is caught where it matters by testing for finite results.
         with np.errstate(all="ignore"):
             try:
@@ -241,19 +243,23 @@ class MachineFitter:
         """Return the dual, which is the very same one as long as points only move."""
         if self._last_dual:
             last_data, last_formulation, dual = self._last_dual
-            if last_data.y is data.y and last_data.test is data.test and last_formulation == formulation:
+            same_rows = last_data.y is data.y and last_data.test is data.test and last_data.weights is data.weights
+            if same_rows and last_formulation == formulation:
                 return dual
         dual = formulation.dual(data)
         self._last_dual = (data, formulation, dual)
         return dual
 
     def _timed(self, machine: Machine) -> Machine:
-        return replace(machine, solve_seconds=time.perf_counter() - self._control.started)
+        seconds = time.perf_counter() - self._control.started
+        return replace(machine, solve_seconds=seconds, step_count=self._control.step_count)
 
 
 def with_unit(dual: Dual, gram: Gram) -> Dual:
-    """Return the dual with its tolerances in the units of K, if nothing else sets the size of f."""
-    unit = gram.typical_entry(dual.training) if dual.is_homogeneous else dual.unit
+    """Return the dual with its tolerances in the units of K and the weights, if nothing else sets the size of f."""
+    if not dual.is_homogeneous:
+        return dual
+    unit = gram.typical_entry(dual.training) * float(dual.weights.sum() / np.count_nonzero(dual.training))
     return dual if unit == dual.unit else replace(dual, unit=unit)
 
 

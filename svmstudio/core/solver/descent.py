@@ -49,7 +49,7 @@ def descend(
         if whole and _is_unbounded(state):
             return Outcome.UNBOUNDED
         control.poll()
-        if count and control.out_of_time():
+        if control.out_of_steps() or (count and control.out_of_time()):
             return Outcome.PAUSED
         if whole:
             control.report(state)
@@ -61,6 +61,7 @@ def descend(
             rows = shortlist(lower, upper, intercept, free, SHORTLIST_SIZE)
             progress.add(_descend_within(state, rows, max(aim, SHORTLIST_AIM * violation), control))
         else:
+            control.step_count += 1
             progress.add(_step(state, lower, upper, free, intervals, count) or _snap_remainders(state, free))
     return Outcome.STALLED
 
