@@ -143,7 +143,7 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 def _strongest_entries(data: Dataset, solution: Solution) -> list[tuple[str, str]]:
     """Return the features that pull most each way, where they were named or are too many to look through."""
     weights = weights_of(data, solution)
-    if not weights or (weights.lists_zeros and not data.titles):
+    if not weights or (weights.lists_zeros and not (data.titles or data.bag)):
         return []
     sides = zip(("Most negative", "Most positive"), (-1, 1), pull_titles(data), strict=True)
     found = ((title, strongest(weights, sign, _MOST_LISTED), pull) for title, sign, pull in sides)

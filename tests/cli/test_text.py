@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -59,3 +60,7 @@ def test_raw_texts_are_predicted(run):
 )
 def test_options_that_do_not_suit_are_refused(run, options, cause):
     assert cause in run(f"fit stars.csv {options}", 2).err
+
+
+def test_the_report_names_the_strongest_words(run):
+    assert re.search(r"Most negative +cold, ", run("fit lines.txt").out)
