@@ -60,7 +60,7 @@ from tests.driver import LEFT, NO_KEYS, RIGHT, User, pause, send_mouse, wait_unt
 from tests.texts import REVIEWS, TOPICS, text_project
 
 TYPED = ("1", "0", "-1", "0,5", "2", "3", "1e-3", "100", "1e6", "1/3", "abc", "", "1 2", "1 2 -1", "1e300", "<b>x")
-TYPED += ("1 2 Red", "2 0 blue")
+TYPED += ("2√2", "1 2 Red", "2 0 blue")
 KEYS = ("Esc", "Left", "Right", "Up", "Down", "Del", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "PgDown", "PgUp", "F", "]")
 TABS = (("tuning", "search"), ("tuning", "present"), ("tuning", "learning"), ("gallery", "compare"))
 # The window has to stay open.
@@ -82,7 +82,7 @@ class Monkey:
             self.change_form: 3, self.change_task: 1, self.edit_classes: 4, self.choose_machine: 2,
             self.prepare: 2, self.weigh_sparse_points: 1,
             self.ask_for_probabilities: 2, self.type_map: 2, self.derive: 2,
-            self.solve_by_hand: 3,
+            self.solve_by_hand: 3, self.do_homework: 2,
             self.use_texts: 3,
             self.evaluate: 3,
         }  # fmt: skip
@@ -175,6 +175,16 @@ class Monkey:
         if not data.bag:
             data = replace(data, x=as_sparse(data.x), titles=FeatureTitles(data.feature_names[:1], ("<b>β",)))
         self.user.session.commit(self.user.project.with_data(data).with_view(page="weights"), "Name a feature")
+
+    def do_homework(self):
+        """Choose questions on the worked page, or check a width, and copy whatever tables there are."""
+        self.user.session.navigate(page=self.pick(("worked", "answer")))
+        page = self.window.sidebar.page
+        choice = page.topic if self.user.project.view.page == "worked" else page.kind
+        choice.setCurrentIndex(int(self.random.integers(max(choice.count(), 1))))
+        self.type()
+        self.dismiss()
+        self.window.commands[self.pick(("copy_table_cells", "copy_table_latex"))].trigger()
 
     def derive(self):
         self.user.session.navigate(page="derivation")

@@ -59,6 +59,11 @@ def model_title(project: Project, *, of_machine: bool = False) -> str:
     return naming_machine(project, summary)
 
 
+def shown_model_title(project: Project) -> str:
+    """Return the `model_title` of what the Solution panel shows: the chosen machine, or else the whole model."""
+    return model_title(project, of_machine=project.view.machine is not None)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 

@@ -1,11 +1,17 @@
 """A table as it goes into a user's report, in no particular format."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
+from svmstudio.core.arithmetic import parse
+from svmstudio.core.errors import SettingError
 from svmstudio.core.numbers import show
+
+BARE_NUMBER = re.compile(r"[+−-]?[\d./]+(e[−-]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -71,3 +77,11 @@ def cell_text(cell: ReportCell) -> str:
     if isinstance(plain, ShownNumber):
         return plain.text
     return plain if isinstance(cell, str) else plain or show(None)
+
+
+def shown_cell(text: str) -> ReportCell:
+    """Return one of our own texts, as a number if it is one. Never pass a user's text."""
+    if BARE_NUMBER.fullmatch(digits := re.sub(r"(?<=\d),(?=\d{3})", "", text)):
+        with suppress(SettingError):
+            return ShownNumber(parse(digits), text)
+    return text

@@ -1,27 +1,16 @@
 """A sheet's tables in the form in which every table is copied."""
 
 import re
-from contextlib import suppress
 
-from svmstudio.analysis.report_table import ReportCell, ReportTable, ShownNumber
+from svmstudio.analysis.report_table import ReportTable, shown_cell
 from svmstudio.analysis.worked.document import Line, MathText, SheetTable
-from svmstudio.core.arithmetic import parse
-from svmstudio.core.errors import SettingError
 from svmstudio.core.numbers import subscript
-
-_NUMBER = re.compile(r"[+−]?[\d./]+(e−?\d+)?")
 
 
 def as_report(table: SheetTable) -> ReportTable:
-    return ReportTable("", [*map(_plain, table.header)], [[*map(_cell, row)] for row in table.rows])
-
-
-def _cell(text: Line) -> ReportCell:
-    plain = _plain(text)
-    if _NUMBER.fullmatch(plain):
-        with suppress(SettingError):
-            return ShownNumber(parse(plain), plain)
-    return plain
+    return ReportTable(
+        "", [*map(_plain, table.header)], [[shown_cell(_plain(cell)) for cell in row] for row in table.rows]
+    )
 
 
 def _plain(text: Line) -> str:

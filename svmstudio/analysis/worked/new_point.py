@@ -31,10 +31,16 @@ def new_point_of(project: Project) -> tuple[float, ...]:
     steps = grid_steps(x)
     sizes = np.array(steps, float)
     rng = np.random.default_rng(zlib.crc32(x.tobytes()))
-    counts = rng.integers(np.floor(x.min(0) / sizes) - 1, np.ceil(x.max(0) / sizes) + 2, (DRAWS, len(steps)))
+    ends = x.min(0), x.max(0)
+    counts = rng.integers(np.floor(ends[0] / sizes) - 1, np.ceil(ends[1] / sizes) + 2, (DRAWS, len(steps)))
     places = [tuple(float(count * step) for count, step in zip(row, steps, strict=True)) for row in counts.tolist()]
-    # A coordinate of 0 would spare the student a term of every inner product.
-    return min(places, key=lambda place: (list(place) in x.tolist(), 0 in place))
+
+    def faults(place: tuple[float, ...]) -> tuple[bool, ...]:
+        is_outside = bool(np.any(np.clip(place, *ends) != place))
+        # A coordinate of 0 would spare the student a term of every inner product.
+        return list(place) in x.tolist(), 0 in place, is_outside
+
+    return min(places, key=faults)
 
 
 def ask_for_prediction(project: Project) -> str:

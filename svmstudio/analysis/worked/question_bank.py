@@ -122,7 +122,7 @@ QUESTIONS: dict[QuestionName, SheetQuestion] = {
         "multipliers",
     ),
     "points": SheetQuestion(
-        "f and the slack at each point",
+        "f at each point",
         lambda posed: f"Find $f$ at each point{'' if posed.problem.cost is None else ', and its slack $ξ$'}.",
         lambda posed: results.points_answer(posed.working),
         "function",

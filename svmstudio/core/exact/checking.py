@@ -229,7 +229,7 @@ def _inverse_text(scales: Interval) -> str:
     simple = middle.limit_denominator(max(round(10 / middle), 10))
     square = (middle**2).limit_denominator(max(round(10 / middle**2), 10))
     is_narrow = high - low < middle * FLOAT_NOISE
-    if is_narrow and not low <= simple <= high and low**2 <= square <= high**2:
+    if is_narrow and simple**2 != square and abs(square / middle**2 - 1) < FLOAT_NOISE:
         root = Surd.root(square)
         top, bottom = root.coefficient.as_integer_ratio()
         return f"{sign}{top if top > 1 else ''}√{root.radicand}{f'/{bottom}' if bottom > 1 else ''}"

@@ -2,11 +2,10 @@
 
 import html
 import json
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from svmstudio.analysis.report_table import ReportTable, ShownNumber, plain_cell
+from svmstudio.analysis.report_table import BARE_NUMBER, ReportTable, ShownNumber, plain_cell
 from svmstudio.core.numbers import number_text
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.writers import latex, markdown
@@ -15,8 +14,6 @@ from svmstudio.files.writers.csv_table import Cell, csv_text, text_cell, write_c
 TABLE_KINDS = {"CSV table": ".csv", "Markdown table": ".md", "LaTeX table": ".tex"}
 # Pasted numbers keep this many digits, which leaves out the rounding error in a value such as 0.08000000000000002.
 PASTED_DIGITS = 12
-
-_BARE_NUMBER = re.compile(r"[+−-]?[\d./]+(e[−-]?\d+)?")
 
 
 def save_table(path: Path, table: ReportTable) -> None:
@@ -114,6 +111,6 @@ def _html_cell(cell: str | ShownNumber, tag: str, side: str) -> str:
 def _latex_cell(cell: str | ShownNumber) -> str:
     if isinstance(cell, str):
         return latex.escape(cell)
-    if _BARE_NUMBER.fullmatch(cell.text):
+    if BARE_NUMBER.fullmatch(cell.text):
         return f"${latex.shown_number(cell.text)}$"
     return latex.escape(cell.text)

@@ -79,7 +79,8 @@ class ScoreChart(PageChart):
         heading = first_fitting(self._headings, self.theme.font(bold=True), rect.width())
         pixels.text((rect.left(), rect.top()), heading, anchor=(0, 0), bold=True)
         rect.setTop(rect.top() + 1.3 * self.theme.text_px)
-        if not self._figures:
+        # The advice is for the window, not for a report.
+        if not (self._figures or sketch.vector):
             sketch.painter.setFont(self.theme.font(small_size(self.theme)))
             sketch.painter.setPen(self.theme.faint)
             sketch.painter.drawText(rect.adjusted(0, 4, 0, 0), Qt.TextFlag.TextWordWrap, NO_TEST_POINTS)

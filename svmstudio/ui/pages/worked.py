@@ -70,8 +70,10 @@ class WorkedPage(Page):
         row.addWidget(export)
         choices = QHBoxLayout()
         choices.addWidget(self.topic, 2)
-        choices.addWidget(self.smo_steps, 1)
-        choices.addWidget(self.new_point, 1)
+        self._titles = {self.smo_steps: label("Steps or pairs"), self.new_point: label("at")}
+        for field, title in self._titles.items():
+            choices.addWidget(title)
+            choices.addWidget(field, 1)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 4, 0, 0)
         column.addWidget(MachineNote(session))
@@ -114,6 +116,8 @@ class WorkedPage(Page):
         self.smo_steps.show_questions()
         has_point = "classify" in asked and not _size_refusal(problem)
         self.new_point.setVisible(has_point)
+        for field, title in self._titles.items():
+            title.setVisible(not field.isHidden())
         if has_point:
             self.new_point.show_text("  ".join(show(value, 6) for value in new_point_of(problem)))
 

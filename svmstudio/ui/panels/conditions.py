@@ -3,8 +3,9 @@
 from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from svmstudio.analysis.class_wording import shown_conditions, shown_violation
+from svmstudio.analysis.class_wording import shown_conditions, shown_model_title, shown_violation
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.report_table import ReportCell, ReportTable
 from svmstudio.core.numbers import show
 from svmstudio.ui.fold import FoldButton
 from svmstudio.ui.panels.solution_text import LEFT, RIGHT, SolutionText, TextCell
@@ -61,6 +62,15 @@ class ConditionMarks(SolutionText):
 
 
 class ConditionResiduals(SolutionText):
+    def report_table(self) -> ReportTable:
+        say = self.session.say
+        rows: list[list[ReportCell]] = [
+            [say(each.name), say(each.formula), each.residual, "holds" if each.holds else "fails"]
+            for each in shown_conditions(self.session.frame)
+        ]
+        title = f"The KKT conditions. {shown_model_title(self.session.project)}"
+        return ReportTable(title, ["condition", "required", "residual", "result"], rows)
+
     def add_cells(self, frame: Frame) -> None:
         theme = self.session.theme
         line = self.line_height

@@ -3,15 +3,21 @@
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QFontMetrics
 
-from svmstudio.analysis.class_wording import shown_facts
+from svmstudio.analysis.class_wording import shown_facts, shown_model_title
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.messages import note_sentences
+from svmstudio.analysis.report_table import ReportTable, shown_cell
 from svmstudio.ui.panels.solution_text import LEFT, RIGHT_WRAPPED, WRAPPED, SolutionText, TextCell
 
 GUTTER = 16
 
 
 class Evidence(SolutionText):
+    def report_table(self) -> ReportTable:
+        say = self.session.say
+        rows = [[say(fact.name), shown_cell(fact.value)] for fact in shown_facts(self.session.frame)]
+        return ReportTable(shown_model_title(self.session.project), ["figure", "value"], rows)
+
     def add_cells(self, frame: Frame) -> None:
         theme = self.session.theme
         say = self.session.say

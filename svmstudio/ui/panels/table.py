@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, Q
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QSizePolicy, QTableView, QWidget
 
-from svmstudio.analysis.class_wording import model_title
+from svmstudio.analysis.class_wording import shown_model_title
 from svmstudio.analysis.report_table import ReportTable
 from svmstudio.analysis.tally import Tally
 from svmstudio.core.arrays import Indices
@@ -85,8 +85,7 @@ class MultiplierTable(QTableView):
         """Return the rows as they are filtered and sorted. If several are selected, return only those."""
         columns = [column for index, column in enumerate(self.source.columns) if not self.isColumnHidden(index)]
         rows = self.source.rows[self.picked] if self.picked.sum() > 1 else self.source.rows
-        project = self.session.project
-        title = model_title(project, of_machine=project.view.machine is not None)
+        title = shown_model_title(self.session.project)
         return ReportTable(title, [column.title for column in columns], ColumnRows(columns, rows))
 
     def edit_selected(self) -> None:

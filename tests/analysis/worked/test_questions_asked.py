@@ -1,6 +1,7 @@
 """The search for support vectors, the digits, and the questions beyond the usual eight."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 from svmstudio.analysis.worked.document import Worksheet
 from svmstudio.analysis.worked.new_point import new_point_of
-from svmstudio.analysis.worked.sheets import answer_sheet, final_answers, question_sheet
+from svmstudio.analysis.worked.sheets import answer_sheet, check_size, final_answers, question_sheet
 from svmstudio.core.errors import StudioError
 from svmstudio.core.fitting import fit_machine
 from svmstudio.core.formulations.c_svc import CSVC
@@ -17,11 +18,13 @@ from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.kernels.typed import typed_kernel
 from svmstudio.core.settings import Settings
+from svmstudio.core.smo.solver import why_not_smo
 from svmstudio.files.writers.sheets.latex import to_latex
 from svmstudio.files.writers.sheets.markdown import to_markdown
 from svmstudio.project.project import Project
 from svmstudio.project.sheet_questions import QUESTION_NAMES, SheetQuestions
 from tests.core.exact.problems import HARD, PAIR, SOFT, STRAY, XOR, linear, points, random_problem
+from tests.degenerate import DEGENERATE, settings_for
 
 CORNER = [[0, 0, -1], [0, 2, 1], [3, 0, 1], [9, 9, 1]]
 SQUARE = [[3, 0, 1], [3, 2, 1], [1, 0, -1], [1, 2, -1]]
@@ -121,6 +124,17 @@ def test_every_question_is_answered_for_every_kernel(name):
     sheet = answer_sheet(project, fit_machine(project.data, project.settings))
     assert to_latex(sheet).isascii()
     assert to_latex(sheet).count("subsection") == len(QUESTION_NAMES) + 1
+
+
+@pytest.mark.parametrize("name", DEGENERATE)
+def test_degenerate_data_is_answered_or_refused(name):
+    data = DEGENERATE[name]
+    for settings in () if data.is_multiclass else settings_for(data).values():
+        asked = tuple(each for each in QUESTION_NAMES if each != "smo" or not why_not_smo(data, settings))
+        with suppress(StudioError):
+            check_size(data)
+            text = text_of(answer_sheet, Project(data, settings).with_view(questions=SheetQuestions(asked)))
+            assert not re.search(r"\b(nan|inf)\b", text)
 
 
 @pytest.mark.parametrize("seed", range(30))

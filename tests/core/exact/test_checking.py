@@ -99,6 +99,7 @@ def test_hyperplanes(rows, settings, typed, headline):
         ("1/√2 1/sqrt(2) -√2", "√2/2"),
         ("0.71 0.71 -1.41", "about 0.708"),
         ("0.1 0.1 -0.2", "5"),
+        ("√2/8 √2/8 -√2/4", "2√2"),
     ],
 )
 def test_the_right_boundary_at_any_scale_is_right_and_is_told_the_canonical_one(typed, factor):

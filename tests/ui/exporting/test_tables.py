@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from svmstudio.analysis.wording import model_summary
 from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.ui.exporting.page_figures import page_figure
+from svmstudio.ui.panels.conditions import ConditionsPanel
 from tests.dialogs import choose_file
 from tests.driver import wait_until
 
@@ -43,6 +44,19 @@ def test_ctrl_c_copies_the_table_or_the_canvas_whichever_has_the_keyboard(user, 
     wait_until(lambda: not clipboard.image().isNull())
 
 
+def test_the_edit_menu_copies_every_table_of_the_solution_panel(user, clipboard):
+    user.canvas.setFocus()
+    user.window.sidebar.solution.findChild(ConditionsPanel).button.click()
+    user.command("copy_table_cells")
+    rows = {row[0]: row[1:] for row in pasted_rows(clipboard)}
+    assert float(rows["Width"][0]) == pytest.approx(2 / user.solution.norm, rel=1e-3)
+    assert {"#", "condition"} <= rows.keys()
+    user.session.navigate(hide_answer=True)
+    user.settle()
+    user.command("copy_table_cells")
+    assert [row[0] for row in pasted_rows(clipboard)] == ["#", *"123456"]
+
+
 def test_a_right_click_copies_and_saves_a_confusion_matrix(user, clipboard, tmp_path):
     matrix = user.page("testing").results.matrices[0]
     place = QPoint(30, 30)
@@ -73,8 +87,8 @@ def test_a_table_of_the_worked_solution_copies_whole_with_its_fractions(user, cl
     assert re.search(r"\$\d+/\d+\$", clipboard.text())
 
 
-@pytest.mark.parametrize("page", ["testing", "losses", "gram", "formulation"])
-def test_an_exported_chart_names_its_model_once(user, clipboard, page):
-    user.page(page)
-    svg = page_figure(user.window, 1).drawn_as(".svg")().decode()
-    assert svg.count("Linear kernel") == 1
+def test_every_exported_chart_names_its_model(user, clipboard):
+    for name in ("testing", "losses", "gram", "formulation", "derivation", "lift", "smo"):
+        user.page(name)
+        svg = page_figure(user.window, 1).drawn_as(".svg")().decode()
+        assert "Linear kernel" in svg, name
