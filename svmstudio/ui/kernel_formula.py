@@ -69,7 +69,8 @@ class KernelFormulaControl(QWidget):
 
 
 def _link(text: str, tip: str) -> QToolButton:
-    button = QToolButton(text=text)
+    button = QToolButton()
+    button.setText(text)
     button.setProperty("role", "link")
     button.setAccessibleName(text.removesuffix(" ▾"))
     button.setToolTip(tooltip(tip))

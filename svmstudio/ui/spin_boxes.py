@@ -10,8 +10,8 @@ from svmstudio.core.errors import SettingError
 
 
 class WholeSpinBox(QSpinBox):
-    def validate(self, text: str, position: int) -> QValidator.State:
-        return _state(self, text, parse_whole)
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return _state(self, text, parse_whole), text, position
 
     def valueFromText(self, text: str) -> int:
         return parse_whole(_without_suffix(self, text))
@@ -22,8 +22,8 @@ class WholeSpinBox(QSpinBox):
 
 
 class DecimalSpinBox(QDoubleSpinBox):
-    def validate(self, text: str, position: int) -> QValidator.State:
-        return _state(self, text, parse)
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return _state(self, text, parse), text, position
 
     def valueFromText(self, text: str) -> float:
         return parse(_without_suffix(self, text))
