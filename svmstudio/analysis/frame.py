@@ -143,9 +143,17 @@ class Frame:
     def is_behind(self) -> bool:
         """Whether the data, the settings or SMO's steps have changed since the analysis, hidden or not."""
         analysed = self._analysed
-        if analysed is None or analysed.view.shown_steps != self.project.view.shown_steps:
-            return True
-        return analysed.settings != self.project.settings or analysed.data != self.project.data
+        return not analysed or self._is_problem_behind or analysed.view.shown_steps != self.project.view.shown_steps
+
+    @cached_property
+    def _is_problem_behind(self) -> bool:
+        analysed = self._analysed
+        return analysed is None or analysed.settings != self.project.settings or analysed.data != self.project.data
+
+    @property
+    def is_stepping(self) -> bool:
+        """Whether an unfinished state of the present problem is on show. It needs no mark while the next step comes."""
+        return self.is_unfinished and not self._is_problem_behind
 
     @property
     def smo(self) -> "SmoState | None":

@@ -260,6 +260,28 @@ def edit_growth():
         return Row("Memory from the 2,000th to the 10,000th edit", "no growth", f"{sizes[1] - sizes[0]:+.1f} MB")
 
 
+def smo_rate(user, seed):
+    """Return the states painted a second while SMO plays at 100 steps a second, with its chart of progress."""
+    optimum = user.open(Project(moons(500, seed), GAUSSIAN)).solution
+    stepper = user.page("smo").stepper
+    stepper.set_speed(100)
+    paints = Paints(user.canvas)
+    began = time.perf_counter()
+    stepper.play_or_pause()
+    pause(1000 * DRAG_SECONDS)
+    rate = len(paints.frames) / (time.perf_counter() - began)
+    user.canvas.viewport().removeEventFilter(paints)
+    stepper.set_speed(10_000)
+    np.testing.assert_allclose(user.settle().current_solution.f, optimum.f, atol=1e-6)
+    return rate
+
+
+def smo_row():
+    with studio() as user:
+        rate = np.median([smo_rate(user, seed) for seed in SEEDS])
+    return Row("Playing SMO on 500 points, states painted a second", "≥ 30", f"{rate:.0f}")
+
+
 def launch_seconds():
     """Return the time from starting the command to the first paint of a solved canvas."""
     with tempfile.TemporaryDirectory() as home:
@@ -279,4 +301,5 @@ def rows(_data_folder):
     yield from drag_rows()
     yield from typed_kernel_rows()
     yield from class_rows()
+    yield smo_row()
     yield edit_growth()

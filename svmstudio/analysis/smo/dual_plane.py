@@ -9,6 +9,7 @@ import numpy as np
 
 from svmstudio.analysis.field import trace_contours
 from svmstudio.analysis.pages.polygons import clipped
+from svmstudio.analysis.viewport import tick_step
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.smo.solver import TakenStep
 from svmstudio.core.smo.step import SmoPair
@@ -16,7 +17,7 @@ from svmstudio.core.smo.step import SmoPair
 GRID_NODES = 60
 CONTOUR_COUNT = 9
 # The plane is shown to this many times the largest multiplier of interest, or to the bounds if they are nearer.
-REACH = 1.7
+REACH = 1.5
 # Bounds within this factor of that are shown too.
 NEAR_BOUNDS = 3.0
 NO_PATH = np.empty((0, 2))
@@ -74,6 +75,7 @@ class DualPlane:
         if len(self.ids) == 3:
             places.append(self.mu[:2] + np.linalg.lstsq(self.curvature, self.gradient, rcond=1e-9)[0][None])
         reach = REACH * float(np.vstack(places).max()) or min(float(self.bounds.min()), 1.0)
+        reach = tick_step(reach / 10) * math.ceil(reach / tick_step(reach / 10))
         return np.where(self.bounds[:2] <= NEAR_BOUNDS * reach, self.bounds[:2], reach)
 
     def region(self, extent: Vector) -> Matrix:

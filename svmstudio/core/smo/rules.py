@@ -78,12 +78,8 @@ def _random_pair(candidates: PairCandidates) -> tuple[int, int]:
 
 RULES: dict[PairRule, RuleEntry] = {
     "worst": RuleEntry("Worst pair", "The pair that violates the KKT conditions most.", _worst_pair),
-    "gain": RuleEntry(
-        "Greatest gain", "A worst violator, with the partner whose parabola is highest, as in LIBSVM.", _greatest_gain
-    ),
-    "in_turn": RuleEntry(
-        "Each in turn", "The next violator by number, with the partner of the largest |Eᵢ − Eⱼ|.", _in_turn
-    ),
+    "gain": RuleEntry("Greatest gain", "A worst violator and its best partner, as in LIBSVM.", _greatest_gain),
+    "in_turn": RuleEntry("Each in turn", "The next violator by number, with the largest |Eᵢ − Eⱼ|.", _in_turn),
     "random": RuleEntry("Random pair", "Any pair that violates the KKT conditions.", _random_pair),
 }
 """The keys are saved in projects, so they never change."""

@@ -104,11 +104,11 @@ class Plot(Chart):
             model_layers.draw_curves(sketch, frame, drawing, haloed=len(frame.positions) > 6 * CROWDED)
         probability_layers.draw_contour(sketch, probabilities)
         point_layers.draw_numbers(sketch, frame)
-        smo_layers.draw_over_points(sketch, self.frame)
         geometry_layers.draw_forces(sketch, frame)
         geometry_layers.draw_witness(sketch, frame)
         geometry_layers.draw_measures(sketch, frame)
         model_layers.label_margins(sketch, frame, drawing)
+        smo_layers.draw_over_points(sketch, self.frame)
         point_layers.draw_probe(sketch, frame)
         self._draw_remarks(sketch, probabilities, shows_share=drawing.share is not None)
 
@@ -123,7 +123,7 @@ class Plot(Chart):
         machine = frame.machine
         if frame.status in (FrameStatus.CURRENT, FrameStatus.HIDDEN):
             return ""
-        if not machine or (frame.is_behind and not machine.is_unfinished):
+        if not machine or (frame.is_behind and not frame.is_stepping):
             return "Updating…"
         if machine.verdict in (Verdict.PREVIEW, Verdict.STOPPED) and (machine.solution or machine.sides):
             return f"{verdict_title(machine)}: not the optimum"

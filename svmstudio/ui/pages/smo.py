@@ -233,9 +233,8 @@ class SmoPage(Page):
         if frame.shows_whole_model:
             sides = binary_sides(frame.project)
             remedy = f"Solve {machine_title(frame.project.data, sides)}".replace("&", "&&")
-            return _Obstacle(
-                "SMO solves one machine. Choose one in the list above.", remedy, lambda: session.choose_machine(sides)
-            )
+            text = "SMO solves one machine. Choose one in the list above."
+            return _Obstacle(text, remedy, lambda: session.choose_machine(sides))
         project = frame.shown.project
         if not (reason := why_not_smo(project.data, project.settings)):
             return None if frame.is_behind else _Obstacle("SMO cannot start on this problem. The verdict says why.")

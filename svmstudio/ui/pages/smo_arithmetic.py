@@ -34,10 +34,10 @@ class ArithmeticChart(SmoChart):
         self._step = state.step
         say = self.session.say
         heading = step_heading(state.step) if state.step else ""
-        if self._is_projected and len(self._lines()) == LINE_COUNT:
+        if self.is_projected and len(self._lines()) == LINE_COUNT:
             heading += f", L_D = {self._lines()[-1].result}"
         self.set_header(ChartHeader(heading))
-        count = PROJECTED_LINE_COUNT if self._is_projected else LINE_COUNT
+        count = PROJECTED_LINE_COUNT if self.is_projected else LINE_COUNT
         self.setMinimumHeight(round((count * LINE_HEIGHT + HEADING_HEIGHT) * self.theme.text_px))
         self.setToolTip(tooltip(say(TIP)))
         self.setAccessibleDescription(say("; ".join(line.text() for line in self._lines())))
@@ -67,13 +67,9 @@ class ArithmeticChart(SmoChart):
             end = pixels.text((end, y), line.result, theme.accent, anchor=(0, 0.5), bold=True).right()
             pixels.text((end, y), say(remark), theme.faint, anchor=(0, 0.5))
 
-    @property
-    def _is_projected(self) -> bool:
-        return self.theme.scale > 1
-
     def _drawn_lines(self) -> tuple[ArithmeticLine, ...]:
         lines = self._lines()
-        if not (lines and self._is_projected):
+        if not (lines and self.is_projected):
             return lines
         first, second = lines[:2]
         errors = first._replace(numbers="", remark=f"and {second.name} = {second.result}")

@@ -5,7 +5,8 @@ from PySide6.QtGui import QMouseEvent
 
 from svmstudio.analysis.smo.state import SmoState
 from svmstudio.core.arrays import Vector
-from svmstudio.core.numbers import subscript
+from svmstudio.core.numbers import show, subscript
+from svmstudio.ui.charts.chart import Ticks
 from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.pages.page_chart import StudyChart
 from svmstudio.ui.pages.smo_stepper import SmoStepper
@@ -22,6 +23,10 @@ class SmoChart(StudyChart):
         self.stepper = stepper
         self._is_pressed = False
 
+    @property
+    def is_projected(self) -> bool:
+        return self.theme.scale > 1
+
     def show_state(self, state: SmoState) -> None:
         raise NotImplementedError
 
@@ -33,6 +38,16 @@ class SmoChart(StudyChart):
 
     def multiplier_name(self, point: int) -> str:
         return self.session.say("μ") + subscript(point)
+
+    def set_small_axes(self, across: str, up: str, ends: tuple[float, float], levels: Ticks | None = None) -> None:
+        """Name the axes. On a projector the horizontal one has its name between its two `ends`, to save a line."""
+        if not self.is_projected:
+            self.set_axes(across, up, (None, levels))
+            return
+        low, high = ends
+        digits = next((digits for digits in range(2, 6) if show(low, digits) != show(high, digits)), 6)
+        ticks = [(low, show(low, digits)), ((low + high) / 2, across), (high, show(high, digits))]
+        self.set_axes("", up, (ticks if low < high else [(low, f"{across} = {show(low)}")], levels))
 
     def step(self, across: int, up: int) -> None:
         if across:

@@ -37,7 +37,9 @@ class BalanceChart(SmoChart):
         self.set_window((0.3, count + 0.7, self._sums.min() - 0.12 * spread, self._sums.max() + 0.12 * spread))
         named = self._forces.ids.tolist() if self._forces and count <= MOST_ARROWS else []
         ticks = [(place + 1.0, str(point)) for place, point in enumerate(named)]
-        self.set_axes("support vector", "running sum", (ticks, None))
+        farthest = float(self._sums[np.abs(self._sums).argmax()])
+        levels = [(level, show(level, 3)) for level in {0.0, farthest}]
+        self.set_axes("support vector", "sum so far", (ticks, levels))
         self.redraw()
 
     def draw_contents(self, sketch: Sketch) -> None:

@@ -48,13 +48,13 @@ class ParabolaChart(SmoChart):
         spread = float(np.ptp(gains)) or 1.0
         self._base = step.objective if spread > LEAST_CHANGE * step.objective else 0.0
         self.set_window(
-            (low - pad, high + pad, self._base + min(gains) - 0.16 * spread, self._base + max(gains) + 0.3 * spread)
+            (low - pad, high + pad, self._base + min(gains) - 0.16 * spread, self._base + max(gains) + 0.35 * spread)
         )
         best_gain = 0.0 if step.pair.best is None else step.pair.gain(step.pair.best)
         marked = {0.0, best_gain} if best_gain > 0.25 * spread else {best_gain}
         levels = [(self._base + gain, show(self._base + gain)) for gain in marked]
         title = "L_D" if self._base == step.objective else "rise in L_D"
-        self.set_axes(self.multiplier_name(step.ids[1]), title, (None, levels))
+        self.set_small_axes(self.multiplier_name(step.ids[1]), title, shown_span(step.pair), levels)
         self.redraw()
 
     def start_drag(self) -> None:

@@ -38,7 +38,6 @@ class PlaneChart(SmoChart):
         self._feasible = plane.region(far_corner)
         self._contours = plane.contours(corner, far_corner)
         self.set_window((corner[0], far_corner[0], corner[1], far_corner[1]))
-        self.set_axes(self.multiplier_name(plane.ids[0]), self.multiplier_name(plane.ids[1]))
         self.redraw()
 
     def draw_plane(self, sketch: Sketch, plane: DualPlane) -> None:
@@ -89,7 +88,10 @@ class BoxChart(PlaneChart):
         if step := state.step:
             plane = DualPlane.of_two(step.ids, step.pair, step.objective)
             wanted = np.array([step.pair.multipliers_at(place) for place in shown_span(step.pair)])
-            self.show_plane(plane, plane.extent(wanted))
+            extent = plane.extent(wanted)
+            self.show_plane(plane, extent)
+            across, up = map(self.multiplier_name, step.ids)
+            self.set_small_axes(across, up, (0, float(extent[0])))
 
     def start_drag(self) -> None:
         self.stepper.start_drag()
@@ -148,9 +150,10 @@ class DualChart(PlaneChart):
         keys = [LegendKey("feasible", Stroke(theme.accent, 2)), LegendKey("path", Stroke(theme.ink, 2))]
         if is_slice:
             keys.append(LegendKey("path while others moved", self._earlier_stroke()))
-        warning = "A slice: the other multipliers are held. Click three points to choose these." if is_slice else ""
+        warning = "A slice: the others are held. Click three points to choose." if is_slice else ""
         self.set_header(ChartHeader(heading, warning, tuple(keys)))
         self.show_plane(plane, plane.extent())
+        self.set_axes(names[0], names[1])
 
     def draw_contents(self, sketch: Sketch) -> None:
         if not (plane := self.plane):

@@ -107,7 +107,8 @@ class VerdictPanel(QFrame):
         session = self.session
         frame = session.frame
         machine = frame.shown.machine
-        error = None if frame.is_behind else shown_violation(frame)
+        is_behind = frame.is_behind and not frame.is_stepping
+        error = None if is_behind else shown_violation(frame)
         violation = "" if error is None else f"KKT error {show(error, 1)}"
         offered = ""
         self._remedies = ()
@@ -116,14 +117,14 @@ class VerdictPanel(QFrame):
         elif session.is_slow:
             self._show("Solving…", "What is drawn is not the optimum yet.", violation, LOOKS[Verdict.PREVIEW])
             offered = "cancel"
-        elif not machine or (frame.is_behind and not session.in_gesture):
+        elif not machine or (is_behind and not session.in_gesture):
             # The sentence and the colours stay, so that an edit that is answered at once does not make them flash.
             self.title.setText("Updating…")
             self._detail.clear()
             if not machine:
                 self._show("Updating…", "Checking the KKT conditions.", "", LOOKS[Verdict.PREVIEW])
         else:
-            detail = "updating…" if session.in_gesture else violation
+            detail = "updating…" if session.in_gesture and not frame.is_stepping else violation
             sentence = shown_verdict_sentence(frame)
             if machine.verdict is Verdict.NEEDS_POINTS:
                 sentence = " ".join([sentence, *how_to_add(frame, self._canvas.tool).splitlines()])
