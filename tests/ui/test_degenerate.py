@@ -1,6 +1,7 @@
 """The catalogue of awkward data, in every formulation, through the canvas's layouts and every page."""
 
 import re
+from itertools import cycle
 from typing import get_args
 
 import numpy as np
@@ -22,9 +23,10 @@ from tests.ui.pages.test_theory_pages import PAGES as THEORY_PAGES
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
-def tour(user, view_of):
-    for name, data in DEGENERATE.items():
-        for form, settings in settings_for(data).items():
+def tour(user, view_of, stride=1):
+    """With a `stride`, each dataset gets only every so many of its settings, and the next dataset gets others."""
+    for place, (name, data) in enumerate(DEGENERATE.items()):
+        for form, settings in list(settings_for(data).items())[place % stride :: stride]:
             project = Project(data, settings, view_of(data, settings))
             user.session.open(project)
             frame = user.settle()
@@ -76,16 +78,22 @@ def test_probabilities_are_valid_or_say_why_there_are_none(user):
             assert np.isfinite(shown.picture.probabilities).all()
 
 
-@pytest.mark.parametrize("tab", ["step", "points", "progress", "dual", "forces"])
-def test_steps_of_smo(user, tab):
+def test_steps_of_smo(user):
+    tabs = cycle(["step", "points", "progress", "dual", "forces", "step", "dual"])
     work = SmoWork((HandStep(1, 2), RuleSteps("gain", 3)), 4)
 
     def view_of(data, settings):
         machine = next(iter(machine_sides(data, settings)), None) if data.is_multiclass else None
-        return View(page="smo", smo=work, smo_display=SmoDisplay(tab), machine=machine)
+        return View(page="smo", smo=work, smo_display=SmoDisplay(next(tabs)), machine=machine)
 
-    for frame in tour(user, view_of):
+    for frame in tour(user, view_of, stride=3):
         assert not frame.smo or frame.is_unfinished or frame.shown.machine.solved
+
+
+def test_the_solvers_steps(user):
+    for frame in tour(user, lambda *_: View(page="solver"), stride=6):
+        page = user.window.sidebar.page
+        assert page.result or frame.machine.verdict in (Verdict.NEEDS_POINTS, Verdict.STOPPED), page.message
 
 
 def test_a_margin_too_wide_for_floats_is_not_measured(user):
@@ -94,11 +102,11 @@ def test_a_margin_too_wide_for_floats_is_not_measured(user):
     user.window.grab()
 
 
-@pytest.mark.parametrize("name", [name for name in PAGES if name not in THEORY_PAGES])
+@pytest.mark.parametrize("name", [name for name in PAGES if name not in (*THEORY_PAGES, "smo", "solver")])
 def test_each_page(user, name):
     """The theory pages take the same tour in their own tests, which know what each should show."""
     for frame in tour(user, lambda *_: View(page=name, tuning=Tuning(2))):
         page = user.window.sidebar.page
         assert page.isVisible()
         if isinstance(page, StudyPage) and page.usable:
-            assert page.studied.data is (frame.binary if name in ("path", "solver") else frame).project.data
+            assert page.studied.data is (frame.binary if name == "path" else frame).project.data

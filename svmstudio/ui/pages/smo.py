@@ -64,6 +64,7 @@ class SmoPage(Page):
         self.advice = label(role="notice", wrap=True)
         self.remedy = button("", "", self._apply_remedy)
         self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setStyleSheet("QTabBar::tab { padding: 5px 7px; }")
         self.tabs.setAccessibleName("Part of the view")
         for index, (title, tip) in enumerate(TABS.values()):
             self.tabs.addTab(title)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis.smo.state import SmoState
@@ -33,6 +34,8 @@ class SmoControls(QWidget):
         self.speed = Choice[int]("Speed", speeds, stepper.set_speed, "How many steps are played in a second.")
         rules = [(rule, entry.title) for rule, entry in RULES.items()]
         self.rule = Choice[PairRule]("Pairs", rules, stepper.choose_rule, "How SMO chooses its pairs.")
+        for choice in (self.speed, self.rule):
+            choice.setMinimumWidth(40)
         self.slider = Slider("Step")
         self.slider.setToolTip(tooltip("Go back and forth through the steps."))
         self.slider.slid.connect(stepper.scrub)
@@ -70,7 +73,7 @@ class SmoControls(QWidget):
         self.slider.show_value(min(view.smo.position, state.total), Span(0, state.total, 1))
         self.place.setText(f"Step {state.count:,} of {state.total:,}")
         widest = f"Step {state.total:,} of {state.total:,} "
-        self.place.setFixedWidth(self.place.fontMetrics().horizontalAdvance(widest))
+        self.place.setMinimumWidth(QFontMetrics(self._session.theme.font()).horizontalAdvance(widest))
         self.objectives.setText(objectives_text(state))
         self._restyle()
 

@@ -32,6 +32,7 @@ class SmoStepper(QObject):
         self._player = QTimer(self, interval=FRAME_MS)
         self._player.timeout.connect(self._play_next_frame)
         self._session.changed.connect(self._stop_if_interrupted)
+        self._session.refreshed.connect(self._play_on_at_once)
         page.canvas.viewport().installEventFilter(self)
 
     @property
@@ -184,6 +185,11 @@ class SmoStepper(QObject):
         if steps := int(self._owed_steps):
             self._owed_steps -= steps
             self._preview(self._work.advanced(steps), "Play SMO")
+
+    def _play_on_at_once(self) -> None:
+        """Ask for the next state before this one is painted, so that the worker and the window work side by side."""
+        if self.is_playing and self._clock.elapsed() >= FRAME_MS:
+            self._play_next_frame()
 
     def _pause(self) -> None:
         if self.is_playing:
