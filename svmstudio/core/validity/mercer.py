@@ -20,6 +20,8 @@ from svmstudio.core.validity.spectrum import eigenvalues_of, is_negative_where_b
 
 # The eigenvalues of this many points take about a tenth of a second.
 MOST_POINTS = 1000
+# Where a proof makes K unnecessary, it is worked out only if that takes at most so many products of features.
+MOST_OPTIONAL_WORK = 10**8
 # K must leave this much room below the largest float, for cᵀKc with large entries in c.
 LARGEST_QUADRATIC_FACTOR = 1e15
 
@@ -108,7 +110,8 @@ def definiteness(data: Dataset, settings: Settings, *, with_eigenvalue: bool = T
     """Return whether K is positive semi-definite on the training rows. Of many rows, a sample can only refute it."""
     is_whole = data.training_count <= MOST_POINTS
     is_proved = settings.kernel.is_definite
-    if not data.training_count or (is_proved and not (is_whole and with_eigenvalue)):
+    is_quick = is_whole and data.training_count**2 * features.values_per_row(data.x) <= MOST_OPTIONAL_WORK
+    if not data.training_count or (is_proved and not (is_quick and with_eigenvalue)):
         return Definiteness(is_proved, None)
     try:
         _, points, k = _tested(data, settings)
