@@ -18,7 +18,7 @@ from svmstudio.analysis.pages.path import (
     present_cost,
     trace,
 )
-from svmstudio.analysis.wording import class_title
+from svmstudio.analysis.wording import class_title, model_summary
 from svmstudio.core.formulations.base import COST
 from svmstudio.core.multiclass import Sides
 from svmstudio.core.numbers import show
@@ -68,6 +68,12 @@ class PathPage(StudyPage[PathCurves]):
         self.readout = label(wrap=True)
         self.column.addLayout(stack, 1)
         self.column.addWidget(self.readout)
+
+    def model_name(self) -> str:
+        if not self.studied:
+            return ""
+        phrases = model_summary(self.studied.settings.without_cost()).split(", ")
+        return ", ".join("as C varies" if phrase.startswith("C = ") else phrase for phrase in phrases)
 
     @property
     def subject(self) -> Project:

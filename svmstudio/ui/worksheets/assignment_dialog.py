@@ -52,7 +52,9 @@ class AssignmentDialog(QDialog):
         self._window = window
         self._problems: list[AssignedProblem] = []
         self._is_edited = False
+        self._ticked: SheetQuestions | None = None
         self.problems = QListWidget()
+        self.problems.setMinimumWidth(22 * window.session.theme.text_px)
         self.problems.setAccessibleName("Problems")
         self.problems.currentRowChanged.connect(self._show_questions)
         self.add = QPushButton("&Add")
@@ -81,14 +83,14 @@ class AssignmentDialog(QDialog):
         self._lay_out(buttons)
 
     def open(self) -> None:
-        """Show the dialog. Until the user edits the list, it holds the open problem, or an exercise in its place."""
+        """Show the dialog. Until the user adds or removes a problem, it has the open one, or else an exercise."""
         if not self._is_edited:
             project = self._window.session.committed
             try:
                 check_size(sheet_problem(project).data)
-                self._problems = [AssignedProblem(project, project.view.questions)]
+                self._problems = [AssignedProblem(project, self._ticked or project.view.questions)]
             except StudioError:
-                self._problems = [AssignedProblem("hard", usual_questions("hard"))]
+                self._problems = [AssignedProblem("hard", self._ticked or usual_questions("hard"))]
         self._show_problems(0)
         super().open()
 
@@ -185,7 +187,7 @@ class AssignmentDialog(QDialog):
             self._show_questions()
 
     def _set_questions(self, questions: SheetQuestions) -> None:
-        self._is_edited = True
+        self._ticked = questions
         row = self.problems.currentRow()
         self._problems[row] = replace(self._problems[row], questions=questions)
         self._show_problems(row)
@@ -194,8 +196,10 @@ class AssignmentDialog(QDialog):
         with QSignalBlocker(self.problems):
             self.problems.clear()
             for number, problem in enumerate(self._problems, 1):
+                source = problem.source
+                points = f"{counted(source.data.training_count, 'point')}, " if isinstance(source, Project) else ""
                 asked = counted(len(problem.questions.asked), "question")
-                self.problems.addItem(f"{number}. {problem.title or 'Your own problem'} ({asked})")
+                self.problems.addItem(f"{number}. {problem.title or 'Your own problem'} ({points}{asked})")
             self.problems.setCurrentRow(current)
         self.add.setEnabled(len(self._problems) < MOST_PROBLEMS)
         self.remove.setEnabled(bool(self._problems))

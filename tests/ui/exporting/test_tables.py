@@ -88,7 +88,7 @@ def test_a_table_of_the_worked_solution_copies_whole_with_its_fractions(user, cl
 
 
 def test_every_exported_chart_names_its_model(user, clipboard):
-    for name in ("testing", "losses", "gram", "formulation", "derivation", "lift", "smo"):
+    for name in ("testing", "losses", "gram", "formulation", "derivation", "lift", "smo", "path"):
         user.page(name)
         svg = page_figure(user.window, 1).drawn_as(".svg")().decode()
         assert "Linear kernel" in svg, name

@@ -67,7 +67,13 @@ def _step(label: Line, formula: MathText) -> str:
     # Brackets that grow would stop a line from breaking, so fractions between brackets stay small instead.
     style = "" if re.search(r"\([^)]*\\frac", formula.source) else r"\displaystyle "
     gap = r"\quad " if label else ""
-    return rf"\step{{{_line(label)}{gap}}}{{{style}{tex_of(formula)}}}"
+    return rf"\step{{{_line(label)}{gap}}}{{{style}{_formula(formula)}}}"
+
+
+def _formula(formula: MathText) -> str:
+    """TeX never breaks a line at a comma, so a long vector is given places to break."""
+    tex = tex_of(formula)
+    return tex.replace(", ", r",\allowbreak ") if re.search(r"(, [^(),]*){6}", formula.source) else tex
 
 
 def _table(table: SheetTable) -> str:
@@ -79,4 +85,4 @@ def _table(table: SheetTable) -> str:
 
 
 def _line(text: Line) -> str:
-    return "".join(f"${tex_of(part)}$" if isinstance(part, MathText) else escape(part) for part in text)
+    return "".join(f"${_formula(part)}$" if isinstance(part, MathText) else escape(part) for part in text)

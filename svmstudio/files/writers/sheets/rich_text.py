@@ -28,8 +28,8 @@ FIGURE_WIDTH = 420
 _GROUP = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
 _PIECE = re.compile(rf"\\frac{_GROUP}{_GROUP}|(\\sqrt|\\text|_|\^){_GROUP}|(.)")
 _TAGS = {"_": "sub", "^": "sup"}
-# Lines break only before a sign, so that a term stays whole.
-_BREAKS = re.compile(r"( (?=[+−=≈] ))")
+# Lines break only before a sign, so that a term stays whole, and inside a vector of many entries.
+_BREAKS = re.compile(r"( (?=[+−=≈] )|(?<=,) (?=[^(),]*,))")
 
 
 @dataclass(frozen=True)

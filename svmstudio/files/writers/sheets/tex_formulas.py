@@ -25,7 +25,9 @@ def tex_of(formula: MathText) -> str:
     def spelled(match: re.Match[str]) -> str:
         command = _SYMBOLS[match[0]]
         # A space ends a command's name. Before an underscore it would start Markdown's emphasis.
-        runs_on = command[0] == "\\" and re.match("[A-Za-z]", formula.source[match.end() :])
+        runs_on = command[0] == "\\" and re.match("[A-Za-z]", match.string[match.end() :])
         return f"{command} " if runs_on else command
 
-    return _SYMBOL.sub(spelled, formula.source)
+    # A prime is a superscript, and TeX refuses a second one after the subscript.
+    source = re.sub(r"(′_\{\d+\})\^", r"\1{}^", formula.source)
+    return _SYMBOL.sub(spelled, source)

@@ -25,6 +25,16 @@ def test_a_formula_is_tex_that_markdown_leaves_alone():
     )
 
 
+def test_a_primed_coordinate_can_be_squared():
+    assert tex_of(MathText("x′_{1}^{2}")) == "x'_{1}{}^{2}"
+
+
+def test_a_long_vector_can_break_across_lines_and_a_point_cannot():
+    long, points = (Worksheet("", "", (equations(text),)) for text in (f"μ = ({'0.125, ' * 9}0)", "(1, 2)" * 9))
+    assert (to_latex(long).count("allowbreak"), to_latex(points).count("allowbreak")) == (9, 0)
+    assert ("0.125, 0" in to_rich_text(long, COLUMN), "1, 2" in to_rich_text(points, COLUMN)) == (True, False)
+
+
 def test_a_fraction_on_one_line_is_bracketed_where_it_multiplies():
     text = to_rich_text(Worksheet("", "", (equations(r"\frac{1}{2}x_{1}+\frac{3}{4}"),)), COLUMN)
     assert "(1/2)<i>x</i><sub>1</sub>+3/4" in text
