@@ -11,12 +11,14 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
+    QHeaderView,
     QLabel,
     QLineEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
     QSlider,
+    QTableView,
     QToolTip,
     QWidget,
 )
@@ -98,6 +100,18 @@ class Choice(QComboBox, Generic[T]):
     def _choose(self, index: int) -> None:
         if index >= 0:
             self._chosen(self.value)
+
+
+def set_up_as_rows(table: QTableView) -> None:
+    """Give a table unnumbered rows of one height, which are selected whole."""
+    table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+    table.setTabKeyNavigation(False)
+    table.setMinimumHeight(90)
+    table.verticalHeader().hide()
+    table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    table.verticalHeader().setMinimumSectionSize(10)
+    table.horizontalHeader().setHighlightSections(False)
 
 
 def fill_with_titled_row(widget: QWidget, title: str, field: QWidget) -> None:

@@ -4,10 +4,11 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
+from PySide6.QtWidgets import QSizePolicy, QTableView
 
 from svmstudio.analysis.report_table import ReportTable, RowsOnDemand, cell_text
 from svmstudio.ui.session import Session
+from svmstudio.ui.widgets import set_up_as_rows
 
 Index = QModelIndex | QPersistentModelIndex
 NO_TABLE = ReportTable("", (), RowsOnDemand(0, lambda _: ()))
@@ -73,15 +74,8 @@ class ReportView(QTableView):
         self.setModel(self.source)
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        set_up_as_rows(self)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setTabKeyNavigation(False)
-        self.setMinimumHeight(90)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setMinimumSectionSize(10)
-        self.horizontalHeader().setHighlightSections(False)
 
     def show_table(self, table: ReportTable | None) -> None:
         if self.source.show(table or NO_TABLE):

@@ -12,7 +12,7 @@ from svmstudio.analysis.report_table import ReportTable, cell_text
 from svmstudio.core.arrays import Indices
 from svmstudio.core.numbers import number_text, show_fixed
 from svmstudio.ui.session import Session
-from svmstudio.ui.widgets import tooltip
+from svmstudio.ui.widgets import set_up_as_rows, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -113,14 +113,8 @@ class WeightsTable(QTableView):
         self.setAccessibleName("Weights, one row a feature")
         self.setModel(self.source)
         self.setItemDelegate(_CellPainter(self))
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setTabKeyNavigation(False)
-        self.setMinimumHeight(90)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setMinimumSectionSize(10)
+        set_up_as_rows(self)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
         header.setSectionsClickable(True)
         header.setSortIndicatorShown(True)
         header.setMinimumSectionSize(20)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QSizePolicy, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QSizePolicy, QTableView, QWidget
 
 from svmstudio.analysis.class_wording import shown_model_title
 from svmstudio.analysis.report_table import ReportTable
@@ -19,6 +19,7 @@ from svmstudio.ui.panels.table_cells import INSET, cell_texts, paint_column
 from svmstudio.ui.panels.table_columns import ColumnRows
 from svmstudio.ui.panels.table_model import MultiplierModel
 from svmstudio.ui.session import Session
+from svmstudio.ui.widgets import set_up_as_rows
 
 # Qt keeps a range for each run of selected rows, and grows slow with many. Beyond this, rows are only painted selected.
 MOST_RANGES = 200
@@ -51,15 +52,8 @@ class MultiplierTable(QTableView):
         self._shown: _TableContents | None = None
         self.setModel(self.source)
         self.setItemDelegate(ClassDelegate(session, self.source, self))
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setTabKeyNavigation(False)
-        self.setMinimumHeight(90)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setMinimumSectionSize(10)
+        set_up_as_rows(self)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
         header.setStretchLastSection(True)
         header.setMinimumSectionSize(20)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)

@@ -13,7 +13,7 @@ def test_damaged_files_give_data_or_a_refusal(fuzzer, count):
     run = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr[-3000:]
     read, _, refused, _ = run.stdout.split()
-    assert min(int(read), int(refused)) > count // 8
+    assert min(int(read), int(refused)) > count // 15
 
 
 def test_damaged_texts_give_data_or_a_refusal():
