@@ -20,9 +20,9 @@ from svmstudio.core.exact.solving import solve_exactly
 from svmstudio.core.expression.printing import as_typed_style, written
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit, fit_machine
-from svmstudio.core.formulations import nu_svc
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.grid import GridPairs
 from svmstudio.core.kernels.laplacian import Laplacian
@@ -107,7 +107,7 @@ def test_each_starting_point_is_typeset_and_solved(formula):
     [
         (MOONS, CSVC(cost=3), SVC(C=3)),
         (replace(MOONS, x=csr_array(MOONS.x)), CSVC(), SVC()),
-        (MOONS, nu_svc.NuSVC(0.4), NuSVC(nu=0.4)),
+        (MOONS, NuClassification(0.4), NuSVC(nu=0.4)),
         (SAMPLES["three_clusters"].generate(30, 1.0), CSVC(), SVC(decision_function_shape="ovo")),
         (SAMPLES["wave"].generate(30), EpsilonSVR(epsilon=0.1), SVR()),
         (Dataset.unlabelled(MOONS.x), OneClass(nu=0.3), OneClassSVM(nu=0.3)),
