@@ -236,7 +236,7 @@ def _style_sheet(theme: Theme) -> str:
         QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
         QStatusBar {{ border-top: 1px solid {t.rule}; }}
         QStatusBar::item {{ border: none; }}
-        QTableView {{ border: 1px solid {t.rule}; }}
+        QTableView, ColouredText {{ border: 1px solid {t.rule}; }}
         QHeaderView::section {{
             background: {t.paper}; color: {t.faint}; border: none; border-bottom: 1px solid {t.rule}; padding: 3px 5px;
         }}

@@ -31,6 +31,10 @@ def libsvm(x, label):
     return " ".join([str(label), *(f"{j}:{value:.5f}" for j, value in enumerate(x, 1))])
 
 
+def message(x, label):
+    return f"{('ham', 'spam')[label]}\t" + " ".join(f"w{abs(value):.3f}".replace(".", "") for value in x)
+
+
 def written(folder, spell, count):
     points = np.random.default_rng(0).normal(size=(count, FEATURES)).tolist()
     path = folder / f"{spell.__name__}-{count}"
@@ -71,6 +75,8 @@ def rows(data_folder: Path | None) -> Iterator[Row]:
         sparse = written(folder, libsvm, ROWS)
         taken, peer = seconds(partial(read, sparse)), seconds(partial(load_svmlight_file, str(sparse)))
         yield Row(f"Read a LIBSVM file, {shape}", "< 2 s", f"{taken:.2f} s ({taken / peer:.1f} × scikit-learn)")
+        taken = seconds(partial(read, written(folder, message, ROWS)))
+        yield Row(f"Read {ROWS:,} messages of {FEATURES} words, and count their words", "< 2 s", f"{taken:.2f} s")
         larger = written(folder, clean, 4 * ROWS)
         growth = seconds(partial(read, larger)) / ours
         small, large = peak_bytes(partial(read, path)), peak_bytes(partial(read, larger))
