@@ -31,10 +31,16 @@ def calibrated(model: Model, data: Dataset, settings: Settings, *, folds: int = 
 class Calibrator:
     """Cross-validates one problem on its training rows. It can be stopped, and then carries on where it was."""
 
-    def __init__(self, data: Dataset, settings: Settings, *, folds: int = FOLDS, seed: int = 0) -> None:
-        """Raise a DataError if the data cannot have probabilities."""
+    def __init__(
+        self, data: Dataset, settings: Settings, *, folds: int = FOLDS, seed: int = 0, allows_lone: bool = False
+    ) -> None:
+        """Raise a DataError if the data cannot have probabilities.
+
+        With `allows_lone`, a class may have a single point. That point is then in the training rows of every fold.
+        """
         self._data = data.training
-        _check_classes(self._data)
+        _check_classes(self._data, allows_lone)
+        self._is_lone = np.bincount(self._data.y)[self._data.y] == 1
         self._settings = replace(settings, gamma_is_derived=gamma_follows(settings, data), scaling_is_automatic=False)
         self._folds = min(folds, len(self._data))
         self._numbers = stratified_folds(self._data, self._folds, seed)
@@ -64,7 +70,7 @@ class Calibrator:
     def _values_of_fold(self, fold: int, should_stop: Callable[[], bool]) -> Matrix | None:
         """Return f at the fold's rows, from a model that has learnt nothing from them."""
         left_out = self._numbers == fold
-        data, settings = learnt_from_training(replace(self._data, test=left_out), self._settings)
+        data, settings = learnt_from_training(replace(self._data, test=left_out & ~self._is_lone), self._settings)
         model = self._fit(data, settings, should_stop)
         if model.worst.can_resume:
             return None
@@ -98,14 +104,15 @@ class Calibrator:
         return PlattSigmoid.fitted(f[rows], np.where(self._data.y[rows] == sides.positive, 1.0, -1.0))
 
 
-def _check_classes(training: Dataset) -> None:
+def _check_classes(training: Dataset, allows_lone: bool) -> None:
     """Every fold must keep a point of each class. Folds are stratified, so two points of a class are enough."""
     if training.task != "classify":
         raise DataError("Probabilities are for classes. Regression and novelty detection have none.")
     counts = np.bincount(training.y, minlength=len(training.class_names))
     if np.count_nonzero(counts) < 2:
         raise DataError("Probabilities need training points of at least two classes.")
-    if lone := [name for name, count in zip(training.class_names, counts, strict=True) if count == 1]:
+    lone = [name for name, count in zip(training.class_names, counts, strict=True) if count == 1]
+    if lone and not allows_lone:
         raise DataError(
             f"Probabilities need at least 2 training points of each class, for cross-validation. Class {lone[0]} has 1."
         )

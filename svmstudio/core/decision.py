@@ -120,10 +120,14 @@ class JointFunction:
         self._rows, self._first, self._places = np.unique(np.concatenate(rows), return_index=True, return_inverse=True)
 
     def __call__(self, x: Features) -> Matrix:
-        if len(self._functions) == 1 or all(function.plane for function in self._functions):
-            return self._with_exact_zeros(np.column_stack([function(x) for function in self._functions]))
         settings = self._functions[0].settings
+        planes = [function.plane for function in self._functions if function.plane]
+        are_planes = len(planes) == len(self._functions)
+        if len(self._functions) == 1 or (are_planes and features.is_sparse(x)):
+            return self._with_exact_zeros(np.column_stack([function(x) for function in self._functions]))
         with np.errstate(all="ignore"):
+            if are_planes:
+                return self._with_exact_zeros(_on_planes(planes, features.dense(settings.fitted_space(x))))
             f = kernel_sums(settings.kernel, settings.fitted_space(x), self._support, self._coefficients)
         return self._from_sums(f)
 
@@ -167,6 +171,15 @@ class JointFunction:
         coefficients = np.zeros(shape)
         coefficients[self._places, columns] = values
         return coefficients
+
+
+def _on_planes(planes: list[Plane], points: Matrix) -> Matrix:
+    """Return each plane's f in a column. All are measured from the first one's origin, which is amid the data."""
+    origin = planes[0].origin
+    weights = np.array([plane.weights for plane in planes])
+    offsets = origin - np.array([plane.origin for plane in planes])
+    heights = np.einsum("ij,ij->i", offsets, weights) + [plane.height for plane in planes]
+    return np.asarray((points - origin) @ weights.T + heights)
 
 
 def kernel_sums(kernel: Kernel, points: Features, support: Features, coefficients: Matrix) -> Matrix:

@@ -204,6 +204,12 @@ class SupportVectorEstimator(BaseEstimator, ABC):  # type: ignore[misc]
         return X, data, Settings(kernel, self._formulation())
 
     def _checked_samples(self, X: Samples, *, reset: bool) -> Samples:
+        """Return X as floats. A plain array skips scikit-learn's checks, which take a tenth of a small fit's time."""
+        is_plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size and np.isfinite(X).all()
+        if is_plain and reset:
+            self.n_features_in_ = X.shape[1]
+        if is_plain and X.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_"):
+            return X
         return validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=reset)
 
     def _feature_names(self, points: Features) -> tuple[str, ...] | None:

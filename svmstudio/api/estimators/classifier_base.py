@@ -4,6 +4,7 @@ With over two classes, scikit-learn's f for a pair is positive for the earlier c
 """
 
 from abc import abstractmethod
+from dataclasses import replace
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
@@ -18,7 +19,7 @@ from svmstudio.api.estimators.base import Samples, SupportVectorEstimator, core_
 from svmstudio.api.estimators.parameter_rules import PROBABILITY_NOT_SET
 from svmstudio.api.estimators.targets import checked_targets
 from svmstudio.core.arrays import Indices, Matrix, Vector
-from svmstudio.core.calibrating import calibrated
+from svmstudio.core.calibrating import Calibrator
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.features import Features
 from svmstudio.core.metrics import predicted_classes
@@ -110,8 +111,8 @@ class SupportVectorClassifier(ClassifierMixin, SupportVectorEstimator):  # type:
 
     def _dataset(self, points: Features, y: Any, weights: Vector | None) -> Dataset:
         labels = checked_targets(type(self).__name__, y, points.shape[0])
-        # Whole numbers are always classes, and scikit-learn's check takes a tenth of a small fit's time.
-        if labels.dtype.kind not in "biuf" or (labels % 1).any():
+        # scikit-learn's check takes a tenth of a small fit's time, and has nothing to say of a few whole numbers.
+        if labels.dtype.kind not in "biuf" or (labels % 1).any() or 2 * len(np.unique(labels)) > len(labels):
             check_classification_targets(labels)
         self.classes_, classes = np.unique(labels, return_inverse=True)
         if len(self.classes_) < 2:
@@ -141,7 +142,7 @@ class SupportVectorClassifier(ClassifierMixin, SupportVectorEstimator):  # type:
             return model
         source = self.random_state
         seed = source.randint(2**31 - 1) if isinstance(source, np.random.RandomState) else source or 0
-        return calibrated(model, data, settings, seed=int(seed))
+        return replace(model, calibration=Calibrator(data, settings, seed=int(seed), allows_lone=True).run())
 
     def _support(self) -> tuple[Indices, NDArray[np.int32], Matrix]:
         """The support vectors are sorted by class. Each has a coefficient against every class but its own, in order."""

@@ -132,8 +132,9 @@ class _WorkingSetStep:
         """Return the new multipliers, exactly on the bounds that they reached and with the right sums, or None."""
         new = self._a + solution.step
         size = largest(np.abs(new) + np.abs(self._a))
-        # With k > 1 even the smallest multiplier says how much slack its point has.
-        near = SNAP * size if self._state.dual.exponent == 1 else 0.0
+        # With k > 1 even the smallest multiplier says how much slack its point has. Otherwise, a row of tiny weight
+        # must not be near both its bounds at once.
+        near = np.minimum(SNAP * size, (self._high - self._low) / 4) if self._state.dual.exponent == 1 else 0.0
         np.copyto(new, self._low, where=(solution.bound_multipliers < 0) | (new - self._low <= near))
         np.copyto(new, self._high, where=(solution.bound_multipliers > 0) | (self._high - new <= near))
         for members, total in zip(self._groups.members, self._groups.totals, strict=True):
@@ -148,7 +149,7 @@ class _WorkingSetStep:
     def _surplus(self, new: Vector, members: Rows, total: float) -> float:
         return float((new - self._a)[members].sum()) - total
 
-    def _remove_surplus(self, new: Vector, members: Rows, surplus: float, ridge: Vector, near: float) -> None:
+    def _remove_surplus(self, new: Vector, members: Rows, surplus: float, ridge: Vector, near: Vector | float) -> None:
         """Share a surplus out, in place, among the members that have room and move f least."""
         room = np.minimum(new - self._low, self._high - new)
         shares = (room / (self._block.diagonal + self._curvature + ridge))[members]
