@@ -33,7 +33,7 @@ def tour(user, view_of, stride=1):
             user.window.grab()
             assert frame.analysed_data is data, (name, form)
             assert not frame.is_behind, (name, form)
-            assert frame.machine.verdict is not Verdict.PREVIEW, (name, form)
+            assert frame.revealed().machine.verdict is not Verdict.PREVIEW, (name, form)
             texts = [label.text() for label in user.window.findChildren(QLabel) if label.isVisible()]
             texts += [cell.text for cell in user.window.sidebar.solution.evidence.cells]
             assert not [text for text in texts if re.search(r"\b(nan|inf)\b|[-−]0\.0+\b", text)], (name, form)
