@@ -100,6 +100,7 @@ def main():
         derivation,
         number_line,
         tuning,
+        comparison,
         homework,
         presenting,
     ):

@@ -24,6 +24,7 @@ LEAST_STEP = 1e-10
 LEAST_GRADIENT = 1e-7
 # With more features, no matrix of features by features is built.
 MOST_DIRECT_FEATURES = 300
+SPARSE_SHARE = 0.25
 
 
 def logistic_regression(x: Matrix, y: Vector) -> WeightsAndIntercept:
@@ -117,9 +118,15 @@ def class_log_odds(x: Features, classes: Indices, poll: Callable[[], None] = lam
 
 
 def _standardised(x: Features) -> tuple[Scaling, Features]:
-    """Sparse rows with many features stay as they are, or the rarest features would count most."""
-    if x.shape[1] <= MOST_DIRECT_FEATURES:
-        x = features.dense(x)
+    """Many features that are mostly 0 stay unscaled, however they are stored, or the rarest would count most."""
+    from scipy.sparse import csr_array
+
+    is_mostly_zero = np.count_nonzero(features.stored_values(x)) < SPARSE_SHARE * x.shape[0] * x.shape[1]
+    x = (
+        features.as_features(csr_array(x))
+        if x.shape[1] > MOST_DIRECT_FEATURES and is_mostly_zero
+        else features.dense(x)
+    )
     scaling = Scaling.derived("none" if features.is_sparse(x) else "standard", x)
     return scaling, scaling.apply(x)
 

@@ -50,3 +50,19 @@ def test_lda_with_more_features_than_points_takes_the_pseudo_inverse():
     within = x - means[y]
     expected = np.linalg.pinv(within.T @ within / len(x), rcond=1e-10) @ means.T
     assert class_discriminants(x, y)[0] == pytest.approx(expected, rel=1e-5, abs=1e-6)
+
+
+@pytest.mark.parametrize("method", [class_log_odds, class_discriminants])
+def test_wide_counts_give_one_model_however_they_are_stored(method):
+    x = np.random.default_rng(0).poisson(0.1, (20, 400)).astype(float)
+    y = np.arange(20) % 2
+    assert method(x, y)[0] == pytest.approx(method(csr_array(x), y)[0])
+
+
+def test_lda_is_the_same_with_a_feature_for_every_category_as_with_one_left_out():
+    rng = np.random.default_rng(0)
+    x = np.column_stack([rng.normal(size=60), np.eye(3)[rng.integers(3, size=60)]])
+    y = np.where(x[:, 0] + x[:, 1] + rng.normal(size=60) > 0, 1.0, -1.0)
+    weights, intercept = discriminant(x, y)
+    expected = LinearDiscriminantAnalysis(solver="lsqr").fit(x[:, :3], y).decision_function(x[:, :3])
+    assert x @ weights + intercept == pytest.approx(expected, abs=1e-6)

@@ -71,7 +71,7 @@ def test_models_are_kept_named_compared_used_pinned_removed_and_undone(user):
     page.table.item(1, 0).setText("β <b>μ")
     user.session.set_notation("data_mining")
     user.settle()
-    assert "β &lt;b&gt;μ" in svg_of_page(page)
+    assert "β <b>μ" in page.chart.accessibleDescription()
     page.table.item(0, 0).setText("β <b>μ")
     assert names(page)[:2] == ["Linear, C = 1", "β <b>μ"]
     page.table.selectRow(1)
