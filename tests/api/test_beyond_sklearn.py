@@ -33,7 +33,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 X, Y = make_moons(80, noise=0.3, random_state=0)
 BLOBS, CLASSES = make_blobs(60, centers=3, cluster_std=2, random_state=0)
 LINE = [[0], [2], [3]]
-EACH = [SVC(), NuSVC(nu=0.6), SVR(), NuSVR(), OneClassSVM()]
+EACH = [SVC(), NuSVC(nu=0.75), SVR(), NuSVR(), OneClassSVM()]
 
 
 def outputs(model, x=X):

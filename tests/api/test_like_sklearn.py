@@ -14,13 +14,14 @@ from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import check_estimator
+from sklearn.utils import estimator_checks
 
 import svmstudio
 from svmstudio import SVC, NuSVC
 
 NAMES = ("SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM")
 PROBLEMS = [("SVC", 2), ("SVC", 4), ("NuSVC", 2), ("NuSVC", 4), ("SVR", 0), ("NuSVR", 0), ("OneClassSVM", 0)]
+WEIGHT_CHECKS = [f"check_sample_weight_equivalence_on_{storage}_data" for storage in ("dense", "sparse")]
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(60, 5)) + 0.5
 NEW = RNG.normal(size=(25, 5))
@@ -57,14 +58,16 @@ def test_parameters_and_defaults_are_sklearns(name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_check_estimator(name):
-    # One of the checks has classes too unequal for ν = 0.5, even without weights.
-    estimator = NuSVC(nu=0.35) if name == "NuSVC" else getattr(svmstudio, name)()
-    results = check_estimator(estimator, on_fail=None, on_skip=None)
+    results = estimator_checks.check_estimator(getattr(svmstudio, name)(), on_fail=None, on_skip=None)
     failed = {each["check_name"]: str(each["exception"]) for each in results if each["status"] == "failed"}
-    if name == "NuSVC":
-        assert "nu is infeasible" in failed.pop("check_class_weight_classifiers")
-    assert failed == {}
-    assert any("sample_weight_equivalence" in each["check_name"] for each in results)
+    assert failed.keys() == ({*WEIGHT_CHECKS, "check_class_weight_classifiers"} if name == "NuSVC" else set())
+    assert all("ν = 0.5 is impossible" in message for message in failed.values())
+    assert set(WEIGHT_CHECKS) <= {each["check_name"] for each in results}
+
+
+@pytest.mark.parametrize("check", WEIGHT_CHECKS)
+def test_nu_svc_passes_the_weight_checks_at_a_nu_that_their_classes_allow(check):
+    getattr(estimator_checks, check)("NuSVC", NuSVC(nu=0.35))
 
 
 @pytest.mark.parametrize("storage", [np.array, sparse.csr_matrix])
@@ -74,8 +77,8 @@ def test_attributes_signs_and_shapes_are_sklearns(name, class_count, kernel, sto
     options = {"kernel": kernel, "gamma": 0.3, "coef0": 1.0, "tol": 1e-9}
     if name == "SVC":
         options["class_weight"] = {"b": 2.5}
-    if name == "OneClassSVM":
-        options["nu"] = 0.7
+    if name in ("NuSVC", "OneClassSVM"):
+        options["nu"] = 0.75
     ours, theirs = (
         getattr(module, name)(**options).fit(storage(X), labels(class_count), sample_weight=WEIGHTS)
         for module in (svmstudio, svm)

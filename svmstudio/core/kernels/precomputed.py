@@ -17,7 +17,7 @@ from svmstudio.core.numbers import show
 
 # Kᵢⱼ and Kⱼᵢ may differ by this part of the largest entry, as they do when K was computed in single precision.
 MOST_ASYMMETRY = 1e-5
-# To prove that a matrix of this many rows is positive semi-definite takes about a second, and it grows with the cube.
+# To prove a matrix of this many rows positive semi-definite takes a second or two, and that grows with the cube.
 MOST_FACTORED = 5000
 # K is compared with its transpose in strips of this many rows.
 STRIP_ROWS = 128
