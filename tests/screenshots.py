@@ -6,8 +6,10 @@ from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+from svmstudio.analysis.scenes import as_project
 from svmstudio.core.findings import State
 from svmstudio.files.examples import real_example
+from svmstudio.lessons.catalogue import build_lesson
 from svmstudio.project import editing
 from svmstudio.project.view import DerivationPlace
 from svmstudio.ui.application import application
@@ -54,6 +56,10 @@ def derivation(user):
     user.open(project.with_view(page="derivation", derivation=DerivationPlace("derivatives.weights")))
 
 
+def smo(user):
+    user.open(as_project(build_lesson("14-smo").scenes[2]))
+
+
 def number_line(user):
     project = editing.added(editing.blank_number_line(), [[-3], [-1], [1], [2]], [1, 0, 0, 1])
     user.open(editing.choose_map(project, "x1, x1^2").with_view(page="lift"))
@@ -98,6 +104,7 @@ def main():
         words,
         lift,
         derivation,
+        smo,
         number_line,
         tuning,
         comparison,

@@ -37,6 +37,7 @@ LESSONS = {
     "11-losses": Lesson("The hinge loss and its relatives", "on_practice", "losses"),
     "12-regression": Lesson("Regression", "on_practice", "regression"),
     "13-digits": Lesson("Many dimensions: digits", "on_practice", "digits"),
+    "14-smo": Lesson("Be the solver: SMO", "on_solving", "smo"),
 }
 
 

@@ -77,8 +77,7 @@ class _StateReader:
         self._is_definite = is_definite
         self._state = self._solver.state_after(count)
         self._primal = best_primal(self._state.dual, self._state.a, self._state.u)
-        # With μ = 0 there is no β, and books start from f = 0.
-        self._intercept = self._primal.intercept if self._state.a.any() else 0.0
+        self._intercept = self._platt_intercept()
         self._picked = replay.training_rows(view.selection) if len(view.selection) <= 3 else []
 
     def machine(self) -> Machine:
@@ -121,6 +120,16 @@ class _StateReader:
             fractions=short_fractions(exact) if exact else {},
             plane=self._plane(rows.tolist()) if self._view.smo_display.tab == "dual" else None,
         )
+
+    def _platt_intercept(self) -> float:
+        """Return β₀ as books have it: from the pair of the last step, and 0 at the start."""
+        solver = self._solver
+        for count in range(self._count, 0, -1):
+            if not self._replay.has_lost_point(count):
+                step = solver.steps[count - 1]
+                pair = solver.pair(step.i, step.j, self._state)
+                return pair.intercept_at(pair.j.mu)
+        return 0.0
 
     def _next_rows(self) -> tuple[int, int] | None:
         """Return the pair that gains most among three picked points, or else the rule's. None if it cannot move."""

@@ -88,7 +88,8 @@ class StepWriter(Generic[Number]):
             lines += self._moves(mu_j)
             gain = self._pair.gain(mu_j)
             numbers = f"{self._write(objective)} {'−' if gain < 0 else '+'} {self._write(max(gain, -gain))}"
-            lines.append(ArithmeticLine("L_D", "", numbers, self._write(objective + gain)))
+            intercept = f"and β₀ = {self._write(self._pair.intercept_at(mu_j))}"
+            lines.append(ArithmeticLine("L_D", "", numbers, self._write(objective + gain), intercept))
         return tuple(lines)
 
     def _term(self, value: Number, *, is_factor: bool = False) -> str:

@@ -67,7 +67,7 @@ def violators_text(state: SmoState) -> str:
 
 def forces_note(*, is_drawn: bool) -> str:
     """Return what the sums mean. `is_drawn` says whether the canvas can show the forces as arrows."""
-    note = "Σμy = 0 cancels the forces, and β = Σμyx the torques, at every step."
+    note = "Both cancel at every step, as Σμy = 0 and β = Σμyx."
     return note if is_drawn else f"{note} The canvas draws them only for two features without scaling."
 
 

@@ -116,6 +116,22 @@ class SmoPair(Generic[Number]):
         size = max(i.mu, j.mu, mu_j)
         return self._within_bounds(mu_i, i.bound, size), self._within_bounds(mu_j, j.bound, size)
 
+    def intercept_at(self, mu_j: Number) -> Number:
+        """Return Platt's β₀ after the step: the one that puts a free point of the pair on its margin.
+
+        Where both or neither are free it is the mean of their two values, which agree at the top of the parabola.
+        """
+        i = self.i
+        j = self.j
+        mu_i, mu_j = self.multipliers_at(mu_j)
+        change = j.label * (mu_j - j.mu)
+        by_i = -i.error - change * (self.k_ij - self.k_ii)
+        by_j = -j.error - change * (self.k_jj - self.k_ij)
+        is_i_free = mu_i not in (0, i.bound)
+        if is_i_free == (mu_j not in (0, j.bound)):
+            return (by_i + by_j) / 2
+        return by_i if is_i_free else by_j
+
     @property
     def _zero(self) -> Number:
         return 0 * self.j.mu

@@ -53,6 +53,14 @@ GLOSSARY: dict[str, Entries] = {
         ("Optimal", "The KKT conditions were checked, and hold."),
         ("Stationary", "They hold, but the kernel is indefinite, so they prove no optimum."),
     ),
+    "Solving by hand": (
+        ("SMO", "Sequential minimal optimisation: raise the dual L_D by moving two multipliers at a time."),
+        ("Error E", "f − y at a point. It is written without β₀, which cancels in a step."),
+        ("Curvature η", "Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ. The best μⱼ is μⱼ + yⱼ(Eᵢ − Eⱼ)/η, clipped to [L, H]."),
+        ("L and H", "The least and the greatest μⱼ that keep the pair in its box, with Σμy = 0."),
+        ("Unfinished", "The state after your steps of SMO. It is not the solution."),
+        ("Working set", "The multipliers that one step of a solver changes."),
+    ),
     "Text": (
         ("Vocabulary", "The words of the training texts. Each is a feature."),
         ("tf-idf", "A word's count in a text, times how rare it is among the training texts."),

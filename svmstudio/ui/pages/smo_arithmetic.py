@@ -21,7 +21,8 @@ LINE_HEIGHT = 1.36
 HEADING_HEIGHT = 2.5
 TIP = (
     "E is a point's error f − y, without β₀, which cancels. η is the parabola's curvature. L and H are the ends of "
-    "the segment. A prime marks a multiplier after the step. With k = 2, K's diagonal includes 1/(2C)."
+    "the segment. A prime marks a multiplier after the step. β₀ puts a free point of the pair on its margin. "
+    "With k = 2, K's diagonal includes 1/(2C)."
 )
 
 
@@ -35,7 +36,8 @@ class ArithmeticChart(SmoChart):
         say = self.session.say
         heading = step_heading(state.step) if state.step else ""
         if self.is_projected and len(self._lines()) == LINE_COUNT:
-            heading += f", L_D = {self._lines()[-1].result}"
+            last = self._lines()[-1]
+            heading += say(f", L_D = {last.result} {last.remark}")
         self.set_header(ChartHeader(heading))
         count = PROJECTED_LINE_COUNT if self.is_projected else LINE_COUNT
         self.setMinimumHeight(round((count * LINE_HEIGHT + HEADING_HEIGHT) * self.theme.text_px))

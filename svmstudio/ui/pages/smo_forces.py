@@ -39,7 +39,7 @@ class BalanceChart(SmoChart):
         ticks = [(place + 1.0, str(point)) for place, point in enumerate(named)]
         farthest = float(self._sums[np.abs(self._sums).argmax()])
         levels = [(level, show(level, 3)) for level in {0.0, farthest}]
-        self.set_axes("support vector", "sum so far", (ticks, levels))
+        self.set_axes("support vector", "sum", (ticks, levels))
         self.redraw()
 
     def draw_contents(self, sketch: Sketch) -> None:

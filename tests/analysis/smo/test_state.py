@@ -41,13 +41,15 @@ def never():
 def test_an_unfinished_state_takes_the_place_of_the_optimum_and_is_no_solution():
     frame = frame_of(by_hand(FIVE, at(0.75), HandStep(1, 4)))
     assert frame.solution.mu.tolist() == pytest.approx([0.4, 0, 0, 0.4, 0])
+    assert frame.solution.f[[0, 3]] == pytest.approx([1, -1])
+    assert frame.smo.step.arithmetic.lines[-1].remark == "and β₀ = −7/5"
     assert frame.is_unfinished
     assert frame.current_solution is None
     assert frame.problem.solution is None
     assert frame.smo.fractions == {1: "2/5", 2: "0", 3: "0", 4: "2/5", 5: "0"}
 
 
-def test_violators_come_worst_first_and_the_primal_is_that_of_the_drawn_boundary():
+def test_violators_come_worst_first_and_the_primal_has_the_best_intercept():
     data = cloud(5, 20)
     frame = frame_of(by_hand(data, at(2, RBF(1)), RuleSteps("worst", 6)))
     mu = frame.solution.mu
@@ -55,7 +57,9 @@ def test_violators_come_worst_first_and_the_primal_is_that_of_the_drawn_boundary
     violations = np.maximum((1 - margins) * (mu < 2), (margins - 1) * (mu > 0))
     assert frame.smo.violations == pytest.approx(np.sort(violations[violations > 1e-8])[::-1])
     assert frame.smo.violations == pytest.approx(violations[frame.smo.violators - 1])
-    assert frame.smo.primal_objective == pytest.approx(frame.solution.norm**2 / 2 + 2 * (1 - margins).clip(0).sum())
+    shifted = margins + np.outer(data.targets - frame.solution.f, data.targets)
+    least_slack = (1 - shifted).clip(0).sum(axis=1).min()
+    assert frame.smo.primal_objective == pytest.approx(frame.solution.norm**2 / 2 + 2 * least_slack)
 
 
 @pytest.mark.parametrize("settings", [at(1), at(HARD, RBF(3)), at(1, RBF(1), slack_exponent=2)])

@@ -11,7 +11,7 @@ from tests.ui.presenting.audit import clipped, finish_layout, present, small_typ
 from tests.ui.scenes.claims import false_claims
 
 # Worked out by hand, or counted with scikit-learn.
-ANSWERS = ("-2.8", "3/5", "1.41", "1/12", "2", "1/2", "12", "36", "100", "5", "5/2", "2", "3")
+ANSWERS = ("-2.8", "3/5", "1.41", "1/12", "2", "1/2", "12", "36", "100", "5", "5/2", "2", "3", "1/5")
 DISPLAYS = ((1280, 720), (1024, 768))
 
 
