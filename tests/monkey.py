@@ -395,7 +395,6 @@ class Monkey:
         else:
             assert self.window.findChild(QLabel, "verdict").text() == verdict_title(frame.shown.machine)
         assert project.view.page == "smo" or not any(machine.is_unfinished for machine in model.machines)
-        assert not project.view.smo.is_trial
         if any(machine.verdict is Verdict.STOPPED for machine in model.machines):
             return
         try:

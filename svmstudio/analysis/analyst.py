@@ -233,7 +233,11 @@ class Analyst:
         """Return the drawn model, or in its place the state that the user's steps of SMO have reached."""
         if not request.project.view.shown_steps:
             return self._with_drawing(request, model, should_stop)
-        model, state = self._smo.state(request.project, model, lambda: request.cancelled or should_stop())
+        project = request.project
+        if request.commit:
+            # A key may have ended the gesture in the middle of a drag, and no step that is kept may lower L_D.
+            project = project.with_view(smo=replace(project.view.smo, is_trial=False))
+        model, state = self._smo.state(project, model, lambda: request.cancelled or should_stop())
         if model.verdict is Verdict.PREVIEW and (request.cancelled or cancelled()):
             model = _with_verdict(model, Verdict.STOPPED, Reason.CANCELLED_BEFORE_START)
         return replace(self._with_drawing(request, model, should_stop), smo=state)

@@ -42,7 +42,7 @@ class SmoWork:
     rule: PairRule = "worst"
     """It chooses the pairs of further steps."""
     is_trial: bool = False
-    """The last step is being dragged, so it may lower L_D. It is never committed or saved."""
+    """The last step is being dragged, so it may lower L_D. It is not saved."""
 
     def __post_init__(self) -> None:
         if not (0 <= self.position <= self.total <= MOST_STEPS and all(length_of(move) > 0 for move in self.moves)):

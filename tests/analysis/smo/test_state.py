@@ -90,7 +90,9 @@ def test_after_an_edit_a_step_that_would_lower_the_dual_or_lacks_its_point_moves
 def test_a_drag_may_go_downhill_while_it_lasts():
     project = by_hand(FIVE, at(10))
     trial = project.view.smo.with_step(0, HandStep(1, 4, 2.0), is_trial=True)
-    assert frame_of(project.with_view(smo=trial)).smo.dual_objective == pytest.approx(-6)
+    for commit, objective in ((False, -6), (True, 0)):
+        state = Analyst().analyse(Request(project.with_view(smo=trial), None, commit)).smo
+        assert state.dual_objective == pytest.approx(objective)
 
 
 def test_an_interrupted_replay_is_a_preview_and_carries_on():
