@@ -7,7 +7,7 @@ import numpy as np
 from svmstudio.analysis.derivation.lines import Working
 from svmstudio.analysis.derivation.optimum import Amount, Optimum, total, written_number
 from svmstudio.core.arrays import Mask
-from svmstudio.core.numbers import show
+from svmstudio.core.numbers import show, subscript
 
 
 def _factor(value: float) -> str:
@@ -53,7 +53,7 @@ def weighted_points(at: Optimum) -> Working:
 
 
 def _point_name(at: Optimum, row: int) -> str:
-    name = "x" + str(at.ids[row]).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+    name = "x" + subscript(at.ids.item(row))
     return name if at.solution.function.settings.is_plain_linear else f"h({name})"
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from svmstudio.analysis.field import CEILING, trace_contours
 from svmstudio.analysis.pages.lift import Lift, lift_of
 from svmstudio.analysis.pages.mapped_space import mapped_dimension
-from svmstudio.analysis.pages.polygons import clipped
+from svmstudio.analysis.polygons import clipped
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.kernels.base import Kernel

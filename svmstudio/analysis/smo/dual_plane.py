@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from svmstudio.analysis.field import trace_contours
-from svmstudio.analysis.pages.polygons import clipped
+from svmstudio.analysis.polygons import clipped
 from svmstudio.analysis.viewport import tick_step
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.smo.solver import TakenStep

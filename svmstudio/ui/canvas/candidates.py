@@ -5,7 +5,7 @@ import numpy as np
 from svmstudio.analysis.field import straight_line
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.pages.own_line import Band, band_of, line_name
-from svmstudio.analysis.pages.polygons import clipped
+from svmstudio.analysis.polygons import clipped
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.ui.canvas.styles import point_size

@@ -30,6 +30,8 @@ def draw_slack(sketch: Sketch, frame: Frame) -> None:
     if "slack" not in frame.project.view.layers or not solution or not frame.shows_slack:
         return
     rows = np.flatnonzero(np.isin(frame.states, (State.BOUND, State.MISCLASSIFIED)))
+    if frame.is_unfinished:
+        rows = np.flatnonzero(frame.aligned(solution.slack) > 0)
     if len(rows) > MOST_SLACKS:
         rows = rows[sketch.mapping.viewport.holds(frame.positions[rows])]
     if len(rows) > MOST_SLACKS:

@@ -67,7 +67,12 @@ def draw_crosses(sketch: Sketch, frame: Frame) -> None:
     size = point_size(len(frame.positions))
     if "support" in frame.project.view.layers and size >= LEAST_CROSSED:
         wrong = Marker("cross", size * 0.36, stroke=Stroke(sketch.theme.paper, 1.5))
-        sketch.markers(frame.positions[frame.states == State.MISCLASSIFIED], wrong)
+        is_wrong = frame.states == State.MISCLASSIFIED
+        if frame.solution and frame.is_unfinished:
+            # Short of the optimum, a misclassified point need not have its μ at the bound.
+            data = frame.project.data
+            is_wrong = (frame.aligned(frame.solution.f) * data.targets < 0) & ~data.test
+        sketch.markers(frame.positions[is_wrong], wrong)
 
 
 def draw_rings(sketch: Sketch, frame: Frame) -> None:

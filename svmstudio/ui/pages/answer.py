@@ -15,6 +15,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
 from svmstudio.core.exact.checking import NOT_FOR_NOVELTY, TOO_LARGE, Judgement
 from svmstudio.core.formulations.base import CostForm
+from svmstudio.core.numbers import subscript
 from svmstudio.project.machines import binary_sides
 from svmstudio.project.project import Project
 from svmstudio.project.view import Candidate
@@ -29,7 +30,6 @@ from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, button, label, set_style_property
 
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 HINT = "Numbers such as 2/25, √2 or 2*sqrt(2) are taken exactly, and decimals to the digits typed. Empty is 0."
 
 
@@ -185,15 +185,13 @@ class AnswerPage(Page):
             return [AnswerField("width", say("2/‖β‖"), "The margin’s full width")]
         if kind == "hyperplane":
             weights = (
-                AnswerField(f"weight {j}", say("β") + str(j).translate(SUBSCRIPTS), f"The weight of {name}")
+                AnswerField(f"weight {j}", say("β") + subscript(j), f"The weight of {name}")
                 for j, name in enumerate(data.shown_names, 1)
             )
             return [*weights, AnswerField("intercept", say("β₀"), "The intercept")]
         symbol = say("μ{0}" if data.task == "classify" else "μ{0} − μ*{0}")
         return [
-            AnswerField(
-                f"point {number}", symbol.format(str(number).translate(SUBSCRIPTS)), f"The multiplier of point {number}"
-            )
+            AnswerField(f"point {number}", symbol.format(subscript(number)), f"The multiplier of point {number}")
             for number in data.training.ids
         ]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.analysis.pages.polygons import clipped
+from svmstudio.analysis.polygons import clipped
 
 
 def test_clipping_keeps_the_part_on_one_side():
