@@ -246,6 +246,10 @@ def mark(text: str, quantity: str, project: Project, solution: Solution) -> Answ
         return AnswerMark(True, "Right." if show(typed) == show_answer(value) else f"Right: {show_answer(value)}.")
     if typed and agrees(text, -high, -low):
         return AnswerMark(False, "Not quite: check the sign.")
+    if name == "width" and agrees(text, value / 2, value / 2):
+        return AnswerMark(False, "That is half the width: it reaches only from the boundary to one margin.")
+    if name == "half_width" and agrees(text, 2 * value, 2 * value):
+        return AnswerMark(False, "That is the full width: the half-width reaches from the boundary to one margin.")
     if abs(typed - value) <= NEAR_MISS_SHARE * abs(value):
         return AnswerMark(False, "Close. Check the last digit: a whole number or a fraction must be exact.")
     return AnswerMark(False, "Not that. Try again.")

@@ -67,6 +67,11 @@ def test_a_decimal_is_judged_at_the_precision_typed(quantity, right, wrong):
     assert [text for text in right + wrong if marked(text, quantity).is_right] == right
 
 
+def test_half_the_width_for_the_width_gets_a_hint_and_so_does_the_reverse():
+    assert "half the width" in marked("√2", "width").words
+    assert "full width" in marked("2*sqrt(2)", "half_width").words
+
+
 def test_a_wrong_answer_is_not_told_the_value():
     assert not any(character.isdigit() for text in ("2.82", "-2.83", "9") for character in marked(text, "width").words)
 

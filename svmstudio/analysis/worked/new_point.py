@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
+from operator import mul
 
 import numpy as np
 
@@ -28,19 +29,16 @@ def new_point_of(project: Project) -> tuple[float, ...]:
     if project.view.probe is not None:
         return project.view.probe
     x = project.data.training.points()
-    steps = grid_steps(x)
-    sizes = np.array(steps, float)
     rng = np.random.default_rng(zlib.crc32(x.tobytes()))
-    ends = x.min(0), x.max(0)
-    counts = rng.integers(np.floor(ends[0] / sizes) - 1, np.ceil(ends[1] / sizes) + 2, (DRAWS, len(steps)))
-    places = [tuple(float(count * step) for count, step in zip(row, steps, strict=True)) for row in counts.tolist()]
-
-    def faults(place: tuple[float, ...]) -> tuple[bool, ...]:
-        is_outside = bool(np.any(np.clip(place, *ends) != place))
-        # A coordinate of 0 would spare the student a term of every inner product.
-        return list(place) in x.tolist(), 0 in place, is_outside
-
-    return min(places, key=faults)
+    places = []
+    # Half steps serve where the points take up the whole grid, as the four of XOR do.
+    for steps in (grid_steps(x), [step / 2 for step in grid_steps(x)]):
+        sizes = np.array(steps, float)
+        counts = rng.integers(np.floor(x.min(0) / sizes), np.ceil(x.max(0) / sizes) + 1, (DRAWS, len(steps)))
+        places += [tuple(map(float, map(mul, row, steps))) for row in counts.tolist()]
+    taken = x.tolist()
+    # A coordinate of 0 would spare the student a term of every inner product.
+    return min(places, key=lambda place: (list(place) in taken, 0 in place))
 
 
 def ask_for_prediction(project: Project) -> str:

@@ -54,7 +54,8 @@ class AssignmentDialog(QDialog):
         self._is_edited = False
         self._ticked: SheetQuestions | None = None
         self.problems = QListWidget()
-        self.problems.setMinimumWidth(22 * window.session.theme.text_px)
+        self.problems.setMinimumWidth(24 * window.session.theme.text_px)
+        self.problems.setWordWrap(True)
         self.problems.setAccessibleName("Problems")
         self.problems.currentRowChanged.connect(self._show_questions)
         self.add = QPushButton("&Add")

@@ -96,6 +96,10 @@ def test_what_is_needed_but_not_asked_is_given_or_else_worked():
     assert "Trial 1" in text_of(answer_sheet, asking(PAIR, HARD, "multipliers"))
 
 
+def test_the_new_point_lies_among_the_points_and_on_no_axis():
+    assert tuple(map(abs, new_point_of(Project(points(XOR), QUADRATIC)))) in {(0.5, 0.5), (0.5, 1), (1, 0.5)}
+
+
 def test_a_key_has_a_result_for_each_question():
     assert text_of(final_answers, asking(PAIR, HARD, "support width classify", (0, 0))).splitlines()[-3:] == [
         "1. The support vectors: points 1 and 2.",
