@@ -23,8 +23,11 @@ WORD_MODULES = [name for name in sys.modules if name.startswith(f"{sklearn.__nam
 analysis = Analysis(
     [ROOT / "packaging" / "launch.py"],
     pathex=[ROOT],
-    # PIQP picks one of its builds by name, to suit the processor.
-    hiddenimports=collect_submodules("svmstudio") + collect_submodules("piqp") + WORD_MODULES,
+    # PIQP picks one of its builds by name, to suit the processor, and Rich its table of character widths.
+    hiddenimports=[
+        *(each for name in ("svmstudio", "piqp", "rich") for each in collect_submodules(name)),
+        *WORD_MODULES,
+    ],
     datas=[
         (ROOT / "resources", "svmstudio/data"),
         *collect_data_files("sklearn.utils"),

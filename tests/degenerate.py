@@ -37,6 +37,7 @@ DEGENERATE = {
     "tiny": Dataset.of_targets(_PLANE * 1e-150, _Y),
     "far from 0": Dataset.of_targets(_PLANE + 1e12, _Y),
     "all held out": replace(Dataset.of_targets(_PLANE, _Y), test=np.ones(8, bool)),
+    "test points of one class": replace(Dataset.of_targets(_PLANE, _Y), test=np.isin(np.arange(8), (0, 2))),
     "one feature": Dataset.of_targets(_PLANE[:, :1], _Y),
     "three features": Dataset.of_targets(_X[:, :3], _Y),
     "images": Dataset.of_targets(_X, _Y, image_shape=(2, 3)),

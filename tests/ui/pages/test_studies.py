@@ -48,7 +48,7 @@ def test_degenerate_data_and_a_hidden_answer_leave_nothing_stale(user, name):
 
 @pytest.mark.parametrize(
     ("name", "tab", "method"),
-    [("tuning", "present", "loo"), ("tuning", "learning", "folds"), ("gallery", "compare", "folds")],
+    [("tuning", "present", "loo"), ("tuning", "learning", "folds"), ("gallery", "compare", "set")],
 )
 def test_the_other_tabs_show_scores_or_a_reason_on_degenerate_data(user, name, tab, method):
     kept = tuple(KeptModel(recipe) for recipe in (Recipe("logistic"), Recipe("lda"), Recipe()))
