@@ -1,15 +1,20 @@
 """Playing and editing scenes, as functions from one project to the next.
 
-A project with scenes is always at one of them. Its own points, settings and view are the user's version of that scene.
+A project with scenes is always at one of them. Its own points, settings and view are the user's version of that scene,
+at the step that has been reached.
 """
 
 import itertools
 from dataclasses import replace
 from typing import Any
 
+from svmstudio.core.errors import SettingError
 from svmstudio.project.project import Project
-from svmstudio.project.scenes import Draft, Scene
+from svmstudio.project.scenes import Draft, Scene, SceneLayout, SceneStep, layout_showing
 from svmstudio.project.view import without_navigation
+
+CAPTURED_CONTROLS = ("tools", "cost", "nu", "gamma", "degree", "epsilon")
+"""What a new scene offers, as far as its model has them."""
 
 
 def current(project: Project) -> Scene | None:
@@ -20,14 +25,32 @@ def is_changed(project: Project) -> bool:
     """Return whether what is on show differs from its scene by more than where the user is looking."""
     scene = current(project)
     return scene is not None and not (
-        poses_same_problem(project) and without_navigation(project.view) == without_navigation(scene.view)
+        poses_same_problem(project)
+        and without_navigation(project.view) == without_navigation(scene.state_at(project.step).view)
     )
 
 
 def poses_same_problem(project: Project) -> bool:
     """Return whether the model on show is the one that the scene's caption and question were written for."""
     scene = current(project)
-    return scene is not None and scene.settings == project.settings and scene.data == project.data
+    if scene is None:
+        return False
+    state = scene.state_at(project.step)
+    return state.settings == project.settings and state.data == project.data
+
+
+def shown_layout(project: Project) -> SceneLayout:
+    """Return the scene's layout, unless a step or the user has since opened, closed or enlarged a view."""
+    scene = current(project)
+    view = project.view
+    if scene and (view.page, view.fills_window) == (scene.view.page, scene.view.fills_window):
+        return scene.layout
+    return layout_showing(view)
+
+
+def steps_left(project: Project) -> int:
+    scene = current(project)
+    return len(scene.steps) - project.step if scene else 0
 
 
 def as_project(scene: Scene) -> Project:
@@ -35,16 +58,33 @@ def as_project(scene: Scene) -> Project:
     return Project(scene.data, scene.settings, scene.view, scene.title)
 
 
-def stepped(project: Project, index: int) -> Project:
+def stepped(project: Project, index: int, step: int = 0) -> Project:
     """Return the project at another scene, as that was captured. Changes to this one stay with it, as its draft."""
     if is_changed(project):
-        project = revised(project, draft=Draft(project.data, project.settings, project.view))
-    return _showing(replace(project, scene=index), project.scenes[index])
+        project = revised(project, draft=_on_show(project))
+    return _showing(replace(project, scene=index, step=step), project.scenes[index].state_at(step))
+
+
+def at_step(project: Project, step: int) -> Project:
+    """Return the project at another step of its scene. The user's points and model stay unless the step has its own."""
+    scene = project.scenes[project.scene]
+    source = scene.state_at(project.step)
+    target = scene.state_at(step)
+    if source == target:
+        return replace(project, step=step)
+    fresh = stepped(project, project.scene, step)
+    if (source.data, source.settings) != (target.data, target.settings):
+        return fresh
+    try:
+        return replace(fresh, settings=project.settings, data=project.data).with_data(project.data)
+    except SettingError:
+        # The step's view does not suit the features that the user has chosen since.
+        return fresh
 
 
 def reset(project: Project) -> Project:
     """Return the project with its scene as it was captured, and the user's changes to that dropped."""
-    return _showing(revised(project, draft=None), project.scenes[project.scene])
+    return _showing(revised(project, draft=None), project.scenes[project.scene].state_at(project.step))
 
 
 def resumed(project: Project) -> Project:
@@ -91,13 +131,52 @@ def captured(project: Project) -> Project:
     taken = {scene.title for scene in project.scenes}
     titles = (f"Scene {number}" for number in itertools.count(len(project.scenes) + 1))
     title = next(title for title in titles if title not in taken)
-    scene = Scene(title, "", project.data, project.settings, project.view)
-    return replace(project, scenes=(*project.scenes[:index], scene, *project.scenes[index:]), scene=index)
+    view = project.view
+    scene = Scene(title, "", project.data, project.settings, view, CAPTURED_CONTROLS, layout=layout_showing(view))
+    return replace(project, scenes=(*project.scenes[:index], scene, *project.scenes[index:]), scene=index, step=0)
 
 
 def updated(project: Project) -> Project:
-    """Return the project with what is on show as the present scene."""
-    return revised(project, data=project.data, settings=project.settings, view=project.view, draft=None)
+    """Return the project with what is on show as the present scene, or as the step of it that has been reached."""
+    if project.step:
+        is_as_before = project.scenes[project.scene].state_at(project.step - 1) == _on_show(project)
+        return revised(revised_step(project, state=None if is_as_before else _on_show(project)), draft=None)
+    layout = shown_layout(project)
+    return revised(project, data=project.data, settings=project.settings, view=project.view, draft=None, layout=layout)
+
+
+def with_layout(project: Project, layout: SceneLayout) -> Project:
+    """Return the project with another layout for its scene. The view that is open becomes the scene's."""
+    view = replace(project.scenes[project.scene].view, page=project.view.page, tab=project.view.tab)
+    return revised(project, layout=layout, view=view).with_view(fills_window=layout == "view")
+
+
+def with_new_step(project: Project) -> Project:
+    """Return the project at a new step after the present one. The step keeps whatever has been changed."""
+    steps = project.scenes[project.scene].steps
+    longer = revised(project, steps=(*steps[: project.step], SceneStep(), *steps[project.step :]))
+    at_new_step = replace(longer, step=project.step + 1)
+    before = project.scenes[project.scene].state_at(project.step).view
+    # A window that was only fitted to the points is no change.
+    is_same = (
+        not is_changed(project) and replace(project.view, window=before.window, notation=before.notation) == before
+    )
+    return at_new_step if is_same and before.window in (None, project.view.window) else updated(at_new_step)
+
+
+def without_step(project: Project) -> Project:
+    """Return the project without the step that has been reached, at the one before."""
+    steps = project.scenes[project.scene].steps
+    return revised(at_step(project, project.step - 1), steps=steps[: project.step - 1] + steps[project.step :])
+
+
+def revised_step(project: Project, **changes: Any) -> Project:
+    """Return the project with another caption or other labels for the step that has been reached, which may be 0."""
+    if not project.step:
+        return revised(project, **changes)
+    steps = list(project.scenes[project.scene].steps)
+    steps[project.step - 1] = replace(steps[project.step - 1], **changes)
+    return revised(project, steps=tuple(steps))
 
 
 def revised(project: Project, **changes: Any) -> Project:
@@ -117,8 +196,12 @@ def moved(project: Project, index: int) -> Project:
 def deleted(project: Project) -> Project:
     """Return the project without the present scene. Deleting the only one leaves the canvas as it is."""
     scenes = project.scenes[: project.scene] + project.scenes[project.scene + 1 :]
-    rest = replace(project, scenes=scenes, scene=max(min(project.scene, len(scenes) - 1), 0))
+    rest = replace(project, scenes=scenes, scene=max(min(project.scene, len(scenes) - 1), 0), step=0)
     return _showing(rest, scenes[rest.scene]) if scenes else rest
+
+
+def _on_show(project: Project) -> Draft:
+    return Draft(project.data, project.settings, project.view)
 
 
 def _showing(project: Project, state: Scene | Draft) -> Project:

@@ -11,7 +11,7 @@ from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
 from svmstudio.project.samples import SAMPLES
-from svmstudio.project.scenes import Control, Question, Scene
+from svmstudio.project.scenes import CanvasLabel, Control, Draft, LabelKind, Question, Scene, SceneStep, layout_showing
 from svmstudio.project.view import DEFAULT_LAYERS, Layer, View
 
 HARD = Settings(Linear(), CSVC(hard_margin=True))
@@ -61,9 +61,28 @@ def scene(
     state: tuple[Dataset, Settings, View],
     *controls: Control,
     ask: tuple[str, str, str] | None = None,
+    **fields: Any,
 ) -> Scene:
-    """Return a scene. `ask` is a prompt, a quantity and an explanation. By default it offers the point tools."""
-    return Scene(title, caption, *state, controls or ("tools",), Question(*ask) if ask else None)
+    """Return a scene. `ask` is a prompt, a quantity and an explanation, and `fields` are further fields of `Scene`.
+
+    Unless a layout is given, it shows the canvas, and beside it any view that is open.
+    """
+    usual = {"layout": layout_showing(state[2]), "question": Question(*ask) if ask else None, "follows_notation": True}
+    return Scene(title, caption, *state, controls, **usual | fields)
+
+
+def step(caption: str = "", *labels: CanvasLabel, state: tuple[Dataset, Settings, View] | None = None) -> SceneStep:
+    """Return a step that adds these words and labels, and perhaps shows another state."""
+    return SceneStep(caption, labels, Draft(*state) if state else None)
+
+
+def label(kind: LabelKind, *points: int, text: str = "") -> CanvasLabel:
+    return CanvasLabel(kind, points, text)
+
+
+def note(text: str, across: float, up: float) -> CanvasLabel:
+    """Return a label that stands at a place on the canvas."""
+    return CanvasLabel("note", text=text, place=(across, up))
 
 
 EIGHT_POINTS = two_classes([(3, 3), (3, 5), (6, 3), (8, 2)], [(2, 0), (-1, 3), (0, 0), (-2, 1)])

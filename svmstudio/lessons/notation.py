@@ -1,39 +1,36 @@
-"""The built-in lessons' texts in the user's notation."""
+"""A scene's words in the user's notation."""
 
 from dataclasses import replace
-from functools import cache
 
-from svmstudio.core.errors import StudioError
-from svmstudio.lessons.catalogue import LESSONS, build_lesson
-from svmstudio.project.notation import in_notation
+from svmstudio.analysis.captions import caption_in_notation
 from svmstudio.project.project import Project
-from svmstudio.project.scenes import Scene
+from svmstudio.project.scenes import CanvasLabel, Scene
 
 
 def scene_in_notation(scene: Scene, project: Project) -> Scene:
-    """Return one of the project's scenes in its notation. Any text that a user wrote or changed stays as it is."""
+    """Return one of the project's scenes in its notation. Unless the scene follows that, its words stay as they are."""
     notation = project.view.notation
+    if scene.view.notation != notation:
+        scene = replace(scene, view=replace(scene.view, notation=notation))
+    if not scene.follows_notation or notation == "statistics":
+        return scene
 
     def say(text: str) -> str:
-        respelled = in_notation(text, notation)
-        return respelled if respelled != text and text in _built_in_texts(project.title) else text
+        return caption_in_notation(text, notation)
+
+    def respelled(labels: tuple[CanvasLabel, ...]) -> tuple[CanvasLabel, ...]:
+        return tuple(replace(label, text=say(label.text)) for label in labels)
 
     question = scene.question
     if question:
         question = replace(question, prompt=say(question.prompt), explanation=say(question.explanation))
-    view = replace(scene.view, notation=notation)
-    return replace(scene, title=say(scene.title), caption=say(scene.caption), question=question, view=view)
-
-
-@cache
-def _built_in_texts(lesson_title: str) -> frozenset[str]:
-    names = [name for name, lesson in LESSONS.items() if lesson.title == lesson_title]
-    try:
-        scenes = [scene for name in names for scene in build_lesson(name).scenes]
-    except StudioError:
-        # A saved copy of a lesson still opens when the lesson's own data file is missing.
-        return frozenset()
-    questions = [scene.question for scene in scenes if scene.question]
-    of_scenes = {text for scene in scenes for text in (scene.title, scene.caption)}
-    of_questions = {text for question in questions for text in (question.prompt, question.explanation)}
-    return frozenset(of_scenes | of_questions)
+    return replace(
+        scene,
+        title=say(scene.title),
+        caption=say(scene.caption),
+        question=question,
+        labels=respelled(scene.labels),
+        steps=tuple(replace(step, caption=say(step.caption), labels=respelled(step.labels)) for step in scene.steps),
+        suggestion=say(scene.suggestion),
+        notes=say(scene.notes),
+    )

@@ -27,10 +27,14 @@ class Project:
     scenes: tuple[Scene, ...] = ()
     scene: int = 0
     """The index of the scene that is shown."""
+    step: int = 0
+    """How many of that scene's steps have been taken."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.scene < max(len(self.scenes), 1):
             raise SettingError("The scene on show must be one of the project's scenes.")
+        if not 0 <= self.step <= (len(self.scenes[self.scene].steps) if self.scenes else 0):
+            raise SettingError("The step on show must be one of its scene's steps.")
         check_agreement(self.data, self.settings, self.view)
         self._forget_missing_machine()
 

@@ -26,7 +26,7 @@ from svmstudio.core.source_rows import LabelThreshold, LeftOutRows, SourceColumn
 from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.project import Project
-from svmstudio.project.scenes import Draft, Question, Scene, control_ids
+from svmstudio.project.scenes import CanvasLabel, Draft, Question, Scene, SceneImage, SceneStep, control_ids
 from svmstudio.project.sheet_questions import SheetQuestions
 from svmstudio.project.smo_work import HandStep, RuleSteps, SmoDisplay, SmoWork
 from svmstudio.project.view import (
@@ -126,7 +126,26 @@ def every_field():
     data = Dataset.of(csr_array([[0, 1.5, 0], [0, 0, 0], [-2, 0, 4]]), [0, 1, 1])
     settings = Settings(RBF(0.5), remembered=(("degree", 5),))
     draft = Draft(data, settings, View(snap=True))
-    sparse = Scene("Sparse", "", data, settings, View(page="gram", fills_window=True, shows_validity=True), draft=draft)
+    sparse = Scene(
+        "Sparse",
+        "",
+        data,
+        settings,
+        View(page="gram", fills_window=True, shows_validity=True),
+        draft=draft,
+        layout="view",
+    )
+    built_up = replace(
+        project.scenes[1],
+        layout="text",
+        readouts=("width",),
+        labels=(CanvasLabel("note", text="Here", place=(1.0, 2.0)),),
+        steps=(SceneStep("So $x^2$.", (CanvasLabel("slack", (2,)),), draft),),
+        suggestion="Drag it.",
+        image=SceneImage(b"\x89PNG\r\n\x1a\n", "Nothing"),
+        notes="Go slowly.",
+        follows_notation=True,
+    )
     table = replace(
         Dataset.of([[1, 2, 0], [1, 2, 0], [0, 5, 3]], [0, 1, 1], ("hue=red", "mass", "x9")),
         test=np.array([False, False, True]),
@@ -162,7 +181,7 @@ def every_field():
     choices = ({}, {"weighting": "counts", "drops_stop_words": True}, {"weighting": "presence", "has_pairs": True})
     view = View(page="words", message="Cold soup")
     texts = [Scene("Texts", "", text_data(REVIEWS[:2], **words), Settings(Linear()), view) for words in choices]
-    return replace(project, scenes=(*project.scenes, *texts, sparse, tested, several, cloud, line))
+    return replace(project, scenes=(project.scenes[0], built_up, *texts, sparse, tested, several, cloud, line), step=1)
 
 
 def random_project(seed):

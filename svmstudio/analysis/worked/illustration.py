@@ -18,7 +18,7 @@ _QUESTIONS_OF_KINDS: dict[str, tuple[QuestionName, ...]] = {"smo": ("smo",), "ke
 
 def sheet_problem(project: Project) -> Project:
     """Return the problem that a sheet states. Of several classes it is one machine's, and the title names that."""
-    return replace(binary_project(project), title=naming_machine(project, project.title), scenes=(), scene=0)
+    return replace(binary_project(project), title=naming_machine(project, project.title), scenes=(), scene=0, step=0)
 
 
 def with_sheet_view(project: Project, *, answers: bool) -> Project:

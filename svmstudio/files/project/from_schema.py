@@ -27,7 +27,18 @@ from svmstudio.files.project.stored_features import load_features, load_names, l
 from svmstudio.files.project.stored_words import with_stored_bag
 from svmstudio.project.class_looks import COLOURS, SHAPES, ClassLook
 from svmstudio.project.project import Project
-from svmstudio.project.scenes import Draft, Question, Scene, control_ids
+from svmstudio.project.scenes import (
+    LABEL_POINTS,
+    CanvasLabel,
+    Draft,
+    Question,
+    Readout,
+    Scene,
+    SceneImage,
+    SceneLayout,
+    SceneStep,
+    control_ids,
+)
 from svmstudio.project.sheet_questions import QUESTION_NAMES, SheetQuestions
 from svmstudio.project.smo_work import HandStep, RuleSteps, SmoDisplay, SmoTab, SmoWork
 from svmstudio.project.view import (
@@ -57,6 +68,7 @@ def load_project(stored: v2.ProjectV2, datasets: Sequence[Dataset]) -> Project:
         title=stored.title,
         scenes=tuple(_scene(scene, datasets) for scene in stored.scenes),
         scene=stored.scene,
+        step=stored.step,
     )
 
 
@@ -213,7 +225,24 @@ def _scene(stored: v2.SceneV2, datasets: Sequence[Dataset]) -> Scene:
         controls=tuple(_known(control, control_ids(), "control") for control in stored.controls),
         question=Question(question.prompt, question.quantity, question.explanation) if question else None,
         draft=_draft(stored.draft, datasets) if stored.draft else None,
+        layout=_known(stored.layout, get_args(SceneLayout), "layout"),
+        readouts=tuple(_known(readout, get_args(Readout), "readout") for readout in stored.readouts),
+        labels=tuple(map(_label, stored.labels)),
+        steps=tuple(_step(step, datasets) for step in stored.steps),
+        suggestion=stored.suggestion,
+        image=SceneImage(stored.image.content, stored.image.description) if stored.image else None,
+        notes=stored.notes,
+        follows_notation=stored.follows_notation,
     )
+
+
+def _label(stored: v2.CanvasLabelV2) -> CanvasLabel:
+    return CanvasLabel(_known(stored.kind, LABEL_POINTS, "label"), stored.points, stored.text, stored.place)
+
+
+def _step(stored: v2.SceneStepV2, datasets: Sequence[Dataset]) -> SceneStep:
+    state = _draft(stored.state, datasets) if stored.state else None
+    return SceneStep(stored.caption, tuple(map(_label, stored.labels)), state)
 
 
 def _draft(stored: v2.DraftV2, datasets: Sequence[Dataset]) -> Draft:

@@ -14,7 +14,7 @@ from svmstudio.files.project.packed_arrays import pack
 from svmstudio.files.project.stored_features import store_features, store_names, store_numbers, store_titles
 from svmstudio.files.project.stored_words import as_counts, store_bag
 from svmstudio.project.project import Project
-from svmstudio.project.scenes import Draft, Scene
+from svmstudio.project.scenes import CanvasLabel, Draft, Scene, SceneStep
 from svmstudio.project.smo_work import HandStep
 from svmstudio.project.view import View
 
@@ -30,6 +30,7 @@ def store_project(project: Project, datasets: list[Dataset]) -> v2.ProjectV2:
         title=project.title,
         scenes=tuple(_scene(scene, datasets) for scene in project.scenes),
         scene=project.scene,
+        step=project.step,
     )
 
 
@@ -141,7 +142,24 @@ def _scene(scene: Scene, datasets: list[Dataset]) -> v2.SceneV2:
         controls=scene.controls,
         question=v2.QuestionV2(question.prompt, question.quantity, question.explanation) if question else None,
         draft=_draft(scene.draft, datasets) if scene.draft else None,
+        layout=scene.layout,
+        readouts=scene.readouts,
+        labels=tuple(map(_label, scene.labels)),
+        steps=tuple(_step(step, datasets) for step in scene.steps),
+        suggestion=scene.suggestion,
+        image=v2.SceneImageV2(scene.image.content, scene.image.description) if scene.image else None,
+        notes=scene.notes,
+        follows_notation=scene.follows_notation,
     )
+
+
+def _label(label: CanvasLabel) -> v2.CanvasLabelV2:
+    return v2.CanvasLabelV2(label.kind, label.points, label.text, label.place)
+
+
+def _step(step: SceneStep, datasets: list[Dataset]) -> v2.SceneStepV2:
+    state = _draft(step.state, datasets) if step.state else None
+    return v2.SceneStepV2(step.caption, tuple(map(_label, step.labels)), state)
 
 
 def _draft(draft: Draft, datasets: list[Dataset]) -> v2.DraftV2:

@@ -1,5 +1,6 @@
 """Turns a file of format 1 into one of format 2. Like the schemas, this depends on no class of the application."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,6 +21,9 @@ _FORMULATION_OF_TASK = {
     "classify": ("c_svc", (*_SHARED_PARAMETERS, "class_weights", "balanced")),
     "regress": ("epsilon_svr", (*_SHARED_PARAMETERS, "epsilon")),
 }
+# What a scene of format 1 showed: these controls unless it chose its own, and these figures unless a view was open.
+_USUAL_CONTROLS = ("tools", "kernel", "cost", "hard_margin", "gamma", "degree", "coef0", "epsilon")
+_READOUTS = ("support", "weights", "intercept", "width", "errors")
 
 
 def upgrade_v1(file: v1.FileV1) -> v2.FileV2:
@@ -104,14 +108,35 @@ def _scene(scene: v1.SceneV1, datasets: Sequence[v1.DatasetV1]) -> v2.SceneV2:
     question = scene.question
     return v2.SceneV2(
         title=scene.title,
-        caption=scene.caption,
+        caption=as_markdown(scene.caption),
         dataset=scene.data.dataset,
         settings=_settings(scene.settings, scene.data, datasets),
         view=_view(scene.view, datasets),
-        controls=scene.controls,
-        question=v2.QuestionV2(question.prompt, question.quantity, question.explanation) if question else None,
+        controls=scene.controls or _usual_controls(scene.settings),
+        question=_question(question) if question else None,
         draft=_draft(scene.draft, datasets) if scene.draft else None,
+        layout="both",
+        readouts=("verdict",) if scene.view.page else ("verdict", *_READOUTS),
     )
+
+
+def _usual_controls(settings: v1.SettingsV1) -> tuple[str, ...]:
+    is_in_use = {"slack_exponent": settings.slack_exponent != 1, "scaling": settings.scaling.kind != "none"}
+    return (*_USUAL_CONTROLS, *(name for name, used in is_in_use.items() if used))
+
+
+def _question(question: v1.QuestionV1) -> v2.QuestionV2:
+    return v2.QuestionV2(as_markdown(question.prompt), question.quantity, as_markdown(question.explanation))
+
+
+def as_markdown(plain: str) -> str:
+    """Return the Markdown that shows a plain text as it is, with its lines and its indents."""
+    text = re.sub(r"[\\`*_${&|~]", r"\\\g<0>", re.sub(r"\r\n?", "\n", plain))
+    # These begin a list, a heading or a quotation.
+    text = re.sub(r"(?m)^(\d+(?=[.)])|(?=[-+#>]))", r"\1\\", text)
+    text = re.sub(r"(?m)^[^\S\n]", lambda space: f"&#{ord(space[0])};", text)
+    # Markdown would merge several blank lines into one.
+    return re.sub(r"(?<=\n\n)\n+", lambda blank: "&#32;\n" * len(blank[0]), text)
 
 
 def _draft(draft: v1.DraftV1, datasets: Sequence[v1.DatasetV1]) -> v2.DraftV2:

@@ -367,6 +367,25 @@ class QuestionV2(Struct, frozen=True):
     explanation: str = ""
 
 
+class CanvasLabelV2(Struct, frozen=True):
+    kind: str
+    points: tuple[int, ...] = ()
+    text: str = ""
+    place: tuple[float, float] = (0.0, 0.0)
+
+
+class SceneStepV2(Struct, frozen=True):
+    caption: str = ""
+    labels: tuple[CanvasLabelV2, ...] = ()
+    state: DraftV2 | None = None
+
+
+class SceneImageV2(Struct, frozen=True):
+    content: bytes
+    """A PNG or JPEG file."""
+    description: str = ""
+
+
 class SceneV2(Struct, frozen=True):
     title: str
     caption: str
@@ -376,6 +395,14 @@ class SceneV2(Struct, frozen=True):
     controls: tuple[str, ...] = ()
     question: QuestionV2 | None = None
     draft: DraftV2 | None = None
+    layout: str = "canvas"
+    readouts: tuple[str, ...] = ()
+    labels: tuple[CanvasLabelV2, ...] = ()
+    steps: tuple[SceneStepV2, ...] = ()
+    suggestion: str = ""
+    image: SceneImageV2 | None = None
+    notes: str = ""
+    follows_notation: bool = False
 
 
 class ProjectV2(Struct, frozen=True):
@@ -386,6 +413,7 @@ class ProjectV2(Struct, frozen=True):
     title: str = ""
     scenes: tuple[SceneV2, ...] = ()
     scene: int = 0
+    step: int = 0
 
 
 class FileV2(Struct, frozen=True):
