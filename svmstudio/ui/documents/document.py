@@ -53,6 +53,11 @@ class Document:
         return has_content and authored_content(self.project) != authored_content(self.saved)
 
     @property
+    def is_own_lesson(self) -> bool:
+        """Whether it has scenes, and is not just a built-in lesson that is being taken."""
+        return bool(self.project.scenes) and (not self.is_visit or self.is_modified or self.path is not None)
+
+    @property
     def is_work(self) -> bool:
         """Whether there is anything to reopen. An example or a lesson that was only looked at is not work."""
         return bool(self.path) or not self.is_built_in or self.has_changed

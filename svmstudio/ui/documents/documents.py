@@ -1,7 +1,7 @@
 """The open document. Everything that would replace or close the work comes through here.
 
 One rule holds: a document is closed only after the user was asked (`_confirm_leaving`), or else it is kept and can be
-reopened (`_close`).
+reopened (`_close`). Data never closes a lesson of the user's own: it is shown in that lesson (`_open_data`).
 """
 
 import os
@@ -12,7 +12,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.analysis.scenes import ready_to_play
+from svmstudio.analysis.lesson_writing import with_other_data
+from svmstudio.analysis.scenes import is_changed, ready_to_play
 from svmstudio.files.project.project_file import SUFFIX
 from svmstudio.project.project import Project
 from svmstudio.ui.documents.autosave import Autosave
@@ -91,7 +92,7 @@ class Documents(QObject):
         """Offer the newest abandoned work. `otherwise` is called if there is none, or none is wanted."""
         offer_recovery(self._window, self.files, self._recover, otherwise)
 
-    def replace(self, project: Project, then: Callback = _do_nothing, *, source: Path | None = None) -> None:
+    def replace(self, project: Project, notice: str = "", *, source: Path | None = None) -> None:
         """Make this a new untitled document. `source` is the data file that it was read from."""
         path = source.absolute() if source else None
 
@@ -99,35 +100,65 @@ class Documents(QObject):
             if path:
                 remember_file(path)
                 self._find_earlier_changes()
-            then()
 
-        self._switch_to(Document(project, project, origin=str(path or "")), finish)
+        self._open_data(Document(project, project, origin=str(path or "")), notice, finish)
 
-    def replace_with_example(self, project: Project, then: Callback = _do_nothing) -> None:
-        """As `replace`, for an example or a blank canvas. It is not kept unless it is changed."""
-        self._switch_to(Document(project, project, is_built_in=True), then)
+    def replace_with_example(self, project: Project, notice: str = "") -> None:
+        """As `replace`, for an example. It is not kept unless it is changed."""
+        self._open_data(Document(project, project, is_built_in=True), notice)
 
-    def replace_with_unsaved(self, project: Project, then: Callback = _do_nothing) -> None:
+    def replace_with_unsaved(self, project: Project, notice: str = "") -> None:
         """As `replace`, for points that no file holds."""
-        self._switch_to(Document(project, None), then)
+        self._open_data(Document(project, None), notice)
 
-    def visit(self, lesson: Project) -> None:
-        """Show a lesson, as it was left in this run, while the user's own work waits for `come_back`."""
+    def start_new(self, project: Project, notice: str = "") -> None:
+        """Begin a new document from a blank canvas or a copy of a lesson. This closes any lesson too."""
+        self._switch_to(Document(project, project, is_built_in=True), partial(self._announce, notice))
+
+    def _open_data(self, document: Document, notice: str, then: Callback = _do_nothing) -> None:
+        """Show new data as a document of its own, or in the user's own lesson, ready to be captured."""
+
+        def finish(words: str) -> None:
+            then()
+            self._announce(words)
+
+        if not self._shown.is_own_lesson:
+            self._switch_to(document, partial(finish, notice))
+            return
+        self._session.abandon()
+        before = self._session.project
+        if self._autosave and is_changed(before):
+            # No scene holds what is on show, and the undo history ends with this run.
+            uncaptured = Project(before.data, before.settings, before.view, f"{self.name}, not captured")
+            self._autosave.close(Document(uncaptured, uncaptured, had_changed=True))
+        self._session.commit(with_other_data(before, document.project), f"Open {document.name}")
+        finish(f"Your lesson is still open: Ctrl+Shift+C adds this as a scene. {notice}".strip())
+
+    def _announce(self, notice: str) -> None:
+        if notice:
+            self._session.noticed.emit(notice)
+
+    def visit(self, lesson: Project, then: Callback | None = None) -> None:
+        """Show a lesson, as it was left in this run, while the user's own work waits for `come_back`.
+
+        `then` takes the place of the remarks on earlier changes to it.
+        """
         is_shown = self._shown.is_visit and self._shown.origin == lesson.title
         left = [each for each in self._closed if each.is_visit and each.origin == lesson.title and not each.path]
         if left and not is_shown:
             notice = "This lesson is as you left it. Start it again to begin afresh."
-            self._switch_to(left[-1], partial(self._session.noticed.emit, notice))
+            self._switch_to(left[-1], then or partial(self._announce, notice))
         else:
             document = Document(lesson, lesson, is_visit=True, is_built_in=True, origin=lesson.title)
-            self._switch_to(document, _do_nothing if is_shown else self._find_earlier_changes)
+            self._switch_to(document, then or (_do_nothing if is_shown else self._find_earlier_changes))
 
-    def come_back(self) -> None:
+    def come_back(self, then: Callback = _do_nothing) -> None:
         """End the visit, and show the user's own work with its undo history."""
 
         def proceed() -> None:
             if self._aside:
                 self._show(self._aside)
+                then()
 
         if self._aside:
             self._confirm_leaving(proceed)

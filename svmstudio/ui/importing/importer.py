@@ -105,11 +105,10 @@ class Importer(QObject):
         self._replace_work(project)
 
     def _replace_work(self, project: Project) -> None:
-        notice = partial(self._window.session.noticed.emit, self._notice)
         if isinstance(self._source, Path):
-            self._window.documents.replace(project, notice, source=self._source)
+            self._window.documents.replace(project, self._notice, source=self._source)
         else:
-            self._window.documents.replace_with_unsaved(project, notice)
+            self._window.documents.replace_with_unsaved(project, self._notice)
 
     def _opened_dialog(self) -> ImportDialog:
         """Return the dialog, which is opened on the first call."""

@@ -55,7 +55,7 @@ class Paster(Importer):
             session.noticed.emit(self._notice)
             return
         if len(data):
-            reason = "The cells have other features or classes, so they are a new project."
+            reason = "The cells have other features or classes, so they do not join these points."
             # It is said before the question on unsaved work, too.
             session.noticed.emit(reason)
             self._notice = f"{reason} {self._notice}"

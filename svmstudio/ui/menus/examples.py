@@ -47,7 +47,10 @@ def sample_project(name: str, size: int | None = None, noise: float | None = Non
 
 def install(window: Window) -> None:
     def start(make: Callable[[], Project], hint: str = "") -> None:
-        window.documents.replace_with_example(make(), partial(window.session.noticed.emit, hint))
+        window.documents.replace_with_example(make(), hint)
+
+    def begin(make: Callable[[], Project], hint: str = "") -> None:
+        window.documents.start_new(make(), hint)
 
     runner = Runner(window)
     window.session.opened.connect(runner.cancel)
@@ -73,11 +76,11 @@ def install(window: Window) -> None:
         dialog.open()
 
     window.commands.add(
-        Command("new", "&New", partial(start, editing.blank), "File", 10, (QKeySequence.StandardKey.New,)),
+        Command("new", "&New", partial(begin, editing.blank), "File", 10, (QKeySequence.StandardKey.New,)),
         Command(
             "new_homework",
             "New &homework problem",
-            partial(start, editing.blank_homework),
+            partial(begin, editing.blank_homework),
             "File",
             20,
             ("Ctrl+Shift+N",),
@@ -86,18 +89,18 @@ def install(window: Window) -> None:
         Command(
             "new_number_line",
             "New number &line",
-            partial(start, editing.blank_number_line, NUMBER_LINE_HINT),
+            partial(begin, editing.blank_number_line, NUMBER_LINE_HINT),
             "File",
             25,
             tip="A homework problem with one feature, to separate with a feature map of your own",
         ),
         Command(
-            "new_regression", "New re&gression", partial(start, editing.blank_regression), "File", 30, ("Ctrl+Shift+R",)
+            "new_regression", "New re&gression", partial(begin, editing.blank_regression), "File", 30, ("Ctrl+Shift+R",)
         ),
         Command(
             "new_novelty",
             "New novelty &detection",
-            partial(start, blank_novelty),
+            partial(begin, blank_novelty),
             "File",
             40,
             tip="Click one cloud of points, and see the frontier round it",

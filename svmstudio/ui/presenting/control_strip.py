@@ -58,7 +58,7 @@ class ControlStrip(QWidget):
         self._menu.setToolTip(tooltip("All the menus"))
         self._menu.setMenu(QMenu(self._menu))
         self._menu.menu().addActions([self._commands.menu(name).menuAction() for name in MENUS])
-        self._corner = _row([self._button("hide_answer"), self._button("present"), self._menu])
+        self._corner = _row([*map(self._button, ("pen", "hide_answer", "present")), self._menu])
         for widget in (*self.controls.values(), self._corner):
             widget.setParent(self)
         self._arranged_for: object = None

@@ -7,6 +7,9 @@ from PySide6.QtWidgets import QMenu
 
 from svmstudio.ui.commands import Command
 from svmstudio.ui.presenting.answer_toggle import AnswerToggle
+from svmstudio.ui.presenting.blank_screen import BlankScreen
+from svmstudio.ui.presenting.keys import BLANK_KEYS, PresentationKeys
+from svmstudio.ui.presenting.pen import Pen
 from svmstudio.ui.presenting.pointer import PointerHighlight
 from svmstudio.ui.presenting.presenter import Presenter
 from svmstudio.ui.window import Window
@@ -18,7 +21,9 @@ def install(window: Window) -> None:
     presenter = Presenter(window)
     answer_toggle = AnswerToggle(session)
     pointer = PointerHighlight(window.canvas)
-    window.escape_handlers.append(presenter.leave)
+    pen = Pen(window)
+    blank = BlankScreen(window)
+    window.escape_handlers += [pen.escape, presenter.leave]
     window.commands.add(
         Command(
             "present",
@@ -26,7 +31,7 @@ def install(window: Window) -> None:
             presenter.toggle,
             "View",
             400,
-            ("F5",),
+            ("F5", "Shift+F5"),
             "presentation",
             tip="Full screen, with large type and only the controls that matter. Escape leaves it",
             checked=lambda: presenter.is_on,
@@ -47,6 +52,28 @@ def install(window: Window) -> None:
             "pointer", "High&light the pointer", pointer.toggle, "View", 430, ("L",), checked=lambda: pointer.is_on
         ),
         Command(
+            "pen",
+            "Draw with the pen",
+            pen.toggle,
+            "View",
+            432,
+            ("D",),
+            "draw",
+            tip="Draw over the picture. The ink stays with its scene, and is not saved",
+            checked=lambda: pen.is_on,
+        ),
+        Command("erase_ink", "Erase the ink", pen.erase, "View", 434, ("Shift+D",), enabled=lambda: pen.strokes),
+        Command(
+            "blank",
+            "Blank the screen when presenting",
+            blank.toggle,
+            "View",
+            436,
+            BLANK_KEYS,
+            enabled=lambda: presenter.is_on,
+            checked=blank.isVisible,
+        ),
+        Command(
             "larger_text",
             "Larger text when presenting",
             partial(presenter.resize_text, 1),
@@ -65,6 +92,9 @@ def install(window: Window) -> None:
             enabled=lambda: presenter.is_on,
         ),
     )
+    PresentationKeys(window)
+    window.commands["present"].toggled.connect(blank.lift)
+    window.commands["present"].toggled.connect(pen.put_down)
     displays = window.commands.menu("View/Present on", 410)
     displays.aboutToShow.connect(partial(_list_displays, displays, presenter))
 

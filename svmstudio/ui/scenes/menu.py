@@ -5,7 +5,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from svmstudio.analysis import scenes
+from svmstudio.analysis.lesson_writing import own_copy, with_scenes_added
 from svmstudio.lessons.catalogue import LESSONS, lesson_after
+from svmstudio.project.scenes import Scene
 from svmstudio.ui.commands import Command
 from svmstudio.ui.scenes.bar import SceneBar
 from svmstudio.ui.scenes.player import ScenePlayer
@@ -19,6 +21,7 @@ def install(window: Window) -> None:
     _add_lessons(window, player)
     _add_playing(window, player)
     _add_authoring(window, player)
+    _add_copying(window, player)
     _add_exports(window)
 
     def make_bar() -> None:
@@ -132,6 +135,41 @@ def _add_authoring(window: Window, player: ScenePlayer) -> None:
         Command(
             "edit_scenes", "&Edit scenes…", edit, "Lessons", 220, (), "pencil-outline", short="Edit",
             tip="Titles, captions, questions, controls and order",
+        ),
+    )  # fmt: skip
+
+
+def _add_copying(window: Window, player: ScenePlayer) -> None:
+    session = window.session
+    copied: list[Scene] = []
+
+    def copy() -> None:
+        player.leaving.emit()
+        copied[:] = [session.project.scenes[session.project.scene]]
+        session.noticed.emit("The scene is copied. Lessons ▸ Paste the scene adds it to this lesson or another.")
+
+    def paste() -> None:
+        player.apply("Paste scene", lambda project: with_scenes_added(project, copied))
+
+    def borrow() -> None:
+        from svmstudio.ui.scenes.borrowing import BorrowDialog
+
+        BorrowDialog(window, player).open()
+
+    def edit_copy() -> None:
+        lesson = session.committed
+        window.documents.start_new(own_copy(lesson), "This copy is yours to change and save.")
+        if session.project.title != lesson.title:
+            window.commands["edit_scenes"].trigger()
+
+    window.commands.add(
+        Command("copy_scene", "Cop&y this scene", copy, "Lessons", 300, enabled=lambda: session.project.scenes),
+        Command("paste_scene", "Paste the &scene", paste, "Lessons", 310, enabled=lambda: copied),
+        Command("borrow_scenes", "&Add scenes from another lesson…", borrow, "Lessons", 320),
+        Command(
+            "copy_lesson", "Start my &own from this lesson", edit_copy, "Lessons", 330,
+            tip="Make a copy of this built-in lesson, to rewrite and save",
+            enabled=lambda: window.documents.set_aside is not None and session.project.scenes,
         ),
     )  # fmt: skip
 
