@@ -22,11 +22,10 @@ from svmstudio.core.expression.nodes import (
     WholePoint,
     with_children,
 )
-from svmstudio.core.numbers import show
+from svmstudio.core.numbers import show, subscript
 from svmstudio.core.parameters import Parameter
 
 _SUPERSCRIPTS = str.maketrans("0123456789d", "⁰¹²³⁴⁵⁶⁷⁸⁹ᵈ")
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def _text_reduction(kind: str, arguments: str) -> str:
@@ -98,7 +97,7 @@ def _numpy_call(function: str, arguments: str) -> str:
 
 TEXT = FormulaStyle(
     measures={DOT: "⟨x, x′⟩", SQUARED_DISTANCE: "‖x − x′‖²", MANHATTAN_DISTANCE: "‖x − x′‖₁"},
-    coordinate=lambda feature: "x" + str(feature + 1).translate(_SUBSCRIPTS),
+    coordinate=lambda feature: "x" + subscript(feature + 1),
     symbol=lambda parameter: parameter.symbol,
     number=lambda value: show(value, 3),
     call=lambda function, argument: f"|{argument}|" if function == "abs" else f"{function}({argument})",

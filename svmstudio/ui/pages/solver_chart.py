@@ -53,7 +53,7 @@ class ErrorChart(StudyChart):
         ticks = [(left, "0"), *((float(power), f"{10**power:,}") for power in range(int(1.05 * last) + 1))]
         levels = [(float(power), show(10.0**power)) for power in range(-8, int(highest) + 1, 4)]
         levels.append((math.log10(LEAST_ERROR), f"≤ {show(LEAST_ERROR)}"))
-        self.set_axes("steps taken", "KKT error", (ticks, levels))
+        self.set_axes("steps taken", "KKT error" if story else "", (ticks, levels if story else []))
         self.redraw()
 
     def step(self, across: int, up: int) -> None:
