@@ -68,7 +68,7 @@ def smo() -> list[Scene]:
             "Primal and dual meet",
             "The optimum always lies between the dual and the primal, so their gap says how far there is to go. "
             "Try: press Play, and then compare the ways to choose a pair.",
-            (sample("moons"), rbf(3, 0.7), _after(showing(), "progress")),
+            (sample("moons"), rbf(3, 0.7), _after(showing(), "progress", RuleSteps("worst", 10))),
             "cost",
         ),
     ]

@@ -229,8 +229,8 @@ class SmoPage(Page):
         session = self.session
         frame = session.frame
         if frame.is_hidden:
-            text = f"{HIDDEN} Revealing it here shows only your own steps, and not the optimum."
-            return _Obstacle(text, "Show my steps", lambda: session.navigate(hide_answer=False))
+            text = f"{HIDDEN} Once it is revealed, this view shows your own steps, and the others the optimum."
+            return _Obstacle(text, "Reveal", lambda: session.navigate(hide_answer=False))
         if frame.shows_whole_model:
             sides = binary_sides(frame.project)
             remedy = f"Solve {machine_title(frame.project.data, sides)}".replace("&", "&&")

@@ -29,7 +29,7 @@ class ErrorChart(StudyChart):
     step_chosen = Signal(int)
 
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "The KKT error at each step")
+        super().__init__(theme, "The error at each step of the solvers")
         self.chosen = 0
         """The index of the solver's step that is marked."""
         self._own: Matrix = np.empty((0, 2))
