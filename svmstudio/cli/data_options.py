@@ -2,7 +2,7 @@
 
 import argparse
 import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -98,12 +98,13 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
     return ReadOptions(args.sheet, args.encoding, _DECIMAL_MARKS.get(args.decimal), classes, args.labels)
 
 
-def check_destination(path: Path, suffix: str, inputs: Iterable[Path | None] = ()) -> None:
+def check_destination(path: Path, suffixes: Collection[str], inputs: Iterable[Path | None] = ()) -> None:
     """Refuse a file to write before any work is done: for its ending, for its folder, or because it is an input."""
     if any(each and each.resolve() == path.resolve() for each in inputs):
         raise SettingError(f"Saving {path.name} would replace a file that is being read. Choose another name.")
-    if path.suffix.lower() != suffix:
-        raise SettingError(f"The name of the file to save must end in {suffix}, and {quoted(path.name)} does not.")
+    if path.suffix.lower() not in suffixes:
+        endings = " or ".join(suffixes)
+        raise SettingError(f"The name of the file to save must end in {endings}, and {quoted(path.name)} does not.")
     if not path.parent.is_dir():
         raise SettingError(f"The folder of {path} does not exist. Choose another.")
 

@@ -29,7 +29,9 @@ from svmstudio.files.predicting import decision_values
 from svmstudio.files.project import project_file
 from svmstudio.files.readers.matched_rows import MatchedRows
 from svmstudio.files.readers.matching import read_matching
+from svmstudio.files.writers import libsvm_model
 from svmstudio.files.writers.report_tables import save_table
+from svmstudio.files.writers.saved_models import MODEL_WRITERS, save_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,22 +42,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--test", type=Path, metavar="FILE", help="labelled rows to score, read with FILE's columns and classes")
     add("--test-labels", type=Path, metavar="FILE", help="a second file that holds the test file's labels")
     add("--test-sheet", metavar="SHEET", help="the test file's sheet")
-    add("--save", type=Path, metavar="OUT.svmproj", help="save the project, for the window or for `svmstudio predict`")
+    add(
+        "--save",
+        type=Path,
+        metavar="OUT",
+        help="save the project (.svmproj), a LIBSVM model (.model) or a script (.py)",
+    )
     add("--save-weights", type=Path, metavar="OUT.csv", help="save a linear model's weights, with their names")
     add("--exact", action="store_true", help="also give the solution in fractions, where it is rational")
     add("--json", action="store_true", help="print one JSON object instead of the report")
 
 
 def run(args: argparse.Namespace) -> int:
+    inputs = (args.file, args.test, args.labels, args.test_labels, args.feature_names)
+    saves_project = bool(args.save) and args.save.suffix.lower() == project_file.SUFFIX
     if args.save:
-        check_destination(args.save, project_file.SUFFIX)
+        check_destination(args.save, [project_file.SUFFIX, *MODEL_WRITERS], () if saves_project else inputs)
     if args.save_weights:
-        check_destination(args.save_weights, ".csv", (args.file, args.test, args.labels, args.feature_names))
+        check_destination(args.save_weights, [".csv"], inputs)
     opened = opened_from(args)
     if args.save_weights and not opened.project.settings.kernel.is_linear:
         raise SettingError("Only the linear kernel has a weight for each feature. Choose it (--kernel linear).")
     opened = replace(opened, project=with_probabilities_option(opened.project, args))
     data = opened.project.data
+    if args.save and args.save.suffix.lower() == libsvm_model.SUFFIX:
+        libsvm_model.check_fits_libsvm(data, opened.project.settings)
     if args.test_labels and not args.test:
         raise SettingError("--test-labels holds the labels of a test file. Name that file too (--test).")
     test, notes = read_labelled(args, opened, "test", args.test) if args.test else (None, [])
@@ -70,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
         f, predicted = _predictions(test.widened_model(data, model), test.x, data)
         scored["test"] = UnfittedRows(test.y, f, predicted, test.repeated_count(data.training), test.has_labels)
         opened = replace(opened, choices=(*opened.choices, *notes))
-    if args.save:
+    if saves_project:
         project_file.write_project(args.save, test.added_to(opened.project, args.test.name) if test else opened.project)
         opened = replace(opened, choices=(*opened.choices, f"Saved the project as {args.save}."))
     if args.save_weights:
@@ -79,6 +90,10 @@ def run(args: argparse.Namespace) -> int:
     result = FitResult(opened, model, scored, args.exact)
     if opened.project.has_probabilities:
         result = with_calibration(result)
+    if args.save and not saves_project:
+        notes = save_model(args.save, data, result.model, opened.project.threshold)
+        choices = (*result.opened.choices, " ".join([f"Saved the model as {args.save}.", *notes]))
+        result = replace(result, opened=replace(result.opened, choices=choices))
     print(json_text(result) if args.json else report_text(result))
     return 0
 

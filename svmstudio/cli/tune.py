@@ -43,9 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.output:
-        suffix = args.output.suffix.lower()
         inputs = args.file, args.labels, args.validation, args.validation_labels
-        check_destination(args.output, suffix if suffix in TABLE_KINDS.values() else ".csv", inputs)
+        check_destination(args.output, TABLE_KINDS.values(), inputs)
     select_formulation(args)
     opened = _with_validation_file(opened_from(args), args)
     project = opened.project

@@ -80,10 +80,13 @@ class DecisionFunction:
             parts = (features.dense(features.take_rows(x, part)) for part in chunks(*x.shape))
             return np.concatenate([self._values(part) for part in parts])
         with np.errstate(all="ignore"):
-            points = self.settings.fitted_space(x)
-            if self.plane:
-                return self.plane(points)
-            return kernel_sums(self.settings.kernel, points, self.support, self.coefficients) + self.intercept
+            return self.of_fitted(self.settings.fitted_space(x))
+
+    def of_fitted(self, points: Features) -> Vector:
+        """Return f at points of the fitted space."""
+        if self.plane:
+            return self.plane(points)
+        return kernel_sums(self.settings.kernel, points, self.support, self.coefficients) + self.intercept
 
     def on_grid(self, across: Vector, up: Vector, axes: tuple[int, int], through: Vector) -> Matrix:
         """Return f with shape (up, across), as two features vary and the others stay as in `through`."""
@@ -115,9 +118,9 @@ class JointFunction:
     def __init__(self, functions: list[DecisionFunction], rows: list[Indices], zero_below: Vector) -> None:
         """For each machine, `rows` are its support vectors' rows in the whole data, and f is 0 up to `zero_below`."""
         self._functions = functions
-        self._zero_below = zero_below
-        self._intercepts = np.array([each.intercept for each in functions])
-        self._rows, self._first, self._places = np.unique(np.concatenate(rows), return_index=True, return_inverse=True)
+        self.zero_below = zero_below
+        self.intercepts = np.array([each.intercept for each in functions])
+        self.rows, self._first, self._places = np.unique(np.concatenate(rows), return_index=True, return_inverse=True)
 
     def __call__(self, x: Features) -> Matrix:
         settings = self._functions[0].settings
@@ -128,41 +131,41 @@ class JointFunction:
         with np.errstate(all="ignore"):
             if are_planes:
                 return self._with_exact_zeros(_on_planes(planes, features.dense(settings.fitted_space(x))))
-            f = kernel_sums(settings.kernel, settings.fitted_space(x), self._support, self._coefficients)
+            f = kernel_sums(settings.kernel, settings.fitted_space(x), self.support, self.coefficients)
         return self._from_sums(f)
 
     def of_kernel_values(self, k: Matrix) -> Matrix:
         """Return f from K between new points and all the rows of the data."""
         f = np.empty((len(k), len(self._functions)))
-        for part in chunks(len(k), len(self._rows)):
-            f[part] = k[part].take(self._rows, axis=1) @ self._coefficients
+        for part in chunks(len(k), len(self.rows)):
+            f[part] = k[part].take(self.rows, axis=1) @ self.coefficients
         return self._from_sums(f)
 
     def terms(self) -> tuple[Indices, Indices, Vector]:
         """Return the row of the data, the machine and the coefficient of every term in the machines' sums."""
         machines = np.repeat(np.arange(len(self._functions)), [len(each.rows) for each in self._functions])
-        return self._rows[self._places], machines, np.concatenate([each.coefficients for each in self._functions])
+        return self.rows[self._places], machines, np.concatenate([each.coefficients for each in self._functions])
 
     def _from_sums(self, f: Matrix) -> Matrix:
         """Turn the sums over the support vectors into f, in place."""
-        f += self._intercepts
+        f += self.intercepts
         for column, function in enumerate(self._functions):
             if function.plane and not function.plane.weights.any():
                 f[:, column] = function.plane.height
         return self._with_exact_zeros(f)
 
     def _with_exact_zeros(self, f: Matrix) -> Matrix:
-        f[np.abs(f) <= self._zero_below] = 0
+        f[np.abs(f) <= self.zero_below] = 0
         return f
 
     @cached_property
-    def _support(self) -> Features:
+    def support(self) -> Features:
         return features.take_rows(features.stacked([each.support for each in self._functions]), self._first)
 
     @cached_property
-    def _coefficients(self) -> Any:
+    def coefficients(self) -> Any:
         """A row for each support vector, and a column for each machine."""
-        shape = (len(self._rows), len(self._functions))
+        shape = (len(self.rows), len(self._functions))
         _, columns, values = self.terms()
         if shape[1] > MOST_DENSE_MACHINES:
             from scipy.sparse import csc_array

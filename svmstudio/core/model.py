@@ -164,10 +164,15 @@ class Model:
         """Each machine's classes. It is empty unless there are several classes."""
         return [machine.sides for machine in self.machines if machine.sides]
 
+    @property
+    def solutions(self) -> list[Solution]:
+        """The solution of each machine that has one."""
+        return [machine.solution for machine in self.machines if machine.solution]
+
     @cached_property
     def function(self) -> JointFunction:
         """The f of all the machines. Each must have a solution, though it need not be a finished one."""
-        solutions = [machine.solution for machine in self.machines if machine.solution]
+        solutions = self.solutions
         rows = [
             solution.function.rows if machine.rows is None else machine.rows[solution.function.rows]
             for machine, solution in zip(self.machines, solutions, strict=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.core.arrays import Indices, Mask, Matrix
+from svmstudio.core.arrays import Indices, Mask, Matrix, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.metrics import is_predicted_positive
@@ -112,3 +112,22 @@ def class_scores(f: Matrix, machines: list[Sides], class_count: int) -> Matrix:
     sums = f @ (classes[[sides.positive for sides in machines]] - classes[negatives])
     ranked: Matrix = scores + sums / (3 * (np.abs(sums) + 1))
     return ranked
+
+
+def by_other_class(
+    terms: tuple[Indices, Indices, Vector], classes: Indices, pairs: Indices, class_count: int
+) -> tuple[Indices, Matrix]:
+    """Return the support vectors sorted by class, and their coefficients in −f as LIBSVM lays them out.
+
+    That is a column for each support vector, with its coefficient against every class but its own, in order.
+    `terms` has each term's row, machine and coefficient, `classes` each row's class, and `pairs` each machine's sides.
+    """
+    rows, machines, coefficients = terms
+    support = np.unique(rows)
+    support = support[np.argsort(classes[support], kind="stable")]
+    places = np.empty(len(classes), np.int64)
+    places[support] = np.arange(len(support))
+    earlier, later = pairs[machines].T
+    table = np.zeros((class_count - 1, len(support)))
+    table[np.where(classes[rows] == earlier, later - 1, earlier), places[rows]] = -coefficients
+    return support, table

@@ -4,7 +4,8 @@ import errno
 import os
 import secrets
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from svmstudio.core.errors import SaveError
@@ -21,9 +22,21 @@ _REMEDIES = {
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace the file's content in one step. Whatever goes wrong, the old file stays as it was."""
+    write_together({path: content})
+
+
+def write_together(contents: Mapping[Path, bytes]) -> None:
+    """Write files that belong together. None is replaced until all have been written out."""
+    with ExitStack() as replacements:
+        for path, content in contents.items():
+            replacements.enter_context(_replacement(path, content))
+
+
+@contextmanager
+def _replacement(path: Path, content: bytes) -> Iterator[None]:
     try:
         # Writing through a link keeps it a link.
-        _replace(Path(os.path.realpath(path)), content)
+        yield from _replace(Path(os.path.realpath(path)), content)
     except OSError as error:
         remedy = _REMEDIES.get(error.errno or 0, f"{error.strerror or error}. Choose another name or folder.")
         raise SaveError(f"“{path.name}” could not be saved. {remedy}") from error
@@ -36,7 +49,8 @@ def discard_temporary_files(path: Path, writer: int) -> None:
             temporary.unlink()
 
 
-def _replace(target: Path, content: bytes) -> None:
+def _replace(target: Path, content: bytes) -> Iterator[None]:
+    """Write a temporary file, yield, and then put it in the target's place."""
     exists = target.exists()
     if exists and not target.is_file():
         raise OSError("A folder or a device has that name")
@@ -53,6 +67,7 @@ def _replace(target: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        yield
         temporary.replace(target)
     finally:
         with suppress(OSError):

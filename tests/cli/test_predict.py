@@ -1,5 +1,6 @@
 import csv
 import json
+import runpy
 
 import pytest
 
@@ -50,6 +51,14 @@ def test_a_saved_project_predicts_as_its_data_file_does(run, tmp_path):
     assert result["f"] == pytest.approx(fitted["test"]["f"])
 
 
+def test_a_model_is_saved_for_libsvm_or_as_a_script(run, tmp_path):
+    saved = run("fit pets.csv --features w,h --scale range --save pets.model --json")["choices"][-1]
+    assert all(words in saved for words in ("pets.range", "“w”, “h”", "-1 is “cat”"))
+    assert (tmp_path / "pets.range").read_text() == "x\n-1 1\n1 0 2\n2 -1 1\n"
+    run("fit cars.csv --label mpg --threshold median --probabilities --save cars.py")
+    assert runpy.run_path("cars.py")["predict_proba"]([[9, 1], [1, 1]]).argmax(axis=1).tolist() == [0, 1]
+
+
 def test_values_votes_and_probabilities(run, tmp_path):
     line = run("predict cars.csv cars.csv --task regress --label mpg --kernel linear -C 1000 --epsilon 2 --json")
     assert line["predicted"] == pytest.approx([10, 20, 30, 40, None], abs=2.001)
@@ -74,7 +83,8 @@ def test_an_unsolved_model_predicts_nothing(run, tmp_path):
         ("predict pets.csv cars.csv", "cars.csv: It has no column “w”"),
         ("predict pets.csv new.csv -o new.csv", "would replace"),
         ("predict pets.csv new.csv -o absent/out.csv", "does not exist"),
-        ("fit pets.csv --save pets.csv", "must end in .svmproj"),
+        ("fit pets.csv --save out.csv", "must end in .svmproj or .model or .py"),
+        ("fit pets.csv --kernel laplacian --save pets.model", "cannot hold this Laplacian kernel"),
         ("fit pets.csv --label kind --threshold 1", "“kind” is text"),
         ("fit cars.csv --label mpg --threshold 40", "No value of “mpg” is above 40"),
         ("fit cars.csv --label mpg --threshold median --task regress", "--threshold makes the two classes"),

@@ -57,7 +57,7 @@ class CoreFit(NamedTuple):
 
     @property
     def solutions(self) -> list[Solution]:
-        return [machine.solution for machine in self.model.machines if machine.solution]
+        return self.model.solutions
 
 
 def core_fit(estimator: "SupportVectorEstimator") -> CoreFit:

@@ -20,11 +20,12 @@ from svmstudio.api.estimators.parameter_rules import PROBABILITY_NOT_SET
 from svmstudio.api.estimators.targets import checked_targets
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.calibrating import Calibrator
+from svmstudio.core.calibration import TWO_CLASSES
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.features import Features
 from svmstudio.core.metrics import predicted_classes
 from svmstudio.core.model import Model
-from svmstudio.core.multiclass import class_scores, count_votes
+from svmstudio.core.multiclass import by_other_class, class_scores, count_votes
 from svmstudio.core.settings import Settings
 
 ClassWeights: TypeAlias = dict[Any, float] | Literal["balanced"] | None
@@ -147,19 +148,9 @@ class SupportVectorClassifier(ClassifierMixin, SupportVectorEstimator):  # type:
     def _support(self) -> tuple[Indices, NDArray[np.int32], Matrix]:
         """The support vectors are sorted by class. Each has a coefficient against every class but its own, in order."""
         model, data, _ = self._core
-        rows, machines, coefficients = model.function.terms()
-        support = np.unique(rows)
-        support = support[np.argsort(data.y[support], kind="stable")]
-        places = np.empty(len(data), np.int64)
-        places[support] = np.arange(len(support))
         count = len(self.classes_)
-        table = np.zeros((count - 1, len(support)))
-        if count == 2:
-            table[0, places[rows]] = coefficients
-        else:
-            earlier, later = np.array(model.sides)[machines].T
-            table[np.where(data.y[rows] == earlier, later - 1, earlier), places[rows]] = -coefficients
-        return support, np.bincount(data.y[support], minlength=count).astype(np.int32), table
+        support, table = by_other_class(model.function.terms(), data.y, np.array(model.sides or [TWO_CLASSES]), count)
+        return support, np.bincount(data.y[support], minlength=count).astype(np.int32), -table if count == 2 else table
 
     def _intercepts(self) -> Vector:
         own = super()._intercepts()

@@ -115,6 +115,16 @@ def rest_name(name: str) -> str:
     return f"not {name}"
 
 
+def class_values(names: Sequence[str]) -> list[str] | list[int] | list[float] | list[bool]:
+    """Return the classes as a program holds them: as numbers or truth values if they all are, and else as names."""
+    if sorted(map(folded, names)) == ["false", "true"]:
+        return [folded(name) == "true" for name in names]
+    numbers = [number for number in map(_number, names) if number is not None and abs(number) < 2**53]
+    if len(set(numbers)) < len(names):
+        return list(names)
+    return [int(number) for number in numbers] if all(number.is_integer() for number in numbers) else numbers
+
+
 def written_classes(names: tuple[str, ...]) -> tuple[str, ...]:
     """Return label cells that read back with the same names and, for two classes, with the same signs."""
     if len(names) > 2:

@@ -1,12 +1,11 @@
 """The points alone, for other programs. Each file reads back as the same numbers with the same signs."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from svmstudio.core.arrays import chunks
+from svmstudio.core.arrays import Indices, Vector, chunks
 from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.features import fits_dense, is_sparse, non_zeros_by_row
@@ -14,14 +13,15 @@ from svmstudio.core.numbers import number_text
 from svmstudio.core.vocabulary import texts_of
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.readers.choices import guess_choices
-from svmstudio.files.readers.classes import written_classes
+from svmstudio.files.readers.classes import class_values, written_classes
 from svmstudio.files.readers.parsing.rows import HEAD_ROWS
 from svmstudio.files.readers.reading import read_text
 from svmstudio.files.readers.split_column import SPLIT_NAME, split_cells
 from svmstudio.files.readers.table import column_names
 from svmstudio.files.writers.csv_table import Cell, csv_text, text_cell, write_csv
 
-_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}")
+# LIBSVM holds a class's label as a C int.
+_LARGEST_LABEL = 2**31 - 1
 
 
 def check_fits_csv(data: Dataset) -> None:
@@ -55,22 +55,34 @@ def write_points_libsvm(path: Path, data: Dataset) -> None:
     class_labels = libsvm_labels(data)
     lines = []
     for y, comment, (columns, values) in zip(data.y.tolist(), comments, non_zeros_by_row(data.x), strict=True):
-        entries = dict(zip((columns + 1).tolist(), values.tolist(), strict=True))
         # The last feature is written even when it is zero: the highest index is all that tells a reader the width.
-        entries.setdefault(data.p, 0)
-        pairs = (f"{j}:{number_text(value)}" for j, value in entries.items())
+        last = "" if data.p - 1 in columns[-1:] else f"{data.p}:0"
         label = number_text(y) if data.task == "regress" else class_labels[y]
-        lines.append(f"{label} {' '.join(pairs)}{comment}\n")
+        lines.append(" ".join(filter(None, [label, libsvm_pairs(columns, values), last])) + f"{comment}\n")
     write_atomically(path, "".join(lines).encode())
 
 
+def own_libsvm_labels(data: Dataset) -> list[int] | None:
+    """Return the classes' own numbers, if they are all whole ones that LIBSVM can hold."""
+    values = class_values(data.class_names)
+    labels = [value for value in values if type(value) is int and abs(value) <= _LARGEST_LABEL]
+    return labels if data.task == "classify" and len(labels) == len(values) else None
+
+
 def libsvm_labels(data: Dataset) -> tuple[str, ...]:
-    """Return each class's label in a LIBSVM file: its sign, or of several its own whole number, or else its place."""
-    if not data.is_multiclass:
-        return ("-1", "+1")
-    if all(_WHOLE_NUMBER.fullmatch(name) for name in data.class_names):
-        return data.class_names
-    return tuple(str(place) for place in range(1, len(data.class_names) + 1))
+    """Return each class's label in a LIBSVM file: its own whole number, or else its sign, or of several its place.
+
+    Two classes keep their numbers only if the larger is +1, since that is how the file is read.
+    """
+    own = own_libsvm_labels(data)
+    if data.is_multiclass:
+        return tuple(map(str, own or range(1, len(data.class_names) + 1)))
+    return tuple(map(str, own)) if own and own[0] < own[1] and own != [-1, 1] else ("-1", "+1")
+
+
+def libsvm_pairs(columns: Indices, values: Vector) -> str:
+    """Return the features of one row, which LIBSVM counts from 1."""
+    return " ".join(f"{j + 1}:{number_text(value)}" for j, value in zip(columns.tolist(), values.tolist(), strict=True))
 
 
 def _has_label(data: Dataset) -> bool:

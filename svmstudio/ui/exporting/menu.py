@@ -19,8 +19,10 @@ RESULT_EXPORTS = (
     ("points", ".libsvm", "Points as LI&BSVM…", 410),
     ("table", ".csv", "μ &table as CSV…", 500),
     ("table", ".tex", "μ table as &LaTeX…", 510),
-    ("script", "sklearn", "Script for &scikit-learn…", 600),
-    ("script", "qpsolvers", "Script for &qpsolvers…", 610),
+    ("model", "libsvm", "&Model for LIBSVM…", 600),
+    ("script", "numpy", "Script for &NumPy…", 605),
+    ("script", "sklearn", "Script for &scikit-learn…", 610),
+    ("script", "qpsolvers", "Script for &qpsolvers…", 620),
 )
 
 
@@ -83,9 +85,9 @@ def install(window: Window) -> None:
             warn_on_error(copy_canvas)
 
     def result(what: str, form: str) -> None:
-        from svmstudio.ui.exporting.results import export_points, export_script, export_table
+        from svmstudio.ui.exporting.results import export_model, export_points, export_table
 
-        {"points": export_points, "table": export_table, "script": export_script}[what](window, form)
+        {"points": export_points, "table": export_table}.get(what, export_model)(window, form)
 
     window.commands.menu(EXPORT, 300).setTitle("&Export")
     window.commands.menu(COPY_TABLE, 106).setTitle("Copy the ta&ble")

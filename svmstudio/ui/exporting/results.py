@@ -1,4 +1,4 @@
-"""Exports of numbers: the points, the table of multipliers, and the scripts."""
+"""Exports of numbers: the points, the table of multipliers, and the model."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,22 +6,34 @@ from functools import partial
 from pathlib import Path
 
 from svmstudio.analysis.messages import verdict_sentence
+from svmstudio.analysis.probability_analyst import ProbabilityStatus
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.model import Model
-from svmstudio.files.atomic import write_atomically
 from svmstudio.files.phrases import listed, quoted
+from svmstudio.files.writers import libsvm_model
+from svmstudio.files.writers.model_files import ModelFiles
 from svmstudio.files.writers.multiplier_table import write_table_csv, write_table_latex
-from svmstudio.files.writers.points import check_fits_csv, libsvm_labels, write_points_csv, write_points_libsvm
+from svmstudio.files.writers.points import check_fits_csv, own_libsvm_labels, write_points_csv, write_points_libsvm
+from svmstudio.files.writers.saved_models import ModelWriter
+from svmstudio.files.writers.scripts.with_numpy import numpy_script
 from svmstudio.files.writers.scripts.with_qpsolvers import qpsolvers_script
 from svmstudio.files.writers.scripts.with_sklearn import sklearn_script
+from svmstudio.ui.documents.dialogs import ask
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_export, save_long_export
 from svmstudio.ui.session import Session
 from svmstudio.ui.window import Window
 from svmstudio.worker.jobs import call
 
-SCRIPTS: dict[str, Callable[[Dataset, Model], str]] = {"sklearn": sklearn_script, "qpsolvers": qpsolvers_script}
+_SCRIPT = {"Python script": ".py"}
+# Each form's writer, its kind of file, and the end of its suggested name. Python can import no name with a hyphen.
+MODEL_FORMS: dict[str, tuple[ModelWriter, dict[str, str], str]] = {
+    "libsvm": (libsvm_model.libsvm_model, {"LIBSVM model": libsvm_model.SUFFIX}, ""),
+    "numpy": (numpy_script, _SCRIPT, "_model"),
+    "sklearn": (sklearn_script, _SCRIPT, "_sklearn"),
+    "qpsolvers": (qpsolvers_script, _SCRIPT, "_qpsolvers"),
+}
 # Up to this many values are written out in less time than a process takes to start.
 MOST_VALUES_WRITTEN_HERE = 20_000
 
@@ -32,7 +44,7 @@ def export_points(window: Window, suffix: str) -> None:
     if suffix == ".csv":
         check_fits_csv(data)
     remark = "Each row says whether it is a training point or a test point." if data.test.any() else ""
-    if suffix == ".libsvm" and data.is_multiclass and libsvm_labels(data) != data.class_names:
+    if suffix == ".libsvm" and data.is_multiclass and not own_libsvm_labels(data):
         remark = f"The labels 1, 2, … are {listed(map(quoted, data.class_names))}. {remark}".strip()
 
     def save(path: Path) -> None:
@@ -57,22 +69,49 @@ def export_table(window: Window, suffix: str) -> None:
     window.documents.ask_destination("Save the multipliers", {kind: suffix}, save, "-multipliers")
 
 
-def export_script(window: Window, library: str) -> None:
-    """Make the script, then ask where to save it, so that any refusal comes before the file dialog."""
-    data = window.session.project.data
-    model = _checked_model(window.session)
+def export_model(window: Window, form: str) -> None:
+    """Make the files, then ask where to save them, so that any refusal comes before the file dialog."""
+    project = window.session.project
+    model = _with_probabilities(window.session, _checked_model(window.session))
+    write, kind, ending = MODEL_FORMS[form]
 
-    def ask(script: str) -> None:
-        def save(path: Path) -> None:
-            save_export(window, path, lambda: write_atomically(path, script.encode()))
+    def ask_where(files: ModelFiles) -> None:
+        window.documents.ask_destination("Save the model", kind, partial(check_companion, files), ending)
 
-        window.documents.ask_destination("Save the script", {"Python script": ".py"}, save, f"-{library}")
+    def check_companion(files: ModelFiles, path: Path) -> None:
+        """The file dialog asked only about the file that was named. Where that exists, both are replaced."""
+        beside = files.companion_path(path)
+        if files.companion is None or path.exists() or not beside.exists():
+            save(files, path)
+            return
+        ask(
+            window,
+            "Save the model",
+            f"The model needs a second file, “{beside.name}”, and that already exists.",
+            safe=("Choose &another name…", partial(ask_where, files)),
+            destructive=("&Replace", partial(save, files, path)),
+        )
 
-    make = partial(SCRIPTS[library], data, model)
-    if _is_large(data):
-        LongJob(window, "Export", "the script").run(call, make, done=ask)
+    def save(files: ModelFiles, path: Path) -> None:
+        save_export(window, path, partial(files.save, path), " ".join(files.sentences(path)))
+
+    make = partial(write, project.data, model, project.threshold)
+    if _is_large(project.data):
+        LongJob(window, "Export", "the model").run(call, make, done=ask_where)
     else:
-        window.documents.files.submit(make, ask, lambda error: window.warn("Export", window.session.say(str(error))))
+        window.documents.files.submit(
+            make, ask_where, lambda error: window.warn("Export", window.session.say(str(error)))
+        )
+
+
+def _with_probabilities(session: Session, model: Model) -> Model:
+    """Return the model with the calibration that is on show, if there is one."""
+    probabilities = session.frame.analysis.probabilities if session.frame.analysis else None
+    if not probabilities or probabilities.status is ProbabilityStatus.FAILED:
+        return model
+    if probabilities.status is not ProbabilityStatus.CURRENT:
+        raise SettingError("The probabilities are not finished. Export the model once they are, or turn them off.")
+    return replace(model, calibration=probabilities.calibration)
 
 
 def _is_large(data: Dataset) -> bool:

@@ -1,8 +1,10 @@
 import csv
+from dataclasses import replace
 
 from PIL import Image
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from svmstudio.core.defaults import rederived
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.multiclass import Sides
 from svmstudio.project.view import Probabilities
@@ -124,6 +126,8 @@ def test_numbers_are_exported_only_from_a_final_solution(user, tmp_path, monkeyp
         ("export_points_libsvm", "a.libsvm", "+1 1:"),
         ("export_script_sklearn", "a.py", "SVC("),
         ("export_script_qpsolvers", "b.py", "solve_qp("),
+        ("export_script_numpy", "c.py", "def predict("),
+        ("export_model_libsvm", "a.model", "svm_type c_svc"),
     ]:
         user.command(command)
         choose_file(window, tmp_path / name)
@@ -135,7 +139,7 @@ def test_numbers_are_exported_only_from_a_final_solution(user, tmp_path, monkeyp
         user.command(command)
         choose_file(window, tmp_path / f"large-{name}")
         user.settle()
-        assert (tmp_path / f"large-{name}").read_bytes() == (tmp_path / name).read_bytes()
+        assert (tmp_path / f"large-{name}").read_bytes().replace(b"large-", b"") == (tmp_path / name).read_bytes()
     monkeypatch.setattr(results, "MOST_VALUES_WRITTEN_HERE", MOONS.data.x.size)
 
     linear = MOONS.with_settings(kernel=Linear())
@@ -148,6 +152,19 @@ def test_numbers_are_exported_only_from_a_final_solution(user, tmp_path, monkeyp
         user.command("export_script_sklearn")
         assert words in answer(window, "OK")
         assert not showing(window, QFileDialog)
+
+
+def test_a_model_is_saved_with_its_probabilities_and_asks_before_it_replaces_a_range_file(user, tmp_path):
+    project = MOONS.with_view(probabilities=Probabilities())
+    user.open(replace(project, settings=rederived(project.settings, project.data, "range")))
+    (tmp_path / "a.range").write_text("mine")
+    user.command("export_model_libsvm")
+    choose_file(user.window, tmp_path / "a.model")
+    assert (tmp_path / "a.range").read_text() == "mine"
+    assert "a.range" in answer(user.window, "Replace")
+    wait_until((tmp_path / "a.model").exists)
+    assert "probA" in (tmp_path / "a.model").read_text()
+    assert (tmp_path / "a.range").read_text().startswith("x\n-1 1\n")
 
 
 def test_a_figure_with_probabilities_is_saved_without_a_fault(user, tmp_path):

@@ -1,1 +1,1 @@
-"""Short Python scripts that reproduce a fit without SVM Studio."""
+"""Short Python scripts that predict without SVM Studio: from the solution, or by fitting the model again."""
