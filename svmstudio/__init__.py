@@ -11,6 +11,10 @@ _MODULE_OF = {
     "SVR": "estimators.regressors",
     "NuSVR": "estimators.regressors",
     "OneClassSVM": "estimators.one_class",
+    "figure": "figures",
+    "load": "projects",
+    "save": "saving",
+    "show": "windows",
 }
 __all__ = list(_MODULE_OF)
 

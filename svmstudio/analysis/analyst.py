@@ -195,6 +195,12 @@ class Analyst:
         self._smo = SmoAnalyst()
         self._last: tuple[Request, Model] | None = None
 
+    def adopt(self, project: Project, model: Model) -> None:
+        """Take this as the project's model. One that is unfinished is shown as stopped, and is not carried on."""
+        if model.verdict is Verdict.PREVIEW:
+            model = _with_verdict(model, Verdict.STOPPED, Reason.CANCELLED_BEFORE_START)
+        self._last = (Request(project, None), model)
+
     def analyse(
         self,
         request: Request,

@@ -14,10 +14,9 @@ from svmstudio.cli.probabilities import add_probabilities_option, with_probabili
 from svmstudio.core.arithmetic import parse_whole
 from svmstudio.core.errors import SettingError
 from svmstudio.files.atomic import write_atomically
-from svmstudio.project.project import Project
 from svmstudio.project.view import Layer
 from svmstudio.ui.exporting.headless import start_qt
-from svmstudio.ui.exporting.size import FigureSize
+from svmstudio.ui.exporting.size import FigureSize, figure_kind
 
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 
@@ -44,14 +43,12 @@ def run(args: argparse.Namespace) -> int:
     size.layout()  # Refuses a size that cannot be drawn, before Qt is started.
     start_qt()
     # Imported after `start_qt`, which explains a missing system library where these imports would only fail.
-    from svmstudio.ui.exporting.figure import KINDS, solved_figure
+    from svmstudio.ui.exporting.figure import solved_figure
     from svmstudio.ui.theme import DARK, LIGHT
 
-    kind = args.output.suffix.lower()
-    if kind not in KINDS.values():
-        raise SettingError(f"“{args.output.name}” names no format. End it in .png, .svg or .pdf.")
+    kind = figure_kind(args.output)
     opened = opened_from(args)
-    project = _with_layers(with_probabilities_option(opened.project, args), args.show, args.hide)
+    project = with_probabilities_option(opened.project, args).with_layers_named(args.show, args.hide)
     with solved_figure(project, size, DARK if args.dark else LIGHT) as (figure, analysis):
         write_atomically(args.output, figure.drawn_as(kind)())
     is_hidden = Frame.of(project, analysis).is_hidden
@@ -70,13 +67,3 @@ def _size(text: str, percent: float | None) -> FigureSize:
         advice = "Give a width and a height in pixels, as in --size 1600x1000."
         raise SettingError(f"“{text}” is not a size. {advice}") from None
     return FigureSize.fitted(width, height) if percent is None else FigureSize(width, height, percent / 100)
-
-
-def _with_layers(project: Project, shown: str, hidden: str) -> Project:
-    known: dict[str, Layer] = {layer: layer for layer in LAYERS}
-    for names, is_shown in ((shown, True), (hidden, False)):
-        for name in names.replace(",", " ").split():
-            if name not in known:
-                raise SettingError(f"There is no layer “{name}”. Choose from {', '.join(LAYERS)}.")
-            project = project.with_layer(known[name], is_shown)
-    return project

@@ -169,6 +169,15 @@ class Model:
         """The solution of each machine that has one."""
         return [machine.solution for machine in self.machines if machine.solution]
 
+    @property
+    def residuals(self) -> dict[str, float]:
+        """The largest residual of each KKT condition in any machine, by the condition's name."""
+        residuals: dict[str, float] = {}
+        for solution in self.solutions:
+            for condition in solution.conditions:
+                residuals[condition.name] = max(residuals.get(condition.name, 0.0), float(condition.residual))
+        return residuals
+
     @cached_property
     def function(self) -> JointFunction:
         """The f of all the machines. Each must have a solution, though it need not be a finished one."""

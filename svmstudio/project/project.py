@@ -1,7 +1,7 @@
 """The frozen Project: the unit of undo, of saving and of lessons."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import formulation_after_split, learnt_from_training, rederived, suited_to
@@ -52,8 +52,7 @@ class Project:
     @classmethod
     def opening(cls, data: Dataset, title: str = "") -> Self:
         """Return the project that freshly read data starts as."""
-        view = View(projection="features" if is_drawn_whole(data) else "margin", page="words" if data.bag else None)
-        return cls(data, suited_to(data), _uncrowded(view, data), title)
+        return cls(data, suited_to(data), opening_view(data), title)
 
     @property
     def has_probabilities(self) -> bool:
@@ -114,6 +113,23 @@ class Project:
 
     def with_layer(self, layer: Layer, shown: bool) -> Self:
         return self.with_view(layers=self.view.layers | {layer} if shown else self.view.layers - {layer})
+
+    def with_layers_named(self, shown: str, hidden: str) -> Self:
+        """Return the project with these layers added and those left out. Commas or spaces separate the names."""
+        known: dict[str, Layer] = {layer: layer for layer in get_args(Layer)}
+        project = self
+        for names, is_shown in ((shown, True), (hidden, False)):
+            for name in names.replace(",", " ").split():
+                if name not in known:
+                    raise SettingError(f"There is no layer “{name}”. Choose from {', '.join(known)}.")
+                project = project.with_layer(known[name], is_shown)
+        return project
+
+
+def opening_view(data: Dataset) -> View:
+    """Return the view that freshly read data starts with."""
+    view = View(projection="features" if is_drawn_whole(data) else "margin", page="words" if data.bag else None)
+    return _uncrowded(view, data)
 
 
 def _uncrowded(view: View, data: Dataset) -> View:

@@ -1,13 +1,20 @@
 """Starts the application. Qt is imported late, so that the solver's process loads on another core meanwhile."""
 
 import gc
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from svmstudio.ui import preflight
 from svmstudio.worker.process import Worker
 
+if TYPE_CHECKING:
+    from svmstudio.project.project import Project
+    from svmstudio.ui.window import Window
 
-def run(path: Path | None) -> int:
+
+def run(path: Path | None, project: "Project | None" = None, link: Callable[["Window"], object] | None = None) -> int:
+    """Open the window on a file, on a project, or else on the first example. `link` is given it before it shows."""
     preflight.check()
     worker = Worker(preload="svmstudio.core.fitting")
     from svmstudio.ui.application import application
@@ -19,9 +26,11 @@ def run(path: Path | None) -> int:
     app = application()
     window = build_window(worker)
     app.file_requested.connect(window.documents.open)
-    window.documents.start(sample_project(FIRST_EXAMPLE), path)
-    if not path:
+    window.documents.start(project or sample_project(FIRST_EXAMPLE), path, is_example=not project)
+    if not (path or project):
         Welcome(window)
+    if link:
+        link(window)
     rescue_before_termination(app, window.documents.rescue)
     window.show()
     # The objects made so far live until exit, and scanning them for garbage would pause the window for 0.1 s.

@@ -29,8 +29,8 @@ from svmstudio.project.samples import SAMPLES
 from svmstudio.resources import RESOURCES
 from svmstudio.ui.application import application
 from svmstudio.ui.documents.preferences import home
-from svmstudio.ui.exporting.figure import KINDS as FIGURES
 from svmstudio.ui.exporting.figure import solved_figure
+from svmstudio.ui.exporting.size import KINDS as FIGURES
 from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.menus.examples import FIRST_EXAMPLE, sample_project
 from svmstudio.ui.pages.registry import PAGES

@@ -140,11 +140,7 @@ class SupportVectorEstimator(BaseEstimator, ABC):  # type: ignore[misc]
     @property
     def kkt_(self) -> dict[str, float]:
         """The residual of each KKT condition, by its name. With over two classes, the largest of any pair."""
-        residuals: dict[str, float] = {}
-        for solution in core_fit(self).solutions:
-            for condition in solution.conditions:
-                residuals[condition.name] = max(residuals.get(condition.name, 0.0), float(condition.residual))
-        return residuals
+        return core_fit(self).model.residuals
 
     def _fit(self, X: Samples, y: Any, sample_weight: ArrayLike | None) -> None:
         """Fit, and set the fitted attributes. After an error or Ctrl+C, the estimator is unfitted."""

@@ -62,6 +62,12 @@ class Document:
         """Whether there is anything to reopen. An example or a lesson that was only looked at is not work."""
         return bool(self.path) or not self.is_built_in or self.has_changed
 
+    def waive_saving(self) -> None:
+        """Let its changes be kept without a question, as those to an example's settings are, unless it has a file."""
+        if not self.path:
+            self.had_changed = self.has_changed
+            self.saved = self.project
+
     def as_saved(self) -> "Document":
         """Return the document without its unsaved changes."""
         assert self.saved is not None

@@ -79,14 +79,15 @@ class Documents(QObject):
         """The work that is waiting for a visit to end."""
         return self._aside.project if self._aside else None
 
-    def start(self, first: Project, path: Path | None) -> None:
+    def start(self, first: Project, path: Path | None, *, is_example: bool = True) -> None:
         """Begin a run: show `first`, offer any work that was left behind, and otherwise open `path`."""
         self._autosave = Autosave(self)
         self._autosave.failed.connect(lambda text: show_warning(self._window, "Autosave", text))
         FaultHandler(self._window, self.rescue)
         self.started.emit()
         self._session.open(Project() if path else first)
-        self.offer_recovery(partial(self.open, path) if path else partial(self._find_earlier_work, lambda _: True))
+        offer_last = partial(self._find_earlier_work, lambda _: is_example)
+        self.offer_recovery(partial(self.open, path) if path else offer_last)
 
     def offer_recovery(self, otherwise: Callback) -> None:
         """Offer the newest abandoned work. `otherwise` is called if there is none, or none is wanted."""
@@ -271,6 +272,12 @@ class Documents(QObject):
             self._autosave.finish()
             self._autosave = None
         return True
+
+    def close_and_keep(self) -> None:
+        """Close the window with no question. Work that has no file is kept as closed work."""
+        for document in self._open_documents():
+            document.waive_saving()
+        self._window.close()
 
     def _close_once_kept(self) -> None:
         """Write the last copies while the window stays live. A further edit or a failure starts the closing again."""

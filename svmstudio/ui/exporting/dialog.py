@@ -12,10 +12,10 @@ from svmstudio.core.errors import StudioError
 from svmstudio.files.atomic import write_atomically
 from svmstudio.ui.exporting.canvas_figures import CanvasFigures, save_canvas, screen_size
 from svmstudio.ui.exporting.clipboard import copy_image
-from svmstudio.ui.exporting.figure import KINDS, Figure
+from svmstudio.ui.exporting.figure import Figure
 from svmstudio.ui.exporting.page_figures import page_figure
 from svmstudio.ui.exporting.saving import save_export
-from svmstudio.ui.exporting.size import MOST_PIXELS, ZOOMS, FigureSize
+from svmstudio.ui.exporting.size import KINDS, MOST_PIXELS, ZOOMS, FigureSize
 from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.spin_boxes import WholeSpinBox
 from svmstudio.ui.theme import DARK, LIGHT

@@ -12,6 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem
 
 from svmstudio.analysis.analyst import Analysis, Analyst, Request
+from svmstudio.core.model import Model
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.plot import Plot
 from svmstudio.ui.charts.chart import Chart
@@ -19,9 +20,8 @@ from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.exporting.headless import start_qt
 from svmstudio.ui.exporting.size import FigureSize
-from svmstudio.ui.theme import Theme
+from svmstudio.ui.theme import DARK, LIGHT, Theme
 
-KINDS = {"PNG image": ".png", "SVG drawing": ".svg", "PDF document": ".pdf"}
 PIXELS_PER_INCH = 96
 
 _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
@@ -119,6 +119,14 @@ def solved_figure(
         plot.deleteLater()
         # No event loop is running, so the deletion is delivered here.
         QCoreApplication.sendPostedEvents(plot, QEvent.Type.DeferredDelete)
+
+
+def figure_of_model(project: Project, model: Model, size: FigureSize, is_dark: bool, kind: str) -> bytes:
+    """Return the file of the canvas's picture of a model that was fitted elsewhere. It is not solved again."""
+    analyst = Analyst()
+    analyst.adopt(project, model)
+    with solved_figure(project, size, DARK if is_dark else LIGHT, analyst.analyse) as (figure, _):
+        return figure.drawn_as(kind)()
 
 
 def with_resolution(image: QImage, size: FigureSize) -> QImage:

@@ -1,11 +1,13 @@
-"""The size of an exported figure."""
+"""The size and the format of an exported figure."""
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 from svmstudio.core.errors import SettingError
 
+KINDS = {"PNG image": ".png", "SVG drawing": ".svg", "PDF document": ".pdf"}
 # The least room, at 100%, in which the legend and the axes leave space for a plot.
 LEAST_LAYOUT = (300, 240)
 # 256 MB as an image.
@@ -42,3 +44,10 @@ class FigureSize:
             least = " × ".join(str(math.ceil(side * self.zoom)) for side in LEAST_LAYOUT)
             raise SettingError(f"At a zoom of {self.zoom:.0%} a figure needs at least {least} pixels.")
         return width, height
+
+
+def figure_kind(path: Path) -> str:
+    """Return the path's suffix, or refuse one that names no format."""
+    if path.suffix.lower() not in KINDS.values():
+        raise SettingError(f"“{path.name}” names no format. End it in .png, .svg or .pdf.")
+    return path.suffix.lower()
