@@ -22,9 +22,9 @@ DATA = Dataset.of_targets([(3, 3), (2, 0), (-1, 3), (6, 3)], [1, -1, -1, 1]).add
 PROJECT = Project(DATA, HARD, View(probe=(1, 0), candidates=(Candidate((3, 4), -12),)))
 BY_HAND = {
     "width": math.sqrt(8), "half_width": math.sqrt(2), "norm": math.sqrt(0.5), "intercept": -2, "weight_1": 0.5,
-    "weight_2": 0.5, "objective": 0.25, "dual": 0.25, "support": 3, "free": 3, "errors": 0, "test_errors": 1, "total_slack": 0,
+    "weight_2": 0.5, "objective": 0.25, "support": 3, "free": 3, "errors": 0, "test_errors": 1, "total_slack": 0,
     "mu 2": 1 / 6, "slack 4": 0, "f 4": 2.5, "margin 2": 1, "distance 2": -math.sqrt(2), "kernel 1 4": 27,
-    "probe": -1.5, "line_distance 2": -1.2, "line_clearance": 0.6,
+    "dual": 0.25, "probe": -1.5, "line_distance 2": -1.2, "line_clearance": 0.6,
 }  # fmt: skip
 # Two points, 2 apart on a line.
 FOUND_FROM_NU = {
