@@ -13,6 +13,7 @@ PAGE = (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")
 @pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
 def test_the_examples_print_what_their_comments_say(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
     examples = re.findall(r"^```python\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
     assert examples
     names = {}

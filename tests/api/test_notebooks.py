@@ -147,8 +147,9 @@ def test_a_table_opens_with_its_categories_and_warns_of_rows_that_are_left_out(o
     table = {"kind": ["cat", "dog"] * 4, "coat": list("aabbaabb"), "kg": [3, 9, 4, 8, 2, 7, None, 6.5]}
     with pytest.warns(UserWarning, match="1 row with missing"):
         data = opened({"coat": table["coat"], "kg": table["kg"]}, table["kind"])
-        assert opened(table, "kind").feature_names == ("kg",)
     assert (data.feature_names, data.class_names) == (("coat=a", "coat=b", "kg"), ("cat", "dog"))
+    with pytest.warns(UserWarning, match="1 row with missing"):
+        assert opened(table, "kind").feature_names == ("kg",)
 
 
 def test_what_cannot_be_opened_is_refused_before_a_window_starts(opened):
