@@ -102,7 +102,8 @@ def test_equal_datasets_are_stored_once_and_shared_when_read():
     project = every_field()
     project = replace(project, data=replace(project.data, x=project.data.x.copy()))
     content = encode_project(project)
-    assert len(json.loads(content)["datasets"]) == 7
+    stored = [json.dumps(each) for each in json.loads(content)["datasets"]]
+    assert len(set(stored)) == len(stored)
     back = decode_project(content)
     assert back.data is back.scenes[0].data is back.view.pinned.data
 
