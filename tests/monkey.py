@@ -189,7 +189,7 @@ class Monkey:
     def derive(self):
         self.user.session.navigate(page="derivation")
         for _ in range(self.random.integers(12)):
-            self.window.sidebar.page.advance(1)
+            self.user.keys("PgDown", self.window)
 
     def use_texts(self):
         """Open some texts, or with texts open type a message and turn to another tab."""
@@ -221,7 +221,7 @@ class Monkey:
         self.settle()
         page.stepper.show_tab(self.pick(list(SMO_TABS)))
         for _ in range(self.random.integers(4)):
-            page.advance(1)
+            self.user.keys("PgDown", self.window)
         self.settle()
         page.stepper.start_drag()
         page.stepper.drag(float(self.random.random()))

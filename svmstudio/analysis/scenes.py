@@ -11,7 +11,7 @@ from typing import Any
 from svmstudio.core.errors import SettingError
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Scene, SceneLayout, SceneStep, layout_showing
-from svmstudio.project.view import without_navigation
+from svmstudio.project.view import View, without_navigation
 
 CAPTURED_CONTROLS = ("tools", "cost", "nu", "gamma", "degree", "epsilon")
 """What a new scene offers, as far as its model has them."""
@@ -25,9 +25,13 @@ def is_changed(project: Project) -> bool:
     """Return whether what is on show differs from its scene by more than where the user is looking."""
     scene = current(project)
     return scene is not None and not (
-        poses_same_problem(project)
-        and without_navigation(project.view) == without_navigation(scene.state_at(project.step).view)
+        poses_same_problem(project) and _unplayed(project.view) == _unplayed(scene.state_at(project.step).view)
     )
+
+
+def _unplayed(view: View) -> View:
+    """Return the view without navigation, which in a scene includes going through its recorded steps of SMO."""
+    return replace(without_navigation(view), smo=view.smo.at(0))
 
 
 def poses_same_problem(project: Project) -> bool:

@@ -11,7 +11,17 @@ from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
 from svmstudio.project.samples import SAMPLES
-from svmstudio.project.scenes import CanvasLabel, Control, Draft, LabelKind, Question, Scene, SceneStep, layout_showing
+from svmstudio.project.scenes import (
+    CHOICE_LETTERS,
+    CanvasLabel,
+    Control,
+    Draft,
+    LabelKind,
+    Question,
+    Scene,
+    SceneStep,
+    layout_showing,
+)
 from svmstudio.project.view import DEFAULT_LAYERS, Layer, View
 
 HARD = Settings(Linear(), CSVC(hard_margin=True))
@@ -69,6 +79,11 @@ def scene(
     """
     usual = {"layout": layout_showing(state[2]), "question": Question(*ask) if ask else None, "follows_notation": True}
     return Scene(title, caption, *state, controls, **usual | fields)
+
+
+def choice(prompt: str, choices: tuple[str, ...], right: str, explanation: str) -> Question:
+    """Return a multiple-choice question, for a scene's `question`. `right` is a letter."""
+    return Question(prompt, "", explanation, choices, CHOICE_LETTERS.index(right))
 
 
 def step(caption: str = "", *labels: CanvasLabel, state: tuple[Dataset, Settings, View] | None = None) -> SceneStep:

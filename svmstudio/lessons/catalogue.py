@@ -1,6 +1,7 @@
 """The list of lessons. A lesson's module is imported only when it is opened, which keeps the launch short."""
 
 import importlib
+import itertools
 import re
 from dataclasses import dataclass, replace
 
@@ -57,8 +58,16 @@ def marked_scenes(name: str) -> list[Scene]:
 
 def lesson_after(project: Project) -> str | None:
     """Return the name of the lesson that follows, if this project is one of them."""
-    titles = [lesson.title for lesson in LESSONS.values()]
-    return dict(zip(titles, list(LESSONS)[1:], strict=False)).get(project.title)
+    return _neighbour(project, list(LESSONS))
+
+
+def lesson_before(project: Project) -> str | None:
+    return _neighbour(project, list(reversed(LESSONS)))
+
+
+def _neighbour(project: Project, names: list[str]) -> str | None:
+    following = {LESSONS[name].title: after for name, after in itertools.pairwise(names)}
+    return following.get(project.title) if project.scenes else None
 
 
 def _without_marks(scene: Scene) -> Scene:

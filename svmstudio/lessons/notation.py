@@ -23,7 +23,10 @@ def scene_in_notation(scene: Scene, project: Project) -> Scene:
 
     question = scene.question
     if question:
-        question = replace(question, prompt=say(question.prompt), explanation=say(question.explanation))
+        choices = tuple(map(say, question.choices))
+        question = replace(
+            question, prompt=say(question.prompt), explanation=say(question.explanation), choices=choices
+        )
     return replace(
         scene,
         title=say(scene.title),

@@ -36,6 +36,7 @@ LABEL_POINTS: dict[LabelKind, tuple[int, ...]] = {
     "note": (0,),
 }
 """How many points each kind of label can name, the usual count first. A distance with none starts at the probe."""
+CHOICE_LETTERS = "ABCDEF"
 MOST_STEPS = 30
 MOST_LABELS = 30
 LONGEST_LABEL = 120
@@ -66,11 +67,20 @@ class Draft:
 
 @dataclass(frozen=True)
 class Question:
-    """A scene's question. The answer is not stored: it is read from the model."""
+    """A scene's question. It asks for a quantity, which is read from the model, or else offers choices."""
 
     prompt: str
-    quantity: str
+    quantity: str = ""
     explanation: str = ""
+    choices: tuple[str, ...] = ()
+    correct: int = 0
+    """The index of the right choice."""
+
+    def __post_init__(self) -> None:
+        if self.choices and (self.quantity or not 2 <= len(self.choices) <= len(CHOICE_LETTERS)):
+            raise SettingError(f"A multiple-choice question has 2 to {len(CHOICE_LETTERS)} choices, and no quantity.")
+        if not 0 <= self.correct < max(len(self.choices), 1):
+            raise SettingError("The right answer must be one of the question's choices.")
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from svmstudio.core.errors import SettingError
 from svmstudio.core.smo.rules import MOST_STEPS, PairRule
 
 SMO_PAGE = "smo"
+MOST_CLICKS = 12
+"""A scene with more recorded steps than this takes several at each click."""
 SmoTab = Literal["step", "points", "progress", "rules", "dual", "forces"]
 
 
@@ -57,6 +59,14 @@ class SmoWork:
 
     def at(self, position: int) -> Self:
         return replace(self, position=min(max(position, 0), self.total))
+
+    def clicked_position(self, first: int, by: int) -> int | None:
+        """Return where a click forwards or back leads in a scene that starts at step `first`, or None past its ends."""
+        stride = max(math.ceil((self.total - first) / MOST_CLICKS), 1)
+        stops = [*range(first, self.total, stride), self.total]
+        if by > 0:
+            return min((stop for stop in stops if stop > self.position), default=None)
+        return max((stop for stop in stops if stop < self.position), default=None)
 
     def ending_at(self, count: int) -> Self:
         """Return only the first `count` steps, all of them in effect."""

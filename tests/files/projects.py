@@ -173,6 +173,7 @@ def every_field():
     work = SmoWork((HandStep(1, 2, 0.25), RuleSteps("random", 7), HandStep(3, 1)), 8, "gain")
     view = replace(view, smo=work, smo_display=SmoDisplay("dual", 30), layers=view.layers | {"forces"})
     several = Scene("Several", "", birds, Settings(formulation=NuClassification(0.25), multiclass="ovr"), view)
+    several = replace(several, question=Question("Which?", choices=("One", "Three"), correct=1))
     cloud = Scene("Cloud", "", Dataset.unlabelled([[0, 1], [2, 0]]), Settings(formulation=OneClass(nu=0.125)), View())
     view = View(page="derivation", derivation=DerivationPlace("kkt.free", has_numbers=False))
     line = Scene(

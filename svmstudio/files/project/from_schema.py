@@ -223,7 +223,7 @@ def _scene(stored: v2.SceneV2, datasets: Sequence[Dataset]) -> Scene:
         settings=_settings(stored.settings),
         view=_view(stored.view, datasets),
         controls=tuple(_known(control, control_ids(), "control") for control in stored.controls),
-        question=Question(question.prompt, question.quantity, question.explanation) if question else None,
+        question=_question(question) if question else None,
         draft=_draft(stored.draft, datasets) if stored.draft else None,
         layout=_known(stored.layout, get_args(SceneLayout), "layout"),
         readouts=tuple(_known(readout, get_args(Readout), "readout") for readout in stored.readouts),
@@ -234,6 +234,10 @@ def _scene(stored: v2.SceneV2, datasets: Sequence[Dataset]) -> Scene:
         notes=stored.notes,
         follows_notation=stored.follows_notation,
     )
+
+
+def _question(stored: v2.QuestionV2) -> Question:
+    return Question(stored.prompt, stored.quantity, stored.explanation, stored.choices, stored.correct)
 
 
 def _label(stored: v2.CanvasLabelV2) -> CanvasLabel:

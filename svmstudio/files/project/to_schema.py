@@ -15,7 +15,7 @@ from svmstudio.files.project.packed_arrays import pack
 from svmstudio.files.project.stored_features import store_features, store_names, store_numbers, store_titles
 from svmstudio.files.project.stored_words import as_counts, store_bag
 from svmstudio.project.project import Project
-from svmstudio.project.scenes import CanvasLabel, Draft, Scene, SceneStep
+from svmstudio.project.scenes import CanvasLabel, Draft, Question, Scene, SceneStep
 from svmstudio.project.smo_work import HandStep
 from svmstudio.project.view import View
 
@@ -143,7 +143,7 @@ def _scene(scene: Scene, datasets: list[Dataset]) -> v2.SceneV2:
         settings=_settings(scene.settings),
         view=_view(scene.view, datasets),
         controls=scene.controls,
-        question=v2.QuestionV2(question.prompt, question.quantity, question.explanation) if question else None,
+        question=_question(question) if question else None,
         draft=_draft(scene.draft, datasets) if scene.draft else None,
         layout=scene.layout,
         readouts=scene.readouts,
@@ -154,6 +154,10 @@ def _scene(scene: Scene, datasets: list[Dataset]) -> v2.SceneV2:
         notes=scene.notes,
         follows_notation=scene.follows_notation,
     )
+
+
+def _question(question: Question) -> v2.QuestionV2:
+    return v2.QuestionV2(question.prompt, question.quantity, question.explanation, question.choices, question.correct)
 
 
 def _label(label: CanvasLabel) -> v2.CanvasLabelV2:

@@ -365,6 +365,8 @@ class QuestionV2(Struct, frozen=True):
     prompt: str
     quantity: str
     explanation: str = ""
+    choices: tuple[str, ...] = ()
+    correct: int = 0
 
 
 class CanvasLabelV2(Struct, frozen=True):

@@ -92,23 +92,25 @@ class DerivationPage(Page):
         with np.errstate(all="ignore"):
             self.chart.show_argument(argument, self._optimum)
 
-    def advance(self, by: int) -> bool:
+    def can_advance(self, by: int) -> bool:
         """A scene that was captured at an argument's first line plays through it. Any other shows just its line."""
-        scene = scenes.current(self.session.project)
-        if scene and self.argument.index_of(scene.view.derivation.line):
+        project = self.session.project
+        scene = scenes.current(project)
+        if scene and self.argument.index_of(scene.state_at(project.step).view.derivation.line):
             return False
-        return self._step(by) or scene is None
+        return 0 <= self.index + by < len(self.argument.lines)
+
+    def advance(self, by: int) -> None:
+        self._step(by)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.canvas.redraw()
 
-    def _step(self, by: int) -> bool:
-        """Go so many lines on, and return whether there is such a line."""
+    def _step(self, by: int) -> None:
+        """Go so many lines on, if there is such a line."""
         lines = self.argument.lines
-        exists = 0 <= self.index + by < len(lines)
-        if exists:
+        if 0 <= self.index + by < len(lines):
             self._go_to(lines[self.index + by].id)
-        return exists
 
     def _go_to(self, line_id: str) -> None:
         self._navigate(line=line_id)

@@ -40,9 +40,13 @@ class Page(QWidget):
         """Show `session.frame`. This is called for every frame of a drag, so leave out what has not changed."""
         raise NotImplementedError
 
-    def advance(self, by: int) -> bool:
-        """Take a clicker's step forwards or back, and return whether it was taken. If not, it goes to the scenes."""
+    def can_advance(self, by: int) -> bool:
+        """Return whether the page has a step of its own for a click forwards (1) or back (−1)."""
         return False
+
+    def advance(self, by: int) -> None:
+        """Take the step that `can_advance` has promised."""
+        raise NotImplementedError
 
     def charts(self) -> list[Chart]:
         """Return what is exported as this page's figure, laid out as on screen."""

@@ -121,17 +121,30 @@ class SmoPage(Page):
         ending = "unfinished, not the solution" if self.session.frame.is_unfinished else "solved"
         return f"{super().model_name()}, SMO after step {state.count:,}: {ending}"
 
-    def advance(self, by: int) -> bool:
-        """Step with the clicker. In a scene it goes through the recorded steps, and then to the next scene."""
+    def can_advance(self, by: int) -> bool:
+        """A scene plays the recorded steps that follow the one it was captured at. Elsewhere SMO runs to its end."""
+        project = self.session.project
+        if project.scenes:
+            return not self.session.frame.is_hidden and self._clicked_position(by) is not None
+        state = self.session.frame.smo
+        if not state:
+            return False
+        return project.view.smo.position > 0 if by < 0 else state.count < state.total or self.stepper.has_best_step
+
+    def advance(self, by: int) -> None:
         state = self.session.frame.smo
         work = self.session.project.view.smo
-        if state and 0 <= work.position + by <= min(work.total, state.total):
+        if self.session.project.scenes:
+            self.stepper.go_to(self._clicked_position(by) or 0, "Go to another step")
+        elif state and work.position + by <= min(work.total, state.total):
             self.stepper.step_by(by)
-            return True
-        if by > 0 and self.stepper.has_best_step and not self.session.project.scenes:
+        else:
             self.stepper.best_step()
-            return True
-        return False
+
+    def _clicked_position(self, by: int) -> int | None:
+        project = self.session.project
+        first = project.scenes[project.scene].state_at(project.step).view.smo.position
+        return project.view.smo.clicked_position(first, by)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Put a tab's parts side by side where the page is wide, as when it fills the window."""

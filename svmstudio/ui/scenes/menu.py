@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-
 from svmstudio.analysis import scenes
 from svmstudio.analysis.lesson_writing import own_copy, with_scenes_added
 from svmstudio.lessons.catalogue import LESSONS, lesson_after
 from svmstudio.project.scenes import Scene
 from svmstudio.ui.commands import Command
 from svmstudio.ui.scenes.bar import SceneBar
+from svmstudio.ui.scenes.clicker import Clicker
 from svmstudio.ui.scenes.player import ScenePlayer
+from svmstudio.ui.scenes.question_form import QuestionForm
 from svmstudio.ui.window import Window
 
 LESSON_MENU = "Lessons/Start a lesson"
@@ -75,28 +75,37 @@ def _add_lessons(window: Window, player: ScenePlayer) -> None:
 
 def _add_playing(window: Window, player: ScenePlayer) -> None:
     session = window.session
+    clicker = Clicker(window, player)
 
     def can_step() -> bool:
         # A presentation remote sends Page Down. If no command took that key, it would move the focused slider.
-        is_deriving = session.project.view.page == "derivation"
-        return bool(session.project.scenes) or is_deriving or window.commands["present"].isChecked()
+        has_steps = session.project.view.page in ("derivation", "smo")
+        return bool(session.project.scenes) or has_steps or window.commands["present"].isChecked()
 
     def has_draft() -> bool:
         scene = scenes.current(session.project)
         return bool(scene and scene.draft and not scenes.is_changed(session.project))
 
     def answer() -> None:
-        for bar in window.findChildren(SceneBar):
-            bar.question.field.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        for form in window.findChildren(QuestionForm):
+            form.take_keyboard()
 
     window.commands.add(
         Command(
-            "next_scene", "&Next scene", partial(player.step, 1), "Lessons", 100, ("PgDown",), "chevron-right",
-            enabled=can_step,
+            "next_scene", "&Next", clicker.forward, "Lessons", 100, ("PgDown",), "chevron-right",
+            tip="The next step, then the answer, then the next scene, then the next lesson", enabled=can_step,
         ),
         Command(
-            "previous_scene", "&Previous scene", partial(player.step, -1), "Lessons", 110, ("PgUp",), "chevron-left",
-            enabled=can_step,
+            "previous_scene", "&Previous", clicker.back, "Lessons", 105, ("PgUp",), "chevron-left",
+            tip="Back by one click", enabled=can_step,
+        ),
+        Command(
+            "skip_forward", "S&kip to the next scene", clicker.next_scene, "Lessons", 110, ("Shift+PgDown",),
+            enabled=lambda: session.project.scenes,
+        ),
+        Command(
+            "skip_back", "Skip to the scene be&fore", clicker.previous_scene, "Lessons", 115, ("Shift+PgUp",),
+            enabled=lambda: session.project.scenes,
         ),
         Command(
             "answer_question", "Answer the &question", answer, "Lessons", 120, ("Q",),

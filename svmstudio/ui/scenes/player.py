@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from svmstudio.analysis import scenes
 from svmstudio.core.errors import StudioError
-from svmstudio.lessons.catalogue import build_lesson, lesson_after
+from svmstudio.lessons.catalogue import build_lesson
 from svmstudio.project.project import Project
 from svmstudio.ui.window import Window
 
@@ -20,47 +20,33 @@ class ScenePlayer(QObject):
         self._window = window
         self._session = window.session
 
-    def step(self, by: int) -> None:
-        project = self._session.project
-        page = self._window.sidebar.page
-        if page and page.isVisible() and page.advance(by):
-            return
-        if 0 <= project.scene + by < len(project.scenes):
-            self.go_to(project.scene + by)
-        elif not project.scenes:
-            self._session.noticed.emit("There are no scenes here. Capture some, or start a lesson.")
-        elif by > 0 and lesson_after(project):
-            self._session.noticed.emit("That was the last scene. Ctrl+Page Down starts the next lesson.")
-        else:
-            self._session.noticed.emit(f"This is the {'last' if by > 0 else 'first'} scene.")
-
-    def go_to(self, index: int) -> None:
-        self._finish_editing()
+    def go_to(self, index: int, step: int = 0) -> None:
+        self.finish_editing()
         before = self._session.project
-        self._session.commit(scenes.stepped(before, index), f"Go to scene {index + 1}")
+        self._session.commit(scenes.stepped(before, index, step), f"Go to scene {index + 1}")
         if scenes.is_changed(before):
             self._session.noticed.emit(f"Your changes are kept with scene {before.scene + 1}.")
 
     def apply(self, text: str, change: Callable[[Project], Project]) -> None:
-        self._finish_editing()
+        self.finish_editing()
         self._session.edit(text, change)
 
     def capture(self) -> None:
         self.apply("Capture scene", scenes.captured)
         self._session.noticed.emit(f"Captured as scene {self._session.project.scene + 1}.")
 
-    def start_lesson(self, name: str | None) -> None:
+    def start_lesson(self, name: str | None, then: Callable[[], object] | None = None) -> None:
         if name is None:
             return
-        self._finish_editing()
+        self.finish_editing()
         try:
             lesson = build_lesson(name)
         except StudioError as error:
             self._window.warn("Lessons", f"{error}\n\nInstalling SVM Studio again will bring the lessons back.")
             return
-        self._window.documents.visit(lesson)
+        self._window.documents.visit(lesson, then)
 
-    def _finish_editing(self) -> None:
+    def finish_editing(self) -> None:
         window = self._window
         session = self._session
         self.leaving.emit()

@@ -1,14 +1,18 @@
-"""A scene's question: the prompt, a field for the answer, and the mark."""
+"""A scene's question: the prompt, a field or choices for the answer, and the mark."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis import scenes
+from svmstudio.analysis.frame import FrameStatus
 from svmstudio.analysis.questions import asked_problem, mark, show_answer, value_of
 from svmstudio.core.errors import DataError, StudioError
 from svmstudio.lessons.notation import scene_in_notation
-from svmstudio.project.scenes import Question
+from svmstudio.project.scenes import CHOICE_LETTERS, Question
+from svmstudio.ui.scenes.choice_list import ChoiceList
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label, set_style_property, tooltip
 
@@ -16,6 +20,8 @@ FIELD_WIDTH = 7
 
 
 class QuestionForm(QWidget):
+    """It appears with the scene's last step."""
+
     finished = Signal()
     """The question needs the keyboard no longer."""
     answered = Signal()
@@ -24,14 +30,21 @@ class QuestionForm(QWidget):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session = session
+        self.is_answered = False
+        self._is_told = False
+        """The answer was given away, so it follows any change to the model."""
         self._question: Question | None = None
+        self._scene = 0
+        self._was_hidden = False
         self._marked_for: object = None
-        self._waiting = False
-        """An answer was entered before the solve had ended."""
+        self._waiting: Callable[[], None] | None = None
+        """What to do once the solve has ended."""
         self.prompt = label(wrap=True)
         self.feedback = label(wrap=True)
-        self.prompt.setStyleSheet("font-weight: 600")
+        self.explanation = label(wrap=True)
+        self.feedback.setStyleSheet("font-weight: 600")
         self.feedback.setAccessibleName("Mark")
+        self.choices = ChoiceList(session)
         self.field = QLineEdit(placeholderText="Answer (Q)", maxLength=60)
         self.field.setAccessibleName("Your answer")
         self.field.setToolTip(
@@ -39,20 +52,47 @@ class QuestionForm(QWidget):
         )
         self.check = QPushButton("Check")
         self.tell = QPushButton("Tell me")
+        self.choices.chosen.connect(self._choose)
         self.field.returnPressed.connect(self._check)
         self.check.clicked.connect(self._check)
-        self.tell.clicked.connect(self._tell_answer)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setVerticalSpacing(3)
-        for column, widget in enumerate((self.prompt, self.field, self.check, self.tell)):
-            grid.addWidget(widget, 0, column)
-        grid.addWidget(self.feedback, 1, 0, 1, 4)
-        grid.setColumnStretch(0, 1)
+        self.tell.clicked.connect(self.tell_answer)
+        self.entry = QWidget()
+        """The row in which a number is typed."""
+        row = QHBoxLayout(self.entry)
+        row.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.field, self.check, self.tell):
+            row.addWidget(widget)
+        row.addStretch()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(5)
+        for part in (self.prompt, self.choices, self.entry, self.feedback, self.explanation):
+            column.addWidget(part)
         session.refreshed.connect(self._follow)
         session.restyled.connect(self._restyle)
+        session.opened.connect(self.ask_again)
+        self.hide()
         self._restyle()
         self._follow()
+
+    def take_keyboard(self) -> None:
+        (self.choices if self.choices.isVisible() else self.field).setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def tell_answer(self) -> None:
+        if self._question:
+            self.is_answered = True
+            self._is_told = True
+            self.answered.emit()
+            self.finished.emit()
+            self._state_answer()
+
+    def ask_again(self) -> None:
+        self.is_answered = False
+        self._is_told = False
+        self._waiting = None
+        self.field.clear()
+        self.choices.show_marks({})
+        self._show_feedback("")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -61,39 +101,53 @@ class QuestionForm(QWidget):
             super().keyPressEvent(event)
 
     def _restyle(self) -> None:
-        self.field.setFixedWidth(FIELD_WIDTH * self._session.theme.text_px)
+        self.field.setMaximumWidth(FIELD_WIDTH * self._session.theme.text_px)
 
     def _follow(self) -> None:
         project = self._session.project
         scene = scenes.current(project)
-        question = scene_in_notation(scene, project).question if scene else None
-        marked_for = (
-            project.scene,
-            question,
-            project.data,
-            project.settings,
-            project.view.candidates,
-            project.view.probe,
-            project.view.machine,
-            project.view.shown_steps,
-        )
-        hidden_again = self._session.frame.is_hidden and self.feedback.property("role") == "good"
-        # A mark holds for one model only, and a right one would give away an answer that has been hidden since.
-        if marked_for != self._marked_for or hidden_again:
-            self._marked_for = marked_for
-            self._waiting = False
-            if question != self._question or hidden_again:
-                self.field.clear()
-            self._question = question
-            self.prompt.setText(question.prompt if question else "")
-            self.setVisible(question is not None)
+        question = scene_in_notation(scene, project).question if scene and not scenes.steps_left(project) else None
+        is_hidden = self._session.frame.is_hidden
+        hidden_again = is_hidden and not self._was_hidden
+        self._was_hidden = is_hidden
+        if (project.scene, question) != (self._scene, self._question) or (hidden_again and self.is_answered):
+            self._scene = project.scene
+            self._pose(question)
+        view = project.view
+        marked_for = (project.data, project.settings, view.candidates, view.probe, view.machine, view.shown_steps)
+        # The mark of a number holds for one model only.
+        if question and not question.choices and marked_for != self._marked_for:
+            self.is_answered = self._is_told
+            self._waiting = self._state_answer if self._is_told else None
             self._show_feedback("")
-        if self._waiting and not self._session.frame.is_behind:
-            self._check()
+        self._marked_for = marked_for
+        if self._waiting and not self._session.in_gesture:
+            self._waiting()
+
+    def _pose(self, question: Question | None) -> None:
+        self._question = question
+        self.prompt.setText(question.prompt if question else "")
+        self.choices.show_choices(question.choices if question else ())
+        self.ask_again()
+        self.setVisible(question is not None)
+
+    def _must_wait(self, then: Callable[[], None]) -> bool:
+        """Return whether the model is still being solved, in which case `then` is called later."""
+        self._waiting = then if self._session.frame.revealed().status is FrameStatus.UPDATING else None
+        return self._waiting is not None
+
+    def _choose(self, index: int) -> None:
+        if not self._question or self.is_answered:
+            return
+        if index == self._question.correct:
+            self.choices.show_marks({index: "good"})
+            self._accept("Right.")
+        else:
+            self.choices.show_marks({index: "bad"})
+            self._show_feedback(f"✗ Not {CHOICE_LETTERS[index]}. Try again.", "bad")
 
     def _check(self) -> None:
-        self._waiting = self._session.frame.is_behind
-        if self._waiting or not self._question:
+        if not self._question or self._must_wait(self._check):
             return
         try:
             if not self.field.text().strip():
@@ -103,32 +157,43 @@ class QuestionForm(QWidget):
             self._show_feedback(str(error), "warning")
             return
         if result.is_right:
-            self._conclude(f"✓ {result.words}")
+            self._accept(result.words)
         else:
             self._show_feedback(f"✗ {result.words}{self._change_warning()}", "bad")
             self.field.selectAll()
 
-    def _tell_answer(self) -> None:
-        if self._question:
-            try:
-                value = value_of(self._question.quantity, *asked_problem(self._session.frame.revealed()))
-            except StudioError as error:
-                self._show_feedback(str(error), "warning")
-                return
-            self._conclude(f"It is {show_answer(value)}.")
-
-    def _conclude(self, words: str) -> None:
-        project = self._session.project
-        explanation = self._question.explanation if self._question and scenes.poses_same_problem(project) else ""
+    def _accept(self, words: str) -> None:
+        self.is_answered = True
         self.answered.emit()
         self.finished.emit()
-        self._show_feedback(f"{words}{self._change_warning()} {explanation}".strip(), "good")
+        self._show_feedback(f"✓ {words}{self._change_warning()}", "good")
+
+    def _state_answer(self) -> None:
+        question = self._question
+        if question and question.choices:
+            self.choices.show_marks({question.correct: "good"})
+            self._show_feedback(f"The answer is {CHOICE_LETTERS[question.correct]}.", "good")
+        elif question and not self._must_wait(self._state_answer):
+            try:
+                value = value_of(question.quantity, *asked_problem(self._session.frame.revealed()))
+            except StudioError as error:
+                self._show_feedback(str(error), "warning")
+            else:
+                self._show_feedback(f"It is {show_answer(value)}.{self._change_warning()}", "good")
+
+    def _is_as_written(self) -> bool:
+        """Return whether the explanation holds. That of a choice does not depend on the model on show."""
+        return bool(self._question and self._question.choices) or scenes.poses_same_problem(self._session.project)
 
     def _change_warning(self) -> str:
-        same = scenes.poses_same_problem(self._session.project)
-        return "" if same else " This goes by the model as you have changed it."
+        return "" if self._is_as_written() else " This goes by the model as you have changed it."
 
     def _show_feedback(self, text: str, role: str | None = None) -> None:
+        question = self._question
+        explanation = question.explanation if question and role == "good" and self._is_as_written() else ""
         set_style_property(self.feedback, "role", role)
-        self.feedback.setText(text)
+        self.feedback.setText(self._session.say(text))
         self.feedback.setVisible(bool(text))
+        self.explanation.setText(explanation)
+        self.explanation.setVisible(bool(explanation))
+        self.entry.setVisible(bool(question and not question.choices) and not self._is_told)
