@@ -82,12 +82,13 @@ def test_stepping_keeps_edits_whatever_has_the_focus(user):
     user.keys("PgDown")
     assert (user.project.scene, user.project.settings) == (2, user.project.scenes[2].settings)
     assert "kept" in user.window.status.hint.text()
-    for widget in (control.slider, user.window.sidebar.solution.table, control.slider):
+    user.command("skip_forward")
+    for widget in (control.slider, user.window.sidebar.solution.table):
         widget.setFocus()
-        user.keys("PgDown")
+        user.keys("PgDown" if widget is control.slider else "PgUp")
     assert (user.project.scene, user.project.settings) == (3, user.project.scenes[3].settings)
-    user.keys("PgUp")
-    user.keys("PgUp")
+    user.keys("Shift+PgUp")
+    user.keys("Shift+PgUp")
     bar = user.window.findChild(SceneBar)
     assert user.project.data != edited
     assert bar.buttons["resume_scene"].isVisible()
