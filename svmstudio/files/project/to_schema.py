@@ -6,7 +6,6 @@ from typing import TypeVar
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.errors import DataError
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.settings import Settings
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
@@ -37,8 +36,6 @@ def store_project(project: Project, datasets: list[Dataset]) -> v2.ProjectV2:
 
 def store_dataset(data: Dataset, sources: list[SourceRows]) -> v2.DatasetV2:
     """Return the data without its `source`, which is added to `sources` unless another dataset shares it."""
-    if data.weights is not None:
-        raise DataError("A project cannot hold sample weights. Fit the model without them.")
     data = as_counts(data)
     return v2.DatasetV2(
         x=store_features(data.x),

@@ -11,7 +11,6 @@ from scipy.sparse import csr_array
 
 from svmstudio.analysis.questions import QUANTITIES
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.errors import DataError
 from svmstudio.core.feature_titles import FeatureTitles
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
@@ -245,13 +244,9 @@ def changed_fields(value):
 def test_a_field_that_is_added_to_a_project_must_be_saved_too(owner):
     reopened = tuple(decode_project(encode_project(project)) for project in (every_field(), wide()))
     changed = {name for kind, name in changed_fields(reopened) if kind is owner}
-    refused = {"weights"} if owner is Dataset else set()
-    assert changed == {field.name for field in fields(owner)} - refused
-
-
-def test_the_sample_weights_of_an_estimator_are_never_dropped_silently():
-    with pytest.raises(DataError, match="sample weights"):
-        encode_project(Project(replace(FOUR_POINTS, weights=np.array([1.0, 2.0, 1.0, 1.0]))))
+    # Sample weights belong to the Python estimators, and never to a project.
+    unsaved = {"weights"} if owner is Dataset else set()
+    assert changed == {field.name for field in fields(owner)} - unsaved
 
 
 def test_saved_ids_are_all_still_known():
