@@ -5,6 +5,8 @@ from pytest import approx  # noqa: PT013
 from svmstudio.analysis.validity_wording import map_sentence, map_text, validity_details, validity_sentence
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
+from svmstudio.core.findings import Verdict
+from svmstudio.core.fitting import fit
 from svmstudio.core.kernels.construction_rules import proof_of
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.registry import KERNELS
@@ -154,3 +156,29 @@ def test_awkward_data_has_a_verdict_or_a_reason(name):
         else:
             assert "nan" not in " ".join([validity_sentence(found), *validity_details(found), map_sentence(found)])
             assert len(found.eigenvalues) == data.training_count
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["exp(dot(x, z)) - 1", "-log(1 - x·z)", "sum(exp(x*z) - 1)", "cos(x1 - z1) - cos(x1) cos(z1)", "1/(1 - x·z) - 1"],
+)
+@pytest.mark.parametrize("size", [1e-2, 1e-3, 1e-4])
+def test_rounding_does_not_disprove_a_valid_formula_that_loses_digits(formula, size):
+    data = Dataset.of(CLOUD.x * size, CLOUD.y)
+    settings = Settings(typed_kernel(formula)())
+    assert kernel_validity(data, settings).standing is not Standing.DISPROVED
+    assert definiteness(data, settings).is_definite
+    assert fit(data, settings).verdict is Verdict.OPTIMAL
+    assert verdict(f"-({formula})", data).standing is Standing.DISPROVED
+
+
+@pytest.mark.parametrize("formula", ["sqrt(dot(x, z))^2", "exp(sqrt(x1*z1)^2)", "1 + ((x·z)^0.5)^4"])
+def test_a_power_of_a_root_is_not_proved_where_the_root_has_no_value(formula):
+    with pytest.raises(SettingError, match="a root of a negative number"):
+        verdict(formula)
+
+
+def test_a_proof_for_features_that_are_not_negative_makes_a_large_fit_optimal():
+    x = np.random.default_rng(0).random((520, 2))
+    model = fit(Dataset.of(x, x[:, 0] > 0.5), Settings(typed_kernel("sum(min(x, z))")()), diagnose=False)
+    assert model.verdict is Verdict.OPTIMAL

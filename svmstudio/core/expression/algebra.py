@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from svmstudio.core.expression.evaluation import constant_value
 from svmstudio.core.expression.nodes import (
+    MANHATTAN_DISTANCE,
+    SQUARED_DISTANCE,
     Bracketed,
     Call,
     Coordinate,
@@ -23,6 +25,7 @@ from svmstudio.core.expression.nodes import (
 
 ONE = Number(1)
 _EVEN_FUNCTIONS = ("abs", "cos")
+_DISTANCES = (SQUARED_DISTANCE, MANHATTAN_DISTANCE)
 
 Term = tuple[float, Expression]
 """A number, and what it multiplies. A constant term multiplies ONE."""
@@ -109,10 +112,15 @@ def factors_of(node: Expression, values: Mapping[str, float]) -> list[Factor]:
 
 
 def _raised(base: Expression, power: float, values: Mapping[str, float]) -> list[Factor]:
-    # √(a²) is not a, so only a whole power is passed on to the factors.
-    if not power.is_integer():
+    factors = factors_of(base, values)
+    # √(a²) is not a, so only a whole power is passed on to the factors. Nor is (√a)², which needs a ≥ 0.
+    undoes_root = any(
+        not exponent.is_integer() and (exponent * power).is_integer() and part not in _DISTANCES
+        for part, exponent in factors
+    )
+    if undoes_root or not power.is_integer():
         return [(base, power)]
-    return [(part, exponent * power) for part, exponent in factors_of(base, values)]
+    return [(part, exponent * power) for part, exponent in factors]
 
 
 def normal_form(node: Expression) -> str:

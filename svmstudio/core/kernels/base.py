@@ -86,6 +86,10 @@ class Kernel(Parametrised):
         """True if K is positive semi-definite on any data. None means that it must be tested on the data."""
         return None
 
+    def is_definite_on(self, points: Features) -> bool:
+        """Return whether K is known to be positive semi-definite on these points, without working it out."""
+        return bool(self.is_definite)
+
     @property
     def is_conditionally_definite(self) -> bool:
         """Whether cᵀKc ≥ 0 on any data wherever Σc = 0. That is enough to make the dual concave."""
@@ -158,6 +162,10 @@ class Kernel(Parametrised):
 
     def check_values(self, points: Features, ids: Indices) -> None:
         """Raise a SettingError, which names points by these ids, if the formula has no value for some of them."""
+
+    def rounding_error(self, points: Features) -> float:
+        """Return about how far rounding moves an entry of K, if that may be more than its last few digits."""
+        return 0.0
 
     def centre_for(self, points: Features) -> Vector | None:
         """Return the origin from which `prepare` should measure these points to save digits, or None."""

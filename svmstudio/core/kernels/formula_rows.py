@@ -10,6 +10,7 @@ from svmstudio.core.arrays import ALL, Indices, Matrix, Rows, Vector, chunks
 from svmstudio.core.errors import SettingError
 from svmstudio.core.expression.nodes import Expression
 from svmstudio.core.expression.vectors import on_diagonal
+from svmstudio.core.features import Features
 from svmstudio.core.kernels.formula_checks import differs_from_transpose
 from svmstudio.core.kernels.pair_values import PairValues
 from svmstudio.core.kernels.rows import KernelFunction, KernelRows, stored_in
@@ -21,7 +22,8 @@ class FormulaKernel(KernelFunction, Protocol):
 
     computed: Expression
     is_plainly_symmetric: bool
-    is_definite_without_negatives: bool
+
+    def is_definite_on(self, points: Features) -> bool: ...
 
 
 class FormulaRows(KernelRows):
@@ -43,7 +45,7 @@ class FormulaRows(KernelRows):
     @cached_property
     def sizes(self) -> Vector:
         """Some size is not finite if K has no value for some pair, or is not symmetric."""
-        if self._is_known_definite:
+        if self.kernel.is_definite_on(self.points):
             # A diagonal that should be 0 may be rounded below it.
             return np.sqrt(np.abs(self._diagonal))
         squares = np.zeros(len(self))
@@ -72,12 +74,6 @@ class FormulaRows(KernelRows):
             where = f"point {ids[i]} with itself" if i == j else f"points {ids[j]} and {ids[i]}"
             raise SettingError(f"The kernel has no value for {where}: its formula {cause}.")
 
-    @property
-    def _is_known_definite(self) -> bool:
-        if self.kernel.is_definite:
-            return True
-        return self.kernel.is_definite_without_negatives and features.stored_values(self.points).min(initial=0) >= 0
-
     @cached_property
     def _diagonal(self) -> Vector:
         pairs = PairValues(self.points, self.points[:1], self.kernel.values)
@@ -92,7 +88,7 @@ class FormulaRows(KernelRows):
         return block
 
     def _pair_without_value(self) -> tuple[int, int] | None:
-        if self._is_known_definite:
+        if self.kernel.is_definite_on(self.points):
             return next(((row, row) for row in np.flatnonzero(~np.isfinite(self._diagonal))[:1].tolist()), None)
         for part in chunks(len(self), self.chunk_width(len(self))):
             for row, column in np.argwhere(~np.isfinite(self._lower_block(part)))[:1].tolist():

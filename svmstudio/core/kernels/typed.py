@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from svmstudio.core import features
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.errors import SettingError
 from svmstudio.core.expression import evaluation
@@ -48,6 +49,9 @@ PARAMETERS = (
 )
 # A formula that is symmetric only for some values, such as r = 1, shows its asymmetry at these.
 _UNUSUAL_VALUES = {GAMMA.name: 0.3, DEGREE.name: 2, OFFSET.name: 1.7}
+# Rounding is measured on at most so many points. They move by a share whose square is within rounding.
+_ROUNDING_SAMPLE = 48
+_TINY_STEP = 1e-8
 
 _CLASSES: WeakValueDictionary[str, type["TypedKernel"]] = WeakValueDictionary()
 
@@ -76,9 +80,13 @@ class TypedKernel(Kernel):
     def is_definite(self) -> bool | None:
         return True if construction_rules.proof_of(self.expression, self.values) else None
 
+    def is_definite_on(self, points: Features) -> bool:
+        if self.is_definite:
+            return True
+        return self._is_definite_without_negatives and bool(features.stored_values(points).min(initial=0) >= 0)
+
     @cached_property
-    def is_definite_without_negatives(self) -> bool:
-        """Whether K is positive semi-definite on any points that have no negative feature."""
+    def _is_definite_without_negatives(self) -> bool:
         return construction_rules.proof_of(self.expression, self.values, non_negative=True) is not None
 
     @cached_property
@@ -97,6 +105,17 @@ class TypedKernel(Kernel):
         rows = self.prepare(points, None)
         if isinstance(rows, FormulaRows):
             rows.check_values(ids)
+
+    def rounding_error(self, points: Features) -> float:
+        """A formula such as exp(a) − 1 loses digits. Over a tiny step K is straight, so any bend is rounding."""
+        if self.equivalent or not points.shape[0]:
+            return 0.0
+        sample = features.take_rows(points, slice(None, None, points.shape[0] // _ROUNDING_SAMPLE + 1))
+        moved = (sample * (1 + step) for step in (-_TINY_STEP, 0, _TINY_STEP))
+        before, k, after = (self.matrix(each, each) for each in moved)
+        with np.errstate(all="ignore"):
+            bends = np.abs(before - 2 * k + after)
+        return float(bends.max(where=np.isfinite(bends), initial=0))
 
     def centre_for(self, points: Features) -> Vector | None:
         return self.equivalent.centre_for(points) if self.equivalent else None

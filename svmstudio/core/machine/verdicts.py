@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.core import kkt
+from svmstudio.core import features, kkt
 from svmstudio.core.arrays import MACHINE_EPSILON
 from svmstudio.core.findings import Finding, Reason, Verdict
 from svmstudio.core.groups import midpoint, violation_of
@@ -82,14 +82,18 @@ def is_solved(state: SolverState) -> bool:
 
 def is_definite_on_data(state: SolverState) -> bool | None:
     """Return whether the double-centred K of the training rows is positive semi-definite; None if undetermined."""
-    if state.gram.kernel.is_conditionally_definite:
+    kernel = state.gram.kernel
+    if kernel.is_conditionally_definite:
         return True
     training = state.dual.training.nonzero()[0]
+    if kernel.formula and kernel.is_definite_on(features.take_rows(state.gram.points, training)):
+        return True
     for most in (QUICK_SAMPLE, MOST_TESTED):
         rows = training[:: math.ceil(len(training) / most)]
         block = state.gram.block(rows)
         rounding = 8 * MACHINE_EPSILON * len(rows) * float(np.abs(block).max())
-        if np.linalg.eigvalsh(double_centred(block))[0] < -rounding:
+        excess = -np.linalg.eigvalsh(double_centred(block))[0] - rounding
+        if excess > 0 and excess > len(rows) * kernel.rounding_error(features.take_rows(state.gram.points, rows)):
             return False
         if len(rows) == len(training):
             return True

@@ -76,7 +76,8 @@ def kernel_validity(data: Dataset, settings: Settings) -> KernelValidity:
     """Return the verdict on the kernel, tested on the training points. Raise a SettingError where K has no value."""
     kernel = settings.kernel
     ids, points, k = _tested(data, settings)
-    eigenvalues = eigenvalues_of(k)
+    error = kernel.rounding_error(points)
+    eigenvalues = eigenvalues_of(k, error)
     feature_map = polynomial_feature_map(kernel, data.p) if settings.feature_map == "none" else None
     proof = proof_of(kernel.expression, kernel.values)
     if not proof and feature_map and feature_map.is_real:
@@ -90,9 +91,9 @@ def kernel_validity(data: Dataset, settings: Settings) -> KernelValidity:
         eigenvalues = np.maximum(eigenvalues, 0)
     elif eigenvalues.min(initial=0) < 0:
         standing = Standing.DISPROVED
-        found = negative_direction(k)
+        found = negative_direction(k, error)
         among = k[np.ix_(found.rows, found.rows)]
-        affects_dual = not kernel.is_conditionally_definite and is_negative_where_balanced(k)
+        affects_dual = not kernel.is_conditionally_definite and is_negative_where_balanced(k, error)
         example = CounterExample(ids[found.rows], found.c, among, found.value, affects_dual)
     return KernelValidity(
         settings,
@@ -117,9 +118,9 @@ def definiteness(data: Dataset, settings: Settings, *, with_eigenvalue: bool = T
         _, points, k = _tested(data, settings)
     except SettingError:
         return Definiteness(is_proved, None)
-    least = float(eigenvalues_of(k)[-1])
+    least = float(eigenvalues_of(k, settings.kernel.rounding_error(points))[-1])
     if not is_proved and _has_no_negatives(data, settings, points):
-        is_proved = proof_of(settings.kernel.expression, settings.kernel.values, non_negative=True) is not None
+        is_proved = settings.kernel.is_definite_on(points)
     if is_proved:
         return Definiteness(True, max(least, 0.0) if is_whole else None)
     return Definiteness(least >= 0, least) if is_whole else Definiteness(False if least < 0 else None, None)

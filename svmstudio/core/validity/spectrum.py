@@ -1,4 +1,7 @@
-"""The eigenvalues of a kernel matrix, and a short vector c with cᵀKc < 0 where one of them is negative."""
+"""The eigenvalues of a kernel matrix, and a short vector c with cᵀKc < 0 where one of them is negative.
+
+`error` is the kernel's `rounding_error`: how far an entry of K may be off, if that is more than its last digits.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -25,37 +28,37 @@ class NegativeDirection:
     """cᵀKc, which is below 0 by more than rounding could explain."""
 
 
-def eigenvalues_of(k: Matrix) -> Vector:
+def eigenvalues_of(k: Matrix, error: float) -> Vector:
     """Return the eigenvalues of a finite K, from the largest to the least. One that is within rounding of 0 is 0."""
     values = np.linalg.eigvalsh(k)[::-1]
-    return np.where(np.abs(values) <= _rounding(k), 0.0, values)
+    return np.where(np.abs(values) <= _rounding(k, error), 0.0, values)
 
 
-def is_negative_where_balanced(k: Matrix) -> bool:
+def is_negative_where_balanced(k: Matrix, error: float) -> bool:
     """Return whether cᵀKc < 0 for some c with Σc = 0."""
-    return bool(np.linalg.eigvalsh(double_centred(k))[0] < -_rounding(k))
+    return bool(np.linalg.eigvalsh(double_centred(k))[0] < -_rounding(k, error))
 
 
-def negative_direction(k: Matrix) -> NegativeDirection:
+def negative_direction(k: Matrix, error: float) -> NegativeDirection:
     """Return a c with few and small whole entries, which can be checked by hand. K has a negative eigenvalue."""
-    rows = np.sort(_few_rows(k))
+    rows = np.sort(_few_rows(k, error))
     block = k[np.ix_(rows, rows)]
-    c = next(c for c in _candidates(block) if c @ block @ c < -_rounding(block) * (c @ c) / 2)
+    c = next(c for c in _candidates(block) if c @ block @ c < -_rounding(block, error) * (c @ c) / 2)
     used = c != 0
     return NegativeDirection(rows[used], c[used] * np.sign(c[used][0]), float(c @ block @ c))
 
 
-def _rounding(k: Matrix) -> float:
-    return ENTRY_ERROR * MACHINE_EPSILON * len(k) * float(np.abs(k).max(initial=0))
+def _rounding(k: Matrix, error: float) -> float:
+    return len(k) * max(ENTRY_ERROR * MACHINE_EPSILON * float(np.abs(k).max(initial=0)), error)
 
 
 def _least(k: Matrix, rows: Indices) -> float:
     return float(np.linalg.eigvalsh(k[np.ix_(rows, rows)])[0])
 
 
-def _few_rows(k: Matrix) -> Indices:
+def _few_rows(k: Matrix, error: float) -> Indices:
     """Return rows on which K still has a negative eigenvalue: one or two if there are such."""
-    rounding = _rounding(k)
+    rounding = _rounding(k, error)
     diagonal = k.diagonal()
     if diagonal.min() < -rounding:
         return np.array([diagonal.argmin()])
