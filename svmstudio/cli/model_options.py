@@ -25,6 +25,7 @@ from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.numbers import show
 from svmstudio.core.scaling import SCALE_KINDS
 from svmstudio.core.settings import MulticlassRule, Settings
+from svmstudio.core.typed_features import typed_features
 from svmstudio.files.phrases import listed, quoted
 from svmstudio.files.readers.classes import SIGN_NAMES, SIGN_TEXTS, value_of
 from svmstudio.files.readers.table import DataColumn
@@ -103,6 +104,9 @@ def derived_choices(settings: Settings, data: Dataset, args: argparse.Namespace)
     is_uncentred = settings.scaling.kind != "none" and is_sparse(data.x) and not settings.scaling.is_centred
     if is_uncentred and defaults.depends_on_origin(type(settings.kernel), data):
         choices.append("The features are scaled but not centred, since that would fill in their zeros.")
+    if (data.categorical or data.bag) and (named := typed_features(settings, data.p)):
+        meanings = listed(f"x{j + 1} is {quoted(data.shown_names[j])}" for j in named)
+        choices.append(f"The formula counts the features of the training rows: {meanings}.")
     if settings.gamma_is_derived and settings.gamma is not None and settings.kernel.gamma_rule:
         choices.append(f"γ = {show(settings.gamma)} is {settings.kernel.gamma_rule} (--gamma).")
     if settings.formulation.task == "regress":

@@ -17,6 +17,7 @@ from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.typed import typed_kernel
 from svmstudio.core.scaling import ScaleKind, Scaling, centres_and_spreads, varying_features
 from svmstudio.core.settings import Settings
+from svmstudio.core.typed_features import lost_features, renumbered
 
 # Features are left unscaled while their spreads agree to this factor and their values are of order 1.
 SPREAD_RATIO = 10.0
@@ -130,13 +131,29 @@ def rederived(settings: Settings, data: Dataset, scale: ScaleKind | None = None)
     return replace(settings, scaling=scaling, kernel=kernel, scaling_is_automatic=is_automatic)
 
 
+def for_other_features(settings: Settings, before: Dataset, after: Dataset) -> Settings:
+    """Return the settings with the scaling and a derived γ of data that has other features.
+
+    A typed map or kernel keeps to the features that it names. If one has gone, the map is removed, and the kernel
+    gives way to the one that the data would start with.
+    """
+    if not lost_features(settings, before.feature_names, after.feature_names):
+        return rederived(renumbered(settings, before.feature_names, after.feature_names), after)
+    settings = rederived(replace(settings, feature_map="none"), after)
+    if lost_features(settings, before.feature_names, after.feature_names):
+        return with_kernel(settings, _usual_kernel(after, after.training.x), after)
+    return settings
+
+
 def learnt_from_training(data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:
     """Return the data and the settings with everything that is learnt from data taken from the training rows.
 
     That is the vocabulary, the categories, the values that fill missing cells, the scaling and a derived γ. Every new
-    split, and every fold of cross-validation, goes through here.
+    split, and every fold of cross-validation, goes through here. A typed formula keeps to the features that it names.
     """
+    names = data.feature_names
     data = encoded(data)
+    settings = renumbered(settings, names, data.feature_names)
     if not settings.scaling_is_automatic:
         return data, rederived(settings, data)
     return data, replace(rederived(settings, data, automatic_scale(data.training.x)), scaling_is_automatic=True)
@@ -156,9 +173,13 @@ def suited_to(data: Dataset, kernel: type[Kernel] | None = None, scale: ScaleKin
     Texts start with the linear kernel and no scaling. Large sparse data is linear too, and all else has the RBF kernel.
     """
     x = data.training.x
-    kernel = kernel or (Linear if data.bag or is_like_word_counts(x) else RBF)
+    kernel = kernel or _usual_kernel(data, x)
     scale = scale or ("none" if data.bag else None)
     formulation = formulations_for(data.task)[0].suited_to(data)
     scaling = Scaling.derived(scale or automatic_scale(x), x)
     settings = Settings(formulation=formulation, scaling=scaling, scaling_is_automatic=scale is None)
     return with_kernel(settings, kernel, data)
+
+
+def _usual_kernel(data: Dataset, training_x: Features) -> type[Kernel]:
+    return Linear if data.bag or is_like_word_counts(training_x) else RBF

@@ -111,10 +111,6 @@ class Settings:
             return replace(self, feature_map=name, scaling=Scaling(), scaling_is_automatic=False)
         return replace(self, feature_map=name)
 
-    def without_typed_map(self) -> Self:
-        """Return the settings for other features, of which a typed map's x1, x2, … would mean something else."""
-        return replace(self, feature_map="none") if is_typed(self.feature_map) else self
-
     def with_kernel_values(self, **changes: float) -> Self:
         """Return the settings with other values for the kernel. A γ that is set here no longer follows the data."""
         is_derived = self.gamma_is_derived and GAMMA.name not in changes

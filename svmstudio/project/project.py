@@ -4,12 +4,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self, get_args
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.defaults import formulation_after_split, learnt_from_training, rederived, suited_to
+from svmstudio.core.defaults import for_other_features, formulation_after_split, learnt_from_training, suited_to
 from svmstudio.core.errors import SettingError
 from svmstudio.core.feature_sources import keeping_dropped_features
 from svmstudio.core.features import is_sparse, stored_suitably
 from svmstudio.core.multiclass import machine_sides
 from svmstudio.core.settings import Settings
+from svmstudio.core.typed_features import lost_features
 from svmstudio.project.class_looks import ClassLook, looks_for
 from svmstudio.project.scenes import Scene
 from svmstudio.project.view import Layer, View, check_agreement
@@ -78,7 +79,13 @@ class Project:
 
     def with_new_split(self, data: Dataset) -> Self:
         """Return the project with other training rows, and all that is learnt from them learnt afresh."""
+        names = data.feature_names
         data, settings = learnt_from_training(data, self.settings)
+        if lost := lost_features(self.settings, names, data.feature_names):
+            raise SettingError(
+                f"The typed formula uses x{lost[0] + 1}, which is “{names[lost[0]]}”, and no training row would have "
+                "that. Hold out other rows, or change the formula."
+            )
         settings = replace(settings, formulation=formulation_after_split(settings.formulation, self.data, data))
         return self.with_problem(data, settings)
 
@@ -95,7 +102,7 @@ class Project:
         if is_sparse(data.x):
             data = replace(data, x=stored_suitably(data.x))
         view = _uncrowded(self.view.for_other_features(), data)
-        return replace(self, data=data, settings=rederived(self.settings.without_typed_map(), data), view=view)
+        return replace(self, data=data, settings=for_other_features(self.settings, self.data, data), view=view)
 
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=replace(self.settings, **changes))

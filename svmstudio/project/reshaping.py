@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.defaults import formulation_after_split, learnt_from_training, with_kernel
+from svmstudio.core.defaults import for_other_features, formulation_after_split, learnt_from_training, with_kernel
 from svmstudio.core.errors import SettingError
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.kernels.rbf import RBF
@@ -26,7 +26,7 @@ def with_other_columns(project: Project, data: Dataset) -> Project:
     if data.bag and not old.bag:
         view = replace(view, page=fresh.view.page)
     settings = fresh.settings
-    # A feature map may be written for other features, and what suits numbers does not suit words.
+    # A preset map may not suit so many features, and what suits numbers does not suit words.
     with suppress(SettingError):
         kept = _kept_settings(project, data, fresh.settings, has_same_label)
         kept.check_suits(data)
@@ -35,7 +35,7 @@ def with_other_columns(project: Project, data: Dataset) -> Project:
 
 
 def _kept_settings(project: Project, data: Dataset, fresh: Settings, has_same_label: bool) -> Settings:
-    settings = project.settings
+    settings = for_other_features(project.settings, project.data, data)
     if data.task != project.data.task:
         formulation = fresh.formulation
     else:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset, Task
-from svmstudio.core.defaults import rederived, suited_to, with_kernel
+from svmstudio.core.defaults import for_other_features, suited_to, with_kernel
 from svmstudio.core.errors import SettingError
 from svmstudio.core.features import MOST_DENSE_COLUMNS
 from svmstudio.core.formulations.one_class import OneClass
@@ -123,7 +123,7 @@ def _settings_for(data: Dataset, project: Project) -> Settings:
     formulation = CLICKED_ONE_CLASS if is_novelty else formulations_for(data.task)[0].suited_to(data)
     settings = replace(project.settings, formulation=formulation)
     if data.p != project.data.p:
-        settings = rederived(settings.without_typed_map(), data) if data.training_count else suited_to(data)
+        settings = for_other_features(settings, project.data, data) if data.training_count else suited_to(data)
     return with_kernel(settings, RBF, data) if is_novelty and not settings.kernel.is_local else settings
 
 

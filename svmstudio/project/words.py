@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from svmstudio.core.defaults import rederived
+from svmstudio.core.defaults import for_other_features
 from svmstudio.core.text.bag_of_words import BagOfWords, WordCounts
 from svmstudio.core.text.options import WordOptions
 from svmstudio.core.vocabulary import with_bag
@@ -15,4 +15,4 @@ def choose_words(project: Project, options: WordOptions, counts: WordCounts) -> 
     assert data.bag
     data = with_bag(data, BagOfWords.learnt(data.bag.column, options, counts, ~data.test))
     view = replace(project.view.for_other_features(), projection="margin")
-    return replace(project, data=data, settings=rederived(project.settings.without_typed_map(), data), view=view)
+    return replace(project, data=data, settings=for_other_features(project.settings, project.data, data), view=view)

@@ -12,7 +12,7 @@ Within a sum, a norm or an inner product, vectors are multiplied feature by feat
 
 import difflib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import cast, get_args
@@ -72,6 +72,19 @@ def parse_formulas(text: str, vocabulary: Vocabulary) -> tuple[Expression, ...]:
     return _Parser(text, vocabulary, is_list=True).formulas()
 
 
+def with_coordinates_moved(text: str, vocabulary: Vocabulary, moves: Mapping[int, int | None]) -> str:
+    """Return the text with other indices for some features. One that moves to None is written as 0 times the first."""
+    parser = _Parser(text, vocabulary, is_list=vocabulary.points == 1)
+    parser.formulas()
+    for coordinate, start, end in reversed(parser.coordinates):
+        if coordinate.feature in moves:
+            feature = moves[coordinate.feature]
+            typed = text[start:end]
+            name = typed[0] + str((feature or 0) + 1) + "′" * (coordinate.is_second and typed[0] in "xX")
+            text = text[:start] + (f"(0*{name})" if feature is None else name) + text[end:]
+    return text
+
+
 class _Parser:
     def __init__(self, text: str, vocabulary: Vocabulary, is_list: bool) -> None:
         self._text = text
@@ -86,6 +99,8 @@ class _Parser:
         """What closes each construct that is open, the innermost last."""
         self._by_feature = False
         """Whether vectors are multiplied feature by feature here."""
+        self.coordinates: list[tuple[Coordinate, int, int]] = []
+        """Each one that has been read, with where it starts and ends."""
 
     def formulas(self) -> tuple[Expression, ...]:
         if self._is_list and self._is_wrapped_list():
@@ -225,7 +240,10 @@ class _Parser:
         if name in self._parameters:
             return Symbol(self._parameters[name])
         if name in self._letters:
-            return self._point(token)
+            point = self._point(token)
+            if isinstance(point, Coordinate):
+                self.coordinates.append((point, token.start, self._last.end))
+            return point
         if name in ("pi", "e"):
             return Pi() if name == "pi" else exp(Number(1))
         if name == "frac":
