@@ -14,8 +14,9 @@ from svmstudio.cli import argument_types
 from svmstudio.cli.parameter_options import flag_of
 from svmstudio.cli.progress import terminal_progress
 from svmstudio.cli.text_options import add_text_arguments, with_word_options, word_options
-from svmstudio.core.dataset import NOVELTY_CLASSES, Task
+from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset, Task
 from svmstudio.core.errors import DataError, SettingError
+from svmstudio.core.feature_titles import NO_TITLES, FeatureTitles
 from svmstudio.core.tuning.splits import held_out_count, holding_out
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.project import project_file
@@ -116,12 +117,31 @@ def _threshold(text: str) -> ThresholdChoice:
 def _open_data_file(args: argparse.Namespace) -> OpenedFile:
     with terminal_progress(f"Reading {args.file.name}") as report:
         table = read_table(args.file, read_options(args), report)
+    titles = NO_TITLES
+    if args.feature_names and args.features is not None and not _has_features(table, args.features):
+        whole = _opened_table(table, argparse.Namespace(**vars(args) | {"features": None}), NO_TITLES)
+        titles = _titles(whole.project.data, args)
+    return _opened_table(table, args, titles)
+
+
+def _has_features(table: DataTable, text: str) -> bool:
+    with suppress(DataError):
+        return bool(_listed_columns(table.matrix.names if table.matrix else table.names, text))
+    return False
+
+
+def _titles(data: Dataset, args: argparse.Namespace) -> FeatureTitles:
+    """Return the names that --features may use besides the columns' own."""
+    return named_from_file(data, args.feature_names, args.encoding).titles if args.feature_names else data.titles
+
+
+def _opened_table(table: DataTable, args: argparse.Namespace, titles: FeatureTitles) -> OpenedFile:
     task: Task = args.task or "classify"
     _check_label_options(args, task)
     with naming_file(args.file):
-        table = _with_chosen_matrix(table, args.label, args.features)
+        table = _with_chosen_matrix(table, args.label, args.features, titles)
         label = None if args.label is None else _column(table.names, args.label)
-        features = None if args.features is None or table.matrix else _features(table.names, args.features)
+        features = None if args.features is None or table.matrix else _features(table.names, args.features, titles)
         if args.text is not None:
             table, features = _with_text_column(table, args)
         if label is None and args.threshold is not None:
@@ -166,15 +186,16 @@ def _open_project(args: argparse.Namespace) -> OpenedFile:
     is_relabelled = args.task not in (None, data.task) or any(
         getattr(args, name) is not None for name in _LABEL_OPTIONS
     )
+    titles = NO_TITLES if args.features is None else _titles(data, args)
     if not is_relabelled and args.text is None:
         # Numbers in --features count the project's features. Only other names are looked for among its file's columns.
         with suppress(DataError):
-            features = None if args.features is None else _features(data.feature_names, args.features)
+            features = None if args.features is None else _features(data.feature_names, args.features, titles)
             return opened if features is None else replace(opened, project=project.with_features(features))
-    return _prepared(opened, args)
+    return _prepared(opened, args, titles)
 
 
-def _prepared(opened: OpenedFile, args: argparse.Namespace) -> OpenedFile:
+def _prepared(opened: OpenedFile, args: argparse.Namespace, titles: FeatureTitles) -> OpenedFile:
     """Return the project with the label, the features and the classes that the options choose."""
     from svmstudio.files.readers.preparing import prepared_project
     from svmstudio.files.readers.restored_table import restored_table
@@ -193,7 +214,7 @@ def _prepared(opened: OpenedFile, args: argparse.Namespace) -> OpenedFile:
             options = replace(options, classes=None, threshold=args.threshold)
         elif args.all_classes or (args.negative, args.positive) != (None, None):
             options = replace(options, classes=(args.negative, args.positive), threshold=None, has_label=True)
-        features = options.features if args.features is None else _features(table.names, args.features)
+        features = options.features if args.features is None else _features(table.names, args.features, titles)
         if args.text is not None:
             table, features = _with_text_column(table, args)
         options = replace(options, features=features, missing=args.missing or options.missing)
@@ -215,7 +236,7 @@ def _with_text_column(table: DataTable, args: argparse.Namespace) -> tuple[DataT
     return with_prose(table, column), (column,)
 
 
-def _with_chosen_matrix(table: DataTable, label: str | None, features: str | None) -> DataTable:
+def _with_chosen_matrix(table: DataTable, label: str | None, features: str | None, titles: FeatureTitles) -> DataTable:
     """Return a table with a sparse matrix as one in which the named label is a column, and the features are chosen."""
     if (label, features) == (None, None):
         return table
@@ -224,7 +245,8 @@ def _with_chosen_matrix(table: DataTable, label: str | None, features: str | Non
     if label is not None:
         table = with_column_of_matrix(table, label.strip())
     if table.matrix and features is not None:
-        return replace(table, matrix=table.matrix.taking(np.array(_features(table.matrix.names, features), np.int64)))
+        chosen = _features(table.matrix.names, features, titles)
+        return replace(table, matrix=table.matrix.taking(np.array(chosen, np.int64)))
     return table
 
 
@@ -235,7 +257,15 @@ def _column(names: tuple[str, ...], text: str, what: str = "label") -> int:
     return label
 
 
-def _features(names: Sequence[str], text: str) -> tuple[int, ...]:
+def _features(names: Sequence[str], text: str, titles: FeatureTitles) -> tuple[int, ...]:
+    """Return the listed columns, by their own names or else by their titles."""
+    if titles:
+        with suppress(DataError):
+            return _listed_columns(names, text)
+    return _listed_columns(titles.shown_for(names), text)
+
+
+def _listed_columns(names: Sequence[str], text: str) -> tuple[int, ...]:
     """Return the columns in a list that is separated by commas. A name that has a comma is quoted, or stands alone."""
     reader = csv.reader([" ".join(text.splitlines())], skipinitialspace=True)
     wanted = [text] if text in names else next(reader, [])

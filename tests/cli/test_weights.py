@@ -72,3 +72,21 @@ def test_a_wide_file_is_fitted_narrowed_tuned_and_predicted(run, tmp_path):
     assert chosen["test"]["f"] == pytest.approx(chosen["f"])
     narrow, wide = (json.loads(run("tune", name, *LINEAR, "--folds", "2", "--json")) for name in ("narrow", "wide"))
     assert wide["best"] == pytest.approx(narrow["best"])
+
+
+@pytest.mark.parametrize(
+    "points",
+    [POINTS, "2,0,1,yes\n3,0,0,yes\n0,2,1,no\n0,1,0,no\n", POINTS + "-1 2:1 50000:1\n"],
+    ids=["libsvm", "csv", "wide"],
+)
+def test_features_are_chosen_by_the_names_from_a_second_file(run, tmp_path, points):
+    (tmp_path / "points").write_text(points)
+    (tmp_path / "names").write_text("1\tcash\n2\tlunch\n3\ttoday\n")
+    named = ("fit", "points", *LINEAR, "--feature-names", "names")
+    by_number = json.loads(run(*named, "--features", "1,3", "--json"))
+    run(*named, "--save", "named.svmproj")
+    for source in (named, ("fit", "named.svmproj")):
+        by_name = json.loads(run(*source, "--features", "cash,today", "--json"))
+        assert by_name["features"] == ["cash", "today"]
+        assert by_name["weights"] == pytest.approx(by_number["weights"])
+    assert "“lunch”" in run(*named, "--features", "dinner", code=2)
