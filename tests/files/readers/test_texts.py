@@ -21,7 +21,7 @@ from svmstudio.files.readers.reading import read_table, read_text
 from svmstudio.files.readers.restored_table import restored_table
 from svmstudio.files.readers.table import ReadOptions
 from svmstudio.files.writers.points import write_points_csv
-from tests.texts import REVIEWS, tabbed, text_data, text_project
+from tests.texts import REVIEWS, TOPICS, tabbed, text_data, text_project
 
 TEXTS = [text for _, text in REVIEWS]
 LONG_ROWS = [(label, f'{text}.\n\n"Yes," she said, 1,200, 7,\n# twice\n') for label, text in REVIEWS]
@@ -259,3 +259,18 @@ def test_saved_points_are_the_texts(tmp_path):
     write_points_csv(tmp_path / "texts.csv", data)
     again = imported(read_table(tmp_path / "texts.csv")).data
     assert (labelled_texts(again), again.bag) == (REVIEWS, data.bag)
+
+
+@pytest.mark.parametrize("line", ["{0}\t{1}\t{2}", "{0}\t{2}\t{1}", "{2}\t{0}\t{1}"])
+def test_of_two_unnamed_columns_of_classes_beside_texts_neither_is_taken_as_the_label(line):
+    sources = ["web", "web", "post"] * len(REVIEWS)
+    lines = (line.format(label, source, text) for (label, text), source in zip(REVIEWS, sources, strict=False))
+    with pytest.raises(DataError, match="not clear which column is the label"):
+        guess_choices(read_text("\n".join(lines)))
+
+
+@pytest.mark.parametrize("header", ["", "index\tlabel\ttext\n", "row\tlabel\ttext\n"])
+def test_row_numbers_beside_texts_are_not_the_feature(header):
+    lines = (f"{number}\t{label}\t{text}\n" for number, (label, text) in enumerate(REVIEWS + TOPICS, 1))
+    choices = guess_choices(read_text(header + "".join(lines)))
+    assert (choices.label, choices.features) == (1, (2,))

@@ -177,10 +177,11 @@ def guess_label(
 
 
 def _likelier_than(table: DataTable, place: int, features: Sequence[int]) -> list[LabelCandidate]:
-    """Return the rivals of a column that has only its place, if it would make a problem of over two classes."""
+    """Return the rivals of a column that has only its place, if it has over two classes or stands beside texts."""
     guess = table.columns[place]
     is_many = _holds_classes(guess) and 2 < values.count_of_values(guess) <= MOST_CLASSES
-    if not is_many or names.CATEGORY.fullmatch(words_of(guess.name)):
+    is_beside_texts = _are_classes_of_texts(table)
+    if not (is_many or is_beside_texts) or names.CATEGORY.fullmatch(words_of(guess.name)):
         return []
     rivals = []
     for j in _Evidence(table, "classify", (*features, place), ()).ends():
@@ -191,6 +192,8 @@ def _likelier_than(table: DataTable, place: int, features: Sequence[int]) -> lis
         words = words_of(column.name)
         if names.CATEGORY.fullmatch(words):
             reason = "it is named as a category"
+        elif is_beside_texts:
+            reason = "it could label the texts too"
         elif guess.kind == "number" and column.kind == "text":
             reason = "it has categories"
         elif guess.kind == "number" and count == 2 and table.named and not any(map(str.isdigit, words)):
@@ -200,6 +203,13 @@ def _likelier_than(table: DataTable, place: int, features: Sequence[int]) -> lis
         if reason and not values.are_one_to_one(column, guess):
             rivals.append(LabelCandidate(j, reason, "possible"))
     return rivals
+
+
+def _are_classes_of_texts(table: DataTable) -> bool:
+    """Return whether a table with no header has prose and no measurements. Its label comes first as often as last."""
+    if table.named or not any(column.role == "prose" for column in table.columns):
+        return False
+    return not any(map(is_continuous, table.columns[1:]))
 
 
 def _holds_classes(column: DataColumn) -> bool:

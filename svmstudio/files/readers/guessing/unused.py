@@ -93,7 +93,7 @@ def unused_columns(table: DataTable, label: int | None) -> dict[int, str]:
     is_declared = label is not None and table.columns[label].role == "label" and not table.has_labels_file
     declares_features = table.sparse or table.matrix or (is_declared and not table.named)
     usable = [j for j, reason in reasons.items() if reason not in (_SPLIT, *_UNUSED_ROLES.values())]
-    if declares_features or len(usable) == 1:
+    if declares_features or (len(usable) == 1 and "prose" not in reasons.values()):
         # The columns of a matrix beside its labels are all features, and so is the only one that could be.
         reasons |= {j: "" for j in others if others[j].kind == "number" and reasons[j] in (_ROW_NUMBERS, _DATES)}
     else:
