@@ -25,7 +25,9 @@ analysis = Analysis(
     pathex=[ROOT],
     # PIQP picks one of its builds by name, to suit the processor, and Rich its table of character widths.
     hiddenimports=[
-        *(each for name in ("svmstudio", "piqp", "rich") for each in collect_submodules(name)),
+        # A bundle cannot be imported, so it has no use for the Python interface.
+        *collect_submodules("svmstudio", lambda name: not name.startswith("svmstudio.api")),
+        *(each for name in ("piqp", "rich") for each in collect_submodules(name)),
         *WORD_MODULES,
     ],
     datas=[

@@ -42,6 +42,11 @@ class FittedModel:
         values = dict(formulation.values)
         if values.pop(COST.name, None):
             values = {"C": formulation.stated_cost or self._solutions()[0].cost, **values}
+        data = self._project.data
+        if set(weights := settings.cost_form.weights_by_class(data)) - {1}:
+            values["class_weight"] = dict(zip(self.classes_.tolist(), map(float, weights), strict=True))
+        if data.is_multiclass:
+            values["multiclass"] = settings.multiclass
         kernel = {"kernel": settings.kernel.formula or settings.kernel.name, **settings.kernel.values}
         return {**kernel, **values, "scaling": settings.scaling.kind, "feature_map": settings.feature_map}
 

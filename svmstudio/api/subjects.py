@@ -1,10 +1,12 @@
 """What `figure`, `show` and `save` are given: an estimator, a loaded project, or that project's model."""
 
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from svmstudio.api.fitted_model import FittedModel
 from svmstudio.api.projects import StudioProject
 from svmstudio.core.model import Model
+from svmstudio.files.readers.table import column_names
 from svmstudio.project.project import Project, opening_view
 
 AnyModel: TypeAlias = Any
@@ -25,6 +27,9 @@ def project_and_model(subject: AnyModel) -> tuple[Project, Model]:
     from svmstudio.api.estimators.wrappers import fit_inside
 
     model, data, settings = fit_inside(subject)
+    if data.target_name in data.feature_names:
+        # A data frame's features may well be x and y.
+        data = replace(data, target_name=column_names([*data.feature_names, "target"])[-1])
     return Project(data, settings, opening_view(data)), model
 
 

@@ -146,6 +146,16 @@ class JointFunction:
         machines = np.repeat(np.arange(len(self._functions)), [len(each.rows) for each in self._functions])
         return self.rows[self._places], machines, np.concatenate([each.coefficients for each in self._functions])
 
+    def as_sums(self) -> tuple[Matrix, Vector]:
+        """Return dense coefficients and the intercepts, for other programs. A constant f gets no terms to cancel."""
+        coefficients = features.dense(self.coefficients).copy()
+        intercepts = self.intercepts.copy()
+        for column, function in enumerate(self._functions):
+            if function.plane and not function.plane.weights.any():
+                coefficients[:, column] = 0
+                intercepts[column] = function.plane.height
+        return coefficients, intercepts
+
     def _from_sums(self, f: Matrix) -> Matrix:
         """Turn the sums over the support vectors into f, in place."""
         f += self.intercepts

@@ -212,6 +212,17 @@ def test_a_saved_estimator_is_the_same_model_in_the_units_that_it_was_given(esti
     assert runpy.run_path(str(tmp_path / "a.py"))["decision_function"](RAW * 1.01) == pytest.approx(f, abs=1e-6)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_feature_named_y_is_not_taken_for_the_label(tmp_path):
+    estimator = SVC(class_weight={1: 3}).fit(MOONS.x, MOONS.y)
+    expected = estimator.predict(MOONS.x)
+    estimator._core = estimator._core._replace(data=replace(estimator._core.data, feature_names=("x", "y")))
+    save(estimator, tmp_path / "a.svmproj")
+    project = load(tmp_path / "a.svmproj")
+    assert np.array_equal(project.predict(Frame(y=MOONS.x[:, 1], x=MOONS.x[:, 0])), expected)
+    assert project.model.parameters["class_weight"] == {0: 1, 1: 3}
+
+
 def test_sample_weights_travel_in_a_model_and_are_refused_in_a_project(tmp_path):
     estimator = SVC().fit(MOONS.x, MOONS.y, sample_weight=np.arange(40) % 4)
     assert save(estimator, tmp_path / "a.model") == "Saved a.model."

@@ -96,15 +96,16 @@ def _built_in(kernel: Kernel) -> Kernel:
 def _written_vectors(data: Dataset, model: Model) -> _WrittenVectors:
     """Return the support vectors. Those of a linear model that is far from the origin give way to its weights."""
     joint = model.function
+    coefficients, intercepts = joint.as_sums()
     functions = [solution.function for solution in model.solutions]
     if functions[0].settings.kernel.is_linear:
-        coefficient_sum = abs(joint.coefficients).sum(axis=0).max()
+        coefficient_sum = np.abs(coefficients).sum(axis=0).max()
         terms = coefficient_sum * features.squared_norms(joint.support).max(initial=0)
         if MACHINE_EPSILON * terms > _MOST_SUM_ERROR * data.target_spread:
             weights = np.array([function.plane.weights for function in functions if function.plane])
             owners = np.array([sides.positive for sides in model.sides or [TWO_CLASSES]])
-            return _WrittenVectors(weights, np.eye(len(functions)), joint.intercepts, owners)
-    return _WrittenVectors(joint.support, features.dense(joint.coefficients), joint.intercepts, data.y[joint.rows])
+            return _WrittenVectors(weights, np.eye(len(functions)), intercepts, owners)
+    return _WrittenVectors(joint.support, coefficients, intercepts, data.y[joint.rows])
 
 
 def _boundary_allowances(data: Dataset, model: Model, settings: Settings) -> Vector:
@@ -155,7 +156,7 @@ def _classifier_lines(data: Dataset, model: Model, vectors: _WrittenVectors, thr
     labels = _labels(data)
     lines = [
         _line("nr_class", [len(present)]),
-        _line("total_sv", [len(vectors.labels)]),
+        _line("total_sv", [len(order)]),
         _line("rho", vectors.intercepts - threshold),
         _line("label", [labels[index] for index in present]),
     ]
@@ -163,7 +164,7 @@ def _classifier_lines(data: Dataset, model: Model, vectors: _WrittenVectors, thr
         sigmoids = model.calibration.sigmoids
         lines.append(_line("probA", [sigmoid.a for sigmoid in sigmoids]))
         lines.append(_line("probB", [-(sigmoid.b + sigmoid.a * threshold) for sigmoid in sigmoids]))
-    lines.append(_line("nr_sv", np.bincount(vectors.labels, minlength=len(data.class_names))[present]))
+    lines.append(_line("nr_sv", np.bincount(vectors.labels[order], minlength=len(data.class_names))[present]))
     return [*lines, *_vector_lines(table.T, features.take_rows(vectors.points, order))]
 
 

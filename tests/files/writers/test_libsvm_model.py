@@ -30,6 +30,7 @@ from svmstudio.core.tuning.splits import holding_out
 from svmstudio.files.writers.points import libsvm_labels, write_points_libsvm
 from svmstudio.files.writers.saved_models import save_model
 from svmstudio.project.samples import SAMPLES
+from tests.degenerate import DEGENERATE
 from tests.sparse_data import wide_data
 from tests.texts import text_data
 
@@ -63,6 +64,11 @@ CASES = {
     "on the boundary": (
         Dataset.of([[0.1], [0.7]], [0, 1]).adding([[0.4]], [1], test=True),
         Settings(Linear(), CSVC(hard_margin=True)),
+    ),
+    "f = 0 everywhere": (DEGENERATE["three features"], Settings(Linear(), CSVC(trade_off="budget", budget=100))),
+    "some constant machines": (
+        DEGENERATE["a class held out"],
+        Settings(Linear(), CSVC(trade_off="budget", budget=100)),
     ),
     "range scaling": scaled(in_odd_units(MOONS), "range"),
     "standard scaling": scaled(in_odd_units(MOONS), "standard", Polynomial()),

@@ -45,6 +45,7 @@ from svmstudio.files.writers.scripts.with_numpy import numpy_script
 from svmstudio.files.writers.scripts.with_qpsolvers import qpsolvers_script
 from svmstudio.files.writers.scripts.with_sklearn import sklearn_script
 from svmstudio.project.samples import SAMPLES
+from tests.degenerate import DEGENERATE
 from tests.extensions import EXTRA_FORMULATIONS, EXTRA_KERNELS
 from tests.files.projects import AWKWARD_TEXT
 from tests.sparse_data import wide_data, word_counts
@@ -381,3 +382,10 @@ def test_sparse_rows_may_be_narrower_than_the_data(tmp_path):
     padded = csr_array((narrow.data, narrow.indices, narrow.indptr), shape=SPREAD_OUT.x.shape)
     module = imported(numpy_script(SPREAD_OUT, model), tmp_path)
     assert module.decision_function(narrow) == pytest.approx(model.decision_function(padded))
+
+
+def test_a_constant_machine_votes_as_ours_does(tmp_path):
+    data = DEGENERATE["four huge classes"]
+    model = solved(data, Settings(Logistic()))
+    predicted = imported(numpy_script(data, model), tmp_path).predict(data.x)
+    assert predicted.tolist() == [data.class_names[k] for k in model.predict(data.x)]

@@ -87,7 +87,8 @@ def predicting_blocks(data: Dataset, model: Model, level: float | None, stored: 
 
 def _rounding(data: Dataset, model: Model, digits: int) -> float:
     """Return the size of an f that may be 0 but for rounding. In novelty detection, f grows with the data."""
-    largest = min(float(np.abs(solution.f).max()) for solution in model.solutions)
+    sizes = [float(np.abs(solution.f).max()) for solution in model.solutions]
+    largest = min(filter(None, sizes), default=0.0)
     rounding = 10.0**-digits * (largest if data.task == "novelty" else min(largest, 1.0))
     return float(max(rounding, model.solutions[0].function.zero_below))
 

@@ -35,19 +35,19 @@ def numpy_script(data: Dataset, model: Model, level: float | None = None) -> Mod
         kernel = ""
         terms = "Z @ weights"
     else:
-        joint = model.function
-        points = data.taking(joint.rows)
+        coefficients, constants = model.function.as_sums()
+        points = data.taking(model.function.rows)
         details = studio_outcome(points, model)
         if data.is_multiclass:
             meaning = f"# The support vectors: their features, and {outcome_phrase(data)}."
             values.append("# A row for each support vector, and a column for each machine.")
-            values.append(stored.table("coefficients", features.dense(joint.coefficients)))
+            values.append(stored.table("coefficients", coefficients))
         else:
             meaning = f"# The support vectors: their features, their coefficients in f, and {outcome_phrase(data)}."
-            details = {"coefficients": joint.coefficients[:, 0], **details}
+            details = {"coefficients": coefficients[:, 0], **details}
         code = stored.points(points.x, details)
         values.append("support = fitted_space(X)")
-        intercepts = joint.intercepts.tolist()
+        intercepts = constants.tolist()
         kernel = parts.kernel_function(data, model.solutions[0].function.settings)
         terms = "kernel(Z, support) @ coefficients"
     values.append(stored.array("intercept", intercepts) if data.is_multiclass else f"intercept = {intercepts[0]!r}")
