@@ -11,16 +11,18 @@ from typing import SupportsFloat
 
 import numpy as np
 
-from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.frame import Frame, FrameStatus
 from svmstudio.analysis.frontier import rho_interval, rho_of
 from svmstudio.core.arrays import Matrix, Vector
-from svmstudio.core.errors import DataError, SettingError
+from svmstudio.core.errors import DataError, SettingError, StudioError
 from svmstudio.core.exact.typed_number import TypedNumber
 from svmstudio.core.findings import State
 from svmstudio.core.metrics import predicted_classes
 from svmstudio.core.model import Solution
 from svmstudio.core.numbers import show
+from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
+from svmstudio.project.scenes import CHOICE_LETTERS, Question
 
 # An exact answer such as 1/3 is compared with a float that is good to about 1e-8.
 SOLVER_TOLERANCE = 1e-7
@@ -221,6 +223,18 @@ def value_of(quantity: str, project: Project, solution: Solution) -> float:
 
 def show_answer(value: float) -> str:
     return show(0 if abs(value) < ROUNDING_NOISE else value)
+
+
+def answer_in_words(question: Question, frame: Frame) -> str:
+    """Return a sentence with the answer, hidden or not, or with the reason why there is none."""
+    if question.choices:
+        return f"The answer is {CHOICE_LETTERS[question.correct]}."
+    if frame.revealed().status is FrameStatus.UPDATING:
+        return "Solving…"
+    try:
+        return f"The answer is {show_answer(value_of(question.quantity, *asked_problem(frame.revealed())))}."
+    except StudioError as error:
+        return in_notation(str(error), frame.project.view.notation)
 
 
 def agrees(text: str, low: float, high: float) -> bool:

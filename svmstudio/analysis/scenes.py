@@ -69,6 +69,12 @@ def stepped(project: Project, index: int, step: int = 0) -> Project:
     return _showing(replace(project, scene=index, step=step), project.scenes[index].state_at(step))
 
 
+def as_captured(project: Project, index: int) -> Project:
+    """Return the lesson at the start of a scene, in the present notation and without any of the user's changes."""
+    lesson = replace(project, scenes=without_drafts(project), scene=index, step=0)
+    return _showing(lesson, lesson.scenes[index]).with_view(notation=project.view.notation)
+
+
 def at_step(project: Project, step: int) -> Project:
     """Return the project at another step of its scene. The user's points and model stay unless the step has its own."""
     scene = project.scenes[project.scene]

@@ -37,6 +37,7 @@ TOOLBAR = (
 def build_window(worker: Worker | None = None) -> Window:
     """Return the whole window, blank and not yet shown."""
     window = Window(worker)
+    window.build_another = build_window
     for feature in FEATURES:
         feature.install(window)
     candidate_handles.attach(window.canvas)

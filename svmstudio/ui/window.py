@@ -40,6 +40,8 @@ class Window(QMainWindow):
         self.splitter = self.workspace.splitter
         self.escape_handlers: list[Callable[[], bool]] = [self.canvas.cancel_gesture, self._abandon, self._deselect]
         """Escape calls these in order, until one returns True to say that it had something to cancel."""
+        self.build_another: Callable[[], Window] = Window
+        """Builds a window with the same features. Jobs that draw slides call it in their own process."""
         self.toolbar = Tools()
         self.addToolBar(self.toolbar)
         self.toolbar_widgets: dict[str, QWidget] = {}

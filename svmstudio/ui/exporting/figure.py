@@ -62,7 +62,7 @@ class Figure:
     def drawn_as(self, kind: str) -> Callable[[], bytes]:
         """Draw now, and return the function that finishes the file's bytes, which any thread may call."""
         if kind == ".png":
-            return partial(_png_of, self.image())
+            return partial(png_of, self.image())
         buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         size = QSize(self.size.width, self.size.height)
@@ -151,7 +151,7 @@ def pdf_writer(buffer: QBuffer, size: QSize) -> QPdfWriter:
     return pdf
 
 
-def _png_of(image: QImage) -> bytes:
+def png_of(image: QImage) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     image.save(buffer, "PNG")  # type: ignore[call-overload]

@@ -70,6 +70,8 @@ def install(window: Window) -> None:
             "View",
             436,
             BLANK_KEYS,
+            "monitor-off",
+            short="Blank",
             enabled=lambda: presenter.is_on,
             checked=blank.isVisible,
         ),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QByteArray, QEvent, QObject
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
@@ -138,7 +138,8 @@ class Presenter(QObject):
         window.workspace.main_part.setFocus()
 
     def _text_px(self) -> int:
-        usual = text_px_for(self.display.size())
+        is_on_paper = self._window.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        usual = text_px_for(self._window.size() if is_on_paper else self.display.size())
         return round(min(max(usual * TEXT_STEP**self._text_steps, PROJECTED_TEXT_PX), usual * MOST_ENLARGEMENT))
 
     def _apply_theme(self) -> None:

@@ -1,6 +1,7 @@
 """The Lessons menu: the lessons, the user's own scenes, and the exports for slides."""
 
 from functools import partial
+from pathlib import Path
 
 from svmstudio.analysis import scenes
 from svmstudio.analysis.lesson_writing import own_copy, with_scenes_added
@@ -11,6 +12,7 @@ from svmstudio.ui.scenes.bar import SceneBar
 from svmstudio.ui.scenes.clicker import Clicker
 from svmstudio.ui.scenes.player import ScenePlayer
 from svmstudio.ui.scenes.question_form import QuestionForm
+from svmstudio.ui.scenes.speaker_display import SpeakerDisplay
 from svmstudio.ui.window import Window
 
 LESSON_MENU = "Lessons/Start a lesson"
@@ -19,10 +21,12 @@ LESSON_MENU = "Lessons/Start a lesson"
 def install(window: Window) -> None:
     player = ScenePlayer(window)
     _add_lessons(window, player)
-    _add_playing(window, player)
+    clicker = Clicker(window, player)
+    _add_playing(window, player, clicker)
+    _add_speaker_view(window, clicker)
     _add_authoring(window, player)
     _add_copying(window, player)
-    _add_exports(window)
+    _add_exports(window, player)
 
     def make_bar() -> None:
         """Build the scene bar when the first scene is shown, since most runs never need it."""
@@ -73,9 +77,8 @@ def _add_lessons(window: Window, player: ScenePlayer) -> None:
     )
 
 
-def _add_playing(window: Window, player: ScenePlayer) -> None:
+def _add_playing(window: Window, player: ScenePlayer, clicker: Clicker) -> None:
     session = window.session
-    clicker = Clicker(window, player)
 
     def can_step() -> bool:
         # A presentation remote sends Page Down. If no command took that key, it would move the focused slider.
@@ -121,6 +124,16 @@ def _add_playing(window: Window, player: ScenePlayer) -> None:
             "Lessons", 140, (), "history", short="My changes", tip="Show this scene as you last left it",
             enabled=has_draft,
         ),
+    )  # fmt: skip
+
+
+def _add_speaker_view(window: Window, clicker: Clicker) -> None:
+    speaker = SpeakerDisplay(window, clicker)
+    window.commands.add(
+        Command(
+            "speaker_view", "Speaker’s &view", speaker.toggle, "Lessons", 150, ("N",),
+            tip="Your notes, the answer and the next scene, for a second display", checked=lambda: speaker.is_open,
+        )
     )  # fmt: skip
 
 
@@ -183,13 +196,22 @@ def _add_copying(window: Window, player: ScenePlayer) -> None:
     )  # fmt: skip
 
 
-def _add_exports(window: Window) -> None:
+def _add_exports(window: Window, player: ScenePlayer) -> None:
     session = window.session
 
-    def slides() -> None:
-        from svmstudio.ui.scenes.slides import export_slides
+    def slides(*, with_answers: bool) -> None:
+        def save(path: Path) -> None:
+            from svmstudio.ui.exporting.saving import save_long_export
+            from svmstudio.ui.scenes.slides import write_slides
 
-        export_slides(window)
+            title = window.documents.name
+            save_long_export(
+                window, path, write_slides, window.build_another, path, title, session.committed, with_answers
+            )
+
+        player.finish_editing()
+        ending = "-slides" if with_answers else "-handout"
+        window.documents.ask_destination("Export the scenes", {"PDF document": ".pdf"}, save, ending)
 
     def sweep() -> None:
         from svmstudio.ui.scenes.sweep import SweepDialog
@@ -199,8 +221,12 @@ def _add_exports(window: Window) -> None:
     window.commands.menu("File/Export", 300)
     window.commands.add(
         Command(
-            "export_slides", "Scenes as PDF s&lides…", slides, "File/Export", 800,
+            "export_slides", "Scenes as PDF s&lides…", partial(slides, with_answers=True), "File/Export", 800,
             enabled=lambda: session.project.scenes,
+        ),
+        Command(
+            "export_handout", "Scenes as PDF slides, without answers…", partial(slides, with_answers=False),
+            "File/Export", 805, enabled=lambda: session.project.scenes,
         ),
         Command(
             "export_sweep", "Sweep of C, ν or γ as a &GIF…", sweep, "File/Export", 810,

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout, 
 
 from svmstudio.analysis import scenes
 from svmstudio.analysis.frame import FrameStatus
-from svmstudio.analysis.questions import asked_problem, mark, show_answer, value_of
+from svmstudio.analysis.questions import answer_in_words, asked_problem, mark, show_answer, value_of
 from svmstudio.core.errors import DataError, StudioError
 from svmstudio.lessons.notation import scene_in_notation
 from svmstudio.project.scenes import CHOICE_LETTERS, Question
@@ -172,7 +172,7 @@ class QuestionForm(QWidget):
         question = self._question
         if question and question.choices:
             self.choices.show_marks({question.correct: "good"})
-            self._show_feedback(f"The answer is {CHOICE_LETTERS[question.correct]}.", "good")
+            self._show_feedback(answer_in_words(question, self._session.frame), "good")
         elif question and not self._must_wait(self._state_answer):
             try:
                 value = value_of(question.quantity, *asked_problem(self._session.frame.revealed()))
