@@ -39,7 +39,7 @@ class FittedModel:
         """The kernel, the scaling and the other settings, under scikit-learn's names where it has them."""
         settings = self._project.settings
         formulation = settings.formulation
-        values = dict(formulation.values)
+        values: dict[str, Any] = dict(formulation.values)
         if values.pop(COST.name, None):
             values = {"C": formulation.stated_cost or self._solutions()[0].cost, **values}
         data = self._project.data
