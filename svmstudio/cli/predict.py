@@ -38,7 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.output:
-        check_destination(args.output, [".csv"], (args.file, args.labels, args.test, args.test_labels))
+        check_destination(
+            args.output, [".csv"], (args.file, args.labels, args.feature_names, args.test, args.test_labels)
+        )
     opened = opened_from(args)
     project = with_probabilities_option(opened.project, args)
     # A file that does not match is refused now, and not after a long fit.

@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.output:
-        inputs = args.file, args.labels, args.validation, args.validation_labels
+        inputs = args.file, args.labels, args.feature_names, args.validation, args.validation_labels
         check_destination(args.output, TABLE_KINDS.values(), inputs)
     select_formulation(args)
     opened = _with_validation_file(opened_from(args), args)

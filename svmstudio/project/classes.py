@@ -9,8 +9,8 @@ import numpy as np
 from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import MOST_CLASSES, Dataset
 from svmstudio.core.errors import SettingError
-from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.project.class_looks import SHAPES, ClassLook, colour_in_name, listed_classes, unused_colour
+from svmstudio.project.kept_models import kept_for_classes, with_weights_following
 from svmstudio.project.project import Project
 
 _SIGNS = {"-1": 0, "1": 1}
@@ -116,14 +116,11 @@ def _with_classes(project: Project, order: list[int], looks: list[ClassLook]) ->
     data = project.data
     new_indices = np.zeros(len(data.class_names), np.int64)
     new_indices[order] = np.arange(len(order))
-    settings = project.settings
-    if isinstance(settings.formulation, CSVC):
-        weights = replace(settings.formulation, balanced=False).weights_by_class(data)
-        kept = tuple(weights[index] for index in order)
-        settings = settings.with_formulation_values(class_weights=(1.0, 1.0) if set(kept) == {1} else kept)
+    settings = with_weights_following(project.settings, order)
     names = tuple(look.name for look in looks)
     data = replace(data, y=new_indices[data.y], class_names=names, source=replace(data.source, threshold=None))
     view = replace(project.view, class_looks=tuple(looks), machine=None, candidates=(), truth=None)
+    view = replace(view, kept=kept_for_classes(view.kept, order))
     if view.projection == "margin":
         view = replace(view, window=None)
     return replace(project, data=data, settings=settings, view=view)

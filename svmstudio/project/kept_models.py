@@ -1,8 +1,10 @@
 """The edits of the models that are kept for comparison."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from svmstudio.core.errors import SettingError
+from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.project.project import Project
@@ -26,6 +28,24 @@ def keeping(project: Project, recipe: Recipe, name: str = "") -> Project:
 
 def without_model(project: Project, recipe: Recipe) -> Project:
     return project.with_view(kept=tuple(each for each in project.view.kept if each.recipe != recipe))
+
+
+def kept_for_classes(kept: tuple[KeptModel, ...], old_indices: Sequence[int | None]) -> tuple[KeptModel, ...]:
+    """Return the models with their weights following the classes. Those that become the same are kept once."""
+    models: dict[Recipe, KeptModel] = {}
+    for each in kept:
+        recipe = replace(each.recipe, settings=with_weights_following(each.recipe.settings, old_indices))
+        models.setdefault(recipe, replace(each, recipe=recipe))
+    return tuple(models.values())
+
+
+def with_weights_following(settings: Settings, old_indices: Sequence[int | None]) -> Settings:
+    """Return the settings in which each class has the weight of its old index. A new class has None, and weighs 1."""
+    if not isinstance(settings.formulation, CSVC):
+        return settings
+    old: dict[int | None, float] = dict(enumerate(settings.formulation.class_weights))
+    weights = tuple(old.get(index, 1.0) for index in old_indices)
+    return settings.with_formulation_values(class_weights=CSVC.class_weights if set(weights) == {1} else weights)
 
 
 def using(project: Project, recipe: Recipe) -> Project:

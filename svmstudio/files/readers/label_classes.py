@@ -49,7 +49,7 @@ def read_label(table: DataTable, choices: ColumnChoices) -> LabelReading:
     """Return what the label says of each row, or raise a DataError that says what must be corrected or chosen."""
     if choices.label is None:
         return _all_normal(table, "There is no label, so all the rows are taken as normal.")
-    label = table.columns[choices.label]
+    label = table.columns[choices.label].without_other_classes()
     if choices.task == "regress":
         return LabelReading(label.values, SIGN_NAMES, (f"The target is {quoted(label.name)}.",))
     if choices.task == "novelty":

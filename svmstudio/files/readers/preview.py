@@ -243,6 +243,7 @@ def _guess_classes(label: DataColumn, task: Task) -> tuple[str | None, str | Non
 
 def _classes(label: DataColumn) -> tuple[tuple[str, int], ...]:
     """Return each value of the label with its count, or none if there are too many to list."""
+    label = label.without_other_classes()
     if count_of_values(label) > _MOST_CLASSES:
         return ()
     return tuple((label.text_of(value), count) for value, count in class_counts(label).items())

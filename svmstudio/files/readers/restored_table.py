@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.core import features
-from svmstudio.core.arrays import Indices, Vector
+from svmstudio.core.arrays import Indices, Mask, Vector
 from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_sources import columns_of_features
@@ -140,11 +140,9 @@ def _with_edited_classes(restored: RestoredTable, data: Dataset) -> RestoredTabl
     index = restored.options.label
     assert index is not None
     as_read = table.columns[index]
-    values = classes_of_labels(as_read, data)
-    values[restored.ids > 0] = data.y
     columns = list(table.columns)
-    columns[index] = DataColumn(as_read.name, values, _class_texts(data), as_read.role)
-    if as_read.kind != "empty":
+    columns[index] = _edited_label(as_read, restored.ids > 0, data)
+    if as_read.kind != "empty" and as_read.texts() != columns[index].texts():
         name = column_names([*table.names, f"{as_read.name} as read"])[-1]
         columns.append(replace(as_read, name=name, role="ignored"))
     options = replace(restored.options, threshold=None)
@@ -152,3 +150,16 @@ def _with_edited_classes(restored: RestoredTable, data: Dataset) -> RestoredTabl
         negative, positive = _class_texts(data)
         options = replace(options, classes=(negative, positive))
     return replace(restored, table=replace(table, columns=tuple(columns)), options=options)
+
+
+def _edited_label(as_read: DataColumn, is_point: Mask, data: Dataset) -> DataColumn:
+    """Return each row's present class. A row of a class that was left out keeps the label that it was read with."""
+    values = classes_of_labels(as_read, data)
+    values[is_point] = data.y
+    is_other = np.isnan(values) & ~np.isnan(as_read.values)
+    distinct, places = np.unique(as_read.values[is_other], return_inverse=True)
+    values[is_other] = len(data.class_names) + places
+    others = tuple(map(as_read.text_of, distinct.tolist()))
+    label = DataColumn(as_read.name, values, (*_class_texts(data), *others), as_read.role)
+    # Two classes to classify are chosen by name, so the others can stay on offer.
+    return label if data.task == "classify" and not data.is_multiclass else replace(label, other_classes=others)

@@ -49,6 +49,8 @@ class DataColumn(SourceColumn):
     """How its cells were understood, where that is not plain."""
     written: str | None = None
     """The cells as the file spells them, joined by CELL_END, if they were asked for."""
+    other_classes: tuple[str, ...] = ()
+    """The categories that are not among “all the classes”, since open data of several classes has left them out."""
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__
@@ -62,6 +64,13 @@ class DataColumn(SourceColumn):
         if self.missing_count == len(self.values) and not self.fault:
             return "empty"
         return "number" if self.categories is None else "text"
+
+    def without_other_classes(self) -> "DataColumn":
+        """Return the column with the cells of its `other_classes` missing."""
+        if not (self.categories and self.other_classes):
+            return self
+        is_other = np.isin(self.values, np.flatnonzero(np.isin(self.categories, self.other_classes)))
+        return replace(self, values=np.where(is_other, np.nan, self.values)).taking(np.arange(len(self.values)))
 
     def with_role(self, role: ColumnRole) -> "DataColumn":
         """Return the column with the role that its file gives it. Prose stays prose, unless it labels or names rows."""

@@ -16,6 +16,10 @@ Cell = str | int | float | None
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
+class WrittenNumber(str):
+    """A number whose spelling matters, such as the telephone number +4915. It is not marked as text."""
+
+
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """Save the table atomically. Pass numbers as numbers: a string such as "-1" is marked as text."""
     write_atomically(path, csv_bytes(csv_text(header, rows)))
@@ -45,5 +49,5 @@ def text_cell(text: str) -> Cell:
 
 def _cell(cell: Cell) -> Cell:
     if isinstance(cell, str):
-        return f"'{cell}" if _FORMULA.match(cell) else cell
+        return f"'{cell}" if _FORMULA.match(cell) and not isinstance(cell, WrittenNumber) else cell
     return number_text(cell) if isinstance(cell, float) else cell

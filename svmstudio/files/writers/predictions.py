@@ -1,5 +1,6 @@
 """Predictions as a table: every row and column of the file that they were made from, and then what the model says."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,9 +13,11 @@ from svmstudio.files.predicting import Predictions
 from svmstudio.files.readers.classes import SIGN_NAMES, SIGN_TEXTS
 from svmstudio.files.readers.parsing.columns import CELL_END
 from svmstudio.files.readers.table import DataColumn, column_names
-from svmstudio.files.writers.csv_table import Cell, csv_text, text_cell
+from svmstudio.files.writers.csv_table import Cell, WrittenNumber, csv_text, text_cell
 
 NamedCells = tuple[str, list[Cell]]
+
+_SIGNED_DIGITS = re.compile(r"[+-][0-9]+")
 
 
 def predictions_csv(predictions: Predictions, data: Dataset, model: Model) -> str:
@@ -33,15 +36,15 @@ def _own_cells(column: DataColumn) -> list[Cell]:
     texts = column.texts() if column.written is None else [cell.strip() for cell in column.written.split(CELL_END)]
     if column.categories is not None or column.truth_names:
         return [text_cell(text) if text.startswith("-") else text for text in texts]
-    return [
-        value if _is_written_as_a_number(text) and np.isfinite(value) else text
-        for text, value in zip(texts, column.values.tolist(), strict=True)
-    ]
+    return [*map(_numeric_cell, texts, column.values.tolist())]
 
 
-def _is_written_as_a_number(text: str) -> bool:
-    """Return whether a numeric cell would be misread as it is: it has a sign, a comma, or a workbook's exponent."""
-    return text.startswith(("-", "+", "−")) or "," in text or text.endswith("e0")
+def _numeric_cell(text: str, value: float) -> Cell:
+    """Return the value instead of a spelling that would be misread, such as a decimal comma or a workbook's 15e0."""
+    if _SIGNED_DIGITS.fullmatch(text):
+        return WrittenNumber(text)
+    is_misread = text.startswith(("-", "+", "−")) or "," in text or text.endswith("e0")
+    return value if is_misread and np.isfinite(value) else text
 
 
 def _scores(predictions: Predictions, data: Dataset, model: Model) -> Iterator[tuple[str, NDArray[Any]]]:

@@ -9,6 +9,7 @@ import pytest
 from svmstudio.core.errors import DataError
 from svmstudio.core.features import dense
 from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.core.tuning.splits import holding_out
 from svmstudio.files.project.project_file import decode_project, encode_project
 from svmstudio.files.readers.matching import match_table
@@ -17,6 +18,7 @@ from svmstudio.files.readers.preview import ImportOptions, preview
 from svmstudio.files.readers.reading import read_text
 from svmstudio.files.readers.restored_table import restored_table
 from svmstudio.project import classes, editing
+from svmstudio.project.kept_models import keeping
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
 from svmstudio.project.tasks import choose_task
@@ -108,6 +110,50 @@ def test_edits_the_numbers_of_points_and_the_model_survive():
     assert prepared(project, features=(2,)).data.ids.tolist() == project.data.ids.tolist()
     as_read = restored_table(changed.data).table.names.index("kind as read")
     assert labels(prepared(changed, label=as_read).data)[:2] == ["van", "bus"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda project: editing.flipped(project, np.array([0])),
+        lambda project: editing.added(project, [1, 1], 0),
+        lambda project: classes.renamed_class(project, 0, "three"),
+        lambda project: editing.added(classes.added_class(project), [[1, 1], [2, 2]], 2),
+    ],
+)
+def test_classes_that_were_left_out_do_not_count_as_missing_after_an_edit(edit):
+    digits = "a,b,digit\n" + "".join(f"{k * k},{k % 7},{k % 10}\n" for k in range(40))
+    project = edit(opened(ImportOptions("classify", 2, (0, 1), ("3", "8")), digits))
+    once = prepared(project, features=(0,))
+    restored = restored_table(once.data)
+    twice = prepared_project(once, restored, replace(restored.options, features=(0, 1)))
+    assert labels(once.data) == labels(twice.project.data) == labels(project.data)
+    assert "Left out 32 rows of other classes." in twice.notes
+    assert restored.table.names == ("a", "b", "digit", "digit as read")
+
+
+def test_a_class_that_was_left_out_can_be_chosen_after_an_edit():
+    project = classes.renamed_class(opened(CHOICES[1]), 0, "lorry")
+    assert labels(prepared(project, classes=("lorry", "car")).data) == ["lorry", "car"] * 4
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda project: classes.removed_class(project, 0),
+        lambda project: classes.added_class(classes.removed_class(project, 1)),
+        lambda project: prepared(project, classes=("van", "bus")),
+    ],
+)
+def test_the_weights_of_a_kept_model_follow_their_classes(edit):
+    project = opened(CHOICES[0])
+    weighted = Recipe.of(project.with_formulation(class_weights=(1.0, 1.0, 9.0)).settings)
+    changed = edit(keeping(project, weighted, "Vans count"))
+    [kept] = changed.view.kept
+    weights = dict(
+        zip(changed.data.class_names, kept.recipe.settings.formulation.weights_by_class(changed.data), strict=True)
+    )
+    assert (kept.name, weights.pop("van"), set(weights.values())) == ("Vans count", 9, {1})
 
 
 def test_a_test_file_follows_the_new_choices_with_the_rows_that_it_left_out():

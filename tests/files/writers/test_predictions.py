@@ -50,6 +50,12 @@ def test_every_row_and_column_of_the_file_is_kept_as_it_is_spelled():
     ]
 
 
+def test_an_identifier_keeps_its_sign_and_all_its_digits():
+    identifiers = ["+4915112345678", "-05", "-12345678901234567891"]
+    rows = "id,w,h\n" + "".join(f"{each},3,0\n" for each in identifiers)
+    assert [row[0] for row in predictions(imported(PETS).data, HARD, rows.encode())[1:]] == identifiers
+
+
 def test_a_workbook_s_numbers_are_written_plainly():
     book = xlsx(new=[["w", "h", "code"], [1.5, 0, "007"], [4, -2.25, "08"]])
     assert [row[:3] for row in predictions(imported(PETS).data, HARD, book)[1:]] == [
