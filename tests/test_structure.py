@@ -80,5 +80,7 @@ def test_only_markers_and_exports_look_behind_a_hidden_answer():
 
     marking = ("ui/pages/answer.py", "ui/scenes/question_form.py")
     exporting = ("ui/exporting/canvas_figures.py", "ui/scenes/slides.py")
+    # A question states its given numbers.
+    marking += ("analysis/live_numbers.py",)
     # The session times a solve whether it is shown or not.
     assert places(reveals, outside=(*marking, *exporting, "ui/session.py")) == []

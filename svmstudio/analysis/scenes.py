@@ -57,9 +57,10 @@ def steps_left(project: Project) -> int:
     return len(scene.steps) - project.step if scene else 0
 
 
-def as_project(scene: Scene) -> Project:
-    """Return the scene as a project of its own."""
-    return Project(scene.data, scene.settings, scene.view, scene.title)
+def as_project(scene: Scene, step: int = 0) -> Project:
+    """Return the scene's state at a step as a project of its own."""
+    state = scene.state_at(step)
+    return Project(state.data, state.settings, state.view, scene.title)
 
 
 def stepped(project: Project, index: int, step: int = 0) -> Project:

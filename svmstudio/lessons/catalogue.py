@@ -9,10 +9,10 @@ from svmstudio.analysis.scenes import as_project
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Scene
 
-CLAIM = re.compile(r"\[([^\[\]|]+)\|([^\[\]|]+)\]")
-"""A number in a lesson's text, marked with what it is: [2.83|width] or [1/4|mu 1].
+CLAIM = re.compile(r"\[([−0-9(][^\[\]|]*)\|([a-z][^\[\]|]*)\]")
+"""A live number in a lesson's words, with the value that it should have at first: [2.83|width] or [1/4|mu 1:fraction].
 
-The user sees the number alone. The tests play each scene, and check the number against the model.
+The scene gets the live number alone. The tests play each scene, and check the value against the model.
 """
 
 
@@ -44,7 +44,7 @@ LESSONS = {
 
 def build_lesson(name: str) -> Project:
     """Return a lesson as a project at its first scene. Nothing is solved, so the window can call this."""
-    scenes = tuple(map(_without_marks, marked_scenes(name)))
+    scenes = tuple(map(_with_live_numbers, marked_scenes(name)))
     return replace(as_project(scenes[0]), title=LESSONS[name].title, scenes=scenes)
 
 
@@ -70,8 +70,5 @@ def _neighbour(project: Project, names: list[str]) -> str | None:
     return following.get(project.title) if project.scenes else None
 
 
-def _without_marks(scene: Scene) -> Scene:
-    question = scene.question
-    if question:
-        question = replace(question, explanation=CLAIM.sub(r"\1", question.explanation))
-    return replace(scene, caption=CLAIM.sub(r"\1", scene.caption), question=question)
+def _with_live_numbers(scene: Scene) -> Scene:
+    return scene.reworded(lambda text: CLAIM.sub(r"{{\2}}", text))

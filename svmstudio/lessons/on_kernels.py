@@ -32,21 +32,25 @@ def lifting() -> list[Scene]:
     return [
         scene(
             "No line will do",
-            "Class −1 lies inside a circle, and class +1 all round it. There is no noise here, so slack is not the "
-            "cure. The trouble is that our boundary has to be straight. Try: press H to let the solver confirm it.",
+            "Class −1 lies inside a circle, and class +1 all round it. There is no noise here, so slack "
+            "is not the cure. The trouble is that our boundary has to be straight.",
             (data, HARD, hidden(view)),
+            suggestion="Press H to let the solver confirm it.",
         ),
         scene(
             "Lift the points",
-            "The circle is x₁² − x₁ + x₂² − x₂ = [−0.46|circle]: curved in x, but linear once the squares count as "
-            "features. Lift the points onto a bowl, and a flat plane cuts off the inner class. Try: drag to turn it.",
+            "The circle is x₁² − x₁ + x₂² − x₂ = a constant: curved in x, but linear once the squares"
+            " count as features. Lift the points onto a bowl, and a flat plane cuts off the inner class.",
             (data, lifted, replace(view, page="lift", lift="exact")),
+            layout="view",
+            suggestion="Drag to turn it.",
         ),
         scene(
             "Flat up there, curved down here",
-            "Give every point its squares as extra features, and fit an ordinary linear SVM. Its flat boundary comes "
-            "back to the plane as a curve, with [0|errors] errors. Try: add points near the rim to improve the fit.",
+            "Give every point its squares as extra features, and fit an ordinary linear SVM. Its flat "
+            "boundary comes back to the plane as a curve, with [0|errors] errors.",
             (data, lifted, view),
+            suggestion="Add points near the rim to improve the fit.",
         ),
         scene(
             "Your turn",
@@ -71,22 +75,24 @@ def kernel_trick() -> list[Scene]:
     return [
         scene(
             "The long way",
-            "Map each point to [6|monomials] coordinates, h = (1, √2x₁, √2x₂, x₁², x₂², √2x₁x₂), and these classes "
+            "Map each point to six coordinates, h = (1, √2x₁, √2x₂, x₁², x₂², √2x₁x₂), and these classes "
             "separate, with a width of [3.68|width]. But the dual uses h only through the products ⟨h(x), h(x′)⟩.",
             (data, replace(HARD, feature_map="quadratic"), view),
         ),
         scene(
             "The short cut",
-            "Multiply out, and ⟨h(x), h(x′)⟩ is just K = (1 + ⟨x, x′⟩)². For points 1 and 2 both ways give "
-            "[25|kernel 1 2]. We get the same boundary without ever working out h. Try: pick another pair.",
+            "Multiply out, and ⟨h(x), h(x′)⟩ is just K = (1 + ⟨x, x′⟩)². For points 1 and 2 both ways "
+            "give [25|kernel 1 2]. We get the same boundary without ever working out h.",
             (data, square, replace(view, layers=view.layers - {"legend"}, page="gram", selection=(1, 2))),
+            suggestion="Pick another pair.",
         ),
         scene(
             "Infinitely many features",
-            "The RBF kernel exp(−γ‖x − x′‖²) stands for an h with no end, yet costs no more. Each support vector adds "
-            "one bump to f, and the shading is that of point 1. Try: click other points, and change γ.",
+            "The RBF kernel exp(−γ‖x − x′‖²) stands for an h with no end, yet costs no more. Each support"
+            " vector adds one bump to f, and the shading is that of point 1.",
             (data, rbf(10, 0.3), replace(view, layers=view.layers | {"share"}, selection=(1,))),
             "gamma",
+            suggestion="Click other points, and change γ.",
         ),
         scene(
             "Your turn",
@@ -96,7 +102,7 @@ def kernel_trick() -> list[Scene]:
             ask=(
                 "What is K for points 1 and 4?",
                 "kernel 1 4",
-                "That is an inner product of [6|monomials] coordinates, for the price of one in the plane.",
+                "That is an inner product of six coordinates, for the price of one in the plane.",
             ),
         ),
     ]
@@ -108,26 +114,27 @@ def gallery() -> list[Scene]:
     return [
         scene(
             "A known truth",
-            "These points were scattered about a known curve, so for once we can see what a model ought to find. A "
-            "straight line is too stiff to follow it, and makes [16|errors] errors. Try: change C. It will not bend.",
+            "These points were scattered about a known curve, so for once we can see what a model ought "
+            "to find. A straight line is too stiff to follow it, and makes [16|errors] errors.",
             (data, linear(1), view),
             "cost",
+            suggestion="Change C. It will not bend.",
         ),
         scene(
             "Polynomials bend",
-            "Degree [3|degree] can turn twice, and makes [10|errors] errors. Try: raise the degree, then zoom out. Far "
-            "from the data, a polynomial does as it pleases.",
+            "Degree [3|degree] can turn twice, and makes [10|errors] errors.",
             (data, Settings(Polynomial(degree=3)), view),
             "degree",
             "cost",
+            suggestion="Raise the degree, then zoom out. Far from the data, a polynomial does as it pleases.",
         ),
         scene(
             "Side by side",
-            "Here are the same points under many kernels. Several quite different ones come close to the truth, and "
-            "one kernel, RBF, can be both good and useless. Try: click a picture to see it large.",
+            "Here are the same points under many kernels. Several quite different ones come close to the "
+            "truth, and one kernel, RBF, can be both good and useless.",
             (data, rbf(1, 1 / 1.5), replace(view, page="gallery")),
-            "gamma",
-            "cost",
+            layout="view",
+            suggestion="Click a picture to see it large.",
         ),
         scene(
             "Your turn",

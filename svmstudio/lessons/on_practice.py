@@ -49,19 +49,21 @@ def overfitting() -> list[Scene]:
         ),
         scene(
             "Too stiff, too supple",
-            "At γ = [0.01|gamma] it is too stiff instead, with [6|errors] training errors and [11|test_errors] test "
-            "errors. Try: raise γ slowly. The training score climbs to the top; the test score peaks and falls.",
+            "At γ = [0.01|gamma] it is too stiff instead, with [6|errors] training errors and "
+            "[11|test_errors] test errors.",
             (data, rbf(10, 0.01), replace(view, page="testing")),
             "gamma",
             "cost",
+            suggestion="Raise γ slowly. The training score climbs to the top; the test score peaks and falls.",
         ),
         scene(
             "Choose without peeking",
-            "Tuning on the test points would spoil them as a test. So split the training points into [5|folds] folds, "
-            "and score each with a model fitted on the others. Try: click a few cells, and then the best.",
+            "Tuning on the test points would spoil them as a test. So split the training points into "
+            "[5|folds] folds, and score each with a model fitted on the others.",
             (data, rbf(10, 20), replace(view, page="tuning")),
             "gamma",
             "cost",
+            suggestion="Click a few cells, and then the best.",
         ),
         scene(
             "Your turn",
@@ -83,10 +85,11 @@ def losses() -> list[Scene]:
     return [
         scene(
             "Slack is a loss",
-            "A point's slack is max(0, 1 − y·f), the hinge loss. So an SVM minimises Σ hinge + λ‖β‖²: a loss plus a "
-            "penalty, with λ = 1/(2C). Try: drag point 9, and watch it climb the hinge.",
+            "A point's slack is max(0, 1 − y·f), the hinge loss. So an SVM minimises Σ hinge + λ‖β‖²: a "
+            "loss plus a penalty, with λ = 1/(2C).",
             (WITH_STRAY, linear(1, trade_off="penalty"), replace(SLACK_VIEW, page="losses", selection=(9,))),
             "cost",
+            suggestion="Drag point 9, and watch it climb the hinge.",
         ),
         scene(
             "The hinge's relatives",
@@ -97,14 +100,15 @@ def losses() -> list[Scene]:
         ),
         scene(
             "Who gets a say",
-            "A far point has no say in the SVM, a whisper in logistic regression, whose loss never quite reaches 0, "
-            "and a loud voice in LDA, which uses the class's mean. Try: drag the selected point about on its own side.",
+            "A far point has no say in the SVM, a whisper in logistic regression, whose loss never quite "
+            "reaches 0, and a loud voice in LDA, which uses the class's mean.",
             (far, linear(1), only("boundary", "margins", "support", "legend", "logistic", "lda", selection=(41,))),
+            suggestion="Drag the selected point about on its own side.",
         ),
         scene(
             "Your turn",
-            "Here β = ([0.5|weight_1], [0.5|weight_2]) and β₀ = [−2|intercept]. Point 9, of class +1, is at "
-            "([0|across 9], [1|up 9]). All the other points have y·f ≥ 1.",
+            "Here β = ([0.5|given weight_1], [0.5|given weight_2]) and β₀ = [−2|given intercept]. Point "
+            "9, of class +1, is at ([0|across 9], [1|up 9]). All the other points have y·f ≥ 1.",
             (WITH_STRAY, linear(1), hidden(SLACK_VIEW)),
             ask=(
                 "What is the total hinge loss?",
@@ -126,32 +130,33 @@ def regression() -> list[Scene]:
     return [
         scene(
             "A tube in place of a margin",
-            "To predict a number, lay a tube of half-width ε = [0.25|epsilon] along the data, as flat as will do. "
-            "Errors inside it are free; beyond it they cost C a unit. "
-            "Try: drag a point about inside the tube, then out.",
+            "To predict a number, lay a tube of half-width ε = [0.25|epsilon] along the data, as flat as "
+            "will do. Errors inside it are free; beyond it they cost C a unit.",
             (line, _linear_tube(0.25), showing("slack")),
+            suggestion="Drag a point about inside the tube, then out.",
         ),
         scene(
             "A wider tube needs fewer points",
-            "Points strictly inside the tube have no multiplier. At ε = [0.6|epsilon], just [2|support] support "
-            "vectors hold it up, and it has flattened as far as they allow. Try: narrow the tube, and count again.",
+            "Points strictly inside the tube have no multiplier. At ε = [0.6|epsilon], just [2|support] "
+            "support vectors hold it up, and it has flattened as far as they allow.",
             (line, _linear_tube(0.6), showing("slack", pinned=PinnedModel(line, _linear_tube(0.25)))),
             "epsilon",
             "cost",
+            suggestion="Narrow the tube, and count again.",
         ),
         scene(
             "Kernels bend the tube",
-            "The dual again uses only inner products, so any kernel will serve. With RBF the tube follows a wave. "
-            "Try: raise γ and C, and narrow ε, until the fit leaves the true curve to chase the noise.",
+            "The dual again uses only inner products, so any kernel will serve. With RBF the tube follows a wave.",
             (wave, Settings(RBF(0.5), EpsilonSVR(cost=3, epsilon=0.2)), showing("slack", "truth", truth="wave")),
             "gamma",
             "cost",
             "epsilon",
+            suggestion="Raise γ and C, and narrow ε, until the fit leaves the true curve to chase the noise.",
         ),
         scene(
             "Your turn",
-            "The fit has slope [0.5|weight_1] and intercept [1|intercept], and ε = [0.5|epsilon]. Point 4 has "
-            "x = [3|across 4] and y = [5|target 4].",
+            "The fit has slope [0.5|given weight_1] and intercept [1|given intercept], and ε = "
+            "[0.5|epsilon]. Point 4 has x = [3|across 4] and y = [5|target 4].",
             (small, _linear_tube(0.5), hidden(showing("slack", "numbers", "grid"))),
             ask=(
                 "What is the slack of point 4?",
@@ -176,23 +181,25 @@ def digits() -> list[Scene]:
         ),
         scene(
             "The hard cases decide",
-            "Only [25|support] of the scans are support vectors: the threes most like eights, and the eights most "
-            "like threes. The rest could be thrown away. Try: click a scan to find its point.",
+            "Only [25|support] of the scans are support vectors: the threes most like eights, and the "
+            "eights most like threes. The rest could be thrown away.",
             (data, HARD, replace(view, page="pictures")),
+            suggestion="Click a scan to find its point.",
         ),
         scene(
             "Does it read new handwriting?",
-            "With so many dimensions, separating the training points is easy, and proves little. The wide margin is "
-            "what helps: of [107|held_out] unseen scans, it misreads [3|test_errors]. Try: another kernel.",
+            "With so many dimensions, separating the training points is easy, and proves little. The wide"
+            " margin is what helps: of [107|held_out] unseen scans, it misreads [3|test_errors].",
             (data, HARD, replace(view, page="testing")),
             "kernel",
             "gamma",
             "degree",
+            suggestion="Another kernel.",
         ),
         scene(
             "Your turn",
-            "It misread [3|test_errors] of the [107|held_out] test scans. Now keep only its support vectors for "
-            "training, and fit again.",
+            "It misread [3|given test_errors] of the [107|held_out] test scans. Now keep only its support"
+            " vectors for training, and fit again.",
             (reduced, HARD, hidden(replace(view, page="testing"))),
             ask=(
                 "How many test scans will it misread now?",

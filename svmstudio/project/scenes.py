@@ -3,6 +3,7 @@
 A scene's title is plain text. Its other words are Markdown with formulas and live numbers: see `analysis/captions.py`.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -174,6 +175,27 @@ class Scene:
 
     def captions_at(self, step: int) -> tuple[str, ...]:
         return tuple(filter(None, (self.caption, *(each.caption for each in self.steps[:step]))))
+
+    def reworded(self, change: Callable[[str], str]) -> "Scene":
+        """Return the scene with a change made to each of its texts."""
+
+        def relabelled(labels: tuple[CanvasLabel, ...]) -> tuple[CanvasLabel, ...]:
+            return tuple(replace(label, text=change(label.text)) for label in labels)
+
+        question = self.question
+        if question:
+            texts = (change(question.prompt), question.quantity, change(question.explanation))
+            question = Question(*texts, tuple(map(change, question.choices)), question.correct)
+        return replace(
+            self,
+            title=change(self.title),
+            caption=change(self.caption),
+            question=question,
+            labels=relabelled(self.labels),
+            steps=tuple(SceneStep(change(step.caption), relabelled(step.labels), step.state) for step in self.steps),
+            suggestion=change(self.suggestion),
+            notes=change(self.notes),
+        )
 
     def labels_at(self, step: int) -> tuple[CanvasLabel, ...]:
         return (*self.labels, *(label for each in self.steps[:step] for label in each.labels))

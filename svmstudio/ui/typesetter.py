@@ -1,11 +1,10 @@
 """Typeset formulas for a widget. ziamath is slow, so it runs in another process and each formula is kept."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QByteArray, QObject, QPointF, QRectF, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.pages.typesetting import INK, TYPE_SIZE, typeset
 from svmstudio.core.errors import StudioError
@@ -19,14 +18,19 @@ class Typesetter(QObject):
     arrived = Signal()
     """Formulas that were missing have been typeset, or have failed to be."""
 
-    def __init__(self, widget: QWidget) -> None:
-        super().__init__(widget)
+    def __init__(self, owner: QObject, method: Callable[[tuple[str, ...]], dict[str, str]] = typeset) -> None:
+        super().__init__(owner)
+        self._method = method
         self.waiting_text = TYPESETTING
         """What to show in place of formulas that are missing."""
-        self._runner = Runner(widget)
+        self._runner = Runner(owner)
         self._asked: tuple[str, ...] = ()
         self._svgs: dict[str, str] = {}
         self._renderers: dict[tuple[str, str], QSvgRenderer] = {}
+
+    @property
+    def is_working(self) -> bool:
+        return self._runner.busy
 
     def missing(self, formulas: Iterable[str]) -> tuple[str, ...]:
         """Return those of the TeX formulas that are still to be typeset, and start on them."""
@@ -34,7 +38,7 @@ class Typesetter(QObject):
         if missing and missing != self._asked:
             self._asked = missing
             self.waiting_text = TYPESETTING
-            self._runner.submit(jobs.call, typeset, missing, done=self._keep, failed=self._fail)
+            self._runner.submit(jobs.call, self._method, missing, done=self._keep, failed=self._fail)
         return missing
 
     def box(self, tex: str, size: float) -> QRectF:

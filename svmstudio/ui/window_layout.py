@@ -77,8 +77,10 @@ def _store(window: Window) -> None:
     """Store the layout for the next run, unless it is a presentation's. A page's wider panel is not stored."""
     if window.isFullScreen() or window.session.theme.scale != 1:
         return
+    open_panels = (not window.model_panel.isHidden(), not window.sidebar.isHidden())
+    is_scene = window.workspace.switcher.isHidden()
     update_preferences(
         geometry=bytes(window.saveGeometry().data()),
         panel_widths=window.workspace.panel_widths,
-        open_panels=(not window.model_panel.isHidden(), not window.sidebar.isHidden()),
+        open_panels=load_preferences().open_panels if is_scene else open_panels,
     )

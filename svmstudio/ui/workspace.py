@@ -92,7 +92,7 @@ class Workspace(QWidget):
         self.arrange()
 
     def _remember_widths(self) -> None:
-        if self._session.theme.scale != 1:
+        if self._session.theme.scale != 1 or self.switcher.isHidden():
             return
         left, middle, right = self.splitter.sizes()
         model_width, solution_width = self.panel_widths

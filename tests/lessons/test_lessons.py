@@ -46,7 +46,7 @@ def test_opening_a_lesson_loads_neither_the_solver_nor_scipy():
 def test_each_lesson_has_something_to_try_and_a_question(name):
     lesson = build_lesson(name)
     assert not any(CLAIM.search(each.caption) for each in lesson.scenes)
-    assert any("Try:" in each.caption for each in lesson.scenes)
+    assert any(each.suggestion for each in lesson.scenes)
     assert any(each.question for each in lesson.scenes)
     assert {each.view.page for each in lesson.scenes} <= {None, *PAGES}
 

@@ -11,6 +11,7 @@ from svmstudio.ui.scenes.bar import SceneBar
 from svmstudio.ui.studio import build_window
 from tests.driver import dispose
 from tests.ui.presenting.audit import in_sight
+from tests.ui.scenes.shown import caption_of
 
 
 def choose_w(user):
@@ -57,13 +58,15 @@ def test_a_lesson_follows_it_without_counting_as_changed_but_a_users_caption_doe
     choose_w(user)
     user.command("lesson_1")
     bar = user.window.findChild(SceneBar)
-    assert "f(x) = b + xᵀw" in bar.caption.text()
+    assert "f(x) = b + xᵀw" in caption_of(user)
     user.command("next_scene")
     assert bar.title.text().startswith("w ")
     assert not scenes.is_changed(user.project)
     assert not any(scene.draft for scene in user.project.scenes)
-    user.session.commit(scenes.revised(user.project, caption="β-carotene in μg"), "Edit caption")
-    assert bar.caption.text() == "β-carotene in μg"
+    user.session.commit(
+        scenes.revised(user.project, caption="β-carotene in μg", follows_notation=False), "Edit caption"
+    )
+    assert caption_of(user) == "β-carotene in μg"
 
 
 def test_every_text_of_every_lesson_follows_it():
@@ -71,4 +74,4 @@ def test_every_text_of_every_lesson_follows_it():
         lesson = build_lesson(name).with_view(notation="data_mining")
         for scene in lesson.scenes:
             shown = scene_in_notation(scene, lesson)
-            assert not has_beta_or_mu(f"{shown.title} {shown.caption} {shown.question}")
+            assert not has_beta_or_mu(f"{shown.title} {shown.caption} {shown.suggestion} {shown.question}")

@@ -6,7 +6,7 @@ from svmstudio.analysis.field import straight_line
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.frontier import graph_unit
 from svmstudio.analysis.projection import Layout
-from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import show
 from svmstudio.project.notation import in_notation
@@ -38,14 +38,22 @@ def draw_slack(sketch: Sketch, frame: Frame) -> None:
         rect = sketch.mapping.rect
         sketch.in_pixels().text((rect.right(), rect.bottom()), "Zoom in to see the slack", anchor=(1, 1), backed=True)
         return
+    sketch.segments(*slack_segments(frame, rows), slack_stroke(sketch.theme))
+
+
+def slack_segments(frame: Frame, rows: Indices) -> tuple[Matrix, Matrix]:
+    """Return where the lines of these rows' slack start and end. There are none where slack cannot be drawn."""
+    solution = frame.solution
     starts = frame.positions[rows]
+    if not solution or not frame.shows_slack:
+        return starts[:0], starts[:0]
     slack = frame.aligned(solution.slack)[rows]
     data = frame.project.data
     y = np.ones(len(rows)) if data.task == "novelty" else data.targets[rows]
     if frame.layout is Layout.PLANE:
-        weights = _weights(frame)
+        weights = weights_on_axes(frame)
         if weights is None:
-            return
+            return starts[:0], starts[:0]
         steps = np.outer(slack * y, weights / (weights @ weights))
     elif frame.layout is Layout.MARGIN:
         steps = np.outer(slack * y, (1, 0))
@@ -57,7 +65,7 @@ def draw_slack(sketch: Sketch, frame: Frame) -> None:
         steps = np.outer(-slack * y, (0, 1))
     else:
         steps = np.outer(slack * np.sign(frame.aligned(solution.f)[rows] - y), (0, 1))
-    sketch.segments(starts, starts + steps, slack_stroke(sketch.theme))
+    return starts, starts + steps
 
 
 def draw_forces(sketch: Sketch, frame: Frame) -> None:
@@ -65,7 +73,7 @@ def draw_forces(sketch: Sketch, frame: Frame) -> None:
     view = frame.project.view
     solution = frame.solution
     is_asked_for = "forces" in view.layers or (view.shown_steps and view.smo_display.tab == "forces")
-    weights = _weights(frame) if is_asked_for and frame.project.data.task == "classify" else None
+    weights = weights_on_axes(frame) if is_asked_for and frame.project.data.task == "classify" else None
     if weights is None or not solution:
         return
     theme = sketch.theme
@@ -86,19 +94,25 @@ def draw_forces(sketch: Sketch, frame: Frame) -> None:
             sketch.arrow(foot, tip, stroke)
 
 
+def seen_boundary(sketch: Sketch, weights: Vector, intercept: float) -> list[Vector]:
+    """Return the lower and the upper end of the part of a straight boundary that is in sight, if any is."""
+    viewport = sketch.mapping.viewport
+    left, right, bottom, top = viewport.window
+    seen = visible_segments(straight_line(weights, intercept, viewport), (left, bottom, right, top))
+    return sorted(seen[:1].reshape(-1, 2), key=lambda end: end[1] + end[0] / 100)
+
+
 def draw_measures(sketch: Sketch, frame: Frame) -> None:
     """Draw β's arrow and the width as a dimension line, both standing on the boundary."""
     view = frame.project.view
-    weights = _weights(frame)
+    weights = weights_on_axes(frame)
     theme = sketch.theme
     if weights is None or not frame.solution or not view.layers & {"arrow", "width"}:
         return
     viewport = sketch.mapping.viewport
-    left, right, bottom, top = viewport.window
-    seen = visible_segments(straight_line(weights, frame.solution.intercept, viewport), (left, bottom, right, top))
-    if not len(seen):
+    if not (seen := seen_boundary(sketch, weights, frame.solution.intercept)):
         return
-    low, high = sorted((seen[0, :2], seen[0, 2:]), key=lambda end: end[1] + end[0] / 100)
+    low, high = seen
     half_width = weights / (weights @ weights)
     if "width" in view.layers and frame.project.data.task == "classify":
         foot = low + (high - low) * 0.2
@@ -165,7 +179,7 @@ def draw_witness(sketch: Sketch, frame: Frame) -> None:
         write_beside(sketch, frame, (a + b) / 2, side, f"gap {show(float(np.hypot(*side)))}", theme.good)
 
 
-def _weights(frame: Frame) -> Vector | None:
+def weights_on_axes(frame: Frame) -> Vector | None:
     """Return β in the order of the axes, or None where it has no true length on the canvas."""
     solution = frame.solution
     if not (frame.shows_lengths and solution and (solution.norm or 0) > LEAST_NORM and solution.weights is not None):

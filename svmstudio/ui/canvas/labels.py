@@ -39,19 +39,31 @@ def clearest_place(sketch: Sketch, curve: Matrix, taken: Matrix) -> Matrix:
 
 def write_beside(sketch: Sketch, frame: Frame, point: Vector, away: Vector, text: str, colour: str) -> None:
     """Write beside a point: on the side that `away` points to, or on the nearest side where no point is covered."""
-    theme = sketch.theme
-    pixel = sketch.mapping.to_pixels(point)[0]
-    half = np.array([0.33 * len(text) + 0.5, 0.7]) * theme.text_px
+    half = np.array([0.33 * len(text) + 0.5, 0.7]) * sketch.theme.text_px
+    centre = clearest_box(sketch, sketch.mapping.to_pixels(point)[0], away, half, obstacles(sketch, frame), (8, 30), 13)
+    if centre is not None:
+        sketch.in_pixels().text(centre, text, colour, bold=True, backed=True)
+
+
+def clearest_box(
+    sketch: Sketch, pixel: Vector, away: Vector, half: Vector, taken: Matrix, gaps: tuple[int, ...], clearance: int
+) -> Vector | None:
+    """Return the centre of the box beside a pixel that covers fewest of those `taken`. None if it is out of sight.
+
+    The box is tried at each of the `gaps` from the pixel, and counts what is within `clearance` of it as covered.
+    """
+    scale = sketch.theme.scale
+    rect = sketch.mapping.rect
+    if not rect.contains(*pixel):
+        return None
     angles = np.arctan2(-away[1], away[0]) + np.pi / 4 * np.array([0, 1, -1, 2, -2, 3, -3, 4])
     sides = np.column_stack([np.cos(angles), np.sin(angles)])
     sides /= np.abs(sides).max(axis=1, keepdims=True)
-    centres = pixel + np.vstack([sides * (half + gap * theme.scale) for gap in (8, 30)])
-    covered = np.all(np.abs(centres[:, None] - obstacles(sketch, frame)) < half + 13 * theme.scale, axis=2).sum(axis=1)
-    rect = sketch.mapping.rect
-    if not rect.contains(*pixel):
-        return
-    room = np.array([rect.width(), rect.height()]) / 2 - half
-    covered += 2 * np.any(np.abs(centres - (rect.center().x(), rect.center().y())) > room, axis=1)
-    # A label that fits on no side is still written, and is then moved inside the plot.
-    centre = centres[covered.argmin()].clip((rect.left(), rect.top()), (rect.right(), rect.bottom()))
-    sketch.in_pixels().text(centre, text, colour, bold=True, backed=True)
+    middle = np.array(rect.center().toTuple())
+    room = np.maximum(np.array([rect.width(), rect.height()]) / 2 - half - 2, 0)
+    wanted = pixel + np.vstack([sides * (half + gap * scale) for gap in gaps])
+    # A box that fits on no side is moved inside the plot.
+    centres = wanted.clip(middle - room, middle + room)
+    covered = np.all(np.abs(centres[:, None] - taken) < half + clearance * scale, axis=2).sum(axis=1)
+    centre: Vector = centres[(covered + 2 * np.any(centres != wanted, axis=1)).argmin()]
+    return centre

@@ -1,5 +1,7 @@
 """The picture of a frame. It needs no session and no worker, so exports and galleries use it too."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QResizeEvent
 
@@ -110,12 +112,26 @@ class Plot(Chart):
         model_layers.label_margins(sketch, frame, drawing)
         smo_layers.draw_over_points(sketch, self.frame)
         point_layers.draw_probe(sketch, frame)
+        if self.frame.project.scenes:
+            from svmstudio.ui.canvas.scene_labels import draw_scene_labels
+
+            draw_scene_labels(sketch, self.frame, is_dragged=self.is_dragged())
         self._draw_remarks(sketch, probabilities, shows_share=drawing.share is not None)
 
     def draw_backdrop(self, sketch: Sketch, frame: Frame) -> None:
         """Draw what lies over the field and under everything else."""
         model_layers.draw_grid(sketch, frame)
         draw_number_line(sketch, frame)
+
+    def is_dragged(self) -> bool:
+        """Return whether the solution is following a gesture closely."""
+        return False
+
+    def keep_room_for(self, headers: Iterable[ChartHeader]) -> None:
+        """Leave room above the plot for the tallest of these headers, so that it stays put when they change."""
+        self._other_headers = tuple(headers)
+        self._lay_out()
+        self._arrange()
 
     def status(self) -> str:
         """Return the warning for a picture that does not show the checked solution of the present project."""

@@ -53,6 +53,9 @@ class SessionPlot(Plot):
         distances = np.hypot(*(self.mapping.to_pixels(points[rows]) - pixel).T)
         return rows[np.argsort(distances, kind="stable")[: np.count_nonzero(distances <= radius)]]
 
+    def is_dragged(self) -> bool:
+        return self.session.in_gesture and not self.session.is_slow
+
     def status(self) -> str:
         # During a drag the frame alternates between behind and current, and the mark would flicker.
         machine = self.frame.shown.machine

@@ -43,6 +43,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self._has_axes = axes
         self._vector = False
         self._header = ChartHeader()
+        self._other_headers: tuple[ChartHeader, ...] = ()
         self._mapping = Mapping((0, 1, 0, 1), QRectF())
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -148,7 +149,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
 
     def _lay_out(self) -> None:
         edge = round(12 * self.theme.scale) if self._has_axes else 3
-        top = round(self._header.height(self.theme, self.width()))
+        top = round(max(header.height(self.theme, self.width()) for header in (self._header, *self._other_headers)))
         self.plotItem.layout.setContentsMargins(4, top, edge, 3)
         self.plotItem.layout.activate()
         box = self.plotItem.vb

@@ -64,13 +64,17 @@ class Sketch:
         self.mapping = mapping
         self.theme = theme
         self.vector = vector
+        self.written: list[QRectF] = []
+        """The box of each text so far, in pixels."""
         box = mapping.rect.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG)
         self._box = box.left(), box.top(), box.right(), box.bottom()
 
     def in_pixels(self) -> "Sketch":
         rect = self.mapping.rect
         identity = Mapping((rect.left(), rect.right(), rect.bottom(), rect.top()), rect)
-        return Sketch(self.painter, identity, self.theme, vector=self.vector)
+        pixels = Sketch(self.painter, identity, self.theme, vector=self.vector)
+        pixels.written = self.written
+        return pixels
 
     def curve(self, points: ArrayLike, stroke: Stroke) -> None:
         """Join the points. A row of NaN breaks the curve."""
@@ -206,6 +210,7 @@ class Sketch:
         self.painter.setFont(font)
         self.painter.setPen(QColor(colour or self.theme.ink))
         self.painter.drawText(QPointF(box.left() + pad, box.top() + pad / 4 + metrics.ascent()), text)
+        self.written.append(box)
         return box
 
     def message(self, text: str, *, upper_half: bool = False) -> None:

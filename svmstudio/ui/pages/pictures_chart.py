@@ -16,11 +16,11 @@ from svmstudio.core.multiclass import Sides
 from svmstudio.core.numbers import show
 from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.charts.marks import class_marker
+from svmstudio.ui.charts.point_images import PointImages, draw_image
 from svmstudio.ui.charts.ramp import ramp
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import shortened
 from svmstudio.ui.pages.page_chart import SessionChart
-from svmstudio.ui.pages.point_images import PointImages, draw_image
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ARROWS, tooltip
 

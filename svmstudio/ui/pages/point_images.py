@@ -1,16 +1,12 @@
-"""Points of image data, drawn as images."""
+"""A chart of some points of image data."""
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 
-from svmstudio.analysis.pages.sampling import evenly_spaced_rows
-from svmstudio.core import features
 from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import Dataset
 from svmstudio.ui.charts.header import ChartHeader
-from svmstudio.ui.charts.marks import Stroke
-from svmstudio.ui.charts.ramp import ramp
+from svmstudio.ui.charts.point_images import PointImages, draw_image
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import small_size
 from svmstudio.ui.pages.page_chart import PageChart
@@ -21,30 +17,6 @@ IMAGE = 3.0
 GAP = 0.4
 CAPTION = 1.3
 MOST_LINES = 3
-
-
-class PointImages:
-    """The images of one dataset, all on one scale of greys."""
-
-    def __init__(self, data: Dataset) -> None:
-        self.data = data
-        sample = features.dense(evenly_spaced_rows(data.x))
-        self._lowest = float(sample.min())
-        self._span = float(np.ptp(sample)) or 1.0
-
-    def colours(self, row: int, theme: Theme) -> NDArray[np.uint32]:
-        values = self.data.point(row).reshape(self.data.image_shape or (1, -1))
-        return ramp((values - self._lowest) / self._span, theme.paper, theme.paper, theme.ink)
-
-
-def draw_image(pixels: Sketch, box: QRectF, colours: NDArray[np.uint32], *, chosen: bool = False) -> None:
-    """Draw an image with a frame, as large as fits in a square box."""
-    half = np.array(colours.shape[::-1]) / max(colours.shape) * box.width() / 2
-    left, top = box.center().toTuple() - half
-    right, bottom = box.center().toTuple() + half
-    pixels.image(colours, (left, right, bottom, top))
-    corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-    pixels.curve(corners, Stroke(pixels.theme.accent, 3) if chosen else Stroke(pixels.theme.rule, 1))
 
 
 class ImageRowsChart(PageChart):

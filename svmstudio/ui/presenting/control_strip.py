@@ -28,7 +28,7 @@ def controls_for(project: Project) -> tuple[Control, ...]:
     """Return the scene's controls, else all but the seldom needed ones that are at their defaults."""
     scene = scenes.current(project)
     settings = project.settings
-    if scene and scene.controls:
+    if scene:
         return scene.controls
     is_at_default = {
         "task": True,
@@ -39,11 +39,34 @@ def controls_for(project: Project) -> tuple[Control, ...]:
     return ("tools", *(name for name in control_names() if not is_at_default.get(name)))
 
 
-class ControlStrip(QWidget):
-    """Controls run from the left, onto further lines if they must. The presenter's own buttons keep the top right."""
+class MenuButton(QToolButton):
+    """Holds all the menus while the menu bar is out of sight."""
 
     def __init__(self, window: Window) -> None:
+        super().__init__(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._session = window.session
+        self.setAccessibleName("Menu")
+        self.setToolTip(tooltip("All the menus"))
+        self.setMenu(QMenu(self))
+        self.menu().addActions([window.commands.menu(name).menuAction() for name in MENUS])
+        self._session.restyled.connect(self._restyle)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        theme = self._session.theme
+        self.setIcon(icon("menu", theme.ink, theme))
+
+
+class ControlStrip(QWidget):
+    """Controls run from the left, onto further lines if they must.
+
+    With `has_buttons` it heads a presentation, and the presenter's own buttons keep the top right. That one gives way
+    to a scene, which has a strip without them.
+    """
+
+    def __init__(self, window: Window, *, has_buttons: bool = True) -> None:
         super().__init__(window)
+        self._has_buttons = has_buttons
         self._session = window.session
         self._commands = window.commands
         self.setAccessibleName("Controls")
@@ -53,12 +76,9 @@ class ControlStrip(QWidget):
             "tools": _row([self._button("undo"), classes, *map(self._button, TOOLS)]),
             **self._model_controls,
         }
-        self._menu = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._menu.setAccessibleName("Menu")
-        self._menu.setToolTip(tooltip("All the menus"))
-        self._menu.setMenu(QMenu(self._menu))
-        self._menu.menu().addActions([self._commands.menu(name).menuAction() for name in MENUS])
-        self._corner = _row([*map(self._button, ("pen", "hide_answer", "present")), self._menu])
+        self._corner = _row(
+            [*map(self._button, ("pen", "hide_answer", "present")), MenuButton(window)] if has_buttons else []
+        )
         for widget in (*self.controls.values(), self._corner):
             widget.setParent(self)
         self._arranged_for: object = None
@@ -75,7 +95,6 @@ class ControlStrip(QWidget):
 
     def _restyle(self) -> None:
         theme = self._session.theme
-        self._menu.setIcon(icon("menu", theme.ink, theme))
         for button in self.findChildren(QToolButton):
             button.setIconSize(QSize(theme.text_px, theme.text_px) * 1.35)
         self._measure_again()
@@ -93,6 +112,8 @@ class ControlStrip(QWidget):
         if session.in_gesture and self._arranged_for:
             return
         wanted = controls_for(session.project)
+        if self._has_buttons:
+            self.setVisible(not session.project.scenes)
         names = [name for name in self.controls if name in wanted and self._applies(name)]
         settings = session.project.settings
         state = (names, self.width(), settings.cost_form.trade_off, is_typed(settings.feature_map))
@@ -112,23 +133,24 @@ class ControlStrip(QWidget):
         height = max(widget.sizeHint().height() for widget in (self._corner, *controls))
         self._corner.setGeometry(self.width() - corner.width() - EDGE, EDGE, corner.width(), height)
         rows: list[list[tuple[QWidget, int]]] = [[]]
-        spare = [self._corner.x() - 2 * EDGE]
+        indent = 2 * EDGE if self._has_buttons else 0
+        spare = [self._corner.x() - indent if self._has_buttons else self.width() + gap]
         for control in controls:
             extra = {ParameterControl: LEAST_TRAVEL, ChoiceControl: CHOICE_ROOM}.get(type(control), 0)
-            width = control.sizeHint().width() + round(extra * em)
+            width = min(control.sizeHint().width() + round(extra * em), self.width() - indent)
             if width + gap > spare[-1] and rows[-1]:
                 rows.append([])
-                spare.append(self.width() - 2 * EDGE)
+                spare.append(self.width() - indent if self._has_buttons else self.width() + gap)
             rows[-1].append((control, width))
             spare[-1] -= width + gap
         for line, (row, left_over) in enumerate(zip(rows, spare, strict=True)):
             sliders = [control for control, _ in row if isinstance(control, ParameterControl)]
-            left = 2 * EDGE
+            left = indent
             for control, width in row:
                 grown = width + (min(left_over // len(sliders), round(MOST_TRAVEL * em)) if control in sliders else 0)
                 control.setGeometry(left, EDGE + line * (height + EDGE), grown, height)
                 left += grown + gap
-        self.setFixedHeight(EDGE + len(rows) * (height + EDGE))
+        self.setFixedHeight(EDGE + len(rows) * (height + EDGE) if controls or self._has_buttons else 0)
 
 
 def _row(buttons: list[QWidget]) -> QWidget:

@@ -6,18 +6,13 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.core.findings import Verdict
+from svmstudio.ui.presenting.bare_workspace import BareWorkspace
 from svmstudio.ui.presenting.control_strip import ControlStrip
-from svmstudio.ui.presenting.support_list import SupportList
 from svmstudio.ui.presenting.themes import MOST_ENLARGEMENT, presentation_theme, text_px_for
 from svmstudio.ui.presenting.toast import Toast
 from svmstudio.ui.theme import PROJECTED_TEXT_PX, Theme
 from svmstudio.ui.window import Window
 
-# The sidebar's width: in text heights for the list of multipliers, and as a share of the window for a page.
-LIST_WIDTH = 18.5
-MOST_LIST_SHARE = 0.42
-PAGE_SHARE = 0.48
 TEXT_STEP = 1.1
 
 
@@ -27,7 +22,6 @@ class _SavedLayout:
 
     theme: Theme
     geometry: QByteArray
-    had_sidebar: bool
     hidden: list[QWidget]
     added: list[QWidget]
 
@@ -41,8 +35,6 @@ class Presenter(QObject):
         self._display_name: str | None = None
         self._text_steps = 0
         self._session.restyled.connect(self._apply_theme)
-        self._session.refreshed.connect(self._shorten_verdict)
-        window.workspace.rearranged.connect(self._size_sidebar)
 
     @property
     def is_on(self) -> bool:
@@ -70,18 +62,16 @@ class Presenter(QObject):
         if not saved:
             return False
         self._saved = None
-        for watched in (window, window.splitter):
-            watched.removeEventFilter(self)
-        window.sidebar.replace_solution_panel(None)
+        window.removeEventFilter(self)
         for widget in saved.added:
             widget.hide()
             widget.deleteLater()
         self._session.restyle(saved.theme)
-        for widget in (*saved.hidden, window.sidebar.verdict.sentence):
+        for widget in saved.hidden:
             widget.show()
         window.showNormal()
         window.restoreGeometry(saved.geometry)
-        window.workspace.show_sidebar(saved.had_sidebar or bool(window.sidebar.page) or window.canvas.isHidden())
+        BareWorkspace.of(window).ask(self, is_wanted=False)
         window.workspace.main_part.setFocus()
         window.commands.refresh()
         return True
@@ -93,12 +83,9 @@ class Presenter(QObject):
             self._text_steps -= steps
             self._session.noticed.emit(f"The text is as {'large' if steps > 0 else 'small'} as it goes.")
         self._apply_theme()
-        self._size_sidebar()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._size_sidebar()
-        elif event.type() == QEvent.Type.Close:
+        if event.type() == QEvent.Type.Close:
             # The layout that is remembered for the next run must be the ordinary one.
             self.leave()
         return False
@@ -107,16 +94,8 @@ class Presenter(QObject):
         window = self._window
         session = self._session
         display = self.display
-        ordinary_parts = (
-            window.menuBar(),
-            window.toolbar,
-            window.status,
-            window.model_panel,
-            window.sidebar.header,
-            window.workspace.switcher,
-        )
-        hidden = [widget for widget in ordinary_parts if not widget.isHidden()]
-        saved = _SavedLayout(session.theme, window.saveGeometry(), not window.sidebar.isHidden(), hidden, added=[])
+        hidden = [widget for widget in (window.menuBar(), window.status) if not widget.isHidden()]
+        saved = _SavedLayout(session.theme, window.saveGeometry(), hidden, added=[])
         self._saved = saved
         for widget in hidden:
             widget.hide()
@@ -126,15 +105,11 @@ class Presenter(QObject):
             window.move(display.geometry().topLeft())
         self._apply_theme()
         strip = ControlStrip(window)
-        support_list = SupportList(session)
-        saved.added += [strip, support_list, Toast(session, window.workspace)]
+        saved.added += [strip, Toast(session, window.workspace)]
         window.central_layout.insertWidget(0, strip)
-        window.sidebar.replace_solution_panel(support_list)
-        self._shorten_verdict()
-        for watched in (window, window.splitter):
-            watched.installEventFilter(self)
+        BareWorkspace.of(window).ask(self, is_wanted=True)
+        window.installEventFilter(self)
         window.showFullScreen()
-        window.workspace.show_sidebar(True)
         window.workspace.main_part.setFocus()
 
     def _text_px(self) -> int:
@@ -152,20 +127,3 @@ class Presenter(QObject):
             saved.theme = replace(theme, scale=saved.theme.scale, text_px=saved.theme.text_px)
         if theme != (wanted := presentation_theme(saved.theme, self._text_px()).for_project(self._session.project)):
             self._session.restyle(wanted)
-
-    def _size_sidebar(self) -> None:
-        window = self._window
-        if self._saved and not window.canvas.isHidden():
-            width = window.splitter.width()
-            list_width = min(LIST_WIDTH * self._session.theme.text_px, MOST_LIST_SHARE * width)
-            right = round(PAGE_SHARE * width if window.sidebar.page else list_width)
-            window.splitter.setSizes([0, width - right - 1, right])
-
-    def _shorten_verdict(self) -> None:
-        """Leave out the verdict's sentence where its badge says all."""
-        if self._saved:
-            session = self._session
-            machine = session.frame.machine
-            badge_is_enough = machine is None or machine.verdict in (Verdict.OPTIMAL, Verdict.PREVIEW)
-            badge_is_enough = badge_is_enough or session.frame.is_unfinished
-            self._window.sidebar.verdict.sentence.setVisible(session.is_slow or not badge_is_enough)

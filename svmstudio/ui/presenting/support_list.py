@@ -61,6 +61,8 @@ class SupportList(ScrollingPanel):
         self.facts.setText(say("\n".join(f"{fact.name}: {fact.value}" for fact in facts)))
         self.facts.setToolTip("".join(tooltip(say(f"{fact.name}. {fact.meaning}")) for fact in facts))
         self.remark.setText(remark)
-        self.facts.setVisible(bool(facts))
+        # A scene chooses its own readouts.
+        is_scene = bool(self._session.project.scenes)
+        self.facts.setVisible(bool(facts) and not is_scene)
         self.table.setVisible(bool(facts))
         self.remark.setVisible(bool(remark))

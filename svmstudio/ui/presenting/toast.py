@@ -14,7 +14,7 @@ class Toast(QLabel):
     """A notice drawn over the bottom of the canvas, so that the layout does not change when it appears."""
 
     def __init__(self, session: Session, workspace: Workspace) -> None:
-        super().__init__(workspace, textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=8)
+        super().__init__(workspace.parentWidget(), textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=8)
         self._session = session
         self._workspace = workspace
         self.setAccessibleName("Notice")
@@ -36,11 +36,15 @@ class Toast(QLabel):
 
     def _appear(self) -> None:
         self.ensurePolished()
-        area = self._workspace.main_part
+        workspace = self._workspace
+        part = workspace.main_part
+        whole = workspace.window().rect()
+        area = part.rect().translated(workspace.pos() + part.pos()) if workspace.isVisible() else whole
         one_line = self.fontMetrics().horizontalAdvance(self.text()) + 2 * (self.margin() + INSET)
         width = min(one_line, area.width() - 2 * INSET)
         height = self.heightForWidth(width)
-        self.setGeometry(area.x() + (area.width() - width) // 2, area.height() - height - INSET, width, height)
+        self.setGeometry(area.x() + (area.width() - width) // 2, area.bottom() - height - INSET, width, height)
+        self.raise_()
         self.setVisible(self._hide_timer.isActive())
 
     def _dismiss(self) -> None:

@@ -8,7 +8,7 @@ from svmstudio.analysis.lesson_writing import own_copy, with_scenes_added
 from svmstudio.lessons.catalogue import LESSONS, lesson_after
 from svmstudio.project.scenes import Scene
 from svmstudio.ui.commands import Command
-from svmstudio.ui.scenes.bar import SceneBar
+from svmstudio.ui.scenes import staging
 from svmstudio.ui.scenes.clicker import Clicker
 from svmstudio.ui.scenes.player import ScenePlayer
 from svmstudio.ui.scenes.question_form import QuestionForm
@@ -27,14 +27,7 @@ def install(window: Window) -> None:
     _add_authoring(window, player)
     _add_copying(window, player)
     _add_exports(window, player)
-
-    def make_bar() -> None:
-        """Build the scene bar when the first scene is shown, since most runs never need it."""
-        if window.session.project.scenes:
-            window.session.changed.disconnect(make_bar)
-            window.central_layout.addWidget(SceneBar(window))
-
-    window.session.changed.connect(make_bar)
+    staging.install(window)
 
 
 def _add_lessons(window: Window, player: ScenePlayer) -> None:

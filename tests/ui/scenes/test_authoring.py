@@ -7,9 +7,11 @@ from svmstudio.lessons.catalogue import build_lesson
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.scenes.bar import SceneBar
 from svmstudio.ui.scenes.editor import SceneEditor
+from svmstudio.ui.scenes.panel import ScenePanel
 from tests.dialogs import choose_file, finish_files, showing
 from tests.driver import wait_until
 from tests.ui.presenting.audit import finish_layout
+from tests.ui.scenes.shown import caption_of
 
 
 def titles(user):
@@ -36,7 +38,7 @@ def test_scenes_are_made_edited_undone_and_handed_out(user, tmp_path):
     user.type(form.points, "7 8")
     scene = user.project.scenes[1]
     assert (scene.controls, scene.question.quantity) == (("cost",), "mu 7")
-    assert bar.question.prompt.text() == "A point's multiplier μ (7)?"
+    assert user.window.findChild(ScenePanel).question.prompt.text() == "A point's multiplier μ (7)?"
     form.points.setModified(False)
     user.session.commit(user.project.with_formulation(cost=0.2), "Set C")
     editor.buttons["update"].click()
@@ -45,7 +47,7 @@ def test_scenes_are_made_edited_undone_and_handed_out(user, tmp_path):
     editor.list.model().moveRow(QModelIndex(), 0, QModelIndex(), 2)
     wait_until(lambda: titles(user) == ["<b>Wide</b>", "Scene 2"])
     editor.list.setCurrentRow(0)
-    assert (bar.title.text(), bar.caption.text(), user.project.settings.formulation.cost) == (
+    assert (bar.title.text(), caption_of(user), user.project.settings.formulation.cost) == (
         "<b>Wide</b>",
         "Half typed",
         10,
@@ -71,6 +73,7 @@ def test_scenes_are_made_edited_undone_and_handed_out(user, tmp_path):
 
 def test_stepping_keeps_edits_whatever_has_the_focus(user):
     user.open(build_lesson("05-slack"))
+    user.command("show_panels")
     user.keys("PgDown")
     user.settle()
     user.drag((0, 1), (1, 2))
@@ -102,7 +105,7 @@ def test_a_question_follows_the_model_on_show(user):
     user.open(build_lesson("06-cost"))
     for _ in range(4):
         user.keys("PgDown")
-    form = user.window.findChild(SceneBar).question
+    form = user.window.findChild(ScenePanel).question
     user.session.commit(user.project.with_formulation(cost=0.25), "Set C")
     user.type(form.field, "1/2")
     user.settle()
@@ -155,7 +158,8 @@ def test_the_first_scene_of_a_run_shows_its_caption_and_the_way_to_edit_it(user)
     user.open(scenes.revised(scenes.captured(sample_project("separable")), caption=caption))
     finish_layout(user.window)
     bar = user.window.findChild(SceneBar)
-    assert bar.caption.visibleRegion().boundingRect() == bar.caption.rect()
+    words = user.window.findChild(ScenePanel).words
+    assert words.visibleRegion().boundingRect() == words.rect()
     assert bar.buttons["edit_scenes"].isVisible()
     user.command("present")
     assert not bar.buttons["edit_scenes"].isVisible()

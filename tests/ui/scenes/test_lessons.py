@@ -1,12 +1,14 @@
 """Plays every scene of every lesson from the keyboard, in presentation mode."""
 
+from dataclasses import replace
+
 import pytest
 
+from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.questions import value_of
 from svmstudio.analysis.scenes import as_project
-from svmstudio.core.fitting import fit_machine
 from svmstudio.lessons.catalogue import LESSONS, marked_scenes
-from svmstudio.ui.scenes.bar import SceneBar
+from svmstudio.ui.scenes.panel import ScenePanel
 from tests.ui.presenting.audit import clipped, finish_layout, present, small_type
 from tests.ui.scenes.claims import false_claims
 
@@ -29,7 +31,7 @@ def layout_faults(user):
 def answer(user, text):
     user.keys("Q")
     user.type(user.window.focusWidget(), text)
-    return user.window.findChild(SceneBar).question.feedback.text()
+    return user.window.findChild(ScenePanel).question.feedback.text()
 
 
 @pytest.mark.timeout(600)
@@ -44,7 +46,7 @@ def test_every_lesson_plays_and_tells_the_truth(user):
             solution = user.settle().revealed().solution
             assert (user.project.scene, user.project.data) == (index, written.data)
             question = written.question
-            words = written.caption
+            words = f"{written.caption} {written.suggestion}"
             found = layout_faults(user)
             if question:
                 words += f" {question.prompt} {question.explanation}"
@@ -57,19 +59,14 @@ def test_every_lesson_plays_and_tells_the_truth(user):
                 search = user.window.sidebar.page.front.usable
                 tuned = search.grid.settings_at(search.best, written.settings)
             if "Cross-validation chose" in words:
-                found += false_claims(written.caption, user.project, fit_machine(written.data, tuned).solution)
-            found += false_claims(words, user.project, solution)
+                found += false_claims(written.caption, Frame(replace(user.project, settings=tuned)))
+            found += false_claims(words, user.settle())
             faults += [f"{name}, scene {index + 1}: {fault}" for fault in found]
             user.keys("PgDown")
         user.keys("Ctrl+PgDown")
     assert faults == []
 
 
-def test_a_false_or_unmarked_number_is_caught():
-    written = marked_scenes("03-maximal-margin")[0]
-    found = false_claims(
-        "[2.83|width], [2.9|width], 0.7 and 12",
-        as_project(written),
-        fit_machine(written.data, written.settings).solution,
-    )
-    assert len(found) == 3
+def test_a_false_or_unmarked_number_is_caught(user):
+    frame = user.open(as_project(marked_scenes("03-maximal-margin")[0]))
+    assert len(false_claims("[2.83|width], [2.9|width], 0.7 and 12, [(0.5, 0.5)|weights] {{mu 99}}", frame)) == 4
