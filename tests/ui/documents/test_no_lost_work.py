@@ -376,3 +376,21 @@ def test_looking_around_a_project_that_was_saved_in_mid_scene_is_no_change(launc
     finish_files(user.window)
     assert user.window.documents.path == path
     assert not user.window.isWindowModified()
+
+
+@pytest.mark.parametrize("way", ["example", "real example", "generated example", "exercise", "dropped data", "paste"])
+def test_data_opens_in_the_lesson_being_written(launch, tmp_path, way):
+    user = launch()
+    user.command("capture_scene")
+    uncaptured = draw(user)
+    REPLACEMENTS[way](user, tmp_path)
+    wait_until(lambda: user.project.data != uncaptured.data)
+    finish_writing(user)
+    assert not showing(user.window)
+    assert list_closed()[0].read().project.data == uncaptured.data
+    opened = user.project.data
+    user.command("capture_scene")
+    assert [scene.data for scene in user.project.scenes] == [EXAMPLE.data, opened]
+    user.command("undo")
+    user.command("undo")
+    assert not differs(user.project, uncaptured)
