@@ -3,8 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QCursor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRect, Qt
+from PySide6.QtGui import (
+    QColor,
+    QCursor,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QRegion,
+)
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from svmstudio.core.arrays import Vector
@@ -34,6 +45,7 @@ class Pen(QWidget):
         """The strokes of each scene and view that has been drawn on."""
         self._stroke: InkStroke | None = None
         self.setAccessibleName("Pen")
+        self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.hide()
         self._session.changed.connect(self._follow)
@@ -111,6 +123,8 @@ class Pen(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self._stroke:
+            # The controls may have moved since the last change, as a scene is laid out.
+            self._uncover_controls()
             return
         if self._stroke.is_on_plot:
             self._stroke.points.append(self._window.canvas.units_at(event.position() - self._canvas_corner()))
@@ -165,6 +179,16 @@ class Pen(QWidget):
             painter.drawPoint(width, width)
         return QCursor(dot)
 
+    def _uncover_controls(self) -> None:
+        """Leave the model's sliders in reach of the mouse."""
+        centre = self._window.centralWidget()
+        covered = QRegion(centre.rect())
+        for strip in centre.findChildren(ControlStrip):
+            if strip.isVisible():
+                covered -= QRegion(QRect(strip.mapTo(centre, QPoint()), strip.size()))
+        if covered != self.mask():
+            self.setMask(covered)
+
     def _follow(self) -> None:
         if not (self.is_on or self.strokes):
             self.hide()
@@ -176,7 +200,5 @@ class Pen(QWidget):
         self.setCursor(self._dot_cursor())
         self.show()
         self.raise_()
-        # Its sliders stay in reach of the mouse.
-        for strip in centre.findChildren(ControlStrip):
-            strip.raise_()
+        self._uncover_controls()
         self.update()

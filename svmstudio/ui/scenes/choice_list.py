@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from svmstudio.project.scenes import CHOICE_LETTERS
+from svmstudio.ui.scenes.text import SceneText
 from svmstudio.ui.session import Session
-from svmstudio.ui.widgets import label
 
 # In text heights: the side of a button, and the least width of a column of choices.
 BUTTON_SIDE = 1.6
@@ -27,7 +27,7 @@ class ChoiceList(QWidget):
         self._columns = 0
         self._roles: dict[int, str] = {}
         self.buttons = [QPushButton(letter, self, autoDefault=True) for letter in CHOICE_LETTERS]
-        self.texts = [label(wrap=True) for _ in CHOICE_LETTERS]
+        self.texts = [SceneText(session) for _ in CHOICE_LETTERS]
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(4)
@@ -44,8 +44,8 @@ class ChoiceList(QWidget):
         self._count = len(choices)
         for index, (button, text) in enumerate(zip(self.buttons, self.texts, strict=True)):
             words = choices[index] if index < len(choices) else ""
-            text.setText(words)
-            button.setAccessibleName(f"Choice {CHOICE_LETTERS[index]}: {words}")
+            text.show_markdown(words)
+            button.setAccessibleName(f"Choice {CHOICE_LETTERS[index]}: {text.text()}")
             for widget in (button, text):
                 widget.setVisible(index < len(choices))
         self.setVisible(bool(choices))

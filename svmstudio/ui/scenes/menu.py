@@ -124,7 +124,7 @@ def _add_speaker_view(window: Window, clicker: Clicker) -> None:
     speaker = SpeakerDisplay(window, clicker)
     window.commands.add(
         Command(
-            "speaker_view", "Speaker’s &view", speaker.toggle, "Lessons", 150, ("N",),
+            "speaker_view", "Speaker’s &view", speaker.toggle, "Lessons", 160, ("N",),
             tip="Your notes, the answer and the next scene, for a second display", checked=lambda: speaker.is_open,
         )
     )  # fmt: skip

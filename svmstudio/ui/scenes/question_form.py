@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis import scenes
 from svmstudio.analysis.frame import FrameStatus
@@ -13,10 +13,13 @@ from svmstudio.core.errors import DataError, StudioError
 from svmstudio.lessons.notation import scene_in_notation
 from svmstudio.project.scenes import CHOICE_LETTERS, Question
 from svmstudio.ui.scenes.choice_list import ChoiceList
+from svmstudio.ui.scenes.text import SceneText
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label, set_style_property, tooltip
 
+# In text heights: the field's width, and the least in which it stands beside the prompt.
 FIELD_WIDTH = 7
+ONE_ROW_WIDTH = 38
 
 
 class QuestionForm(QWidget):
@@ -39,9 +42,9 @@ class QuestionForm(QWidget):
         self._marked_for: object = None
         self._waiting: Callable[[], None] | None = None
         """What to do once the solve has ended."""
-        self.prompt = label(wrap=True)
+        self.prompt = SceneText(session, bold=True)
         self.feedback = label(wrap=True)
-        self.explanation = label(wrap=True)
+        self.explanation = SceneText(session)
         self.feedback.setStyleSheet("font-weight: 600")
         self.feedback.setAccessibleName("Mark")
         self.choices = ChoiceList(session)
@@ -66,7 +69,11 @@ class QuestionForm(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(5)
-        for part in (self.prompt, self.choices, self.entry, self.feedback, self.explanation):
+        self._asking = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._asking.addWidget(self.prompt, 1)
+        self._asking.addWidget(self.entry)
+        column.addLayout(self._asking)
+        for part in (self.choices, self.feedback, self.explanation):
             column.addWidget(part)
         session.refreshed.connect(self._follow)
         session.restyled.connect(self._restyle)
@@ -100,6 +107,10 @@ class QuestionForm(QWidget):
         else:
             super().keyPressEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= ONE_ROW_WIDTH * self._session.theme.text_px
+        self._asking.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
+
     def _restyle(self) -> None:
         self.field.setMaximumWidth(FIELD_WIDTH * self._session.theme.text_px)
 
@@ -126,7 +137,7 @@ class QuestionForm(QWidget):
 
     def _pose(self, question: Question | None) -> None:
         self._question = question
-        self.prompt.setText(question.prompt if question else "")
+        self.prompt.show_markdown(question.prompt if question else "")
         self.choices.show_choices(question.choices if question else ())
         self.ask_again()
         self.setVisible(question is not None)
@@ -194,6 +205,6 @@ class QuestionForm(QWidget):
         set_style_property(self.feedback, "role", role)
         self.feedback.setText(self._session.say(text))
         self.feedback.setVisible(bool(text))
-        self.explanation.setText(explanation)
+        self.explanation.show_markdown(explanation)
         self.explanation.setVisible(bool(explanation))
         self.entry.setVisible(bool(question and not question.choices) and not self._is_told)

@@ -16,6 +16,7 @@ from svmstudio.ui.exporting.figure import Figure
 from svmstudio.ui.exporting.headless import start_qt
 from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.pages.worked_browser import WorksheetBrowser
+from svmstudio.ui.presenting.control_strip import MenuButton
 from svmstudio.ui.presenting.toast import Toast
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.scenes.clicker import Clicker
@@ -113,7 +114,7 @@ class SlideWindow:
         parts: list[QWidget] = [*window.findChildren(Toast), *window.findChildren(ClassBar)]
         parts += [form.entry for form in window.findChildren(QuestionForm)]
         parts += [each for each in window.findChildren(QToolButton) if each.defaultAction() in commands]
-        parts += [each for each in window.findChildren(QToolButton) if each.accessibleName() == "Menu"]
+        parts += window.findChildren(MenuButton)
         parts += [each for each in window.sidebar.findChildren(QPushButton) if not each.isCheckable()]
         for part in parts:
             part.hide()

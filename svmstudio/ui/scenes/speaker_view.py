@@ -13,6 +13,7 @@ from svmstudio.project.project import Project
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.scenes.clicker import Clicker
 from svmstudio.ui.scenes.slides import scene_picture
+from svmstudio.ui.scenes.text import SceneText
 from svmstudio.ui.widgets import ScrollingPanel, button, label
 from svmstudio.ui.window import Window
 
@@ -34,7 +35,7 @@ class SpeakerView(QWidget):
         self.addActions([window.commands[name] for name in KEYS])
         self.title = label(role="title", wrap=True)
         self.position = label(role="faint", wrap=True)
-        self.notes = label(wrap=True)
+        self.notes = SceneText(self._session)
         self.answer = label(role="good", wrap=True)
         self.next_click = label(role="notice", wrap=True)
         self.next_title = label(role="heading", wrap=True)
@@ -105,7 +106,7 @@ class SpeakerView(QWidget):
         scene = scene_in_notation(written, project) if written else None
         self.title.setText(scene.title if scene else "There are no scenes here.")
         self.position.setText(_position(project, self._window.documents.name))
-        self.notes.setText(scene.notes or "This scene has no notes." if scene else "")
+        self.notes.show_markdown(scene.notes or "This scene has no notes." if scene else "")
         question = scene.question if scene and not scenes.steps_left(project) else None
         self.answer.setText(answer_in_words(question, self._session.frame) if question else "")
         is_blank = self._window.commands["blank"].isChecked()

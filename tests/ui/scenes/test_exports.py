@@ -1,26 +1,26 @@
 import os
-import re
 import time
 
 import numpy as np
 import psutil
 import pytest
 from PIL import Image
+from PySide6.QtPdf import QPdfDocument
 from PySide6.QtWidgets import QDialogButtonBox
 
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.files.atomic import write_atomically
-from svmstudio.lessons.catalogue import build_lesson
+from svmstudio.lessons.authoring import GRID_VIEW, hidden, scene
 from svmstudio.project.editing import choose_kernel
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.runner import Runner
-from svmstudio.ui.scenes.slides import slides_of
 from svmstudio.ui.scenes.sweep import SIZE, SweepDialog, sweep_of, sweepable_values
 from tests.dialogs import choose_file, finish_files, showing
 from tests.driver import wait_until
 from tests.sample_jobs import is_gone
+from tests.ui.scenes.test_clicker import ASKED, lesson, state
 
 
 def export(user, path):
@@ -30,7 +30,8 @@ def export(user, path):
 
 
 def test_scenes_become_slides_and_cancel_leaves_no_file(user, tmp_path):
-    user.open(build_lesson("06-cost"))
+    user.open(lesson(ASKED, scene("Worked", "", state(hidden(GRID_VIEW), page="worked"), layout="view")))
+    user.settle()
     before = user.project
     path = tmp_path / "slides.pdf"
     user.command("export_slides")
@@ -43,17 +44,19 @@ def test_scenes_become_slides_and_cancel_leaves_no_file(user, tmp_path):
     wait_until(lambda: all(map(is_gone, workers)), 20)
     assert not path.exists()
 
-    user.command("export_slides")
-    export(user, path)
-    content = path.read_bytes()
-    assert len(re.findall(rb"/Type /Page\b", content)) == len(before.scenes) + 1
-    assert b"/ToUnicode" in content
+    for command, pages in (("export_slides", 4), ("export_handout", 2)):
+        user.command(command)
+        export(user, tmp_path / f"{command}.pdf")
+        document = QPdfDocument()
+        document.load(str(tmp_path / f"{command}.pdf"))
+        texts = [" ".join(document.getAllText(page).text().split()) for page in range(document.pageCount())]
+        whole = " ".join(texts)
+        assert all(words in texts[0] for words in ("Asked", "One.", "Two.", "How wide?"))
+        assert "Wait for hands" not in whole
+        assert [words in whole for words in ("2.828", "Because.")] == [command == "export_slides"] * 2
+        # The worked solution runs on over further pages.
+        assert len(texts) >= pages
     assert user.project == before
-
-
-def test_a_hidden_answer_gets_a_slide_to_ask_and_a_slide_to_tell():
-    slides = slides_of(build_lesson("04-dual").scenes[2:])
-    assert [(slide.number, slide.scene.view.hide_answer) for slide in slides] == [(1, False), (2, True), (2, False)]
 
 
 def test_a_sweep_becomes_a_gif(user, tmp_path):
