@@ -75,7 +75,7 @@ def guess_by_part(data: Dataset, labels: Mapping[str, NDArray[Any]]) -> str:
             scores.append(f"{name} {np.mean(actual == guess):.1%}")
         elif errors := regression_errors(actual, np.full(len(actual), guess)):
             scores.append(f"{name} {show(errors.root_mean_squared, 3)}")
-    return f"{guess_title(data)}{', RMS error' if data.task == 'regress' else ''}: {', '.join(scores)}."
+    return f"{guess_title(data)}{', RMS error' if data.task == 'regress' else ''}: {', '.join(map(str.strip, scores))}."
 
 
 def guess_on_split(data: Dataset) -> str:

@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
                 text = predictions_csv(predictions, project.data, result.model)
     if args.output and predictions:
         write_atomically(args.output, csv_bytes(text))
-    notes = predictions.sentences if predictions else []
+    notes = predictions.sentences(project.data) if predictions else []
     choices = [*result.opened.choices, *(f"{args.test.name}: {note}" for note in notes)]
     if args.json:
         print(strict_json(_record(result, table, predictions, choices)))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from svmstudio.analysis.score_wording import guess_by_part
 from svmstudio.core import features
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.calibration import Threshold
@@ -66,21 +67,20 @@ class Predictions:
             int(np.count_nonzero(self.predicted == self.actual)) if self.class_names and self.labelled_count else None
         )
 
-    @property
-    def sentences(self) -> list[str]:
-        """How the predictions compare with the table's own labels, and then the notes."""
+    def sentences(self, data: Dataset) -> list[str]:
+        """Return how the predictions, and this data's constant guess, score on the table's labels, and the notes."""
         count = self.labelled_count
         if self.actual is None or not count:
             return list(self.notes)
+        is_known = ~np.isnan(self.actual)
         if self.correct is not None:
             score = f"{self.correct:,} of {count:,} match the file's own labels ({self.correct / count:.1%})."
         else:
-            is_known = ~np.isnan(self.actual)
             errors = regression_errors(self.actual[is_known], self.predicted[is_known])
             assert errors is not None
             error = show(errors.root_mean_squared)
             score = f"Against the file's own {counted(count, 'value')}, the root mean squared error is {error}."
-        return [score, *self.notes]
+        return [*filter(None, (score, guess_by_part(data, {"": self.actual[is_known]}))), *self.notes]
 
     def for_each_row(self, values: list[Any]) -> list[Any]:
         """Return values of the predicted rows with None put in for each of the table's other rows."""

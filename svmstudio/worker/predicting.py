@@ -45,4 +45,5 @@ def predict_file(
 
     table = read_to_predict(source, data, progress=lambda share: context.report(share / 2))
     found = predict_table(table, data, model, threshold, lambda share: context.report((1 + share) / 2))
-    return PredictedFile(csv_bytes(predictions_csv(found, data, model)), len(found.rows), " ".join(found.sentences))
+    content = csv_bytes(predictions_csv(found, data, model))
+    return PredictedFile(content, len(found.rows), " ".join(found.sentences(data)))

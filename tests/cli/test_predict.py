@@ -36,6 +36,7 @@ def test_the_table_is_printed_alone_or_saved(run, tmp_path):
     printed = run(f"predict pets.csv new.csv {HARD}")
     assert printed.out.splitlines()[::2] == ["h,w,kind,id,f(x),predicted kind", "1,?,cat,08,,"]
     assert "1 of 2 match" in printed.err
+    assert "Always guessing “cat”: 0.0%." in printed.err
     assert "Saved 2 predictions" in run(f"predict pets.csv new.csv {HARD} -o out.csv").out
     assert (tmp_path / "out.csv").read_text("utf-8-sig") == printed.out
 

@@ -55,7 +55,7 @@ class Assessment:
     """How many points are a support vector of any machine."""
     is_stationary: bool = False
     failure: str = ""
-    """Why a part is missing."""
+    """Why a part is missing. It may hold the names of classes."""
     scored_count: int = 0
     """How many rows were left out, in turn or as the validation set."""
     wrong: tuple[int, ...] = ()
@@ -109,9 +109,9 @@ def _svm_steps(project: Project, recipe: Recipe, cancelled: Callable[[], bool]) 
     time_limit = TimeLimit(len(data) * (len(data.class_names) - 1), cancelled)
     model = Fitter().fit(data, settings, should_stop=time_limit)
     if not model.solved:
-        raise DataError(
-            "It took too long, and was given up." if model.worst.can_resume else model_sentence(model, data)
-        )
+        if model.worst.can_resume:
+            raise DataError("It took too long, and was given up.")
+        raise DataError(model_sentence(model, data, project.view.notation))
     found = _with_split_scores(project, _model_predictions(model, data))
     found = replace(found, support=model.support_count, is_stationary=model.verdict is Verdict.STATIONARY)
     yield found

@@ -14,6 +14,7 @@ from svmstudio.core.numbers import show
 from svmstudio.core.tuning.grid import spread_of
 from svmstudio.core.tuning.learning_curve import LearningCurve, learning_curve
 from svmstudio.core.tuning.recipe import Recipe
+from svmstudio.project.notation import Notation, in_notation
 from svmstudio.project.project import Project
 
 
@@ -56,7 +57,7 @@ def present_curve(project: Project, cancelled: Callable[[], bool]) -> Iterator[L
     return learning_curve(project.data, project.settings, project.view.tuning.validation, cancelled)
 
 
-def present_sentences(scores: PresentScores) -> list[str]:
+def present_sentences(scores: PresentScores, notation: Notation) -> list[str]:
     """Return what the chart does not show: the errors, the bound, the refits and the capacity."""
     model = scores.model
     if "validated" not in model.parts:
@@ -79,7 +80,7 @@ def present_sentences(scores: PresentScores) -> list[str]:
         )
     if model.is_stationary:
         sentences.append("The kernel is indefinite, so each fit is stationary and not proved optimal.")
-    return sentences
+    return [in_notation(sentence, notation) for sentence in sentences]
 
 
 def _refit_sentence(model: Assessment) -> str:

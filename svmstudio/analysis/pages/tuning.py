@@ -123,7 +123,8 @@ def search_table(search: Search) -> ReportTable:
     score = search.score
     texts = [value_texts(axis) for axis in grid.axes]
     has_spread = search.validation.method == "folds"
-    ranks = {cell: "best" if cell == search.best else "ties" for cell in search.top_cells}
+    best = "best" if search.progress == 1 else "best so far"
+    ranks = {cell: best if cell == search.best else "ties" for cell in search.top_cells}
     rows = []
     for cell in np.ndindex(grid.shape):
         row: list[ReportCell] = [ShownNumber(grid.axes[k].values[i], texts[k][i]) for k, i in enumerate(cell)]

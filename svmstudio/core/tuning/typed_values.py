@@ -18,18 +18,23 @@ EXAMPLES = "such as 0.1, 1, 10 or 2^-5 to 2^15 or 0.1 to 0.9 in 5"
 
 _ELLIPSIS = re.compile(r"\.{3,}|…")
 _WORDS = ("to", "in", "by", "…")
+_IGNORED_WORDS = ("from", "steps", "values", "and")
+_DASHED_RANGE = re.compile(r"([\d.]+) ?[-–:] ?([\d.]+)")
 
 
 def typed_axis(parameter: Parameter, text: str) -> SearchAxis:
     """Return the typed values in their order, without repeats. Raise a SettingError unless all are allowed."""
     if len(text) > LONGEST_TEXT:
         raise SettingError(_too_many())
-    # Where semicolons separate the values, a comma is a decimal comma. R's c(…) is a list too.
-    spaced = _ELLIPSIS.sub(" … ", re.sub(r"^c(?=\()", "", text.strip())).replace("..", " to ")
-    words = [word for word in split_list(spaced, ";" not in text) if word not in ("from", "steps", "values")]
+    # Where semicolons separate the values, a comma is a decimal comma. R's c(…) and a book's {…} are lists too.
+    listed = re.sub(r"^c(?=\()|^\{(.*)\}$", r"\1", text.strip())
+    spaced = _ELLIPSIS.sub(" … ", listed).replace("..", " to ")
+    words = [word for word in split_list(spaced, ";" not in text) if word not in _IGNORED_WORDS]
     values: list[float] = []
     while words:
         word = words.pop(0)
+        if (ends := _DASHED_RANGE.fullmatch(word)) and parse(ends[1]) < parse(ends[2]):
+            raise SettingError(f"For a range, type “{ends[1]} to {ends[2]}”.")
         if word not in _WORDS:
             values.append(parse(word))
         elif word == "to" and values and words:

@@ -158,7 +158,7 @@ class ComparisonTab(ValidatedStudy[Comparison]):
         names_by_failure: dict[str, list[str]] = {}
         for row in rows:
             if (found := comparison.assessments.get(row.recipe)) and found.failure:
-                names_by_failure.setdefault(self.session.say(found.failure), []).append(row.name)
+                names_by_failure.setdefault(found.failure, []).append(row.name)
         notes = [
             why if len(names) == len(rows) else f"{'; '.join(names)}: {why}" for why, names in names_by_failure.items()
         ]

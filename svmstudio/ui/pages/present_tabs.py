@@ -79,7 +79,7 @@ class PresentScoreTab(PresentStudy[PresentScores]):
         self.validation.follow()
         self.chart.show_scores(scores, self.model_name(), self.warning, self.message)
         self.readout.setText(
-            self.session.say("\n".join(present_sentences(usable))) if usable and usable.lines[1:] else ""
+            "\n".join(present_sentences(usable, self.session.notation)) if usable and usable.lines[1:] else ""
         )
         self._mark(usable.model.wrong if usable else ())
         self.select_button.setVisible(self.subject.data.task != "regress")

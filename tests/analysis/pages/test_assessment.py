@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 
 from svmstudio.analysis.pages.assessment import assess, assess_guess
 from svmstudio.analysis.pages.comparison import compare
+from svmstudio.analysis.pages.present_model import present_sentences, score_present
 from svmstudio.analysis.score_wording import guess_on_split
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
@@ -95,3 +96,9 @@ def test_a_learning_curve_starts_with_each_class_and_ends_at_the_cross_validated
     assert (curve.sizes[0], curve.sizes[-1], np.isnan(curve.validated).any()) == (3, 36, False)
     assert curve.training[0] == pytest.approx(1)
     assert curve.validated[-1] == pytest.approx(searched(data, Settings(), {}).fold_scores)
+
+
+def test_a_class_name_in_a_failure_is_not_put_in_the_other_notation():
+    project = Project(Dataset.of([[0], [1], [2], [5]], [0, 0, 0, 1], class_names=("α", "β")))
+    *_, scores = score_present(project, lambda: False)
+    assert present_sentences(scores, "data_mining")[0].startswith("Class β has 1 training point")

@@ -22,6 +22,8 @@ GUIDE = [2.0**power for power in range(-5, 16, 2)]
         (COST, "0,1; 1,5; 10", [0.1, 1.5, 10]),
         (COST, "c(0.001, 0.01, 1e2)", [0.001, 0.01, 100]),
         (COST, "[1 / 8, 1/(2*0.1^2)]", [0.125, 50]),
+        (COST, "{0.01, 0.03, 2^{-3}}", [0.01, 0.03, 0.125]),
+        (COST, "1, 5, and 100", [1, 5, 100]),
         (COST, "2^-5 to 2^15", GUIDE),
         (COST, "2⁻⁵ to 2¹⁵", GUIDE),
         (COST, "2^-5, 2^-3, ..., 2^15", GUIDE),
@@ -34,6 +36,7 @@ GUIDE = [2.0**power for power in range(-5, 16, 2)]
         (NU, "0.1 to 0.3 by 0.1", [0.1, 0.2, 0.3]),
         (EPSILON, "0 to 1 in 3", [0, 0.5, 1]),
         (OFFSET, "-1 to 1 by 1", [-1, 0, 1]),
+        (NU, "1-0.75", [0.25]),
         (DEGREE, "2 to 4", [2, 3, 4]),
     ],
 )
@@ -48,6 +51,8 @@ def test_lists_ranges_and_progressions(parameter, text, values):
     [
         (COST, " , ", "Type some values"),
         (COST, "0 to 1", "positive"),
+        (OFFSET, "0-1", "“0 to 1”"),
+        (DEGREE, "2:5", "“2 to 5”"),
         (COST, "1 to", "each side"),
         (COST, "1, …, 8", "two values before"),
         (COST, "1, 3, …, 10", "no constant ratio"),
