@@ -10,7 +10,7 @@ from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import MOST_CLASSES, Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.project.class_looks import SHAPES, ClassLook, colour_in_name, listed_classes, unused_colour
-from svmstudio.project.kept_models import kept_for_classes, with_weights_following
+from svmstudio.project.kept_models import with_weights_following
 from svmstudio.project.project import Project
 
 _SIGNS = {"-1": 0, "1": 1}
@@ -120,7 +120,7 @@ def _with_classes(project: Project, order: list[int], looks: list[ClassLook]) ->
     names = tuple(look.name for look in looks)
     data = replace(data, y=new_indices[data.y], class_names=names, source=replace(data.source, threshold=None))
     view = replace(project.view, class_looks=tuple(looks), machine=None, candidates=(), truth=None)
-    view = replace(view, kept=kept_for_classes(view.kept, order))
+    view = view.with_kept_changed(lambda each: with_weights_following(each, order))
     if view.projection == "margin":
         view = replace(view, window=None)
     return replace(project, data=data, settings=settings, view=view)

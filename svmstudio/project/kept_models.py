@@ -30,15 +30,6 @@ def without_model(project: Project, recipe: Recipe) -> Project:
     return project.with_view(kept=tuple(each for each in project.view.kept if each.recipe != recipe))
 
 
-def kept_for_classes(kept: tuple[KeptModel, ...], old_indices: Sequence[int | None]) -> tuple[KeptModel, ...]:
-    """Return the models with their weights following the classes. Those that become the same are kept once."""
-    models: dict[Recipe, KeptModel] = {}
-    for each in kept:
-        recipe = replace(each.recipe, settings=with_weights_following(each.recipe.settings, old_indices))
-        models.setdefault(recipe, replace(each, recipe=recipe))
-    return tuple(models.values())
-
-
 def with_weights_following(settings: Settings, old_indices: Sequence[int | None]) -> Settings:
     """Return the settings in which each class has the weight of its old index. A new class has None, and weighs 1."""
     if not isinstance(settings.formulation, CSVC):

@@ -93,6 +93,7 @@ class Project:
         """Return the project with this data and these settings, and a view that suits them if the features differ."""
         view = self.view
         if data.feature_names != self.data.feature_names:
+            view = view.with_kept_renumbered(self.data, data)
             view = replace(view.for_other_features(), projection="features" if is_drawn_whole(data) else "margin")
         return replace(self, data=data, settings=settings, view=view).with_data(data)
 
@@ -101,7 +102,7 @@ class Project:
         data = keeping_dropped_features(self.data, self.data.with_features(columns))
         if is_sparse(data.x):
             data = replace(data, x=stored_suitably(data.x))
-        view = _uncrowded(self.view.for_other_features(), data)
+        view = _uncrowded(self.view.with_kept_renumbered(self.data, data).for_other_features(), data)
         return replace(self, data=data, settings=for_other_features(self.settings, self.data, data), view=view)
 
     def with_settings(self, **changes: Any) -> Self:

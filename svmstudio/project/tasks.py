@@ -128,7 +128,8 @@ def _settings_for(data: Dataset, project: Project) -> Settings:
 
 
 def _view_for(data: Dataset, project: Project) -> View:
-    view = replace(_fresh(project.view), projection="features" if is_drawn_whole(data) else "margin")
+    view = _fresh(project.view).with_kept_renumbered(project.data, data)
+    view = replace(view, projection="features" if is_drawn_whole(data) else "margin")
     old = project.view
     keeps_places = is_drawn_whole(data) and old.projection == "features" and old.axes == view.axes
     return replace(view, window=old.window) if keeps_places and data.p + project.data.p > 2 else view

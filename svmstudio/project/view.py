@@ -1,6 +1,8 @@
 """How a project is shown: layers, axes, selection and the state of the pages."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, Self
 
 from svmstudio.core.dataset import LARGEST_VALUE, MOST_CLASSES, Dataset
@@ -10,6 +12,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.grid import check_shift
 from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.core.tuning.validation import Validation, ValidationMethod
+from svmstudio.core.typed_features import renumbered
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.notation import Notation
 from svmstudio.project.sheet_questions import USUAL_QUESTIONS, SheetQuestions
@@ -218,6 +221,18 @@ class View:
         """Return the view of one machine, or of the whole model. The margin view's axes change, so it is refitted."""
         keeps_window = self.projection == "features" or machine == self.machine
         return replace(self, machine=machine, window=self.window if keeps_window else None)
+
+    def with_kept_changed(self, change: Callable[[Settings], Settings]) -> Self:
+        """Return the view with each kept model's settings changed. Models that become the same are kept once."""
+        models: dict[Recipe, KeptModel] = {}
+        for each in self.kept:
+            recipe = replace(each.recipe, settings=change(each.recipe.settings))
+            models.setdefault(recipe, replace(each, recipe=recipe))
+        return replace(self, kept=tuple(models.values()))
+
+    def with_kept_renumbered(self, before: Dataset, after: Dataset) -> Self:
+        """Return the view in which the kept models' formulas keep to the features that they name."""
+        return self.with_kept_changed(partial(renumbered, before=before.feature_names, after=after.feature_names))
 
     def for_other_features(self) -> Self:
         """Return the view without whatever was tied to the old features."""

@@ -14,5 +14,5 @@ def choose_words(project: Project, options: WordOptions, counts: WordCounts) -> 
     data = project.data
     assert data.bag
     data = with_bag(data, BagOfWords.learnt(data.bag.column, options, counts, ~data.test))
-    view = replace(project.view.for_other_features(), projection="margin")
+    view = replace(project.view.with_kept_renumbered(project.data, data).for_other_features(), projection="margin")
     return replace(project, data=data, settings=for_other_features(project.settings, project.data, data), view=view)

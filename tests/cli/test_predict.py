@@ -120,4 +120,4 @@ def test_rows_and_labels_that_cannot_be_used_are_named(run, tmp_path):
 def test_a_map_of_a_feature_that_is_dropped_gives_way_with_a_word(run):
     run("fit cars.csv --label mpg --threshold median --feature-map x1,x2^2 --save cars.svmproj")
     result = run("fit cars.svmproj --threshold 15 --features weight --json")
-    assert (result["kernel"], "did not suit" in result["choices"][-1]) == ("rbf", True)
+    assert (result["kernel"], "did not suit" in result["choices"][-1]) == ("linear", True)

@@ -50,8 +50,11 @@ def prepared_project(project: Project, restored: RestoredTable, options: ImportO
         data = _holding_out_further(data, ids == 0, project)
     changed = with_other_columns(project, data)
     before = project.settings
-    if (changed.settings.kernel.name, changed.settings.feature_map) != (before.kernel.name, before.feature_map):
-        warnings.append(f"The old model did not suit, so this one has the {changed.settings.kernel.adjective} kernel.")
+    after = changed.settings
+    if after.kernel.name != before.kernel.name:
+        warnings.append(f"The old model did not suit, so this one has the {after.kernel.adjective} kernel.")
+    elif after.feature_map == "none" != before.feature_map:
+        warnings.append("The feature map did not suit the new features, so it is removed.")
     return PreparedProject(changed, imported.notes, tuple(warnings), len(imported.skipped))
 
 

@@ -156,6 +156,21 @@ def test_the_weights_of_a_kept_model_follow_their_classes(edit):
     assert (kept.name, weights.pop("van"), set(weights.values())) == ("Vans count", 9, {1})
 
 
+@pytest.mark.parametrize(
+    "edit", [lambda project: project.with_features((1,)), lambda project: prepared(project, features=(2,))]
+)
+def test_a_typed_map_keeps_to_its_feature_in_a_kept_model_too(edit):
+    project = editing.choose_map(opened(CHOICES[0]), "x2, x2^2")
+    changed = edit(keeping(project, Recipe.of(project.settings)))
+    assert changed.view.kept[0].recipe.settings.feature_map == changed.settings.feature_map == "x1, x1^2"
+
+
+def test_renumbering_a_map_gives_no_warning():
+    project = editing.choose_map(opened(CHOICES[0]), "x2, x2^2")
+    restored = restored_table(project.data)
+    assert not prepared_project(project, restored, replace(restored.options, features=(2,))).warnings
+
+
 def test_a_test_file_follows_the_new_choices_with_the_rows_that_it_left_out():
     project = opened(CHOICES[1])
     rows = read_text("Kind,MPG,origin,turbo,power\nVAN,11,eu,True,80\ncar,40,Asia,False,5\n")
