@@ -87,7 +87,7 @@ class SlideWindow:
     def draw(self, painter: QPainter) -> None:
         """Draw the window. Lines and markers are vectors, and text is text."""
         window = self._window
-        charts = [chart for chart in window.findChildren(Chart) if chart.isVisible()]
+        charts = [chart for chart in window.findChildren(Chart) if not _visible_area(chart, window).isEmpty()]
         places = [chart.mapTo(window, QPoint()) for chart in charts]
         areas = [_visible_area(chart, window) for chart in charts]
         around_charts = QRegion(window.rect())
@@ -133,5 +133,5 @@ def _scroll_step(bar: QScrollBar) -> int:
 
 
 def _visible_area(chart: Chart, window: QWidget) -> QRegion:
-    area: QRegion = chart.visibleRegion().translated(chart.mapTo(window, QPoint()))
+    area: QRegion = chart.viewport().visibleRegion().translated(chart.mapTo(window, QPoint()))
     return area

@@ -1,11 +1,12 @@
 import os
+import shutil
+import subprocess
 import time
 
 import numpy as np
 import psutil
 import pytest
 from PIL import Image
-from PySide6.QtPdf import QPdfDocument
 from PySide6.QtWidgets import QDialogButtonBox
 
 from svmstudio.core.kernels.registry import KERNELS
@@ -29,6 +30,7 @@ def export(user, path):
     finish_files(user.window)
 
 
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
 def test_scenes_become_slides_and_cancel_leaves_no_file(user, tmp_path):
     user.open(lesson(ASKED, scene("Worked", "", state(hidden(GRID_VIEW), page="worked"), layout="view")))
     user.settle()
@@ -47,9 +49,9 @@ def test_scenes_become_slides_and_cancel_leaves_no_file(user, tmp_path):
     for command, pages in (("export_slides", 4), ("export_handout", 2)):
         user.command(command)
         export(user, tmp_path / f"{command}.pdf")
-        document = QPdfDocument()
-        document.load(str(tmp_path / f"{command}.pdf"))
-        texts = [" ".join(document.getAllText(page).text().split()) for page in range(document.pageCount())]
+        read = subprocess.run(["pdftotext", tmp_path / f"{command}.pdf", "-"], capture_output=True, check=True)
+        texts = [" ".join(page.split()) for page in read.stdout.decode().split("\f")[:-1]]
+        assert texts[0].count("hard margin") == 1
         whole = " ".join(texts)
         assert all(words in texts[0] for words in ("Asked", "One.", "Two.", "How wide?"))
         assert "Wait for hands" not in whole
