@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from svmstudio.analysis import scenes
 from svmstudio.analysis.probabilities import probabilities_of
 from svmstudio.analysis.probability_analyst import ProbabilityStatus
 from svmstudio.analysis.wording import verdict_title
@@ -44,6 +45,7 @@ from svmstudio.core.tuning.axes import tunable_parameters
 from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.files.project.project_file import read_project
 from svmstudio.project import editing
+from svmstudio.project.scenes import LABEL_POINTS, CanvasLabel
 from svmstudio.project.searched import searching
 from svmstudio.project.view import Probabilities
 from svmstudio.ui.charts.chart import Chart
@@ -53,6 +55,7 @@ from svmstudio.ui.keeping import keep_model
 from svmstudio.ui.kernel_formula import KernelFormulaControl
 from svmstudio.ui.pages.comparison_table import ComparisonTable
 from svmstudio.ui.pages.smo import TABS as SMO_TABS
+from svmstudio.ui.scenes.markdown_field import suggested_points
 from svmstudio.ui.trade_off_menu import TradeOffMenu
 from svmstudio.ui.widgets import KeyPause
 from tests.dialogs import choose_file, finish_files
@@ -78,7 +81,7 @@ class Monkey:
             self.click: 14, self.drag: 14, self.interrupted_drag: 3, self.key: 10, self.command: 22, self.slide: 8,
             self.choose: 6, self.type: 6, self.push: 8, self.use_chart_or_table: 5, self.zoom: 2, self.resize: 1,
             self.save_and_open: 1, self.change_model: 2, self.paste: 2, self.visit_lesson: 2,
-            self.type_kernel: 3,
+            self.type_kernel: 3, self.write_scene: 1,
             self.change_form: 3, self.change_task: 1, self.edit_classes: 4, self.choose_machine: 2,
             self.prepare: 2, self.weigh_sparse_points: 1,
             self.ask_for_probabilities: 2, self.type_map: 2, self.derive: 2,
@@ -355,6 +358,23 @@ class Monkey:
         if not documents.set_aside:
             assert not differs(self.user.project, work)
             assert self.user.session.history.snapshot() == history
+
+    def write_scene(self):
+        """Give a scene another layout, and a step with a label and live numbers."""
+        session = self.user.session
+        if session.in_gesture:
+            return
+        project = self.user.project if self.user.project.scenes else scenes.captured(self.user.project)
+        kind = self.pick(list(LABEL_POINTS))
+        label = CanvasLabel(kind, suggested_points(project, LABEL_POINTS[kind][0]))
+        caption = "{{width}} {{mu 1}} {{weights}} {{errors}}"
+        layout = self.pick(("canvas", "both", "view", "text"))
+
+        def written(_):
+            longer = scenes.with_new_step(scenes.with_layout(project, layout, project.view.page))
+            return scenes.revised_step(longer, caption=caption, labels=(label,))
+
+        session.edit("Write a scene", written)
 
     def some(self, kind):
         widgets = self.visible(kind)

@@ -53,7 +53,9 @@ def caption_pieces(markdown: str) -> tuple[CaptionPiece, ...]:
             inserts.append(token.meta["pieces"])
             token.type = "text"
             token.content = _PLACE
-    first, *rest = parser.renderer.render(tokens, parser.options, {}).split(_PLACE)
+    rendered = parser.renderer.render(tokens, parser.options, {})
+    # A line does not break between a symbol and its value.
+    first, *rest = rendered.replace(f" = {_PLACE}", f"&nbsp;=&nbsp;{_PLACE}").split(_PLACE)
     pieces: list[CaptionPiece] = [first]
     for insert, html in zip(inserts, rest, strict=True):
         pieces += [*insert, html]

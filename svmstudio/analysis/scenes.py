@@ -21,6 +21,12 @@ def current(project: Project) -> Scene | None:
     return project.scenes[project.scene] if project.scenes else None
 
 
+def current_step(project: Project) -> Scene | SceneStep | None:
+    """Return what holds the caption and the labels of the step that has been reached."""
+    scene = current(project)
+    return scene.steps[project.step - 1] if scene and project.step else scene
+
+
 def is_changed(project: Project) -> bool:
     """Return whether what is on show differs from its scene by more than where the user is looking."""
     scene = current(project)
@@ -150,29 +156,35 @@ def captured(project: Project) -> Project:
 def updated(project: Project) -> Project:
     """Return the project with what is on show as the present scene, or as the step of it that has been reached."""
     if project.step:
-        is_as_before = project.scenes[project.scene].state_at(project.step - 1) == _on_show(project)
+        is_as_before = _is_on_show(project.scenes[project.scene].state_at(project.step - 1), project)
         return revised(revised_step(project, state=None if is_as_before else _on_show(project)), draft=None)
     layout = shown_layout(project)
     return revised(project, data=project.data, settings=project.settings, view=project.view, draft=None, layout=layout)
 
 
-def with_layout(project: Project, layout: SceneLayout) -> Project:
-    """Return the project with another layout for its scene. The view that is open becomes the scene's."""
-    view = replace(project.scenes[project.scene].view, page=project.view.page, tab=project.view.tab)
-    return revised(project, layout=layout, view=view).with_view(fills_window=layout == "view")
+def with_layout(project: Project, layout: SceneLayout, page: str | None) -> Project:
+    """Return the project with another layout for its scene, and this page as its view if the layout has one."""
+    scene = project.scenes[project.scene]
+
+    def laid_out(view: View) -> View:
+        return replace(view, page=page if layout in ("view", "both") else None, fills_window=layout == "view")
+
+    def following(step: SceneStep) -> SceneStep:
+        """A step that opens a view of its own keeps it."""
+        state = step.state
+        if state and (state.view.page, state.view.fills_window) == (scene.view.page, scene.view.fills_window):
+            return replace(step, state=replace(state, view=laid_out(state.view)))
+        return step
+
+    project = revised(project, layout=layout, view=laid_out(scene.view), steps=tuple(map(following, scene.steps)))
+    return replace(project, view=laid_out(project.view))
 
 
 def with_new_step(project: Project) -> Project:
     """Return the project at a new step after the present one. The step keeps whatever has been changed."""
     steps = project.scenes[project.scene].steps
     longer = revised(project, steps=(*steps[: project.step], SceneStep(), *steps[project.step :]))
-    at_new_step = replace(longer, step=project.step + 1)
-    before = project.scenes[project.scene].state_at(project.step).view
-    # A window that was only fitted to the points is no change.
-    is_same = (
-        not is_changed(project) and replace(project.view, window=before.window, notation=before.notation) == before
-    )
-    return at_new_step if is_same and before.window in (None, project.view.window) else updated(at_new_step)
+    return updated(replace(longer, step=project.step + 1))
 
 
 def without_step(project: Project) -> Project:
@@ -209,6 +221,12 @@ def deleted(project: Project) -> Project:
     scenes = project.scenes[: project.scene] + project.scenes[project.scene + 1 :]
     rest = replace(project, scenes=scenes, scene=max(min(project.scene, len(scenes) - 1), 0), step=0)
     return _showing(rest, scenes[rest.scene]) if scenes else rest
+
+
+def _is_on_show(state: Draft, project: Project) -> bool:
+    """Return whether the project shows this state. Its notation, and a window that was only fitted, do not count."""
+    view = replace(project.view, notation=state.view.notation, window=state.view.window and project.view.window)
+    return state == Draft(project.data, project.settings, view)
 
 
 def _on_show(project: Project) -> Draft:

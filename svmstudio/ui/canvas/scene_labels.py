@@ -5,11 +5,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from svmstudio.analysis import scenes
-from svmstudio.analysis.captions import caption_in_notation
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.live_numbers import LiveNumbers
 from svmstudio.analysis.probing import probe_position
 from svmstudio.analysis.projection import Layout
+from svmstudio.analysis.scene_labels import usual_text
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.numbers import subscript
 from svmstudio.project.notation import in_notation
@@ -62,20 +62,15 @@ class _LabelPainter:
         places = frame.positions[rows]
         if len(rows) < len(label.points) or np.isnan(places).any():
             return
-        number = label.points[0] if label.points else 0
         if label.kind == "note":
-            self._say(label, np.array(label.place), np.zeros(2), "")
-        elif label.kind == "point":
-            coordinates = f" = {{{{point {number}}}}}" if frame.project.data.p <= 3 else ""
-            self._say(label, places[0], UP_RIGHT, f"x{subscript(number)}{coordinates}")
-        elif label.kind == "multiplier":
-            self._say(label, places[0], UP_RIGHT, f"μ{subscript(number)} = {{{{mu {number}}}}}")
+            self._say(label, np.array(label.place), np.zeros(2))
+        elif label.kind in ("point", "multiplier"):
+            self._say(label, places[0], UP_RIGHT)
         elif label.kind == "slack":
             self._draw_slack(label, rows, places[0])
         elif label.kind == "between":
-            self._line(*places)
-            length = f"{{{{between {number} {label.points[1]}}}}}" if frame.shows_lengths else ""
-            self._say_along(label, places[0], places[1], length)
+            self._line(places[0], places[1])
+            self._say_along(label, places[0], places[1])
         elif label.kind == "width":
             self._draw_width(label, places)
         elif label.kind == "picture":
@@ -93,10 +88,10 @@ class _LabelPainter:
             if centre is not None:
                 self._sketch.in_pixels().text(centre, text, colour, size=LABEL_SIZE, bold=True, backed=True)
 
-    def _reserve(self, place: Vector, away: Vector, half: Vector, colour: str) -> Vector | None:
+    def _reserve(self, place: Vector, away: Vector, half: Vector, colour: str = "") -> Vector | None:
         """Return the centre of a box beside a place, in pixels, and keep later boxes off it.
 
-        A box that had to stand further off is joined to its place by a thin line.
+        A box that had to stand further off is joined to its place by a thin line of this colour, if one is given.
         """
         sketch = self._sketch
         pixel = sketch.mapping.to_pixels(place)[0]
@@ -106,7 +101,7 @@ class _LabelPainter:
         self._keep_clear(QRectF(*(centre - half), *(2 * half)))
         edge = pixel.clip(centre - half, centre + half)
         length = float(np.hypot(*(edge - pixel)))
-        if length > GAPS[1] * self._theme.scale:
+        if colour and length > GAPS[1] * self._theme.scale:
             start = pixel + (edge - pixel) / length * POINT_RADIUS * self._theme.scale
             sketch.in_pixels().segments(start, edge, Stroke(colour, 1))
         return centre
@@ -117,18 +112,19 @@ class _LabelPainter:
         down = np.linspace(box.top() + inset, box.bottom() - inset, 2)
         self._taken = np.vstack([self._taken, np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)])
 
-    def _say(self, label: CanvasLabel | None, place: Vector, away: Vector, usual: str, colour: str = "") -> None:
-        """Write the label's own text, or else the usual one."""
-        text = in_notation(usual, self._notation)
-        if label and label.text:
-            text = caption_in_notation(label.text, self._notation) if self._follows_notation else label.text
+    def _say(self, said: CanvasLabel | str, place: Vector, away: Vector, colour: str = "") -> None:
+        """Write a label's own text, or else its usual one. A string is one of our own texts."""
+        if isinstance(said, str) or not said.text:
+            text = in_notation(said if isinstance(said, str) else usual_text(said, self._frame), self._notation)
+        else:
+            text = in_notation(said.text, self._notation) if self._follows_notation else said.text
         if text:
             self._texts.append((place, away, self._numbers.filled(text), colour or self._theme.accent))
 
-    def _say_along(self, label: CanvasLabel | None, start: Vector, end: Vector, usual: str, colour: str = "") -> None:
+    def _say_along(self, said: CanvasLabel | str, start: Vector, end: Vector, colour: str = "") -> None:
         across, up = end - start
         side = np.array([up, -across]) * (1 if up >= 0 else -1)
-        self._say(label, (start + end) / 2, side if side.any() else UP_RIGHT, usual, colour)
+        self._say(said, (start + end) / 2, side if side.any() else UP_RIGHT, colour)
 
     def _line(self, start: Vector, end: Vector, colour: str = "", *, has_head: bool = False) -> None:
         stroke = Stroke(colour or self._theme.accent, 2.6)
@@ -145,21 +141,18 @@ class _LabelPainter:
 
     def _draw_slack(self, label: CanvasLabel, rows: Indices, place: Vector) -> None:
         """In the plane the line to the margin is ξ/‖β‖ long, and is named so. Along an axis of f it is ξ itself."""
-        number = label.points[0]
-        symbol = f"ξ{subscript(number)}"
         colour = self._theme.bad
-        value = f"{symbol} = {{{{slack {number}}}}}"
         starts, ends = slack_segments(self._frame, rows)
         if not (len(starts) and np.isfinite(ends).all()) or np.allclose(starts, ends, rtol=1e-9, atol=0):
-            self._say(label, place, UP_RIGHT, value, colour)
+            self._say(label, place, UP_RIGHT, colour)
             return
         self._line(starts[0], ends[0], colour)
         if self._frame.layout is Layout.PLANE:
             self._mark_right_angle(ends[0], starts[0])
-            self._say(label, place, starts[0] - ends[0], value, colour)
-            self._say_along(None, starts[0], ends[0], f"{symbol}/‖β‖", colour)
+            self._say(label, place, starts[0] - ends[0], colour)
+            self._say_along(f"ξ{subscript(label.points[0])}/‖β‖", starts[0], ends[0], colour)
         else:
-            self._say_along(label, starts[0], ends[0], value, colour)
+            self._say_along(label, starts[0], ends[0], colour)
 
     def _draw_distance(self, label: CanvasLabel, start: Vector) -> None:
         frame = self._frame
@@ -172,15 +165,13 @@ class _LabelPainter:
         else:
             weights = weights_on_axes(frame) if frame.layout is Layout.PLANE else None
             intercept = frame.solution.intercept if frame.solution else 0.0
-        name = f"{label.kind} {label.points[0]}" if label.points else f"probe_{label.kind}"
-        usual = f"{'distance' if is_to_own_line else 'f/‖β‖'} = {{{{{name}}}}}"
         if weights is None:
-            self._say(label, start, UP_RIGHT, usual)
+            self._say(label, start, UP_RIGHT)
             return
         foot = start - weights * (start @ weights + intercept) / (weights @ weights)
         self._line(start, foot)
         self._mark_right_angle(foot, start)
-        self._say_along(label, start, foot, usual)
+        self._say_along(label, start, foot)
 
     def _draw_width(self, label: CanvasLabel, places: Matrix) -> None:
         """Step along β from x₋ on H₋₁ to x₊ on H₊₁, through the label's point if it has one."""
@@ -200,14 +191,14 @@ class _LabelPainter:
         self._line(low, high, has_head=True)
         self._mark_right_angle(low, high)
         self._sketch.markers([low, high], Marker("circle", 6, self._theme.accent))
-        self._say(None, low, -weights, "x₋")
-        self._say(None, high, weights, "x₊")
-        self._say_along(label, foot, high, "2/‖β‖ = {{width}}")
+        self._say("x₋", low, -weights)
+        self._say("x₊", high, weights)
+        self._say_along(label, foot, high)
 
     def _draw_picture(self, label: CanvasLabel, row: int, place: Vector) -> None:
         data = self._frame.project.data
         half = np.full(2, PICTURE_SIDE * self._theme.text_px / 2)
-        centre = self._reserve(place, UP_RIGHT, half, self._theme.accent) if data.image_shape else None
+        centre = self._reserve(place, UP_RIGHT, half) if data.image_shape else None
         if centre is None:
             return
         pixels = self._sketch.in_pixels()
@@ -215,4 +206,4 @@ class _LabelPainter:
         pixels.segments(self._sketch.mapping.to_pixels(place), centre, Stroke(self._theme.accent, 2))
         box = QRectF(*(centre - half), *(2 * half))
         draw_image(pixels, box, PointImages(data).colours(row, self._theme), chosen=True)
-        self._say(label, self._sketch.mapping.to_units((centre[0], box.top()))[0], np.array([0.0, 1.0]), "")
+        self._say(label, self._sketch.mapping.to_units((centre[0], box.top()))[0], np.array([0.0, 1.0]))

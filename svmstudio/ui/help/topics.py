@@ -98,7 +98,7 @@ LIBRARIES: Entries = (
     ("qpsolvers, DAQP, PIQP", "Quadratic programming. qpsolvers is under LGPL 3."),
     ("NumPy, SciPy", "Arrays and linear algebra."),
     ("scikit-learn", "The words of texts."),
-    ("ziamath, Pillow", "Formulas and animations."),
+    ("ziamath, markdown-it-py, Pillow", "Formulas, captions and animations."),
     ("QtAwesome", "The icons: Material Design Icons, Apache License 2.0."),
 )
 

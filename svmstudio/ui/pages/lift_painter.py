@@ -52,8 +52,7 @@ class LiftPainter:
         self._draw_surface(near)
         is_one_curve = mesh.problem.data.p == 1
         self._draw_curve(1 if is_one_curve else 0.3, mesh.curves, Stroke(self._theme.faint, 1.6 if is_one_curve else 1))
-        # Under two or three translucent layers a point would lose its colour, so those beyond the plane are paled.
-        self._sketch.painter.setOpacity(1 - 0.3 * self._camera.rise)
+        # Under two or three translucent layers a point would lose its colour, so all are drawn over them.
         self._draw_points(np.flatnonzero(sides != near))
         self._draw_curve(self._camera.rise, self._cut_in_cube(), Stroke(self._theme.ink, 2.2))
         self._draw_points(np.flatnonzero(sides == near))

@@ -1,43 +1,23 @@
-"""The form for one scene's words, controls and question."""
+"""The form for one scene: its title and steps, and tabs for its words, layout, labels, question and notes."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFormLayout,
-    QGridLayout,
-    QPlainTextEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QLineEdit, QTabWidget, QVBoxLayout, QWidget
 
 from svmstudio.analysis import scenes
-from svmstudio.core.formulations.registry import FORMULATIONS
-from svmstudio.core.kernels.registry import KERNELS
-from svmstudio.project.scenes import Control, Scene, control_ids
+from svmstudio.project.project import Project
+from svmstudio.ui.scenes.label_editor import LabelEditor
+from svmstudio.ui.scenes.layout_editor import LayoutEditor
+from svmstudio.ui.scenes.markdown_field import MarkdownField, NumberButton, first_slip
 from svmstudio.ui.scenes.question_editor import QuestionEditor
-from svmstudio.ui.widgets import TextEntry, label
+from svmstudio.ui.scenes.text import scene_typesetter
+from svmstudio.ui.widgets import Choice, TextEntry, button, label
 from svmstudio.ui.window import Window
 
-# Any other control stands for a parameter, and has that parameter's title.
-FIXED_CONTROL_TITLES: dict[Control, str] = {
-    "tools": "Point tools",
-    "kernel": "Kernel",
-    "formula": "Typed kernel",
-    "feature_map": "Feature map",
-    "hard_margin": "Hard margin",
-    "slack_exponent": "Exponent k",
-    "scaling": "Scaling",
-}
-# A pause in typing this long ends one undo step of the caption.
-TYPING_PAUSE_MS = 800
-
-
-def _control_title(name: Control) -> str:
-    if name in FIXED_CONTROL_TITLES:
-        return FIXED_CONTROL_TITLES[name]
-    parameters = (kind.parameter(name) for kind in (*KERNELS.values(), *FORMULATIONS.values()))
-    return next(parameter.title for parameter in parameters if parameter)
+HOW_TO_WRITE = r"**bold**   *italic*   - a list   $\beta_0$   $$displayed$$   {{width}}"
+LONGEST_STEP_NAME = 30
 
 
 class SceneForm(QWidget):
@@ -46,65 +26,113 @@ class SceneForm(QWidget):
         session = window.session
         self._session = session
         self.title = TextEntry("Title", lambda text: self._revise("Rename scene", title=text.strip()))
-        self.caption = QPlainTextEdit(tabChangesFocus=True, undoRedoEnabled=False)
-        self.caption.setAccessibleName("Caption")
-        self._shown_caption: object = None
-        self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
-        self._typing.timeout.connect(self._commit_caption)
-        self.caption.textChanged.connect(self._typing.start)
-        self.controls = {name: QCheckBox(_control_title(name)) for name in control_ids()}
-        boxes = QGridLayout()
-        for place, box in enumerate(self.controls.values()):
-            box.clicked.connect(self._commit_controls)
-            boxes.addWidget(box, place // 3, place % 3)
-        self.question = QuestionEditor(session)
-        form = QFormLayout(self)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.addRow("&Title", self.title)
-        form.addRow("C&aption", self.caption)
-        form.addRow("Controls", boxes)
-        form.addRow(
-            "", label("These are offered when presenting. With none ticked, all that apply are.", "faint", wrap=True)
+        self.step = Choice[int]("Step", (), self._go_to_step, "Each click adds a step's words and labels to the scene.")
+        tip = "The step also keeps any change that you have made to the points, the model or the view."
+        self.add_step = button("Add a step", tip, partial(self._apply, "Add step", scenes.with_new_step))
+        self.delete_step = button("Delete step", "", partial(self._apply, "Delete step", scenes.without_step))
+        step_row = QHBoxLayout()
+        step_row.addWidget(self.step, 1)
+        for each in (self.add_step, self.delete_step):
+            each.setAutoDefault(False)
+            step_row.addWidget(each)
+        self.caption = MarkdownField("Caption", "What this step says", self._enter_caption)
+        self.suggestion = MarkdownField(
+            "The thing to try", "It stands apart, at the last step", lambda text: self._revise_text(suggestion=text)
         )
-        form.addRow(self.question)
+        self.notes = MarkdownField(
+            "Speaker notes", "Only the speaker sees these", lambda text: self._revise_text(notes=text)
+        )
+        self.follows_notation = QCheckBox("Follow the reader's choice of &notation")
+        self.follows_notation.clicked.connect(lambda on: self._revise("Follow the notation", follows_notation=on))
+        self.slip = label(role="warning", wrap=True)
+        self.layout_tab = LayoutEditor(window, self._revise)
+        self.labels = LabelEditor(session)
+        self.question = QuestionEditor(session)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.tabBar().setAccessibleName("Parts of the scene")
+        self.tabs.addTab(self._words_tab(), "Words")
+        self.tabs.addTab(self.layout_tab, "Layout")
+        self.tabs.addTab(self.labels, "Labels")
+        self.tabs.addTab(self.question, "Question")
+        self.tabs.addTab(self.notes, "Notes")
+        form = QFormLayout()
+        form.addRow("&Title", self.title)
+        form.addRow("St&ep", step_row)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(form)
+        column.addWidget(self.tabs, 1)
         session.refreshed.connect(self._follow)
+        scene_typesetter(session).arrived.connect(self._follow)
         self._follow()
-
-    @property
-    def _scene(self) -> Scene | None:
-        return scenes.current(self._session.project)
 
     def finish(self) -> None:
         """Commit whatever is still being typed."""
-        if self._typing.isActive():
-            self._commit_caption()
-        if self.title.isModified():
-            self.title.editingFinished.emit()
+        for field in (self.caption, self.suggestion, self.notes):
+            field.finish()
         self.question.finish()
+        for entry in (self.title, *self.layout_tab.findChildren(QLineEdit), *self.labels.findChildren(QLineEdit)):
+            if entry.isModified():
+                entry.editingFinished.emit()
+
+    def _words_tab(self) -> QWidget:
+        tools = QHBoxLayout()
+        tools.addWidget(label(HOW_TO_WRITE, "faint", wrap=True), 1)
+        tools.addWidget(NumberButton(self._session, self._insert))
+        tab = QWidget()
+        column = QVBoxLayout(tab)
+        column.addWidget(self.caption, 3)
+        column.addLayout(tools)
+        column.addWidget(label("The thing to try"))
+        column.addWidget(self.suggestion, 1)
+        column.addWidget(self.follows_notation)
+        column.addWidget(self.slip)
+        self.suggestion.setMinimumHeight(3 * self._session.theme.text_px)
+        return tab
+
+    def _insert(self, written: str) -> None:
+        self.caption.insertPlainText(written)
+        self.caption.finish()
+        self.caption.setFocus()
+
+    def _apply(self, text: str, change: Callable[[Project], Project]) -> None:
+        self.finish()
+        self._session.edit(text, change)
+
+    def _go_to_step(self, step: int) -> None:
+        self._apply(f"Go to step {step + 1}", lambda project: scenes.at_step(project, step))
 
     def _revise(self, text: str, **changes: Any) -> None:
-        if self._scene:
+        if self._session.project.scenes:
             self._session.edit(text, lambda project: scenes.revised(project, **changes))
 
-    def _commit_caption(self) -> None:
-        self._typing.stop()
-        self._revise("Edit caption", caption=self.caption.toPlainText())
+    def _revise_text(self, **changes: str) -> None:
+        self._revise("Edit the scene's words", **changes)
 
-    def _commit_controls(self) -> None:
-        self._revise("Choose controls", controls=tuple(name for name, box in self.controls.items() if box.isChecked()))
+    def _enter_caption(self, text: str) -> None:
+        if self._session.project.scenes:
+            self._session.edit("Edit caption", lambda project: scenes.revised_step(project, caption=text))
 
     def _follow(self) -> None:
-        scene = self._scene
         project = self._session.project
+        scene = scenes.current(project)
+        step = scenes.current_step(project)
         if self._session.in_gesture:
             return
         self.setEnabled(scene is not None)
         self.title.show_text(scene.title if scene else "")
-        caption = scene.caption if scene else ""
-        if self._shown_caption != (project.scene, caption):
-            self._shown_caption = project.scene, caption
-            if caption != self.caption.toPlainText():
-                self.caption.setPlainText(caption)
-            self._typing.stop()
-        for name, box in self.controls.items():
-            box.setChecked(scene is not None and name in scene.controls)
+        self.caption.show_text(step.caption if step else "", (project.scene, project.step))
+        self.suggestion.show_text(scene.suggestion if scene else "", project.scene)
+        self.notes.show_text(scene.notes if scene else "", project.scene)
+        self.follows_notation.setChecked(bool(scene and scene.follows_notation))
+        captions = [scene.caption, *(each.caption for each in scene.steps)] if scene else []
+        self.step.set_options(
+            (index, f"{index + 1} of {len(captions)}   {' '.join(caption[:LONGEST_STEP_NAME].split())}")
+            for index, caption in enumerate(captions)
+        )
+        self.step.show_value(project.step)
+        self.delete_step.setEnabled(project.step > 0)
+        self.slip.setText(first_slip(self._session, step.caption, scene.suggestion) if scene and step else "")
+        self.slip.setVisible(bool(self.slip.text()))
+        self.layout_tab.follow()
+        self.labels.follow()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QBoxLayout
 from svmstudio.analysis import scenes
 from svmstudio.analysis.frame import Frame
 from svmstudio.lessons.notation import scene_in_notation
-from svmstudio.project.scenes import Scene
+from svmstudio.project.scenes import Scene, SceneLayout
 from svmstudio.ui.canvas.styles import header_of
 from svmstudio.ui.presenting.bare_workspace import BareWorkspace
 from svmstudio.ui.scenes.bar import SceneBar
@@ -30,6 +30,7 @@ class Stage(QObject):
         self.panel = ScenePanel(window)
         self._arranged_for: object = None
         self._prepared_for: object = None
+        self._layout: SceneLayout | None = None
         column = window.central_layout
         index = column.indexOf(window.workspace)
         column.removeWidget(window.workspace)
@@ -68,7 +69,7 @@ class Stage(QObject):
             self._prepared_for = prepared_for
             self._prepare([scene_in_notation(scene, project) for scene in project.scenes], layout)
 
-    def _arrange(self, layout: str | None, *, has_scenes: bool) -> None:
+    def _arrange(self, layout: SceneLayout | None, *, has_scenes: bool) -> None:
         """Place the parts for a layout. Without one, the words stand in a band under all the usual panels."""
         window = self._window
         panel = self.panel
@@ -87,12 +88,13 @@ class Stage(QObject):
         panel.setStyleSheet(f"ScenePanel {{ background: {theme.paper}; {edge} }}")
         self._parts.setDirection(QBoxLayout.Direction.LeftToRight if is_column else QBoxLayout.Direction.BottomToTop)
         self._parts.setStretchFactor(panel, int(layout == "text"))
-        if window.workspace.isHidden() != (layout == "text"):
-            window.workspace.setVisible(layout != "text")
+        window.workspace.setVisible(layout != "text")
+        if layout != self._layout:
+            self._layout = layout
             (panel if layout == "text" else window.workspace.main_part).setFocus()
         panel.arrange()
 
-    def _prepare(self, all_scenes: list[Scene], layout: str | None) -> None:
+    def _prepare(self, all_scenes: list[Scene], layout: SceneLayout | None) -> None:
         """Typeset the whole lesson's formulas ahead, and keep room above the plot for its tallest legend."""
         theme = self._session.theme
         texts = [text for scene in all_scenes for text in (*scene.captions_at(len(scene.steps)), scene.suggestion)]

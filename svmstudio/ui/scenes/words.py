@@ -2,16 +2,16 @@
 
 import html
 from dataclasses import dataclass
-from functools import lru_cache
 
-from PySide6.QtCore import QBuffer, QByteArray, QPointF, QRectF, QSize, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QImageReader, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis import scenes
 from svmstudio.analysis.readouts import shown_readouts, why_unsolved
 from svmstudio.lessons.notation import scene_in_notation
-from svmstudio.project.scenes import IMAGE_SIGNATURES, Scene
+from svmstudio.project.scenes import Scene
+from svmstudio.ui.scenes.images import decoded
 from svmstudio.ui.scenes.text import TextBlock, live_numbers, number_html, scene_typesetter
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import PROJECTED_TEXT_PX
@@ -27,18 +27,6 @@ IMAGE_SHARE = 0.52
 LONGEST_LINE = 32
 GAP = 0.8
 CARD_PADDING = 0.55
-MOST_IMAGE_PIXELS = 25_000_000
-
-
-@lru_cache(maxsize=4)
-def _decoded(content: bytes) -> QImage:
-    """Return a scene's image, or a null one if it is damaged or huge."""
-    buffer = QBuffer()
-    buffer.setData(QByteArray(content))
-    kind = next(kind for kind, signature in IMAGE_SIGNATURES.items() if content.startswith(signature))
-    reader = QImageReader(buffer, kind.encode())
-    reader.setAutoDetectImageFormat(False)
-    return reader.read() if reader.size().width() * reader.size().height() <= MOST_IMAGE_PIXELS else QImage()
 
 
 @dataclass
@@ -122,7 +110,7 @@ class SceneWords(QWidget):
         fitted_for = (words, self._room, session.theme, session.frame.status)
         if fitted_for != self._fitted_for and not (session.in_gesture and self._fitted_for):
             self._fitted_for = fitted_for
-            self._image = _decoded(scene.image.content) if scene.image and is_alone else QImage()
+            self._image = decoded(scene.image.content) if scene.image and is_alone else QImage()
             self._choose_type_size(scene, is_alone=is_alone)
         self._places = self._place(scene, project.step, is_alone=is_alone)
         described = (self.caption.plain_text(), self.readouts.plain_text(), self.suggestion.plain_text())
@@ -136,7 +124,8 @@ class SceneWords(QWidget):
     def _choose_type_size(self, scene: Scene, *, is_alone: bool) -> None:
         usual = self._session.theme.text_px
         largest = round((LARGEST_TYPE_ALONE if is_alone else LARGEST_TYPE) * max(usual, 14))
-        for self.type_size in range(largest, min(usual, PROJECTED_TEXT_PX) - 1, -1):  # noqa: B020
+        for size in range(largest, min(usual, PROJECTED_TEXT_PX) - 1, -1):
+            self.type_size = size
             self._whole_caption_height = 0
             height = self._place(scene, len(scene.steps), is_alone=is_alone).height
             self._whole_caption_height = self.caption.height
@@ -181,9 +170,10 @@ class SceneWords(QWidget):
         reason = why_unsolved(session.frame) if "verdict" in scene.readouts else ""
         remark = reason and f'<p style="color: {theme.bad}">{html.escape(reason)}</p>'
         if is_wide:
-            return "&emsp; ".join(f"<nobr>{title}&nbsp;{value}</nobr>" for title, value in pairs) + remark
+            return ("&nbsp;" * 4 + " ").join(f"<nobr>{title}&nbsp;{value}</nobr>" for title, value in pairs) + remark
         rows = "".join(
-            f'<tr><td>{title}</td><td align="right" style="padding-right: 0">{value}</td></tr>' for title, value in pairs
+            f'<tr><td>{title}</td><td align="right" style="padding-right: 0">{value}</td></tr>'
+            for title, value in pairs
         )
         return rows and f'<table width="100%" style="margin: 0">{rows}</table>{remark}'
 

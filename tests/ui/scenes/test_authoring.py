@@ -32,12 +32,13 @@ def test_scenes_are_made_edited_undone_and_handed_out(user, tmp_path):
     editor.buttons["capture"].click()
     assert [(s.caption, s.settings.formulation.cost) for s in user.project.scenes] == [("Half typed", 10), ("", 0.1)]
 
-    form.controls["cost"].click()
+    form.layout_tab.controls["cost"].click()
+    form.tabs.setCurrentWidget(form.question)
     form.question.quantity.setCurrentIndex(form.question.quantity.findText("A point's multiplier μ"))
     user.type(form.question.points, "7")
     user.type(form.question.points, "7 8")
     scene = user.project.scenes[1]
-    assert (scene.controls, scene.question.quantity) == (("cost",), "mu 7")
+    assert (scene.controls, scene.question.quantity) == (("tools", "gamma", "degree", "nu", "epsilon"), "mu 7")
     assert user.window.findChild(ScenePanel).question.prompt.text() == "A point's multiplier μ (7)?"
     form.question.points.setModified(False)
     user.session.commit(user.project.with_formulation(cost=0.2), "Set C")
