@@ -113,10 +113,11 @@ def _computed_answers(scene: Scene, question: Question) -> Iterator[str]:
         return name in (kind, *ALSO_STATED_BY.get(kind, ())) and (not points or list(map(str, numbers)) == points)
 
     has_view = scene.layout in ("view", "both") or view.page != scene.view.page
-    is_view_blank = view.hide_answer and view.page not in UNHIDDEN_VIEWS
+    is_hidden = scenes.starts_hidden(scene, last)
+    is_view_blank = is_hidden and view.page not in UNHIDDEN_VIEWS
     if has_view and not is_view_blank and name in STATED_BY_VIEW.get(view.page, ()):
         yield "the open view" if view.page else "the table of multipliers"
-    if view.hide_answer:
+    if is_hidden:
         return
     for place, text in (*_words(scene), ("the question", question.prompt)):
         for written in numbers_in(text):

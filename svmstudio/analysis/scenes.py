@@ -8,6 +8,7 @@ import itertools
 from dataclasses import replace
 from typing import Any
 
+from svmstudio.analysis.frame import Frame
 from svmstudio.core.errors import SettingError
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Draft, Scene, SceneLayout, SceneStep, layout_showing
@@ -56,6 +57,10 @@ def shown_layout(project: Project) -> SceneLayout:
     if scene and (view.page, view.fills_window) == (scene.view.page, scene.view.fills_window):
         return scene.layout
     return layout_showing(view)
+
+
+def starts_hidden(scene: Scene, step: int) -> bool:
+    return Frame(as_project(scene, step)).is_hidden
 
 
 def steps_left(project: Project) -> int:

@@ -44,6 +44,8 @@ class Documents(QObject):
     """That run's window is about to close, with all work safe."""
     data_file_requested = Signal(Path)
     """A file that is not a project is to be opened."""
+    lesson_data_opened = Signal()
+    """New data is on show in the user's own lesson."""
     earlier_work_found = Signal(ClosedWork)
     """The last state was found at the start, or changes were found to the data file or lesson that was just opened."""
 
@@ -112,9 +114,9 @@ class Documents(QObject):
         """As `replace`, for points that no file holds."""
         self._open_data(Document(project, None), notice)
 
-    def start_new(self, project: Project, notice: str = "") -> None:
+    def start_new(self, project: Project, then: Callback = _do_nothing) -> None:
         """Begin a new document from a blank canvas or a copy of a lesson. This closes any lesson too."""
-        self._switch_to(Document(project, project, is_built_in=True), partial(self._announce, notice))
+        self._switch_to(Document(project, project, is_built_in=True), then)
 
     def _open_data(self, document: Document, notice: str, then: Callback = _do_nothing) -> None:
         """Show new data as a document of its own, or in the user's own lesson, ready to be captured."""
@@ -133,6 +135,7 @@ class Documents(QObject):
             uncaptured = Project(before.data, before.settings, before.view, f"{self.name}, not captured")
             self._autosave.close(Document(uncaptured, uncaptured, had_changed=True))
         self._session.commit(with_other_data(before, document.project), f"Open {document.name}")
+        self.lesson_data_opened.emit()
         finish(f"Your lesson is still open: Ctrl+Shift+C adds this as a scene. {notice}".strip())
 
     def _announce(self, notice: str) -> None:

@@ -50,7 +50,7 @@ def install(window: Window) -> None:
         window.documents.replace_with_example(make(), hint)
 
     def begin(make: Callable[[], Project], hint: str = "") -> None:
-        window.documents.start_new(make(), hint)
+        window.documents.start_new(make(), partial(window.session.noticed.emit, hint))
 
     runner = Runner(window)
     window.session.opened.connect(runner.cancel)

@@ -10,7 +10,8 @@ from svmstudio.project.scenes import CHOICE_LETTERS
 from svmstudio.ui.scenes.text import SceneText
 from svmstudio.ui.session import Session
 
-# In text heights: the side of a button, and the least width of a column of choices.
+# In text heights: the type of a question, the side of a button, and the least width of a column of choices.
+QUESTION_SIZE = 1.15
 BUTTON_SIDE = 1.6
 COLUMN_WIDTH = 16
 
@@ -27,7 +28,7 @@ class ChoiceList(QWidget):
         self._columns = 0
         self._roles: dict[int, str] = {}
         self.buttons = [QPushButton(letter, self, autoDefault=True) for letter in CHOICE_LETTERS]
-        self.texts = [SceneText(session) for _ in CHOICE_LETTERS]
+        self.texts = [SceneText(session, size=QUESTION_SIZE) for _ in CHOICE_LETTERS]
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(4)

@@ -131,7 +131,7 @@ class Clicker(QObject):
         if not scene or scenes.steps_left(project):
             return False
         was_answered = bool(self._question and self._question.is_answered)
-        was_revealed = scene.state_at(project.step).view.hide_answer and not self._session.frame.is_hidden
+        was_revealed = scenes.starts_hidden(scene, project.step) and not self._session.frame.is_hidden
         if self._question:
             self._question.ask_again()
         if was_revealed:

@@ -42,6 +42,7 @@ class SceneEditor(QDialog):
             ("up", "Move u&p", partial(self._move, -1), ""),
             ("down", "Move do&wn", partial(self._move, 1), ""),
             ("delete", "&Delete", partial(player.apply, "Delete scene", scenes.deleted), "Undo brings it back"),
+            ("borrow", "Add from…", window.commands["borrow_scenes"].trigger, "Take scenes from another lesson"),
             ("close", "Close", self.close, ""),
         )
         for place, (name, text, run, tip) in enumerate(actions):

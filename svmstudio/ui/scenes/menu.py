@@ -171,12 +171,19 @@ def _add_copying(window: Window, player: ScenePlayer) -> None:
 
         BorrowDialog(window, player).open()
 
-    def edit_copy() -> None:
-        lesson = session.committed
-        window.documents.start_new(own_copy(lesson), "This copy is yours to change and save.")
-        if session.project.title != lesson.title:
-            window.commands["edit_scenes"].trigger()
+    def start_editing() -> None:
+        window.commands["edit_scenes"].trigger()
+        session.noticed.emit("This copy is yours to change and save.")
 
+    def edit_copy() -> None:
+        window.documents.start_new(own_copy(session.committed), start_editing)
+
+    def show_panels() -> None:
+        """New data needs the Model panel, and the canvas even if the scene is one of text."""
+        if not window.commands["show_panels"].isChecked():
+            window.commands["show_panels"].trigger()
+
+    window.documents.lesson_data_opened.connect(show_panels)
     window.commands.add(
         Command("copy_scene", "Cop&y this scene", copy, "Lessons", 300, enabled=lambda: session.project.scenes),
         Command("paste_scene", "Paste the &scene", paste, "Lessons", 310, enabled=lambda: copied),

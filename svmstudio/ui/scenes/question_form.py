@@ -12,7 +12,7 @@ from svmstudio.analysis.questions import answer_in_words, asked_problem, mark, s
 from svmstudio.core.errors import DataError, StudioError
 from svmstudio.lessons.notation import scene_in_notation
 from svmstudio.project.scenes import CHOICE_LETTERS, Question
-from svmstudio.ui.scenes.choice_list import ChoiceList
+from svmstudio.ui.scenes.choice_list import QUESTION_SIZE, ChoiceList
 from svmstudio.ui.scenes.text import SceneText
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label, set_style_property, tooltip
@@ -42,10 +42,9 @@ class QuestionForm(QWidget):
         self._marked_for: object = None
         self._waiting: Callable[[], None] | None = None
         """What to do once the solve has ended."""
-        self.prompt = SceneText(session, bold=True)
+        self.prompt = SceneText(session, bold=True, size=QUESTION_SIZE)
         self.feedback = label(wrap=True)
-        self.explanation = SceneText(session)
-        self.feedback.setStyleSheet("font-weight: 600")
+        self.explanation = SceneText(session, size=QUESTION_SIZE)
         self.feedback.setAccessibleName("Mark")
         self.choices = ChoiceList(session)
         self.field = QLineEdit(placeholderText="Answer (Q)", maxLength=60)
@@ -112,7 +111,9 @@ class QuestionForm(QWidget):
         self._asking.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
 
     def _restyle(self) -> None:
-        self.field.setMaximumWidth(FIELD_WIDTH * self._session.theme.text_px)
+        text_px = self._session.theme.text_px
+        self.field.setMaximumWidth(FIELD_WIDTH * text_px)
+        self.feedback.setStyleSheet(f"font-weight: 600; font-size: {round(QUESTION_SIZE * text_px)}px")
 
     def _follow(self) -> None:
         project = self._session.project

@@ -46,12 +46,11 @@ def _pages_of_scene(window: SlideWindow, *, with_answers: bool) -> Iterator[None
         step = window.session.project.step
         is_reveal = click is Click.REVEAL
         if click is Click.STEP:
-            now, then = scene.state_at(step), scene.state_at(step + 1)
             # What a step reveals on the way to a question is given, and is no answer.
-            is_reveal = now.view.hide_answer and not then.view.hide_answer and not scene.question
+            is_reveal = window.session.frame.is_hidden and not (scenes.starts_hidden(scene, step + 1) or scene.question)
         if is_reveal and not with_answers:
             break
-        if click is not Click.STEP or now != then:
+        if click is not Click.STEP or scene.state_at(step) != scene.state_at(step + 1):
             yield from window.screenfuls()
         window.clicker.forward()
     yield from window.screenfuls()

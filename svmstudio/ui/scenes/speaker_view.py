@@ -35,7 +35,7 @@ class SpeakerView(QWidget):
         self.addActions([window.commands[name] for name in KEYS])
         self.title = label(role="title", wrap=True)
         self.position = label(role="faint", wrap=True)
-        self.notes = SceneText(self._session)
+        self.notes = SceneText(self._session, size=1.3)
         self.answer = label(role="good", wrap=True)
         self.next_click = label(role="notice", wrap=True)
         self.next_title = label(role="heading", wrap=True)

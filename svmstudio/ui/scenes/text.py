@@ -168,8 +168,10 @@ class TextBlock(QTextDocument):
 class SceneText(QWidget):
     """A label for a scene's words, which keeps their live numbers up to date."""
 
-    def __init__(self, session: Session, *, bold: bool = False) -> None:
+    def __init__(self, session: Session, *, bold: bool = False, size: float = 1.0) -> None:
+        """`size` is in text heights."""
         super().__init__()
+        self._size = size
         self._session = session
         self._bold = bold
         self._markdown = ""
@@ -180,6 +182,10 @@ class SceneText(QWidget):
         self.setSizePolicy(policy)
         for signal in (session.refreshed, session.restyled, scene_typesetter(session).arrived):
             signal.connect(self._follow)
+
+    @property
+    def _text_px(self) -> int:
+        return round(self._size * self._session.theme.text_px)
 
     def show_markdown(self, markdown: str) -> None:
         self._markdown = markdown
@@ -192,7 +198,7 @@ class SceneText(QWidget):
         self._block.draw(painter, QPointF(), self._session.theme.ink)
 
     def heightForWidth(self, width: int, /) -> int:
-        self._measured.set_markdown(self._markdown, self._session.theme.text_px, width, bold=self._bold)
+        self._measured.set_markdown(self._markdown, self._text_px, width, bold=self._bold)
         return self._measured.height
 
     def sizeHint(self) -> QSize:
@@ -211,7 +217,7 @@ class SceneText(QWidget):
 
     def _lay_out(self) -> None:
         height = self._block.height
-        self._block.set_markdown(self._markdown, self._session.theme.text_px, self.width(), bold=self._bold)
+        self._block.set_markdown(self._markdown, self._text_px, self.width(), bold=self._bold)
         self.setAccessibleDescription(self.text())
         if height != self._block.height:
             self.updateGeometry()
