@@ -23,7 +23,10 @@ def render(tmp_path, qapp):
     write_project(tmp_path / "a.svmproj", replace(project, data=replace(project.data, feature_names=NAMES)))
 
     def run(name, *options, status=0):
-        assert main(["render", str(tmp_path / "a.svmproj"), "-o", str(tmp_path / name), *options]) == status
+        # As the program does, since argparse refuses a value by exiting.
+        with pytest.raises(SystemExit) as ending:
+            sys.exit(main(["render", str(tmp_path / "a.svmproj"), "-o", str(tmp_path / name), *options]))
+        assert ending.value.code == status
         return tmp_path / name
 
     return run
@@ -76,7 +79,7 @@ def test_pdf_text_is_text_and_options_override_the_project(render):
         ("a.png", ["--size", "big"], "not a size"),
         ("a.png", ["--size", "99999x5"], "8,000"),
         ("a.png", ["--size", "400x300", "--zoom", "200"], "at least 600 × 480"),
-        ("a.png", ["--zoom", "nan"], "zoom"),
+        ("a.png", ["--zoom", "nan"], "--zoom: “nan” is not a number"),
         ("a.png", ["--show", "sparkle"], "no layer"),
         ("gone/a.png", [], "folder does not exist"),
     ],

@@ -21,12 +21,12 @@ def test_ids_that_saved_projects_hold_are_still_there():
 @pytest.mark.parametrize(
     ("project", "inapplicable"),
     [
-        (sample_project("moons", 10), {"words", "pairs", "pictures"}),
-        (sample_project("wave", 10), {"words", "pairs", "pictures", "own_line", "smo"}),
+        (sample_project("moons", 10), {"words", "weights", "pairs", "pictures"}),
+        (sample_project("wave", 10), {"words", "weights", "pairs", "pictures", "own_line", "smo"}),
         (real_example("digits"), {"words", "pairs", "own_line", "answer"}),
         (
             Project.opening(Dataset.unlabelled([[0, 0], [1, 1]])),
-            {"words", "pairs", "pictures", "own_line", "path", "tuning", "answer", "worked", "smo"},
+            {"words", "weights", "pairs", "pictures", "own_line", "path", "tuning", "answer", "worked", "smo"},
         ),
     ],
 )

@@ -73,6 +73,10 @@ def test_a_hidden_answer_appears_nowhere(user):
     # Each page sees the answer first, so that anything it remembers would show.
     for page in (None, *PAGES):
         user.page(page)
+        if page == "answer":
+            assert leaks() == set(), "Check my answer hides the solution as it opens."
+            user.command("hide_answer")
+        assert not user.session.frame.is_hidden
         user.command("hide_answer")
         assert leaks() == set(), page
         user.command("hide_answer")
