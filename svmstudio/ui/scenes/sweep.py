@@ -46,7 +46,9 @@ def sweep_of(project: Project, swept: str, first: float, last: float, count: int
     """Return a project for each frame, at equal ratios or for ν at equal steps. The caption states the value."""
     if min(first, last) <= 0 or first == last:
         raise SettingError("A sweep runs between two different positive numbers.")
-    base = Project(project.data, project.settings, replace(project.view, selection=())).with_layer("legend", True)
+    # With its page open, the state of the user's steps of SMO would be drawn in place of each solution.
+    view = replace(project.view, selection=(), page=None)
+    base = Project(project.data, project.settings, view).with_layer("legend", True)
     spacing = np.linspace if swept == NU.name else np.geomspace
     values = [float(f"{value:.3g}") for value in spacing(first, last, count)]
     if swept == GAMMA.name:

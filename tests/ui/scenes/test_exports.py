@@ -88,6 +88,11 @@ def test_a_sweep_of_cost_overrules_a_hard_margin_or_a_budget():
     assert [(s.cost, s.hard_margin, s.trade_off) for s in swept] == [(c, False, "cost") for c in (100, 10, 1)]
 
 
+def test_a_sweep_shows_solutions_while_smo_is_open():
+    frames = sweep_of(sample_project("separable").with_view(page="smo"), "cost", 1, 10, 2)
+    assert [frame.view.shown_steps for frame in frames] == [None, None]
+
+
 @pytest.mark.parametrize("name", KERNELS)
 def test_every_kernel_can_be_swept_over_what_it_has(name):
     project = choose_kernel(sample_project("moons"), KERNELS[name])
