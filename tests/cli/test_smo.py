@@ -37,6 +37,11 @@ def test_the_report_writes_the_steps_in_fractions(five, capsys):
     assert "μ₅′ = 3/4  (the top, clipped to H)" in report
 
 
+def test_the_report_says_what_squared_slack_adds_to_k(five, capsys):
+    main(["smo", five, *LINEAR, "-C", "1", "--slack-exponent", "2", "--pair", "3,5"])
+    assert "= 3/2 + 11/2 − 2·2 = 3  (Kᵢᵢ and Kⱼⱼ include 1/(2C), also in E)" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize("options", [[], ["--pair", "2,4", "--rule", "random"]])
 def test_left_to_choose_it_reaches_the_fit(five, capsys, options):
     found = record(capsys, five, "-C", "10", *options)

@@ -29,9 +29,9 @@ def _slackness(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
         Term(size, lambda at: Amount(rows=at.support)),
         Term(room, lambda at: Amount(rows=at.room > 0)),
         *("=", ZERO),
-        reason="With no gap, all that {lagrangian.definition} subtracts is 0. So each multiplier is 0, or its "
-        "constraint holds with equality: complementary slackness. With the constraints and the derivatives, this "
-        f"makes the KKT conditions.{one_edge}",
+        reason="With no gap, the products that {lagrangian.definition} subtracts add up to 0. None is negative, so "
+        "each is 0: complementary slackness. With the constraints and the derivatives, this makes the KKT "
+        f"conditions.{one_edge}",
         working=workings.slackness,
     )
     if symbols.has_box:
@@ -107,8 +107,8 @@ def _intercept(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
             "-",
             Term(terms + symbols.kernel("x_i", "x_s"), workings.sum_at_anchor),
         ),
-        reason=f"The dual does not give β₀. But {{kkt.free}} gives f at any {which} s, so solve {{primal.model}} "
-        "for β₀ there. Each of them gives the same value.",
+        reason=f"The dual does not give β₀. But {{kkt.free}} gives f at any {which} s, so put "
+        "{derivatives.weights} into {primal.model} there, and solve for β₀. Each of them gives the same value.",
         working=workings.intercepts,
     )
     if symbols.has_box:
@@ -116,10 +116,11 @@ def _intercept(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     elif symbols.is_hard and not symbols.is_regression:
         yield _midway(symbols)
     expansion = Term(terms + symbols.kernel("x_i", "x"), lambda at: Amount(rows=at.support))
+    kernel = ", and use {substitution.kernel}" if symbols.is_mapped else ""
     yield stated(
         "intercept.function",
         *(Term("f(x)"), "=", INTERCEPT, "+", expansion),
-        reason="Put {derivatives.weights} into {primal.model}. The fitted function needs only the support vectors.",
+        reason=f"Put {{derivatives.weights}} into {{primal.model}}{kernel}. Only the support vectors count in f.",
         working=lambda at: Working(at.support, workings.multipliers(at).write),
     )
 
@@ -130,8 +131,8 @@ def _interval() -> DerivationLine:
     return stated(
         "intercept.interval",
         *(words("with none free,"), low, AT_MOST, INTERCEPT, AT_MOST, high),
-        reason="Each inequality of {kkt.outside} and {kkt.bound} bounds β₀ on one side. With no free support vector, "
-        "any value between the tightest bounds is optimal, and the midpoint is taken.",
+        reason="Each inequality of {kkt.outside} and {kkt.bound} limits β₀. With no free support vector, "
+        "any value between the tightest limits is optimal, and the midpoint is taken.",
     )
 
 

@@ -49,7 +49,7 @@ def _primal(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
         reason=aim + price,
         working=None if symbols.is_hard else workings.slack_sum,
     )
-    rule = "lie within ε of f" if symbols.is_regression else "lie on or beyond its own side of the margin"
+    rule = "lie within ε of f" if symbols.is_regression else "lie on or beyond its own class's edge of the margin"
     yield stated(
         "primal.constraints",
         *(words("subject to"), *symbols.constraint),
@@ -72,7 +72,7 @@ def _lagrangian(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     if symbols.has_box:
         reason += " νᵢ is for ξᵢ ≥ 0."
     elif symbols.has_exponent:
-        reason += " ξᵢ ≥ 0 needs none, since negative slack would never pay."
+        reason += " ξᵢ ≥ 0 needs none: ξᵏ has no slope at 0, so that multiplier would always be 0."
     yield stated(
         "lagrangian.multipliers",
         *(_multipliers(symbols), AT_LEAST, ZERO),
@@ -179,11 +179,13 @@ def _derivatives(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
         reason="Only the last term of {lagrangian.expanded} holds ξᵢ.",
         working=workings.slack_derivatives,
     )
+    bounded = "μᵢ + μᵢ* can be no larger than the cost. Only one of them is needed, so it is enough to bound each."
+    if not symbols.is_regression:
+        bounded = "a multiplier can be no larger than the cost."
     yield stated(
         "derivatives.box",
         *(SLACK_MULTIPLIER, AT_LEAST, ZERO, IMPLIES, *_box(symbols)),
-        reason="By {derivatives.slack}, a multiplier can be no larger than the cost. This box is all that the soft "
-        "margin adds to the dual.",
+        reason=f"By {{derivatives.slack}}, {bounded} This box is all that slack adds to the dual.",
         working=workings.multipliers,
     )
 
@@ -208,11 +210,12 @@ def _substitution(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
         "By {derivatives.weights}, that sum is β.",
         working=workings.inner_products,
     )
+    rest = "With {substitution.slack}, what" if symbols.has_exponent else "What"
     yield stated(
         "substitution.collected",
         *(DUAL_OBJECTIVE, "=", *symbols.gains, "-", HALF_NORM, *symbols.power_cost),
         reason="By {substitution.inner}, the first two terms of {substitution.zeros} come to ½‖β‖² − ‖β‖². "
-        "What is left is the least value of the Lagrangian: the dual objective.",
+        f"{rest} is left is the least value of the Lagrangian: the dual objective.",
     )
     product = rf"\langle {symbols.point('i')}, {symbols.point('j')}\rangle"
     yield stated(
@@ -231,10 +234,11 @@ def _substitution(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
 
 def _dual(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     quadratic = symbols.double_sum(symbols.kernel("x_i", "x_j"), halved=True)
+    sources = "{substitution.norm} and {substitution.kernel}" if symbols.is_mapped else "{substitution.norm}"
     yield stated(
         "dual.objective",
         *(words("maximise"), DUAL_OBJECTIVE, "=", *symbols.gains, "-", quadratic, *symbols.power_cost),
-        reason="Put {substitution.norm} into {substitution.collected}. The only unknowns are the multipliers.",
+        reason=f"Put {sources} into {{substitution.collected}}. The only unknowns are the multipliers.",
     )
     bounds = _box(symbols) if symbols.has_box else (_multipliers(symbols), AT_LEAST, ZERO)
     source = "{derivatives.box}" if symbols.has_box else "{lagrangian.multipliers}"
@@ -248,6 +252,6 @@ def _dual(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     yield stated(
         "dual.gap",
         *(words("at the optimum"), DUAL_OBJECTIVE, "=", *symbols.objective),
-        reason="No feasible multipliers take {dual.objective} above the primal's minimum. The problem is convex, "
-        "so the best ones reach it: there is no duality gap.",
+        reason="No feasible multipliers take {dual.objective} above the primal's minimum. The primal is convex with "
+        "linear constraints, so if it has a solution, the best ones reach it: there is no duality gap.",
     )

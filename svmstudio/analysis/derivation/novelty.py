@@ -94,6 +94,7 @@ def _from_the_dual(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
         reason="In {lagrangian.definition}, line {derivatives.intercept} removes ρ, and {derivatives.slack} removes ξ. "
         "By {derivatives.weights}, the rest comes to ½‖β‖² − ‖β‖².",
     )
+    products = "inner products, which K gives" if symbols.is_mapped else "inner products"
     quadratic = Term(
         rf"{HALF}{DOUBLE_SUM}\mu_i \mu_j\,{symbols.kernel('x_i', 'x_j')}",
         lambda at: Amount(at.double_sum / 2, at.support),
@@ -101,7 +102,7 @@ def _from_the_dual(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     yield stated(
         "dual.objective",
         *(words("maximise"), DUAL_OBJECTIVE, "=", "-", quadratic),
-        reason="Put {derivatives.weights} into {substitution.collected}. The points occur only in inner products.",
+        reason=f"Put {{derivatives.weights}} into {{substitution.collected}}. The points occur only in {products}.",
     )
     yield stated(
         "dual.constraints",

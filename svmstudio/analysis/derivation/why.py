@@ -52,7 +52,7 @@ def margin_argument(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     yield stated(
         "margin.scale",
         *(words("choose"), half_width, "=", inverse_norm),
-        reason="So the length of β is ours to choose. Make it 1/M. This is the canonical scale.",
+        reason="So the length of β is ours to choose. As M > 0, we can make it 1/M. This is the canonical scale.",
     )
     yield stated(
         "margin.canonical",

@@ -41,6 +41,7 @@ def arithmetic_of(
 
     `pair` has K and E as they are written by hand. Without `mu_j`, the lines stop before the multipliers move.
     """
+    remark = "Kᵢᵢ and Kⱼⱼ include 1/(2C), also in E" if solver.dual.exponent == 2 else ""
     if state := exact.state_after(solver.steps[:count]):
         in_fractions = exact.pair(state, pair.i.row, pair.j.row)
         written: list[Fraction] = []
@@ -50,10 +51,11 @@ def arithmetic_of(
             return _fraction(value) if _is_short(value) else show(to_float(value))
 
         place = None if mu_j is None else exact_place(in_fractions, mu_j)
-        lines = StepWriter(in_fractions, ids, write).lines(place, state.dual_objective)
+        lines = StepWriter(in_fractions, ids, write, remark).lines(place, state.dual_objective)
         if all(map(_is_short, written)):
             return StepArithmetic(lines, is_exact=True)
-    return StepArithmetic(StepWriter(pair, ids, _decimal).lines(mu_j, solver.objective_after(count)), is_exact=False)
+    lines = StepWriter(pair, ids, _decimal, remark).lines(mu_j, solver.objective_after(count))
+    return StepArithmetic(lines, is_exact=False)
 
 
 def short_fractions(state: ExactMultipliers) -> dict[int, str]:
@@ -76,7 +78,10 @@ def _decimal(value: float) -> str:
 
 
 class StepWriter(Generic[Number]):
-    def __init__(self, pair: SmoPair[Number], ids: tuple[int, int], write: Callable[[Number], str]) -> None:
+    def __init__(
+        self, pair: SmoPair[Number], ids: tuple[int, int], write: Callable[[Number], str], eta_remark: str = ""
+    ) -> None:
+        self._eta_remark = eta_remark
         self._pair: SmoPair[Number] = pair
         self._write: Callable[[Number], str] = write
         self._i, self._j = map(subscript, ids)
@@ -95,7 +100,8 @@ class StepWriter(Generic[Number]):
     def _term(self, value: Number, *, is_factor: bool = False) -> str:
         """Write a number that follows an operator, in brackets where it could be misread."""
         text = self._write(value)
-        return f"({text})" if text.startswith("−") or (is_factor and "/" in text) else text
+        is_compound = "/" in text or "×" in text
+        return f"({text})" if text.startswith("−") or (is_factor and is_compound) else text
 
     def _errors(self) -> list[ArithmeticLine]:
         lines = []
@@ -112,7 +118,7 @@ class StepWriter(Generic[Number]):
             for first, second in ((self._i, self._i), (self._j, self._j), (self._i, self._j))
         )
         numbers = f"{self._write(pair.k_ii)} + {self._term(pair.k_jj)} − 2·{self._term(pair.k_ij, is_factor=True)}"
-        return ArithmeticLine("η", f"{k_ii} + {k_jj} − 2{k_ij}", numbers, self._write(pair.eta))
+        return ArithmeticLine("η", f"{k_ii} + {k_jj} − 2{k_ij}", numbers, self._write(pair.eta), self._eta_remark)
 
     def _bound_names(self) -> tuple[str, str]:
         return ("C", "C") if self._pair.i.bound == self._pair.j.bound else (f"C{self._i}", f"C{self._j}")

@@ -114,8 +114,8 @@ class MarginEquations:
 
         yield equations(*(f"{symbol} = {in_parameters(k)}" for k, symbol in enumerate(symbols) if k not in parameters))
         allowed = "Every choice that keeps each multiplier within its bounds"
-        if len(parameters) == 1:
-            low, high = map(numbers.found, self._parameter_range(found, constants, directions[parameters[0]]))
+        if len(parameters) == 1 and (ends := self._parameter_range(found, constants, directions[parameters[0]])):
+            low, high = map(numbers.found, ends)
             allowed = f"The multipliers stay within their bounds for ${low} ≤ {symbols[parameters[0]]} ≤ {high}$"
             allowed += ". Every such choice"
         chosen = (f"${symbols[k]} = {numbers.found(found.per_point[self.points[k]])}$" for k in parameters)
@@ -126,8 +126,8 @@ class MarginEquations:
 
     def _parameter_range(
         self, found: ExactMultipliers, constants: list[Fraction], direction: list[Fraction]
-    ) -> tuple[Fraction, Fraction]:
-        """Return the least and the greatest t for which constants + t·direction keeps within the bounds."""
+    ) -> tuple[Fraction, Fraction] | None:
+        """Return the least and the greatest t for which constants + t·direction keeps within the bounds, if any."""
         problem = self.problem
         signs = equality_signs(problem)
         lows: list[Fraction] = []
@@ -141,7 +141,7 @@ class MarginEquations:
             for side in (1, -1) if step else ():
                 if (size := sides.get(side, ZERO)) is not None:
                     (highs if side * step > 0 else lows).append((side * size - constant) / step)
-        return max(lows), min(highs)
+        return (max(lows), min(highs)) if lows and highs else None
 
     def _symbols(self) -> list[str]:
         return [*(multiplier_symbol(self.problem, i) for i in self.points), "β₀"]

@@ -12,7 +12,7 @@ from svmstudio.analysis.worked.document import Paragraph, SheetBlock, equations,
 from svmstudio.analysis.worked.dual import fitted_coordinates, fitted_point
 from svmstudio.analysis.worked.kernel_values import kernel_working
 from svmstudio.analysis.worked.number_format import NumberFormat, as_factor, vector
-from svmstudio.analysis.worked.statement import write_input, write_label
+from svmstudio.analysis.worked.statement import fitted_symbol, point_letter, write_input, write_label
 from svmstudio.analysis.worked.working import LONGEST_FRACTION_OF_DECIMALS, WorkedAnswer, WorkedSolution, is_short
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.exact.rationals import ONE, Surd, dot
@@ -76,7 +76,8 @@ def _working_of_f(
         yield paragraph(f"The kernel sees the new point as ${fitted_point(space, new, numbers)}$.")
     if problem.settings.kernel.is_linear:
         weights = list(map(numbers.surd, found.fitted_weights))
-        yield paragraph(f"Take its inner product with $β = ∑{coefficient}x_{{i}} = {vector(weights)}$, and add $β₀$:")
+        point = fitted_symbol(problem.settings)
+        yield paragraph(f"Take its inner product with $β = ∑{coefficient}{point} = {vector(weights)}$, and add $β₀$:")
         factors = list(zip(weights, fitted_coordinates(space, new, numbers), strict=True))
         general = ""
     else:
@@ -84,7 +85,8 @@ def _working_of_f(
         rows = (kernel_working(space, new, i, "K", f"Point {problem.data.ids[i]}", numbers) for i in support)
         yield equations(*chain.from_iterable(rows))
         factors = [(numbers.found(found.coefficients[i]), numbers.given(space.kernel_row(new)[i])) for i in support]
-        general = f"∑{coefficient}K(x, x_{{i}}) + β₀ = "
+        x = point_letter(problem.settings)
+        general = f"∑{coefficient}K({x}, {x}_{{i}}) + β₀ = "
     (intercept,) = numbers.without_noise([found.intercept], ONE)
     terms = [*(f"{as_factor(a)}·{as_factor(b)}" for a, b in factors), as_factor(numbers.found(intercept))]
     yield equations(f"f(x) = {general}{' + '.join(terms)} = {numbers.with_decimal(Surd(f))}")
@@ -98,7 +100,7 @@ def _classification(working: WorkedSolution, f: Fraction, numbers: NumberFormat)
     inside = line(" The point lies inside the margin, as $|f(x)| < 1$.") if 0 < abs(f) < 1 else ()
     yield Paragraph((*sentence, f"{name}.", *inside))
     low, high = working.found.intercept_interval
-    if working.is_exact and abs(f) < (high - low) / 2:
+    if working.is_exact and -(high - low) / 2 <= f < (high - low) / 2:
         yield paragraph("Another $β₀$ from the allowed interval gives the other class, which is just as right.")
     elif f and working.problem.settings.is_in_own_units and working.found.norm_squared > 0:
         distance = numbers.with_decimal(Surd.root(f * f / working.found.norm_squared))

@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 from svmstudio.analysis.worked.document import SheetBlock, equations, paragraph, table
 from svmstudio.analysis.worked.dual import fitted_point, multiplier_symbol
 from svmstudio.analysis.worked.number_format import NumberFormat, as_factor, monomial, sum_of_terms, vector
-from svmstudio.analysis.worked.statement import point_letter, write_factor, write_input, write_label
+from svmstudio.analysis.worked.statement import fitted_symbol, point_letter, write_factor, write_input, write_label
 from svmstudio.analysis.worked.support_search import final_equations, intercept_limits
 from svmstudio.analysis.worked.working import WorkedAnswer, WorkedSolution
 from svmstudio.core.exact.problem import ExactMultipliers
@@ -116,7 +116,7 @@ def _decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterat
         numbers.found, _f_values_without_noise(found, [*found.intercept_interval, found.intercept], numbers)
     )
     if settings.kernel.is_linear:
-        point = f"{x}_{{i}}" if settings.feature_map == "none" else f"h({x}_{{i}})"
+        point = fitted_symbol(settings)
         terms = sum_of_terms((a, fitted_point(problem.space, i, numbers)) for i, a in support)
         yield equations(f"β = ∑{coefficient}{point} = {terms} = {vector(map(numbers.surd, found.fitted_weights))}")
     if found.free:

@@ -146,9 +146,9 @@ def _given_values(posed: PosedProblem) -> Iterator[SheetBlock]:
             if "function" in given
             else ""
         )
-        yield paragraph(
-            f"In the table’s order, the optimal multipliers are ${multiplier_vector(posed.working)}${intercept}."
-        )
+        rounded = "" if posed.working.numbers.exact else f", to {DIGITS} significant digits"
+        multipliers = multiplier_vector(posed.working)
+        yield paragraph(f"In the table’s order, the optimal multipliers are ${multipliers}${intercept}{rounded}.")
 
 
 def _rounding_remark(posed: PosedProblem) -> Iterator[SheetBlock]:

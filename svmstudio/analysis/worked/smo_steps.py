@@ -29,7 +29,8 @@ def ask_for_steps(project: Project) -> str:
     steps = "one step of SMO, on the pair" if len(pairs) == 1 else f"{len(pairs)} steps of SMO, on the pairs"
     return (
         f"Start from $μ = 0$, and take {steps} $(i, j) = {', '.join(pairs)}$. For each step give $E_{{i}}$, $E_{{j}}$, "
-        "$η$, the limits $L$ and $H$ on $μ_{j}$, the two new multipliers and $L_{D}$. Is the result optimal?"
+        "$η$, the limits $L$ and $H$ on $μ_{j}$, the two new multipliers and $L_{D}$. "
+        "Here $E_{i} = ∑μ_{k}y_{k}K_{ki} − y_{i}$, without $β₀$. Is the result optimal?"
     )
 
 
@@ -44,7 +45,9 @@ def steps_answer(project: Project, problem: ExactProblem) -> WorkedAnswer:
     results = [value for state in states for value in (*state.mu, state.dual_objective)]
     numbers = format_for(problem, results if is_short(results, LONGEST_FRACTION_OF_DECIMALS) else None)
     last = states[-1]
-    verdict = "optimal" if _meets_kkt(last) else "not optimal"
+    verdict = "optimal" if problem.settings.kernel.is_definite else "optimal if the kernel is valid"
+    if not _meets_kkt(last):
+        verdict = "not optimal"
     result = f"$μ = {vector(map(numbers.found, last.mu))}$, $L_{{D}} = {numbers.found(last.dual_objective)}$, {verdict}"
     return WorkedAnswer("Steps of SMO", _steps(states, pairs, numbers), result)
 
@@ -78,8 +81,8 @@ def _steps(
     rounded = "" if numbers.exact else " Each number is rounded from the unrounded one."
     yield paragraph(
         "A step changes two multipliers so that $∑μ_{k}y_{k}$ stays $0$, which confines $μ_{j}$ to $[L, H]$. There "
-        "$L_{D}$ is a parabola of curvature $−η$: go to its top, and clip that to $[L, H]$. The errors $E$ leave out "
-        f"$β₀$, which cancels in $E_{{i}} − E_{{j}}$.{ridge}{rounded}"
+        "$L_{D}$ is a parabola with the second derivative $−η$: go to its top, and clip that to $[L, H]$. "
+        f"The errors $E$ leave out $β₀$, which cancels in $E_{{i}} − E_{{j}}$.{ridge}{rounded}"
     )
     for number, (before, pair) in enumerate(zip(states, pairs, strict=False), 1):
         i, j = (int(problem.data.ids[point.row]) for point in (pair.i, pair.j))
@@ -97,6 +100,10 @@ def _steps(
 
 
 def _how_chosen(pair: SmoPair[Fraction]) -> str:
+    if pair.low == pair.high:
+        return "Since $L = H$, the pair has no room to move."
+    if pair.top is None and pair.best == pair.j.mu:
+        return "With $η ≤ 0$ the parabola has no top, and neither end of $[L, H]$ raises $L_{D}$, so nothing moves."
     if pair.top is None:
         return "With $η ≤ 0$ the parabola has no top, so the better end of $[L, H]$ is taken."
     if pair.is_clipped:

@@ -49,6 +49,12 @@ def point_letter(settings: Settings) -> str:
     return "x" if settings.scaling.kind == "none" else "z"
 
 
+def fitted_symbol(settings: Settings) -> str:
+    """Return the symbol for point i after the scaling and any explicit map."""
+    point = f"{point_letter(settings)}_{{i}}"
+    return point if settings.feature_map == "none" else f"h({point})"
+
+
 def statement(problem: ExactProblem, held_out: int, *, is_fitted: bool) -> Iterator[SheetBlock]:
     """Yield the problem in words, and its table of points.
 

@@ -22,7 +22,8 @@ HEADING = "Is the kernel valid?"
 def validity_answer(problem: ExactProblem) -> WorkedAnswer:
     validity = kernel_validity(problem.data, problem.settings)
     mercer = paragraph(
-        "By Mercer’s condition, a symmetric $K$ is valid if $c^{T}Kc ≥ 0$ for every set of points and every vector $c$."
+        "By Mercer’s condition, a symmetric $K$ is valid if and only if $c^{T}Kc ≥ 0$ for every set of points and "
+        "every vector $c$."
     )
     if example := validity.counter_example:
         result = f"no: take $c = {vector(map(write_input, example.c))}$ on {_points(problem, example)}"

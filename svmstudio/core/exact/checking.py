@@ -213,8 +213,8 @@ def _correct_at_another_scale(scales: Interval, problem: ExactProblem, function:
         reason = f"A regression’s f is a prediction, so its scale matters. Multiply β and β₀ by {factor}."
         return Judgement(False, "The scale is off", reason, None, function)
     reason = (
-        f"Any multiple of β and β₀ gives the same boundary. Multiply yours by {factor} for the canonical scale, "
-        "at which the margins are f = ±1, the width is 2/‖β‖, and β = Σμyx."
+        f"Any nonzero multiple of β and β₀ gives the same boundary. Multiply yours by {factor} for the canonical "
+        "scale, at which the margins are f = ±1, the width is 2/‖β‖, and β = Σμyx."
     )
     if scales[0] < 0:
         reason += " As they stand, your signs make f positive on the side of class −1."

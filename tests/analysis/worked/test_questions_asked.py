@@ -10,9 +10,12 @@ import pytest
 from svmstudio.analysis.worked.document import Worksheet
 from svmstudio.analysis.worked.new_point import new_point_of
 from svmstudio.analysis.worked.sheets import answer_sheet, check_size, final_answers, question_sheet
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
 from svmstudio.core.fitting import fit_machine
 from svmstudio.core.formulations.c_svc import CSVC
+from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
+from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.registry import KERNELS
@@ -70,11 +73,27 @@ def text_of(make, project):
         (asking(PAIR, linear(cost=0.25), "smo"), ["= 9 + 1 - 2\\cdot3 = 4$", "clipped to $H$", r"$\mu$ is optimal"]),
         (asking(XOR, QUADRATIC, "smo", smo_pairs=((1, 2),)), [r"(\frac{1}{8}, \frac{1}{8}, 0, 0)", "not yet optimal"]),
         (asking([[1, 1], [1, -1]], HARD, "smo"), ["grows without limit"]),
+        (asking(SQUARE, HARD, "smo", smo_pairs=((1, 2),)), ["no room to move", r"- y_{i}$, without $\beta_{0}$"]),
+        (asking(PAIR, linear(cost=0.25), "classify", (1.5, 0)), ["class is −1", "gives the other class"]),
+        (asking(XOR, replace(HARD, feature_map="x1*x2"), "classify"), [r"y_{i}h(x_{i}) = "]),
+        (asking(PAIR, Settings(RBF(0.5)), "classify"), ["to 4 significant digits"]),
     ],
 )
 def test_the_working_is_shown(project, phrases):
     text = text_of(answer_sheet, project)
     assert [phrase for phrase in phrases if phrase not in text] == []
+
+
+def test_a_singular_system_may_have_no_bounds():
+    on_a_line = Dataset.of(np.array([[-1.0], [0], [1]]), np.array([-1.0, 0, 1]), task="regress")
+    exact_fit = Settings(Linear(), EpsilonSVR(epsilon=0, hard_margin=True))
+    assert "only 3 of its 4 equations" in text_of(answer_sheet, Project(on_a_line, exact_fit))
+
+
+def test_a_key_calls_steps_optimal_only_with_a_valid_kernel():
+    assert text_of(final_answers, asking(PAIR, SOFT, "smo")).rstrip().endswith(", optimal.")
+    sigmoid = Settings(KERNELS["sigmoid"]().with_gamma(0.5))
+    assert "optimal if the kernel is valid" in text_of(final_answers, asking(PAIR, sigmoid, "smo"))
 
 
 def test_decimal_data_gets_four_digits_and_short_fractions_stay():
