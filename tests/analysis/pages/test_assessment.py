@@ -15,6 +15,7 @@ from sklearn.svm import SVC
 from svmstudio.analysis.pages.assessment import assess, assess_guess
 from svmstudio.analysis.pages.comparison import compare
 from svmstudio.analysis.pages.present_model import present_sentences, score_present
+from svmstudio.analysis.pages.tuning import search_table
 from svmstudio.analysis.score_wording import guess_on_split
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
@@ -102,3 +103,9 @@ def test_a_class_name_in_a_failure_is_not_put_in_the_other_notation():
     project = Project(Dataset.of([[0], [1], [2], [5]], [0, 0, 0, 1], class_names=("α", "β")))
     *_, scores = score_present(project, lambda: False)
     assert present_sentences(scores, "data_mining")[0].startswith("Class β has 1 training point")
+
+
+def test_the_table_of_a_search_that_was_stopped_calls_no_cell_the_best():
+    search = searched(SPLIT, Settings(), {"cost": [1]})
+    marks = [[row[-1] for row in search_table(replace(search, progress=share)).rows] for share in (0.5, 1)]
+    assert marks == [["best so far"], ["best"]]
