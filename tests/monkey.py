@@ -65,6 +65,7 @@ from tests.texts import REVIEWS, TOPICS, text_project
 TYPED = ("1", "0", "-1", "0,5", "2", "3", "1e-3", "100", "1e6", "1/3", "abc", "", "1 2", "1 2 -1", "1e300", "<b>x")
 TYPED += ("2√2", "1 2 Red", "2 0 blue")
 KEYS = ("Esc", "Left", "Right", "Up", "Down", "Del", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "PgDown", "PgUp", "F", "]")
+KEYS += ("Shift+PgDown", "Shift+PgUp", "B", "D", "Q")
 TABS = (("tuning", "search"), ("tuning", "present"), ("tuning", "learning"), ("gallery", "compare"))
 # The window has to stay open.
 FORBIDDEN = ("quit",)

@@ -37,7 +37,10 @@ class Pen(QWidget):
     """A clear sheet over the window. It takes the mouse while the pen is on, and is hidden while it has no use."""
 
     def __init__(self, window: Window) -> None:
-        super().__init__(window.centralWidget())
+        centre = window.centralWidget()
+        assert centre
+        super().__init__(centre)
+        self._centre = centre
         self._window = window
         self._session = window.session
         self.is_on = False
@@ -95,7 +98,7 @@ class Pen(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self.setGeometry(self._window.centralWidget().rect())
+            self.setGeometry(self._centre.rect())
         return False
 
     def event(self, event: QEvent) -> bool:
@@ -153,7 +156,7 @@ class Pen(QWidget):
         return [QPointF(*pixel) + corner for pixel in self._window.canvas.mapping.to_pixels(np.array(stroke.points))]
 
     def _canvas_corner(self) -> QPointF:
-        return self._window.canvas.mapTo(self._window.centralWidget(), QPointF())
+        return QPointF(self._window.canvas.mapTo(self._centre, QPoint()))
 
     def _undoes_stroke(self, event: QEvent) -> bool:
         return isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo) and bool(self.strokes)
@@ -161,7 +164,7 @@ class Pen(QWidget):
     def _button_at(self, position: QPoint) -> QAbstractButton | None:
         """Return the button under the sheet at this place. Buttons keep working while the pen is on."""
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        below = self._window.centralWidget().childAt(position)
+        below = self._centre.childAt(position)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, False)
         return below if isinstance(below, QAbstractButton) else None
 
@@ -181,7 +184,7 @@ class Pen(QWidget):
 
     def _uncover_controls(self) -> None:
         """Leave the model's sliders in reach of the mouse."""
-        centre = self._window.centralWidget()
+        centre = self._centre
         covered = QRegion(centre.rect())
         for strip in centre.findChildren(ControlStrip):
             if strip.isVisible():
@@ -193,7 +196,7 @@ class Pen(QWidget):
         if not (self.is_on or self.strokes):
             self.hide()
             return
-        centre = self._window.centralWidget()
+        centre = self._centre
         centre.installEventFilter(self)
         self.setGeometry(centre.rect())
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not self.is_on)
