@@ -37,7 +37,7 @@ UNDEFINED = "—"
 @dataclass(frozen=True)
 class NumberSource:
     title: str
-    read: Callable[..., ArrayLike]
+    read: Callable[..., object]
     """Takes what `needs` names, and then a row for each point. It returns a number or a vector."""
     needs: Literal["project", "solution", "frame"] = "project"
     points: int = 0
@@ -267,7 +267,7 @@ def _rows(project: Project, request: NumberRequest) -> list[int]:
     return rows
 
 
-def _value(request: NumberRequest, value: ArrayLike, *, is_current: bool) -> LiveValue:
+def _value(request: NumberRequest, value: object, *, is_current: bool) -> LiveValue:
     values = np.asarray(value, dtype=np.float64)
     shown = [_formatted(each, request.format) for each in values.reshape(-1)[:MOST_WEIGHTS_LISTED].tolist()]
     if values.size > MOST_WEIGHTS_LISTED:

@@ -63,6 +63,12 @@ def starts_hidden(scene: Scene, step: int) -> bool:
     return Frame(as_project(scene, step)).is_hidden
 
 
+def offers_view_controls(project: Project) -> bool:
+    """Return whether the open view keeps its own controls. It does unless it is a scene's, which leaves them out."""
+    scene = current(project)
+    return not scene or "view_controls" in scene.controls or scene.state_at(project.step).view.page != project.view.page
+
+
 def steps_left(project: Project) -> int:
     scene = current(project)
     return len(scene.steps) - project.step if scene else 0

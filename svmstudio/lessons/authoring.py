@@ -77,8 +77,9 @@ def scene(
 
     Unless a layout is given, it shows the canvas, and beside it any view that is open.
     """
-    usual = {"layout": layout_showing(state[2]), "question": Question(*ask) if ask else None, "follows_notation": True}
-    return Scene(title, caption, *state, controls, **usual | fields)
+    question = Question(*ask) if ask else None
+    usual = Scene(title, caption, *state, controls, question, layout=layout_showing(state[2]), follows_notation=True)
+    return replace(usual, **fields)
 
 
 def choice(prompt: str, choices: tuple[str, ...], right: str, explanation: str) -> Question:

@@ -50,7 +50,7 @@ def control_ids() -> tuple[Control, ...]:
     kernel_parameters = [parameter.name for kernel in KERNELS.values() for parameter in kernel.parameters]
     formulation_parameters = [parameter.name for each in FORMULATIONS.values() for parameter in each.parameters]
     fixed = ["tools", "kernel", "formula", "feature_map", "cost", "hard_margin"]
-    ids = [*fixed, *kernel_parameters, *formulation_parameters, "scaling"]
+    ids = [*fixed, *kernel_parameters, *formulation_parameters, "scaling", "view_controls"]
     return tuple(dict.fromkeys(ids))
 
 

@@ -43,6 +43,8 @@ class Session(QObject):
     opened = Signal()
     """Another project took this one's place."""
     restyled = Signal()
+    staged = Signal()
+    """`is_staged` changed."""
     noticed = Signal(str)
     """A short message for the user."""
 
@@ -54,6 +56,8 @@ class Session(QObject):
         self.theme = system_theme()
         self.history = UndoStack(self, self._apply_step)
         self.runner = Runner(self, worker)
+        self.is_staged = False
+        """Whether a scene is shown as its audience sees it, without the window's panels."""
         self.is_slow = False
         """Whether the solve under way has lasted long enough to say so."""
         self._before_gesture: Project | None = None
@@ -185,6 +189,11 @@ class Session(QObject):
     def restyle(self, theme: Theme) -> None:
         self.theme = theme.for_project(self.project)
         self.restyled.emit()
+
+    def stage(self, *, is_staged: bool) -> None:
+        if is_staged != self.is_staged:
+            self.is_staged = is_staged
+            self.staged.emit()
 
     def follow_system_theme(self) -> None:
         self.restyle(system_theme().enlarged(self.theme.scale))

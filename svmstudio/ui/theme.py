@@ -35,6 +35,8 @@ class Theme:
     scale: float = 1.0
     """A factor on line widths, markers and spacing."""
     text_px: int = 13
+    caption_scale: float = 1.0
+    """A further factor on the size of a scene's words."""
     sides: tuple[ClassLook, ...] = PLAIN_SIDES
     """How the classes −1 and +1 look: those of the project, or of the machine that the two-class views show."""
 

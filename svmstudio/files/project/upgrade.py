@@ -112,7 +112,7 @@ def _scene(scene: v1.SceneV1, datasets: Sequence[v1.DatasetV1]) -> v2.SceneV2:
         dataset=scene.data.dataset,
         settings=_settings(scene.settings, scene.data, datasets),
         view=_view(scene.view, datasets),
-        controls=scene.controls or _usual_controls(scene.settings),
+        controls=(*(scene.controls or _usual_controls(scene.settings)), "view_controls"),
         question=_question(question) if question else None,
         draft=_draft(scene.draft, datasets) if scene.draft else None,
         layout="both",

@@ -13,6 +13,7 @@ from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
 from svmstudio.ui.pages.validity import ValidityTab
+from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, label
 
@@ -47,13 +48,13 @@ class GramPage(Page):
         top.addStretch()
         top.addWidget(self.share)
         outer = scrolling_column(self)
-        outer.addWidget(self.tabs)
+        outer.addWidget(ViewControls(session, self.tabs))
         outer.addWidget(self._matrix_tab, 1)
         outer.addWidget(self.validity, 1)
         column = QVBoxLayout(self._matrix_tab)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(MachineNote(session))
-        column.addLayout(top)
+        column.addWidget(ViewControls(session, top))
         column.addWidget(self.chart, 1)
         column.addWidget(self.trick)
 

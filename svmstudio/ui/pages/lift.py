@@ -17,6 +17,7 @@ from svmstudio.ui.pages.lift_chart import LiftChart
 from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
+from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, Slider, Span, label, tooltip
 
@@ -61,7 +62,7 @@ class LiftPage(Page):
         bottom.addWidget(self.slider)
         column = scrolling_column(self)
         column.addWidget(MachineNote(session))
-        column.addLayout(top)
+        column.addWidget(ViewControls(session, top))
         column.addWidget(self.chart, 1)
         column.addWidget(self.flat_chart, 1)
         column.addLayout(bottom)

@@ -30,6 +30,7 @@ from svmstudio.ui.keeping import keep_model
 from svmstudio.ui.pages.search_rows import EDIT, SearchRows
 from svmstudio.ui.pages.study import ValidatedStudy
 from svmstudio.ui.pages.tuning_chart import GridSlice, TuningChart
+from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, button, label
 
@@ -42,7 +43,7 @@ class SearchTab(ValidatedStudy[Search]):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas, search_grid)
         self.rows = SearchRows(session)
-        self.column.insertWidget(1, self.rows)
+        self.column.insertWidget(1, ViewControls(session, self.rows))
         self.chart = TuningChart(session.theme)
         self.chart.setMinimumHeight(240)
         self.setFocusProxy(self.chart)
@@ -69,7 +70,7 @@ class SearchTab(ValidatedStudy[Search]):
         self.column.addWidget(self.slices)
         self.column.addWidget(self.chart, 1)
         self.column.addWidget(self.readout)
-        self.column.addLayout(foot)
+        self.column.addWidget(ViewControls(session, foot))
 
     @property
     def topic(self) -> object:

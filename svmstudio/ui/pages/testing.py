@@ -25,6 +25,7 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.testing_results import TestingResults
+from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.probability_summary import ProbabilityBox
 from svmstudio.ui.progress import ProgressLine
 from svmstudio.ui.session import Session
@@ -108,8 +109,7 @@ class TestingPage(Page):
         files.addWidget(self.probabilities)
         column = scrolling_column(self)
         column.setSpacing(3)
-        column.addLayout(splitting)
-        column.addLayout(files)
+        column.addWidget(ViewControls(session, splitting, files))
         for line in (self.note, self.labels_button, self.sheets, self.origins, self.warning):
             column.addWidget(line)
         column.addWidget(self._progress)

@@ -35,6 +35,7 @@ class Presenter(QObject):
         self._display_name: str | None = None
         self._text_steps = 0
         self._session.restyled.connect(self._apply_theme)
+        self._session.staged.connect(self._apply_theme)
 
     @property
     def is_on(self) -> bool:
@@ -94,7 +95,7 @@ class Presenter(QObject):
         window = self._window
         session = self._session
         display = self.display
-        hidden = [widget for widget in (window.menuBar(), window.status) if not widget.isHidden()]
+        hidden: list[QWidget] = [widget for widget in (window.menuBar(), window.status) if not widget.isHidden()]
         saved = _SavedLayout(session.theme, window.saveGeometry(), hidden, added=[])
         self._saved = saved
         for widget in hidden:
@@ -112,9 +113,12 @@ class Presenter(QObject):
         window.showFullScreen()
         window.workspace.main_part.setFocus()
 
-    def _text_px(self) -> int:
+    def _usual_text_px(self) -> int:
         is_on_paper = self._window.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        usual = text_px_for(self._window.size() if is_on_paper else self.display.size())
+        return text_px_for(self._window.size() if is_on_paper else self.display.size())
+
+    def _text_px(self) -> int:
+        usual = self._usual_text_px()
         return round(min(max(usual * TEXT_STEP**self._text_steps, PROJECTED_TEXT_PX), usual * MOST_ENLARGEMENT))
 
     def _apply_theme(self) -> None:
@@ -124,6 +128,11 @@ class Presenter(QObject):
         if not saved:
             return
         if theme.is_dark != saved.theme.is_dark:
-            saved.theme = replace(theme, scale=saved.theme.scale, text_px=saved.theme.text_px)
-        if theme != (wanted := presentation_theme(saved.theme, self._text_px()).for_project(self._session.project)):
+            saved.theme = replace(theme, scale=saved.theme.scale, text_px=saved.theme.text_px, caption_scale=1)
+        project = self._session.project
+        asked = self._text_px()
+        # In a scene, larger type is for the words. In the charts it would take the room of their pictures.
+        size = min(asked, self._usual_text_px()) if project.scenes else asked
+        wanted = replace(presentation_theme(saved.theme, size), caption_scale=asked / size).for_project(project)
+        if theme != wanted:
             self._session.restyle(wanted)

@@ -16,7 +16,7 @@ from svmstudio.ui.scenes.text import scene_typesetter
 from svmstudio.ui.widgets import Choice, TextEntry, button, label
 from svmstudio.ui.window import Window
 
-HOW_TO_WRITE = r"**bold**   *italic*   - a list   $\beta_0$   $$displayed$$   {{width}}"
+HOW_TO_WRITE = r"**bold**   *italic*   - a list   $\beta_0$   $$x^2$$"
 LONGEST_STEP_NAME = 30
 
 
@@ -57,7 +57,7 @@ class SceneForm(QWidget):
         self.tabs.addTab(self.notes, "Notes")
         form = QFormLayout()
         form.addRow("&Title", self.title)
-        form.addRow("St&ep", step_row)
+        form.addRow("Step", step_row)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addLayout(form)

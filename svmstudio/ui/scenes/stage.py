@@ -62,6 +62,7 @@ class Stage(QObject):
         state = (bool(project.scenes), layout, window.size(), self._session.theme)
         if state != self._arranged_for:
             self._arranged_for = state
+            self._session.stage(is_staged=is_staged)
             BareWorkspace.of(window).ask(self, is_wanted=is_staged)
             self._arrange(layout, has_scenes=bool(project.scenes))
         prepared_for = (id(project.scenes), layout, self._session.theme, project.view.notation)

@@ -3,6 +3,7 @@
 import html
 import math
 from collections.abc import Iterable
+from typing import cast
 
 from PySide6.QtCore import QPointF, QSize, Qt, QUrl
 from PySide6.QtGui import (
@@ -136,7 +137,7 @@ class TextBlock(QTextDocument):
             place = cursor.selectionStart() - block.position()
             line = block.layout().lineForTextPosition(place)
             origin = self.documentLayout().blockBoundingRect(block).topLeft()
-            across = line.cursorToX(place)[0]
+            across, _ = cast(tuple[float, int], line.cursorToX(place))
             self._typesetter.draw(painter, tex, origin + QPointF(across, line.y() + line.ascent()), size, colour)
             cursor = self.find(_OBJECT, cursor)
         painter.restore()
@@ -185,7 +186,8 @@ class SceneText(QWidget):
 
     @property
     def _text_px(self) -> int:
-        return round(self._size * self._session.theme.text_px)
+        theme = self._session.theme
+        return round(self._size * theme.text_px * theme.caption_scale)
 
     def show_markdown(self, markdown: str) -> None:
         self._markdown = markdown

@@ -123,7 +123,9 @@ class SceneWords(QWidget):
 
     def _choose_type_size(self, scene: Scene, *, is_alone: bool) -> None:
         usual = self._session.theme.text_px
-        largest = round((LARGEST_TYPE_ALONE if is_alone else LARGEST_TYPE) * max(usual, 14))
+        largest = round(
+            (LARGEST_TYPE_ALONE if is_alone else LARGEST_TYPE) * max(usual, 14) * self._session.theme.caption_scale
+        )
         for size in range(largest, min(usual, PROJECTED_TEXT_PX) - 1, -1):
             self.type_size = size
             self._whole_caption_height = 0

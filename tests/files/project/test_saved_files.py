@@ -156,7 +156,7 @@ def as_format_1_showed(scene):
     usual += ("scaling",) * (scene.settings.scaling.kind != "none")
     figures = () if scene.view.page else ("support", "weights", "intercept", "width", "errors")
     caption = scene.caption.replace("*", r"\*")
-    controls = scene.controls or usual
+    controls = (*(scene.controls or usual), "view_controls")
     return replace(scene, caption=caption, controls=controls, layout="both", readouts=("verdict", *figures))
 
 

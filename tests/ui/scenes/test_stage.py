@@ -45,7 +45,7 @@ def test_a_scene_shows_its_subject_alone_and_the_plot_stays_put(user):
         lesson(
             scene("Short", "One line.", bare),
             scene("Long " * 40, "Many words. " * 200, STATE, "cost", suggestion="Drag.", readouts=("width",)),
-            scene("View", "", (EIGHT_POINTS, HARD, replace(GRID_VIEW, page="lift")), layout="view"),
+            scene("View", "A bowl.", (EIGHT_POINTS, HARD, replace(GRID_VIEW, page="lift")), layout="view"),
             scene("Text", "Words alone.", STATE, layout="text"),
         )
     )
@@ -63,9 +63,17 @@ def test_a_scene_shows_its_subject_alone_and_the_plot_stays_put(user):
     assert [each[:2] for each in shown] == [(True, False), (True, False), (False, True), (False, False)]
     assert shown[0][2] == shown[1][2]
     user.session.commit(scenes.stepped(user.project, 2), "Go")
+    at_rest(user)
+    page = window.sidebar.page
+    words = window.findChild(ScenePanel).words
+    picture = page.chart.mapping.rect
+    type_size = words.type_size
     user.command("larger_text")
     at_rest(user)
-    assert window.sidebar.width() > 850
+    assert (page.chart.mapping.rect, picture.width() > 800, words.type_size > type_size) == (picture, True, True)
+    assert not page.height_choice.isVisible()
+    user.session.commit(scenes.revised(user.project, controls=("view_controls",)), "Choose controls")
+    assert page.height_choice.isVisible()
     user.command("present")
     user.open(Project())
     at_rest(user)
