@@ -19,7 +19,14 @@ from svmstudio.analysis import scenes
 from svmstudio.analysis.facts import MOST_WEIGHTS_LISTED
 from svmstudio.analysis.frame import Frame, FrameStatus
 from svmstudio.analysis.probabilities import is_calibrating, row_probabilities
-from svmstudio.analysis.questions import QUANTITIES, ROUNDING_NOISE, SOLVER_TOLERANCE, SolvedProject, asked_problem
+from svmstudio.analysis.questions import (
+    QUANTITIES,
+    ROUNDING_NOISE,
+    SOLVER_TOLERANCE,
+    SolvedProject,
+    asked_problem,
+    rows_named,
+)
 from svmstudio.core.errors import DataError, SettingError, StudioError
 from svmstudio.core.exact.rationals import show_exactly
 from svmstudio.core.findings import State
@@ -224,19 +231,21 @@ class LiveNumbers:
         if source.needs == "project":
             is_about_sides = request.name in ("target", "positives", "negatives")
             project = self._two_sides() if is_about_sides else project
-            return _value(request, source.read(project, *_rows(project, request)), is_current=True)
+            return _value(request, source.read(project, *rows_named(project, request.points)), is_current=True)
         is_behind = frame.shown.status is FrameStatus.UPDATING and (frame.is_behind or not frame.is_unfinished)
         if source.needs == "frame":
             if is_behind or is_calibrating(frame):
                 return LiveValue(AWAITED)
-            return _value(request, source.read(frame, *_rows(project, request)), is_current=True)
+            return _value(request, source.read(frame, *rows_named(project, request.points)), is_current=True)
         if not is_behind:
             solved = SolvedProject(*asked_problem(frame))
         elif self._follows_drawing and (drawn := frame.shown.problem).solution:
             solved = SolvedProject(Project(drawn.data, drawn.settings, frame.shown.project.view), drawn.solution)
         else:
             return LiveValue(AWAITED)
-        return _value(request, source.read(solved, *_rows(solved.project, request)), is_current=not is_behind)
+        return _value(
+            request, source.read(solved, *rows_named(solved.project, request.points)), is_current=not is_behind
+        )
 
     def _two_sides(self) -> Project:
         if self._frame.shows_whole_model:
@@ -255,16 +264,6 @@ class LiveNumbers:
         if formulation.parameter(parameter) and (name != "cost" or states_cost):
             return NumberSource(source.title, partial(_parameter, parameter))
         return source
-
-
-def _rows(project: Project, request: NumberRequest) -> list[int]:
-    rows = []
-    for number in request.points:
-        found = project.data.rows_of([number])
-        if not len(found):
-            raise DataError(f"There is no point {number}.")
-        rows.append(int(found[0]))
-    return rows
 
 
 def _value(request: NumberRequest, value: object, *, is_current: bool) -> LiveValue:

@@ -4,7 +4,7 @@ A quantity is written as its name and then any point numbers, as in "width" or "
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import SupportsFloat
@@ -200,7 +200,7 @@ def asked_problem(frame: Frame) -> tuple[Project, Solution]:
     shown = frame.shown
     if shown.solution and frame.is_unfinished and not frame.is_behind:
         scenes = frame.project.scenes
-        if scenes and not scenes[frame.project.scene].view.shown_steps:
+        if scenes and not scenes[frame.project.scene].state_at(frame.project.step).view.shown_steps:
             raise DataError("The question is about the solution. Finish the steps of SMO, or close their view.")
         return shown.project, shown.solution
     if not shown.current_solution:
@@ -208,13 +208,18 @@ def asked_problem(frame: Frame) -> tuple[Project, Solution]:
     return shown.project, shown.current_solution
 
 
+def rows_named(project: Project, numbers: Sequence[int]) -> list[int]:
+    """Return the rows of these points, in the order in which they are named."""
+    for number in numbers:
+        if number not in project.data.ids:
+            raise DataError(f"There is no point {number}.")
+    return [int(project.data.rows_of([number])[0]) for number in numbers]
+
+
 def value_of(quantity: str, project: Project, solution: Solution) -> float:
     """Return the quantity, or raise a StudioError that says why this model does not have it."""
     name, numbers = parse_quantity(quantity)
-    for number in numbers:
-        if number not in project.data.ids:
-            raise DataError(f"The question is about point {number}, which is not there.")
-    rows = [int(project.data.rows_of([number])[0]) for number in numbers]
+    rows = rows_named(project, numbers)
     value = float(QUANTITIES[name].read(SolvedProject(project, solution), *rows))
     if not math.isfinite(value):
         raise DataError("The answer is too large to work out.")

@@ -35,10 +35,12 @@ class Typesetter(QObject):
     def missing(self, formulas: Iterable[str]) -> tuple[str, ...]:
         """Return those of the TeX formulas that are still to be typeset, and start on them."""
         missing = tuple(tex for tex in dict.fromkeys(formulas) if tex not in self._svgs)
-        if missing and missing != self._asked:
-            self._asked = missing
+        if not set(missing) <= set(self._asked):
+            # This job replaces the one that is waiting, so it takes over that one's formulas.
+            awaited = (tex for tex in self._asked if self.is_working and tex not in self._svgs)
+            self._asked = tuple(dict.fromkeys([*missing, *awaited]))
             self.waiting_text = TYPESETTING
-            self._runner.submit(jobs.call, self._method, missing, done=self._keep, failed=self._fail)
+            self._runner.submit(jobs.call, self._method, self._asked, done=self._keep, failed=self._fail)
         return missing
 
     def box(self, tex: str, size: float) -> QRectF:

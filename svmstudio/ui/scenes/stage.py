@@ -65,7 +65,7 @@ class Stage(QObject):
             self._session.stage(is_staged=is_staged)
             BareWorkspace.of(window).ask(self, is_wanted=is_staged)
             self._arrange(layout, has_scenes=bool(project.scenes))
-        prepared_for = (id(project.scenes), layout, self._session.theme, project.view.notation)
+        prepared_for = (project.scenes, layout, self._session.theme, project.view.notation)
         if prepared_for != self._prepared_for:
             self._prepared_for = prepared_for
             self._prepare([scene_in_notation(scene, project) for scene in project.scenes], layout)

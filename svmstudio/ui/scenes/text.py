@@ -28,7 +28,9 @@ from svmstudio.ui.typesetter import Typesetter
 
 # The formulas' typeface looks smaller than the text's at the same size.
 FORMULA_SIZE = 1.1
+# In type sizes.
 LINE_HEIGHT = 1.36
+TALLEST_FORMULA = 16
 # A longer text is cut, since laying it out would pause the window.
 MOST_CHARACTERS = 10_000
 _OBJECT = "\N{OBJECT REPLACEMENT CHARACTER}"
@@ -153,7 +155,8 @@ class TextBlock(QTextDocument):
         if tex is None or typesetter.box(tex, size).isEmpty():
             source = html.escape(written.removeprefix(DISPLAYED).replace(_OBJECT, ""))
             return f'<code style="color: {theme.warning}">{source}</code>'
-        fitted = FORMULA_SIZE * size * min(1, (width - 2) / typesetter.box(tex, FORMULA_SIZE * size).width())
+        unit = typesetter.box(tex, 1)
+        fitted = min(FORMULA_SIZE * size, (width - 2) / unit.width(), TALLEST_FORMULA * size / unit.height())
         box = typesetter.box(tex, fitted)
         # Qt centres the image a quarter of the height of an x above the baseline.
         middle = QFontMetricsF(theme.font(size / theme.text_px)).xHeight() / 4

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from svmstudio.analysis import scenes
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.questions import value_of
-from svmstudio.analysis.scenes import as_project
+from svmstudio.analysis.scene_labels import why_label_is_lacking
 from svmstudio.lessons.catalogue import LESSONS, marked_scenes
 from svmstudio.ui.scenes.panel import ScenePanel
 from tests.ui.presenting.audit import clipped, finish_layout, present, small_type
@@ -34,6 +35,29 @@ def answer(user, text):
     return user.window.findChild(ScenePanel).question.feedback.text()
 
 
+def step_faults(user, written, step):
+    """Show a step, and return what is wrong with its layout, its labels and the numbers that it brings."""
+    user.session.commit(scenes.at_step(user.project, step), "Step")
+    part = written.steps[step - 1] if step else written
+    words = [part.caption, *(label.text for label in part.labels)]
+    if step == len(written.steps):
+        words.append(written.suggestion)
+    found = layout_faults(user)
+    frame = user.settle()
+    found += filter(None, (why_label_is_lacking(label, frame.revealed()) for label in part.labels))
+    return found + false_claims(" ".join(words), frame)
+
+
+def question_faults(user, question, right):
+    was_hidden = user.project.view.hide_answer
+    solution = user.settle().revealed().solution
+    assert answer(user, f"{value_of(question.quantity, user.project, solution) + 1:.2f}").startswith("✗")
+    assert user.project.view.hide_answer == was_hidden
+    assert answer(user, right).startswith("✓"), question.prompt
+    assert not user.project.view.hide_answer
+    return layout_faults(user) + false_claims(f"{question.prompt} {question.explanation}", user.settle())
+
+
 @pytest.mark.timeout(600)
 def test_every_lesson_plays_and_tells_the_truth(user):
     present(user, *DISPLAYS[0])
@@ -43,30 +67,20 @@ def test_every_lesson_plays_and_tells_the_truth(user):
     for (name, lesson), right in zip(LESSONS.items(), ANSWERS, strict=True):
         assert user.project.title == lesson.title
         for index, written in enumerate(marked_scenes(name)):
-            solution = user.settle().revealed().solution
             assert (user.project.scene, user.project.data) == (index, written.data)
-            question = written.question
-            words = f"{written.caption} {written.suggestion}"
-            found = layout_faults(user)
-            if question:
-                words += f" {question.prompt} {question.explanation}"
-                assert answer(user, f"{value_of(question.quantity, user.project, solution) + 1:.2f}").startswith("✗")
-                assert user.project.view.hide_answer == written.view.hide_answer
-                assert answer(user, right).startswith("✓"), name
-                assert not user.project.view.hide_answer
-                found += layout_faults(user)
+            found = [fault for step in range(len(written.steps) + 1) for fault in step_faults(user, written, step)]
+            if written.question:
+                found += question_faults(user, written.question, right)
             if written.view.page == "tuning":
                 search = user.window.sidebar.page.front.usable
                 tuned = search.grid.settings_at(search.best, written.settings)
-            if "Cross-validation chose" in words:
+            if "Cross-validation chose" in written.caption:
                 found += false_claims(written.caption, Frame(replace(user.project, settings=tuned)))
-            found += false_claims(words, user.settle())
             faults += [f"{name}, scene {index + 1}: {fault}" for fault in found]
-            user.keys("PgDown")
-        user.keys("Ctrl+PgDown")
+            user.keys("Shift+PgDown")
     assert faults == []
 
 
 def test_a_false_or_unmarked_number_is_caught(user):
-    frame = user.open(as_project(marked_scenes("03-maximal-margin")[0]))
+    frame = user.open(scenes.as_project(marked_scenes("03-maximal-margin")[0]))
     assert len(false_claims("[2.83|width], [2.9|width], 0.7 and 12, [(0.5, 0.5)|weights] {{mu 99}}", frame)) == 4
