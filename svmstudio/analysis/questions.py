@@ -137,7 +137,7 @@ QUANTITIES = {
     "weight_1": AskedQuantity("The first weight in β", lambda solved: solved.weight(0)),
     "weight_2": AskedQuantity("The second weight in β", lambda solved: solved.weight(1)),
     "objective": AskedQuantity("The primal objective", lambda solved: solved.solution.primal_objective),
-    "dual": AskedQuantity("The dual objective L_D", lambda solved: solved.solution.dual_objective),
+    "dual": AskedQuantity("The dual objective Lᴅ", lambda solved: solved.solution.dual_objective),
     "support": AskedQuantity(
         "The number of support vectors", lambda solved: np.count_nonzero(solved.unique_mu()), is_count=True
     ),

@@ -45,7 +45,7 @@ _SENTENCES: dict[Status, str] = {
     "Raise --most-steps, scale the features or lower C.",
     "stalled": "Stopped after {steps}, because rounding swamps the steps: the KKT error is still {error}, so this is "
     "not the solution. Scale the features or lower C.",
-    "unbounded": "Stopped after {steps}: L_D has no maximum, so there is no hard margin. Give a cost C.",
+    "unbounded": "Stopped after {steps}: Lᴅ has no maximum, so there is no hard margin. Give a cost C.",
 }
 
 
@@ -180,7 +180,7 @@ def _report(steps: _Steps, record: dict[str, Any], choices: tuple[str, ...]) -> 
     entries = {
         "Model": model_summary(project.settings),
         "Pairs": RULES[record["rule"]].meaning if record["rule"] else "as given",
-        "Dual L_D": show(record["dual_objective"], 8),
+        "Dual Lᴅ": show(record["dual_objective"], 8),
         "Primal": show(record["primal_objective"], 8),
         "KKT error": show(record["kkt_violation"], 2),
         "Points with μ > 0": ", ".join(multipliers) or "none",

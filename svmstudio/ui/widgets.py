@@ -263,6 +263,13 @@ class Slider(QSlider):
             self._pause.start()
 
 
+def enable(widget: QWidget, is_enabled: bool, *, next_focus: QWidget) -> None:
+    """Enable or disable a control. Left to itself, Qt would pass its focus to an unrelated one, which Space presses."""
+    if widget.hasFocus() and not is_enabled:
+        next_focus.setFocus()
+    widget.setEnabled(is_enabled)
+
+
 def button(text: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
     widget = QPushButton(text)
     widget.setToolTip(tooltip(tip))

@@ -18,6 +18,7 @@ from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.core.formulations.nu_svr import NuRegression
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
@@ -112,18 +113,30 @@ def test_three_points_have_the_numbers_that_are_worked_out_by_hand():
     def working(line_id):
         return " ".join(piece.text for piece in lines[line_id].working(optimum).pieces(optimum, ()))
 
-    assert working("derivatives.weights") == "0.25 × (−1) × (1, 1) + 0.25 × (+1) × (3, 3) = (0.5, 0.5)"
-    assert working("kkt.slackness") == "0.25 × 0 = 0 0.25 × 0 = 0 0 × 1.5 = 0"
+    assert working("derivatives.weights") == "1/4 × (−1) × (1, 1) + 1/4 × (+1) × (3, 3) = (1/2, 1/2)"
+    assert working("kkt.slackness") == "1/4 × 0 = 0 1/4 × 0 = 0 0 × 3/2 = 0"
     assert working("intercept.free") == "−1 − 1 = −2 1 − 3 = −2"
-    values = [term.amount(optimum).text for term in lines["dual.objective"].terms if term.role == "term"]
-    assert values == ["0.25", "0.5", "0.25"]
+    values = [
+        optimum.write(term.amount(optimum).value) for term in lines["dual.objective"].terms if term.role == "term"
+    ]
+    assert values == ["1/4", "1/2", "1/4"]
+
+
+@pytest.mark.parametrize(
+    ("kernel", "multiplier", "half"), [(Polynomial(1, 2, 1), "1/8", "1/2"), (RBF(0.25), "2.503", "0.5")]
+)
+def test_numbers_are_fractions_only_where_the_solution_is(kernel, multiplier, half):
+    xor = Dataset.of_targets([[1, 1], [1, -1], [-1, -1], [-1, 1]], [1, -1, 1, -1])
+    problem = solved(xor, Settings(kernel, HARD.formulation))
+    optimum = Optimum(problem.data, problem.solution)
+    assert [optimum.write(value) for value in (optimum.mu[0], 0.5, 2**0.5)] == [multiplier, half, "1.414"]
 
 
 def test_with_no_free_support_vector_the_interval_is_given():
     problem = solved(Dataset.of_targets([[0], [2]], [-1, 1]), Settings(Linear(), CSVC(cost=0.25)))
     optimum = Optimum(problem.data, problem.solution)
     terms = lines_of(problem)["intercept.interval"].terms
-    assert [term.amount(optimum).text for term in terms if term.role == "term"] == ["−1", "−0.5", "0"]
+    assert [optimum.write(term.amount(optimum).value) for term in terms if term.role == "term"] == ["−1", "−1/2", "0"]
 
 
 def test_the_kinds_of_point_part_the_training_rows_and_obey_their_lines():
@@ -170,6 +183,6 @@ def test_every_line_has_readable_numbers_on_degenerate_data(name):
         for line in (line for argument in arguments if argument.describes_problem for line in argument.lines):
             with np.errstate(all="ignore"):
                 optimum = Optimum(problem.data, problem.solution)
-                texts = [term.amount(optimum).text for term in line.terms]
+                texts = [optimum.write(term.amount(optimum).value) for term in line.terms]
                 texts += [piece.text for piece in line.working(optimum).pieces(optimum, ())] if line.working else []
             assert not re.search(r"nan|inf|−0\b(?!\.)", " ".join(texts))

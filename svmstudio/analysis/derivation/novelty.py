@@ -22,7 +22,6 @@ from svmstudio.analysis.derivation.symbols import (
     ProblemSymbols,
 )
 from svmstudio.core.formulations.statement import HALF
-from svmstudio.core.numbers import show
 
 RHO = Term(r"\rho", lambda at: Amount(-at.intercept, at.free))
 MULTIPLIER = Term(r"\mu_i", lambda at: Amount(rows=at.support))
@@ -33,7 +32,7 @@ OBJECTIVE = (HALF_NORM, "+", Term(rf"{SUM}\xi_i", lambda at: total(at.slack)), "
 
 
 def _values_of_f(at: Optimum) -> Working:
-    return Working(at.everyone, lambda row: f"μ = {show(at.mu[row])}, f = {show(at.margins[row])}")
+    return Working(at.everyone, lambda row: f"μ = {at.write(at.mu[row])}, f = {at.write(at.margins[row])}")
 
 
 def novelty_derivation(symbols: ProblemSymbols) -> Iterator[DerivationLine]:

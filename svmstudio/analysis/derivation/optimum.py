@@ -8,6 +8,7 @@ import numpy as np
 from svmstudio.core import features
 from svmstudio.core.arrays import Mask, Matrix, Vector
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.exact.rationals import short_fraction_near, show_exactly
 from svmstudio.core.model import Solution
 from svmstudio.core.numbers import show
 
@@ -15,6 +16,8 @@ from svmstudio.core.numbers import show
 NOISE = 1e-7
 MOST_COORDINATES = 4
 """A vector with more coordinates is not written out."""
+# Nobody works a problem of more points in fractions.
+MOST_POINTS_IN_FRACTIONS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,16 +26,6 @@ class Amount:
 
     value: float | Vector | None = None
     rows: Mask | None = None
-
-    @property
-    def text(self) -> str:
-        return "" if self.value is None else written_number(self.value)
-
-
-def written_number(value: float | Vector) -> str:
-    """Return a number, or a vector in brackets."""
-    numbers = [show(each) for each in np.atleast_1d(value).tolist()]
-    return numbers[0] if len(numbers) == 1 else f"({', '.join(numbers)})"
 
 
 def total(parts: Vector) -> Amount:
@@ -68,6 +61,24 @@ class Optimum:
         self.intercept = solution.function.intercept
         self._f_size = float(np.abs(self.y).max()) if self._edge else abs(self.intercept)
         self.slack: Vector = self.in_units_of_f(solution.slack[training])
+
+    def write(self, value: float | Vector | None) -> str:
+        """Return a number, or a vector in brackets. A solution in short fractions is written in them."""
+        if value is None:
+            return ""
+        numbers = [self._write_number(each) for each in np.atleast_1d(value).tolist()]
+        return numbers[0] if len(numbers) == 1 else f"({', '.join(numbers)})"
+
+    def _write_number(self, value: float) -> str:
+        fraction = short_fraction_near(value) if self._is_in_fractions else None
+        return show(value) if fraction is None else show_exactly(fraction)
+
+    @cached_property
+    def _is_in_fractions(self) -> bool:
+        if len(self.ids) > MOST_POINTS_IN_FRACTIONS:
+            return False
+        values = [*self.mu.tolist(), *self.margins.tolist()]
+        return all(short_fraction_near(value) is not None for value in values)
 
     def in_units_of_f(self, values: Vector) -> Vector:
         """Return differences of values of f, without the solver's noise."""

@@ -5,34 +5,46 @@ from collections.abc import Callable
 import numpy as np
 
 from svmstudio.analysis.derivation.lines import Working
-from svmstudio.analysis.derivation.optimum import Amount, Optimum, total, written_number
+from svmstudio.analysis.derivation.optimum import Amount, Optimum, total
 from svmstudio.core.arrays import Mask
-from svmstudio.core.numbers import show, subscript
+from svmstudio.core.numbers import subscript
 
 
-def _factor(value: float) -> str:
-    return f"({show(value)})" if value < 0 else show(value)
+def _factor(at: Optimum, value: float) -> str:
+    return f"({at.write(value)})" if value < 0 else at.write(value)
+
+
+def _grouped(at: Optimum, value: float) -> str:
+    """Return a number for a quotient or a power, where a fraction needs brackets."""
+    text = at.write(value)
+    return f"({text})" if "/" in text else text
+
+
+def _power_of_slack(at: Optimum, row: int, exponent: float) -> str:
+    return at.write(at.slack[row]) if exponent == 1 else f"{_grouped(at, at.slack[row])}^{_grouped(at, exponent)}"
 
 
 def _coefficient(at: Optimum, row: int) -> str:
     """Return μ·y with its numbers, or in regression μ − μ*."""
-    return _factor(at.a[row]) if at.is_regression else f"{show(at.mu[row])} × ({'+' if at.y[row] > 0 else '−'}1)"
+    return (
+        _factor(at, at.a[row]) if at.is_regression else f"{at.write(at.mu[row])} × ({'+' if at.y[row] > 0 else '−'}1)"
+    )
 
 
 def _multiplier(at: Optimum, row: int) -> str:
-    return f"μ{'*' if at.is_regression and at.a[row] < 0 else ''} = {show(at.mu[row])}"
+    return f"μ{'*' if at.is_regression and at.a[row] < 0 else ''} = {at.write(at.mu[row])}"
 
 
 def _margin(at: Optimum, row: int) -> str:
-    return f"{'y − f' if at.is_regression else 'y f'} = {show(at.margins[row])}"
+    return f"{'y − f' if at.is_regression else 'y f'} = {at.write(at.margins[row])}"
 
 
 def constraints(at: Optimum) -> Working:
     def write(row: int) -> str:
-        slack = "" if at.is_hard else f" {'+' if at.is_regression else '−'} {show(at.slack[row])}"
+        slack = "" if at.is_hard else f" {'+' if at.is_regression else '−'} {at.write(at.slack[row])}"
         if at.is_regression:
-            return f"|{show(at.margins[row])}| ≤ {show(at.epsilon)}{slack}"
-        return f"{show(at.margins[row])} ≥ 1{slack}"
+            return f"|{at.write(at.margins[row])}| ≤ {at.write(at.epsilon)}{slack}"
+        return f"{at.write(at.margins[row])} ≥ 1{slack}"
 
     return Working(at.everyone, write)
 
@@ -47,9 +59,9 @@ def weighted_points(at: Optimum) -> Working:
 
     def write(row: int) -> str:
         point = at.support_points[np.count_nonzero(at.support[:row])]
-        return f"{_coefficient(at, row)} × {_factor(point[0]) if len(point) == 1 else written_number(point)}"
+        return f"{_coefficient(at, row)} × {_factor(at, point[0]) if len(point) == 1 else at.write(point)}"
 
-    return Working(at.support, write, written_number(at.weighted_sum), "β = 0")
+    return Working(at.support, write, at.write(at.weighted_sum), "β = 0")
 
 
 def _point_name(at: Optimum, row: int) -> str:
@@ -58,36 +70,39 @@ def _point_name(at: Optimum, row: int) -> str:
 
 
 def balance(at: Optimum) -> Working:
-    return Working(at.support, lambda row: _coefficient(at, row), total(at.a).text, "Every multiplier is 0.")
+    return Working(at.support, lambda row: _coefficient(at, row), at.write(total(at.a).value), "Every multiplier is 0.")
 
 
 def slack_derivatives(at: Optimum) -> Working:
     def write(row: int) -> str:
-        cost = show(at.costs[row])
+        cost = at.write(at.costs[row])
         if at.exponent == 1:
-            return f"{cost} − {show(at.mu[row])} − {show(at.slack_multipliers[row])} = 0"
-        power = "" if at.exponent == 2 else f"^{show(at.exponent - 1)}"
-        return f"{show(at.exponent)} × {cost} × {show(at.slack[row])}{power} = {show(at.mu[row])}"
+            return f"{cost} − {at.write(at.mu[row])} − {at.write(at.slack_multipliers[row])} = 0"
+        return (
+            f"{at.write(at.exponent)} × {cost} × {_power_of_slack(at, row, at.exponent - 1)} = {at.write(at.mu[row])}"
+        )
 
     return Working(at.everyone, write)
 
 
 def inner_products(at: Optimum) -> Working:
     def write(row: int) -> str:
-        return f"{_coefficient(at, row)} × {_factor(at.inner_products[row])}"
+        return f"{_coefficient(at, row)} × {_factor(at, at.inner_products[row])}"
 
-    return Working(at.support, write, show(at.double_sum), "Every multiplier is 0.")
+    return Working(at.support, write, at.write(at.double_sum), "Every multiplier is 0.")
 
 
 def slackness(at: Optimum) -> Working:
-    products = at.mu * at.room
-    return Working(at.everyone, lambda row: f"{show(at.mu[row])} × {_factor(at.room[row])} = {show(products[row])}")
+    def write(row: int) -> str:
+        return f"{at.write(at.mu[row])} × {_factor(at, at.room[row])} = {at.write(at.mu[row] * at.room[row])}"
+
+    return Working(at.everyone, write)
 
 
 def slack_slackness(at: Optimum) -> Working:
     def write(row: int) -> str:
         product = at.slack_multipliers[row] * at.slack[row]
-        return f"({show(at.costs[row])} − {show(at.mu[row])}) × {show(at.slack[row])} = {show(product)}"
+        return f"({at.write(at.costs[row])} − {at.write(at.mu[row])}) × {at.write(at.slack[row])} = {at.write(product)}"
 
     return Working(at.everyone, write)
 
@@ -111,33 +126,36 @@ def sum_at_anchor(at: Optimum) -> Amount:
 def intercepts(at: Optimum) -> Working:
     def write(row: int) -> str:
         intercept = float(at.in_units_of_f(known_f(at, row) - at.inner_products[row]))
-        return f"{show(known_f(at, row))} − {_factor(at.inner_products[row])} = {show(intercept)}"
+        return f"{at.write(known_f(at, row))} − {_factor(at, at.inner_products[row])} = {at.write(intercept)}"
 
     return Working(at.free, write, if_none="No support vector is free here, so the next line applies.")
 
 
 def hinges(at: Optimum) -> Working:
-    return Working(at.everyone, lambda row: f"max(0, {show(at.shortfall[row])}) = {show(at.slack[row])}")
+    return Working(at.everyone, lambda row: f"max(0, {at.write(at.shortfall[row])}) = {at.write(at.slack[row])}")
 
 
 def slack_sum(at: Optimum) -> Working:
     def write(row: int) -> str:
-        power = "" if at.exponent == 1 else f"^{show(at.exponent)}"
-        return f"{show(at.costs[row])} × {show(at.slack[row])}{power}"
+        return f"{at.write(at.costs[row])} × {_power_of_slack(at, row, at.exponent)}"
 
-    return Working(at.slack > 0, write, total(at.slack_costs).text, "No point needs slack here.")
+    return Working(at.slack > 0, write, at.write(total(at.slack_costs).value), "No point needs slack here.")
 
 
 def distances(at: Optimum) -> Working:
     norm = at.solution.norm or np.nan
-    return Working(at.everyone, lambda row: f"{show(at.margins[row])} / {show(norm)} = {show(at.margins[row] / norm)}")
+
+    def write(row: int) -> str:
+        return f"{_grouped(at, at.margins[row])} / {_grouped(at, norm)} = {at.write(at.margins[row] / norm)}"
+
+    return Working(at.everyone, write)
 
 
 def distance_constraints(at: Optimum) -> Working:
     half_width = 1 / (at.solution.norm or np.nan)
 
     def write(row: int) -> str:
-        slack = "" if at.is_hard else f" × (1 − {show(at.slack[row])})"
-        return f"{show(at.margins[row] * half_width)} ≥ {show(half_width)}{slack}"
+        slack = "" if at.is_hard else f" × (1 − {at.write(at.slack[row])})"
+        return f"{at.write(at.margins[row] * half_width)} ≥ {at.write(half_width)}{slack}"
 
     return Working(at.everyone, write)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmstudio.analysis.derivation.optimum import without_noise
 from svmstudio.analysis.messages import verdict_sentence
 from svmstudio.analysis.report_table import ReportCell, ReportTable, RowsOnDemand, ShownNumber
 from svmstudio.analysis.smo.comparison import RuleRun, run_rule
@@ -130,7 +131,7 @@ def steps_table(story: SolverStory) -> ReportTable:
             ShownNumber(gain, show(gain, 3) if gain else "rejected"),
         )
 
-    header = ("Step", "Working set", "QP", "Error before", "Rise in L_D")
+    header = ("Step", "Working set", "QP", "Error before", "Rise in Lᴅ")
     return ReportTable("The solver's steps", header, RowsOnDemand(len(story.entries), cells))
 
 
@@ -138,7 +139,7 @@ def qp_table(qp: RecordedQP, points: Indices) -> ReportTable:
     """Return a QP with a row for each variable. They are named by their points if they are the whole working set."""
     count = len(qp.linear)
     names = points[:count].tolist() if qp.size == len(points) else range(1, count + 1)
-    answer = np.full(count, np.nan) if qp.answer is None else qp.answer
+    answer = np.full(count, np.nan) if qp.answer is None else without_noise(qp.answer, np.abs(qp.answer).max(initial=0))
     columns = np.column_stack([answer, qp.low, qp.high, qp.linear, qp.equalities.T, qp.hessian])
     sums = ["A"] if len(qp.totals) == 1 else [f"A{subscript(group + 1)}" for group in range(len(qp.totals))]
     header = ["Point" if qp.size == len(points) else "Variable", "x", "lb", "ub", "q", *sums]

@@ -94,7 +94,7 @@ class StepWriter(Generic[Number]):
             gain = self._pair.gain(mu_j)
             numbers = f"{self._write(objective)} {'−' if gain < 0 else '+'} {self._write(max(gain, -gain))}"
             intercept = f"and β₀ = {self._write(self._pair.intercept_at(mu_j))}"
-            lines.append(ArithmeticLine("L_D", "", numbers, self._write(objective + gain), intercept))
+            lines.append(ArithmeticLine("Lᴅ", "", numbers, self._write(objective + gain), intercept))
         return tuple(lines)
 
     def _term(self, value: Number, *, is_factor: bool = False) -> str:
@@ -173,7 +173,7 @@ class StepWriter(Generic[Number]):
     def _why(self, mu_j: Number) -> str:
         pair = self._pair
         if pair.best is None or not pair.is_same_place(mu_j, pair.best):
-            return "L_D has no maximum on this line" if pair.best is None else "chosen by hand"
+            return "Lᴅ has no maximum on this line" if pair.best is None else "chosen by hand"
         end = "L" if pair.best == pair.low else "H"
         if pair.top is None:
             return f"the better end, {end}" if pair.best != pair.j.mu else "neither end is better"

@@ -104,7 +104,10 @@ class DualPlane:
             return []
         # L_D is flat at its top, so levels at even steps of √(top − L_D) are about evenly spaced curves.
         depths = np.linspace(0.05, 0.85, CONTOUR_COUNT) ** 2
-        levels = (values.max() - np.ptp(values) * depths).tolist()
+        even = values.max() - np.ptp(values) * depths
+        # Each is moved to a round number, by a small part of the way to the next.
+        units = 10 ** np.floor(np.log10(np.ptp(values) * np.gradient(depths) / 2))
+        levels = (np.floor(even / units + 0.25) * units).tolist()
         return list(zip(levels, trace_contours(across, up, values, tuple(levels)), strict=True))
 
 

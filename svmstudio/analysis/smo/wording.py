@@ -2,6 +2,7 @@
 
 import math
 
+from svmstudio.analysis.class_wording import counted
 from svmstudio.analysis.smo.state import ShownStep, SmoState
 from svmstudio.core.numbers import show
 from svmstudio.core.smo.rules import MOST_STEPS
@@ -16,12 +17,12 @@ def step_heading(step: ShownStep) -> str:
 
 def objectives_text(state: SmoState) -> str:
     """Return L_D, the primal objective and the gap between them, as far as they exist."""
-    dual = f"L_D = {show(state.dual_objective)}"
+    dual = f"Lᴅ = {show(state.dual_objective)}"
     if not state.has_primal:
         return dual
     if math.isinf(state.primal_objective):
-        return f"{dual}, gap ∞"
-    return f"{dual}, primal {show(state.primal_objective)}, gap {show(duality_gap(state), 2)}"
+        return f"{dual}, primal ∞, gap ∞"
+    return f"{dual}, primal {show(state.primal_objective)}, gap {show(duality_gap(state))}"
 
 
 def duality_gap(state: SmoState) -> float:
@@ -36,7 +37,7 @@ def hindrance(state: SmoState, picked: int) -> str:
     if not len(state.violators):
         return ""
     if not state.has_maximum:
-        return "No hard margin exists, so L_D rises for ever. Use a cost C."
+        return "No hard margin exists, so Lᴅ rises for ever. Use a cost C."
     if step and step.kind == "picked":
         return _hindrance_of_pair(step)
     if picked == 2:
@@ -50,7 +51,7 @@ def advice(state: SmoState, picked: int) -> str:
     """Return what to do next, where nothing hinders it."""
     step = state.step
     if not len(state.violators):
-        return "No point violates its KKT condition."
+        return f"Solved in {counted(state.count, 'step')}: no point violates its KKT condition."
     if picked == 1:
         return "Now click a second point."
     if step and step.kind == "picked":
@@ -76,5 +77,5 @@ def _hindrance_of_pair(step: ShownStep) -> str:
     if pair.low == pair.high:
         return "L = H: the box and Σμy = 0 leave this pair no room."
     if pair.best is None:
-        return "L_D has no maximum along this pair."
+        return "Lᴅ has no maximum along this pair."
     return "" if step.can_improve else "This pair is already at its best. Pick another."

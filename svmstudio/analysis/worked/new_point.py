@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from operator import mul
@@ -14,18 +15,24 @@ from svmstudio.analysis.worked.kernel_values import kernel_working
 from svmstudio.analysis.worked.number_format import NumberFormat, as_factor, vector
 from svmstudio.analysis.worked.statement import fitted_symbol, point_letter, write_input, write_label
 from svmstudio.analysis.worked.working import LONGEST_FRACTION_OF_DECIMALS, WorkedAnswer, WorkedSolution, is_short
+from svmstudio.core.arrays import Mask
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.errors import StudioError
 from svmstudio.core.exact.rationals import ONE, Surd, dot
 from svmstudio.core.exact.space import ExactSpace
 from svmstudio.core.exercises.variants import grid_steps
+from svmstudio.core.smo.solver import SmoSolver, why_not_smo
 from svmstudio.project.project import Project
 
 # So many places are drawn in the search for one that is no point of the data.
 DRAWS = 50
+# A place where |f| is less than this is too close to the boundary for its class to be a fair question.
+LEAST_F = 0.03
+MOST_SMO_STEPS = 400
 
 
 def new_point_of(project: Project) -> tuple[float, ...]:
-    """Return the probe, or else a place with round coordinates among the points, which depends on them alone."""
+    """Return the probe, or else a place with round coordinates among the points, and off the boundary."""
     if project.view.probe is not None:
         return project.view.probe
     x = project.data.training.points()
@@ -38,7 +45,26 @@ def new_point_of(project: Project) -> tuple[float, ...]:
         places += [tuple(map(float, map(mul, row, steps))) for row in counts.tolist()]
     taken = x.tolist()
     # A coordinate of 0 would spare the student a term of every inner product.
-    return min(places, key=lambda place: (list(place) in taken, 0 in place))
+    is_close = dict(zip(places, _are_close_to_boundary(project, places).tolist(), strict=True))
+    return min(places, key=lambda place: (list(place) in taken, is_close[place], 0 in place))
+
+
+@np.errstate(all="ignore")
+def _are_close_to_boundary(project: Project, places: list[tuple[float, ...]]) -> Mask:
+    """Estimate f by SMO, with the places as held-out points. A question sheet is made without the solution."""
+    training = project.data.training
+    count = len(training)
+    if why_not_smo(training, project.settings):
+        return np.zeros(len(places), bool)
+    joined = Dataset.of_targets(np.vstack([training.points(), places]), np.r_[training.targets, np.ones(len(places))])
+    try:
+        solver = SmoSolver(replace(joined, test=np.arange(len(joined)) >= count), project.settings)
+    except StudioError:
+        return np.zeros(len(places), bool)
+    while len(solver.steps) < MOST_SMO_STEPS and solver.take_next("gain", LEAST_F / 100):
+        pass
+    lower, upper = solver.state.intercept_bounds()
+    return np.abs(solver.state.u[count:] + (lower.max() + upper.min()) / 2) < LEAST_F
 
 
 def ask_for_prediction(project: Project) -> str:

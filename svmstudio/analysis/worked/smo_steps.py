@@ -132,7 +132,7 @@ def _with_terms(error: ArithmeticLine, state: ExactMultipliers, row: int, number
 def _formula(step: ArithmeticLine) -> str:
     """Return a line of Unicode arithmetic as the source of a formula."""
     source = _SUBSCRIPT.sub(lambda match: f"_{{{unicodedata.normalize('NFKC', match[0])}}}", step.text())
-    return re.sub("max|min|top|none", r"\\text{\g<0>}", source.replace("L_D", "L_{D}").replace("Σ", "∑"))
+    return re.sub("max|min|top|none", r"\\text{\g<0>}", source.replace("Lᴅ", "L_{D}").replace("Σ", "∑"))
 
 
 def _meets_kkt(state: ExactMultipliers) -> bool:

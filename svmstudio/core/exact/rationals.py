@@ -24,6 +24,8 @@ ROUNDINGS = 4
 LARGEST_ROOT_FACTOR = 1000
 # A fraction whose numerator times denominator reaches this is easier to read as a decimal.
 LARGEST_SHOWN_PRODUCT = 10**5
+# A computed number that is this close to a short fraction, relative to its size, is that fraction.
+COMPUTING_ERROR = 1e-11
 
 
 def as_typed(value: float) -> Fraction:
@@ -37,9 +39,21 @@ def as_typed(value: float) -> Fraction:
     return simple if short and abs(simple - written) <= ROUNDINGS * math.ulp(value) else written
 
 
+def short_fraction_near(value: float) -> Fraction | None:
+    """Return the short fraction that a computed number stands for, if there is one."""
+    if not math.isfinite(value):
+        return None
+    fraction = Fraction(value).limit_denominator(LARGEST_SHOWN_PRODUCT)
+    return fraction if _is_easy_to_read(fraction) and math.isclose(fraction, value, rel_tol=COMPUTING_ERROR) else None
+
+
+def _is_easy_to_read(value: Fraction) -> bool:
+    return abs(value.numerator) * value.denominator < LARGEST_SHOWN_PRODUCT
+
+
 def show_exactly(value: Fraction) -> str:
     """Return a short fraction as it is, and a long one as a decimal."""
-    if abs(value.numerator) * value.denominator < LARGEST_SHOWN_PRODUCT:
+    if _is_easy_to_read(value):
         return str(value).replace("-", "−")
     return show(to_float(value))
 

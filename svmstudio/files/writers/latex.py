@@ -12,7 +12,7 @@ _MOST_ROWS_ON_A_PAGE = 40
 _GREEK = {letter: unicodedata.name(letter).split()[-1] for letter in "αβγδζηθικμνξπρστυφχψωΓΔΘΞΠΣΥΦΨΩ"}
 MATHS = {
     **{letter: f"\\{name.lower() if letter.islower() else name.title()}" for letter, name in _GREEK.items()},
-    "λ": r"\lambda", "Λ": r"\Lambda", "ς": r"\varsigma",
+    "λ": r"\lambda", "Λ": r"\Lambda", "ς": r"\varsigma", "ᴅ": "{}_{D}",
     **{mark: f"{{}}_{{{plain}}}" for mark, plain in zip("₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖ", "0123456789+-ijk", strict=True)},
     **{mark: f"{{}}^{{{plain}}}" for mark, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵈᵏᵀ", "0123456789+-dkT", strict=True)},
     "ο": "o", "ε": r"\varepsilon", "µ": r"\mu", "−": "-", "±": r"\pm", "·": r"\cdot", "×": r"\times", "÷": r"\div",

@@ -12,11 +12,13 @@ from svmstudio.core.numbers import show_fixed
 from svmstudio.ui.canvas.class_layers import probe_votes_text
 from svmstudio.ui.canvas.labels import write_beside
 from svmstudio.ui.canvas.novelty_layers import draw_novelty_points
-from svmstudio.ui.canvas.styles import LEAST_CROSSED, point_size, ring
+from svmstudio.ui.canvas.styles import LEAST_CROSSED, pair_ring_size, point_size, ring
 from svmstudio.ui.charts.marks import Marker, Stroke, class_marker, look_marker
 from svmstudio.ui.charts.sketch import Sketch
 
 # Beyond this many points in sight, numbers would hide the picture. Zooming in brings them back.
+# The sign of a smaller f is left by rounding, and tells no class.
+ROUNDING_OF_F = 1e-12
 MOST_NUMBERS = 300
 MOST_COUNTS = 60
 # The steps of SMO name their points, so up to this many are numbered unasked.
@@ -99,7 +101,8 @@ def draw_numbers(sketch: Sketch, frame: Frame) -> None:
     view = frame.project.view
     numbered = "numbers" in view.layers or bool(view.shown_steps and len(rows) <= MOST_NUMBERED_FOR_SMO)
     sketch.markers(points[first[coincide]], Marker("circle", size * 0.33, sketch.theme.paper))
-    gaps = np.maximum(_ring_sizes(frame)[rows], size + 4) * 0.36 + 2
+    # Any point may be ringed as one of SMO's pair, and its number should not move when it is.
+    gaps = np.maximum(_ring_sizes(frame)[rows], pair_ring_size(size) if view.shown_steps else size + 4) * 0.36 + 2
     labels = np.ones(len(rows)) if frame.shows_whole_model else frame.project.data.targets[rows]
     corners = np.where(np.outer(labels, _away_from_boundary(frame)) < 0, -1, 1)
     for index in np.flatnonzero(numbered | (coincide & (len(rows) <= MOST_COUNTS))).tolist():
@@ -117,12 +120,15 @@ def draw_probe(sketch: Sketch, frame: Frame) -> None:
     if view.probe is None or place is None:
         return
     probability = probe_text(frame)
-    text = probe_votes_text(frame, view.probe, has_counts=not probability) if frame.shows_whole_model else "probe"
+    name = "new point" if "classify" in view.questions.asked else "probe"
+    text = probe_votes_text(frame, view.probe, has_counts=not probability) if frame.shows_whole_model else name
     if frame.solution:
         f = float(frame.solution.function(np.array([view.probe]))[0])
         text = f"f = {show_fixed(f)}"
         if not np.isfinite(f):
             text = NO_VALUE
+        elif frame.project.data.task == "classify" and abs(f) < ROUNDING_OF_F:
+            text = "f = 0: on the boundary"
         elif frame.project.data.task == "classify" and not probability:
             text += f" → {predicted_class_title(frame.project.data, f)}"
         elif frame.project.data.task == "novelty":

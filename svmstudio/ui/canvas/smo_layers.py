@@ -9,7 +9,7 @@ from svmstudio.analysis.smo.state import SmoState
 from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.numbers import subscript
 from svmstudio.project.notation import in_notation
-from svmstudio.ui.canvas.styles import point_size, violation_halo
+from svmstudio.ui.canvas.styles import pair_ring_size, point_size, violation_halo
 from svmstudio.ui.charts.marks import DOTTED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 
@@ -38,7 +38,7 @@ def draw_over_points(sketch: Sketch, frame: Frame) -> None:
         return
     theme = sketch.theme
     names = _named_points(frame, state)
-    size = point_size(len(frame.positions)) * 2 + 7
+    size = pair_ring_size(point_size(len(frame.positions)))
     ring = Marker("circle", size, stroke=Stroke(theme.accent, 2))
     sketch.markers(_places(frame, np.array(list(names), dtype=np.int64)), ring)
     ranks = dict(zip(state.violators[: len(RANKS)].tolist(), RANKS, strict=False)) if _has_ranks(state) else {}

@@ -62,6 +62,11 @@ def error_marker(theme: Theme, size: int) -> Marker:
     return Marker("cross", max(size * 0.8, 5), stroke=Stroke(theme.ink, 1.6 if size > 5 else 1.1))
 
 
+def pair_ring_size(size: float) -> float:
+    """Return the size of the ring round a point of this size that is one of SMO's pair."""
+    return 2 * size + 7
+
+
 def violation_halo(theme: Theme, size: float, share: float = 0.3) -> Marker:
     """Return what lies under a point that violates its KKT condition."""
     return Marker("circle", size, theme.tint(theme.bad, share))

@@ -25,6 +25,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         """Positions are log₁₀ of the values that are written."""
         self.limits = UNLIMITED
         """The least and the most that the quantity can be. The plot's padding beyond them has no ticks."""
+        self.room_for = ""
+        """A left axis is wide enough for this number too, so that charts above each other can line up."""
         self._specs: Any = None
         self.picture: bool | None = None
         self.restyle(theme)
@@ -45,7 +47,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             low, high = self.range
             ((spacing, values),) = self.tickValues(low, high, 400)
             texts = fixed_tick_texts(self) or ["−0.0", *self.tickStrings(values, 1, spacing)]
-            self.setWidth(math.ceil(max(map(metrics.horizontalAdvance, texts)) + 11 + title))
+            self.setWidth(math.ceil(max(map(metrics.horizontalAdvance, [*texts, self.room_for])) + 11 + title))
         self.picture = None
         self.update()
 

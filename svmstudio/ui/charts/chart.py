@@ -43,6 +43,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self._has_axes = axes
         self._vector = False
         self._header = ChartHeader()
+        self._axes_set: object = None
         self._other_headers: tuple[ChartHeader, ...] = ()
         self._mapping = Mapping((0, 1, 0, 1), QRectF())
         self.setAccessibleName(name)
@@ -90,7 +91,13 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
 
     def set_axes(self, across: str, up: str, ticks: tuple[Ticks | None, Ticks | None] = (None, None)) -> None:
         """Name the axes, and size them for the window that is set. `ticks` replaces an axis's numbers."""
-        for axis, title, named in zip((self.across, self.up), (across, up), ticks, strict=True):
+        axes = self.across, self.up
+        scales = [(axis.logarithmic, axis.limits) for axis in axes]
+        wanted = across, up, [named if named is None else list(named) for named in ticks], self._mapping.window, scales
+        if wanted == self._axes_set:
+            return
+        self._axes_set = wanted
+        for axis, title, named in zip(axes, (across, up), ticks, strict=True):
             axis.title = title
             axis.setTicks(None if named is None else [list(named)])
             axis.make_room()

@@ -34,6 +34,12 @@ class Mapping:
     def viewport(self) -> Viewport:
         return Viewport(self.window, max(round(self.rect.width()), 2), max(round(self.rect.height()), 2))
 
+    @cached_property
+    def of_pixels(self) -> "Mapping":
+        """The mapping of the same plot whose units are pixels."""
+        rect = self.rect
+        return Mapping((rect.left(), rect.right(), rect.bottom(), rect.top()), rect)
+
     def to_pixels(self, points: ArrayLike) -> Matrix:
         origin, corner, factor = self._parts
         # NumPy is several times faster along the long axis.
@@ -70,9 +76,7 @@ class Sketch:
         self._box = box.left(), box.top(), box.right(), box.bottom()
 
     def in_pixels(self) -> "Sketch":
-        rect = self.mapping.rect
-        identity = Mapping((rect.left(), rect.right(), rect.bottom(), rect.top()), rect)
-        pixels = Sketch(self.painter, identity, self.theme, vector=self.vector)
+        pixels = Sketch(self.painter, self.mapping.of_pixels, self.theme, vector=self.vector)
         pixels.written = self.written
         return pixels
 

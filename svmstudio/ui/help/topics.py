@@ -54,7 +54,7 @@ GLOSSARY: dict[str, Entries] = {
         ("Stationary", "They hold, but the kernel is indefinite, so they prove no optimum."),
     ),
     "Solving by hand": (
-        ("SMO", "Sequential minimal optimisation: raise the dual L_D by moving two multipliers at a time."),
+        ("SMO", "Sequential minimal optimisation: raise the dual Lᴅ by moving two multipliers at a time."),
         ("Error E", "f − y at a point. It is written without β₀, which cancels in a step."),
         ("Curvature η", "Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ. The best μⱼ is μⱼ + yⱼ(Eᵢ − Eⱼ)/η, clipped to [L, H]."),
         ("L and H", "The least and the greatest μⱼ that keep the pair in its box, with Σμy = 0."),

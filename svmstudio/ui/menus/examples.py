@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout
 
 from svmstudio.core.feature_maps import is_typed
+from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.files.examples import REAL_EXAMPLES, real_example
 from svmstudio.project import editing
 from svmstudio.project.project import Project
@@ -25,6 +26,8 @@ from svmstudio.worker import jobs
 FIRST_EXAMPLE = "separable"
 REAL_DATA_MENU = "Examples/Real data"
 NUMBER_LINE_HINT = "Click points onto the line. If no threshold separates them, choose Map ▸ Your own."
+FOUR_POINT_XOR = "XOR in four points"
+FOUR_POINT_XOR_HINT = "Small enough for a blackboard. Solve it in two steps under Solve by hand ▸ Solve it yourself."
 TASK_SUFFIXES = {"classify": "", "regress": " (regression)", "novelty": " (novelty detection)"}
 EXTRA_LAYERS: dict[str, set[Layer]] = {
     "separable": {"width"},
@@ -43,6 +46,12 @@ def sample_project(name: str, size: int | None = None, noise: float | None = Non
     view = View(DEFAULT_LAYERS | EXTRA_LAYERS.get(name, set()), truth=name if sample.truth else None)
     view = replace(view, lift="exact") if is_typed(sample.settings.feature_map) else view
     return Project(data, sample.settings, view, sample.title)
+
+
+def four_point_xor() -> Project:
+    """Return the textbooks' XOR, whose multipliers are all 1/8."""
+    project = editing.added(editing.blank_homework(), [(1, 1), (1, -1), (-1, -1), (-1, 1)], [1, 0, 1, 0])
+    return replace(project.with_settings(kernel=Polynomial(1, 2, 1)).with_view(window=None), title=FOUR_POINT_XOR)
 
 
 def install(window: Window) -> None:
@@ -104,6 +113,14 @@ def install(window: Window) -> None:
             "File",
             40,
             tip="Click one cloud of points, and see the frontier round it",
+        ),
+        Command(
+            "example_four_point_xor",
+            FOUR_POINT_XOR,
+            partial(start, four_point_xor, FOUR_POINT_XOR_HINT),
+            "Examples",
+            _place_in_menu(SAMPLES["xor"]),
+            tip=FOUR_POINT_XOR_HINT,
         ),
         Command("generate", "&Size, noise and seed…", generate, "Examples", 400, ("Ctrl+G",)),
         *(

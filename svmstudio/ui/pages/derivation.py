@@ -19,7 +19,7 @@ from svmstudio.ui.pages.derivation_chart import DerivationChart
 from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
 from svmstudio.ui.session import Session
-from svmstudio.ui.widgets import Choice, button, label, tooltip
+from svmstudio.ui.widgets import Choice, button, enable, label, tooltip
 
 NUMBERS_TIP = "Show what each term comes to in the open problem, and the arithmetic point by point."
 
@@ -83,8 +83,8 @@ class DerivationPage(Page):
         self.topic.show_value(argument.name)
         has_numbers = session.project.view.derivation.has_numbers
         self.numbers.setChecked(has_numbers)
-        self.back.setEnabled(self.index > 0)
-        self.next.setEnabled(self.index < len(argument.lines) - 1)
+        enable(self.back, self.index > 0, next_focus=self.chart)
+        enable(self.next, self.index < len(argument.lines) - 1, next_focus=self.chart)
         self._count.setText(f"{self.index + 1} of {len(argument.lines)}")
         self.remarks.setText(session.say(argument_remarks(argument, problem)))
         self.remarks.setVisible(bool(self.remarks.text()))

@@ -178,7 +178,7 @@ class DerivationLayout:
         amount = term.amount(self._optimum) if self._optimum else Amount()
         points = self._optimum.ids[amount.rows] if self._optimum and amount.rows is not None else np.arange(0)
         box = self._formulas.box(term.tex, size)
-        value = "" if value_depth is None else amount.text
+        value = self._optimum.write(amount.value) if self._optimum and value_depth is not None else ""
         # A value has the same room while its digits change, so that a drag does not shake the formula.
         room = max(self._metrics.horizontalAdvance(value), self._metrics.horizontalAdvance("0.0000")) if value else 0
         width = max(box.width(), room) + 0.25 * size

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
+from PySide6.QtCore import QElapsedTimer, QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
@@ -36,6 +36,8 @@ from svmstudio.ui.widgets import button, label, set_style_property
 
 # In text heights.
 SIDE_BY_SIDE_WIDTH = 64
+# While SMO plays quickly, the canvas shows every state, and this page is drawn at most this often.
+CHART_FRAME_MS = 40
 TABS: dict[SmoTab, tuple[str, str]] = {
     "step": ("Step", "The pair's box and parabola, and the step's arithmetic."),
     "points": ("Points", "Each point's multiplier and KKT condition, with the worst violator first."),
@@ -58,6 +60,8 @@ class SmoPage(Page):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas)
         self._shown: object = None
+        self._since_charts = QElapsedTimer()
+        self._since_charts.start()
         self.stepper = SmoStepper(self)
         self.stepper.playing_changed.connect(self.follow_if_visible)
         self.controls = SmoControls(session, self.stepper)
@@ -98,6 +102,9 @@ class SmoPage(Page):
         shown = state, view.smo_display, view.smo.rule, view.notation, session.theme, self.stepper.is_playing
         if state and shown == self._shown and not (view.smo_display.tab == "rules" or frame.is_behind):
             return
+        if state and self.stepper.is_playing_quickly and self._since_charts.elapsed() < CHART_FRAME_MS:
+            return
+        self._since_charts.restart()
         obstacle = None if state else self._obstacle()
         if not (state or obstacle):
             return

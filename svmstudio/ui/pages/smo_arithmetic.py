@@ -37,7 +37,7 @@ class ArithmeticChart(SmoChart):
         heading = step_heading(state.step) if state.step else ""
         if self.is_projected and len(self._lines()) == LINE_COUNT:
             last = self._lines()[-1]
-            heading += say(f", L_D = {last.result} {last.remark}")
+            heading += say(f", Lᴅ = {last.result} {last.remark}")
         self.set_header(ChartHeader(heading))
         count = PROJECTED_LINE_COUNT if self.is_projected else LINE_COUNT
         self.setMinimumHeight(round((count * LINE_HEIGHT + HEADING_HEIGHT) * self.theme.text_px))

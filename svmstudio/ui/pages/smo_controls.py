@@ -6,13 +6,14 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
+from svmstudio.analysis.class_wording import counted
 from svmstudio.analysis.smo.state import SmoState
 from svmstudio.analysis.smo.wording import objectives_text
 from svmstudio.core.smo.rules import RULES, PairRule
 from svmstudio.ui.pages.smo_stepper import SmoStepper
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
-from svmstudio.ui.widgets import Choice, Slider, Span, button, label, tooltip
+from svmstudio.ui.widgets import Choice, Slider, Span, button, enable, label, tooltip
 
 SPEEDS = (1, 3, 10, 30, 100, 1000, 10_000)
 
@@ -30,7 +31,7 @@ class SmoControls(QWidget):
         self.best = button("Best step", tip, stepper.best_step)
         self.best.setDefault(True)
         self.play = button("Play", "Let SMO take the remaining steps.", stepper.play_or_pause)
-        speeds = [(speed, f"{speed:,}/s") for speed in SPEEDS]
+        speeds = [(speed, f"{counted(speed, 'step')}/s") for speed in SPEEDS]
         self.speed = Choice[int]("Speed", speeds, stepper.set_speed, "How many steps are played in a second.")
         rules = [(rule, entry.title) for rule, entry in RULES.items()]
         self.rule = Choice[PairRule]("Pairs", rules, stepper.choose_rule, "How SMO chooses its pairs.")
@@ -41,11 +42,11 @@ class SmoControls(QWidget):
         self.slider.slid.connect(stepper.scrub)
         self.slider.settled.connect(stepper.finish)
         self.place = label()
-        self.objectives = label(role="faint", tip="The optimum lies between the dual L_D and the primal objective.")
+        self.objectives = label(role="faint", tip="The optimum lies between the dual Lᴅ and the primal objective.")
         self.objectives.setMinimumWidth(1)
         top = QHBoxLayout()
         top.setSpacing(4)
-        for widget, stretch in ((self.best, 0), (self.play, 0), (self.speed, 2), (self.rule, 3)):
+        for widget, stretch in ((self.best, 0), (self.play, 0), (self.speed, 1), (self.rule, 1)):
             top.addWidget(widget, stretch)
         middle = QHBoxLayout()
         middle.setSpacing(2)
@@ -61,15 +62,21 @@ class SmoControls(QWidget):
     def show_state(self, state: SmoState) -> None:
         stepper = self._stepper
         view = self._session.project.view
-        self.restart.setEnabled(state.total > 0)
-        self.back.setEnabled(state.count > 0)
-        self.forward.setEnabled(state.count < state.total)
-        self.best.setEnabled(stepper.has_best_step)
-        self.play.setEnabled(stepper.can_advance or state.count > 0)
+        usable = {
+            self.slider: state.total > 0,
+            self.best: stepper.has_best_step,
+            self.play: stepper.can_advance or state.count > 0,
+            self.restart: state.total > 0,
+            self.back: state.count > 0,
+            self.forward: state.count < state.total,
+        }
+        next_focus = next((control for control, is_usable in usable.items() if is_usable), self.rule)
+        next_focus.setEnabled(True)
+        for control, is_usable in usable.items():
+            enable(control, is_usable, next_focus=next_focus)
         self.play.setText("Pause" if stepper.is_playing else "Play" if stepper.can_advance else "Replay")
         self.speed.show_value(view.smo_display.speed)
         self.rule.show_value(view.smo.rule)
-        self.slider.setEnabled(state.total > 0)
         self.slider.show_value(min(view.smo.position, state.total), Span(0, state.total, 1))
         self.place.setText(f"Step {state.count:,} of {state.total:,}")
         widest = f"Step {state.total:,} of {state.total:,} "

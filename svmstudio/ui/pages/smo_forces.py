@@ -22,6 +22,7 @@ class BalanceChart(SmoChart):
         self._of_torques = of_torques
         self._forces: Forces | None = None
         self._sums = np.zeros(1)
+        self.up.room_for = "−0.0000"
 
     def show_state(self, state: SmoState) -> None:
         frame = self.session.frame.shown

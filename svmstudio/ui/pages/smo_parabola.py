@@ -53,7 +53,7 @@ class ParabolaChart(SmoChart):
         best_gain = 0.0 if step.pair.best is None else step.pair.gain(step.pair.best)
         marked = {0.0, best_gain} if best_gain > 0.25 * spread else {best_gain}
         levels = [(self._base + gain, show(self._base + gain)) for gain in marked]
-        title = "L_D" if self._base == step.objective else "rise in L_D"
+        title = "Lᴅ" if self._base == step.objective else "rise in Lᴅ"
         self.set_small_axes(self.multiplier_name(step.ids[1]), title, shown_span(step.pair), levels)
         self.redraw()
 

@@ -143,7 +143,7 @@ class DualChart(PlaneChart):
             return
         theme = self.theme
         names = [self.multiplier_name(point) for point in plane.ids]
-        heading = f"L_D over {names[0]} and {names[1]}"
+        heading = f"Lᴅ over {names[0]} and {names[1]}"
         if len(names) == 3:
             heading += f", with {names[2]} from {self.session.say('Σμy = 0')}"
         is_slice = self.session.frame.shown.project.data.training_count > len(names)

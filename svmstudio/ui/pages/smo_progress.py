@@ -21,8 +21,9 @@ FEWEST_STEPS_SHOWN = 5
 MOST_DOTS = 40
 # Early primal values are often huge. They are shown up to this many times the least one.
 TALLEST_PRIMAL = 4.0
-# A smaller gap, relative to the objective, is drawn at this level.
-LEAST_GAP = 1e-10
+# A gap is drawn down to this many powers of ten below the objective.
+GAP_DECADES = 10
+WIDEST_TICK = "≤ 1e−10"
 
 
 class HistoryChart(SmoChart):
@@ -32,18 +33,20 @@ class HistoryChart(SmoChart):
         super().__init__(session, stepper, name)
         self.state: SmoState | None = None
         self.across.limits = NOT_NEGATIVE
+        self.up.room_for = WIDEST_TICK
         self.setMinimumHeight(110)
 
     def show_range(self, state: SmoState, bottom: float, top: float, title: str, levels: Ticks | None = None) -> None:
         self.state = state
-        last: float = max(state.total, FEWEST_STEPS_SHOWN)
-        if self.stepper.is_playing:
-            # Room is made in jumps, so that the curves are seen to grow and the axis is seldom redrawn.
-            last = 1.5 ** math.ceil(math.log(last, 1.5))
+        last = self.room_up_to(max(state.total, FEWEST_STEPS_SHOWN))
         self.set_window((-0.02 * last, 1.03 * last, bottom, top))
         ticks = [(float(count), str(count)) for count in range(round(last) + 1)] if last < 10 else None
         self.set_axes("step", title, (ticks, levels))
         self.redraw()
+
+    def room_up_to(self, value: float) -> float:
+        """While playing, room is made in jumps, so that the curves are seen to move and the axes are seldom redrawn."""
+        return 1.5 ** math.ceil(math.log(value, 1.5)) if self.stepper.is_playing else value
 
     def drag_to(self, place: Vector) -> None:
         self.stepper.scrub(float(place[0]))
@@ -75,10 +78,11 @@ class ObjectivesChart(HistoryChart):
         _, duals, primals = state.history.T
         primals = primals[np.isfinite(primals) & state.has_primal]
         top = max(duals.max(), min(primals.max(), TALLEST_PRIMAL * primals.min()) if len(primals) else 0) or 1.0
-        keys = [LegendKey("dual L_D", Stroke(theme.accent, 2))]
+        top = self.room_up_to(top)
+        keys = [LegendKey("dual Lᴅ", Stroke(theme.accent, 2))]
         if state.has_primal:
             keys.insert(0, LegendKey(self.session.say("primal, with the best β₀"), Stroke(theme.good, 2)))
-        warning = "" if state.has_primal else "K is not positive semi-definite here, so no primal value bounds L_D."
+        warning = "" if state.has_primal else "K is not positive semi-definite here, so no primal value bounds Lᴅ."
         self.set_header(ChartHeader("", warning, tuple(keys)))
         self.show_range(state, -0.04 * top, 1.08 * top, "objective")
 
@@ -107,14 +111,17 @@ class GapChart(HistoryChart):
 
     def show_state(self, state: SmoState) -> None:
         counts, duals, primals = state.history.T
-        gaps = np.maximum(primals - duals, LEAST_GAP * (duals.max() or 1.0))
+        least_power = math.floor(math.log10(duals.max() or 1.0)) - GAP_DECADES
+        gaps = np.maximum(primals - duals, 10.0**least_power)
         heights = np.where(np.isfinite(gaps), np.log10(gaps), np.nan)
         self._curve = np.column_stack([counts, heights])
         known = heights[np.isfinite(heights)] if np.isfinite(heights).any() else np.zeros(1)
-        top = math.ceil(known.max() + 0.2)
-        bottom = min(math.floor(known.min() - 0.2), top - 2)
-        powers = range(top - 1, bottom - 1, -math.ceil((top - bottom) / 3))
-        self.show_range(state, bottom - 0.2, top + 0.2, "gap", [(power, show(10.0**power)) for power in powers])
+        top = math.ceil(max(known.max(), least_power + GAP_DECADES) + 0.2)
+        bottom = max(min(math.floor(known.min()), top - 2), least_power)
+        powers = range(bottom, top + 1, math.ceil((top - bottom + 1) / 3))
+        levels = [(float(power), f"{'≤ ' if power == least_power else ''}{show(10.0**power)}") for power in powers]
+        padding = 0.1 * (top - bottom)
+        self.show_range(state, bottom - padding, top + padding, "gap", levels)
 
     def draw_contents(self, sketch: Sketch) -> None:
         if self.state:

@@ -11,6 +11,8 @@ from svmstudio.project.smo_work import HandStep, SmoTab, SmoWork
 from svmstudio.ui.pages.page import Page
 
 FRAME_MS = 16
+# In steps a second: too many for the eye to follow each one.
+QUICK_SPEED = 30
 # Playing never makes up for more than this much time at once, so that it stays smooth on a slow machine.
 LONGEST_FRAME_SECONDS = 0.05
 
@@ -38,6 +40,10 @@ class SmoStepper(QObject):
     @property
     def is_playing(self) -> bool:
         return self._player.isActive()
+
+    @property
+    def is_playing_quickly(self) -> bool:
+        return self.is_playing and self._session.project.view.smo_display.speed >= QUICK_SPEED
 
     @property
     def state(self) -> SmoState | None:
@@ -143,7 +149,7 @@ class SmoStepper(QObject):
         self._stop()
         if has_moved and is_refused:
             self._session.abandon()
-            self._session.noticed.emit("L_D is no higher there, so that step was not taken.")
+            self._session.noticed.emit("Lᴅ is no higher there, so that step was not taken.")
         elif has_moved:
             work = replace(self._work, is_trial=False)
             self._session.commit(self._session.project.with_view(smo=work), self._undo_text)

@@ -79,6 +79,9 @@ class SolverPage(StudyPage[SolverStory]):
         self.chart.show_story(story, warning, self.message)
         self.start.setText(self.session.say(start_sentence(story)) if story else "")
         self.steps.show_table(steps_table(story) if story else None)
+        # The room that a short table has no rows for goes to the chart.
+        rows_height = self.steps.verticalHeader().length() + 2 * self.steps.frameWidth()
+        self.steps.setMaximumHeight(self.steps.horizontalHeader().sizeHint().height() + rows_height)
         self.choose_entry(self._entry)
 
     def choose_entry(self, index: int) -> None:

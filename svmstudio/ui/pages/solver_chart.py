@@ -71,7 +71,7 @@ class ErrorChart(StudyChart):
         left, right, _, _ = sketch.mapping.window
         level = math.log10(OPTIMAL)
         sketch.segments((left, level), (right, level), Stroke(theme.good, 1.2, DASHED))
-        sketch.text((left, level), "Optimal", theme.good, anchor=(0, 0), offset=(4, 1))
+        sketch.text((right, level), "Optimal", theme.good, anchor=(1, 0), offset=(-4, 1))
         sketch.curve(self._smo, self._smo_stroke())
         whole = self._own[self._is_whole]
         sketch.curve(whole, Stroke(theme.accent, 2.2))

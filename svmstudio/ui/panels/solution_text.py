@@ -73,6 +73,8 @@ class SolutionText(QWidget):
 
     def _follow(self) -> None:
         session = self.session
+        if session.in_gesture and not self.isVisible():
+            return
         frame = self.session.frame
         solved = frame.model if frame.shows_whole_model else frame.shown.solution
         shown = (solved, self.width(), session.theme, frame.project.view.notation, session.is_slow)

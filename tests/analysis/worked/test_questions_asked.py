@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from svmstudio.analysis.worked.document import Worksheet
+from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.analysis.worked.new_point import new_point_of
 from svmstudio.analysis.worked.sheets import answer_sheet, check_size, final_answers, question_sheet
 from svmstudio.core.dataset import Dataset
@@ -113,6 +114,14 @@ def test_what_is_needed_but_not_asked_is_given_or_else_worked():
     assert r"\beta_{0} = -2" not in text_of(question_sheet, asking(PAIR, HARD, "function"))
     assert "multipliers are" not in text_of(question_sheet, asking(PAIR, HARD, "support classify"))
     assert "Trial 1" in text_of(answer_sheet, asking(PAIR, HARD, "multipliers"))
+
+
+@pytest.mark.parametrize("kind", ["hard", "soft"])
+def test_the_new_point_is_never_on_the_boundary(kind):
+    for seed in range(25):
+        project = exercise_project(kind, seed)
+        solution = fit_machine(project.data, project.settings).solution
+        assert abs(solution.function(np.array([new_point_of(project)]))[0]) > 0.02
 
 
 def test_the_new_point_lies_among_the_points_and_on_no_axis():

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent
 
 from svmstudio.analysis import scenes
 from svmstudio.core.formulations.nu_svc import NuClassification
-from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.project import editing
 from svmstudio.project.smo_work import HandStep
+from svmstudio.ui.charts.pyqtgraph_internals import fixed_tick_texts
 from svmstudio.ui.menus.examples import sample_project
 from tests.driver import send_mouse, wait_until
 from tests.ui.presenting import audit
@@ -97,7 +97,7 @@ def test_playing_is_one_step_to_undo_and_can_be_scrubbed(user):
 
 def test_xor_is_solved_by_hand_while_presenting(user):
     corners = [(1, 1), (1, -1), (-1, -1), (-1, 1)]
-    user.open(homework(corners, [1, 0, 1, 0]).with_settings(kernel=Polynomial(1, 2, 1)))
+    user.command("example_four_point_xor")
     page = user.page("smo")
     audit.present(user, 1280, 720)
     for pair in (corners[:2], corners[2:]):
@@ -110,6 +110,27 @@ def test_xor_is_solved_by_hand_while_presenting(user):
         page.stepper.show_tab(tab)
         user.settle()
         assert audit.clipped(user.window) == audit.small_type(user.window) == []
+
+
+def test_the_focus_stays_on_the_page_when_its_button_is_disabled(user):
+    user.open(homework([(0, 0), (2, 2)], [0, 1]))
+    controls = user.page("smo").controls
+    for pressed, next_focus in ((controls.best, controls.slider), (controls.restart, controls.best)):
+        pressed.setFocus()
+        pressed.click()
+        user.settle()
+        assert not pressed.isEnabled()
+        assert user.window.focusWidget() is next_focus
+
+
+def test_a_gap_of_zero_is_drawn_at_a_level_that_says_at_most(user):
+    user.open(homework([(0, 0), (2, 2)], [0, 1]))
+    page = user.page("smo")
+    page.stepper.show_tab("progress")
+    page.controls.best.click()
+    user.settle()
+    assert fixed_tick_texts(page.gap.up)[0] == "≤ 1e−11"
+    assert page.gap.mapping.rect.left() == page.objectives.mapping.rect.left()
 
 
 def test_a_scene_keeps_its_steps_and_the_clicker_goes_through_them(user):
