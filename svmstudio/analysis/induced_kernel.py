@@ -16,13 +16,14 @@ from svmstudio.core.expression.nodes import (
     is_constant,
     with_children,
 )
-from svmstudio.core.expression.printing import TEXT, written
+from svmstudio.core.expression.printing import TEX, TEXT, term_pieces, written
 from svmstudio.core.feature_maps import (
     MOST_MAPPED_FEATURES,
     FeatureMap,
     evaluated,
     is_typed,
     preset_kernel,
+    preset_kernel_tex,
     typed_coordinates,
 )
 
@@ -43,6 +44,20 @@ def induced_kernel_text(name: FeatureMap, feature_count: int) -> str:
     text += " + …" if len(coordinates) > MOST_TERMS_WRITTEN else ""
     known = as_polynomial_kernel(coordinates, feature_count)
     return f"{text} = {written(known, TEXT)}" if known else text
+
+
+@lru_cache(maxsize=32)
+def induced_kernel_pieces(name: FeatureMap, feature_count: int) -> tuple[str, ...]:
+    """Return the same in TeX, in pieces between which a line may break."""
+    if not is_typed(name):
+        return (preset_kernel_tex(name),)
+    coordinates = typed_coordinates(name)
+    pieces = term_pieces(induced_kernel(coordinates[:MOST_TERMS_WRITTEN]), TEX)
+    if len(coordinates) > MOST_TERMS_WRITTEN:
+        pieces.append(r"\text{+}\;\cdots")
+    if known := as_polynomial_kernel(coordinates, feature_count):
+        pieces.append(rf"\text{{=}}\;{written(known, TEX)}")
+    return tuple(pieces)
 
 
 def induced_kernel(coordinates: tuple[Expression, ...]) -> Expression:

@@ -61,8 +61,8 @@ def run(args: argparse.Namespace) -> int:
     if args.save_weights:
         check_destination(args.save_weights, [".csv"], inputs)
     opened = opened_from(args)
-    if args.save_weights and not opened.project.settings.kernel.is_linear:
-        raise SettingError("Only the linear kernel has a weight for each feature. Choose it (--kernel linear).")
+    if args.save_weights and not opened.project.settings.kernel.has_degree_one:
+        raise SettingError("Each feature has a weight only where f is linear. Try --kernel linear.")
     opened = replace(opened, project=with_probabilities_option(opened.project, args))
     data = opened.project.data
     if args.save and args.save.suffix.lower() == libsvm_model.SUFFIX:

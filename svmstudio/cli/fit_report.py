@@ -162,7 +162,7 @@ def _solution_entries(data: Dataset, solution: Solution, exact: "ExactSolution |
             entries.append(("β", f"({listed(map(str, exact.weights), _MOST_LISTED)})"))
         else:
             entries.append(("β", f"({listed(solution.weights.tolist(), _MOST_LISTED, partial(show, digits=6))})"))
-        entries += _strongest_entries(data, solution)
+    entries += _strongest_entries(data, solution)
     low, high = (show(end, 6) for end in solution.intercept_interval)
     interval = f", or anything from {low} to {high}" if low != high else ""
     symbol = "β₀ = −ρ" if data.task == "novelty" else "β₀"

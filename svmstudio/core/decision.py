@@ -58,6 +58,18 @@ class DecisionFunction:
     feature_count: int = 0
     """How many features the data had, before any map."""
 
+    @cached_property
+    def as_plane(self) -> Plane | None:
+        """f as a plane in the fitted space, for any kernel of degree 1. Other kernels give None, even if β = 0."""
+        kernel = self.settings.kernel
+        if not kernel.has_degree_one:
+            return None
+        if self.plane:
+            return self.plane
+        offset, slope = map(float, kernel.polynomial_weights() or ())
+        weights = slope * np.asarray(self.support.T @ self.coefficients)
+        return Plane(np.zeros(len(weights)), weights, self.intercept + offset * float(self.coefficients.sum()))
+
     def terms(self, point: Vector) -> Vector:
         """Return each support vector's term aᵢK(x, xᵢ) at one point."""
         with np.errstate(all="ignore"):

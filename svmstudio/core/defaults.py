@@ -46,6 +46,8 @@ def automatic_scale(x: Features) -> ScaleKind:
 
 def derived_scaling(kind: ScaleKind, kernel: type[Kernel], data: Dataset) -> Scaling:
     """Return the scaling of the training rows. Sparse ones stay uncentred where that gives the same model."""
+    if kind == "none":
+        return Scaling()
     return Scaling.derived(kind, data.training.x, centres_sparse=_centres_sparse(kernel, data))
 
 
@@ -125,7 +127,7 @@ def rederived(settings: Settings, data: Dataset, scale: ScaleKind | None = None)
     """Return the settings with the scaling, and a derived γ, taken afresh from this data."""
     scaling = derived_scaling(scale or settings.scaling.kind, type(settings.kernel), data)
     kernel = settings.kernel
-    if settings.gamma_is_derived:
+    if settings.gamma_is_derived and settings.gamma is not None:
         kernel = kernel.with_gamma(default_gamma(type(kernel), scaling, data))
     is_automatic = settings.scaling_is_automatic and scale is None and len(data) > 0
     return replace(settings, scaling=scaling, kernel=kernel, scaling_is_automatic=is_automatic)

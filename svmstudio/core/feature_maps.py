@@ -51,6 +51,7 @@ class _Definition:
     monomials: Callable[[int], list[Monomial]]
     """From the number of features."""
     induced_kernel: str
+    induced_kernel_tex: str
 
 
 def _singles(count: int, factor: int = 1) -> list[Monomial]:
@@ -66,11 +67,19 @@ def _cross_terms(count: int) -> list[Monomial]:
 
 
 _ONE = Monomial(1, ())
+_DOT_TEX = r"\langle x, x'\rangle"
+_SQUARES_TEX = r"\Sigma (x_j x'_j)^2"
 _DEFINITIONS: dict[FeatureMap, _Definition] = {
-    "none": _Definition(_singles, "⟨x, x′⟩"),
-    "squares": _Definition(lambda p: [*_singles(p), *_squares(p)], "⟨x, x′⟩ + Σxⱼ²x′ⱼ²"),
-    "circle": _Definition(lambda p: [*_squares(p), *_singles(p, 2), _ONE], "1 + 2⟨x, x′⟩ + Σxⱼ²x′ⱼ²"),
-    "quadratic": _Definition(lambda p: [_ONE, *_singles(p, 2), *_squares(p), *_cross_terms(p)], "(1 + ⟨x, x′⟩)²"),
+    "none": _Definition(_singles, "⟨x, x′⟩", _DOT_TEX),
+    "squares": _Definition(
+        lambda p: [*_singles(p), *_squares(p)], "⟨x, x′⟩ + Σxⱼ²x′ⱼ²", f"{_DOT_TEX} + {_SQUARES_TEX}"
+    ),
+    "circle": _Definition(
+        lambda p: [*_squares(p), *_singles(p, 2), _ONE], "1 + 2⟨x, x′⟩ + Σxⱼ²x′ⱼ²", f"1 + 2{_DOT_TEX} + {_SQUARES_TEX}"
+    ),
+    "quadratic": _Definition(
+        lambda p: [_ONE, *_singles(p, 2), *_squares(p), *_cross_terms(p)], "(1 + ⟨x, x′⟩)²", f"(1 + {_DOT_TEX})^2"
+    ),
 }
 
 
@@ -123,6 +132,10 @@ def map_title(name: FeatureMap) -> str:
 def preset_kernel(name: FeatureMap) -> str:
     """Return the formula of a preset's ⟨h(x), h(x′)⟩ as text."""
     return _DEFINITIONS[name].induced_kernel
+
+
+def preset_kernel_tex(name: FeatureMap) -> str:
+    return _DEFINITIONS[name].induced_kernel_tex
 
 
 @overload

@@ -2,14 +2,13 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from svmstudio.analysis.induced_kernel import induced_kernel_text
+from svmstudio.analysis.induced_kernel import induced_kernel_pieces, induced_kernel_text
 from svmstudio.core.expression.printing import TEX, written
 from svmstudio.core.feature_maps import MOST_MAPPED_FEATURES, FeatureMap, is_typed, typed_coordinates
 from svmstudio.project.editing import choose_map
-from svmstudio.project.project import Project
-from svmstudio.ui.formula_field import FormulaField
+from svmstudio.ui.formula_field import FormulaField, TypesetFormula
 from svmstudio.ui.session import Session
-from svmstudio.ui.widgets import Choice, fill_with_titled_row
+from svmstudio.ui.widgets import Choice, fill_with_titled_row, tooltip
 
 TYPED = "typed"
 MAP_TITLES = {
@@ -27,17 +26,26 @@ PRESET_COORDINATES = {
 TIP = "A feature map works out new coordinates h(x) for each point, and a linear SVM is fitted on those."
 FIELD_TIP = (
     "The coordinates of h(x), separated by commas, such as x1, x1^2. "
-    "They may use + − * / ^, abs, min, max, exp, log, sqrt, tanh, sin, cos and pi."
+    "They may use + − * / ^, abs, min, max, exp, log, sqrt, tanh, sinh, cosh, sin, cos and pi."
 )
 # A map of your own starts as the first features themselves, to be added to.
 STARTING_FEATURES = 3
 
 
-def map_formulas(project: Project) -> str:
-    """Return the kernel that the project's map induces, and a preset's coordinates."""
-    name = project.settings.feature_map
-    kernel = f"K = {induced_kernel_text(name, project.data.p)}"
-    return kernel if is_typed(name) else f"h = ({PRESET_COORDINATES[name]})\n{kernel}"
+class InducedKernelFormula(TypesetFormula):
+    """The kernel that a map induces. It is hidden while there is no map."""
+
+    def __init__(self, session: Session, heading: str) -> None:
+        super().__init__(session)
+        self._heading = heading
+        self.setAccessibleName("The induced kernel")
+        self.setToolTip(tooltip("The kernel that this map induces. With it, the same model needs no map."))
+
+    def show_map(self, name: FeatureMap, feature_count: int) -> None:
+        has_map = name != "none"
+        self.show_pieces((self._heading, *induced_kernel_pieces(name, feature_count)) if has_map else ())
+        self.setAccessibleDescription(induced_kernel_text(name, feature_count))
+        self.setVisible(has_map)
 
 
 class FeatureMapControl(QWidget):

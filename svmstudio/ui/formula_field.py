@@ -32,6 +32,9 @@ KEEPS_LAST = "The model keeps the last good formula."
 
 
 class FormulaField(QWidget):
+    slip_changed = Signal(bool)
+    """Whether the field now shows a slip."""
+
     def __init__(
         self,
         session: Session,
@@ -69,7 +72,7 @@ class FormulaField(QWidget):
         self.editor.abandoned.connect(self.revert)
         self._pause.timeout.connect(self._use)
         session.opened.connect(self.revert)
-        session.restyled.connect(self._restyle)
+        session.restyled.connect(self._check)
 
     @property
     def text(self) -> str:
@@ -96,7 +99,7 @@ class FormulaField(QWidget):
 
     def hideEvent(self, event: QEvent) -> None:
         # An undo or another control hid the field, and must not be followed by what was half typed.
-        if self._pause.isActive():
+        if self._pause.isActive() or (self._is_slim and self.reason.text()):
             self.revert()
 
     def _follow_typing(self) -> None:
@@ -115,10 +118,6 @@ class FormulaField(QWidget):
         self.typeset.show_pieces(pieces)
         return True
 
-    def _restyle(self) -> None:
-        self._check()
-        self.typeset.arrange()
-
     def _finish(self) -> None:
         self._use()
         if self._is_slim and self.reason.text() and self.isVisible():
@@ -135,6 +134,8 @@ class FormulaField(QWidget):
     def _mark(self, error: StudioError | None) -> None:
         span = (error.start, error.end) if isinstance(error, FormulaError) else (0, len(self.text))
         self.editor.underline(span if error else None, QColor(self._session.theme.bad))
+        if bool(error) != bool(self.reason.text()):
+            self.slip_changed.emit(bool(error))
         self.reason.setText(f"{error} {KEEPS_LAST}" if error else "")
         self.reason.setVisible(bool(error) and not self._is_slim)
         self.editor.setAccessibleDescription(self.reason.text())
@@ -244,8 +245,11 @@ class TypesetFormula(QWidget):
         """Those on show. They are drawn faint until the wanted ones have been typeset."""
         self._places: list[tuple[QPointF, float]] = []
         self._typesetter.arrived.connect(self.arrange)
+        session.restyled.connect(self.arrange)
 
     def show_pieces(self, pieces: tuple[str, ...]) -> None:
+        if pieces == self._wanted:
+            return
         self._wanted = pieces
         self.setAccessibleDescription(" ".join(pieces))
         self.arrange()

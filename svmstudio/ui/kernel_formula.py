@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
 
-from svmstudio.analysis.pages.typesetting import kernel_pieces
 from svmstudio.core.expression.parsing import parse_formula
+from svmstudio.core.expression.printing import TEX_AS_TYPED, term_pieces
 from svmstudio.core.kernels.starting_points import STARTING_POINTS
 from svmstudio.core.kernels.typed import kernel_vocabulary, typed_kernel
 from svmstudio.project.editing import type_kernel
@@ -15,7 +15,7 @@ from svmstudio.ui.widgets import tooltip
 
 TIP = (
     "K(x, z) in the vectors x and z, their coordinates x1, z1, …, and gamma, r and d, which get sliders. "
-    "It may use + − * / ^, dot, norm, sum, abs, min, max, exp, log, sqrt, tanh, sin, cos and pi."
+    "It may use + − * / ^, dot, norm, sum, abs, min, max, exp, log, sqrt, tanh, sinh, cosh, sin, cos and pi."
 )
 
 
@@ -25,6 +25,7 @@ class KernelFormulaControl(QWidget):
         self._session = session
         self.setObjectName("formula")
         self.field = FormulaField(session, "Kernel formula", self._read, self._enter, TIP, slim=slim)
+        self.field.slip_changed.connect(session.mark_kernel_slip)
         self.setFocusProxy(self.field)
         self.starts = _link("Start from ▾", "Formulas to start from, valid and not.")
         self.starts.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -56,7 +57,7 @@ class KernelFormulaControl(QWidget):
         expression = parse_formula(text, kernel_vocabulary(self._session.project.data.p))
         # This refuses a formula that is too costly, or is not symmetric.
         typed_kernel(text)
-        return kernel_pieces(expression)
+        return ["K =", *term_pieces(expression, TEX_AS_TYPED)]
 
     def _enter(self, text: str) -> None:
         self._session.commit(type_kernel(self._session.project, text), "Change formula")

@@ -45,6 +45,7 @@ class Session(QObject):
     restyled = Signal()
     staged = Signal()
     """`is_staged` changed."""
+    kernel_slip_changed = Signal()
     noticed = Signal(str)
     """A short message for the user."""
 
@@ -60,6 +61,8 @@ class Session(QObject):
         """Whether a scene is shown as its audience sees it, without the window's panels."""
         self.is_slow = False
         """Whether the solve under way has lasted long enough to say so."""
+        self.has_kernel_slip = False
+        """Whether the kernel's field holds a formula that was refused, and so not the model's."""
         self._before_gesture: Project | None = None
         self._viewport: Viewport | None = None
         self._last_request: Request | None = None
@@ -185,6 +188,10 @@ class Session(QObject):
     def redo(self) -> None:
         if not self.in_gesture:
             self.history.redo()
+
+    def mark_kernel_slip(self, has_slip: bool) -> None:
+        self.has_kernel_slip = has_slip
+        self.kernel_slip_changed.emit()
 
     def restyle(self, theme: Theme) -> None:
         self.theme = theme.for_project(self.project)

@@ -50,7 +50,7 @@ PIECES = [
     ],
 ]
 NUMBERS = ["1", "2", "0.5", "3", "0", "gamma", "r", "d", "pi", "(-1)"]
-FUNCTIONS = ["exp", "log", "sqrt", "tanh", "sin", "cos", "abs"]
+FUNCTIONS = ["exp", "log", "sqrt", "tanh", "sinh", "cosh", "sin", "cos", "abs"]
 # Each is filled with one function of x, and the same of z.
 OF_COORDINATES = ["{0}*{1}", "({0} - {1})^2", "abs({0} - {1})", "min({0}, {1})", "max({0}, {1})", "{0} + {1}"]
 OF_COORDINATES += ["cos({0} - {1})", "sin({0} - {1})^2", "{0} - {1}"]

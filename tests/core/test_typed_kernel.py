@@ -12,12 +12,11 @@ from pytest import approx  # noqa: PT013
 from scipy.sparse import csr_array
 from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 
-from svmstudio.analysis.pages.typesetting import kernel_pieces
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import rederived, suited_to, with_typed_kernel
 from svmstudio.core.errors import FormulaError, SettingError, StudioError
 from svmstudio.core.exact.solving import solve_exactly
-from svmstudio.core.expression.printing import as_typed_style, written
+from svmstudio.core.expression.printing import TEX_AS_TYPED, as_typed_style, term_pieces, written
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit, fit_machine
 from svmstudio.core.formulations.c_svc import CSVC
@@ -98,7 +97,7 @@ def test_a_built_in_kernel_is_recognised_in_any_spelling(formula, equivalent):
 @pytest.mark.parametrize("formula", STARTING_POINTS.values())
 def test_each_starting_point_is_typeset_and_solved(formula):
     settings = with_typed_kernel(suited_to(MOONS), formula, MOONS)
-    assert all(ziamath.Latex(tex).getsize()[0] for tex in kernel_pieces(settings.kernel.expression))
+    assert all(ziamath.Latex(tex).getsize()[0] for tex in term_pieces(settings.kernel.expression, TEX_AS_TYPED))
     assert fit_machine(MOONS, settings).solved
 
 

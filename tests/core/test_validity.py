@@ -34,6 +34,7 @@ def verdict(formula, data=CLOUD, **values):
         "(x·z - 1)^2 + 2x·z",
         "exp(dot(x, z))",
         "2^(x·z)",
+        "cosh(x.z) + sinh(x.z)/2",
         "exp(-gamma*norm(x - z))",
         "exp(-norm(x - z)^1.5)*(1 + x·z)^2",
         "exp(2x·z - x·x - z·z)",

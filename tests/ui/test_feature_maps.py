@@ -16,7 +16,7 @@ from svmstudio.project.project import Project
 from svmstudio.project.view import Layer, Probabilities, View
 from svmstudio.ui.menus.examples import sample_project
 from tests.degenerate import DEGENERATE
-from tests.driver import LEFT, RIGHT
+from tests.driver import LEFT, RIGHT, wait_until
 from tests.ui.pages.charts import drag, svg_of, texts_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -45,7 +45,8 @@ def test_four_points_on_a_line_are_separated_by_a_typed_map(user):
     assert chart.isVisible()
     assert chart.frame.positions.tolist() == [[-3, 9], [-1, 1], [1, 1], [2, 4]]
     np.testing.assert_allclose(chart.frame.drawing.curves.middle @ (0.2, 0.6), 1.8, atol=1e-4)
-    assert "K(x, x′) = x₁ x′₁ + x₁² x′₁²" in texts_of(page)
+    for formula in (page.kernel, user.window.model_panel.induced_kernel):
+        wait_until(lambda formula=formula: formula.pieces[1:] == ("x_{1} x'_{1}", r"\text{+}\;x_{1}^{2} x'_{1}^{2}"))
     assert "2/‖β‖ = 3.162" in svg_of(chart)
     drag(chart, chart.mapping.to_pixels((2, 4))[0])
     assert user.project.view.selection == (4,)

@@ -2,9 +2,6 @@
 
 from contextlib import suppress
 
-from svmstudio.core.expression.nodes import Expression, Negative, Operation
-from svmstudio.core.expression.printing import TEX_AS_TYPED, written
-
 INK = "#010203"
 """The colour that formulas are typeset in, for the window to replace with its own."""
 TYPE_SIZE = 20
@@ -12,18 +9,6 @@ DISPLAYED = r"\displaystyle "
 """What a written formula begins with if it has a line to itself."""
 LONGEST_WRITTEN = 2000
 BLANK_SVG = '<svg viewBox="0 0 0 0"/>'
-
-
-def kernel_pieces(expression: Expression) -> list[str]:
-    """Return a typed kernel in TeX, cut before each of its outermost terms, where a line may break."""
-    if not (isinstance(expression, Operation) and expression.operator == "+"):
-        return ["K =", written(expression, TEX_AS_TYPED)]
-    last = expression.right
-    term = last.inner if isinstance(last, Negative) else last
-    tex = written(term, TEX_AS_TYPED)
-    needs_brackets = isinstance(term, Negative) or (isinstance(term, Operation) and term.operator == "+")
-    sign = r"\text{+}\;" if term is last else r"\text{−}\;"
-    return [*kernel_pieces(expression.left), sign + (f"({tex})" if needs_brackets else tex)]
 
 
 def typeset(formulas: tuple[str, ...], *, inline: bool = False) -> dict[str, str]:

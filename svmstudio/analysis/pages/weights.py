@@ -91,17 +91,22 @@ class ListedWeights(NamedTuple):
 
 
 def weights_of(data: Dataset, solution: Solution) -> Weights | None:
-    """Return the weights of a solution for this data, or None unless its kernel is linear."""
+    """Return the weights of a solution for this data, or None unless its kernel has degree 1."""
     function = solution.function
     settings = function.settings
-    if solution.weights is None or function.plane is None:
+    plane = function.as_plane
+    if plane is None:
         return None
+    values = solution.weights
+    intercept = solution.intercept
+    if values is None:
+        values, intercept = settings.scaling.unscaled(plane.weights, plane.height)
     is_scaled = settings.scaling.kind != "none"
     if settings.feature_map != "none":
         formulas = (written(each, TEXT) for each in map_expressions(settings.feature_map, data.p))
-        return Weights(tuple(formulas), solution.weights, solution.intercept)
+        return Weights(tuple(formulas), values, intercept)
     names = tuple(map(feature_title, data.shown_names)) if data.p <= 2 else data.shown_names
-    return Weights(names, solution.weights, solution.intercept, function.plane.weights if is_scaled else None)
+    return Weights(names, values, intercept, plane.weights if is_scaled else None)
 
 
 def arranged(weights: Weights, order: WeightOrder) -> ListedWeights:

@@ -72,14 +72,14 @@ def explain_text(fitted: FittedTexts, text: str, actual: int | None = None) -> E
     uncoloured = ExplainedText(text, f, {}, [], None, sides, winner, tuple(every_f[0].tolist()))
     known = counts.over(data.feature_names)
     words = [data.feature_names[j] for j in known.indices.tolist()]
-    if (weights := word_weights(solution)) is not None:
-        values = weights[known.indices] * features.stored_values(x)
+    if (weights := word_weights(data, solution)) is not None:
+        values = weights.values[known.indices] * features.stored_values(x)
     elif len(words) <= MOST_WORDS_WITH_A_KERNEL:
         values = f - _f_without_each_word(data, solution, known)
     else:
         return uncoloured
     shares = {words[j]: float(values[j]) for j in np.argsort(-np.abs(values), kind="stable")}
-    intercept = None if weights is None else solution.intercept
+    intercept = None if weights is None else weights.intercept
     return replace(uncoloured, shares=shares, marks=_marks(text, data, shares), intercept=intercept)
 
 

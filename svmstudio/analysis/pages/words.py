@@ -7,8 +7,11 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from svmstudio.analysis.frame import Frame
+from svmstudio.analysis.pages.weights import Weights, weights_of
+from svmstudio.analysis.probabilities import threshold_of
 from svmstudio.analysis.tally import Tally
 from svmstudio.core.arrays import Indices, Mask, Vector
+from svmstudio.core.calibration import Threshold
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.metrics import is_predicted_positive, predicted_classes
 from svmstudio.core.model import Model, Solution
@@ -26,9 +29,9 @@ class StrongWords(NamedTuple):
     weights: list[float]
 
 
-def word_weights(solution: Solution) -> Vector | None:
+def word_weights(data: Dataset, solution: Solution) -> Weights | None:
     """Return each word's weight, where f is linear in the words."""
-    return solution.weights if solution.function.settings.feature_map == "none" else None
+    return weights_of(data, solution) if solution.function.settings.feature_map == "none" else None
 
 
 @dataclass(frozen=True)
@@ -41,13 +44,15 @@ class FittedTexts:
     model: Model | None = None
     """Of several classes, if the whole model is shown. `tally` then goes with it."""
     tally: Tally | None = None
+    threshold: Threshold | None = None
+    """The rule that decides between two classes, in place of the sign of f."""
 
     @classmethod
     def of(cls, frame: Frame) -> Self:
         """Return what the frame shows. With no solution, or a hidden one, that is the texts alone."""
         if not frame.shows_whole_model:
             problem = frame.binary.problem
-            return cls(problem.data, problem.solution)
+            return cls(problem.data, problem.solution, threshold=threshold_of(frame))
         if frame.tally and frame.analysed_data.is_multiclass:
             return cls(frame.analysed_data, None, frame.model, frame.tally)
         return cls(frame.project.data)
@@ -72,7 +77,9 @@ class FittedTexts:
         """Each row's predicted class, where there are classes and a solution."""
         if self.tally:
             return self.tally.predicted
-        return predicted_classes(self.solution.f) if self.solution and self.data.task != "regress" else None
+        if not self.solution or self.data.task == "regress":
+            return None
+        return self.threshold.classes(self.solution.f) if self.threshold else predicted_classes(self.solution.f)
 
     def rows_of(self, group: TextGroup) -> Indices:
         """Return a group's rows: support vectors with the largest μ first, and mistakes with the worst first."""
@@ -94,15 +101,15 @@ class FittedTexts:
         A word's pull towards one of several classes is the mean of its weights in that class's machines.
         """
         if self.solution:
-            weights = word_weights(self.solution)
-            return [] if weights is None else [self._strongest(side, side * weights, most) for side in (-1, 1)]
+            weights = word_weights(self.data, self.solution)
+            return [] if weights is None else [self._strongest(side, side * weights.values, most) for side in (-1, 1)]
         pulls: dict[int, list[Vector]] = {}
         for sides, solution in self.machines.items():
-            if (weights := word_weights(solution)) is None:
+            if (weights := word_weights(self.data, solution)) is None:
                 return []
-            pulls.setdefault(sides.positive, []).append(weights)
+            pulls.setdefault(sides.positive, []).append(weights.values)
             if sides.negative is not None:
-                pulls.setdefault(sides.negative, []).append(-weights)
+                pulls.setdefault(sides.negative, []).append(-weights.values)
         return [self._strongest(label, np.mean(pulls[label], axis=0), most) for label in sorted(pulls)]
 
     def _strongest(self, side: int, pulls: Vector, most: int) -> StrongWords:
@@ -120,7 +127,11 @@ class FittedTexts:
             return _ranked(is_outside, -errors)
         if data.task == "novelty":
             return _ranked(~is_predicted_positive(solution.f), solution.f)
-        return _ranked(predicted_classes(solution.f) != data.y, data.targets * solution.f)
+        is_wrong = data.y != self.predicted
+        if self.threshold:
+            excess = self.threshold.sigmoid(solution.f) - self.threshold.level
+            return _ranked(is_wrong, data.targets * excess)
+        return _ranked(is_wrong, data.targets * solution.f)
 
 
 def _ranked(is_chosen: Mask, keys: Vector | Indices) -> Indices:

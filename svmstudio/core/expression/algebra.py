@@ -24,7 +24,7 @@ from svmstudio.core.expression.nodes import (
 )
 
 ONE = Number(1)
-_EVEN_FUNCTIONS = ("abs", "cos")
+_EVEN_FUNCTIONS = ("abs", "cos", "cosh")
 _DISTANCES = (SQUARED_DISTANCE, MANHATTAN_DISTANCE)
 
 Term = tuple[float, Expression]
@@ -155,7 +155,7 @@ def _signed_form(node: Expression) -> tuple[int, str]:
             return 1, f"{operator}({','.join(operands if operator == '^' else sorted(operands))})"
         case Call(name, inner) | Reduction(name, inner):
             sign, form = _signed_form(inner)
-            if name in ("sin", "tanh", "sum", "dot"):
+            if name in ("sin", "sinh", "tanh", "sum", "dot"):
                 return sign, f"{name.replace('dot', 'sum')}({form})"
             return 1, f"{name}({form if sign > 0 or name in (*_EVEN_FUNCTIONS, 'norm') else '-' + form})"
         case Number(value):

@@ -6,7 +6,7 @@ from typing import Literal
 
 from svmstudio.core.parameters import Parameter
 
-FunctionName = Literal["exp", "log", "sqrt", "tanh", "sin", "cos", "abs"]
+FunctionName = Literal["exp", "log", "sqrt", "tanh", "sinh", "cosh", "sin", "cos", "abs"]
 Operator = Literal["+", "*", "/", "^", "min", "max"]
 ReductionKind = Literal["sum", "dot", "norm", "min", "max"]
 

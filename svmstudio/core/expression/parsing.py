@@ -125,7 +125,8 @@ class _Parser:
         first = self._next
         formula = self._sum()
         if is_vector(formula) and self._next.text in ("", ",", ";"):
-            raise self._error("This has a value for each feature. Make one number with sum, dot or norm.", first)
+            reason = "This has a value for each feature. Make one number with sum, dot or norm, or write x1 and z1."
+            raise self._error(reason, first)
         return formula
 
     # The grammar, from the loosest binding to the tightest.
@@ -395,7 +396,7 @@ class _Parser:
         close = difflib.get_close_matches(token.text.lower(), [name for name in self._names if len(name) > 2], 1, 0.65)
         is_call = self._next.text == "("
         if token.text == "sigma" and "gamma" in self._parameters:
-            reason += " Write gamma for 1/(2σ²)."
+            reason += " Write gamma for 1/(2σ²), as in exp(-gamma*norm(x - z)^2)."
         elif close:
             reason += f" Did you mean {close[0]}?"
         elif is_call:

@@ -192,6 +192,18 @@ def written(expression: Expression, style: FormulaStyle, values: Mapping[str, fl
     return _write(_simplified(expression, values or {}), style)
 
 
+def term_pieces(expression: Expression, style: FormulaStyle) -> list[str]:
+    """Return a formula in TeX, cut before each of its outermost terms, where a line may break."""
+    if not (isinstance(expression, Operation) and expression.operator == "+"):
+        return [written(expression, style)]
+    last = expression.right
+    term = last.inner if isinstance(last, Negative) else last
+    tex = written(term, style)
+    needs_brackets = isinstance(term, Negative) or (isinstance(term, Operation) and term.operator == "+")
+    sign = r"\text{+}\;" if term is last else r"\text{−}\;"
+    return [*term_pieces(expression.left, style), sign + (f"({tex})" if needs_brackets else tex)]
+
+
 def _simplified(node: Expression, values: Mapping[str, float]) -> Expression:
     """Return the formula with the values put in, without terms of 0 and factors of 1, and with signs in front."""
     match node:

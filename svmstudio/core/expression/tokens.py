@@ -45,6 +45,7 @@ _TOKEN = re.compile(
     rf"""(?P<space>[\s$\u200b\u2061\ufeff]+ | \\(?:left|right|[,;!\ ]) | (?:np|numpy|math)\.(?:linalg\.)?)
     | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+){_EXPONENT})
     | (?P<sign>{"|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))})
+    | (?P<point>\.(?=\ *[xyzXYZ(]))
     | (?P<raised>[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+ | ᵈ)
     | (?P<index>[₀-₉]+ | _[0-9]+ | _\{{[0-9]+\}})
     | (?P<fraction>[¼-¾⅐-⅞])
@@ -129,6 +130,9 @@ def _tokens_of(found: re.Match[str], names: Sequence[str]) -> Iterator[Token]:
             yield Token("number", typed, *span)
         case "sign":
             yield Token("sign", _SIGNS[found[0]], *span)
+        case "point":
+            # Without a raised dot on the keyboard, x·z is typed as x.z.
+            yield Token("sign", "·", *span)
         case "index":
             yield Token("index", typed.strip("_{}"), *span)
         case "sum":

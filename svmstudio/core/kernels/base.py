@@ -196,6 +196,11 @@ class Kernel(Parametrised):
         """Return the wₖ, from k = 0, for which K = Σ wₖ⟨x, x′⟩ᵏ. Return None if K is no such polynomial."""
         return None
 
+    @property
+    def has_degree_one(self) -> bool:
+        """Whether K = w₀ + w₁⟨x, x′⟩. Then f is linear, and each feature has a weight."""
+        return len(self.polynomial_weights() or ()) == 2
+
     def partial_sum(self, x: Vector, z: Vector, degree: int) -> float | None:
         """Return ⟨h(x), h(z)⟩ over the monomials up to this degree, or None unless h is an infinite series of them."""
         return None

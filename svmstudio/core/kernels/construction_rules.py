@@ -55,6 +55,7 @@ class BuildingRule(Enum):
     POLYNOMIAL = "multiplies out to a polynomial in ⟨x, x′⟩ with no negative coefficient."
     OVER_FEATURES = "is a sum of kernels, one for each feature."
     EXPONENTIAL = "is the exponential of a kernel: a limit of sums of its powers."
+    POWER_SERIES = "is a power series in a kernel with no negative coefficient: a limit of sums of its powers."
     GAUSSIAN = "is g(x) exp(c⟨x, x′⟩) g(x′) with c ≥ 0, and the exponential of a kernel is a kernel."
     SCHOENBERG = "is exp(−ψ) for a ψ of negative type, so it is a kernel by Schoenberg's theorem."
     INVERSE_POWER = "is a negative power of a positive ψ of negative type: a mixture of the kernels exp(−tψ)."
@@ -168,6 +169,8 @@ class _Prover:
                 return self._exponential(node, inner)
             case Operation("^", base, exponent) if is_constant(base) and constant_value(base, self._values) > 0:
                 return self._exponential(node, Call("log", base) * exponent)
+            case Call("sinh" | "cosh", inner):
+                return self._from_parts(node, BuildingRule.POWER_SERIES, [inner])
             case Call("cos", inner) if self._is_difference(_without_abs(inner)):
                 return (ProofStep(node, BuildingRule.COSINE),)
             case Call("abs", inner) if self._is_same_function(inner):

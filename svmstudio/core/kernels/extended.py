@@ -64,7 +64,7 @@ def extended_kernel_product(
 def _has_extended_form(node: Expression) -> bool:
     if isinstance(node, Reduction):
         return node.kind == "sum"
-    return not (isinstance(node, Call) and node.function in ("sin", "cos"))
+    return not (isinstance(node, Call) and node.function in ("sin", "cos", "sinh", "cosh"))
 
 
 def _kernel_values(formula: Expression, values: Mapping[str, float], x: Matrix, z: Matrix) -> DoubleDouble:

@@ -22,6 +22,8 @@ from svmstudio.core.solver.state import SolverState
 FLAT = 1e-9
 # A weight whose effect on f is this small a part of the largest one's is 0, and should read so.
 NO_EFFECT = 1e-11
+# So is an intercept that is this small a part of f.
+ROUNDING = 1e-14
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ def solution_of(
         function = replace(function, intercept=intercept - constant, plane=Plane(origin, origin, intercept))
 
     mistakes = problem.cost_form.mistakes(dual, f, report)
-    low, high = report.intercept_intervals[0]
+    low, high = (_without_rounding(end + dual.offset + shift, f, dual) for end in report.intercept_intervals[0])
     return Solution(
         function=function,
         cost_form=problem.cost_form,
@@ -96,8 +98,8 @@ def solution_of(
         states=_states(dual, report, None if problem.cost_form.task == "regress" else mistakes),
         cost=dual.cost,
         bounds=dual.costs,
-        intercept=intercept + shift,
-        intercept_interval=(low + dual.offset + shift, high + dual.offset + shift),
+        intercept=_without_rounding(intercept + shift, f, dual),
+        intercept_interval=(low, high),
         weights=weights,
         norm=norm if is_definite else None,
         primal_objective=report.primal_objective,
@@ -106,6 +108,12 @@ def solution_of(
         conditions=problem.cost_form.conditions(dual, report),
         errors=int(np.count_nonzero(mistakes)),
     )
+
+
+def _without_rounding(intercept: float, f: Vector, dual: Dual) -> float:
+    """Return the intercept, or 0 if it is no more than rounding leaves of 0."""
+    is_rounding = abs(intercept) <= ROUNDING * dual.unit and abs(intercept) <= ROUNDING * largest(np.abs(f))
+    return 0.0 if is_rounding else intercept
 
 
 def _states(dual: Dual, report: kkt.KKTReport, misclassified: Mask | None) -> NDArray[np.int8]:

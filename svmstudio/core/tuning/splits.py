@@ -35,7 +35,9 @@ def holding_out(data: Dataset, share: float, seed: int) -> Dataset:
     for rows in groups:
         count = min(int(share * len(rows) + 0.5), len(rows) - 1)
         if count > 0:
-            test[[rng.choice(stratum) for stratum in np.array_split(rows, count)]] = True
+            # One row is drawn from each of `count` runs of rows, whose sizes differ by at most 1.
+            sizes = len(rows) // count + (np.arange(count) < len(rows) % count)
+            test[rows[np.cumsum(sizes) - sizes + rng.integers(sizes)]] = True
     if share and not test[own_rows].any():
         raise DataError(f"There are too few points to hold out {share:.0%} of them. Add points or raise the share.")
     return replace(data, test=test)

@@ -4,13 +4,13 @@ from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
-from svmstudio.analysis.induced_kernel import induced_kernel_text
 from svmstudio.analysis.pages.flat_lift import flat_lift
 from svmstudio.analysis.pages.lift import has_exact_map
 from svmstudio.analysis.pages.lift_mesh import LiftMesh, effort_of, lift_mesh
 from svmstudio.analysis.pages.mapped_space import mapped_dimension
 from svmstudio.core.errors import StudioError
 from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.ui.feature_map import InducedKernelFormula
 from svmstudio.ui.pages.flat_lift_chart import FlatLiftChart
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.lift_chart import LiftChart
@@ -41,7 +41,7 @@ class LiftPage(Page):
         self.flat_chart.hide()
         self.setFocusProxy(self.chart)
         self.explanation = label(role="faint", wrap=True)
-        self.kernel = label(wrap=True, tip="The kernel that this map induces. With it, the same model needs no map.")
+        self.kernel = InducedKernelFormula(session, "K(x, x') =")
         self.slider = Slider("How far the points have risen")
         self.play = QPushButton("Lift")
         self.slider.setToolTip(tooltip("From flat on the floor to fully lifted."))
@@ -79,9 +79,7 @@ class LiftPage(Page):
         exact = view.lift == "exact" and has_exact_map(problem)
         self.height_choice.show_value("exact" if exact else "decision")
         self.height_choice.setEnabled(has_exact_map(problem))
-        name = problem.settings.feature_map
-        self.kernel.setText("" if name == "none" else f"K(x, x′) = {induced_kernel_text(name, problem.data.p)}")
-        self.kernel.setVisible(name != "none")
+        self.kernel.show_map(problem.settings.feature_map, problem.data.p)
         flat = None
         if exact and 0 < mapped_dimension(problem) <= 2:
             self._job.forget()

@@ -41,7 +41,7 @@ def _has_labels(project: Project) -> bool:
 
 
 def _is_linear(project: Project) -> bool:
-    return project.settings.kernel.is_linear
+    return project.settings.kernel.has_degree_one
 
 
 def _has_cost(project: Project) -> bool:

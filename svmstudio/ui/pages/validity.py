@@ -60,6 +60,7 @@ class ValidityTab(QWidget):
         column.addWidget(self.select, alignment=Qt.AlignmentFlag.AlignLeft)
         column.addWidget(self.details)
         column.addWidget(self.feature_map)
+        self._session.kernel_slip_changed.connect(self._show_title)
 
     def follow(self) -> None:
         """Show the verdict on all the training points, whichever machine is chosen. It counts as an answer."""
@@ -74,9 +75,7 @@ class ValidityTab(QWidget):
         waiting = HIDDEN if self._session.frame.is_hidden else job.failure or UPDATING
         self.chart.updating = job.busy and validity is not None
         self.chart.show_validity(validity, waiting)
-        sign, role = LOOKS[validity.standing] if validity else ("", "faint")
-        self.title.setText(f"{sign}  {validity_wording.validity_title(validity)}" if validity else "Is it valid?")
-        set_style_property(self.title, "role", role)
+        self._show_title()
         texts = {
             self.sentence: validity_wording.validity_sentence(validity) if validity else MERCER,
             self.details: _paragraphs(validity_wording.validity_details(validity)) if validity else "",
@@ -88,6 +87,19 @@ class ValidityTab(QWidget):
         example = validity.counter_example if validity else None
         self.table.show_table(validity_wording.counter_example_table(example) if example else None)
         self.select.setVisible(example is not None)
+
+    def _show_title(self) -> None:
+        """Beside a formula that was refused, the verdict must not pass for one on that formula."""
+        title = "Is it valid?"
+        role = "faint"
+        if validity := self.shown:
+            if self._session.has_kernel_slip:
+                title = "No verdict on what is typed. Below is the last good formula."
+            else:
+                sign, role = LOOKS[validity.standing]
+                title = f"{sign}  {validity_wording.validity_title(validity)}"
+        self.title.setText(title)
+        set_style_property(self.title, "role", role)
 
     def _select(self) -> None:
         data = self._session.project.data

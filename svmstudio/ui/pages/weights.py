@@ -26,7 +26,7 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import button, label, tooltip
 from svmstudio.worker.naming import read_titles
 
-NEEDS_LINEAR = "Only the linear kernel has a weight for each feature. With this one, β lies in the feature space."
+NEEDS_LINEAR = "Each feature has a weight only where f is linear. With this kernel, β lies in the feature space."
 NAMES_TEXT = "Names…"
 NAMES_TIP = "Name the features from a file that has a name on each line, perhaps after its number"
 
@@ -71,7 +71,7 @@ class WeightsPage(Page):
 
     def follow(self) -> None:
         session = self.session
-        is_linear = session.project.settings.kernel.is_linear
+        is_linear = session.project.settings.kernel.has_degree_one
         problem = session.frame.binary.problem
         if self._shown != (shown := (problem.solution, problem.data.titles)):
             self._shown = shown
@@ -92,7 +92,7 @@ class WeightsPage(Page):
         self.names_button.setToolTip(tooltip("Show the features' own names again" if is_named else NAMES_TIP))
         for widget in (self.search, self.save_button, self.table, self.legend, self.summary):
             widget.setVisible(weights is not None)
-        can_be_named = session.project.settings.is_plain_linear and not session.project.data.bag
+        can_be_named = session.project.settings.feature_map == "none" and not session.project.data.bag
         self.names_button.setVisible(weights is not None and can_be_named)
         self.message.setVisible(weights is None)
         self.refusal.setVisible(bool(self._reading.failure))
@@ -121,6 +121,8 @@ class WeightsPage(Page):
         else:
             listed = f"{counted(total, 'weight')}."
         parts = [listed, say(f"The intercept β₀ is {show(weights.intercept)}.")]
+        if not problem.settings.kernel.is_linear:
+            parts.append("They are f's weights on the features, not in the kernel's feature space.")
         if weights.scaled is not None:
             parts.append("The bars compare the scaled weights.")
         elif problem.settings.scaling.kind != "none":

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QTabBar, QVBoxLayout, QWidget
 from svmstudio.analysis.pages.word_shares import MOST_SHOWN_CHARACTERS, ExplainedText, explain_texts
 from svmstudio.analysis.pages.word_wording import group_title, sum_text, verdict_text
 from svmstudio.analysis.pages.words import FittedTexts, TextGroup
+from svmstudio.analysis.probabilities import threshold_text
 from svmstudio.core.text.counting import composed
 from svmstudio.core.vocabulary import texts_of
 from svmstudio.project.machines import side_looks
@@ -185,7 +186,9 @@ class WordsPage(Page):
             self.caption.setText(why_unsolved)
         elif row is None:
             count = len(self.list.source.rows)
-            self.caption.setText(f"{count:,} of {len(data):,} texts.{' Choose one to read it.' if count else ''}")
+            threshold = self._fitted.threshold if GROUPS[self.tabs.currentIndex() - 1] == "mistakes" else None
+            rule = f", predicting {threshold_text(threshold.level)}" if threshold else ""
+            self.caption.setText(f"{count:,} of {len(data):,} texts{rule}.{' Choose one to read it.' if count else ''}")
         else:
             self.caption.setText(
                 f"Text {data.ids[row]}. {verdict_text(self.session.frame, data, explained) if explained else ''}"

@@ -18,7 +18,7 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.theme import Theme
 
 MOST_WORDS = 40
-NO_WEIGHTS = "A word has a weight only with the linear kernel. Type a message above to see what its words do to f."
+NO_WEIGHTS = "A word has a weight only where f is linear. Type a message above to see what its words do to f."
 # In units of the text size: the height of a word's line, and the least width of a list.
 LINE = 1.55
 LIST_WIDTH = 11.5

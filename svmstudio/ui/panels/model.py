@@ -8,7 +8,7 @@ from svmstudio.core.formulations.base import SLACK_EXPONENT
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.project.project import Project
 from svmstudio.ui.controls import ChoiceControl, SettingsWatcher, control_names, make_control
-from svmstudio.ui.feature_map import map_formulas
+from svmstudio.ui.feature_map import PRESET_COORDINATES, InducedKernelFormula
 from svmstudio.ui.fold import Fold
 from svmstudio.ui.panels.axes import AxesControl
 from svmstudio.ui.panels.class_weights import ClassWeightsControl
@@ -29,6 +29,14 @@ SPARSE_SCALING_NOTES = {
 }
 
 
+def _built_in_formula(project: Project) -> str:
+    """Return a built-in kernel's formula, or a preset map's. A typed one is typeset under its field."""
+    settings = project.settings
+    if settings.feature_map in PRESET_COORDINATES:
+        return f"h = ({PRESET_COORDINATES[settings.feature_map]})"
+    return "" if settings.kernel.formula or settings.feature_map != "none" else f"K = {kernel_formula(settings.kernel)}"
+
+
 def _scaling_note(project: Project) -> str:
     scaling = project.settings.scaling
     keeps_zeros = scaling.kind != "none" and is_sparse(project.data.x) and not scaling.is_centred
@@ -44,7 +52,8 @@ class ModelPanel(ScrollingPanel):
         self.weights = ClassWeightsControl(session)
         self.axes = AxesControl(session)
         self.words = WordsControl(session)
-        self._formula = label(role="faint", wrap=True, tip="The kernel, with the present numbers.")
+        self._formula = label(role="faint", wrap=True, tip="The kernel with the present numbers, or the map.")
+        self.induced_kernel = InducedKernelFormula(session, "K =")
         self._scaling = label(role="warning", wrap=True)
         self._credit = label(role="faint", wrap=True)
         self._optional = (self.weights, self.axes)
@@ -90,6 +99,7 @@ class ModelPanel(ScrollingPanel):
                 self.column.addWidget(control)
             if name == "feature_map":
                 self.column.addWidget(self._formula)
+                self.column.addWidget(self.induced_kernel)
 
     def _add_rule(self) -> None:
         rule = QFrame()
@@ -111,13 +121,9 @@ class ModelPanel(ScrollingPanel):
             # The slack exponent is seldom needed, so it appears only once it differs from 1.
             is_left_out = name == SLACK_EXPONENT.name and settings.cost_form.exponent == 1 and not control.isVisible()
             control.setVisible(control.applies and not is_left_out)
-        if settings.feature_map == "none":
-            self._formula.setText(f"K = {kernel_formula(settings.kernel)}")
-        else:
-            self._formula.setText(map_formulas(project))
-        # A typed kernel is typeset under its field.
-        self._formula.setVisible(not settings.kernel.formula or settings.feature_map != "none")
+        self.induced_kernel.show_map(settings.feature_map, project.data.p)
         for widget, text in (
+            (self._formula, _built_in_formula(project)),
             (self._scaling, _scaling_note(project)),
             (self._credit, project.data.credit),
         ):

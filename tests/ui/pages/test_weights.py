@@ -11,9 +11,12 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import suited_to
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.polynomial import Polynomial
+from svmstudio.core.kernels.typed import typed_kernel
 from svmstudio.core.multiclass import Sides
 from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
+from svmstudio.project.tasks import choose_task
 from svmstudio.ui.pages.weights_table import COLUMNS
 from tests.dialogs import choose_file
 from tests.driver import wait_until
@@ -130,3 +133,14 @@ def test_a_drag_changes_the_weights_but_not_their_order(user):
     user.session.commit(user.project, "Move point")
     user.settle()
     assert cells(page, "weight") == ["0.800", "0.400"]
+
+
+@pytest.mark.parametrize("task", ["classify", "regress", "novelty"])
+@pytest.mark.parametrize("kernel", [Polynomial(0.5, 1, 2), typed_kernel("3 + 2 dot(x, z)")()])
+def test_a_kernel_of_degree_one_has_the_weights_of_its_f(user, kernel, task):
+    x = np.random.default_rng(0).normal(size=(20, 3)) * (1, 30, 5) + 7
+    project = choose_task(Project.opening(Dataset.of(x, (x[:, 0] > 7).astype(int))), task)
+    user.open(project.with_settings(kernel=kernel))
+    weights = user.page("weights").table.source.weights
+    assert weights.values.any()
+    np.testing.assert_allclose(user.project.data.x @ weights.values + weights.intercept, user.solution.f, atol=1e-9)

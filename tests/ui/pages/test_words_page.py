@@ -83,3 +83,14 @@ def test_a_folder_of_test_texts_is_scored(user, tmp_path):
     choose_file(user.window, write_folder(tmp_path / "new", class_files([("bad", "cold soup"), ("good", "warm")])))
     wait_until(lambda: len(user.project.data) == len(REVIEWS) + 2)
     assert (user.solution.f[-2:] > 0).tolist() == [False, True]
+
+
+def test_the_mistakes_follow_a_threshold(user):
+    user.open(text_project(REVIEWS * 3))
+    page = user.page("words")
+    page.tabs.setCurrentIndex(2)
+    assert not len(page.list.source.rows)
+    user.session.edit("Threshold", lambda project: project.with_view(probabilities=Probabilities(0.001)))
+    user.settle()
+    assert [row[1] for row in page.list.report_table().rows] == ["bad"] * 12
+    assert "0.001" in page.caption.text()
