@@ -119,7 +119,7 @@ def install(window: Window) -> None:
             FOUR_POINT_XOR,
             partial(start, four_point_xor, FOUR_POINT_XOR_HINT),
             "Examples",
-            _place_in_menu(SAMPLES["xor"]),
+            _place_in_menu(SAMPLES["xor"]) + 1,
             tip=FOUR_POINT_XOR_HINT,
         ),
         Command("generate", "&Size, noise and seed…", generate, "Examples", 400, ("Ctrl+G",)),
