@@ -6,9 +6,10 @@ elementary functions to about 64. A value beyond 1e300 gives NaN.
 """
 
 from collections.abc import Callable
-from decimal import Context, Decimal
+from decimal import Context
+from fractions import Fraction
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
@@ -34,6 +35,10 @@ class DoubleDouble(NDArrayOperatorsMixin):
         """The nearest floats."""
         self.low: Any = low
         """What those leave out."""
+
+    @classmethod
+    def of_fraction(cls, value: Fraction) -> Self:
+        return cls(float(value), float(value - Fraction(float(value))))
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         if method != "__call__" or options or ufunc not in _UFUNCS:
@@ -129,14 +134,11 @@ def _exp(a: DoubleDouble) -> DoubleDouble:
 @cache
 def _table_of_powers() -> tuple[DoubleDouble, DoubleDouble]:
     """Return ln 2 / TABLE_SIZE, and the exponential of each of its multiples below ln 2."""
-
-    def parts(value: Decimal) -> tuple[float, float]:
-        return float(value), float(_DECIMALS.subtract(value, Decimal(float(value))))
-
     step = _DECIMALS.divide(_DECIMALS.ln(2), TABLE_SIZE)
     ratio = _DECIMALS.exp(step)
-    powers = np.array([parts(_DECIMALS.power(ratio, k)) for k in range(TABLE_SIZE)])
-    return DoubleDouble(*parts(step)), DoubleDouble(*powers.T)
+    powers = [DoubleDouble.of_fraction(Fraction(_DECIMALS.power(ratio, k))) for k in range(TABLE_SIZE)]
+    table = DoubleDouble(np.array([power.high for power in powers]), np.array([power.low for power in powers]))
+    return DoubleDouble.of_fraction(Fraction(step)), table
 
 
 def _log(a: DoubleDouble) -> DoubleDouble:

@@ -56,6 +56,7 @@ def test_sums_keep_what_floats_cancel():
     [
         (Linear(), lambda x, z: x @ z),
         (Polynomial(0.5, 3, 1), lambda x, z: (x @ z / 2 + 1) ** 3),
+        (Polynomial(0.5, 2, 3), lambda x, z: (x @ z / 2 + 3) ** 2),
         (RBF(0.25), lambda x, z: (-(x - z) @ (x - z) / 4).exp()),
         (Logistic(1, 0), lambda x, z: 1 / (1 + (-x @ z).exp())),
         (typed_kernel("sum(min(x, z)) + x1*z1")(), lambda x, z: np.minimum(x, z).sum() + x[0] * z[0]),

@@ -1,6 +1,9 @@
 """K·a in extended precision, for problems whose multipliers are so large that floats would lose f in the sum."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -28,6 +31,8 @@ EXTENDED_GAIN = 2.0**-11
 # This many products of two features take about half a second. The rest of a formula counts as so many more.
 MOST_WORK = 40_000_000
 WORK_OF_FORMULA = 8
+# A larger weight, times its number of orderings, might not fit a float.
+LARGEST_WEIGHT = 1e200
 # The arithmetic keeps about this many arrays at once, which should all stay in the processor's cache.
 ARRAYS_AT_ONCE = 8
 
@@ -85,6 +90,33 @@ def _kernel_values(formula: Expression, values: Mapping[str, float], x: Matrix, 
         return DoubleDouble(np.broadcast_to(found.high, wanted), found.low)
 
     return of_shape(formula, shape[1:])
+
+
+def extended_polynomial_product(
+    weights: Sequence[Fraction], points: Features, rows: Indices, a: Vector
+) -> Vector | None:
+    """Return K[:, rows]·a for K = Σ weights[k]·⟨x, x′⟩ᵏ, or None unless it has fewer monomials than there are rows.
+
+    K is the sum over the monomials m of a coefficient times m(x)·m(x′), so no entry of K is needed.
+    """
+    count, width = points.shape
+    monomial_count = math.comb(width + len(weights) - 1, width)
+    if monomial_count > min(len(rows), MOST_WORK / count / WORK_OF_FORMULA) or max(map(abs, weights)) > LARGEST_WEIGHT:
+        return None
+    columns = features.dense(points).T.copy()
+
+    def terms(monomial: DoubleDouble, factors: tuple[int, ...]) -> DoubleDouble:
+        """Return the terms of this monomial, and of those that have further factors from its last one on."""
+        orderings = math.factorial(len(factors)) // math.prod(map(math.factorial, Counter(factors).values()))
+        coefficient = DoubleDouble.of_fraction(weights[len(factors)] * orderings)
+        total: DoubleDouble = monomial * ((monomial.taking(rows) * a).sum(axis=0) * coefficient)
+        if len(factors) + 1 < len(weights):
+            for feature in range(factors[-1] if factors else 0, width):
+                total = total + terms(monomial * columns[feature], (*factors, feature))
+        return total
+
+    product: Vector = terms(DoubleDouble(np.ones(count), np.zeros(count)), ()).high
+    return product
 
 
 def extended_weights(points: Features, centre: Vector | None, a: Vector) -> DoubleDouble:

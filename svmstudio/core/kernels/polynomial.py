@@ -10,13 +10,14 @@ from itertools import accumulate
 import numpy as np
 
 from svmstudio.core import features
-from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.expression.evaluation import power_of
 from svmstudio.core.expression.nodes import DOT, Bracketed, Symbol
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import GAMMA, OFFSET, Kernel, Spelling
+from svmstudio.core.kernels.extended import extended_polynomial_product
 from svmstudio.core.kernels.grid import GridPairs
-from svmstudio.core.kernels.rows import KernelRows, Measures
+from svmstudio.core.kernels.rows import KernelRows, Measures, Poll
 from svmstudio.core.parameters import Parameter, SliderRange
 
 HIGHEST_DEGREE = 20
@@ -106,6 +107,10 @@ class PolynomialRows(KernelRows):
     @property
     def error_growth(self) -> float:
         return self.kernel.degree
+
+    def extended_times(self, rows: Indices, a: Vector, poll: Poll) -> Vector | None:
+        product = extended_polynomial_product(self.kernel.polynomial_weights(), self.points, rows, a)
+        return super().extended_times(rows, a, poll) if product is None else product
 
     @cached_property
     def sizes(self) -> Vector:
