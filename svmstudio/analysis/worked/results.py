@@ -12,7 +12,7 @@ from svmstudio.analysis.worked.number_format import NumberFormat, as_factor, mon
 from svmstudio.analysis.worked.statement import fitted_symbol, point_letter, write_factor, write_input, write_label
 from svmstudio.analysis.worked.support_search import final_equations, intercept_limits
 from svmstudio.analysis.worked.working import WorkedAnswer, WorkedSolution
-from svmstudio.core.exact.problem import ExactMultipliers
+from svmstudio.core.exact.problem import ExactMultipliers, ExactProblem
 from svmstudio.core.exact.rationals import ZERO, Surd, as_typed, dot
 from svmstudio.core.feature_maps import is_typed, map_monomials, typed_coordinates
 
@@ -125,9 +125,9 @@ def _decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterat
         f_at_point = found.f[constraint.point]
         kernel_sum = found.kernel_sums[constraint.point]
         f_text, negated = map(numbers.found, _f_values_without_noise(found, [f_at_point, -kernel_sum], numbers))
-        yield paragraph(
-            f"Point {number} is a free support vector, which fixes its $f$ at ${f_text}$. So, with $j = {number}$:"
-        )
+        kind = "support vector" if problem.bounds.upper[0] is None else "free support vector"
+        known = _known_f(problem, constraint.sign)
+        yield paragraph(f"Point {number} is a {kind}, so $f = {known} = {f_text}$ there. With $j = {number}$:")
         row = problem.space.kernel_row(constraint.point)
         products = " + ".join(f"{as_factor(a)}·{as_factor(numbers.given(row[i]))}" for i, a in support)
         steps = dict.fromkeys([f"{f_text} − ({products})", sum_of_terms([(f_text, ""), (negated, "")]), intercept])
@@ -146,6 +146,13 @@ def _decision_function(found: ExactMultipliers, numbers: NumberFormat) -> Iterat
         unscaled: Coefficients = {(j,): Surd(weight) for j, weight in enumerate(found.weights)}
         unscaled[()] = Surd(found.intercept + found.intercept_shift)
         yield paragraph(f"In the data’s own units, $f(x) = {_write_polynomial(unscaled, 'x', numbers)}$.")
+
+
+def _known_f(problem: ExactProblem, side: int) -> str:
+    """Return the f of a support vector that is not at the bound. In regression, `side` is +1 above the tube."""
+    if problem.data.task == "classify":
+        return "y" if problem.exponent == 1 else "y(1 − ξ)"
+    return f"y {'−' if side > 0 else '+'} {'ε' if problem.exponent == 1 else '(ε + ξ)'}"
 
 
 def _forms_of_f(found: ExactMultipliers, numbers: NumberFormat) -> list[str]:

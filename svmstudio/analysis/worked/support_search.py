@@ -52,6 +52,8 @@ def _search(working: WorkedSolution) -> Iterator[SheetBlock]:
     trials = working.trials
     final = final_equations(working)
     yield paragraph(_method(problem))
+    if problem.data.task == "regress":
+        yield paragraph("A support vector lies above $f$ where $a > 0$, and below it where $a < 0$.")
     if trials:
         yield paragraph(_first_guess(problem, trials[0], numbers))
     else:

@@ -78,7 +78,7 @@ def check_multipliers(data: Dataset, settings: Settings, machine: Machine, texts
     """Judge μ (μ − μ* in regression), typed for each training row."""
     reference = _reference(data, settings, machine)
     problem = reference.problem
-    entries = [TypedNumber.read(text) for text in texts]
+    entries = _read_vector(texts)
     values = problem.split([entry.value for entry in entries])
     typed = []
     for constraint, value in zip(problem.constraints, values, strict=True):
@@ -110,8 +110,9 @@ def check_hyperplane(
     if not settings.is_plain_linear:
         raise SettingError("β can be typed only for the linear kernel with no explicit map. Type μ instead.")
     reference = _reference(data, settings, machine)
-    typed = [TypedNumber.read(text) for text in (*weight_texts, intercept_text)]
-    *weights, intercept = typed
+    weights = _read_vector(weight_texts)
+    intercept = TypedNumber.read(intercept_text)
+    typed = [*weights, intercept]
     line = Settings(settings.kernel)
     normal = np.array([[float(weight.value) for weight in weights]])
     function = DecisionFunction(line, np.zeros(1, np.int64), normal, np.ones(1), float(intercept.value))
@@ -156,6 +157,12 @@ def check_width(data: Dataset, settings: Settings, machine: Machine, text: str) 
     hints = ((headline, hint) for square, headline, hint in slips if is_root_of(square))
     headline, hint = next(hints, ("That is not the width", "Check your β, at the scale where the margins are f = ±1."))
     return Judgement(False, headline, f"{hint} The full width, from H₋₁ to H₊₁, is 2/‖β‖.", None, None)
+
+
+def _read_vector(texts: Sequence[str]) -> list[TypedNumber]:
+    """Read μ or β. Zeros alone are exact: they have no significant digit, and any small answer would round to them."""
+    entries = [TypedNumber.read(text) for text in texts]
+    return entries if any(entry.value for entry in entries) else [TypedNumber(ZERO) for _ in entries]
 
 
 def _reference(data: Dataset, settings: Settings, machine: Machine) -> _Reference:

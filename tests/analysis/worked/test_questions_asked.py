@@ -85,6 +85,12 @@ def test_the_working_is_shown(project, phrases):
     assert [phrase for phrase in phrases if phrase not in text] == []
 
 
+def test_the_intercept_comes_from_the_right_edge_of_the_tube():
+    rising = Dataset.of(np.array([[0.0], [2]]), np.array([0.0, 3]), task="regress")
+    text = text_of(answer_sheet, Project(rising, Settings(Linear(), EpsilonSVR(cost=10, epsilon=0.5))))
+    assert r"Point 1 is a free support vector, so $f = y + \varepsilon = \frac{1}{2}$" in text
+
+
 def test_a_singular_system_may_have_no_bounds():
     on_a_line = Dataset.of(np.array([[-1.0], [0], [1]]), np.array([-1.0, 0, 1]), task="regress")
     exact_fit = Settings(Linear(), EpsilonSVR(epsilon=0, hard_margin=True))

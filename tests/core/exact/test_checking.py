@@ -191,3 +191,11 @@ def test_the_answer_passes_exactly_and_rounded_but_not_when_changed(seed):
         if settings.is_plain_linear:
             judgement = check_hyperplane(data, settings, machine, [*map(write, exact.weights)], write(exact.intercept))
             assert judgement.correct == passes
+
+
+def test_zeros_are_no_rounding_of_a_small_answer():
+    far_apart = [[0, 0, -1], [100, 0, 1]]
+    assert not judge_mu(far_apart, HARD, "0.00 0.00").correct
+    assert not judge_line(far_apart, HARD, "0.0 0.0 -1.0").correct
+    assert judge_line(far_apart, HARD, "0.02 0.0 -1.0").correct
+    assert judge_line(XOR, linear(cost=1), "0.0 0.0 0.0").correct
