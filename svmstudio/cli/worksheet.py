@@ -123,6 +123,8 @@ def _check_options(args: argparse.Namespace) -> None:
         raise SettingError("--worked and --separate go with --versions.")
     if args.steps and args.pair:
         raise SettingError("Each --pair is one step of SMO, so leave out --steps.")
+    if args.pair and args.versions:
+        raise SettingError("Each version numbers its points differently. Use --steps in place of --pair.")
     if args.point is not None and args.versions:
         raise SettingError("Each version has a new point of its own. Use --ask classify in place of --point.")
 

@@ -102,7 +102,8 @@ def test_pairs_and_a_new_point_add_their_questions(tmp_path, qapp, monkeypatch):
     [
         ("--exercise hard --add soft --add poly --ask smo --ask kkt -o a.md", "once for each"),
         ("--exercise hard --worked -o a.md", "--versions"),
-        ("--exercise hard --add soft --pair 1,9 --versions 2 -o a.md", "Problem 1: A pair"),
+        ("--exercise hard --add soft --pair 1,9 -o a.md", "Problem 1: A pair"),
+        ("--exercise hard --pair 1,2 --versions 2 -o a.md", "in place of --pair"),
         ("--exercise hard -o a.doc", ".pdf"),
         ("--exercise hard -C 2 -o a.md", "own points"),
         ("-o a.md", "data file"),

@@ -93,14 +93,20 @@ def version_names(text: str) -> tuple[str, ...]:
     return names
 
 
-def versions_of(assignment: Assignment) -> Iterator[SheetVersion]:
-    """Yield each version. It depends on the seed and its name alone, unless an earlier one has the same problem."""
+def versions_of(assignment: Assignment, *, is_handout: bool = False) -> Iterator[SheetVersion]:
+    """Yield each version. It depends on the seed and its name alone, unless an earlier one has the same problem.
+
+    An exercise's own title has its seed, which opens its worked solution. A handout and a named version leave it out.
+    """
     taken: set[object] = set()
     for name in assignment.versions or ("",):
         projects = []
         for index, problem in enumerate(assignment.problems):
             project = _own_version(assignment, name, index, taken) if name else _common_version(assignment, index)
-            projects.append(project.with_view(questions=problem.questions, notation=assignment.notation))
+            if isinstance(problem.source, str) and (name or is_handout):
+                project = replace(project, title=problem.title)
+            questions = _for_other_points(problem.questions) if name else problem.questions
+            projects.append(project.with_view(questions=questions, notation=assignment.notation))
         yield SheetVersion(name, tuple(projects))
 
 
@@ -139,6 +145,11 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
+def _for_other_points(questions: SheetQuestions) -> SheetQuestions:
+    """Return the questions without named pairs, whose numbers stand for other points in each version."""
+    return replace(questions, smo_steps=len(questions.smo_pairs) or questions.smo_steps, smo_pairs=())
+
+
 def _common_version(assignment: Assignment, index: int) -> Project:
     source = assignment.problems[index].source
     if isinstance(source, Project):
@@ -154,8 +165,7 @@ def _own_version(assignment: Assignment, name: str, index: int, taken: set[objec
         words = f"{assignment.seed} {index} {draw} {_folded(name)}".encode(errors="replace")
         seed = int.from_bytes(hashlib.sha256(words).digest()[:8], "big") % (LARGEST_SEED + 1)
         if isinstance(problem.source, str):
-            # The exercise's own title has its seed, with which a student could open the worked solution.
-            project = replace(exercise_project(problem.source, seed), title=problem.title)
+            project = exercise_project(problem.source, seed)
         else:
             stated = sheet_problem(problem.source)
             project = Project(*make_variant(stated.data, stated.settings, seed), title=stated.title)

@@ -1,5 +1,6 @@
 """Asks for the problems of a sheet, their questions, and the students' versions."""
 
+import secrets
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -40,7 +41,7 @@ from svmstudio.ui.window import Window
 from svmstudio.ui.worksheets.printing import handout_job
 
 VERSIONS_HINT = "A number, such as 30, or the students’ names, one on each line. Leave it empty for one sheet for all."
-SEED_TIP = "The same seed and name always give the same problems."
+SEED_TIP = "The same seed and name always give the same problems. The key records it: keep it to yourself."
 
 
 class AssignmentDialog(QDialog):
@@ -70,6 +71,8 @@ class AssignmentDialog(QDialog):
         self.versions.setFixedHeight(round(5.5 * window.session.theme.text_px))
         self.versions.textChanged.connect(self._show_summary)
         self.seed = WholeSpinBox(maximum=LARGEST_SEED)
+        # With a seed that everyone knows, a student could make the key.
+        self.seed.setValue(secrets.randbelow(LARGEST_SEED + 1))
         self.seed.setToolTip(tooltip(SEED_TIP))
         self.worked = QCheckBox("Also write the &worked solutions")
         self.separate = QCheckBox("Also write a &file for each student")

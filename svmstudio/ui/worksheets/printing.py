@@ -96,7 +96,7 @@ def print_handout(assignment: Assignment, files: HandoutFiles, report: Callable[
     solutions = _SheetFile(files.solutions) if files.solutions else None
     own_files: list[_SheetFile] = []
     key: list[SheetBlock] = []
-    for done, version in enumerate(versions_of(assignment)):
+    for done, version in enumerate(versions_of(assignment, is_handout=True)):
         report(done / max(len(assignment.versions), 1))
         earlier = len(questions.pictures)
         key += key_part(version, questions.add(assignment, version, answers=False))

@@ -7,7 +7,7 @@ from svmstudio.core.fitting import fit_machine
 from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
-from svmstudio.project.sheet_questions import USUAL_QUESTIONS
+from svmstudio.project.sheet_questions import USUAL_QUESTIONS, SheetQuestions
 from tests.core.exact.problems import HARD, XOR, points
 
 DECIMALS = [[0.21, 0.55, 1], [0.6, 0.33, -1], [0.1, 0.9, 1], [0.85, 0.2, -1]]
@@ -64,3 +64,14 @@ def test_a_kind_of_exercise_that_is_listed_twice_gives_two_problems():
     problem = AssignedProblem("soft", USUAL_QUESTIONS)
     ((first, second),) = (version.projects for version in versions_of(Assignment((problem, problem), seed=3)))
     assert (first.title, second.title) == ("Soft margin, exercise 3", "Soft margin, exercise 4")
+
+
+def test_a_handout_does_not_print_the_seed_that_opens_its_solution():
+    (version,) = versions_of(Assignment((AssignedProblem("soft", USUAL_QUESTIONS),), seed=3), is_handout=True)
+    assert version.projects[0].title == "Soft margin"
+
+
+def test_a_version_chooses_its_own_pairs_of_smo():
+    problem = AssignedProblem("smo", SheetQuestions(("smo",), smo_pairs=((1, 3), (2, 4))))
+    (version,) = versions_of(Assignment((problem,), versions=("Ada",)))
+    assert version.projects[0].view.questions == SheetQuestions(("smo",), smo_steps=2)
