@@ -43,7 +43,8 @@ def smo() -> list[Scene]:
             ask=(
                 "What is μ of point 1 after the step?",
                 "mu 1",
-                "It is the difference of the errors over η, their squared distance. The dual is now [1/5|dual:fraction].",
+                "It is the difference of the errors over η, their squared distance. The dual is now "
+                "[1/5|dual:fraction].",
             ),
         ),
         scene(

@@ -62,6 +62,7 @@ class ParameterControl(QWidget):
         super().__init__()
         self._session = session
         self._name = parameter.name
+        self._is_short = False
         self._slid_from: Project | None = None
         self.setObjectName(parameter.name)
         self._title = label(parameter.title, tip=parameter.meaning)
@@ -100,6 +101,11 @@ class ParameterControl(QWidget):
         # Under a hard margin the cost stays in sight, as ∞.
         return parameter is not None and (self._name == COST.name or settings.formulation.uses(parameter))
 
+    def shorten_title(self, *, is_short: bool) -> None:
+        """Show the title's last word alone, which is its symbol, where the slider needs the room."""
+        self._is_short = is_short
+        self._follow()
+
     def _restyle(self) -> None:
         self.entry.setFixedWidth(round(self._session.theme.text_px * 6.2))
         self._follow()
@@ -119,7 +125,7 @@ class ParameterControl(QWidget):
             is_infinite = owner.hard_margin
             title = TRADE_OFF_TITLES["cost" if is_infinite else owner.trade_off]
             value = owner.stated_value
-        self._title.setText(title)
+        self._title.setText(title.split()[-1] if self._is_short else title)
         for widget in (self._title, self.entry):
             widget.setToolTip(tooltip(parameter.meaning))
         if self.forms:

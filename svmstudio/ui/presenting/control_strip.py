@@ -136,6 +136,9 @@ class ControlStrip(QWidget):
         indent = 2 * EDGE if self._has_buttons else 0
         spare = [self._corner.x() - indent if self._has_buttons else self.width() + gap]
         for control in controls:
+            if isinstance(control, ParameterControl):
+                control.shorten_title(is_short=False)
+                control.shorten_title(is_short=control.sizeHint().width() + LEAST_TRAVEL * em > self.width())
             extra = {ParameterControl: LEAST_TRAVEL, ChoiceControl: CHOICE_ROOM}.get(type(control), 0)
             width = min(control.sizeHint().width() + round(extra * em), self.width() - indent)
             if width + gap > spare[-1] and rows[-1]:

@@ -1,6 +1,6 @@
 """Notices while the status line is out of sight."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QLabel
 
 from svmstudio.ui.session import Session
@@ -25,6 +25,12 @@ class Toast(QLabel):
         session.history.indexChanged.connect(self._dismiss)
         session.opened.connect(self._dismiss)
         session.restyled.connect(self._dismiss)
+        workspace.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and self._hide_timer.isActive():
+            QTimer.singleShot(0, self, self._appear)
+        return False
 
     def _announce(self, text: str) -> None:
         theme = self._session.theme
@@ -38,7 +44,7 @@ class Toast(QLabel):
         self.ensurePolished()
         workspace = self._workspace
         part = workspace.main_part
-        whole = workspace.window().rect()
+        whole = (self.parentWidget() or workspace).rect()
         area = part.rect().translated(workspace.pos() + part.pos()) if workspace.isVisible() else whole
         one_line = self.fontMetrics().horizontalAdvance(self.text()) + 2 * (self.margin() + INSET)
         width = min(one_line, area.width() - 2 * INSET)

@@ -53,7 +53,8 @@ def formulas_in(texts: Iterable[str]) -> list[str]:
 
 def number_html(value: LiveValue, theme: Theme) -> str:
     colour = theme.accent if value.is_current else theme.warning if value.fault else theme.faint
-    return f'<span style="color: {colour}; font-weight: 600; white-space: pre">{html.escape(value.text)}</span>'
+    text = html.escape(value.text).replace(", ", ",&nbsp;")
+    return f'<span style="color: {colour}; font-weight: 600">{text}</span>'
 
 
 def _with_numbers(tex: str, numbers: LiveNumbers | None) -> str:

@@ -78,7 +78,7 @@ def test_every_lesson_plays_and_tells_the_truth(user):
                 found += false_claims(written.caption, Frame(replace(user.project, settings=tuned)))
             faults += [f"{name}, scene {index + 1}: {fault}" for fault in found]
             user.keys("Shift+PgDown")
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 def test_a_false_or_unmarked_number_is_caught(user):
