@@ -96,7 +96,7 @@ def install(window: Window) -> None:
     )
     PresentationKeys(window)
     window.commands["present"].toggled.connect(blank.lift)
-    window.commands["present"].toggled.connect(pen.put_down)
+    window.commands["present"].toggled.connect(pen.put_away)
     displays = window.commands.menu("View/Present on", 410)
     displays.aboutToShow.connect(partial(_list_displays, displays, presenter))
 

@@ -86,6 +86,12 @@ class Pen(QWidget):
         self._follow()
         self._window.commands.refresh()
 
+    def put_away(self) -> None:
+        """Put the pen down and erase all ink. The start or end of a presentation moves what the ink was on."""
+        self._ink.clear()
+        self.put_down()
+        self._follow()
+
     def escape(self) -> bool:
         """Put the pen down, or else erase the ink. Return whether there was either to do."""
         if self.is_on:

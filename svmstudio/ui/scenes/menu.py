@@ -187,7 +187,7 @@ def _add_copying(window: Window, player: ScenePlayer) -> None:
     window.commands.add(
         Command("copy_scene", "Cop&y this scene", copy, "Lessons", 300, enabled=lambda: session.project.scenes),
         Command("paste_scene", "Paste the &scene", paste, "Lessons", 310, enabled=lambda: copied),
-        Command("borrow_scenes", "&Add scenes from another lesson…", borrow, "Lessons", 320),
+        Command("borrow_scenes", "A&dd scenes from another lesson…", borrow, "Lessons", 320),
         Command(
             "copy_lesson", "Start my &own from this lesson", edit_copy, "Lessons", 330,
             tip="Make a copy of this built-in lesson, to rewrite and save",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QRadioButton, QWidget
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QRadioButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis import scenes
 from svmstudio.analysis.frame import FrameStatus
@@ -40,7 +40,10 @@ class QuestionEditor(QWidget):
         self.warning = label(role="warning", wrap=True)
         self.hide_answer = button("Hide the solution", "The scene starts hidden, and a click reveals it.", self._hide)
         self.hide_answer.setAutoDefault(False)
-        self._form = QFormLayout(self)
+        self._form = QFormLayout()
+        column = QVBoxLayout(self)
+        column.addLayout(self._form)
+        column.addStretch()
         self._form.addRow("Ask &for", self.quantity)
         self._form.addRow("P&oints", self.points)
         self._form.addRow("&Question", self.prompt)

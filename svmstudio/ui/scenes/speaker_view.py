@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QElapsedTimer, QRect, QSize, Qt, QTime, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPixmap, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis import scenes
 from svmstudio.analysis.questions import answer_in_words
@@ -46,6 +46,8 @@ class SpeakerView(QWidget):
         )
         self.clock.setAccessibleName("Time")
         self.clock.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.swap = QPushButton("Swap displays")
+        self.swap.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._ticks = QTimer(self, interval=1000)
         self._ticks.timeout.connect(self._show_time)
         self._lay_out()
@@ -76,6 +78,7 @@ class SpeakerView(QWidget):
             foot.addWidget(self._window.commands.button(name, labelled=True))
         foot.addSpacing(16)
         foot.addWidget(self.next_click, 1)
+        foot.addWidget(self.swap)
         foot.addWidget(self.clock)
         grid = QGridLayout(self)
         grid.setContentsMargins(20, 14, 20, 12)

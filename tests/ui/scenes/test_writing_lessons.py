@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTabWidget
 
 from svmstudio.analysis import scenes
 from svmstudio.analysis.analyst import Analyst, Request
@@ -47,8 +48,7 @@ def test_the_editor_warns_and_edits_choices(user):
     user.open(lesson(scene("", "", state(), ask=WIDTH, readouts=("width",))))
     user.command("edit_scenes")
     editor = user.window.findChild(QuestionEditor)
-    editor.setParent(None)
-    editor.show()
+    editor.window().findChild(QTabWidget).setCurrentWidget(editor)
     assert editor.warning.text() == "The answer is on screen: see a readout."
     editor.hide_answer.click()
     assert (editor.warning.text(), user.project.scenes[0].view.hide_answer) == ("", True)
@@ -59,7 +59,6 @@ def test_the_editor_warns_and_edits_choices(user):
     user.type(editor.choices[0], "")
     question = user.project.scenes[0].question
     assert (question.prompt, question.choices, question.correct) == ("How wide?", ("No", "Perhaps"), 1)
-    editor.setParent(user.window)
 
 
 def test_scenes_come_from_other_lessons(user, tmp_path):
