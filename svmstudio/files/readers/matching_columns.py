@@ -8,6 +8,7 @@ from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import ONE_HOT
 from svmstudio.files.phrases import listed, quoted
 from svmstudio.files.readers.choices import find_column
+from svmstudio.files.readers.classes import value_of
 from svmstudio.files.readers.table import DataColumn, DataTable
 
 
@@ -32,6 +33,9 @@ def column_named(table: DataTable, index: dict[str, int], name: str) -> DataColu
 def numbers_of(column: DataColumn) -> Vector:
     if column.fault:
         raise DataError(column.fault)
+    if column.categories and set(column.categories) <= {"0", "1"}:
+        # ARFF's {0,1} is read as categories from a small file, and as numbers from a large sparse one.
+        return np.where(np.isnan(column.values), np.nan, column.values == value_of(column, "1"))
     if column.kind == "text":
         words = listed(map(quoted, (column.categories or ())[:50]), 3)
         raise DataError(f"The column {quoted(column.name)} must hold numbers, but has {words}. Correct it.")

@@ -124,3 +124,26 @@ def test_wide_points_are_saved_as_libsvm_and_refused_as_csv(tmp_path):
     assert features.are_equal(imported((tmp_path / "points").read_bytes()).data.x, data.x)
     with pytest.raises(SettingError, match="Save them as LIBSVM data"):
         write_points_csv(tmp_path / "points.csv", data)
+
+
+@pytest.mark.parametrize("kind", ["csr", "csc"])
+def test_the_parts_of_a_sparse_matrix_are_read_with_the_labels_beside_them(kind):
+    x = WIDER.asformat(kind)
+    parts = {name: getattr(x, name) for name in ("data", "indices", "indptr", "shape")}
+    data = imported(written(lambda stream: np.savez(stream, y=Y, **parts))).data
+    assert features.are_equal(data.x, WIDER)
+    assert np.array_equal(data.y, Y)
+
+
+@pytest.mark.parametrize(("kind", "width"), [("{0,1}", 12_000), ("{0,1}", 21_000), ("numeric", 21_000)])
+def test_a_wide_arff_file_may_have_its_class_first(kind, width):
+    header = "".join(f"@attribute {name} {kind}\n" for name in ["class", *(f"w{j}" for j in range(width))])
+    data = imported(f"@relation r\n{header}@data\n{{0 1,5 1}}\n{{{width} 1}}\n{{0 1,6 1}}\n").data
+    assert (data.target_name, data.p, data.y.tolist()) == ("class", width, [1, 0, 1])
+
+
+def test_a_short_arff_file_of_present_words_goes_with_a_long_one():
+    header = "".join(f"@attribute {name} {{0,1}}\n" for name in ["class", *(f"w{j}" for j in range(2500))])
+    rows = ["{0 1,5 1}\n", "{7 1}\n"]
+    data = imported("".join([header, "@data\n", *rows * 2001])).data
+    assert np.array_equal(matched("".join([header, "@data\n", *rows]), data).x, data.x[:2].toarray())

@@ -17,10 +17,11 @@ from svmstudio.files.readers.matching_labels import NoLabelsError
 from svmstudio.files.readers.pasted_rows import fitting_rows, joined
 from svmstudio.files.readers.preparing import prepared_project
 from svmstudio.files.readers.preview import ImportOptions, preview
-from svmstudio.files.readers.reading import read_table, read_text
+from svmstudio.files.readers.reading import read_content, read_table, read_text
 from svmstudio.files.readers.restored_table import restored_table
 from svmstudio.files.readers.table import ReadOptions
 from svmstudio.files.writers.points import write_points_csv
+from tests.files.readers.samples import mat
 from tests.texts import REVIEWS, TOPICS, tabbed, text_data, text_project
 
 TEXTS = [text for _, text in REVIEWS]
@@ -274,3 +275,10 @@ def test_row_numbers_beside_texts_are_not_the_feature(header):
     lines = (f"{number}\t{label}\t{text}\n" for number, (label, text) in enumerate(REVIEWS + TOPICS, 1))
     choices = guess_choices(read_text(header + "".join(lines)))
     assert (choices.label, choices.features) == (1, (2,))
+
+
+@pytest.mark.parametrize("labels", [np.arange(6) % 2, np.array(["ham", "spam"] * 3, dtype=object)])
+def test_the_texts_of_a_matlab_file_are_read_whole(labels):
+    texts = [f"{'it was one of the days that we all like ' * 8}and its last word is word{n}" for n in range(6)]
+    data = imported(read_content(mat(text=np.array(texts, dtype=object), label=labels))).data
+    assert list(texts_of(data)) == texts

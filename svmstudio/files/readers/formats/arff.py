@@ -21,6 +21,7 @@ from svmstudio.files.readers.parsing.rows import join_columns, parse_columns
 from svmstudio.files.readers.parsing.text import numbered_lines
 from svmstudio.files.readers.sparse_tables import SparseRows, sparse_table
 from svmstudio.files.readers.table import DataColumn, DataTable, ReadOptions, SparseMatrix, column_names
+from svmstudio.files.readers.usual_names import CLASS, LABEL, words_of
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]++)\s*+(\S.*)")
@@ -41,6 +42,15 @@ class _Attribute:
     categories: tuple[str, ...] = ()
 
     @property
+    def is_binary(self) -> bool:
+        """Whether it is declared as Weka declares the presence of a word."""
+        return self.categories == ("0", "1")
+
+    @property
+    def is_named_as_label(self) -> bool:
+        return any(pattern.fullmatch(words_of(self.name)) for pattern in (LABEL, CLASS))
+
+    @property
     def omitted_value(self) -> str:
         """The value that a sparse row means by leaving the attribute out."""
         if self.categories:
@@ -59,7 +69,9 @@ def read(lines: list[str], options: ReadOptions, progress: Progress) -> DataTabl
     attributes, keel_lists, data_start = _header(lines)
     numbered = numbered_lines(lines, progress, data_start)
     sparse_count = sum(line.lstrip().startswith("{") for line in islice(lines, data_start, None))
-    if sparse_count and not fits_dense(sparse_count, len(attributes)):
+    # In a table of columns, a {0,1} attribute becomes two features.
+    width = len(attributes) + sum(attribute.is_binary for attribute in attributes)
+    if sparse_count and not fits_dense(sparse_count, width):
         return _table_with_matrix(numbered, attributes, keel_lists, options, progress)
     check_shape(1, len(attributes))
     return _table_of_columns(_rows(numbered, attributes), attributes, keel_lists, options, progress)
@@ -73,11 +85,7 @@ def _table_with_matrix(
     progress: Progress,
 ) -> DataTable:
     """Return the table of a sparse file that is too large for a column of each attribute."""
-    numeric = [j for j, attribute in enumerate(attributes) if attribute.kind == "number"]
-    binary = [j for j, attribute in enumerate(attributes[:-1]) if attribute.categories == ("0", "1")]
-    # Weka declares the presence of words as {0,1}. With nothing else to predict, the last attribute is the label.
-    chosen = sorted(numeric + binary) if len(binary) > len(numeric) else numeric
-    feature_of = {j: place for place, j in enumerate(chosen[: len(attributes) - 1])}
+    feature_of = {j: place for place, j in enumerate(_matrix_attributes(attributes))}
     others = {j: attribute for j, attribute in enumerate(attributes) if j not in feature_of}
     check_shape(1, len(others))
     matrix = SparseRows()
@@ -86,6 +94,18 @@ def _table_with_matrix(
     table = _table_of_columns(rows, list(others.values()), keel_lists, options, progress)
     names = column_names([*table.names, *(attributes[j].name for j in feature_of)])[len(others) :]
     return sparse_table(replace(table, matrix=SparseMatrix(matrix.matrix(len(names)), tuple(names))))
+
+
+def _matrix_attributes(attributes: list[_Attribute]) -> list[int]:
+    """Return the numeric attributes, and the {0,1} ones if they are the majority, but not the likely label."""
+    # The label comes last, except that Weka moves it to the front when it turns texts into words.
+    label = 0 if attributes[0].is_named_as_label and not attributes[-1].is_named_as_label else len(attributes) - 1
+    numeric = [j for j, attribute in enumerate(attributes) if attribute.kind == "number"]
+    binary = [j for j, attribute in enumerate(attributes) if attribute.is_binary and j != label]
+    chosen = sorted(numeric + binary) if len(binary) > len(numeric) else numeric
+    if len(chosen) == len(attributes):
+        chosen.remove(label)
+    return chosen
 
 
 def _table_of_columns(

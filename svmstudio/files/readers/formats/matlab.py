@@ -11,6 +11,7 @@ from svmstudio.core.errors import DataError
 from svmstudio.files.readers.formats.matlab_limits import check_elements, check_version_4, version_4_byte_order
 from svmstudio.files.readers.formats.named_arrays import (
     DenseOrSparse,
+    array_of_texts,
     checked_sparse,
     checked_sparse_size,
     table_of_arrays,
@@ -23,7 +24,6 @@ _HEADER_BYTES = 128
 # The header ends with two letters, whose order gives the file's byte order.
 _BYTE_ORDER_MARK = slice(_HEADER_BYTES - 2, _HEADER_BYTES)
 _BYTE_ORDERS = {b"IM": "<", b"MI": ">"}
-_LONGEST_CELL_TEXT = 200
 
 
 def recognises(content: bytes) -> bool:
@@ -62,8 +62,8 @@ def _arrays(variables: dict[str, Any]) -> Iterator[tuple[str, DenseOrSparse]]:
         elif value.dtype.names and value.size == 1:
             yield from _arrays({field: value[field].item() for field in value.dtype.names})
         elif value.dtype.kind == "O" and all(_is_scalar_or_empty(cell) for cell in value.flat):
-            texts = [str(cell.item())[:_LONGEST_CELL_TEXT] if cell.size else "" for cell in value.flat]
-            yield name, np.array(texts).reshape(value.shape)
+            texts = [str(cell.item()) if cell.size else "" for cell in value.flat]
+            yield name, array_of_texts(texts).reshape(value.shape)
         else:
             yield name, value
 

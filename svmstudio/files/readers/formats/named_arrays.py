@@ -48,6 +48,11 @@ def checked_sparse_size(shape: Sequence[int], earlier_cells: int) -> int:
     return checked_size((longest,), earlier_cells)
 
 
+def array_of_texts(texts: Sequence[str]) -> Array:
+    """Return the texts whole. They are kept as objects, so that one long text does not widen all the others."""
+    return np.array(texts, dtype=object)
+
+
 def table_of_arrays(given: Mapping[str, DenseOrSparse], sheet: str | None) -> DataTable:
     """Return the table of the chosen group of arrays, or else of the likeliest."""
     arrays = {name: _dense_or_outline(array) for name, array in given.items()}
@@ -115,12 +120,12 @@ def _given_names(feature_names: Array | None, width: int) -> tuple[str, ...]:
     """Return the names in the array `feature_names`, if it has one for each feature."""
     if feature_names is None or feature_names.shape != (width,):
         return ()
-    return tuple(column_names(map(cleaned, feature_names.astype(str).tolist())))
+    return tuple(column_names(map(cleaned, _texts(feature_names))))
 
 
 def _is_usable(array: Array) -> bool:
     types = [array.dtype[name] for name in array.dtype.names] if array.dtype.names else [array.dtype]
-    return array.size > 1 and all(dtype.kind in "biufUS" for dtype in types)
+    return array.size > 1 and (all(dtype.kind in "biufUS" for dtype in types) or _is_text(array))
 
 
 def _is_vector(array: Array) -> bool:
@@ -128,7 +133,11 @@ def _is_vector(array: Array) -> bool:
 
 
 def _is_text(array: Array) -> bool:
-    return array.dtype.kind in "US"
+    return array.dtype.kind in "US" or (array.dtype.kind == "O" and all(isinstance(cell, str) for cell in array.flat))
+
+
+def _texts(values: Array) -> list[str]:
+    return [cell.decode("latin-1") if isinstance(cell, bytes) else str(cell) for cell in values.tolist()]
 
 
 def _groups(arrays: dict[str, Array]) -> dict[str, list[str]]:
@@ -145,7 +154,8 @@ def _groups(arrays: dict[str, Array]) -> dict[str, list[str]]:
     for name in vectors:
         by_split_and_length.setdefault((_split_name(name), -arrays[name].size), []).append(name)
     for _, names in sorted(by_split_and_length.items()):
-        if grouped.isdisjoint(names) and not all(_is_text(arrays[name]) for name in names):
+        has_label = len(names) > 1 and any(map(_CERTAIN_LABEL_NAME.fullmatch, names))
+        if grouped.isdisjoint(names) and (has_label or not all(_is_text(arrays[name]) for name in names)):
             groups.append(sorted(names, key=_label_likelihood))
     return {", ".join(names): names for names in groups}
 
@@ -212,7 +222,6 @@ def _matrix_columns(matrix: Array, labels: Array | None, feature_names: Array | 
 
 def _column(name: str, values: Array, context: ColumnContext) -> DataColumn:
     if _is_text(values):
-        texts = [cell.decode("latin-1") if isinstance(cell, bytes) else cell for cell in values.tolist()]
-        return parse_column(name, CELL_END.join(text.replace(CELL_END, "") for text in texts), context)
+        return parse_column(name, CELL_END.join(text.replace(CELL_END, "") for text in _texts(values)), context)
     with np.errstate(all="ignore"):
         return number_column(name, values.astype(np.float64), context)

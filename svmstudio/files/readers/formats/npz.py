@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,7 +21,10 @@ from svmstudio.files.readers.limits import Progress, check_bytes
 from svmstudio.files.readers.sparse_tables import sparse_table
 from svmstudio.files.readers.table import DataTable, ReadOptions, SparseMatrix
 
-_SPARSE_PARTS = {"format", "shape", "data"}
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_SPARSE_PARTS = {"format", "shape", "data", "indices", "indptr", "row", "col", "_is_array"}
 
 
 @refusing_damaged(READABLE_WORKBOOK)
@@ -40,26 +44,37 @@ def read(content: bytes, options: ReadOptions, progress: Progress) -> DataTable:
         for member in members:
             with archive.open(member) as stream:
                 contents[member.filename.removesuffix(".npy")] = stream.read(member.file_size)
-    if contents.keys() >= _SPARSE_PARTS:
-        return _table_of_sparse_matrix(contents)
+    if contents.keys() >= {"shape", "data"} and not contents.keys().isdisjoint({"format", "indptr"}):
+        return _table_of_sparse_matrix(contents, options.sheet)
     return table_of_arrays(load_arrays(contents), options.sheet)
 
 
-def _table_of_sparse_matrix(contents: dict[str, bytes]) -> DataTable:
-    """Return the table of a file from `scipy.sparse.save_npz`. It has no labels."""
+def _table_of_sparse_matrix(contents: dict[str, bytes], sheet: str | None) -> DataTable:
+    """Return the table of a sparse matrix's parts, and of any labels that were saved beside them."""
+    matrix = _sparse_matrix({name: content for name, content in contents.items() if name in _SPARSE_PARTS})
+    others = load_arrays({name: content for name, content in contents.items() if name not in _SPARSE_PARTS})
+    if others:
+        return table_of_arrays({"data": matrix, **others}, sheet)
+    rows, width = matrix.shape
+    features = SparseMatrix(as_sparse(matrix), numbered_names(np.arange(1, width + 1)))
+    return sparse_table(DataTable((), np.arange(1, rows + 1, dtype=np.int64), "row", named=False, matrix=features))
+
+
+def _sparse_matrix(contents: dict[str, bytes]) -> "csr_array":
+    """Return the matrix from `scipy.sparse.save_npz`, or from `numpy.savez` with its parts and no format."""
     from scipy.sparse import coo_array, csc_array, csr_array
 
     # The limit is on the values. Each also has an index or two, so the arrays are checked one by one.
     parts = {name: load_arrays({name: content})[name] for name, content in contents.items()}
     rows, width = parts["shape"].tolist()
     checked_sparse_size((rows, width), 0)
-    kind = parts["format"].astype(str).item()
+    if "format" in parts:
+        kind = parts["format"].astype(str).item()
+    else:
+        kind = "csr" if parts["indptr"].size == rows + 1 else "csc"
     if kind not in ("csr", "csc", "coo") or parts["data"].dtype.kind not in "biuf":
         raise DataError("Its sparse matrix cannot be read. Save one of real numbers, after `X.tocsr()`.")
     if kind == "coo":
-        matrix = checked_sparse(coo_array((parts["data"], (parts["row"], parts["col"])), shape=(rows, width)))
-    else:
-        compressed = csr_array if kind == "csr" else csc_array
-        matrix = checked_sparse(compressed((parts["data"], parts["indices"], parts["indptr"]), shape=(rows, width)))
-    features = SparseMatrix(as_sparse(matrix), numbered_names(np.arange(1, width + 1)))
-    return sparse_table(DataTable((), np.arange(1, rows + 1, dtype=np.int64), "row", named=False, matrix=features))
+        return checked_sparse(coo_array((parts["data"], (parts["row"], parts["col"])), shape=(rows, width)))
+    compressed = csr_array if kind == "csr" else csc_array
+    return checked_sparse(compressed((parts["data"], parts["indices"], parts["indptr"]), shape=(rows, width)))

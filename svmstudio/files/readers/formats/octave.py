@@ -12,6 +12,7 @@ from svmstudio.core.errors import DataError
 from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.formats.named_arrays import (
     DenseOrSparse,
+    array_of_texts,
     checked_size,
     checked_sparse,
     checked_sparse_size,
@@ -28,7 +29,6 @@ _MATRIX_TYPE = re.compile(r"(?:global )?(?P<sparse>sparse )?(?:bool |float |u?in
 _PASSED_OVER_TYPE = re.compile(r".*(?:scalar|bool|string|struct|null_matrix|function handle)")
 _CELL_ELEMENT = "<cell-element>"
 _FIRST_LINES = 10
-_LONGEST_TEXT = 200
 
 
 @dataclass
@@ -79,10 +79,10 @@ def _arrays(variables: list[_Variable]) -> Iterator[tuple[str, DenseOrSparse]]:
             cell_count += (checked_sparse_size if matrix_type["sparse"] else checked_size)(shape, cell_count)
             yield name, _matrix(variable, shape, is_sparse=bool(matrix_type["sparse"]))
         elif type_name == "cell" and all(len(element.lines) <= 1 for element in variable.elements):
-            texts = ["".join(element.lines)[:_LONGEST_TEXT] for element in variable.elements]
-            yield name, np.array(texts).reshape(_shape(variable), order="F")
+            texts = ["".join(element.lines) for element in variable.elements]
+            yield name, array_of_texts(texts).reshape(_shape(variable), order="F")
         elif type_name.endswith("string"):
-            yield name, np.array([line[:_LONGEST_TEXT] for line in variable.lines])
+            yield name, array_of_texts(variable.lines)
         elif not _PASSED_OVER_TYPE.fullmatch(type_name):
             raise DataError(
                 f"Octave's type {quoted(type_name)}, of {quoted(name)}, is not read from text. "
