@@ -42,7 +42,7 @@ def table_to_predict(rows: RawRows, data: Dataset) -> DataTable:
             raise DataError(f"The rows have {x.shape[1]:,} features, but the model has {data.p:,}.")
         return _table_of_matrix(x, names_at(data.feature_names, np.arange(x.shape[1])))
     sources = list(data.source_columns())
-    given = _given_columns(rows, is_one_column=len(sources) == 1)
+    given = _given_columns(rows, is_one_column=len(sources) == 1, known=sources)
     names = given.names or _names_by_order(len(given.values), sources, data)
     context = _context(given.values)
     categorical = {name_key(column.name) for column in data.categorical}
@@ -109,8 +109,8 @@ def _names_by_order(count: int, sources: list[str], data: Dataset) -> Sequence[s
     raise DataError(f"The rows have {counted(count, 'value')} each, but the model needs {needed}.")
 
 
-def _given_columns(rows: RawRows, *, is_one_column: bool) -> _GivenColumns:
-    """A flat list is one row, unless `is_one_column`."""
+def _given_columns(rows: RawRows, *, is_one_column: bool, known: Sequence[str] = ()) -> _GivenColumns:
+    """A flat list is one row, unless `is_one_column`. Names are tidied as a file's are, unless they are `known`."""
     if hasattr(rows, "columns"):
         if len(set(rows.columns)) < len(rows.columns):
             raise DataError("Two columns of the data frame have the same name. Rename one.")
@@ -125,6 +125,10 @@ def _given_columns(rows: RawRows, *, is_one_column: bool) -> _GivenColumns:
     if isinstance(rows, Mapping):
         is_named = any(isinstance(name, str) for name in rows)
         names = column_names(cleaned(str(name)) for name in rows) if is_named else None
+        if known and set(known) <= rows.keys():
+            # An estimator keeps a data frame's names as they were, and two of them may differ only by a space.
+            names = list(known)
+            rows = {name: rows[name] for name in known}
         return _GivenColumns(names, [np.atleast_1d(_as_array(values)) for values in rows.values()])
     array = _as_array(rows)
     if array.ndim < 2:

@@ -245,3 +245,17 @@ def test_sample_weights_travel_in_a_model_and_are_refused_in_a_project(tmp_path)
 def test_what_cannot_be_saved_is_refused(estimator, name, error, reason, tmp_path):
     with pytest.raises(error, match=reason):
         save(estimator.fit(MOONS.x, MOONS.y), tmp_path / name)
+
+
+def test_features_whose_names_differ_only_by_a_space_keep_their_columns(tmp_path):
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame(np.random.default_rng(0).normal(size=(30, 3)), columns=["a ", "", "a"])
+    model = SVR().fit(frame, frame["a"])
+    save(model, tmp_path / "m.svmproj")
+    assert load(tmp_path / "m.svmproj").predict(frame[["a", "a ", ""]]) == pytest.approx(model.predict(frame))
+
+
+def test_a_saved_model_does_not_drop_break_ties_silently(tmp_path):
+    model = SVC(break_ties=True).fit([[0], [1], [2]], [0, 1, 2])
+    with pytest.warns(UserWarning, match="earliest class"):
+        save(model, tmp_path / "m.py")

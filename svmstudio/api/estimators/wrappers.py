@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
+from svmstudio.api.errors import warn_caller
 from svmstudio.api.estimators.base import CoreFit, SupportVectorEstimator, core_fit
 from svmstudio.core import features
 from svmstudio.core.long_vector import frozen_vector
@@ -34,6 +35,11 @@ def fit_inside(estimator: Any) -> CoreFit:
         raise ValueError(
             "With a precomputed or callable kernel, the model has neither points nor a formula. "
             'Give the kernel by its name, or as a formula such as "(1 + dot(x, z))^2".'
+        )
+    if getattr(estimator, "break_ties", False) and fit.data.is_multiclass:
+        warn_caller(
+            "break_ties belongs to the estimator alone. In a figure, the window or a saved model, a tie of votes goes "
+            "to the earliest class, so those rows may be predicted differently."
         )
     return fit
 
