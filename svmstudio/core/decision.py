@@ -149,8 +149,14 @@ class JointFunction:
     def of_kernel_values(self, k: Matrix) -> Matrix:
         """Return f from K between new points and all the rows of the data."""
         f = np.empty((len(k), len(self._functions)))
-        for part in chunks(len(k), len(self.rows)):
-            f[part] = k[part].take(self.rows, axis=1) @ self.coefficients
+        # For one machine, to multiply whole rows by mostly zeros is quicker than to pick out the support vectors.
+        reads_whole_rows = len(self._functions) == 1 and k.dtype == np.float64
+        with np.errstate(all="ignore"):
+            if reads_whole_rows:
+                f[:, 0] = k @ np.bincount(self.rows, self.coefficients[:, 0], k.shape[1])
+            else:
+                for part in chunks(len(k), len(self.rows)):
+                    f[part] = k[part].take(self.rows, axis=1) @ self.coefficients
         return self._from_sums(f)
 
     def terms(self) -> tuple[Indices, Indices, Vector]:

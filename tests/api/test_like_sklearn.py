@@ -154,6 +154,30 @@ def test_a_large_precomputed_kernel_is_proved_definite_and_is_not_kept():
     assert cross_val_score(model, k, y, cv=2) == pytest.approx(cross_val_score(SVC(gamma=0.1), x, y, cv=2))
 
 
+def test_a_precomputed_kernel_of_low_rank_in_single_precision_is_optimal():
+    x = X.astype(np.float32)
+    for model, rows in ((SVC(kernel="precomputed"), x @ x.T), (SVC(kernel=lambda a, b: a @ b.T), x)):
+        assert model.fit(rows, VALUES > 0.5).status_ == "optimal"
+        expected = SVC(kernel="linear").fit(x, VALUES > 0.5).decision_function(x)
+        assert model.decision_function(rows) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+def test_a_precomputed_kernel_with_no_value_is_not_predicted(value):
+    k = rbf_kernel(X)
+    model = SVC(kernel="precomputed").fit(k, VALUES > 0.5)
+    k[3, model.support_[0]] = value
+    with pytest.raises(ValueError, match=r"NaN|infinity"):
+        model.predict(k)
+
+
+def test_a_model_keeps_the_kernel_function_that_it_was_fitted_with():
+    model = SVC(kernel=laplacian_kernel).fit(X, VALUES > 0.5)
+    before = model.decision_function(NEW)
+    for other in ("rbf", rbf_kernel):
+        assert np.array_equal(model.set_params(kernel=other).decision_function(NEW), before)
+
+
 def test_there_is_no_limit_of_thirty_classes():
     x, y = make_blobs(140, 4, centers=35, random_state=0)
     ours, theirs = (module.SVC(tol=1e-9, decision_function_shape="ovo").fit(x, y) for module in (svmstudio, svm))

@@ -2,6 +2,7 @@
 
 from sklearn import svm
 from sklearn.datasets import load_digits, make_blobs, make_classification, make_moons
+from sklearn.metrics.pairwise import rbf_kernel
 from threadpoolctl import threadpool_limits
 
 from svmstudio import SVC
@@ -17,9 +18,9 @@ def least_ms(repeats, work, *arguments, **options):
     return 1000 * min(timed(work, *arguments, **options)[0] for _ in range(repeats))
 
 
-def prediction_row(name, x, y):
+def prediction_row(name, x, y, kernel="rbf"):
     new = x[[row % len(x) for row in range(PREDICTED_ROWS)]]
-    models = (SVC().fit(x, y), svm.SVC().fit(x, y))
+    models = (SVC(kernel=kernel).fit(x, y), svm.SVC(kernel=kernel).fit(x, y))
     assert (models[0].predict(new) == models[1].predict(new)).mean() > 0.999
     ours, theirs = (least_ms(3, model.predict, new) for model in models)
     work = f"Python: `predict` on {PREDICTED_ROWS:,} rows, {name}"
@@ -38,5 +39,8 @@ def rows(_data_folder):
         yield prediction_row("2 features", *make_moons(PREDICTED_ROWS, noise=0.25, random_state=0))
         yield prediction_row("20 features", *make_classification(PREDICTED_ROWS, random_state=0))
         yield prediction_row("the ten digits", *load_digits(return_X_y=True))
+        x, y = make_classification(3000, random_state=0)
+        yield prediction_row("polynomial kernel", x, y, "poly")
+        yield prediction_row("precomputed kernel", rbf_kernel(x), y, "precomputed")
         yield fit_row("270 rows of 13 features", *make_classification(270, 13, random_state=0), 100)
         yield fit_row("100 classes of 20 rows", *make_blobs(2000, 10, centers=100, cluster_std=3, random_state=0), 1)

@@ -33,7 +33,8 @@ from svmstudio.core.findings import State
 from svmstudio.core.fitting import Fitter
 from svmstudio.core.formulations.base import Formulation
 from svmstudio.core.kernels.base import Kernel
-from svmstudio.core.kernels.precomputed import GivenMatrix, Precomputed
+from svmstudio.core.kernels.given_matrix import GivenMatrix
+from svmstudio.core.kernels.precomputed import Precomputed
 from svmstudio.core.model import Model, Solution
 from svmstudio.core.settings import Settings
 
@@ -41,6 +42,7 @@ Samples: TypeAlias = Any
 """An array, a data frame or a sparse matrix. With a callable kernel, anything that it takes."""
 
 _STATE_NAMES = np.array([state.name.lower() for state in State])
+_PRIVATE_FITTED = ("_core", "_fitter", "_kernel_function", "_training_samples")
 
 
 class CoreFit(NamedTuple):
@@ -169,12 +171,13 @@ class SupportVectorEstimator(BaseEstimator, ABC):  # type: ignore[misc]
 
     def _forget_fit(self) -> None:
         for name in list(vars(self)):
-            if name in ("_core", "_fitter", "_training_samples") or (name.endswith("_") and not name.startswith("_")):
+            if name in _PRIVATE_FITTED or (name.endswith("_") and not name.startswith("_")):
                 delattr(self, name)
 
     def _problem(self, X: Samples, y: Any, sample_weight: ArrayLike | None) -> tuple[Samples, Dataset, Settings]:
         """Return the checked X, and the problem for the core."""
         if callable(self.kernel):
+            self._kernel_function = self.kernel
             self._training_samples = X
         elif self.kernel == Precomputed.name and sparse.issparse(X):
             raise TypeError("Sparse precomputed kernels are not supported.")
@@ -199,14 +202,17 @@ class SupportVectorEstimator(BaseEstimator, ABC):  # type: ignore[misc]
             kernel = kernel_with(kind, self._gamma, self.degree, self.coef0)
         return X, data, Settings(kernel, self._formulation())
 
-    def _checked_samples(self, X: Samples, *, reset: bool) -> Samples:
+    def _checked_samples(self, X: Samples, *, reset: bool, finite: bool = True) -> Samples:
         """Return X as floats. A plain array skips scikit-learn's checks, which take a tenth of a small fit's time."""
-        is_plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size and np.isfinite(X).all()
+        is_plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size
+        is_plain = is_plain and (not finite or np.isfinite(X).all())
         if is_plain and reset:
             self.n_features_in_ = X.shape[1]
         if is_plain and X.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_"):
             return X
-        return validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=reset)
+        # A precomputed K keeps its precision, which says how far from definite rounding may have made it.
+        dtype = (np.float64, np.float32) if self.kernel == Precomputed.name else np.float64
+        return validate_data(self, X, accept_sparse="csr", dtype=dtype, reset=reset, ensure_all_finite=finite)
 
     def _feature_names(self, points: Features) -> tuple[str, ...] | None:
         """Return the names of a data frame's columns, if the points are its rows."""
@@ -256,10 +262,13 @@ class SupportVectorEstimator(BaseEstimator, ABC):  # type: ignore[misc]
         """Return f with a column for each of the core's machines."""
         core = core_fit(self)
         function = core.model.function
-        if "_training_samples" in vars(self) and callable(self.kernel):
-            f = function.of_kernel_values(called_kernel(self.kernel, X, self._training_samples))
+        if "_kernel_function" in vars(self):
+            f = function.of_kernel_values(called_kernel(self._kernel_function, X, self._training_samples))
         elif not core.has_points:
-            f = function.of_kernel_values(features.dense(self._checked_samples(X, reset=False)))
+            # To look for NaN and infinity in K takes longer than to predict, and any that matter show in f.
+            f = function.of_kernel_values(features.dense(self._checked_samples(X, reset=False, finite=False)))
+            if not np.isfinite(f).all():
+                self._checked_samples(X, reset=False)
         else:
             X = self._checked_samples(X, reset=False)
             f = function(features.as_sparse(X) if sparse.issparse(X) else X)

@@ -73,7 +73,8 @@ def kernel_with(kind: type[Kernel], gamma: float, degree: int, coef0: float) -> 
 def called_kernel(function: Callable[[Any, Any], Any], rows: Any, training: Any) -> Matrix:
     """Return K between these rows and the training rows, which may be anything that the user's function takes."""
     result = function(rows, training)
-    k = np.asarray(result.toarray() if hasattr(result, "toarray") else result, dtype=np.float64)
+    k = np.asarray(result.toarray() if hasattr(result, "toarray") else result)
+    k = k if k.dtype == np.float32 else k.astype(np.float64, copy=False)
     shape = (row_count(rows), row_count(training))
     if k.shape != shape:
         raise ValueError(

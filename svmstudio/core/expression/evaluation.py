@@ -37,9 +37,10 @@ def power_of(base: Any, exponent: Any) -> Any:
     is_whole = isinstance(exponent, int | float) and 1 <= abs(exponent) <= HIGHEST_SQUARED_POWER and exponent % 1 == 0
     if not (is_whole and isinstance(base, np.ndarray)):
         return base**exponent
-    power = base.copy()
-    for bit in f"{abs(int(exponent)):b}"[1:]:
-        power *= power
+    bits = f"{abs(int(exponent)):b}"[1:]
+    power = base if bits else base.copy()
+    for bit in bits:
+        power = base * base if power is base else np.square(power, out=power)
         if bit == "1":
             power *= base
     return power if exponent > 0 else 1 / power

@@ -70,7 +70,8 @@ class Polynomial(Kernel):
         return 1.0
 
     def of_measures(self, measures: Measures) -> Matrix:
-        base = self.gamma * measures(DOT)
+        base = measures(DOT)
+        base *= self.gamma
         base += self.coef0
         power: Matrix = power_of(base, self.degree)
         return power

@@ -5,40 +5,13 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.linalg import lapack
 
 from svmstudio.core import features
-from svmstudio.core.arrays import ALL, MACHINE_EPSILON, Indices, Matrix, Rows, Vector
-from svmstudio.core.errors import DataError
+from svmstudio.core.arrays import ALL, Indices, Matrix, Rows, Vector
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.kernels.given_matrix import GivenMatrix
 from svmstudio.core.kernels.rows import KernelRows, Poll, stored_in
-from svmstudio.core.numbers import show
-
-# Kᵢⱼ and Kⱼᵢ may differ by this part of the largest entry, as they do when K was computed in single precision.
-MOST_ASYMMETRY = 1e-5
-# To prove a matrix of this many rows positive semi-definite takes a second or two, and that grows with the cube.
-MOST_FACTORED = 5000
-# K is compared with its transpose in strips of this many rows.
-STRIP_ROWS = 128
-
-
-class GivenMatrix:
-    """A symmetric K, and what is known of it."""
-
-    def __init__(self, k: Matrix) -> None:
-        """Raise a DataError unless the square matrix is symmetric but for rounding. It is never written to."""
-        self.entries = np.ascontiguousarray(_symmetric(k))
-        self.is_definite = len(k) <= MOST_FACTORED and _is_semi_definite(self.entries)
-        if self.is_definite:
-            squares = np.abs(self.entries.diagonal())
-        else:
-            squares = np.maximum(self.entries.max(axis=1), -self.entries.min(axis=1))
-        self.sizes: Vector = np.sqrt(squares)
-
-    def release(self) -> None:
-        """Let go of the entries once fitting is over, so that a model does not hold n² numbers."""
-        self.entries = np.empty((0, 0))
 
 
 @dataclass(frozen=True)
@@ -55,6 +28,10 @@ class Precomputed(Kernel):
     @property
     def is_definite(self) -> bool | None:
         return self.given.is_definite or None
+
+    @property
+    def is_conditionally_definite(self) -> bool:
+        return self.given.is_definite_but_for_rounding
 
     def prepare(self, points: Features, centre: Vector | None) -> KernelRows:
         return PrecomputedRows(self, points, centre)
@@ -84,27 +61,3 @@ class PrecomputedRows(KernelRows):
     @cached_property
     def sizes(self) -> Vector:
         return self._given.sizes[self._indices]
-
-
-def _symmetric(k: Matrix) -> Matrix:
-    """Return K itself, or its mean with its transpose where rounding made the two differ."""
-    strips = [slice(start, start + STRIP_ROWS) for start in range(0, len(k), STRIP_ROWS)]
-    asymmetry = max(float(np.abs(k[strip, : strip.stop] - k[: strip.stop, strip].T).max()) for strip in strips)
-    if asymmetry > MOST_ASYMMETRY * max(k.max(), -k.min()):
-        i, j = np.unravel_index(np.abs(k - k.T).argmax(), k.shape)
-        raise DataError(
-            f"A kernel matrix must be symmetric, but K[{i}, {j}] is {show(k[i, j], 6)} "
-            f"and K[{j}, {i}] is {show(k[j, i], 6)}."
-        )
-    if not asymmetry:
-        return k
-    mean = k + k.T
-    mean /= 2
-    return mean
-
-
-def _is_semi_definite(k: Matrix) -> bool:
-    """Return whether K has a Cholesky factor once its diagonal is raised by what rounding may have taken off it."""
-    raised = k.copy()
-    raised.flat[:: len(k) + 1] += 8 * MACHINE_EPSILON * len(k) * (float(k.diagonal().max()) or 1.0)
-    return bool(lapack.dpotrf(raised.T, overwrite_a=True, clean=False)[1] == 0)
