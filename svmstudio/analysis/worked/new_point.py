@@ -64,7 +64,7 @@ def _are_close_to_boundary(project: Project, places: list[tuple[float, ...]]) ->
     while len(solver.steps) < MOST_SMO_STEPS and solver.take_next("gain", LEAST_F / 100):
         pass
     lower, upper = solver.state.intercept_bounds()
-    return np.abs(solver.state.u[count:] + (lower.max() + upper.min()) / 2) < LEAST_F
+    return np.abs(solver.state.u[count:] + float(lower.max() + upper.min()) / 2) < LEAST_F
 
 
 def ask_for_prediction(project: Project) -> str:
