@@ -1,5 +1,6 @@
 """The base class of kernels. It computes everything from a kernel's formula, and a subclass overrides for speed."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -99,6 +100,11 @@ class Kernel(Parametrised):
     def is_strictly_definite(self) -> bool:
         """Whether distinct points always have linearly independent features, and so can always be separated."""
         return False
+
+    @property
+    def reach(self) -> float:
+        """K is positive semi-definite, and below 1e-15 of its diagonal where one feature differs by more than this."""
+        return math.inf
 
     @property
     def is_rational(self) -> bool:

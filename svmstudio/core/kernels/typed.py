@@ -97,6 +97,10 @@ class TypedKernel(Kernel):
     def is_strictly_definite(self) -> bool:
         return self.equivalent is not None and self.equivalent.is_strictly_definite
 
+    @property
+    def reach(self) -> float:
+        return self.equivalent.reach if self.equivalent else super().reach
+
     @classmethod
     def gamma_for(cls, x: Features) -> float:
         return cls.gamma_source.gamma_for(x)

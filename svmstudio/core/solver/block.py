@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmstudio.core.arrays import Indices, Matrix, Vector
+from svmstudio.core.solver.band import Band, BandLayout
 from svmstudio.core.solver.gram import Gram, double_centred
 
 # Above this many rows, conjugate gradients are tried before any factor, and they may need no matrix at all.
@@ -23,9 +24,13 @@ class KernelBlock:
         self._convex: Matrix | None = None
         self._indefinite: Matrix | None = None
         self._operator: Gram | None = None
-        self.is_iterative = len(rows) > ITERATIVE_ABOVE and bool(gram.kernel.is_definite)
-        self.fits_in_memory = len(rows) <= LARGEST_MATRIX
-        if self.is_iterative:
+        layout = BandLayout.of(gram, rows)
+        self.band = Band(gram, rows, layout) if layout else None
+        self.is_iterative = not layout and len(rows) > ITERATIVE_ABOVE and bool(gram.kernel.is_definite)
+        self.fits_in_memory = bool(layout) or len(rows) <= LARGEST_MATRIX
+        if layout:
+            self.diagonal = gram.sizes[rows] ** 2
+        elif self.is_iterative:
             self.diagonal = gram.sizes[rows] ** 2
             if not (self.fits_in_memory and gram.keeps_costly_rows):
                 part = gram.taking(rows)
@@ -56,6 +61,8 @@ class KernelBlock:
 
     def times(self, d: Vector) -> Vector:
         """Return the true K·d."""
+        if self.band:
+            return self.band.times(d)
         if self._indefinite is not None:
             return self._indefinite @ d
         return self.hessian(0.0) @ d if self._operator is None else self._operator.product(d)

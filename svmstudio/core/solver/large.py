@@ -61,19 +61,46 @@ def _equalities(qp: BoxQP) -> tuple[Matrix, Vector]:
     return qp.groups.matrix(np.ones(len(qp.gradient))), np.array(qp.groups.totals)
 
 
+class Factor(Protocol):
+    """An L with LLᵀ = H."""
+
+    is_usable: bool
+
+    def forward(self, rows: Matrix) -> Matrix:
+        """Return L⁻¹v for each row v."""
+
+    def backward(self, z: Vector) -> Vector:
+        """Return L⁻ᵀz."""
+
+
+class DenseFactor:
+    def __init__(self, hessian: Matrix) -> None:
+        self._lower, failed = lapack.dpotrf(hessian.T, lower=True, clean=False)
+        self.is_usable = not failed
+
+    def forward(self, rows: Matrix) -> Matrix:
+        if len(rows) == 1:
+            return np.array([blas.dtrsv(self._lower, rows[0], lower=True)])
+        solved: Matrix = blas.dtrsm(1.0, self._lower, rows.T, lower=True).T
+        return solved
+
+    def backward(self, z: Vector) -> Vector:
+        step: Vector = blas.dtrsv(self._lower, z, lower=True, trans=True)
+        return step
+
+
 class CholeskySystem:
     """With H = LLᵀ and d = L⁻ᵀz, the objective is a distance in z, and each held row is one more linear condition."""
 
-    def __init__(self, hessian: Matrix, qp: BoxQP, poll: Poll) -> None:
+    def __init__(self, factor: Factor, qp: BoxQP, poll: Poll) -> None:
         self._qp = qp
         self._poll = poll
-        self._factor, failed = lapack.dpotrf(hessian.T, lower=True, clean=False)
-        self.is_usable = not failed
+        self._factor = factor
         # The best z is the projection of L⁻¹g onto the equalities, whose normals Gram–Schmidt makes orthonormal.
-        self._best: Vector = blas.dtrsv(self._factor, qp.gradient, lower=True)
+        self._best: Vector = factor.forward(qp.gradient[None])[0]
         self._normals: list[Vector] = []
         for row, total in zip(*_equalities(qp), strict=True):
-            normal = blas.dtrsv(self._factor, row, lower=True)
+            normal = factor.forward(row[None])[0]
             for earlier in self._normals:
                 overlap = earlier @ normal
                 normal -= overlap * earlier
@@ -82,9 +109,9 @@ class CholeskySystem:
             normal /= length
             self._best = self._best + normal * (total / length - normal @ self._best)
             self._normals.append(normal)
-        self._unbounded = self._step(self._best)
-        self._conditions = np.empty((0, len(hessian)))
-        self._places = np.full(len(hessian), -1)
+        self._unbounded = self._factor.backward(self._best)
+        self._conditions = np.empty((0, len(qp.gradient)))
+        self._places = np.full(len(qp.gradient), -1)
 
     def holding(self, rows: Indices, values: Vector) -> QPSolution | None:
         bound_multipliers = np.zeros(len(self._best))
@@ -95,7 +122,7 @@ class CholeskySystem:
         _, multipliers, failed = lapack.dposv((conditions @ conditions.T).T, overshoot, overwrite_a=True)
         if failed:
             return None
-        step = self._step(self._best - multipliers @ conditions)
+        step = self._factor.backward(self._best - multipliers @ conditions)
         step[rows] = values
         bound_multipliers[rows] = multipliers
         return QPSolution(step, bound_multipliers)
@@ -118,16 +145,12 @@ class CholeskySystem:
             solution = None if failed else solve_box((hessian + hessian.T) / 2, reduced, violation)
             if solution is None:
                 return None
-            step = self._step(self._best - solution.bound_multipliers @ conditions)
+            step = self._factor.backward(self._best - solution.bound_multipliers @ conditions)
             bound_multipliers = np.zeros(len(step))
             step[rows], bound_multipliers[rows] = solution
             if np.all(in_doubt | ((qp.low <= step) & (step <= qp.high))):
                 return QPSolution(step, bound_multipliers)
         return None
-
-    def _step(self, z: Vector) -> Vector:
-        step: Vector = blas.dtrsv(self._factor, z, lower=True, trans=True)
-        return step
 
     def _conditions_of(self, rows: Indices) -> Matrix:
         """Return, for each row, the direction in z along which its d changes while the equalities hold."""
@@ -137,7 +160,7 @@ class CholeskySystem:
             directions[np.arange(len(new)), new] = 1
             for part in chunks(len(new), len(self._best) // 4):
                 self._poll()
-                directions[part] = blas.dtrsm(1.0, self._factor, directions[part].T, lower=True, overwrite_b=True).T
+                directions[part] = self._factor.forward(directions[part])
             for normal in self._normals:
                 directions -= (directions @ normal)[:, None] * normal
             self._places[new] = len(self._conditions) + np.arange(len(new))

@@ -8,8 +8,9 @@ import numpy as np
 from svmstudio.core.arrays import MACHINE_EPSILON, Indices, Rows, Vector
 from svmstudio.core.reductions import largest
 from svmstudio.core.solver import slack_power
+from svmstudio.core.solver.band import BandFactor
 from svmstudio.core.solver.block import KernelBlock
-from svmstudio.core.solver.large import CholeskySystem, ConjugateGradientSystem, solve_by_pivoting
+from svmstudio.core.solver.large import CholeskySystem, ConjugateGradientSystem, DenseFactor, Factor, solve_by_pivoting
 from svmstudio.core.solver.qp import BoxQP, QPSolution, solve_box
 from svmstudio.core.solver.record import OPEN_RECORD
 from svmstudio.core.solver.state import SolverState
@@ -115,10 +116,11 @@ class _WorkingSetStep:
                     ridge = np.maximum(ridge, damping * self._ridge_per_damping)
             self._state.needs_factor = True
         for _ in range(ATTEMPTS if block.fits_in_memory else 0):
-            hessian = block.hessian(self._curvature + ridge)
+            addition = self._curvature + ridge
             if len(ridge) <= LARGEST_PLAIN:
-                yield _Attempt(damping, ridge, solve_box(hessian, qp, self._violation))
-            elif (factored := CholeskySystem(hessian, qp, poll)).is_usable:
+                yield _Attempt(damping, ridge, solve_box(block.hessian(addition), qp, self._violation))
+            elif (factor := self._factor(addition)).is_usable:
+                factored = CholeskySystem(factor, qp, poll)
                 yield _Attempt(damping, ridge, solve_by_pivoting(factored, qp, poll))
                 yield _Attempt(damping, ridge, factored.solve_with_daqp(self._violation))
                 damping = max(damping, LARGE_RETRY_DAMPING / RIDGE_GROWTH)
@@ -127,6 +129,10 @@ class _WorkingSetStep:
         if len(ridge) <= LARGEST_FOR_PIQP:
             hessian = block.hessian(self._curvature + first_ridge)
             yield _Attempt(0.0, first_ridge, solve_box(hessian, qp, self._violation, "piqp"))
+
+    def _factor(self, addition: Vector) -> Factor:
+        band = self._block.band
+        return BandFactor(band, addition) if band else DenseFactor(self._block.hessian(addition))
 
     def _made_feasible(self, solution: QPSolution, ridge: Vector) -> Vector | None:
         """Return the new multipliers, exactly on the bounds that they reached and with the right sums, or None."""

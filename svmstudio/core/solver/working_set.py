@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmstudio.core.arrays import Indices, Vector
+from svmstudio.core.solver.band import BandLayout
 from svmstudio.core.solver.state import SolverState
 
 # The free rows are joined, from each side, by up to this many that violate.
@@ -51,7 +52,8 @@ def working_sets(
         len(free) > VERY_MANY_FREE and state.dual.exponent == 1 and is_coarse and (count + 1) % BLOCKS_IN_A_ROW
     )
     too_large = len(free) > MOST_INDEFINITE and not state.gram.kernel.is_definite
-    if len(free) > LOCAL_ABOVE and (rows := _neighbourhoods(state, lower, upper, intercept, pair)) is not None:
+    is_local = len(free) > LOCAL_ABOVE and (blocks_first or not BandLayout.of(state.gram, free))
+    if is_local and (rows := _neighbourhoods(state, lower, upper, intercept, pair)) is not None:
         yield rows, FIRM_DAMPING
     elif not (blocks_first or too_large):
         yield _free_and_violators(state, lower - intercept, upper - intercept, free, pair, is_first_step=not count)

@@ -13,10 +13,14 @@ from pytest import approx  # noqa: PT013
 
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit, fit_machine
+from svmstudio.core.kernels.laplacian import Laplacian
 from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.machine.fitter import MachineFitter
+from svmstudio.core.settings import Settings
 from svmstudio.core.solver import block, control, qp, row_cache, step
+from svmstudio.core.solver.band import BandFactor
+from svmstudio.core.solver.block import KernelBlock
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.solve import solve
 from svmstudio.core.solver.state import Outcome, SolverState
@@ -183,3 +187,17 @@ def test_a_multiplier_that_misses_its_bound_by_the_rounding_of_the_sum_does_not_
     state, outcome = solve(gram, dual, SolverState.at(gram, dual, a), control.SolveControl(), commit=False)
     assert outcome is Outcome.CONVERGED
     assert np.abs(state.a) == approx(best.mu, abs=1e-12)
+
+
+@pytest.mark.parametrize("kernel", [RBF(300.0), Laplacian(200.0)])
+def test_a_narrow_kernel_is_factored_as_a_band(kernel):
+    data = cloud(3, 700)
+    gram = Gram.of(kernel, data.x, lambda: None, sums_to_zero=True)
+    rows = np.arange(50, 700)
+    band = KernelBlock(gram, rows).band
+    d = np.random.default_rng(0).normal(size=len(rows))
+    assert band.times(d) == pytest.approx(gram.block(rows) @ d, abs=1e-12)
+    factor = BandFactor(band, np.full(len(rows), 0.5))
+    assert factor.backward(factor.forward((band.times(d) + 0.5 * d)[None])[0]) == pytest.approx(d)
+    settings = Settings(kernel)
+    assert_optimal(data, settings, MachineFitter().fit(data, settings))
