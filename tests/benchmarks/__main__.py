@@ -16,6 +16,7 @@ def main():
     names = [path.stem for path in sources if "\ndef rows(" in path.read_text("utf-8")]
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description="Measure speed and memory.")
     parser.add_argument("--data", type=Path, metavar="FOLDER", help="where the published data sets are")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="only the rows whose work matches this regex")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(names)}; by default all")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(names):
@@ -23,9 +24,10 @@ def main():
     if arguments.data and not arguments.data.is_dir():
         parser.error(f"{arguments.data} is not a folder")
     print("| Work | Target | Result |\n|---|---|---|", flush=True)
+    spawner = multiprocessing.get_context("spawn")
     for name in arguments.names or names:
         # A process for each, so that one's memory is not counted against the next.
-        process = multiprocessing.get_context("spawn").Process(target=print_rows, args=(name, arguments.data))
+        process = spawner.Process(target=print_rows, args=(name, arguments.data, arguments.only))
         process.start()
         process.join()
         if process.exitcode:
