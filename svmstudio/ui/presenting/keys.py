@@ -1,6 +1,6 @@
 """What the keys do differently while presenting."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 
 from svmstudio.ui.presenting.control_strip import TOOLS, controls_for
@@ -18,6 +18,7 @@ class PresentationKeys(QObject):
         self._window = window
         self._usual_keys: dict[QAction, list[QKeySequence]] = {}
         window.commands["present"].toggled.connect(self._lend_keys)
+        window.workspace.rearranged.connect(self._drop_unseen_tool, Qt.ConnectionType.QueuedConnection)
         window.canvas.tool_chosen.connect(self._drop_unseen_tool)
         window.session.change_committed.connect(self._drop_unseen_tool)
 
@@ -31,12 +32,11 @@ class PresentationKeys(QObject):
                 if command.name != "blank" and set(command.keys) & set(BLANK_KEYS):
                     self._usual_keys[action] = action.shortcuts()
                     action.setShortcuts([key for key in action.shortcuts() if key.toString() not in BLANK_KEYS])
-            self._drop_unseen_tool()
 
     def _drop_unseen_tool(self) -> None:
         window = self._window
         tool = window.canvas.tool
-        if tool == "point" or not window.commands["present"].isChecked():
+        if tool == "point" or not window.toolbar.isHidden():
             return
         if tool not in TOOLS or "tools" not in controls_for(window.session.project):
             window.canvas.choose("point")

@@ -105,8 +105,12 @@ def test_a_choice_is_marked_by_its_letter_or_a_click(user):
 def test_blanking_changes_nothing_and_any_key_ends_it(user, key):
     user.open(lesson(ASKED, CHOSEN))
     user.keys("B")
+    assert user.canvas.tool == "point"
+    user.command("show_panels")
+    user.keys("B")
     assert user.canvas.tool == "brush"
     user.command("present")
+    wait_until(lambda: user.canvas.tool == "point")
     blank = user.window.findChild(BlankScreen)
     for ending in (key, "PgDown", "Esc"):
         user.keys(key)
