@@ -16,6 +16,7 @@ from svmstudio.core.model import Model
 from svmstudio.core.multiclass import REST_NAME, Sides
 from svmstudio.core.numbers import show_fixed
 from svmstudio.core.settings import MulticlassRule
+from svmstudio.core.tuning.scores import guess_errors
 from svmstudio.project.machines import binary_sides
 from svmstudio.project.notation import Notation, in_notation
 from svmstudio.project.project import Project
@@ -136,7 +137,9 @@ def shown_conditions(frame: Frame) -> list[Condition]:
 def shown_facts(frame: Frame) -> list[Fact]:
     """Return the figures of the chosen or only machine, or else of the whole model."""
     if frame.shown.solution:
-        return facts_of(frame.shown.analysed_data, frame.shown.solution)
+        data = frame.shown.analysed_data
+        facts = facts_of(data, frame.shown.solution)
+        return [*facts, _guess_fact(data)] if data.task == "classify" else facts
     tally = frame.tally
     if not (frame.shows_whole_model and frame.model and tally):
         return []
@@ -155,7 +158,13 @@ def shown_facts(frame: Frame) -> list[Fact]:
         Fact("Support vectors", str(np.count_nonzero(tally.supports)), "The points with μ > 0 in any machine."),
         Fact("Errors", f"{errors} of {is_training.sum()}", "Training points that the machines together misclassify."),
         Fact("Undecided", str(undecided), doubt),
+        _guess_fact(frame.analysed_data),
     ]
+
+
+def _guess_fact(data: Dataset) -> Fact:
+    meaning = "The training errors of a rule that ignores the features. A useful model makes fewer."
+    return Fact("Guessing the commonest class", counted(guess_errors(data), "error"), meaning, wide=True)
 
 
 def score_texts(data: Dataset, ballot: Ballot) -> list[str]:

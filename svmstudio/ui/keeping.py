@@ -12,5 +12,5 @@ def keep_model(session: Session, recipe: Recipe) -> None:
     if is_kept(project, recipe):
         session.noticed.emit(f"“{title}” is kept already")
     elif session.edit("Keep a model", lambda project: keeping(project, recipe)):
-        where = "" if project.view.page == "gallery" else ". Compare it with others in the Gallery"
+        where = "" if project.view.page == "gallery" else ". Compare it with others in the Gallery's Compare tab"
         session.noticed.emit(f"Kept “{title}”{where}")

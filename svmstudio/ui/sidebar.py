@@ -39,7 +39,6 @@ class Sidebar(QWidget):
         self.header_row.setSpacing(0)
         self.header_row.addWidget(self.title, 1)
         self._stack = QStackedLayout()
-        self._stack.addWidget(self.solution)
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 8, 10, 6)
         column.setSpacing(3)
@@ -48,6 +47,8 @@ class Sidebar(QWidget):
         column.addWidget(self.probabilities)
         column.addWidget(self.header)
         column.addLayout(self._stack, 1)
+        # A stack shows its first widget at once. Before the stack has a parent, that would open a window.
+        self._stack.addWidget(self.solution)
         # With no least height of its own, a page, even a closed one, could push the window off a small screen.
         self.setMinimumSize(330, 240)
         session.changed.connect(self._follow)

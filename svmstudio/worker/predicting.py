@@ -17,6 +17,9 @@ class PredictedFile(NamedTuple):
     row_count: int
     """How many rows have a prediction."""
     remarks: str
+    sheet: str | None
+    sheets: tuple[str, ...]
+    """All the sheets, or sets of arrays, that the file has."""
 
 
 def read_test_file(
@@ -35,15 +38,21 @@ def read_test_file(
 
 
 def predict_file(
-    context: JobContext, source: Path, data: Dataset, model: Model, threshold: float | None = None
+    context: JobContext,
+    source: Path,
+    data: Dataset,
+    model: Model,
+    threshold: float | None = None,
+    sheet: str | None = None,
 ) -> PredictedFile:
     """Return the source's rows with their predictions, ready to be saved."""
     from svmstudio.files.predicting import predict_table
     from svmstudio.files.readers.matching import read_to_predict
+    from svmstudio.files.readers.table import ReadOptions
     from svmstudio.files.writers.csv_table import csv_bytes
     from svmstudio.files.writers.predictions import predictions_csv
 
-    table = read_to_predict(source, data, progress=lambda share: context.report(share / 2))
+    table = read_to_predict(source, data, ReadOptions(sheet), progress=lambda share: context.report(share / 2))
     found = predict_table(table, data, model, threshold, lambda share: context.report((1 + share) / 2))
     content = csv_bytes(predictions_csv(found, data, model))
-    return PredictedFile(content, len(found.rows), " ".join(found.sentences(data)))
+    return PredictedFile(content, len(found.rows), " ".join(found.sentences(data)), table.sheet, table.sheets)

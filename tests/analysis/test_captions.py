@@ -63,7 +63,9 @@ def test_the_notation_reaches_letters_and_formulas():
 
 
 def test_numbers_are_read_and_formatted():
-    text = "{{width}} {{width:1}} {{width:fraction}} {{mu 6:fraction}} {{weights}} {{point 6}} {{slack 2}} {{between 1 2}}"
+    text = (
+        "{{width}} {{width:1}} {{width:fraction}} {{mu 6:fraction}} {{weights}} {{point 6}} {{slack 2}} {{between 1 2}}"
+    )
     assert LiveNumbers(solved(EIGHT)).filled(text) == "2.828 2.8 2.828 1/12 (0.5, 0.5) (−1, 3) 0 2"
 
 

@@ -11,6 +11,7 @@ from svmstudio.analysis.projection import median_anchor, principal_heights
 from svmstudio.analysis.wording import verdict_title
 from svmstudio.core.model import Machine, Model
 from svmstudio.core.multiclass import Sides
+from svmstudio.core.tuning.scores import guess_errors
 from svmstudio.project.machines import machine_project
 from svmstudio.project.project import Project
 from svmstudio.project.view import View
@@ -55,6 +56,7 @@ def machine_grid(project: Project, model: Model) -> MachineGrid:
         explanation = "The horizontal axis is f, with margins at ±1. Height only spreads the points out."
     if any(machine.rows is not None and len(machine.rows) > MOST_DRAWN for machine in machines):
         explanation += f" At most {MOST_DRAWN} points are drawn in each, the errors first."
+    explanation += " In brackets are the errors of always guessing the machine's commoner side."
     shown = replace(project, view=replace(view, class_looks=project.looks))
     return MachineGrid(tuple(_tile(shown, machine) for machine in machines), heading, explanation)
 
@@ -73,10 +75,11 @@ def _tile(project: Project, machine: Machine) -> MachineTile:
         return MachineTile(sides, title, None, (verdict_title(machine),), needs_attention=True)
     frame = _frame_of(machine_project(project, sides), replace(machine, sides=None, rows=None))
     errors = counted(solution.errors, "error")
+    guessed = guess_errors(frame.project.data)
     results = (
-        f"{errors}, {counted(solution.n_support, 'support vector')}",
-        f"{errors}, {solution.n_support:,} SV",
-        errors,
+        f"{errors} (guessing: {guessed:,}), {counted(solution.n_support, 'support vector')}",
+        f"{errors} ({guessed:,}), {solution.n_support:,} SV",
+        f"{errors} ({guessed:,})",
     )
     picture = picture_of(frame, viewport_of(frame, PICTURE_SIZE), MOST_DRAWN)
     return MachineTile(sides, title, picture, results, needs_attention=solution.errors > 0)

@@ -70,6 +70,11 @@ def constant_guess(data: Dataset) -> float:
     return 1 if data.task == "novelty" else int(np.bincount(labels, minlength=1).argmax())
 
 
+def guess_errors(data: Dataset) -> int:
+    """Return how many training points are misclassified by always guessing the commonest class."""
+    return int(np.count_nonzero(data.y[~data.test] != constant_guess(data)))
+
+
 @dataclass(frozen=True)
 class Score:
     key: str

@@ -1,6 +1,7 @@
 """The picture of a frame. It needs no session and no worker, so exports and galleries use it too."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QResizeEvent
@@ -23,6 +24,7 @@ from svmstudio.ui.canvas import (
     probability_layers,
     smo_layers,
 )
+from svmstudio.ui.canvas.error_marks import ErrorMarks, error_key
 from svmstudio.ui.canvas.number_line import draw_number_line
 from svmstudio.ui.canvas.styles import header_of
 from svmstudio.ui.charts.chart import Chart
@@ -41,16 +43,6 @@ class Plot(Chart):
         self.out_of_view_box = QRectF()
         """Where the count of the points that are out of view was last drawn on screen. Empty if there are none."""
         super().__init__(theme, "Plot of the points and the boundary", axes=axes)
-
-    @classmethod
-    def off_screen(cls, theme: Theme, width: int, height: int) -> "Plot":
-        """Return a plot of this size that is laid out but never appears. Call `deleteLater` when done with it."""
-        plot = cls(theme)
-        plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        plot.setFixedSize(width, height)
-        plot.show()
-        return plot
 
     def request_for(self, project: Project) -> Request:
         """Lay the plot out for a project, and return the request whose analysis `show_answer` takes."""
@@ -205,3 +197,26 @@ class Plot(Chart):
         size = self.mapping.viewport
         viewport = Viewport.showing(self.frame.window, size.width, size.height, equal=self.frame.has_equal_axes)
         self.set_window(viewport.window)
+
+
+class ExportedPlot(Plot):
+    """A plot that is laid out but never appears, and always names its model. Call `deleteLater` when done with it."""
+
+    def __init__(self, theme: Theme, width: int, height: int, marks: ErrorMarks | None = None) -> None:
+        self._marks = marks
+        super().__init__(theme)
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setFixedSize(width, height)
+        self.show()
+
+    def header(self) -> ChartHeader:
+        header = header_of(self.frame, self.theme, is_exported=True)
+        if not self._marks:
+            return header
+        return replace(header, keys=(*header.keys, error_key(self._marks.title, self.theme)))
+
+    def draw(self, sketch: Sketch) -> None:
+        super().draw(sketch)
+        if self._marks:
+            self._marks.draw(sketch, self.frame)

@@ -102,7 +102,7 @@ def field_colours(theme: Theme, *, field: bool, band: bool) -> NDArray[np.uint32
     return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, dtype=np.uint32)
 
 
-def header_of(frame: Frame, theme: Theme) -> ChartHeader:
+def header_of(frame: Frame, theme: Theme, *, is_exported: bool = False) -> ChartHeader:
     """Return the caption and the legend. Their size does not depend on the solution, so a drag never moves the plot."""
     project = frame.shown.project
     data = project.data
@@ -115,7 +115,9 @@ def header_of(frame: Frame, theme: Theme) -> ChartHeader:
     elif data.is_multiclass:
         heading = f"{RULE_TITLES[settings.multiclass]}, {heading}"
     if "legend" not in view.layers:
-        return ChartHeader(heading if settings.scaling.kind != "none" or machine else "", _slice_warning(frame))
+        # In the window, the controls beside the canvas name the model.
+        needs_heading = is_exported or machine or settings.scaling.kind != "none"
+        return ChartHeader(heading if needs_heading else "", _slice_warning(frame))
     keys = _class_keys(frame, theme) if data.task == "classify" else []
     if data.task == "novelty":
         keys = novelty_keys(data, theme)

@@ -10,6 +10,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from svmstudio.ui.documents.preferences import load_preferences
 
+ALL_FILES = "All files (*)"
+"""It comes first wherever data is opened: LIBSVM's files have no suffix, so any other filter hides them."""
+
 Answer = tuple[str, Callable[[], object]]
 """A button's label, and what it does."""
 
@@ -58,7 +61,7 @@ def ask_folder(window: QWidget, title: str, chosen: Callable[[Path], object]) ->
 
 
 def ask_data_file(window: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
-    ask_source(window, title, [f"Data files ({data_patterns()})", "All files (*)"], chosen)
+    ask_source(window, title, [ALL_FILES, f"Data files ({data_patterns()})"], chosen)
 
 
 def data_patterns() -> str:

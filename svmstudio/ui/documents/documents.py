@@ -249,13 +249,17 @@ class Documents(QObject):
     def _write(self, document: Document, then: Callback, path: Path, expected: FileStamp = None) -> None:
         self._saver.write(document, path, expected, then, partial(self._save_as, document, then))
 
+    def remember_folder_of(self, path: Path) -> None:
+        """Have the next file dialog start beside this file."""
+        self.files.submit(partial(update_preferences, folder=str(path.parent)), lambda _: None, lambda _: None)
+
     def ask_destination(
         self, title: str, kinds: Mapping[str, str], chosen: Callable[[Path], object], ending: str = ""
     ) -> None:
         """Ask where to save a file of one of these kinds, suggesting the document's name followed by `ending`."""
 
         def accept(path: Path) -> None:
-            self.files.submit(partial(update_preferences, folder=str(path.parent)), lambda _: None, lambda _: None)
+            self.remember_folder_of(path)
             chosen(path)
 
         folder = self.path.parent if self.path else None

@@ -15,7 +15,8 @@ from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.errors import StudioError
 from svmstudio.files.atomic import write_atomically
 from svmstudio.project.project import Project
-from svmstudio.ui.canvas.plot import Plot
+from svmstudio.ui.canvas.error_marks import ErrorMarks
+from svmstudio.ui.canvas.plot import ExportedPlot
 from svmstudio.ui.exporting.figure import Figure, solved_figure, with_resolution
 from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.exporting.size import MOST_PIXELS, FigureSize
@@ -36,6 +37,7 @@ class _FigureRequest:
     project: Project
     size: FigureSize
     theme: Theme
+    marks: ErrorMarks | None
     on_screen: tuple[Viewport, Analysis] | None
     """The canvas's own finished analysis, which serves if the figure's plot has the same viewport."""
 
@@ -54,7 +56,7 @@ class CanvasFigures(QObject):
         self._window = window
         self._failed = failed
         self._runner = Runner(self)
-        self._plot: Plot | None = None
+        self._plot: ExportedPlot | None = None
 
     def image(self, size: FigureSize, theme: Theme, done: Callable[[QImage], object], shrink: float = 1.0) -> None:
         """Draw the figure and call `done` with it, which may happen before this returns."""
@@ -84,7 +86,7 @@ class CanvasFigures(QObject):
         self.deleteLater()
 
     def _draw_in_gui_process(self, wanted: _FigureRequest, use: Callable[[Figure], object]) -> None:
-        plot = Plot.off_screen(wanted.theme, *wanted.size.layout())
+        plot = ExportedPlot(wanted.theme, *wanted.size.layout(), wanted.marks)
         self._plot = plot
         self.destroyed.connect(plot.deleteLater)
         request = plot.request_for(wanted.project)
@@ -116,14 +118,15 @@ def _figure_request(window: Window, size: FigureSize, theme: Theme) -> _FigureRe
     session = window.session
     analysis = session.frame.revealed().analysis
     on_screen = (window.canvas.mapping.viewport, analysis) if analysis and session.is_settled else None
-    return _FigureRequest(session.committed, size, theme, on_screen)
+    page = window.sidebar.page
+    return _FigureRequest(session.committed, size, theme, page.canvas_marks() if page else None, on_screen)
 
 
 def _figure_in_job(context: JobContext, wanted: _FigureRequest) -> AbstractContextManager[tuple[Figure, Analysis]]:
     def analyse(request: Request) -> Analysis:
         return wanted.analysis_for(request) or jobs.analyse(context, request, previews=False)
 
-    return solved_figure(wanted.project, wanted.size, wanted.theme, analyse)
+    return solved_figure(wanted.project, wanted.size, wanted.theme, analyse, wanted.marks)
 
 
 def _pixels_job(context: JobContext, wanted: _FigureRequest, shrink: float) -> NDArray[np.uint32]:

@@ -13,7 +13,7 @@ from svmstudio.files.atomic import write_atomically
 from svmstudio.ui.exporting.canvas_figures import CanvasFigures, save_canvas, screen_size
 from svmstudio.ui.exporting.clipboard import copy_image
 from svmstudio.ui.exporting.figure import Figure
-from svmstudio.ui.exporting.page_figures import page_figure
+from svmstudio.ui.exporting.page_figures import charts_figure, report_figure
 from svmstudio.ui.exporting.saving import save_export
 from svmstudio.ui.exporting.size import KINDS, MOST_PIXELS, ZOOMS, FigureSize
 from svmstudio.ui.pages.registry import PAGES
@@ -24,6 +24,7 @@ from svmstudio.ui.window import Window
 
 PREVIEW = QSize(480, 360)
 TYPING_PAUSE_MS = 200
+LEAST_ROOMY_HEIGHT = 360
 PRESETS = {
     "Slide, 16:9": FigureSize(1920, 1080, 2.5),
     "Report, 4:3": FigureSize(1920, 1440, 3),
@@ -33,7 +34,7 @@ KIND_TIP = "PNG is pixels. SVG and PDF stay sharp at any size, and their text ca
 
 
 class FigureDialog(QDialog):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, *, of_page: bool = False) -> None:
         super().__init__(window)
         self.setWindowTitle("Export the figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -46,7 +47,8 @@ class FigureDialog(QDialog):
         sources = [("", "The canvas")]
         if page and page.charts() and (name := window.session.project.view.page):
             sources.append((name, PAGES[name].title))
-        sizes = [(screen_size(window), "As on screen"), *((size, name) for name, size in PRESETS.items())]
+        self._screen_size = screen_size(window)
+        sizes = [(self._screen_size, "As on screen"), *((size, name) for name, size in PRESETS.items())]
         self.source = Choice("Figure", sources, self._choose_source)
         self.kind = Choice("Format", [(suffix, name) for name, suffix in KINDS.items()], lambda _: None, KIND_TIP)
         self.preset: Choice[FigureSize | None] = Choice("Size", [*sizes, (None, "Custom")], self._choose_size)
@@ -56,6 +58,9 @@ class FigureDialog(QDialog):
             "Zoom", (round(100 * ZOOMS[0]), round(100 * ZOOMS[1])), "%", "How large the text, lines and markers are."
         )
         self.zoom.setSingleStep(25)
+        for box in (self.width_box, self.height_box):
+            box.valueChanged.connect(lambda: self.preset.show_value(None))
+        self.zoom.valueChanged.connect(self._follow_zoom)
         self.colours = Choice("Colours", [(LIGHT, "Light"), (DARK, "Dark")], self._schedule_preview)
         self.preview = label(role="faint", wrap=True)
         self.preview.setAccessibleName("Preview")
@@ -72,7 +77,7 @@ class FigureDialog(QDialog):
         self._lay_out(buttons, with_source=len(sources) > 1)
         self.finished.connect(self._clean_up)
         window.session.refreshed.connect(self._follow_page)
-        self.source.show_value(sources[-1][0] if window.canvas.isHidden() else "")
+        self.source.show_value(sources[-1][0] if of_page or window.canvas.isHidden() else "")
         self._choose_source(self.source.value)
         self._with_figure(self._show_preview)
 
@@ -99,21 +104,27 @@ class FigureDialog(QDialog):
         box = WholeSpinBox(minimum=limits[0], maximum=limits[1], singleStep=50, suffix=suffix)
         box.setAccessibleName(name)
         box.setToolTip(tooltip(tip))
-        box.valueChanged.connect(lambda: self.preset.show_value(None))
         box.valueChanged.connect(self._schedule_preview)
         return box
 
     def _choose_source(self, page: str) -> None:
-        # A page's charts are taken as they are on screen, so only their zoom can be chosen.
-        for field in (self.preset, self.width_box, self.height_box, self.colours):
-            field.setEnabled(not page)
-        self.colours.show_value(DARK if page and self._window.session.theme.is_dark else LIGHT)
-        size = screen_size(self._window)
-        if not page and self._window.sidebar.page and size.width < size.height:
-            # A page beside the canvas has narrowed it.
+        """Offer the size on screen, unless the window has left the figure too narrow or too low."""
+        size = self._screen_size
+        open_page = self._window.sidebar.page
+        if page and open_page and open_page.charts():
+            has_axes = any(chart.across.isVisible() for chart in open_page.charts())
+            is_cramped = has_axes and charts_figure(open_page, 1).size.height < LEAST_ROOMY_HEIGHT
+        else:
+            is_cramped = open_page is not None and size.width < size.height
+        if is_cramped:
             size = PRESETS["Report, 4:3"]
         self.preset.show_value(size)
         self._choose_size(size)
+
+    def _follow_zoom(self) -> None:
+        # A page's charts keep their shape on screen at any zoom, so their width and height follow it.
+        if not (self.source.value and self.preset.value == self._screen_size):
+            self.preset.show_value(None)
 
     def _choose_size(self, size: FigureSize | None) -> None:
         if size:
@@ -139,14 +150,15 @@ class FigureDialog(QDialog):
 
     def _with_figure(self, step: Callable[[Figure | None, FigureSize], object]) -> None:
         """Call `step` with the page's figure (None for the canvas) and the size. An error replaces the preview."""
-        zoom = self.zoom.value() / 100
         try:
+            size = FigureSize(self.width_box.value(), self.height_box.value(), self.zoom.value() / 100)
             if self.source.value:
-                figure = page_figure(self._window, zoom)
-                self._show_size(figure.size)
-                step(figure, figure.size)
+                is_resized = self.preset.value != self._screen_size
+                with report_figure(self._window, size, self.colours.value, is_resized=is_resized) as figure:
+                    if not is_resized:
+                        self._show_size(figure.size)
+                    step(figure, figure.size)
             else:
-                size = FigureSize(self.width_box.value(), self.height_box.value(), zoom)
                 size.layout()
                 step(None, size)
         except StudioError as error:

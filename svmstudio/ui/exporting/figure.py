@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QGraphicsItem
 from svmstudio.analysis.analyst import Analysis, Analyst, Request
 from svmstudio.core.model import Model
 from svmstudio.project.project import Project
-from svmstudio.ui.canvas.plot import Plot
+from svmstudio.ui.canvas.error_marks import ErrorMarks
+from svmstudio.ui.canvas.plot import ExportedPlot
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.charts.header import ChartHeader
 from svmstudio.ui.charts.sketch import Sketch
@@ -106,11 +107,15 @@ class Figure:
 
 @contextmanager
 def solved_figure(
-    project: Project, size: FigureSize, theme: Theme, analyse: Callable[[Request], Analysis] | None = None
+    project: Project,
+    size: FigureSize,
+    theme: Theme,
+    analyse: Callable[[Request], Analysis] | None = None,
+    marks: ErrorMarks | None = None,
 ) -> Iterator[tuple[Figure, Analysis]]:
     """Yield the canvas's picture, once it is solved. It blocks, so it is only for jobs and the command line."""
     start_qt()
-    plot = Plot.off_screen(theme, *size.layout())
+    plot = ExportedPlot(theme, *size.layout(), marks)
     try:
         analysis = (analyse or Analyst().analyse)(plot.request_for(project))
         plot.show_answer(project, analysis)

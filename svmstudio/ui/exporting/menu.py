@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from svmstudio.core.errors import StudioError
 from svmstudio.ui.commands import Command
-from svmstudio.ui.exporting.table_sources import TableRightClicks, TableSource, source_around, sources_in_use
+from svmstudio.ui.exporting.table_sources import RightClicks, TableSource, source_around, sources_in_use
 from svmstudio.ui.window import Window
 
 EXPORT = "File/Export"
@@ -33,10 +33,10 @@ def install(window: Window) -> None:
         except StudioError as error:
             window.warn("Export", str(error))
 
-    def figure() -> None:
+    def figure(*, of_page: bool = False) -> None:
         from svmstudio.ui.exporting.dialog import FigureDialog
 
-        FigureDialog(window).open()
+        FigureDialog(window, of_page=of_page).open()
 
     def copy_canvas() -> None:
         from svmstudio.ui.exporting import clipboard
@@ -64,14 +64,31 @@ def install(window: Window) -> None:
         else:
             window.session.noticed.emit("The open view has no table.")
 
-    def show_table_menu(source: TableSource, place: QPoint) -> None:
+    def show_menu(widget: QWidget, place: QPoint) -> bool:
+        page = window.sidebar.page
+        source = source_around(widget)
+        is_chart = page is not None and any(chart.isAncestorOf(widget) for chart in page.charts())
+        if not (source or is_chart):
+            return False
         menu = QMenu(window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for form, words in TABLE_FORMS.items():
-            menu.addAction(f"Copy the table {words}", partial(copy_tables, form, source))
-        menu.addSeparator()
-        menu.addAction("&Save the table…", partial(save_table, source))
+        if source:
+            for form, words in TABLE_FORMS.items():
+                menu.addAction(f"Copy the table {words}", partial(copy_tables, form, source))
+            menu.addAction("&Save the table…", partial(save_table, source))
+            menu.addSeparator()
+        if is_chart:
+            menu.addAction("Copy the &figure", partial(warn_on_error, copy_page))
+            menu.addAction("&Export the figure…", partial(figure, of_page=True))
         menu.popup(place)
+        return True
+
+    def predictions() -> None:
+        from svmstudio.ui.pages.testing import TestingPage
+
+        window.workspace.open_view("testing")
+        if isinstance(page := window.sidebar.page, TestingPage):
+            page.ask_file_to_predict()
 
     def copy() -> None:
         """Copy what has the keyboard: a table, a chart of the open view, or else the canvas."""
@@ -91,7 +108,7 @@ def install(window: Window) -> None:
 
     window.commands.menu(EXPORT, 300).setTitle("&Export")
     window.commands.menu(COPY_TABLE, 106).setTitle("Copy the ta&ble")
-    TableRightClicks(window.sidebar, show_table_menu)
+    RightClicks(window.sidebar, show_menu)
     window.commands.add(
         Command("export_figure", "&Figure as PNG, SVG or PDF…", figure, EXPORT, 300, ("Ctrl+E",)),
         Command("copy", "Cop&y", copy, "Edit", 100, ("Ctrl+C",), tip="Copy the table or the figure last clicked"),
@@ -101,6 +118,14 @@ def install(window: Window) -> None:
             for order, (form, words) in enumerate(TABLE_FORMS.items())
         ),
         Command("save_table", "The open view's ta&ble…", save_open_table, EXPORT, 305),
+        Command(
+            "export_predictions",
+            "P&redictions for a file…",
+            predictions,
+            EXPORT,
+            420,
+            enabled=lambda: len(window.session.project.data),
+        ),
         Command(
             "copy_page",
             "Copy the open view's figure",

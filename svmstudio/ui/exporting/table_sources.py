@@ -1,4 +1,4 @@
-"""Finds the widgets that show a table, and gives each a menu on right-click."""
+"""Finds the widgets that show a table, and gives each table and chart a menu on right-click."""
 
 from collections.abc import Callable
 from typing import Protocol, runtime_checkable
@@ -34,10 +34,11 @@ def sources_in_use(window: Window) -> list[TableSource]:
     return [widget for widget in shown if isinstance(widget, TableSource)]
 
 
-class TableRightClicks(QObject):
-    """Calls `show_menu` for a right-click, or the menu key, on a table that does not handle it."""
+class RightClicks(QObject):
+    """Calls `show_menu` for a right-click, or the menu key, on a widget that does not handle it."""
 
-    def __init__(self, panel: QWidget, show_menu: Callable[[TableSource, QPoint], object]) -> None:
+    def __init__(self, panel: QWidget, show_menu: Callable[[QWidget, QPoint], bool]) -> None:
+        """`show_menu` returns whether the widget has a menu."""
         super().__init__(panel)
         self._panel = panel
         self._show_menu = show_menu
@@ -47,7 +48,5 @@ class TableRightClicks(QObject):
         if not isinstance(event, QContextMenuEvent):
             return False
         is_key = event.reason() == QContextMenuEvent.Reason.Keyboard
-        source = source_around(self._panel.focusWidget() if is_key else self._panel.childAt(event.pos()))
-        if source:
-            self._show_menu(source, event.globalPos())
-        return source is not None
+        widget = self._panel.focusWidget() if is_key else self._panel.childAt(event.pos())
+        return widget is not None and self._show_menu(widget, event.globalPos())

@@ -44,6 +44,8 @@ class Importer(QObject):
         self._progress_timer.start()
 
     def start(self) -> None:
+        if isinstance(self._source, Path):
+            self._window.documents.remember_folder_of(self._source)
         self._request_preview(ReadOptions(), ImportOptions())
 
     def end(self) -> None:

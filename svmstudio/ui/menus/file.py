@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from svmstudio.files.project.project_file import SUFFIX
 from svmstudio.ui.commands import Command
-from svmstudio.ui.documents.dialogs import ask_folder, ask_source, data_patterns
+from svmstudio.ui.documents.dialogs import ALL_FILES, ask_folder, ask_source, data_patterns
 from svmstudio.ui.documents.preferences import load_preferences, update_preferences
 from svmstudio.ui.widgets import tooltip
 from svmstudio.ui.window import Window
@@ -21,7 +21,7 @@ def install(window: Window) -> None:
     documents = window.documents
 
     def choose() -> None:
-        filters = [f"Projects and data (*{SUFFIX} {data_patterns()})", f"Projects (*{SUFFIX})", "All files (*)"]
+        filters = [ALL_FILES, f"Projects and data (*{SUFFIX} {data_patterns()})", f"Projects (*{SUFFIX})"]
         ask_source(window, "Open a project or a data file", filters, documents.open)
 
     def recover() -> None:

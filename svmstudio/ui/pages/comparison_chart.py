@@ -32,7 +32,8 @@ def model_stroke(theme: Theme, index: int) -> Stroke:
 
 class ComparisonChart(PageChart):
     def __init__(self, theme: Theme) -> None:
-        self._curves: list[tuple[Matrix, Stroke]] = []
+        self._curves: list[tuple[Matrix, Stroke, bool]] = []
+        """Each curve, its line, and whether it is the chosen row's."""
         self._keys: list[tuple[str, str, Stroke]] = []
         """The legend: each curve's name, area and line."""
         self._message = ""
@@ -62,7 +63,7 @@ class ComparisonChart(PageChart):
             scored = found.parts.get(part) if found else None
             if scored and scored.curve is not None:
                 stroke = model_stroke(self.theme, index)
-                self._curves.append((scored.curve, replace(stroke, width=3.6) if row == chosen else stroke))
+                self._curves.append((scored.curve, stroke, row == chosen))
                 self._keys.append((row.name, f"{scored.area:.3f}", stroke))
         self.setAccessibleDescription(". ".join(f"{name}: {area}" for name, area, _ in self._keys))
         self.setMinimumHeight(round(self.theme.text_px * max(16, 9 + LEGEND_LINE * len(rows))))
@@ -79,8 +80,9 @@ class ComparisonChart(PageChart):
             sketch.message(self._message)
             return
         sketch.curve([(0, 0), (1, 1)], guess_stroke(self.theme))
-        for curve, stroke in sorted(self._curves, key=lambda entry: entry[1].width):
-            sketch.curve(curve, stroke)
+        for curve, stroke, is_chosen in sorted(self._curves, key=lambda entry: entry[2]):
+            # An exported figure has no table, whose chosen row would explain a bold curve.
+            sketch.curve(curve, replace(stroke, width=3.6) if is_chosen and not sketch.vector else stroke)
         self._draw_legend(sketch.in_pixels())
 
     def _draw_legend(self, pixels: Sketch) -> None:

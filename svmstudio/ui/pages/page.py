@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from svmstudio.analysis.class_wording import model_title
 from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.ui.canvas.error_marks import ErrorMarks
 from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.session import Session
 
@@ -34,7 +35,7 @@ class Page(QWidget):
         self.session = session
         self.canvas = canvas
         session.refreshed.connect(self.follow_if_visible)
-        session.restyled.connect(self._restyle)
+        session.restyled.connect(self.restyle)
 
     def follow(self) -> None:
         """Show `session.frame`. This is called for every frame of a drag, so leave out what has not changed."""
@@ -53,8 +54,12 @@ class Page(QWidget):
         return [chart for chart in self.findChildren(Chart) if chart.isVisibleTo(self)]
 
     def model_name(self) -> str:
-        """Return the line that names the model in exported charts and tables, or "" if they name several themselves."""
+        """Return the caption that names the model in exported charts and tables, or "" if they name several."""
         return model_title(self.session.project, of_machine=self.shows_one_machine)
+
+    def canvas_marks(self) -> ErrorMarks | None:
+        """Return the marks that this page has put on the canvas, which exported figures show too."""
+        return None
 
     def showEvent(self, event: QShowEvent) -> None:
         self.follow()
@@ -63,7 +68,7 @@ class Page(QWidget):
         if self.isVisible():
             self.follow()
 
-    def _restyle(self) -> None:
+    def restyle(self) -> None:
         for chart in self.findChildren(Chart):
             chart.restyle(self.session.theme)
         self.follow_if_visible()

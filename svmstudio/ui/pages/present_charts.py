@@ -1,7 +1,6 @@
 """The charts of one model: its scores side by side, and its learning curve."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from svmstudio.analysis.score_wording import measure_phrase, score_text
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.tuning.grid import spread_of
 from svmstudio.core.tuning.learning_curve import LearningCurve
+from svmstudio.ui.canvas.error_marks import error_key
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
@@ -20,10 +20,6 @@ from svmstudio.ui.pages.score_scale import ScoreScale, draw_guess, draw_spreads,
 from svmstudio.ui.theme import Theme
 
 NO_CURVE = "No size has a solution that passes the KKT check in every fold."
-
-
-def left_out_marker(theme: Theme) -> Marker:
-    return Marker("diamond", 24, stroke=Stroke(theme.bad, 1.8))
 
 
 class PresentScoreChart(StudyChart):
@@ -93,7 +89,7 @@ class PresentScoreChart(StudyChart):
         if scores.model.validation.method == "folds":
             keys.append(LegendKey("one fold; ± is their SD", self._fold_marker()))
         if scores.model.wrong:
-            keys.append(LegendKey("error, on the canvas", replace(left_out_marker(self.theme), size=15)))
+            keys.append(error_key("error, on the canvas", self.theme))
         return tuple(keys)
 
 

@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QHBoxLayout
 from svmstudio.analysis.class_wording import model_title
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.pages.present_model import PresentScores, present_curve, present_sentences, score_present
-from svmstudio.analysis.score_wording import guess_sentence
+from svmstudio.analysis.score_wording import guess_sentence, validation_title
 from svmstudio.core.tuning.learning_curve import LearningCurve
 from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.ui.canvas.error_marks import ErrorMarks
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.keeping import keep_model
-from svmstudio.ui.pages.present_charts import LearningChart, PresentScoreChart, left_out_marker
+from svmstudio.ui.pages.present_charts import LearningChart, PresentScoreChart
 from svmstudio.ui.pages.study import R, ValidatedStudy
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import button, label
@@ -85,6 +86,11 @@ class PresentScoreTab(PresentStudy[PresentScores]):
         self.select_button.setVisible(self.subject.data.task != "regress")
         self.select_button.setEnabled(bool(self._marked))
 
+    def canvas_marks(self) -> ErrorMarks | None:
+        if not (self._marked and (scores := self.usable)):
+            return None
+        return ErrorMarks(self._marked, f"{validation_title(scores.model.validation)} error")
+
     def hideEvent(self, event: QHideEvent) -> None:
         self._mark(())
 
@@ -94,8 +100,8 @@ class PresentScoreTab(PresentStudy[PresentScores]):
             self.canvas.redraw()
 
     def _mark_errors(self, sketch: Sketch, frame: Frame) -> None:
-        if self._marked and self.usable:
-            sketch.markers(frame.positions[frame.project.data.rows_of(self._marked)], left_out_marker(sketch.theme))
+        if marks := self.canvas_marks():
+            marks.draw(sketch, frame)
 
     def _select_errors(self) -> None:
         self.session.navigate(selection=self._marked)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QTabBar, QVBoxLayout
 
 from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.ui.canvas.error_marks import ErrorMarks
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.study import StudyPage
 from svmstudio.ui.session import Session
@@ -47,6 +48,9 @@ class TabbedPage(Page):
 
     def model_name(self) -> str:
         return self.front.model_name()
+
+    def canvas_marks(self) -> ErrorMarks | None:
+        return self.front.canvas_marks()
 
     def follow(self) -> None:
         tab = self.session.project.view.tab or self._ids[0]

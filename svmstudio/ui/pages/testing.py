@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 
 from svmstudio.analysis.frame import FrameStatus
 from svmstudio.analysis.pages.testing import origin_sentence, repeat_warning, shown_percent, validation_sentence
@@ -39,6 +39,7 @@ SHARE_TIP = "The share of each class to keep out of the fit. Test points are dra
 SEED_TIP = "Decides which points are held out."
 SPLIT_TIP = "Draw a fresh test set from your points. Those from a test file stay test points."
 SHEET_TIP = "The sheet, or the arrays, of the test file that the test points come from."
+PREDICTED_SHEET_TIP = "The sheet, or the arrays, whose rows are predicted."
 # Sorting rows to find the equal ones costs about this many elementwise operations for each value.
 COMPARISON_EFFORT = 40
 
@@ -60,7 +61,7 @@ class TestingPage(Page):
         self.split_button = button("Hold out", SPLIT_TIP, lambda: self._split())
         self.load_button = button("Test file…", "Add a labelled file's rows as test points.", self._ask_test_file)
         self.predict_button = button(
-            "Predict a file…", "Save a prediction for each row, as CSV.", self._ask_file_to_predict
+            "Predict a file…", "Save a prediction for each row, as CSV.", self.ask_file_to_predict
         )
         self.folder_button = QPushButton("Folder")
         self.folder_button.setToolTip(tooltip("Use a folder that has a file for each text."))
@@ -93,6 +94,19 @@ class TestingPage(Page):
             "Sheet of the test file", [], lambda chosen: self.load_test_file(*chosen), SHEET_TIP
         )
         self.sheets.hide()
+        self.sheets_to_predict: Choice[tuple[Path, str]] = Choice(
+            "Sheet to predict", [], lambda chosen: self.predict_file(*chosen), PREDICTED_SHEET_TIP
+        )
+        self.save_button = button("Save the predictions…", "Save them as CSV.", lambda: self._save_predictions())
+        self._save_predictions: Callable[[], object] = lambda: None
+        self._predicted_with: object = None
+        """The `_predictor` of the predictions that wait to be saved."""
+        self._prediction_row = QWidget()
+        prediction = QHBoxLayout(self._prediction_row)
+        prediction.setContentsMargins(0, 0, 0, 0)
+        prediction.addWidget(self.sheets_to_predict, 1)
+        prediction.addWidget(self.save_button)
+        self._prediction_row.hide()
         self.origins = label(role="faint", wrap=True)
         self.warning = label(role="warning", wrap=True)
         self.probabilities = ProbabilityBox(session)
@@ -110,7 +124,7 @@ class TestingPage(Page):
         column = scrolling_column(self)
         column.setSpacing(3)
         column.addWidget(ViewControls(session, splitting, files))
-        for line in (self.note, self.labels_button, self.sheets, self.origins, self.warning):
+        for line in (self.note, self.labels_button, self.sheets, self._prediction_row, self.origins, self.warning):
             column.addWidget(line)
         column.addWidget(self._progress)
         column.addWidget(self.results, 1)
@@ -134,8 +148,20 @@ class TestingPage(Page):
         self.folder_button.setVisible(bool(data.bag) and self.load_button.isEnabled())
         self.cancel_button.setVisible(busy)
         self._progress.show_share(self._job.progress if busy else None)
+        if not self._prediction_row.isHidden() and self._predicted_with != self._predictor():
+            self._prediction_row.hide()
+            self.note.hide()
         self.probabilities.follow()
         self.results.follow()
+
+    def model_name(self) -> str:
+        # The constant guess's score is a label, so it would not be exported with the charts and the tables.
+        return ". ".join(filter(None, (super().model_name(), self.results.guess.text())))
+
+    def _predictor(self) -> object:
+        """Return all that predictions depend on."""
+        project = self.session.project
+        return id(project.data), project.settings, project.has_probabilities, project.threshold
 
     def _follow_test_points(self) -> None:
         # The committed data stays the same all through a drag, so that no frame compares rows.
@@ -160,9 +186,12 @@ class TestingPage(Page):
             predicting.read_test_file, path, sheet, data, labels, done=partial(self._add_test_points, path, data)
         )
 
-    def predict_file(self, source: Path) -> None:
+    def predict_file(self, source: Path, sheet: str | None = None) -> None:
         """Predict the file's rows, and only then ask where to save them, so that a refusal comes first."""
         frame = self.session.frame
+        self.save_button.setEnabled(False)
+        self._prediction_row.setVisible(sheet is not None)
+        self._predicted_with = self._predictor()
         if frame.model is None or frame.status is not FrameStatus.CURRENT:
             self._show_note("The model is not solved yet. Try again when it is.", "bad")
         elif is_calibrating(frame):
@@ -174,10 +203,13 @@ class TestingPage(Page):
                 frame.project.data,
                 calibrated_model(frame) or frame.model,
                 frame.project.threshold,
-                done=partial(self._ask_where_to_save, source, prediction_remark(frame)),
+                sheet,
+                done=partial(self._offer_to_save, source, prediction_remark(frame)),
             )
 
-    def _ask_where_to_save(self, source: Path, remark: str, predicted: predicting.PredictedFile) -> None:
+    def _offer_to_save(self, source: Path, remark: str, predicted: predicting.PredictedFile) -> None:
+        """Ask where to save. If the file has several sheets, first let the user choose another."""
+
         def save(target: Path) -> None:
             if target.resolve() == source.resolve():
                 self._show_note("The predictions would replace the file that they are made from.", "bad")
@@ -189,8 +221,15 @@ class TestingPage(Page):
             )
 
         ask = partial(self.destination_asked.emit, "Save the predictions", {"CSV table": ".csv"}, save, "-predictions")
+        if len(predicted.sheets) > 1:
+            self.sheets_to_predict.set_options(((source, sheet), f"Predict {sheet}") for sheet in predicted.sheets)
+            self.sheets_to_predict.show_value((source, predicted.sheet or ""))
+            self._save_predictions = ask
+            self.save_button.setEnabled(True)
+            self._prediction_row.show()
+        else:
+            ask()
         self._show_note(predicted.remarks)
-        ask()
 
     def _split(self, **changes: int) -> None:
         project = self.session.project
@@ -228,7 +267,7 @@ class TestingPage(Page):
     def _ask_test_labels(self) -> None:
         self.data_file_asked.emit("Choose the test file's labels", partial(self.load_test_file, *self._last_test_file))
 
-    def _ask_file_to_predict(self) -> None:
+    def ask_file_to_predict(self) -> None:
         self.data_file_asked.emit("Choose the rows to predict", self.predict_file)
 
     def _start(self, job: Callable[..., object], *arguments: object, done: Callable[[Any], object]) -> None:

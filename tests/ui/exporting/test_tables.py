@@ -63,10 +63,11 @@ def test_a_right_click_copies_and_saves_a_confusion_matrix(user, clipboard, tmp_
     event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, matrix.mapToGlobal(place))
     QApplication.sendEvent(matrix.viewport(), event)
     menu = next(menu for menu in user.window.findChildren(QMenu) if menu.isVisible())
-    _, markdown, _, _, save = menu.actions()
+    _, markdown, _, save, *_ = menu.actions()
     markdown.trigger()
     assert "| predicted +1 | predicted −1 |" in clipboard.text()
     assert model_summary(user.project.settings) in clipboard.text()
+    assert "Always guessing" in clipboard.text()
     save.trigger()
     menu.close()
     choose_file(user.window, tmp_path / "a.csv")
@@ -90,5 +91,7 @@ def test_a_table_of_the_worked_solution_copies_whole_with_its_fractions(user, cl
 def test_every_exported_chart_names_its_model(user, clipboard):
     for name in ("testing", "losses", "gram", "formulation", "derivation", "lift", "smo", "path"):
         user.page(name)
-        svg = page_figure(user.window, 1).drawn_as(".svg")().decode()
-        assert "Linear kernel" in svg, name
+        figure = page_figure(user.window, 1)
+        assert "Linear kernel" in figure.drawn_as(".svg")().decode(), name
+        is_caption_covered = figure.caption and any(place.y() == 0 for _, place in figure.charts)
+        assert not is_caption_covered, name

@@ -15,7 +15,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.files.examples import real_example
 from svmstudio.project.project import Project
 from svmstudio.project.view import DEFAULT_LAYERS, Candidate, PinnedModel, View
-from svmstudio.ui.canvas.plot import Plot
+from svmstudio.ui.canvas.plot import ExportedPlot
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.registry import PAGES
 from tests.ui.presenting.audit import present
@@ -101,7 +101,7 @@ def test_a_hidden_answer_appears_nowhere(user):
 
 def test_the_hidden_picture_is_that_of_an_unsolved_problem(user):
     user.open(PROJECT.with_view(pinned=PinnedModel(DATA, PROJECT.settings), hide_answer=True))
-    plot = Plot.off_screen(user.session.theme, 600, 500)
+    plot = ExportedPlot(user.session.theme, 600, 500)
     pictures = []
     for frame in (user.session.frame, Frame(user.project)):
         plot.show_frame(frame)

@@ -1,0 +1,28 @@
+"""The marks on the points that cross-validation, or a validation set, found misclassified."""
+
+from dataclasses import dataclass, replace
+
+from svmstudio.analysis.frame import Frame
+from svmstudio.ui.charts.header import LegendKey
+from svmstudio.ui.charts.marks import Marker, Stroke
+from svmstudio.ui.charts.sketch import Sketch
+from svmstudio.ui.theme import Theme
+
+
+@dataclass(frozen=True)
+class ErrorMarks:
+    points: tuple[int, ...]
+    """The numbers of the marked points."""
+    title: str
+    """What a legend calls them."""
+
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
+        sketch.markers(frame.positions[frame.project.data.rows_of(self.points)], _marker(sketch.theme))
+
+
+def error_key(title: str, theme: Theme) -> LegendKey:
+    return LegendKey(title, replace(_marker(theme), size=15))
+
+
+def _marker(theme: Theme) -> Marker:
+    return Marker("diamond", 24, stroke=Stroke(theme.bad, 1.8))
