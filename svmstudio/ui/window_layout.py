@@ -24,7 +24,7 @@ def _add_commands(window: Window) -> None:
     window.commands.add(
         Command(
             "model_panel",
-            "M&odel panel",
+            "Mod&el panel",
             lambda: workspace.show_model_panel(window.model_panel.isHidden()),
             "View",
             200,

@@ -16,13 +16,13 @@ COPY_TABLE = "Edit/Copy the table"
 TABLE_FORMS = {"cells": "as &cells, for Word or Excel", "Markdown": "as &Markdown", "LaTeX": "as &LaTeX"}
 RESULT_EXPORTS = (
     ("points", ".csv", "&Points as CSV…", 400),
-    ("points", ".libsvm", "Points as LI&BSVM…", 410),
+    ("points", ".libsvm", "Points as LIBS&VM…", 410),
     ("table", ".csv", "μ &table as CSV…", 500),
     ("table", ".tex", "μ table as &LaTeX…", 510),
     ("model", "libsvm", "&Model for LIBSVM…", 600),
     ("script", "numpy", "Script for &NumPy…", 605),
     ("script", "sklearn", "Script for &scikit-learn…", 610),
-    ("script", "qpsolvers", "Script for &qpsolvers…", 620),
+    ("script", "qpsolvers", "Script for qps&olvers…", 620),
 )
 
 

@@ -221,7 +221,7 @@ def _add_exports(window: Window, player: ScenePlayer) -> None:
     window.commands.menu("File/Export", 300)
     window.commands.add(
         Command(
-            "export_slides", "Scenes as PDF s&lides…", partial(slides, with_answers=True), "File/Export", 800,
+            "export_slides", "Scenes as PDF sli&des…", partial(slides, with_answers=True), "File/Export", 800,
             enabled=lambda: session.project.scenes,
         ),
         Command(
