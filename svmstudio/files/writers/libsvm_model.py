@@ -185,12 +185,13 @@ def _range_lines(scaling: Scaling) -> list[str]:
 
 def _notes(data: Dataset, settings: Settings) -> list[str]:
     notes = [] if settings.scaling.kind == "none" else ["Scale new rows with svm-scale -r before svm-predict."]
-    if not np.array_equal(numbers_in(data.feature_names), np.arange(1, data.p + 1)):
-        notes.append(f"The features 1, 2, … are {listed(data.feature_names, written=quoted)}.")
     if data.task != "regress" and not own_libsvm_labels(data):
         names = data.class_names if data.task == "classify" else NOVELTY_CLASSES
         pairs = (f"{label} is {quoted(name)}" for label, name in zip(_labels(data), names, strict=True))
         notes.append(f"The label {', '.join(pairs)}.")
+    # The longest note comes last, where a status bar may cut it short.
+    if not np.array_equal(numbers_in(data.feature_names), np.arange(1, data.p + 1)):
+        notes.append(f"The features 1, 2, … are {listed(data.feature_names, written=quoted)}.")
     return notes
 
 
