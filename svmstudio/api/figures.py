@@ -4,17 +4,22 @@ import atexit
 import base64
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
+import numpy as np
+
 from svmstudio.analysis.class_wording import model_title
 from svmstudio.api.errors import plain_errors
+from svmstudio.api.fitted_model import classes_of_data
 from svmstudio.api.qt_process import QtProcess
 from svmstudio.api.subjects import AnyModel, project_and_model
 from svmstudio.core.errors import SettingError
 from svmstudio.core.feature_names import places_of
 from svmstudio.core.model import Model
+from svmstudio.core.multiclass import Sides, machine_sides
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.phrases import listed, quoted
 from svmstudio.project.project import Project
@@ -97,6 +102,7 @@ def figure(
     model: AnyModel,
     *,
     features: Sequence[str | int] | None = None,
+    machine: object = None,
     show: Layer | Iterable[Layer] = (),
     hide: Layer | Iterable[Layer] = (),
     size: tuple[int, int] = (1600, 1000),
@@ -105,14 +111,17 @@ def figure(
     """Return the window's picture of a fitted estimator, or of a project from `load`. It needs no display.
 
     With over two features, each point is placed by its f. `features` names two, or gives their columns from 0, for a
-    slice along them instead. `show` and `hide` name layers, such as "slack". `size` is in pixels.
+    slice along them instead. With several classes, `machine` names a pair of them, or in one-vs-rest one class, whose
+    machine is drawn alone. `show` and `hide` name layers, such as "slack". `size` is in pixels.
     """
     with plain_errors():
         figure_size = FigureSize.fitted(*map(int, size))
         figure_size.layout()  # Refuses a size that cannot be drawn.
-        project, fitted = project_and_model(model)
+        project, fitted = project_and_model(model, allows_transformed=True)
         # On the view of SMO, the canvas shows the user's own steps in place of the model.
         project = project.with_view(page=None).with_layers_named(_names(show), _names(hide))
+        if machine is not None:
+            project = replace(project, view=project.view.showing_machine(_sides(project, machine)))
         if features is not None:
             project = project.with_view(projection="features", axes=_axes(project, features), window=None)
         return ModelFigure(project, fitted, figure_size, dark)
@@ -120,6 +129,21 @@ def figure(
 
 def _names(layers: str | Iterable[str]) -> str:
     return layers if isinstance(layers, str) else ",".join(layers)
+
+
+def _sides(project: Project, machine: object) -> Sides:
+    data = project.data
+    if not data.is_multiclass:
+        raise SettingError("Only a model of over two classes has machines to choose from.")
+    # A class that is a number may be named by that number or by its text.
+    spellings = zip(data.class_names, classes_of_data(data).tolist(), strict=True)
+    indices = {spelling: index for index, both in enumerate(spellings) for spelling in both}
+    wanted = {indices.get(each, -1) for each in np.array(machine, dtype=object).ravel().tolist()}
+    for sides in machine_sides(data, project.settings):
+        if wanted == set(sides) - {None}:
+            return sides
+    needed = "one" if project.settings.multiclass == "ovr" else "two"
+    raise SettingError(f"There is no machine {machine!r}. Name {needed} of {listed(data.class_names, written=quoted)}.")
 
 
 def _axes(project: Project, features: Sequence[str | int]) -> tuple[int, int]:

@@ -14,15 +14,16 @@ from svmstudio.api.errors import plain_errors, warn_caller
 from svmstudio.api.fitted_model import FittedModel, classes_of_data
 from svmstudio.api.tables import RawRows
 from svmstudio.core.arrays import Matrix
-from svmstudio.core.dataset import Task
+from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit
 from svmstudio.core.vocabulary import texts_of
-from svmstudio.files.phrases import counted
+from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.project.project_file import SUFFIX, read_project
-from svmstudio.files.readers.building import ImportedData, build_dataset
-from svmstudio.files.readers.choices import guess_choices
+from svmstudio.files.readers.building import build_dataset
+from svmstudio.files.readers.choices import ColumnChoices, guess_choices
 from svmstudio.files.readers.reading import naming_file, read_table
+from svmstudio.files.readers.table import DataTable
 from svmstudio.project.project import Project
 
 
@@ -104,11 +105,18 @@ def load(path: str | os.PathLike[str]) -> StudioProject:
             return StudioProject(read_project(file))
         table = read_table(file)
         with naming_file(file):
-            imported = build_dataset(table, guess_choices(table))
-        warn_of_skipped_rows(imported)
-        return StudioProject(Project.opening(imported.data, file.stem))
+            return StudioProject(Project.opening(points_of(table, guess_choices(table)), file.stem))
 
 
-def warn_of_skipped_rows(imported: ImportedData) -> None:
+def points_of(table: DataTable, choices: ColumnChoices) -> Dataset:
+    """Return the table's points, and warn of the rows and the columns that are left out."""
+    imported = build_dataset(table, choices)
+    used = {choices.label, *choices.features}
+    if unused := [column.name for j, column in enumerate(table.columns) if j not in used]:
+        warn_caller(
+            f"Not used as features: {listed(unused, written=quoted)}. To use them, choose them under "
+            "“Label and features…” in the window, or give them in the X of show(X, y)."
+        )
     if len(imported.skipped):
         warn_caller(f"Left out {counted(len(imported.skipped), 'row')} with missing values.")
+    return imported.data

@@ -18,7 +18,7 @@ def project_of(subject: AnyModel) -> Project:
     return subject._project if isinstance(subject, StudioProject) else project_and_model(subject)[0]
 
 
-def project_and_model(subject: AnyModel) -> tuple[Project, Model]:
+def project_and_model(subject: AnyModel, *, allows_transformed: bool = False) -> tuple[Project, Model]:
     if isinstance(subject, StudioProject):
         subject = subject.model
     if isinstance(subject, FittedModel):
@@ -26,7 +26,7 @@ def project_and_model(subject: AnyModel) -> tuple[Project, Model]:
     # Imported here, since a project needs no scikit-learn.
     from svmstudio.api.estimators.wrappers import fit_inside
 
-    model, data, settings = fit_inside(subject)
+    model, data, settings = fit_inside(subject, allows_transformed=allows_transformed)
     if data.target_name in data.feature_names:
         # A data frame's features may well be x and y.
         data = replace(data, target_name=column_names([*data.feature_names, "target"])[-1])

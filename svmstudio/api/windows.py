@@ -6,13 +6,12 @@ from threading import Condition, Lock, Thread
 from typing import Any, get_args
 
 from svmstudio.api.errors import plain_errors
-from svmstudio.api.projects import StudioProject, load, warn_of_skipped_rows
+from svmstudio.api.projects import StudioProject, load, points_of
 from svmstudio.api.qt_process import QtProcess
 from svmstudio.api.subjects import AnyModel, check_unweighted, project_of
 from svmstudio.api.tables import RawRows, table_to_fit
 from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.errors import SettingError, StudioError
-from svmstudio.files.readers.building import ImportedData, build_dataset
 from svmstudio.files.readers.choices import ColumnChoices, default_features
 from svmstudio.files.readers.classes import is_quantity
 from svmstudio.project.project import Project
@@ -122,13 +121,11 @@ def show(X: AnyModel | RawRows = None, y: Any = None, *, task: Task | None = Non
         elif X is None:
             project = Project.opening(Dataset.empty(task or "classify"))
         else:
-            imported = _imported(X, y, task)
-            warn_of_skipped_rows(imported)
-            project = Project.opening(imported.data)
+            project = Project.opening(_points(X, y, task))
     return StudioWindow(project)
 
 
-def _imported(X: RawRows, y: Any, task: Task | None) -> ImportedData:
+def _points(X: RawRows, y: Any, task: Task | None) -> Dataset:
     table, label = table_to_fit(X, y)
     if label is None and task not in (None, "novelty"):
         raise SettingError("Only novelty detection does without y.")
@@ -137,4 +134,4 @@ def _imported(X: RawRows, y: Any, task: Task | None) -> ImportedData:
     # An X holds only features. A whole table has them chosen as a file has, since some columns may name its rows.
     is_whole_table = isinstance(y, str) or (y is None and any(column.kind == "text" for column in table.columns))
     chosen = default_features(table, label) if is_whole_table else others
-    return build_dataset(table, ColumnChoices(task, label, chosen, all_classes=True))
+    return points_of(table, ColumnChoices(task, label, chosen, all_classes=True))

@@ -116,7 +116,7 @@ def test_an_unknown_category_warns_at_the_users_line(pets):
 
 def test_a_data_file_loads_as_the_window_would_open_it(tmp_path):
     (tmp_path / "pets.csv").write_text(PETS + "25,long,,cat\n")
-    with pytest.warns(UserWarning, match="1 row with missing"):
+    with pytest.warns(UserWarning, match="1 row with missing"), pytest.warns(UserWarning, match="“id”, “coat”"):
         project = load(tmp_path / "pets.csv")
     assert (project.title, project.feature_names, project.y[:2].tolist()) == ("pets", ["grams"], ["cat", "dog"])
 
@@ -239,7 +239,7 @@ def test_sample_weights_travel_in_a_model_and_are_refused_in_a_project(tmp_path)
         (SVC(kernel="laplacian"), "a.model", ValueError, "Laplacian"),
         (SVC(kernel=lambda a, b: a @ b.T), "a.py", ValueError, "callable"),
         (make_pipeline(Normalizer(), SVC()), "a.py", ValueError, r"pipeline\[-1\]"),
-        (TheirSVC(), "a.py", TypeError, "Import SVC from svmstudio"),
+        (TheirSVC(), "a.py", TypeError, "scikit-learn's: import SVC"),
     ],
 )
 def test_what_cannot_be_saved_is_refused(estimator, name, error, reason, tmp_path):

@@ -10,9 +10,13 @@ import numpy as np
 import pytest
 from PIL import Image
 from scipy.sparse import csr_array
+from sklearn.compose import make_column_transformer
+from sklearn.decomposition import PCA
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
-from svmstudio import SVC, figure, show
+from svmstudio import SVC, SVR, figure, show
 from svmstudio.api import figures, windows
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
@@ -60,6 +64,32 @@ def test_many_features_are_drawn_by_f_or_as_a_named_slice(tmp_path):
             figure(model, **options)
     with pytest.raises(NotFittedError):
         figure(SVC())
+
+
+def test_one_machine_of_several_is_drawn_with_its_margin(tmp_path):
+    model = SVC().fit(np.column_stack([MOONS.x, MOONS.x**2]), np.arange(40) % 3 + 7)
+    assert "Choose a machine" in svg_of(figure(model, size=SMALL), tmp_path)
+    drawn = svg_of(figure(model, machine=(9, "7"), size=SMALL), tmp_path)
+    assert ("“9”" in drawn, "“7”" in drawn, "“8”" in drawn, "Choose a machine" in drawn) == (True, True, False, False)
+    for machine in (7, (7, 7), (7, 8, 9), (7, 3)):
+        with pytest.raises(ValueError, match="Name two of “7”"):
+            figure(model, machine=machine)
+
+
+@pytest.mark.parametrize(
+    ("step", "name"),
+    [(make_column_transformer((MinMaxScaler(), [0, 1])), "x0"), (PCA(2), "pca0"), (FunctionTransformer(np.sin), "x1")],
+)
+def test_any_pipeline_is_drawn_and_its_axes_say_that_they_are_transformed(step, name, tmp_path):
+    picture = figure(make_pipeline(step, SVC()).fit(MOONS.x, MOONS.y), size=SMALL)
+    assert f">{name} (transformed)<" in svg_of(picture, tmp_path)
+
+
+def test_the_axis_of_a_regression_has_the_name_of_its_series(tmp_path):
+    class Series(list):
+        name = "mileage"
+
+    assert "mileage" in svg_of(figure(SVR().fit(MOONS.x[:, :1], Series(MOONS.x[:, 1])), size=SMALL), tmp_path)
 
 
 def test_drawing_carries_on_after_an_interrupt(monkeypatch):
@@ -148,7 +178,7 @@ def test_a_table_opens_with_its_categories_and_warns_of_rows_that_are_left_out(o
     with pytest.warns(UserWarning, match="1 row with missing"):
         data = opened({"coat": table["coat"], "kg": table["kg"]}, table["kind"])
     assert (data.feature_names, data.class_names) == (("coat=a", "coat=b", "kg"), ("cat", "dog"))
-    with pytest.warns(UserWarning, match="1 row with missing"):
+    with pytest.warns(UserWarning, match="1 row with missing"), pytest.warns(UserWarning, match="features: “coat”"):
         assert opened(table, "kind").feature_names == ("kg",)
 
 

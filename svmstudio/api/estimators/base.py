@@ -198,6 +198,8 @@ class SupportVectorEstimator(BaseEstimator, ABC):  # type: ignore[misc]
             data = self._dataset(
                 features.stored_suitably(features.as_sparse(X) if sparse.issparse(X) else X), y, weights
             )
+            if isinstance(name := getattr(y, "name", None), str) and name.strip():
+                data = replace(data, target_name=name)
             self._gamma = gamma_value(self.gamma, data.x, weights)
             kernel = kernel_with(kind, self._gamma, self.degree, self.coef0)
         return X, data, Settings(kernel, self._formulation())
