@@ -12,6 +12,7 @@ from svmstudio.core.errors import SettingError
 from svmstudio.project.class_looks import SHAPES, ClassLook, colour_in_name, listed_classes, unused_colour
 from svmstudio.project.kept_models import with_weights_following
 from svmstudio.project.project import Project
+from svmstudio.project.view import PinnedModel
 
 _SIGNS = {"-1": 0, "1": 1}
 
@@ -70,10 +71,8 @@ def renamed_class(project: Project, index: int, name: str) -> Project:
         raise SettingError(f"Another class is already called “{name}”.")
     looks[index] = looks[index]._replace(name=name)
     old_name = project.data.class_names[index]
-    renamed = project.with_data(_with_name(project.data, old_name, name)).with_view(class_looks=tuple(looks))
-    # A pinned model's machines are matched to the present ones by the names of their classes.
-    if (pinned := project.view.pinned) and name not in pinned.data.class_names:
-        renamed = renamed.with_view(pinned=replace(pinned, data=_with_name(pinned.data, old_name, name)))
+    renamed = project.with_data(_with_names(project.data, {old_name: name})).with_view(class_looks=tuple(looks))
+    renamed = renamed.with_view(pinned=_pinned_with_names(project, {old_name: name}))
     wanted = colour_in_name(name)
     if not wanted:
         return renamed
@@ -107,8 +106,18 @@ def typed_class(data: Dataset, text: str) -> int:
     raise SettingError("A class is +1 or −1.")
 
 
-def _with_name(data: Dataset, old_name: str, name: str) -> Dataset:
-    return replace(data, class_names=tuple(name if each == old_name else each for each in data.class_names))
+def _with_names(data: Dataset, new_names: dict[str, str]) -> Dataset:
+    return replace(data, class_names=tuple(new_names.get(name, name) for name in data.class_names))
+
+
+def _pinned_with_names(project: Project, new_names: dict[str, str]) -> PinnedModel | None:
+    """Return the pinned model with its classes renamed too, since its machines and weights are matched by name."""
+    pinned = project.view.pinned
+    if pinned is None:
+        return None
+    # A class that has since been removed gives up its name to the one that now takes it.
+    freed = {new: old for old, new in new_names.items()}
+    return replace(pinned, data=_with_names(pinned.data, freed | new_names))
 
 
 def _with_classes(project: Project, order: list[int], looks: list[ClassLook]) -> Project:
@@ -118,8 +127,9 @@ def _with_classes(project: Project, order: list[int], looks: list[ClassLook]) ->
     new_indices[order] = np.arange(len(order))
     settings = with_weights_following(project.settings, order)
     names = tuple(look.name for look in looks)
+    pinned = _pinned_with_names(project, {data.class_names[old]: names[new] for new, old in enumerate(order)})
     data = replace(data, y=new_indices[data.y], class_names=names, source=replace(data.source, threshold=None))
-    view = replace(project.view, class_looks=tuple(looks), machine=None, candidates=(), truth=None)
+    view = replace(project.view, class_looks=tuple(looks), machine=None, pinned=pinned, candidates=(), truth=None)
     view = view.with_kept_changed(lambda each: with_weights_following(each, order))
     if view.projection == "margin":
         view = replace(view, window=None)

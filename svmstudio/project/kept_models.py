@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.settings import Settings
@@ -39,6 +40,21 @@ def with_weights_following(settings: Settings, old_indices: Sequence[int | None]
     return settings.with_formulation_values(class_weights=CSVC.class_weights if set(weights) == {1} else weights)
 
 
+def with_weights_by_name(settings: Settings, before: Dataset, after: Dataset) -> Settings:
+    """Return the settings in which each class keeps its weight. Under wholly other names, one stays with its sign."""
+    names = before.class_names
+    old_indices = [names.index(name) if name in names else None for name in after.class_names]
+    if after.task != "classify" or names == after.class_names or set(old_indices) == {None}:
+        return settings
+    return with_weights_following(settings, old_indices)
+
+
+def pinned_recipe(project: Project) -> Recipe | None:
+    """Return the pinned model as one for the present classes, which may have changed since it was pinned."""
+    pinned = project.view.pinned
+    return Recipe.of(with_weights_by_name(pinned.settings, pinned.data, project.data)) if pinned else None
+
+
 def using(project: Project, recipe: Recipe) -> Project:
     """Return the project with this SVM as its model."""
     return replace(project, settings=_settings(project, recipe))
@@ -46,10 +62,7 @@ def using(project: Project, recipe: Recipe) -> Project:
 
 def is_pinned(project: Project, recipe: Recipe) -> bool:
     """Return whether the model's boundary is on the canvas for comparison. Logistic regression and LDA are layers."""
-    view = project.view
-    if recipe.method != "svm":
-        return recipe.method in view.layers
-    return view.pinned is not None and Recipe.of(view.pinned.settings) == recipe
+    return pinned_recipe(project) == recipe if recipe.method == "svm" else recipe.method in project.view.layers
 
 
 def with_pin_toggled(project: Project, recipe: Recipe) -> Project:

@@ -9,7 +9,7 @@ from svmstudio.core.errors import SettingError
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
-from svmstudio.project.kept_models import with_weights_following
+from svmstudio.project.kept_models import with_weights_by_name
 from svmstudio.project.project import Project
 
 
@@ -21,10 +21,7 @@ def with_other_columns(project: Project, data: Dataset) -> Project:
     has_same_label = (data.task, data.target_name, data.class_names) == (old.task, old.target_name, old.class_names)
     if not has_same_label:
         view = replace(view, machine=None, class_looks=(), pinned=None, candidates=(), truth=None, window=None)
-        old_indices = [old.class_names.index(name) if name in old.class_names else None for name in data.class_names]
-        # Under wholly other names, a weight stays with its sign.
-        if data.task == "classify" and set(old_indices) != {None}:
-            view = view.with_kept_changed(lambda each: with_weights_following(each, old_indices))
+        view = view.with_kept_changed(lambda each: with_weights_by_name(each, old, data))
     if data.feature_names != old.feature_names or data.task != old.task:
         layers = view.layers | (fresh.view.layers - type(view)().layers)
         view = replace(view.for_other_features(), projection=fresh.view.projection, layers=layers)

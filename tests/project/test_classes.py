@@ -3,10 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from svmstudio.analysis.pages.comparison import contenders
 from svmstudio.core.dataset import MOST_CLASSES, Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.multiclass import Sides
-from svmstudio.project import classes, editing
+from svmstudio.project import classes, editing, kept_models
 from svmstudio.project.class_looks import looks_for
 from svmstudio.project.project import Project
 
@@ -27,6 +28,20 @@ def test_adding_and_removing_a_class_leaves_the_others_as_they_were():
     assert by_point(classes.removed_class(three, 2)) == by_point(TWO)
     without_first = classes.removed_class(classes.added_class(three), 0)
     assert (without_first.data.ids.tolist(), by_point(without_first)) == ([2], by_point(TWO)[1:2])
+
+
+def test_the_pinned_model_is_compared_with_each_weight_on_its_own_class():
+    def check(project):
+        pinned, _ = contenders(project.with_formulation(cost=9.0))
+        assert kept_models.is_pinned(project, pinned.recipe)
+        assert by_point(kept_models.using(project, pinned.recipe)) == by_point(project)
+
+    three = classes.added_class(editing.pinned(TWO))
+    check(three)
+    three = editing.pinned(classes.relabelled(three, [2], 2).with_formulation(class_weights=(2.0, 3.0, 4.0)))
+    two = classes.removed_class(three, 0)
+    check(two)
+    check(classes.renamed_class(two, 0, "A"))
 
 
 def test_thirty_classes_differ_in_name_colour_and_shape():

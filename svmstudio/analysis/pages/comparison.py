@@ -9,6 +9,7 @@ from svmstudio.analysis.report_table import ReportCell, ReportTable, ShownNumber
 from svmstudio.analysis.score_wording import guess_title, score_cell, score_text, score_title, validation_title
 from svmstudio.analysis.wording import SCALING_PHRASES, model_summary
 from svmstudio.core.tuning.recipe import LearningMethod, Recipe
+from svmstudio.project.kept_models import pinned_recipe
 from svmstudio.project.project import Project
 
 RIVAL_TITLES: dict[LearningMethod, str] = {"logistic": "Logistic regression", "lda": "LDA"}
@@ -37,7 +38,7 @@ def contenders(project: Project) -> list[Contender]:
     present = Recipe.of(project.settings)
     found = {each.recipe: each.name or recipe_title(each.recipe, project) for each in view.kept}
     kept = set(found)
-    if view.pinned and (pinned := Recipe.of(view.pinned.settings)) != present:
+    if (pinned := pinned_recipe(project)) and pinned != present:
         found.setdefault(pinned, f"Pinned: {recipe_title(pinned, project)}")
     found.setdefault(present, f"Present: {recipe_title(present, project)}")
     return [Contender(recipe, name, recipe in kept, recipe == present) for recipe, name in found.items()]
