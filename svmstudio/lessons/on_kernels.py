@@ -41,7 +41,7 @@ def lifting() -> list[Scene]:
             "Lift the points",
             "The circle is x₁² − x₁ + x₂² − x₂ = a constant: curved in x, but linear once the squares"
             " count as features. Lift the points onto a bowl, and a flat plane cuts off the inner class.",
-            (data, lifted, replace(view, page="lift", lift="exact")),
+            (data, lifted, replace(view, page="lift", lift="exact", camera=(-35.0, 6.0))),
             layout="view",
             suggestion="Drag to turn it.",
         ),
