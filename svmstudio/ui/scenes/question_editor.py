@@ -38,8 +38,8 @@ class QuestionEditor(QWidget):
         self.explanation = TextEntry("Explanation", lambda text: self._revise(explanation=text.strip()), tip)
         self.answer = label(wrap=True)
         self.warning = label(role="warning", wrap=True)
-        self.hide_answer = button("Hide the solution", "The scene starts hidden, and a click reveals it.", self._hide)
-        self.hide_answer.setAutoDefault(False)
+        self.hide_button = button("Hide the solution", "The scene starts hidden, and a click reveals it.", self._hide)
+        self.hide_button.setAutoDefault(False)
         self._form = QFormLayout()
         column = QVBoxLayout(self)
         column.addLayout(self._form)
@@ -57,7 +57,7 @@ class QuestionEditor(QWidget):
         self._form.addRow("", self.answer)
         row = QHBoxLayout()
         row.addWidget(self.warning, 1)
-        row.addWidget(self.hide_answer)
+        row.addWidget(self.hide_button)
         self._form.addRow("", row)
         session.refreshed.connect(self._follow)
         self._follow()
@@ -145,7 +145,7 @@ class QuestionEditor(QWidget):
         self._show_warning()
 
     def _show_answer(self, question: Question | None) -> None:
-        frame = self._session.frame.revealed()
+        frame = self._session.frame
         role = "faint"
         words = "The answer is read from the model." if question else ""
         if question and question.choices:
@@ -153,7 +153,7 @@ class QuestionEditor(QWidget):
         elif question and (frame.status is FrameStatus.CURRENT or frame.is_unfinished):
             try:
                 value = value_of(question.quantity, *asked_problem(frame))
-                words = words if self._session.frame.is_hidden else f"The model on show gives {show_answer(value)}."
+                words = f"The model on show gives {show_answer(value)}."
             except StudioError as error:
                 words = self._session.say(str(error))
                 role = "warning"
@@ -164,4 +164,4 @@ class QuestionEditor(QWidget):
         frame = self._session.frame
         places = giveaways(frame)
         self.warning.setText(f"The answer is on screen: see {' and '.join(places)}." if places else "")
-        self.hide_answer.setVisible(bool(places) and is_cured_by_hiding(frame))
+        self.hide_button.setVisible(bool(places) and is_cured_by_hiding(frame))

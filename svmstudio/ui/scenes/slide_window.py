@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 
 from PySide6.QtCore import QEventLoop, QPoint, QSize, Qt, QTimer
@@ -11,7 +12,6 @@ from PySide6.QtWidgets import QAbstractItemView, QAbstractScrollArea, QPushButto
 
 from svmstudio.project.project import Project
 from svmstudio.ui.charts.chart import Chart
-from svmstudio.ui.class_bar import ClassBar
 from svmstudio.ui.exporting.figure import Figure
 from svmstudio.ui.exporting.headless import start_qt
 from svmstudio.ui.exporting.size import FigureSize
@@ -58,7 +58,11 @@ class SlideWindow:
 
     def open(self, project: Project) -> None:
         self.session.set_notation(project.view.notation)
-        self.session.open(project)
+        printed = tuple(
+            replace(scene, controls=tuple(name for name in scene.controls if name != "tools"))
+            for scene in project.scenes
+        )
+        self.session.open(replace(project, scenes=printed))
 
     def settle(self) -> None:
         """Wait until all is solved, typeset and laid out."""
@@ -111,7 +115,7 @@ class SlideWindow:
         """Leave out what is of no use on paper. Sliders and lists stay, since they state values."""
         window = self._window
         commands = set(window.actions())
-        parts: list[QWidget] = [*window.findChildren(Toast), *window.findChildren(ClassBar)]
+        parts: list[QWidget] = [*window.findChildren(Toast)]
         parts += [form.entry for form in window.findChildren(QuestionForm)]
         parts += [each for each in window.findChildren(QToolButton) if each.defaultAction() in commands]
         parts += window.findChildren(MenuButton)

@@ -50,7 +50,7 @@ def test_the_editor_warns_and_edits_choices(user):
     editor = user.window.findChild(QuestionEditor)
     editor.window().findChild(QTabWidget).setCurrentWidget(editor)
     assert editor.warning.text() == "The answer is on screen: see a readout."
-    editor.hide_answer.click()
+    editor.hide_button.click()
     assert (editor.warning.text(), user.project.scenes[0].view.hide_answer) == ("", True)
     editor.quantity.setCurrentIndex(1)
     user.type(editor.choices[2], "Perhaps")
