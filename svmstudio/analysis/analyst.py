@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 import numpy as np
 
 from svmstudio.analysis.drawing import Drawing, DrawingBuilder
+from svmstudio.analysis.grid_values import GridValues
 from svmstudio.analysis.hulls import Hulls, hulls_of, reduced_hulls_of
 from svmstudio.analysis.probability_analyst import ProbabilityAnalysis, ProbabilityAnalyst
 from svmstudio.analysis.projection import (
@@ -187,6 +188,7 @@ class Analyst:
         self._pinned_fit = _SecondaryFit(Fitter(), commit=True)
         self._principal_heights = _LastResult(principal_heights)
         self._class_plane_places = _LastResult(class_plane_places)
+        self._grid_values = GridValues()
         self._regions = RegionDrawer()
         self._pinned_regions = RegionDrawer()
         self._last_tally: tuple[Model, Tally] | None = None
@@ -319,7 +321,10 @@ class Analyst:
         pinned = self._pinned_fit.model(view.pinned, should_stop) if view.pinned else None
         pinned_machine = _pinned_machine(project, pinned) if pinned else None
         pinned_solution = pinned_machine.solution if pinned_machine and pinned_machine.solved else None
-        drawing = DrawingBuilder(drawn, viewport, anchor).draw(machine.solution if machine else None, pinned_solution)
+        if request.commit:
+            self._grid_values.forget()
+        builder = DrawingBuilder(drawn, viewport, anchor, self._grid_values)
+        drawing = builder.draw(machine.solution if machine else None, pinned_solution)
         if pinned and pinned.solved and not pinned_machine:
             regions = self._pinned_regions.draw(pinned, viewport, features, anchor)
             assert regions is not None

@@ -19,6 +19,7 @@ from svmstudio.analysis.field import (
     vertical_lines,
 )
 from svmstudio.analysis.frontier import frontier_only, graph_unit, inside_and_frontier, inside_stripes
+from svmstudio.analysis.grid_values import GridValues
 from svmstudio.analysis.projection import Anchor, Layout, drawn_features, feature_positions, layout_of
 from svmstudio.analysis.regions import Regions
 from svmstudio.analysis.viewport import Viewport
@@ -70,10 +71,12 @@ def frontier_drawing(solution: Solution, viewport: Viewport) -> Drawing:
 class DrawingBuilder:
     """Draws one project in one viewport, in a layout that shows features."""
 
-    def __init__(self, project: Project, viewport: Viewport, anchor: Anchor) -> None:
+    def __init__(self, project: Project, viewport: Viewport, anchor: Anchor, grid_values: GridValues | None = None) -> None:
+        """`grid_values` has f from the last frame of a drag."""
         self._project = project
         self._viewport = viewport
         self._anchor = anchor
+        self._grid_values = grid_values or GridValues()
         self._layout = layout_of(project.data, project.view)
         self._features = drawn_features(project.data, project.view)
 
@@ -105,7 +108,7 @@ class DrawingBuilder:
             # In a slice the points lie off the plane, so the contours need not pass through them.
             on_margin = on_margin if data.p == 2 else NO_CURVE
             shaded, curves = field_and_contours(
-                self._surface(function), self._viewport, on_margin, self._cell_pixels(function)
+                self._model_surface(function), self._viewport, on_margin, self._cell_pixels(function)
             )
             drawing = Drawing(shaded, curves, share=self._share(solution))
         return replace(drawing, curves=None) if solution.norm == 0 else drawing
@@ -121,13 +124,18 @@ class DrawingBuilder:
             return Drawing(inside, frontier_only(frontier), graph / (1, graph_unit(solution)))
         on_frontier = on_frontier if self._project.data.p == 2 else NO_CURVE
         cell = self._cell_pixels(function)
-        inside, curves = inside_and_frontier(self._surface(function), solution, viewport, on_frontier, cell)
+        inside, curves = inside_and_frontier(self._model_surface(function), solution, viewport, on_frontier, cell)
         return Drawing(inside, curves, share=self._share(solution))
 
     def _cell_pixels(self, function: DecisionFunction) -> float:
         budget = function.settings.kernel.grid_budget
         work = self._viewport.width * self._viewport.height * len(function.rows)
-        return float(np.clip(np.sqrt(work / budget), CELL_PIXELS, COARSEST_CELL))
+        # In whole pixels, the grid stays the same while support vectors come and go.
+        return float(np.clip(np.rint(np.sqrt(work / budget)), CELL_PIXELS, COARSEST_CELL))
+
+    def _model_surface(self, function: DecisionFunction) -> Surface:
+        self._grid_values.show(function, (self._features[0], self._features[1]), self._anchor.x)
+        return self._grid_values
 
     def _surface(self, function: DecisionFunction) -> Surface:
         axes = (self._features[0], self._features[1])

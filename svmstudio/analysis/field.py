@@ -152,18 +152,20 @@ def straight_line(weights: Vector, intercept: float, viewport: Viewport) -> Matr
 
 def thinned(curve: Matrix, cell: Vector) -> Matrix:
     """Return the curve without the points that lie on the chord between their neighbours. It draws much faster."""
+    # NumPy is several times faster along the long axis.
+    columns = np.ascontiguousarray(curve.T)
     for _ in range(THINNING_ROUNDS):
-        before = curve[:-2:2]
-        point = curve[1:-1:2]
-        after = curve[2::2]
-        chord = (after - before) / cell
-        arm = (point - before) / cell
-        length = np.hypot(*chord.T)
-        along = (chord * arm).sum(axis=1)
-        off = np.abs(chord[:, 0] * arm[:, 1] - chord[:, 1] * arm[:, 0])
-        redundant = (off <= THINNING_CELLS * length) & (along >= 0) & (along <= length**2) & (length > 0)
-        curve = np.delete(curve, 1 + 2 * np.flatnonzero(redundant), axis=0)
-    return curve
+        before = columns[:, :-2:2]
+        chord_x, chord_y = (columns[:, 2::2] - before) / cell[:, None]
+        arm_x, arm_y = (columns[:, 1:-1:2] - before) / cell[:, None]
+        squared_length = chord_x**2 + chord_y**2
+        along = chord_x * arm_x + chord_y * arm_y
+        is_near = (chord_x * arm_y - chord_y * arm_x) ** 2 < THINNING_CELLS**2 * squared_length
+        redundant = is_near & (along >= 0) & (along <= squared_length)
+        is_kept = np.ones(columns.shape[1], bool)
+        is_kept[1:-1:2] = ~redundant
+        columns = columns.compress(is_kept, axis=1)
+    return np.ascontiguousarray(columns.T)
 
 
 def _missed(points: Matrix, across: Vector, up: Vector, f: Matrix, cell: float) -> Matrix:

@@ -82,6 +82,23 @@ class DecisionFunction:
         support = features.take_rows(self.support, chosen)
         return DecisionFunction(self.settings, self.rows[chosen], support, self.coefficients[chosen], 0.0)
 
+    def minus(self, other: "DecisionFunction") -> "DecisionFunction | None":
+        """Return f − the other's f, without the terms that they share. None unless both are sums of dense terms."""
+        ours, theirs = self.support, other.support
+        if not (isinstance(ours, np.ndarray) and isinstance(theirs, np.ndarray)) or self.plane or other.plane:
+            return None
+        if self.settings != other.settings:
+            return None
+        _, here, there = np.intersect1d(self.rows, other.rows, return_indices=True)
+        is_same_point = (ours[here] == theirs[there]).all(axis=1)
+        here, there = here[is_same_point], there[is_same_point]
+        coefficients = np.concatenate([self.coefficients, -other.coefficients])
+        coefficients[here] -= other.coefficients[there]
+        coefficients[len(self.rows) + there] = 0
+        kept = coefficients != 0
+        rows, support = np.concatenate([self.rows, other.rows])[kept], np.vstack([ours, theirs])[kept]
+        return DecisionFunction(self.settings, rows, support, coefficients[kept], self.intercept - other.intercept)
+
     def __call__(self, x: Features) -> Vector:
         f = self._values(x)
         return np.where(np.abs(f) <= self.zero_below, 0.0, f) if self.zero_below else f

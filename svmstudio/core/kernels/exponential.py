@@ -51,9 +51,12 @@ class ExponentialKernel(Kernel):
         return (by_row * (coefficients * fixed)) @ by_column.T
 
     def _of_distances(self, distances: Matrix) -> Matrix:
-        exponent = -self.gamma * distances
-        values: Matrix = np.exp(np.maximum(exponent, UNDERFLOW))
-        values *= exponent > UNDERFLOW
+        values: Matrix = -self.gamma * distances
+        if values.min(initial=0) > UNDERFLOW:
+            return np.exp(values, out=values)
+        matters = values > UNDERFLOW
+        np.exp(np.maximum(values, UNDERFLOW, out=values), out=values)
+        values *= matters
         return values
 
 
