@@ -259,3 +259,17 @@ def test_a_saved_model_does_not_drop_break_ties_silently(tmp_path):
     model = SVC(break_ties=True).fit([[0], [1], [2]], [0, 1, 2])
     with pytest.warns(UserWarning, match="earliest class"):
         save(model, tmp_path / "m.py")
+
+
+def test_columns_whose_names_have_an_equals_sign_are_matched_by_order_and_by_name(tmp_path):
+    rows = [f"{i % 2},{'pq'[i % 3 > 0]},{i * i % 7}.5" for i in range(12)]
+    (tmp_path / "new.csv").write_text("\n".join(rows))
+    labelled = [f"{row},{'uv'[i % 5 > 1]}" for i, row in enumerate(rows)]
+    table = read_text("\n".join(["age>=50,a=b,a,class", *labelled]))
+    data = build_dataset(table, replace(guess_choices(table), features=(0, 1, 2))).data
+    write_project(tmp_path / "a.svmproj", Project.opening(data))
+    project = load(tmp_path / "a.svmproj")
+    with pytest.warns(UserWarning, match="by their order"):
+        assert np.allclose(project.decision_function(tmp_path / "new.csv"), project.decision_function(data.x))
+    with pytest.raises(ValueError, match="no column “age>=50”"):
+        project.predict({"a=b": "p", "a": 1})

@@ -26,7 +26,7 @@ from svmstudio.files.readers.classes import value_of
 from svmstudio.files.readers.kept_columns import further_source
 from svmstudio.files.readers.limits import Progress, check_shape, no_progress
 from svmstudio.files.readers.matched_rows import MatchedRows
-from svmstudio.files.readers.matching_columns import column_named, column_of_feature, needed_columns, numbers_of
+from svmstudio.files.readers.matching_columns import column_named, columns_of_features, needed_columns, numbers_of
 from svmstudio.files.readers.matching_labels import classes_of_labels, label_column, novelty_indices
 from svmstudio.files.readers.matching_order import named_as_the_data
 from svmstudio.files.readers.matching_sparse import judged_extra_features, matched_matrix, stored_for
@@ -224,10 +224,10 @@ def _feature_values(table: DataTable, index: dict[str, int], name: str, data: Da
     """Return a feature from the column of its name, or by one-hot encoding the column that its name starts with."""
     if column := column_named(table, index, name):
         return numbers_of(column)
-    for cut in (k for k, character in enumerate(name) if character == ONE_HOT):
+    for cut in reversed([k for k, character in enumerate(name) if character == ONE_HOT]):
         if column := column_named(table, index, name[:cut]):
             return np.where(np.isnan(column.values), np.nan, column.values == value_of(column, name[cut + 1 :]))
     if table.sparse:
         return np.zeros(len(table))
-    needed = quoted(column_of_feature(name, data))
+    needed = quoted(columns_of_features(data)[data.feature_names.index(name)])
     raise DataError(f"It has no column {needed}, which the model needs. It has {listed(map(quoted, table.names))}.")

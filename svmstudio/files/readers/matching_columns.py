@@ -16,13 +16,29 @@ def needed_columns(table: DataTable, data: Dataset) -> tuple[str, ...]:
     """Return the names of the columns that the table needs for the data's features. With a matrix it needs none."""
     if data.bag:
         return (data.bag.column,)
-    return () if table.matrix else tuple(dict.fromkeys(column_of_feature(name, data) for name in data.feature_names))
+    return () if table.matrix else tuple(dict.fromkeys(columns_of_features(data)))
 
 
-def column_of_feature(feature: str, data: Dataset) -> str:
-    """Return the name of the column that a feature came from."""
-    is_one_hot = ONE_HOT in feature and np.isin(data.columns((data.feature_names.index(feature),)), (0, 1)).all()
-    return feature.partition(ONE_HOT)[0] if is_one_hot else feature
+def columns_of_features(data: Dataset) -> list[str]:
+    """Return the name of the column that each feature came from. A column's own name may have "=", as in "age>=50"."""
+    owners = {j: column.name for column in data.categorical for j in column.feature_of.values()}
+    if not (data.categorical or data.source.layout):
+        owners = _owners_by_name(data)
+    return [owners.get(j, name) for j, name in enumerate(data.feature_names)]
+
+
+def _owners_by_name(data: Dataset) -> dict[int, str]:
+    """Return the column of each one-hot feature, for data that has no record of them, such as a format-1 project."""
+    groups: dict[str, list[int]] = {}
+    for j, name in enumerate(data.feature_names):
+        if ONE_HOT in name:
+            groups.setdefault(name.partition(ONE_HOT)[0], []).append(j)
+    owners: dict[int, str] = {}
+    for column, group in groups.items():
+        x = data.columns(tuple(group))
+        if len(group) > 1 and np.isin(x, (0, 1)).all() and (x.sum(axis=1) <= 1).all():
+            owners |= dict.fromkeys(group, column)
+    return owners
 
 
 def column_named(table: DataTable, index: dict[str, int], name: str) -> DataColumn | None:
