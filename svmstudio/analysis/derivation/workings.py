@@ -26,9 +26,9 @@ def _power_of_slack(at: Optimum, row: int, exponent: float) -> str:
 
 def _coefficient(at: Optimum, row: int) -> str:
     """Return μ·y with its numbers, or in regression μ − μ*."""
-    return (
-        _factor(at, at.a[row]) if at.is_regression else f"{at.write(at.mu[row])} × ({'+' if at.y[row] > 0 else '−'}1)"
-    )
+    if at.is_regression:
+        return _factor(at, at.a[row])
+    return f"{at.write(at.mu[row])} × ({'+' if at.y[row] > 0 else '−'}1)"
 
 
 def _multiplier(at: Optimum, row: int) -> str:

@@ -151,7 +151,7 @@ def qp_sentence(qp: RecordedQP | None) -> str:
     """Return what the table of a QP means, or why a step has none."""
     if not qp:
         return "This working set is large, so its equations were solved directly, and no QP went to qpsolvers."
-    totals = ", ".join(show(total, 2) for total in qp.totals)
+    totals = ", ".join(show(total, 2) for total in without_noise(qp.totals, 1.0))
     equality = f"Ax = {totals} and " if totals else ""
     kept = f" Only {len(qp.linear)} of its {qp.size} variables were kept." if len(qp.linear) < qp.size else ""
     return (

@@ -1,6 +1,7 @@
 """Finds places for labels on the canvas that hide no point."""
 
 import numpy as np
+from PySide6.QtCore import QRectF
 
 from svmstudio.analysis.frame import Frame
 from svmstudio.core.arrays import Matrix, Vector
@@ -15,6 +16,12 @@ def obstacles(sketch: Sketch, frame: Frame) -> Matrix:
     """Return the pixels of the points that a label should keep clear of."""
     pixels = sketch.mapping.to_pixels(frame.positions[:: max(len(frame.positions) // LABEL_OBSTACLES, 1)])
     return pixels[np.isfinite(pixels).all(axis=1)]
+
+
+def count_covered(points: Matrix, radius: float, box: QRectF) -> int:
+    """Return how many of the points, which are in pixels, have a ring of this radius that reaches into the box."""
+    reach = np.array([box.width(), box.height()]) / 2 + radius - 1
+    return int((np.abs(points - (box.center().x(), box.center().y())) < reach).all(axis=1).sum())
 
 
 def clearest_place(sketch: Sketch, curve: Matrix, taken: Matrix) -> Matrix:

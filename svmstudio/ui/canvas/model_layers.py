@@ -11,7 +11,7 @@ from svmstudio.analysis.viewport import grid_step
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.findings import Verdict
 from svmstudio.ui.canvas.class_layers import fill_regions, outline_regions
-from svmstudio.ui.canvas.labels import clearest_place, obstacles
+from svmstudio.ui.canvas.labels import LABEL_PLACES, clearest_place, obstacles
 from svmstudio.ui.canvas.probability_layers import draw_shading
 from svmstudio.ui.canvas.styles import extra_stroke, field_colours, hatch_stroke, margin_stroke
 from svmstudio.ui.charts.marks import DASHED, Stroke
@@ -98,6 +98,11 @@ def label_margins(sketch: Sketch, frame: Frame, drawing: Drawing) -> None:
     if not drawing.curves or "margins" not in frame.project.view.layers:
         return
     taken = obstacles(sketch, frame)
+    if frame.project.view.shown_steps:
+        # The top line is kept for the warning that SMO is unfinished.
+        rect = sketch.mapping.rect
+        level = rect.top() + sketch.theme.text_px
+        taken = np.vstack([taken, np.linspace((rect.left(), level), (rect.right(), level), LABEL_PLACES)])
     for curve, name, stroke in _margins(sketch, frame, drawing.curves):
         place = clearest_place(sketch, curve, taken)
         if len(place):

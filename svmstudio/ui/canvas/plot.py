@@ -160,7 +160,9 @@ class Plot(Chart):
         data = frame.project.data
         view = frame.project.view
         if status := probability_layers.status_text(frame, self.status()):
-            pixels.text((rect.right() - 6, rect.top() + 6), status, self.theme.warning, anchor=(1, 0), backed=True)
+            share = smo_layers.status_place(sketch, frame, status)
+            spot = rect.left() + 6 + share * (rect.width() - 12), rect.top() + 6
+            pixels.text(spot, status, self.theme.warning, anchor=(share, 0), backed=True)
         remarks = probability_layers.remarks(frame, probabilities)
         if frame.anchor and is_slice(data, view):
             remarks.append(f"Other features at {frame.anchor.name}")

@@ -105,6 +105,10 @@ def draw_numbers(sketch: Sketch, frame: Frame) -> None:
     gaps = np.maximum(_ring_sizes(frame)[rows], pair_ring_size(size) if view.shown_steps else size + 4) * 0.36 + 2
     labels = np.ones(len(rows)) if frame.shows_whole_model else frame.project.data.targets[rows]
     corners = np.where(np.outer(labels, _away_from_boundary(frame)) < 0, -1, 1)
+    # A number that would be cut by the plot's side goes on the other side of its point.
+    from_middle = sketch.mapping.to_pixels(points)[:, 0] - sketch.mapping.rect.center().x()
+    reach = gaps * sketch.theme.scale + sketch.theme.text_px
+    corners[corners[:, 0] * from_middle + reach > sketch.mapping.rect.width() / 2, 0] *= -1
     for index in np.flatnonzero(numbered | (coincide & (len(rows) <= MOST_COUNTS))).tolist():
         members = group == index
         text = ", ".join(map(str, ids[members])) if numbered and counts[index] <= 3 else f"×{counts[index]}"

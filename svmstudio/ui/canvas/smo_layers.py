@@ -1,5 +1,7 @@
 """The layers of solving by hand: the points that violate KKT, and the pair of the step on show."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
@@ -9,10 +11,13 @@ from svmstudio.analysis.smo.state import SmoState
 from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.numbers import subscript
 from svmstudio.project.notation import in_notation
+from svmstudio.ui.canvas.labels import count_covered, obstacles
 from svmstudio.ui.canvas.styles import pair_ring_size, point_size, violation_halo
 from svmstudio.ui.charts.marks import DOTTED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 
+# Where a point's name may stand, the preferred place first: left, right, below and above.
+SIDES = np.array([(-1, 0), (1, 0), (0, 1), (0, -1)])
 RANKS = ("worst", "2nd", "3rd")
 # The halo's strength, for violations of at least each share of the worst violation.
 SHADES = ((0.0, 0.22), (0.5, 0.33), (1 - 1e-9, 0.48))
@@ -44,18 +49,40 @@ def draw_over_points(sketch: Sketch, frame: Frame) -> None:
     ranks = dict(zip(state.violators[: len(RANKS)].tolist(), RANKS, strict=False)) if _has_ranks(state) else {}
     rect = sketch.mapping.rect
     taken: list[QRectF] = []
+    points = obstacles(sketch, frame)
     for point in ranks | names:
         (pixel,) = sketch.mapping.to_pixels(_places(frame, np.array([point])))
         text = ", ".join(filter(None, (names.get(point), ranks.get(point))))
         width = QFontMetricsF(theme.font(bold=True)).horizontalAdvance(text) + 8 * theme.scale
         gap = (size / 2 + 1) * theme.scale
-        top = pixel[1] - 0.5 * theme.text_px
-        sides = (QRectF(left, top, width, 1.3 * theme.text_px) for left in (pixel[0] - gap - width, pixel[0] + gap))
-        box = next((side for side in sides if rect.contains(side) and not any(map(side.intersects, taken))), None)
-        if box and np.isfinite(pixel).all():
+        half = np.array([width, 1.3 * theme.text_px]) / 2
+        corners = pixel + SIDES * (half + gap) - half
+        # Below and above, a name may slide sideways to stay in the plot.
+        corners[2:, 0] = corners[2:, 0].clip(rect.left() + 2, rect.right() - width - 2)
+        sides = (QRectF(*corner, *(2 * half)) for corner in corners)
+        clear = (side for side in sides if rect.contains(side) and not any(map(side.intersects, taken)))
+        box = min(clear, key=partial(count_covered, points, gap), default=None)
+        if box and rect.contains(*pixel):
             taken.append(box)
             colour = theme.bad if point in ranks else theme.accent
             sketch.in_pixels().text((box.center().x(), box.center().y()), text, colour, bold=True, backed=True)
+
+
+def status_place(sketch: Sketch, frame: Frame, status: str) -> float:
+    """Return where on the top line the status hides the fewest points: 1 for the right end, and 0 for the left."""
+    if not frame.project.view.shown_steps:
+        return 1
+    theme = sketch.theme
+    rect = sketch.mapping.rect
+    width = QFontMetricsF(theme.font()).horizontalAdvance(status)
+    points = obstacles(sketch, frame)
+    radius = pair_ring_size(point_size(len(frame.positions))) * theme.scale / 2
+
+    def hidden_at(share: float) -> int:
+        box = QRectF(rect.left() + share * (rect.width() - width), rect.top(), width, 2 * theme.text_px)
+        return count_covered(points, radius, box)
+
+    return min((1, 0, 0.5), key=hidden_at)
 
 
 def _has_ranks(state: SmoState) -> bool:

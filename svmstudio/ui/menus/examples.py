@@ -51,7 +51,8 @@ def sample_project(name: str, size: int | None = None, noise: float | None = Non
 def four_point_xor() -> Project:
     """Return the textbooks' XOR, whose multipliers are all 1/8."""
     project = editing.added(editing.blank_homework(), [(1, 1), (1, -1), (-1, -1), (-1, 1)], [1, 0, 1, 0])
-    return replace(project.with_settings(kernel=Polynomial(1, 2, 1)).with_view(window=None), title=FOUR_POINT_XOR)
+    project = project.with_settings(kernel=Polynomial(1, 2, 1)).with_view(window=(-1.6, 1.6, -1.6, 1.6))
+    return replace(project, title=FOUR_POINT_XOR)
 
 
 def install(window: Window) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSizePolicy
 
 from svmstudio.analysis.class_wording import model_title
 from svmstudio.analysis.frame import Frame
@@ -29,6 +30,7 @@ from svmstudio.ui.widgets import Choice, label
 
 # A problem of up to this many points is solved again after every edit, without the user pressing Run.
 MOST_POINTS_FOLLOWED = 1000
+MOST_ROWS_SHOWN = 4
 
 
 class SolverPage(StudyPage[SolverStory]):
@@ -41,13 +43,14 @@ class SolverPage(StudyPage[SolverStory]):
         self.chart = ErrorChart(session.theme)
         self.start = label(role="faint", wrap=True)
         self.steps = ReportView(session, "The solver's steps")
+        self.steps.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.note = label(role="faint", wrap=True)
         self.qp = ReportView(session, "The chosen step's QP")
         self.chart.step_chosen.connect(self._choose_step)
         self.steps.selectionModel().currentRowChanged.connect(lambda index: self.choose_entry(index.row()))
         self.controls.addWidget(self.rule)
         self.column.insertWidget(0, MachineNote(session))
-        for widget, stretch in ((self.chart, 5), (self.start, 0), (self.steps, 3), (self.note, 0), (self.qp, 3)):
+        for widget, stretch in ((self.chart, 5), (self.start, 0), (self.steps, 0), (self.note, 0), (self.qp, 3)):
             self.column.addWidget(widget, stretch)
         self.setFocusProxy(self.steps)
         canvas.overlays.append(self._mark_working_set)
@@ -79,9 +82,7 @@ class SolverPage(StudyPage[SolverStory]):
         self.chart.show_story(story, warning, self.message)
         self.start.setText(self.session.say(start_sentence(story)) if story else "")
         self.steps.show_table(steps_table(story) if story else None)
-        # The room that a short table has no rows for goes to the chart.
-        rows_height = self.steps.verticalHeader().length() + 2 * self.steps.frameWidth()
-        self.steps.setMaximumHeight(self.steps.horizontalHeader().sizeHint().height() + rows_height)
+        self._fit_steps_table()
         self.choose_entry(self._entry)
 
     def choose_entry(self, index: int) -> None:
@@ -106,6 +107,12 @@ class SolverPage(StudyPage[SolverStory]):
         self.note.setText(self.session.say(f"Step {step + 1}: {qp_sentence(qp)}"))
         self.qp.show_table(qp_table(qp, story.points[step]) if qp else None)
         self.qp.show()
+
+    def _fit_steps_table(self) -> None:
+        """The room that a short table has no rows for goes to the chart."""
+        table = self.steps
+        rows = min(table.source.rowCount(), MOST_ROWS_SHOWN) * table.verticalHeader().defaultSectionSize()
+        table.setFixedHeight(table.horizontalHeader().sizeHint().height() + rows + 2 * table.frameWidth())
 
     def _choose_step(self, step: int) -> None:
         if (story := self.result) and story.steps:
