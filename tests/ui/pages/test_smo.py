@@ -166,7 +166,7 @@ def test_the_solvers_page_shows_each_qp_and_follows_an_edit(user):
     page = user.page("solver")
     assert page.qp.source.rowCount() == page.result.entries[0].qp.size
     assert page.steps.geometry().bottom() < page.note.geometry().top()
-    assert page.steps.verticalScrollBar().maximum() == 0
+    assert page.steps.viewport().height() == min(len(page.result.entries), 4) * page.steps.rowHeight(0)
     user.drag(POINTS[1], (3, 2))
     user.settle()
     assert page.usable.smo.is_finished
