@@ -29,7 +29,7 @@ from svmstudio.ui.panels.table_model import FILTERS, NOVELTY_FILTER_TITLES
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, ScrollingPanel, TextEntry, label
 
-LEAST_ROWS = 7
+LEAST_ROWS = 10
 # From this width up, in text heights, the figures stand beside the table and not below it.
 TWO_COLUMN_WIDTH = 56
 
