@@ -62,6 +62,9 @@ def test_the_window_fits_a_small_screen_whatever_has_been_opened(user):
         user.settle()
         finish_layout(user.window)
         assert (name, user.window.size().toTuple(), overlapping(user.window.sidebar.page)) == (name, (960, 480), [])
+    user.command("show_panels")
+    finish_layout(user.window)
+    assert user.window.size().toTuple() == (960, 480)
     toolbar = user.window.toolbar
     assert toolbar.sizeHint().width() <= 960
     assert toolbar.widgetForAction(user.window.commands["present"]).isVisible()
