@@ -5,6 +5,7 @@ reopened (`_close`). Data never closes a lesson of the user's own: it is shown i
 """
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -263,7 +264,11 @@ class Documents(QObject):
             chosen(path)
 
         folder = self.path.parent if self.path else None
-        ask_destination(self._window, title, kinds, accept, stem=file_stem(self.name) + ending, folder=folder)
+        stem = file_stem(self.name) + ending
+        if ".py" in kinds.values():
+            # Python can import only a name of letters, digits and underscores that starts with no digit.
+            stem = re.sub(r"^(?=\d)", "svm_", re.sub(r"\W+", "_", stem))
+        ask_destination(self._window, title, kinds, accept, stem=stem, folder=folder)
 
     def may_close(self) -> bool:
         """Return whether the window can close now. If not, it is closed later, once the work is safe."""

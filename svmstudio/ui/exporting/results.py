@@ -27,7 +27,7 @@ from svmstudio.ui.window import Window
 from svmstudio.worker.jobs import call
 
 _SCRIPT = {"Python script": ".py"}
-# Each form's writer, its kind of file, and the end of its suggested name. Python can import no name with a hyphen.
+# Each form's writer, its kind of file, and the end of its suggested name.
 MODEL_FORMS: dict[str, tuple[ModelWriter, dict[str, str], str]] = {
     "libsvm": (libsvm_model.libsvm_model, {"LIBSVM model": libsvm_model.SUFFIX}, ""),
     "numpy": (numpy_script, _SCRIPT, "_model"),
