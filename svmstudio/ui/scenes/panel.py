@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
 from svmstudio.analysis import scenes
 from svmstudio.ui.presenting.control_strip import ControlStrip
@@ -25,6 +25,7 @@ class ScenePanel(QFrame):
         self._window = window
         self._session = window.session
         self.setAccessibleName("The scene's words")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._body = QWidget()
         self.words = SceneWords(self._session)
         self.words.setParent(self._body)

@@ -1,6 +1,6 @@
 """Arranges the window for a scene: the title at the top, the words in a column or a band, and the picture."""
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QBoxLayout
 
 from svmstudio.analysis import scenes
@@ -15,10 +15,9 @@ from svmstudio.ui.scenes.text import formulas_in, scene_typesetter
 from svmstudio.ui.window import Window
 
 # The words' share of the window depends on nothing else, so neither a longer caption nor larger type moves the plot.
-COLUMN_SHARE = 0.32
-BAND_SHARE = 0.27
-WORKBENCH_BAND_SHARE = 0.2
-UNLIMITED = 2**24 - 1
+COLUMN_PERCENT = 32
+BAND_PERCENT = 29
+WORKBENCH_BAND_PERCENT = 23
 
 
 class Stage(QObject):
@@ -43,13 +42,7 @@ class Stage(QObject):
         self._session.restyled.connect(self._follow)
         for name in ("present", "show_panels"):
             window.commands[name].toggled.connect(self._follow)
-        window.installEventFilter(self)
         self._follow()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._follow()
-        return False
 
     def _follow(self) -> None:
         window = self._window
@@ -59,7 +52,7 @@ class Stage(QObject):
             commands["present"].isChecked() or not commands["show_panels"].isChecked()
         )
         layout = scenes.shown_layout(project) if is_staged else None
-        state = (bool(project.scenes), layout, window.size(), self._session.theme)
+        state = (bool(project.scenes), layout, self._session.theme)
         if state != self._arranged_for:
             self._arranged_for = state
             self._session.stage(is_staged=is_staged)
@@ -79,16 +72,12 @@ class Stage(QObject):
         self.bar.setVisible(has_scenes)
         panel.setVisible(has_scenes)
         panel.controls.setVisible(layout is not None)
-        panel.setMinimumSize(0, 0)
-        panel.setMaximumSize(UNLIMITED, UNLIMITED)
-        if is_column:
-            panel.setFixedWidth(round(COLUMN_SHARE * window.width()))
-        elif layout != "text":
-            panel.setFixedHeight(round((BAND_SHARE if layout else WORKBENCH_BAND_SHARE) * window.height()))
         edge = "" if layout == "text" else f"border-{'right' if is_column else 'top'}: 1px solid {theme.rule};"
         panel.setStyleSheet(f"ScenePanel {{ background: {theme.paper}; {edge} }}")
         self._parts.setDirection(QBoxLayout.Direction.LeftToRight if is_column else QBoxLayout.Direction.BottomToTop)
-        self._parts.setStretchFactor(panel, int(layout == "text"))
+        percent = COLUMN_PERCENT if is_column else BAND_PERCENT if layout else WORKBENCH_BAND_PERCENT
+        self._parts.setStretchFactor(panel, percent)
+        self._parts.setStretchFactor(window.workspace, 100 - percent)
         window.workspace.setVisible(layout != "text")
         if layout != self._layout:
             self._layout = layout
