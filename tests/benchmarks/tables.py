@@ -26,7 +26,7 @@ from tests.benchmarks.reading import read
 from tests.benchmarks.rows import Row
 from tests.benchmarks.solver import timed
 
-# A fit is repeated until it has taken this long, and its least time counts.
+# A fit is run twice, and again until it has taken this long, and its least time counts.
 SECONDS_PER_FIT = 0.3
 # A table is small where the peer takes less than this.
 SMALL_SECONDS = 0.01
@@ -48,7 +48,7 @@ def peers(model):
 
 def least_seconds(model, x, y):
     seconds = []
-    while sum(seconds) < SECONDS_PER_FIT and len(seconds) < 20:
+    while len(seconds) < 2 or (sum(seconds) < SECONDS_PER_FIT and len(seconds) < 20):
         seconds.append(timed(model.fit, x, y)[0])
     return min(seconds)
 

@@ -42,7 +42,7 @@ class BandLayout:
         return cls(order, width) if is_narrow else None
 
 
-class Band:
+class KernelBand:
     """K among some rows. Vectors go in and come out in the order of those rows."""
 
     def __init__(self, gram: Gram, rows: Indices, layout: BandLayout) -> None:
@@ -69,7 +69,7 @@ class Band:
 class BandFactor:
     """The `Factor` of a band with an addition to its diagonal."""
 
-    def __init__(self, band: Band, addition: Vector) -> None:
+    def __init__(self, band: KernelBand, addition: Vector) -> None:
         self._order = band.order
         entries = band.entries.copy()
         entries[:, 0] += addition[band.order]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmstudio.core.arrays import Indices, Matrix, Vector
-from svmstudio.core.solver.band import Band, BandLayout
+from svmstudio.core.solver.band import BandLayout, KernelBand
 from svmstudio.core.solver.gram import Gram, double_centred
 
 # Above this many rows, conjugate gradients are tried before any factor, and they may need no matrix at all.
@@ -25,7 +25,7 @@ class KernelBlock:
         self._indefinite: Matrix | None = None
         self._operator: Gram | None = None
         layout = BandLayout.of(gram, rows)
-        self.band = Band(gram, rows, layout) if layout else None
+        self.band = KernelBand(gram, rows, layout) if layout else None
         self.is_iterative = not layout and len(rows) > ITERATIVE_ABOVE and bool(gram.kernel.is_definite)
         self.fits_in_memory = bool(layout) or len(rows) <= LARGEST_MATRIX
         if layout:
