@@ -71,7 +71,9 @@ def frontier_drawing(solution: Solution, viewport: Viewport) -> Drawing:
 class DrawingBuilder:
     """Draws one project in one viewport, in a layout that shows features."""
 
-    def __init__(self, project: Project, viewport: Viewport, anchor: Anchor, grid_values: GridValues | None = None) -> None:
+    def __init__(
+        self, project: Project, viewport: Viewport, anchor: Anchor, grid_values: GridValues | None = None
+    ) -> None:
         """`grid_values` has f from the last frame of a drag."""
         self._project = project
         self._viewport = viewport

@@ -5,7 +5,7 @@ import numpy as np
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.decision import DecisionFunction
 
-# Far from the points f may be no larger than its intercept. Below this size, the rounding of an update could show there.
+# Far from the points f may be no larger than its intercept. Below this size, an update's rounding could show there.
 LEAST_INTERCEPT = 1e-9
 
 

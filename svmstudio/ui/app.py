@@ -12,14 +12,20 @@ if TYPE_CHECKING:
     from svmstudio.project.project import Project
     from svmstudio.ui.window import Window
 
+# By then the first screen is solved, and the user has not yet chosen a view.
+PAGE_IMPORTS_AFTER_MS = 700
+
 
 def run(path: Path | None, project: "Project | None" = None, link: Callable[["Window"], object] | None = None) -> int:
     """Open the window on a file, on a project, or else on the first example. `link` is given it before it shows."""
     preflight.check()
     worker = Worker(preload="svmstudio.core.fitting")
+    from PySide6.QtCore import QTimer
+
     from svmstudio.ui.application import application
     from svmstudio.ui.documents.termination import rescue_before_termination
     from svmstudio.ui.menus.examples import FIRST_EXAMPLE, sample_project
+    from svmstudio.ui.pages.registry import import_pages_in_background
     from svmstudio.ui.studio import build_window
     from svmstudio.ui.welcome import Welcome
 
@@ -35,6 +41,7 @@ def run(path: Path | None, project: "Project | None" = None, link: Callable[["Wi
     window.show()
     # The objects made so far live until exit, and scanning them for garbage would pause the window for 0.1 s.
     gc.freeze()
+    QTimer.singleShot(PAGE_IMPORTS_AFTER_MS, import_pages_in_background)
     try:
         return app.exec()
     finally:

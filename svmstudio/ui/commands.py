@@ -53,7 +53,7 @@ class Commands(QObject):
         self._menus = {name: window.menuBar().addMenu(MNEMONICS.get(name, f"&{name}")) for name in MENUS}
         self._places: dict[str, list[tuple[int, QAction]]] = {name: [] for name in MENUS}
         self._notation = session.project.view.notation
-        session.refreshed.connect(self._follow)
+        session.paced.connect(self._follow)
         session.restyled.connect(self._restyle)
 
     def __getitem__(self, name: str) -> QAction:

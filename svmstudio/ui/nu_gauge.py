@@ -29,7 +29,7 @@ class NuGauge(QWidget):
         self.reading = NuReading()
         self.setAccessibleName("The shares that ν lies between")
         self.setToolTip(tooltip(TIP))
-        session.refreshed.connect(self._follow)
+        session.paced.connect(self._follow)
         session.restyled.connect(self._follow)
         self._follow()
 

@@ -87,7 +87,7 @@ class ProbabilitySummary(QWidget):
         column.addLayout(top)
         column.addWidget(self._threshold_row)
         self.hide()
-        session.refreshed.connect(self.follow)
+        session.paced.connect(self.follow)
 
     def follow(self) -> None:
         frame = self._session.frame

@@ -25,6 +25,7 @@ from svmstudio.worker.process import Worker
 
 # A solve that takes longer than this is shown as under way, with Cancel.
 SLOW_MS = 250
+PACE_MS = 40
 
 
 class Session(QObject):
@@ -38,6 +39,8 @@ class Session(QObject):
     """The project changed, perhaps in the middle of a gesture."""
     refreshed = Signal()
     """The frame changed: the project, the analysis, or whether a solve is under way."""
+    paced = Signal()
+    """Follows `refreshed`, but at most every PACE_MS in a drag on the canvas, which so has most of the time."""
     change_committed = Signal()
     """`committed` changed. Gestures do not send this until they end."""
     opened = Signal()
@@ -74,6 +77,8 @@ class Session(QObject):
         """The analysis was made during a gesture, so the final solve is still to come."""
         self._slow = QTimer(self, singleShot=True, interval=SLOW_MS)
         self._slow.timeout.connect(self._update_is_slow)
+        self._pace = QTimer(self, singleShot=True, interval=PACE_MS)
+        self._pace.timeout.connect(self.paced)
 
     @property
     def project(self) -> Project:
@@ -215,7 +220,7 @@ class Session(QObject):
         self._cancelled = False
         self._attempt += 1
         self._request_analysis()
-        self.refreshed.emit()
+        self._send_refreshed()
 
     @contextmanager
     def _announcing(self) -> Iterator[None]:
@@ -266,7 +271,7 @@ class Session(QObject):
             if not self.in_gesture:
                 self.change_committed.emit()
         self._request_analysis()
-        self.refreshed.emit()
+        self._send_refreshed()
 
     def _apply_step(self, source: Project, target: Project) -> None:
         """Undo or redo a step. The NAVIGATION fields keep their values, unless the step itself changed them."""
@@ -290,11 +295,21 @@ class Session(QObject):
             self._slow.stop()
         if self.runner.busy:
             self._start_slow_timer()
-        self.refreshed.emit()
+        self._send_refreshed()
 
     def _with_fitted_window(self, frame: Frame) -> Frame:
         must_wait = (self.in_gesture or self._is_window_held) and not frame.layout.shows_features
         return frame if must_wait else frame.with_fitted_window()
+
+    def _send_refreshed(self) -> None:
+        self.refreshed.emit()
+        # A gesture that adds or removes points sends every frame, so that no view has rows that are gone.
+        is_dragged = self.in_gesture and self._is_window_held and self.project.data.ids is self.committed.data.ids
+        if not is_dragged:
+            self._pace.stop()
+            self.paced.emit()
+        elif not self._pace.isActive():
+            self._pace.start()
 
     def _start_slow_timer(self) -> None:
         if not self._slow.isActive() and not self.is_slow:
@@ -304,7 +319,7 @@ class Session(QObject):
         machine = self.frame.revealed().machine
         awaited = self.frame.is_behind or (self._provisional and not self.in_gesture)
         self.is_slow = self.runner.busy and (awaited or not (machine and machine.solved))
-        self.refreshed.emit()
+        self._send_refreshed()
 
 
 def _kind_of_problem(project: Project) -> tuple[object, ...]:

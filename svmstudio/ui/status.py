@@ -32,7 +32,7 @@ class StatusLine(QStatusBar):
         # One mouse move sends several signals. The timer makes them one evaluation of f under the cursor.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._follow)
-        session.refreshed.connect(self._soon.start)
+        session.paced.connect(self._soon.start)
         session.history.indexChanged.connect(self._notice.stop)
         canvas.tool_chosen.connect(self._notice.stop)
         canvas.pointed.connect(self._soon.start)

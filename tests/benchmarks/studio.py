@@ -14,7 +14,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.ui.application import application
-from svmstudio.ui.pages.registry import PAGES
+from svmstudio.ui.pages.registry import PAGES, import_pages_in_background
 from svmstudio.ui.studio import build_window
 from tests.driver import User, dispose, pause
 
@@ -29,7 +29,9 @@ def studio(width=1920, height=1080):
         window = build_window()
         window.resize(width, height)
         window.show()
-        gc.freeze()  # As the application does.
+        # As the application does.
+        gc.freeze()
+        import_pages_in_background().join()
         try:
             yield User(window)
         finally:

@@ -15,7 +15,6 @@ from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import DataError
 from svmstudio.core.findings import Verdict
 from svmstudio.core.formulations.base import CostForm
-from svmstudio.core.machine.fitter import MachineFitter
 from svmstudio.core.model import Machine
 from svmstudio.core.numbers import show, subscript
 from svmstudio.core.smo.solver import why_not_smo
@@ -76,6 +75,9 @@ class SolverStory:
 
 def solver_story(project: Project, cancelled: Callable[[], bool]) -> Iterator[SolverStory]:
     """Yield the record of the solver, and then that with SMO's steps as they are taken."""
+    # The window imports this module for its values alone, and should not wait for the solver to load.
+    from svmstudio.core.machine.fitter import MachineFitter
+
     data = project.data
     settings = project.settings
     with recording() as record:

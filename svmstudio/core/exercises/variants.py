@@ -13,7 +13,6 @@ from svmstudio.core.defaults import rederived
 from svmstudio.core.errors import DataError, StudioError
 from svmstudio.core.exact.rationals import ONE, as_typed
 from svmstudio.core.exact.solving import solve_exactly
-from svmstudio.core.fitting import fit_machine
 from svmstudio.core.model import Machine
 from svmstudio.core.settings import Settings
 
@@ -39,6 +38,9 @@ def make_variant(data: Dataset, settings: Settings, seed: int) -> tuple[Dataset,
 
     Of several such versions, it is the first that is as hard as the problem itself, or else the nearest to that.
     """
+    # The window imports this module for `grid_steps` alone, and should not wait for the solver to load.
+    from svmstudio.core.fitting import fit_machine
+
     data = data.training
     rng = np.random.default_rng(seed)
     machine = fit_machine(data, settings)

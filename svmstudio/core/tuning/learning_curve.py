@@ -9,7 +9,6 @@ from svmstudio.core.arrays import Indices, Mask, Matrix
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.scores import Score
-from svmstudio.core.tuning.sweep import ParameterSweep
 from svmstudio.core.tuning.validation import Folds, Validation
 
 SIZE_SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
@@ -36,6 +35,9 @@ def learning_curve(
 
     The smaller training sets are parts of the larger, and keep the classes' shares. Each learns its own scaling.
     """
+    # The window imports this module for its values alone, and should not wait for the solver to load.
+    from svmstudio.core.tuning.sweep import ParameterSweep
+
     if validation.method == "loo":
         validation = replace(validation, method="folds")
     folds = Folds(data, replace(settings, gamma_is_derived=False), validation)

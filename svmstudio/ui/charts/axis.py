@@ -20,6 +20,7 @@ NOT_NEGATIVE = (0.0, math.inf)
 class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, orientation: str, theme: Theme) -> None:
         super().__init__(orientation)
+        self.enableAutoSIPrefix(False)
         self.title = ""
         self.logarithmic = False
         """Positions are log₁₀ of the values that are written."""

@@ -1,11 +1,11 @@
-"""The base of every plot: pyqtgraph's view and axes, with the contents drawn afresh from present state."""
+"""The base of every plot: pyqtgraph's view and two axes, with the contents drawn afresh from present state."""
 
 from collections.abc import Callable, Sequence
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsView
+from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsView, QSizePolicy
 
 from svmstudio.core.arrays import Vector
 from svmstudio.project.view import Extent
@@ -15,6 +15,8 @@ from svmstudio.ui.charts.sketch import Mapping, Sketch
 from svmstudio.ui.theme import Theme
 
 Ticks = Sequence[tuple[float, str]]
+LEFT_MARGIN = 4
+BOTTOM_MARGIN = 3
 
 
 class _ContentsItem(QGraphicsItem):
@@ -30,15 +32,14 @@ class _ContentsItem(QGraphicsItem):
         self._paint(painter)
 
 
-class Chart(pg.PlotWidget):  # type: ignore[misc]
+class Chart(pg.GraphicsView):  # type: ignore[misc]
     """Subclasses override `draw`, and call `redraw` when their state changes. Scene and widget pixels coincide."""
 
     def __init__(self, theme: Theme, name: str, *, axes: bool = True) -> None:
-        across = Axis("bottom", theme)
-        up = Axis("left", theme)
-        super().__init__(axisItems={"bottom": across, "left": up}, enableMenu=False)
-        self.across = across
-        self.up = up
+        # A PlotWidget would also build menus and buttons that are never shown, and take several times as long.
+        super().__init__()
+        self.across = Axis("bottom", theme)
+        self.up = Axis("left", theme)
         self.theme = theme
         self._has_axes = axes
         self._vector = False
@@ -51,11 +52,10 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setAcceptDrops(False)
         self.setMinimumSize(120, 100)
-        self.plotItem.hideButtons()
-        self.plotItem.vb.setMouseEnabled(False, False)
-        self.plotItem.vb.disableAutoRange()
-        for side in ("bottom", "left"):
-            self.plotItem.showAxis(side, axes)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        for axis in (self.across, self.up):
+            axis.setVisible(axes)
+            self.scene().addItem(axis)
         self._contents = _ContentsItem(self._paint_contents)
         self.scene().addItem(self._contents)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -86,7 +86,8 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
     def set_window(self, window: Extent) -> None:
         if window != self._mapping.window:
             self._mapping = Mapping(window, self._mapping.rect)
-            self.plotItem.vb.setRange(xRange=window[:2], yRange=window[2:], padding=0)
+            self.across.setRange(*window[:2])
+            self.up.setRange(*window[2:])
             self.viewport().update()
 
     def set_axes(self, across: str, up: str, ticks: tuple[Ticks | None, Ticks | None] = (None, None)) -> None:
@@ -157,10 +158,14 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
     def _lay_out(self) -> None:
         edge = round(12 * self.theme.scale) if self._has_axes else 3
         top = round(max(header.height(self.theme, self.width()) for header in (self._header, *self._other_headers)))
-        self.plotItem.layout.setContentsMargins(4, top, edge, 3)
-        self.plotItem.layout.activate()
-        box = self.plotItem.vb
-        self._mapping = Mapping(self._mapping.window, box.mapRectToScene(box.rect()))
+        side = self.up.maximumWidth() if self.up.isVisible() else 0
+        foot = self.across.maximumHeight() if self.across.isVisible() else 0
+        left = LEFT_MARGIN + side
+        width = max(self.width() - left - edge, 0)
+        height = max(self.height() - top - foot - BOTTOM_MARGIN, 0)
+        self.up.setGeometry(LEFT_MARGIN, top, side, height)
+        self.across.setGeometry(left, top + height, width, foot)
+        self._mapping = Mapping(self._mapping.window, QRectF(left, top, width, height))
         self.viewport().update()
 
     def _paint_contents(self, painter: QPainter, *, header: bool = True) -> None:

@@ -21,6 +21,8 @@ from svmstudio.ui.theme import Theme
 # Shapes are cut to this far outside the plot, since Qt's rasteriser fails on huge coordinates.
 OVERHANG = 40
 FAR = 1e6
+MANY_SEGMENTS = 30
+WIDEST_FINE_STROKE = 4
 
 
 @dataclass(frozen=True)
@@ -98,8 +100,9 @@ class Sketch:
         if stroke.dash:
             segments = dashes(segments, stroke.dash[0] * scale, stroke.dash[1] * scale)
         pen = Stroke(stroke.colour, stroke.width).pen(scale)
-        if stroke.dash and stroke.dash[0] > stroke.width:
-            # Qt strokes square ends several times faster, and on a long dash they look the same.
+        is_fine_curve = len(segments) >= MANY_SEGMENTS and stroke.width <= WIDEST_FINE_STROKE
+        if stroke.dash[0] > stroke.width if stroke.dash else is_fine_curve:
+            # Qt strokes square ends several times faster, and on a long dash or within a curve they look the same.
             pen.setCapStyle(Qt.PenCapStyle.SquareCap)
         self.painter.setPen(pen)
         draw_lines(self.painter, segments)

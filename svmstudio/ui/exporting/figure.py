@@ -9,7 +9,6 @@ from functools import partial
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPoint, QRect, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QGraphicsItem
 
 from svmstudio.analysis.analyst import Analysis, Analyst, Request
 from svmstudio.core.model import Model
@@ -89,8 +88,6 @@ class Figure:
             sketch = Sketch(painter, first.mapping, first.theme, vector=True)
             ChartHeader(self.caption).draw(sketch, self.size.width / self.size.zoom)
         for chart, place in self.charts:
-            # The scene would set and lift this clip without our `restore`. Charts clip their own contents.
-            chart.plotItem.vb.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
             painter.save()
             painter.translate(place)
             chart.render_to(painter)

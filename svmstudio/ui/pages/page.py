@@ -34,7 +34,7 @@ class Page(QWidget):
         super().__init__()
         self.session = session
         self.canvas = canvas
-        session.refreshed.connect(self.follow_if_visible)
+        session.paced.connect(self.follow_if_visible)
         session.restyled.connect(self.restyle)
 
     def follow(self) -> None:

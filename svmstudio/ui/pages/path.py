@@ -56,7 +56,7 @@ class PathPage(StudyPage[PathCurves]):
         stack.setSpacing(0)
         for chart, stretch in ((self.multipliers, 10), (self.widths, 3), (self.counts, 7)):
             chart.setMinimumHeight(max(60, 14 * stretch))
-            chart.plotItem.showAxis("bottom", chart is self.counts)
+            chart.across.setVisible(chart is self.counts)
             chart.grabbed.connect(self._scrubber.start_drag)
             chart.dragged.connect(self._scrubber.drag)
             chart.dropped.connect(self._scrubber.end_drag)

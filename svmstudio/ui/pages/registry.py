@@ -5,6 +5,7 @@ class `OwnLinePage` in the module `own_line`, and its small picture is `resource
 """
 
 import importlib
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -192,3 +193,10 @@ def page_class(page_id: str) -> type[Page]:
     module = importlib.import_module(f"svmstudio.ui.pages.{page_id}")
     found: type[Page] = getattr(module, page_id.title().replace("_", "") + "Page")
     return found
+
+
+def import_pages_in_background() -> threading.Thread:
+    """Import every page on a thread, so that the window does not pause for that when one is first opened."""
+    thread = threading.Thread(target=lambda: [page_class(page_id) for page_id in PAGES], name="page imports")
+    thread.start()
+    return thread

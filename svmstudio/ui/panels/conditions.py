@@ -32,7 +32,7 @@ class ConditionsPanel(QWidget):
         grid.setColumnStretch(1, 1)
         self.residuals.hide()
         self.button.toggled.connect(self.residuals.setVisible)
-        session.refreshed.connect(self._follow)
+        session.paced.connect(self._follow)
 
     def _follow(self) -> None:
         if not self._session.in_gesture:

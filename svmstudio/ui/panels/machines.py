@@ -32,7 +32,7 @@ class MachineChoice(Choice[Sides | None]):
         self.setMaxVisibleItems(16)
         self.setStyleSheet("QComboBox { combobox-popup: 0; }")
         self.view().setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        session.refreshed.connect(self._follow)
+        session.paced.connect(self._follow)
         self._follow()
 
     def showPopup(self) -> None:
@@ -142,7 +142,7 @@ class VotesTable(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.activated.connect(self._choose)
-        session.refreshed.connect(self._follow)
+        session.paced.connect(self._follow)
         session.restyled.connect(self._restyle)
         self._restyle()
 

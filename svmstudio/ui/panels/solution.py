@@ -87,7 +87,7 @@ class SolutionPanel(QWidget):
         self._outer.addWidget(self.conditions)
         self._had_probe = False
         self._had_probabilities = False
-        session.refreshed.connect(self._follow)
+        session.paced.connect(self._follow)
         session.restyled.connect(self._follow)
         session.opened.connect(self._reset_table)
         self._reset_table()

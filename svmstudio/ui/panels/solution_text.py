@@ -36,7 +36,7 @@ class SolutionText(QWidget):
         self._shown: object = None
         self.bottom = 0
         self.setAccessibleName(name)
-        session.refreshed.connect(self._follow)
+        session.paced.connect(self._follow)
         session.restyled.connect(self._follow)
 
     @property

@@ -85,7 +85,7 @@ class VerdictPanel(QFrame):
         self._column.addLayout(bottom)
         for button in self.remedy_buttons:
             self._column.addWidget(button)
-        session.refreshed.connect(self._follow)
+        session.paced.connect(self._follow)
         session.restyled.connect(self._follow)
         canvas.tool_chosen.connect(self._follow)
         self._follow()

@@ -34,7 +34,7 @@ class BareWorkspace(QObject):
         self._askers: set[QObject] = set()
         self._set_aside: _SetAside | None = None
         self._session.changed.connect(self._follow_layout)
-        self._session.refreshed.connect(self._shorten_verdict)
+        self._session.paced.connect(self._shorten_verdict)
         self._session.restyled.connect(self._size_sidebar)
         window.workspace.rearranged.connect(self._arrange)
         window.splitter.installEventFilter(self)

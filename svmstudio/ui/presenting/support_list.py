@@ -35,7 +35,7 @@ class SupportList(ScrollingPanel):
         column.addWidget(self.remark)
         column.addStretch()
         self.setWidget(body)
-        session.refreshed.connect(self._follow)
+        session.paced.connect(self._follow)
         session.restyled.connect(self._follow)
         self._follow()
 

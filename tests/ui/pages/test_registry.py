@@ -1,5 +1,8 @@
 """The registry of further views."""
 
+import subprocess
+import sys
+
 import pytest
 
 from svmstudio.core.dataset import Dataset
@@ -32,3 +35,15 @@ def test_ids_that_saved_projects_hold_are_still_there():
 )
 def test_which_pages_apply(project, inapplicable):
     assert {page_id for page_id, entry in PAGES.items() if not entry.applies(project)} == inapplicable
+
+
+def test_importing_the_pages_does_not_load_the_solver():
+    script = (
+        "import sys; from svmstudio.ui.pages.registry import import_pages_in_background as start; start().join();"
+        "print(*sys.modules)"
+    )
+    loaded = set(
+        subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.decode().split()
+    )
+    assert {f"svmstudio.ui.pages.{page_id}" for page_id in PAGES} <= loaded
+    assert not {"scipy", "qpsolvers", "sklearn"} & loaded
