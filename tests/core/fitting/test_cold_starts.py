@@ -73,6 +73,11 @@ def test_the_start_from_pairs(formulation):
     assert_near_optimum(pair_start(*problem(RBF(0.3), formulation, table(formulation)), SolveControl()), 0.05)
 
 
+def test_pairs_also_start_a_problem_whose_repeats_are_merged():
+    merged = MergedProblem.of(*problem(RBF(0.3), CSVC(cost=0.2), table(CSVC(), rounded=True)))
+    assert_near_optimum(pair_start(merged.gram, merged.dual, SolveControl()), 0.05)
+
+
 def test_pairs_give_up_on_an_ill_conditioned_problem():
     formulation = CSVC(cost=1e6)
     assert pair_start(*problem(RBF(0.3), formulation, table(formulation)), SolveControl()) is None

@@ -36,11 +36,13 @@ RANDOMNESS = 10
 FREE_ADVANTAGE = 0.3
 # A pair's curvature counts as at least this part of K's largest entry, so that a step with no bound stays finite.
 LEAST_CURVATURE = 1e-12
+# SMO leaves many multipliers free where K is flat. An undamped large step would throw them all against their bounds.
+FIRST_DAMPING = 0.1
 
 
 def pair_start(gram: Gram, dual: Dual, control: SolveControl) -> SolverState | None:
     """Return a start near the optimum, or None where this method does not help."""
-    is_plain = dual.exponent == 1 and dual.groups.totals == (0,) and gram.kernel.is_definite
+    is_plain = dual.exponent == 1 and list(dual.groups.totals) == [0] and gram.kernel.is_definite
     if not is_plain or len(gram) < FEWEST_ROWS:
         return None
     gram.compute_all_if_wide()
@@ -50,6 +52,7 @@ def pair_start(gram: Gram, dual: Dual, control: SolveControl) -> SolverState | N
     except Cancelled as cancelled:
         cancelled.state = state if gram.rows_in_whole is None else None
         raise
+    state.least_damping = FIRST_DAMPING
     # Far from the optimum, the usual steps are slower from many free multipliers than from a sample or from none.
     is_small = dual.is_capped and len(gram) <= SAMPLE_ABOVE and np.count_nonzero(state.free()) <= LARGEST_PLAIN
     return state if is_small or violation <= NEAR * dual.unit else None
