@@ -103,6 +103,11 @@ class Commands(QObject):
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         return button
 
+    def is_on(self, name: str) -> bool:
+        """Return a command's own state. Qt ticks its action earlier, before the command has run."""
+        checked = self._table[name][0].checked
+        return bool(checked and checked())
+
     def refresh(self) -> None:
         """Ask each command whether it is enabled and checked. Changes to the session call this."""
         for command, action in self:

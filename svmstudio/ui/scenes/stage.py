@@ -42,15 +42,14 @@ class Stage(QObject):
         self._session.restyled.connect(self._follow)
         for name in ("present", "show_panels"):
             window.commands[name].toggled.connect(self._follow)
+            window.commands[name].triggered.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
         window = self._window
         project = self._session.project
         commands = window.commands
-        is_staged = bool(project.scenes) and (
-            commands["present"].isChecked() or not commands["show_panels"].isChecked()
-        )
+        is_staged = bool(project.scenes) and (commands.is_on("present") or not commands.is_on("show_panels"))
         layout = scenes.shown_layout(project) if is_staged else None
         state = (bool(project.scenes), layout, self._session.theme)
         if state != self._arranged_for:

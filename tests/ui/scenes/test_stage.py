@@ -52,7 +52,10 @@ def test_a_scene_shows_its_subject_alone_and_the_plot_stays_put(user):
     at_rest(user)
     assert not any(part.isVisible() for part in (window.model_panel, window.sidebar, window.toolbar))
     assert not any("KKT" in each.text() for each in in_sight(window) if isinstance(each, QLabel))
+    user.command("show_panels")
+    assert all(part.isVisible() for part in (window.model_panel, window.sidebar, window.toolbar))
     present(user, 1280, 720)
+    assert not window.sidebar.isVisible()
     shown = []
     for index in range(4):
         user.session.commit(scenes.stepped(user.project, index), "Go")
