@@ -57,7 +57,7 @@ def derivation(user):
 
 
 def smo(user):
-    user.open(as_project(build_lesson("14-smo").scenes[2]))
+    user.open(as_project(build_lesson("smo").scenes[2]))
 
 
 def number_line(user):

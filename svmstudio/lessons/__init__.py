@@ -1,1 +1,1 @@
-"""The built-in lessons. Each is a function that returns its scenes, and a line in `catalogue`."""
+"""The built-in lessons. Each is a module whose function `scenes` returns it, and a line in `catalogue`."""

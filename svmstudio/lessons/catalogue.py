@@ -19,27 +19,25 @@ The scene gets the live number alone. The tests play each scene, and check the v
 @dataclass(frozen=True)
 class Lesson:
     title: str
-    module: str
-    function: str
-    """The function of that module of this package which returns the scenes."""
 
 
 LESSONS = {
-    "01-hyperplanes": Lesson("Hyperplanes, sides and distance", "on_margins", "hyperplanes"),
-    "02-many-lines": Lesson("Many lines: which is best?", "on_margins", "many_lines"),
-    "03-maximal-margin": Lesson("The maximal margin", "on_margins", "maximal_margin"),
-    "04-dual": Lesson("The dual: only support vectors matter", "on_margins", "dual"),
-    "05-slack": Lesson("When no line separates", "on_margins", "slack"),
-    "06-cost": Lesson("What C does", "on_margins", "cost"),
-    "07-lifting": Lesson("Lifting the circle", "on_kernels", "lifting"),
-    "08-kernel-trick": Lesson("The kernel trick", "on_kernels", "kernel_trick"),
-    "09-gallery": Lesson("A gallery of kernels", "on_kernels", "gallery"),
-    "10-overfitting": Lesson("Overfitting and cross-validation", "on_practice", "overfitting"),
-    "11-losses": Lesson("The hinge loss and its relatives", "on_practice", "losses"),
-    "12-regression": Lesson("Regression", "on_practice", "regression"),
-    "13-digits": Lesson("Many dimensions: digits", "on_practice", "digits"),
-    "14-smo": Lesson("Be the solver: SMO", "on_solving", "smo"),
+    "hyperplanes": Lesson("Hyperplanes, sides and distance"),
+    "many_lines": Lesson("Many lines: which is best?"),
+    "maximal_margin": Lesson("The maximal margin"),
+    "dual": Lesson("The dual: only support vectors matter"),
+    "slack": Lesson("When no line separates"),
+    "cost": Lesson("What C does"),
+    "lifting": Lesson("Lifting the circle"),
+    "kernel_trick": Lesson("The kernel trick"),
+    "gallery": Lesson("A gallery of kernels"),
+    "overfitting": Lesson("Overfitting and cross-validation"),
+    "losses": Lesson("The hinge loss and its relatives"),
+    "regression": Lesson("Regression"),
+    "digits": Lesson("Many dimensions: digits"),
+    "smo": Lesson("Be the solver: SMO"),
 }
+"""In the order of teaching. Each name is a module of this package, whose function `scenes` returns the lesson."""
 
 
 def build_lesson(name: str) -> Project:
@@ -50,9 +48,7 @@ def build_lesson(name: str) -> Project:
 
 def marked_scenes(name: str) -> list[Scene]:
     """Return a lesson's scenes as they are written, with each number still marked as a `CLAIM`."""
-    lesson = LESSONS[name]
-    module = importlib.import_module(f"svmstudio.lessons.{lesson.module}")
-    scenes: list[Scene] = getattr(module, lesson.function)()
+    scenes: list[Scene] = importlib.import_module(f"svmstudio.lessons.{name}").scenes()
     return scenes
 
 

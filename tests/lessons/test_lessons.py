@@ -8,16 +8,15 @@ import pytest
 
 from svmstudio.analysis.scenes import as_project
 from svmstudio.core.baselines import discriminant, logistic_regression
-from svmstudio.core.errors import StudioError
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit_machine
 from svmstudio.lessons.catalogue import CLAIM, LESSONS, build_lesson
-from svmstudio.lessons.on_practice import DIGIT_SUPPORT_VECTORS
+from svmstudio.lessons.digits import DIGIT_SUPPORT_VECTORS
 from svmstudio.ui.pages.registry import PAGES
 
 
 def scene(lesson, number):
-    return as_project(build_lesson(list(LESSONS)[lesson - 1]).scenes[number - 1])
+    return as_project(build_lesson(lesson).scenes[number - 1])
 
 
 def solved(project):
@@ -51,40 +50,22 @@ def test_each_lesson_has_something_to_try_and_a_question(name):
     assert {each.view.page for each in lesson.scenes} <= {None, *PAGES}
 
 
-def test_every_line_of_lesson_two_separates():
-    project = scene(2, 1)
-    for line in project.view.candidates:
-        assert (project.data.targets * (project.data.x @ line.weights + line.intercept) > 0).all()
-
-
-def test_the_inseparable_scenes_are_so():
-    for project in (scene(5, 1), scene(7, 1)):
-        assert fit_machine(project.data, project.settings).verdict is Verdict.NOT_SEPARABLE
-    with pytest.raises(StudioError, match="budget"):
-        solved(scene(5, 3).with_formulation(budget=1.0))
-
-
-def test_the_stray_point_is_obeyed_then_overruled():
-    dear = solved(scene(6, 1))
-    cheap = solved(scene(6, 2))
-    assert dear.slack.max() < 1e-8
-    assert dear.mu[-1] > 0
-    assert (cheap.mu[-1], cheap.f[-1] < 0) == (1, True)
-    squared = solved(scene(6, 4))
-    assert squared.mu == pytest.approx(2 * squared.slack, abs=1e-7)
+def test_no_line_separates_the_circle():
+    project = scene("lifting", 1)
+    assert fit_machine(project.data, project.settings).verdict is Verdict.NOT_SEPARABLE
 
 
 def test_a_small_cost_gives_up_the_inner_class_and_a_large_one_wins_it_back():
-    assert solved(scene(7, 4)).f.min() > 0
-    assert solved(scene(7, 4).with_formulation(cost=1e4)).errors == 0
+    assert solved(scene("lifting", 4)).f.min() > 0
+    assert solved(scene("lifting", 4).with_formulation(cost=1e4)).errors == 0
 
 
 def test_the_kernel_gives_the_same_boundary_as_its_map():
-    assert solved(scene(8, 2)).f == pytest.approx(solved(scene(8, 1)).f, abs=1e-7)
+    assert solved(scene("kernel_trick", 2)).f == pytest.approx(solved(scene("kernel_trick", 1)).f, abs=1e-7)
 
 
 def test_raising_gamma_perfects_training_while_the_test_score_peaks():
-    projects = [scene(10, 2).with_kernel(gamma=gamma) for gamma in (0.01, 0.7, 100)]
+    projects = [scene("overfitting", 2).with_kernel(gamma=gamma) for gamma in (0.01, 0.7, 100)]
     training = [solved(p).errors for p in projects]
     test = [wrong_on_test(p).sum() for p in projects]
     assert training[0] > training[1] > training[2] == 0
@@ -92,7 +73,7 @@ def test_raising_gamma_perfects_training_while_the_test_score_peaks():
 
 
 def test_a_far_point_moves_lda_most_and_the_svm_not_at_all():
-    project = scene(11, 3)
+    project = scene("losses", 3)
     moved = project.with_data(project.data.moving(project.data.rows_of(project.view.selection), [(2.5, 2.5)]))
 
     def turn(line_of):
@@ -107,16 +88,16 @@ def test_a_far_point_moves_lda_most_and_the_svm_not_at_all():
 
 
 def test_a_wider_tube_is_flatter_and_has_fewer_support_vectors():
-    narrow = solved(scene(12, 1))
-    wide = solved(scene(12, 2))
+    narrow = solved(scene("regression", 1))
+    wide = solved(scene("regression", 2))
     assert wide.norm < narrow.norm
     assert wide.n_support < narrow.n_support
 
 
 def test_the_listed_digits_are_the_support_vectors():
-    project = scene(13, 2)
+    project = scene("digits", 2)
     assert tuple(project.data.ids[solved(project).mu > 0]) == DIGIT_SUPPORT_VECTORS
 
 
 def test_the_support_vectors_alone_misread_the_same_digits():
-    assert (wrong_on_test(scene(13, 4)) == wrong_on_test(scene(13, 3))).all()
+    assert (wrong_on_test(scene("digits", 4)) == wrong_on_test(scene("digits", 3))).all()

@@ -73,7 +73,7 @@ def test_scenes_are_made_edited_undone_and_handed_out(user, tmp_path):
 
 
 def test_stepping_keeps_edits_whatever_has_the_focus(user):
-    user.open(build_lesson("05-slack"))
+    user.open(build_lesson("slack"))
     user.command("show_panels")
     user.keys("PgDown")
     user.settle()
@@ -103,7 +103,7 @@ def test_stepping_keeps_edits_whatever_has_the_focus(user):
 
 
 def test_a_question_follows_the_model_on_show(user):
-    user.open(build_lesson("06-cost"))
+    user.open(build_lesson("cost"))
     for _ in range(4):
         user.keys("PgDown")
     form = user.window.findChild(ScenePanel).question

@@ -6,15 +6,32 @@ import pytest
 
 from svmstudio.analysis import scenes
 from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.questions import value_of
+from svmstudio.analysis.giveaways import giveaways
+from svmstudio.analysis.questions import asked_problem, value_of
 from svmstudio.analysis.scene_labels import why_label_is_lacking
 from svmstudio.lessons.catalogue import LESSONS, marked_scenes
+from svmstudio.project.scenes import CHOICE_LETTERS
 from svmstudio.ui.scenes.panel import ScenePanel
 from tests.ui.presenting.audit import clipped, finish_layout, present, small_type
 from tests.ui.scenes.claims import false_claims
 
-# Worked out by hand, or counted with scikit-learn.
-ANSWERS = ("-2.8", "3/5", "1.41", "1/12", "2", "1/2", "12", "36", "100", "5", "5/2", "2", "3", "1/5")
+# Worked out by hand, or counted with scikit-learn. A letter is a choice.
+ANSWERS = {
+    "hyperplanes": ["-2.8"],
+    "many_lines": ["3/5"],
+    "maximal_margin": ["1.41"],
+    "dual": ["1/12"],
+    "slack": ["2"],
+    "cost": ["1/2"],
+    "lifting": ["12"],
+    "kernel_trick": ["36"],
+    "gallery": ["100"],
+    "overfitting": ["5"],
+    "losses": ["5/2"],
+    "regression": ["2"],
+    "digits": ["3"],
+    "smo": ["1/5"],
+}
 DISPLAYS = ((1280, 720), (1024, 768))
 
 
@@ -49,38 +66,44 @@ def step_faults(user, written, step):
 
 
 def question_faults(user, question, right):
-    was_hidden = user.project.view.hide_answer
-    solution = user.settle().revealed().solution
-    assert answer(user, f"{value_of(question.quantity, user.project, solution) + 1:.2f}").startswith("✗")
-    assert user.project.view.hide_answer == was_hidden
-    assert answer(user, right).startswith("✓"), question.prompt
+    """Answer a question, and return what is wrong with it: an answer on screen, a false number or the layout."""
+    found = [f"{place} gives the answer away" for place in giveaways(user.settle())]
+    if question.choices:
+        assert CHOICE_LETTERS[question.correct] == right, question.prompt
+        user.keys("PgDown")
+    else:
+        was_hidden = user.project.view.hide_answer
+        value = value_of(question.quantity, *asked_problem(user.settle().revealed()))
+        assert answer(user, f"{value + 1:.2f}").startswith("✗")
+        assert user.project.view.hide_answer == was_hidden
+        assert answer(user, right).startswith("✓"), question.prompt
     assert not user.project.view.hide_answer
-    return layout_faults(user) + false_claims(f"{question.prompt} {question.explanation}", user.settle())
+    return found + layout_faults(user) + false_claims(f"{question.prompt} {question.explanation}", user.settle())
 
 
-@pytest.mark.timeout(600)
-def test_every_lesson_plays_and_tells_the_truth(user):
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_plays_and_tells_the_truth(user, name):
     present(user, *DISPLAYS[0])
-    user.command("lesson_1")
+    user.command(f"lesson_{list(LESSONS).index(name) + 1}")
+    answers = list(ANSWERS[name])
     faults = []
     tuned = None
-    for (name, lesson), right in zip(LESSONS.items(), ANSWERS, strict=True):
-        assert user.project.title == lesson.title
-        for index, written in enumerate(marked_scenes(name)):
-            assert (user.project.scene, user.project.data) == (index, written.data)
-            found = [fault for step in range(len(written.steps) + 1) for fault in step_faults(user, written, step)]
-            if written.question:
-                found += question_faults(user, written.question, right)
-            if written.view.page == "tuning":
-                search = user.window.sidebar.page.front.usable
-                tuned = search.grid.settings_at(search.best, written.settings)
-            if "Cross-validation chose" in written.caption:
-                found += false_claims(written.caption, Frame(replace(user.project, settings=tuned)))
-            faults += [f"{name}, scene {index + 1}: {fault}" for fault in found]
-            user.keys("Shift+PgDown")
+    for index, written in enumerate(marked_scenes(name)):
+        assert (user.project.title, user.project.scene, user.project.data) == (LESSONS[name].title, index, written.data)
+        found = [fault for step in range(len(written.steps) + 1) for fault in step_faults(user, written, step)]
+        if written.question:
+            found += question_faults(user, written.question, answers.pop(0))
+        if written.view.page == "tuning":
+            search = user.window.sidebar.page.front.usable
+            tuned = search.grid.settings_at(search.best, written.settings)
+        if "Cross-validation chose" in written.caption:
+            found += false_claims(written.caption, Frame(replace(user.project, settings=tuned)))
+        faults += [f"scene {index + 1}: {fault}" for fault in found]
+        user.keys("Shift+PgDown")
     assert not faults, "\n".join(faults)
+    assert not answers
 
 
 def test_a_false_or_unmarked_number_is_caught(user):
-    frame = user.open(scenes.as_project(marked_scenes("03-maximal-margin")[0]))
+    frame = user.open(scenes.as_project(marked_scenes("maximal_margin")[0]))
     assert len(false_claims("[2.83|width], [2.9|width], 0.7 and 12, [(0.5, 0.5)|weights] {{mu 99}}", frame)) == 4

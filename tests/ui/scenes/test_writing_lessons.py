@@ -78,7 +78,7 @@ def test_scenes_come_from_other_lessons(user, tmp_path):
     user.command("copy_scene")
     user.command("come_back")
     user.command("paste_scene")
-    assert scenes.current(user.project) == build_lesson("03-maximal-margin").scenes[0]
+    assert scenes.current(user.project) == build_lesson("maximal_margin").scenes[0]
 
 
 def test_a_built_in_lesson_is_left_for_an_example_but_its_copy_is_not(user):

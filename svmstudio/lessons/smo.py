@@ -1,4 +1,4 @@
-"""Lesson 14: solving the dual by hand."""
+"""The lesson “Be the solver: SMO”."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ def _after(view: View, tab: SmoTab, *moves: Move) -> View:
     return replace(view, page=SMO_PAGE, smo=work.at(work.total), smo_display=SmoDisplay(tab, speed=30))
 
 
-def smo() -> list[Scene]:
+def scenes() -> list[Scene]:
     first_step = HandStep(1, 5)
     three_points = two_classes([(3, 3)], [(2, 0), (-1, 3)])
     return [
