@@ -12,7 +12,7 @@ from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.cli.progress import terminal_progress
 from svmstudio.core.arithmetic import parse_list
 from svmstudio.core.errors import SettingError
-from svmstudio.core.exercises.fresh import KINDS
+from svmstudio.core.exercises.fresh import KINDS, secret_seed
 from svmstudio.files.writers.sheets.naming import HandoutFiles, figure_name, kind_of
 from svmstudio.project.notation import Notation
 from svmstudio.project.project import Project
@@ -32,7 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--questions", action="store_true", help="the questions alone, with no solution in the figure")
     add("--notation", choices=get_args(Notation), help="β, β₀ and μ (statistics), or w, b and α (data_mining)")
     add("--exercise", choices=KINDS, help="in place of FILE: a fresh exercise with tidy answers")
-    add("--seed", type=argument_types.whole_number, metavar="N", help="which exercises and versions; default: 0")
+    add(
+        "--seed",
+        type=argument_types.whole_number,
+        metavar="N",
+        help="which exercises and versions; default: 0, or with --versions a random one, which is printed",
+    )
     add("--add", action="append", metavar="FILE|KIND", help="a further problem: a file, or a kind of exercise")
     add("--title", help="the sheet's title")
     add = parser.add_argument_group("the questions").add_argument
@@ -105,7 +110,13 @@ def _assignment(args: argparse.Namespace) -> tuple[Assignment, list[str]]:
         problems.append(AssignedProblem(source, _chosen(args, usual, asked[index % len(asked)], wants_point)))
     first = problems[0].source
     notation = args.notation or (first.view.notation if isinstance(first, Project) else "statistics")
-    return Assignment(tuple(problems), args.title or "", args.versions or (), args.seed or 0, notation), choices
+    seed = args.seed or 0
+    if args.versions and args.seed is None:
+        seed = secret_seed()
+        choices.append(
+            f"The seed was chosen at random. To make these versions again, give --seed {seed}. Keep it secret."
+        )
+    return Assignment(tuple(problems), args.title or "", args.versions or (), seed, notation), choices
 
 
 def _check_options(args: argparse.Namespace) -> None:

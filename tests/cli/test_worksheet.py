@@ -114,3 +114,13 @@ def test_bad_requests_are_refused(words, cause, capsys, tmp_path, monkeypatch):
     assert main(["worksheet", *words.split()]) == 2
     assert cause in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_versions_have_a_random_seed_that_is_printed_and_makes_them_again(tmp_path, qapp, capsys):
+    def versions(*options):
+        assert main(["worksheet", "--exercise", "hard", "--versions", "2", "-o", str(tmp_path / "a.md"), *options]) == 0
+        return re.findall(r"--seed (\d+)", capsys.readouterr().out), (tmp_path / "a.md").read_text("utf-8")
+
+    (seed,), sheet = versions()
+    assert versions()[0] != [seed]
+    assert versions("--seed", seed) == ([], sheet)

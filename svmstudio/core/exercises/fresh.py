@@ -1,6 +1,7 @@
 """Fresh exercises with tidy answers. The same kind and seed always give the same one."""
 
 import math
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -131,6 +132,11 @@ KINDS = {
     "smo": ExerciseKind("Steps of SMO", _draw_for_smo, _has_tidy_steps),
     "kernel": ExerciseKind("Kernel values and validity", _draw_kernel, _has_a_verdict),
 }
+
+
+def secret_seed() -> int:
+    """Return a seed for an assignment. With one that everyone knows, a student could make the key."""
+    return secrets.randbelow(LARGEST_SEED + 1)
 
 
 def check_seed(seed: int) -> None:

@@ -1,6 +1,5 @@
 """Asks for the problems of a sheet, their questions, and the students' versions."""
 
-import secrets
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -27,7 +26,7 @@ from svmstudio.analysis.worked.illustration import sheet_problem, usual_question
 from svmstudio.analysis.worked.question_bank import QUESTIONS
 from svmstudio.analysis.worked.sheets import check_size, question_sheet
 from svmstudio.core.errors import StudioError
-from svmstudio.core.exercises.fresh import KINDS, LARGEST_SEED
+from svmstudio.core.exercises.fresh import KINDS, LARGEST_SEED, secret_seed
 from svmstudio.files.project.project_file import read_project
 from svmstudio.files.writers.sheets import naming
 from svmstudio.project.project import Project
@@ -71,8 +70,7 @@ class AssignmentDialog(QDialog):
         self.versions.setFixedHeight(round(5.5 * window.session.theme.text_px))
         self.versions.textChanged.connect(self._show_summary)
         self.seed = WholeSpinBox(maximum=LARGEST_SEED)
-        # With a seed that everyone knows, a student could make the key.
-        self.seed.setValue(secrets.randbelow(LARGEST_SEED + 1))
+        self.seed.setValue(secret_seed())
         self.seed.setToolTip(tooltip(SEED_TIP))
         self.worked = QCheckBox("Also write the &worked solutions")
         self.separate = QCheckBox("Also write a &file for each student")
