@@ -104,7 +104,7 @@ def model_sentence(model: Model, data: Dataset, notation: Notation = "statistics
 
 
 def shown_violation(frame: Frame) -> float | None:
-    """Return the KKT error of what is shown: of several machines, the largest."""
+    """Return the KKT violation of what is shown: of several machines, the largest."""
     if frame.shows_whole_model and frame.model:
         solutions = [machine.solution for machine in frame.model.machines]
     else:
@@ -152,11 +152,11 @@ def shown_facts(frame: Frame) -> list[Fact]:
         doubt = "Training points where the most votes are tied. The earliest of the tied classes is predicted."
     else:
         rule = "One for each class against the rest. The class with the largest f is predicted."
-        doubt = "Training points that no machine claims, or several do. The largest f still decides."
+        doubt = "Training points where no machine has f ≥ 0, or several do. The largest f still decides."
     return [
         Fact("Machines", str(len(frame.model.machines)), rule),
         Fact("Support vectors", str(np.count_nonzero(tally.supports)), "The points with μ > 0 in any machine."),
-        Fact("Errors", f"{errors} of {is_training.sum()}", "Training points that the machines together misclassify."),
+        Fact("Errors", f"{errors} of {is_training.sum()}", "Training points that the whole model misclassifies."),
         Fact("Undecided", str(undecided), doubt),
         _guess_fact(frame.analysed_data),
     ]
@@ -213,7 +213,7 @@ def _explain_point(data: Dataset, model: Model, row: int) -> str:
         if machine.sides and machine.solution and machine.solution.mu[machine.rows == row].any()
     ]
     if not supported:
-        return f"{opening} No machine needs it."
+        return f"{opening} It is not a support vector of any machine."
     return f"{opening} It is a support vector of {_listed(supported)}."
 
 
@@ -227,7 +227,7 @@ def _explain_ballot(data: Dataset, ballot: Ballot) -> str:
     elif ballot.is_pairwise:
         cause = ", the earliest class in a tie"
     else:
-        cause = f", though {'several machines claim' if ballot.is_positive.any() else 'no machine claims'} it"
+        cause = f", though f ≥ 0 in {'several machines' if ballot.is_positive.any() else 'no machine'}"
     return f"predicted as {data.class_names[ballot.winner]}{cause}. {count}."
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.analysis.frontier import rho_of
-from svmstudio.analysis.wording import bound_symbol, equivalent_values
+from svmstudio.analysis.wording import equivalent_values
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.findings import State
 from svmstudio.core.model import Solution
@@ -31,7 +31,7 @@ class Fact:
 def facts_of(data: Dataset, solution: Solution) -> list[Fact]:
     facts = [_support(data, solution)]
     if values := equivalent_values(solution):
-        meaning = f"{solution.cost_form.title} has this very solution at {values}. The numbers here are that problem's."
+        meaning = f"{solution.cost_form.title} has the same solution at {values}. The numbers here are that problem's."
         facts.append(Fact("Equivalent to", values, meaning, wide=True))
     if solution.weights is not None:
         facts.append(_weights(solution))
@@ -43,8 +43,8 @@ def facts_of(data: Dataset, solution: Solution) -> list[Fact]:
     return [
         *facts,
         Fact("Primal", show(solution.primal_objective, 6), f"{objective}. It is minimised."),
-        Fact("Dual", show(solution.dual_objective, 6), f"{dual}. It is maximised, up to the primal."),
-        Fact("Gap", show(gap, 2), "How far apart the primal and the dual are. At the optimum it is 0, up to rounding."),
+        Fact("Dual", show(solution.dual_objective, 6), f"{dual}. It is maximised, and never exceeds the primal."),
+        Fact("Gap", show(gap, 2), "The duality gap: primal minus dual. At the optimum it is 0, up to rounding."),
         Fact(name, f"{solution.errors} of {data.training_count}", meaning),
     ]
 
@@ -52,7 +52,7 @@ def facts_of(data: Dataset, solution: Solution) -> list[Fact]:
 def _frontier(solution: Solution) -> list[Fact]:
     return [
         Fact("ρ", show(rho_of(solution)), "The threshold: f(x) = ΣμᵢK(x, xᵢ) − ρ, and a point is novel where f < 0."),
-        Fact("‖β‖", show(solution.norm), "In the space that was fitted, the frontier lies ρ/‖β‖ from the origin."),
+        Fact("‖β‖", show(solution.norm), "In the feature space, the frontier lies ρ/‖β‖ from the origin."),
     ]
 
 
@@ -64,7 +64,11 @@ def _intercept_and_size(data: Dataset, solution: Solution) -> list[Fact]:
         meaning += f" Any value from {show(low)} to {show(high)} is optimal."
     has_long_name = data.task != "regress" and not settings.is_in_own_units
     facts = [Fact("β₀", show(solution.intercept), meaning, wide=has_long_name)]
-    where = "" if settings.is_in_own_units else " It is measured in the space that was fitted, not on the axes."
+    where = (
+        ""
+        if settings.is_in_own_units
+        else " It is measured in the feature space, after any scaling, and not on the axes."
+    )
     if data.task == "regress":
         facts.append(Fact("‖β‖", show(solution.norm), f"How steep the fit is. The smaller, the flatter.{where}"))
     else:
@@ -78,11 +82,11 @@ def _support(data: Dataset, solution: Solution) -> Fact:
     touching = int(np.count_nonzero(solution.states == State.TOUCHING))
     value = str(solution.n_support)
     if solution.n_bound:
-        value += f" ({solution.n_bound} at {bound_symbol(data)})"
+        value += f" ({solution.n_bound} bound)"
     if touching:
-        value += f" + {touching} touching"
+        value += f"; {touching} more on the edge"
     edge = "frontier" if data.task == "novelty" else "margin"
-    meaning = f"The points with μ > 0: they alone make up f. Points that touch the {edge} with μ = 0 are counted apart."
+    meaning = f"The points with μ > 0: f depends only on them. Points on the {edge} with μ = 0 are not support vectors."
     return Fact("Support vectors", value, meaning, wide=True)
 
 

@@ -15,12 +15,12 @@ _STATIONARY = (
 )
 _NO_CERTIFICATE = (
     "This kernel {} positive semi-definite on this data, so μ is a KKT point "
-    "with no certificate that it is the best, and there is no margin width."
+    "that is not proved optimal, and there is no margin width."
 )
 _EFFECTS_OF_ZERO_WEIGHTS = {
     "classify": "there is no boundary and no margin width",
     "regress": "the fit is flat",
-    "novelty": "there is no frontier. The RBF kernel draws one round any cloud",
+    "novelty": "there is no frontier. The RBF kernel always gives one",
 }
 _EDGES = {"classify": "the margins", "regress": "the tube's edges", "novelty": "the frontier"}
 
@@ -35,7 +35,8 @@ def remedy_phrase(remedy: Remedy) -> str:
         "raise": f"raise {symbol} to {value}",
         "soft_margin": "use a soft margin" if remedy.value == 1 else f"use a soft margin, {symbol} = {value}",
         "budget": f"raise the budget to {value}",
-        "rbf_kernel": "use RBF",
+        "feature_map": f"use the map {remedy.settings.feature_map}",
+        "rbf_kernel": "use the RBF kernel",
         "defaults": "use the default settings",
     }[remedy.kind]
 
@@ -50,11 +51,11 @@ def _error(machine: Machine) -> str:
 
 
 def _reached(machine: Machine) -> str:
-    return f"the KKT error is still {_error(machine)}" if machine.finding.numbers else "there is no boundary yet"
+    return f"the KKT violation is still {_error(machine)}" if machine.finding.numbers else "there is no boundary yet"
 
 
 def _stalled(machine: Machine, cause: str) -> str:
-    return _with_advice(machine, f"Stopped at a KKT error of {_error(machine)}, because {cause}")
+    return _with_advice(machine, f"Stopped at a KKT violation of {_error(machine)}, because {cause}")
 
 
 def _narrow_gap(machine: Machine) -> str:
@@ -103,13 +104,13 @@ _SENTENCES: dict[Reason, str | Callable[[Machine], str]] = {
     ),
     Reason.GAP_TOO_NARROW: _narrow_gap,
     Reason.GAP_UNDECIDED: _narrow_gap,
-    Reason.ROUNDING_DOMINATES: lambda machine: _stalled(machine, "rounding swamps numbers of this size"),
+    Reason.ROUNDING_DOMINATES: lambda machine: _stalled(machine, "rounding errors are too large at this scale"),
     Reason.ILL_CONDITIONED: lambda machine: _stalled(machine, "the problem is too ill-conditioned"),
     Reason.UNBOUNDED_WITH_SLACK_POWER: lambda machine: _with_advice(
         machine, f"{_NOT_DEFINITE}, and with k > 1 its μ grow without limit"
     ),
     Reason.UNBOUNDED_WITHOUT_COST: lambda machine: _with_advice(
-        machine, f"{_NOT_DEFINITE}, and without a cost its dual has no maximum"
+        machine, f"{_NOT_DEFINITE}, and with a hard margin its dual has no maximum"
     ),
     Reason.TUBE_TOO_NARROW: lambda machine: (
         f"No fit with this kernel keeps every point within ε = {show(machine.finding.numbers[0])}: "
@@ -148,7 +149,7 @@ def _note_sentence(note: Note, solution: Solution) -> str:
                 low, high = rho_interval(solution)
             digits = next((digits for digits in range(4, 17) if show(low, digits) != show(high, digits)), 17)
             return (
-                f"No support vector is free, so nothing pins {symbol}: any value from {show(low, digits)} to "
+                f"No support vector is free, so {symbol} is not unique: any value from {show(low, digits)} to "
                 f"{show(high, digits)} is optimal, and the midpoint is used."
             )
         case Case.ZERO_WEIGHTS | Case.ZERO_WEIGHTS_BY_BUDGET:
@@ -163,8 +164,8 @@ def _note_sentence(note: Note, solution: Solution) -> str:
             return _NO_CERTIFICATE.format("is not always, and there are too many points to show that it is,")
         case Case.MU_NOT_UNIQUE:
             return (
-                f"μ is not unique, though f is: the {note.numbers[0]:.0f} points on {_EDGES[task]} can trade weight "
-                "without moving it. The μ of least norm is shown."
+                f"μ is not unique, though f is: other multipliers for the {note.numbers[0]:.0f} points on "
+                f"{_EDGES[task]} give the same f. The μ of least norm is shown."
             )
         case Case.SEPARABLE_BUT_MISCLASSIFIED:
             errors, cost, *hard_cost = note.numbers

@@ -258,7 +258,7 @@ def mark(text: str, quantity: str, project: Project, solution: Solution) -> Answ
     if name == "rho":
         low, high = rho_interval(solution)
     if QUANTITIES[name].is_count:
-        return AnswerMark(typed == value, "Right." if typed == value else "Not that number. Try again.")
+        return AnswerMark(typed == value, "Right." if typed == value else "That is not the right number. Try again.")
     if agrees(text, low, high):
         if show(low) != show(high):
             return AnswerMark(True, f"Right: anything from {show(low)} to {show(high)} is optimal.")
@@ -271,4 +271,4 @@ def mark(text: str, quantity: str, project: Project, solution: Solution) -> Answ
         return AnswerMark(False, "That is the full width: the half-width reaches from the boundary to one margin.")
     if abs(typed - value) <= NEAR_MISS_SHARE * abs(value):
         return AnswerMark(False, "Close. Check the last digit: a whole number or a fraction must be exact.")
-    return AnswerMark(False, "Not that. Try again.")
+    return AnswerMark(False, "That is not right. Try again.")

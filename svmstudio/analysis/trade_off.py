@@ -24,7 +24,7 @@ HARD_MARGIN_ROOM = 2.0
 # Beyond this many times the largest μ, a C would give a ν too small to solve with. Any such C gives the same model.
 MOST_ROOM = 1e3
 _TIPS = {
-    "cost": "Minimise ½‖β‖² + C Σξ. C is the price of one unit of slack.",
+    "cost": "Minimise ½‖β‖² + C Σξ. C is the cost of one unit of slack.",
     "cost_without_half": "Minimise ‖β‖² + γ′ Σξ, without the ½. In a text that keeps the ½, γ′ is C itself.",
     "penalty": "Minimise the total loss plus λ‖β‖², so C = 1/(2λ). In regression it is (λ/2)‖β‖², so C = 1/λ.",
     "budget": "Find the widest margin whose total slack Σξ is at most t. The larger C is, the less slack is used.",

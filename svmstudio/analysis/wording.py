@@ -41,7 +41,7 @@ _NOVELTY_STATES = {
     State.OUTSIDE: "inside",
     State.TOUCHING: "on edge",
     State.FREE: "free",
-    State.BOUND: "at 1",
+    State.BOUND: "bound",
     State.MISCLASSIFIED: "novel",
     State.HELD_OUT: "test",
 }
@@ -65,11 +65,6 @@ def predicted_class_title(data: Dataset, f: float) -> str:
 
 def novelty_text(f: float) -> str:
     return "novel" if f < 0 else "normal"
-
-
-def bound_symbol(data: Dataset) -> str:
-    """Return how the upper bound on μ is written."""
-    return "1" if data.task == "novelty" else "C"
 
 
 def class_title(data: Dataset, label: float) -> str:
@@ -118,7 +113,7 @@ def state_titles(data: Dataset, settings: Settings) -> dict[State, str]:
         State.OUTSIDE: "in tube" if regress else "outside",
         State.TOUCHING: "on edge" if regress else "on margin",
         State.FREE: "free",
-        State.BOUND: "at C" if capped else "has slack",
+        State.BOUND: "bound" if capped else "has slack",
         State.MISCLASSIFIED: "wrong",
         State.HELD_OUT: "test",
     }
@@ -140,26 +135,27 @@ def explain_multiplier(data: Dataset, solution: Solution, row: int) -> str:
     symbol = "μ*" if mu < 0 else "μ"
     bound = "C" if cost == solution.cost else "its own C"
     if state is State.HELD_OUT:
-        return f"{name} is held out for testing, so it has no μ and does not shape the fit. It has {place}."
+        return f"{name} is held out for testing, so it has no μ and does not affect the fit. It has {place}."
     if state is State.OUTSIDE:
         where = "inside the tube" if regress else "outside the margin"
-        return f"{name} is {where} ({place}), so its constraint is idle and μ must be 0. The fit does not need it."
+        return f"{name} is {where} ({place}), so its constraint is inactive and μ = 0. It is not a support vector."
     if state is State.TOUCHING:
-        return f"{name} lies on {edge} ({place}), but other points already hold that in place, so μ = 0."
+        return f"{name} lies on {edge} ({place}), but its μ is 0, so it is not a support vector."
     if state is State.FREE:
         limits = f"{symbol} > 0" if math.isinf(cost) else f"0 < {symbol} < {bound}"
-        return f"{name} has {limits}, so it must lie on {edge}: {place}. It pushes with {symbol} = {show(abs(mu))}."
+        return f"{name} is a free support vector: {symbol} = {show(abs(mu))}. As {limits}, it lies on {edge}: {place}."
     if exponent != 1:
         return f"{name} has slack ξ = {show(slack)} ({place}), so {symbol} = kCξᵏ⁻¹ = {show(abs(mu))}."
+    at_bound = f"{symbol} = {bound} = {show(cost)}"
     if not slack > NEGLIGIBLE_SLACK:
-        return f"{name} is on {edge} ({place}), and pushes as hard as it may: {symbol} = {bound} = {show(cost)}."
+        return f"{name} is a bound support vector that lies on {edge} ({place}): {at_bound}."
     if regress:
         where = "outside the tube"
     elif state is State.MISCLASSIFIED:
         where = "misclassified"
     else:
         where = "inside the margin"
-    return f"{name} is {where} ({place}). Its slack ξ = {show(slack)} forces {symbol} = {bound} = {show(cost)}."
+    return f"{name} is {where} ({place}). Its slack ξ = {show(slack)} makes it a bound support vector: {at_bound}."
 
 
 def _why_in_one_class(solution: Solution, row: int) -> str:
@@ -167,9 +163,9 @@ def _why_in_one_class(solution: Solution, row: int) -> str:
     place = f"f = {show_fixed(f)}"
     mu = show(float(solution.mu[row]))
     return {
-        State.HELD_OUT: f"is a test point: it has no μ and does not shape the fit. It is {novelty_text(f)}: {place}.",
-        State.OUTSIDE: f"is inside the frontier ({place}), so μ must be 0. The fit does not need it.",
-        State.TOUCHING: "lies on the frontier (f = 0), but other points already hold that in place, so μ = 0.",
+        State.HELD_OUT: f"is a test point: it has no μ and does not affect the fit. It is {novelty_text(f)}: {place}.",
+        State.OUTSIDE: f"is inside the frontier ({place}), so μ = 0. It is not a support vector.",
+        State.TOUCHING: "lies on the frontier (f = 0), but its μ is 0, so it is not a support vector.",
         State.FREE: f"has 0 < μ < 1, so it must lie on the frontier (f = 0), and is not novel. Its μ is {mu}.",
         State.BOUND: "is on the frontier (f = 0), so it is not novel, and its μ is at the bound, 1.",
         State.MISCLASSIFIED: f"is novel: it is outside the frontier ({place}). Its slack ξ = {show(-f)} forces μ = 1.",

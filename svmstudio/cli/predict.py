@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output = parser.add_argument_group("output")
     add_probabilities_option(output, "also give each row's probabilities")
     add = output.add_argument
-    add("--test-labels", type=Path, metavar="FILE", help="a second file that holds NEW's true labels")
+    add("--test-labels", type=Path, metavar="FILE", help="a second file that holds NEW's actual labels")
     add("--test-sheet", metavar="SHEET", help="NEW's sheet")
     add("-o", "--output", type=Path, metavar="OUT.csv", help="save NEW's rows and predictions; default: print them")
     add("--json", action="store_true", help="print one JSON object instead of the rows")

@@ -40,11 +40,11 @@ MOST_LISTED = 20
 Status = Literal["converged", "unfinished", "step_limit", "stalled", "unbounded"]
 _SENTENCES: dict[Status, str] = {
     "converged": "Converged after {steps}: the KKT conditions hold to 1e-6.",
-    "unfinished": "Unfinished after {steps}: the KKT error is still {error}, so this is not the solution.",
-    "step_limit": "Stopped at the limit of {steps}: the KKT error is still {error}, so this is not the solution. "
+    "unfinished": "Unfinished after {steps}: the KKT violation is still {error}, so this is not the solution.",
+    "step_limit": "Stopped at the limit of {steps}: the KKT violation is still {error}, so this is not the solution. "
     "Raise --most-steps, scale the features or lower C.",
-    "stalled": "Stopped after {steps}, because rounding swamps the steps: the KKT error is still {error}, so this is "
-    "not the solution. Scale the features or lower C.",
+    "stalled": "Stopped after {steps}, because rounding errors exceed the steps: the KKT violation is still {error}, "
+    "so this is not the solution. Scale the features or lower C.",
     "unbounded": "Stopped after {steps}: Lᴅ has no maximum, so there is no hard margin. Give a cost C.",
 }
 
@@ -182,7 +182,7 @@ def _report(steps: _Steps, record: dict[str, Any], choices: tuple[str, ...]) -> 
         "Pairs": RULES[record["rule"]].meaning if record["rule"] else "as given",
         "Dual Lᴅ": show(record["dual_objective"], 8),
         "Primal": show(record["primal_objective"], 8),
-        "KKT error": show(record["kkt_violation"], 2),
+        "KKT violation": show(record["kkt_violation"], 2),
         "Points with μ > 0": ", ".join(multipliers) or "none",
     }
     paragraphs.append("\n".join(f"{name:<19}{text}" for name, text in entries.items()))

@@ -79,7 +79,7 @@ class Solution:
 class Remedy:
     """Other settings, which were tried and gave a solved model."""
 
-    kind: Literal["scale", "lower", "raise", "soft_margin", "budget", "rbf_kernel", "defaults"]
+    kind: Literal["scale", "lower", "raise", "soft_margin", "budget", "feature_map", "rbf_kernel", "defaults"]
     settings: Settings
     parameter: Parameter | None = None
     """What is lowered or raised."""

@@ -24,6 +24,7 @@ SECONDS = 1.0
 SECONDS_A_POINT = 2e-4
 # A hard margin with RBF exists for any distinct points, but among more than these it is too narrow to be of use.
 MOST_FOR_HARD_RBF = 1000
+NUMBER_LINE_MAPS = ("x1, x1^2", "x1, x1^2, x1^3")
 
 
 def with_remedies(
@@ -89,6 +90,8 @@ def _ladders(failed: Machine, data: Dataset, settings: Settings) -> Iterator[lis
         return
     if not is_proven:
         yield from _kernel_ladders(settings, data)
+    elif data.p == 1 and data.task == "classify" and settings.kernel.is_linear:
+        yield [Remedy("feature_map", settings.with_map(name)) for name in NUMBER_LINE_MAPS]
     if isinstance(form, CostForm) and is_hard:
         costs = dict.fromkeys([form.cost, data.target_spread])
         yield [Remedy("soft_margin", settings.with_cost(cost), COST, cost) for cost in costs]

@@ -78,12 +78,12 @@ REAL_EXAMPLES = {
     ),
     "ten_digits": RealExample(
         "Handwritten digits: all ten",
-        "45 machines vote. Hold out some digits for testing, and look at those that are misread.",
+        "45 machines vote. Hold out some digits for testing, and look at those that are misclassified.",
         "digits", _DIGITS, None, None, RBF, "none", 10.0, (8, 8),
     ),
     "wordnet_topics": RealExample(
         "WordNet definitions: four topics",
-        "Six machines vote. Type a definition, and read the ones that they get wrong.",
+        "Six machines vote. Type a definition, and read those that are misclassified.",
         "wordnet", _WORDNET, None, None, Linear, "none", 1.0, message="a sweet sauce made of fruit",
     ),
 }  # fmt: skip

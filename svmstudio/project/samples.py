@@ -196,7 +196,7 @@ def _noisy_curve(curve: Callable[[Matrix], Vector]) -> Callable[[int, float, Gen
 SAMPLES: dict[str, Sample] = {
     "separable": Sample(
         "Separable",
-        "Drag a ringed point and the boundary follows. Drag any other, and nothing moves until it reaches the margin.",
+        "Drag a ringed support vector and the boundary moves. Other points have no effect until they reach the margin.",
         24, 0.1, _separable, Settings(Linear(), CSVC(cost=10)),
     ),
     "overlapping": Sample(
@@ -206,12 +206,12 @@ SAMPLES: dict[str, Sample] = {
     ),
     "outlier": Sample(
         "One outlier",
-        "One stray point squeezes the margin. Lower C until the boundary lets it go.",
+        "One outlier makes the margin narrow. Lower C until the outlier is allowed slack and the margin widens.",
         25, 0.1, _outlier, Settings(Linear(), CSVC(cost=100)),
     ),
     "imbalanced": Sample(
         "Imbalanced",
-        "The rare class loses out. Choose balanced class weights and see the boundary give way.",
+        "The rare class is often misclassified. Choose balanced class weights, and watch the boundary move.",
         120, 0.9, _imbalanced, Settings(Linear(), CSVC(cost=1)),
     ),
     "xor": Sample(
@@ -221,7 +221,7 @@ SAMPLES: dict[str, Sample] = {
     ),
     "circle": Sample(
         "Circle",
-        "A circle here is a hyperplane among the squared features. Add points and the fit closes in on it.",
+        "With the squares as extra features, a circle is a hyperplane. Add points, and the fit nears the true circle.",
         100, 0.0, _circle, Settings(Linear(), CSVC(cost=1e5), feature_map="circle"), _circle_truth,
     ),
     "number_line": Sample(
@@ -231,12 +231,12 @@ SAMPLES: dict[str, Sample] = {
     ),
     "moons": Sample(
         "Moons",
-        "Raise γ until the boundary wraps single points, then lower it until it is nearly straight.",
+        "Raise γ until the model overfits single points, then lower it until the boundary is nearly straight.",
         120, 0.33, _moons, Settings(RBF(0.7), CSVC(cost=3)),
     ),
     "spirals": Sample(
         "Spirals",
-        "Only a narrow kernel can follow the arms. Lower γ and see where it gives up.",
+        "Only a narrow kernel can separate the spirals. Lower γ until the model underfits.",
         200, 0.07, _spirals, Settings(RBF(3), CSVC(cost=10)),
     ),
     "known_boundary": Sample(
@@ -263,17 +263,17 @@ SAMPLES: dict[str, Sample] = {
     ),
     "cloud": Sample(
         "Cloud with outliers",
-        "At most a share ν of the points fall outside the frontier. Raise ν to tighten it, and γ to bend it.",
+        "At most a share ν of the points fall outside the frontier. Raise ν to shrink it, or γ for a closer fit.",
         100, 0.55, _cloud, Settings(RBF(0.1), OneClass(nu=0.1)), class_names=NOVELTY_CLASSES,
     ),
     "line": Sample(
         "Noisy line",
-        "Points inside the tube cost nothing. Widen ε and the support vectors thin out.",
+        "Points inside the tube cost nothing. Raise ε, and fewer points are support vectors.",
         30, 0.3, _noisy_curve(_line_truth), Settings(Linear(), EpsilonSVR(epsilon=0.35)), _line_truth,
     ),
     "wave": Sample(
         "Noisy wave",
-        "Raise γ and C until the curve chases the noise.",
+        "Raise γ and C until the curve overfits the noise.",
         50, 0.18, _noisy_curve(_wave_truth), Settings(RBF(0.5), EpsilonSVR(cost=3, epsilon=0.2)), _wave_truth,
     ),
 }  # fmt: skip

@@ -24,7 +24,7 @@ from svmstudio.core.tuning.grid import Cell, Grid, Search
 from svmstudio.core.tuning.typed_values import typed_axis, values_text
 from svmstudio.project.project import Project
 
-# "Look further" moves the grid by this many powers of ten.
+# "Extend search" moves the grid by this many powers of ten.
 FURTHER_DECADES = 2
 
 
@@ -88,7 +88,7 @@ def zoomed_in(project: Project, grid: Grid, cell: Cell) -> Project:
     """Return the project that searches a finer grid about this cell."""
     axes = tuple(axis.zoomed(place) for axis, place in zip(grid.axes, cell, strict=True))
     if axes == grid.axes:
-        raise SettingError("There is nothing finer to try about this cell.")
+        raise SettingError("There are no finer values to try around this cell.")
     for axis in Grid(axes).axes:
         project = searching(project, axis.parameter, values_text(axis.values))
     return project
@@ -116,11 +116,11 @@ def other_grid(
             decades = GAMMA_DECADES if is_scale else COST_DECADES
             to_model[is_scale] = sign * round(steps * (decades[1] - decades[0]) / (STEPS - 1))
     if tuple(further) != shift:
-        return "Look further", partial(with_tuning, shift=tuple(further))
+        return "Extend search", partial(with_tuning, shift=tuple(further))
     if any(to_model) and not any(shift):
-        return "Go to model", partial(with_tuning, shift=tuple(to_model))
+        return "Centre on model", partial(with_tuning, shift=tuple(to_model))
     is_usual = not any(shift) and not any(typed_text(project, each) for each in searched_parameters(project))
-    return None if is_usual else ("Usual grid", _with_usual_values)
+    return None if is_usual else ("Default grid", _with_usual_values)
 
 
 def _with_usual_values(project: Project) -> Project:

@@ -18,7 +18,7 @@ from svmstudio.project import editing
 from svmstudio.project.project import Project, is_drawn_whole
 from svmstudio.project.view import View
 
-TASK_TITLES: dict[Task, str] = {"classify": "Classes", "regress": "A value", "novelty": "Novelty"}
+TASK_TITLES: dict[Task, str] = {"classify": "Classification", "regress": "Regression", "novelty": "Novelty"}
 # A frontier that leaves out half of the points, as the usual ν = 0.5 does, would not look like one round the cloud.
 CLICKED_ONE_CLASS = OneClass(nu=0.2)
 
@@ -49,7 +49,7 @@ def what_changed(before: Dataset, after: Dataset) -> str:
     if not len(after) or before.task == after.task:
         return ""
     if after.task == "novelty":
-        return "The points are now one cloud with no labels. Undo brings the labels back."
+        return "The points now have no labels. Undo brings the labels back."
     if after.task == "regress":
         return f"The value to predict is now {after.target_name}."
     if before.task == "regress" and after.p == before.p:

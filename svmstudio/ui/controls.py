@@ -225,8 +225,8 @@ def _choose_kernel(project: Project, name: str) -> Project:
 
 LISTED_SETTINGS = {
     "task": ListedSetting(
-        "Learn",
-        "What is learnt from the points: their classes, a value at each place, or which points are novel.",
+        "Task",
+        "Classification predicts a class, regression a number, and novelty detection whether a point is an outlier.",
         lambda _: TASK_TITLES.items(),
         lambda project: project.data.task,
         choose_task,
@@ -241,7 +241,7 @@ LISTED_SETTINGS = {
     ),
     "kernel": ListedSetting(
         "Kernel",
-        "K(x, x′) says how alike two points are. It decides the shapes that the boundary can take.",
+        "K(x, x′) is the inner product of two points in a feature space. It decides the boundary's possible shapes.",
         lambda _: [*((kernel.name, kernel.title) for kernel in KERNELS.values()), (TypedKernel.name, "Your own")],
         lambda project: project.settings.kernel.name,
         _choose_kernel,

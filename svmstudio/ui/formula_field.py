@@ -28,7 +28,7 @@ MOST_LINES = 5
 TYPE_SIZE = 1.25
 SLIM_WIDTH = 19
 HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
-KEEPS_LAST = "The model keeps the last good formula."
+KEEPS_LAST = "The model keeps the last correct formula."
 
 
 class FormulaField(QWidget):

@@ -44,12 +44,14 @@ def _is_whole_plane(frame: Frame) -> bool:
 
 
 LAYER_OPTIONS: dict[Layer, LayerOption] = {
-    "field": LayerOption("Decision field", "Field", "Colour each place by f(x).", _has_regions),
+    "field": LayerOption("Shading by f(x)", "Shading", "Colour each place by f(x).", _has_regions),
     "band": LayerOption("Margin band", "Band", "Shade the margin, or the regression's tube.", _has_margin),
     "margins": LayerOption(
         "H₊₁ and H₋₁", "H₊₁, H₋₁", "The curves f = +1 and f = −1, or the tube's edges.", _has_margin
     ),
-    "support": LayerOption("Support vectors", "Rings", "Ring the points with μ > 0. A cross marks the misclassified."),
+    "support": LayerOption(
+        "Support vectors", "Rings", "Ring the support vectors, which have μ > 0. A cross marks a misclassified point."
+    ),
     "ring_size": LayerOption("Ring size by μ", "Size by μ", "A ring grows with its multiplier."),
     "numbers": LayerOption("Point numbers", "Numbers", "Number the points, while at most 300 are in sight."),
     "slack": LayerOption(
@@ -92,7 +94,7 @@ LAYER_OPTIONS: dict[Layer, LayerOption] = {
         lambda frame: bool(frame.project.view.truth) and frame.is_editable,
     ),
     "share": LayerOption(
-        "The selected point's share of f",
+        "The selected point's term of f",
         "",
         "Shade by one support vector's term μyK.",
         lambda frame: frame.layout is Layout.PLANE,

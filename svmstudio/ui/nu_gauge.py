@@ -10,8 +10,8 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import tooltip
 
 TIP = (
-    "Green runs from the share of training points with slack to the share of support vectors, and ν always lies in it. "
-    "Red marks the values of ν that are known to give these points no boundary."
+    "The green range runs from the share of training points with slack to the share of support vectors, and ν always "
+    "lies in it. Red marks the values of ν that are known to give these points no boundary."
 )
 # In pixels, before the theme's scale. The inset is half of the slider's knob, so that the bar lines up with it.
 INSET = 8

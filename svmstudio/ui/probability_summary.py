@@ -64,7 +64,7 @@ class ProbabilitySummary(QWidget):
         self._slow.timeout.connect(self._note_slow)
         self.sentence = label(wrap=True, tip=SIGMOID_TIP)
         self.cancel_button = button("Cancel", "Stop the cross-validation.", session.cancel)
-        self.resume_button = button("Carry on", "Finish the cross-validation.", session.resume)
+        self.resume_button = button("Continue", "Finish the cross-validation.", session.resume)
         self.threshold = TextEntry("Threshold", self._type_threshold, THRESHOLD_TIP)
         self.threshold.setPlaceholderText("none")
         self.threshold.setMaximumWidth(10 * session.theme.text_px)

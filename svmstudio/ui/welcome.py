@@ -26,7 +26,7 @@ class Welcome(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 8, 0, 0)
         column.setSpacing(2)
-        column.addWidget(label("Drag a ringed point, and watch the margin follow. Or:", "faint", wrap=True))
+        column.addWidget(label("Drag a ringed support vector to move the margin. Or:", "faint", wrap=True))
         column.addSpacing(4)
         for name, (text, _) in WAYS_ON.items():
             button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

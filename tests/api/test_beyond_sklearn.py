@@ -176,7 +176,7 @@ def test_a_warm_start_saves_steps_and_is_not_pickled():
 
 def test_max_iter_warns_at_the_callers_line_and_leaves_a_model_that_can_carry_on():
     model = SVC(C=100, max_iter=1, warm_start=True)
-    with pytest.warns(ConvergenceWarning, match=r"terminated early \(max_iter=1\), at a KKT error") as caught:
+    with pytest.warns(ConvergenceWarning, match=r"terminated early \(max_iter=1\), at a KKT violation") as caught:
         model.fit(X, Y)
     assert caught[0].filename == __file__
     assert (model.status_, model.fit_status_, model.n_iter_.tolist()) == ("stopped", 1, [1])

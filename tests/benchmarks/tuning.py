@@ -16,7 +16,7 @@ from tests.benchmarks.rows import Row
 from tests.benchmarks.solver import GAUSSIAN, SEEDS, moons, timed
 
 FOLDS = 5
-# SVC stops at a KKT error of 1e-3, so in the odd cell it puts a few points on the other side.
+# SVC stops at a KKT violation of 1e-3, so in the odd cell it puts a few points on the other side.
 AGREEING_CELLS = 0.85
 
 

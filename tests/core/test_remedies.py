@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from svmstudio.analysis.messages import remedy_phrase, verdict_sentence
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.defaults import rederived
 from svmstudio.core.errors import SettingError
 from svmstudio.core.findings import Verdict
@@ -47,7 +48,7 @@ def test_a_wide_rbf_is_narrowed():
 
 
 def test_rbf_is_offered_only_where_it_separates():
-    assert phrases(XOR, at(HARD)) == ["use a soft margin", "use RBF"]
+    assert phrases(XOR, at(HARD)) == ["use a soft margin", "use the RBF kernel"]
     assert phrases(XOR.adding(XOR.x[0], 0), at(HARD)) == ["use a soft margin"]
 
 
@@ -75,3 +76,11 @@ def test_every_failed_random_problem_gets_a_remedy_and_every_remedy_helps():
             assert machine.remedies, seed
         assert all(fit(data, remedy.settings).solved for remedy in machine.remedies), seed
     assert failures > 15
+
+
+@pytest.mark.parametrize(
+    ("labels", "formulas"), [([1, 0, 0, 1], "x1, x1^2"), ([1, 0, 1, 0], "x1, x1^2, x1^3")], ids=["square", "cube"]
+)
+def test_a_number_line_is_offered_the_simplest_map_that_separates_it(labels, formulas):
+    line = Dataset.of([[-3], [-1], [1], [2]], labels)
+    assert phrases(line, at(HARD)) == [f"use the map {formulas}", "use a soft margin"]

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from svmstudio.cli.main import main
+from svmstudio.ui.canvas import styles
+from svmstudio.ui.charts.header import LegendKey
 from tests.released.recording import COMMANDS, RECORDINGS, copy_inputs, describe
 
 RECORDED = json.loads(RECORDINGS.read_text("utf-8"))
@@ -65,6 +67,11 @@ def in_released_words(command, text):
     return text
 
 
+def released_legend_key(words, *rest, **options):
+    """Return a key of the legend with its released words, so that the rest of a figure is laid out as it was."""
+    return LegendKey(next((each["was"] for each in CHANGES["legend"] if each["now"] == words), words), *rest, **options)
+
+
 def with_old_behaviour(command):
     """Return the command with the options that CHANGELOG.md gives for its released result."""
     options = [change["add"] for change in CHANGES.get("result", ()) if command in change["commands"]]
@@ -85,12 +92,16 @@ def without_rewritten_text(command, run):
 def test_the_command_does_what_was_recorded(command, tmp_path, monkeypatch, capsys, qapp):
     inputs = copy_inputs(tmp_path)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(styles, "LegendKey", released_legend_key)
     try:
         status = main(shlex.split(with_old_behaviour(command)))
     except SystemExit as exit_request:
         status = exit_request.code
     stdout, stderr = (in_released_words(command, text) for text in capsys.readouterr())
     actual = describe(command, status, stdout, stderr, set(tmp_path.iterdir()) - inputs)
+    for file in actual["files"].values():
+        if "lines" in file:
+            file["lines"] = [in_released_words(command, line) for line in file["lines"]]
     recorded = RECORDED[command]
     if any(command in change["commands"] for change in CHANGES["accepted"]):
         assert (recorded["status"], status) == (2, 0)

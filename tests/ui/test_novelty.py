@@ -66,7 +66,7 @@ def test_novel_points_are_counted_and_explained(user, features):
 def test_learning_something_else_leaves_the_points_in_place_and_is_one_step(user, sample, task):
     before = user.open(sample_project(sample))
     choice = user.window.model_panel.controls["task"].choice
-    choice.setCurrentText({"novelty": "Novelty", "regress": "A value"}[task])
+    choice.setCurrentText({"novelty": "Novelty", "regress": "Regression"}[task])
     after = user.settle()
     assert (after.project.data.task, after.machine.solved) == (task, True)
     np.testing.assert_array_equal(after.positions, before.positions)
@@ -89,3 +89,15 @@ def test_whatever_is_learnt_is_saved_and_opens_again(tmp_path, sample, task):
     project = choose_task(sample_project(sample), task)
     write_project(tmp_path / "saved.svmproj", project)
     assert read_project(tmp_path / "saved.svmproj") == project
+
+
+def test_points_of_one_class_are_offered_novelty_detection(user):
+    offer = user.window.sidebar.verdict.buttons["novelty"]
+    user.open(Project())
+    assert not offer.isVisible()
+    user.open(Project(Dataset.of(CLOUD[:, :2], np.ones(len(CLOUD), int))))
+    assert offer.isVisible()
+    offer.click()
+    assert user.settle().machine.verdict is Verdict.OPTIMAL
+    assert user.project.data.task == "novelty"
+    assert not offer.isVisible()

@@ -82,7 +82,7 @@ def test_disproving_a_kernel(user, control):
     assert tab.title.text().endswith("Valid: proved")
     assert user.solution.intercept == 0
     control.field.offer("x1*z2")
-    assert tab.title.text().startswith("No verdict on what is typed")
+    assert tab.title.text().startswith("The typed formula has an error")
     control.field.revert()
     assert tab.title.text().endswith("Valid: proved")
     assert "h(x) = (1, √2·x₁," in tab.feature_map.text()

@@ -42,7 +42,7 @@ def test_the_keyboard_reaches_everything_in_reading_order(user):
     left = onwards[: onwards.index(user.canvas)]
     assert all(map(window.model_panel.isAncestorOf, left))
     after_fold = left.index(window.model_panel.layers.button) + 1
-    assert [box.text() for box in left[after_fold : after_fold + 2]] == ["Field", "Band"]
+    assert [box.text() for box in left[after_fold : after_fold + 2]] == ["Shading", "Band"]
 
     page.form.fields[0].setFocus()
     user.keys("Escape")

@@ -17,8 +17,8 @@ from svmstudio.project.notation import Notation, in_notation
 
 ARGUMENT_TITLES = {
     "primal": "From the primal to the dual",
-    "margin": "Why a wide margin is a small ‖β‖",
-    "loss": "Why it is a loss plus a penalty",
+    "margin": "Why a wide margin means a small ‖β‖",
+    "loss": "The SVM as a loss plus a penalty",
 }
 """Each argument, under the name of its first section."""
 SECTION_TITLES = {
@@ -120,7 +120,9 @@ def argument_remarks(argument: Argument, problem: ShownProblem) -> str:
     if settings.scaling.kind != "none":
         remarks.append("x stands for the scaled features, and β and β₀ go with those.")
     if problem.solution and problem.solution.norm is None:
-        remarks.append("The kernel is indefinite here, so there is no h and no β, and KKT proves no optimum.")
+        remarks.append(
+            "The kernel is indefinite here, so there is no h and no β, and the KKT conditions do not prove optimality."
+        )
     if not problem.solution:
         remarks.append(f"{problem.why_unsolved} So there are no numbers.")
     return " ".join(remarks)

@@ -29,8 +29,8 @@ def _slackness(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
         Term(size, lambda at: Amount(rows=at.support)),
         Term(room, lambda at: Amount(rows=at.room > 0)),
         *("=", ZERO),
-        reason="With no gap, the products that {lagrangian.definition} subtracts add up to 0. None is negative, so "
-        "each is 0: complementary slackness. With the constraints and the derivatives, this makes the KKT "
+        reason="With no duality gap, the products that {lagrangian.definition} subtracts add up to 0. None is "
+        "negative, so each is 0: complementary slackness. With the constraints and derivatives, this makes the KKT "
         f"conditions.{one_edge}",
         working=workings.slackness,
     )
@@ -64,7 +64,7 @@ def _kinds_of_point(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
         f"{size} = 0",
         f"{symbols.holds} {edge}",
         lambda at: ~at.support,
-        f"A point with a multiplier of 0 lies {safe}, or just on {where}. It has no part in {{derivatives.weights}}.",
+        f"A point with a multiplier of 0 lies {safe}, or just on {where}. It adds nothing to {{derivatives.weights}}.",
     )
     if symbols.has_exponent:
         outcome = "= " + " ".join(each if isinstance(each, str) else each.tex for each in symbols.relaxed_edge)

@@ -72,7 +72,7 @@ def _lagrangian(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     if symbols.has_box:
         reason += " νᵢ is for ξᵢ ≥ 0."
     elif symbols.has_exponent:
-        reason += " ξᵢ ≥ 0 needs none: ξᵏ has no slope at 0, so that multiplier would always be 0."
+        reason += " ξᵢ ≥ 0 needs none: ξᵏ has slope 0 at ξ = 0, so that multiplier would always be 0."
     yield stated(
         "lagrangian.multipliers",
         *(_multipliers(symbols), AT_LEAST, ZERO),
@@ -148,7 +148,7 @@ def _derivatives(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     yield stated(
         "derivatives.weights",
         *(derivative(r"\beta"), "=", ZERO, IMPLIES, BETA, "=", symbols.weighted_sum),
-        reason="At a minimum each derivative of {lagrangian.expanded} is 0. Only its first two terms hold β, "
+        reason="At a minimum each derivative of {lagrangian.expanded} is 0. Only its first two terms contain β, "
         "so β is a weighted sum of the points. Those with a multiplier of 0 drop out.",
         working=workings.weighted_points,
     )
@@ -156,7 +156,8 @@ def _derivatives(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     yield stated(
         "derivatives.intercept",
         *(derivative(r"\beta_0"), "=", ZERO, IMPLIES, symbols.balance, "=", ZERO),
-        reason=f"Only the third term of {{lagrangian.expanded}} holds β₀. The multipliers of the {sides} must balance.",
+        reason=f"Only the third term of {{lagrangian.expanded}} contains β₀. "
+        f"The multipliers of the {sides} must have equal sums.",
         working=workings.balance,
     )
     if symbols.is_hard:
@@ -167,8 +168,8 @@ def _derivatives(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
         yield stated(
             "derivatives.slack",
             *(*start, size, "=", Term(rf"k\,{symbols.cost}\,\xi_i^{{k-1}}", SLACK.amount)),
-            reason="Only the last term of {lagrangian.expanded} holds ξᵢ. A multiplier grows with its point's slack, "
-            "and has no upper bound.",
+            reason="Only the last term of {lagrangian.expanded} contains ξᵢ. A multiplier grows with its point's "
+            "slack, and has no upper bound.",
             working=workings.slack_derivatives,
         )
         return
@@ -176,7 +177,7 @@ def _derivatives(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     yield stated(
         "derivatives.slack",
         *(*start, difference, "=", ZERO),
-        reason="Only the last term of {lagrangian.expanded} holds ξᵢ.",
+        reason="Only the last term of {lagrangian.expanded} contains ξᵢ.",
         working=workings.slack_derivatives,
     )
     bounded = "μᵢ + μᵢ* can be no larger than the cost. Only one of them is needed, so it is enough to bound each."
@@ -185,7 +186,7 @@ def _derivatives(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     yield stated(
         "derivatives.box",
         *(SLACK_MULTIPLIER, AT_LEAST, ZERO, IMPLIES, *_box(symbols)),
-        reason=f"By {{derivatives.slack}}, {bounded} This box is all that slack adds to the dual.",
+        reason=f"By {{derivatives.slack}}, {bounded} This box constraint is all that slack adds to the dual.",
         working=workings.multipliers,
     )
 

@@ -44,12 +44,12 @@ def _to_the_derivatives(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     yield stated(
         "primal.model",
         *(Term("f(x)"), "=", Term(rf"\langle {symbols.point('')}, \beta\rangle"), "-", RHO),
-        reason="A point is novel where f < 0. The plane f = 0 parts the points from the origin of feature space.",
+        reason="A point is novel where f < 0. In the feature space, f = 0 separates the points from the origin.",
     )
     yield stated(
         "primal.objective",
         *(words("minimise"), *OBJECTIVE),
-        reason="The plane is ρ/‖β‖ from the origin, so make ‖β‖ small and ρ large. Slack ξ is allowed, at a cost of 1.",
+        reason="The hyperplane is ρ/‖β‖ from the origin, so make ‖β‖ small and ρ large. Each unit of slack ξ costs 1.",
     )
     yield stated(
         "primal.constraints",

@@ -24,7 +24,7 @@ def margin_argument(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     weight = r"c_i\," if symbols.is_weighted else ""
     spent = Term(rf"{SUM}{weight}\xi_i{symbols.power}", lambda at: total(at.slack_costs / at.solution.cost))
     budget: tuple[Term | str, ...] = () if symbols.is_hard else (words("and"), spent, AT_MOST, Term("t", spent.amount))
-    shares = "" if symbols.is_hard else " A point may fall short by the share ξᵢ of M, within a budget t for them all."
+    shares = "" if symbols.is_hard else " A point may fall short by the share ξᵢ of M, within a total budget t."
     yield stated(
         "margin.distance",
         *(words("signed distance"), distance),
@@ -63,8 +63,8 @@ def margin_argument(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     yield stated(
         "margin.norm",
         *(words("maximise"), inverse_norm, r"\Leftrightarrow", words("minimise"), symbols.objective[0]),
-        reason="By {margin.scale}, the widest margin has the shortest β. Squaring and halving move no minimum, "
-        "and make the derivative simple.",
+        reason="By {margin.scale}, the widest margin has the shortest β. Squaring and halving do not change "
+        "the solution, and they make the derivative simple.",
     )
     if not symbols.is_hard:
         yield stated(
@@ -89,12 +89,13 @@ def loss_argument(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     yield stated(
         "loss.constraints",
         *(SLACK, AT_LEAST, Term(symbols.shortfall, symbols.margin.amount), words("and"), SLACK, AT_LEAST, ZERO),
-        reason="Solved for ξᵢ, a point's constraints are two lower bounds. No other constraint holds ξᵢ.",
+        reason="Solved for ξᵢ, a point's constraints are two lower bounds. No other constraint contains ξᵢ.",
     )
     yield stated(
         "loss.least",
         *(SLACK, "=", Term(rf"\max(0,\, {symbols.shortfall})", SLACK.amount), "=", Term(hinge, SLACK.amount)),
-        reason=f"Slack costs, so the best ξᵢ is the larger bound of {{loss.constraints}}. That is the {loss_name}.",
+        reason=f"The objective grows with slack, so the best ξᵢ is the larger bound of {{loss.constraints}}. "
+        f"That is the {loss_name}.",
         working=workings.hinges,
     )
     yield stated(
@@ -113,6 +114,6 @@ def loss_argument(symbols: ProblemSymbols) -> Iterator[DerivationLine]:
     yield stated(
         "loss.penalty",
         *(words("minimise"), loss, "+", penalty, words("with"), factor, "=", inverse),
-        reason=f"Divide {{loss.unconstrained}} by C, which moves no minimum. This is the {loss_name} plus a penalty, "
-        "as in ridge regression. A large C is a weak penalty.",
+        reason=f"Divide {{loss.unconstrained}} by C, which does not change the solution. This is the {loss_name} "
+        "plus a penalty, as in ridge regression. A large C is a weak penalty.",
     )

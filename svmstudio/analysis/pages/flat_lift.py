@@ -110,14 +110,14 @@ def _explanation(problem: ShownProblem, space: MappedSpace) -> str:
     sentences = [f"The mapped space is {'a plane' if is_plane else 'a line'}, and this is all of it."]
     if is_plane and problem.data.p <= 2:
         sentences.append(
-            "The number line becomes the grey curve."
+            "The map takes the number line to the grey curve."
             if problem.data.p == 1
             else "The grey curves are the image of a grid."
         )
     if not problem.solution:
         sentences.append(problem.why_unsolved)
     elif problem.data.task == "regress":
-        sentences.append("Against it, the fit is a straight line.")
+        sentences.append("In the mapped coordinate, the fit is a straight line.")
     elif is_plane:
         sentences.append("Here f = 0 is a straight line.")
     else:

@@ -122,7 +122,7 @@ def explanation(gallery: Gallery) -> str:
     if not is_drawn_whole(data) and data.is_multiclass:
         parts.append("All show one projection, with the training errors crossed.")
     elif not is_drawn_whole(data):
-        parts.append("Across is each model's own f(x).")
+        parts.append("The horizontal axis is each model's f(x).")
     if scaling != "none":
         parts.append(f"{SCALING_PHRASES[scaling].capitalize()}.")
     if len(data) > MOST_DRAWN:

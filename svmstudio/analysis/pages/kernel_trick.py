@@ -41,7 +41,7 @@ def kernel_trick(data: Dataset, settings: Settings, rows: Indices) -> list[str]:
 
 def _implicit_map_lines(kernel: Kernel, pair: Matrix) -> list[str]:
     if kernel.is_linear:
-        return [*_coordinate_lines(pair), "The linear kernel has h(x) = x, so there is nothing to avoid."]
+        return [*_coordinate_lines(pair), "The linear kernel has h(x) = x, so K is the ordinary inner product."]
     if weights := kernel.polynomial_weights():
         return _polynomial_lines(weights, pair)
     if (found := polynomial_feature_map(kernel, pair.shape[1])) and found.coordinates:
@@ -78,8 +78,8 @@ def _series_lines(kernel: Kernel, pair: Matrix) -> list[str]:
             return []
         sums.append(f"{show(total, 6)} from {_count_text(monomial_count(p, range(degree + 1)))}")
     return [
-        f"⟨h(x), h(x′)⟩ sums endless monomials: {', '.join(sums)}.",
-        f"K gets there with {_counted(p, 'product')} and one exp.",
+        f"⟨h(x), h(x′)⟩ sums infinitely many monomials: {', '.join(sums)}.",
+        f"K gives that sum with {_counted(p, 'product')} and one exp.",
     ]
 
 

@@ -22,9 +22,9 @@ from svmstudio.project.view import Extent, View
 # Second differences of f below this part of f are rounding, and f is then linear.
 NEGLIGIBLE_CURVATURE = 1e-9
 _PLANE_MEANINGS = {
-    "classify": "The boundary is the plane's cut.",
-    "regress": "The fit is the plane height = target.",
-    "novelty": "The frontier is the plane's cut, and the points below the plane are novel.",
+    "classify": "The boundary is where the plane f = 0 cuts the surface.",
+    "regress": "On the plane, the predicted value equals the actual value.",
+    "novelty": "The frontier is where the plane f = 0 cuts the surface. Points below the plane are novel.",
 }
 
 Surface = Callable[[Vector, Vector], Matrix]
@@ -131,7 +131,9 @@ def _lift_to_f(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift
     solution = problem.solution
     if not solution:
         return replace(
-            flat, title="Height = f(x)", explanation=f"{problem.why_unsolved} So the points stay on the floor."
+            flat,
+            title="Height = f(x)",
+            explanation=f"{problem.why_unsolved} Without f, every point is drawn at height 0.",
         )
     function = solution.function
     regress = data.task == "regress"
@@ -148,11 +150,11 @@ def _lift_to_f(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -> Lift
 
     meaning = _PLANE_MEANINGS[data.task]
     if surface is None:
-        meaning += " The floor shows only some of the features; each height uses them all."
+        meaning += " The horizontal axes show only some features, but f uses them all."
     return replace(
         _raised(flat, solution.f, "f(x)"),
         title="Height = f(x), exact for any kernel",
-        explanation=f"Each point rises to f(x), its place along β in feature space. {meaning}",
+        explanation=f"Each point's height is its decision value f(x). {meaning}",
         plane=np.array([0, 1, -1, 0] if regress else [0, 0, 1, 0], dtype=np.float64),
         surface=surface,
     )
@@ -185,9 +187,7 @@ def _lift_to_quadric(problem: ShownProblem, flat: Lift, axes: tuple[int, int]) -
             "The height is the second-degree part of the fitted f, so f is exactly linear in these coordinates."
         )
     else:
-        explanation = (
-            f"{problem.why_unsolved} The height is the squared distance from the middle: can a plane separate these?"
-        )
+        explanation = f"{problem.why_unsolved} The height is the squared distance from the centre."
     return replace(
         _raised(flat, height(*flat.points[:, :2].T), "height"),
         title=f"Exact map: height = {_quadratic_text(terms, centre, flat.names)}",
@@ -288,7 +288,7 @@ def _projected_lift(problem: ShownProblem) -> Lift:
         points = (space.points - centre) @ _leading_directions(spread, 3)
         explanation = (
             f"{problem.why_unsolved} These are the directions in which the mapped points spread most. "
-            "Points that mingle here may lie apart in the others."
+            "Points that overlap here may be apart in other directions."
         )
         names = ("direction 1", "direction 2", "direction 3")
         return Lift(points, names, _floor_under(points), title, explanation.strip())
@@ -296,8 +296,8 @@ def _projected_lift(problem: ShownProblem) -> Lift:
     floor = (space.points - centre) @ _leading_directions(spread - np.outer(spread @ normal, normal), 2)
     points = np.column_stack([floor, space.points @ normal + space.intercept / length])
     explanation = (
-        "The height is each point's true distance from the hyperplane, along β. The floor has the two directions "
-        f"across β in which the points spread most, and the other {count - 3} cannot be seen."
+        "The height is each point's true distance from the hyperplane, along β. The horizontal axes are the two "
+        f"directions orthogonal to β in which the points spread most, and the other {count - 3} cannot be seen."
     )
     names = ("direction 1", "direction 2", "distance")
     return Lift(points, names, _floor_under(points), title, explanation, np.array([0, 0, length, 0]))

@@ -90,7 +90,11 @@ def score_line(name: str, candidate: Candidate, problem: ShownProblem) -> LineSc
     band = band_of(candidate, data)
     errors = len(band.wrong)
     if band.has_no_margin:
-        fault = "has no point to widen to" if data.test.all() else "runs through a point, so it has no margin"
+        fault = (
+            "has no training point to measure a margin from"
+            if data.test.all()
+            else "runs through a point, so it has no margin"
+        )
         return LineScore(name, errors, None if data.test.all() else 0.0, None, None, fault)
     shortfall = 1 - data.targets * band.f
     slack = np.where((shortfall > ON_MARGIN) & ~data.test, shortfall, 0.0)
@@ -100,7 +104,7 @@ def score_line(name: str, candidate: Candidate, problem: ShownProblem) -> LineSc
     fault = ""
     if cost_form.hard_margin and total:
         inside = int(np.count_nonzero(slack))
-        violation = f"misclassifies {_points(errors)}" if errors else f"has {_points(inside)} inside its band"
+        violation = f"misclassifies {_points(errors)}" if errors else f"has {_points(inside)} inside its margin"
         fault = f"{violation}, which a hard margin forbids"
     elif _is_constrained(cost_form) and total > cost_form.budget * (1 + SAME_SCORE):
         fault = f"uses {show(total)} of slack, more than the budget of {show(cost_form.budget)}"

@@ -69,7 +69,9 @@ def present_sentences(scores: PresentScores, notation: Notation) -> list[str]:
         errors = len(model.wrong)
         sentences.append(f"Misclassified {where}: {errors:,} of {counted(count, 'point')} ({errors / count:.1%}).")
     if (bound := scores.bound) is not None:
-        sentences.append(f"Its bound is the number of support vectors: {bound:,} of {count:,} ({bound / count:.1%}).")
+        sentences.append(
+            f"The leave-one-out bound is the number of support vectors: {bound:,} of {count:,} ({bound / count:.1%})."
+        )
     if model.validation.method == "loo":
         sentences.append(_refit_sentence(model))
     if model.squared_norm is not None and model.squared_radius is not None:
@@ -105,7 +107,7 @@ def present_table(scores: PresentScores) -> ReportTable:
             rows += [[f"Fold {number}", score_cell(score, value)] for number, value in enumerate(part.folds, 1)]
     rows.append(["Support vectors", model.support])
     if (bound := scores.bound) is not None:
-        for name, count in (("Leave-one-out error rate", len(model.wrong)), ("Its bound", bound)):
+        for name, count in (("Leave-one-out error rate", len(model.wrong)), ("Leave-one-out bound", bound)):
             rows.append([name, ShownNumber(count / model.scored_count, f"{count / model.scored_count:.1%}")])
     if model.squared_norm is not None and model.squared_radius is not None:
         rows += [["R²", model.squared_radius], ["R² × squared norm", model.squared_radius * model.squared_norm]]

@@ -49,7 +49,7 @@ class SolverStory:
     points: Sequence[Indices]
     """For each step, the number of the point of each variable in its working set."""
     final_error: float | None
-    """The KKT error at the end, if there is a solution."""
+    """The KKT violation at the end, if there is a solution."""
     outcome: str
     """Why there is none, if so."""
     smo: RuleRun | None = None
@@ -110,9 +110,9 @@ def _outcome(machine: Machine) -> str:
 def start_sentence(story: SolverStory) -> str:
     """Return what came before the steps, and how far it got."""
     if not story.starts:
-        return "It began at μ = 0. Each step improves a working set of multipliers, while the rest are held."
+        return "It began at μ = 0. Each step improves a working set of multipliers, while the rest stay fixed."
     reached = (
-        f"{_STARTS[start.method]} reached a KKT error of {show(start.violation, 2)} on {start.size:,} variables."
+        f"{_STARTS[start.method]} reached a KKT violation of {show(start.violation, 2)} on {start.size:,} variables."
         for start in {start.method: start for start in story.starts}.values()
     )
     return f"It began with a quick start. {' '.join(reached)}"
@@ -133,7 +133,7 @@ def steps_table(story: SolverStory) -> ReportTable:
             ShownNumber(gain, show(gain, 3) if gain else "rejected"),
         )
 
-    header = ("Step", "Working set", "QP", "Error before", "Rise in Lᴅ")
+    header = ("Step", "Working set", "QP", "Violation before", "Rise in Lᴅ")
     return ReportTable("The solver's steps", header, RowsOnDemand(len(story.entries), cells))
 
 

@@ -62,7 +62,7 @@ def repeat_sentence(repeated: int, total: int) -> str:
     if repeated == total:
         return "Every test row repeats a training row, so the score says nothing about new data."
     verb = "repeats a training row" if repeated == 1 else "repeat training rows"
-    return f"{repeated:,} of the {total:,} test rows {verb}, so the score may be too good."
+    return f"{repeated:,} of the {total:,} test rows {verb}, so the score may be optimistic."
 
 
 def repeat_warning(data: Dataset) -> str:
@@ -86,7 +86,7 @@ def validation_sentence(project: Project) -> str:
     if not validation.rows_of_set(project.data).any():
         return ""
     points = f"The points from {validation.source}" if validation.source else "The held-out points"
-    return f"{points} are the validation set, so a model that they chose scores a little too well on them."
+    return f"{points} are the validation set, so the score of a model that was tuned on them is optimistic."
 
 
 def shown_percent(project: Project) -> int:

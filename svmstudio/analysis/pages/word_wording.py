@@ -13,7 +13,7 @@ from svmstudio.core.metrics import is_predicted_positive
 from svmstudio.core.numbers import show, show_fixed
 from svmstudio.project.notation import Notation, in_notation
 
-_MISTAKES: dict[Task, str] = {"classify": "Mistakes", "regress": "Outside the tube", "novelty": "Novel"}
+_MISTAKES: dict[Task, str] = {"classify": "Misclassified", "regress": "Outside the tube", "novelty": "Novel"}
 _SHOWN_SHARES = 3
 _LONGEST_WORD = 24
 _SMALL_SHARE = 0.095
@@ -65,7 +65,11 @@ def sum_text(explained: ExplainedText, notation: Notation) -> str:
     terms = [f"{word[:_LONGEST_WORD]}\u00a0{signed(share)}" for word, share in shares[:_SHOWN_SHARES]]
     if explained.intercept is None:
         if explained.marks or not explained.text.strip():
-            return f"What f loses without a word: {', '.join(terms)}." if terms else "No word is in the vocabulary."
+            return (
+                f"How much f falls if a word is removed: {', '.join(terms)}."
+                if terms
+                else "No word is in the vocabulary."
+            )
         return f"With a kernel, texts of 1 to {MOST_WORDS_WITH_A_KERNEL:,} different words are coloured."
     intercept = f"{in_notation('β₀', notation)}\u00a0{signed(explained.intercept)}"
     if not terms:

@@ -177,4 +177,4 @@ class StepWriter(Generic[Number]):
         end = "L" if pair.best == pair.low else "H"
         if pair.top is None:
             return f"the better end, {end}" if pair.best != pair.j.mu else "neither end is better"
-        return f"the top, clipped to {end}" if pair.is_clipped else "the top lies in [L, H]: no clip"
+        return f"the maximum, clipped to {end}" if pair.is_clipped else "in [L, H], so not clipped"

@@ -25,7 +25,7 @@ class RuleRun:
     is_finished: bool
     """Whether the KKT conditions hold after these steps."""
     errors: Matrix
-    """Rows of a number of steps and the KKT error after them, thinned for a logarithmic axis."""
+    """Rows of a number of steps and the KKT violation after them, thinned for a logarithmic axis."""
 
     @property
     def steps_text(self) -> str:

@@ -34,7 +34,7 @@ def points_table(data: Dataset, solution: Solution, state: SmoState, notation: N
             ShownNumber(violation, f"✗ {show(violation, 3)}" if violation else "✓"),
         )
 
-    header = ("Point", "y", in_notation("μ", notation), "y·f", "KKT asks", "Violation")
+    header = ("Point", "y", in_notation("μ", notation), "y·f", "KKT requires", "Violation")
     return ReportTable("Multipliers and KKT conditions", header, RowsOnDemand(len(order), cells))
 
 

@@ -37,7 +37,7 @@ def hindrance(state: SmoState, picked: int) -> str:
     if not len(state.violators):
         return ""
     if not state.has_maximum:
-        return "No hard margin exists, so Lᴅ rises for ever. Use a cost C."
+        return "No hard margin exists, so Lᴅ has no maximum. Use a cost C."
     if step and step.kind == "picked":
         return _hindrance_of_pair(step)
     if picked == 2:
@@ -63,19 +63,19 @@ def advice(state: SmoState, picked: int) -> str:
 
 def violators_text(state: SmoState) -> str:
     count = len(state.violators)
-    return "1 point violates KKT." if count == 1 else f"{count:,} points violate KKT."
+    return "1 point violates its KKT condition." if count == 1 else f"{count:,} points violate the KKT conditions."
 
 
 def forces_note(*, is_drawn: bool) -> str:
     """Return what the sums mean. `is_drawn` says whether the canvas can show the forces as arrows."""
-    note = "Both cancel at every step, as Σμy = 0 and β = Σμyx."
+    note = "Forces and torques each sum to 0 at every step, as Σμy = 0 and β = Σμyx."
     return note if is_drawn else f"{note} The canvas draws them only for two features without scaling."
 
 
 def _hindrance_of_pair(step: ShownStep) -> str:
     pair = step.pair
     if pair.low == pair.high:
-        return "L = H: the box and Σμy = 0 leave this pair no room."
+        return "L = H: the bounds and Σμy = 0 let neither multiplier change."
     if pair.best is None:
         return "Lᴅ has no maximum along this pair."
-    return "" if step.can_improve else "This pair is already at its best. Pick another."
+    return "" if step.can_improve else "No step on this pair raises Lᴅ. Pick another."

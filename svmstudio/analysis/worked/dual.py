@@ -33,7 +33,7 @@ def matrices(problem: ExactProblem, numbers: NumberFormat) -> Iterator[SheetBloc
     settings = problem.settings
     x = point_letter(problem.settings)
     if x != "x" or settings.feature_map != "none":
-        yield paragraph(f"The kernel sees the points as ${x if settings.feature_map == 'none' else f'h({x})'}$:")
+        yield paragraph(f"The transformed points ${x if settings.feature_map == 'none' else f'h({x})'}$ are:")
         yield equations(
             *((f"Point {number}", fitted_point(problem.space, i, numbers)) for i, number in enumerate(problem.data.ids))
         )

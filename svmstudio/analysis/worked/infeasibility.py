@@ -23,7 +23,7 @@ def _overlap_proof(problem: ExactProblem, weights: list[Fraction]) -> Iterator[S
     rounded = "" if numbers.exact else " (rounded)"
     yield paragraph(
         "No hard margin exists, because the convex hulls of the two classes share a point"
-        f"{'' if problem.settings.is_plain_linear else ' in the space that is fitted'}. "
+        f"{'' if problem.settings.is_plain_linear else ' in the feature space'}. "
         f"These weights sum to 1 in each class, and both averages are that point{rounded}:"
     )
     yield equations(*(class_average(problem, weights, sign, numbers) for sign in (1, -1)))

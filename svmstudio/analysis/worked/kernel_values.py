@@ -34,7 +34,7 @@ def values_answer(problem: ExactProblem) -> WorkedAnswer:
 
     def blocks() -> Iterator[SheetBlock]:
         seen = (f"point {problem.data.ids[k]} as ${fitted_point(problem.space, k, numbers)}$" for k in (i, j))
-        yield paragraph(f"The kernel sees {' and '.join(seen)}.")
+        yield paragraph(f"The kernel takes {' and '.join(seen)}.")
         ids = problem.data.ids
         rows = (
             kernel_working(problem.space, a, b, name, f"Points {ids[a]} and {ids[b]}", numbers)

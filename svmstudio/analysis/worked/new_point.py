@@ -99,7 +99,7 @@ def _working_of_f(
     support = [i for i, a in enumerate(found.coefficients) if a]
     coefficient = "μ_{i}y_{i}" if problem.data.task == "classify" else "a_{i}"
     if not problem.settings.is_in_own_units and (problem.settings.kernel.is_linear or any(space.centre)):
-        yield paragraph(f"The kernel sees the new point as ${fitted_point(space, new, numbers)}$.")
+        yield paragraph(f"After scaling or mapping, the new point is ${fitted_point(space, new, numbers)}$.")
     if problem.settings.kernel.is_linear:
         weights = list(map(numbers.surd, found.fitted_weights))
         point = fitted_symbol(problem.settings)

@@ -219,7 +219,9 @@ def _width(working: WorkedSolution) -> Iterator[SheetBlock]:
         rows.append(("", f"‖β‖ = {numbers.with_decimal(Surd.root(found.norm_squared))}"))
     yield equations(*rows)
     if not settings.is_in_own_units:
-        yield paragraph("These lengths belong to the space that was fitted. They cannot be measured on the figure.")
+        yield paragraph(
+            "These lengths are in the feature space, after any scaling. They cannot be measured on the figure."
+        )
 
 
 def _point_table(found: ExactMultipliers, numbers: NumberFormat) -> Iterator[SheetBlock]:
@@ -266,7 +268,7 @@ def _state_of(found: ExactMultipliers, j: int, gap: Fraction, f: Fraction) -> st
     if found.per_point[constraint.point]:
         kind = "bound support vector" if found.mu[j] == problem.bounds.upper[j] else "support vector"
         return f"{kind}, {position}"
-    return f"{position}, not needed" if gap == 0 else position
+    return f"{position}, not a support vector" if gap == 0 else position
 
 
 def margin_gaps(found: ExactMultipliers) -> list[Fraction]:

@@ -81,7 +81,7 @@ def _steps(
     rounded = "" if numbers.exact else " Each number is rounded from the unrounded one."
     yield paragraph(
         "A step changes two multipliers so that $∑μ_{k}y_{k}$ stays $0$, which confines $μ_{j}$ to $[L, H]$. There "
-        "$L_{D}$ is a parabola with the second derivative $−η$: go to its top, and clip that to $[L, H]$. "
+        "$L_{D}$ is a parabola with the second derivative $−η$: find its maximum, and clip that to $[L, H]$. "
         f"The errors $E$ leave out $β₀$, which cancels in $E_{{i}} − E_{{j}}$.{ridge}{rounded}"
     )
     for number, (before, pair) in enumerate(zip(states, pairs, strict=False), 1):
@@ -101,14 +101,14 @@ def _steps(
 
 def _how_chosen(pair: SmoPair[Fraction]) -> str:
     if pair.low == pair.high:
-        return "Since $L = H$, the pair has no room to move."
+        return "Since $L = H$, neither multiplier can change."
     if pair.top is None and pair.best == pair.j.mu:
-        return "With $η ≤ 0$ the parabola has no top, and neither end of $[L, H]$ raises $L_{D}$, so nothing moves."
+        return "With $η ≤ 0$ the parabola has no single maximum. Neither end of $[L, H]$ raises $L_{D}$, so $μ$ stays."
     if pair.top is None:
-        return "With $η ≤ 0$ the parabola has no top, so the better end of $[L, H]$ is taken."
+        return "With $η ≤ 0$ the parabola has no single maximum, so the better end of $[L, H]$ is taken."
     if pair.is_clipped:
-        return f"The top lies outside $[L, H]$, so it is clipped to ${'L' if pair.best == pair.low else 'H'}$."
-    return "The top lies in $[L, H]$, so it is not clipped."
+        return f"The maximum lies outside $[L, H]$, so it is clipped to ${'L' if pair.best == pair.low else 'H'}$."
+    return "The maximum lies in $[L, H]$, so it is not clipped."
 
 
 def _plain(value: Fraction, numbers: NumberFormat) -> str:

@@ -81,7 +81,7 @@ class SVC(SupportVectorClassifier):
 
 
 class NuSVC(SupportVectorClassifier):
-    """Support vector classification in which ν bounds the share of margin errors, solved to a KKT error of 1e-8.
+    """Support vector classification in which ν bounds the share of margin errors, solved to a KKT violation of 1e-8.
 
     It has the parameters and the fitted attributes of `sklearn.svm.NuSVC`, and the further kernels, attributes and
     `warm_start` of `svmstudio.SVC`. A ν that gives no boundary raises a ValueError with the range that does.

@@ -16,7 +16,7 @@ from svmstudio.core.metrics import predicted_signs
 
 
 class OneClassSVM(OutlierMixin, SupportVectorEstimator):  # type: ignore[misc]
-    """Novelty detection in which at most a share ν of the training rows are novel, solved to a KKT error of 1e-8.
+    """Novelty detection in which at most a share ν of the training rows are novel, solved to a KKT violation of 1e-8.
 
     It has the parameters and the fitted attributes of `sklearn.svm.OneClassSVM`, and the further kernels, attributes
     and `warm_start` of `svmstudio.SVC`.

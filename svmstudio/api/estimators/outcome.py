@@ -46,7 +46,7 @@ def _cause(machine: Machine, max_iter: int) -> str:
     if machine.verdict is not Verdict.PREVIEW:
         return verdict_sentence(machine)
     solution = machine.solution
-    reached = f"at a KKT error of {show(solution.violation, 2)}" if solution else "before there was a model"
+    reached = f"at a KKT violation of {show(solution.violation, 2)}" if solution else "before there was a model"
     return f"Solver terminated early (max_iter={max_iter}), {reached}."
 
 

@@ -218,7 +218,7 @@ def _correct_at_another_scale(scales: Interval, problem: ExactProblem, function:
     factor = _inverse_text(scales)
     if problem.data.task != "classify":
         reason = f"A regression’s f is a prediction, so its scale matters. Multiply β and β₀ by {factor}."
-        return Judgement(False, "The scale is off", reason, None, function)
+        return Judgement(False, "The scale is wrong", reason, None, function)
     reason = (
         f"Any nonzero multiple of β and β₀ gives the same boundary. Multiply yours by {factor} for the canonical "
         "scale, at which the margins are f = ±1, the width is 2/‖β‖, and β = Σμyx."

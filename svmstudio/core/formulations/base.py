@@ -42,7 +42,7 @@ COST = Parameter(
     symbol="C",
     tex="C",
     title=TRADE_OFF_TITLES["cost"],
-    meaning="How slack is traded against the margin's width. A large cost C punishes every violation; "
+    meaning="The cost of slack. A large C penalises margin violations heavily; "
     "a small one accepts them for a wider margin.",
     rule="C must be a positive number.",
     slider=SliderRange(1e-3, 1e4),
@@ -54,7 +54,7 @@ SLACK_EXPONENT = Parameter(
     symbol="k",
     tex="k",
     title="Slack exponent k",
-    meaning="Slack is paid for as C·ξᵏ. With k > 1, large violations cost far more than small ones.",
+    meaning="Each point's slack costs C·ξᵏ. With k > 1, large violations cost far more than small ones.",
     rule="The slack exponent k must be a number, 1 or greater.",
     slider=SliderRange(1, 4, 0.1),
     lowest=1,

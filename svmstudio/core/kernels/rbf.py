@@ -30,7 +30,7 @@ WIDTH = replace(
     symbol="σ",
     tex=r"\sigma",
     title="Width σ",
-    meaning="The bell's standard deviation: γ = 1/(2σ²).",
+    meaning="The Gaussian's standard deviation: γ = 1/(2σ²).",
     rule="σ must be a positive number.",
 )
 

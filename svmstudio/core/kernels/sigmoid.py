@@ -58,7 +58,7 @@ class Sigmoid(SaturatingKernel):
     adjective = "sigmoid"
     expression = tanh(Symbol(GAMMA) * DOT + Symbol(OFFSET))
     sklearn_name = "sigmoid"
-    spelling_note = f"{LOGISTIC_SPELLING}. It gives this model at twice the cost"
+    spelling_note = f"{LOGISTIC_SPELLING}. It gives this model if C is doubled"
     spellings = logistic_constants(2)
 
     def of_measures(self, measures: Measures) -> Matrix:

@@ -78,7 +78,11 @@ def _random_pair(candidates: PairCandidates) -> tuple[int, int]:
 
 RULES: dict[PairRule, RuleEntry] = {
     "worst": RuleEntry("Worst pair", "The pair that violates the KKT conditions most.", _worst_pair),
-    "gain": RuleEntry("Greatest gain", "A worst violator and its best partner, as in LIBSVM.", _greatest_gain),
+    "gain": RuleEntry(
+        "Greatest gain",
+        "A worst violator, with the point that promises the largest rise in the dual, as in LIBSVM.",
+        _greatest_gain,
+    ),
     "in_turn": RuleEntry("Each in turn", "The next violator by number, with the largest |Eᵢ − Eⱼ|.", _in_turn),
     "random": RuleEntry("Random pair", "Any pair that violates the KKT conditions.", _random_pair),
 }

@@ -58,7 +58,10 @@ def read_label(table: DataTable, choices: ColumnChoices) -> LabelReading:
         return _all_classes(table, label, choices)
     y, class_names = _two_classes(table, label, choices)
     negative, positive = map(quoted, class_names)
-    return LabelReading(y, class_names, (f"The label is {quoted(label.name)}: {positive} is +1 and {negative} is −1.",))
+    meaning = (
+        ", with the classes +1 and −1" if class_names == SIGN_NAMES else f": {positive} is +1 and {negative} is −1"
+    )
+    return LabelReading(y, class_names, (f"The label is {quoted(label.name)}{meaning}.",))
 
 
 def _two_classes(table: DataTable, label: DataColumn, choices: ColumnChoices) -> tuple[Vector, tuple[str, str]]:

@@ -128,7 +128,7 @@ def preview(table: DataTable, options: ImportOptions) -> tuple[ImportPreview, Da
     except DataError as error:
         return replace(summary, problem=without_option_hints(str(error))), None
     hints = (
-        ("To split the target into two classes instead, choose the task Classify.",)
+        ("To split the target into two classes instead, choose the task Classification.",)
         if choices.task == "regress"
         else ()
     )

@@ -1,4 +1,4 @@
-"""The handles of the user's own lines: one at each end to turn it, one to slide it, and one to set its band."""
+"""The handles of the user's own lines: one at each end to turn it, one to slide it, and one to set its margin."""
 
 import contextlib
 
@@ -123,7 +123,7 @@ class DragLine(Gesture):
             self.session.preview(with_line(project, self._index, line))
 
     def release(self) -> None:
-        self.session.commit(self.session.project, "Set the line's band" if self._handle == EDGE else "Move line")
+        self.session.commit(self.session.project, "Set the line's margin" if self._handle == EDGE else "Move line")
 
     def _through(self, project: Project, ends: Matrix) -> Candidate:
         """Return the line through the ends. One whose band was set keeps that band's width."""

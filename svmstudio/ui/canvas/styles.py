@@ -10,10 +10,9 @@ from svmstudio.analysis.class_wording import RULE_TITLES, machine_title
 from svmstudio.analysis.field import BAND_STEPS, TONES
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.projection import Layout, is_slice
-from svmstudio.analysis.wording import bound_symbol, class_title, model_summary
+from svmstudio.analysis.wording import class_title, model_summary
 from svmstudio.core.findings import State
 from svmstudio.core.formulations.nu_svc import NuClassification
-from svmstudio.project.notation import in_notation
 from svmstudio.ui.canvas import probability_layers
 from svmstudio.ui.canvas.novelty_layers import novelty_keys
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
@@ -128,9 +127,9 @@ def header_of(frame: Frame, theme: Theme, *, is_exported: bool = False) -> Chart
     elif "support" in view.layers:
         capped = cost_form.slack_exponent == 1 and not cost_form.hard_margin
         if cost_form.hard_margin or capped:
-            keys.append(LegendKey("support vector", ring(theme, State.FREE, 14)))
+            keys.append(LegendKey("free support vector" if capped else "support vector", ring(theme, State.FREE, 14)))
         if not cost_form.hard_margin:
-            bound = in_notation(f"one at μ = {bound_symbol(data)}", view.notation) if capped else "support vector"
+            bound = "bound support vector" if capped else "support vector"
             keys.append(LegendKey(bound, ring(theme, State.BOUND, 14)))
             if data.task == "classify" and point_size(len(data)) >= LEAST_CROSSED:
                 error = "error at f = 0" if project.threshold else "error"
@@ -167,7 +166,9 @@ def _vote_keys(frame: Frame, theme: Theme) -> list[LegendKey]:
     """Return the keys of the whole model's errors and undecided places."""
     keys = [LegendKey("misclassified", error_marker(theme, 10))]
     if frame.layout.shows_features and "field" in frame.project.view.layers:
-        cause = "the votes are tied" if frame.drawn_settings.multiclass == "ovo" else "claimed by none or by several"
+        cause = (
+            "the votes are tied" if frame.drawn_settings.multiclass == "ovo" else "f ≥ 0 in no machine or in several"
+        )
         keys.append(LegendKey(f"undecided: {cause}", Marker("hatching", 13, stroke=hatch_stroke(theme))))
     return keys
 

@@ -75,7 +75,7 @@ class FaultHandler(QObject):
             about_work = NOT_RESCUED
         if self._showing:
             return
-        text = f"Something went wrong inside SVM Studio.\n\n{about_work} You can carry on.{about_log}"
+        text = f"Something went wrong inside SVM Studio.\n\n{about_work} You can continue.{about_log}"
         box = plain_message_box(self._window, QMessageBox.Icon.Critical, "Unexpected error", text)
         box.setDetailedText(details)
         copy = box.addButton("&Copy details and close", QMessageBox.ButtonRole.ActionRole)

@@ -19,20 +19,20 @@ Entries = Iterable[tuple[str, str]]
 GLOSSARY: dict[str, Entries] = {
     "The boundary": (
         ("f(x)", "β₀ + xᵀβ, or β₀ + Σμᵢyᵢ K(x, xᵢ). The class is +1 where f ≥ 0."),
-        ("β, β₀", "The weights, which point across the boundary, and the intercept."),
-        ("Scaled β", "The weight of a scaled feature. The Weights view compares these, as they have no unit."),
+        ("β, β₀", "The weight vector, which is normal to the boundary, and the intercept."),
+        ("Scaled β", "The weight of a scaled feature. It does not depend on the feature's unit."),
         ("Hyperplane", "Where a linear f is 0: a line in the plane, a plane in space."),
         ("Signed distance", "f(x)/‖β‖, positive on the side of class +1."),
         ("H₊₁, H₋₁", "Where f = +1 and f = −1. The margin lies between them."),
-        ("Width", "2/‖β‖, from H₋₁ to H₊₁. The half-width is M = 1/‖β‖."),
-        ("y·f", "A point's margin: 1 on its own H, negative on the wrong side."),
-        ("Convex hull", "The least convex shape round a class. A hard margin is as wide as the gap between the two."),
+        ("Margin width", "2/‖β‖, from H₋₁ to H₊₁. The half-width is M = 1/‖β‖."),
+        ("y·f", "The functional margin: 1 on the edge of the margin, negative if misclassified."),
+        ("Convex hull", "The smallest convex set that holds a class. The hard margin spans the gap between two."),
     ),
     "The problem": (
         ("Hard margin", "Minimise ½‖β‖² with y·f ≥ 1 for every point."),
-        ("Slack ξ", "max(0, 1 − y·f): how far a point falls short of its H."),
+        ("Slack ξ", "max(0, 1 − y·f): by how much a point violates the margin."),
         ("Soft margin", "Minimise ½‖β‖² + C Σξᵏ. Usually the exponent k is 1."),
-        ("Cost C", "The price of slack. C = ∞ is the hard margin."),
+        ("Cost C", "The weight of slack in the objective. C = ∞ is the hard margin."),
         ("Budget t", "The widest margin with Σξ ≤ t: another way to choose C."),
         ("Hinge loss", "ξ as a loss. Σ hinge + λ‖β‖² is the same problem, with C = 1/(2λ)."),
         ("Tube ε", "In regression, errors up to ε cost nothing."),
@@ -45,19 +45,21 @@ GLOSSARY: dict[str, Entries] = {
         ("Frontier", "Where that f is 0. A point is novel where f < 0."),
     ),
     "The solution": (
-        ("Multiplier μ", "How hard a point pushes on the margin, from 0 to C."),
+        ("Lagrange multiplier μ", "The dual variable of a point's constraint, from 0 to C."),
         ("Dual", "Maximise Σμ − ½μᵀHμ with Σμy = 0, where Hᵢⱼ = yᵢyⱼK(xᵢ, xⱼ)."),
-        ("Support vector", "A point with μ > 0. It is free if μ < C, and then lies on its H."),
+        ("Support vector", "A point with μ > 0. Only these points count in f."),
+        ("Free, bound", "A free support vector has μ < C and y·f = 1. A bound one has μ = C and y·f ≤ 1."),
         ("KKT conditions", "What the optimum must satisfy: above all, μ = 0 where y·f > 1, and μ = C where ξ > 0."),
         ("Duality gap", "The primal objective minus the dual. It is 0 at the optimum."),
         ("Optimal", "The KKT conditions were checked, and hold."),
-        ("Stationary", "They hold, but the kernel is indefinite, so they prove no optimum."),
+        ("Stationary", "They hold, but K is indefinite (not positive semi-definite), so a better μ may exist."),
+        ("Machine", "One two-class SVM. A model of three or more classes combines several."),
     ),
     "Solving by hand": (
         ("SMO", "Sequential minimal optimisation: raise the dual Lᴅ by moving two multipliers at a time."),
         ("Error E", "f − y at a point. It is written without β₀, which cancels in a step."),
         ("Curvature η", "Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ. The best μⱼ is μⱼ + yⱼ(Eᵢ − Eⱼ)/η, clipped to [L, H]."),
-        ("L and H", "The least and the greatest μⱼ that keep the pair in its box, with Σμy = 0."),
+        ("L and H", "The least and the greatest μⱼ that keep both multipliers within their bounds, with Σμy = 0."),
         ("Unfinished", "The state after your steps of SMO. It is not the solution."),
         ("Working set", "The multipliers that one step of a solver changes."),
     ),
@@ -69,18 +71,19 @@ GLOSSARY: dict[str, Entries] = {
 }
 # In the glossary's last section, an entry for each kernel stands between these two lists.
 KERNEL_TERMS: Entries = (
-    ("Feature map h", "New coordinates in which to be linear. Type your own, such as x1, x1^2."),
+    ("Feature map h", "New coordinates, in which the model is linear. Type your own, such as x1, x1^2."),
     ("Kernel K", "⟨h(x), h(x′)⟩, found without working out h. Type your own, such as (1 + x·z)^2."),
     ("Mercer's condition", "K is valid if its matrix has no negative eigenvalue on any points."),
 )
 TESTING_TERMS: Entries = (
-    ("Scaling", "Putting the features on one scale, so that none swamps the rest."),
+    ("Scaling", "Putting the features on one scale, so that none dominates the others."),
     ("Label", "The column to predict. Edit ▸ Prepare data changes it, or splits numbers in two."),
-    ("Test points", "Held out from the fit, to show how it does on new data."),
-    ("Overfitting", "Following the training points' noise, at a cost on new ones."),
+    ("Test points", "Points left out of training, to estimate the error on new data."),
+    ("Overfitting", "Fitting the noise: a low training error, but a high test error."),
+    ("Underfitting", "A model too simple for the data: both errors are high."),
     ("Cross-validation", "Holding out each fold of the training points in turn."),
     ("Leave-one-out", "Cross-validation in which each point is a fold."),
-    ("Validation set", "Points that choose among models, and are not fitted."),
+    ("Validation set", "Points left out of training, and used to choose among models."),
 )
 GESTURES: Entries = (
     ("Click", "Add a point, or select one"),
@@ -139,7 +142,7 @@ def _kernel_definition(kernel: type[Kernel]) -> str:
     if titles:
         text += ", with " + " and ".join(title[0].lower() + title[1:] for title in titles)
     if kernel.is_local and kernel.parameter(GAMMA.name):
-        text += ". The larger γ, the shorter a point's reach"
+        text += ". The larger γ, the faster K falls with distance"
     return f"{text}."
 
 

@@ -38,7 +38,7 @@ ENCODINGS = {
     "cp1254": "Turkish", "cp1255": "Hebrew", "cp1256": "Arabic", "cp1257": "Baltic", "cp874": "Thai",
     "gb18030": "Chinese, simplified", "cp950": "Chinese, traditional", "cp932": "Japanese", "cp949": "Korean",
 }  # fmt: skip
-_TASKS: dict[Task, str] = {"classify": "Classify", "regress": "Regress", "novelty": "Detect novelty"}
+_TASKS: dict[Task, str] = {"classify": "Classification", "regress": "Regression", "novelty": "Novelty detection"}
 _OTHER_FILE = "Labels from another file…"
 _DECIMAL_MARKS: dict[DecimalMark | None, str] = {None: "Detect", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 _MISSING_VALUE_POLICIES: dict[MissingValuePolicy, str] = {"skip": "Skip those rows", "fill": "Fill with the median"}
@@ -192,7 +192,7 @@ class ImportDialog(QDialog):
             "Decimal mark",
             _DECIMAL_MARKS.items(),
             lambda mark: self._change_reading(decimal=mark),
-            "Settles what 1,234 means",
+            "Decides whether the comma in 1,234 is a decimal mark",
         )
         self.task = Choice("Task", _TASKS.items(), self._choose_task, "Predict a class or a number, or find outliers")
         self.label = Choice[int | None]("Label", (), self._choose_label, "The column to predict")

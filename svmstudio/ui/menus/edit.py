@@ -126,7 +126,7 @@ def _add_tools(window: Window) -> None:
             icon="rhombus",
             colour="accent",
             short="Probe",
-            tip="An unlabelled point that shows f(x), and each support vector's share of it",
+            tip="An unlabelled point that shows f(x), and each support vector's term of it",
             checked=lambda: session.project.view.probe,
         ),
     )

@@ -25,9 +25,9 @@ from svmstudio.worker import jobs
 
 FIRST_EXAMPLE = "separable"
 REAL_DATA_MENU = "Examples/Real data"
-NUMBER_LINE_HINT = "Click points onto the line. If no threshold separates them, choose Map ▸ Your own."
+NUMBER_LINE_HINT = "Click points onto the line. If no threshold separates them, use a feature map: Map ▸ Your own."
 FOUR_POINT_XOR = "XOR in four points"
-FOUR_POINT_XOR_HINT = "Small enough for a blackboard. Solve it in two steps under Solve by hand ▸ Solve it yourself."
+FOUR_POINT_XOR_HINT = "Small enough to solve by hand. Take two steps of SMO under Solve by hand ▸ Solve it yourself."
 TASK_SUFFIXES = {"classify": "", "regress": " (regression)", "novelty": " (novelty detection)"}
 EXTRA_LAYERS: dict[str, set[Layer]] = {
     "separable": {"width"},
@@ -113,7 +113,7 @@ def install(window: Window) -> None:
             partial(begin, blank_novelty),
             "File",
             40,
-            tip="Click one cloud of points, and see the frontier round it",
+            tip="Add unlabelled points, and see the frontier that encloses them",
         ),
         Command(
             "example_four_point_xor",

@@ -97,7 +97,7 @@ def _add_view(window: Window) -> None:
             keys=("K",),
             icon="pin-outline",
             short="Pin",
-            tip="Keep this boundary on the canvas, to compare the next with",
+            tip="Keep this boundary on the canvas, to compare it with the next one",
             checked=lambda: session.project.view.pinned,
             enabled=lambda: session.project.view.pinned or has_boundary(),
         ),

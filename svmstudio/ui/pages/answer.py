@@ -152,7 +152,7 @@ class AnswerPage(Page):
             kinds["hyperplane"] = "The weights β and β₀"
         if project.data.task == "classify":
             kinds["width"] = "The margin’s width" + (
-                "" if project.settings.is_in_own_units else ", in the fitted space"
+                "" if project.settings.is_in_own_units else ", after scaling or mapping"
             )
         chosen = chosen if chosen in kinds else "multipliers"
         self.kind.set_options((kind, self.session.say(text)) for kind, text in kinds.items())

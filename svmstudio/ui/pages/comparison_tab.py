@@ -22,7 +22,7 @@ from svmstudio.ui.widgets import Choice, button, label, tooltip
 
 # From this width, in units of the text size, the ROC chart stands beside the table.
 SIDE_BY_SIDE = 62
-FIRST_HINT = "Keep this model, then change the settings to compare the next with it."
+FIRST_HINT = "Keep this model, then change the settings and compare the two."
 
 
 class ComparisonTab(ValidatedStudy[Comparison]):
@@ -32,7 +32,7 @@ class ComparisonTab(ValidatedStudy[Comparison]):
         """The latest result and its project. Its finished models are not fitted again while only the list changes."""
         self._chosen_part: Part | None = None
         self.keep_button = button("Keep this model", "Add the model on the canvas to the table.", self._keep_present)
-        self.add_button = _menu_button("Add", "Add a classifier that is no SVM.")
+        self.add_button = _menu_button("Add", "Add a classifier that is not an SVM.")
         self.rival_actions = {
             method: self.add_button.menu().addAction(title, partial(keep_model, session, Recipe(method)))
             for method, title in RIVAL_TITLES.items()

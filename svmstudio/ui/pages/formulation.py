@@ -118,15 +118,15 @@ class FormulationPage(Page):
             text = "No ‖β‖: the kernel is indefinite"
         elif problem.data.task == "regress":
             text = f"‖β‖ = {show(solution.norm)}"
-            tip = "How steep the fit is in the space that was fitted."
+            tip = "How steep the fit is in the feature space, after any scaling."
         elif problem.data.task == "novelty":
             text = f"ρ = {show(rho_of(solution))}, ‖β‖ = {show(solution.norm)}"
-            tip = "In the space that was fitted, the frontier is a plane that lies ρ/‖β‖ from the origin."
+            tip = "In the feature space, the frontier is a hyperplane that lies ρ/‖β‖ from the origin."
         elif settings.is_in_own_units:
             text = f"Half-width M = {show(1 / solution.norm)}" if solution.norm else "No margin: β = 0"
         else:
             text = f"Half-width in feature space M = {show(1 / solution.norm)}" if solution.norm else "No margin: β = 0"
-            tip += " It is measured in the space that was fitted, not on the axes."
+            tip += " It is measured in the feature space, after any scaling, and not on the axes."
         if is_updating(self.session):
             text += f"  {UPDATING}"
         self.margin.setText(self.session.say(text))

@@ -10,7 +10,7 @@ from svmstudio.ui.session import Session
 class GalleryPage(TabbedPage):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         tabs: Tabs = {
-            "presets": ("Presets", "Ten usual models on these points.", PresetsTab),
+            "presets": ("Presets", "Ten common models on these points.", PresetsTab),
             "compare": ("Compare", "Your own models, in one table and on one ROC chart.", ComparisonTab),
         }
         super().__init__(session, canvas, tabs)

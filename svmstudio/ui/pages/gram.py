@@ -18,7 +18,7 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, label
 
 MATRICES = [(False, "K = K(xᵢ, xⱼ)"), (True, "H = yᵢyⱼK(xᵢ, xⱼ)")]
-TIP = "K says how alike each two training points are. H, the dual's matrix, is K with the sign of their labels."
+TIP = "K holds the kernel's value for each pair of training points. The dual's matrix H has Hᵢⱼ = yᵢyⱼKᵢⱼ."
 SHARE_TIP = "Select one support vector, and the canvas is shaded by its term of f alone."
 PROMPT = "Click a cell, or select two points, to compare K(x, x′) with the inner product ⟨h(x), h(x′)⟩."
 NO_POINTS = "Add points, and each gets a row and a column here."
@@ -31,7 +31,7 @@ class GramPage(Page):
         self._job: PageJob[KernelMatrix] = PageJob(self)
         self.choice = Choice("Matrix", MATRICES, self._choose, TIP)
         self.choice.setMinimumContentsLength(12)
-        self.share = LayerBox(session, "share", "A point's share of f", SHARE_TIP)
+        self.share = LayerBox(session, "share", "A point's term of f", SHARE_TIP)
         self.chart = GramChart(session)
         self.trick = label(wrap=True)
         self.chart.setMinimumHeight(280)

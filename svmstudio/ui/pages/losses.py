@@ -12,9 +12,9 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label
 
 PLACES_AND_REMARKS = {
-    "classify": ("y·f", "The hinge is 0 beyond y·f = 1, so the fit ignores those points."),
-    "regress": ("y − f", "Points inside the tube cost nothing, so the fit does not need them."),
-    "novelty": ("f", "Points inside the frontier cost nothing, so the fit does not need them."),
+    "classify": ("y·f", "The hinge is 0 beyond y·f = 1, so those points are not support vectors."),
+    "regress": ("y − f", "Points inside the tube cost nothing, so they are not support vectors."),
+    "novelty": ("f", "Points inside the frontier cost nothing, so they are not support vectors."),
 }
 
 

@@ -53,7 +53,7 @@ def _stroke(theme: Theme, index: int, name: str) -> Stroke:
 
 class LossChart(SessionChart):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "The losses, with the training points on the model's own", axes=True)
+        super().__init__(session, "The loss functions, with the training points marked on the model's loss", axes=True)
         self.up.limits = NOT_NEGATIVE
         self._problem = session.frame.binary.problem
         self.points: Matrix = np.empty((0, 2))
@@ -136,7 +136,9 @@ class SplitChart(SessionChart):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "The objective, split into loss and penalty")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setToolTip(tooltip("The loss is the price of the points' slack. The penalty is the price of a steep f."))
+        self.setToolTip(
+            tooltip("The loss comes from the points' slack. The penalty on ‖β‖² is the regularisation term.")
+        )
         self.split: losses.ObjectiveSplit | None = None
         self._message = ""
 
@@ -144,7 +146,7 @@ class SplitChart(SessionChart):
         self.split = losses.split_objective(problem)
         theme = self.theme
         say = self.session.say
-        self._message = problem.why_unsolved or say("This kernel is indefinite here, so there is no ‖β‖² to split off.")
+        self._message = problem.why_unsolved or say("This kernel is indefinite here, so ‖β‖² is not defined.")
         header = ChartHeader("Objective = loss + penalty")
         if split := self.split:
             keys = (

@@ -27,7 +27,7 @@ MOST_LINES = 2
 NEW_LINE_ENDS = (((0.42, 0.0), (0.62, 1.0)), ((0.62, 0.0), (0.3, 1.0)))
 HANDLES_HINT = (
     "With the Point or Select tool, drag a round handle to turn a line, the hollow diamond to slide it, "
-    "and the solid one to set its band."
+    "and the solid one to set its margin."
 )
 INVITATION = "Which line would you draw between the classes? Add one and drag it, or type its β and β₀."
 DOES_NOT_APPLY = (
@@ -52,7 +52,9 @@ class OwnLinePage(Page):
         methods = QGridLayout(self._other_methods)
         methods.setContentsMargins(0, 0, 0, 0)
         methods.addWidget(label("Other methods' lines", "heading"), 0, 0, 1, 2)
-        methods.addWidget(LayerBox(session, "logistic", "Logistic regression", "Every point pulls on its line."), 1, 0)
+        methods.addWidget(
+            LayerBox(session, "logistic", "Logistic regression", "Its line depends on every point."), 1, 0
+        )
         tip = "Linear discriminant analysis: its line comes from the classes' means and spread."
         methods.addWidget(LayerBox(session, "lda", "LDA", tip), 1, 1)
         remark = "Move a point that is far from the boundary: these lines move, while the SVM stays still."

@@ -26,8 +26,8 @@ class LineRow(QWidget):
         self.weights = TextEntry(f"Weights of line {name}", self._enter_weights, "The two weights, such as 1 -2.")
         self.intercept = NumberEntry(f"Intercept of line {name}", self._enter_intercept, "The constant term of f.")
         self.widened = QCheckBox("Widen")
-        self.widened.setAccessibleName(f"Widen the band of line {name} to the nearest point")
-        self.widened.setToolTip(tooltip("Scale the line so that its band just reaches the nearest point."))
+        self.widened.setAccessibleName(f"Widen the margin of line {name} to the nearest point")
+        self.widened.setToolTip(tooltip("Scale the line so that its margin just reaches the nearest point."))
         self.widened.clicked.connect(self._widen)
         self.remove = QToolButton()
         self.remove.setText("✕")
@@ -72,7 +72,7 @@ class LineRow(QWidget):
         first, second = parse_list(text, 2)
         line = self._scaled_line()
         if not (first or second):
-            raise SettingError(self._session.say("β = 0 is no line. Make one of the two numbers other than 0."))
+            raise SettingError(self._session.say("β = 0 does not define a line. At least one weight must not be 0."))
         self._set(Candidate((first, second), line.intercept if line else 0.0, widened=False), "Type line")
 
     def _enter_intercept(self, value: float) -> None:
@@ -81,7 +81,7 @@ class LineRow(QWidget):
 
     def _widen(self, widened: bool) -> None:
         if line := self._scaled_line():
-            self._set(replace(line, widened=widened), "Set the line's band")
+            self._set(replace(line, widened=widened), "Set the line's margin")
 
     def _set(self, line: Candidate | None, text: str) -> None:
         self._session.commit(with_line(self._session.project, self._index, line), text)

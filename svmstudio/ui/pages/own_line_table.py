@@ -19,7 +19,7 @@ from svmstudio.ui.widgets import tooltip
 ROW = 1.75
 """A row's height, in units of the text size."""
 TIP = (
-    "The width runs across the whole band, from f = −1 to f = +1. Errors are misclassified training points. "
+    "The width is that of the whole margin, from f = −1 to f = +1. Errors are misclassified training points. "
     "A point's slack ξ is how far its y·f falls short of 1. The SVM makes the objective as small as it can be."
 )
 
@@ -79,4 +79,4 @@ class ScoreTable(SessionChart):
 
 def _figures(score: LineScore) -> list[ReportCell]:
     errors = ShownNumber(score.errors, f"{score.errors:,}")
-    return [score.width, errors, score.slack, "ruled out" if score.fault else score.objective]
+    return [score.width, errors, score.slack, "infeasible" if score.fault else score.objective]

@@ -45,7 +45,9 @@ class PathPage(StudyPage[PathCurves]):
         self.play_button = button("Play", "Raise C steadily, with the canvas following.", self._scrubber.play_or_pause)
         self.previous_button = self._jump_button("Previous change", -1)
         self.next_button = self._jump_button("Next change", 1)
-        self.measure = Choice("Height of the curves", (), self._choose_measure, "Each multiplier, or its part of C.")
+        self.measure = Choice(
+            "Height of the curves", (), self._choose_measure, "Each multiplier, or the multiplier divided by C."
+        )
         for widget in (self.play_button, self.previous_button, self.next_button, self.measure):
             self.controls.addWidget(widget)
         self.controls.addStretch()

@@ -33,5 +33,5 @@ class PicturesPage(Page):
         applies = PAGES["pictures"].applies(self.session.project)
         self.chart.show_problem(problem, problem.why_unsolved if applies else NOT_IMAGES)
         reason = "the least typical" if problem.data.task == "novelty" else "the hardest to tell apart"
-        self._remark.setText(f"The fit rests on these images alone: they are {reason}.")
+        self._remark.setText(f"The fit depends only on these images: they are {reason}.")
         self._remark.setVisible(bool(self.chart.columns))

@@ -23,7 +23,7 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import button, label
 
 HOW_TO_READ = (
-    "A gap that stays wide is overfitting, and more points may help. Curves that meet at a poor score are underfitting."
+    "A wide gap shows overfitting, and more points may help. Curves that meet at a poor score show underfitting."
 )
 
 

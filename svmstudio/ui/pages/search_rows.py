@@ -17,7 +17,7 @@ from svmstudio.ui.widgets import TextEntry, label, tooltip
 
 VALUES_TIP = (
     "The values to try: a list such as 0.1, 1, 10, or a range such as 2^-5 to 2^15, or 0.1 to 0.9 in 5, or "
-    "1, 3, 9, …, 81. Leave it empty for the usual ones."
+    "1, 3, 9, …, 81. Leave it empty for the default values."
 )
 EDIT = "Change the search"
 

@@ -41,7 +41,7 @@ CHART_FRAME_MS = 40
 TABS: dict[SmoTab, tuple[str, str]] = {
     "step": ("Step", "The pair's box and parabola, and the step's arithmetic."),
     "points": ("Points", "Each point's multiplier and KKT condition, with the worst violator first."),
-    "progress": ("Progress", "The primal and the dual closing on each other."),
+    "progress": ("Progress", "The primal and dual objectives, and the duality gap, at each step."),
     "dual": ("Dual", "The dual's contours over the feasible region, with the path taken."),
     "forces": ("Forces", "Each multiplier as a force on a linear boundary."),
     "rules": ("Compare", "How many steps each way of choosing pairs needs."),

@@ -27,7 +27,7 @@ class SmoControls(QWidget):
         self.restart = _icon_button("Start again", stepper.start_again)
         self.back = _icon_button("Step back", lambda: stepper.step_by(-1))
         self.forward = _icon_button("Step forward", lambda: stepper.step_by(1))
-        tip = "Move the picked pair, or else the next pair of the rule, to the top of its parabola, clipped to [L, H]."
+        tip = "Move the picked pair, or else the rule's next pair, to the maximum of its parabola, clipped to [L, H]."
         self.best = button("Best step", tip, stepper.best_step)
         self.best.setDefault(True)
         self.play = button("Play", "Let SMO take the remaining steps.", stepper.play_or_pause)

@@ -95,7 +95,7 @@ class ParabolaChart(SmoChart):
             sketch.text(peak, "top", theme.faint, anchor=(0.5, 1), offset=(0, -8))
         elif pair.top is not None:
             is_right = pair.top > left
-            text = f"top at {show(pair.top, 3)} →" if is_right else f"← top at {show(pair.top, 3)}"
+            text = f"maximum at {show(pair.top, 3)} →" if is_right else f"← maximum at {show(pair.top, 3)}"
             sketch.text((left if is_right else right, top), text, theme.faint, anchor=(not is_right, 0), backed=True)
         before, after = self._curve(step, np.array([pair.j.mu, pair.j.mu if step.mu_j is None else step.mu_j]))
         sketch.markers(before, start_marker(theme))

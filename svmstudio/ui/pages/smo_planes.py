@@ -150,7 +150,7 @@ class DualChart(PlaneChart):
         keys = [LegendKey("feasible", Stroke(theme.accent, 2)), LegendKey("path", Stroke(theme.ink, 2))]
         if is_slice:
             keys.append(LegendKey("path while others moved", self._earlier_stroke()))
-        warning = "A slice: the others are held. Click three points to choose." if is_slice else ""
+        warning = "The other multipliers are fixed. Click three points to choose." if is_slice else ""
         self.set_header(ChartHeader(heading, warning, tuple(keys)))
         self.show_plane(plane, plane.extent())
         self.set_axes(names[0], names[1])

@@ -1,4 +1,4 @@
-"""The KKT error falling, step by step, in the program's own solver and in SMO."""
+"""The KKT violation falling, step by step, in the program's own solver and in SMO."""
 
 import math
 
@@ -29,7 +29,7 @@ class ErrorChart(StudyChart):
     step_chosen = Signal(int)
 
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "The error at each step of the solvers")
+        super().__init__(theme, "The KKT violation at each step of the solvers")
         self.chosen = 0
         """The index of the solver's step that is marked."""
         self._own: Matrix = np.empty((0, 2))
@@ -53,7 +53,7 @@ class ErrorChart(StudyChart):
         ticks = [(left, "0"), *((float(power), f"{10**power:,}") for power in range(int(1.05 * last) + 1))]
         levels = [(float(power), show(10.0**power)) for power in range(-8, int(highest) + 1, 4)]
         levels.append((math.log10(LEAST_ERROR), f"≤ {show(LEAST_ERROR)}"))
-        self.set_axes("steps taken", "KKT error" if story else "", (ticks, levels if story else []))
+        self.set_axes("steps taken", "KKT violation" if story else "", (ticks, levels if story else []))
         self.redraw()
 
     def step(self, across: int, up: int) -> None:
@@ -88,7 +88,7 @@ class ErrorChart(StudyChart):
             steps = f"{run.steps_text} {'step' if run.steps == 1 else 'steps'}"
             keys.append(LegendKey(f"SMO, {RULES[run.rule].title.lower()}: {steps}", self._smo_stroke()))
         if not self._is_whole.all():
-            keys.append(LegendKey("error within a part of the problem", self._part_marker()))
+            keys.append(LegendKey("violation within a subproblem", self._part_marker()))
         return tuple(keys)
 
     def _smo_stroke(self) -> Stroke:

@@ -81,7 +81,7 @@ class TestingPage(Page):
         """The path and the sheet that were last asked for."""
         self.cancel_button = button("Cancel", "Stop reading the file.", self._cancel)
         self.clear_button = QPushButton("Clear")
-        self.clear_button.setToolTip(tooltip("Do without test points."))
+        self.clear_button.setToolTip(tooltip("Stop using test points."))
         menu = QMenu(self.clear_button)
         self._return_held_out = menu.addAction("Train on the held-out points too", self._train_on_held_out)
         self._merge_test_files = menu.addAction("Train on all points, test files included", self._train_on_all)

@@ -182,7 +182,7 @@ class CurveChart(PageChart):
                 keys.append(LegendKey(part.name.lower(), marker))
         values = np.concatenate([points.ravel() for points, _ in self._markers])
         values = values[np.isfinite(values)]
-        self.setAccessibleName("Predictions against targets")
+        self.setAccessibleName("Predicted against actual values")
         self.setAccessibleDescription("")
         self.set_window(window_around(np.column_stack([values, values])))
         self.set_axes(f"actual {parts[0].data.target_name}", f"predicted {parts[0].data.target_name}")

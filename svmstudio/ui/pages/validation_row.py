@@ -25,7 +25,7 @@ METHOD_TIP = (
     "Which points score a model that was not fitted to them: each of k folds in turn, each single point in turn, or "
     "a validation set of held-out points or from a file."
 )
-FOLDS_TIP = "The training points are dealt into this many parts. Each part is scored by a model fitted on the others."
+FOLDS_TIP = "The training points are split into this many folds. Each fold is scored by a model fitted on the others."
 SEED_TIP = "Decides which points fall in which fold."
 SCORE_TIP = (
     "Balanced accuracy is the mean of the classes' recalls. F1 and AUC, the area under the ROC curve, are those of "

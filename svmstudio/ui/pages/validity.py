@@ -94,7 +94,7 @@ class ValidityTab(QWidget):
         role = "faint"
         if validity := self.shown:
             if self._session.has_kernel_slip:
-                title = "No verdict on what is typed. Below is the last good formula."
+                title = "The typed formula has an error. This verdict is on the last correct one."
             else:
                 sign, role = LOOKS[validity.standing]
                 title = f"{sign}  {validity_wording.validity_title(validity)}"

@@ -85,7 +85,7 @@ class WeightsPage(Page):
         self.refusal.setText(self._reading.failure)
         if weights:
             negative, positive = pull_titles(problem.data)
-            self.legend.setText(f"Negative weights pull towards {negative}, and positive ones towards {positive}.")
+            self.legend.setText(f"Negative weights favour {negative}, and positive ones favour {positive}.")
             self.summary.setText(self._summary(weights, problem, len(features)))
         is_named = bool(session.project.data.titles)
         self.names_button.setText("Drop names" if is_named else NAMES_TEXT)

@@ -23,7 +23,7 @@ TIPS: dict[WeightColumn, str] = {
     "name": "The feature's name.",
     "weight": "The weight: what one unit more of this feature adds to f.",
     "scaled": "The weight of the scaled feature. Unlike β, it does not depend on the feature's unit.",
-    "size": "The weight's size in the space that was fitted. Negative weights go left, and positive ones right.",
+    "size": "The weight's size, after any scaling. Negative weights go left, and positive ones right.",
 }
 NO_ROWS: Indices = np.empty(0, np.int64)
 INSET = 5

@@ -29,7 +29,7 @@ class StrongWordsChart(SessionChart):
     """A list of bars for each side of a machine, or for each class. All bars share one scale."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "The words that pull each way")
+        super().__init__(session, "The words with the largest weights for each side")
         self._fitted: FittedTexts | None = None
         self.lists: list[StrongWords] = []
         self._message = ""
@@ -91,7 +91,9 @@ class StrongWordsChart(SessionChart):
         pixels.text((box.left(), box.top() + line / 2), title, anchor=(0, 0.5), bold=True)
         pixels.painter.fillRect(QRectF(box.left(), box.top() + line - 2, box.width(), 2), QColor(colour))
         if not words.words:
-            pixels.text((box.left(), box.top() + 1.6 * line), "No word pulls this way.", theme.faint, anchor=(0, 0.5))
+            pixels.text(
+                (box.left(), box.top() + 1.6 * line), "No word has a weight of this sign.", theme.faint, anchor=(0, 0.5)
+            )
         count = int(box.height() / line - 1.2)
         for place, (word, weight) in enumerate(zip(words.words[:count], words.weights, strict=False)):
             top = box.top() + (place + 1.1) * line

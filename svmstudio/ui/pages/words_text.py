@@ -65,7 +65,7 @@ class ColouredText(QPlainTextEdit):
 
 
 def _share_text(share: float | None) -> str:
-    return "No training text has this word." if share is None else f"Its share of f is {signed(share)}."
+    return "No training text has this word." if share is None else f"Its contribution to f is {signed(share)}."
 
 
 def _in_qt_places(explained: ExplainedText) -> list[MarkedWord]:

@@ -121,10 +121,12 @@ class _ColumnBuilder:
                 TableColumn("f", "0 on the frontier, and negative if the point is novel.", self._f, width=4.8)
             )
         else:
-            tip = "The point's margin: 1 on its own H, 0 on the boundary, negative if misclassified."
+            tip = "The functional margin: 1 on the edge of the margin, 0 on the boundary, negative if misclassified."
             columns.append(TableColumn("y·f", tip, self._y * self._f, width=4.4))
         slack = self._training_values(solution.slack if solution else None)
-        columns.append(TableColumn("ξ", "The slack: how far the point falls short.", slack, _slack_text, 3.7))
+        columns.append(
+            TableColumn("ξ", "The slack: by how much the point violates its constraint.", slack, _slack_text, 3.7)
+        )
         return [*columns, self._state()]
 
     def signed(self) -> list[TableColumn]:
@@ -132,8 +134,12 @@ class _ColumnBuilder:
         text = self._mu_text
         if self._regress:
             middle = [
-                TableColumn(say("μ"), "The multiplier of the tube's upper edge.", self._mu.clip(min=0), text, 4.4),
-                TableColumn(say("μ*"), "The multiplier of the tube's lower edge.", (-self._mu).clip(min=0), text, 4.4),
+                TableColumn(
+                    say("μ"), "The Lagrange multiplier of the tube's upper edge.", self._mu.clip(min=0), text, 4.4
+                ),
+                TableColumn(
+                    say("μ*"), "The Lagrange multiplier of the tube's lower edge.", (-self._mu).clip(min=0), text, 4.4
+                ),
             ]
         else:
             tip = "The signed coefficient of this point's kernel in f: scikit-learn's dual_coef_."
@@ -185,14 +191,14 @@ class _ColumnBuilder:
 
     def _multiplier(self) -> TableColumn:
         title = self._say("μ − μ*" if self._regress else "μ")
-        tip = self._say("The multiplier: how hard the point pushes. Only points with μ > 0 shape f.")
+        tip = self._say("The Lagrange multiplier. The points with μ > 0 are the support vectors.")
         signs = self._y if self._has_classes else self._mu
         return TableColumn(title, tip, self._mu, self._mu_text, 4.9, bar_classes=signs)
 
     def _state(self) -> TableColumn:
         titles = state_titles(self._data, self._frame.project.settings)
         states = np.where(self._frame.states == UNKNOWN, np.nan, self._frame.states)
-        tip = "Where the point stands."
+        tip = "The point's KKT state. A support vector is bound if its multiplier is at the upper limit, else free."
         return TableColumn("state", tip, states, lambda state: titles[State(int(state))], 4.4, "word")
 
 
@@ -216,7 +222,7 @@ def _whole_model_columns(frame: Frame, chosen: ColumnSet) -> list[TableColumn]:
     if chosen == "probabilities":
         classes = zip(data.class_names, row_probabilities(frame).T, strict=True)
         return [_number(data), actual, *(_probability(name, p) for name, p in classes)]
-    tip = "The class that the machines together choose."
+    tip = "The class that the whole model predicts."
     predicted = TableColumn("predicted", tip, values(attrgetter("predicted")), name, 6.4, "word", class_looks=looks)
     scores = values(attrgetter("own_scores"))
     if frame.model and frame.model.sides and frame.model.sides[0].negative is None:
@@ -225,7 +231,7 @@ def _whole_model_columns(frame: Frame, chosen: ColumnSet) -> list[TableColumn]:
         score = TableColumn("votes", "How many machines vote for the point's actual class.", scores, _whole_text, 3.6)
     tip = "In how many machines the point is a support vector. Select it to see which."
     supports = np.where(data.test, np.nan, values(attrgetter("supports")))
-    return [_number(data), actual, predicted, score, TableColumn("SV of", tip, supports, _whole_text, 3.4)]
+    return [_number(data), actual, predicted, score, TableColumn("SV in", tip, supports, _whole_text, 3.4)]
 
 
 def _probability(name: str, values: Vector) -> TableColumn:

@@ -16,13 +16,13 @@ Index = QModelIndex | QPersistentModelIndex
 FILTERS: dict[str, tuple[State, ...] | None] = {
     "All points": None,
     "Support vectors": (State.FREE, State.BOUND, State.MISCLASSIFIED),
-    "Free": (State.FREE,),
-    "With slack or at C": (State.BOUND, State.MISCLASSIFIED),
+    "Free support vectors": (State.FREE,),
+    "Bound or with slack": (State.BOUND, State.MISCLASSIFIED),
     "Misclassified": (State.MISCLASSIFIED,),
-    "Not needed": (State.OUTSIDE, State.TOUCHING),
+    "Not support vectors": (State.OUTSIDE, State.TOUCHING),
     "Test points": (State.HELD_OUT,),
 }
-NOVELTY_FILTER_TITLES = {"With slack or at C": "At the bound 1", "Misclassified": "Novel"}
+NOVELTY_FILTER_TITLES = {"Bound or with slack": "Bound support vectors", "Misclassified": "Novel"}
 
 
 class MultiplierModel(QAbstractTableModel):

@@ -21,9 +21,10 @@ from PySide6.QtWidgets import (
 from svmstudio.analysis.class_wording import shown_verdict_sentence, shown_violation
 from svmstudio.analysis.messages import remedy_phrase
 from svmstudio.analysis.wording import verdict_title
-from svmstudio.core.findings import Verdict
+from svmstudio.core.findings import Reason, Verdict
 from svmstudio.core.model import Remedy
 from svmstudio.core.numbers import show
+from svmstudio.project.tasks import choose_task
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.canvas.hints import how_to_add
 from svmstudio.ui.session import Session
@@ -66,7 +67,13 @@ class VerdictPanel(QFrame):
         self.remedy_buttons = [QPushButton(), QPushButton()]
         for index, button in enumerate(self.remedy_buttons):
             button.clicked.connect(partial(self._apply, index))
-        self.buttons = {"resume": QPushButton("Carry on"), "cancel": QPushButton("Cancel")}
+        self.buttons = {
+            "resume": QPushButton("Continue"),
+            "cancel": QPushButton("Cancel"),
+            "novelty": QPushButton("Use novelty detection"),
+        }
+        self.buttons["novelty"].setToolTip(tooltip("A one-class SVM learns from the points of one class alone."))
+        self.buttons["novelty"].clicked.connect(self._use_novelty_detection)
         self.buttons["resume"].clicked.connect(session.resume)
         self.buttons["cancel"].clicked.connect(session.cancel)
         self._top = QHBoxLayout()
@@ -103,17 +110,25 @@ class VerdictPanel(QFrame):
         settings = self._remedies[index].settings
         self.session.edit(self.remedy_buttons[index].text(), lambda project: replace(project, settings=settings))
 
+    def _use_novelty_detection(self) -> None:
+        self.session.edit("Use novelty detection", lambda project: choose_task(project, "novelty"))
+
     def _follow(self) -> None:
         session = self.session
         frame = session.frame
         machine = frame.shown.machine
         is_behind = frame.is_behind and not frame.is_stepping
         error = None if is_behind else shown_violation(frame)
-        violation = "" if error is None else f"KKT error {show(error, 1)}"
+        violation = "" if error is None else f"KKT violation {show(error, 1)}"
         offered = ""
         self._remedies = ()
         if frame.is_hidden:
-            self._show("Answer hidden", "Predict it first. H reveals it.", "", ("eye-off-outline", "faint"))
+            self._show(
+                "Answer hidden",
+                "Make a prediction, then press H to reveal the answer.",
+                "",
+                ("eye-off-outline", "faint"),
+            )
         elif session.is_slow:
             self._show("Solving…", "What is drawn is not the optimum yet.", violation, LOOKS[Verdict.PREVIEW])
             offered = "cancel"
@@ -130,6 +145,8 @@ class VerdictPanel(QFrame):
                 sentence = " ".join([sentence, *how_to_add(frame, self._canvas.tool).splitlines()])
             self._show(verdict_title(machine), sentence, detail, LOOKS[machine.verdict])
             offered = "resume" if machine.can_resume else ""
+            if machine.finding.reason is Reason.ONE_CLASS and not frame.project.data.is_multiclass:
+                offered = "novelty"
             # A remedy holds whole settings, and was tried on the data that was solved.
             self._remedies = () if frame.is_behind else machine.remedies
         for button, remedy in zip_longest(self.remedy_buttons, self._remedies):

@@ -45,7 +45,7 @@ def install(window: Window) -> None:
             ("H",),
             "eye-off-outline",
             short="Hide",
-            tip="Take the solution out of sight, change something, and reveal it over the earlier boundary",
+            tip="Hide the solution, change something, and reveal it over the earlier boundary",
             checked=lambda: session.frame.is_hidden,
         ),
         Command(

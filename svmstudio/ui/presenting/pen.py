@@ -73,7 +73,7 @@ class Pen(QWidget):
         self._follow()
         self._window.commands.refresh()
         if self.is_on:
-            self._session.noticed.emit("Drag to draw. D puts the pen down, and Shift+D erases the ink.")
+            self._session.noticed.emit("Drag to draw. D turns the pen off, and Shift+D erases the ink.")
         else:
             self._window.workspace.main_part.setFocus()
 

@@ -38,7 +38,12 @@ class SceneEditor(QDialog):
         left.addWidget(self.list, 0, 0, 1, 2)
         actions = (
             ("capture", "&Capture", player.capture, "Keep what is on show as a new scene"),
-            ("update", "&Update", partial(player.apply, "Update scene", scenes.updated), "Make it this scene"),
+            (
+                "update",
+                "&Update",
+                partial(player.apply, "Update scene", scenes.updated),
+                "Replace this scene with what is on show",
+            ),
             ("up", "Move u&p", partial(self._move, -1), ""),
             ("down", "Move do&wn", partial(self._move, 1), ""),
             ("delete", "&Delete", partial(player.apply, "Delete scene", scenes.deleted), "Undo brings it back"),

@@ -37,7 +37,9 @@ class SceneForm(QWidget):
             step_row.addWidget(each)
         self.caption = MarkdownField("Caption", "What this step says", self._enter_caption)
         self.suggestion = MarkdownField(
-            "The thing to try", "It stands apart, at the last step", lambda text: self._revise_text(suggestion=text)
+            "The thing to try",
+            "Shown below the caption, at the last step",
+            lambda text: self._revise_text(suggestion=text),
         )
         self.notes = MarkdownField(
             "Speaker notes", "Only the speaker sees these", lambda text: self._revise_text(notes=text)

@@ -45,7 +45,7 @@ class LabelEditor(QWidget):
         self.points = TextEntry("The label's points", self._enter_points, tip)
         self.text = TextEntry("The label's text", lambda text: self._revise(text=text.strip()))
         self.text.setMaxLength(LONGEST_LABEL)
-        self.text.setPlaceholderText("Its own value")
+        self.text.setPlaceholderText("Default: its value")
         self.place = [
             NumberEntry(name, partial(self._enter_place, axis), "In the units of the axes.")
             for axis, name in enumerate(("Across", "Up"))

@@ -35,7 +35,7 @@ FIXED_CONTROL_TITLES: dict[Control, str] = {
     "hard_margin": "Hard margin",
     "slack_exponent": "Exponent k",
     "scaling": "Scaling",
-    "view_controls": "The view's own",
+    "view_controls": "The view's controls",
 }
 COLUMNS = 3
 

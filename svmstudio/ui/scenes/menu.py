@@ -93,7 +93,7 @@ def _add_playing(window: Window, player: ScenePlayer, clicker: Clicker) -> None:
         ),
         Command(
             "previous_scene", "&Previous", clicker.back, "Lessons", 105, ("PgUp",), "chevron-left",
-            tip="Back by one click", enabled=can_step,
+            tip="Go back one step", enabled=can_step,
         ),
         Command(
             "skip_forward", "S&kip to the next scene", clicker.next_scene, "Lessons", 110, ("Shift+PgDown",),
@@ -145,7 +145,7 @@ def _add_authoring(window: Window, player: ScenePlayer) -> None:
         ),
         Command(
             "update_scene", "&Update this scene", partial(player.apply, "Update scene", scenes.updated), "Lessons", 210,
-            tip="Make what is on show the scene", enabled=lambda: window.session.project.scenes,
+            tip="Replace this scene with what is on show", enabled=lambda: window.session.project.scenes,
         ),
         Command(
             "edit_scenes", "&Edit scenes…", edit, "Lessons", 220, (), "pencil-outline", short="Edit",

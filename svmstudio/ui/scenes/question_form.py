@@ -50,10 +50,10 @@ class QuestionForm(QWidget):
         self.field = QLineEdit(placeholderText="Answer (Q)", maxLength=60)
         self.field.setAccessibleName("Your answer")
         self.field.setToolTip(
-            tooltip("A whole number, a fraction or a decimal. A decimal is judged as far as it goes.")
+            tooltip("A whole number, a fraction or a decimal. A decimal is checked to the digits that you type.")
         )
         self.check = QPushButton("Check")
-        self.tell = QPushButton("Tell me")
+        self.tell = QPushButton("Show answer")
         self.choices.chosen.connect(self._choose)
         self.field.returnPressed.connect(self._check)
         self.check.clicked.connect(self._check)
@@ -198,7 +198,7 @@ class QuestionForm(QWidget):
         return bool(self._question and self._question.choices) or scenes.poses_same_problem(self._session.project)
 
     def _change_warning(self) -> str:
-        return "" if self._is_as_written() else " This goes by the model as you have changed it."
+        return "" if self._is_as_written() else " This answer is for the model as you have changed it."
 
     def _show_feedback(self, text: str, role: str | None = None) -> None:
         question = self._question

@@ -29,7 +29,7 @@ def test_a_dragged_line_widens_to_the_nearest_point_and_a_typed_one_keeps_its_sc
 def test_lines_that_break_a_constraint_are_ruled_out():
     wide = Candidate((0.25, 0), -0.5, widened=False)
     hard = LINEAR.with_formulation_values(hard_margin=True)
-    assert "A has 2 points inside its band" in _judged(hard, wide)[1]
+    assert "A has 2 points inside its margin" in _judged(hard, wide)[1]
     assert "A misclassifies 2 points" in _judged(hard, Candidate((-1, 0), 2))[1]
     assert (
         "more than the budget of 0.5"

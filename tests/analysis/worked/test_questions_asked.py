@@ -74,7 +74,10 @@ def text_of(make, project):
         (asking(PAIR, linear(cost=0.25), "smo"), ["= 9 + 1 - 2\\cdot3 = 4$", "clipped to $H$", r"$\mu$ is optimal"]),
         (asking(XOR, QUADRATIC, "smo", smo_pairs=((1, 2),)), [r"(\frac{1}{8}, \frac{1}{8}, 0, 0)", "not yet optimal"]),
         (asking([[1, 1], [1, -1]], HARD, "smo"), ["grows without limit"]),
-        (asking(SQUARE, HARD, "smo", smo_pairs=((1, 2),)), ["no room to move", r"- y_{i}$, without $\beta_{0}$"]),
+        (
+            asking(SQUARE, HARD, "smo", smo_pairs=((1, 2),)),
+            ["neither multiplier can change", r"- y_{i}$, without $\beta_{0}$"],
+        ),
         (asking(PAIR, linear(cost=0.25), "classify", (1.5, 0)), ["class is −1", "gives the other class"]),
         (asking(XOR, replace(HARD, feature_map="x1*x2"), "classify"), [r"y_{i}h(x_{i}) = "]),
         (asking(PAIR, Settings(RBF(0.5)), "classify"), ["to 4 significant digits"]),

@@ -118,7 +118,7 @@ def test_a_regression_at_another_scale_is_wrong():
     data = points([[0, 1], [1, 3]], task="regress")
     settings = Settings(HARD.kernel, EpsilonSVR(epsilon=0, hard_margin=True))
     judgement = check_hyperplane(data, settings, fit_machine(data, settings), ["4"], "2")
-    assert (judgement.correct, judgement.headline) == (False, "The scale is off")
+    assert (judgement.correct, judgement.headline) == (False, "The scale is wrong")
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_a_stray_class_is_kept_only_once_all_the_classes_are_chosen(user, tmp_pa
 def test_novelty_detection_takes_a_label_only_if_one_is_chosen(user, tmp_path):
     importer = start(user, tmp_path / "parts.csv", "a,b,c,state\n1,2,3,fine\n2,1,3.5,fine\n9,9,1,bent\n1,1,2,fine\n")
     dialog = answered(importer)
-    pick(importer, dialog.task, "Detect novelty")
+    pick(importer, dialog.task, "Novelty detection")
     assert (dialog.label.currentText(), dialog.outcome.text()) == ("None", "4 points with 3 features")
     pick(importer, dialog.label, "state")
     assert dialog.classes.normal.value == "fine"

@@ -114,7 +114,7 @@ def test_a_question_follows_the_model_on_show(user):
     user.type(form.field, "a quarter")
     assert "not a number" in form.feedback.text()
     form.tell.click()
-    assert form.feedback.text() == "It is 0.25. This goes by the model as you have changed it."
+    assert form.feedback.text() == "It is 0.25. This answer is for the model as you have changed it."
     user.keys("H")
     assert not form.feedback.text()
 
