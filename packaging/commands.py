@@ -19,7 +19,7 @@ _INTERRUPTED_STATUS = 130
 
 def run(arguments: list[str]) -> int:
     """[ARGS]: open SVM Studio, or run one of its commands"""
-    linux.provide(system_libraries.platforms()[0], linux.ANY_FONT)
+    linux.provide(system_libraries.platforms()[0])
     _MAIN.provide(ROOT)
     program = str(_MAIN.program("svmstudio"))
     if sys.platform != "win32":
@@ -29,7 +29,7 @@ def run(arguments: list[str]) -> int:
 
 def test(arguments: list[str]) -> int:
     """[PYTEST ARGS]: run the tests, with no display"""
-    linux.provide("offscreen", linux.TEST_FONT)
+    linux.provide("offscreen")
     _MAIN.provide(ROOT, ["test"])
     return _pytest(_MAIN, arguments)
 
@@ -45,7 +45,7 @@ def dev(arguments: list[str]) -> int:
 
 def wheel(arguments: list[str]) -> int:
     """[SOURCE]: build dist/*.whl from the checkout or a git+ URL, install it far away and self-test it"""
-    linux.provide("offscreen", linux.ANY_FONT)
+    linux.provide("offscreen")
     with tempfile.TemporaryDirectory(prefix="svmstudio-") as folder:
         fresh = Environment(Path(folder, "environment"))
         fresh.create()
@@ -59,7 +59,7 @@ def wheel(arguments: list[str]) -> int:
 
 def lowest(arguments: list[str]) -> int:
     """[PYTEST ARGS]: run the self-test and the tests on the lowest versions that pyproject.toml allows"""
-    linux.provide("offscreen", linux.TEST_FONT)
+    linux.provide("offscreen")
     requirements = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     oldest = Environment(ROOT / "build" / "lowest")
     oldest.provide(ROOT, ["test"], [lowest_pin(requirement) for requirement in requirements])
@@ -72,7 +72,7 @@ def bundle(arguments: list[str]) -> int:
     if arguments:
         raise StudioError("The bundle command takes no arguments.")
     # PyInstaller copies in the X11 libraries that it finds here, and would leave out any that are missing.
-    linux.provide("xcb", linux.ANY_FONT)
+    linux.provide("xcb")
     # An environment of its own keeps the test tools out of the bundle and out of its notices.
     clean = Environment(ROOT / "build" / "bundler")
     clean.provide(ROOT, ["bundle"])
@@ -90,14 +90,11 @@ def _pytest(environment: Environment, arguments: list[str]) -> int:
     # Each test process starts a worker of its own, so more than a few of them only crowd the machine.
     parallel = ["--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal"]
     command = [str(environment.program("pytest")), *parallel, *arguments]
-    return subprocess.run(command, cwd=ROOT, env=_offscreen() | {"OPENBLAS_NUM_THREADS": "1"}).returncode
+    return subprocess.run(command, cwd=ROOT, env=_offscreen()).returncode
 
 
 def _offscreen() -> dict[str, str]:
-    variables = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
-    if sys.platform == "win32":  # There, the offscreen platform finds no fonts by itself.
-        variables["QT_QPA_FONTDIR"] = str(Path(os.environ["SYSTEMROOT"], "Fonts"))
-    return variables
+    return os.environ | {"QT_QPA_PLATFORM": "offscreen"}
 
 
 def main(arguments: list[str]) -> int:

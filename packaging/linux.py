@@ -5,21 +5,15 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 from environment import VENV_PACKAGE, say
 from svmstudio.ui import system_libraries
 from svmstudio.ui.system_libraries import Package
 
-_FONT_FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts")
-ANY_FONT = "*.[ot]t[fc]"
-TEST_FONT = "DejaVuSans.ttf"
-"""Tests that look for clipped text need the same letter widths everywhere."""
 
-
-def provide(platform: str, font: str) -> None:
+def provide(platform: str) -> None:
     """Install what this Qt platform lacks, or print the command. The application reports what it cannot do without."""
-    if sys.platform != "linux" or not (absent := _absent(platform, font)):
+    if sys.platform != "linux" or not (absent := _absent(platform)):
         return
     prefix = _as_root()
     if prefix is not None:
@@ -28,14 +22,12 @@ def provide(platform: str, font: str) -> None:
             # One dead source fails an update of the lists, and the install may still work; a refused password will not.
             if subprocess.run(prefix + command, stdout=sys.stderr).returncode and not _is_allowed(prefix):
                 break
-    if absent := _absent(platform, font):
+    if absent := _absent(platform):
         say(system_libraries.remedy(absent))
 
 
-def _absent(platform: str, font: str) -> dict[str, Package]:
+def _absent(platform: str) -> dict[str, Package]:
     absent = system_libraries.missing(platform)
-    if not any(any(Path(folder).expanduser().rglob(font)) for folder in _FONT_FOLDERS):
-        absent["a font"] = system_libraries.FONT
     importlib.invalidate_caches()  # It may have been installed a moment ago.
     if importlib.util.find_spec("ensurepip") is None:
         absent["Python's venv module"] = Package(VENV_PACKAGE, "python3-libs", "python")

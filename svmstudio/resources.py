@@ -1,4 +1,4 @@
-"""Where the icons and the example data are: inside an installed package, or beside it in a checkout."""
+"""Where the icons, the fonts and the example data are: inside an installed package, or beside it in a checkout."""
 
 from pathlib import Path
 

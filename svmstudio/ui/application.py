@@ -1,4 +1,4 @@
-"""The QApplication, with the product's name and icon."""
+"""The QApplication, with the product's name, icon and font."""
 
 import sys
 from pathlib import Path
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmstudio import __version__
 from svmstudio.resources import RESOURCES
+from svmstudio.ui.fonts import load_fonts, text_font
 
 # A runner's thread waits this long for the interpreter lock while the window paints. The default is a third of a frame.
 SWITCH_SECONDS = 0.0005
@@ -30,6 +31,8 @@ class Application(QApplication):
         self.setApplicationVersion(__version__)
         self.setDesktopFileName("svmstudio")
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "svmstudio.svg")))
+        load_fonts()
+        self.setFont(text_font())
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):

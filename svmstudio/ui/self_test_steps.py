@@ -9,7 +9,7 @@ from typing import Self, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer, qVersion
-from PySide6.QtGui import QFontDatabase, QIcon
+from PySide6.QtGui import QFontInfo, QIcon
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 
@@ -32,6 +32,7 @@ from svmstudio.ui.documents.preferences import home
 from svmstudio.ui.exporting.figure import solved_figure
 from svmstudio.ui.exporting.size import KINDS as FIGURES
 from svmstudio.ui.exporting.size import FigureSize
+from svmstudio.ui.fonts import TEXT_FAMILY
 from svmstudio.ui.menus.examples import FIRST_EXAMPLE, sample_project
 from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.runner import Runner
@@ -82,7 +83,7 @@ class SelfTestSteps:
     def _show(self) -> str:
         self._window.show()
         self._wait_until(self._window.windowHandle().isExposed)
-        expect(QFontDatabase.families(QFontDatabase.WritingSystem.Greek), "No font has Greek. Install DejaVu Sans.")
+        expect(QFontInfo(self._window.font()).family() == TEXT_FAMILY, f"The font {TEXT_FAMILY} did not load.")
         return f"Qt {qVersion()} on {self._application.platformName()}"
 
     def _import_all(self) -> str:

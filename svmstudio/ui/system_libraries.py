@@ -18,8 +18,6 @@ class Package(NamedTuple):
     pacman: str
 
 
-FONT = Package("fonts-dejavu-core", "dejavu-sans-fonts", "ttf-dejavu")
-
 _EVERY_PLATFORM = {
     "libEGL.so.1": Package("libegl1", "libglvnd-egl", "libglvnd"),
     "libGL.so.1": Package("libgl1", "libglvnd-glx", "libglvnd"),

@@ -12,6 +12,7 @@ from svmstudio.project.class_looks import PLAIN_SIDES, ClassLook
 from svmstudio.project.machines import binary_sides, side_looks
 from svmstudio.project.project import Project
 from svmstudio.resources import RESOURCES
+from svmstudio.ui.fonts import TEXT_FAMILY, text_font
 
 PROJECTED_TEXT_PX = 18
 """The least text size while presenting: at 1280×720, and on anything smaller."""
@@ -96,7 +97,7 @@ CLASS_HUES = {
 
 @lru_cache(maxsize=64)
 def _font(pixels: int, bold: bool) -> QFont:
-    font = QFont(QGuiApplication.font().family())
+    font = text_font()
     font.setPixelSize(pixels)
     font.setBold(bold)
     return font
@@ -178,7 +179,7 @@ def _style_sheet(theme: Theme) -> str:
         }}
     """
     return f"""
-        QWidget {{ font-size: {t.text_px}px; }}
+        QWidget {{ font-family: "{TEXT_FAMILY}"; font-size: {t.text_px}px; }}
         QToolTip {{ color: {t.ink}; background: {t.paper}; border: 1px solid {t.rule}; padding: 4px; }}
         QLabel[role="title"] {{ font-weight: 600; font-size: {round(t.text_px * 1.1)}px; }}
         QLabel[role="heading"] {{ font-weight: 600; color: {t.faint}; }}

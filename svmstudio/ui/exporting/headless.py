@@ -8,7 +8,7 @@ from svmstudio.ui import preflight
 
 def start_qt() -> None:
     """Start Qt, unless it is running. No display is needed."""
-    # Windows and macOS always have a window system, and Qt's off-screen one finds no fonts on Windows.
+    # Windows and macOS always have a window system, which also finds fonts for the letters that ours lacks.
     if sys.platform == "linux":
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     # Otherwise macOS would put a second icon in the Dock, and give it the keyboard.

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from svmstudio.analysis.captions import CaptionFormula, CaptionNumber, caption_pieces, numbers_in_formula
 from svmstudio.analysis.live_numbers import AWAITED, LiveNumbers, LiveValue
 from svmstudio.analysis.pages.typesetting import DISPLAYED, typeset_written
+from svmstudio.ui.fonts import CODE_FAMILY
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.typesetter import Typesetter
@@ -123,6 +124,7 @@ class TextBlock(QTextDocument):
             blockquote {{ margin: 0 0 0 {size}px; color: {theme.faint}; }}
             td, th {{ padding: 2px {size}px 2px 0; }}
             th {{ text-align: left; }}
+            code, pre {{ font-family: "{CODE_FAMILY}"; }}
         """)
         self.setHtml(content)
         self.setTextWidth(max(width, 1))
