@@ -47,6 +47,8 @@ def sample(name: str, size: int | None = None, noise: float | None = None, seed:
     data = SAMPLES[name].generate(size, noise, seed)
     # Adding 0 turns −0 into 0.
     x = np.round(data.points(), 3) + 0.0
+    if data.task != "regress":
+        return replace(data, x=x)
     targets = np.round(data.targets, 3) + 0.0
     return Dataset.of_targets(x, targets, data.feature_names, data.task)
 

@@ -19,6 +19,8 @@ The scene gets the live number alone. The tests play each scene, and check the v
 @dataclass(frozen=True)
 class Lesson:
     title: str
+    counts_words: bool = False
+    """Whether building it imports scikit-learn. That would pause the window, so a worker builds such a lesson."""
 
 
 LESSONS = {
@@ -30,18 +32,23 @@ LESSONS = {
     "cost": Lesson("What C does"),
     "lifting": Lesson("Lifting the circle"),
     "kernel_trick": Lesson("The kernel trick"),
+    "valid_kernels": Lesson("Which kernels are valid?"),
     "gallery": Lesson("A gallery of kernels"),
     "overfitting": Lesson("Overfitting and cross-validation"),
     "losses": Lesson("The hinge loss and its relatives"),
+    "probabilities": Lesson("Probabilities"),
     "regression": Lesson("Regression"),
+    "several_classes": Lesson("Several classes"),
     "digits": Lesson("Many dimensions: digits"),
+    "text": Lesson("Classifying text", counts_words=True),
+    "nu_and_novelty": Lesson("ν, and novelty detection"),
     "smo": Lesson("Be the solver: SMO"),
 }
 """In the order of teaching. Each name is a module of this package, whose function `scenes` returns the lesson."""
 
 
 def build_lesson(name: str) -> Project:
-    """Return a lesson as a project at its first scene. Nothing is solved, so the window can call this."""
+    """Return a lesson as a project at its first scene. Nothing is solved."""
     scenes = tuple(map(_with_live_numbers, marked_scenes(name)))
     return replace(as_project(scenes[0]), title=LESSONS[name].title, scenes=scenes)
 

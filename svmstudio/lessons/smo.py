@@ -1,4 +1,4 @@
-"""The lesson “Be the solver: SMO”."""
+"""Sequential minimal optimisation: solving the dual two multipliers at a time."""
 
 from dataclasses import replace
 
@@ -7,70 +7,107 @@ from svmstudio.lessons.authoring import (
     GRID_VIEW,
     HARD,
     hidden,
+    label,
     linear,
     rbf,
     sample,
     scene,
     showing,
+    step,
     two_classes,
 )
 from svmstudio.project.scenes import Scene
 from svmstudio.project.smo_work import SMO_PAGE, HandStep, Move, RuleSteps, SmoDisplay, SmoTab, SmoWork
 from svmstudio.project.view import View
 
+FIRST_STEP = HandStep(1, 5)
 
-def _after(view: View, tab: SmoTab, *moves: Move) -> View:
+
+def _after(*moves: Move, tab: SmoTab = "step", played: int = 0, view: View = GRID_VIEW) -> View:
+    """Return a view of these moves, with the last `played` steps left for the clicker."""
     work = SmoWork(moves)
-    return replace(view, page=SMO_PAGE, smo=work.at(work.total), smo_display=SmoDisplay(tab, speed=30))
+    return replace(view, page=SMO_PAGE, smo=work.at(work.total - played), smo_display=SmoDisplay(tab, speed=30))
 
 
 def scenes() -> list[Scene]:
-    first_step = HandStep(1, 5)
     three_points = two_classes([(3, 3)], [(2, 0), (-1, 3)])
     return [
         scene(
             "Two multipliers at a time",
-            "SMO starts with every μ at 0. To keep Σμy = 0 it moves two at once, and along that segment "
-            "the dual is a parabola.",
-            (EIGHT_POINTS, HARD, replace(_after(GRID_VIEW, "step"), selection=(1, 5))),
+            "**Sequential minimal optimisation** (SMO) maximises the dual in small steps. It starts from μ = 0.",
+            (EIGHT_POINTS, HARD, _after()),
+            layout="canvas",
+            labels=(label("multiplier", 1), label("multiplier", 5), label("multiplier", 6)),
+            steps=(
+                step(
+                    r"To keep $\sum \mu_i y_i = 0$, it changes two at once: first points 1 and 5.",
+                    state=(EIGHT_POINTS, HARD, _after(FIRST_STEP)),
+                ),
+                step(
+                    "Point 6 now violates its KKT condition, so it is in the next pair.",
+                    state=(EIGHT_POINTS, HARD, _after(FIRST_STEP, RuleSteps("worst", 1))),
+                ),
+                step("Repeat until no point does.", state=(EIGHT_POINTS, HARD, _after(RuleSteps("worst", 1000)))),
+            ),
+            readouts=("dual",),
+            notes="Ask why one multiplier cannot move alone. Watch the dual: it rises at every step.",
+        ),
+        scene(
+            "One step has a formula",
+            "The constraint keeps the pair on a line. Along it, the dual is a parabola.",
+            (EIGHT_POINTS, HARD, replace(_after(), selection=(1, 5))),
+            layout="view",
+            steps=(
+                step(
+                    r"Its top is at $$\mu_j + \frac{y_j(E_i - E_j)}{\eta}$$ where $E_i = f(x_i) - y_i$ and "
+                    r"$\eta = K_{ii} + K_{jj} - 2K_{ij}$.",
+                    state=(EIGHT_POINTS, HARD, _after(FIRST_STEP)),
+                ),
+            ),
             suggestion="Drag along the parabola.",
+            notes="β₀ cancels in the difference of the errors, so the arithmetic leaves it out. With the linear "
+            "kernel, η is the squared distance between the two points.",
+        ),
+        scene(
+            "Clipping to the box",
+            r"With a soft margin, both multipliers must stay between 0 and C = [0.1|cost]. That confines $\mu_j$ to a "
+            "segment from L to H.\n\nIf the top of the parabola lies beyond it, the step stops at the nearer end.",
+            (EIGHT_POINTS, linear(0.1), _after(FIRST_STEP)),
+            "cost",
+            layout="view",
+            suggestion="Raise C until the top lies inside the box.",
+            notes="With opposite labels the two multipliers rise together. With equal labels their sum is fixed.",
         ),
         scene(
             "Your turn",
-            "From μ = 0, take the best step on point 1, at ([3|across 1], [3|up 1]), and point 5, at "
-            "([2|across 5], [0|up 5]).",
-            (EIGHT_POINTS, HARD, hidden(_after(GRID_VIEW, "step", first_step))),
+            r"Start from μ = 0 with a hard margin, and take the best step on points 1 and 6: "
+            r"$$\mu_j + \frac{y_j(E_i - E_j)}{\eta}$$ Here $E = -y$, and η is the squared distance between the points.",
+            (EIGHT_POINTS, HARD, hidden(_after(HandStep(1, 6)))),
+            layout="canvas",
+            labels=(label("point", 1), label("point", 6)),
             ask=(
-                "What is μ of point 1 after the step?",
-                "mu 1",
-                "It is the difference of the errors over η, their squared distance. The dual is now "
-                "[1/5|dual:fraction].",
+                "What is μ of point 6 after the step?",
+                "mu 6",
+                "The errors differ by 2, and the points are [4|between 1 6] apart. So both get [1/8|mu 6:fraction].",
             ),
+            notes="Point 1 has y = +1 and point 6 has y = −1.",
         ),
         scene(
-            "The clip",
-            "With a small cost the top of the parabola lies outside the box, so the step stops at C = [0.1|cost].",
-            (EIGHT_POINTS, linear(0.1), _after(GRID_VIEW, "step", first_step)),
-            "cost",
-            suggestion="Raise C, and then press Best step until no point violates KKT.",
+            "The path to the maximum",
+            r"With three points, $\sum \mu_i y_i = 0$ leaves two free multipliers, so we can draw the contours of the "
+            "dual.\n\nEach step goes as high as it can along one line, and the path closes in on the maximum.",
+            (three_points, HARD, _after(RuleSteps("worst", 4), tab="dual", played=3)),
+            layout="view",
+            readouts=("dual",),
+            notes="Each click takes a step. Every step ends where its line touches a contour.",
         ),
         scene(
-            "The whole dual",
-            "With three points, Σμy = 0 leaves a plane. Each step goes as high as it can along one direction.",
-            (three_points, HARD, _after(GRID_VIEW, "dual", RuleSteps("worst", 2))),
-            suggestion="Press Best step, and watch the path reach the top.",
-        ),
-        scene(
-            "Multipliers are forces",
-            "Each support vector acts on the boundary with the force μy. The forces cancel, and so do their torques.",
-            (EIGHT_POINTS, HARD, _after(GRID_VIEW, "forces", RuleSteps("worst", 1000))),
-            suggestion="Drag a support vector.",
-        ),
-        scene(
-            "Primal and dual meet",
-            "The optimum always lies between the dual and the primal, so their gap says how far there is to go.",
-            (sample("moons"), rbf(3, 0.7), _after(showing(), "progress", RuleSteps("worst", 10))),
-            "cost",
-            suggestion="Press Play, and then compare the ways to choose a pair.",
+            "When to stop",
+            "The optimum lies between the dual and the primal objective. So their gap bounds how far there is to go.",
+            (sample("moons"), rbf(3, 0.7), _after(RuleSteps("worst", 60), tab="progress", played=55, view=showing())),
+            "view_controls",
+            layout="view",
+            suggestion="Press Play. Then open Compare, to see how the choice of pairs matters.",
+            notes="The dual never falls, but the primal can rise. LIBSVM stops when the worst violation is small.",
         ),
     ]

@@ -1,0 +1,86 @@
+"""ν in place of C, and the one-class SVM."""
+
+from svmstudio.core.formulations.nu_svc import NuClassification
+from svmstudio.core.formulations.one_class import OneClass
+from svmstudio.core.kernels.linear import Linear
+from svmstudio.core.kernels.rbf import RBF
+from svmstudio.core.settings import Settings
+from svmstudio.lessons.authoring import choice, hidden, only, sample, scene, showing, step
+from svmstudio.project.scenes import Scene
+
+
+def _two_classes(nu: float) -> Settings:
+    return Settings(Linear(), NuClassification(nu))
+
+
+def _one_class(nu: float, gamma: float) -> Settings:
+    return Settings(RBF(gamma), OneClass(nu=nu))
+
+
+def scenes() -> list[Scene]:
+    overlapping = sample("nu")
+    cloud = sample("cloud")
+    return [
+        scene(
+            "ν in place of C",
+            "C has no natural scale. The **ν-SVM** takes a share ν instead.",
+            (overlapping, _two_classes(0.4), showing("slack")),
+            "nu",
+            steps=(
+                step("At most that share of the points have slack, and at least that share are support vectors."),
+                step("It is the same model as C = [0.18|cost:2]."),
+            ),
+            readouts=("support",),
+            suggestion="Raise ν, and the margin widens.",
+            notes="The primal maximises the margin ρ as well. Divided by ρ, its solution is that of C = 1/(nρ).",
+        ),
+        scene(
+            "Reduced convex hulls",
+            "The hulls of these classes overlap. ν shrinks them: no point may weigh more than $2/(\\nu n)$.",
+            (overlapping, _two_classes(0.4), only("boundary", "hulls", "legend")),
+            "nu",
+            steps=(step("β points along the shortest line between the two reduced hulls."),),
+            suggestion="Lower ν until the hulls meet. Then there is no boundary.",
+            notes="With the hard margin it was the whole hulls. At ν = 1, each hull here is just its class's mean.",
+        ),
+        scene(
+            "Novelty detection",
+            "These points have no labels. A **one-class SVM** draws a frontier round most of them.",
+            (cloud, _one_class(0.1, 0.1), showing()),
+            "nu",
+            steps=(
+                step(r"$$f(x) = \sum_i \mu_i K(x, x_i) - \rho$$ A point with $f < 0$ is **novel**."),
+                step("At most a share ν of the training points are novel: here [7|errors] of [100|training]."),
+            ),
+            suggestion="Raise ν to tighten the frontier.",
+            notes="Think of readings from a healthy machine: we have no examples of the faults. In feature space, the "
+            "frontier is the hyperplane that separates the points from the origin.",
+        ),
+        scene(
+            "γ shapes the frontier",
+            "With a small γ, the frontier is nearly a circle.",
+            (cloud, _one_class(0.1, 0.03), showing()),
+            "gamma",
+            steps=(
+                step(
+                    "With a large γ, it wraps the training points so closely that ordinary new points count as novel.",
+                    state=(cloud, _one_class(0.1, 4), showing()),
+                ),
+            ),
+            readouts=("support",),
+            suggestion="Find a γ that follows the cloud and leaves no holes.",
+            notes="ν bounds the share of novel points in training only. It promises nothing about new points.",
+        ),
+        scene(
+            "Your turn",
+            "A one-class SVM is fitted to these [100|training] points, with ν = [0.25|nu].",
+            (cloud, _one_class(0.25, 0.1), hidden(showing())),
+            question=choice(
+                "How many support vectors must it have?",
+                ("At most 25", "Exactly 25", "At least 25", "At least 75"),
+                "C",
+                r"The multipliers add up to $\nu n$, and none is above 1. Here there are [27|support].",
+            ),
+            notes="Every novel point has μ = 1. So the same sum shows that at most νn points are novel.",
+        ),
+    ]

@@ -1,0 +1,93 @@
+"""Mercer's condition: how to disprove a kernel, and how to prove one."""
+
+from svmstudio.core.kernels.typed import typed_kernel
+from svmstudio.core.settings import Settings
+from svmstudio.lessons.authoring import EIGHT_POINTS, choice, only, rbf, scene, step, two_classes
+from svmstudio.project.scenes import Scene
+
+EIGENVALUES = only("numbers", "grid", page="gram", shows_validity=True, snap=True, window=(-1.0, 3.0, -1.0, 1.0))
+
+
+def _typed(formula: str) -> Settings:
+    return Settings(typed_kernel(formula)())
+
+
+def scenes() -> list[Scene]:
+    two_points = two_classes([(0, 0)], [(2, 0)])
+    three_points = two_classes([(0, 0)], [(2, 0), (1, 0)])
+    parabola = _typed("max(0, 1 - norm(x - z)^2/4)")
+    valid = (EIGHT_POINTS, rbf(1, 0.1), EIGENVALUES)
+    return [
+        scene(
+            "Mercer's condition",
+            r"A kernel must be an inner product in some feature space: $K(x, x') = \langle h(x), h(x') \rangle$.",
+            valid,
+            layout="text",
+            steps=(
+                step(
+                    "Then for any points and any vector $c$, "
+                    r"$$c^T K c = \left\| \sum_i c_i h(x_i) \right\|^2 \geq 0$$"
+                ),
+                step(
+                    "The converse holds too. A symmetric $K$ is **valid** exactly when its matrix is positive "
+                    "semi-definite on *every* set of points."
+                ),
+            ),
+            notes="This is what makes the dual concave, so that any KKT point is a global maximum.",
+        ),
+        scene(
+            "Look at the eigenvalues",
+            "A symmetric matrix is positive semi-definite when none of its eigenvalues is negative.\n\n"
+            "Here are those of the RBF kernel on [8|training] points.",
+            valid,
+            "gamma",
+            layout="view",
+            suggestion="Change γ. Can you make an eigenvalue negative?",
+            notes="Nobody can. With a large γ the matrix nears the identity, and with a small γ a matrix of ones.",
+        ),
+        scene(
+            "One counter-example disproves",
+            r"Is the squared distance $\|x - x'\|^2$ a kernel? Take two points that are [2|between 1 2] apart.",
+            (two_points, _typed("norm(x - z)^2"), EIGENVALUES),
+            layout="view",
+            steps=(step("One eigenvalue is negative. Its eigenvector $c = (1, -1)$ gives $c^T K c < 0$."),),
+            notes="The matrix has zeros on its diagonal: each h(x) would have length 0, and so would every product.",
+        ),
+        scene(
+            "No test on points proves it",
+            "This kernel falls from 1 to 0 as the distance grows. On two points, no eigenvalue is negative.",
+            (two_points, parabola, EIGENVALUES),
+            layout="view",
+            steps=(
+                step(
+                    "Add a third point halfway between them, and one is. The kernel is **not valid**.",
+                    state=(three_points, parabola, EIGENVALUES),
+                ),
+            ),
+            notes="Take a vote before the click. The sigmoid kernel fails in the same way, on some data only.",
+        ),
+        scene(
+            "Rules that do prove it",
+            "From valid kernels, these are valid too:\n\n- sums\n- products and whole powers\n- positive multiples\n"
+            "- exponentials",
+            (EIGHT_POINTS, _typed("(1 + dot(x, z))^2"), EIGENVALUES),
+            "formula",
+            layout="view",
+            suggestion="Type `exp(dot(x, z))`. Then change the + of the first formula to −.",
+            notes="Start from the inner product and a positive constant. A sum joins two feature maps end to end, and "
+            "a product multiplies their coordinates in pairs.",
+        ),
+        scene(
+            "Your turn",
+            "$K_1$ and $K_2$ are valid kernels.",
+            valid,
+            layout="text",
+            question=choice(
+                "Which of these need **not** be valid?",
+                ("$K_1 + 2K_2$", "$K_1 K_2$", "$K_1 - K_2$", r"$\exp(K_1)$"),
+                "C",
+                "Take $K_2 = 2K_1$. The difference is $-K_1$, which is negative on the diagonal.",
+            ),
+            notes="Ask for the rule that proves each of the other three.",
+        ),
+    ]
