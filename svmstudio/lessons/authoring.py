@@ -81,7 +81,16 @@ def scene(
     """
     question = Question(*ask) if ask else None
     usual = Scene(title, caption, *state, controls, question, layout=layout_showing(state[2]), follows_notation=True)
-    return replace(usual, **fields)
+    written = replace(usual, **fields)
+    return replace(written, steps=tuple(_in_layout_of(written, each) for each in written.steps))
+
+
+def _in_layout_of(scene: Scene, step: SceneStep) -> SceneStep:
+    """Return the step with a view as large as its scene's, as it would be if an author had captured it."""
+    if not step.state or step.state.view.page != scene.view.page:
+        return step
+    view = replace(step.state.view, fills_window=scene.view.fills_window)
+    return replace(step, state=replace(step.state, view=view))
 
 
 def choice(prompt: str, choices: tuple[str, ...], right: str, explanation: str) -> Question:

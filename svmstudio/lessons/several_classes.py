@@ -55,7 +55,9 @@ def scenes() -> list[Scene]:
             "No line separates class C from all the rest, so linear one-vs-rest does badly.",
             (five, by_class, REGIONS),
             steps=(
-                step("A line does separate C from each other class. One-vs-one works.", state=(five, by_pairs, REGIONS)),
+                step(
+                    "A line does separate C from each other class. One-vs-one works.", state=(five, by_pairs, REGIONS)
+                ),
                 step(
                     "So does one-vs-rest with the RBF kernel.",
                     state=(five, replace(rbf(3, 0.5), multiclass="ovr"), REGIONS),

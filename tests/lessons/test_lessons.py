@@ -38,7 +38,8 @@ def test_listing_the_lessons_loads_none_of_them():
 
 
 def test_opening_a_lesson_loads_neither_the_solver_nor_scipy():
-    assert not {"qpsolvers", "scipy"} & set(modules_loaded_by("list(map(build_lesson, LESSONS))"))
+    code = "[build_lesson(name) for name, lesson in LESSONS.items() if not lesson.counts_words]"
+    assert not {"qpsolvers", "scipy"} & set(modules_loaded_by(code))
 
 
 @pytest.mark.parametrize("name", LESSONS)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QListWidge
 from svmstudio.analysis.lesson_writing import with_scenes_added
 from svmstudio.core.errors import StudioError
 from svmstudio.files.project.project_file import SUFFIX
-from svmstudio.lessons.catalogue import LESSONS, build_lesson
+from svmstudio.lessons.catalogue import LESSONS
 from svmstudio.lessons.notation import scene_in_notation
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Scene
@@ -62,12 +62,15 @@ class BorrowDialog(QDialog):
         return [*((path, Path(path).name) for path in self._files), *built_in]
 
     def _choose(self, source: str) -> None:
-        try:
-            lesson = self._files[source] if source in self._files else build_lesson(source)
-        except StudioError as error:
-            self._list((), str(error))
+        def show(scenes: tuple[Scene, ...], problem: str = "This project has no scenes.") -> None:
+            if self._is_open and self.lesson.value == source:
+                self._list(scenes, "" if scenes else problem)
+
+        if source in self._files:
+            show(self._files[source].scenes)
         else:
-            self._list(lesson.scenes, "" if lesson.scenes else "This project has no scenes.")
+            self._list((), "")
+            self._player.fetch_lesson(source, lambda lesson: show(lesson.scenes), lambda error: show((), str(error)))
 
     def _ask_for_file(self) -> None:
         ask_source(self, "Choose a lesson", [f"Projects (*{SUFFIX})"], self._read)

@@ -6,9 +6,11 @@ from PySide6.QtCore import QObject, Signal
 
 from svmstudio.analysis import scenes
 from svmstudio.core.errors import StudioError
-from svmstudio.lessons.catalogue import build_lesson
+from svmstudio.lessons.catalogue import LESSONS, build_lesson
 from svmstudio.project.project import Project
+from svmstudio.ui.runner import Runner
 from svmstudio.ui.window import Window
+from svmstudio.worker import jobs
 
 
 class ScenePlayer(QObject):
@@ -19,6 +21,8 @@ class ScenePlayer(QObject):
         super().__init__(window)
         self._window = window
         self._session = window.session
+        self._runner = Runner(self)
+        self._session.opened.connect(self._runner.cancel)
 
     def go_to(self, index: int, step: int = 0) -> None:
         self.finish_editing()
@@ -39,12 +43,28 @@ class ScenePlayer(QObject):
         if name is None:
             return
         self.finish_editing()
+        window = self._window
+        self.fetch_lesson(
+            name,
+            lambda lesson: window.documents.visit(lesson, then),
+            lambda error: window.warn(
+                "Lessons", f"{error}\n\nInstalling SVM Studio again will bring the lessons back."
+            ),
+        )
+
+    def fetch_lesson(self, name: str, done: Callable[[Project], object], failed: Callable[[Exception], object]) -> None:
+        """Build a lesson, in a worker if that would pause the window. One that was still being built is dropped."""
+        self._runner.cancel()
+        if LESSONS[name].counts_words:
+            self._session.noticed.emit("Counting the words…")
+            self._runner.submit(jobs.call, build_lesson, name, done=done, failed=failed)
+            return
         try:
             lesson = build_lesson(name)
         except StudioError as error:
-            self._window.warn("Lessons", f"{error}\n\nInstalling SVM Studio again will bring the lessons back.")
-            return
-        self._window.documents.visit(lesson, then)
+            failed(error)
+        else:
+            done(lesson)
 
     def finish_editing(self) -> None:
         window = self._window

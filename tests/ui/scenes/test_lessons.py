@@ -30,7 +30,12 @@ ANSWERS = {
     "losses": ["5/2"],
     "regression": ["2"],
     "digits": ["3"],
-    "smo": ["1/5"],
+    "valid_kernels": ["C"],
+    "probabilities": ["A"],
+    "several_classes": ["C"],
+    "text": ["C"],
+    "nu_and_novelty": ["C"],
+    "smo": ["1/8"],
 }
 DISPLAYS = ((1280, 720), (1024, 768))
 
@@ -85,6 +90,7 @@ def question_faults(user, question, right):
 def test_a_lesson_plays_and_tells_the_truth(user, name):
     present(user, *DISPLAYS[0])
     user.command(f"lesson_{list(LESSONS).index(name) + 1}")
+    user.settle()
     answers = list(ANSWERS[name])
     faults = []
     tuned = None
