@@ -155,7 +155,7 @@ def explain_multiplier(data: Dataset, solution: Solution, row: int) -> str:
         where = "misclassified"
     else:
         where = "inside the margin"
-    return f"{name} is {where} ({place}). Its slack ξ = {show(slack)} makes it a bound support vector: {at_bound}."
+    return f"{name} is {where} ({place}, ξ = {show(slack)}), so it is a bound support vector: {at_bound}."
 
 
 def _why_in_one_class(solution: Solution, row: int) -> str:

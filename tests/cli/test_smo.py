@@ -33,8 +33,8 @@ def test_the_report_writes_the_steps_in_fractions(five, capsys):
     report = capsys.readouterr().out
     assert "not the solution" in report.splitlines()[0]
     assert "η = K₃₃ + K₅₅ − 2K₃₅ = 1 + 5 − 2·2 = 2" in report
-    assert "top = μ₅ + y₅(E₃ − E₅)/η = 0 − (−16/5)/2 = 8/5" in report
-    assert "μ₅′ = 3/4  (the maximum, clipped to H)" in report
+    assert "unclipped = μ₅ + y₅(E₃ − E₅)/η = 0 − (−16/5)/2 = 8/5" in report
+    assert "μ₅′ = 3/4  (clipped to H)" in report
 
 
 def test_the_report_says_what_squared_slack_adds_to_k(five, capsys):

@@ -125,8 +125,12 @@ def test_every_control_is_named_and_no_two_commands_share_a_key(user):
     assert [
         b for b in user.window.findChildren(QAbstractButton) if b.isVisible() and not (b.text() or b.accessibleName())
     ] == []
-    keys = [key.toString() for _, action in user.window.commands for key in action.shortcuts()]
-    assert sorted(keys) == sorted(set(keys))
+    for _ in ("in the window", "while presenting"):
+        usable = [action for command, action in user.window.commands if command.name != "blank" or action.isEnabled()]
+        keys = [key.toString() for action in usable for key in action.shortcuts()]
+        assert sorted(keys) == sorted(set(keys))
+        user.command("present")
+        user.settle()
 
 
 def test_typed_coordinates_go_to_the_point_that_was_being_edited(user):

@@ -163,12 +163,12 @@ class StepWriter(Generic[Number]):
     def _top(self) -> ArithmeticLine:
         pair = self._pair
         if pair.top is None:
-            return ArithmeticLine("top", "", "", "none", "since η ≤ 0")
+            return ArithmeticLine("unclipped", "", "", "none", "since η ≤ 0")
         formula = f"μ{self._j} + y{self._j}(E{self._i} − E{self._j})/η"
         difference = self._term(pair.i.error - pair.j.error, is_factor=True)
         quotient = f"{difference}/{self._term(pair.eta, is_factor=True)}"
         numbers = f"{self._write(pair.j.mu)} {'+' if pair.j.label > 0 else '−'} {quotient}"
-        return ArithmeticLine("top", formula, numbers, self._write(pair.top))
+        return ArithmeticLine("unclipped", formula, numbers, self._write(pair.top))
 
     def _why(self, mu_j: Number) -> str:
         pair = self._pair
@@ -177,4 +177,4 @@ class StepWriter(Generic[Number]):
         end = "L" if pair.best == pair.low else "H"
         if pair.top is None:
             return f"the better end, {end}" if pair.best != pair.j.mu else "neither end is better"
-        return f"the maximum, clipped to {end}" if pair.is_clipped else "in [L, H], so not clipped"
+        return f"clipped to {end}" if pair.is_clipped else "in [L, H], so not clipped"

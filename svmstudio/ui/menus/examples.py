@@ -155,7 +155,7 @@ def install(window: Window) -> None:
 def _place_in_menu(sample: Sample) -> int:
     """Return the order that groups two classes, then several classes, then regression and novelty detection."""
     if sample.task == "classify":
-        return 100 if sample.class_names else 0
+        return 100 if sample.class_names else 2 * list(SAMPLES.values()).index(sample)
     return 200 if sample.task == "regress" else 210
 
 

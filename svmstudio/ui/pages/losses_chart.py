@@ -137,7 +137,9 @@ class SplitChart(SessionChart):
         super().__init__(session, "The objective, split into loss and penalty")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setToolTip(
-            tooltip("The loss comes from the points' slack. The penalty is the regularisation term, which favours a flat f.")
+            tooltip(
+                "The loss comes from the points' slack. The penalty is the regularisation term, which favours a flat f."
+            )
         )
         self.split: losses.ObjectiveSplit | None = None
         self._message = ""

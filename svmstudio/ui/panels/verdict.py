@@ -118,7 +118,9 @@ class VerdictPanel(QFrame):
         frame = session.frame
         machine = frame.shown.machine
         is_behind = frame.is_behind and not frame.is_stepping
-        error = None if is_behind else shown_violation(frame)
+        # The sentence of "Optimal to rounding" gives the violation, and its title leaves no room for it.
+        is_rounded = machine is not None and machine.verdict is Verdict.OPTIMAL_TO_ROUNDING
+        error = None if is_behind or is_rounded else shown_violation(frame)
         violation = "" if error is None else f"KKT violation {show(error, 1)}"
         offered = ""
         self._remedies = ()
