@@ -119,6 +119,9 @@ NUMBERS = {
     },
     "weights": _of_solution("The weights β", _weights),
     "dual": _of_solution("The dual objective", lambda solved: solved.solution.dual_objective),
+    "with_slack": _of_solution(
+        "The number of points with slack", lambda solved: np.count_nonzero(solved.solution.slack)
+    ),
     "probe_distance": _of_solution(
         "The probe's signed distance", lambda solved: solved.solution.function(solved.probe())[0] / solved.norm()
     ),

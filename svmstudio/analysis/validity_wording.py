@@ -45,6 +45,10 @@ def validity_sentence(validity: KernelValidity) -> str:
 
 def validity_details(validity: KernelValidity) -> list[str]:
     """Return the steps of the proof or the sum that disproves, and then what follows for the SVM."""
+    return [*validity_evidence(validity), *validity_remarks(validity)]
+
+
+def validity_evidence(validity: KernelValidity) -> list[str]:
     settings = validity.settings
     kernel = settings.kernel
     lines = [
@@ -53,9 +57,15 @@ def validity_details(validity: KernelValidity) -> list[str]:
     ]
     if settings.feature_map != "none":
         lines = ["K is the inner product ⟨h(x), h(x′)⟩ of your feature map, so cᵀKc = ‖Σ cᵢh(xᵢ)‖² ≥ 0."]
+    if (example := validity.counter_example) and len(example.c) <= MOST_POINTS_SUMMED:
+        lines.append(_written_out(example))
+    return lines
+
+
+def validity_remarks(validity: KernelValidity) -> list[str]:
+    kernel = validity.settings.kernel
+    lines = []
     if example := validity.counter_example:
-        if len(example.c) <= MOST_POINTS_SUMMED:
-            lines.append(_written_out(example))
         lines.append("If K were an inner product ⟨h(x), h(x′)⟩, cᵀKc would be ‖Σ cᵢh(xᵢ)‖², which cannot be negative.")
         if example.affects_dual:
             lines.append("The SVM's dual is not concave on these points, so a KKT point need not be the best.")

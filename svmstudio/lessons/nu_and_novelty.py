@@ -1,11 +1,13 @@
 """ν in place of C, and the one-class SVM."""
 
+from svmstudio.core.dataset import Dataset
 from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.core.formulations.one_class import OneClass
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
-from svmstudio.lessons.authoring import choice, hidden, only, sample, scene, showing, step
+from svmstudio.core.tuning.splits import holding_out
+from svmstudio.lessons.authoring import PLAIN_LAYERS, choice, hidden, only, sample, scene, showing, step
 from svmstudio.project.scenes import Scene
 
 
@@ -19,24 +21,28 @@ def _one_class(nu: float, gamma: float) -> Settings:
 
 def scenes() -> list[Scene]:
     overlapping = sample("nu")
-    cloud = sample("cloud")
+    cloud = Dataset.unlabelled(sample("cloud").x)
+    more = sample("cloud", 200)
+    ordinary = holding_out(more.taking(more.targets > 0), 0.5, 0)
+    frontier = only(*PLAIN_LAYERS)
     return [
         scene(
             "ν in place of C",
-            "C has no natural scale. The **ν-SVM** takes a share ν instead.",
+            "C has no natural scale. The **ν-SVM** takes a share instead, here ν = [0.4|nu].",
             (overlapping, _two_classes(0.4), showing("slack")),
             "nu",
             steps=(
-                step("At most that share of the points have slack, and at least that share are support vectors."),
+                step("At most this share have slack: [15|with_slack] of [40|training] points."),
+                step("At least this share are support vectors: [17|support] of [40|training]."),
                 step("It is the same model as C = [0.18|cost:2]."),
             ),
-            readouts=("support",),
             suggestion="Raise ν, and the margin widens.",
             notes="The primal maximises the margin ρ as well. Divided by ρ, its solution is that of C = 1/(nρ).",
         ),
         scene(
             "Reduced convex hulls",
-            "The hulls of these classes overlap. ν shrinks them: no point may weigh more than $2/(\\nu n)$.",
+            "The convex hull of a class holds all the weighted means of its points. Here the two overlap.\n\n"
+            r"A **reduced hull** lets no point weigh more than $2/(\nu n)$.",
             (overlapping, _two_classes(0.4), only("boundary", "hulls", "legend")),
             "nu",
             steps=(step("β points along the shortest line between the two reduced hulls."),),
@@ -58,17 +64,18 @@ def scenes() -> list[Scene]:
         ),
         scene(
             "γ shapes the frontier",
-            "With a small γ, the frontier is nearly a circle.",
-            (cloud, _one_class(0.1, 0.03), showing()),
+            "With a small γ, the frontier is smooth. Of [95|held_out] ordinary test points, drawn hollow, few fall "
+            "outside it.",
+            (ordinary, _one_class(0.1, 0.1), frontier),
             "gamma",
             steps=(
                 step(
-                    "With a large γ, it wraps the training points so closely that ordinary new points count as novel.",
-                    state=(cloud, _one_class(0.1, 4), showing()),
+                    "With a large γ, it wraps the training points so closely that many test points count as novel.",
+                    state=(ordinary, _one_class(0.1, 6), frontier),
                 ),
             ),
-            readouts=("support",),
-            suggestion="Find a γ that follows the cloud and leaves no holes.",
+            readouts=("test_errors",),
+            suggestion="Find the largest γ that leaves no holes.",
             notes="ν bounds the share of novel points in training only. It promises nothing about new points.",
         ),
         scene(

@@ -9,10 +9,12 @@ from svmstudio.project.view import Probabilities
 
 SIGN_OF_F = only("field", "boundary", "legend")
 PROBABLE = replace(SIGN_OF_F, probabilities=Probabilities())
+LABELLED = (20, 22, 30)
+"""A point far on each side of the boundary, and one near it."""
 
 
 def scenes() -> list[Scene]:
-    few = sample("overlapping", 60, 1.0)
+    few = sample("overlapping", 40, 1.0)
     many = holding_out(sample("overlapping", 600, 1.0), 0.5, 0)
     model = linear(1)
     return [
@@ -21,7 +23,7 @@ def scenes() -> list[Scene]:
             "The sign of $f$ gives the class. Its size says how far a point is from the boundary, but not how often "
             "such a point is classed correctly.",
             (few, model, SIGN_OF_F),
-            labels=tuple(label("point", point, text=f"f = {{{{f {point}:2}}}}") for point in (1, 2, 40)),
+            labels=tuple(label("point", point, text=f"f = {{{{f {point}:2}}}}") for point in LABELLED),
             notes="Logistic regression estimates a probability. The hinge loss estimates only which class is likelier.",
         ),
         scene(
@@ -41,7 +43,7 @@ def scenes() -> list[Scene]:
             "A probability at every point",
             "The shading is now the probability of class +1.",
             (few, model, PROBABLE),
-            labels=tuple(label("point", point, text=f"P = {{{{probability {point}:2}}}}") for point in (1, 2, 40)),
+            labels=tuple(label("point", point, text=f"P = {{{{probability {point}:2}}}}") for point in LABELLED),
             steps=(step("The line $P = 1/2$ is where $Af + B = 0$. It need not be the boundary $f = 0$."),),
             suggestion="Drag a point deep into the other class. The probabilities become less sure.",
             notes="Between the two lines, the sign of f and the likelier class disagree.",
@@ -62,7 +64,7 @@ def scenes() -> list[Scene]:
                 step(
                     "Then predict +1 from a lower probability. Fewer are missed, and there are more false alarms. "
                     "The SVM is not fitted again.",
-                    state=(few, model, replace(PROBABLE, probabilities=Probabilities(0.1))),
+                    state=(few, model, replace(PROBABLE, probabilities=Probabilities(0.3))),
                 ),
             ),
             notes="Think of screening for a disease. Each threshold is one point of the ROC curve.",

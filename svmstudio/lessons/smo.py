@@ -29,7 +29,13 @@ def _after(*moves: Move, tab: SmoTab = "step", played: int = 0, view: View = GRI
     return replace(view, page=SMO_PAGE, smo=work.at(work.total - played), smo_display=SmoDisplay(tab, speed=30))
 
 
+def _progress(count: int) -> View:
+    return _after(RuleSteps("worst", count), tab="progress", view=showing())
+
+
 def scenes() -> list[Scene]:
+    moons = sample("moons")
+    model = rbf(3, 0.7)
     three_points = two_classes([(3, 3)], [(2, 0), (-1, 3)])
     return [
         scene(
@@ -98,16 +104,16 @@ def scenes() -> list[Scene]:
             "dual.\n\nEach step goes as high as it can along one line, and the path closes in on the maximum.",
             (three_points, HARD, _after(RuleSteps("worst", 4), tab="dual", played=3)),
             layout="view",
-            readouts=("dual",),
             notes="Each click takes a step. Every step ends where its line touches a contour.",
         ),
         scene(
             "When to stop",
             "The optimum lies between the dual and the primal objective. So their gap bounds how far there is to go.",
-            (sample("moons"), rbf(3, 0.7), _after(RuleSteps("worst", 60), tab="progress", played=55, view=showing())),
+            (moons, model, _progress(15)),
             "view_controls",
             layout="view",
-            suggestion="Press Play. Then open Compare, to see how the choice of pairs matters.",
+            steps=tuple(step(state=(moons, model, _progress(count))) for count in (30, 60)),
+            suggestion="Open Compare, to see how the choice of pairs matters.",
             notes="The dual never falls, but the primal can rise. LIBSVM stops when the worst violation is small.",
         ),
     ]

@@ -20,8 +20,8 @@ def scenes() -> list[Scene]:
         scene(
             "A text is a point",
             "Give each word a feature, and count it. This **bag of words** forgets the order.\n\n"
-            "| | a | bird | eats | seed | tree |\n|---|:-:|:-:|:-:|:-:|:-:|\n"
-            "| *a bird eats a seed* | 2 | 1 | 1 | 1 | 0 |\n| *a tree* | 1 | 0 | 0 | 0 | 1 |",
+            "| | the | bird | eats | seed | tree |\n|---|:-:|:-:|:-:|:-:|:-:|\n"
+            "| *the bird eats the seed* | 2 | 1 | 1 | 1 | 0 |\n| *the tree* | 1 | 0 | 0 | 0 | 1 |",
             (data, model, margins),
             layout="text",
             steps=(step("**tf-idf** then gives rare words more weight, and scales each text to length 1."),),
@@ -33,8 +33,11 @@ def scenes() -> list[Scene]:
             "We train on [450|training] definitions of animals and plants, which use [1661|features] words. Each is "
             "placed here by its $f$.",
             (data, model, margins),
-            steps=(step("In so many dimensions, a hyperplane separates them. The linear kernel is enough."),),
-            readouts=("errors", "test_errors"),
+            steps=(
+                step("In so many dimensions, a hyperplane separates them. The linear kernel is enough."),
+                step("Of the [150|held_out] hollow test points, it gets [15|test_errors] wrong."),
+            ),
+            readouts=("errors",),
             notes="Hollow points are held out. The vocabulary comes from the training texts alone. Nearly every "
             "feature of a text is 0, so the fit is quick.",
         ),
@@ -62,14 +65,14 @@ def scenes() -> list[Scene]:
         ),
         scene(
             "Your turn",
-            "1. *a plant that eats an insect*\n2. *an insect that eats a plant*",
+            "Here are two new definitions:\n\n1. *a plant that eats an insect*\n2. *an insect that eats a plant*",
             (data, model, margins),
             layout="text",
             question=choice(
                 "Which text has the larger $f$, towards *plant*?",
                 ("The first", "The second", "Neither"),
                 "C",
-                "They have the same words, so they are the same point. Pairs of words as features would tell them apart.",
+                "They have the same words, so they are the same point. Word pairs as features would tell them apart.",
             ),
             notes="Word pairs are an option when texts are opened.",
         ),

@@ -5,7 +5,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.lessons.authoring import EIGHT_POINTS, choice, only, rbf, scene, step, two_classes
 from svmstudio.project.scenes import Scene
 
-EIGENVALUES = only("numbers", "grid", page="gram", shows_validity=True, snap=True, window=(-1.0, 3.0, -1.0, 1.0))
+EIGENVALUES = only(page="gram", shows_validity=True)
 
 
 def _typed(formula: str) -> Settings:
@@ -47,14 +47,14 @@ def scenes() -> list[Scene]:
         ),
         scene(
             "One counter-example disproves",
-            r"Is the squared distance $\|x - x'\|^2$ a kernel? Take two points that are [2|between 1 2] apart.",
+            r"The squared distance $\|x - x'\|^2$ is not a kernel. Two points that are [2|between 1 2] apart show it."
+            "\n\nOne eigenvalue is negative. Its eigenvector $c = (1, -1)$ gives $c^T K c < 0$.",
             (two_points, _typed("norm(x - z)^2"), EIGENVALUES),
             layout="view",
-            steps=(step("One eigenvalue is negative. Its eigenvector $c = (1, -1)$ gives $c^T K c < 0$."),),
             notes="The matrix has zeros on its diagonal: each h(x) would have length 0, and so would every product.",
         ),
         scene(
-            "No test on points proves it",
+            "Examples never prove it",
             "This kernel falls from 1 to 0 as the distance grows. On two points, no eigenvalue is negative.",
             (two_points, parabola, EIGENVALUES),
             layout="view",
@@ -73,7 +73,7 @@ def scenes() -> list[Scene]:
             (EIGHT_POINTS, _typed("(1 + dot(x, z))^2"), EIGENVALUES),
             "formula",
             layout="view",
-            suggestion="Type `exp(dot(x, z))`. Then change the + of the first formula to −.",
+            suggestion="Change the + in the formula to −.",
             notes="Start from the inner product and a positive constant. A sum joins two feature maps end to end, and "
             "a product multiplies their coordinates in pairs.",
         ),
@@ -83,7 +83,7 @@ def scenes() -> list[Scene]:
             valid,
             layout="text",
             question=choice(
-                "Which of these need **not** be valid?",
+                "Which of these may fail to be valid?",
                 ("$K_1 + 2K_2$", "$K_1 K_2$", "$K_1 - K_2$", r"$\exp(K_1)$"),
                 "C",
                 "Take $K_2 = 2K_1$. The difference is $-K_1$, which is negative on the diagonal.",

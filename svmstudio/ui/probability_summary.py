@@ -9,6 +9,7 @@ from svmstudio.core.arithmetic import parse
 from svmstudio.core.numbers import show
 from svmstudio.project.project import Project
 from svmstudio.project.view import Probabilities
+from svmstudio.ui.pages.view_controls import are_view_controls_left_out
 from svmstudio.ui.session import SLOW_MS, Session
 from svmstudio.ui.widgets import TextEntry, button, label, set_style_property, tooltip
 
@@ -88,6 +89,7 @@ class ProbabilitySummary(QWidget):
         column.addWidget(self._threshold_row)
         self.hide()
         session.paced.connect(self.follow)
+        session.staged.connect(self.follow)
 
     def follow(self) -> None:
         frame = self._session.frame
@@ -108,6 +110,7 @@ class ProbabilitySummary(QWidget):
         self.resume_button.setVisible(shown is not None and shown.status is ProbabilityStatus.CANCELLED)
         # It is offered beside the ROC curve, and shown everywhere while it is in force.
         is_offered = project.view.page == "testing" and not project.data.is_multiclass
+        is_offered = is_offered and not are_view_controls_left_out(self._session)
         self._threshold_row.setVisible(is_offered or project.threshold is not None)
         self.threshold.show_text(show(project.threshold, 12) if project.threshold else "")
         self.reset_button.setEnabled(project.threshold is not None)

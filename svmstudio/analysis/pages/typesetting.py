@@ -1,5 +1,6 @@
 """Typesets TeX formulas as SVG."""
 
+import re
 from contextlib import suppress
 
 INK = "#010203"
@@ -9,6 +10,9 @@ DISPLAYED = r"\displaystyle "
 """What a written formula begins with if it has a line to itself."""
 LONGEST_WRITTEN = 2000
 BLANK_SVG = '<svg viewBox="0 0 0 0"/>'
+_LARGE_OPERATOR = re.compile(r"\\(?:sum|prod)(?=\s*_)")
+# Words in \text{…} are matched too, so that they are passed over.
+_SIGN = re.compile(r"\\text\w*\{[^{}]*\}|((?:[=(\[,<>]|\\(?:[lgn]eq?|approx))\s*)([-+−]|\\pm\b)")
 
 
 def typeset(formulas: tuple[str, ...], *, inline: bool = False) -> dict[str, str]:
@@ -28,7 +32,17 @@ def typeset_written(formulas: tuple[str, ...]) -> dict[str, str]:
             # The errors of ziamath and its parsers have no common class.
             with suppress(Exception):
                 is_inline = not tex.startswith(DISPLAYED)
-                # Even in a line, ziamath sets a sum's sign twice as tall as the text.
-                source = tex.replace(r"\sum", r"\Sigma") if is_inline else tex
+                source = _for_ziamath(tex, is_inline=is_inline)
                 svgs[tex] = typeset((source,), inline=is_inline)[source]
     return svgs
+
+
+def _for_ziamath(tex: str, *, is_inline: bool) -> str:
+    """Return the formula in a spelling that ziamath sets as TeX would."""
+    # Even in a line, it sets a sum's sign twice as tall as the text.
+    if is_inline:
+        tex = tex.replace(r"\sum", r"\Sigma")
+    # Brackets round a sum that has only a subscript come out a hundred lines tall.
+    tex = _LARGE_OPERATOR.sub(r"\g<0>\\limits", tex)
+    # It spaces the sign in "y = −1" as if it were a subtraction.
+    return _SIGN.sub(lambda match: f"{match[1]}{{{match[2]}}}" if match[2] else match[0], tex)

@@ -21,7 +21,7 @@ TIP = (
     "The Brier score is the mean squared error of the probabilities: 0 is perfect. The sigmoid was fitted to the "
     "cross-validated f, so test points are the stricter check."
 )
-TICKS = ((0, "0"), (0.5, "0.5"), (1, "1"))
+PROBABILITY_TICKS = ((0, "0"), (0.5, "0.5"), (1, "1"))
 SMALLEST_DOT = 5
 LARGEST_DOT = 13
 
@@ -52,7 +52,7 @@ class ReliabilityChart(PageChart):
         is_multiclass = frame.project.data.is_multiclass
         names = ("predicted P(class)", "actual share") if is_multiclass else ("predicted P(+1)", "actual share")
         if names != (self.across.title, self.up.title):
-            self.set_axes(*names, (TICKS, TICKS))
+            self.set_axes(*names, (PROBABILITY_TICKS, PROBABILITY_TICKS))
         self.redraw()
 
     def draw_contents(self, sketch: Sketch) -> None:

@@ -31,6 +31,7 @@ from svmstudio.ui.pages.smo_planes import BoxChart, DualChart
 from svmstudio.ui.pages.smo_progress import GapChart, ObjectivesChart
 from svmstudio.ui.pages.smo_rules import RulesChart
 from svmstudio.ui.pages.smo_stepper import SmoStepper
+from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import button, label, set_style_property
 
@@ -81,7 +82,7 @@ class SmoPage(Page):
         parts = QVBoxLayout(self._work_area)
         parts.setContentsMargins(0, 0, 0, 0)
         parts.setSpacing(2)
-        parts.addWidget(self.tabs)
+        parts.addWidget(ViewControls(session, self.tabs))
         parts.addWidget(self._stack, 1)
         column = scrolling_column(self)
         column.setSpacing(2)

@@ -11,6 +11,7 @@ from svmstudio.analysis.smo.state import SmoState
 from svmstudio.analysis.smo.wording import objectives_text
 from svmstudio.core.smo.rules import RULES, PairRule
 from svmstudio.ui.pages.smo_stepper import SmoStepper
+from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
 from svmstudio.ui.widgets import Choice, Slider, Span, button, enable, label, tooltip
@@ -55,7 +56,7 @@ class SmoControls(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
-        column.addLayout(top)
+        column.addWidget(ViewControls(session, top))
         column.addLayout(middle)
         column.addWidget(self.objectives)
 

@@ -25,6 +25,7 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.testing_results import TestingResults
+from svmstudio.ui.pages.testing_tabs import TestingTabs
 from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.probability_summary import ProbabilityBox
 from svmstudio.ui.progress import ProgressLine
@@ -111,6 +112,7 @@ class TestingPage(Page):
         self.warning = label(role="warning", wrap=True)
         self.probabilities = ProbabilityBox(session)
         self.results = TestingResults(self)
+        self.tabs = TestingTabs(session, self.results)
         splitting = QHBoxLayout()
         files = QHBoxLayout()
         for widget in (self.split_button, self.share, label("%, seed", tip=SEED_TIP), self.seed):
@@ -127,7 +129,7 @@ class TestingPage(Page):
         for line in (self.note, self.labels_button, self.sheets, self._prediction_row, self.origins, self.warning):
             column.addWidget(line)
         column.addWidget(self._progress)
-        column.addWidget(self.results, 1)
+        column.addWidget(self.tabs, 1)
         session.opened.connect(self._cancel)
         session.opened.connect(self._test_paths.clear)
 
@@ -153,6 +155,7 @@ class TestingPage(Page):
             self.note.hide()
         self.probabilities.follow()
         self.results.follow()
+        self.tabs.follow()
 
     def model_name(self) -> str:
         # The constant guess's score is a label, so it would not be exported with the charts and the tables.

@@ -17,6 +17,7 @@ from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.page_chart import UPDATING, PageChart
+from svmstudio.ui.pages.view_controls import are_view_controls_left_out
 from svmstudio.ui.theme import Theme
 from svmstudio.ui.widgets import button, label, set_style_property, tooltip
 
@@ -60,6 +61,7 @@ class ValidityTab(QWidget):
         column.addWidget(self.select, alignment=Qt.AlignmentFlag.AlignLeft)
         column.addWidget(self.details)
         column.addWidget(self.feature_map)
+        self._session.staged.connect(page.follow_if_visible)
         self._session.kernel_slip_changed.connect(self._show_title)
 
     def follow(self) -> None:
@@ -76,17 +78,19 @@ class ValidityTab(QWidget):
         self.chart.updating = job.busy and validity is not None
         self.chart.show_validity(validity, waiting)
         self._show_title()
+        is_brief = are_view_controls_left_out(self._session)
+        details = validity_wording.validity_evidence if is_brief else validity_wording.validity_details
         texts = {
             self.sentence: validity_wording.validity_sentence(validity) if validity else MERCER,
-            self.details: _paragraphs(validity_wording.validity_details(validity)) if validity else "",
-            self.feature_map: validity_wording.map_sentence(validity) if validity else "",
+            self.details: _paragraphs(details(validity)) if validity else "",
+            self.feature_map: validity_wording.map_sentence(validity) if validity and not is_brief else "",
         }
         for widget, text in texts.items():
             widget.setText(text)
             widget.setVisible(bool(text))
         example = validity.counter_example if validity else None
         self.table.show_table(validity_wording.counter_example_table(example) if example else None)
-        self.select.setVisible(example is not None)
+        self.select.setVisible(example is not None and not is_brief)
 
     def _show_title(self) -> None:
         """Beside a formula that was refused, the verdict must not pass for one on that formula."""

@@ -6,6 +6,10 @@ from svmstudio.analysis import scenes
 from svmstudio.ui.session import Session
 
 
+def are_view_controls_left_out(session: Session) -> bool:
+    return session.is_staged and not scenes.offers_view_controls(session.project)
+
+
 class ViewControls(QWidget):
     def __init__(self, session: Session, *rows: QLayout | QWidget) -> None:
         super().__init__()
@@ -23,7 +27,7 @@ class ViewControls(QWidget):
         self._follow()
 
     def _follow(self) -> None:
-        is_left_out = self._session.is_staged and not scenes.offers_view_controls(self._session.project)
+        is_left_out = are_view_controls_left_out(self._session)
         # Showing a widget that has no parent yet would open it as a window.
         if is_left_out or self.parentWidget():
             self.setHidden(is_left_out)

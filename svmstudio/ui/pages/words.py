@@ -16,6 +16,7 @@ from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
+from svmstudio.ui.pages.view_controls import are_view_controls_left_out
 from svmstudio.ui.pages.words_chart import DecisionScale, StrongWordsChart
 from svmstudio.ui.pages.words_list import TextList
 from svmstudio.ui.pages.words_text import ColouredText
@@ -25,6 +26,8 @@ from svmstudio.ui.widgets import label
 NOT_TEXTS = "These points are not texts. Open a table of messages, a folder of texts or a WordNet example."
 GROUPS: tuple[TextGroup, ...] = ("support", "mistakes", "all")
 """The tabs after the first, which has the words."""
+# In text heights.
+SCENE_MESSAGE_SIZE = 1.5
 
 
 class WordsPage(Page):
@@ -67,6 +70,7 @@ class WordsPage(Page):
         column.addWidget(self.chart, 1)
         column.addWidget(self._texts, 1)
         self.setFocusProxy(self.message)
+        session.staged.connect(self.follow_if_visible)
 
     @property
     def shows_one_machine(self) -> bool:  # type: ignore[override]
@@ -83,8 +87,9 @@ class WordsPage(Page):
             self._fitted = fitted
         fitted = self._fitted
         are_texts = bool(fitted.data.bag)
+        left_out = self._left_out()
         for widget in self._for_texts:
-            widget.setVisible(are_texts)
+            widget.setVisible(are_texts and widget not in left_out)
         row = self._selected_row() if are_texts else None
         shows_texts = are_texts and self.tabs.currentIndex() > 0
         self.chart.setVisible(not shows_texts)
@@ -101,6 +106,14 @@ class WordsPage(Page):
         if shows_texts:
             self.list.show_group(fitted, GROUPS[self.tabs.currentIndex() - 1], row)
             self._show_text(row, opened, why_unsolved)
+
+    def _left_out(self) -> tuple[QWidget, ...]:
+        """Return what a scene without the view's controls does not show. It keeps the message only if it has one."""
+        if not are_view_controls_left_out(self.session):
+            return ()
+        project = self.session.project
+        has_message = project.view.message or project.scenes[project.scene].state_at(project.step).view.message
+        return (self.tabs,) if has_message else self._for_texts
 
     def _type(self) -> None:
         typed = self.message.toPlainText()
@@ -156,7 +169,10 @@ class WordsPage(Page):
             with QSignalBlocker(self.message):
                 self.message.setPlainText(message)
                 self.message.moveCursor(self.message.textCursor().MoveOperation.End)
-        self.message.setFixedHeight(round(3.6 * theme.text_px))
+        size = round(theme.text_px * (SCENE_MESSAGE_SIZE if self.session.is_staged else 1))
+        if self.message.font().pixelSize() != size:
+            self.message.setStyleSheet(f"QPlainTextEdit {{ font-size: {size}px; }}")
+        self.message.setFixedHeight(round(3.6 * size))
         explained = explained if message.strip() and explained and explained.text.strip() else None
         colours = self._colours(explained)
         # Until the new explanation comes, the old colours move along with the words as they are typed.

@@ -10,10 +10,12 @@ from svmstudio.project.scenes import CHOICE_LETTERS
 from svmstudio.ui.scenes.text import SceneText
 from svmstudio.ui.session import Session
 
-# In text heights: the type of a question, the side of a button, and the least width of a column of choices.
+# In text heights: the type of a question beside a picture, and in a scene of words alone.
 QUESTION_SIZE = 1.15
-BUTTON_SIDE = 1.6
-COLUMN_WIDTH = 16
+QUESTION_SIZE_ALONE = 1.6
+# In the question's type size: the side of a button, and the least width of a column of choices.
+BUTTON_SIDE = 1.4
+COLUMN_WIDTH = 14
 
 
 class ChoiceList(QWidget):
@@ -25,6 +27,7 @@ class ChoiceList(QWidget):
         super().__init__()
         self._session = session
         self._count = 0
+        self._size = QUESTION_SIZE
         self._columns = 0
         self._roles: dict[int, str] = {}
         self.buttons = [QPushButton(letter, self, autoDefault=True) for letter in CHOICE_LETTERS]
@@ -50,6 +53,13 @@ class ChoiceList(QWidget):
             for widget in (button, text):
                 widget.setVisible(index < len(choices))
         self.setVisible(bool(choices))
+        self._arrange()
+
+    def set_size(self, size: float) -> None:
+        self._size = size
+        for text in self.texts:
+            text.set_size(size)
+        self._restyle()
         self._arrange()
 
     def show_marks(self, roles: dict[int, str]) -> None:
@@ -88,7 +98,9 @@ class ChoiceList(QWidget):
 
     def _arrange(self) -> None:
         """Put the choices side by side where there is room, as in a band under the canvas."""
-        columns = max(min(self.width() // (COLUMN_WIDTH * self._session.theme.text_px), self._count), 1)
+        columns = max(
+            min(self.width() // round(COLUMN_WIDTH * self._size * self._session.theme.text_px), self._count), 1
+        )
         if columns == self._columns:
             return
         self._columns = columns
@@ -100,7 +112,7 @@ class ChoiceList(QWidget):
 
     def _restyle(self) -> None:
         theme = self._session.theme
-        side = round(BUTTON_SIDE * theme.text_px)
+        side = round(BUTTON_SIDE * self._size * theme.text_px)
         for index, button in enumerate(self.buttons):
             role = self._roles.get(index)
             colours = f"color: {theme.paper}; background: {getattr(theme, role)}" if role else f"color: {theme.accent}"

@@ -12,7 +12,7 @@ from svmstudio.analysis.questions import answer_in_words, asked_problem, mark, s
 from svmstudio.core.errors import DataError, StudioError
 from svmstudio.lessons.notation import scene_in_notation
 from svmstudio.project.scenes import CHOICE_LETTERS, Question
-from svmstudio.ui.scenes.choice_list import QUESTION_SIZE, ChoiceList
+from svmstudio.ui.scenes.choice_list import QUESTION_SIZE, QUESTION_SIZE_ALONE, ChoiceList
 from svmstudio.ui.scenes.text import SceneText
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label, set_style_property, tooltip
@@ -38,6 +38,7 @@ class QuestionForm(QWidget):
         """The answer was given away, so it follows any change to the model."""
         self._question: Question | None = None
         self._scene = 0
+        self._size = QUESTION_SIZE
         self._was_hidden = False
         self._marked_for: object = None
         self._waiting: Callable[[], None] | None = None
@@ -113,12 +114,20 @@ class QuestionForm(QWidget):
     def _restyle(self) -> None:
         text_px = self._session.theme.text_px
         self.field.setMaximumWidth(FIELD_WIDTH * text_px)
-        self.feedback.setStyleSheet(f"font-weight: 600; font-size: {round(QUESTION_SIZE * text_px)}px")
+        self.feedback.setStyleSheet(f"font-weight: 600; font-size: {round(self._size * text_px)}px")
+
+    def _set_size(self, size: float) -> None:
+        if size != self._size:
+            self._size = size
+            for part in (self.prompt, self.choices, self.explanation):
+                part.set_size(size)
+            self._restyle()
 
     def _follow(self) -> None:
         project = self._session.project
         scene = scenes.current(project)
         question = scene_in_notation(scene, project).question if scene and not scenes.steps_left(project) else None
+        self._set_size(QUESTION_SIZE_ALONE if scene and scenes.shown_layout(project) == "text" else QUESTION_SIZE)
         is_hidden = self._session.frame.is_hidden
         hidden_again = is_hidden and not self._was_hidden
         self._was_hidden = is_hidden

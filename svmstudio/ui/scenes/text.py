@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from collections.abc import Iterable
 from typing import cast
 
@@ -35,6 +36,7 @@ TALLEST_FORMULA = 16
 # A longer text is cut, since laying it out would pause the window.
 MOST_CHARACTERS = 10_000
 _OBJECT = "\N{OBJECT REPLACEMENT CHARACTER}"
+_BREAK_BESIDE_FORMULA = re.compile(r"(?:<br>| )(?=<div)|(?<=</div>)(?:<br>| )")
 
 
 def scene_typesetter(session: Session) -> Typesetter:
@@ -106,7 +108,7 @@ class TextBlock(QTextDocument):
                 # Spaces are kept as they were typed, so the line ends between tags must go.
                 parts.append(piece.replace("\n", "").replace(_OBJECT, ""))
         # A displayed formula has a line to itself already.
-        self.set_html("".join(parts).replace("<br><div", "<div").replace("</div><br>", "</div>"), size, width, bold)
+        self.set_html(_BREAK_BESIDE_FORMULA.sub("", "".join(parts)), size, width, bold)
 
     def set_html(self, content: str, size: int, width: float, bold: bool = False) -> None:
         theme = self._session.theme
@@ -197,6 +199,10 @@ class SceneText(QWidget):
 
     def show_markdown(self, markdown: str) -> None:
         self._markdown = markdown
+        self._lay_out()
+
+    def set_size(self, size: float) -> None:
+        self._size = size
         self._lay_out()
 
     def text(self) -> str:

@@ -1,0 +1,48 @@
+"""With probabilities on, the Testing page can give all its room to the sigmoid or to the reliability plot."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QTabBar, QVBoxLayout, QWidget
+
+from svmstudio.ui.pages.reliability_chart import ReliabilityChart
+from svmstudio.ui.pages.sigmoid_chart import SigmoidChart
+from svmstudio.ui.pages.view_controls import ViewControls
+from svmstudio.ui.session import Session
+
+TITLES = {"scores": "Scores", "sigmoid": "Sigmoid", "reliability": "Reliability"}
+"""By the tab's id, which is saved in projects."""
+
+
+class TestingTabs(QWidget):
+    def __init__(self, session: Session, scores: QWidget) -> None:
+        super().__init__()
+        self._session = session
+        self._scores = scores
+        self.sigmoid = SigmoidChart(session.theme)
+        self.reliability = ReliabilityChart(session.theme)
+        self.bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.bar.setAccessibleName("Parts of this view")
+        for title in TITLES.values():
+            self.bar.addTab(title)
+        self.bar.currentChanged.connect(lambda index: session.navigate(tab=list(TITLES)[index]))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(ViewControls(session, self.bar))
+        for part in (scores, self.sigmoid, self.reliability):
+            column.addWidget(part, 1)
+
+    def follow(self) -> None:
+        frame = self._session.frame
+        project = frame.project
+        has_probabilities = project.has_probabilities
+        is_offered = {"sigmoid": has_probabilities and not project.data.is_multiclass, "reliability": has_probabilities}
+        tab = project.view.tab if is_offered.get(project.view.tab) else "scores"
+        self.bar.setVisible(has_probabilities)
+        with QSignalBlocker(self.bar):
+            self.bar.setTabVisible(list(TITLES).index("sigmoid"), is_offered["sigmoid"])
+            self.bar.setCurrentIndex(list(TITLES).index(tab))
+        self._scores.setVisible(tab == "scores")
+        for name, chart in (("sigmoid", self.sigmoid), ("reliability", self.reliability)):
+            chart.setVisible(tab == name)
+            if tab == name:
+                chart.show_frame(frame)
