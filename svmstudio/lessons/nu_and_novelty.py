@@ -28,7 +28,7 @@ def scenes() -> list[Scene]:
     return [
         scene(
             "ν in place of C",
-            "C has no natural scale. The **ν-SVM** takes a share instead, here ν = [0.4|nu].",
+            "The **ν-SVM** replaces C with something easier to choose: a share of the points, here ν = [0.4|nu].",
             (overlapping, _two_classes(0.4), showing("slack")),
             "nu",
             steps=(
@@ -37,16 +37,17 @@ def scenes() -> list[Scene]:
                 step("It is the same model as C = [0.18|cost:2]."),
             ),
             suggestion="Raise ν, and the margin widens.",
-            notes="The primal maximises the margin ρ as well. Divided by ρ, its solution is that of C = 1/(nρ).",
+            notes="The primal maximises the margin ρ as well. Divided by ρ, its solution is that of C = 1/(nρ). "
+            "In regression, ν replaces ε in the same way.",
         ),
         scene(
             "Reduced convex hulls",
             "The convex hull of a class holds all the weighted means of its points. Here the two overlap.\n\n"
-            r"A **reduced hull** lets no point weigh more than $2/(\nu n)$.",
+            r"A **reduced hull** caps each weight at $2/(\nu n)$, for $n$ points in all.",
             (overlapping, _two_classes(0.4), only("boundary", "hulls", "legend")),
             "nu",
             steps=(step("β points along the shortest line between the two reduced hulls."),),
-            suggestion="Lower ν until the hulls meet. Then there is no boundary.",
+            suggestion="Lower ν until the reduced hulls meet. Then there is no boundary.",
             notes="With the hard margin it was the whole hulls. At ν = 1, each hull here is just its class's mean.",
         ),
         scene(

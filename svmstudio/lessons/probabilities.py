@@ -9,7 +9,7 @@ from svmstudio.project.view import Probabilities
 
 SIGN_OF_F = only("field", "boundary", "legend")
 PROBABLE = replace(SIGN_OF_F, probabilities=Probabilities())
-LABELLED = (20, 22, 30)
+LABELLED = (20, 22, 31)
 """A point far on each side of the boundary, and one near it."""
 
 
@@ -33,8 +33,8 @@ def scenes() -> list[Scene]:
             layout="view",
             steps=(
                 step(
-                    "A and B are fitted to values of $f$ from **cross-validation**. On its own training points, $f$ "
-                    "looks too sure."
+                    "A and B are fitted to values of $f$ from **cross-validation**. Values from training would make "
+                    "the probabilities overconfident."
                 ),
             ),
             notes="This is logistic regression on the one feature f. A is negative, so P rises with f.",
@@ -44,8 +44,8 @@ def scenes() -> list[Scene]:
             "The shading is now the probability of class +1.",
             (few, model, PROBABLE),
             labels=tuple(label("point", point, text=f"P = {{{{probability {point}:2}}}}") for point in LABELLED),
-            steps=(step("The line $P = 1/2$ is where $Af + B = 0$. It need not be the boundary $f = 0$."),),
-            suggestion="Drag a point deep into the other class. The probabilities become less sure.",
+            steps=(step("The dashed line $P = 1/2$ is where $Af + B = 0$. It need not be the boundary $f = 0$."),),
+            suggestion="Drag a point deep into the other class. The probabilities move towards a half.",
             notes="Between the two lines, the sign of f and the likelier class disagree.",
         ),
         scene(
@@ -62,8 +62,8 @@ def scenes() -> list[Scene]:
             (few, model, PROBABLE),
             steps=(
                 step(
-                    "Then predict +1 from a lower probability. Fewer are missed, and there are more false alarms. "
-                    "The SVM is not fitted again.",
+                    "Then lower the **threshold** on $P$ at which +1 is predicted. Fewer are missed, and there are "
+                    "more false alarms. The SVM is not fitted again.",
                     state=(few, model, replace(PROBABLE, probabilities=Probabilities(0.3))),
                 ),
             ),
@@ -74,11 +74,11 @@ def scenes() -> list[Scene]:
             "Missing a +1 costs four times as much as a false alarm. A right answer costs nothing.",
             (few, model, PROBABLE),
             question=choice(
-                "From which probability should you predict +1?",
+                "Which threshold gives the least expected cost?",
                 ("0.2", "0.25", "0.5", "0.8"),
                 "A",
-                "A false alarm has chance $1 - P$, and a miss $P$. Their expected costs are equal where $1 - P$ is "
-                "four times $P$.",
+                "Predicting +1 is wrong with probability $1 - P$, and predicting −1 with probability $P$. The expected "
+                "costs are equal where $1 - P$ is four times $P$.",
             ),
             notes="In general, the threshold is the cost of a false alarm over the sum of the two costs.",
         ),

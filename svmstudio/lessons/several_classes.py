@@ -25,6 +25,7 @@ def _pinwheel() -> Dataset:
 def scenes() -> list[Scene]:
     three = _pinwheel()
     five = replace(sample("five_clusters"), class_names=COLOURS)
+    four = replace(five.taking(five.y < 4), class_names=COLOURS[:4])
     by_pairs = linear(10)
     by_class = replace(by_pairs, multiclass="ovr")
     return [
@@ -49,7 +50,7 @@ def scenes() -> list[Scene]:
             steps=(
                 step(
                     "In the hatched triangle, each class gets one vote. A tie goes to the first class, blue.",
-                    note("one vote each", 0, 0),
+                    note("tie", 0, 0),
                 ),
             ),
             suggestion="Drag a point towards the middle, and watch the triangle change.",
@@ -57,12 +58,12 @@ def scenes() -> list[Scene]:
         ),
         scene(
             "One machine for each class",
-            "**One-vs-rest** fits blue against all the other points, and likewise orange and green.",
+            "**One-vs-rest** fits one machine for blue against all the rest, one for orange, and one for green.",
             (three, by_class, showing(machine=Sides(None, 0))),
             steps=(
                 step(
                     "The class with the largest $f$ wins. That also decides the hatched places, where no machine has "
-                    "$f > 0$, or several do.",
+                    r"$f \geq 0$, or several do.",
                     state=(three, by_class, REGIONS),
                 ),
             ),
@@ -70,8 +71,8 @@ def scenes() -> list[Scene]:
         ),
         scene(
             "A class in the middle",
-            "No line separates green from all the rest. With one-vs-rest, its machine never has $f > 0$, so all of its "
-            "region is hatched.",
+            "No line separates green from all the rest. With one-vs-rest, its machine has $f < 0$ everywhere, so all "
+            "of its region is hatched.",
             (five, replace(linear(1), multiclass="ovr"), REGIONS),
             steps=(
                 step(
@@ -85,13 +86,13 @@ def scenes() -> list[Scene]:
         ),
         scene(
             "Your turn",
-            "With [5|classes] classes, one-vs-one fits these machines.",
-            (five, linear(1), showing(page="pairs")),
+            "With [4|classes] classes, one-vs-one fits these machines.",
+            (four, linear(1), showing(page="pairs")),
             layout="view",
             question=choice(
                 "How many does it fit for the ten digits?",
-                ("10", "20", "45", "90"),
-                "C",
+                ("15", "45", "90", "100"),
+                "B",
                 "$k$ classes make $k(k - 1)/2$ pairs. Each machine is small, since it sees only two classes.",
             ),
             notes="One-vs-rest needs only ten, but each is fitted to all the points.",

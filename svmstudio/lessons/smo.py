@@ -49,11 +49,14 @@ def scenes() -> list[Scene]:
                     r"To keep $\sum \mu_i y_i = 0$, it changes two at once: first points 1 and 5.",
                     state=(EIGHT_POINTS, HARD, _after(FIRST_STEP)),
                 ),
+                step("Point 6 now violates its KKT condition most."),
                 step(
-                    "Point 6 now violates its KKT condition, so it is in the next pair.",
+                    "So the next pair is points 1 and 6.",
                     state=(EIGHT_POINTS, HARD, _after(FIRST_STEP, RuleSteps("worst", 1))),
                 ),
-                step("Repeat until no point does.", state=(EIGHT_POINTS, HARD, _after(RuleSteps("worst", 1000)))),
+                step(
+                    "Repeat until every condition holds.", state=(EIGHT_POINTS, HARD, _after(RuleSteps("worst", 1000)))
+                ),
             ),
             readouts=("dual",),
             notes="Ask why one multiplier cannot move alone. Watch the dual: it rises at every step.",
@@ -86,8 +89,8 @@ def scenes() -> list[Scene]:
         ),
         scene(
             "Your turn",
-            r"Start from μ = 0 with a hard margin, and take the best step on points 1 and 6: "
-            r"$$\mu_j + \frac{y_j(E_i - E_j)}{\eta}$$ Here $E = -y$, and η is the squared distance between the points.",
+            r"Start from μ = 0 with a hard margin. Take the best step on points 1 and 6: "
+            r"$$\mu_6 + \frac{y_6(E_1 - E_6)}{\eta}$$ Here $E_i = -y_i$, and η is the squared distance between them.",
             (EIGHT_POINTS, HARD, hidden(_after(HandStep(1, 6)))),
             layout="canvas",
             labels=(label("point", 1), label("point", 6)),
@@ -102,7 +105,7 @@ def scenes() -> list[Scene]:
             "The path to the maximum",
             r"With three points, $\sum \mu_i y_i = 0$ leaves two free multipliers, so we can draw the contours of the "
             "dual.\n\nEach step goes as high as it can along one line, and the path closes in on the maximum.",
-            (three_points, HARD, _after(RuleSteps("worst", 4), tab="dual", played=3)),
+            (three_points, HARD, _after(RuleSteps("worst", 4), tab="dual", played=2)),
             layout="view",
             notes="Each click takes a step. Every step ends where its line touches a contour.",
         ),
@@ -112,8 +115,13 @@ def scenes() -> list[Scene]:
             (moons, model, _progress(15)),
             "view_controls",
             layout="view",
-            steps=tuple(step(state=(moons, model, _progress(count))) for count in (30, 60)),
+            steps=(
+                step(
+                    "The dual rises at every step, though the primal may not fall.", state=(moons, model, _progress(30))
+                ),
+                step("The gap shrinks towards 0. Stop when it is small enough.", state=(moons, model, _progress(60))),
+            ),
             suggestion="Open Compare, to see how the choice of pairs matters.",
-            notes="The dual never falls, but the primal can rise. LIBSVM stops when the worst violation is small.",
+            notes="The gap is drawn on a log scale. LIBSVM uses another test: that the worst violation is small.",
         ),
     ]

@@ -35,7 +35,7 @@ def scenes() -> list[Scene]:
             (data, model, margins),
             steps=(
                 step("In so many dimensions, a hyperplane separates them. The linear kernel is enough."),
-                step("Of the [150|held_out] hollow test points, it gets [15|test_errors] wrong."),
+                step("Of the [150|held_out] test texts, drawn hollow, [15|test_errors] fall on the wrong side."),
             ),
             readouts=("errors",),
             notes="Hollow points are held out. The vocabulary comes from the training texts alone. Nearly every "
@@ -47,7 +47,8 @@ def scenes() -> list[Scene]:
             "Nobody told the SVM what the words mean.",
             (data, model, _classifying("")),
             layout="view",
-            notes="Ask for guesses first. A common word can rank high because of how the definitions are phrased.",
+            notes="Ask for guesses first. Why “type”? Many of these animals are defined as the type genus of a "
+            "family. The SVM learns the habits of its texts as well as their subject.",
         ),
         scene(
             "Classifying a new text",
@@ -72,7 +73,7 @@ def scenes() -> list[Scene]:
                 "Which text has the larger $f$, towards *plant*?",
                 ("The first", "The second", "Neither"),
                 "C",
-                "They have the same words, so they are the same point. Word pairs as features would tell them apart.",
+                "They have the same words, so they are the same point. Word pairs as features could tell them apart.",
             ),
             notes="Word pairs are an option when texts are opened.",
         ),

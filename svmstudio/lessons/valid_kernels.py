@@ -20,7 +20,7 @@ def scenes() -> list[Scene]:
     return [
         scene(
             "Mercer's condition",
-            r"A kernel must be an inner product in some feature space: $K(x, x') = \langle h(x), h(x') \rangle$.",
+            r"A kernel must be an inner product in some feature space: $$K(x, x') = \langle h(x), h(x') \rangle$$",
             valid,
             layout="text",
             steps=(
@@ -42,11 +42,11 @@ def scenes() -> list[Scene]:
             valid,
             "gamma",
             layout="view",
-            suggestion="Change γ. Can you make an eigenvalue negative?",
-            notes="Nobody can. With a large γ the matrix nears the identity, and with a small γ a matrix of ones.",
+            suggestion="Change γ. The eigenvalues move, but none turns negative.",
+            notes="With a large γ the matrix nears the identity, and with a small γ a matrix of ones.",
         ),
         scene(
-            "One counter-example disproves",
+            "A counter-example",
             r"The squared distance $\|x - x'\|^2$ is not a kernel. Two points that are [2|between 1 2] apart show it."
             "\n\nOne eigenvalue is negative. Its eigenvector $c = (1, -1)$ gives $c^T K c < 0$.",
             (two_points, _typed("norm(x - z)^2"), EIGENVALUES),
@@ -55,12 +55,12 @@ def scenes() -> list[Scene]:
         ),
         scene(
             "Examples never prove it",
-            "This kernel falls from 1 to 0 as the distance grows. On two points, no eigenvalue is negative.",
+            "This function falls from 1 to 0 as the distance grows. On two points, no eigenvalue is negative.",
             (two_points, parabola, EIGENVALUES),
             layout="view",
             steps=(
                 step(
-                    "Add a third point halfway between them, and one is. The kernel is **not valid**.",
+                    "Add a third point halfway between them, and one is. It is **not** a valid kernel.",
                     state=(three_points, parabola, EIGENVALUES),
                 ),
             ),
@@ -84,9 +84,9 @@ def scenes() -> list[Scene]:
             layout="text",
             question=choice(
                 "Which of these may fail to be valid?",
-                ("$K_1 + 2K_2$", "$K_1 K_2$", "$K_1 - K_2$", r"$\exp(K_1)$"),
-                "C",
-                "Take $K_2 = 2K_1$. The difference is $-K_1$, which is negative on the diagonal.",
+                ("$K_1 + 2K_2$", "$K_1 K_2$", r"$\exp(K_1)$", "$K_1 - K_2$"),
+                "D",
+                "Take $K_2 = 2K_1$. The difference is $-K_1$, which turns every positive eigenvalue negative.",
             ),
             notes="Ask for the rule that proves each of the other three.",
         ),

@@ -142,7 +142,7 @@ def draw_hulls(sketch: Sketch, frame: Frame) -> None:
     if not hulls or frame.layout is not Layout.PLANE:
         return
     for outline, label in zip(hulls.whole, (-1, 1), strict=False):
-        sketch.curve(_on_axes(frame, outline), Stroke(theme.tint(theme.of_class(label), 0.6), 1.3, DOTTED))
+        sketch.curve(_on_axes(frame, outline), Stroke(theme.of_class(label), 1.8, DOTTED))
     for outline, label in ((hulls.negative, -1), (hulls.positive, 1)):
         sketch.polygon(_on_axes(frame, outline), theme.of_class(label), 0.3 if hulls.whole else 0.14)
         sketch.curve(_on_axes(frame, outline), Stroke(theme.of_class(label), 1.3))

@@ -142,7 +142,7 @@ def header_of(frame: Frame, theme: Theme, *, is_exported: bool = False) -> Chart
         keys.append(LegendKey("violates KKT", violation_halo(theme, 15)))
     if _shows_reduced_hulls(frame):
         keys.append(LegendKey("reduced hull", Stroke(theme.faint, 1.3)))
-        keys.append(LegendKey("convex hull", Stroke(theme.faint, 1.3, DOTTED)))
+        keys.append(LegendKey("convex hull", Stroke(theme.faint, 1.8, DOTTED)))
     for name in _extra_curves(frame):
         title = "true curve" if name == "truth" and data.task == "regress" else EXTRA_TITLES[name]
         keys.append(LegendKey(title, extra_stroke(theme, name)))

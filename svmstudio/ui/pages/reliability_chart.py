@@ -63,7 +63,7 @@ class ReliabilityChart(PageChart):
         found = self._rows.reliability
         dots = np.column_stack([found.predicted, found.observed])
         low, high = (np.column_stack([found.predicted, end]) for end in found.intervals)
-        sketch.segments((0, 0), (1, 1), Stroke(theme.tint(theme.ink, 0.3), 1, DASHED))
+        sketch.segments((0, 0), (1, 1), Stroke(theme.faint, 1.3, DASHED))
         sketch.segments(low, high, Stroke(theme.tint(theme.accent, 0.35), 1.5))
         sketch.curve(dots, Stroke(theme.accent, 1.6))
         sizes = np.rint(SMALLEST_DOT + (LARGEST_DOT - SMALLEST_DOT) * np.sqrt(found.counts / found.counts.max()))

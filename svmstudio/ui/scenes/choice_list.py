@@ -16,6 +16,8 @@ QUESTION_SIZE_ALONE = 1.6
 # In the question's type size: the side of a button, and the least width of a column of choices.
 BUTTON_SIDE = 1.4
 COLUMN_WIDTH = 14
+# A letter's type size, as a share of its button's side.
+LETTER_SHARE = 0.62
 
 
 class ChoiceList(QWidget):
@@ -117,4 +119,4 @@ class ChoiceList(QWidget):
             role = self._roles.get(index)
             colours = f"color: {theme.paper}; background: {getattr(theme, role)}" if role else f"color: {theme.accent}"
             button.setFixedSize(side, side)
-            button.setStyleSheet(f"padding: 0; font-weight: 600; {colours}")
+            button.setStyleSheet(f"padding: 0; font-weight: 600; font-size: {round(LETTER_SHARE * side)}px; {colours}")

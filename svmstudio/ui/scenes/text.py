@@ -37,6 +37,7 @@ TALLEST_FORMULA = 16
 MOST_CHARACTERS = 10_000
 _OBJECT = "\N{OBJECT REPLACEMENT CHARACTER}"
 _BREAK_BESIDE_FORMULA = re.compile(r"(?:<br>| )(?=<div)|(?<=</div>)(?:<br>| )")
+_WORDS_AFTER_FORMULA = re.compile(r"(?<=</div>)(?!</|<div)")
 
 
 def scene_typesetter(session: Session) -> Typesetter:
@@ -108,7 +109,8 @@ class TextBlock(QTextDocument):
                 # Spaces are kept as they were typed, so the line ends between tags must go.
                 parts.append(piece.replace("\n", "").replace(_OBJECT, ""))
         # A displayed formula has a line to itself already.
-        self.set_html(_BREAK_BESIDE_FORMULA.sub("", "".join(parts)), size, width, bold)
+        content = _BREAK_BESIDE_FORMULA.sub("", "".join(parts))
+        self.set_html(_WORDS_AFTER_FORMULA.sub("<p>", content), size, width, bold)
 
     def set_html(self, content: str, size: int, width: float, bold: bool = False) -> None:
         theme = self._session.theme

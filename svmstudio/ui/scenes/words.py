@@ -26,6 +26,8 @@ IMAGE_SHARE = 0.52
 # In type sizes.
 LONGEST_LINE = 32
 GAP = 0.8
+# An exponent in the first line reaches above the letters.
+HEADROOM = 0.2
 CARD_PADDING = 0.55
 
 
@@ -146,12 +148,13 @@ class SceneWords(QWidget):
             image.setSize(QSizeF(self._image.size()).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
             image.moveCenter(area.center())
             room.setRight(max(area.left() - 2 * gap, 1))
-        elif is_alone and (spare := room.width() - LONGEST_LINE * size) > 0:
+        elif is_alone and not scene.question and (spare := room.width() - LONGEST_LINE * size) > 0:
+            # A question takes the whole width, so above one the words do too.
             room.adjust(spare / 2, 0, -spare / 2, 0)
         is_wide = room.width() > WIDE_SHAPE * room.height() and bool(scene.readouts or scene.suggestion)
         width = room.width() * (CAPTION_SHARE if is_wide else 1)
         self.caption.set_markdown("\n\n".join(scene.captions_at(step)), size, width)
-        caption = QRectF(room.left(), 0, width, max(self.caption.height, self._whole_caption_height))
+        caption = QRectF(room.left(), HEADROOM * size, width, max(self.caption.height, self._whole_caption_height))
         aside = room.adjusted(width + 1.5 * gap, 0, 0, 0) if is_wide else room.translated(0, _below(caption, gap))
         self.readouts.set_html(self._readouts_html(scene, is_wide=is_wide), size, aside.width())
         readouts = QRectF(aside.left(), aside.top(), aside.width(), self.readouts.height)
