@@ -21,7 +21,9 @@ class Application(QApplication):
     """macOS asks this way for a double-clicked file to be opened."""
 
     def __init__(self) -> None:
-        super().__init__(sys.argv[:1])
+        # macOS also asks for the files on the command line to be opened, unless Qt finds them among its arguments.
+        files = [word for word in sys.argv[1:] if not word.startswith("-")] if sys.platform == "darwin" else []
+        super().__init__([*sys.argv[:1], *files])
         sys.setswitchinterval(SWITCH_SECONDS)
         # By default Python collects garbage on any thread and in the middle of any call, and Qt crashes if a widget
         # is destroyed then. This collects on a timer in the GUI thread instead.

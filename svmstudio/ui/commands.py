@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
 
+from svmstudio.ui.key_names import key_name
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
 from svmstudio.ui.widgets import tooltip
@@ -131,7 +132,7 @@ class Commands(QObject):
 
     def _set_texts(self, command: Command, action: QAction) -> None:
         say = self._session.say
-        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        key = key_name(action.shortcut())
         action.setText(say(command.text))
         action.setIconText(say(command.short or command.text).replace("&", ""))
         if command.tip or command.icon:

@@ -184,13 +184,18 @@ class Canvas(SessionPlot):
         self._point_at(self.pointer)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if not self._gesture:
+        # A trackpad also reports sideways movement, and the start and end of a touch.
+        if not self._gesture and event.angleDelta().y():
             notches = float(np.clip(event.angleDelta().y() / 120, -10, 10))
             self.zoom(ZOOM_PER_NOTCH**-notches, _pixel(event))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-            self.zoom(float(np.exp(-event.value())), _pixel(event))
+            if not self._gesture:
+                # Qt gives a pinch's position in the window, and not in the widget that receives it.
+                place = self.viewport().mapFromGlobal(event.globalPosition())
+                self.zoom(float(np.exp(-event.value())), np.array([place.x(), place.y()]))
+            event.accept()
             return True
         return bool(super().viewportEvent(event))
 
@@ -223,6 +228,9 @@ class Canvas(SessionPlot):
         class_index = self.other_class if secondary or shift else self.active_class
         if event.button() == Qt.MouseButton.MiddleButton:
             return gestures.Pan(self, pixel)
+        if secondary and event.modifiers() & Qt.KeyboardModifier.MetaModifier:
+            # This is how a Mac's Control-click arrives. It selects, as Ctrl-click does elsewhere.
+            return gestures.BoxSelect(self, pixel, extend=True)
         if self._is_on_show_all(pixel):
             return gestures.Pan(self, pixel, lambda: self.session.navigate(window=None))
         if self.tool == "erase":
@@ -308,5 +316,5 @@ class Canvas(SessionPlot):
         return project.data, project.view.projection, project.view.axes
 
 
-def _pixel(event: QMouseEvent | QWheelEvent | QNativeGestureEvent) -> Vector:
+def _pixel(event: QMouseEvent | QWheelEvent) -> Vector:
     return np.array([event.position().x(), event.position().y()])

@@ -26,6 +26,7 @@ from svmstudio.ui.documents.file_queue import FileQueue
 from svmstudio.ui.documents.preferences import remember_file, update_preferences
 from svmstudio.ui.documents.project_saver import ProjectSaver
 from svmstudio.ui.documents.recovery import AbandonedWork, offer_recovery
+from svmstudio.ui.key_names import key_name
 from svmstudio.ui.session import Session
 from svmstudio.worker.projects import read_project_isolated
 
@@ -137,7 +138,7 @@ class Documents(QObject):
             self._autosave.close(Document(uncaptured, uncaptured, had_changed=True))
         self._session.commit(with_other_data(before, document.project), f"Open {document.name}")
         self.lesson_data_opened.emit()
-        finish(f"Your lesson is still open: Ctrl+Shift+C adds this as a scene. {notice}".strip())
+        finish(f"Your lesson is still open: {key_name('Ctrl+Shift+C')} adds this as a scene. {notice}".strip())
 
     def _announce(self, notice: str) -> None:
         if notice:

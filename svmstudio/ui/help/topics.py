@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
 
-from PySide6.QtGui import QKeySequence
-
 from svmstudio import __version__
 from svmstudio.core.expression.printing import TEXT, written
 from svmstudio.core.kernels.base import GAMMA, Kernel
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.resources import RESOURCES
 from svmstudio.ui.commands import MENUS, Commands
+from svmstudio.ui.key_names import CTRL, key_name
 
 Entries = Iterable[tuple[str, str]]
 """Terms, each with its meaning."""
@@ -90,7 +89,7 @@ GESTURES: Entries = (
     ("Shift-click", "Add one of the other class"),
     ("Right-click", "The same, or a point's menu"),
     ("Drag", "Move a point, or pan"),
-    ("Ctrl-drag", "Select the points in a box"),
+    (f"{CTRL}-drag", "Select the points in a box"),
     ("Scroll", "Zoom, as pinching does"),
     ("Arrows", "Nudge or pan; Shift for more"),
     ("Esc", "End a drag, a selection or a presentation; leave a field"),
@@ -102,6 +101,7 @@ LIBRARIES: Entries = (
     ("NumPy, SciPy", "Arrays and linear algebra."),
     ("scikit-learn", "The words of texts."),
     ("ziamath, markdown-it-py, Pillow", "Formulas, captions and animations."),
+    ("DejaVu", "The fonts, under the Bitstream Vera licence."),
     ("QtAwesome", "The icons: Material Design Icons, Apache License 2.0."),
 )
 
@@ -117,7 +117,7 @@ def shortcuts(commands: Commands) -> str:
     """Return every key that a command has, by menu, and the mouse's gestures."""
     groups: dict[str, list[tuple[str, str]]] = {name: [] for name in MENUS}
     for command, action in sorted(commands, key=lambda entry: (entry[0].menu, entry[0].order)):
-        keys = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]
+        keys = [key_name(key) for key in action.shortcuts()]
         if keys:
             words = command.text.replace("&", "").removesuffix("…")
             groups[command.menu.partition("/")[0] or "Lessons"].append((keys[0], words))
