@@ -80,7 +80,20 @@ class Environment:
                 # pip stopped in good order, as it does with no network, so what worked before must go on working.
                 stamp.write_text(before, "utf-8")
                 raise
+            self._write_path_in_ascii(project)
             stamp.write_text(json.dumps({"place": place, "digest": digest, "extras": " ".join(wanted)}), "utf-8")
+
+    def _write_path_in_ascii(self, project: Path) -> None:
+        """Let Python find a project in a folder such as José.
+
+        The editable install writes the folder to a .pth file in UTF-8, but Python 3.11 expects the locale's encoding.
+        """
+        place = str(project.resolve())
+        if place.isascii():
+            return
+        for file in self.folder.glob("[Ll]ib/**/site-packages/*.pth"):
+            if file.read_bytes().strip() == place.encode():
+                file.write_text(f"import sys; sys.path.append({place!a})\n", "ascii")
 
     def _has_pip(self) -> bool:
         """Return whether the environment still works: removing or upgrading the Python that made it breaks it."""

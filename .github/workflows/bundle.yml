@@ -14,8 +14,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # A Linux bundle runs on systems as new as the one that built it, so this is the oldest on offer.
-          - { os: ubuntu-22.04, display: xvfb-run --auto-servernum }
+          # A Linux bundle runs on systems as new as the one that built it, so this names a release and not the latest.
+          - { os: ubuntu-24.04, display: xvfb-run --auto-servernum }
           - { os: macos-latest, display: "" }
           - { os: windows-latest, display: "" }
     runs-on: ${{ matrix.os }}

@@ -1,6 +1,7 @@
 """The `svmstudio` command. It imports only what the chosen command needs, so that the window starts quickly."""
 
 import argparse
+import errno
 import io
 import multiprocessing
 import os
@@ -54,11 +55,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
+    except OSError:
+        if not _is_output_closed():
+            raise
         # A reader such as `head` has closed the pipe. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return status
+
+
+def _is_output_closed() -> bool:
+    """Return whether standard output is a pipe that nobody reads any more, which only a write can show."""
+    try:
+        print(flush=True)
+    except OSError as error:
+        # Windows reports it as an invalid argument.
+        return error.errno in (errno.EPIPE, errno.EINVAL)
+    return False
 
 
 def _prepare_streams() -> None:

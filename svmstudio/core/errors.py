@@ -24,3 +24,8 @@ class FormulaError(SettingError):
 
 class SaveError(StudioError):
     """A file could not be written."""
+
+
+def system_reason(error: OSError) -> str:
+    """Return why a file could not be read. A missing file is put in the same words on every system."""
+    return "No such file or directory" if isinstance(error, FileNotFoundError) else str(error.strerror or error)

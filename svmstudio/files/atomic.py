@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,8 @@ from pathlib import Path
 from svmstudio.core.errors import SaveError
 
 _TEMPORARY_NAME = ".svmstudio-{writer}-{token}.tmp"
+RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
+"""The pauses between attempts to move a file that another program holds."""
 _REMEDIES = {
     errno.ENOSPC: "The disk is full. Free some space, or choose another disk.",
     errno.EDQUOT: "Your share of the disk is full. Free some space, or choose another disk.",
@@ -42,6 +45,18 @@ def _replacement(path: Path, content: bytes) -> Iterator[None]:
         raise SaveError(f"“{path.name}” could not be saved. {remedy}") from error
 
 
+def move_with_retries(source: Path, target: Path) -> None:
+    """Move a file or a folder. Windows refuses while a virus scanner or a sync client has either one open."""
+    for seconds in RETRY_SECONDS:
+        try:
+            source.replace(target)
+        except PermissionError:
+            time.sleep(seconds)
+        else:
+            return
+    source.replace(target)
+
+
 def discard_temporary_files(path: Path, writer: int) -> None:
     """Remove what the process with this id left behind, if it was killed while it wrote this file."""
     with suppress(OSError):
@@ -68,7 +83,7 @@ def _replace(target: Path, content: bytes) -> Iterator[None]:
             file.flush()
             os.fsync(file.fileno())
         yield
-        temporary.replace(target)
+        move_with_retries(temporary, target)
     finally:
         with suppress(OSError):
             temporary.unlink()

@@ -1,6 +1,7 @@
 import errno
 import os
 import stat
+import time
 
 import pytest
 
@@ -35,6 +36,45 @@ def test_a_failure_at_any_step_keeps_the_old_file(old, monkeypatch, step, code, 
     with pytest.raises(SaveError, match=words):
         write_atomically(old, b"new")
     assert old.read_bytes() == b"old"
+    assert list(old.parent.iterdir()) == [old]
+
+
+@pytest.fixture
+def held(old, monkeypatch):
+    """The file is open in another program. Windows then refuses to replace it, and other systems are made to."""
+    replace = os.replace
+
+    def refuse_while_open(source, target):
+        if not file.closed:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    if os.name == "posix":
+        monkeypatch.setattr(os, "replace", refuse_while_open)
+    with old.open("rb") as file:
+        yield file
+
+
+def test_a_file_that_is_held_for_a_moment_is_saved(old, held, monkeypatch):
+    pauses = []
+
+    def let_go_after_a_second(seconds):
+        pauses.append(seconds)
+        if sum(pauses) > 1:
+            held.close()
+
+    monkeypatch.setattr(time, "sleep", let_go_after_a_second)
+    write_atomically(old, b"new")
+    assert old.read_bytes() == b"new"
+
+
+def test_a_file_that_stays_held_is_soon_reported_and_kept(old, held, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    with pytest.raises(SaveError, match="another program has it open"):
+        write_atomically(old, b"new")
+    assert sum(pauses) < 2
+    assert held.read() == b"old"
     assert list(old.parent.iterdir()) == [old]
 
 

@@ -103,3 +103,17 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(StudioError, match="folder that you can write to"):
         Environment(tmp_path / "file" / ".venv").create()
+
+
+def test_a_project_is_found_whatever_letters_its_folder_has(tmp_path, monkeypatch):
+    installation = FakeInstallation(tmp_path, monkeypatch)
+    project = installation.project = installation.project.rename(tmp_path / "José's Á 数")
+    (project / "found.py").touch()
+
+    def install_as_hatchling_does(environment, *_):
+        (next(environment.folder.rglob("site-packages")) / "project.pth").write_text(str(project.resolve()), "utf-8")
+
+    monkeypatch.setattr(Environment, "pip", install_as_hatchling_does)
+    installation.provide()
+    assert next(project.rglob("project.pth")).read_bytes().isascii()
+    subprocess.run([Environment(project / ".venv").program("python"), "-Ic", "import found"], check=True)

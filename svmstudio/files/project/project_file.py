@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.core.errors import DataError, SaveError, StudioError
+from svmstudio.core.errors import DataError, SaveError, StudioError, system_reason
 from svmstudio.core.source_rows import SourceRows
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.project.from_schema import load_dataset, load_project
@@ -49,7 +49,7 @@ def read_project(path: Path) -> Project:
             raise DataError(f"A project file can be at most {MOST_BYTES // 10**6} MB.")
         return decode_project(path.read_bytes())
     except OSError as error:
-        raise DataError(f"“{path.name}” could not be opened. {error.strerror}.") from error
+        raise DataError(f"“{path.name}” could not be opened. {system_reason(error)}.") from error
     except StudioError as error:
         raise DataError(f"“{path.name}” could not be opened. {error}") from error
 

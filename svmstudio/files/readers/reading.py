@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from svmstudio.core.errors import DataError
+from svmstudio.core.errors import DataError, system_reason
 from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.formats import (
     arff,
@@ -114,7 +114,7 @@ def _file_content(path: Path) -> bytes:
         with path.open("rb") as stream:
             return read_bounded(stream)
     except OSError as error:
-        reason = "It is a folder" if path.is_dir() else error.strerror
+        reason = "It is a folder" if path.is_dir() else system_reason(error)
         raise DataError(f"{reason}. Choose a data file that you can open.") from None
 
 

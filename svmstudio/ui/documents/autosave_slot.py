@@ -13,7 +13,7 @@ import msgspec
 from PySide6.QtCore import QLockFile
 
 from svmstudio.core.errors import SaveError
-from svmstudio.files.atomic import write_atomically
+from svmstudio.files.atomic import move_with_retries, write_atomically
 from svmstudio.files.project.project_file import SUFFIX, write_project
 from svmstudio.project.project import Project
 from svmstudio.ui.documents.closed_work import NOTE_NAME, WorkNote, closed_folder, newest_first, remove_old_closed
@@ -82,7 +82,7 @@ class AutosaveSlot:
         """Move what the slot holds to the closed work."""
         _make_folder(closed_folder())
         try:
-            self._folder.rename(closed_folder() / self.name)
+            move_with_retries(self._folder, closed_folder() / self.name)
         except OSError as error:
             raise SaveError(f"The closed work could not be kept. {error.strerror}.") from error
         finally:
@@ -103,7 +103,7 @@ class AutosaveSlot:
         damaged = home() / "damaged"
         with suppress(OSError):
             damaged.mkdir(exist_ok=True)
-            self._folder.rename(damaged / self._folder.name)
+            move_with_retries(self._folder, damaged / self._folder.name)
         self.release()
         return damaged
 

@@ -1,11 +1,12 @@
 """Warnings, questions and file dialogs. Each returns at once, and calls back with the answer."""
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from svmstudio.ui.documents.preferences import load_preferences
@@ -132,8 +133,14 @@ def _dialog_parent(window: QWidget) -> QWidget:
     return QApplication.activeModalWidget() or window
 
 
+def _starting_folder() -> str:
+    """Return the folder that was used last, or else Documents. The working directory may be the application's own."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return next(filter(os.path.isdir, (load_preferences().folder, documents)), str(Path.home()))
+
+
 def _file_dialog(window: QWidget, title: str, filters: list[str]) -> QFileDialog:
-    dialog = QFileDialog(_dialog_parent(window), title, load_preferences().folder)
+    dialog = QFileDialog(_dialog_parent(window), title, _starting_folder())
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(filters)
     return dialog

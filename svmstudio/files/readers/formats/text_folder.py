@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from svmstudio.core.errors import DataError
+from svmstudio.core.errors import DataError, system_reason
 from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.formats import unsupported
 from svmstudio.files.readers.guessing.values import is_split_name
@@ -35,7 +35,7 @@ def read(folder: Path, options: ReadOptions, progress: Progress) -> DataTable:
         return _read(folder, options, progress)
     except OSError as error:
         name = quoted(Path(error.filename or folder).name)
-        raise DataError(f"{name} could not be read. {error.strerror}. Move it out of the folder.") from None
+        raise DataError(f"{name} could not be read. {system_reason(error)}. Move it out of the folder.") from None
 
 
 def _read(folder: Path, options: ReadOptions, progress: Progress) -> DataTable:
