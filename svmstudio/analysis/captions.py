@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from svmstudio.analysis.formulation_tex import tex_in_notation
 from svmstudio.analysis.live_numbers import LIVE_NUMBER, NUMBERS
-from svmstudio.analysis.pages.formulation_tex import tex_in_notation
-from svmstudio.analysis.pages.typesetting import DISPLAYED
+from svmstudio.analysis.typesetting import DISPLAYED
 from svmstudio.project.notation import Notation, in_notation
 
 if TYPE_CHECKING:

@@ -15,6 +15,7 @@ from svmstudio.core.findings import Condition, State, Verdict
 from svmstudio.core.model import Model
 from svmstudio.core.multiclass import REST_NAME, Sides
 from svmstudio.core.numbers import show_fixed
+from svmstudio.core.phrases import counted
 from svmstudio.core.settings import MulticlassRule
 from svmstudio.core.tuning.scores import guess_errors
 from svmstudio.project.machines import binary_sides
@@ -63,10 +64,6 @@ def model_title(project: Project, *, of_machine: bool = False) -> str:
 def shown_model_title(project: Project) -> str:
     """Return the `model_title` of what the Solution panel shows: the chosen machine, or else the whole model."""
     return model_title(project, of_machine=project.view.machine is not None)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def shown_verdict_sentence(frame: Frame) -> str:

@@ -20,8 +20,8 @@ from svmstudio.core.errors import SettingError
 from svmstudio.core.feature_names import places_of
 from svmstudio.core.model import Model
 from svmstudio.core.multiclass import Sides, machine_sides
+from svmstudio.core.phrases import listed, quoted
 from svmstudio.files.atomic import write_atomically
-from svmstudio.files.phrases import listed, quoted
 from svmstudio.project.project import Project
 from svmstudio.project.view import Layer
 from svmstudio.ui.exporting.size import FigureSize, figure_kind

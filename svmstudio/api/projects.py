@@ -17,8 +17,8 @@ from svmstudio.core.arrays import Matrix
 from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit
+from svmstudio.core.phrases import counted, listed, quoted
 from svmstudio.core.vocabulary import texts_of
-from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.project.project_file import SUFFIX, read_project
 from svmstudio.files.readers.building import build_dataset
 from svmstudio.files.readers.choices import ColumnChoices, guess_choices

@@ -12,7 +12,7 @@ from svmstudio.core import features
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import names_at, numbered_names
-from svmstudio.files.phrases import counted, listed, quoted
+from svmstudio.core.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import name_key
 from svmstudio.files.readers.matching import read_to_predict
 from svmstudio.files.readers.parsing.cells import cleaned

@@ -17,8 +17,8 @@ from svmstudio.cli.text_options import add_text_arguments, with_word_options, wo
 from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset, Task
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.feature_titles import NO_TITLES, FeatureTitles
+from svmstudio.core.phrases import counted, listed, quoted
 from svmstudio.core.tuning.splits import held_out_count, holding_out
-from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.project import project_file
 from svmstudio.files.readers.building import build_dataset
 from svmstudio.files.readers.choices import MissingValuePolicy, ThresholdChoice, columns_named, guess_choices

@@ -23,8 +23,8 @@ from svmstudio.core.features import Features
 from svmstudio.core.metrics import predicted_classes
 from svmstudio.core.model import Model
 from svmstudio.core.multiclass import count_votes
+from svmstudio.core.phrases import listed, quoted
 from svmstudio.core.tuning.splits import repeated_test_count
-from svmstudio.files.phrases import listed, quoted
 from svmstudio.files.predicting import decision_values
 from svmstudio.files.project import project_file
 from svmstudio.files.readers.matched_rows import MatchedRows

@@ -24,9 +24,9 @@ from svmstudio.core.formulations.nu import NU
 from svmstudio.core.metrics import regression_errors, roc
 from svmstudio.core.model import Model, Solution
 from svmstudio.core.numbers import show
+from svmstudio.core.phrases import counted, listed
 from svmstudio.core.settings import Settings
 from svmstudio.core.validity.mercer import kernel_validity
-from svmstudio.files.phrases import counted, listed
 
 if TYPE_CHECKING:
     from svmstudio.core.exact.solving import ExactSolution

@@ -23,10 +23,10 @@ from svmstudio.core.kernels.base import GAMMA, Kernel
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.numbers import show
+from svmstudio.core.phrases import listed, quoted
 from svmstudio.core.scaling import SCALE_KINDS
 from svmstudio.core.settings import MulticlassRule, Settings
 from svmstudio.core.typed_features import typed_features
-from svmstudio.files.phrases import listed, quoted
 from svmstudio.files.readers.classes import SIGN_NAMES, SIGN_TEXTS, value_of
 from svmstudio.files.readers.table import DataColumn
 

@@ -15,8 +15,8 @@ from svmstudio.cli.fitting import fitted_model
 from svmstudio.cli.options import add_shared_arguments, opened_from
 from svmstudio.cli.probabilities import add_probabilities_option, with_calibration, with_probabilities_option
 from svmstudio.cli.progress import terminal_progress
+from svmstudio.core.phrases import counted
 from svmstudio.files.atomic import write_atomically
-from svmstudio.files.phrases import counted
 from svmstudio.files.predicting import Predictions, predict_table
 from svmstudio.files.readers.matching import read_to_predict
 from svmstudio.files.readers.table import DataTable

@@ -19,12 +19,12 @@ from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit_machine
 from svmstudio.core.machine.verdicts import is_definite_on_data
 from svmstudio.core.numbers import show
+from svmstudio.core.phrases import counted
 from svmstudio.core.smo.exact import ExactSteps
 from svmstudio.core.smo.primal import best_primal
 from svmstudio.core.smo.rules import MOST_STEPS, RULES, PairRule
 from svmstudio.core.smo.solver import SmoSolver
 from svmstudio.core.smo.step import SmoPair
-from svmstudio.files.phrases import counted
 from svmstudio.project.machines import binary_project
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project

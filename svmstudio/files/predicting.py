@@ -15,7 +15,7 @@ from svmstudio.core.metrics import predicted_classes, regression_errors
 from svmstudio.core.model import Model
 from svmstudio.core.multiclass import Votes, count_votes
 from svmstudio.core.numbers import show
-from svmstudio.files.phrases import counted, listed, quoted
+from svmstudio.core.phrases import counted, listed, quoted
 from svmstudio.files.readers.limits import Progress, no_progress
 from svmstudio.files.readers.matching import match_table
 from svmstudio.files.readers.matching_labels import actual_labels

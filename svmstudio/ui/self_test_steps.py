@@ -14,8 +14,8 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 
 import svmstudio
-from svmstudio.analysis.pages.typesetting import typeset
 from svmstudio.analysis.scenes import ready_to_play
+from svmstudio.analysis.typesetting import typeset
 from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.core.errors import StudioError
 from svmstudio.core.exercises.fresh import KINDS as EXERCISES

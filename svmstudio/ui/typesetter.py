@@ -6,7 +6,7 @@ from PySide6.QtCore import QByteArray, QObject, QPointF, QRectF, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from svmstudio.analysis.pages.typesetting import INK, TYPE_SIZE, typeset
+from svmstudio.analysis.typesetting import INK, TYPE_SIZE, typeset
 from svmstudio.core.errors import StudioError
 from svmstudio.ui.runner import Runner
 from svmstudio.worker import jobs

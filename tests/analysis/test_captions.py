@@ -9,8 +9,8 @@ from svmstudio.analysis.analyst import Analysis
 from svmstudio.analysis.captions import CaptionFormula, CaptionNumber, caption_in_notation, caption_pieces, numbers_in
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.live_numbers import NUMBERS, LiveNumbers
-from svmstudio.analysis.pages.typesetting import BLANK_SVG, typeset_written
 from svmstudio.analysis.readouts import READOUT_TITLES, shown_readouts
+from svmstudio.analysis.typesetting import BLANK_SVG, typeset_written
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR

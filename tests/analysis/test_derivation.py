@@ -9,8 +9,8 @@ import pytest
 
 from svmstudio.analysis.derivation.arguments import ARGUMENT_TITLES, argument_for, argument_remarks
 from svmstudio.analysis.derivation.optimum import Optimum
-from svmstudio.analysis.pages.typesetting import typeset
 from svmstudio.analysis.shown_problem import ShownProblem
+from svmstudio.analysis.typesetting import typeset
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from svmstudio.analysis import trade_off
+from svmstudio.analysis.formulation_tex import problem_blocks, problem_remarks
 from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.pages.formulation_tex import problem_blocks, problem_remarks
-from svmstudio.analysis.pages.typesetting import typeset
+from svmstudio.analysis.typesetting import typeset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.kernels.laplacian import Laplacian
 from svmstudio.core.kernels.polynomial import Polynomial

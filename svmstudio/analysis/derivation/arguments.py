@@ -10,7 +10,7 @@ from svmstudio.analysis.derivation.lines import DerivationLine
 from svmstudio.analysis.derivation.novelty import novelty_derivation
 from svmstudio.analysis.derivation.symbols import ProblemSymbols
 from svmstudio.analysis.derivation.why import loss_argument, margin_argument
-from svmstudio.analysis.pages.formulation_tex import tex_in_notation
+from svmstudio.analysis.formulation_tex import tex_in_notation
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.core.formulations.base import CostForm
 from svmstudio.project.notation import Notation, in_notation

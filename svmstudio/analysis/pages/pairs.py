@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from svmstudio.analysis.analyst import Analysis
-from svmstudio.analysis.class_wording import counted, machine_title
+from svmstudio.analysis.class_wording import machine_title
 from svmstudio.analysis.drawing import DrawingBuilder
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.pages.small_picture import Picture, picture_of, viewport_of
@@ -11,6 +11,7 @@ from svmstudio.analysis.projection import median_anchor, principal_heights
 from svmstudio.analysis.wording import verdict_title
 from svmstudio.core.model import Machine, Model
 from svmstudio.core.multiclass import Sides
+from svmstudio.core.phrases import counted
 from svmstudio.core.tuning.scores import guess_errors
 from svmstudio.project.machines import machine_project
 from svmstudio.project.project import Project

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.analysis.class_wording import counted
 from svmstudio.analysis.pages.assessment import Assessment, PartScore, assess, assess_guess
 from svmstudio.analysis.report_table import ReportCell, ReportTable, ShownNumber
 from svmstudio.analysis.score_wording import guess_title, score_cell, score_title, validation_title
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.numbers import show
+from svmstudio.core.phrases import counted
 from svmstudio.core.tuning.grid import spread_of
 from svmstudio.core.tuning.learning_curve import LearningCurve, learning_curve
 from svmstudio.core.tuning.recipe import Recipe

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.analysis.class_wording import counted, machine_title
+from svmstudio.analysis.class_wording import machine_title
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.pages.word_shares import MOST_WORDS_WITH_A_KERNEL, ExplainedText
 from svmstudio.analysis.pages.words import FittedTexts, TextGroup
@@ -11,6 +11,7 @@ from svmstudio.analysis.wording import class_title
 from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.metrics import is_predicted_positive
 from svmstudio.core.numbers import show, show_fixed
+from svmstudio.core.phrases import counted
 from svmstudio.project.notation import Notation, in_notation
 
 _MISTAKES: dict[Task, str] = {"classify": "Misclassified", "regress": "Outside the tube", "novelty": "Novel"}

@@ -2,9 +2,9 @@
 
 import math
 
-from svmstudio.analysis.class_wording import counted
 from svmstudio.analysis.smo.state import ShownStep, SmoState
 from svmstudio.core.numbers import show
+from svmstudio.core.phrases import counted
 from svmstudio.core.smo.rules import MOST_STEPS
 
 

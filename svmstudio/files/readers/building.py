@@ -9,7 +9,7 @@ from svmstudio.core.arrays import Indices, Mask, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.features import non_zero_counts
-from svmstudio.files.phrases import counted, listed, quoted
+from svmstudio.core.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.feature_columns import dataset_of_rows
 from svmstudio.files.readers.guessing.unused import unused_columns

@@ -8,8 +8,8 @@ from typing import Literal
 from svmstudio.core.dataset import Task
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import NumberedNames, places_of
+from svmstudio.core.phrases import counted, listed, quoted
 from svmstudio.core.text.options import USUAL_WORDS, WordOptions
-from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.guessing.labels import guess_label
 from svmstudio.files.readers.guessing.novelty import novelty_label
 from svmstudio.files.readers.guessing.unused import unused_columns

@@ -13,10 +13,10 @@ from svmstudio.core.encoding import encoded
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import ONE_HOT
 from svmstudio.core.features import Features, stored_suitably, take_rows
+from svmstudio.core.phrases import quoted
 from svmstudio.core.point_tags import NO_TAGS, PointTags
 from svmstudio.core.tuning.splits import setting_novel_aside
 from svmstudio.core.vocabulary import with_words
-from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.classes import distinct_values
 from svmstudio.files.readers.kept_columns import source_of

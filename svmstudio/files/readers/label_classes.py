@@ -7,7 +7,7 @@ import numpy as np
 from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import MOST_CLASSES, NOVELTY_CLASSES
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import counted, listed, quoted
+from svmstudio.core.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.classes import (
     SIGN_NAMES,

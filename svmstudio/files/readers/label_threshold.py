@@ -5,8 +5,8 @@ import numpy as np
 from svmstudio.core.arrays import Vector
 from svmstudio.core.errors import DataError
 from svmstudio.core.numbers import show
+from svmstudio.core.phrases import counted, quoted
 from svmstudio.core.source_rows import LabelThreshold
-from svmstudio.files.phrases import counted, quoted
 from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.label_classes import LabelReading
 from svmstudio.files.readers.split_column import files_of_test_rows

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import counted, listed, quoted
+from svmstudio.core.phrases import counted, listed, quoted
 from svmstudio.files.readers.guessing.labels import guess_label
 from svmstudio.files.readers.guessing.unused import TEXT, why_unused
 from svmstudio.files.readers.parsing.columns import CELL_END, ColumnContext, parse_column

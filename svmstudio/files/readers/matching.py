@@ -15,12 +15,12 @@ from svmstudio.core.encoding import fill_values
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import ONE_HOT, joined_names
 from svmstudio.core.features import Features, as_sparse, take_rows
+from svmstudio.core.phrases import counted, listed, quoted
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.source_rows import NO_SOURCE
 from svmstudio.core.text.bag_of_words import WordCounts
 from svmstudio.core.text.counting import count_words
 from svmstudio.core.vocabulary import features_of_counts
-from svmstudio.files.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import column_index
 from svmstudio.files.readers.classes import value_of
 from svmstudio.files.readers.kept_columns import further_source

@@ -6,7 +6,7 @@ from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import ONE_HOT
-from svmstudio.files.phrases import listed, quoted
+from svmstudio.core.phrases import listed, quoted
 from svmstudio.files.readers.choices import find_column
 from svmstudio.files.readers.classes import value_of
 from svmstudio.files.readers.table import DataColumn, DataTable

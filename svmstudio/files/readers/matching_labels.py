@@ -5,7 +5,7 @@ import numpy as np
 from svmstudio.core.arrays import Vector
 from svmstudio.core.dataset import NOVELTY_CLASSES, Dataset
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import counted, listed, quoted
+from svmstudio.core.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import column_index, find_column, name_key
 from svmstudio.files.readers.classes import class_indices, rest_name, value_of
 from svmstudio.files.readers.guessing.novelty import normal_rows, novelty_label

@@ -9,7 +9,7 @@ import numpy as np
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import are_consecutive
-from svmstudio.files.phrases import counted, listed, quoted
+from svmstudio.core.phrases import counted, listed, quoted
 from svmstudio.files.readers.choices import column_index
 from svmstudio.files.readers.classes import is_quantity, value_of
 from svmstudio.files.readers.matching_columns import needed_columns

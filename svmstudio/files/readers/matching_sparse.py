@@ -10,7 +10,7 @@ from svmstudio.core.arrays import Indices
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import are_consecutive, names_at, numbers_in, places_of
-from svmstudio.files.phrases import counted, listed
+from svmstudio.core.phrases import counted, listed
 from svmstudio.files.readers.limits import check_sparse_shape
 from svmstudio.files.readers.sparse_tables import fits_in_columns, in_columns, with_matrix
 from svmstudio.files.readers.table import DataTable, SparseMatrix

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import listed, quoted
+from svmstudio.core.phrases import listed, quoted
 from svmstudio.files.readers.choices import column_index, find_column, name_key
 from svmstudio.files.readers.classes import value_of
 from svmstudio.files.readers.guessing.unused import longest_prose

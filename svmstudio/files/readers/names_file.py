@@ -13,7 +13,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import joined_names, names_at, numbered_names, numbers_in, places_of
 from svmstudio.core.feature_titles import FeatureTitles
-from svmstudio.files.phrases import counted, quoted
+from svmstudio.core.phrases import counted, quoted
 from svmstudio.files.readers.limits import check_sparse_shape
 from svmstudio.files.readers.parsing.cells import cleaned
 from svmstudio.files.readers.reading import naming_file, read_file_text

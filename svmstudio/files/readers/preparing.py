@@ -11,9 +11,9 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.encoding import encoded
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.feature_names import names_at, places_of
+from svmstudio.core.phrases import quoted
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.tuning.splits import NOVEL_ROWS, held_out_count, holding_out
-from svmstudio.files.phrases import quoted
 from svmstudio.files.readers.building import build_dataset
 from svmstudio.files.readers.preview import ImportOptions, choices_under
 from svmstudio.files.readers.restored_table import RestoredTable

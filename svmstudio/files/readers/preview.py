@@ -10,8 +10,8 @@ from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.errors import DataError
 from svmstudio.core.features import is_sparse, non_zeros_by_row
 from svmstudio.core.numbers import show
+from svmstudio.core.phrases import counted, start_of_text
 from svmstudio.core.text.options import USUAL_WORDS, WordOptions
-from svmstudio.files.phrases import counted, start_of_text
 from svmstudio.files.readers.building import ImportedData, build_dataset
 from svmstudio.files.readers.choices import (
     ColumnChoices,

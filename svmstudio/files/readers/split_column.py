@@ -8,9 +8,9 @@ import numpy as np
 
 from svmstudio.core.arrays import Indices, Mask
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.phrases import counted, quoted
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.tuning.splits import with_novel_returned
-from svmstudio.files.phrases import counted, quoted
 from svmstudio.files.readers.table import DataColumn, DataTable, column_names
 
 SPLIT_NAME = "split"

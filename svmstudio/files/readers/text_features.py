@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import quoted
+from svmstudio.core.phrases import quoted
 from svmstudio.files.readers.choices import UNLABELLED_TEXTS, ColumnChoices
 from svmstudio.files.readers.guessing.values import could_be_prose
 from svmstudio.files.readers.table import DataColumn, DataTable

@@ -22,9 +22,9 @@ from svmstudio.core.kkt import NEGLIGIBLE_F
 from svmstudio.core.model import Model
 from svmstudio.core.multiclass import by_other_class, machine_sides
 from svmstudio.core.numbers import number_text
+from svmstudio.core.phrases import listed, quoted
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
-from svmstudio.files.phrases import listed, quoted
 from svmstudio.files.writers.model_files import ModelFiles
 from svmstudio.files.writers.points import libsvm_labels, libsvm_pairs, own_libsvm_labels
 

@@ -10,7 +10,7 @@ from svmstudio.analysis.probability_analyst import ProbabilityStatus
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import SettingError
 from svmstudio.core.model import Model
-from svmstudio.files.phrases import listed, quoted
+from svmstudio.core.phrases import listed, quoted
 from svmstudio.files.writers import libsvm_model
 from svmstudio.files.writers.model_files import ModelFiles
 from svmstudio.files.writers.multiplier_table import write_table_csv, write_table_latex

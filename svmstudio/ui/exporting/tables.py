@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 
 from svmstudio.analysis.report_table import ReportTable
 from svmstudio.core.errors import SettingError
-from svmstudio.files.phrases import counted
+from svmstudio.core.phrases import counted
 from svmstudio.files.writers import report_tables
 from svmstudio.ui.exporting.page_figures import is_final
 from svmstudio.ui.exporting.saving import save_export

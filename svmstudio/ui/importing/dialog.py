@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.core.dataset import Task
-from svmstudio.files.phrases import counted
+from svmstudio.core.phrases import counted
 from svmstudio.files.readers.choices import MissingValuePolicy
 from svmstudio.files.readers.preview import ImportOptions, ImportPreview
 from svmstudio.files.readers.table import DecimalMark, ReadOptions

@@ -3,7 +3,7 @@
 from functools import partial
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.files.phrases import counted, quoted
+from svmstudio.core.phrases import counted, quoted
 from svmstudio.files.readers.matched_rows import MatchedRows
 from svmstudio.files.readers.pasted_rows import joined
 from svmstudio.project import editing

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QRadioButton
 
 from svmstudio.analysis.class_wording import naming_machine
+from svmstudio.analysis.formulation_tex import problem_blocks, problem_remarks
 from svmstudio.analysis.frontier import rho_of
-from svmstudio.analysis.pages.formulation_tex import problem_blocks, problem_remarks
 from svmstudio.analysis.shown_problem import ShownProblem
 from svmstudio.analysis.trade_off import form_of, form_tip, forms_of, nu_form_of, values_of, with_value
 from svmstudio.analysis.wording import model_summary

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFontMetricsF
 
-from svmstudio.analysis.pages.formulation_tex import FormulaBlock
+from svmstudio.analysis.formulation_tex import FormulaBlock
 from svmstudio.ui.charts.marks import Stroke
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.page import Page

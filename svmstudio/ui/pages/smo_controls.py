@@ -6,9 +6,9 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
-from svmstudio.analysis.class_wording import counted
 from svmstudio.analysis.smo.state import SmoState
 from svmstudio.analysis.smo.wording import objectives_text
+from svmstudio.core.phrases import counted
 from svmstudio.core.smo.rules import RULES, PairRule
 from svmstudio.ui.pages.smo_stepper import SmoStepper
 from svmstudio.ui.pages.view_controls import ViewControls

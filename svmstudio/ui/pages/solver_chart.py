@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QMouseEvent
 
-from svmstudio.analysis.class_wording import counted
 from svmstudio.analysis.pages.solver import SolverStory
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.kkt import OPTIMAL
 from svmstudio.core.numbers import show
+from svmstudio.core.phrases import counted
 from svmstudio.core.smo.rules import RULES
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, Marker, Stroke

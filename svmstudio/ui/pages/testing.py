@@ -14,10 +14,10 @@ from svmstudio.analysis.probabilities import calibrated_model, is_calibrating, p
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
 from svmstudio.core.features import values_per_row
+from svmstudio.core.phrases import counted
 from svmstudio.core.point_tags import NO_TAGS
 from svmstudio.core.tuning.splits import held_out_count, holding_out
 from svmstudio.files.atomic import write_atomically
-from svmstudio.files.phrases import counted
 from svmstudio.project.editing import deleted
 from svmstudio.project.project import Project
 from svmstudio.project.view import HoldOut

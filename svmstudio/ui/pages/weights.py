@@ -15,7 +15,7 @@ from svmstudio.core.defaults import with_kernel
 from svmstudio.core.feature_titles import NO_TITLES, FeatureTitles
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.numbers import show
-from svmstudio.files.phrases import counted
+from svmstudio.core.phrases import counted
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob

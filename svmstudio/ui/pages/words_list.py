@@ -12,8 +12,8 @@ from svmstudio.analysis.pages.words import FittedTexts, TextGroup
 from svmstudio.analysis.report_table import ReportTable
 from svmstudio.core.arrays import Indices
 from svmstudio.core.numbers import show_fixed
+from svmstudio.core.phrases import start_of_text
 from svmstudio.core.source_rows import SourceColumn
-from svmstudio.files.phrases import start_of_text
 from svmstudio.ui.session import Session
 
 Index = QModelIndex | QPersistentModelIndex

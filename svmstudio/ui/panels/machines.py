@@ -5,13 +5,14 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
-from svmstudio.analysis.class_wording import counted, machine_title, model_title
+from svmstudio.analysis.class_wording import machine_title, model_title
 from svmstudio.analysis.report_table import ReportCell, ReportTable, ShownNumber, cell_text
 from svmstudio.analysis.voting import Ballot, ballot_at
 from svmstudio.analysis.wording import verdict_title
 from svmstudio.core.model import Machine
 from svmstudio.core.multiclass import REST_NAME, Sides, machine_sides
 from svmstudio.core.numbers import show_fixed
+from svmstudio.core.phrases import counted
 from svmstudio.ui.charts.marks import look_icon
 from svmstudio.ui.panels.table_model import Index
 from svmstudio.ui.session import Session

@@ -23,7 +23,7 @@ from svmstudio.core.features import dense, is_sparse, take_rows, with_column_val
 from svmstudio.core.findings import State
 from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.numbers import show, show_fixed
-from svmstudio.files.phrases import start_of_text
+from svmstudio.core.phrases import start_of_text
 from svmstudio.project.class_looks import ClassLook
 from svmstudio.project.classes import relabelled, typed_class
 from svmstudio.project.project import Project

@@ -6,9 +6,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
-from svmstudio.analysis.class_wording import counted
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import StudioError
+from svmstudio.core.phrases import counted
 from svmstudio.core.text.bag_of_words import WordCounts
 from svmstudio.core.text.options import WEIGHTING_TITLES, WordOptions
 from svmstudio.core.vocabulary import counts_of_texts

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton
 
 from svmstudio.analysis.captions import numbers_in
 from svmstudio.analysis.live_numbers import NUMBERS
-from svmstudio.analysis.pages.typesetting import DISPLAYED
+from svmstudio.analysis.typesetting import DISPLAYED
 from svmstudio.project.project import Project
 from svmstudio.ui.scenes.text import MOST_CHARACTERS, formulas_in, live_numbers, scene_typesetter
 from svmstudio.ui.session import Session

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.analysis.captions import CaptionFormula, CaptionNumber, caption_pieces, numbers_in_formula
 from svmstudio.analysis.live_numbers import AWAITED, LiveNumbers, LiveValue
-from svmstudio.analysis.pages.typesetting import DISPLAYED, typeset_written
+from svmstudio.analysis.typesetting import DISPLAYED, typeset_written
 from svmstudio.ui.fonts import CODE_FAMILY
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import Theme

@@ -20,13 +20,13 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from svmstudio.analysis.class_wording import counted
 from svmstudio.analysis.worked.assignment import MOST_PROBLEMS, AssignedProblem, Assignment, version_names
 from svmstudio.analysis.worked.illustration import sheet_problem, usual_questions
 from svmstudio.analysis.worked.question_bank import QUESTIONS
 from svmstudio.analysis.worked.sheets import check_size, question_sheet
 from svmstudio.core.errors import StudioError
 from svmstudio.core.exercises.fresh import KINDS, LARGEST_SEED, secret_seed
+from svmstudio.core.phrases import counted
 from svmstudio.files.project.project_file import read_project
 from svmstudio.files.writers.sheets import naming
 from svmstudio.project.project import Project

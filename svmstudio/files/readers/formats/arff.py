@@ -9,8 +9,8 @@ import numpy as np
 
 from svmstudio.core.errors import DataError
 from svmstudio.core.features import fits_dense
+from svmstudio.core.phrases import counted, quoted
 from svmstudio.core.source_rows import ColumnRole
-from svmstudio.files.phrases import counted, quoted
 from svmstudio.files.readers.classes import value_of
 from svmstudio.files.readers.formats.arff_sparse import Entries, rows_beside_matrix
 from svmstudio.files.readers.limits import Progress, check_shape, check_sparse_shape

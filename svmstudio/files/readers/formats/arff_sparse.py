@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import quoted
+from svmstudio.core.phrases import quoted
 from svmstudio.files.readers.parsing.layout import TextRow
 from svmstudio.files.readers.sparse_tables import SparseRows
 

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import islice
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import quoted
+from svmstudio.core.phrases import quoted
 from svmstudio.files.readers.formats import text_lines
 from svmstudio.files.readers.limits import Progress, check_shape
 from svmstudio.files.readers.parsing.cells import cleaned, numeral

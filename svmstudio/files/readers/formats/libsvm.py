@@ -11,7 +11,7 @@ from svmstudio.core import features
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import numbered_names
 from svmstudio.core.features import MOST_NON_ZEROS, MOST_SPARSE_COLUMNS, Features
-from svmstudio.files.phrases import quoted
+from svmstudio.core.phrases import quoted
 from svmstudio.files.readers.limits import Progress, check_sparse_shape
 from svmstudio.files.readers.parsing.columns import CELL_END, ColumnContext, parse_column
 from svmstudio.files.readers.parsing.comments import looks_like_comment

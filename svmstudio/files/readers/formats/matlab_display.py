@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import counted, quoted
+from svmstudio.core.phrases import counted, quoted
 from svmstudio.files.readers.formats import delimited
 from svmstudio.files.readers.limits import Progress
 from svmstudio.files.readers.table import DataTable, ReadOptions

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import numbered_names
 from svmstudio.core.features import as_sparse, fits_dense
-from svmstudio.files.phrases import listed, quoted
+from svmstudio.core.phrases import listed, quoted
 from svmstudio.files.readers.formats.workbook import sheet_named
 from svmstudio.files.readers.limits import MOST_CELLS, check_shape, check_sparse_shape
 from svmstudio.files.readers.parsing.cells import cleaned

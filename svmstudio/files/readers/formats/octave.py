@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import quoted
+from svmstudio.core.phrases import quoted
 from svmstudio.files.readers.formats.named_arrays import (
     DenseOrSparse,
     array_of_texts,

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from svmstudio.core.errors import DataError, system_reason
-from svmstudio.files.phrases import counted, listed, quoted
+from svmstudio.core.phrases import counted, listed, quoted
 from svmstudio.files.readers.formats import unsupported
 from svmstudio.files.readers.guessing.values import is_split_name
 from svmstudio.files.readers.limits import Progress, check_bytes, check_shape

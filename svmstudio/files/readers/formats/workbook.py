@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 from svmstudio.core.errors import DataError
 from svmstudio.core.numbers import number_text
-from svmstudio.files.phrases import listed, quoted
+from svmstudio.core.phrases import listed, quoted
 from svmstudio.files.readers.formats.workbook_limits import check_archive
 from svmstudio.files.readers.library_errors import READABLE_WORKBOOK, cancellable, refusing_damaged
 from svmstudio.files.readers.limits import Progress, check_bytes, check_shape

@@ -10,7 +10,7 @@ import numpy as np
 
 from svmstudio.core.dataset import MOST_CLASSES, Task
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import listed, quoted
+from svmstudio.core.phrases import listed, quoted
 from svmstudio.files.readers import usual_names as names
 from svmstudio.files.readers.classes import is_continuous, is_quantity, value_of
 from svmstudio.files.readers.guessing import values

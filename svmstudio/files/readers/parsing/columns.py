@@ -12,7 +12,7 @@ import numpy as np
 from svmstudio.core.arrays import Indices, Vector
 from svmstudio.core.dataset import LARGEST_VALUE
 from svmstudio.core.numbers import number_text
-from svmstudio.files.phrases import counted, quoted
+from svmstudio.core.phrases import counted, quoted
 from svmstudio.files.readers.parsing.cells import (
     MISTYPED_NUMBER,
     NO_NUMBER,

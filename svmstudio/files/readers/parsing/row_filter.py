@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import counted, quoted
+from svmstudio.core.phrases import counted, quoted
 from svmstudio.files.readers.parsing.cells import padded
 from svmstudio.files.readers.parsing.comments import CommentRule
 from svmstudio.files.readers.parsing.layout import RowProfile, TextRow

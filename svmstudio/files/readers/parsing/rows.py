@@ -10,8 +10,8 @@ import numpy as np
 
 from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import DataError
+from svmstudio.core.phrases import listed, quoted
 from svmstudio.core.source_rows import ColumnRole
-from svmstudio.files.phrases import listed, quoted
 from svmstudio.files.readers.limits import Progress, check_shape
 from svmstudio.files.readers.parsing import orange
 from svmstudio.files.readers.parsing.cells import cleaned, numeral, padded

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.phrases import quoted
+from svmstudio.core.phrases import quoted
 from svmstudio.files.readers.limits import MOST_COLUMNS, MOST_ROWS, Progress, check_shape
 from svmstudio.files.readers.parsing.rows import SPLITTING_SHARE
 
