@@ -35,10 +35,11 @@ def restore_exception_hooks(monkeypatch):
 @pytest.fixture
 def user(qtbot):
     """Drives the whole window at 1280×720, through the real worker. It starts blank."""
+    from svmstudio.ui.app import ANALYSIS_MODULES
     from svmstudio.ui.studio import build_window
     from tests.driver import User, dispose
 
-    window = build_window(Worker(preload="svmstudio.core.fitting"))
+    window = build_window(Worker(preload=ANALYSIS_MODULES))
     window.resize(1280, 720)
     window.show()
     window.activateWindow()

@@ -12,6 +12,14 @@ if TYPE_CHECKING:
     from svmstudio.project.project import Project
     from svmstudio.ui.window import Window
 
+# All that the first solve and its picture need.
+ANALYSIS_MODULES = (
+    "svmstudio.core.remedies",
+    "svmstudio.worker.jobs",
+    "svmstudio.analysis.smo.analyst",
+    "contourpy",
+    "numpy.ma",
+)
 # By then the first screen is solved, and the user has not yet chosen a view.
 PAGE_IMPORTS_AFTER_MS = 700
 
@@ -19,7 +27,9 @@ PAGE_IMPORTS_AFTER_MS = 700
 def run(path: Path | None, project: "Project | None" = None, link: Callable[["Window"], object] | None = None) -> int:
     """Open the window on a file, on a project, or else on the first example. `link` is given it before it shows."""
     preflight.check()
-    worker = Worker(preload="svmstudio.core.fitting")
+    worker = Worker(preload=ANALYSIS_MODULES)
+    # Imports make many objects and no garbage. Once there is an Application, it does the collecting.
+    gc.disable()
     from PySide6.QtCore import QTimer
 
     from svmstudio.ui.application import application

@@ -1,8 +1,9 @@
 """Colours and sizes. The classes are blue and orange, which every common kind of colour blindness tells apart."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Self
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Self
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
@@ -126,9 +127,17 @@ def system_theme() -> Theme:
 
 def icon(name: str, colour: str, theme: Theme) -> QIcon:
     """Return a Material Design icon by its name."""
+    return QIcon(_icon_font().icon(f"mdi6.{name}", color=colour, color_disabled=mix(theme.panel, colour, 0.35)))
+
+
+@cache
+def _icon_font() -> Any:
+    """Load the one font that is used. `qtawesome.icon` would load a dozen, which slows the launch."""
     import qtawesome
 
-    return QIcon(qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=mix(theme.panel, colour, 0.35)))
+    folder = Path(qtawesome.__file__).with_name("fonts")
+    font, characters = (next(folder.glob(f"materialdesignicons6-*.{suffix}")).name for suffix in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", font, characters))
 
 
 def apply_theme(theme: Theme) -> None:

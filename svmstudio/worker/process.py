@@ -1,6 +1,7 @@
 """A spawned process that runs one job at a time. A job is a module-level function of a JobContext and its arguments."""
 
 import ctypes
+import gc
 import importlib
 import multiprocessing
 import os
@@ -57,8 +58,8 @@ class JobContext:
 class Worker:
     """The parent's handle on the process."""
 
-    def __init__(self, preload: str | None = None) -> None:
-        """Start the process. It imports the module `preload` while the parent is still starting."""
+    def __init__(self, preload: tuple[str, ...] = ()) -> None:
+        """Start the process. It imports the modules in `preload` while the parent is still starting."""
         spawner = multiprocessing.get_context("spawn")
         self._job_numbers = spawner.RawValue(_JobNumbers)
         self._connection, child_end = spawner.Pipe()
@@ -143,18 +144,22 @@ def _receive(connection: Connection) -> Any:
     return pickle.loads(connection.recv_bytes(), buffers=iter(connection.recv_bytes, None))
 
 
-def _serve(connection: Connection, job_numbers: _JobNumbers, preload: str | None) -> None:
+def _serve(connection: Connection, job_numbers: _JobNumbers, preload: tuple[str, ...]) -> None:
     # Ctrl+C in a terminal reaches the whole group, and the parent decides what it means.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # A job may have workers of its own. A daemon may not, and each exits with its parent anyway.
     multiprocessing.current_process().daemon = False
+    # Imports make many objects and no garbage, so looking for some would only slow the start.
+    gc.disable()
     from threadpoolctl import threadpool_limits
 
     from svmstudio.worker.transfer import Packer, Unpacker
 
-    if preload:
-        importlib.import_module(preload)
+    for module in preload:
+        importlib.import_module(module)
+    gc.freeze()
+    gc.enable()
     # The solver's blocks are too small to gain from BLAS threads, and the window needs a core of its own.
     threadpool_limits(1)
     packer = Packer()

@@ -15,6 +15,7 @@ from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import GAMMA, Spelling
 from svmstudio.core.kernels.exponential import UNDERFLOW, ExponentialKernel, ExponentialRows
 from svmstudio.core.kernels.gauss_transform import GaussTransform
+from svmstudio.core.kernels.neighbours import NeighbourProduct
 from svmstudio.core.kernels.rows import FEW_COORDINATES, FastProduct, KernelRows, centre_of
 
 # ‖z‖² + ‖z′‖² − 2⟨z, z′⟩ loses about log₁₀(γ‖z‖²) digits. Up to this γ‖z‖² that leaves thirteen.
@@ -23,6 +24,8 @@ SAFE_SQUARED_NORM = 150.0
 LEAST_TRANSFORMED = 80_000
 # The transform must be quicker by this factor, because rows that are cached serve again.
 LEAST_TRANSFORM_GAIN = 1.3
+# Among fewer points, the solver's cache holds every row of K that it needs.
+LEAST_POINTS_FOR_NEIGHBOURS = 5000
 
 WIDTH = replace(
     GAMMA,
@@ -120,7 +123,10 @@ class DenseRBFRows(ExponentialRows):
     def fast_product(self, missing: int, count: int) -> FastProduct | None:
         if self.points.shape[1] > 2 or missing * len(self) < LEAST_TRANSFORMED:
             return None
-        return self._transform if LEAST_TRANSFORM_GAIN * self._transform.cost_in_rows(count) < missing else None
+        if LEAST_TRANSFORM_GAIN * self._transform.cost_in_rows(count) < missing:
+            return self._transform
+        is_narrow = self._squared_norm > SAFE_SQUARED_NORM and len(self) >= LEAST_POINTS_FOR_NEIGHBOURS
+        return self._neighbours if is_narrow and self._neighbours.cost_in_rows() < missing else None
 
     @property
     def is_cheap(self) -> bool:
@@ -133,6 +139,10 @@ class DenseRBFRows(ExponentialRows):
     @cached_property
     def _transform(self) -> GaussTransform:
         return GaussTransform(self.points, self.kernel.gamma)
+
+    @cached_property
+    def _neighbours(self) -> NeighbourProduct:
+        return NeighbourProduct(self.points, self.kernel.gamma)
 
     def _far_from_centre(self, exponent: Matrix, squared_norms: Vector, a: Matrix, b: Matrix) -> Matrix:
         """Finish a block in place, taking true differences for the close pairs whose product form has cancelled."""

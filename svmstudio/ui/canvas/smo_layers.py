@@ -1,13 +1,13 @@
 """The layers of solving by hand: the points that violate KKT, and the pair of the step on show."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.smo.state import SmoState
 from svmstudio.core.arrays import Indices, Matrix
 from svmstudio.core.numbers import subscript
 from svmstudio.project.notation import in_notation
@@ -15,6 +15,9 @@ from svmstudio.ui.canvas.labels import count_covered, obstacles
 from svmstudio.ui.canvas.styles import pair_ring_size, point_size, violation_halo
 from svmstudio.ui.charts.marks import DOTTED, Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
+
+if TYPE_CHECKING:
+    from svmstudio.analysis.smo.state import SmoState
 
 # Where a point's name may stand, the preferred place first: left, right, below and above.
 SIDES = np.array([(-1, 0), (1, 0), (0, 1), (0, -1)])
@@ -85,12 +88,12 @@ def status_place(sketch: Sketch, frame: Frame, status: str) -> float:
     return min((1, 0, 0.5), key=hidden_at)
 
 
-def _has_ranks(state: SmoState) -> bool:
+def _has_ranks(state: "SmoState") -> bool:
     """At μ = 0 all points violate alike, and there is nothing to rank."""
     return len(state.violators) > 0 and state.count > 0
 
 
-def _named_points(frame: Frame, state: SmoState) -> dict[int, str]:
+def _named_points(frame: Frame, state: "SmoState") -> dict[int, str]:
     """Return the points that the tab in front is about, by number, each with its name there."""
     view = frame.project.view
     if state.plane:

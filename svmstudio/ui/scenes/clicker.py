@@ -1,6 +1,7 @@
 """What Page Down and Page Up do. A presentation remote sends these, so they run a whole lecture."""
 
 from enum import Enum
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
@@ -8,8 +9,10 @@ from svmstudio.analysis import scenes
 from svmstudio.lessons.catalogue import LESSONS, lesson_after, lesson_before
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.scenes.player import ScenePlayer
-from svmstudio.ui.scenes.question_form import QuestionForm
 from svmstudio.ui.window import Window
+
+if TYPE_CHECKING:
+    from svmstudio.ui.scenes.question_form import QuestionForm
 
 
 class Click(Enum):
@@ -39,7 +42,7 @@ class Clicker(QObject):
             return Click.STEP
         if self._page and self._page.can_advance(1):
             return Click.VIEW_STEP
-        if self._session.frame.is_hidden or (self._question and not self._question.is_answered):
+        if self._session.frame.is_hidden or (self.question and not self.question.is_answered):
             return Click.REVEAL
         if project.scene + 1 < len(project.scenes):
             return Click.SCENE
@@ -98,9 +101,14 @@ class Clicker(QObject):
         return page if page and page.isVisible() else None
 
     @property
-    def _question(self) -> QuestionForm | None:
+    def question(self) -> "QuestionForm | None":
+        """The form of the scene's question. It is imported late, which keeps start-up short."""
         scene = scenes.current(self._session.project)
-        return self._window.findChild(QuestionForm) if scene and scene.question else None
+        if not (scene and scene.question):
+            return None
+        from svmstudio.ui.scenes.question_form import QuestionForm
+
+        return self._window.findChild(QuestionForm)
 
     def _lift_blank(self) -> bool:
         """Bring back a blanked screen, and return whether it was blank. The speaker's window sends such clicks."""
@@ -121,8 +129,8 @@ class Clicker(QObject):
     def _reveal(self) -> None:
         if self._session.frame.is_hidden:
             self._window.commands["hide_answer"].trigger()
-        if self._question and not self._question.is_answered:
-            self._question.tell_answer()
+        if self.question and not self.question.is_answered:
+            self.question.tell_answer()
 
     def _take_back_reveal(self) -> bool:
         """Hide again what the scene had hidden or asked, and return whether any of that was on show."""
@@ -130,10 +138,10 @@ class Clicker(QObject):
         scene = scenes.current(project)
         if not scene or scenes.steps_left(project):
             return False
-        was_answered = bool(self._question and self._question.is_answered)
+        was_answered = bool(self.question and self.question.is_answered)
         was_revealed = scenes.starts_hidden(scene, project.step) and not self._session.frame.is_hidden
-        if self._question:
-            self._question.ask_again()
+        if self.question:
+            self.question.ask_again()
         if was_revealed:
             self._window.commands["hide_answer"].trigger()
         return was_answered or was_revealed

@@ -11,7 +11,6 @@ from svmstudio.ui.commands import Command
 from svmstudio.ui.scenes import staging
 from svmstudio.ui.scenes.clicker import Clicker
 from svmstudio.ui.scenes.player import ScenePlayer
-from svmstudio.ui.scenes.question_form import QuestionForm
 from svmstudio.ui.scenes.speaker_display import SpeakerDisplay
 from svmstudio.ui.window import Window
 
@@ -83,7 +82,7 @@ def _add_playing(window: Window, player: ScenePlayer, clicker: Clicker) -> None:
         return bool(scene and scene.draft and not scenes.is_changed(session.project))
 
     def answer() -> None:
-        for form in window.findChildren(QuestionForm):
+        if form := clicker.question:
             form.take_keyboard()
 
     window.commands.add(
