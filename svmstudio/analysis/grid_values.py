@@ -32,7 +32,9 @@ class GridValues:
         change = None
         if self._function and self._f.size and axes == self._axes and np.array_equal(through, self._through):
             change = function.minus(self._function) if abs(function.intercept) >= LEAST_INTERCEPT else None
-        self._function, self._axes, self._through = function, axes, through
+        self._function = function
+        self._axes = axes
+        self._through = through
         if change and 2 * len(change.rows) < len(function.rows):
             self._f = self._f + change.on_grid(self._across, self._up, axes, through)
             if np.isfinite(self._f).all():
@@ -41,8 +43,10 @@ class GridValues:
 
     def __call__(self, across: Vector, up: Vector) -> Matrix:
         """Return a new array of f, with the shape (up, across)."""
-        columns, rows = _places_of(across, self._across), _places_of(up, self._up)
-        is_new_column, is_new_row = columns < 0, rows < 0
+        columns = _places_of(across, self._across)
+        rows = _places_of(up, self._up)
+        is_new_column = columns < 0
+        is_new_row = rows < 0
         if is_new_column.mean() + is_new_row.mean() > 1:
             f = self._evaluate(across, up)
         else:
@@ -51,7 +55,9 @@ class GridValues:
                 return f
             f[:, is_new_column] = self._evaluate(across[is_new_column], up)
             f[is_new_row] = self._evaluate(across, up[is_new_row])
-        self._across, self._up, self._f = across, up, f
+        self._across = across
+        self._up = up
+        self._f = f
         return f.copy()
 
     def _evaluate(self, across: Vector, up: Vector) -> Matrix:

@@ -143,8 +143,12 @@ class _OutlineTracer:
         """Return closed curves round the nodes with this outcome, and the outcome beyond each of their points."""
         import contourpy
 
-        lines = contourpy.contour_generator(z=self._framed == outcome, line_type="ChunkCombinedNan").lines(0.5)[0][0]
-        traced = np.asarray(lines, dtype=np.float64)[:, ::-1]
+        is_inside = self._framed == outcome
+        # Among many classes each takes a small part of the grid, and only that is traced.
+        rows, columns = (np.flatnonzero(is_inside.any(axis=axis)) for axis in (1, 0))
+        part = is_inside[rows[0] - 1 : rows[-1] + 2, columns[0] - 1 : columns[-1] + 2]
+        lines = contourpy.contour_generator(z=part, line_type="ChunkCombinedNan").lines(0.5)[0][0]
+        traced = np.asarray(lines, dtype=np.float64)[:, ::-1] + (rows[0] - 1, columns[0] - 1)
         is_break = np.isnan(traced[:, 0])
         halves = np.rint(2 * np.where(is_break[:, None], 0, traced)).astype(np.int64)
         row, column = halves.T

@@ -84,19 +84,22 @@ class DecisionFunction:
 
     def minus(self, other: "DecisionFunction") -> "DecisionFunction | None":
         """Return f − the other's f, without the terms that they share. None unless both are sums of dense terms."""
-        ours, theirs = self.support, other.support
+        ours = self.support
+        theirs = other.support
         if not (isinstance(ours, np.ndarray) and isinstance(theirs, np.ndarray)) or self.plane or other.plane:
             return None
         if self.settings != other.settings:
             return None
         _, here, there = np.intersect1d(self.rows, other.rows, return_indices=True)
         is_same_point = (ours[here] == theirs[there]).all(axis=1)
-        here, there = here[is_same_point], there[is_same_point]
+        here = here[is_same_point]
+        there = there[is_same_point]
         coefficients = np.concatenate([self.coefficients, -other.coefficients])
         coefficients[here] -= other.coefficients[there]
         coefficients[len(self.rows) + there] = 0
         kept = coefficients != 0
-        rows, support = np.concatenate([self.rows, other.rows])[kept], np.vstack([ours, theirs])[kept]
+        rows = np.concatenate([self.rows, other.rows])[kept]
+        support = np.vstack([ours, theirs])[kept]
         return DecisionFunction(self.settings, rows, support, coefficients[kept], self.intercept - other.intercept)
 
     def __call__(self, x: Features) -> Vector:
