@@ -168,6 +168,12 @@ class Scene:
         if self.view.fills_window != (self.layout == "view"):
             object.__setattr__(self, "view", replace(self.view, fills_window=self.layout == "view"))
 
+    @property
+    def is_picture_alone(self) -> bool:
+        """Whether it has no words and no controls to stand beside its picture, which then takes the whole width."""
+        words = (*self.captions_at(len(self.steps)), self.suggestion, self.question, self.readouts)
+        return self.layout != "text" and not any(words) and set(self.controls) <= {"view_controls"}
+
     def state_at(self, step: int) -> Draft:
         """Return the points, the model and the view after so many steps."""
         states = [each.state for each in self.steps[:step] if each.state]

@@ -20,7 +20,7 @@ from svmstudio.project.smo_work import FIRST_DISPLAY, NO_STEPS, SMO_PAGE, SmoDis
 
 Layer = Literal[
     "field", "boundary", "margins", "band", "support", "ring_size", "slack", "arrow", "width",
-    "numbers", "hulls", "grid", "legend", "truth", "share", "logistic", "lda", "class_rows", "forces",
+    "numbers", "hulls", "grid", "legend", "truth", "share", "logistic", "lda", "class_rows", "forces", "errors",
 ]  # fmt: skip
 Extent = tuple[float, float, float, float]
 """Left, right, bottom and top, in the units of the axes."""

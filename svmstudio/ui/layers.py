@@ -78,6 +78,12 @@ LAYER_OPTIONS: dict[Layer, LayerOption] = {
         "Each support vector's force μyβ/‖β‖ on the boundary." + TRUE_LENGTHS,
         _shows_lengths_between_classes,
     ),
+    "errors": LayerOption(
+        "Misclassified points",
+        "",
+        "Put a large mark round each misclassified point, test points included.",
+        lambda frame: frame.project.data.task == "classify",
+    ),
     "boundary": LayerOption("Boundary", "", "The curve f = 0, or the regression's fit."),
     "grid": LayerOption("Grid", "", "The grid that points snap to."),
     "class_rows": LayerOption(

@@ -24,7 +24,7 @@ from svmstudio.ui.canvas import (
     probability_layers,
     smo_layers,
 )
-from svmstudio.ui.canvas.error_marks import ErrorMarks, error_key
+from svmstudio.ui.canvas.error_marks import ErrorMarks, draw_misclassified, error_key
 from svmstudio.ui.canvas.number_line import draw_number_line
 from svmstudio.ui.canvas.styles import header_of
 from svmstudio.ui.charts.chart import Chart
@@ -94,6 +94,7 @@ class Plot(Chart):
         else:
             point_layers.draw_crosses(sketch, frame)
             point_layers.draw_rings(sketch, frame)
+            draw_misclassified(sketch, frame)
         if crowded:
             model_layers.draw_curves(sketch, frame, drawing, haloed=len(frame.positions) > 6 * CROWDED)
         probability_layers.draw_contour(sketch, probabilities)

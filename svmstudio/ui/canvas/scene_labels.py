@@ -22,7 +22,7 @@ from svmstudio.ui.charts.sketch import Sketch
 
 LABEL_SIZE = 1.15
 # In text heights.
-PICTURE_SIDE = 5.0
+PICTURE_SIDE = 6.5
 # In pixels, before the theme's scale.
 RIGHT_ANGLE = 8
 POINT_RADIUS = 7

@@ -14,6 +14,7 @@ from svmstudio.analysis.wording import class_title, model_summary
 from svmstudio.core.findings import State
 from svmstudio.core.formulations.nu_svc import NuClassification
 from svmstudio.ui.canvas import probability_layers
+from svmstudio.ui.canvas.error_marks import error_key
 from svmstudio.ui.canvas.novelty_layers import novelty_keys
 from svmstudio.ui.charts.header import ChartHeader, LegendKey
 from svmstudio.ui.charts.marks import DASHED, DOTTED, Marker, Stroke, class_marker, look_marker
@@ -134,6 +135,8 @@ def header_of(frame: Frame, theme: Theme, *, is_exported: bool = False) -> Chart
             if data.task == "classify" and point_size(len(data)) >= LEAST_CROSSED:
                 error = "error at f = 0" if project.threshold else "error"
                 keys.append(LegendKey(error, Marker("cross", 6, stroke=Stroke(theme.ink, 1.5))))
+    if "errors" in view.layers and data.task == "classify" and not data.is_multiclass:
+        keys.append(error_key("misclassified at f = 0" if project.threshold else "misclassified", theme))
     if data.is_multiclass:
         keys += _vote_keys(frame, theme)
     if "slack" in view.layers and frame.shows_slack and not cost_form.hard_margin:

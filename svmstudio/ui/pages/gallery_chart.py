@@ -28,6 +28,7 @@ class TileChart(StudyChart):
         self.is_present = False
         """Whether this is the model on the canvas."""
         self.is_kept = False
+        self.offers_keeping = True
         self._keep_box = QRectF()
         self.drawn: object = None
         """What the last redraw was for, so that a drag on the canvas does not repaint every tile."""
@@ -51,8 +52,10 @@ class TileChart(StudyChart):
         if tile.picture:
             draw_picture(sketch, room, tile.picture)
         draw_border(sketch, room, is_chosen=self.is_present, is_focused=self.hasFocus())
-        self._keep_box = QRectF(room.right() - line - 5, room.top(), line + 5, line + 5)
-        if not sketch.vector:
+        self._keep_box = (
+            QRectF(room.right() - line - 5, room.top(), line + 5, line + 5) if self.offers_keeping else QRectF()
+        )
+        if self.offers_keeping and not sketch.vector:
             place = self._keep_box.center().toTuple()
             fill, ink = (theme.accent, theme.paper) if self.is_kept else (theme.paper, theme.faint)
             sketch.in_pixels().markers(place, Marker("circle", line / theme.scale, fill, Stroke(theme.faint, 1)))

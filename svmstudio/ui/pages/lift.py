@@ -67,7 +67,7 @@ class LiftPage(Page):
         column.addWidget(self.flat_chart, 1)
         column.addLayout(bottom)
         column.addWidget(self.explanation)
-        column.addWidget(self.kernel)
+        column.addWidget(ViewControls(session, self.kernel))
         self.chart.setMinimumHeight(330)
         self.flat_chart.setMinimumHeight(280)
         self._rise_to(1.0)

@@ -45,11 +45,11 @@ class LiftPainter:
         near = self._camera.side_of(self._mesh.plane)
         sides = np.where(mesh.points[self._rows] @ mesh.plane[:3] + mesh.plane[3] >= 0, 1, -1)
         self._draw_floor()
-        self._draw_axes()
         self._draw_shadows()
         self._draw_surface(-near)
         self._draw_plane()
         self._draw_surface(near)
+        self._draw_axes()
         is_one_curve = mesh.problem.data.p == 1
         self._draw_curve(1 if is_one_curve else 0.3, mesh.curves, Stroke(self._theme.faint, 1.6 if is_one_curve else 1))
         # Under two or three translucent layers a point would lose its colour, so all are drawn over them.
@@ -117,7 +117,7 @@ class LiftPainter:
         if not name or np.hypot(*(end - start)) < 4 * theme.text_px:
             return
         metrics = QFontMetricsF(theme.font())
-        name = shortened(name, theme.font(), 10 * theme.text_px)
+        name = shortened(name, theme.font(), (16 if axis == 2 else 10) * theme.text_px)
         anchor = (float(np.clip(0.5 - away[0], 0, 1)), float(np.clip(0.5 - away[1], 0, 1)))
         least = (high - low) * min(2.8 * theme.text_px / float(np.hypot(*(end - start))), 0.45)
         step = tick_step(least)
@@ -131,7 +131,9 @@ class LiftPainter:
                 self._sketch.text(place + 5 * away, show(tick, digits), theme.faint, anchor=anchor)
                 widest = max(widest, metrics.horizontalAdvance(show(tick, digits)) / theme.text_px)
         if axis == 2:
-            self._sketch.text(end, name, anchor=(0.5, 1), backed=True)
+            # A long name is moved to the right, so that the chart's edge does not cut it.
+            left = self._sketch.mapping.rect.left() + metrics.horizontalAdvance(name) / 2 + theme.text_px / 2
+            self._sketch.text((max(end[0], left), end[1]), name, anchor=(0.5, 1), backed=True)
         else:
             # There is no room for a name beside long numbers, so it goes further below them.
             drop = 1.2 if widest < 2.3 else 2.6
@@ -185,7 +187,7 @@ class LiftPainter:
         rows = self._rows[chosen]
         projected = self._camera.project(self._mesh.points[rows])
         labels = self._labels[chosen]
-        size = 0.85 * point_size(len(self._rows)) / theme.scale**0.5
+        size = 0.85 * point_size(len(self._rows))
         held_out = problem.data.test[rows]
         states = problem.solution.states[rows] if problem.solution else np.zeros(len(rows))
         states = np.where(states == State.MISCLASSIFIED, State.BOUND, states)

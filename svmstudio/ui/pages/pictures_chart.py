@@ -24,10 +24,14 @@ from svmstudio.ui.pages.page_chart import SessionChart
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import ARROWS, tooltip
 
-# In units of the text size: a tile's least width, its caption's height, and the height of the strip above the tiles.
+# In units of the text size: a tile's least width, its caption's height, and the least and the greatest height
+# of the strip above the tiles.
 TILE = 4.3
 CAPTION = 1.6
 STRIP = 6.0
+TALLEST_STRIP = 13.0
+# The width kept for the words beside an image in the strip.
+STRIP_WORDS = 7.0
 LEAST_ACROSS = 3
 SIDE_TITLES = {"regress": {1: "Above", -1: "Below"}, "novelty": {1: "On the frontier", -1: "Novel"}}
 
@@ -75,7 +79,7 @@ class PictureChart(SessionChart):
         for side, rows in self.columns.items():
             left = rect.left() + text / 2 if side > 0 else rect.center().x() + text / 2
             for index, row in enumerate(rows[first : first + across * self._lines_in_view].tolist()):
-                top = rect.top() + (STRIP + CAPTION) * text + index // across * (self._tile_size + CAPTION * text)
+                top = rect.top() + (self._strip + CAPTION) * text + index // across * (self._tile_size + CAPTION * text)
                 found.append(
                     (
                         row,
@@ -103,14 +107,14 @@ class PictureChart(SessionChart):
         mu = np.abs(problem.solution.mu)
         for side, rows in self.columns.items():
             name = class_title(data, side) if data.task == "classify" else SIDE_TITLES[data.task][side]
-            place = (rect.left() if side > 0 else rect.center().x()) + text, rect.top() + (STRIP + 0.6) * text
+            place = (rect.left() if side > 0 else rect.center().x()) + text, rect.top() + (self._strip + 0.6) * text
             pixels.markers(place, class_marker(theme, side))
             title = self._title(name, len(rows), rect.width() / 2 - 3 * text)
             pixels.text(place, title, anchor=(0, 0.5), offset=(11, 0), bold=True)
         for row, box in self.tiles():
             draw_image(pixels, box, self._images.colours(row, theme), chosen=row in selected)
             pixels.text((box.center().x(), box.bottom() + 1), show(mu[row], 2), theme.faint, anchor=(0.5, 0))
-        box = QRectF(rect.left() + text / 2, rect.top() + 3, (STRIP - 1) * text, (STRIP - 1) * text)
+        box = QRectF(rect.left() + text / 2, rect.top() + 3, (self._strip - 1) * text, (self._strip - 1) * text)
         weights = weight_image(problem)
         if weights is None:
             self._draw_caption(pixels, box.translated(-box.width(), 0), "β is an image for", "a linear kernel only.")
@@ -169,6 +173,18 @@ class PictureChart(SessionChart):
         return most
 
     @property
+    def _strip(self) -> float:
+        """The strip's height, in units of the text size. It takes what the tiles leave, so that β's image is large."""
+        text = self.theme.text_px
+        rect = self.mapping.rect
+        spare = (rect.height() - self._lines_needed * (self._tile_size + CAPTION * text)) / text - CAPTION
+        return max(min(spare, TALLEST_STRIP, rect.width() / 2 / text - STRIP_WORDS), STRIP)
+
+    @property
+    def _lines_needed(self) -> int:
+        return math.ceil(max(map(len, self.columns.values()), default=0) / self._tiles_across)
+
+    @property
     def _tile_pitch(self) -> float:
         return (self.mapping.rect.width() / 2 - self.theme.text_px) / self._tiles_across
 
@@ -182,7 +198,7 @@ class PictureChart(SessionChart):
         return max(int((self.mapping.rect.height() - (STRIP + CAPTION) * text) / (self._tile_size + CAPTION * text)), 1)
 
     def _update_scroller(self) -> None:
-        needed = math.ceil(max(map(len, self.columns.values()), default=0) / self._tiles_across)
+        needed = self._lines_needed
         # The header takes room from the tiles, and counts those in view, so it is set both before and after.
         self._update_header()
         self.scroller.setRange(0, max(needed - self._lines_in_view, 0))

@@ -20,6 +20,7 @@ from svmstudio.ui.keeping import keep_model
 from svmstudio.ui.pages.gallery_chart import GalleryCaption, TileChart
 from svmstudio.ui.pages.small_picture import truth_stroke
 from svmstudio.ui.pages.study import StudyPage
+from svmstudio.ui.pages.view_controls import ViewControls, are_view_controls_left_out
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import label, tooltip
 
@@ -34,7 +35,7 @@ class PresetsTab(StudyPage[Gallery]):
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(session, canvas, fit_gallery)
         self.hint = label(role="faint", wrap=True)
-        self.controls.addWidget(self.hint)
+        self.controls.addWidget(ViewControls(session, self.hint))
         self.tiles: list[TileChart] = []
         self._caption = GalleryCaption(session.theme)
         self._grid = QGridLayout()
@@ -61,6 +62,7 @@ class PresetsTab(StudyPage[Gallery]):
             self._add_tile()
         if self._caption.alone != (gallery is None):
             self._fill_grid(alone=gallery is None)
+        offers_keeping = not are_view_controls_left_out(self.session)
         for index, chart in enumerate(self.tiles):
             tile = gallery.tiles[index] if gallery and index < len(gallery.tiles) else None
             if gallery and tile and tile is not chart.tile:
@@ -70,11 +72,12 @@ class PresetsTab(StudyPage[Gallery]):
                 chart.setToolTip(tooltip(text))
             is_present = self._is_present(tile)
             is_kept = bool(tile and kept_models.is_kept(self.session.project, Recipe.of(tile.preset.settings)))
-            state = tile, is_present, is_kept, chart.faded
+            state = tile, is_present, is_kept, offers_keeping, chart.faded
             if state != chart.drawn:
                 chart.tile = tile
                 chart.is_present = is_present
                 chart.is_kept = is_kept
+                chart.offers_keeping = offers_keeping
                 chart.drawn = state
                 chart.redraw()
         self._show_caption(gallery)

@@ -14,6 +14,7 @@ from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.page_chart import StudyChart
 from svmstudio.ui.pages.validation_row import ValidationRow
+from svmstudio.ui.pages.view_controls import ViewControls, are_view_controls_left_out
 from svmstudio.ui.progress import ProgressLine
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import button
@@ -65,6 +66,7 @@ class StudyPage(Page, Generic[R]):
         self.column.addLayout(top)
         self.column.addWidget(self._progress)
         session.opened.connect(self._forget)
+        session.staged.connect(self.follow_if_visible)
         session.change_committed.connect(self._cancel_if_stale)
 
     def dependencies(self, project: Project) -> object:
@@ -132,6 +134,12 @@ class StudyPage(Page, Generic[R]):
             return "Working…"
         return self._job.failure or "Press Run to start."
 
+    @property
+    def offers_run(self) -> bool:
+        """Whether Run is in sight. A scene leaves it out while the study needs no help to start or to keep up."""
+        needs_user = self.warning or self._job.failure or len(self.subject.data) > MOST_POINTS_TO_AUTOSTART
+        return bool(needs_user) or not are_view_controls_left_out(self.session)
+
     def run(self) -> None:
         """Study the present project afresh, unless the answer is hidden."""
         if self.session.frame.is_hidden:
@@ -161,6 +169,7 @@ class StudyPage(Page, Generic[R]):
         run_title = "Run again" if self._job.has_result else "Run"
         self.run_button.setText("Cancel" if busy else run_title)
         self.run_button.setEnabled(busy or not self.session.frame.is_hidden)
+        self.run_button.setVisible(self.offers_run)
         self.run_button.setDefault(bool(self.warning))
         progress = self.result.progress if self.result else 0
         self._progress.show_share(progress if busy else None)
@@ -204,7 +213,7 @@ class ValidatedStudy(StudyPage[R]):
     ) -> None:
         super().__init__(session, canvas, study)
         self.validation = ValidationRow(self, offers_leave_one_out=offers_leave_one_out)
-        self.controls.addWidget(self.validation)
+        self.controls.addWidget(ViewControls(session, self.validation))
 
     @property
     def uses_test_points(self) -> bool:

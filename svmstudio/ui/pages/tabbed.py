@@ -10,6 +10,7 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.canvas.error_marks import ErrorMarks
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.study import StudyPage
+from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import tooltip
 
@@ -36,7 +37,7 @@ class TabbedPage(Page):
         column.setSpacing(0)
         self._top = QHBoxLayout()
         """The tabs, and beside them the front one's Run button."""
-        self._top.addWidget(self.bar, 1)
+        self._top.addWidget(ViewControls(session, self.bar), 1)
         column.addLayout(self._top)
         self._stack = QStackedLayout()
         column.addLayout(self._stack, 1)
@@ -67,7 +68,7 @@ class TabbedPage(Page):
             self.bar.setCurrentIndex(index)
         self._stack.setCurrentWidget(self.front)
         for page in self._made.values():
-            page.run_button.setVisible(page is self.front)
+            page.run_button.setVisible(page is self.front and page.offers_run)
         if self.focusProxy() is not self.front:
             self.setFocusProxy(self.front)
 

@@ -51,25 +51,26 @@ class Stage(QObject):
         commands = window.commands
         is_staged = bool(project.scenes) and (commands.is_on("present") or not commands.is_on("show_panels"))
         layout = scenes.shown_layout(project) if is_staged else None
-        state = (bool(project.scenes), layout, self._session.theme)
+        has_panel = bool(project.scenes) and not (is_staged and project.scenes[project.scene].is_picture_alone)
+        state = (bool(project.scenes), has_panel, layout, self._session.theme)
         if state != self._arranged_for:
             self._arranged_for = state
             self._session.stage(is_staged=is_staged)
             BareWorkspace.of(window).ask(self, is_wanted=is_staged)
-            self._arrange(layout, has_scenes=bool(project.scenes))
+            self._arrange(layout, has_scenes=bool(project.scenes), has_panel=has_panel)
         prepared_for = (project.scenes, layout, self._session.theme, project.view.notation)
         if prepared_for != self._prepared_for:
             self._prepared_for = prepared_for
             self._prepare([scene_in_notation(scene, project) for scene in project.scenes], layout)
 
-    def _arrange(self, layout: SceneLayout | None, *, has_scenes: bool) -> None:
+    def _arrange(self, layout: SceneLayout | None, *, has_scenes: bool, has_panel: bool) -> None:
         """Place the parts for a layout. Without one, the words stand in a band under all the usual panels."""
         window = self._window
         panel = self.panel
         theme = self._session.theme
         is_column = layout in ("canvas", "view")
         self.bar.setVisible(has_scenes)
-        panel.setVisible(has_scenes)
+        panel.setVisible(has_panel)
         panel.controls.setVisible(layout is not None)
         edge = "" if layout == "text" else f"border-{'right' if is_column else 'top'}: 1px solid {theme.rule};"
         panel.setStyleSheet(f"ScenePanel {{ background: {theme.paper}; {edge} }}")

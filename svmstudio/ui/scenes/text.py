@@ -168,8 +168,9 @@ class TextBlock(QTextDocument):
         # Qt centres the image a quarter of the height of an x above the baseline.
         middle = QFontMetricsF(theme.font(size / theme.text_px)).xHeight() / 4
         height = 2 * max(-box.top() - middle, box.bottom() + middle)
-        # A formula may reach a little into the space between lines, which keeps them evenly spaced.
-        height = max(height - 0.4 * size, 1)
+        if not written.startswith(DISPLAYED):
+            # A formula in a line may reach a little into the space between lines, which keeps them evenly spaced.
+            height = max(height - 0.4 * size, 1)
         self._formulas.append((tex, fitted))
         return (
             f'<img src="formula" width="{math.ceil(box.width())}" height="{height:.0f}" style="vertical-align: middle">'
