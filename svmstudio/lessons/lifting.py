@@ -1,62 +1,113 @@
-"""The lesson “Lifting the circle”."""
+"""Explicit feature maps: classes that no line separates can be separated in more dimensions."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from svmstudio.core.dataset import Dataset
-from svmstudio.lessons.authoring import (
-    HARD,
-    hidden,
-    linear,
-    sample,
-    scene,
-    showing,
-)
+from svmstudio.lessons.authoring import HARD, PLAIN_LAYERS, choice, hidden, linear, only, sample, scene, showing, step
 from svmstudio.project.scenes import Scene
+
+LIFT = showing(page="lift", lift="exact", fills_window=True)
+
+
+def _circle() -> Dataset:
+    """Return the circle's points. None is near its rim or far outside, so the lifted gap is large enough to see."""
+    data = sample("circle", 130)
+    radii = np.hypot(*(data.points() - 0.5).T)
+    data = data.taking((np.abs(radii - 0.2) > 0.035) & (radii < 0.34))
+    return Dataset.of(data.x, data.y)
 
 
 def scenes() -> list[Scene]:
-    data = sample("circle", 90)
-    # Leaving the rim clear gives the lifted points a margin that can be seen.
-    data = data.taking(np.abs(np.hypot(*(data.points() - 0.5).T) - 0.2) > 0.03)
-    data = Dataset.of(data.x, data.y)
-    lifted = replace(HARD, feature_map="circle")
-    view = showing("truth", truth="circle")
+    on_a_line = Dataset.of_targets([[-3], [-2], [-1], [0], [1], [2], [3]], [1, 1, -1, -1, -1, 1, 1], ("x",))
+    circle = _circle()
+    plane = showing("truth", truth="circle", window=(0.12, 0.88, 0.12, 0.88))
+    bowl = replace(HARD, feature_map="x1, x2, (x1 - 0.5)^2 + (x2 - 0.5)^2")
     return [
         scene(
-            "No line will do",
-            "Class −1 lies inside a circle, and class +1 all round it. There is no noise here, so slack "
-            "is not the cure. The trouble is that our boundary has to be straight.",
-            (data, HARD, hidden(view)),
-            suggestion="Press H to let the solver confirm it.",
+            "Add a feature",
+            "With one feature, a linear boundary is a single threshold. "
+            "None separates these classes, or even the three marked points.",
+            (on_a_line, HARD, showing()),
+            steps=(
+                step(
+                    "Map each $x$ to $h(x) = (x, x^2)$. In this **feature space**, a line separates them.",
+                    state=(on_a_line, replace(HARD, feature_map="x1, x1^2"), LIFT),
+                ),
+            ),
+            suggestion="Press **Lift** to watch the points move.",
+            notes="Ask for a feature that would help before you show the square. The SVM itself does not change.",
         ),
         scene(
-            "Lift the points",
-            "The circle is x₁² − x₁ + x₂² − x₂ = a constant: curved in x, but linear once the squares"
-            " count as features. Lift the points onto a bowl, and a flat plane cuts off the inner class.",
-            (data, lifted, replace(view, page="lift", lift="exact", camera=(-35.0, 6.0))),
+            "Classes that no line separates",
+            "Class −1 lies inside a circle, and class +1 outside it. Their convex hulls overlap.",
+            (circle, HARD, plane),
+            question=choice(
+                "What would give no errors?",
+                ("A smaller cost", "More features", "A larger cost"),
+                "B",
+                "Slack allows errors, but the boundary stays straight.",
+            ),
+            notes="The circle has centre (0.5, 0.5) and radius 0.2. A point in both hulls proves that no line will do.",
+        ),
+        scene(
+            "The circle becomes a line",
+            r"The circle has centre $(\frac{1}{2}, \frac{1}{2})$ and radius $r$. Multiplied out, it is"
+            "\n"
+            r"$$x_1^2 - x_1 + x_2^2 - x_2 = r^2 - \frac{1}{2}$$",
+            (circle, HARD, hidden(plane)),
+            steps=(
+                step(
+                    "Take $x_1^2 - x_1$ and $x_2^2 - x_2$ as the two features. "
+                    "The equation is now linear, and a line separates the classes.",
+                    state=(circle, replace(HARD, feature_map="x1^2 - x1, x2^2 - x2"), LIFT),
+                ),
+            ),
+            notes="With r = 0.2, the right side is −0.46. The fitted line is close to this one.",
+        ),
+        scene(
+            "The points on a bowl",
+            "Or keep $x_1$ and $x_2$, and add a third feature: the squared distance from the centre. "
+            "The points now lie on a bowl.",
+            (circle, bowl, replace(LIFT, camera=(-20.0, 16.0))),
             layout="view",
-            suggestion="Drag to turn it.",
+            steps=(
+                step(
+                    "Seen from the side, class −1 is below a **plane**, and class +1 is above it.",
+                    state=(circle, bowl, replace(LIFT, camera=(-8.0, 3.0))),
+                ),
+            ),
+            suggestion="Drag the picture to turn it.",
+            notes="The black curve is where the plane cuts the bowl. Directly below it is the boundary in x₁ and x₂.",
         ),
         scene(
-            "Flat up there, curved down here",
-            "Give every point its squares as extra features, and fit an ordinary linear SVM. Its flat "
-            "boundary comes back to the plane as a curve, with [0|errors] errors.",
-            (data, lifted, view),
-            suggestion="Add points near the rim to improve the fit.",
+            "Linear in h, curved in x",
+            "We need not know the centre. Use all the squares and the features:\n"
+            r"$$h = (x_1^2, x_2^2, \sqrt{2}x_1, \sqrt{2}x_2, 1)$$",
+            (circle, replace(HARD, feature_map="circle"), plane),
+            steps=(step(r"The SVM fits $f = \beta_0 + h(x)^T\beta$. Here its boundary $f = 0$ is an ellipse."),),
+            readouts=("errors",),
+            suggestion="Drag a support vector.",
+            notes="Some books write Φ for h. This map has no term x₁x₂, so the ellipse's axes are those of the plot.",
         ),
         scene(
             "Your turn",
-            "The lifted gap is thin, so a β that spans it must be long, and ½‖β‖² is costly. At C = [10|cost], "
-            "slack is cheaper. There are [12|negatives] points inside the circle and [67|positives] outside.",
-            (data, replace(linear(10), feature_map="circle"), hidden(view)),
-            "cost",
-            "hard_margin",
-            ask=(
-                "How many points will be misclassified?",
-                "errors",
-                "It gives up the whole inner class. Raise C to win it back: a good map still needs a suitable C.",
+            r"In feature space the gap is narrow, so separating the classes needs a large $\|\beta\|$. "
+            "But now C is only [10|cost].\n\n"
+            "There are [18|negatives] points inside and [37|positives] outside.",
+            (
+                circle,
+                replace(linear(10), feature_map="circle"),
+                hidden(only(*PLAIN_LAYERS, "errors", window=plane.window)),
             ),
+            "cost",
+            question=choice(
+                "Which are misclassified?",
+                ("The inner class", "The outer class", "None"),
+                "A",
+                "Slack on the smaller class is cheapest. Raise C to separate them.",
+            ),
+            notes="A good feature map still needs a suitable C. After the answer, raise C until the ellipse returns.",
         ),
     ]

@@ -1,56 +1,105 @@
-"""The lesson “The hinge loss and its relatives”."""
-
-from dataclasses import replace
+"""The SVM as a loss plus a penalty, beside other losses and other linear classifiers."""
 
 from svmstudio.lessons.authoring import (
+    EIGHT_POINTS,
     POSITIVE,
     SLACK_VIEW,
     WITH_STRAY,
     hidden,
+    label,
     linear,
     only,
     sample,
     scene,
     showing,
+    step,
 )
 from svmstudio.project.scenes import Scene
 
 
 def scenes() -> list[Scene]:
     mixed = sample("overlapping", 40)
-    far = mixed.adding([(4.5, 0.5)], POSITIVE)
+    compared = only("boundary", "legend", "logistic", "lda", window=(-3.0, 7.0, -3.0, 5.0))
     return [
         scene(
             "Slack is a loss",
-            "A point's slack is max(0, 1 − y·f), the hinge loss. So an SVM minimises Σ hinge + λ‖β‖²: a "
-            "loss plus a penalty, with λ = 1/(2C).",
-            (WITH_STRAY, linear(1, trade_off="penalty"), replace(SLACK_VIEW, page="losses", selection=(9,))),
-            "cost",
-            suggestion="Drag point 9, and watch it climb the hinge.",
+            r"A point's slack is how far its margin $yf$ falls short of 1: $$\xi = \max(0, 1 - yf)$$",
+            (WITH_STRAY, linear(1), SLACK_VIEW),
+            labels=(label("slack", 9),),
+            steps=(
+                step(
+                    "As a function of $yf$, this is the **hinge loss**: the thick black line. "
+                    "Point 9 has $yf$ = [−1.5|margin 9], so its loss is [2.5|slack 9].",
+                    state=(WITH_STRAY, linear(1), showing(page="losses", fills_window=True, selection=(9,))),
+                ),
+            ),
+            notes="The loss is 0 for a point on or beyond its own margin. The other curves come two scenes later.",
         ),
         scene(
-            "The hinge's relatives",
-            "We would like to count errors, but a step gives an optimiser no slope to follow. The other curves stand "
-            "in for it. Of those, only the hinge is exactly 0 beyond y·f = 1, which is why most μ are 0.",
+            "Loss plus penalty",
+            "Put the hinge loss in place of the slack, and the constraints are no longer needed:\n"
+            r"$$\min_{\beta_0,\beta}\ \frac{1}{2}\|\beta\|^2 + C\sum_i \max(0, 1 - y_if(x_i))$$",
+            (WITH_STRAY, linear(1), SLACK_VIEW),
+            layout="text",
+            steps=(
+                step(
+                    r"Divide by $C$, and write $\lambda = 1/(2C)$:"
+                    "\n"
+                    r"$$\min_{\beta_0,\beta}\ \sum_i \max(0, 1 - y_if(x_i)) + \lambda\|\beta\|^2$$"
+                ),
+                step("This is a **loss** plus a **penalty**, as in ridge regression."),
+            ),
+            notes="A large λ is a small C: a wider margin, with more slack.",
+        ),
+        scene(
+            "Other losses",
+            "The count of errors is a step in $m = yf$, which is hard to minimise. So we use another loss.",
             (mixed, linear(1), showing(page="losses")),
-            "cost",
+            layout="view",
+            steps=(
+                step(
+                    r"- hinge: $\max(0, 1 - m)$"
+                    "\n"
+                    r"- binomial: $\log(1 + e^{-2m})$"
+                    "\n"
+                    r"- exponential: $e^{-m}$"
+                    "\n"
+                    r"- squared error: $(1 + e^{2m})^{-2}$"
+                ),
+                step(r"Of these, only the hinge is exactly 0 for $m > 1$. That is why those points have $\mu = 0$."),
+            ),
+            notes="Logistic regression minimises the binomial loss, and AdaBoost the exponential. "
+            "The squared error is that of the predicted probability.",
         ),
         scene(
-            "Who gets a say",
-            "A far point has no say in the SVM, a whisper in logistic regression, whose loss never quite "
-            "reaches 0, and a loud voice in LDA, which uses the class's mean.",
-            (far, linear(1), only("boundary", "margins", "support", "legend", "logistic", "lda", selection=(41,))),
-            suggestion="Drag the selected point about on its own side.",
+            "SVM, logistic regression and LDA",
+            "Logistic regression and linear discriminant analysis (LDA) also give a line. "
+            "The SVM's is the solid one. Now point 41 moves far away.",
+            (mixed.adding([(2.5, 0.5)], POSITIVE), linear(1), compared),
+            labels=(label("point", 41),),
+            steps=(
+                step(
+                    "- The **SVM** does not change.\n"
+                    "- **Logistic regression** changes very little.\n"
+                    "- **LDA** turns, since it uses means and covariances.",
+                    state=(mixed.adding([(6.0, 4.5)], POSITIVE), linear(1), compared),
+                ),
+            ),
+            suggestion="Drag point 41 yourself.",
+            notes="The point's hinge loss stays 0, and its binomial loss is almost 0.",
         ),
         scene(
             "Your turn",
-            "Here β = ([0.5|given weight_1], [0.5|given weight_2]) and β₀ = [−2|given intercept]. Point "
-            "9, of class +1, is at ([0|across 9], [1|up 9]). All the other points have y·f ≥ 1.",
-            (WITH_STRAY, linear(1), hidden(SLACK_VIEW)),
+            r"$$\beta = [(0.5, 0.5)|given weights]$$ $$\beta_0 = [−2|given intercept]$$"
+            "\n\n"
+            r"Point 9 is of class +1. All the other points have $yf \geq 1$.",
+            (EIGHT_POINTS.adding([(-1, 1)], POSITIVE), linear(1), hidden(SLACK_VIEW)),
+            labels=(label("point", 9),),
             ask=(
                 "What is the total hinge loss?",
                 "total_slack",
-                "It all comes from point 9, where y·f = [−1.5|margin 9]. A count of errors would be [1|errors].",
+                "It all comes from point 9, where $yf$ = [−2|margin 9]. The count of errors is only [1|errors].",
             ),
+            notes="f = −2 − 0.5 + 0.5 = −2, and the loss is 1 − (−2).",
         ),
     ]

@@ -11,12 +11,12 @@ from svmstudio.core.baselines import discriminant, logistic_regression
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit_machine
 from svmstudio.lessons.catalogue import CLAIM, LESSONS, build_lesson
-from svmstudio.lessons.digits import DIGIT_SUPPORT_VECTORS
+from svmstudio.lessons.digits import DIGIT_SUPPORT_VECTORS, MISREAD_DIGITS
 from svmstudio.ui.pages.registry import PAGES
 
 
-def scene(lesson, number):
-    return as_project(build_lesson(lesson).scenes[number - 1])
+def scene(lesson, number, step=0):
+    return as_project(build_lesson(lesson).scenes[number - 1], step)
 
 
 def solved(project):
@@ -52,17 +52,17 @@ def test_each_lesson_has_something_to_try_and_a_question(name):
 
 
 def test_no_line_separates_the_circle():
-    project = scene("lifting", 1)
+    project = scene("lifting", 2)
     assert fit_machine(project.data, project.settings).verdict is Verdict.NOT_SEPARABLE
 
 
 def test_a_small_cost_gives_up_the_inner_class_and_a_large_one_wins_it_back():
-    assert solved(scene("lifting", 4)).f.min() > 0
-    assert solved(scene("lifting", 4).with_formulation(cost=1e4)).errors == 0
+    assert solved(scene("lifting", 6)).f.min() > 0
+    assert solved(scene("lifting", 6).with_formulation(cost=1e4)).errors == 0
 
 
 def test_the_kernel_gives_the_same_boundary_as_its_map():
-    assert solved(scene("kernel_trick", 2)).f == pytest.approx(solved(scene("kernel_trick", 1)).f, abs=1e-7)
+    assert solved(scene("kernel_trick", 3)).f == pytest.approx(solved(scene("kernel_trick", 1)).f, abs=1e-7)
 
 
 def test_raising_gamma_perfects_training_while_the_test_score_peaks():
@@ -73,9 +73,23 @@ def test_raising_gamma_perfects_training_while_the_test_score_peaks():
     assert test[0] > test[1] < test[2]
 
 
+def test_the_final_test_points_are_in_no_earlier_scene():
+    *earlier, final = build_lesson("overfitting").scenes
+    seen = {tuple(x) for each in earlier for x in each.state_at(len(each.steps)).data.points()}
+    assert [tuple(x) not in seen for x in final.data.points()] == final.data.test.tolist()
+
+
+def test_the_gallery_has_an_invalid_sigmoid_and_an_rbf_that_keeps_every_point():
+    sigmoid = scene("gallery", 5)
+    assert fit_machine(sigmoid.data, sigmoid.settings).verdict is Verdict.STATIONARY
+    assert solved(sigmoid).errors > solved(scene("gallery", 1)).errors
+    narrow = scene("gallery", 6)
+    assert solved(narrow).n_support == len(narrow.data)
+
+
 def test_a_far_point_moves_lda_most_and_the_svm_not_at_all():
-    project = scene("losses", 3)
-    moved = project.with_data(project.data.moving(project.data.rows_of(project.view.selection), [(2.5, 2.5)]))
+    project = scene("losses", 4)
+    moved = scene("losses", 4, step=1)
 
     def turn(line_of):
         a, b = (line_of(p) / np.linalg.norm(line_of(p)) for p in (project, moved))
@@ -89,8 +103,8 @@ def test_a_far_point_moves_lda_most_and_the_svm_not_at_all():
 
 
 def test_a_wider_tube_is_flatter_and_has_fewer_support_vectors():
-    narrow = solved(scene("regression", 1))
-    wide = solved(scene("regression", 2))
+    narrow = solved(scene("regression", 3))
+    wide = solved(scene("regression", 3, step=1))
     assert wide.norm < narrow.norm
     assert wide.n_support < narrow.n_support
 
@@ -101,4 +115,5 @@ def test_the_listed_digits_are_the_support_vectors():
 
 
 def test_the_support_vectors_alone_misread_the_same_digits():
-    assert (wrong_on_test(scene("digits", 4)) == wrong_on_test(scene("digits", 3))).all()
+    for project in (scene("digits", 4), scene("digits", 6)):
+        assert tuple(project.data.ids[project.data.test][wrong_on_test(project)]) == MISREAD_DIGITS
