@@ -22,6 +22,7 @@ RULES = (
 )  # fmt: skip
 # As in Pandoc, a formula in a line has no space just inside its dollars and no digit after them, so "$5 or $6" is text.
 _FORMULA = re.compile(r"\$\$((?:\\.|[^$\\])+)\$\$|\$(?!\s)((?:\\.|[^$\\])+)(?<!\s)\$(?!\d)", re.DOTALL)
+_PUNCTUATION = re.compile(r"[.,](?!\S)")
 _NESTING = re.compile(r"\\left\b|\\right\b|\\begin\b|\\end\b|\\.|[{}]")
 # The parser replaces this character in what it reads, so it can mark the places of formulas and numbers.
 _PLACE = "\0"
@@ -109,7 +110,12 @@ def _read_insert(state: "StateInline", silent: bool) -> bool:
     elif match[1]:
         pieces = ['<div align="center">', *_cut_at_numbers(match[1].strip(), DISPLAYED), "</div>"]
     else:
+        # Qt may break a line after any formula, so the punctuation that follows is typeset with it.
+        mark = _PUNCTUATION.match(state.src, match.end(), state.posMax)
         pieces = _cut_at_numbers(match[2], "")
+        if mark and isinstance(pieces[-1], CaptionFormula):
+            pieces[-1] = CaptionFormula(pieces[-1].tex + mark[0])
+            match = mark
     if not silent:
         state.push("insert", "", 0).meta["pieces"] = pieces
     state.pos = match.end()

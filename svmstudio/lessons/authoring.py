@@ -63,6 +63,10 @@ def only(*layers: Layer, **changes: Any) -> View:
     return View(frozenset(layers), **changes)
 
 
+def with_layers(view: View, *more: Layer) -> View:
+    return replace(view, layers=view.layers | set(more))
+
+
 def hidden(view: View) -> View:
     return replace(view, hide_answer=True)
 
@@ -118,6 +122,6 @@ WITH_STRAY = EIGHT_POINTS.adding([(0, 1)], POSITIVE)
 """With a ninth point, of class +1, inside the other class's hull."""
 GRID_WINDOW = (-3.0, 9.0, -1.2, 6.2)
 GRID_VIEW = showing("numbers", "grid", window=GRID_WINDOW, snap=True)
-SLACK_VIEW = replace(GRID_VIEW, layers=GRID_VIEW.layers | {"slack"})
+SLACK_VIEW = with_layers(GRID_VIEW, "slack")
 PLAIN_LAYERS: tuple[Layer, ...] = ("field", "boundary", "legend")
 """Where the shape of the boundary is the point, rings and margins would only crowd it."""

@@ -1,68 +1,147 @@
-"""The lesson “What C does”."""
+"""A lesson on the soft margin: the cost C, the dual's upper bound, the KKT conditions and other forms."""
 
 from dataclasses import replace
 
 from svmstudio.lessons.authoring import (
-    SLACK_VIEW,
+    GRID_WINDOW,
     WITH_STRAY,
-    hidden,
+    choice,
+    label,
     linear,
+    only,
     sample,
     scene,
-    showing,
+    step,
+    with_layers,
 )
 from svmstudio.project.scenes import Scene
-from svmstudio.project.view import PinnedModel
+from svmstudio.project.view import DerivationPlace, View
 
 
 def scenes() -> list[Scene]:
     outlier = sample("outlier")
+    stray = len(outlier)
     mixed = sample("overlapping", 40)
-    view = showing("slack")
+    rings = only("field", "boundary", "margins", "band", "support")
+    view = with_layers(rings, "slack")
+    grid = with_layers(replace(view, window=GRID_WINDOW, snap=True), "grid")
+
+    def derivation_at(line: str) -> View:
+        return View(page="derivation", fills_window=True, derivation=DerivationPlace(line, has_numbers=False))
+
     return [
         scene(
-            "A high price for slack",
-            "Instead of a budget, put a price on slack: minimise ½‖β‖² + C Σξ. At C = [100|cost] none is "
-            "bought, and one stray point squeezes the margin to [0.79|width].",
+            "A cost for slack",
+            r"The **soft margin** minimises $$\tfrac{1}{2}\|\beta\|^2 + C\sum_i \xi_i$$ "
+            "A large $C$ makes slack expensive, so one outlier narrows the margin.",
             (outlier, linear(100), view),
             "cost",
-            "hard_margin",
-            suggestion="Lower C until the boundary lets it go.",
-        ),
-        scene(
-            "C caps every μ",
-            "No point may push harder than C. At C = [1|cost] the stray point has reached that cap and is overruled: "
-            "we accept [1|errors] error, and the margin opens to [2.03|width]. "
-            "The grey line is the boundary from before.",
-            (outlier, linear(1), replace(view, pinned=PinnedModel(outlier, linear(100)))),
-            "cost",
-        ),
-        scene(
-            "The path over C",
-            "Each curve is one point's μ, as a share of C. A small C spreads the load over many points, "
-            "and a large C leaves it to the few hardest.",
-            (mixed, linear(1), replace(view, page="path")),
-            "cost",
-            suggestion="Slide C, and watch points join and leave.",
-        ),
-        scene(
-            "Squaring the slack",
-            "With C Σξᵏ and k = [2|exponent], small violations are cheap and large ones dear. The cap is "
-            "gone: now μ = 2Cξ, so the worst point pushes hardest, and its ring is the largest.",
-            (mixed, linear(1, slack_exponent=2.0), showing("slack", "ring_size")),
-            "cost",
-            "slack_exponent",
-            suggestion="Slide k back to 1.",
-        ),
-        scene(
-            "Your turn",
-            "Back to k = [1|exponent], with C = [0.5|cost]. Point 9 is stranded among the other class, so it will "
-            "certainly need slack. You need no arithmetic for this one.",
-            (WITH_STRAY, linear(0.5), hidden(SLACK_VIEW)),
-            ask=(
-                "What is μ for point 9?",
-                "mu 9",
-                "KKT says (C − μ)ξ = 0: a point with any slack at all pushes with exactly C.",
+            labels=(label("point", stray, text="outlier"),),
+            steps=(
+                step(
+                    "A smaller $C$ accepts an error in return for a wider margin.",
+                    state=(outlier, linear(1), view),
+                ),
             ),
+            readouts=("width", "errors"),
+            suggestion="Move the slider for $C$.",
+            notes="As $C$ grows, the soft margin becomes the hard margin, if there is one. A large $C$ has low bias "
+            "and high variance.",
+        ),
+        scene(
+            "The dual gains an upper bound",
+            "The Lagrangian gains the cost of slack, "
+            r"and a multiplier $\nu_i \ge 0$ for each constraint $\xi_i \ge 0$.",
+            (WITH_STRAY, linear(1), derivation_at("lagrangian.definition")),
+            steps=(
+                step(
+                    r"Its derivative with respect to $\xi_i$ must be 0.",
+                    state=(WITH_STRAY, linear(1), derivation_at("derivatives.slack")),
+                ),
+                step(
+                    r"The dual is the same as before, except that $$0 \le \mu_i \le C$$",
+                    state=(WITH_STRAY, linear(1), derivation_at("dual.constraints")),
+                ),
+            ),
+            notes=r"Both $\xi$ and $\nu$ drop out of the dual. The bound limits the influence of any one point.",
+        ),
+        scene(
+            "Three kinds of point",
+            "The KKT conditions give three cases. Here $C$ = [1|cost].\n\n"
+            r"$\mu = 0$: on or outside the margin, $y \cdot f \ge 1$.",
+            (WITH_STRAY, linear(1), grid),
+            "cost",
+            labels=(label("multiplier", 3),),
+            steps=(
+                step(r"$0 < \mu < C$: a **free** support vector, with $y \cdot f = 1$.", label("multiplier", 1)),
+                step(r"$\mu = C$: a support vector **at the bound**, with $y \cdot f \le 1$.", label("multiplier", 9)),
+            ),
+            suggestion="Lower $C$, and see which points reach the bound.",
+            notes=r"The conditions are $\mu_i (y_i f(x_i) - 1 + \xi_i) = 0$ and $(C - \mu_i)\,\xi_i = 0$. "
+            r"Any free support vector gives $\beta_0$.",
+        ),
+        scene(
+            "Your turn: a misclassified point",
+            "Point 9 is misclassified. Suppose that it moves further into the other class.",
+            (WITH_STRAY, linear(1), grid),
+            labels=(label("multiplier", 9),),
+            question=choice(
+                "What happens to its multiplier?",
+                ("It grows", "It stays the same", "It falls to 0"),
+                "B",
+                r"The KKT conditions include $(C - \mu_i)\,\xi_i = 0$. So any point with slack has $\mu_i = C$.",
+            ),
+            notes="After the answer, drag point 9 to the left to show it.",
+        ),
+        scene(
+            "A smaller C gives more support vectors",
+            "With a large $C$ the margin is narrow, and few points are support vectors: the ringed ones.",
+            (mixed, linear(100), rings),
+            "cost",
+            steps=(
+                step(
+                    "With a small $C$ it is wide, and many are. The boundary then varies less from one sample "
+                    "to the next.",
+                    state=(mixed, linear(0.05), rings),
+                ),
+            ),
+            readouts=("support", "width"),
+            suggestion="Move the slider for $C$.",
+            notes="The training error cannot choose $C$. Cross-validation does, in a later lesson.",
+        ),
+        scene(
+            "Squared slack",
+            r"Slack can have an exponent $k \ge 1$: $$\tfrac{1}{2}\|\beta\|^2 + C\sum_i \xi_i^k$$ "
+            r"With $k = 1$, the outlier's $\mu$ stops at $C$.",
+            (outlier, linear(1), view),
+            "slack_exponent",
+            labels=(label("multiplier", stray, text=f"outlier's μ = {{{{mu {stray}}}}}"),),
+            steps=(
+                step(
+                    r"With $k = 2$ there is no bound, and $\mu_i = 2C\xi_i$. An outlier has more influence.",
+                    state=(outlier, linear(1, slack_exponent=2.0), view),
+                ),
+            ),
+            suggestion="Drag the outlier further into the other class.",
+            notes=r"In the dual, $k = 2$ adds $1/(2C)$ to the diagonal of $H$.",
+        ),
+        scene(
+            "Three forms of one problem",
+            "| Form | Minimise | A wider margin |\n|-|-|-|\n"
+            r"| Cost | $\tfrac{1}{2}\Vert\beta\Vert^2 + C\sum_i \xi_i$ | smaller $C$ |"
+            "\n"
+            r"| Budget | $\Vert\beta\Vert$ with $\sum_i \xi_i \le t$ | larger $t$ |"
+            "\n"
+            r"| Loss and penalty | $\sum_i \xi_i + \lambda\Vert\beta\Vert^2$ | larger $\lambda$ |",
+            (WITH_STRAY, linear(1), grid),
+            layout="text",
+            steps=(
+                step(
+                    r"In each, $\xi_i = \max(0,\, 1 - y_i f(x_i))$. "
+                    r"They give the same solutions, with $C = 1/(2\lambda)$."
+                ),
+            ),
+            notes=r"Some lectures call the cost $\gamma$. If they also leave out the $\tfrac{1}{2}$, our $C$ is half "
+            r"of their $\gamma$. The $C$ that matches a budget depends on the data.",
         ),
     ]

@@ -1,60 +1,109 @@
-"""The lesson “The maximal margin”."""
-
-from dataclasses import replace
+"""A lesson on the hard margin: the canonical scale, the width 2/‖β‖, the primal problem and the convex hulls."""
 
 from svmstudio.lessons.authoring import (
     EIGHT_POINTS,
-    GRID_VIEW,
     GRID_WINDOW,
     HARD,
     hidden,
+    label,
     only,
     scene,
+    step,
+    with_layers,
 )
 from svmstudio.project.scenes import Scene
-from svmstudio.project.view import PinnedModel
 
 
 def scenes() -> list[Scene]:
-    width = replace(GRID_VIEW, layers=GRID_VIEW.layers | {"width"})
+    line = only("field", "boundary", "grid", window=GRID_WINDOW, snap=True)
+    margins = with_layers(line, "margins", "band")
+    hulls = only("boundary", "margins", "hulls", window=GRID_WINDOW, snap=True)
+    moved = EIGHT_POINTS.moving(EIGHT_POINTS.rows_of([1]), [(2, 2)])
     return [
         scene(
-            "Fix the scale",
-            "Doubling β and β₀ gives the same line, so we are free to choose their size. Choose it so that the "
-            "nearest points have f = ±1. They then lie on the dashed lines H₊₁ and H₋₁, and every point has y·f ≥ 1.",
-            (EIGHT_POINTS, HARD, GRID_VIEW),
-        ),
-        scene(
-            "A wide margin is a short β",
-            "From H₋₁ to H₊₁, f climbs by 2, so the width is 2/‖β‖: here [2.83|width]. To widen the "
-            "margin, minimise ½‖β‖² while keeping y·f ≥ 1.",
-            (EIGHT_POINTS, HARD, width),
-            suggestion="Drag point 1 towards the other class, and watch β grow.",
-        ),
-        scene(
-            "The gap between two hulls",
-            "Stretch a rubber band round each class. The shortest bridge between the two is [2.83|width] "
-            "long, exactly the margin's width, and the boundary cuts it in half.",
-            (
-                EIGHT_POINTS,
-                HARD,
-                only("boundary", "margins", "hulls", "numbers", "legend", window=GRID_WINDOW, snap=True),
+            "Maximise the margin",
+            r"If $\|\beta\| = 1$, then $y_i f(x_i)$ is the distance of point $i$ from the boundary.",
+            (EIGHT_POINTS, HARD, line),
+            steps=(
+                step(
+                    r"So maximise $M$, subject to $\|\beta\| = 1$ and $$y_i f(x_i) \ge M$$ for every point.",
+                    label("distance", 1, text="M"),
+                    label("distance", 5, text="M"),
+                    label("distance", 6, text="M"),
+                    state=(EIGHT_POINTS, HARD, with_layers(line, "band")),
+                ),
+                step(r"The constraint $\|\beta\| = 1$ makes this hard to solve. Another scale is easier."),
             ),
-            suggestion="Drag a point until the hulls meet.",
+            notes="The vectors of length 1 form a sphere, which is not a convex set.",
         ),
         scene(
-            "Your turn",
-            "Point 1 has moved to ([2|across 1], [2|up 1]), and the grey line is the boundary from before. Picture "
-            "the two hulls, and the bridge between them.",
-            (
-                EIGHT_POINTS.moving(EIGHT_POINTS.rows_of([1]), [(2, 2)]),
-                HARD,
-                hidden(replace(width, pinned=PinnedModel(EIGHT_POINTS, HARD))),
+            "Choose the scale of β",
+            r"Multiplying $\beta$ and $\beta_0$ by the same positive number leaves the boundary where it is.",
+            (EIGHT_POINTS, HARD, line),
+            steps=(
+                step(
+                    r"Choose the scale that gives the nearest points $f = {\pm}1$. They lie on the dashed lines "
+                    "$H_{+1}$ and $H_{-1}$.",
+                    label("point", 1, text="f = [1|f 1]"),
+                    label("point", 5, text="f = [−1|f 5]"),
+                    label("point", 6, text="f = [−1|f 6]"),
+                    state=(EIGHT_POINTS, HARD, margins),
+                ),
+                step(r"Now every point has $$y_i f(x_i) \ge 1$$", label("point", 3, text="f = [2.5|f 3]")),
             ),
+            notes=r"This is the canonical scale. It amounts to $\|\beta\| = 1/M$.",
+        ),
+        scene(
+            "The width is 2/‖β‖",
+            r"Go from $x_-$ on $H_{-1}$ along $\beta$ to $x_+$ on $H_{+1}$. Call the distance $d$: "
+            r"$$x_+ - x_- = d\,\beta/\|\beta\|$$",
+            (EIGHT_POINTS, HARD, margins),
+            labels=(label("width", text="d"),),
+            steps=(
+                step(r"On the way, $f$ rises by 2: $$(x_+ - x_-)^T\beta = 2$$"),
+                step(r"So $d\,\|\beta\| = 2$, and $$d = \frac{2}{\|\beta\|} = [2.83|width]$$"),
+            ),
+            notes=r"$\beta/\|\beta\|$ is the unit normal, and $\beta^T\beta = \|\beta\|^2$. The word margin is used "
+            r"for the width $d$, for $M = d/2$, and for a point's $y_i f(x_i)$, so say which you mean.",
+        ),
+        scene(
+            "A wide margin is a small ‖β‖",
+            r"To maximise $2/\|\beta\|$, $$\text{minimise } \tfrac{1}{2}\|\beta\|^2$$ "
+            r"$$\text{subject to } y_i f(x_i) \ge 1$$",
+            (EIGHT_POINTS, HARD, with_layers(margins, "width")),
+            labels=(label("point", 1, text="point 1"),),
+            steps=(step("This is a convex **quadratic programme**, with one solution."),),
+            readouts=("norm", "width"),
+            suggestion="Drag point 1 towards the other class.",
+            notes="Squaring and halving do not move the minimum, and they make the derivative simple. "
+            "This is called the hard margin, since no point may enter it.",
+        ),
+        scene(
+            "The distance between the convex hulls",
+            "The **convex hull** of a class is the smallest convex set that contains its points.",
+            (EIGHT_POINTS, HARD, only("hulls", window=GRID_WINDOW, snap=True)),
+            steps=(
+                step(
+                    "The shortest segment between the hulls is as long as the margin is wide: [2.83|width]. "
+                    "The boundary is its perpendicular bisector.",
+                    state=(EIGHT_POINTS, HARD, hulls),
+                ),
+            ),
+            suggestion="Drag a point until the hulls overlap.",
+            notes="The classes are linearly separable exactly when their hulls do not meet.",
+        ),
+        scene(
+            "Your turn: the width",
+            "Point 1 has moved closer to the other class. Think of the two convex hulls, and of the shortest "
+            "segment between them.",
+            (moved, HARD, hidden(with_layers(margins, "width"))),
+            labels=(label("point", 1), label("point", 5), label("point", 6)),
             ask=(
-                "How wide is the margin now? A decimal will do.",
+                "How wide is the margin now?",
                 "width",
-                "The bridge runs from point 1 to the edge between points 5 and 6. Half the width means twice the β.",
+                "It is the distance from point 1 to the edge between points 5 and 6.",
             ),
+            notes=r"That edge lies on $x_1 + x_2 = 2$, so the distance is $2/\sqrt{2}$. The width has halved, and "
+            r"$\beta$ has doubled.",
         ),
     ]

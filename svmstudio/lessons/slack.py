@@ -1,55 +1,101 @@
-"""The lesson “When no line separates”."""
-
-from dataclasses import replace
+"""A lesson on slack variables, which let points enter the margin or cross the boundary."""
 
 from svmstudio.lessons.authoring import (
     EIGHT_POINTS,
-    GRID_VIEW,
+    GRID_WINDOW,
     HARD,
     POSITIVE,
-    SLACK_VIEW,
     WITH_STRAY,
     hidden,
+    label,
     linear,
+    note,
+    only,
     scene,
+    step,
+    with_layers,
 )
 from svmstudio.project.scenes import Scene
 
+THREE_SLACKS = EIGHT_POINTS.adding([(-1, 1), (5, 0)], POSITIVE)
+
 
 def scenes() -> list[Scene]:
-    budget = linear(1, trade_off="budget", budget=4.0)
+    view = only("field", "boundary", "margins", "band", "slack", "grid", window=GRID_WINDOW, snap=True)
     return [
         scene(
-            "One point spoils it",
-            "Point 9 belongs to class +1, but it lies inside the other class's hull. No line can separate"
-            " them, so there is no hard margin at all.",
-            (WITH_STRAY, HARD, GRID_VIEW),
-            suggestion="Drag point 9 out, and see when a solution returns.",
+            "No line separates these classes",
+            "Point 9 is of class $+1$, but lies inside the other class's convex hull.",
+            (WITH_STRAY, HARD, with_layers(view, "hulls")),
+            labels=(note("point 9", -1.0, 1.0),),
+            steps=(step(r"No line has $y_i f(x_i) \ge 1$ for every point, so the hard margin has no solution."),),
+            suggestion="Drag point 9 out of the hull, until there is a solution.",
+            notes="Real classes nearly always overlap. One mislabelled point is enough.",
         ),
         scene(
-            "Allow some slack",
-            "Let a point fall short of its H by ξ, and ask only for y·f ≥ 1 − ξ. With ξ below 1 it is "
-            "inside the margin; above 1, on the wrong side. Point 9 needs ξ = [2.5|slack 9].",
-            (WITH_STRAY, linear(1), replace(SLACK_VIEW, selection=(9,))),
-            suggestion="Drag it, and watch its red line.",
-        ),
-        scene(
-            "Slack on a budget",
-            "Free slack would make any line acceptable, so we ration it: find the widest margin with Σξ ≤"
-            " t. A budget of [4|total_slack] buys a width of [7.6|width].",
-            (WITH_STRAY, budget, SLACK_VIEW),
-            "cost",
-            suggestion="Change t. Too small a budget has no solution.",
-        ),
-        scene(
-            "Your turn",
-            "Point 9, of class +1, is now at ([1|across 9], [1|up 9]). The solution has β = ([0.5|given "
-            "weight_1], [0.5|given weight_2]) and β₀ = [−2|given intercept].",
-            (EIGHT_POINTS.adding([(1, 1)], POSITIVE), linear(1), hidden(SLACK_VIEW)),
-            ask=(
-                "How much slack ξ does point 9 need?",
-                "slack 9",
-                "Its y·f is [−1|margin 9], and ξ = 1 − y·f. It stands on the other class's H.",
+            "Slack variables",
+            r"Give each point a **slack** $\xi_i \ge 0$, and ask only for $$y_i f(x_i) \ge 1 - \xi_i$$",
+            (WITH_STRAY, linear(1), view),
+            steps=(
+                step(
+                    r"Point 9 has $y \cdot f$ = [−1.5|margin 9], so it needs $\xi_9$ = [2.5|slack 9].",
+                    label("slack", 9),
+                ),
+                step(
+                    r"Slack is in units of $f$. The red line to $H_{+1}$ has length"
+                    "\n"
+                    r"$\xi_9/\|\beta\|$ = [3.54|slack_distance 9]."
+                ),
             ),
+            suggestion="Drag point 9 towards its own class.",
+            notes=r"Slack is measured from the point's own edge of the margin, not from the boundary. One unit of "
+            r"$\xi$ is the half-width $M$.",
+        ),
+        scene(
+            "What the slack says about a point",
+            r"$\xi = 0$: on or outside its edge of the margin.",
+            (THREE_SLACKS, linear(1), view),
+            labels=(label("slack", 3),),
+            steps=(
+                step(r"$0 < \xi < 1$: inside the margin, but correctly classified.", label("slack", 5)),
+                step(r"$\xi > 1$: misclassified.", label("slack", 9)),
+                step(
+                    r"Each error has $\xi \ge 1$, so $\sum_i \xi_i$ "
+                    "is an upper bound on the number of training errors."
+                ),
+            ),
+            readouts=("total_slack", "errors"),
+            notes=r"At $\xi = 1$ the point is on the boundary. Minimising the number of errors itself is NP-hard.",
+        ),
+        scene(
+            "A budget for slack",
+            r"With unlimited slack any line would do. So find the widest margin with $$\sum_i \xi_i \le t$$",
+            (WITH_STRAY, linear(1, trade_off="budget", budget=2.5), view),
+            "cost",
+            labels=(label("slack", 9),),
+            steps=(
+                step(
+                    "A larger budget allows a wider margin.",
+                    label("slack", 5),
+                    state=(WITH_STRAY, linear(1, trade_off="budget", budget=4.0), view),
+                ),
+            ),
+            readouts=("total_slack", "width"),
+            suggestion="Lower $t$ until there is no solution.",
+            notes="At most $t$ training points can be misclassified. Some books call this budget C, which works the "
+            "opposite way to the cost C of the next lesson.",
+        ),
+        scene(
+            "Your turn: a slack",
+            "Point 9, of class $+1$, has moved. The solution has\n"
+            r"$\beta$ = [(0.5, 0.5)|given weights] and $\beta_0$ = [−2|given intercept].",
+            (EIGHT_POINTS.adding([(-1, 1)], POSITIVE), linear(1), hidden(view)),
+            labels=(label("point", 9), label("slack", 9)),
+            ask=(
+                "How much slack does point 9 need?",
+                "slack 9",
+                r"It has $y \cdot f$ = [−2|margin 9], and $\xi = 1 - y \cdot f$.",
+            ),
+            notes="The usual slip is to measure from the boundary, which gives 2.",
         ),
     ]

@@ -30,7 +30,13 @@ LEAST_BAND = 1
 def attach(canvas: Canvas) -> None:
     handles = LineHandles()
     canvas.handles.append(handles.claim)
-    canvas.overlays.append(handles.draw)
+
+    def draw(sketch: Sketch, frame: Frame) -> None:
+        # An audience could take the handles for points, so a scene shows them only under the mouse.
+        if canvas.pointer is not None or not frame.project.scenes:
+            handles.draw(sketch, frame)
+
+    canvas.overlays.append(draw)
 
 
 def with_line(project: Project, index: int, line: Candidate | None) -> Project:

@@ -129,7 +129,7 @@ def draw_measures(sketch: Sketch, frame: Frame) -> None:
         foot = low + (high - low) * 0.62
         # β's own length is in inverse units. It is drawn to scale where it fits, and otherwise named as a direction.
         pixels = float(np.hypot(*(weights / viewport.units_per_pixel)))
-        to_scale = 24 <= pixels <= min(viewport.width, viewport.height) / 2.5
+        to_scale = 2 * theme.text_px <= pixels <= min(viewport.width, viewport.height) / 2.5
         tip = foot + weights * (1 if to_scale else 70 * theme.scale / pixels)
         sketch.arrow(foot, tip, Stroke(theme.accent, 2.4))
         text = in_notation("β" if to_scale else "direction of β", view.notation)

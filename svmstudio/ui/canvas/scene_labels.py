@@ -29,6 +29,7 @@ POINT_RADIUS = 7
 CLEARANCE = 9
 GAPS = (11, 18, 30, 50, 75)
 MOST_TEXTS_AVOIDED = 40
+MOST_POINTS_KEPT_APART = 15
 UP_RIGHT = np.array([1.0, 1.0])
 
 
@@ -51,7 +52,8 @@ class _LabelPainter:
         self._numbers = numbers
         self._notation = frame.project.view.notation
         self._follows_notation = follows_notation
-        self._taken = obstacles(sketch, self._frame)
+        self._points = obstacles(sketch, self._frame)
+        self._taken = self._points
         self._texts: list[tuple[Vector, Vector, str, str]] = []
         for box in sketch.written[-MOST_TEXTS_AVOIDED:]:
             self._keep_clear(box)
@@ -65,7 +67,7 @@ class _LabelPainter:
         if label.kind == "note":
             self._say(label, np.array(label.place), np.zeros(2))
         elif label.kind in ("point", "multiplier"):
-            self._say(label, places[0], UP_RIGHT)
+            self._say(label, places[0], self._away_from_boundary(places[0]))
         elif label.kind == "slack":
             self._draw_slack(label, rows, places[0])
         elif label.kind == "between":
@@ -88,6 +90,14 @@ class _LabelPainter:
             if centre is not None:
                 self._sketch.in_pixels().text(centre, text, colour, size=LABEL_SIZE, bold=True, backed=True)
 
+    def _away_from_boundary(self, place: Vector) -> Vector:
+        """Return the side of a point on which its text leaves a straight boundary, and the lines to it, in sight."""
+        frame = self._frame
+        weights = weights_on_axes(frame) if frame.layout is Layout.PLANE else None
+        if weights is None or not frame.solution:
+            return UP_RIGHT
+        return weights if place @ weights + frame.solution.intercept >= 0 else -weights
+
     def _reserve(self, place: Vector, away: Vector, half: Vector, colour: str = "") -> Vector | None:
         """Return the centre of a box beside a place, in pixels, and keep later boxes off it.
 
@@ -95,7 +105,8 @@ class _LabelPainter:
         """
         sketch = self._sketch
         pixel = sketch.mapping.to_pixels(place)[0]
-        centre = clearest_box(sketch, pixel, away, half, self._taken, GAPS, CLEARANCE) if away.any() else pixel
+        taken = np.vstack([self._taken, self._around_other_points(pixel)])
+        centre = clearest_box(sketch, pixel, away, half, taken, GAPS, CLEARANCE) if away.any() else pixel
         if centre is None:
             return None
         self._keep_clear(QRectF(*(centre - half), *(2 * half)))
@@ -105,6 +116,13 @@ class _LabelPainter:
             start = pixel + (edge - pixel) / length * POINT_RADIUS * self._theme.scale
             sketch.in_pixels().segments(start, edge, Stroke(colour, 1))
         return centre
+
+    def _around_other_points(self, pixel: Vector) -> Matrix:
+        """Return pixels around the points that are elsewhere. A text beside one of them would seem to belong to it."""
+        points = self._points if len(self._points) <= MOST_POINTS_KEPT_APART else self._points[:0]
+        others = points[np.hypot(*(points - pixel).T) > 1]
+        reach = GAPS[0] * self._theme.scale
+        return (others[:, None] + reach * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])).reshape(-1, 2)
 
     def _keep_clear(self, box: QRectF) -> None:
         inset = min(box.height(), box.width(), self._theme.text_px * 1.4) / 2
@@ -131,13 +149,14 @@ class _LabelPainter:
         (self._sketch.arrow if has_head else self._sketch.segments)(start, end, stroke)
         self._taken = np.vstack([self._taken, self._sketch.mapping.to_pixels(np.linspace(start, end, 12))])
 
-    def _mark_right_angle(self, foot: Vector, towards: Vector) -> None:
+    def _mark_right_angle(self, foot: Vector, towards: Vector, colour: str = "") -> None:
         corner, far = self._sketch.mapping.to_pixels(np.array([foot, towards]))
         side = RIGHT_ANGLE * self._theme.scale
         if (length := float(np.hypot(*(far - corner)))) > 2 * side:
             up = (far - corner) / length * side
             along = np.array([-up[1], up[0]])
-            self._sketch.in_pixels().curve(corner + np.array([up, up + along, along]), Stroke(self._theme.accent, 1.4))
+            stroke = Stroke(colour or self._theme.accent, 1.4)
+            self._sketch.in_pixels().curve(corner + np.array([up, up + along, along]), stroke)
 
     def _draw_slack(self, label: CanvasLabel, rows: Indices, place: Vector) -> None:
         """In the plane the line to the margin is ξ/‖β‖ long, and is named so. Along an axis of f it is ξ itself."""
@@ -148,7 +167,7 @@ class _LabelPainter:
             return
         self._line(starts[0], ends[0], colour)
         if self._frame.layout is Layout.PLANE:
-            self._mark_right_angle(ends[0], starts[0])
+            self._mark_right_angle(ends[0], starts[0], colour)
             self._say(label, place, starts[0] - ends[0], colour)
             self._say_along(f"ξ{subscript(label.points[0])}/‖β‖", starts[0], ends[0], colour)
         else:

@@ -18,6 +18,7 @@ from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.derivation_chart import DerivationChart
 from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
+from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, button, enable, label, tooltip
 
@@ -58,9 +59,9 @@ class DerivationPage(Page):
         whole = QVBoxLayout(self)
         whole.setContentsMargins(0, 4, 0, 0)
         whole.addWidget(MachineNote(session))
-        whole.addLayout(top)
+        whole.addWidget(ViewControls(session, top))
         whole.addWidget(body, 1)
-        whole.addLayout(bottom)
+        whole.addWidget(ViewControls(session, bottom))
 
     @property
     def argument(self) -> Argument:

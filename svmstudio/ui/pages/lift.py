@@ -17,7 +17,7 @@ from svmstudio.ui.pages.lift_chart import LiftChart
 from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
-from svmstudio.ui.pages.view_controls import ViewControls
+from svmstudio.ui.pages.view_controls import ViewControls, are_view_controls_left_out
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, Slider, Span, label, tooltip
 
@@ -92,8 +92,11 @@ class LiftPage(Page):
             self._show_in_three_dimensions(exact)
         self.chart.setVisible(flat is None)
         self.flat_chart.setVisible(flat is not None)
+        # A scene that shows the features themselves has no map to animate or explain.
+        is_bare = exact and problem.settings.is_plain_linear and are_view_controls_left_out(self.session)
+        self.explanation.setVisible(not is_bare)
         for widget in (self.play, self.slider):
-            widget.setVisible(flat is None or flat.floor is not None)
+            widget.setVisible(not is_bare and (flat is None or flat.floor is not None))
         if flat:
             self.flat_chart.show_lift(flat, self.chart.rise)
             self.explanation.setText(flat.explanation)

@@ -59,7 +59,8 @@ class LiftChart(SessionChart):
 
     def draw_contents(self, sketch: Sketch) -> None:
         if self.mesh:
-            LiftPainter(sketch, self.mesh, self.camera, self._rows, self._selected).draw()
+            layers = self.session.project.view.layers
+            LiftPainter(sketch, self.mesh, self.camera, self._rows, self._selected, layers).draw()
         else:
             sketch.message(self._message)
 
@@ -118,7 +119,7 @@ class LiftChart(SessionChart):
             keys = [LegendKey(novelty_text(sign), point_marker(data, theme, sign)) for sign in (1, -1)]
         if mesh.lift.plane is not None:
             keys.append(LegendKey("plane y = f" if regress else "plane f = 0", Stroke(theme.accent, 1.6)))
-        if mesh.lift.plane is not None and data.task != "novelty":
+        if mesh.lift.plane is not None and data.task != "novelty" and "margins" in self.session.project.view.layers:
             keys.append(LegendKey("tube ± ε" if regress else "f = ±1", margin_stroke(theme, 1)))
         is_sample = len(self._rows) < len(data)
         sampled = f"A random {len(self._rows):,} of the {len(data):,} points." if is_sample else ""

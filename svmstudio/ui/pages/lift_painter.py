@@ -9,6 +9,7 @@ from svmstudio.analysis.viewport import tick_step
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import show
+from svmstudio.project.view import Layer
 from svmstudio.ui.canvas.styles import margin_stroke, point_size, ring
 from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
@@ -28,7 +29,9 @@ FLOOR = np.array([(-1, -1, -1), (1, -1, -1), (1, 1, -1), (-1, 1, -1), (-1, -1, -
 
 
 class LiftPainter:
-    def __init__(self, sketch: Sketch, mesh: LiftMesh, camera: Camera, rows: Indices, selected: Indices) -> None:
+    def __init__(
+        self, sketch: Sketch, mesh: LiftMesh, camera: Camera, rows: Indices, selected: Indices, layers: frozenset[Layer]
+    ) -> None:
         """`rows` are the points to draw, and `selected` those to highlight."""
         self._sketch = sketch.in_pixels()
         self._theme = sketch.theme
@@ -36,6 +39,7 @@ class LiftPainter:
         self._camera = camera
         self._rows = rows
         self._selected = selected
+        self._layers = layers
         data = mesh.problem.data
         self._regress = data.task == "regress"
         self._labels = point_signs(mesh.problem)[rows]
@@ -175,11 +179,11 @@ class LiftPainter:
         rise = self._camera.rise
         for level, outline in self._mesh.plane_outlines.items():
             closed = np.vstack([outline, outline[:1]])
-            if level:
-                self._draw_curve(0.55 * rise, closed, margin_stroke(theme, 1 if self._regress else level))
-            else:
+            if not level:
                 self._sketch.polygon(self._camera.pixels(closed), theme.tint(theme.accent, 0.45), 0.36 * rise)
                 self._draw_curve(rise, closed, Stroke(theme.accent, 1.6))
+            elif "margins" in self._layers:
+                self._draw_curve(0.55 * rise, closed, margin_stroke(theme, 1 if self._regress else level))
 
     def _draw_points(self, chosen: Indices) -> None:
         theme = self._theme
@@ -196,7 +200,7 @@ class LiftPainter:
             for label, hollow in set(zip(labels[slab].tolist(), held_out[slab].tolist(), strict=True)):
                 alike = (labels[slab] == label) & (held_out[slab] == hollow)
                 self._sketch.markers(pixels[alike], point_marker(problem.data, theme, label, size, hollow=hollow))
-            for state in (State.BOUND, State.FREE):
+            for state in (State.BOUND, State.FREE) if "support" in self._layers else ():
                 self._sketch.markers(pixels[states[slab] == state], ring(theme, state, size * 1.45))
 
     def _draw_selection(self) -> None:

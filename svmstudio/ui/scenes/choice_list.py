@@ -11,7 +11,7 @@ from svmstudio.ui.scenes.text import SceneText
 from svmstudio.ui.session import Session
 
 # In text heights: the type of a question beside a picture, and in a scene of words alone.
-QUESTION_SIZE = 1.15
+QUESTION_SIZE = 1.25
 QUESTION_SIZE_ALONE = 1.6
 # In the question's type size: the side of a button, and the least width of a column of choices.
 BUTTON_SIDE = 1.4

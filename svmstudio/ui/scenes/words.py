@@ -17,7 +17,7 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.theme import PROJECTED_TEXT_PX
 
 # Type sizes, as factors on the theme's: beside a picture, and in a scene of words alone.
-LARGEST_TYPE = 1.25
+LARGEST_TYPE = 1.4
 LARGEST_TYPE_ALONE = 1.7
 # Room that is this many times as wide as it is high has the readouts and the thing to try beside the caption.
 WIDE_SHAPE = 3.2

@@ -8,7 +8,8 @@ from svmstudio.core.arithmetic import parse
 from svmstudio.lessons.catalogue import CLAIM
 
 # Point numbers, subscripts, powers, and the 0, 1 and 2 of formulas and class labels, are not results.
-NOT_A_RESULT = re.compile(r"[Pp]oints? \d+((,| and) \d+)*|[_^](\d|\{\d+\})|(?<![\d.])[012](?!\.?\d)")
+# Nor are the numbers of a list, or a probability that is chosen as a threshold.
+NOT_A_RESULT = re.compile(r"[Pp]oints? \d+((,| and) \d+)*|[_^](\d|\{\d+\})|\n\d\. |P = 0\.\d|(?<![\d.])[012](?!\.?\d)")
 
 
 def false_claims(text, frame):

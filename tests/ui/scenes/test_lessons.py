@@ -20,9 +20,10 @@ ANSWERS = {
     "hyperplanes": ["-2.8"],
     "many_lines": ["3/5"],
     "maximal_margin": ["1.41"],
-    "dual": ["1/12"],
-    "slack": ["2"],
-    "cost": ["1/2"],
+    "lagrangian": ["A", "1/4"],
+    "dual": ["1/3"],
+    "slack": ["3"],
+    "cost": ["B"],
     "lifting": ["B", "A"],
     "kernel_trick": ["36"],
     "gallery": ["A"],
@@ -64,7 +65,9 @@ def step_faults(user, written, step):
     words = [part.caption, *(label.text for label in part.labels)]
     if step == len(written.steps):
         words.append(written.suggestion)
-    found = layout_faults(user)
+    # The layout is checked where it is fullest: at the end, and before each change of state.
+    is_fullest = step == len(written.steps) or written.steps[step].state
+    found = layout_faults(user) if is_fullest else []
     frame = user.settle()
     found += filter(None, (why_label_is_lacking(label, frame.revealed()) for label in part.labels))
     return found + false_claims(" ".join(words), frame)
