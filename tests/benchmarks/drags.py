@@ -16,13 +16,15 @@ from svmstudio.core.kernels.typed import typed_kernel
 from svmstudio.core.multiclass import two_class_data
 from svmstudio.core.settings import Settings
 from svmstudio.project.project import Project
+from svmstudio.ui.pages.job import PageJob
 from tests.benchmarks.rows import Row
 from tests.benchmarks.solver import GAUSSIAN, moons, verify
 from tests.benchmarks.studio import Paints, clusters, studio, views_of
-from tests.driver import pause
+from tests.driver import pause, wait_until
 
 MOUSE_MS = 8
 DRAG_SECONDS = 1.0
+STUDY_SECONDS = 3
 RECHECKED_FRAMES = 3
 
 
@@ -46,9 +48,19 @@ def grab_support_vector(user):
     return lambda turn: user.move(start + 0.3 * np.array([np.sin(turn), 1 - np.cos(turn)]) + 0.05)
 
 
+def open_view(user, page, tab):
+    """Open a view. A long study is stopped, and shows what it has by then."""
+    user.session.navigate(page=page, tab=tab)
+    jobs = user.window.findChildren(PageJob)
+    deadline = time.monotonic() + STUDY_SECONDS
+    wait_until(lambda: time.monotonic() > deadline or not any(job.busy for job in jobs))
+    for job in jobs:
+        job.cancel()
+
+
 def drag(user, project, page=None, tab=""):
     user.open(project)
-    user.page(page, tab)
+    open_view(user, page, tab)
     move = grab_support_vector(user)
     paints = Paints(user.canvas)
     worker = psutil.Process(user.session.runner.pid)
@@ -79,7 +91,7 @@ def recheck(frame):
 
 
 def slider_ends(kind):
-    """Yield a kernel's usual settings, and then those with each slider in turn at either end. γ spans more."""
+    """Yield a kernel's usual settings, and then those with each slider in turn at either end. γ also takes 30."""
     usual = Settings(kind())
     yield "as it starts", usual
     for parameter in kind.parameters:
