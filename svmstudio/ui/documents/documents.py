@@ -1,7 +1,8 @@
 """The open document. Everything that would replace or close the work comes through here.
 
 One rule holds: a document is closed only after the user was asked (`_confirm_leaving`), or else it is kept and can be
-reopened (`_close`). Data never closes a lesson of the user's own: it is shown in that lesson (`_open_data`).
+reopened (`OpenDocuments.close`). Data never closes a lesson of the user's own: it is shown in that lesson
+(`_open_data`).
 """
 
 import os
@@ -10,7 +11,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.lesson_writing import with_other_data
@@ -21,11 +22,13 @@ from svmstudio.ui.documents.autosave import Autosave
 from svmstudio.ui.documents.closed_work import ClosedWork, WorkNote, list_closed
 from svmstudio.ui.documents.dialogs import ask, ask_destination, file_stem, show_warning
 from svmstudio.ui.documents.document import Document, FileStamp, differs, stamp_of
-from svmstudio.ui.documents.faults import NOT_RESCUED, FaultHandler
+from svmstudio.ui.documents.faults import FaultHandler
 from svmstudio.ui.documents.file_queue import FileQueue
+from svmstudio.ui.documents.open_documents import OpenDocuments
 from svmstudio.ui.documents.preferences import remember_file, update_preferences
 from svmstudio.ui.documents.project_saver import ProjectSaver
 from svmstudio.ui.documents.recovery import AbandonedWork, offer_recovery
+from svmstudio.ui.documents.window_closing import WindowClosing
 from svmstudio.ui.key_names import key_name
 from svmstudio.ui.session import Session
 from svmstudio.worker.projects import read_project_isolated
@@ -48,6 +51,8 @@ class Documents(QObject):
     """A file that is not a project is to be opened."""
     lesson_data_opened = Signal()
     """New data is on show in the user's own lesson."""
+    work_wanted = Signal()
+    """The work is about to be saved or closed: anything still being typed must be committed."""
     earlier_work_found = Signal(ClosedWork)
     """The last state was found at the start, or changes were found to the data file or lesson that was just opened."""
 
@@ -58,35 +63,27 @@ class Documents(QObject):
         self.files = FileQueue(self)
         self._saver = ProjectSaver(window, self.files)
         self._saver.saved.connect(self._announce_save)
-        self._shown = Document(self._session.project, self._session.project, is_built_in=True)
-        self._aside: Document | None = None
-        self._arriving: Document | None = None
-        """The document whose project the session has been asked to open."""
-        self._closed: list[Document] = []
-        """The last document that was closed, and before it the changed lessons. These keep their undo histories."""
-        self._autosave: Autosave | None = None
-        self._closing = False
-        self._session.opened.connect(self._adopt_opened_project)
-        self._session.change_committed.connect(self._refresh)
-        self._refresh()
+        self._open = OpenDocuments(window, session)
+        self._closing = WindowClosing(window, session, self._open, self.files, self._confirm_leaving_all)
+        self._closing.ended.connect(self.ended)
 
     @property
     def name(self) -> str:
-        return self._shown.name
+        return self._open.shown.name
 
     @property
     def path(self) -> Path | None:
-        return self._shown.path
+        return self._open.shown.path
 
     @property
     def set_aside(self) -> Project | None:
         """The work that is waiting for a visit to end."""
-        return self._aside.project if self._aside else None
+        return self._open.aside.project if self._open.aside else None
 
     def start(self, first: Project, path: Path | None, *, is_example: bool = True) -> None:
         """Begin a run: show `first`, offer any work that was left behind, and otherwise open `path`."""
-        self._autosave = Autosave(self)
-        self._autosave.failed.connect(lambda text: show_warning(self._window, "Autosave", text))
+        self._open.autosave = Autosave(self)
+        self._open.autosave.failed.connect(lambda text: show_warning(self._window, "Autosave", text))
         FaultHandler(self._window, self.rescue)
         self.started.emit()
         self._session.open(Project() if path else first)
@@ -127,15 +124,15 @@ class Documents(QObject):
             then()
             self._announce(words)
 
-        if not self._shown.is_own_lesson:
+        if not self._open.shown.is_own_lesson:
             self._switch_to(document, partial(finish, notice))
             return
         self._session.abandon()
         before = self._session.project
-        if self._autosave and is_changed(before):
+        if self._open.autosave and is_changed(before):
             # No scene holds what is on show, and the undo history ends with this run.
             uncaptured = Project(before.data, before.settings, before.view, f"{self.name}, not captured")
-            self._autosave.close(Document(uncaptured, uncaptured, had_changed=True))
+            self._open.autosave.close(Document(uncaptured, uncaptured, had_changed=True))
         self._session.commit(with_other_data(before, document.project), f"Open {document.name}")
         self.lesson_data_opened.emit()
         finish(f"Your lesson is still open: {key_name('Ctrl+Shift+C')} adds this as a scene. {notice}".strip())
@@ -149,8 +146,8 @@ class Documents(QObject):
 
         `then` takes the place of the remarks on earlier changes to it.
         """
-        is_shown = self._shown.is_visit and self._shown.origin == lesson.title
-        left = [each for each in self._closed if each.is_visit and each.origin == lesson.title and not each.path]
+        is_shown = self._open.shown.is_visit and self._open.shown.origin == lesson.title
+        left = [each for each in self._open.closed if each.is_visit and each.origin == lesson.title and not each.path]
         if left and not is_shown:
             notice = "This lesson is as you left it. Start it again to begin afresh."
             self._switch_to(left[-1], then or partial(self._announce, notice))
@@ -162,17 +159,17 @@ class Documents(QObject):
         """End the visit, and show the user's own work with its undo history."""
 
         def proceed() -> None:
-            if self._aside:
-                self._show(self._aside)
+            if self._open.aside:
+                self._open.show(self._open.aside)
                 then()
 
-        if self._aside:
+        if self._open.aside:
             self._confirm_leaving(proceed)
 
     def reopen_last(self) -> None:
         """Take back the last closing, whether of this run or of an earlier one."""
-        if self._closed:
-            self._switch_to(self._closed[-1])
+        if self._open.closed:
+            self._switch_to(self._open.closed[-1])
         elif closed := list_closed():
             self.reopen(closed[0])
         else:
@@ -182,12 +179,12 @@ class Documents(QObject):
         """Show closed work again."""
 
         def show(document: Document) -> None:
-            if self._autosave:
-                self._autosave.note_reopening(document, work.folder)
+            if self._open.autosave:
+                self._open.autosave.note_reopening(document, work.folder)
             self._switch_to(document, then)
 
-        autosave = self._autosave
-        remembered = [each for each in self._closed if autosave and autosave.closed_folder_of(each) == work.folder]
+        autosave = self._open.autosave
+        remembered = [each for each in self._open.closed if autosave and autosave.closed_folder_of(each) == work.folder]
         if work.file:
             self.open(work.file, then)
         elif remembered:
@@ -196,29 +193,29 @@ class Documents(QObject):
             self.files.submit(work.read, show, lambda error: show_warning(self._window, "Reopen", str(error)))
 
     def _find_earlier_changes(self) -> None:
-        origin = os.fsencode(self._shown.origin)
+        origin = os.fsencode(self._open.shown.origin)
         self._find_earlier_work(lambda note: note.has_changed and note.origin == origin)
 
     def _find_earlier_work(self, is_wanted: Callable[[WorkNote], bool]) -> None:
         """Send `earlier_work_found` with the newest closed work that is wanted, unless the user has moved on."""
-        document = self._shown
+        document = self._open.shown
 
         def announce(closed: list[ClosedWork]) -> None:
             wanted = [work for work in closed if is_wanted(work.note)]
-            if wanted and document is self._shown:
+            if wanted and document is self._open.shown:
                 self.earlier_work_found.emit(wanted[0])
 
-        if self._autosave:
-            self._autosave.list_closed(announce)
+        if self._open.autosave:
+            self._open.autosave.list_closed(announce)
 
     def _recover(self, work: AbandonedWork) -> None:
         """Open recovered work. It has no file, so that saving it cannot overwrite a newer one unasked."""
 
         def proceed() -> None:
             document = Document(work.project, None, recovered_name=work.name)
-            if self._autosave:
-                self._autosave.take_over(document, work.slot)
-            self._show(document)
+            if self._open.autosave:
+                self._open.autosave.take_over(document, work.slot)
+            self._open.show(document)
             self._session.noticed.emit("Your work is back. Save it to keep it.")
             self._find_earlier_work(lambda note: note.set_aside == work.slot.name)
 
@@ -236,14 +233,16 @@ class Documents(QObject):
     def save(self, then: Callback = _do_nothing) -> None:
         def proceed() -> None:
             if self.path:
-                self._write(self._shown, then, self.path, self._shown.stamp)
+                self._write(self._open.shown, then, self.path, self._open.shown.stamp)
             else:
                 self.save_as(then)
 
+        self.work_wanted.emit()
         self.files.when_idle(proceed)
 
     def save_as(self, then: Callback = _do_nothing) -> None:
-        self._save_as(self._shown, then)
+        self.work_wanted.emit()
+        self._save_as(self._open.shown, then)
 
     def _save_as(self, document: Document, then: Callback) -> None:
         self.ask_destination("Save the project", {"SVM Studio project": SUFFIX}, partial(self._write, document, then))
@@ -271,75 +270,43 @@ class Documents(QObject):
             stem = re.sub(r"^(?=\d)", "svm_", re.sub(r"\W+", "_", stem))
         ask_destination(self._window, title, kinds, accept, stem=stem, folder=folder)
 
+    def rescue(self) -> str:
+        """Copy all unsaved work to disk now, and return a sentence on how that went."""
+        self.work_wanted.emit()
+        return self._open.rescue()
+
     def may_close(self) -> bool:
         """Return whether the window can close now. If not, it is closed later, once the work is safe."""
-        documents = self._open_documents()
-        is_writing = self.files.busy or (self._autosave and not self._autosave.is_ready_to_close(documents))
-        if not self._closing and (is_writing or any(map(self._must_ask, documents))):
-            self._confirm_leaving_all(self._close_once_kept)
-            return False
-        if self._autosave:
-            self.ended.emit()
-            for document in reversed(documents):
-                self._close(document)
-            self._autosave.finish()
-            self._autosave = None
-        return True
+        self.work_wanted.emit()
+        return self._closing.may_close()
 
     def close_and_keep(self) -> None:
         """Close the window with no question. Work that has no file is kept as closed work."""
-        for document in self._open_documents():
+        self.work_wanted.emit()
+        for document in self._open.all:
             document.waive_saving()
         self._window.close()
-
-    def _close_once_kept(self) -> None:
-        """Write the last copies while the window stays live. A further edit or a failure starts the closing again."""
-        before = self._shown.project
-        answered = set(filter(self._must_ask, self._open_documents()))
-
-        def proceed() -> None:
-            is_answered = all(each in answered for each in self._open_documents() if self._must_ask(each))
-            is_safe = is_answered and not differs(self._shown.project, before)
-            QTimer.singleShot(0, self, self._close_window if is_safe else self._window.close)
-
-        if self._autosave:
-            self._session.noticed.emit("Closing…")
-            self._autosave.write_last_copies([each for each in self._open_documents() if each not in answered], proceed)
-        else:
-            proceed()
-
-    def _close_window(self) -> None:
-        self._closing = True
-        self._window.close()
-        self._closing = False
-
-    def _open_documents(self) -> list[Document]:
-        return [self._shown, self._aside] if self._aside else [self._shown]
 
     def _switch_to(self, document: Document, then: Callback = _do_nothing) -> None:
         """Show a document in place of the open ones. A lesson takes the place of another lesson only."""
 
         def proceed() -> None:
-            self._show(document, aside=(self._aside or self._shown) if document.is_visit else None)
+            self._open.show(document, aside=(self._open.aside or self._open.shown) if document.is_visit else None)
             then()
 
         if not document.is_visit:
             self._confirm_leaving_all(proceed)
-        elif self._aside:
+        elif self._open.aside:
             self._confirm_leaving(proceed)
         else:
             proceed()
-
-    def _must_ask(self, document: Document) -> bool:
-        """Return whether closing the document needs a question. While no copy can be kept, any change does."""
-        return document.is_modified or bool(self._autosave and self._autosave.is_failing and document.has_changed)
 
     def _confirm_leaving_all(self, proceed: Callback, cancelled: Callback = _do_nothing) -> None:
         """Confirm leaving the shown document, and then any modified one that was set aside, showing it first."""
 
         def check_aside() -> None:
-            if self._aside and self._must_ask(self._aside):
-                self._show(self._aside)
+            if self._open.aside and self._open.must_ask(self._open.aside):
+                self._open.show(self._open.aside)
                 self._confirm_leaving(proceed, cancelled)
             else:
                 proceed()
@@ -350,7 +317,7 @@ class Documents(QObject):
         """Call `proceed` once the shown document is unmodified, saved, or discarded by the user."""
 
         def check() -> None:
-            if not self._must_ask(self._shown):
+            if not self._open.must_ask(self._open.shown):
                 proceed()
                 return
             ask(
@@ -366,7 +333,7 @@ class Documents(QObject):
         self.files.when_idle(check)
 
     def _read(self, path: Path, then: Callback) -> None:
-        before = self._shown.project
+        before = self._open.shown.project
 
         def read() -> Document:
             stamp = stamp_of(path)
@@ -375,71 +342,14 @@ class Documents(QObject):
             return Document(project, project, path, stamp)
 
         def show(document: Document) -> None:
-            if differs(self._shown.project, before):
+            if differs(self._open.shown.project, before):
                 self.open(path, then)
             else:
-                self._show(document)
+                self._open.show(document)
                 then()
 
         self.files.submit(read, show, lambda error: show_warning(self._window, "Open", str(error)))
 
     def _announce_save(self, path: Path) -> None:
-        self._refresh()
+        self._open.refresh()
         self._session.noticed.emit(f"Saved {path.name}")
-
-    def _show(self, document: Document, aside: Document | None = None) -> None:
-        """Show this document, and close the open ones that it leaves out. `_confirm_leaving` must have come first."""
-        self._shown.history = self._session.history.snapshot()
-        leaving = [each for each in reversed(self._open_documents()) if each not in (document, aside)]
-        kept = [each for each in leaving if each.has_changed and not self._must_ask(each)]
-        for each in leaving:
-            self._close(each)
-        self._closed = [each for each in self._closed if each is not document]
-        self._arriving = document
-        self._aside = aside
-        self._session.open(document.project, document.history)
-        if kept:
-            self._session.noticed.emit(f"Your changes to “{kept[-1].name}” are kept: see File ▸ Reopen closed work.")
-
-    def _close(self, document: Document) -> None:
-        """Keep the document for reopening, without any changes that the user chose not to save."""
-        if self._must_ask(document):
-            if self._autosave:
-                self._autosave.discard(document)
-            if not document.path:
-                return
-            document = document.as_saved()
-        if not document.is_work:
-            if self._autosave:
-                self._autosave.discard(document)
-            return
-        lessons = [each for each in self._closed if each.is_visit and each.origin != document.origin]
-        self._closed = [*lessons, document]
-        if self._autosave:
-            self._autosave.close(document)
-
-    def _adopt_opened_project(self) -> None:
-        """Start a new document whenever the session opens a project, so that it is never saved into the old file."""
-        project = self._session.project
-        self._shown = self._arriving or Document(project, project, is_built_in=True)
-        self._arriving = None
-
-    def _refresh(self) -> None:
-        """Bring the document, the window's title and the autosave up to date with the session."""
-        self._shown.project = self._session.committed
-        # Qt shows the modified mark in place of "[*]", and reads a doubled one as text.
-        self._window.setWindowTitle(f"{self.name.replace('[*]', '[*][*]')}[*] — SVM Studio")
-        self._window.setWindowModified(self._shown.is_modified)
-        if self._autosave:
-            self._autosave.follow(self._shown, self._aside)
-
-    def rescue(self) -> str:
-        """Copy all unsaved work to disk now, and return a sentence on how that went."""
-        # The fault may have come between an edit and its signal.
-        self._refresh()
-        is_rescued = self._autosave is None or self._autosave.rescue()
-        if not (self._autosave and any(each.has_changed for each in self._open_documents())):
-            return "There was no unsaved work."
-        if is_rescued:
-            return "Your work is safe: a copy was saved, and will be offered if SVM Studio has to be restarted."
-        return NOT_RESCUED

@@ -180,7 +180,7 @@ def test_only_the_documents_open_a_project_in_the_window():
     """A new way to replace work cannot go round the rule. The other two use a session of their own."""
     package = Path(closed_work.__file__).parents[1]
     callers = {path.name for path in package.rglob("*.py") if "session.open(" in path.read_text("utf-8")}
-    assert callers == {"documents.py", "slide_window.py", "self_test_steps.py"}
+    assert callers == {"documents.py", "open_documents.py", "slide_window.py", "self_test_steps.py"}
 
 
 def test_browsing_asks_nothing_and_leaves_nothing(launch):
