@@ -15,7 +15,9 @@ from svmstudio.project.notation import Notation, in_notation
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_core import StateCore
     from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
 
 RULES = (
     "emphasis", "strikethrough", "backticks", "escape", "entity", "newline", "list", "table", "heading", "blockquote",
@@ -23,9 +25,15 @@ RULES = (
 # As in Pandoc, a formula in a line has no space just inside its dollars and no digit after them, so "$5 or $6" is text.
 _FORMULA = re.compile(r"\$\$((?:\\.|[^$\\])+)\$\$|\$(?!\s)((?:\\.|[^$\\])+)(?<!\s)\$(?!\d)", re.DOTALL)
 _PUNCTUATION = re.compile(r"[.,](?!\S)")
+_FORMULA_OR_ESCAPE = re.compile(rf"{_FORMULA.pattern}|\\.", re.DOTALL)
 _NESTING = re.compile(r"\\left\b|\\right\b|\\begin\b|\\end\b|\\.|[{}]")
 # The parser replaces this character in what it reads, so it can mark the places of formulas and numbers.
 _PLACE = "\0"
+# Longer words are cut, since laying them out would pause the window. A token is a run of text, a formula, a line break,
+# or the start or end of something such as a paragraph or a table's cell.
+MOST_CHARACTERS = 10_000
+MOST_TOKENS = 800
+CUT_REMARK = "<p><em>… The rest is too long to show.</em></p>"
 
 
 @dataclass(frozen=True)
@@ -43,11 +51,12 @@ CaptionPiece = str | CaptionFormula | CaptionNumber
 """A string is HTML."""
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def caption_pieces(markdown: str) -> tuple[CaptionPiece, ...]:
-    """Return the words as HTML, cut at each formula and live number."""
+    """Return the words as HTML, cut at each formula and live number. Words that are too long end in CUT_REMARK."""
     parser = _parser()
-    tokens = parser.parse(markdown)
+    tokens = parser.parse(markdown[:MOST_CHARACTERS])
+    is_cut = _drop_excess(tokens) or len(markdown) > MOST_CHARACTERS
     inserts: list[list[CaptionPiece]] = []
     for token in (child for block in tokens for child in block.children or ()):
         if token.type == "insert":
@@ -60,7 +69,19 @@ def caption_pieces(markdown: str) -> tuple[CaptionPiece, ...]:
     pieces: list[CaptionPiece] = [first]
     for insert, html in zip(inserts, rest, strict=True):
         pieces += [*insert, html]
-    return tuple(pieces)
+    return (*pieces, CUT_REMARK) if is_cut else tuple(pieces)
+
+
+def _drop_excess(tokens: "list[Token]") -> bool:
+    """Keep the first MOST_TOKENS tokens, counting those within each, and return whether there were more."""
+    room = MOST_TOKENS
+    for index, block in enumerate(tokens):
+        children = block.children or []
+        if len(children) >= room:
+            del children[room:], tokens[index + 1 :]
+            return True
+        room -= 1 + len(children)
+    return False
 
 
 def numbers_in_formula(tex: str) -> list[re.Match[str]]:
@@ -80,15 +101,21 @@ def numbers_in(markdown: str) -> list[str]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def caption_in_notation(text: str, notation: Notation) -> str:
     """Return words that were written with β, β₀ and μ, as letters or in TeX, in the chosen symbols."""
 
     def respelled(formula: re.Match[str]) -> str:
+        if not formula.lastindex:
+            return formula[0]
         dollars = "$$" if formula[1] else "$"
         tex = (formula[1] or formula[2]).replace(r"\beta_{0}", r"\beta_0")
         return dollars + tex_in_notation(tex, notation).strip() + dollars
 
-    return text if notation == "statistics" else in_notation(_FORMULA.sub(respelled, text), notation)
+    if notation == "statistics":
+        return text
+    shown = _FORMULA_OR_ESCAPE.sub(respelled, text[:MOST_CHARACTERS])
+    return in_notation(shown, notation) + text[MOST_CHARACTERS:]
 
 
 @cache
@@ -97,7 +124,13 @@ def _parser() -> "MarkdownIt":
 
     parser = MarkdownIt("zero", {"breaks": True}).enable(RULES)
     parser.inline.ruler.before("escape", "insert", _read_insert)
+    parser.core.ruler.after("block", "limit", _limit_blocks)
     return parser
+
+
+def _limit_blocks(state: "StateCore") -> None:
+    """Spare the parser the insides of blocks that will not be shown. A few lines can ask for 65,000 table cells."""
+    del state.tokens[MOST_TOKENS + 1 :]
 
 
 def _read_insert(state: "StateInline", silent: bool) -> bool:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from svmstudio.analysis import scenes
-from svmstudio.analysis.captions import numbers_in
+from svmstudio.analysis.captions import MOST_CHARACTERS, numbers_in
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.live_numbers import LIVE_NUMBER, NumberRequest
 from svmstudio.analysis.questions import QUANTITIES, agrees, asked_problem, value_of
@@ -71,9 +71,9 @@ def _words(scene: Scene) -> list[tuple[str, str]]:
     """Return the author's words that are on screen with the question, each with the name of its place."""
     last = len(scene.steps)
     return [
-        ("the title", scene.title),
-        *(("the caption", caption) for caption in scene.captions_at(last)),
-        ("the thing to try", scene.suggestion),
+        ("the title", scene.shown_title),
+        ("the caption", scene.words_at(last)[:MOST_CHARACTERS]),
+        ("the thing to try", scene.suggestion[:MOST_CHARACTERS]),
         *(("a label", label.text) for label in scene.labels_at(last)),
     ]
 
@@ -83,7 +83,7 @@ def _names_right_choice(text: str, question: Question) -> bool:
     named = [
         index
         for index, choice in enumerate(question.choices)
-        if re.search(rf"(?<!\w){re.escape(choice.rstrip('.'))}(?!\w)", text, re.IGNORECASE)
+        if re.search(rf"(?<!\w){re.escape(choice[:MOST_CHARACTERS].rstrip('.'))}(?!\w)", text, re.IGNORECASE)
     ]
     # A choice as short as "No" or "2" turns up in any sentence.
     return named == [question.correct] and len(question.choices[question.correct]) > 3
@@ -97,7 +97,7 @@ def _typed_answers(scene: Scene, question: Question, frame: Frame) -> Iterator[s
         value = value_of(question.quantity, *asked_problem(frame.revealed()))
     except StudioError:
         return
-    for place, text in (*_words(scene), ("the question", question.prompt)):
+    for place, text in (*_words(scene), ("the question", question.prompt[:MOST_CHARACTERS])):
         for number in _TYPED_NUMBER.findall(LIVE_NUMBER.sub("", text)):
             with suppress(StudioError):
                 if agrees(number, value, value):
@@ -117,14 +117,16 @@ def _computed_answers(scene: Scene, question: Question) -> Iterator[str]:
     is_view_blank = is_hidden and view.page not in UNHIDDEN_VIEWS
     if has_view and not is_view_blank and name in STATED_BY_VIEW.get(view.page, ()):
         yield "the open view" if view.page else "the table of multipliers"
-    if is_hidden:
-        return
     for place, text in (*_words(scene), ("the question", question.prompt)):
         for written in numbers_in(text):
             with suppress(StudioError):
                 request = NumberRequest.parse(written)
-                if states(request.name, request.points):
+                # Hiding withholds the very number that is asked for, but not one of another name that is given.
+                is_withheld = is_hidden and (request.name == name or not request.is_given)
+                if states(request.name, request.points) and not is_withheld:
                     yield place
+    if is_hidden:
+        return
     if any(map(states, scene.readouts)):
         yield "a readout"
     if scene.layout == "text" or view.fills_window:

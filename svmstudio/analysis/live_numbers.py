@@ -198,10 +198,11 @@ class LiveNumbers:
 
     While the solution is behind, a number of it is an ellipsis. That would flicker all through a drag, so with
     `follows_drawing` it is the number of the boundary that is drawn, and is not marked as current.
+    With `for_speaker`, a hidden answer withholds nothing.
     """
 
-    def __init__(self, frame: Frame, *, follows_drawing: bool = False) -> None:
-        self._frame = frame
+    def __init__(self, frame: Frame, *, follows_drawing: bool = False, for_speaker: bool = False) -> None:
+        self._frame = frame.revealed() if for_speaker else frame
         self._follows_drawing = follows_drawing
 
     def filled(self, text: str) -> str:

@@ -1,7 +1,10 @@
 """Typesets TeX formulas as SVG."""
 
 import re
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 INK = "#010203"
 """The colour that formulas are typeset in, for the window to replace with its own."""
@@ -9,6 +12,10 @@ TYPE_SIZE = 20
 DISPLAYED = r"\displaystyle "
 """What a written formula begins with if it has a line to itself."""
 LONGEST_WRITTEN = 2000
+# ziamath's work doubles with each level of nesting, so a short formula can take years. This many lines take a second.
+MOST_LINES_RUN = 6_000_000
+# A box of a million units or more on a side, or of none that is finite.
+_HUGE_BOX = re.compile(r'viewBox="[^"]*(?:inf|nan|e\+|(?<![.\d])\d{7})')
 BLANK_SVG = '<svg viewBox="0 0 0 0"/>'
 _LARGE_OPERATOR = re.compile(r"\\(?:sum|prod)(?=\s*_)")
 # Words in \text{…} are matched too, so that they are passed over.
@@ -25,15 +32,18 @@ def typeset(formulas: tuple[str, ...], *, inline: bool = False) -> dict[str, str
 
 
 def typeset_written(formulas: tuple[str, ...]) -> dict[str, str]:
-    """Typeset formulas that a user wrote. One that is too long or has a slip is blank, and spoils no other."""
+    """Typeset formulas that a user wrote. One that is too much work or has a slip is blank, and spoils no other."""
+    # The first use of ziamath loads its font, which must not count as a formula's work.
+    typeset(("x",))
     svgs = dict.fromkeys(formulas, BLANK_SVG)
     for tex in formulas:
         if len(tex) <= LONGEST_WRITTEN:
             # The errors of ziamath and its parsers have no common class.
-            with suppress(Exception):
+            with suppress(Exception, _TooMuchWork), _work_limited():
                 is_inline = not tex.startswith(DISPLAYED)
                 source = _for_ziamath(tex, is_inline=is_inline)
-                svgs[tex] = typeset((source,), inline=is_inline)[source]
+                svg = typeset((source,), inline=is_inline)[source]
+                svgs[tex] = BLANK_SVG if _HUGE_BOX.search(svg) else svg
     return svgs
 
 
@@ -46,3 +56,27 @@ def _for_ziamath(tex: str, *, is_inline: bool) -> str:
     tex = _LARGE_OPERATOR.sub(r"\g<0>\\limits", tex)
     # It spaces the sign in "y = −1" as if it were a subtraction.
     return _SIGN.sub(lambda match: f"{match[1]}{{{match[2]}}}" if match[2] else match[0], tex)
+
+
+class _TooMuchWork(BaseException):
+    """It is no Exception, so that ziamath's own handlers let it pass."""
+
+
+@contextmanager
+def _work_limited() -> Iterator[None]:
+    """Interrupt the block after MOST_LINES_RUN lines of Python. Unlike a time limit, this is alike on any machine."""
+    left = MOST_LINES_RUN
+
+    def count(*_: object) -> Callable[..., Any]:
+        nonlocal left
+        left -= 1
+        if not left:
+            raise _TooMuchWork
+        return count
+
+    tracer = sys.gettrace()
+    sys.settrace(count)
+    try:
+        yield
+    finally:
+        sys.settrace(tracer)

@@ -41,6 +41,7 @@ CHOICE_LETTERS = "ABCDEF"
 MOST_STEPS = 30
 MOST_LABELS = 30
 LONGEST_LABEL = 120
+LONGEST_SHOWN_TITLE = 200
 MOST_IMAGE_BYTES = 8_000_000
 IMAGE_SIGNATURES = {"png": b"\x89PNG\r\n\x1a\n", "jpeg": b"\xff\xd8\xff"}
 
@@ -174,6 +175,12 @@ class Scene:
         words = (*self.captions_at(len(self.steps)), self.suggestion, self.question, self.readouts)
         return self.layout != "text" and not any(words) and set(self.controls) <= {"view_controls"}
 
+    @property
+    def shown_title(self) -> str:
+        """The title on one line. That of a file may have any length, and is cut."""
+        line = " ".join(self.title[:LONGEST_SHOWN_TITLE].split())
+        return f"{line}…" if len(self.title) > LONGEST_SHOWN_TITLE else line
+
     def state_at(self, step: int) -> Draft:
         """Return the points, the model and the view after so many steps."""
         states = [each.state for each in self.steps[:step] if each.state]
@@ -181,6 +188,10 @@ class Scene:
 
     def captions_at(self, step: int) -> tuple[str, ...]:
         return tuple(filter(None, (self.caption, *(each.caption for each in self.steps[:step]))))
+
+    def words_at(self, step: int) -> str:
+        """Return the captions so far as one text, each starting a paragraph."""
+        return "\n\n".join(self.captions_at(step))
 
     def reworded(self, change: Callable[[str], str]) -> "Scene":
         """Return the scene with a change made to each of its texts."""

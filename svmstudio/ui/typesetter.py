@@ -43,6 +43,11 @@ class Typesetter(QObject):
             self._runner.submit(jobs.call, self._method, self._asked, done=self._keep, failed=self._fail)
         return missing
 
+    def cancel(self) -> None:
+        """Stop typesetting, so that formulas that are asked for later need not wait for these."""
+        self._runner.cancel()
+        self._asked = ()
+
     def box(self, tex: str, size: float) -> QRectF:
         """Return the room that a formula takes at this type size, from the left end of its baseline."""
         view = self._renderer(tex, INK).viewBoxF()

@@ -4,9 +4,16 @@ from dataclasses import replace
 
 import pytest
 
-from svmstudio.analysis import scenes
+from svmstudio.analysis import scenes, typesetting
 from svmstudio.analysis.analyst import Analysis
-from svmstudio.analysis.captions import CaptionFormula, CaptionNumber, caption_in_notation, caption_pieces, numbers_in
+from svmstudio.analysis.captions import (
+    CUT_REMARK,
+    CaptionFormula,
+    CaptionNumber,
+    caption_in_notation,
+    caption_pieces,
+    numbers_in,
+)
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.live_numbers import NUMBERS, LiveNumbers
 from svmstudio.analysis.readouts import READOUT_TITLES, shown_readouts
@@ -57,6 +64,34 @@ def test_a_formula_with_a_slip_spoils_no_other_and_none_refers_to_a_file():
     assert not any("href" in svg or "<image" in svg for svg in svgs.values())
 
 
+def test_a_formula_that_would_never_be_done_is_given_up(monkeypatch):
+    monkeypatch.setattr(typesetting, "MOST_LINES_RUN", 300_000)
+    endless = (r"\sqrt{" * 30 + "x" + "}" * 30, r"\sqrt{\rule{1em}{99999999em}}", r"x\hspace{" + "9" * 400 + "em}")
+    svgs = typeset_written((*endless, r"\frac{1}{2}"))
+    assert [svg == BLANK_SVG for svg in svgs.values()] == [True, True, True, False]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["word " * 100_000, "|a" * 50 + "\n" + "|-" * 50 + "\n" + "a\n" * 100, "$x$ " * 2000, "- a\n" * 2000],
+    ids=["prose", "table", "formulas", "list"],
+)
+def test_words_that_would_pause_the_window_are_cut_and_say_so(text):
+    pieces = caption_pieces(text)
+    html = "".join(piece for piece in pieces if isinstance(piece, str))
+    assert pieces[-1] == CUT_REMARK
+    assert len(html) < 11_000
+    assert len(pieces) + html.count("<") < 1000
+
+
+def test_thirty_steps_of_words_are_not_cut():
+    assert CUT_REMARK not in caption_pieces("So **the width** $2/a$ is {{width}}, and $b$ is *small*.\n\n" * 31)
+
+
+def test_the_notation_takes_no_escaped_dollar_for_a_formula():
+    assert caption_in_notation(r"\$a and $\mu$", "data_mining") == r"\$a and $\alpha$"
+
+
 def test_the_notation_reaches_letters_and_formulas():
     text = r"β₀ and μ: $\beta_{0} + x^T\beta$, $\mu_i$"
     assert " ".join(caption_in_notation(text, "data_mining").split()) == r"b and α: $b + x^T w$, $\alpha_i$"
@@ -89,6 +124,7 @@ def test_a_hidden_answer_leaves_only_settings_and_what_is_given():
     lesson = scenes.captured(Project(WITH_STRAY, linear(2)).with_view(hide_answer=True))
     numbers = LiveNumbers(solved(scenes.revised(lesson, question=Question("?", "slack 9"))))
     assert numbers.filled("{{width}} {{given intercept}} {{given slack 9}} {{cost}} {{up 9}}") == "? −2 ? 2 1"
+    assert LiveNumbers(solved(lesson), for_speaker=True).filled("{{intercept}}") == "−2"
     by_nu = replace(lesson, settings=Settings(formulation=NuClassification(0.5)))
     assert LiveNumbers(solved(by_nu)).filled("{{cost}} {{nu}}") == "? 0.5"
 

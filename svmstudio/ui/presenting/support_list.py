@@ -47,7 +47,10 @@ class SupportList(ScrollingPanel):
                 index, index >= (SHOWN_CLASS_COLUMNS if frame.shows_whole_model else SHOWN_COLUMNS)
             )
         facts = [fact for fact in shown_facts(frame) if fact.name not in OMITTED_FACTS]
-        remark = "Make a prediction, then press H to reveal the answer." if frame.is_hidden else ""
+        is_scene = bool(self._session.project.scenes)
+        # A scene's answer comes with the next click, or on the next slide.
+        prompt = "Make a prediction first." if is_scene else "Make a prediction, then press H to reveal the answer."
+        remark = prompt if frame.is_hidden else ""
         if frame.solution:
             data = frame.analysed_data
             solution = frame.solution
@@ -62,7 +65,6 @@ class SupportList(ScrollingPanel):
         self.facts.setToolTip("".join(tooltip(say(f"{fact.name}. {fact.meaning}")) for fact in facts))
         self.remark.setText(remark)
         # A scene chooses its own readouts.
-        is_scene = bool(self._session.project.scenes)
         self.facts.setVisible(bool(facts) and not is_scene)
         self.table.setVisible(bool(facts))
         self.remark.setVisible(bool(remark))

@@ -83,7 +83,7 @@ class SceneBar(QFrame):
             "present": not has_toolbar,
         }
         shown = [name for name in self.buttons if commands[name].isEnabled() and is_relevant.get(name, True)]
-        title = scene_in_notation(scene, project).title
+        title = scene_in_notation(scene, project).shown_title
         place = (project.scene, len(project.scenes), project.step, len(scene.steps))
         state = (shown, title, place, is_presenting, session.is_slow, session.theme, self.width())
         if state == self._shown:

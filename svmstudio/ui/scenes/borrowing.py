@@ -93,7 +93,7 @@ class BorrowDialog(QDialog):
         self._scenes = scenes
         self.list.clear()
         for number, scene in enumerate(scenes, 1):
-            item = QListWidgetItem(f"{number}.  {scene_in_notation(scene, self._window.session.project).title}")
+            item = QListWidgetItem(f"{number}.  {scene_in_notation(scene, self._window.session.project).shown_title}")
             item.setCheckState(Qt.CheckState.Unchecked)
             self.list.addItem(item)
         self.problem.setText(problem)

@@ -18,6 +18,9 @@ from svmstudio.ui.scenes.player import ScenePlayer
 from svmstudio.ui.widgets import tooltip
 from svmstudio.ui.window import Window
 
+KEYS = ("undo", "redo", "save", "save_as", "capture_scene", "next_scene", "previous_scene")
+"""The window's commands whose keys work in the editor too."""
+
 
 class SceneEditor(QDialog):
     def __init__(self, window: Window, player: ScenePlayer) -> None:
@@ -25,8 +28,7 @@ class SceneEditor(QDialog):
         self.setWindowTitle("Scenes")
         self._session = window.session
         self._player = player
-        self.addActions([window.commands[name] for name in ("undo", "redo", "capture_scene", "next_scene")])
-        self.addAction(window.commands["previous_scene"])
+        self.addActions([window.commands[name] for name in KEYS])
         self.list = QListWidget()
         self.list.setAccessibleName("Scenes")
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
@@ -58,6 +60,7 @@ class SceneEditor(QDialog):
             left.addWidget(button, 1 + place // 2, place % 2)
         self.form = SceneForm(window)
         player.leaving.connect(self.form.finish)
+        window.documents.work_wanted.connect(self.form.finish)
         row = QHBoxLayout(self)
         row.addLayout(left, 1)
         row.addSpacing(8)
@@ -87,7 +90,7 @@ class SceneEditor(QDialog):
                 self.list.takeItem(count)
             self.list.addItems([""] * (count - self.list.count()))
             for row, scene in enumerate(project.scenes):
-                self.list.item(row).setText(f"{row + 1}.  {scene.title}")
+                self.list.item(row).setText(f"{row + 1}.  {scene.shown_title}")
             self.list.setCurrentRow(project.scene if count else -1)
         possible = {"update": count, "delete": count, "up": project.scene, "down": project.scene + 1 < count}
         for name, enabled in possible.items():

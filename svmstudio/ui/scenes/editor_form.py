@@ -4,10 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QLineEdit, QTabWidget, QVBoxLayout, QWidget
 
 from svmstudio.analysis import scenes
 from svmstudio.project.project import Project
+from svmstudio.project.scenes import Scene
 from svmstudio.ui.scenes.label_editor import LabelEditor
 from svmstudio.ui.scenes.layout_editor import LayoutEditor
 from svmstudio.ui.scenes.markdown_field import MarkdownField, NumberButton, first_slip
@@ -57,6 +59,8 @@ class SceneForm(QWidget):
         self.tabs.addTab(self.labels, "Labels")
         self.tabs.addTab(self.question, "Question")
         self.tabs.addTab(self.notes, "Notes")
+        for tab in (self.layout_tab, self.labels, self.question):
+            tab.installEventFilter(self)
         form = QFormLayout()
         form.addRow("&Title", self.title)
         form.addRow("Step", step_row)
@@ -64,6 +68,7 @@ class SceneForm(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.addLayout(form)
         column.addWidget(self.tabs, 1)
+        column.addWidget(self.slip)
         session.refreshed.connect(self._follow)
         scene_typesetter(session).arrived.connect(self._follow)
         self._follow()
@@ -72,10 +77,15 @@ class SceneForm(QWidget):
         """Commit whatever is still being typed."""
         for field in (self.caption, self.suggestion, self.notes):
             field.finish()
-        self.question.finish()
-        for entry in (self.title, *self.layout_tab.findChildren(QLineEdit), *self.labels.findChildren(QLineEdit)):
+        for entry in self.findChildren(QLineEdit):
             if entry.isModified():
                 entry.editingFinished.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # A field that is hidden drops what was typed, and a click on another tab does not take the focus first.
+        if event.type() == QEvent.Type.Hide:
+            self.finish()
+        return False
 
     def _words_tab(self) -> QWidget:
         tools = QHBoxLayout()
@@ -88,7 +98,6 @@ class SceneForm(QWidget):
         column.addWidget(label("The thing to try"))
         column.addWidget(self.suggestion, 1)
         column.addWidget(self.follows_notation)
-        column.addWidget(self.slip)
         self.suggestion.setMinimumHeight(3 * self._session.theme.text_px)
         return tab
 
@@ -134,7 +143,14 @@ class SceneForm(QWidget):
         )
         self.step.show_value(project.step)
         self.delete_step.setEnabled(project.step > 0)
-        self.slip.setText(first_slip(self._session, step.caption, scene.suggestion) if scene and step else "")
+        self.slip.setText(first_slip(self._session, *_texts_to_check(scene, project.step)) if scene else "")
         self.slip.setVisible(bool(self.slip.text()))
         self.layout_tab.follow()
         self.labels.follow()
+
+
+def _texts_to_check(scene: Scene, step: int) -> list[str]:
+    """Return all the Markdown that goes with this step."""
+    question = None if step < len(scene.steps) else scene.question
+    asked = [question.prompt, *question.choices, question.explanation] if question else []
+    return [scene.words_at(step), scene.suggestion, *asked, scene.notes]

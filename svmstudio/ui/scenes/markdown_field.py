@@ -3,20 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QFocusEvent
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton
 
-from svmstudio.analysis.captions import numbers_in
+from svmstudio.analysis.captions import CUT_REMARK, caption_pieces, numbers_in
 from svmstudio.analysis.live_numbers import NUMBERS
 from svmstudio.analysis.typesetting import DISPLAYED
 from svmstudio.project.project import Project
-from svmstudio.ui.scenes.text import MOST_CHARACTERS, formulas_in, live_numbers, scene_typesetter
+from svmstudio.ui.scenes.text import formulas_in, live_numbers, scene_typesetter
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import tooltip
 
 # A pause in typing this long shows the words in the window, and ends one undo step.
 TYPING_PAUSE_MS = 500
+# Filling the field with more would pause the window.
+LONGEST_EDITED = 30_000
+UNDO_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class MarkdownField(QPlainTextEdit):
@@ -25,6 +28,8 @@ class MarkdownField(QPlainTextEdit):
         self.setAccessibleName(name)
         self._entered = entered
         self._shown: object = None
+        self._beyond_end = ""
+        """What follows LONGEST_EDITED characters. It is kept, but is not in the field."""
         self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._typing.timeout.connect(self._commit)
         self.textChanged.connect(self._typing.start)
@@ -33,8 +38,9 @@ class MarkdownField(QPlainTextEdit):
         """Show the present words, and leave what is being typed alone unless they or their `owner` have changed."""
         if self._shown != (owner, text):
             self._shown = (owner, text)
-            if text != self.toPlainText():
-                self.setPlainText(text)
+            if text != self.toPlainText() + self._beyond_end:
+                self.setPlainText(text[:LONGEST_EDITED])
+                self._beyond_end = text[LONGEST_EDITED:]
             self._typing.stop()
 
     def finish(self) -> None:
@@ -42,13 +48,22 @@ class MarkdownField(QPlainTextEdit):
         if self._typing.isActive():
             self._commit()
 
+    def event(self, event: QEvent) -> bool:
+        """Leave Undo and Redo to the window, whose history holds what is typed here."""
+        is_shortcut = event.type() == QEvent.Type.ShortcutOverride
+        if is_shortcut and isinstance(event, QKeyEvent) and any(map(event.matches, UNDO_KEYS)):
+            self.finish()
+            event.ignore()
+            return False
+        return super().event(event)
+
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         self.finish()
 
     def _commit(self) -> None:
         self._typing.stop()
-        self._entered(self.toPlainText())
+        self._entered(self.toPlainText() + self._beyond_end)
 
 
 def suggested_points(project: Project, count: int) -> tuple[int, ...]:
@@ -87,8 +102,8 @@ class NumberButton(QPushButton):
 
 def first_slip(session: Session, *texts: str) -> str:
     """Return what is wrong with the first live number or formula in these words that cannot be shown."""
-    if any(len(text) > MOST_CHARACTERS for text in texts):
-        return f"Only the first {MOST_CHARACTERS:,} characters are shown."
+    if any(CUT_REMARK in caption_pieces(text) for text in texts):
+        return "These words are too long to show in full. Share them among several scenes."
     numbers = live_numbers(session)
     for written in (each for text in texts for each in numbers_in(text)):
         if fault := numbers.read(written).fault:

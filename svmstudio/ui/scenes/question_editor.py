@@ -1,6 +1,7 @@
 """The form for a scene's question, which warns when the scene shows the answer."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,6 +14,7 @@ from svmstudio.analysis.giveaways import giveaways, is_cured_by_hiding, with_ans
 from svmstudio.analysis.questions import QUANTITIES, asked_problem, parse_quantity, show_answer, value_of
 from svmstudio.core.errors import SettingError, StudioError
 from svmstudio.project.scenes import CHOICE_LETTERS, Question
+from svmstudio.ui.scenes.markdown_field import suggested_points
 from svmstudio.ui.session import Session
 from svmstudio.ui.widgets import Choice, TextEntry, button, label, set_style_property, tooltip
 
@@ -67,12 +69,6 @@ class QuestionEditor(QWidget):
         scene = scenes.current(self._session.project)
         return scene.question if scene else None
 
-    def finish(self) -> None:
-        """Commit whatever is still being typed."""
-        for entry in self.findChildren(TextEntry):
-            if entry.isModified():
-                entry.editingFinished.emit()
-
     def _set(self, text: str, question: Question | None) -> None:
         if self._session.project.scenes:
             self._session.edit(text, lambda project: scenes.revised(project, question=question))
@@ -102,11 +98,9 @@ class QuestionEditor(QWidget):
         elif name == MULTIPLE_CHOICE:
             self._ask("Which is right?", choices=FIRST_CHOICES)
         else:
-            project = self._session.project
-            suggested_points = [*project.view.selection, *project.data.ids[:2].tolist(), 1, 2]
-            self._ask_for_quantity(name, suggested_points[: QUANTITIES[name].points])
+            self._ask_for_quantity(name, suggested_points(self._session.project, QUANTITIES[name].points))
 
-    def _ask_for_quantity(self, name: str, numbers: list[int]) -> None:
+    def _ask_for_quantity(self, name: str, numbers: Sequence[int]) -> None:
         points = f" ({' and '.join(map(str, numbers))})" if numbers else ""
         prompt = f"{self._session.say(QUANTITIES[name].title)}{points}?"
         self._ask(prompt, quantity=" ".join([name, *map(str, numbers)]))

@@ -35,7 +35,7 @@ class SpeakerView(QWidget):
         self.addActions([window.commands[name] for name in KEYS])
         self.title = label(role="title", wrap=True)
         self.position = label(role="faint", wrap=True)
-        self.notes = SceneText(self._session, size=1.3)
+        self.notes = SceneText(self._session, size=1.3, for_speaker=True)
         self.answer = label(role="good", wrap=True)
         self.next_click = label(role="notice", wrap=True)
         self.next_title = label(role="heading", wrap=True)
@@ -107,7 +107,7 @@ class SpeakerView(QWidget):
         project = self._session.project
         written = scenes.current(project)
         scene = scene_in_notation(written, project) if written else None
-        self.title.setText(scene.title if scene else "There are no scenes here.")
+        self.title.setText(scene.shown_title if scene else "There are no scenes here.")
         self.position.setText(_position(project, self._window.documents.name))
         self.notes.show_markdown(scene.notes or "This scene has no notes." if scene else "")
         question = scene.question if scene and not scenes.steps_left(project) else None
@@ -155,7 +155,7 @@ class ScenePreview(QWidget):
             self._next = None
         self.title = "This is the last scene."
         if self._next:
-            title = scene_in_notation(self._next.scenes[self._next.scene], project).title
+            title = scene_in_notation(self._next.scenes[self._next.scene], project).shown_title
             self.title = f"Next: {title}" if self._next.scene else f"Next lesson: {self._next.title}"
         self._show(QPixmap(), "Drawing…" if self._next else "")
         self._delay.start()

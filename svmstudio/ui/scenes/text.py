@@ -33,8 +33,8 @@ FORMULA_SIZE = 1.1
 # In type sizes.
 LINE_HEIGHT = 1.36
 TALLEST_FORMULA = 16
-# A longer text is cut, since laying it out would pause the window.
-MOST_CHARACTERS = 10_000
+# A widget that is not yet placed has almost no width, in which a long text would take thousands of lines.
+NARROWEST_LINE = 4
 _OBJECT = "\N{OBJECT REPLACEMENT CHARACTER}"
 _BREAK_BESIDE_FORMULA = re.compile(r"(?:<br>| )(?=<div)|(?<=</div>)(?:<br>| )")
 _WORDS_AFTER_FORMULA = re.compile(r"(?<=</div>)(?!</|<div)")
@@ -42,16 +42,21 @@ _WORDS_AFTER_FORMULA = re.compile(r"(?<=</div>)(?!</|<div)")
 
 def scene_typesetter(session: Session) -> Typesetter:
     """Return the one typesetter that all the session's scenes share."""
-    return session.findChild(Typesetter) or Typesetter(session, typeset_written)
+    typesetter = session.findChild(Typesetter)
+    if not typesetter:
+        typesetter = Typesetter(session, typeset_written)
+        session.opened.connect(typesetter.cancel)
+    return typesetter
 
 
-def live_numbers(session: Session) -> LiveNumbers:
-    return LiveNumbers(session.frame, follows_drawing=session.in_gesture and not session.is_slow)
+def live_numbers(session: Session, *, for_speaker: bool = False) -> LiveNumbers:
+    follows_drawing = session.in_gesture and not session.is_slow
+    return LiveNumbers(session.frame, follows_drawing=follows_drawing, for_speaker=for_speaker)
 
 
 def formulas_in(texts: Iterable[str]) -> list[str]:
     """Return the formulas of these texts, as they are typeset before their live numbers are known."""
-    pieces = (piece for text in texts for piece in caption_pieces(text[:MOST_CHARACTERS]))
+    pieces = (piece for text in texts for piece in caption_pieces(text))
     return [_with_numbers(piece.tex, None) for piece in pieces if isinstance(piece, CaptionFormula)]
 
 
@@ -71,8 +76,9 @@ def _with_numbers(tex: str, numbers: LiveNumbers | None) -> str:
 class TextBlock(QTextDocument):
     """Rich text in which a blank image holds the place of each formula, which is then drawn there as vectors."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, for_speaker: bool = False) -> None:
         super().__init__()
+        self._for_speaker = for_speaker
         self._session = session
         self._typesetter = scene_typesetter(session)
         self._formulas: list[tuple[str, float]] = []
@@ -97,10 +103,11 @@ class TextBlock(QTextDocument):
     def set_markdown(self, markdown: str, size: int, width: float, *, bold: bool = False) -> None:
         """Lay the words out with this type size and width, and with the session's present numbers."""
         theme = self._session.theme
-        numbers = live_numbers(self._session)
+        numbers = live_numbers(self._session, for_speaker=self._for_speaker)
+        width = max(width, NARROWEST_LINE * size)
         self._formulas = []
         parts = []
-        for piece in caption_pieces(markdown[:MOST_CHARACTERS]):
+        for piece in caption_pieces(markdown):
             if isinstance(piece, CaptionNumber):
                 parts.append(number_html(numbers.read(piece.written), theme))
             elif isinstance(piece, CaptionFormula):
@@ -180,15 +187,15 @@ class TextBlock(QTextDocument):
 class SceneText(QWidget):
     """A label for a scene's words, which keeps their live numbers up to date."""
 
-    def __init__(self, session: Session, *, bold: bool = False, size: float = 1.0) -> None:
+    def __init__(self, session: Session, *, bold: bool = False, size: float = 1.0, for_speaker: bool = False) -> None:
         """`size` is in text heights."""
         super().__init__()
         self._size = size
         self._session = session
         self._bold = bold
         self._markdown = ""
-        self._block = TextBlock(session)
-        self._measured = TextBlock(session)
+        self._block = TextBlock(session, for_speaker=for_speaker)
+        self._measured = TextBlock(session, for_speaker=for_speaker)
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -226,6 +233,8 @@ class SceneText(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            # In a PDF, Qt would not cut the words off at the edge of the area that they scroll in.
+            painter.setClipRegion(event.region())
             self.draw(painter)
 
     def _follow(self) -> None:

@@ -29,6 +29,7 @@ GAP = 0.8
 # An exponent in the first line reaches above the letters.
 HEADROOM = 0.2
 CARD_PADDING = 0.55
+UNREADABLE_IMAGE = "> This scene’s image is damaged, or too large to show.\n\n"
 
 
 @dataclass
@@ -93,6 +94,8 @@ class SceneWords(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            # In a PDF, Qt would not cut the words off at the edge of the area that they scroll in.
+            painter.setClipRegion(event.region())
             self.draw(painter)
 
     def _fit_again(self) -> None:
@@ -128,13 +131,20 @@ class SceneWords(QWidget):
         largest = round(
             (LARGEST_TYPE_ALONE if is_alone else LARGEST_TYPE) * max(usual, 14) * self._session.theme.caption_scale
         )
-        for size in range(largest, min(usual, PROJECTED_TEXT_PX) - 1, -1):
+        smallest = min(usual, PROJECTED_TEXT_PX)
+
+        def fits(size: int) -> bool:
             self.type_size = size
             self._whole_caption_height = 0
             height = self._place(scene, len(scene.steps), is_alone=is_alone).height
             self._whole_caption_height = self.caption.height
-            if height <= self._room.height():
-                break
+            return height <= self._room.height()
+
+        # The longest words are the slowest to lay out, so the smallest type is tried first.
+        if fits(smallest):
+            for size in range(largest, smallest - 1, -1):
+                if fits(size):
+                    break
 
     def _place(self, scene: Scene, step: int, *, is_alone: bool) -> _Places:
         """Lay the words out in the present type size, as far as this step."""
@@ -153,7 +163,8 @@ class SceneWords(QWidget):
             room.adjust(spare / 2, 0, -spare / 2, 0)
         is_wide = room.width() > WIDE_SHAPE * room.height() and bool(scene.readouts or scene.suggestion)
         width = room.width() * (CAPTION_SHARE if is_wide else 1)
-        self.caption.set_markdown("\n\n".join(scene.captions_at(step)), size, width)
+        has_lost_image = is_alone and scene.image and self._image.isNull()
+        self.caption.set_markdown((UNREADABLE_IMAGE if has_lost_image else "") + scene.words_at(step), size, width)
         caption = QRectF(room.left(), HEADROOM * size, width, max(self.caption.height, self._whole_caption_height))
         aside = room.adjusted(width + 1.5 * gap, 0, 0, 0) if is_wide else room.translated(0, _below(caption, gap))
         self.readouts.set_html(self._readouts_html(scene, is_wide=is_wide), size, aside.width())

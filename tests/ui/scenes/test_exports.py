@@ -61,6 +61,17 @@ def test_scenes_become_slides_and_cancel_leaves_no_file(user, tmp_path):
     assert user.project == before
 
 
+@pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs poppler")
+def test_a_long_caption_continues_on_the_next_slide_below_the_title(user, tmp_path):
+    user.open(lesson(scene("Long", "Some words here. " * 60, state())))
+    user.command("export_slides")
+    export(user, tmp_path / "slides.pdf")
+    subprocess.run(["pdftoppm", "-gray", "-scale-to", "640", tmp_path / "slides.pdf", tmp_path / "page"], check=True)
+    first, second = (np.array(Image.open(path)) for path in sorted(tmp_path.glob("page*")))
+    assert np.array_equal(first[:24], second[:24])
+    assert not np.array_equal(first, second)
+
+
 def test_a_sweep_becomes_a_gif(user, tmp_path):
     user.open(sample_project("moons"))
     user.command("export_sweep")

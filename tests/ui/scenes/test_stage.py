@@ -1,8 +1,10 @@
 """What a scene shows, and the editor's ways to choose it."""
 
 from dataclasses import replace
+from io import BytesIO
 
 import pytest
+from PIL import Image, PngImagePlugin
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
@@ -14,6 +16,7 @@ from svmstudio.files.project.project_file import decode_project, encode_project
 from svmstudio.files.project.upgrade import as_markdown
 from svmstudio.lessons.authoring import EIGHT_POINTS, GRID_VIEW, HARD, WITH_STRAY, label, linear, note, scene, step
 from svmstudio.project.project import Project
+from svmstudio.project.scenes import SceneImage
 from svmstudio.ui.scenes.editor import SceneEditor
 from svmstudio.ui.scenes.images import decoded, read_image
 from svmstudio.ui.scenes.panel import ScenePanel
@@ -117,6 +120,11 @@ def test_a_plain_caption_of_format_1_reads_as_it_did(user):
         assert block.plain_text() == plain
 
 
+def test_a_displayed_formula_has_its_line_to_itself(user):
+    user.open(lesson(scene("", "So\n$$a$$\n$b$ is $$c$$ $$d$$ then\n\nEnd", STATE)))
+    assert caption_of(user).replace("\\displaystyle ", "").splitlines() == ["So", "a", "b is", "c", "d", "then", "End"]
+
+
 def test_an_author_has_every_part_of_a_scene(user, tmp_path):
     picture = QImage(4000, 1000, QImage.Format.Format_RGB32)
     picture.fill(0x336699)
@@ -165,3 +173,22 @@ def test_what_is_no_image_is_refused(qapp, tmp_path, content):
     (tmp_path / "a.png").write_bytes(content)
     with pytest.raises(DataError, match=r"a\.png"):
         read_image(tmp_path / "a.png")
+
+
+def png(size, **options):
+    buffer = BytesIO()
+    Image.new("RGBA", size).save(buffer, "PNG", **options)
+    return buffer.getvalue()
+
+
+def test_an_image_that_cannot_be_shown_quickly_says_so(user):
+    text = PngImagePlugin.PngInfo()
+    text.add_text("Comment", "a" * 5_000_000, zip=True)
+    for content in (png((9, 9))[:45], png((3000, 9)), png((9, 9), pnginfo=text)):
+        user.open(lesson(scene("", "Words", STATE, layout="text", image=SceneImage(content))))
+        assert caption_of(user) == "This scene’s image is damaged, or too large to show.\nWords"
+
+
+def test_a_clear_background_becomes_white(qapp, tmp_path):
+    (tmp_path / "a.png").write_bytes(png((9, 9)))
+    assert decoded(read_image(tmp_path / "a.png").content).pixel(4, 4) == 0xFFFFFFFF

@@ -28,6 +28,8 @@ WHICH = choice("Which?", ("All points", "Support vectors"), "B", "")
         (scene("", "Point 2 is near. It is {{norm}}.", state(), ask=WIDTH), []),
         (scene("", "It is {{width:2}}.", state(), ask=WIDTH), ["the caption"]),
         (scene("", "It is {{width}}.", state(hidden(GRID_VIEW)), ask=WIDTH, readouts=("width",)), []),
+        (scene("", "β = {{given weights}}.", state(hidden(GRID_VIEW)), ask=("?", "weight_1", "")), ["the caption"]),
+        (scene("", "It is {{given width}}.", state(hidden(GRID_VIEW)), ask=WIDTH), []),
         (scene("", "About 2.83.", state(hidden(GRID_VIEW)), ask=WIDTH), ["the caption"]),
         (scene("", "", state(showing("width")), ask=WIDTH, readouts=("width",)), ["a readout", "the canvas"]),
         (scene("", "", state(page="worked"), ask=WIDTH), ["the open view"]),
