@@ -66,7 +66,14 @@ TYPED = ("1", "0", "-1", "0,5", "2", "3", "1e-3", "100", "1e6", "1/3", "abc", ""
 TYPED += ("2√2", "1 2 Red", "2 0 blue")
 KEYS = ("Esc", "Left", "Right", "Up", "Down", "Del", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "PgDown", "PgUp", "F", "]")
 KEYS += ("Shift+PgDown", "Shift+PgUp", "B", "D", "Q")
-TABS = (("tuning", "search"), ("tuning", "present"), ("tuning", "learning"), ("gallery", "compare"))
+TABS = (
+    ("tuning", "search"),
+    ("tuning", "present"),
+    ("tuning", "learning"),
+    ("gallery", "compare"),
+    ("testing", "sigmoid"),
+    ("testing", "reliability"),
+)
 # The window has to stay open.
 FORBIDDEN = ("quit",)
 
@@ -206,7 +213,7 @@ class Monkey:
         page.tabs.setCurrentIndex(int(self.random.integers(page.tabs.count())))
 
     def evaluate(self):
-        """Go to a tab of Tuning or of the Gallery, with a model kept or a further parameter searched."""
+        """Go to a tab of Testing, Tuning or the Gallery, with a model kept or a further parameter searched."""
         session = self.user.session
         page, tab = self.pick(TABS)
         session.navigate(page=page, tab=tab)

@@ -57,7 +57,7 @@ def derivation(user):
 
 
 def smo(user):
-    user.open(as_project(build_lesson("smo").scenes[2]))
+    user.open(as_project(build_lesson("smo").scenes[2]).with_view(fills_window=False))
 
 
 def number_line(user):

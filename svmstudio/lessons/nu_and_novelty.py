@@ -43,7 +43,7 @@ def scenes() -> list[Scene]:
         scene(
             "Reduced convex hulls",
             "The convex hull of a class holds all the weighted means of its points. Here the two overlap.\n\n"
-            r"A **reduced hull** caps each weight at $2/(\nu n)$, for $n$ points in all.",
+            r"A **reduced hull** caps each weight at $2/(\nu \cdot n)$, for $n$ points in all.",
             (overlapping, _two_classes(0.4), only("boundary", "hulls", "legend")),
             "nu",
             steps=(step("β points along the shortest line between the two reduced hulls."),),
@@ -87,7 +87,8 @@ def scenes() -> list[Scene]:
                 "How many support vectors must it have?",
                 ("At most 25", "Exactly 25", "At least 25", "At least 75"),
                 "C",
-                r"The multipliers add up to $\nu n$, and none is above 1. Here there are [27|support].",
+                r"The multipliers add up to ν times the number of points, and none is above 1. "
+                "This fit has [27|support] support vectors.",
             ),
             notes="Every novel point has μ = 1. So the same sum shows that at most νn points are novel.",
         ),

@@ -51,7 +51,7 @@ def scenes() -> list[Scene]:
                 ),
                 step("Point 6 now violates its KKT condition most."),
                 step(
-                    "So the next pair is points 1 and 6.",
+                    "It is in the next pair.",
                     state=(EIGHT_POINTS, HARD, _after(FIRST_STEP, RuleSteps("worst", 1))),
                 ),
                 step(
@@ -68,7 +68,7 @@ def scenes() -> list[Scene]:
             layout="view",
             steps=(
                 step(
-                    r"Its top is at $$\mu_j + \frac{y_j(E_i - E_j)}{\eta}$$ where $E_i = f(x_i) - y_i$ and "
+                    r"Its maximum is at $$\mu_j + \frac{y_j(E_i - E_j)}{\eta}$$ where $E_i = f(x_i) - y_i$ and "
                     r"$\eta = K_{ii} + K_{jj} - 2K_{ij}$.",
                     state=(EIGHT_POINTS, HARD, _after(FIRST_STEP)),
                 ),
@@ -80,11 +80,11 @@ def scenes() -> list[Scene]:
         scene(
             "Clipping to the box",
             r"With a soft margin, both multipliers must stay between 0 and C = [0.1|cost]. That confines $\mu_j$ to a "
-            "segment from L to H.\n\nIf the top of the parabola lies beyond it, the step stops at the nearer end.",
+            "segment from L to H.\n\nIf the maximum lies beyond it, the step stops at the nearer end.",
             (EIGHT_POINTS, linear(0.1), _after(FIRST_STEP)),
             "cost",
             layout="view",
-            suggestion="Raise C until the top lies inside the box.",
+            suggestion="Raise C until the maximum lies inside the box.",
             notes="With opposite labels the two multipliers rise together. With equal labels their sum is fixed.",
         ),
         scene(

@@ -1,5 +1,6 @@
 """A scene's words: their markup, and their live numbers."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -17,7 +18,7 @@ from svmstudio.analysis.captions import (
 from svmstudio.analysis.frame import Frame
 from svmstudio.analysis.live_numbers import NUMBERS, LiveNumbers
 from svmstudio.analysis.readouts import READOUT_TITLES, shown_readouts
-from svmstudio.analysis.typesetting import BLANK_SVG, typeset_written
+from svmstudio.analysis.typesetting import BLANK_SVG, DISPLAYED, TYPE_SIZE, typeset_written
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.fitting import fit
 from svmstudio.core.formulations.epsilon_svr import EpsilonSVR
@@ -145,3 +146,12 @@ def test_every_number_and_readout_suits_every_kind_of_problem(project):
     texts = [numbers.read(" ".join([name, *"12"[: source.points]])).text for name, source in NUMBERS.items()]
     texts += [each.value.text for each in shown_readouts(tuple(READOUT_TITLES), frame, numbers)]
     assert not any("nan" in text or "{" in text for text in texts)
+
+
+def test_signs_and_sums_in_brackets_are_set_as_in_tex():
+    formulas = ("y = -1", "y = 0-1", DISPLAYED + r"\left( \sum_i x_i \right)", r"\text{(-1)}")
+    boxes = [re.search(r'viewBox="([^"]*)"', svg)[1].split() for svg in typeset_written(formulas).values()]
+    (signed, _), (subtracted, _), (_, height), (words, _) = (map(float, box[2:]) for box in boxes)
+    assert signed < subtracted - TYPE_SIZE * 0.75
+    assert height < 3 * TYPE_SIZE
+    assert words < 2 * TYPE_SIZE
