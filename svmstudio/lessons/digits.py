@@ -83,10 +83,10 @@ def scenes() -> list[Scene]:
         ),
         scene(
             "The support vectors are enough",
-            "Fitted to [25|training] images, the model has the same $f$, and so makes the same errors.",
+            "Training on all the support vectors, and nothing else, gives the same $f$ and the same errors.",
             (reduced, HARD, replace(view, layers=view.layers | {"errors"})),
             readouts=("support", "test_errors"),
-            suggestion="Click a support vector and delete it. Now the model changes.",
+            suggestion="Click a support vector, and press Delete. Now the model changes.",
             notes="We could not have picked these images before the first fit.",
         ),
     ]

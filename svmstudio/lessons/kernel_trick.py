@@ -54,7 +54,7 @@ def scenes() -> list[Scene]:
                     first,
                     label("point", 2, text="Point 2: [(2, 1)|point 2]"),
                 ),
-                step("The boundary and the width are as before, and we never computed $h$."),
+                step("We get the boundary and the width that $h$ gives, without computing $h$."),
             ),
             readouts=("width",),
             suggestion="Drag point 1 or point 2.",

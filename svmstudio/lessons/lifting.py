@@ -94,7 +94,7 @@ def scenes() -> list[Scene]:
         scene(
             "Your turn",
             r"In feature space the gap is narrow, so separating the classes needs a large $\|\beta\|$. "
-            "But now C is only [10|cost].\n\n"
+            "Here C = [10|cost].\n\n"
             "There are [18|negatives] points inside and [37|positives] outside.",
             (
                 circle,
