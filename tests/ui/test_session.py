@@ -3,7 +3,7 @@ import pytest
 from svmstudio.core.findings import Verdict
 from svmstudio.files.examples import real_example
 from svmstudio.project import editing
-from svmstudio.ui.menus.examples import sample_project
+from svmstudio.ui.menus.examples import FIRST_EXAMPLE, sample_project
 from tests.driver import wait_until
 
 
@@ -65,3 +65,20 @@ def test_zooming_asks_the_worker_only_where_contours_depend_on_the_viewport(user
         user.canvas.zoom(2)
         user.settle()
         assert len(requests) == expected
+
+
+def test_panels_follow_a_drag_on_the_canvas_less_often_and_catch_up_while_it_lasts(user):
+    user.open(sample_project(FIRST_EXAMPLE))
+    session = user.session
+    heard = []
+    session.paced.connect(lambda: heard.append(session.frame))
+    start = session.frame.positions[0]
+    user.press(start)
+    heard.clear()
+    for step in range(1, 6):
+        user.move(start + 0.1 * step)
+    assert session.in_gesture
+    assert heard == []
+    wait_until(lambda: heard and heard[-1] is session.frame and not session.frame.is_behind)
+    user.release(start + 0.5)
+    assert heard[-1] is session.frame

@@ -20,7 +20,6 @@ NOT_NEGATIVE = (0.0, math.inf)
 class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, orientation: str, theme: Theme) -> None:
         super().__init__(orientation)
-        self.enableAutoSIPrefix(False)
         self.title = ""
         self.logarithmic = False
         """Positions are log₁₀ of the values that are written."""
@@ -51,6 +50,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             self.setWidth(math.ceil(max(map(metrics.horizontalAdvance, [*texts, self.room_for])) + 11 + title))
         self.picture = None
         self.update()
+
+    def updateAutoSIPrefix(self) -> None:
+        """Numbers take no prefix, and pyqtgraph would lay out its own unused title again at each change of range."""
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         """Return one level of ticks, as (spacing, values), far enough apart for their labels."""
