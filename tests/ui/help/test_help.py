@@ -12,7 +12,7 @@ def test_help_has_the_glossary_every_key_and_the_credits(user):
     dialog = user.window.findChild(HelpDialog)
     glossary, keys, about = (page.toPlainText() for page in dialog.pages.values())
     assert dialog.tabs.currentIndex() == 0
-    assert "Multiplier α" in glossary
+    assert "Lagrange multiplier α" in glossary
     for _, action in user.window.commands:
         if action.shortcuts():
             assert action.shortcut().toString(QKeySequence.SequenceFormat.NativeText) in keys

@@ -110,7 +110,7 @@ def test_it_follows_the_chosen_machine(user):
         "x3": "1.000",
         "x1": "0",
     }
-    assert "towards +1 (c)" in page.legend.text()
+    assert "favour +1 (c)" in page.legend.text()
 
 
 def test_wide_data_lists_only_weights_that_are_not_zero_but_finds_any(user):
