@@ -86,7 +86,7 @@ def homework(user):
 
 
 def presenting(user):
-    user.command("lesson_6")
+    user.command("lesson_7")
     user.settle()
     user.command("present")
     user.window.showNormal()

@@ -37,11 +37,11 @@ LESSONS = {
     "gallery": Lesson("A gallery of kernels"),
     "overfitting": Lesson("Overfitting and cross-validation"),
     "losses": Lesson("The hinge loss and its relatives"),
-    "probabilities": Lesson("Probabilities"),
     "regression": Lesson("Regression"),
-    "several_classes": Lesson("Several classes"),
     "digits": Lesson("Many dimensions: digits"),
     "text": Lesson("Classifying text", counts_words=True),
+    "several_classes": Lesson("Several classes"),
+    "probabilities": Lesson("Probabilities"),
     "nu_and_novelty": Lesson("ν, and novelty detection"),
     "smo": Lesson("Be the solver: SMO"),
 }

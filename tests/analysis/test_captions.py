@@ -155,3 +155,7 @@ def test_signs_and_sums_in_brackets_are_set_as_in_tex():
     assert signed < subtracted - TYPE_SIZE * 0.75
     assert height < 3 * TYPE_SIZE
     assert words < 2 * TYPE_SIZE
+
+
+def test_a_full_stop_stays_on_the_line_of_its_formula():
+    assert caption_pieces("$a$, then $b$.")[1::2] == (CaptionFormula("a,"), CaptionFormula("b."))

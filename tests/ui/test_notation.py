@@ -9,7 +9,7 @@ from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.registry import VIEWS
 from svmstudio.ui.scenes.bar import SceneBar
 from svmstudio.ui.studio import build_window
-from tests.driver import dispose
+from tests.driver import dispose, wait_until
 from tests.ui.presenting.audit import in_sight
 from tests.ui.scenes.shown import caption_of
 
@@ -58,9 +58,11 @@ def test_a_lesson_follows_it_without_counting_as_changed_but_a_users_caption_doe
     choose_w(user)
     user.command("lesson_1")
     bar = user.window.findChild(SceneBar)
-    assert "f(x) = b + xᵀw" in caption_of(user)
-    user.command("next_scene")
+    user.command("skip_forward")
+    user.command("skip_forward")
     assert bar.title.text().startswith("w ")
+    user.command("skip_forward")
+    wait_until(lambda: "along w adds" in " ".join(caption_of(user).split()))
     assert not scenes.is_changed(user.project)
     assert not any(scene.draft for scene in user.project.scenes)
     user.session.commit(

@@ -29,7 +29,7 @@ POINT_RADIUS = 7
 CLEARANCE = 9
 GAPS = (11, 18, 30, 50, 75)
 MOST_TEXTS_AVOIDED = 40
-MOST_POINTS_KEPT_APART = 15
+MOST_POINTS_KEPT_APART = 30
 UP_RIGHT = np.array([1.0, 1.0])
 
 
@@ -86,7 +86,7 @@ class _LabelPainter:
         metrics = QFontMetricsF(theme.font(LABEL_SIZE, bold=True))
         for place, away, text, colour in sorted(self._texts, key=lambda each: bool(each[1].any())):
             half = np.array([metrics.horizontalAdvance(text) / 2 + 4 * theme.scale, metrics.height() / 2])
-            centre = self._reserve(place, away, half, colour)
+            centre = self._reserve(place, away, half, is_joined=True)
             if centre is not None:
                 self._sketch.in_pixels().text(centre, text, colour, size=LABEL_SIZE, bold=True, backed=True)
 
@@ -98,10 +98,10 @@ class _LabelPainter:
             return UP_RIGHT
         return weights if place @ weights + frame.solution.intercept >= 0 else -weights
 
-    def _reserve(self, place: Vector, away: Vector, half: Vector, colour: str = "") -> Vector | None:
+    def _reserve(self, place: Vector, away: Vector, half: Vector, *, is_joined: bool = False) -> Vector | None:
         """Return the centre of a box beside a place, in pixels, and keep later boxes off it.
 
-        A box that had to stand further off is joined to its place by a thin line of this colour, if one is given.
+        With `is_joined`, a box that had to stand further off gets a grey line, which cannot be taken for a length.
         """
         sketch = self._sketch
         pixel = sketch.mapping.to_pixels(place)[0]
@@ -112,9 +112,9 @@ class _LabelPainter:
         self._keep_clear(QRectF(*(centre - half), *(2 * half)))
         edge = pixel.clip(centre - half, centre + half)
         length = float(np.hypot(*(edge - pixel)))
-        if colour and length > GAPS[1] * self._theme.scale:
+        if is_joined and length > GAPS[1] * self._theme.scale:
             start = pixel + (edge - pixel) / length * POINT_RADIUS * self._theme.scale
-            sketch.in_pixels().segments(start, edge, Stroke(colour, 1))
+            sketch.in_pixels().segments(start, edge, Stroke(self._theme.faint, 1))
         return centre
 
     def _around_other_points(self, pixel: Vector) -> Matrix:

@@ -72,8 +72,9 @@ class ControlStrip(QWidget):
         self.setAccessibleName("Controls")
         self._model_controls = {name: make_control(self._session, name, slim=True) for name in control_names()}
         classes = ClassBar(window.canvas)
+        self._undo = self._button("undo")
         self.controls: dict[Control, QWidget] = {
-            "tools": _row([self._button("undo"), classes, *map(self._button, TOOLS)]),
+            "tools": _row([self._undo, classes, *map(self._button, TOOLS)]),
             **self._model_controls,
         }
         self._corner = _row(
@@ -128,6 +129,9 @@ class ControlStrip(QWidget):
         for part in self.findChildren(QWidget):
             part.ensurePolished()
             part.updateGeometry()
+        # In a scene's narrow column, the classes need the room more than a button for Ctrl+Z does.
+        self._undo.show()
+        self._undo.setHidden(self.controls["tools"].sizeHint().width() > self.width())
         gap = round(GAP * em)
         corner = self._corner.sizeHint()
         height = max(widget.sizeHint().height() for widget in (self._corner, *controls))

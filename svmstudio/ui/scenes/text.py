@@ -133,7 +133,7 @@ class TextBlock(QTextDocument):
             p, ul, ol, div, table, h1, h2, h3, h4, h5, h6 {{ margin-top: 0; margin-bottom: {gap}px; }}
             h1, h2, h3, h4, h5, h6 {{ font-size: large; }}
             blockquote {{ margin: 0 0 0 {size}px; color: {theme.faint}; }}
-            td, th {{ padding: 2px {size}px 2px 0; vertical-align: middle; }}
+            td, th {{ padding: 2px {size}px 2px 0; }}
             th {{ text-align: left; }}
             code, pre {{ font-family: "{CODE_FAMILY}"; }}
         """)

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 from PySide6.QtCore import QModelIndex
 from PySide6.QtTest import QTest
 
 from svmstudio.analysis import scenes
 from svmstudio.files.project.project_file import read_project, write_project
+from svmstudio.lessons.authoring import GRID_VIEW, WITH_STRAY, hidden, linear, scene
 from svmstudio.lessons.catalogue import build_lesson
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.scenes.bar import SceneBar
@@ -73,7 +76,8 @@ def test_scenes_are_made_edited_undone_and_handed_out(user, tmp_path):
 
 
 def test_stepping_keeps_edits_whatever_has_the_focus(user):
-    user.open(build_lesson("slack"))
+    lesson = build_lesson("slack")
+    user.open(replace(lesson, scenes=tuple(replace(each, steps=()) for each in lesson.scenes)))
     user.command("show_panels")
     user.keys("PgDown")
     user.settle()
@@ -103,9 +107,8 @@ def test_stepping_keeps_edits_whatever_has_the_focus(user):
 
 
 def test_a_question_follows_the_model_on_show(user):
-    user.open(build_lesson("cost"))
-    for _ in range(4):
-        user.keys("PgDown")
+    asked = scene("A question", "", (WITH_STRAY, linear(0.5), hidden(GRID_VIEW)), ask=("What is μ₉?", "mu 9", ""))
+    user.open(replace(scenes.as_project(asked), scenes=(asked,)))
     form = user.window.findChild(ScenePanel).question
     user.session.commit(user.project.with_formulation(cost=0.25), "Set C")
     user.type(form.field, "1/2")
@@ -143,15 +146,15 @@ def test_leaving_a_lesson_asks_only_after_its_scenes_were_edited(user):
     user.command("lesson_3")
     user.settle()
     user.click((6.0, 0.0))
-    user.command("next_scene")
+    user.command("skip_forward")
     assert user.project.scenes[0].draft.data != user.project.scenes[0].data
     user.command("next_lesson")
     assert not showing(user.window)
-    assert user.project.title.startswith("The dual")
+    assert user.project.title.startswith("The Lagrangian")
     user.command("capture_scene")
     user.command("come_back")
     assert showing(user.window)
-    assert user.project.title.startswith("The dual")
+    assert user.project.title.startswith("The Lagrangian")
 
 
 def test_the_first_scene_of_a_run_shows_its_caption_and_the_way_to_edit_it(user):
