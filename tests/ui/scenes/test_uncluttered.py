@@ -51,6 +51,7 @@ def test_the_feature_space_follows_the_layers(user, layer):
 def test_the_derivation_leaves_its_buttons_to_the_clicker(user):
     open_scene(user, "lagrangian", 4)
     page = user.window.sidebar.page
-    assert not (page.topic.isVisible() or page.next.isVisible())
+    assert not page.topic.isVisible()
+    assert not page.next.isVisible()
     user.command("next_scene")
     assert page.index == 1
