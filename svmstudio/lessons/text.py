@@ -3,7 +3,7 @@
 from svmstudio.core.defaults import learnt_from_training
 from svmstudio.core.tuning.splits import holding_out
 from svmstudio.files.examples import real_example
-from svmstudio.lessons.authoring import choice, only, scene, showing, step
+from svmstudio.lessons.authoring import choice, only, scene, showing, step, with_layers
 from svmstudio.project.scenes import Scene
 from svmstudio.project.view import View
 
@@ -35,7 +35,10 @@ def scenes() -> list[Scene]:
             (data, model, margins),
             steps=(
                 step("In so many dimensions, a hyperplane separates them. The linear kernel is enough."),
-                step("Of the [150|held_out] test texts, drawn hollow, [15|test_errors] fall on the wrong side."),
+                step(
+                    "Of the [150|held_out] test texts, drawn hollow, [15|test_errors] are misclassified.",
+                    state=(data, model, with_layers(margins, "errors")),
+                ),
             ),
             readouts=("errors",),
             notes="Hollow points are held out. The vocabulary comes from the training texts alone. Nearly every "

@@ -92,7 +92,7 @@ class ParabolaChart(SmoChart):
             (peak,) = self._curve(step, np.array([pair.top]))
             sketch.segments((pair.top, bottom), peak, Stroke(theme.faint, 1.3, DOTTED))
             sketch.markers(peak, Marker("diamond", 10, theme.ink))
-            sketch.text(peak, "maximum", theme.faint, anchor=(0.5, 1), offset=(0, -8))
+            sketch.text(peak, "maximum", theme.faint, anchor=(0.5, 1), offset=(0, -8), backed=True)
         elif pair.top is not None:
             is_right = pair.top > left
             text = f"maximum at {show(pair.top, 3)} →" if is_right else f"← maximum at {show(pair.top, 3)}"
