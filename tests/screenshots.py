@@ -88,6 +88,7 @@ def homework(user):
 def presenting(user):
     user.command("lesson_7")
     user.settle()
+    user.command("next_scene")
     user.command("present")
     user.window.showNormal()
     user.window.resize(1280, 720)

@@ -73,8 +73,11 @@ def scenes() -> list[Scene]:
             "cost",
             labels=(label("multiplier", 3),),
             steps=(
-                step(r"$0 < \mu < C$: a **free** support vector, with $y \cdot f = 1$.", label("multiplier", 1)),
-                step(r"$\mu = C$: a support vector **at the bound**, with $y \cdot f \le 1$.", label("multiplier", 9)),
+                step(
+                    r"$0 < \mu < C$: a **free** support vector (solid ring), with $y \cdot f = 1$.",
+                    label("multiplier", 1),
+                ),
+                step(r"$\mu = C$: **at the bound** (dashed ring), with $y \cdot f \le 1$.", label("multiplier", 9)),
             ),
             suggestion="Lower $C$, and see which points reach the bound.",
             notes=r"The conditions are $\mu_i (y_i f(x_i) - 1 + \xi_i) = 0$ and $(C - \mu_i)\,\xi_i = 0$. "

@@ -122,7 +122,8 @@ class _LabelPainter:
         points = self._points if len(self._points) <= MOST_POINTS_KEPT_APART else self._points[:0]
         others = points[np.hypot(*(points - pixel).T) > 1]
         reach = GAPS[0] * self._theme.scale
-        return (others[:, None] + reach * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])).reshape(-1, 2)
+        corners: Matrix = others[:, None] + reach * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
+        return corners.reshape(-1, 2)
 
     def _keep_clear(self, box: QRectF) -> None:
         inset = min(box.height(), box.width(), self._theme.text_px * 1.4) / 2
