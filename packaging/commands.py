@@ -83,7 +83,8 @@ def lowest_pin(requirement: str) -> str:
     bounded = re.match(r"([\w.-]+)>=([\w.]+)", requirement)
     if bounded is None:
         raise StudioError(f"Give {requirement} a lower bound in pyproject.toml.")
-    return f"{bounded[1]}=={bounded[2]}"
+    _, semicolon, marker = requirement.partition(";")
+    return f"{bounded[1]}=={bounded[2]}{semicolon}{marker}"
 
 
 def _pytest(environment: Environment, arguments: list[str]) -> int:

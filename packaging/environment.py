@@ -4,6 +4,7 @@ import hashlib
 import json
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,14 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV_PACKAGE = f"python{sys.version_info.major}.{sys.version_info.minor}-venv"
 """Debian and Ubuntu ship Python without it."""
 _INTERRUPTED = "interrupted"
+_USUAL_ADVICE = (
+    "Check the network and the disk's free space, then try again. If it found no matching version, use a 64-bit "
+    "Python that is not the very newest. docs/install.md lists the systems that will do."
+)
+_ON_WINDOWS_ARM = (
+    "The solver DAQP has no build for this ARM64 Python. Delete the folder .venv, and try again with the x64 Python "
+    '("Windows installer (64-bit)" at python.org), which Windows 11 on ARM also runs.'
+)
 
 
 def say(message: str) -> None:
@@ -48,10 +57,8 @@ class Environment:
         # A release without a wheel for this machine would need a compiler, so an older one with a wheel is better.
         command = [self.program("python"), "-m", "pip", *arguments, "--prefer-binary", "--disable-pip-version-check"]
         if subprocess.run(command, stdout=sys.stderr).returncode:
-            raise StudioError(
-                "pip could not finish, for the reason above. Check the network and the disk's free space, then try "
-                "again. If it found no matching version, use a 64-bit Python that is not the very newest."
-            )
+            advice = _ON_WINDOWS_ARM if sysconfig.get_platform() == "win-arm64" else _USUAL_ADVICE
+            raise StudioError(f"pip could not finish, for the reason above. {advice}")
 
     def provide(self, project: Path, extras: Sequence[str] = (), pins: Sequence[str] = ()) -> None:
         """Install the project, editable and with these extras, unless that has been done since it last changed."""

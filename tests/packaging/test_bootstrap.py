@@ -30,6 +30,7 @@ def test_too_old_a_python_is_told_the_version_that_pyproject_asks_for(monkeypatc
 
 def test_the_lowest_pin_is_the_lower_bound():
     assert lowest_pin("PySide6-Essentials>=6.8.3,<7") == "PySide6-Essentials==6.8.3"
+    assert lowest_pin("numpy>=2.0,<3; os_name == 'nt'") == "numpy==2.0; os_name == 'nt'"
 
 
 def test_the_dependencies_are_what_the_source_imports():
