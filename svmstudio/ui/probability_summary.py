@@ -9,8 +9,8 @@ from svmstudio.core.arithmetic import parse
 from svmstudio.core.numbers import show
 from svmstudio.project.project import Project
 from svmstudio.project.view import Probabilities
-from svmstudio.ui.pages.view_controls import are_view_controls_left_out
 from svmstudio.ui.session import SLOW_MS, Session
+from svmstudio.ui.view_controls import are_view_controls_left_out
 from svmstudio.ui.widgets import TextEntry, button, label, set_style_property, tooltip
 
 PROBABILITIES_TIP = "Estimate each class's probability with Platt's sigmoid, fitted to f from cross-validation"

@@ -18,8 +18,8 @@ from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.derivation_chart import DerivationChart
 from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
-from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import ViewControls
 from svmstudio.ui.widgets import Choice, button, enable, label, tooltip
 
 NUMBERS_TIP = "Show what each term comes to in the open problem, and the arithmetic point by point."

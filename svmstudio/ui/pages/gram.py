@@ -13,8 +13,8 @@ from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
 from svmstudio.ui.pages.validity import ValidityTab
-from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import ViewControls
 from svmstudio.ui.widgets import Choice, label
 
 MATRICES = [(False, "K = K(xᵢ, xⱼ)"), (True, "H = yᵢyⱼK(xᵢ, xⱼ)")]

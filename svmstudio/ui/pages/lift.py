@@ -17,8 +17,8 @@ from svmstudio.ui.pages.lift_chart import LiftChart
 from svmstudio.ui.pages.machine_note import MachineNote
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
-from svmstudio.ui.pages.view_controls import ViewControls, are_view_controls_left_out
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import ViewControls, are_view_controls_left_out
 from svmstudio.ui.widgets import Choice, Slider, Span, label, tooltip
 
 RISE = Span(0, 1, 0.01)

@@ -20,8 +20,8 @@ from svmstudio.ui.keeping import keep_model
 from svmstudio.ui.pages.gallery_chart import GalleryCaption, TileChart
 from svmstudio.ui.pages.small_picture import truth_stroke
 from svmstudio.ui.pages.study import StudyPage
-from svmstudio.ui.pages.view_controls import ViewControls, are_view_controls_left_out
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import ViewControls, are_view_controls_left_out
 from svmstudio.ui.widgets import label, tooltip
 
 COLUMNS = 4

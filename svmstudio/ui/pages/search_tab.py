@@ -30,8 +30,8 @@ from svmstudio.ui.keeping import keep_model
 from svmstudio.ui.pages.search_rows import EDIT, SearchRows
 from svmstudio.ui.pages.study import ValidatedStudy
 from svmstudio.ui.pages.tuning_chart import GridSlice, TuningChart
-from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import ViewControls
 from svmstudio.ui.widgets import Choice, button, label
 
 BEST_TIP = "Of equal scores, the simplest model wins: the smallest C or the largest ν, and then the smallest γ."

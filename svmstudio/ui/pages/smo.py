@@ -31,8 +31,8 @@ from svmstudio.ui.pages.smo_planes import BoxChart, DualChart
 from svmstudio.ui.pages.smo_progress import GapChart, ObjectivesChart
 from svmstudio.ui.pages.smo_rules import RulesChart
 from svmstudio.ui.pages.smo_stepper import SmoStepper
-from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import ViewControls
 from svmstudio.ui.widgets import button, label, set_style_property
 
 # In text heights.

@@ -11,9 +11,9 @@ from svmstudio.analysis.smo.wording import objectives_text
 from svmstudio.core.phrases import counted
 from svmstudio.core.smo.rules import RULES, PairRule
 from svmstudio.ui.pages.smo_stepper import SmoStepper
-from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
 from svmstudio.ui.theme import icon
+from svmstudio.ui.view_controls import ViewControls
 from svmstudio.ui.widgets import Choice, Slider, Span, button, enable, label, tooltip
 
 SPEEDS = (1, 3, 10, 30, 100, 1000, 10_000)

@@ -14,9 +14,9 @@ from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.page_chart import StudyChart
 from svmstudio.ui.pages.validation_row import ValidationRow
-from svmstudio.ui.pages.view_controls import ViewControls, are_view_controls_left_out
 from svmstudio.ui.progress import ProgressLine
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import ViewControls, are_view_controls_left_out
 from svmstudio.ui.widgets import button
 
 # With more points than this a study takes minutes, so it starts only when the user presses Run.

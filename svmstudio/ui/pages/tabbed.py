@@ -10,8 +10,8 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.canvas.error_marks import ErrorMarks
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.study import StudyPage
-from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import ViewControls
 from svmstudio.ui.widgets import tooltip
 
 Tabs = Mapping[str, tuple[str, str, Callable[[Session, Canvas], StudyPage[Any]]]]

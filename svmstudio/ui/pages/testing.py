@@ -26,10 +26,10 @@ from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.testing_results import TestingResults
 from svmstudio.ui.pages.testing_tabs import TestingTabs
-from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.probability_summary import ProbabilityBox
 from svmstudio.ui.progress import ProgressLine
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import ViewControls
 from svmstudio.ui.widgets import Choice, WholeEntry, button, label, set_style_property, tooltip
 from svmstudio.worker import jobs, predicting
 

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QTabBar, QVBoxLayout, QWidget
 
 from svmstudio.ui.pages.reliability_chart import ReliabilityChart
 from svmstudio.ui.pages.sigmoid_chart import SigmoidChart
-from svmstudio.ui.pages.view_controls import ViewControls
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import ViewControls
 
 TITLES = {"scores": "Scores", "sigmoid": "Sigmoid", "reliability": "Reliability"}
 """By the tab's id, which is saved in projects."""

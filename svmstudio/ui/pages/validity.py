@@ -17,8 +17,8 @@ from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.page_chart import UPDATING, PageChart
-from svmstudio.ui.pages.view_controls import are_view_controls_left_out
 from svmstudio.ui.theme import Theme
+from svmstudio.ui.view_controls import are_view_controls_left_out
 from svmstudio.ui.widgets import button, label, set_style_property, tooltip
 
 MERCER = (

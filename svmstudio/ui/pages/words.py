@@ -16,11 +16,11 @@ from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, is_updating, scrolling_column
 from svmstudio.ui.pages.page_chart import UPDATING
-from svmstudio.ui.pages.view_controls import are_view_controls_left_out
 from svmstudio.ui.pages.words_chart import DecisionScale, StrongWordsChart
 from svmstudio.ui.pages.words_list import TextList
 from svmstudio.ui.pages.words_text import ColouredText
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import are_view_controls_left_out
 from svmstudio.ui.widgets import label
 
 NOT_TEXTS = "These points are not texts. Open a table of messages, a folder of texts or a WordNet example."
