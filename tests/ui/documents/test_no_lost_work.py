@@ -294,7 +294,7 @@ def test_a_run_that_ends_in_a_lesson_gives_back_both(launch, private_home, monke
     user = launch()
     work = change(user)
     user.command("lesson_3")
-    user.command("next_scene")
+    user.command("skip_forward")
     lesson = draw(user)
     if ending == "quit":
         close(user)
