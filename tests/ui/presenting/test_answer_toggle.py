@@ -38,7 +38,8 @@ def secrets_of(solution):
     forms = {form(value) for value in values for form in (show, show_fixed)} | {
         str(f) for f in exact if f.denominator > 9
     }
-    return {form for form in forms if len(form.rstrip("0")) >= 4} | {"Optimal", "KKT violation"}
+    verdict = {"Optimal", f"KKT violation {show(solution.violation, 1)}"}
+    return {form for form in forms if len(form.rstrip("0")) >= 4} | verdict
 
 
 def everything_said(user):
