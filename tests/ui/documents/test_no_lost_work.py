@@ -65,6 +65,7 @@ def offer(user):
 
 
 def take_offer(user):
+    wait_until(lambda: offer(user))
     offer(user).reopen_button.click()
     finish_writing(user)
 
