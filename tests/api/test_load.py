@@ -56,7 +56,7 @@ def loaded(tmp_path):
 
 @pytest.fixture
 def pets(tmp_path, loaded):
-    (tmp_path / "pets.csv").write_text(PETS)
+    (tmp_path / "pets.csv").write_text(PETS, "utf-8")
     table = read_text(PETS)
     return loaded(Project.opening(build_dataset(table, guess_choices(table, features=(1, 2))).data))
 
@@ -115,7 +115,7 @@ def test_an_unknown_category_warns_at_the_users_line(pets):
 
 
 def test_a_data_file_loads_as_the_window_would_open_it(tmp_path):
-    (tmp_path / "pets.csv").write_text(PETS + "25,long,,cat\n")
+    (tmp_path / "pets.csv").write_text(PETS + "25,long,,cat\n", "utf-8")
     with pytest.warns(UserWarning, match="1 row with missing"), pytest.warns(UserWarning, match="“id”, “coat”"):
         project = load(tmp_path / "pets.csv")
     assert (project.title, project.feature_names, project.y[:2].tolist()) == ("pets", ["grams"], ["cat", "dog"])
@@ -226,7 +226,7 @@ def test_a_feature_named_y_is_not_taken_for_the_label(tmp_path):
 def test_sample_weights_travel_in_a_model_and_are_refused_in_a_project(tmp_path):
     estimator = SVC().fit(MOONS.x, MOONS.y, sample_weight=np.arange(40) % 4)
     assert save(estimator, tmp_path / "a.model") == "Saved a.model."
-    assert f"total_sv {len(estimator.support_)}\n" in (tmp_path / "a.model").read_text()
+    assert f"total_sv {len(estimator.support_)}\n" in (tmp_path / "a.model").read_text("utf-8")
     with pytest.raises(ValueError, match="sample weights"):
         save(estimator, tmp_path / "a.svmproj")
 
@@ -263,7 +263,7 @@ def test_a_saved_model_does_not_drop_break_ties_silently(tmp_path):
 
 def test_columns_whose_names_have_an_equals_sign_are_matched_by_order_and_by_name(tmp_path):
     rows = [f"{i % 2},{'pq'[i % 3 > 0]},{i * i % 7}.5" for i in range(12)]
-    (tmp_path / "new.csv").write_text("\n".join(rows))
+    (tmp_path / "new.csv").write_text("\n".join(rows), "utf-8")
     labelled = [f"{row},{'uv'[i % 5 > 1]}" for i, row in enumerate(rows)]
     table = read_text("\n".join(["age>=50,a=b,a,class", *labelled]))
     data = build_dataset(table, replace(guess_choices(table), features=(0, 1, 2))).data

@@ -117,7 +117,7 @@ window.close()
 print(window.is_open, window.fetch() is project, project.predict([[3, 0]]), {"PySide6", "sklearn"} & set(sys.modules))
 """
     (tmp_path / "code").mkdir()
-    (tmp_path / "code" / "script.py").write_text(script)
+    (tmp_path / "code" / "script.py").write_text(script, "utf-8")
     done = subprocess.run([sys.executable, "code/script.py"], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert (done.stdout, done.stderr) == ("ran\nFalse True ['b'] set()\n", "")
     assert (tmp_path / "a.png").exists()

@@ -57,7 +57,7 @@ def peak_memory():
     """Linux's `ru_maxrss` would start from that of the parent process."""
     if sys.platform != "linux":
         return np.nan
-    return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
+    return 1024 * int(Path("/proc/self/status").read_text("utf-8").partition("VmHWM:")[2].split()[0])
 
 
 def memory_row(count, width, words, target):

@@ -49,7 +49,7 @@ def test_a_hard_margin_in_floats_and_in_fractions(result):
 
 
 def test_no_solution_is_a_verdict_with_nulls(result, tmp_path):
-    (tmp_path / "test.csv").write_text(PAIR)
+    (tmp_path / "test.csv").write_text(PAIR, "utf-8")
     found = result(XOR, "--kernel linear -C inf --exact --test test.csv")
     assert (found["status"], found["mu"], found["exact"]) == ("not_separable", None, None)
     assert found["test"] == {"n": 2, "correct": None, "f": None}
@@ -97,7 +97,7 @@ def test_a_test_file_is_scored_and_a_stray_class_is_refused(result, run, tmp_pat
         "correct": 1,
         "f": pytest.approx([2, -2]),
     }
-    (tmp_path / "test.csv").write_text(PAIR + "1,1,11\n")
+    (tmp_path / "test.csv").write_text(PAIR + "1,1,11\n", "utf-8")
     assert "“11”" in run(PAIR, "--test test.csv")[2]
 
 

@@ -55,7 +55,7 @@ def test_a_saved_project_predicts_as_its_data_file_does(run, tmp_path):
 def test_a_model_is_saved_for_libsvm_or_as_a_script(run, tmp_path):
     saved = run("fit pets.csv --features w,h --scale range --save pets.model --json")["choices"][-1]
     assert all(words in saved for words in ("pets.range", "“w”, “h”", "-1 is “cat”"))
-    assert (tmp_path / "pets.range").read_text() == "x\n-1 1\n1 0 2\n2 -1 1\n"
+    assert (tmp_path / "pets.range").read_text("utf-8") == "x\n-1 1\n1 0 2\n2 -1 1\n"
     run("fit cars.csv --label mpg --threshold median --probabilities --save cars.py")
     assert runpy.run_path("cars.py")["predict_proba"]([[9, 1], [1, 1]]).argmax(axis=1).tolist() == [0, 1]
 
@@ -63,7 +63,7 @@ def test_a_model_is_saved_for_libsvm_or_as_a_script(run, tmp_path):
 def test_values_votes_and_probabilities(run, tmp_path):
     line = run("predict cars.csv cars.csv --task regress --label mpg --kernel linear -C 1000 --epsilon 2 --json")
     assert line["predicted"] == pytest.approx([10, 20, 30, 40, None], abs=2.001)
-    (tmp_path / "three.csv").write_text("x,kind\n" + "".join(f"{k},{'abc'[k // 6]}\n" for k in range(18)))
+    (tmp_path / "three.csv").write_text("x,kind\n" + "".join(f"{k},{'abc'[k // 6]}\n" for k in range(18)), "utf-8")
     result = run("predict three.csv three.csv --kernel linear --probabilities --json")
     assert (result["f"], result["correct"]) == (None, 18)
     assert sum(result["probabilities"][0]) == pytest.approx(1)

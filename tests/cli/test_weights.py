@@ -16,7 +16,7 @@ LINEAR = ("--kernel", "linear", "--scale", "none")
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "points").write_text(POINTS)
+    (tmp_path / "points").write_text(POINTS, "utf-8")
     (tmp_path / "names").write_text("1\tcash\n2\tlunch\n3\t=today\n4\tprize\n")
 
     def run(*arguments, code=0):
@@ -51,7 +51,7 @@ def test_the_saved_weights_are_those_of_the_json(run, tmp_path):
 
 
 def test_several_machines_have_a_column_each(run, tmp_path):
-    (tmp_path / "points").write_text(POINTS + "2 3:4\n2 3:5\n")
+    (tmp_path / "points").write_text(POINTS + "2 3:4\n2 3:5\n", "utf-8")
     result = json.loads(run("fit", "points", *LINEAR, "--save-weights", "w.csv", "--json"))
     header, *rows = saved_rows(tmp_path / "w.csv")
     assert len(header) == 5
@@ -62,8 +62,8 @@ def test_several_machines_have_a_column_each(run, tmp_path):
 
 def test_a_wide_file_is_fitted_narrowed_tuned_and_predicted(run, tmp_path):
     x, y = word_counts(20, 40, 6)
-    (tmp_path / "narrow").write_text(libsvm_text(x, y))
-    (tmp_path / "wide").write_text(libsvm_text(spread_out(x, 39_001), y))
+    (tmp_path / "narrow").write_text(libsvm_text(x, y), "utf-8")
+    (tmp_path / "wide").write_text(libsvm_text(spread_out(x, 39_001), y), "utf-8")
     narrow, wide = (json.loads(run("fit", name, *LINEAR, "--json")) for name in ("narrow", "wide"))
     assert wide["weights"][::1000] == pytest.approx(narrow["weights"])
     assert json.loads(run("predict", "wide", "wide", *LINEAR, "--json"))["f"] == pytest.approx(narrow["f"])
@@ -80,7 +80,7 @@ def test_a_wide_file_is_fitted_narrowed_tuned_and_predicted(run, tmp_path):
     ids=["libsvm", "csv", "wide"],
 )
 def test_features_are_chosen_by_the_names_from_a_second_file(run, tmp_path, points):
-    (tmp_path / "points").write_text(points)
+    (tmp_path / "points").write_text(points, "utf-8")
     (tmp_path / "names").write_text("1\tcash\n2\tlunch\n3\ttoday\n")
     named = ("fit", "points", *LINEAR, "--feature-names", "names")
     by_number = json.loads(run(*named, "--features", "1,3", "--json"))

@@ -17,7 +17,7 @@ def test_the_menu_entry_is_added_from_an_awkward_folder_and_removed(tmp_path):
     variables = os.environ | {"XDG_DATA_HOME": str(data)}
 
     subprocess.run([folder / "install.sh"], env=variables, check=True)
-    entry = (data / "applications" / "svmstudio.desktop").read_text().splitlines()
+    entry = (data / "applications" / "svmstudio.desktop").read_text("utf-8").splitlines()
     assert [line for line in entry if "Exec" in line] == [rf'Exec="{tmp_path}/my \\$5 \\"apps\\"/svmstudio" %f']
     assert {path.suffix for path in data.rglob("svmstudio.*")} == {".desktop", ".svg", ".xml"}
 

@@ -106,7 +106,7 @@ def test_an_unclear_label_is_asked_for(columns, tmp_path, capsys):
     summary, data = preview(table_of(columns), ImportOptions())
     assert (summary.label_candidates, data) == ((0, 2), None)
     path = tmp_path / "data.csv"
-    path.write_text(text_of(columns))
+    path.write_text(text_of(columns), "utf-8")
     assert main(["fit", str(path)]) == 2
     message = capsys.readouterr().err
     assert all(word in message for word in (f"“{first}”", f"“{last}”", "--label"))

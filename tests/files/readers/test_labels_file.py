@@ -13,8 +13,8 @@ POINTS = "id,mass,bill\n11,1.5,2\n12,2.5,1\n13,3.5,7\n14,0.5,3\n"
 @pytest.fixture
 def read(tmp_path):
     def read(points, labels):
-        (tmp_path / "x.csv").write_text(points)
-        (tmp_path / "y.csv").write_text(labels)
+        (tmp_path / "x.csv").write_text(points, "utf-8")
+        (tmp_path / "y.csv").write_text(labels, "utf-8")
         table = read_table(tmp_path / "x.csv", ReadOptions(labels=tmp_path / "y.csv"))
         return build_dataset(table, guess_choices(table)).data
 

@@ -53,7 +53,7 @@ def opened(rows, task="classify", scale=None, kernel=RBF):
 
 
 def with_test_file(project, path, text):
-    path.write_text(text)
+    path.write_text(text, "utf-8")
     return read_matching(path, project.data, labelled=True).added_to(project, path.name)
 
 

@@ -48,7 +48,7 @@ def test_each_sparse_format_gives_the_same_sparse_points(name, x):
 def test_a_scipy_matrix_takes_its_labels_from_a_second_file(kind, tmp_path):
     path = tmp_path / "x.npz"
     path.write_bytes(written(lambda stream: save_npz(stream, WIDER.asformat(kind))))
-    (tmp_path / "y").write_text("\n".join(map(str, Y)))
+    (tmp_path / "y").write_text("\n".join(map(str, Y)), "utf-8")
     with pytest.raises(DataError, match="no labels"):
         guess_choices(read_table(path))
     assert preview(read_table(path), ImportOptions())[1].task == "novelty"

@@ -94,7 +94,7 @@ def libsvm_output(folder, data, *options):
     if (folder / "a.range").exists():
         points.write_bytes(subprocess.check_output(["svm-scale", "-r", "a.range", "points"], cwd=folder))
     subprocess.run(["svm-predict", "-q", *options, "points", "a.model", "out"], cwd=folder, check=True)
-    return [line.split() for line in (folder / "out").read_text().splitlines()]
+    return [line.split() for line in (folder / "out").read_text("utf-8").splitlines()]
 
 
 def labels_of(data, classes):
@@ -140,7 +140,7 @@ def test_svm_predict_gives_our_probabilities_and_keeps_a_threshold(data, level, 
 def test_classes_keep_their_whole_numbers_and_others_are_explained(names, line, note, tmp_path):
     data = replace(MOONS, class_names=names)
     assert save_model(tmp_path / "a.model", data, fit(data, Settings())) == ([note] if note else [])
-    assert line in (tmp_path / "a.model").read_text().splitlines()
+    assert line in (tmp_path / "a.model").read_text("utf-8").splitlines()
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_what_the_format_cannot_hold_is_refused_with_the_reason(data, settings, 
 def test_a_range_file_from_before_is_kept_and_pointed_out(tmp_path):
     (tmp_path / "a.range").write_text("mine")
     assert "a.range is from before" in save_model(tmp_path / "a.model", MOONS, fit(MOONS, Settings()))[0]
-    assert (tmp_path / "a.range").read_text() == "mine"
+    assert (tmp_path / "a.range").read_text("utf-8") == "mine"
 
 
 @pytest.mark.parametrize(("blocked", "kept"), [("a.range", "a.model"), ("a.model", "a.range")])
@@ -174,5 +174,5 @@ def test_neither_file_is_replaced_unless_both_can_be(blocked, kept, tmp_path):
     (tmp_path / kept).write_text("old")
     with pytest.raises(SaveError, match=blocked):
         save_model(tmp_path / "a.model", data, fit(data, settings))
-    assert (tmp_path / kept).read_text() == "old"
+    assert (tmp_path / kept).read_text("utf-8") == "old"
     assert len(list(tmp_path.iterdir())) == 2

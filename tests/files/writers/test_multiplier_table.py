@@ -54,7 +54,9 @@ def test_short_and_long_latex_tables_compile_and_print_names_as_text(tmp_path):
         r"\documentclass{article}\usepackage{longtable}\begin{document}\input{short}\input{long}\end{document}"
     )
     subprocess.run(["pdflatex", "-halt-on-error", "a.tex"], cwd=tmp_path, capture_output=True, check=True)
-    text = subprocess.run(["pdftotext", "-layout", "a.pdf", "-"], cwd=tmp_path, capture_output=True, text=True).stdout
+    text = subprocess.run(
+        ["pdftotext", "-layout", "a.pdf", "-"], cwd=tmp_path, capture_output=True, encoding="utf-8"
+    ).stdout
     assert "50% \\b" in text
     assert "Linear kernel, hard margin. Optimal" in text
     assert any(line.split()[:1] == ["120"] for line in text.splitlines())
@@ -69,7 +71,7 @@ def test_several_classes_have_a_line_for_each_point_of_each_machine(tmp_path):
     ]
     assert [float(row["mu"]) for row in rows[::2]] == pytest.approx([2 / 4, 2 / 36, 2 / 16])
     write_table_latex(tmp_path / "mu.tex", project, fit(project.data, project.settings))
-    assert (tmp_path / "mu.tex").read_text().count(r"\begin{tabular}") == 3
+    assert (tmp_path / "mu.tex").read_text("utf-8").count(r"\begin{tabular}") == 3
 
 
 def test_novelty_has_no_column_for_a_label(tmp_path):

@@ -75,7 +75,7 @@ def test_random_points_come_back_exactly(tmp_path, writer, name, task, p):
 @pytest.mark.parametrize(("names", "first"), [(("0", "1"), "1 "), (("4", "2"), "+1 "), (("no", "yes"), "+1 ")])
 def test_two_classes_keep_their_numbers_in_libsvm_if_that_keeps_their_signs(tmp_path, names, first):
     write_points_libsvm(tmp_path / "a.libsvm", replace(POINTS, class_names=names))
-    assert (tmp_path / "a.libsvm").read_text().startswith(first)
+    assert (tmp_path / "a.libsvm").read_text("utf-8").startswith(first)
     assert np.array_equal(read_back(tmp_path / "a.libsvm").y, POINTS.y)
 
 

@@ -83,7 +83,7 @@ def draw(user):
 def file_of(folder, name):
     path = folder / name
     if path.suffix == ".csv":
-        path.write_text(POINTS)
+        path.write_text(POINTS, "utf-8")
     else:
         write_project(path, sample_project("moons"))
     return path

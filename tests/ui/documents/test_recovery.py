@@ -98,7 +98,7 @@ def test_the_autosave_and_the_settings_of_version_1_are_still_read(user, private
     folder.mkdir(parents=True)
     shutil.copy(SAVED / "format-1" / "regression.svmproj", folder)
     settings = '{"recent":["a.svmproj"],"folder":"work","geometry":"AAE=","panel_widths":[240,380]}'
-    (private_home / "settings.json").write_text(settings)
+    (private_home / "settings.json").write_text(settings, "utf-8")
     assert preferences.load_preferences() == preferences.Preferences(("a.svmproj",), "work", b"\0\1", (240, 380))
 
     user.window.documents.start(EXAMPLE, None)

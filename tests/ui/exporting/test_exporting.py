@@ -160,11 +160,11 @@ def test_a_model_is_saved_with_its_probabilities_and_asks_before_it_replaces_a_r
     (tmp_path / "a.range").write_text("mine")
     user.command("export_model_libsvm")
     choose_file(user.window, tmp_path / "a.model")
-    assert (tmp_path / "a.range").read_text() == "mine"
+    assert (tmp_path / "a.range").read_text("utf-8") == "mine"
     assert "a.range" in answer(user.window, "Replace")
     wait_until((tmp_path / "a.model").exists)
-    assert "probA" in (tmp_path / "a.model").read_text()
-    assert (tmp_path / "a.range").read_text().startswith("x\n-1 1\n")
+    assert "probA" in (tmp_path / "a.model").read_text("utf-8")
+    assert (tmp_path / "a.range").read_text("utf-8").startswith("x\n-1 1\n")
 
 
 def test_a_figure_with_probabilities_is_saved_without_a_fault(user, tmp_path):

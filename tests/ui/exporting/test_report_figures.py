@@ -61,7 +61,7 @@ def test_the_exported_canvas_has_the_marks_of_validated_errors(user, tmp_path):
     assert user.page("tuning", "present").canvas_marks()
     save_canvas(user.window, tmp_path / "a.svg", SIZE, LIGHT)
     wait_until((tmp_path / "a.svg").exists, 30)
-    svg = (tmp_path / "a.svg").read_text()
+    svg = (tmp_path / "a.svg").read_text("utf-8")
     assert "5-fold CV error" in svg
     assert svg.count(f'stroke="{LIGHT.bad}"') > 1
 

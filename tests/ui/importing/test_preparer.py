@@ -35,7 +35,7 @@ def test_another_label_split_at_a_value_is_one_undo_step(user):
 
 def test_labels_from_a_second_file_keep_the_features(user, tmp_path):
     before = user.open(real_example("iris_petals")).project
-    (tmp_path / "beds.txt").write_text("north\nsouth\n" * 75)
+    (tmp_path / "beds.txt").write_text("north\nsouth\n" * 75, "utf-8")
     importer, dialog = prepare(user)
     dialog.labels_button.click()
     choose_file(user.window, tmp_path / "beds.txt")

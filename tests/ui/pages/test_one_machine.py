@@ -70,7 +70,7 @@ def test_a_sheet_and_a_question_are_about_the_chosen_machine(user, tmp_path):
     _, solution = asked_problem(user.settle())
     np.testing.assert_allclose(solution.mu, frame.model.machines[-1].solution.mu)
     print_sheet(None, user.project, tmp_path / "sheet.md", answers=True)
-    text = (tmp_path / "sheet.md").read_text()
+    text = (tmp_path / "sheet.md").read_text("utf-8")
     assert " vs ".join(user.project.data.class_names[1:]) in text
     assert "these 12 points" in text
 

@@ -67,7 +67,7 @@ def test_names_come_from_a_file_in_one_step_and_a_wrong_file_says_why(user, tmp_
     user.open(PROJECT)
     page = user.page("weights")
     for text in ("a\nb\n", "a\nb\nc\nd\ne\n"):
-        (tmp_path / "names.txt").write_text(text)
+        (tmp_path / "names.txt").write_text(text, "utf-8")
         page.names_button.click()
         choose_file(user.window, tmp_path / "names.txt")
         user.settle()

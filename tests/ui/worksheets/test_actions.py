@@ -48,8 +48,8 @@ def test_an_assignment_is_put_together_and_saved_with_its_key(user, tmp_path):
     dialog.save.click()
     choose_file(user.window, tmp_path / "week.tex")
     wait_until((tmp_path / "week-key.tex").exists)
-    assert r"\section*{Ada}" in (tmp_path / "week-key.tex").read_text()
-    assert "Step 3." in (tmp_path / "week-answers.tex").read_text()
+    assert r"\section*{Ada}" in (tmp_path / "week-key.tex").read_text("utf-8")
+    assert "Step 3." in (tmp_path / "week-answers.tex").read_text("utf-8")
 
 
 def test_a_long_sheet_that_is_loaded_in_pieces_is_the_same_sheet(user, monkeypatch):
