@@ -36,7 +36,7 @@ def run(line, count):
         environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
         began = time.perf_counter(), os.times()
         program = [sys.executable, "-m", "svmstudio", *line.split()]
-        subprocess.run(program, cwd=folder, env=environment, stdout=subprocess.DEVNULL, check=True, timeout=120)
+        subprocess.run(program, cwd=folder, env=environment, capture_output=True, check=True, timeout=120)
         cpu = sum(os.times()[2:4]) - sum(began[1][2:4])
         return f"{time.perf_counter() - began[0]:.2f} s (CPU {cpu:.2f} s)"
 
