@@ -9,6 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 def move_focus(window: QWidget, *, forward: bool) -> None:
     stops = list(_stops(window))
+    if not stops:
+        # Qt moves the focus on when its widget is hidden, and between two layouts nothing may be in sight.
+        return
     if not forward:
         stops.reverse()
     focus = window.focusWidget()

@@ -3,9 +3,11 @@ from itertools import combinations
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.project import editing
 from svmstudio.ui.pages.registry import PAGES
+from svmstudio.ui.tab_order import move_focus
 from svmstudio.ui.window import Window
 from tests.ui.presenting.audit import finish_layout
 
@@ -68,3 +70,10 @@ def test_the_window_fits_a_small_screen_whatever_has_been_opened(user):
     toolbar = user.window.toolbar
     assert toolbar.sizeHint().width() <= 960
     assert toolbar.widgetForAction(user.window.commands["present"]).isVisible()
+
+
+def test_the_focus_stays_put_where_nothing_can_take_it(qtbot):
+    empty = QWidget()
+    qtbot.addWidget(empty)
+    move_focus(empty, forward=True)
+    assert empty.focusWidget() is None
