@@ -110,7 +110,8 @@ def scenes() -> list[Scene]:
             ),
             readouts=("support", "width"),
             suggestion="Move the slider for $C$.",
-            notes="The training error cannot choose $C$. Cross-validation does, in a later lesson.",
+            notes="The width never falls as $C$ falls, but the count of support vectors is only a trend. "
+            "The training error cannot choose $C$. Cross-validation does, in a later lesson.",
         ),
         scene(
             "Squared slack",
@@ -141,7 +142,7 @@ def scenes() -> list[Scene]:
             steps=(
                 step(
                     r"In each, $\xi_i = \max(0,\, 1 - y_i f(x_i))$. "
-                    r"They give the same solutions, with $C = 1/(2\lambda)$."
+                    r"They give the same solutions, with $C = 1/(2\lambda)$ and a matching $t$."
                 ),
             ),
             notes=r"Some lectures call the cost $\gamma$. If they also leave out the $\tfrac{1}{2}$, our $C$ is half "

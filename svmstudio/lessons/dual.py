@@ -60,7 +60,8 @@ def scenes() -> list[Scene]:
                 ),
                 step(r"For a new point, $$f(x) = \beta_0 + \sum_i \mu_i y_i\, x_i^T x$$"),
             ),
-            notes=r"Work the sum on the board: $\tfrac{1}{4}(3, 3) - \tfrac{1}{6}(2, 0) - \tfrac{1}{12}(-1, 3)$.",
+            notes=r"Work the sum on the board: $\tfrac{1}{4}(3, 3) - \tfrac{1}{6}(2, 0) - \tfrac{1}{12}(-1, 3)$. "
+            r"Some books write each $\mu_i y_i$ as one signed coefficient.",
         ),
         scene(
             "The other points do not matter",
@@ -74,7 +75,7 @@ def scenes() -> list[Scene]:
         ),
         scene(
             "Multipliers as forces",
-            r"Let each support vector pull on the boundary with a force of size $\mu_i$. The arrows show these.",
+            r"Let each support vector exert a force of size $\mu_i$, perpendicular to the boundary: the arrows.",
             (support_alone, HARD, with_layers(replace(view, window=(-3.0, 5.0, -1.5, 4.8)), "forces")),
             labels=_multipliers(*SUPPORT_VECTORS),
             steps=(

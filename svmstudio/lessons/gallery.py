@@ -18,7 +18,7 @@ def scenes() -> list[Scene]:
     return [
         scene(
             "The linear kernel",
-            "These points were drawn at random on both sides of the dotted curve. "
+            "Each class was generated on one side of the dotted curve, with noise. "
             "That curve is the **true boundary**: on new points, no classifier does better on average.",
             (data, linear(1), view),
             "cost",

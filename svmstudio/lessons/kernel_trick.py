@@ -65,7 +65,7 @@ def scenes() -> list[Scene]:
             "Row $i$ and column $j$ hold $K(x_i, x_j)$. This matrix and the labels are all that the solver needs.",
             (data, square, replace(view, page="gram", selection=(1, 2))),
             layout="view",
-            steps=(step("Below it, the entry [25|kernel 1 2] for points 1 and 2 is computed both ways."),),
+            steps=(step("Below it, the selected entry is computed both ways: from $K$, and from $h$."),),
             suggestion="Click another cell.",
             notes="It is also called the Gram matrix. Its size depends only on the number of points.",
         ),
@@ -82,12 +82,14 @@ def scenes() -> list[Scene]:
             (data, square, view),
             layout="text",
             steps=(step(r"RBF is also written with a width σ, where $\gamma = 1/(2\sigma^2)$."),),
-            notes="Here C is the cost and γ the kernel's scale. Some texts use them the other way round.",
+            notes="Here C is the cost and γ the kernel's scale. Some texts use them the other way round. "
+            "Some write the sigmoid as 1/(1 + exp(−u)), which is (1 + tanh(u/2))/2. Neither form is always an inner "
+            "product, as the next lesson explains.",
         ),
         scene(
             "The RBF kernel",
             r"$$K = \exp(-\gamma\|x - x'\|^2)$$"
-            "\n\nIts feature space has infinitely many dimensions, yet $K$ is as quick to compute.",
+            "\n\nIts feature space has infinitely many dimensions, yet $K$ is quick to compute.",
             (data, rbf(10, 0.3), view),
             "gamma",
             steps=(

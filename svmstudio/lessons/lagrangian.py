@@ -53,7 +53,7 @@ def scenes() -> list[Scene]:
                 step(r"If all of them hold, the maximum of $L_P$ over $\mu$ is $\tfrac{1}{2}\|\beta\|^2$."),
                 step(
                     r"So the primal is $\min_{\beta, \beta_0} \max_{\mu} L_P$. The **dual** takes the minimum first. "
-                    "The problem is convex, so both have the same value."
+                    "For this problem, both have the same value."
                 ),
             ),
             notes="The dual's value is never above the primal's: weak duality. They are equal here because the "
@@ -93,14 +93,14 @@ def scenes() -> list[Scene]:
             labels=two_labels,
             steps=(
                 step(
-                    r"Then $\beta = \mu\,(x_1 - x_2)$, and "
-                    r"$$L_D = 2\mu - \tfrac{1}{2}\mu^2\|x_1 - x_2\|^2$$"
+                    r"Call them $x_+$ and $x_-$. Then $\beta = \mu\,(x_+ - x_-)$, and "
+                    r"$$L_D = 2\mu - \tfrac{1}{2}\mu^2\|x_+ - x_-\|^2$$"
                 ),
             ),
             ask=(
                 r"Which $\mu$ maximises $L_D$?",
                 "mu 1",
-                r"The derivative is 0 at $$\mu = 2/\|x_1 - x_2\|^2$$ So $\beta$ = [(0.5, 0.5)|weights].",
+                r"The derivative is 0 at $$\mu = 2/\|x_+ - x_-\|^2$$ So $\beta$ = [(0.5, 0.5)|weights].",
             ),
             notes=r"The squared distance is 8, so $L_D = 2\mu - 4\mu^2$.",
         ),

@@ -79,7 +79,8 @@ def scenes() -> list[Scene]:
                 ),
             ),
             suggestion="Drag the picture to turn it.",
-            notes="The black curve is where the plane cuts the bowl. Directly below it is the boundary in x₁ and x₂.",
+            notes="The bowl is a paraboloid. The solid curve is where the plane cuts it, and directly below that "
+            "curve is the boundary in x₁ and x₂.",
         ),
         scene(
             "Linear in h, curved in x",
@@ -106,7 +107,7 @@ def scenes() -> list[Scene]:
                 "Which are misclassified?",
                 ("The inner class", "The outer class", "None"),
                 "A",
-                "Slack on the smaller class is cheapest. Raise C to separate them.",
+                "At this C, slack on the smaller class costs least. Raise C to separate them.",
             ),
             notes="A good feature map still needs a suitable C. After the answer, raise C until the ellipse returns.",
         ),

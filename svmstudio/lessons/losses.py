@@ -28,7 +28,7 @@ def scenes() -> list[Scene]:
             labels=(label("slack", 9),),
             steps=(
                 step(
-                    "As a function of $yf$, this is the **hinge loss**: the thick black line. "
+                    "As a function of $yf$, this is the **hinge loss**: the thick solid line. "
                     "Point 9 has $yf$ = [−1.5|margin 9], so its loss is [2.5|slack 9].",
                     state=(WITH_STRAY, linear(1), showing(page="losses", fills_window=True, selection=(9,))),
                 ),
@@ -69,7 +69,7 @@ def scenes() -> list[Scene]:
                 step(r"Of these, only the hinge is exactly 0 for $m > 1$. That is why those points have $\mu = 0$."),
             ),
             notes="Logistic regression minimises the binomial loss, and AdaBoost the exponential. "
-            "The squared error is that of the predicted probability.",
+            "Here f is half the log-odds, so P = 1/(1 + exp(−2f)). The squared error is that of P.",
         ),
         scene(
             "SVM, logistic regression and LDA",
@@ -79,7 +79,7 @@ def scenes() -> list[Scene]:
             labels=(label("point", 41),),
             steps=(
                 step(
-                    "- The **SVM** does not change.\n"
+                    "- The **SVM** does not change while the point has $yf > 1$.\n"
                     "- **Logistic regression** changes very little.\n"
                     "- **LDA** turns, since it uses means and covariances.",
                     state=(mixed.adding([(6.0, 4.5)], POSITIVE), linear(1), compared),

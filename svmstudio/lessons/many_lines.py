@@ -53,11 +53,10 @@ def scenes() -> list[Scene]:
             steps=(
                 step(
                     "The shaded band is as wide as it can be without covering a point. It is the line's "
-                    "**margin**, and $M$ is "
-                    "the distance to the nearest point.\nHere $M$ = [0.447|line_clearance].",
+                    "**margin**, and $M$ is the distance to the nearest point.\nHere $M$ = [0.447|line_clearance].",
                 ),
             ),
-            suggestion="Point at the line, and drag its handles to make $M$ as large as you can.",
+            suggestion="Point at the line, and drag its handles. Make $M$ large, but keep the classes separated.",
             notes="Let a student try. $M$ is half of the band's width.",
         ),
         scene(
@@ -81,8 +80,7 @@ def scenes() -> list[Scene]:
             steps=(
                 step(
                     "This one does better:\n$M$ = [1.41|half_width]. It is the **maximal margin hyperplane**: no other "
-                    "line is as far from "
-                    "its nearest point.",
+                    "separating line is as far from its nearest point.",
                     label("distance", 1, text="M = [1.41|half_width]"),
                     state=(EIGHT_POINTS, HARD, with_layers(one_line, "boundary", "band", "field")),
                 ),

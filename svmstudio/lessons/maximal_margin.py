@@ -22,7 +22,8 @@ def scenes() -> list[Scene]:
     return [
         scene(
             "Maximise the margin",
-            r"If $\|\beta\| = 1$, then $y_i f(x_i)$ is the distance of point $i$ from the boundary.",
+            r"If $\|\beta\| = 1$, then $y_i f(x_i)$ is the distance of point $i$ from the boundary. "
+            "It is negative on the wrong side.",
             (EIGHT_POINTS, HARD, line),
             steps=(
                 step(
@@ -51,7 +52,8 @@ def scenes() -> list[Scene]:
                 ),
                 step(r"Now every point has $$y_i f(x_i) \ge 1$$", label("point", 3, text="f = [2.5|f 3]")),
             ),
-            notes=r"This is the canonical scale. It amounts to $\|\beta\| = 1/M$.",
+            notes=r"This is the canonical scale. It amounts to $\|\beta\| = 1/M$. One scale serves both classes, "
+            "because the best boundary is equally far from each.",
         ),
         scene(
             "The width is 2/‖β‖",
@@ -72,7 +74,7 @@ def scenes() -> list[Scene]:
             r"$$\text{subject to } y_i f(x_i) \ge 1$$",
             (EIGHT_POINTS, HARD, with_layers(margins, "width")),
             labels=(label("point", 1, text="point 1"),),
-            steps=(step("This is a convex **quadratic programme**, with one solution."),),
+            steps=(step("This is a convex **quadratic programme**. For separable classes it has one solution."),),
             readouts=("norm", "width"),
             suggestion="Drag point 1 towards the other class.",
             notes="Squaring and halving do not move the minimum, and they make the derivative simple. "

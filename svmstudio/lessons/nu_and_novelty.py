@@ -37,8 +37,8 @@ def scenes() -> list[Scene]:
                 step("It is the same model as C = [0.18|cost:2]."),
             ),
             suggestion="Raise ν, and the margin widens.",
-            notes="The primal maximises the margin ρ as well. Divided by ρ, its solution is that of C = 1/(nρ). "
-            "In regression, ν replaces ε in the same way.",
+            notes="The primal minimises ½‖β‖² − νρ + (1/n)Σξ, subject to y·f ≥ ρ − ξ, where ρ is a variable too. "
+            "Divided by ρ, its solution is that of C = 1/(nρ). In regression, ν replaces ε in the same way.",
         ),
         scene(
             "Reduced convex hulls",
@@ -59,9 +59,9 @@ def scenes() -> list[Scene]:
                 step(r"$$f(x) = \sum_i \mu_i K(x, x_i) - \rho$$ A point with $f < 0$ is **novel**."),
                 step("At most a share ν of the training points are novel: here [7|errors] of [100|training]."),
             ),
-            suggestion="Raise ν to tighten the frontier.",
+            suggestion="Raise ν, and more points fall outside.",
             notes="Think of readings from a healthy machine: we have no examples of the faults. In feature space, the "
-            "frontier is the hyperplane that separates the points from the origin.",
+            "frontier is the hyperplane that separates most of the points from the origin.",
         ),
         scene(
             "γ shapes the frontier",
@@ -71,7 +71,7 @@ def scenes() -> list[Scene]:
             "gamma",
             steps=(
                 step(
-                    "With a large γ, it wraps the training points so closely that many test points count as novel.",
+                    "With a large γ, it follows the training points so closely that many test points count as novel.",
                     state=(ordinary, _one_class(0.1, 6), frontier),
                 ),
             ),

@@ -27,8 +27,8 @@ def scenes() -> list[Scene]:
             "Point 9 is of class $+1$, but lies inside the other class's convex hull.",
             (WITH_STRAY, HARD, with_layers(view, "hulls")),
             labels=(label("point", 9, text="point 9"),),
-            steps=(step(r"No line has $y_i f(x_i) \ge 1$ for every point, so the hard margin has no solution."),),
-            suggestion="Drag point 9 out of the hull, until there is a solution.",
+            steps=(step("While the hulls overlap, no line separates the classes. The hard margin has no solution."),),
+            suggestion="Drag point 9 towards its own class, until the hulls no longer meet.",
             notes="Real classes nearly always overlap. One mislabelled point is enough.",
         ),
         scene(
@@ -48,7 +48,7 @@ def scenes() -> list[Scene]:
             ),
             suggestion="Drag point 9 towards its own class.",
             notes=r"Slack is measured from the point's own edge of the margin, not from the boundary. One unit of "
-            r"$\xi$ is the half-width $M$.",
+            r"$\xi$ is the half-width $M$. So with $\|\beta\| = 1$, the constraint is $y_i f(x_i) \ge M(1 - \xi_i)$.",
         ),
         scene(
             "What the slack says about a point",
@@ -82,7 +82,7 @@ def scenes() -> list[Scene]:
             readouts=("total_slack", "width"),
             suggestion="Lower $t$ until there is no solution.",
             notes="At most $t$ training points can be misclassified. Some books call this budget C, which works the "
-            "opposite way to the cost C of the next lesson.",
+            "opposite way to the cost C of the next lesson. These points need a budget of at least 2.5.",
         ),
         scene(
             "Your turn: a slack",

@@ -63,7 +63,7 @@ def scenes() -> list[Scene]:
         ),
         scene(
             "One step has a formula",
-            "The constraint keeps the pair on a line. Along it, the dual is a parabola.",
+            r"The constraint keeps $\mu_i$ and $\mu_j$ on a line. Along it, the dual is a parabola.",
             (EIGHT_POINTS, HARD, replace(_after(), selection=(1, 5))),
             layout="view",
             steps=(
@@ -85,7 +85,7 @@ def scenes() -> list[Scene]:
             "cost",
             layout="view",
             suggestion="Raise C until the maximum lies inside the box.",
-            notes="With opposite labels the two multipliers rise together. With equal labels their sum is fixed.",
+            notes="With opposite labels the difference of the two multipliers is fixed, and with equal labels the sum.",
         ),
         scene(
             "Your turn",
@@ -103,11 +103,11 @@ def scenes() -> list[Scene]:
         ),
         scene(
             "The path to the maximum",
-            r"With three points, $\sum \mu_i y_i = 0$ leaves two free multipliers, so we can draw the contours of the "
-            "dual.\n\nEach step goes as high as it can along one line, and the path closes in on the maximum.",
+            r"With three points, $\sum \mu_i y_i = 0$ leaves two unknowns, so we can draw the contours of the "
+            "dual.\n\nEach step maximises the dual along one line, and the steps converge to the maximum.",
             (three_points, HARD, _after(RuleSteps("worst", 4), tab="dual", played=2)),
             layout="view",
-            notes="Each click takes a step. Every step ends where its line touches a contour.",
+            notes="Each click takes a step. Unless it is clipped, a step ends where its line is tangent to a contour.",
         ),
         scene(
             "When to stop",
@@ -117,7 +117,7 @@ def scenes() -> list[Scene]:
             layout="view",
             steps=(
                 step(
-                    "The dual rises at every step, though the primal may not fall.", state=(moons, model, _progress(30))
+                    "The dual rises at every step, but the primal need not fall.", state=(moons, model, _progress(30))
                 ),
                 step("The gap shrinks towards 0. Stop when it is small enough.", state=(moons, model, _progress(60))),
             ),

@@ -51,7 +51,7 @@ def scenes() -> list[Scene]:
             (data, model, _classifying("")),
             layout="view",
             notes="Ask for guesses first. Why “type”? Many of these animals are defined as the type genus of a "
-            "family. The SVM learns the habits of its texts as well as their subject.",
+            "family. The SVM learns the wording of its texts as well as their subject.",
         ),
         scene(
             "Classifying a new text",

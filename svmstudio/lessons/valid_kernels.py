@@ -25,7 +25,7 @@ def scenes() -> list[Scene]:
             layout="text",
             steps=(
                 step(
-                    "Then for any points and any vector $c$, "
+                    "Then for the kernel matrix $K$ of any points, and any vector $c$, "
                     r"$$c^T K c = \left\| \sum_i c_i h(x_i) \right\|^2 \geq 0$$"
                 ),
                 step(
@@ -51,7 +51,7 @@ def scenes() -> list[Scene]:
             "\n\nOne eigenvalue is negative. Its eigenvector $c = (1, -1)$ gives $c^T K c < 0$.",
             (two_points, _typed("norm(x - z)^2"), EIGENVALUES),
             layout="view",
-            notes="The matrix has zeros on its diagonal: each h(x) would have length 0, and so would every product.",
+            notes="The diagonal is 0, so each h(x) would have length 0. Then every inner product would be 0 too.",
         ),
         scene(
             "Examples never prove it",
@@ -64,7 +64,8 @@ def scenes() -> list[Scene]:
                     state=(three_points, parabola, EIGENVALUES),
                 ),
             ),
-            notes="Take a vote before the click. The sigmoid kernel fails in the same way, on some data only.",
+            notes="Take a vote before the click. K is max(0, 1 − ‖x − x′‖²/4), and c = (2, 2, −3) gives cᵀKc = −1. "
+            "The sigmoid kernel fails in the same way, on some data only.",
         ),
         scene(
             "Rules that do prove it",
@@ -74,8 +75,9 @@ def scenes() -> list[Scene]:
             "formula",
             layout="view",
             suggestion="Change the + in the formula to −.",
-            notes="Start from the inner product and a positive constant. A sum joins two feature maps end to end, and "
-            "a product multiplies their coordinates in pairs.",
+            notes="Start from the inner product and a positive constant. A sum concatenates two feature maps, and "
+            "a product multiplies their coordinates in pairs. RBF is exp(2γ⟨x, x′⟩) times g(x)g(x′), where "
+            "g(x) = exp(−γ‖x‖²) is a map to one feature. So it is valid.",
         ),
         scene(
             "Your turn",

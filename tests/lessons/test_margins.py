@@ -51,7 +51,7 @@ def test_the_stray_point_leaves_no_hard_margin_and_needs_a_budget():
     project = scene("slack", 1)
     assert fit_machine(project.data, project.settings).verdict is Verdict.NOT_SEPARABLE
     with pytest.raises(StudioError, match="budget"):
-        solved(scene("slack", 4).with_formulation(budget=1.0))
+        solved(scene("slack", 4).with_formulation(budget=2.49))
 
 
 def test_each_labelled_slack_is_of_the_kind_that_its_step_names():
