@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtGui import QImage, QPainter
 
 from svmstudio.ui.charts import stamps
+from svmstudio.ui.charts.chart import Chart
 from svmstudio.ui.charts.marks import class_marker
 from svmstudio.ui.charts.segments import dashes, visible_segments
 from svmstudio.ui.theme import LIGHT
@@ -31,3 +32,15 @@ def test_numpy_and_qt_put_markers_on_the_same_pixels(qapp, monkeypatch, density)
         pictures.append(np.frombuffer(image.constBits(), np.uint8).astype(int))
     assert pictures[0].min() < 50
     assert np.abs(pictures[0] - pictures[1]).max() <= stamps.FAINTEST_ALPHA
+
+
+def test_the_axes_follow_a_new_window(qapp):
+    pictures = []
+    for reaches in ((1, 5), (5,)):
+        chart = Chart(LIGHT, "Chart")
+        chart.resize(400, 300)
+        for reach in reaches:
+            chart.set_window((-reach, reach, -reach, reach))
+            picture = chart.grab().toImage()
+        pictures.append(picture)
+    assert pictures[0] == pictures[1]

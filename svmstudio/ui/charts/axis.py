@@ -29,6 +29,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         """A left axis is wide enough for this number too, so that charts above each other can line up."""
         self._specs: Any = None
         self.picture: bool | None = None
+        # With prefixes on, pyqtgraph would lay out its own unused title again at each change of range.
+        self.enableAutoSIPrefix(False)
         self.restyle(theme)
 
     def restyle(self, theme: Theme) -> None:
@@ -50,9 +52,6 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             self.setWidth(math.ceil(max(map(metrics.horizontalAdvance, [*texts, self.room_for])) + 11 + title))
         self.picture = None
         self.update()
-
-    def updateAutoSIPrefix(self) -> None:
-        """Numbers take no prefix, and pyqtgraph would lay out its own unused title again at each change of range."""
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         """Return one level of ticks, as (spacing, values), far enough apart for their labels."""
