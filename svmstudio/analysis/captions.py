@@ -24,7 +24,7 @@ RULES = (
 )  # fmt: skip
 # As in Pandoc, a formula in a line has no space just inside its dollars and no digit after them, so "$5 or $6" is text.
 _FORMULA = re.compile(r"\$\$((?:\\.|[^$\\])+)\$\$|\$(?!\s)((?:\\.|[^$\\])+)(?<!\s)\$(?!\d)", re.DOTALL)
-_PUNCTUATION = re.compile(r"[.,](?!\S)")
+_PUNCTUATION = re.compile(r"[.,:;?!)”]+(?![^\W_])")
 _FORMULA_OR_ESCAPE = re.compile(rf"{_FORMULA.pattern}|\\.", re.DOTALL)
 _NESTING = re.compile(r"\\left\b|\\right\b|\\begin\b|\\end\b|\\.|[{}]")
 # The parser replaces this character in what it reads, so it can mark the places of formulas and numbers.
@@ -147,7 +147,7 @@ def _read_insert(state: "StateInline", silent: bool) -> bool:
         mark = _PUNCTUATION.match(state.src, match.end(), state.posMax)
         pieces = _cut_at_numbers(match[2], "")
         if mark and isinstance(pieces[-1], CaptionFormula):
-            pieces[-1] = CaptionFormula(pieces[-1].tex + mark[0])
+            pieces[-1] = CaptionFormula(pieces[-1].tex + (mark[0] if mark[0] in ".," else rf"\text{{{mark[0]}}}"))
             match = mark
     if not silent:
         state.push("insert", "", 0).meta["pieces"] = pieces

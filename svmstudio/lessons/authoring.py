@@ -111,6 +111,11 @@ def label(kind: LabelKind, *points: int, text: str = "") -> CanvasLabel:
     return CanvasLabel(kind, points, text)
 
 
+def dot(name: str, across: float, up: float) -> CanvasLabel:
+    """Return a label that marks a place where there is no data point, and names it."""
+    return CanvasLabel("place", text=name, place=(across, up))
+
+
 def note(text: str, across: float, up: float) -> CanvasLabel:
     """Return a label that stands at a place on the canvas."""
     return CanvasLabel("note", text=text, place=(across, up))

@@ -7,6 +7,7 @@ from svmstudio.core.baselines import logistic_regression
 from svmstudio.core.dataset import Dataset
 from svmstudio.lessons.authoring import (
     HARD,
+    dot,
     hidden,
     label,
     linear,
@@ -72,7 +73,7 @@ def _in_the_plane() -> list[Scene]:
             "β is perpendicular to the hyperplane",
             "Two points $u$ and $v$ on the line both have $f = 0$.",
             (POINTS, HARD, line),
-            labels=(note("u", 4, 2), note("v", 0, 5)),
+            labels=(dot("u", 4, 2), dot("v", 0, 5)),
             steps=(
                 step(r"Subtract one equation from the other: $$(u - v)^T\beta = 0$$"),
                 step(

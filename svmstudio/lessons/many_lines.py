@@ -6,8 +6,8 @@ from svmstudio.lessons.authoring import (
     EIGHT_POINTS,
     GRID_WINDOW,
     HARD,
+    dot,
     label,
-    note,
     only,
     scene,
     step,
@@ -39,7 +39,7 @@ def scenes() -> list[Scene]:
                 step("So do B and C, and infinitely many others.", state=(EIGHT_POINTS, HARD, three_lines)),
                 step(
                     "They disagree about new points, such as the one marked. Which would you trust?",
-                    note("new point?", 5, 0.5),
+                    dot("new point?", 5, 0.5),
                 ),
             ),
             notes="Take a vote. The training error cannot decide, since it is 0 for all three. The perceptron stops "

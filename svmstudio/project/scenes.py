@@ -23,7 +23,7 @@ Readout = Literal[
     "objective", "dual", "probe", "line_clearance",
 ]  # fmt: skip
 LabelKind = Literal[
-    "point", "multiplier", "slack", "distance", "line_distance", "between", "width", "picture", "note"
+    "point", "multiplier", "slack", "distance", "line_distance", "between", "width", "picture", "place", "note"
 ]  # fmt: skip
 LABEL_POINTS: dict[LabelKind, tuple[int, ...]] = {
     "point": (1,),
@@ -34,6 +34,7 @@ LABEL_POINTS: dict[LabelKind, tuple[int, ...]] = {
     "between": (2,),
     "width": (0, 1),
     "picture": (1,),
+    "place": (0,),
     "note": (0,),
 }
 """How many points each kind of label can name, the usual count first. A distance with none starts at the probe."""
@@ -95,7 +96,7 @@ class CanvasLabel:
     text: str = ""
     """One line of plain text, which may hold live numbers. Without it, the label states its own value."""
     place: tuple[float, float] = (0.0, 0.0)
-    """Where a note stands, in the units of the axes."""
+    """Where a note or a dot stands, in the units of the axes."""
 
     def __post_init__(self) -> None:
         counts = sorted(LABEL_POINTS[self.kind])
@@ -105,7 +106,12 @@ class CanvasLabel:
         if len(self.text) > LONGEST_LABEL:
             raise SettingError(f"A label can have at most {LONGEST_LABEL} characters.")
         if not all(abs(value) <= LARGEST_VALUE for value in self.place):
-            raise SettingError(f"A note's place must be between {-LARGEST_VALUE:g} and {LARGEST_VALUE:g}.")
+            raise SettingError(f"A label's place must be between {-LARGEST_VALUE:g} and {LARGEST_VALUE:g}.")
+
+    @property
+    def has_place(self) -> bool:
+        """Whether it stands at a place of its own, and not at a point."""
+        return LABEL_POINTS[self.kind] == (0,)
 
 
 @dataclass(frozen=True)

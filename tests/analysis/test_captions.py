@@ -159,3 +159,17 @@ def test_signs_and_sums_in_brackets_are_set_as_in_tex():
 
 def test_a_full_stop_stays_on_the_line_of_its_formula():
     assert caption_pieces("$a$, then $b$.")[1::2] == (CaptionFormula("a,"), CaptionFormula("b."))
+
+
+@pytest.mark.parametrize(
+    ("words", "tex"),
+    [
+        ("**$a$.**", "a."),
+        ("$a$: so", r"a\text{:}"),
+        ("(or $a$).", r"a\text{).}"),
+        ("$a$?", r"a\text{?}"),
+        ("$a$.5", "a"),
+    ],
+)
+def test_other_closing_punctuation_does_too(words, tex):
+    assert caption_pieces(words)[1] == CaptionFormula(tex)

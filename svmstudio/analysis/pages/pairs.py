@@ -41,8 +41,11 @@ class MachineGrid:
     explanation: str
 
 
-def machine_grid(project: Project, model: Model) -> MachineGrid:
-    """Return the tiles of the project's model. Of too many machines, those with the most errors are kept."""
+def machine_grid(project: Project, model: Model, is_brief: bool = False) -> MachineGrid:
+    """Return the tiles of the project's model. Of too many machines, those with the most errors are kept.
+
+    A brief grid, for a scene, explains only what its pictures could not be read without.
+    """
     machines = list(model.machines)
     kind = "each class against the rest" if model.sides[0].negative is None else "one for each pair of classes"
     heading = f"{counted(len(machines), 'machine')}, {kind}"
@@ -51,15 +54,16 @@ def machine_grid(project: Project, model: Model) -> MachineGrid:
         machines = sorted(machines, key=_difficulty, reverse=True)[:MOST_TILES]
     if project.data.p == 2:
         view = View(window=Frame(Project(project.data, project.settings)).window)
-        explanation = "Each machine is drawn with only its own points, and all on the same axes."
+        explanation = "" if is_brief else "Each machine is drawn with only its own points, and all on the same axes."
     else:
         view = View(projection="margin")
         explanation = "The horizontal axis is f, with margins at ±1. Height only spreads the points out."
     if any(machine.rows is not None and len(machine.rows) > MOST_DRAWN for machine in machines):
         explanation += f" At most {MOST_DRAWN} points are drawn in each, the errors first."
-    explanation += " In brackets are the errors of always guessing the machine's commoner side."
+    if not is_brief:
+        explanation += " In brackets are the errors of always guessing the machine's commoner side."
     shown = replace(project, view=replace(view, class_looks=project.looks))
-    return MachineGrid(tuple(_tile(shown, machine) for machine in machines), heading, explanation)
+    return MachineGrid(tuple(_tile(shown, machine, is_brief) for machine in machines), heading, explanation.strip())
 
 
 def _difficulty(machine: Machine) -> tuple[bool, int, int]:
@@ -67,7 +71,7 @@ def _difficulty(machine: Machine) -> tuple[bool, int, int]:
     return not machine.solved, solution.errors if solution else 0, solution.n_support if solution else 0
 
 
-def _tile(project: Project, machine: Machine) -> MachineTile:
+def _tile(project: Project, machine: Machine, is_brief: bool) -> MachineTile:
     sides = machine.sides
     solution = machine.solution
     assert sides is not None
@@ -77,10 +81,13 @@ def _tile(project: Project, machine: Machine) -> MachineTile:
     frame = _frame_of(machine_project(project, sides), replace(machine, sides=None, rows=None))
     errors = counted(solution.errors, "error")
     guessed = guess_errors(frame.project.data)
+    in_full, in_short = (
+        (errors, errors) if is_brief else (f"{errors} (guessing: {guessed:,})", f"{errors} ({guessed:,})")
+    )
     results = (
-        f"{errors} (guessing: {guessed:,}), {counted(solution.n_support, 'support vector')}",
-        f"{errors} ({guessed:,}), {solution.n_support:,} SV",
-        f"{errors} ({guessed:,})",
+        f"{in_full}, {counted(solution.n_support, 'support vector')}",
+        f"{in_short}, {solution.n_support:,} SV",
+        in_short,
     )
     picture = picture_of(frame, viewport_of(frame, PICTURE_SIZE), MOST_DRAWN)
     return MachineTile(sides, title, picture, results, needs_attention=solution.errors > 0)

@@ -66,6 +66,10 @@ class _LabelPainter:
             return
         if label.kind == "note":
             self._say(label, np.array(label.place), np.zeros(2))
+        elif label.kind == "place":
+            place = np.array(label.place, float)
+            self._sketch.markers(place, Marker("circle", 1.4 * POINT_RADIUS, self._theme.accent))
+            self._say(label, place, self._away_from_boundary(place))
         elif label.kind in ("point", "multiplier"):
             self._say(label, places[0], self._away_from_boundary(places[0]))
         elif label.kind == "slack":

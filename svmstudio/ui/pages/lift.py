@@ -117,6 +117,11 @@ class LiftPage(Page):
         self.chart.show_mesh(job.result, job.failure or UPDATING)
         self.explanation.setText(self.session.say(job.result.lift.explanation) if job.result else "")
 
+    def introduce(self) -> None:
+        self.follow()
+        if self.play.isVisible():
+            self._animate()
+
     def hideEvent(self, event: QHideEvent) -> None:
         self._finish_rising()
 
@@ -125,6 +130,7 @@ class LiftPage(Page):
 
     def _animate(self) -> None:
         self._animation.stop()
+        self._rise_to(0.0)
         self._animation.start()
 
     def _finish_rising(self) -> None:

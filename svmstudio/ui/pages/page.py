@@ -49,6 +49,9 @@ class Page(QWidget):
         """Take the step that `can_advance` has promised."""
         raise NotImplementedError
 
+    def introduce(self) -> None:
+        """Play the page's animation, if it has one. A click forwards has brought the page, or a new model to it."""
+
     def charts(self) -> list[Chart]:
         """Return what is exported as this page's figure, laid out as on screen."""
         return [chart for chart in self.findChildren(Chart) if chart.isVisibleTo(self)]

@@ -15,6 +15,7 @@ from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, scrolling_column
 from svmstudio.ui.pages.pairs_chart import PairsChart
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import are_view_controls_left_out
 
 ONE_MACHINE = "This model is one machine. With three classes or more, each machine has a picture here."
 
@@ -32,6 +33,7 @@ class PairsPage(Page):
         self.setFocusProxy(self.chart)
         scrolling_column(self).addWidget(self.chart, 1)
         session.opened.connect(self._forget)
+        session.staged.connect(self.follow_if_visible)
 
     def follow(self) -> None:
         frame = self.session.frame
@@ -58,11 +60,12 @@ class PairsPage(Page):
         if model.verdict is Verdict.PREVIEW:
             return
         outcomes = [(each.verdict, each.solution and each.solution.n_support) for each in model.machines]
-        asked = frame.analysed_data, frame.drawn_settings, frame.project.looks, outcomes
+        is_brief = are_view_controls_left_out(self.session)
+        asked = frame.analysed_data, frame.drawn_settings, frame.project.looks, outcomes, is_brief
         if asked != self._asked:
             self._asked = asked
             project = Project(frame.analysed_data, frame.drawn_settings, View(class_looks=frame.project.looks))
-            self._job.ask(machine_grid, project, model, reveals_answer=True)
+            self._job.ask(machine_grid, project, model, is_brief, reveals_answer=True)
 
     def _forget(self) -> None:
         self._job.forget()

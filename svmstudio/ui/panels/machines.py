@@ -16,6 +16,7 @@ from svmstudio.core.phrases import counted
 from svmstudio.ui.charts.marks import look_icon
 from svmstudio.ui.panels.table_model import Index
 from svmstudio.ui.session import Session
+from svmstudio.ui.view_controls import are_view_controls_left_out
 from svmstudio.ui.widgets import Choice, tooltip
 
 VOTE_TITLES = ("Machine", "f", "Votes for")
@@ -34,6 +35,7 @@ class MachineChoice(Choice[Sides | None]):
         self.setStyleSheet("QComboBox { combobox-popup: 0; }")
         self.view().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         session.paced.connect(self._follow)
+        session.staged.connect(self._follow)
         self._follow()
 
     def showPopup(self) -> None:
@@ -43,7 +45,9 @@ class MachineChoice(Choice[Sides | None]):
     def _follow(self) -> None:
         frame = self._session.frame
         project = frame.project
-        self.setVisible(project.data.is_multiclass)
+        # In a scene the list is needed only to name the one machine that a view shows.
+        names_machine = project.view.machine is not None and project.view.page != "pairs"
+        self.setVisible(project.data.is_multiclass and (names_machine or not are_view_controls_left_out(self._session)))
         in_gesture = self._session.in_gesture
         if not project.data.is_multiclass or (in_gesture and not self._has_verdicts):
             return

@@ -113,6 +113,8 @@ class MultiplierTable(QTableView):
         top = self.rowViewportPosition(first)
         current = self.currentIndex()
         with QPainter(self.viewport()) as painter:
+            # In a PDF, Qt would not cut the last row off at the table's edge.
+            painter.setClipRect(area)
             for offset in np.flatnonzero(self.picked[seen]).tolist():
                 painter.fillRect(0, top + offset * height, self.width(), height, QColor(theme.tint(theme.accent, 0.2)))
             if self.hasFocus() and current.isValid():

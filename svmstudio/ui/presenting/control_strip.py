@@ -29,7 +29,8 @@ def controls_for(project: Project) -> tuple[Control, ...]:
     scene = scenes.current(project)
     settings = project.settings
     if scene:
-        return scene.controls
+        has_canvas = scenes.shown_layout(project) in ("canvas", "both")
+        return tuple(name for name in scene.controls if name != "tools" or has_canvas)
     is_at_default = {
         "task": True,
         "feature_map": settings.feature_map == "none" and project.data.p > 1,

@@ -25,6 +25,7 @@ class SupportList(ScrollingPanel):
         self.table.source.setParent(self.table)
         self.table.setObjectName("support_vectors")
         self.table.setAccessibleName("Multipliers of the support vectors")
+        self.table.horizontalHeader().setStretchLastSection(False)
         self.table.source.wanted = FILTERS["Support vectors"]
         self.table.refresh()
         body = QWidget()

@@ -53,6 +53,7 @@ class Clicker(QObject):
             return
         self._finish_editing()
         project = self._session.project
+        page = self._page
         click = self.next_click
         if click is Click.STEP:
             self._go_to_step(project.step + 1)
@@ -62,6 +63,8 @@ class Clicker(QObject):
             self._reveal()
         else:
             self.next_scene()
+        if self._page and (self._page is not page or self._session.project.settings != project.settings):
+            self._page.introduce()
 
     def back(self) -> None:
         if self._lift_blank():

@@ -25,6 +25,7 @@ KIND_TITLES: dict[LabelKind, str] = {
     "between": "The distance between two points",
     "width": "The construction of the width 2/‖β‖",
     "picture": "A point's image",
+    "place": "A dot with a name",
     "note": "A note",
 }
 
@@ -85,9 +86,9 @@ class LabelEditor(QWidget):
             action.setText(say(KIND_TITLES[kind]))
         chosen = self._chosen
         self.remove.setEnabled(chosen is not None)
-        self._form.setRowVisible(self.points, chosen is not None and chosen.kind != "note")
+        self._form.setRowVisible(self.points, chosen is not None and not chosen.has_place)
         self._form.setRowVisible(self._text_row, chosen is not None)
-        self._form.setRowVisible(self._place_row, chosen is not None and chosen.kind == "note")
+        self._form.setRowVisible(self._place_row, chosen is not None and chosen.has_place)
         self.slip.setText(why_label_is_lacking(chosen, self._session.frame) if chosen else "")
         if chosen:
             self.points.show_text(_numbers(chosen))
@@ -102,9 +103,11 @@ class LabelEditor(QWidget):
         frame = self._session.frame
         view = frame.project.view
         added = CanvasLabel(kind, suggested_points(frame.project, LABEL_POINTS[kind][0]))
-        if kind == "note":
+        if added.has_place:
             left, right, bottom, top = frame.window
-            added = replace(added, text="Note", place=((left + right) / 2, (bottom + top) / 2))
+            added = replace(
+                added, text="Note" if kind == "note" else "x", place=((left + right) / 2, (bottom + top) / 2)
+            )
         elif 0 in LABEL_POINTS[kind] and view.probe and not view.selection:
             added = replace(added, points=())
         self._set("Add label", *self._labels, added)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from PySide6.QtCore import QEventLoop, QPoint, QSize, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, QSize, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QPainter, QRegion
 from PySide6.QtWidgets import QAbstractItemView, QAbstractScrollArea, QPushButton, QScrollBar, QToolButton, QWidget
 
@@ -65,7 +65,10 @@ class SlideWindow:
         self.session.open(replace(project, scenes=printed))
 
     def settle(self) -> None:
-        """Wait until all is solved, typeset and laid out."""
+        """Wait until all is solved, typeset and laid out. Animations skip to their end."""
+        for animation in self._window.findChildren(QVariantAnimation):
+            if animation.state() == QVariantAnimation.State.Running:
+                animation.setCurrentTime(animation.duration())
         loop = QEventLoop()
         quiet = 0
         while quiet < QUIET_POLLS:

@@ -16,7 +16,9 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPalette,
     QResizeEvent,
+    QTextCursor,
     QTextDocument,
+    QTextTable,
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -138,7 +140,26 @@ class TextBlock(QTextDocument):
             code, pre {{ font-family: "{CODE_FAMILY}"; }}
         """)
         self.setHtml(content)
+        for table in self.rootFrame().childFrames():
+            if isinstance(table, QTextTable) and self._formulas:
+                self._align_baselines(table)
         self.setTextWidth(max(width, 1))
+
+    def _align_baselines(self, table: QTextTable) -> None:
+        """Lower the cells of each row to one baseline. Qt aligns their tops, and a formula can be taller than text."""
+        self.setTextWidth(-1)
+        self.documentLayout().documentSize()
+        rows = [[table.cellAt(row, column) for column in range(table.columns())] for row in range(table.rows())]
+        lines = [[cell.firstCursorPosition().block().layout().lineAt(0) for cell in row] for row in rows]
+        ascents = [[line.y() + line.ascent() if line.isValid() else 0 for line in row] for row in lines]
+        cursor = QTextCursor(self)
+        cursor.beginEditBlock()
+        for row, heights in zip(rows, ascents, strict=True):
+            for cell, ascent in zip(row, heights, strict=True):
+                look = cell.format().toTableCellFormat()
+                look.setTopPadding(look.topPadding() + max(heights) - ascent)
+                cell.setFormat(look)
+        cursor.endEditBlock()
 
     def draw(self, painter: QPainter, corner: QPointF, colour: str) -> None:
         painter.save()
