@@ -114,7 +114,7 @@ def test_a_parameter_that_the_kernel_lacks_is_checked_but_has_no_effect():
 
 def test_a_derived_gamma_is_explained_by_its_kernels_rule():
     def explanation(options):
-        return derived_choices(settings_from(options), new_parser().parse_args(options.split()))[1:]
+        return derived_choices(settings_from(options), CLASSES, new_parser().parse_args(options.split()))[1:]
 
     assert "their variance" in explanation("")[0]
     assert "their standard deviation" in explanation("--kernel laplacian")[0]

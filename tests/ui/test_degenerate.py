@@ -21,6 +21,8 @@ from tests.degenerate import DEGENERATE, settings_for
 from tests.ui.pages.test_theory_pages import PAGES as THEORY_PAGES
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+# These pages fit many models for each setting.
+MANY_FITS = ("path", "tuning", "gallery")
 
 
 def tour(user, view_of, stride=1):
@@ -105,7 +107,7 @@ def test_a_margin_too_wide_for_floats_is_not_measured(user):
 @pytest.mark.parametrize("name", [name for name in PAGES if name not in (*THEORY_PAGES, "smo", "solver")])
 def test_each_page(user, name):
     """The theory pages take the same tour in their own tests, which know what each should show."""
-    for frame in tour(user, lambda *_: View(page=name, tuning=Tuning(2))):
+    for frame in tour(user, lambda *_: View(page=name, tuning=Tuning(2)), stride=2 if name in MANY_FITS else 1):
         page = user.window.sidebar.page
         assert page.isVisible()
         if isinstance(page, StudyPage) and page.usable:

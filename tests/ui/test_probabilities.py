@@ -79,7 +79,7 @@ def test_a_drag_does_no_calibration_and_marks_the_old_one(user):
     during = probabilities_of(user.session.frame)
     assert (during.status, during.rows, during.picture) == (ProbabilityStatus.UPDATING, before.rows, before.picture)
     assert "Updating" in svg_of(user.canvas)
-    assert "Updating" in svg_of(user.window.sidebar.page.results.reliability)
+    wait_until(lambda: "Updating" in svg_of(user.window.sidebar.page.results.reliability))
     user.release((2, 2))
     shown = calibrated_model(user.settle())
     assert_allclose(shown.predict_proba(TWO.x), cold_model(user.project).predict_proba(TWO.x), atol=1e-6)

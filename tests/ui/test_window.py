@@ -35,7 +35,7 @@ def test_the_keyboard_reaches_everything_in_reading_order(user):
     assert window.focusWidget() is page.form.fields[0]
     kernel = window.model_panel.controls["kernel"].choice
     groups = list(window.workspace.switcher.buttons.values())
-    assert tab(window, 8) == [page.form.fields[1], page.check, page.clear, *groups]
+    assert tab(window, 9) == [page.form.fields[1], page.check, page.clear, page.reveal, *groups]
     assert tab(window, 2, Qt.Key.Key_Backtab) == [groups[-2], groups[-3]]
     window.model_panel.layers.button.click()
     finish_layout(window)

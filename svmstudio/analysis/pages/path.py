@@ -154,7 +154,7 @@ def describe_last_change(path: CostPath, cost: float) -> str:
         for change in changes[:MOST_CHANGES_LISTED]
     )
     more = ", and more" if len(changes) > MOST_CHANGES_LISTED else ""
-    return f"Last change, at C = {show(last_cost)}: {moves}{more}.\n{DRAG_HINT}"
+    return f"Last change, at C = {show(last_cost)}: {moves}{more}. {DRAG_HINT}"
 
 
 def _count_passed(changes: tuple[StateChange, ...], cost: float) -> int:

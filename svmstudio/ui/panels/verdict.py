@@ -121,7 +121,7 @@ class VerdictPanel(QFrame):
         # The sentence of "Optimal to rounding" gives the violation, and its title leaves no room for it.
         is_rounded = machine is not None and machine.verdict is Verdict.OPTIMAL_TO_ROUNDING
         error = None if is_behind or is_rounded else shown_violation(frame)
-        violation = "" if error is None else f"KKT violation {show(error, 1)}"
+        violation = "" if error is None else f"Violation {show(error, 1)}"
         offered = ""
         self._remedies = ()
         if frame.is_hidden:

@@ -38,7 +38,7 @@ def secrets_of(solution):
     forms = {form(value) for value in values for form in (show, show_fixed)} | {
         str(f) for f in exact if f.denominator > 9
     }
-    verdict = {"Optimal", f"KKT violation {show(solution.violation, 1)}"}
+    verdict = {"Optimal", f"Violation {show(solution.violation, 1)}"}
     return {form for form in forms if len(form.rstrip("0")) >= 4} | verdict
 
 
