@@ -125,7 +125,9 @@ def rows(_data_folder):
         # Each view is shown with the first of these that it applies to.
         views = {view: project for project in (five_classes, straight, curved) for view in views_of(project)}
         for (title, *view), project in views.items():
-            yield row(f"1,000 points, with the view {title}", 60, project, *view)
+            # Solving by hand shows the user's own steps, so there is no exact solution to count.
+            if view[0] != "smo":
+                yield row(f"1,000 points, with the view {title}", 60, project, *view)
     with studio(1280, 720) as user:
         yield row("five classes, 1,000 points, 1280×720", 60, five_classes)
         yield row("30 classes, 1,500 points, 1280×720", 10, Project(clusters(1500, 0, 30), GAUSSIAN))

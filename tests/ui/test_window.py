@@ -48,8 +48,9 @@ def test_the_keyboard_reaches_everything_in_reading_order(user):
 
     page.form.fields[0].setFocus()
     user.keys("Escape")
-    user.keys("H")
     assert user.project.view.hide_answer
+    user.keys("H")
+    assert not user.project.view.hide_answer
 
 
 def test_the_window_fits_a_small_screen_whatever_has_been_opened(user):

@@ -39,7 +39,8 @@ def converge(state: SolverState, control: SolveControl, *, commit: bool) -> Outc
         state.drift += state.rounding()
         if commit or state.drift > TRUSTED * unit:
             _balance_exactly(state)
-            state.refresh()
+            # Extended precision would slow a drag, and is needless while rounding cannot use up the tolerance.
+            state.refresh(0.0 if commit or attempt else (OPTIMAL * unit - state.violation()) / 2)
         elif outcome is Outcome.CONVERGED:
             return outcome
         if state.violation() <= OPTIMAL * unit:

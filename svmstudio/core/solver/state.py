@@ -115,9 +115,10 @@ class SolverState:
         residual -= np.where(above, dual.epsilon, -dual.epsilon)
         return residual, np.where(above, 0.0, dual.low[rows]), np.where(above, dual.high[rows], 0.0)
 
-    def refresh(self) -> None:
-        """Compute u afresh, so that no verdict rests on a running total."""
-        self.u, self.drift = self.gram.careful_product(self.a, self.dual.training, TRUSTED * self.dual.unit)
+    def refresh(self, allowed_error: float = 0.0) -> None:
+        """Compute u afresh, so that no verdict rests on a running total. TRUSTED is always an allowed error."""
+        needed = max(allowed_error, TRUSTED * self.dual.unit)
+        self.u, self.drift = self.gram.careful_product(self.a, self.dual.training, needed)
 
 
 def rebalanced(dual: Dual, a: Vector, gradient: Vector) -> Vector:
