@@ -157,7 +157,7 @@ def cold_rows(data_folder):
         banana = np.loadtxt(data_folder / "banana.dat", delimiter=",", comments="@")
         yield cold_row("banana, 5,300 points, γ = 1", 0.6, shuffles(banana[:, :2], banana[:, 2]), GAUSSIAN)
         x, y = load_svmlight_file(str(data_folder / "svmguide1"))
-        yield cold_row("svmguide1 unscaled, γ = 0.25", 4, shuffles(x.toarray(), y), Settings(RBF(0.25)))
+        yield cold_row("svmguide1 unscaled, γ = 0.25", 1, shuffles(x.toarray(), y), Settings(RBF(0.25)))
 
 
 def other_formulation_rows():

@@ -36,6 +36,8 @@ def studio(width=1920, height=1080):
             yield User(window)
         finally:
             dispose(window)
+            # Off screen, Qt keeps a copied table until after Python has ended, and then crashes.
+            application().clipboard().clear()
 
 
 class Paints(QObject):

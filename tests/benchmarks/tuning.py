@@ -50,7 +50,7 @@ def rows(data_folder):
         with threadpool_limits(1):
             ratios = [ratio(count, seed) for seed in SEEDS]
         work = f"10 × 10 grid, {FOLDS} folds: moons, {count:,}"
-        yield Row(work, "≤ 0.5× GridSearchCV", summary(ratios))
+        yield Row(work, "≤ 0.25× GridSearchCV", summary(ratios))
     with threadpool_limits(1):
         ratios = [leave_one_out_ratio(1000, seed) for seed in SEEDS]
-    yield Row("Leave-one-out of one model: moons, 1,000", "0.02× cross_val_score, later", summary(ratios))
+    yield Row("Leave-one-out of one model: moons, 1,000", "≤ 0.02× cross_val_score", summary(ratios))
