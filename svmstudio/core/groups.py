@@ -25,6 +25,11 @@ class Groups:
         if index is not None:
             self.members = [np.flatnonzero(index == group) for group in range(len(totals))]
 
+    @property
+    def is_one_zero_sum(self) -> bool:
+        """Whether the only constraint is Σa = 0, which a = 0 and every step of SMO meet."""
+        return list(self.totals) == [0]
+
     def taking(self, rows: Indices, totals: Sequence[float]) -> "Groups":
         """Return the groups of only these variables, with other totals. A group that has none of them is dropped."""
         if self.index is None:

@@ -29,6 +29,7 @@ from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.finish import snap_to_bounds
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.solve import Solved, solve
+from svmstudio.core.solver.starts.warm import serves_as_start
 from svmstudio.core.solver.state import Outcome, SolverState
 
 MOST_VARIABLES_PER_ROW = 4
@@ -104,7 +105,7 @@ class MachineFitter:
     def has_start_for(self, kernel: Kernel) -> bool:
         """Return whether the last solution can serve as a start with this kernel."""
         state = self._solver.state
-        return state is not None and (kernel == state.gram.kernel or state.gram.kernel.is_near(kernel))
+        return state is not None and serves_as_start(state, kernel)
 
     def shrink_caches(self, sharers: int) -> None:
         """Keep no more rows of K than this fitter's part, where so many fitters are kept at once."""

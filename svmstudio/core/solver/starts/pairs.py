@@ -42,7 +42,7 @@ FIRST_DAMPING = 0.1
 
 def pair_start(gram: Gram, dual: Dual, control: SolveControl) -> SolverState | None:
     """Return a start near the optimum, or None where this method does not help."""
-    is_plain = dual.exponent == 1 and list(dual.groups.totals) == [0] and gram.kernel.is_definite
+    is_plain = dual.exponent == 1 and dual.groups.is_one_zero_sum and gram.kernel.is_definite
     if not is_plain or len(gram) < FEWEST_ROWS:
         return None
     gram.compute_all_if_wide()

@@ -52,7 +52,7 @@ def can_share_start(duals: Sequence[Dual], point_count: int) -> bool:
     """Return whether `shared_starts` can take these duals, and would save time."""
     if len(duals) < FEWEST_DUALS or point_count > min(MOST_POINTS, math.sqrt(MOST_ENTRIES_PER_DUAL * len(duals))):
         return False
-    return all(dual.exponent == 1 and dual.signs is not None and dual.groups.totals == (0,) for dual in duals)
+    return all(dual.exponent == 1 and dual.signs is not None and dual.groups.is_one_zero_sum for dual in duals)
 
 
 def shared_starts(gram: Gram, duals: Sequence[PlacedDual]) -> list[Vector | None]:

@@ -25,7 +25,7 @@ def warm_start(
     gram = old.gram
     same_kernel = kernel is gram.kernel or kernel == gram.kernel
     same_shape = _is_same_kind(old.dual, dual) and features.is_like(gram.points, points)
-    if not (same_shape and (same_kernel or gram.kernel.is_near(kernel))):
+    if not (same_shape and serves_as_start(old, kernel)):
         return None
     changed = _changed_rows(gram.points, points, source)
     if len(changed) > max(FEW_MOVED, points.shape[0] // 2):
@@ -53,6 +53,12 @@ def warm_start(
     if dual is old.dual:
         return SolverState(gram, dual, a, u, old.drift)
     return at_new_bounds(gram, dual, a, u, costs, old.dual.cost, old.drift)
+
+
+def serves_as_start(old: SolverState, kernel: Kernel) -> bool:
+    """Return whether the old solution's kernel is this one, or near enough for its multipliers to help."""
+    last = old.gram.kernel
+    return kernel is last or kernel == last or last.is_near(kernel)
 
 
 def at_new_bounds(
