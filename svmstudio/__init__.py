@@ -2,7 +2,7 @@
 
 import importlib
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 # Each name is imported when it is first used, so that `import svmstudio` is instant. __init__.pyi gives their types.
 _MODULE_OF = {
