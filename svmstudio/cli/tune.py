@@ -19,9 +19,11 @@ from svmstudio.core.errors import SettingError
 from svmstudio.core.tuning.cross_validation import cross_validate
 from svmstudio.core.tuning.scores import SCORE_KEYS, SCORES
 from svmstudio.core.tuning.validation import Validation
+from svmstudio.core.two_cores import offering_process
 from svmstudio.files.writers.report_tables import TABLE_KINDS, save_table
 from svmstudio.project.project import Project
 from svmstudio.project.searched import with_tuning
+from svmstudio.worker.helper_process import in_helper_process
 
 LEAVE_ONE_OUT = "loo"
 
@@ -54,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     given = () if is_usual(project, args) else searched_openings(project.settings, grid)
     opened = replace(opened, choices=(*(each for each in opened.choices if not each.startswith(given)), *remarks))
     start = time.perf_counter()
-    with terminal_progress("Tuning") as report:
+    with terminal_progress("Tuning") as report, offering_process(in_helper_process):
         # Each search that is yielded has more cells scored, and the last has them all.
         for search in cross_validate(project.data, project.settings, grid, validation):
             report(search.progress)

@@ -1,7 +1,7 @@
 """Fitting a model, cold or from the last one."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -23,6 +23,10 @@ from svmstudio.core.solver.budget import BudgetError
 from svmstudio.core.solver.control import PROGRESS_SECONDS, Cancelled, SolveControl
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.starts.shared import PlacedDual, can_share_start, shared_starts
+from svmstudio.core.two_cores import shared_results, thread_helper
+
+# Machines with fewer rows than this spend most of their time in Python, where two threads only wait for each other.
+FEWEST_ROWS_FOR_THREADS = 1500
 
 
 def fit(data: Dataset, settings: Settings, *, diagnose: bool = True) -> Model:
@@ -113,16 +117,17 @@ class Fitter:
         started = time.perf_counter()
         reported = started
         starts = self._shared_starts(data, settings, should_stop)
-        refusals: list[SettingError] = []
+        unsolved = []
         for sides, slot in self._slots.items():
-            now = time.perf_counter()
-            if on_progress and now - reported > PROGRESS_SECONDS:
-                on_progress(Model(tuple(machines.values()), class_count))
-                reported = time.perf_counter()
             if slot.machine and (slot.is_committed or not commit):
                 machines[sides] = replace(slot.machine, rows=slot.rows, solve_seconds=0.0, step_count=0)
-                continue
-            remaining = None if time_limit is None else max(started + time_limit - now, 0.0)
+            else:
+                unsolved.append(sides)
+        refusals: list[SettingError] = []
+
+        def solve(sides: Sides, should_stop: Callable[[], bool]) -> Iterator[None]:
+            slot = self._slots[sides]
+            remaining = None if time_limit is None else max(started + time_limit - time.perf_counter(), 0.0)
             try:
                 machine = slot.fitter.fit(
                     slot.data,
@@ -135,14 +140,21 @@ class Fitter:
                 )
             except (BudgetError, NuRangeError) as error:
                 refusals.append(error)
-                continue
+                return
             finally:
                 slot.fitter.shrink_caches(len(self._slots))
             machines[sides] = replace(machine, sides=sides, rows=slot.rows)
             has_ended = machine.verdict is not Verdict.PREVIEW and not machine.can_resume
             slot.machine = machines[sides] if has_ended else None
             # An interruption may have cut the diagnostics short.
-            slot.is_committed = commit and not (should_stop and should_stop())
+            slot.is_committed = commit and not should_stop()
+            yield
+
+        is_shared = commit and _gain_from_threads([self._slots[sides].data for sides in unsolved])
+        for _ in shared_results(solve, unsolved, thread_helper if is_shared else None, should_stop):
+            if on_progress and time.perf_counter() - reported > PROGRESS_SECONDS:
+                on_progress(Model(tuple(machines.values()), class_count))
+                reported = time.perf_counter()
         if refusals:
             raise _for_all_machines(refusals, data, settings)
         return Model(tuple(machines.values()), class_count)
@@ -195,6 +207,10 @@ class Fitter:
             slots[sides] = slot
         self._slots = slots
         self._slots_data = data
+
+
+def _gain_from_threads(problems: list[Dataset]) -> bool:
+    return sum(map(len, problems)) >= FEWEST_ROWS_FOR_THREADS * len(problems)
 
 
 def _have_same_rows(first: Dataset, second: Dataset) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from svmstudio.analysis.analyst import Analysis, Analyst, Request
+from svmstudio.core.two_cores import offering_process
+from svmstudio.worker.helper_process import in_helper_process
 from svmstudio.worker.process import JobContext
 
 T = TypeVar("T")
@@ -46,9 +48,10 @@ def stream(
     summarise = summarise or (lambda state: state)
     next_report = 0.0
     state = None
-    for state in generator(*arguments, context.cancelled):
-        start = time.monotonic()
-        if start >= next_report:
-            context.report(summarise(state))
-            next_report = start + max(REPORT_SECONDS, (time.monotonic() - start) / REPORT_SHARE)
+    with offering_process(in_helper_process):
+        for state in generator(*arguments, context.cancelled):
+            start = time.monotonic()
+            if start >= next_report:
+                context.report(summarise(state))
+                next_report = start + max(REPORT_SECONDS, (time.monotonic() - start) / REPORT_SHARE)
     return None if state is None else summarise(state)

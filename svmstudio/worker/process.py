@@ -74,6 +74,10 @@ class Worker:
     def pid(self) -> int | None:
         return self._process.pid
 
+    def has_started(self, seconds: float) -> bool:
+        """Wait so long for the process to listen or to die, and return whether it did."""
+        return bool(self._packer or wait([self._connection, self._process.sentinel], seconds))
+
     def await_start(self) -> None:
         """Wait until the process listens. Like `send` and `receive`, this raises EOFError or OSError if it has died."""
         if self._packer:

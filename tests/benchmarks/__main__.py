@@ -5,6 +5,7 @@ A benchmark is a module in this folder with `def rows(data_folder: Path | None) 
 
 import argparse
 import multiprocessing
+import os
 from pathlib import Path
 
 from tests.benchmarks.rows import print_rows
@@ -24,6 +25,8 @@ def main():
     if arguments.data and not arguments.data.is_dir():
         parser.error(f"{arguments.data} is not a folder")
     print("| Work | Target | Result |\n|---|---|---|", flush=True)
+    # Ratios to a peer are for one core. The rows that measure the gain from a second one lift this themselves.
+    os.environ["OMP_NUM_THREADS"] = "1"
     spawner = multiprocessing.get_context("spawn")
     for name in arguments.names or names:
         # A process for each, so that one's memory is not counted against the next.

@@ -117,14 +117,16 @@ def _svm_steps(project: Project, recipe: Recipe, cancelled: Callable[[], bool]) 
     yield found
     folds = Folds(data, settings, found.validation)
     fits = FoldFits(folds, Grid(), cancelled)
-    predictions = []
+    by_part: dict[int, RowPredictions] = {}
     for result in fits.results():
         if result and not result.predictions:
             raise DataError("Without some of the points it has no solution that passes the KKT check.")
-        predictions += [result.predictions] if result and result.predictions else []
+        if result and result.predictions:
+            by_part[result.part] = result.predictions
         yield replace(found, progress=0.99 * fits.progress)
     if cancelled():
         return
+    predictions = [by_part[part] for part in sorted(by_part)]
     found = replace(_with_validated(found, folds, predictions), refitted=fits.refitted)
     solution = model.worst.solution
     is_one_machine = data.task == "classify" and len(model.machines) == 1

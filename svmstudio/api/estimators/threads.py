@@ -1,4 +1,7 @@
-"""One BLAS thread during a fit. The solver's matrices are small, and waking more threads costs more than it saves."""
+"""One BLAS thread during a fit. The solver's matrices are small, and waking more threads costs more than it saves.
+
+The machines of several classes may use a second core instead, but only where BLAS and OpenMP could have had one.
+"""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,6 +10,8 @@ from threading import Lock
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
+
+from svmstudio.core.two_cores import allowing_second_core
 
 
 class SharedThreadLimit:
@@ -20,11 +25,14 @@ class SharedThreadLimit:
     @contextmanager
     def held(self) -> Iterator[None]:
         with self._lock:
+            # A limit of threadpoolctl or joblib, or a fit on another thread, means that the cores are taken.
+            has_room = not self._holders and all(each.num_threads != 1 for each in _libraries().lib_controllers)
             if not self._holders:
-                self._limit.enter_context(_blas_libraries().limit(limits=1))
+                self._limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
             self._holders += 1
         try:
-            yield
+            with allowing_second_core(has_room):
+                yield
         finally:
             with self._lock:
                 self._holders -= 1
@@ -33,9 +41,9 @@ class SharedThreadLimit:
 
 
 @cache
-def _blas_libraries() -> Any:
+def _libraries() -> Any:
     """To find them takes longer than a small fit."""
-    return ThreadpoolController().select(user_api="blas")
+    return ThreadpoolController()
 
 
 ONE_THREAD = SharedThreadLimit()

@@ -1,5 +1,6 @@
 """The small quadratic programs, and the only calls to qpsolvers."""
 
+import threading
 import warnings
 from typing import Literal, NamedTuple, get_args
 
@@ -17,6 +18,9 @@ BACKENDS: tuple[Backend, ...] = get_args(Backend)
 FEASIBILITY = 1e-9
 # By default DAQP calls a pivot below 1e-11 singular, which is far above our least ridge.
 DAQP_SETTINGS = {"eps_prox": 0, "primal_tol": FEASIBILITY, "zero_tol": 1e-15, "sing_tol": 1e-15}
+
+# The filters belong to the whole process. Two threads that changed them at once could leave every warning ignored.
+_WARNING_FILTERS = threading.Lock()
 
 
 class BoxQP(NamedTuple):
@@ -58,7 +62,7 @@ def solve_box(hessian: Matrix, qp: BoxQP, violation: float, backend: Backend = "
         start = np.zeros(len(low))
         found = solve_problem(problem, "daqp", start, iter_limit=20 * len(low) + 100, **DAQP_SETTINGS)
     else:
-        with warnings.catch_warnings(action="ignore"):
+        with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
             found = solve_problem(problem, "piqp", eps_abs=FEASIBILITY, eps_rel=FEASIBILITY, max_iter=60)
     if record := OPEN_RECORD.get():
         equalities = None if qp.groups is None else (problem.A, problem.b)

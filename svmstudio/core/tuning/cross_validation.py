@@ -40,6 +40,6 @@ def cross_validate(
                 scores[(*result.cell, result.part)] = score
             else:
                 unsolved[result.cell] = True
-            gammas = tuple(fits.gammas.values())
+            gammas = tuple(gamma for _, gamma in sorted(fits.gammas.items()))
             search = replace(search, fold_scores=scores.copy(), unsolved=unsolved.copy(), fold_gammas=gammas)
         yield replace(search, progress=fits.progress)

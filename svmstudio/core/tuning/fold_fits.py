@@ -1,24 +1,21 @@
-"""Fits every cell of a grid without each fold in turn. Cells with the same kernel share one K wherever they can."""
+"""Fits every cell of a grid without each fold in turn, as tasks that two cores can share."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from contextlib import closing
+from functools import partial
 
-import numpy as np
-
-from svmstudio.core.arrays import Matrix
 from svmstudio.core.kernels.base import Kernel
+from svmstudio.core.tuning.fold_task import FoldResult, FoldTask, task_steps
 from svmstudio.core.tuning.grid import Cell, Grid
 from svmstudio.core.tuning.scores import RowPredictions
-from svmstudio.core.tuning.sweep import ParameterSweep, SweptModel
 from svmstudio.core.tuning.validation import Folds
+from svmstudio.core.two_cores import process_helper, shared_results
 
-
-class FoldResult(NamedTuple):
-    cell: Cell
-    part: int
-    """The place among the `scored_parts`."""
-    predictions: RowPredictions | None
-    """Of the part's rows. None if a fit has no solution; the cell then has no further results."""
+# Fewer kernels than this would not keep two cores busy, so their folds are cut into two halves.
+ENOUGH_KERNELS = 4
+# Each half computes its own K. Where the folds would have shared one, that pays only above so many rows times cells.
+MOST_UNCUT = 2000
 
 
 class FoldFits:
@@ -29,75 +26,52 @@ class FoldFits:
         self.progress = 0.0
         self.gammas: dict[int, float] = {}
         """By fold: the γ that it derived, where the folds derive their own."""
-        self.refitted = 0
+        self._refitted_folds: set[int] = set()
+
+    @property
+    def refitted(self) -> int:
         """How many rows leave-one-out has fitted a model without."""
+        return len(self._refitted_folds)
 
     def results(self) -> Iterator[FoldResult | None]:
-        """Yield each result, and None whenever only the `progress` has changed. It ends early if it is cancelled."""
-        by_kernel: dict[Kernel, list[Cell]] = {}
-        for cell in self._grid.simplest_first:
-            by_kernel.setdefault(self._grid.settings_at(cell, self._folds.settings).kernel, []).append(cell)
-        run = self._leaving_one_out if self._folds.method == "loo" else self._by_fold
-        for index, cells in enumerate(by_kernel.values()):
-            for share, result in run(cells):
+        """Yield each result, and None whenever only the `progress` has changed. It ends early if it is cancelled.
+
+        The results come in any order, and one may come twice.
+        """
+        tasks = self._tasks()
+        shares = [0.0] * len(tasks)
+        halves: dict[Cell, dict[int, RowPredictions]] = defaultdict(dict)
+        work = partial(task_steps, self._folds, self._grid)
+        with closing(shared_results(work, tasks, process_helper(), self._cancelled)) as steps:
+            for step in steps:
                 if self._cancelled():
                     return
-                self.progress = (index + share) / (len(by_kernel) + 1e-9)
+                shares[step.task] = max(shares[step.task], step.share)
+                self.progress = sum(shares) / (len(tasks) + 1e-9)
+                if step.fold is not None:
+                    self._refitted_folds.add(step.fold)
+                    self.gammas |= {step.fold: step.gamma} if step.gamma else {}
+                result = step.result
+                is_half = self._folds.method == "loo" and len(tasks[step.task].folds) < self._folds.count
+                if is_half and result and result.predictions:
+                    known = halves[result.cell]
+                    known[step.task] = result.predictions
+                    joined = RowPredictions.joined([known[task] for task in sorted(known)])
+                    result = result._replace(predictions=joined) if len(known) == 2 else None
                 yield result
-        self.progress = 1.0
-        yield None
+        if not self._cancelled():
+            self.progress = 1.0
+            yield None
 
-    def _by_fold(self, cells: list[Cell]) -> Iterator[tuple[float, FoldResult]]:
-        """Yield the results of cells with one kernel, each with the share of them that is done."""
+    def _tasks(self) -> list[FoldTask]:
+        """Return the same tasks on any number of cores, since where a solve starts decides its last digits."""
         folds = self._folds
-        formulations = {cell: self._grid.settings_at(cell, folds.settings).formulation for cell in cells}
-        sweep = None
-        for fold in range(folds.count):
-            part = folds.part(fold)
-            sweep = self._sweep_of_fold(fold, cells[0], sweep)
-            waiting = dict(formulations)
-            for index, (cell, model) in enumerate(zip(waiting, sweep.over(waiting.values(), part), strict=True)):
-                if model is None:
-                    del formulations[cell]
-                predictions = model.predictions(folds.data).taking(part) if model else None
-                yield (fold + (index + 1) / len(waiting)) / folds.count, FoldResult(cell, fold, predictions)
-
-    def _leaving_one_out(self, cells: list[Cell]) -> Iterator[tuple[float, FoldResult | None]]:
-        """As `_by_fold`. Each fit starts from the model of all the rows, and is skipped where it would be the same."""
-        folds = self._folds
-        nothing = np.zeros(folds.count, bool)
-        data, settings = folds.learnt_without(nothing)
-        whole = ParameterSweep(data, self._grid.settings_at(cells[0], settings), self._cancelled)
-        formulations = [self._grid.settings_at(cell, settings).formulation for cell in cells]
-        models: dict[Cell, SweptModel] = {}
-        for cell, model in zip(cells, whole.over(formulations, nothing), strict=True):
-            if model:
-                models[cell] = model
-            yield 0, None if model else FoldResult(cell, 0, None)
-        f: dict[Cell, Matrix] = {cell: model.f for cell, model in models.items()}
-        needed = {cell: whole.depends_on(model) for cell, model in models.items()}
-        for row in range(folds.count if models else 0):
-            sweep = whole if folds.learn_nothing else self._sweep_of_fold(row, cells[0], whole)
-            waiting = [cell for cell in models if sweep is not whole or needed[cell][row]]
-            self.refitted += bool(waiting)
-            for cell in waiting:
-                start = models[cell]
-                if sweep is whole:
-                    model = whole.without_row(start, row)
-                else:
-                    model = sweep.fit(start.formulation, folds.part(row), start)
-                if model:
-                    f[cell][row] = [machine.f[row] for machine in model.machines]
-                else:
-                    del models[cell]
-                yield row / folds.count, None if model else FoldResult(cell, 0, None)
-        for cell, model in models.items():
-            yield 1, FoldResult(cell, 0, RowPredictions.of(folds.data, f[cell], model.sides))
-
-    def _sweep_of_fold(self, fold: int, cell: Cell, last: ParameterSweep | None) -> ParameterSweep:
-        """Return a sweep with the cell's kernel and what the fold learns. That is the `last` one if K is the same."""
-        data, settings = self._folds.learnt(fold)
-        settings = self._grid.settings_at(cell, settings)
-        if settings.gamma_is_derived and settings.kernel.gamma_rule and settings.gamma:
-            self.gammas[fold] = settings.gamma
-        return last if last and last.suits(data, settings) else ParameterSweep(data, settings, self._cancelled)
+        by_kernel: dict[Kernel, list[Cell]] = defaultdict(list)
+        cells = self._grid.simplest_first
+        for cell in cells:
+            by_kernel[self._grid.settings_at(cell, folds.settings).kernel].append(cell)
+        is_small = folds.learn_nothing and len(folds.data) * len(cells) <= MOST_UNCUT
+        every = range(folds.count)
+        middle = folds.count if is_small or len(by_kernel) >= ENOUGH_KERNELS else (folds.count + 1) // 2
+        pieces = [(own, half) for own in by_kernel.values() for half in (every[:middle], every[middle:]) if half]
+        return [FoldTask(number, *piece) for number, piece in enumerate(pieces)]

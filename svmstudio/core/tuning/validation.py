@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -76,6 +76,10 @@ class Folds:
         """The score of the `constant_guess`."""
         if np.isnan(self.baseline):
             raise DataError(f"{self.score.name} needs points of both classes in the validation set. Use another score.")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out what the folds have learnt, which is as large as the data for each of them."""
+        return vars(self) | {"_learnt": {}}
 
     def part(self, fold: int) -> Mask:
         left_out: Mask = self._numbers == fold
