@@ -72,7 +72,7 @@ def test_a_product_with_huge_multipliers_that_cancel(kernel, exact, stored):
     assert found == pytest.approx(expected.astype(float), abs=1e-10, rel=0)
 
 
-def test_the_source_has_no_long_double():
+def test_neither_the_source_nor_its_recheck_has_long_double():
     """Windows and Apple processors lack it, and would give other verdicts."""
-    files = Path(svmstudio.__file__).parent.rglob("*.py")
+    files = [*Path(svmstudio.__file__).parent.rglob("*.py"), *Path(__file__).with_name("fitting").glob("*.py")]
     assert not [file.name for file in files if "longdouble" in file.read_text(encoding="utf-8")]

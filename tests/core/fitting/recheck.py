@@ -1,9 +1,13 @@
-"""A second opinion on a machine, from the textbook's formulas in extended precision and none of the solver's code."""
+"""A second opinion on a machine, from the textbook's formulas and none of the solver's code.
 
+Where the rounding of floats could hide a fault, it computes in decimals, which are the same on every system.
+"""
+
+import decimal
+import functools
 import itertools
 import math
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
@@ -11,7 +15,8 @@ from svmstudio.core.expression.evaluation import evaluate
 from svmstudio.core.expression.nodes import DOT, MANHATTAN_DISTANCE, SQUARED_DISTANCE
 from svmstudio.core.findings import Verdict
 
-LONG = np.longdouble
+DECIMALS = decimal.Context(prec=34, traps=[])
+as_decimals = np.frompyfunc(lambda value: DECIMALS.create_decimal_from_float(float(value)), 1, 1)
 LIMITS = {Verdict.OPTIMAL: 1e-8, Verdict.STATIONARY: 1e-8, Verdict.OPTIMAL_TO_ROUNDING: 1e-3}
 
 
@@ -27,29 +32,77 @@ def features(data, settings):
         "circle": [x * x, root * x, ones],
         "quadratic": [ones, root * x, x * x, *crosses],
     }
-    return np.hstack(columns[settings.feature_map]).astype(LONG)
+    return np.hstack(columns[settings.feature_map])
 
 
-def kernel_matrix(kernel, z, mu):
-    """Return K. The linear kernel is taken about the support vectors' mean, which only moves the intercept."""
-    if kernel.name == "rbf":
-        return np.exp(-kernel.gamma * sum((column[:, None] - column) ** 2 for column in z.T))
+@functools.cache
+def _exp_of_step(step):
+    return DECIMALS.exp(step)
+
+
+def _decimal_exp(power):
+    """Return e to this power, to 25 digits. Decimal's own exp is slow, so it serves only the round powers."""
+    if not -100 < power < 100:
+        return _exp_of_step(100 if power > 0 else -100)
+    step = round(power, 3)
+    rest = power - step
+    series = (720 + rest * (720 + rest * (360 + rest * (120 + rest * (30 + rest * (6 + rest)))))) / 720
+    return _exp_of_step(step) * series
+
+
+def _exp(powers):
+    return np.frompyfunc(_decimal_exp, 1, 1)(powers) if powers.dtype == object else np.exp(powers)
+
+
+def _distances(x, z, of_gap):
+    return sum(of_gap(one[:, None] - other) for one, other in zip(x.T, z.T, strict=True))
+
+
+def kernel_values(kernel, x, z, number):
+    """Return K(x, z) for each pair of rows. `number` makes a constant of the same type as their coordinates."""
     if kernel.name == "linear":
-        z = z - np.average(z, axis=0, weights=np.abs(mu) if mu.any() else None)
-        return z @ z.T
+        return x @ z.T
+    if kernel.name in ("rbf", "laplacian"):
+        return _exp(-number(kernel.gamma) * _distances(x, z, np.square if kernel.name == "rbf" else np.abs))
     if kernel.name not in ("poly", "sigmoid", "logistic"):
-        gaps = z[:, None] - z
-        measures = {DOT: z @ z.T, SQUARED_DISTANCE: (gaps**2).sum(axis=2), MANHATTAN_DISTANCE: abs(gaps).sum(axis=2)}
-        return evaluate(kernel.expression, kernel.values, measures.get)
-    argument = kernel.gamma * (z @ z.T) + kernel.coef0
+        measures = {
+            DOT: x @ z.T,
+            SQUARED_DISTANCE: _distances(x, z, np.square),
+            MANHATTAN_DISTANCE: _distances(x, z, np.abs),
+        }
+        return evaluate(kernel.expression, kernel.values, measures.get, number)
+    argument = number(kernel.gamma) * (x @ z.T) + number(kernel.coef0)
     if kernel.name == "poly":
         return argument**kernel.degree
-    # Even long floats lose a sigmoid's argument between long, nearly orthogonal points. Fractions do not.
-    terms = kernel.gamma * (np.abs(z) @ np.abs(z).T)
-    for i, j in np.argwhere((terms > 1e4) & (np.abs(argument) < 60 + 1e-17 * terms)):
-        product = sum(Fraction(float(one)) * Fraction(float(other)) for one, other in zip(z[i], z[j], strict=True))
-        argument[i, j] = kernel.gamma * LONG(float(product)) + kernel.coef0
-    return np.tanh(argument) if kernel.name == "sigmoid" else 1 / (1 + np.exp(-argument))
+    if number is float:
+        # Floats lose a sigmoid's argument between long, nearly orthogonal points.
+        terms = kernel.gamma * (np.abs(x) @ np.abs(z).T)
+        i, j = np.nonzero((terms > 30) & (np.abs(argument) < 40 + 1e-14 * terms))
+        with decimal.localcontext(DECIMALS):
+            products = (as_decimals(x)[i] * as_decimals(z)[j]).sum(axis=1).astype(float)
+        argument[i, j] = kernel.gamma * products + kernel.coef0
+        return np.tanh(argument) if kernel.name == "sigmoid" else 1 / (1 + np.exp(-argument))
+    return 2 / (1 + _exp(-2 * argument)) - 1 if kernel.name == "sigmoid" else 1 / (1 + _exp(-argument))
+
+
+def kernel_matrix(kernel, z):
+    return kernel_values(kernel, z, z, float)
+
+
+def _centre(kernel, z, mu):
+    """The linear kernel is taken about the support vectors' mean, which only moves the intercept."""
+    return np.average(z, axis=0, weights=np.abs(mu) if mu.any() else None) if kernel.name == "linear" else 0
+
+
+def _product_in_decimals(kernel, z, centre, a):
+    """Return K·a less its first element, so that the floats returned keep the digits in which the rows differ."""
+    with decimal.localcontext(DECIMALS):
+        z, weights = as_decimals(z) - as_decimals(centre), as_decimals(a[a != 0])
+        if kernel.name == "linear":
+            product = z @ (weights @ z[a != 0])
+        else:
+            product = kernel_values(kernel, z, z[a != 0], as_decimals) @ weights
+        return (product - product[0]).astype(float)
 
 
 def costs(data, form, cost):
@@ -85,15 +138,15 @@ def _witness_faults(data, settings, witness):
     if settings.kernel.name == "poly" and settings.kernel.coef0 == 0:
         z = features(data, settings)[rows]
     else:
-        z = data.points(rows).astype(LONG)
-        z -= z[witness[rows].argmax()]
+        z = data.points(rows) - data.points(rows)[witness[rows].argmax()]
     # The two means must agree in each monomial of the highest degree by itself, whatever its size.
     degree = getattr(settings.kernel, "degree", 1 if settings.feature_map == "none" else 2)
-    rounding = 1e-15 * np.abs(data.points(rows)).max(axis=0) / np.maximum(np.abs(z).max(axis=0), 1e-300)
+    sizes = np.maximum(np.abs(z).max(axis=0), 1e-300)
+    rounding = 1e-15 * np.abs(data.points(rows)).max(axis=0) / sizes
     for powers in itertools.combinations_with_replacement(range(data.p), degree):
         if settings.feature_map in ("squares", "circle") and len(set(powers)) > 1:
             continue
-        terms = (witness * data.targets)[rows] * z[:, powers].prod(axis=1)
+        terms = (witness * data.targets)[rows] * (z / sizes)[:, powers].prod(axis=1)
         if abs(terms.sum()) > (1e-9 + 1e3 * degree * rounding[list(powers)].max()) * np.abs(terms).sum():
             return ["the hulls do not meet"]
     return []
@@ -126,10 +179,9 @@ def _nu_faults(data, settings, machine):
 
 def _one_class_faults(data, settings, machine):
     solution, train = machine.solution, ~data.test
-    z = features(data, settings)
-    k = z @ z.T if settings.kernel.name == "linear" else kernel_matrix(settings.kernel, z, None)
+    k = kernel_matrix(settings.kernel, features(data, settings))
     mu = solution.mu[train]
-    u = (k @ solution.mu.astype(LONG))[train]
+    u = (k @ solution.mu)[train]
     unit = np.abs(k[np.ix_(train, train)]).max() if settings.kernel.name in ("linear", "poly", "sigmoid") else 1
     limit = 1.5 * LIMITS[machine.verdict] * max(unit, 1e-300) * (1 if settings.kernel.is_definite else 1e3)
     found = []
@@ -149,23 +201,26 @@ def _one_class_faults(data, settings, machine):
 def _solution_faults(data, settings, machine):
     solution, train, regression = machine.solution, ~data.test, data.task == "regress"
     form = solution.cost_form
-    k = kernel_matrix(settings.kernel, features(data, settings), solution.mu)
-    a = (solution.mu if regression else solution.mu * data.targets).astype(LONG)
-    y, mu, cap = data.targets[train].astype(LONG), np.abs(a[train]), costs(data, form, solution.cost)
-    unit = (float(data.targets[train].std()) if np.ptp(y) > 0 else 1.0) if regression else 1.0
-    # This check has rounding of its own, and f is stored as a double.
-    own = 4 * np.finfo(LONG).eps * np.abs(k[train]).max() * mu.sum() + 1e-15 * np.abs(solution.f[train]).max()
-    limit = 1.5 * LIMITS[machine.verdict] * unit + own
+    z = features(data, settings)[train]
+    centre = _centre(settings.kernel, z, solution.mu[train])
+    k = kernel_matrix(settings.kernel, z - centre)
+    a = (solution.mu if regression else solution.mu * data.targets)[train]
+    y, f, mu, cap = data.targets[train], solution.f[train], np.abs(a), costs(data, form, solution.cost)
+    unit = (float(y.std()) if np.ptp(y) > 0 else 1.0) if regression else 1.0
+    # f is stored as a float, so it has rounding of its own.
+    limit = 1.5 * LIMITS[machine.verdict] * unit + 1e-15 * np.abs(f).max()
+    terms = np.abs(k).max() * mu.sum()
+    product = k @ a if 1e-14 * terms < limit else _product_in_decimals(settings.kernel, z, centre, a)
     found = []
     if solution.mu[data.test].any() or (not regression and solution.mu.min() < 0):
         found.append("a multiplier has the wrong sign, or belongs to a held-out row")
     if abs(a.sum()) > 1e-10 * mu.sum():
         found.append("Σμy is not 0")
-    offsets = (solution.f - k @ a)[train]
+    offsets = f - product
     if np.ptp(offsets) > 2 * limit:
         found.append(f"f is not K·a plus a constant, by {np.ptp(offsets):.1e}")
-    residual = y - (k @ a)[train] - (offsets.max() + offsets.min()) / 2
-    side = np.where(mu > 0, np.sign(a[train]), np.sign(residual)) if regression else y
+    residual = y - product - (offsets.max() + offsets.min()) / 2
+    side = np.where(mu > 0, np.sign(a), np.sign(residual)) if regression else y
     short = side * residual - (form.epsilon if regression else 0)
     exponent = 1 if solution.cost == math.inf else form.slack_exponent
     if exponent > 1:
@@ -178,9 +233,8 @@ def _solution_faults(data, settings, machine):
     if not worst <= limit:
         found.append(f"called {machine.verdict}, but KKT is violated by {worst:.1e}")
     if machine.verdict is not Verdict.STATIONARY and not settings.kernel.is_definite:
-        block = k[np.ix_(train, train)]
-        centred = block - block.mean(axis=0) - block.mean(axis=1)[:, None] + block.mean()
-        if np.linalg.eigvalsh(centred.astype(float))[0] < -1e-11 * np.abs(block).max():
+        centred = k - k.mean(axis=0) - k.mean(axis=1)[:, None] + k.mean()
+        if np.linalg.eigvalsh(centred)[0] < -1e-11 * np.abs(k).max():
             found.append("called optimal with an indefinite kernel")
     if form.trade_off == "budget" and not form.hard_margin and solution.cost < math.inf:
         spent = (cap / solution.cost) @ np.maximum(short, 0) ** exponent
@@ -188,6 +242,6 @@ def _solution_faults(data, settings, machine):
         if spent > form.budget + allowed or (solution.norm and spent < form.budget - allowed):
             found.append(f"the budget is {form.budget:.6g}, but {spent:.6g} is spent")
     drawn = np.abs(solution.function(data.x) - solution.f)[train].max()
-    if not drawn <= limit + 1e-12 * np.abs(k[train]).max() * mu.sum():
+    if not drawn <= limit + 1e-12 * terms:
         found.append(f"the decision function differs from f by {drawn:.1e}")
     return found

@@ -1,4 +1,4 @@
-"""Kernel values and decision functions, against the plain formulas in extended precision."""
+"""Kernel values and decision functions, against the plain formulas."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.sigmoid import Sigmoid
 from svmstudio.core.scaling import Scaling
 from tests.core.fitting.problems import DEFINITE_KERNELS, at, cloud
-from tests.core.fitting.recheck import LONG, kernel_matrix
+from tests.core.fitting.recheck import kernel_matrix
 
 CURVED = (Polynomial(0.5, 5, 1), RBF(0.7), Sigmoid(0.2, coef0=-1), Logistic(0.3), Laplacian(0.4))
 
@@ -23,13 +23,13 @@ CURVED = (Polynomial(0.5, 5, 1), RBF(0.7), Sigmoid(0.2, coef0=-1), Logistic(0.3)
 @pytest.mark.parametrize("kernel", CURVED)
 def test_kernels_follow_their_formulas(kernel):
     x = cloud(0, 20, 3).x
-    assert kernel.matrix(x, x) == approx(kernel_matrix(kernel, x.astype(LONG), None).astype(float), rel=1e-12)
+    assert kernel.matrix(x, x) == approx(kernel_matrix(kernel, x), rel=1e-12)
 
 
 @pytest.mark.parametrize("distance", [30, 1e4, 1e9, 1e99])
 def test_rbf_keeps_its_digits_for_close_points_far_from_the_rest(distance):
     x = cloud(1, 30).x + np.where(np.arange(30) < 10, distance, 0)[:, None]
-    exact = kernel_matrix(RBF(), x.astype(LONG), None).astype(float)
+    exact = kernel_matrix(RBF(), x)
     assert RBF().matrix(x, x) == approx(exact, abs=1e-13, rel=0)
 
 
@@ -43,8 +43,8 @@ def test_a_sigmoid_is_exact_between_long_orthogonal_points():
 def test_the_fast_transform_is_exact_to_rounding(p, spread):
     x, rows = cloud(2, 400, p).x * spread + 1e4, np.arange(0, 400, 3)
     a = np.random.default_rng(0).normal(size=len(rows))
-    exact = kernel_matrix(RBF(), x.astype(LONG), None)[:, rows] @ a
-    assert GaussTransform(x, 1.0).times(rows, a, lambda: None) == approx(exact.astype(float), abs=1e-13, rel=0)
+    exact = kernel_matrix(RBF(), x)[:, rows] @ a
+    assert GaussTransform(x, 1.0).times(rows, a, lambda: None) == approx(exact, abs=1e-13, rel=0)
 
 
 @pytest.mark.parametrize(
