@@ -23,7 +23,9 @@ from tests.files.readers.fuzz import MOST_CPU_SECONDS, damaged
 from tests.files.readers.test_texts import TEXT_SEEDS, write_folder
 from tests.texts import REVIEWS, text_project
 
-FOLDERS = ("bad/", "good/", "good/", "good/more/", "1/", "NA/", "test/", ".hidden/", "é <b>/", "")
+# Windows allows no < or > in a name.
+MARKUP = "é &amp;/" if sys.platform == "win32" else "é <b>/"
+FOLDERS = ("bad/", "good/", "good/", "good/more/", "1/", "NA/", "test/", ".hidden/", MARKUP, "")
 SUFFIXES = (".txt", ".txt", ".txt", "", ".csv", ".pdf")
 
 
