@@ -20,3 +20,10 @@ def test_neighbours_serve_only_a_narrow_kernel_with_many_rows_to_compute(gamma, 
     x = np.random.default_rng(0).normal(size=(6000, 2))
     product = RBF(gamma).prepare(x, np.zeros(2)).fast_product(missing, missing)
     assert isinstance(product, NeighbourProduct) == is_chosen
+
+
+@pytest.mark.parametrize("crowded_rows", [slice(0, None, 2), slice(1, None, 2), slice(10_000, None)])
+def test_a_crowd_with_too_many_pairs_to_store_is_noticed_in_any_order_of_the_rows(crowded_rows):
+    x = np.random.default_rng(0).uniform(-50, 50, (20_000, 2))
+    x[crowded_rows] /= 1000
+    assert NeighbourProduct(x, 1000).cost_in_rows() == np.inf

@@ -1,4 +1,4 @@
-"""K·a for a narrow RBF kernel on few features, where each point reaches only its neighbours and K is sparse."""
+"""K·a for a narrow RBF kernel on one or two features, where each point reaches only its neighbours and K is sparse."""
 
 import math
 from functools import cached_property
@@ -14,13 +14,13 @@ NEGLIGIBLE = -40.0
 # Finding and storing a pair takes about as long as computing this many entries of K, and 40 bytes meanwhile.
 PAIR_COST = 20
 MOST_PAIRS = 6_000_000
-SAMPLED_POINTS = 32
 
 
 class NeighbourProduct:
     def __init__(self, x: Matrix, gamma: float) -> None:
         self._x = x
         self._gamma = gamma
+        self._reach = math.sqrt(-NEGLIGIBLE / gamma)
         self._upper: Any = None
         """K above its diagonal, once it is needed."""
 
@@ -42,16 +42,17 @@ class NeighbourProduct:
 
     @cached_property
     def _pair_count(self) -> float:
-        """An estimate, from the neighbours of a few points."""
-        sample = self._x[:: len(self._x) // SAMPLED_POINTS + 1]
-        squared_distances = sum((few[:, None] - many) ** 2 for few, many in zip(sample.T, self._x.T, strict=True))
-        return float(np.mean(self._gamma * squared_distances < -NEGLIGIBLE)) * len(self._x) ** 2 / 2
+        """An estimate, from how many points share each cell of a grid. Unlike a sample, it cannot miss a crowd."""
+        cells = np.floor(self._x / self._reach)
+        counts = np.unique(cells[:, 0] + 1j * cells[:, -1], return_counts=True)[1]
+        cells_in_reach = math.pi if self._x.shape[1] == 2 else 2
+        return cells_in_reach * float(counts @ (counts - 1)) / 2
 
     def _find_pairs(self) -> Any:
         from scipy.sparse import coo_array
         from scipy.spatial import KDTree
 
-        pairs = KDTree(self._x).query_pairs(math.sqrt(-NEGLIGIBLE / self._gamma), output_type="ndarray")
+        pairs = KDTree(self._x).query_pairs(self._reach, output_type="ndarray")
         i, j = pairs.T.astype(np.int32, order="C")
         squared_distances = sum((feature[i] - feature[j]) ** 2 for feature in np.ascontiguousarray(self._x.T))
         return coo_array((np.exp(-self._gamma * squared_distances), (i, j)), shape=(len(self._x),) * 2)
