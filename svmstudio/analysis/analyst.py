@@ -322,8 +322,8 @@ class Analyst:
         pinned_machine = _pinned_machine(project, pinned) if pinned else None
         pinned_solution = pinned_machine.solution if pinned_machine and pinned_machine.solved else None
         if request.commit:
-            self._grid_values.forget()
-        builder = DrawingBuilder(drawn, viewport, anchor, self._grid_values)
+            self._grid_values = GridValues()
+        builder = DrawingBuilder(drawn, viewport, anchor, None if request.commit else self._grid_values)
         drawing = builder.draw(machine.solution if machine else None, pinned_solution)
         if pinned and pinned.solved and not pinned_machine:
             regions = self._pinned_regions.draw(pinned, viewport, features, anchor)

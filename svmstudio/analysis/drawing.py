@@ -11,7 +11,6 @@ from svmstudio.analysis.field import (
     Curves,
     Field,
     Surface,
-    field_and_contours,
     grid_nodes,
     shade,
     straight_line,
@@ -20,10 +19,11 @@ from svmstudio.analysis.field import (
 )
 from svmstudio.analysis.frontier import frontier_only, graph_unit, inside_and_frontier, inside_stripes
 from svmstudio.analysis.grid_values import GridValues
+from svmstudio.analysis.margin_contours import MarginPoints, field_and_contours
 from svmstudio.analysis.projection import Anchor, Layout, drawn_features, feature_positions, layout_of
 from svmstudio.analysis.regions import Regions
 from svmstudio.analysis.viewport import Viewport
-from svmstudio.core.arrays import Matrix, Vector
+from svmstudio.core.arrays import Mask, Matrix, Vector
 from svmstudio.core.baselines import discriminant, logistic_regression
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.decision import DecisionFunction
@@ -35,6 +35,10 @@ from svmstudio.project.view import Layer
 
 # Cells grow up to this many pixels where a field would exceed the kernel's `grid_budget`, so that a drag stays live.
 COARSEST_CELL = 16
+# At most this many free support vectors get grid lines of their own.
+MOST_EXTRA_LINES = 400
+# In a drag none do, if those in view times the terms of f pass this number.
+MOST_LINE_WORK_IN_DRAG = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +78,11 @@ class DrawingBuilder:
     def __init__(
         self, project: Project, viewport: Viewport, anchor: Anchor, grid_values: GridValues | None = None
     ) -> None:
-        """`grid_values` has f from the last frame of a drag."""
+        """`grid_values` is given only in a drag, and has f from its last frame."""
         self._project = project
         self._viewport = viewport
         self._anchor = anchor
+        self._in_drag = grid_values is not None
         self._grid_values = grid_values or GridValues()
         self._layout = layout_of(project.data, project.view)
         self._features = drawn_features(project.data, project.view)
@@ -94,7 +99,7 @@ class DrawingBuilder:
     def _model_drawing(self, solution: Solution) -> Drawing:
         data = self._project.data
         function = solution.function
-        on_margin = feature_positions(data, self._project.view)[np.isin(solution.states, (State.FREE, State.TOUCHING))]
+        on_margin = feature_positions(data, self._project.view)[_is_on_margin(solution)]
         if self._layout is Layout.CURVE:
             graph = self._graph(function, on_margin)
             tube = np.array([0, solution.cost_form.tube])
@@ -107,10 +112,11 @@ class DrawingBuilder:
             curves = Curves(*(vertical_lines(_crossings(graph, level), self._viewport) for level in (0, 1, -1)))
             drawing = Drawing(_stripes(even[:, 0], even[:, 1], self._viewport), curves, graph)
         else:
-            # In a slice the points lie off the plane, so the contours need not pass through them.
-            on_margin = on_margin if data.p == 2 else NO_CURVE
             shaded, curves = field_and_contours(
-                self._model_surface(function), self._viewport, on_margin, self._cell_pixels(function)
+                self._model_surface(function),
+                self._viewport,
+                self._margin_points(solution),
+                self._cell_pixels(function),
             )
             drawing = Drawing(shaded, curves, share=self._share(solution))
         return replace(drawing, curves=None) if solution.norm == 0 else drawing
@@ -124,10 +130,19 @@ class DrawingBuilder:
             inside = inside_stripes(even[:, 0], even[:, 1], solution, viewport)
             frontier = vertical_lines(_crossings(graph, 0), viewport)
             return Drawing(inside, frontier_only(frontier), graph / (1, graph_unit(solution)))
-        on_frontier = on_frontier if self._project.data.p == 2 else NO_CURVE
+        points = self._margin_points(solution)
         cell = self._cell_pixels(function)
-        inside, curves = inside_and_frontier(self._model_surface(function), solution, viewport, on_frontier, cell)
+        inside, curves = inside_and_frontier(self._model_surface(function), solution, viewport, points, cell)
         return Drawing(inside, curves, share=self._share(solution))
+
+    def _margin_points(self, solution: Solution) -> MarginPoints:
+        data = self._project.data
+        places = feature_positions(data, self._project.view)
+        # In a slice the points lie off the plane, so the contours need not pass through them.
+        rows = np.flatnonzero(_is_on_margin(solution) & (data.p == 2))
+        rows = rows[self._viewport.holds(places[rows])]
+        is_too_slow = self._in_drag and len(rows) * len(solution.function.rows) > MOST_LINE_WORK_IN_DRAG
+        return MarginPoints(places[rows], solution.f[rows], 0 if is_too_slow else MOST_EXTRA_LINES)
 
     def _cell_pixels(self, function: DecisionFunction) -> float:
         budget = function.settings.kernel.grid_budget
@@ -190,6 +205,10 @@ class DrawingBuilder:
             name: straight_line(*methods[name](data.columns(tuple(self._features)), data.targets), self._viewport)
             for name in wanted
         }
+
+
+def _is_on_margin(solution: Solution) -> Mask:
+    return np.isin(solution.states, (State.FREE, State.TOUCHING))
 
 
 def _stripes(across: Vector, f: Vector, viewport: Viewport) -> Field:

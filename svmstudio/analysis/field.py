@@ -20,10 +20,6 @@ NO_CURVE: Matrix = np.empty((0, 2))
 TONES = 127
 BAND_STEPS = 16
 CELL_PIXELS = 5
-# A contour that would miss a free support vector by more than this gets grid lines through that point.
-MISS_PIXELS = 0.25
-MOST_EXTRA_LINES = 400
-PEAK_LIFT = 1e-6
 # Kernel values below 4e-44 are taken as 0, so an f below this part of the largest one may have the wrong sign.
 UNDERFLOWED = 1e-36
 # Each round of thinning moves a curve by at most this share of a cell: a third of a pixel in all.
@@ -85,13 +81,15 @@ def cell_window(across: Vector, up: Vector) -> Extent:
     return across[0] - dx, across[-1] + dx, up[0] - dy, up[-1] + dy
 
 
-def trace_contours(across: Vector, up: Vector, f: Matrix, levels: tuple[float, ...]) -> list[Matrix]:
-    """Return the curve f = level for each level."""
+def trace_contours(
+    across: Vector, up: Vector, f: Matrix, levels: tuple[float, ...], moved_nodes: tuple[Matrix, Matrix] | None = None
+) -> list[Matrix]:
+    """Return the curve f = level for each level. If some nodes are off the grid's lines, give every node's place."""
     import contourpy
 
     # Where a typed formula has no value, there is no curve.
     known = np.ma.masked_where(np.isnan(f), _without_underflow(finite(f)), copy=False)
-    tracer = contourpy.contour_generator(across, up, known, line_type="ChunkCombinedNan")
+    tracer = contourpy.contour_generator(*(moved_nodes or (across, up)), known, line_type="ChunkCombinedNan")
     found = (tracer.lines(level)[0][0] for level in levels)
     cell = np.array([np.diff(across).max(), np.diff(up).max()])
     return [NO_CURVE if lines is None else thinned(np.asarray(lines, dtype=np.float64), cell) for lines in found]
@@ -105,27 +103,6 @@ def _without_underflow(f: Matrix) -> Matrix:
         return f
     is_lost = np.pad(is_tiny[:-1, :-1] & is_tiny[1:, :-1] & is_tiny[:-1, 1:] & is_tiny[1:, 1:], 1)
     return np.ma.masked_array(f, is_lost[:-1, :-1] | is_lost[1:, :-1] | is_lost[:-1, 1:] | is_lost[1:, 1:])
-
-
-def field_and_contours(
-    surface: Surface,
-    viewport: Viewport,
-    on_margin: Matrix,
-    cell: float = CELL_PIXELS,
-    shading: Callable[[Vector, Vector, Matrix], Field] = shade,
-) -> tuple[Field, Curves]:
-    """Return the field and its three contours. The margins pass through `on_margin`, points at which f is ±1."""
-    across, up = grid_nodes(viewport, cell)
-    f = surface(across, up)
-    field = shading(across, up, f)
-    missed = _missed(on_margin[viewport.holds(on_margin)], across, up, finite(f), cell)
-    if len(missed):
-        across = np.union1d(across, missed[:, 0])
-        up = np.union1d(up, missed[:, 1])
-        f = surface(across, up)
-        # A lone support vector can be the very peak of f. Rounding must not decide whether its margin exists.
-        f[np.searchsorted(up, missed[:, 1]), np.searchsorted(across, missed[:, 0])] *= 1 + PEAK_LIFT
-    return field, Curves(*trace_contours(across, up, f, (0, 1, -1)))
 
 
 def vertical_lines(places: Vector, viewport: Viewport) -> Matrix:
@@ -166,30 +143,6 @@ def thinned(curve: Matrix, cell: Vector) -> Matrix:
         is_kept[1:-1:2] = ~redundant
         columns = columns.compress(is_kept, axis=1)
     return np.ascontiguousarray(columns.T)
-
-
-def _missed(points: Matrix, across: Vector, up: Vector, f: Matrix, cell: float) -> Matrix:
-    """Return the points that interpolating in this grid would not put on a margin, worst first."""
-    # (i, j) is each point's cell, (u, v) its place within that cell, and a to d are f at the corners.
-    u = (points[:, 0] - across[0]) / (across[1] - across[0])
-    v = (points[:, 1] - up[0]) / (up[1] - up[0])
-    i = u.astype(int).clip(0, len(across) - 2)
-    j = v.astype(int).clip(0, len(up) - 2)
-    u = u - i
-    v = v - j
-    a = f[j, i]
-    b = f[j, i + 1]
-    c = f[j + 1, i]
-    d = f[j + 1, i + 1]
-    guess = (a * (1 - u) + b * u) * (1 - v) + (c * (1 - u) + d * u) * v
-    slope = np.hypot(b - a + d - c, c - a + d - b) / (2 * cell)
-    # Within a cell the contour is a chord, which strays from the interpolant by up to a quarter of its twist.
-    miss = (np.abs(np.abs(guess) - 1) + np.abs(a - b - c + d) / 4) / (slope + 1e-12)
-    # The slope implies a crossing nearby only if the cell's corners lie on both sides of the level.
-    corners = np.abs([a, b, c, d])
-    miss[(corners.max(axis=0) < 1) | (corners.min(axis=0) > 1)] += cell
-    worst = np.argsort(-miss)[:MOST_EXTRA_LINES]
-    return np.asarray(points[worst[miss[worst] > MISS_PIXELS]])
 
 
 def finite(f: Matrix) -> Matrix:

@@ -1,8 +1,11 @@
 """The picture of novelty detection: the frontier f = 0, and the shaded inside where f > 0."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from svmstudio.analysis.field import NO_CURVE, Curves, Field, Surface, field_and_contours, field_of, finite
+from svmstudio.analysis.field import NO_CURVE, Curves, Field, Surface, field_of, finite
+from svmstudio.analysis.margin_contours import MarginPoints, field_and_contours
 from svmstudio.analysis.viewport import Viewport
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.model import Solution
@@ -42,7 +45,7 @@ def depth_unit(solution: Solution) -> float:
 
 
 def inside_and_frontier(
-    surface: Surface, solution: Solution, viewport: Viewport, on_frontier: Matrix, cell: float
+    surface: Surface, solution: Solution, viewport: Viewport, on_frontier: MarginPoints, cell: float
 ) -> tuple[Field, Curves]:
     """Return the shaded inside, and the frontier, which passes through the points `on_frontier`."""
     unit = depth_unit(solution)
@@ -50,7 +53,7 @@ def inside_and_frontier(
     field, curves = field_and_contours(
         lambda across, up: 1 + surface(across, up) / unit,
         viewport,
-        on_frontier,
+        replace(on_frontier, f=1 + on_frontier.f / unit),
         cell,
         shading=lambda across, up, raised: shade_inside(across, up, raised - 1),
     )

@@ -19,27 +19,24 @@ class GridValues:
         self._function: DecisionFunction | None = None
         self._axes = (0, 1)
         self._through: Vector = np.empty(0)
-        self.forget()
+        self._forget()
 
-    def forget(self) -> None:
-        """Evaluate the next f afresh, so that not even its rounding depends on the frames before it."""
+    def _forget(self) -> None:
         self._across: Vector = np.empty(0)
         self._up: Vector = np.empty(0)
         self._f: Matrix = np.empty((0, 0))
 
     def show(self, function: DecisionFunction, axes: tuple[int, int], through: Vector) -> None:
         """Take the function to evaluate, as two features vary and the others stay as in `through`."""
-        change = None
-        if self._function and self._f.size and axes == self._axes and np.array_equal(through, self._through):
-            change = function.minus(self._function) if abs(function.intercept) >= LEAST_INTERCEPT else None
+        is_same_plane = axes == self._axes and np.array_equal(through, self._through)
+        updated = self._updated_to(function) if is_same_plane else None
         self._function = function
         self._axes = axes
         self._through = through
-        if change and 2 * len(change.rows) < len(function.rows):
-            self._f = self._f + change.on_grid(self._across, self._up, axes, through)
-            if np.isfinite(self._f).all():
-                return
-        self.forget()
+        if updated is None:
+            self._forget()
+        else:
+            self._f = updated
 
     def __call__(self, across: Vector, up: Vector) -> Matrix:
         """Return a new array of f, with the shape (up, across)."""
@@ -59,6 +56,16 @@ class GridValues:
         self._up = up
         self._f = f
         return f.copy()
+
+    def _updated_to(self, function: DecisionFunction) -> Matrix | None:
+        """Return the new function on the known lines, or None if it is better evaluated afresh."""
+        if not (self._function and self._f.size) or abs(function.intercept) < LEAST_INTERCEPT:
+            return None
+        change = function.minus(self._function)
+        if change is None or 2 * len(change.rows) >= len(function.rows):
+            return None
+        f = self._f + change.on_grid(self._across, self._up, self._axes, self._through)
+        return f if np.isfinite(f).all() else None
 
     def _evaluate(self, across: Vector, up: Vector) -> Matrix:
         assert self._function is not None
