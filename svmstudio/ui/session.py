@@ -44,7 +44,7 @@ class Session(QObject):
     change_committed = Signal()
     """`committed` changed. Gestures do not send this until they end."""
     opened = Signal()
-    """Another project took this one's place."""
+    """Another project took this one's place. Changes are ignored until every listener has heard of that."""
     restyled = Signal()
     staged = Signal()
     """`is_staged` changed."""
@@ -70,6 +70,7 @@ class Session(QObject):
         self._viewport: Viewport | None = None
         self._last_request: Request | None = None
         self._is_announcing = False
+        self._is_opening = False
         self._is_window_held = False
         self._cancelled = False
         self._attempt = 0
@@ -126,13 +127,15 @@ class Session(QObject):
         self.is_slow = False
         project = self._in_notation(project)
         self.frame = Frame(project)
-        with self._announcing():
+        with self._announcing(), self._opening():
             self.history.restore(history)
             self.opened.emit()
         self._show(project)
 
     def commit(self, project: Project, text: str) -> None:
         """Make one undoable step. It includes and ends the gesture that is under way."""
+        if self._is_opening:
+            return
         before = self.committed
         project = without_outdated_window(before, project)
         self._before_gesture = None
@@ -152,6 +155,8 @@ class Session(QObject):
 
     def preview(self, project: Project) -> None:
         """Show a state in the middle of a gesture. `commit` or `abandon` ends it."""
+        if self._is_opening:
+            return
         self._before_gesture = self.committed
         self._show(project)
 
@@ -232,6 +237,18 @@ class Session(QObject):
         finally:
             self._is_announcing = was_announcing
 
+    @contextmanager
+    def _opening(self) -> Iterator[None]:
+        """Ignore changes, since a listener that has not yet heard of the new project would take them for the old one's.
+
+        The document that is being left would then be overwritten with the new project.
+        """
+        self._is_opening = True
+        try:
+            yield
+        finally:
+            self._is_opening = False
+
     def _request_analysis(self) -> None:
         """Send the project to the worker, unless nothing has changed that it would use."""
         if self._is_announcing:
@@ -254,6 +271,8 @@ class Session(QObject):
         return project if project.view.notation == self.notation else project.with_view(notation=self.notation)
 
     def _show(self, project: Project) -> None:
+        if self._is_opening:
+            return
         project = self._in_notation(project)
         before = self.project
         frame = self.frame.with_project(project)

@@ -1,9 +1,11 @@
 import pytest
+from PySide6.QtCore import QObject
 
 from svmstudio.core.findings import Verdict
 from svmstudio.files.examples import real_example
 from svmstudio.project import editing
 from svmstudio.ui.menus.examples import FIRST_EXAMPLE, sample_project
+from svmstudio.ui.session import Session
 from tests.driver import wait_until
 
 
@@ -82,3 +84,26 @@ def test_panels_follow_a_drag_on_the_canvas_less_often_and_catch_up_while_it_las
     wait_until(lambda: heard and heard[-1] is session.frame and not session.frame.is_behind)
     user.release(start + 0.5)
     assert heard[-1] is session.frame
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda session: session.navigate(hide_answer=True),
+        lambda session: session.commit(session.project.with_formulation(cost=7.0), "Set C"),
+        lambda session: session.preview(session.project.with_formulation(cost=7.0)),
+    ],
+    ids=["navigate", "commit", "preview"],
+)
+def test_no_change_is_announced_before_every_listener_knows_of_the_new_project(qtbot, change):
+    owner = QObject()
+    session = Session(owner)
+    heard = []
+    session.opened.connect(lambda: change(session))
+    session.opened.connect(lambda: heard.append("opened"))
+    session.changed.connect(lambda: heard.append("changed"))
+    session.runner.close()
+    session.open(sample_project("moons"))
+    assert heard == ["opened", "changed"]
+    assert not session.in_gesture
+    assert not session.history.count()

@@ -52,7 +52,7 @@ class Documents(QObject):
     lesson_data_opened = Signal()
     """New data is on show in the user's own lesson."""
     work_wanted = Signal()
-    """The work is about to be saved or closed: anything still being typed must be committed."""
+    """The work is about to be saved, closed or set aside: anything still being typed must be committed."""
     earlier_work_found = Signal(ClosedWork)
     """The last state was found at the start, or changes were found to the data file or lesson that was just opened."""
 
@@ -124,6 +124,7 @@ class Documents(QObject):
             then()
             self._announce(words)
 
+        self.work_wanted.emit()
         if not self._open.shown.is_own_lesson:
             self._switch_to(document, partial(finish, notice))
             return
@@ -299,6 +300,7 @@ class Documents(QObject):
         elif self._open.aside:
             self._confirm_leaving(proceed)
         else:
+            self.work_wanted.emit()
             proceed()
 
     def _confirm_leaving_all(self, proceed: Callback, cancelled: Callback = _do_nothing) -> None:
@@ -317,6 +319,7 @@ class Documents(QObject):
         """Call `proceed` once the shown document is unmodified, saved, or discarded by the user."""
 
         def check() -> None:
+            self.work_wanted.emit()
             if not self._open.must_ask(self._open.shown):
                 proceed()
                 return
@@ -342,6 +345,7 @@ class Documents(QObject):
             return Document(project, project, path, stamp)
 
         def show(document: Document) -> None:
+            self.work_wanted.emit()
             if differs(self._open.shown.project, before):
                 self.open(path, then)
             else:

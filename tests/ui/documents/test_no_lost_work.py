@@ -395,3 +395,33 @@ def test_data_opens_in_the_lesson_being_written(launch, tmp_path, way):
     user.command("undo")
     user.command("undo")
     assert not differs(user.project, uncaptured)
+
+
+def reveal_on_the_answer_page(user):
+    """That page hides the solution whenever it comes to the front, even while its project is being opened."""
+    user.page("answer")
+    user.command("hide_answer")
+    assert not user.session.frame.is_hidden
+    return tune(user)
+
+
+def test_a_lesson_that_was_left_on_the_answer_page_does_not_take_the_place_of_the_work(user):
+    user.open(EXAMPLE)
+    work = draw(user)
+    user.command("lesson_6")
+    reveal_on_the_answer_page(user)
+    user.command("come_back")
+    user.command("lesson_6")
+    user.command("come_back")
+    assert not differs(user.project, work)
+
+
+def test_work_on_the_answer_page_does_not_take_the_place_of_a_changed_lesson(user):
+    user.command("lesson_6")
+    user.command("copy_lesson")
+    reveal_on_the_answer_page(user)
+    user.command("lesson_7")
+    lesson = tune(user, 3.0)
+    user.command("come_back")
+    user.command("lesson_7")
+    assert not differs(user.project, lesson)

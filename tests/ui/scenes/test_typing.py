@@ -57,6 +57,13 @@ def test_closing_asks_about_a_title_that_is_being_typed(user):
     assert not user.window.documents.may_close()
 
 
+@pytest.mark.parametrize("command", ["new", "example_moons"])
+def test_a_replacement_does_not_drop_a_title_that_is_being_typed(user, command):
+    typing_in(user, "title")
+    user.command(command)
+    assert [each.title for each in user.project.scenes] == ["New"]
+
+
 def test_another_tab_and_closing_the_editor_keep_what_is_being_typed(user):
     editor = editing(user, scene("", "", STATE, question=Question("", "width")))
     form = editor.form
