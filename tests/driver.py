@@ -24,10 +24,12 @@ def pause(milliseconds):
 
 
 def wait_until(condition, seconds=60, every_ms=2):
-    deadline = time.monotonic() + seconds
     while not condition():
-        assert time.monotonic() < deadline, "timed out"
+        assert seconds > 0, "timed out"
+        before = time.monotonic()
         pause(every_ms)
+        # A run that was suspended has not been waiting all that time.
+        seconds -= min(time.monotonic() - before, 1)
 
 
 def dispose(window):

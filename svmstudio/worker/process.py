@@ -15,12 +15,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from svmstudio.core.errors import StudioError
 
 Message = tuple[Literal["progress", "done", "refused", "crashed"], Any]
 
+# Every platform has this one, and it is safe in a program with threads.
+START_METHOD: Final = "spawn"
 # A frozen array of this size crosses the pipe as it lies in memory. Copying it into a pickle would pause the window.
 _UNCOPIED_BYTES = 1 << 20
 
@@ -60,7 +62,7 @@ class Worker:
 
     def __init__(self, preload: tuple[str, ...] = ()) -> None:
         """Start the process. It imports the modules in `preload` while the parent is still starting."""
-        spawner = multiprocessing.get_context("spawn")
+        spawner = multiprocessing.get_context(START_METHOD)
         self._job_numbers = spawner.RawValue(_JobNumbers)
         self._connection, child_end = spawner.Pipe()
         self._process = spawner.Process(target=_serve, args=(child_end, self._job_numbers, preload), daemon=True)
