@@ -21,7 +21,7 @@ from svmstudio.core.settings import Settings
 from svmstudio.core.smo.rules import RULES
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
 from svmstudio.core.tuning.recipe import Recipe
-from svmstudio.files.project import v2
+from svmstudio.files.project import v2, v2_data
 from svmstudio.files.project.packed_arrays import unpack
 from svmstudio.files.project.stored_features import load_features, load_names, load_numbers, load_titles
 from svmstudio.files.project.stored_words import with_stored_bag
@@ -72,7 +72,7 @@ def load_project(stored: v2.ProjectV2, datasets: Sequence[Dataset]) -> Project:
     )
 
 
-def load_dataset(stored: v2.DatasetV2, sources: Sequence[SourceRows]) -> Dataset:
+def load_dataset(stored: v2_data.DatasetV2, sources: Sequence[SourceRows]) -> Dataset:
     data = Dataset(
         x=load_features(stored.x),
         y=unpack(stored.y, np.int64) if stored.task != "regress" else unpack(stored.y, np.float64),
@@ -99,7 +99,7 @@ def load_dataset(stored: v2.DatasetV2, sources: Sequence[SourceRows]) -> Dataset
     return with_stored_bag(data, stored.bag) if stored.bag else data
 
 
-def _tags(stored: v2.PointTagsV2 | None) -> PointTags:
+def _tags(stored: v2_data.PointTagsV2 | None) -> PointTags:
     if stored is None:
         return NO_TAGS
     ids = unpack(stored.ids, np.int64)

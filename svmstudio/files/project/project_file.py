@@ -45,8 +45,7 @@ def read_project(path: Path) -> Project:
     try:
         if path.exists() and not path.is_file():
             raise DataError("It is not a file.")
-        if path.stat().st_size > MOST_BYTES:
-            raise DataError(f"A project file can be at most {MOST_BYTES // 10**6} MB.")
+        _check_bytes(path.stat().st_size)
         return decode_project(path.read_bytes())
     except OSError as error:
         raise DataError(f"“{path.name}” could not be opened. {system_reason(error)}.") from error
@@ -72,6 +71,7 @@ def encode_project(project: Project) -> bytes:
         file = FileV2(FORMAT, VERSION, stored, stored_datasets, tuple(map(store_source, sources)))
         _check_values(file)
         pieces = [*json_pieces(_to_builtins(file)), b"\n"]
+        _check_bytes(sum(map(len, pieces)))
         _check_items(pieces)
     except (StudioError, msgspec.ValidationError) as error:
         raise SaveError(f"The project could not be saved. {error}") from error
@@ -114,6 +114,11 @@ def _decode_and_upgrade(content: bytes, version: int) -> FileV2:
 def _to_builtins(value: msgspec.Struct) -> Any:
     """Return the value in JSON's types, but with bytes left as they are."""
     return msgspec.to_builtins(value, builtin_types=(bytes,), enc_hook=np.generic.item)
+
+
+def _check_bytes(count: int) -> None:
+    if count > MOST_BYTES:
+        raise DataError(f"A project file can be at most {MOST_BYTES // 10**6} MB. Use fewer scenes or images.")
 
 
 def _check_items(pieces: Iterable[bytes]) -> None:

@@ -9,15 +9,15 @@ from svmstudio.core.feature_names import NumberedNames, numbered_names
 from svmstudio.core.feature_titles import NO_TITLES, FeatureTitles
 from svmstudio.core.features import MOST_SPARSE_COLUMNS, Features, as_features
 from svmstudio.core.long_vector import LongVector, frozen_vector
-from svmstudio.files.project import v2
+from svmstudio.files.project import v2_data
 from svmstudio.files.project.packed_arrays import StoredArray, pack, unpack
 from svmstudio.files.project.stored_texts import stored_texts, unpacked_texts
 
 
-def store_features(x: Features) -> v2.DenseFeaturesV2 | v2.SparseFeaturesV2:
+def store_features(x: Features) -> v2_data.DenseFeaturesV2 | v2_data.SparseFeaturesV2:
     if isinstance(x, np.ndarray):
-        return v2.DenseFeaturesV2(pack(x, np.float64))
-    return v2.SparseFeaturesV2(
+        return v2_data.DenseFeaturesV2(pack(x, np.float64))
+    return v2_data.SparseFeaturesV2(
         shape=(x.shape[0], x.shape[1]),
         values=pack(x.data, np.float64),
         indices=pack(x.indices, np.int64),
@@ -25,8 +25,8 @@ def store_features(x: Features) -> v2.DenseFeaturesV2 | v2.SparseFeaturesV2:
     )
 
 
-def load_features(stored: v2.DenseFeaturesV2 | v2.SparseFeaturesV2) -> Features:
-    if isinstance(stored, v2.DenseFeaturesV2):
+def load_features(stored: v2_data.DenseFeaturesV2 | v2_data.SparseFeaturesV2) -> Features:
+    if isinstance(stored, v2_data.DenseFeaturesV2):
         return unpack(stored.matrix, np.float64)
     from scipy.sparse import csr_array
 
@@ -47,28 +47,28 @@ def load_features(stored: v2.DenseFeaturesV2 | v2.SparseFeaturesV2) -> Features:
     return as_features(csr_array((values, indices, indptr), shape=stored.shape))
 
 
-def store_names(names: Sequence[str]) -> v2.NamesV2:
+def store_names(names: Sequence[str]) -> v2_data.NamesV2:
     if isinstance(names, NumberedNames):
-        return v2.NumberedNamesV2(pack(np.diff(names.numbers, prepend=0), np.int64))
+        return v2_data.NumberedNamesV2(pack(np.diff(names.numbers, prepend=0), np.int64))
     packed = stored_texts(tuple(names))
-    return packed if isinstance(packed, tuple) else v2.PackedNamesV2(packed)
+    return packed if isinstance(packed, tuple) else v2_data.PackedNamesV2(packed)
 
 
-def load_names(stored: v2.NamesV2) -> Sequence[str]:
+def load_names(stored: v2_data.NamesV2) -> Sequence[str]:
     if isinstance(stored, tuple):
         return stored
-    if isinstance(stored, v2.PackedNamesV2):
+    if isinstance(stored, v2_data.PackedNamesV2):
         _check_count(stored.texts.count)
         return unpacked_texts(stored.texts)
     _check_count(stored.steps.size)
     return numbered_names(unpack(stored.steps, np.int64).cumsum())
 
 
-def store_titles(titles: FeatureTitles) -> v2.FeatureTitlesV2 | None:
-    return v2.FeatureTitlesV2(store_names(titles.names), store_names(titles.titles)) if titles else None
+def store_titles(titles: FeatureTitles) -> v2_data.FeatureTitlesV2 | None:
+    return v2_data.FeatureTitlesV2(store_names(titles.names), store_names(titles.titles)) if titles else None
 
 
-def load_titles(stored: v2.FeatureTitlesV2 | None) -> FeatureTitles:
+def load_titles(stored: v2_data.FeatureTitlesV2 | None) -> FeatureTitles:
     return NO_TITLES if stored is None else FeatureTitles(load_names(stored.names), load_names(stored.titles))
 
 

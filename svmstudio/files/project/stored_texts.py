@@ -4,7 +4,7 @@ import zlib
 
 import msgspec
 
-from svmstudio.files.project import v2
+from svmstudio.files.project import v2_data
 from svmstudio.files.project.packed_arrays import decompressed
 
 _MOST_READABLE_BYTES = 20_000
@@ -12,12 +12,16 @@ _MOST_READABLE_BYTES = 20_000
 _TEXT_END = "\0"
 
 
-def stored_texts(texts: tuple[str, ...]) -> tuple[str, ...] | v2.PackedTextsV2:
+def stored_texts(texts: tuple[str, ...]) -> tuple[str, ...] | v2_data.PackedTextsV2:
     raw = _TEXT_END.join(text.replace(_TEXT_END, " ") for text in texts).encode(errors="replace")
-    return texts if len(raw) <= _MOST_READABLE_BYTES else v2.PackedTextsV2(len(texts), len(raw), zlib.compress(raw, 1))
+    return (
+        texts
+        if len(raw) <= _MOST_READABLE_BYTES
+        else v2_data.PackedTextsV2(len(texts), len(raw), zlib.compress(raw, 1))
+    )
 
 
-def unpacked_texts(stored: v2.PackedTextsV2) -> tuple[str, ...]:
+def unpacked_texts(stored: v2_data.PackedTextsV2) -> tuple[str, ...]:
     raw = decompressed(stored.packed, stored.length)
     if raw.count(_TEXT_END.encode()) + 1 != stored.count:
         raise msgspec.ValidationError("The packed texts do not have the stated count")

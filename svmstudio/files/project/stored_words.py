@@ -10,7 +10,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.text.bag_of_words import BagOfWords, WordCounts
 from svmstudio.core.text.options import WordOptions
 from svmstudio.core.vocabulary import with_bag
-from svmstudio.files.project import v2
+from svmstudio.files.project import v2_data
 from svmstudio.files.project.packed_arrays import pack, unpack
 
 
@@ -19,15 +19,15 @@ def as_counts(data: Dataset) -> Dataset:
     return replace(data, x=data.bag.counts.matrix, feature_names=data.bag.counts.words) if data.bag else data
 
 
-def store_bag(bag: BagOfWords) -> v2.BagOfWordsV2:
+def store_bag(bag: BagOfWords) -> v2_data.BagOfWordsV2:
     options = bag.options
     text_counts = pack(bag.text_counts, np.int64)
-    return v2.BagOfWordsV2(
+    return v2_data.BagOfWordsV2(
         bag.column, text_counts, bag.training_count, options.weighting, options.drops_stop_words, options.has_pairs
     )
 
 
-def with_stored_bag(counted: Dataset, stored: v2.BagOfWordsV2) -> Dataset:
+def with_stored_bag(counted: Dataset, stored: v2_data.BagOfWordsV2) -> Dataset:
     """Return data that was stored `as_counts` with its features."""
     counts = WordCounts.of(counted.feature_names, counted.x)
     text_counts = unpack(stored.text_counts, np.int64)

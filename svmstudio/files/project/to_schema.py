@@ -9,7 +9,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.point_tags import PointTags
 from svmstudio.core.settings import Settings
 from svmstudio.core.source_rows import NO_SOURCE, SourceRows
-from svmstudio.files.project import v2
+from svmstudio.files.project import v2, v2_data
 from svmstudio.files.project.packed_arrays import pack
 from svmstudio.files.project.stored_features import store_features, store_names, store_numbers, store_titles
 from svmstudio.files.project.stored_words import as_counts, store_bag
@@ -34,10 +34,10 @@ def store_project(project: Project, datasets: list[Dataset]) -> v2.ProjectV2:
     )
 
 
-def store_dataset(data: Dataset, sources: list[SourceRows]) -> v2.DatasetV2:
+def store_dataset(data: Dataset, sources: list[SourceRows]) -> v2_data.DatasetV2:
     """Return the data without its `source`, which is added to `sources` unless another dataset shares it."""
     data = as_counts(data)
-    return v2.DatasetV2(
+    return v2_data.DatasetV2(
         x=store_features(data.x),
         y=pack(data.y, np.int64) if data.task != "regress" else pack(data.y, np.float64),
         ids=pack(data.ids, np.int64),
@@ -52,7 +52,7 @@ def store_dataset(data: Dataset, sources: list[SourceRows]) -> v2.DatasetV2:
         missing=_tags(data.missing),
         fills_missing=data.fills_missing,
         categorical=tuple(
-            v2.CategoricalColumnV2(column.name, column.categories, column.features, _tags(column.unseen))
+            v2_data.CategoricalColumnV2(column.name, column.categories, column.features, _tags(column.unseen))
             for column in data.categorical
         ),
         extra_features=store_names(data.extra_features),
@@ -62,8 +62,8 @@ def store_dataset(data: Dataset, sources: list[SourceRows]) -> v2.DatasetV2:
     )
 
 
-def _tags(tags: PointTags) -> v2.PointTagsV2 | None:
-    return v2.PointTagsV2(tags.names, tags.counts, pack(tags.ids, np.int64)) if tags else None
+def _tags(tags: PointTags) -> v2_data.PointTagsV2 | None:
+    return v2_data.PointTagsV2(tags.names, tags.counts, pack(tags.ids, np.int64)) if tags else None
 
 
 def _index(part: Shared, parts: list[Shared]) -> int:

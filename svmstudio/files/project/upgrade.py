@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmstudio.core.errors import DataError
-from svmstudio.files.project import v1, v2
+from svmstudio.files.project import v1, v2, v2_data
 from svmstudio.files.project.packed_arrays import pack, unpack
 
 _KERNEL_PARAMETERS = {
@@ -40,15 +40,15 @@ def upgrade_v1(file: v1.FileV1) -> v2.FileV2:
     return v2.FileV2(file.format, 2, upgraded, tuple(map(_dataset, file.datasets)))
 
 
-def _dataset(data: v1.DatasetV1) -> v2.DatasetV2:
+def _dataset(data: v1.DatasetV1) -> v2_data.DatasetV2:
     y = data.y
     if data.task == "classify":
         signs = unpack(data.y, np.float64)
         if not np.all(np.abs(signs) == 1):
             raise DataError("Class labels must be +1 or −1.")
         y = pack(signs > 0, np.int64)
-    return v2.DatasetV2(
-        x=v2.DenseFeaturesV2(data.x),
+    return v2_data.DatasetV2(
+        x=v2_data.DenseFeaturesV2(data.x),
         y=y,
         ids=data.ids,
         test=data.test,

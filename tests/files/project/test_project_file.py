@@ -3,7 +3,6 @@ import codecs
 import json
 import tracemalloc
 import zlib
-from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,11 +18,10 @@ from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.settings import Settings
 from svmstudio.files.project import project_file
-from svmstudio.files.project.project_file import VERSION, decode_project, encode_project, read_project, write_project
+from svmstudio.files.project.project_file import decode_project, encode_project, read_project, write_project
 from svmstudio.project.project import Project
 from svmstudio.project.scenes import Scene
 from svmstudio.project.view import View
-from tests.files.project.fuzz import damaged_files, outcome
 from tests.files.projects import SAVED, every_field, random_project
 
 
@@ -201,22 +199,14 @@ def test_a_decompression_bomb_is_refused_before_it_is_unpacked(shape):
     assert peak < 3_000_000
 
 
-@pytest.mark.parametrize("limit", ["MOST_VALUES", "MOST_ITEMS"])
-def test_what_would_not_open_again_is_not_saved(tmp_path, monkeypatch, limit):
+@pytest.mark.parametrize(("limit", "most"), [("MOST_VALUES", 200), ("MOST_ITEMS", 200), ("MOST_BYTES", 5_000)])
+def test_what_would_not_open_again_is_not_saved(tmp_path, monkeypatch, limit, most):
     path = tmp_path / "work.svmproj"
     small = Project(Dataset.of([[1, 2]], [1]))
     write_project(path, small)
-    content = encode_project(every_field())
-    monkeypatch.setattr(project_file, limit, 200)
+    monkeypatch.setattr(project_file, limit, most)
     with pytest.raises(DataError, match="fewer scenes"):
-        decode_project(content)
+        read_project(SAVED / "format-2" / "every-field.svmproj")
     with pytest.raises(SaveError, match="fewer scenes"):
         write_project(path, every_field())
     assert read_project(path) == small
-
-
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
-def test_damaged_files_open_or_are_refused(version):
-    counts = Counter(map(outcome, damaged_files(version, 600)))
-    assert counts["opened"] > 20
-    assert counts["refused"] > 300

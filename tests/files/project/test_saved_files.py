@@ -19,6 +19,7 @@ from svmstudio.core.kernels.logistic import Logistic
 from svmstudio.core.kernels.polynomial import Polynomial
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kernels.sigmoid import Sigmoid
+from svmstudio.core.parameters import Parametrised
 from svmstudio.core.scaling import Scaling
 from svmstudio.core.settings import Settings
 from svmstudio.files.project.project_file import VERSION, decode_project, encode_project, read_project
@@ -27,6 +28,7 @@ from svmstudio.files.project.v2 import FileV2, PagesV2
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
 from svmstudio.project.scenes import Draft, Question, Scene, control_ids
+from svmstudio.project.smo_work import SmoWork
 from svmstudio.project.view import Layer, PinnedModel, Tuning, View
 from svmstudio.ui.pages.registry import PAGES
 from tests.files.projects import SAVED, every_field, every_field_of_format_1
@@ -180,7 +182,9 @@ def test_a_saved_file_opens_whole_and_can_be_saved_again(name):
 
 
 def test_each_saved_file_is_tested_and_each_format_has_one():
-    assert {f"{path.parent.name}/{path.stem}" for path in SAVED.glob("*/*")} == {*EXPECTED, *RELEASED_LESSONS}
+    # test_format_2.py checks the last two.
+    tested = {*EXPECTED, *RELEASED_LESSONS, "format-2/every-model", "format-2/live-numbers"}
+    assert {f"{path.parent.name}/{path.stem}" for path in SAVED.glob("*/*")} == tested
     assert {folder.name for folder in SAVED.iterdir()} == {f"format-{n}" for n in range(1, VERSION + 1)}
 
 
@@ -240,13 +244,14 @@ def changed_fields(value):
             yield from changed_fields(item)
 
 
-@pytest.mark.parametrize("owner", [Project, Dataset, Settings, Scaling, View, Tuning, Scene, Draft, Question])
-def test_a_field_that_is_added_to_a_project_must_be_saved_too(owner):
+def test_a_field_that_is_added_to_any_part_of_a_project_must_be_saved_too():
     reopened = tuple(decode_project(encode_project(project)) for project in (every_field(), wide()))
-    changed = {name for kind, name in changed_fields(reopened) if kind is owner}
-    # Sample weights belong to the Python estimators, and never to a project.
-    unsaved = {"weights"} if owner is Dataset else set()
-    assert changed == {field.name for field in fields(owner)} - unsaved
+    changed = set(changed_fields(reopened))
+    # Kernels and formulations are saved with whatever fields they have.
+    owners = {owner for owner, _ in changed if not issubclass(owner, Parametrised)}
+    unsaved = {(owner, field.name) for owner in owners for field in fields(owner)} - changed
+    # Sample weights belong to the Python estimators, and a trial step lasts only as long as its drag.
+    assert unsaved == {(Dataset, "weights"), (SmoWork, "is_trial")}
 
 
 def test_saved_ids_are_all_still_known():

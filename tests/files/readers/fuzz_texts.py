@@ -3,23 +3,17 @@
 For a long run: python -m tests.files.readers.fuzz_texts COUNT [SEED]
 """
 
-import random
 import sys
 import tempfile
-import time
-import warnings
-from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 from svmstudio.core.errors import DataError
 from svmstudio.core.text.options import WordOptions
-from svmstudio.files.project.project_file import decode_project, encode_project
 from svmstudio.files.readers.matching import read_matching
 from svmstudio.files.readers.preview import ImportOptions, preview
 from svmstudio.files.readers.reading import read_table
-from svmstudio.project.project import Project
-from tests.files.readers.fuzz import MOST_CPU_SECONDS, damaged
+from tests.files.readers.fuzz import check_kept_whole, damaged, main
 from tests.files.readers.test_texts import TEXT_SEEDS, write_folder
 from tests.texts import REVIEWS, text_project
 
@@ -27,6 +21,7 @@ from tests.texts import REVIEWS, text_project
 MARKUP = "é &amp;/" if sys.platform == "win32" else "é <b>/"
 FOLDERS = ("bad/", "good/", "good/", "good/more/", "1/", "NA/", "test/", ".hidden/", MARKUP, "")
 SUFFIXES = (".txt", ".txt", ".txt", "", ".csv", ".pdf")
+TRAINED = text_project()
 
 
 def damaged_source(rng, scratch):
@@ -40,11 +35,11 @@ def damaged_source(rng, scratch):
     return write_folder(scratch, files)
 
 
-def outcome(path, rng, trained):
+def outcome(path, rng):
     with suppress(DataError):
-        matched = read_matching(path, trained.data, labelled=rng.random() < 0.5)
+        matched = read_matching(path, TRAINED.data, labelled=rng.random() < 0.5)
         if matched.y is not None:
-            matched.added_to(trained, "case")
+            matched.added_to(TRAINED, "case")
     words = WordOptions(rng.choice(["tfidf", "counts", "presence"]), rng.random() < 0.5, rng.random() < 0.5)
     options = ImportOptions(rng.choice([None, None, "novelty"]), missing=rng.choice(["skip", "fill"]), words=words)
     try:
@@ -53,25 +48,14 @@ def outcome(path, rng, trained):
         return "refused"
     if data is None:
         return "refused"
-    assert decode_project(encode_project(Project.opening(data))).data.bag == data.bag
+    check_kept_whole(data)
     return "read"
 
 
-def run(count, seed=0):
-    trained = text_project()
-    tally = Counter()
-    for number in range(seed, seed + count):
-        rng = random.Random(number)
-        start = time.process_time()
-        with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="error"):
-            try:
-                tally[outcome(damaged_source(rng, Path(folder)), rng, trained)] += 1
-            except Exception as error:
-                error.add_note(f"This was case {number}.")
-                raise
-        assert time.process_time() - start < MOST_CPU_SECONDS, number
-    return tally
+def text_case(rng, scratch):
+    with tempfile.TemporaryDirectory(dir=scratch.parent) as folder:
+        return outcome(damaged_source(rng, Path(folder)), rng)
 
 
 if __name__ == "__main__":
-    print(run(*map(int, sys.argv[1:])))
+    main(*map(int, sys.argv[1:]), case=text_case)

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -23,6 +24,8 @@ ARFF_HEADER = "% note\n@RELATION r\n@ATTRIBUTE a REAL\n@attribute 'b' numeric\n@
 ARFF = ARFF_HEADER + CSV.partition("\n")[2]
 ORANGE = "kind\ta\tb\tw\nno yes\tc\tcontinuous\tc\nclass\t\t\tmeta\n"
 ORANGE += "no\t1.5\t-2\t1\nyes\t.25\t3\t1\nno\t4\t1250.5\t1\nyes\t-.75\t6\t1\n"
+# The CSV above, as LibreOffice saves it for Excel 97.
+XLS = (Path(__file__).parent / "points.xls").read_bytes()
 
 
 def imported(content, reading=None, **choices):
