@@ -54,12 +54,19 @@ QTimer.singleShot(0, work)
 sys.exit(main([]))
 """
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
+on_posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signals to a group of processes")
+KILLED = 1 if sys.platform == "win32" else -9
 
 
 @pytest.mark.parametrize(
     ("ending", "status", "is_kept"),
-    [("close", 0, True), ("log out", 0, True), ("SIGINT", 130, True), ("SIGTERM", 143, True), ("SIGKILL", -9, False)],
+    [
+        ("close", 0, True),
+        ("log out", 0, True),
+        pytest.param("SIGINT", 130, True, marks=on_posix),
+        pytest.param("SIGTERM", 143, True, marks=on_posix),
+        ("SIGKILL", KILLED, False),
+    ],
 )
 def test_it_ends_quietly_leaves_no_process_and_keeps_the_work(qapp, private_home, ending, status, is_kept):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
