@@ -9,6 +9,7 @@ from svmstudio.core.arrays import Matrix
 from svmstudio.core.tuning.grid import Cell, Grid
 from svmstudio.core.tuning.scores import RowPredictions
 from svmstudio.core.tuning.sweep import ParameterSweep, SweptModel
+from svmstudio.core.tuning.trends import Trends
 from svmstudio.core.tuning.validation import Folds
 
 
@@ -58,14 +59,16 @@ class _TaskRun:
         folds = self._folds
         formulations = {cell: self._grid.settings_at(cell, folds.settings).formulation for cell in self._task.cells}
         sweep = None
+        trends = Trends()
         for fold in self._task.folds:
             part = folds.part(fold)
             sweep = self._sweep_of_fold(fold, sweep)
             waiting = dict(formulations)
-            for index, (cell, model) in enumerate(zip(waiting, sweep.over(waiting.values(), part), strict=True)):
+            models = sweep.over(waiting.values(), part, trends)
+            for index, (cell, model) in enumerate(zip(waiting, models, strict=True)):
                 if model is None:
                     del formulations[cell]
-                predictions = model.predictions(folds.data).taking(part) if model else None
+                predictions = model.predictions(folds.data, part.nonzero()[0]) if model else None
                 yield self._step(fold, (index + 1) / len(waiting), FoldResult(cell, fold, predictions))
 
     def leaving_one_out(self) -> Iterator[TaskStep]:
@@ -97,7 +100,7 @@ class _TaskRun:
                     del models[cell]
                 yield self._step(row, 0, None if model else FoldResult(cell, 0, None))
         for cell, model in models.items():
-            predictions = RowPredictions.of(folds.data, f[cell], model.sides).taking(np.array(rows))
+            predictions = RowPredictions.of(folds.data, f[cell], model.sides, np.array(rows))
             yield TaskStep(number, 1, FoldResult(cell, 0, predictions))
 
     def _step(self, fold: int, share_of_fold: float, result: FoldResult | None) -> TaskStep:

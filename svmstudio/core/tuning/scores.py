@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.core.arrays import Indices, Mask, Matrix
+from svmstudio.core.arrays import ALL, Indices, Mask, Matrix, Rows
 from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.metrics import ConfusionMatrix, Roc, predicted_classes, roc_of_solution
 from svmstudio.core.multiclass import Sides, class_scores, count_votes
@@ -25,14 +25,16 @@ class RowPredictions:
     """By row and class: a number that is higher the likelier the class. In regression it has no columns."""
 
     @classmethod
-    def of(cls, data: Dataset, f: Matrix, machines: Sequence[Sides] = ()) -> Self:
-        """Return the predictions at all the rows, from f. That has one column, or one for each of the `machines`."""
+    def of(cls, data: Dataset, f: Matrix, machines: Sequence[Sides] = (), rows: Rows = ALL) -> Self:
+        """Return the predictions at these rows. f is at all the rows, in one column or one for each machine."""
+        f = f[rows]
+        actual = data.y[rows]
         if machines:
             arguments = f, list(machines), len(data.class_names)
-            return cls(data.task, data.y, count_votes(*arguments).winners, class_scores(*arguments))
+            return cls(data.task, actual, count_votes(*arguments).winners, class_scores(*arguments))
         if data.task == "regress":
-            return cls(data.task, data.y, f[:, 0], f[:, :0])
-        return cls(data.task, data.y, predicted_classes(f[:, 0]), np.hstack([-f, f]))
+            return cls(data.task, actual, f[:, 0], f[:, :0])
+        return cls(data.task, actual, predicted_classes(f[:, 0]), f * (-1.0, 1.0))
 
     @classmethod
     def guessed(cls, data: Dataset) -> Self:
@@ -100,7 +102,7 @@ def _confusion(rows: RowPredictions) -> ConfusionMatrix:
 
 
 def _accuracy(rows: RowPredictions) -> float:
-    return _mean(rows.actual == rows.predicted)
+    return np.count_nonzero(rows.actual == rows.predicted) / len(rows.actual) if len(rows.actual) else math.nan
 
 
 def _balanced_accuracy(rows: RowPredictions) -> float:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from svmstudio.core import features
-from svmstudio.core.arrays import Mask, Matrix, Vector
+from svmstudio.core.arrays import ALL, Mask, Matrix, Rows, Vector
 from svmstudio.core.dataset import Dataset
 from svmstudio.core.dual import Dual
 from svmstudio.core.formulations.base import CostForm, Formulation
@@ -22,9 +22,11 @@ from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.finish import snap_to_bounds
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.solve import Solved, solve
+from svmstudio.core.solver.starts.expected import can_expect, expected_start
 from svmstudio.core.solver.state import SolverState
 from svmstudio.core.tuning.scores import RowPredictions
 from svmstudio.core.tuning.time_limit import TimeLimit
+from svmstudio.core.tuning.trends import Trend, Trends
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +53,8 @@ class SweptModel:
     def f(self) -> Matrix:
         return np.column_stack([machine.f for machine in self.machines])
 
-    def predictions(self, data: Dataset) -> RowPredictions:
-        return RowPredictions.of(data, self.f, self.sides)
+    def predictions(self, data: Dataset, rows: Rows = ALL) -> RowPredictions:
+        return RowPredictions.of(data, self.f, self.sides, rows)
 
 
 class ParameterSweep:
@@ -71,26 +73,42 @@ class ParameterSweep:
         """Return whether this data and these settings have the same K."""
         return settings == self._settings and (data.x is self._data.x or features.are_equal(data.x, self._data.x))
 
-    def over(self, formulations: Iterable[Formulation], held_out: Mask) -> Iterator[SweptModel | None]:
-        """Yield each formulation's `fit`, started from the one before. It is quickest to begin with the simplest."""
+    def over(
+        self, formulations: Iterable[Formulation], held_out: Mask, trends: Trends | None = None
+    ) -> Iterator[SweptModel | None]:
+        """Yield each formulation's `fit`, started from the one before. It is quickest to begin with the simplest.
+
+        `trends` are those of the last fold, and are replaced with this one's.
+        """
+        trends = trends or Trends()
+        data = replace(self._data, test=held_out)
         model = None
         for formulation in formulations:
-            model = self.fit(formulation, held_out, model)
+            model = self._model(formulation, data, model, trends)
             yield model
 
     def fit(self, formulation: Formulation, held_out: Mask, start: SweptModel | None = None) -> SweptModel | None:
         """Return the model without the `held_out` rows. None if a machine has no solution, or ran out of time.
 
-        The `start` may come from another sweep over the same rows.
+        The `start` is a model of the same formulation and nearly the same rows. It may come from another sweep.
         """
-        data = replace(self._data, test=held_out)
+        return self._model(formulation, replace(self._data, test=held_out), start, None)
+
+    def _model(
+        self, formulation: Formulation, data: Dataset, start: SweptModel | None, trends: Trends | None
+    ) -> SweptModel | None:
         sides = machine_sides(data, self._settings) if data.is_multiclass else []
         starts = start.machines if start and start.sides == sides else None
         machines = []
         for index, own_sides in enumerate(sides or [None]):
-            machine = self._machine(formulation, data, own_sides, starts[index].state if starts else None)
+            last = starts[index].state if starts else None
+            key = (formulation, own_sides, last is None)
+            trend = trends.take(key) if trends else last and Trend.none(last)
+            machine = self._machine(formulation, data, own_sides, last, trend)
             if machine is None:
                 return None
+            if trends:
+                trends.add(key, last, machine.state)
             machines.append(machine)
         return SweptModel(formulation, machines, sides)
 
@@ -110,9 +128,9 @@ class ParameterSweep:
         machines = []
         for index, machine in enumerate(model.machines):
             sides = model.sides[index] if model.sides else None
-            refitted = (
-                self._machine(model.formulation, data, sides, machine.state) if machine.depends_on[row] else machine
-            )
+            refitted: SweptMachine | None = machine
+            if machine.depends_on[row]:
+                refitted = self._machine(model.formulation, data, sides, machine.state, Trend.none(machine.state))
             if refitted is None:
                 return None
             machines.append(refitted)
@@ -127,7 +145,12 @@ class ParameterSweep:
         return formulation.has_trade_off and not is_balanced and bool(self._settings.kernel.is_definite)
 
     def _machine(
-        self, formulation: Formulation, data: Dataset, sides: Sides | None, start: SolverState | None
+        self,
+        formulation: Formulation,
+        data: Dataset,
+        sides: Sides | None,
+        start: SolverState | None,
+        trend: Trend | None,
     ) -> SweptMachine | None:
         if sides:
             formulation = two_class_settings(data, replace(self._settings, formulation=formulation), sides).formulation
@@ -137,7 +160,7 @@ class ParameterSweep:
         self._time_limit.renew()
         with np.errstate(all="ignore"):
             try:
-                state = self._solved(formulation, formulation.dual(data), start)
+                state = self._solved(formulation, formulation.dual(data), start, trend)
                 f = self._decision_values(formulation, data, state) if state else None
             except (NuRangeError, BudgetError, Cancelled):
                 return None
@@ -156,7 +179,9 @@ class ParameterSweep:
         checked = start if is_solved(start) else self._solved(cost_form, dual, start)
         return cost_form.decision_values(dual, checked.f()) if checked else None
 
-    def _solved(self, formulation: Formulation, dual: Dual, start: SolverState | None) -> SolverState | None:
+    def _solved(
+        self, formulation: Formulation, dual: Dual, start: SolverState | None, trend: Trend | None = None
+    ) -> SolverState | None:
         gram = self._gram_for(dual)
         if gram.overflows:
             return None
@@ -173,6 +198,9 @@ class ParameterSweep:
             guess = start.dual.cost if start and not start.dual.is_hard else None
             state = solve_for_budget(formulation.budget, gram, dual, solve_at, guess).state
         else:
+            if trend and can_expect(gram, dual) and (start is None or start.dual.is_capped):
+                f = trend.change + (start.f() if start else 0.0)
+                start = expected_start(gram, dual, start, f, trend.free_count, self._control)
             state = solve(gram, with_unit(dual, gram), start, self._control, commit=False).state
         # A multiplier that misses its bound by rounding would count as free, and fix β₀ at one end of its interval.
         return snap_to_bounds(state, self._control) if is_solved(state) else None

@@ -74,14 +74,19 @@ def at_new_bounds(
     wanted = a.copy()
     if dual.exponent == 1:
         wanted[capped] = np.copysign(dual.costs[capped], a[capped])
+    return moved_towards(gram, dual, a, u, wanted, u, ratio * drift)
+
+
+def moved_towards(gram: Gram, dual: Dual, a: Vector, u: Vector, wanted: Vector, f: Vector, drift: float) -> SolverState:
+    """Return feasible multipliers near `wanted`. u is K·a, and is used up. By f, those that lose least give way."""
     wanted = np.minimum(np.maximum(wanted, dual.low), dual.high)
     if not is_balanced(dual, wanted):
-        wanted = rebalanced(dual, wanted, dual.p - u)
+        wanted = rebalanced(dual, wanted, dual.p - f)
     # Scaling a bound misses the new one by a rounding error, which needs no row of K.
     rows = (np.abs(wanted - a) > 2 * MACHINE_EPSILON * np.abs(a)).nonzero()[0]
     if len(rows):
         u += gram.times(rows, wanted[rows] - a[rows])
-    return SolverState(gram, dual, wanted, u, ratio * drift)
+    return SolverState(gram, dual, wanted, u, drift)
 
 
 def _is_same_kind(old: Dual, new: Dual) -> bool:
