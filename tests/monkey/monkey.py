@@ -78,7 +78,7 @@ class Monkey:
         """Close menus and dialogs. A question gets a random answer, and nothing is written outside the folder."""
         while popup := QApplication.activePopupWidget():
             popup.close()
-        while dialogs := self.visible(QDialog):
+        while is_any_dialog_open() and (dialogs := self.visible(QDialog)):
             dialog = dialogs[-1]
             if isinstance(dialog, QMessageBox):
                 self.pick(dialog.buttons()).click()
@@ -112,6 +112,11 @@ class Monkey:
 
     def _note(self, words):
         self.trail.append(f"    {words}")
+
+
+def is_any_dialog_open():
+    """This is far quicker than a search of all the window's widgets."""
+    return any(isinstance(widget, QDialog) and widget.isVisible() for widget in QApplication.topLevelWidgets())
 
 
 def description(item):

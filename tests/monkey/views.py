@@ -14,6 +14,7 @@ from svmstudio.ui.pages.smo import TABS as SMO_TABS
 from tests.monkey.inputs import TYPED, type_text
 from tests.texts import REVIEWS, TOPICS, text_project
 
+EXAMPLES = {"pairs": "five_clusters", "pictures": "digits", "own_line": "moons", "answer": "separable"}
 TABS = (
     ("tuning", "search"),
     ("tuning", "present"),
@@ -25,7 +26,12 @@ TABS = (
 
 
 def open_view(monkey):
-    monkey.window.workspace.open_view(monkey.pick(list(VIEWS)))
+    """Open any view. If it has nothing to show, often open an example that suits it first."""
+    view = monkey.pick(list(VIEWS))
+    if view in EXAMPLES and not VIEWS[view].applies(monkey.user.project) and monkey.random.random() < 0.7:
+        monkey.user.command(f"example_{EXAMPLES[view]}")
+        monkey.dismiss()
+    monkey.window.workspace.open_view(view)
 
 
 def choose_machine(monkey):
