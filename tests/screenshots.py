@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -17,6 +18,7 @@ from svmstudio.ui.menus.examples import FIRST_EXAMPLE, sample_project
 from svmstudio.ui.studio import build_window
 from svmstudio.ui.theme import DARK, LIGHT
 from svmstudio.ui.welcome import Welcome
+from tests.drag_animation import record_drag, save_animation
 from tests.driver import User, dispose
 from tests.ui.presenting.audit import finish_layout
 
@@ -94,36 +96,50 @@ def presenting(user):
     user.window.resize(1280, 720)
 
 
+SCREENSHOTS = (
+    first_screen,
+    workbench,
+    digits,
+    weights,
+    words,
+    lift,
+    derivation,
+    smo,
+    number_line,
+    tuning,
+    comparison,
+    homework,
+    presenting,
+)
+
+
+@contextmanager
+def new_user():
+    """Yield the user of a light 1280×720 window with no saved settings."""
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["SVMSTUDIO_HOME"] = home
+        user = User(build_window())
+        user.session.restyle(LIGHT)
+        user.window.resize(1280, 720)
+        user.window.show()
+        try:
+            yield user
+        finally:
+            dispose(user.window)
+
+
 def main():
     IMAGES.mkdir(exist_ok=True)
     application()
-    for arrange in (
-        first_screen,
-        workbench,
-        digits,
-        weights,
-        words,
-        lift,
-        derivation,
-        smo,
-        number_line,
-        tuning,
-        comparison,
-        homework,
-        presenting,
-    ):
-        with tempfile.TemporaryDirectory() as home:
-            os.environ["SVMSTUDIO_HOME"] = home
-            user = User(build_window())
-            user.session.restyle(LIGHT)
-            user.window.resize(1280, 720)
-            user.window.show()
+    for arrange in SCREENSHOTS:
+        with new_user() as user:
             arrange(user)
             user.settle()
             finish_layout(user.window)
             user.settle()
             user.screenshot(IMAGES / f"{arrange.__name__}.png")
-            dispose(user.window)
+    with new_user() as user:
+        save_animation(record_drag(user), IMAGES / "drag.webp")
 
 
 if __name__ == "__main__":
