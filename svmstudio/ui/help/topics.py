@@ -9,6 +9,7 @@ from svmstudio.core.expression.printing import TEXT, written
 from svmstudio.core.kernels.base import GAMMA, Kernel
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.resources import RESOURCES
+from svmstudio.ui.class_bar import CLASS_KEYS
 from svmstudio.ui.commands import MENUS, Commands
 from svmstudio.ui.key_names import CTRL, key_name
 
@@ -53,6 +54,8 @@ GLOSSARY: dict[str, Entries] = {
         ("Optimal", "The KKT conditions were checked, and hold."),
         ("Stationary", "They hold, but K is indefinite (not positive semi-definite), so a better μ may exist."),
         ("Machine", "One two-class SVM. A model of three or more classes combines several."),
+        ("One-vs-one", "A machine for each pair of classes. The class with the most votes wins."),
+        ("One-vs-rest", "A machine for each class against all the others. The largest f wins."),
     ),
     "Solving by hand": (
         ("SMO", "Sequential minimal optimisation: raise the dual Lᴅ by moving two multipliers at a time."),
@@ -83,11 +86,15 @@ TESTING_TERMS: Entries = (
     ("Cross-validation", "Holding out each fold of the training points in turn."),
     ("Leave-one-out", "Cross-validation in which each point is a fold."),
     ("Validation set", "Points left out of training, and used to choose among models."),
+    ("Precision, recall", "The share of a class's predictions that are right, and of its points that are found."),
+    ("ROC curve, AUC", "The true against the false positive rate as the threshold on f moves, and its area."),
+    ("Probability", "Platt's estimate 1/(1 + exp(A·f + B)), where A and B are fitted to cross-validated f."),
 )
 GESTURES: Entries = (
     ("Click", "Add a point, or select one"),
     ("Shift-click", "Add one of the other class"),
     ("Right-click", "The same, or a point's menu"),
+    (f"1 to {CLASS_KEYS}", "Choose the class that a click adds"),
     ("Drag", "Move a point, or pan"),
     (f"{CTRL}-drag", "Select the points in a box"),
     ("Scroll", "Zoom, as pinching does"),
@@ -115,10 +122,11 @@ def glossary(in_notation: Callable[[str], str]) -> str:
 
 def shortcuts(commands: Commands) -> str:
     """Return every key that a command has, by menu, and the mouse's gestures."""
+    in_gestures = {f"class_{place + 1}" for place in range(CLASS_KEYS)}
     groups: dict[str, list[tuple[str, str]]] = {name: [] for name in MENUS}
     for command, action in sorted(commands, key=lambda entry: (entry[0].menu, entry[0].order)):
         keys = [key_name(key) for key in action.shortcuts()]
-        if keys:
+        if keys and command.name not in in_gestures:
             words = command.text.replace("&", "").removesuffix("…")
             groups[command.menu.partition("/")[0] or "Lessons"].append((keys[0], words))
     menus = {name: entries for name, entries in groups.items() if entries}

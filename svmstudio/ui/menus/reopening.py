@@ -18,7 +18,7 @@ def install(window: Window) -> None:
     window.commands.add(
         Command(
             "reopen",
-            "The &last closed",
+            "Reopen the &last closed work",
             window.documents.reopen_last,
             MENU,
             keys=("Ctrl+Shift+T",),

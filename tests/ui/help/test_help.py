@@ -13,8 +13,10 @@ def test_help_has_the_glossary_every_key_and_the_credits(user):
     glossary, keys, about = (page.toPlainText() for page in dialog.pages.values())
     assert dialog.tabs.currentIndex() == 0
     assert "Lagrange multiplier α" in glossary
-    for _, action in user.window.commands:
-        if action.shortcuts():
+    assert "1 to 9" in keys
+    assert "Add points of class" not in keys
+    for command, action in user.window.commands:
+        if action.shortcuts() and not command.name.startswith("class_"):
             assert action.shortcut().toString(QKeySequence.SequenceFormat.NativeText) in keys
     assert all(
         words in about for words in (__version__, "Fisher", "Gorman", "Alpaydin", "Princeton", "CC BY 4.0", "LGPL")
