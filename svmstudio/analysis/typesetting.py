@@ -16,6 +16,8 @@ LONGEST_WRITTEN = 2000
 MOST_LINES_RUN = 6_000_000
 # A box of a million units or more on a side, or of none that is finite.
 _HUGE_BOX = re.compile(r'viewBox="[^"]*(?:inf|nan|e\+|(?<![.\d])\d{7})')
+# A command that the converter does not know stays in its MathML as it was typed.
+_UNKNOWN_COMMAND = re.compile(r"\\[A-Za-z]")
 BLANK_SVG = '<svg viewBox="0 0 0 0"/>'
 _LARGE_OPERATOR = re.compile(r"\\(?:sum|prod)(?=\s*_)")
 # Words in \text{…} are matched too, so that they are passed over.
@@ -33,6 +35,8 @@ def typeset(formulas: tuple[str, ...], *, inline: bool = False) -> dict[str, str
 
 def typeset_written(formulas: tuple[str, ...]) -> dict[str, str]:
     """Typeset formulas that a user wrote. One that is too much work or has a slip is blank, and spoils no other."""
+    from ziamath.tex import tex2mml
+
     # The first use of ziamath loads its font, which must not count as a formula's work.
     typeset(("x",))
     svgs = dict.fromkeys(formulas, BLANK_SVG)
@@ -43,7 +47,7 @@ def typeset_written(formulas: tuple[str, ...]) -> dict[str, str]:
                 is_inline = not tex.startswith(DISPLAYED)
                 source = _for_ziamath(tex, is_inline=is_inline)
                 svg = typeset((source,), inline=is_inline)[source]
-                svgs[tex] = BLANK_SVG if _HUGE_BOX.search(svg) else svg
+                svgs[tex] = BLANK_SVG if _HUGE_BOX.search(svg) or _UNKNOWN_COMMAND.search(tex2mml(source)) else svg
     return svgs
 
 

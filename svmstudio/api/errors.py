@@ -5,16 +5,18 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from svmstudio.core.errors import SaveError, StudioError
+from svmstudio.core.errors import OutOfMemoryError, SaveError, StudioError
 
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """Raise an OSError for a file that could not be written, and a ValueError for any other refusal."""
+    """Raise an OSError for a file that could not be written, a MemoryError, or a ValueError for other refusals."""
     try:
         yield
     except SaveError as error:
         raise OSError(str(error)) from None
+    except OutOfMemoryError as error:
+        raise MemoryError(str(error)) from None
     except StudioError as error:
         raise ValueError(str(error)) from None
 

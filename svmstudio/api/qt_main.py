@@ -9,7 +9,7 @@ from functools import partial
 from typing import IO, Any
 
 from svmstudio.api.qt_process import send_value
-from svmstudio.core.errors import StudioError
+from svmstudio.core.errors import OutOfMemoryError, StudioError
 
 
 def main(role: str) -> int:
@@ -46,6 +46,8 @@ def _draw_figures(requests: Iterator[Any], reply: Callable[[object], None]) -> i
             reply(figure_of_model(*request))
         except StudioError as error:
             reply(error)
+        except MemoryError:
+            reply(OutOfMemoryError())
     return 0
 
 

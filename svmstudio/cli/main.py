@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Protocol
 
 from svmstudio import __version__
-from svmstudio.core.errors import StudioError
+from svmstudio.core.errors import NOT_ENOUGH_MEMORY, StudioError
 
 COMMANDS = {
     "fit": "Fit a model and report its solution.",
@@ -50,8 +50,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         status = _run_command(words[0], words[1:]) if words and words[0] in COMMANDS else _run_window(words)
         sys.stdout.flush()
-    except StudioError as error:
-        print(f"svmstudio: {error}", file=sys.stderr)
+    except (StudioError, MemoryError) as error:
+        print(f"svmstudio: {error if isinstance(error, StudioError) else NOT_ENOUGH_MEMORY}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -1,5 +1,7 @@
 """The one family of errors. Each message is written for the user and says what to change."""
 
+NOT_ENOUGH_MEMORY = "There is not enough memory for this. Close other programs, or use less data."
+
 
 class StudioError(Exception):
     """Something the user can put right. It is shown as it is, with no traceback."""
@@ -24,6 +26,13 @@ class FormulaError(SettingError):
 
 class SaveError(StudioError):
     """A file could not be written."""
+
+
+class OutOfMemoryError(StudioError):
+    """It stands for Python's MemoryError. Nothing is wrong with the file or the settings."""
+
+    def __init__(self, message: str = NOT_ENOUGH_MEMORY) -> None:
+        super().__init__(message)
 
 
 def system_reason(error: OSError) -> str:

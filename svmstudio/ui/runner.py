@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.wording import CANCELLED
-from svmstudio.core.errors import StudioError
+from svmstudio.core.errors import OutOfMemoryError, StudioError
 from svmstudio.worker.process import Message, Worker
 
 T = TypeVar("T")
@@ -176,6 +176,9 @@ class Runner(QObject):
                 return self._run(job)
             except (EOFError, OSError):
                 self._discard_worker()
+            except MemoryError:
+                self._discard_worker()
+                return "refused", OutOfMemoryError()
             except Exception:
                 # Such as a value that cannot be pickled. If this thread ended, every later job would wait for ever.
                 self._discard_worker()

@@ -17,7 +17,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import Any, Final, Literal
 
-from svmstudio.core.errors import StudioError
+from svmstudio.core.errors import OutOfMemoryError, StudioError
 
 Message = tuple[Literal["progress", "done", "refused", "crashed"], Any]
 
@@ -186,7 +186,7 @@ def _serve(connection: Connection, job_numbers: _JobNumbers, preload: tuple[str,
                 reply(("refused", error))
             except MemoryError:
                 memory.clear()
-                reply(("refused", StudioError("There is not enough memory for this. Try fewer points.")))
+                reply(("refused", OutOfMemoryError()))
             except Exception:
                 memory.clear()
                 reply(("crashed", traceback.format_exc()))

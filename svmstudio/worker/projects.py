@@ -26,7 +26,7 @@ def read_project_isolated(path: Path) -> Project:
             case ("done", Project() as project):
                 return project
             case ("refused", error):
-                raise DataError(str(error))
+                raise error
             case ("crashed", trace):
                 raise RuntimeError(f"Reading a project failed:\n{trace}")
     raise DataError(f"“{path.name}” could not be opened. It may need more memory: close other programs.")

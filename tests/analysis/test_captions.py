@@ -60,8 +60,8 @@ def test_nothing_becomes_a_link_or_an_image(text):
 
 
 def test_a_formula_with_a_slip_spoils_no_other_and_none_refers_to_a_file():
-    svgs = typeset_written(("x^", "x^2", r"\includegraphics{a.png}\href{a.html}{b}", "x" * 3000))
-    assert [svg == BLANK_SVG for svg in svgs.values()] == [True, False, False, True]
+    svgs = typeset_written(("x^", "x^2", r"\includegraphics{a.png}", r"\href{a.html}{b}", "x" * 3000))
+    assert [svg == BLANK_SVG for svg in svgs.values()] == [True, False, True, False, True]
     assert not any("href" in svg or "<image" in svg for svg in svgs.values())
 
 
@@ -173,3 +173,8 @@ def test_a_full_stop_stays_on_the_line_of_its_formula():
 )
 def test_other_closing_punctuation_does_too(words, tex):
     assert caption_pieces(words)[1] == CaptionFormula(tex)
+
+
+def test_a_formula_with_an_unknown_command_is_blank():
+    formulas = (r"\bet_0", r"\text{a \foo}", r"\beta_0 \backslash \{ \begin{pmatrix}1\\x\end{pmatrix}")
+    assert [svg == BLANK_SVG for svg in typeset_written(formulas).values()] == [True, True, False]

@@ -16,14 +16,14 @@ class _ProgressError(BaseException):
 
 @contextmanager
 def refusing_damaged(expected_format: str) -> Iterator[None]:
-    """Raise a DataError in place of any other error. Damaged bytes raise errors of every type, and panics in Rust."""
+    """Raise a DataError for any error but lack of memory. Damaged bytes raise every type, and panics in Rust."""
     try:
         yield
     except _ProgressError as wrapper:
         raise wrapper.__cause__ or wrapper from None
     except BaseException as error:
         is_failure = isinstance(error, Exception) or type(error).__name__ == "PanicException"
-        if isinstance(error, DataError) or not is_failure:
+        if isinstance(error, DataError | MemoryError) or not is_failure:
             raise
         raise DataError(f"It is damaged, or is not a {expected_format}. Save it again, or as a CSV file.") from error
 

@@ -191,7 +191,7 @@ def _match(table: DataTable, data: Dataset, labelled: bool, layout: Sequence[str
         missing=PointTags.of(missing),
         unseen=unseen,
         counts=(data.bag.options, counts.taking(complete)) if data.bag and counts else None,
-        source=further_source(table, complete, data, label, matrix) if labelled else NO_SOURCE,
+        source=further_source(table, complete, data, label, matrix) if labelled or data.bag else NO_SOURCE,
         sheets=table.sheets,
         sheet=table.sheet,
     )

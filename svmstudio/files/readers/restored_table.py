@@ -67,6 +67,8 @@ def _columns(data: Dataset, label_name: str, left_out: LeftOutRows, order: Indic
     source = data.source
     own = {} if source.has_matrix or data.bag else {column.name: column for column in columns_of_features(data)}
     own |= {each.name: source.column_at(each.name, data.ids) for each in source.columns if each.name not in own}
+    if data.bag:
+        own.setdefault(data.bag.column, source.column_at(data.bag.column, data.ids))
     if data.task == "regress":
         own[label_name] = SourceColumn(label_name, data.y, role=source.column_at(label_name, data.ids).role)
     elif _has_label(data):

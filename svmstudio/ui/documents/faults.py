@@ -17,7 +17,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from svmstudio import __version__
-from svmstudio.core.errors import SaveError
+from svmstudio.core.errors import NOT_ENOUGH_MEMORY, SaveError
 from svmstudio.files.atomic import write_atomically
 from svmstudio.ui.documents.dialogs import plain_message_box
 from svmstudio.ui.documents.preferences import home
@@ -28,7 +28,7 @@ NOT_RESCUED = "A copy of your work could not be made, so save it now."
 
 
 class FaultHandler(QObject):
-    _raised = Signal(str, str)
+    _raised = Signal(str, str, str)
 
     def __init__(self, window: QWidget, rescue: Callable[[], str]) -> None:
         """`rescue` saves the work, and returns a sentence on how that went."""
@@ -57,7 +57,8 @@ class FaultHandler(QObject):
         # The terminal that started the program may be gone.
         with suppress(OSError):
             print(details, file=sys.stderr)
-        self._raised.emit(details, f" A log is in {self._log}." if self._write_log() else "")
+        cause = NOT_ENOUGH_MEMORY if issubclass(kind, MemoryError) else "Something went wrong inside SVM Studio."
+        self._raised.emit(cause, details, f" A log is in {self._log}." if self._write_log() else "")
 
     def _write_log(self) -> bool:
         with suppress(OSError, SaveError):
@@ -67,7 +68,7 @@ class FaultHandler(QObject):
             return True
         return False
 
-    def _report(self, details: str, about_log: str) -> None:
+    def _report(self, cause: str, details: str, about_log: str) -> None:
         try:
             about_work = self._rescue()
         except Exception:
@@ -75,7 +76,7 @@ class FaultHandler(QObject):
             about_work = NOT_RESCUED
         if self._showing:
             return
-        text = f"Something went wrong inside SVM Studio.\n\n{about_work} You can continue.{about_log}"
+        text = f"{cause}\n\n{about_work} You can continue.{about_log}"
         box = plain_message_box(self._window, QMessageBox.Icon.Critical, "Unexpected error", text)
         box.setDetailedText(details)
         copy = box.addButton("&Copy details and close", QMessageBox.ButtonRole.ActionRole)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from svmstudio.core.errors import StudioError
+from svmstudio.core.errors import OutOfMemoryError, StudioError
 
 T = TypeVar("T")
 
@@ -51,6 +51,8 @@ class FileQueue(QObject):
             result = future.result()
         except StudioError as error:
             failed(error)
+        except MemoryError:
+            failed(OutOfMemoryError())
         else:
             done(result)
         finally:

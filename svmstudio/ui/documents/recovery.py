@@ -6,7 +6,7 @@ from datetime import datetime
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.core.errors import DataError
+from svmstudio.core.errors import DataError, OutOfMemoryError
 from svmstudio.project.project import Project
 from svmstudio.ui.documents.autosave_slot import AutosaveSlot
 from svmstudio.ui.documents.dialogs import ask, show_warning
@@ -73,6 +73,12 @@ def _find_newest() -> tuple[AbandonedWork | None, str]:
             return AbandonedWork(
                 slot, path.stem, read_project_isolated(path), datetime.fromtimestamp(path.stat().st_mtime)
             ), damage
+        except (MemoryError, OutOfMemoryError):
+            slot.release()
+            raise OutOfMemoryError(
+                f"There is not enough memory to open the autosave of “{path.stem}”. It has been kept. "
+                "Close other programs, and then choose File ▸ Recover unsaved work."
+            ) from None
         except DataError:
             damage += f"The autosave of “{path.stem}” cannot be read. It has been moved to {slot.quarantine()}.\n"
     return None, damage

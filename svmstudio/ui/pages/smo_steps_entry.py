@@ -9,6 +9,8 @@ from svmstudio.project.sheet_questions import SheetQuestions
 from svmstudio.ui.widgets import TextEntry
 
 TIP = "How many steps, each on the pair that violates KKT most. Or name the pairs by their points, as in 1,5  2,6."
+# As in 1-5. Any other dash is a minus sign.
+_DASH_IN_PAIR = re.compile(r"(?<=\d)(?:-| - )(?=\d)")
 
 
 class SmoStepsEntry(TextEntry):
@@ -22,7 +24,8 @@ class SmoStepsEntry(TextEntry):
 
 
 def _with_steps(questions: SheetQuestions, text: str) -> SheetQuestions:
-    numbers = [int(digits) for digits in re.findall(r"\d+", text)] if re.fullmatch(r"[\d\s,;()-]{1,200}", text) else []
+    is_list = re.fullmatch(r"[\d\s,;()]{1,200}", _DASH_IN_PAIR.sub(",", text))
+    numbers = [int(digits) for digits in re.findall(r"\d+", text)] if is_list else []
     if len(numbers) == 1:
         return replace(questions, smo_steps=numbers[0], smo_pairs=())
     if not numbers or len(numbers) % 2:

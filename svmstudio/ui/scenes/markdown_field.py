@@ -112,4 +112,6 @@ def first_slip(session: Session, *texts: str) -> str:
     formulas = formulas_in(texts)
     missing = typesetter.missing(formulas)
     broken = [tex for tex in formulas if tex not in missing and typesetter.box(tex, 1).isEmpty()]
-    return f"The formula “{broken[0].removeprefix(DISPLAYED)[:60]}” cannot be typeset." if broken else ""
+    if not broken:
+        return ""
+    return f"The formula “{broken[0].removeprefix(DISPLAYED)[:60]}” cannot be typeset. Check its commands and braces."

@@ -1,10 +1,13 @@
 import pytest
 
 from svmstudio.core.dataset import Dataset
+from svmstudio.core.vocabulary import texts_of
 from svmstudio.files.readers.pasted_rows import fitting_rows, joined
 from svmstudio.files.readers.preview import ImportOptions, preview
 from svmstudio.files.readers.reading import read_text
+from svmstudio.files.readers.restored_table import restored_table
 from svmstudio.project.project import Project
+from tests.texts import text_project
 
 SIGNS = Dataset.of([[0, 0], [1, 1]], [0, 1])
 PETS = Dataset.of([[0, 0], [1, 1]], [0, 1], ("Tail length", "mass"), target_name="kind", class_names=("cat", "dog"))
@@ -61,3 +64,12 @@ def test_a_new_category_gets_a_feature_and_a_missing_value_is_filled():
     last = dict(zip(project.data.feature_names, project.data.point(3), strict=True))
     assert last == {"mass": 2, "site=north": 0, "site=south": 0, "site=east": 1}
     assert (project.data.test.any(), project.settings.formulation.cost) == (False, 7)
+
+
+def test_texts_that_are_pasted_without_a_class_keep_their_wording():
+    project = text_project()
+    texts = ["The soup was cold, and so was the fish", "Warm bread is good to eat"]
+    project = joined(project, fitting_rows(read_text("\n".join(["text", *texts])), project.data, active_class=1))
+    assert texts_of(project.data)[-2:] == texts
+    restored = restored_table(project.data)
+    assert preview(restored.table, restored.options)[1].y.tolist() == project.data.y.tolist()

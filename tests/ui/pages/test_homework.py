@@ -133,7 +133,9 @@ def test_the_chosen_questions_are_worked_follow_the_probe_and_are_undone(user):
     assert user.project.view.probe == (0, 0.5)
     assert "= −7/5 = −1.4" in text()
     page.topic.setCurrentIndex(1)
-    user.type(page.smo_steps, "1,2 2,1")
+    user.type(page.smo_steps, "-2")
+    assert user.project.view.questions.smo_steps == 3
+    user.type(page.smo_steps, "1,2 2-1")
     assert "Step 2. The pair is i = 2 and j = 1, whose labels differ." in text()
     user.type(page.smo_steps, "1,7")
     assert "no such training point" in text()
