@@ -31,7 +31,8 @@ def first_screen(user):
 
 
 def workbench(user):
-    frame = user.open(sample_project("moons"))
+    frame = user.open(sample_project("moons", 60, 0.15))
+    finish_layout(user.window)
     free = frame.positions[frame.states == State.FREE]
     user.click(free[abs(free).sum(axis=1).argmin()])
 

@@ -23,8 +23,8 @@ def problems_of(source, names, seed=0):
     [
         (" 3 ", ("1", "2", "3")),
         ("", ()),
-        ("Ada, Ben,", ("Ada", "Ben")),
-        ("Lovelace, Ada\r\n\r\nNg,\tBo\n", ("Lovelace, Ada", "Ng, Bo")),
+        ("Left, Right,", ("Left", "Right")),
+        ("Group 1, Left\r\n\r\nGroup 2,\tRight\n", ("Group 1, Left", "Group 2, Right")),
         ("20231234,", ("20231234",)),
     ],
 )
@@ -33,7 +33,7 @@ def test_versions_are_a_number_or_names(text, names):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("0", "1 to 500"), ("-2", "1 to 500"), ("20231234", "comma"), ("Ada; ada", "Two versions")]
+    ("text", "cause"), [("0", "1 to 500"), ("-2", "1 to 500"), ("20231234", "comma"), ("Left; left", "Two versions")]
 )
 def test_bad_versions_are_refused(text, cause):
     with pytest.raises(SettingError, match=cause):
@@ -41,11 +41,11 @@ def test_bad_versions_are_refused(text, cause):
 
 
 def test_a_version_depends_on_its_name_and_the_seed_alone():
-    ada, ben = problems_of("hard", ("Ada", "Ben"))
-    assert ada.data != ben.data
-    assert problems_of("hard", ("ben",)) == [ben]
-    assert problems_of("hard", ("Ben",), seed=1) != [ben]
-    assert "exercise" not in ben.title
+    left, right = problems_of("hard", ("Left", "Right"))
+    assert left.data != right.data
+    assert problems_of("hard", ("right",)) == [right]
+    assert problems_of("hard", ("Right",), seed=1) != [right]
+    assert "exercise" not in right.title
 
 
 @pytest.mark.parametrize(
@@ -73,5 +73,5 @@ def test_a_handout_does_not_print_the_seed_that_opens_its_solution():
 
 def test_a_version_chooses_its_own_pairs_of_smo():
     problem = AssignedProblem("smo", SheetQuestions(("smo",), smo_pairs=((1, 3), (2, 4))))
-    (version,) = versions_of(Assignment((problem,), versions=("Ada",)))
+    (version,) = versions_of(Assignment((problem,), versions=("Left",)))
     assert version.projects[0].view.questions == SheetQuestions(("smo",), smo_steps=2)

@@ -218,7 +218,7 @@ def test_a_test_set_may_have_any_layout(tmp_path, layout):
         ["cold soup"],
         ["soup"],
         ["Hello, the soup was cold"],
-        ["Hi, Bob", "Sorry, the soup was very cold", "Well, the bread was quite warm"],
+        ["Hi, all", "Sorry, the soup was very cold", "Well, the bread was quite warm"],
         ["cold soup", "warm bread", "rude cook"],
         ['"Cold soup, said the cook', "#1 for warm bread", "warm bread", "warm bread"],
     ],

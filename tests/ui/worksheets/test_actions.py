@@ -41,14 +41,14 @@ def test_an_assignment_is_put_together_and_saved_with_its_key(user, tmp_path):
     next(action for action in dialog.add.menu().actions() if action.text() == "Steps of SMO").trigger()
     dialog.questions["classify"].click()
     assert [problem.questions.asked for problem in dialog.assignment().problems] == [SOLVING, ("smo", "classify")]
-    dialog.versions.setPlainText("Ada\nada")
+    dialog.versions.setPlainText("Left\nleft")
     assert (dialog.save.isEnabled(), "Two versions" in dialog.summary.text()) == (False, True)
-    dialog.versions.setPlainText("Ada")
+    dialog.versions.setPlainText("Left")
     dialog.worked.click()
     dialog.save.click()
     choose_file(user.window, tmp_path / "week.tex")
     wait_until((tmp_path / "week-key.tex").exists)
-    assert r"\section*{Ada}" in (tmp_path / "week-key.tex").read_text("utf-8")
+    assert r"\section*{Left}" in (tmp_path / "week-key.tex").read_text("utf-8")
     assert "Step 3." in (tmp_path / "week-answers.tex").read_text("utf-8")
 
 
