@@ -33,6 +33,14 @@ def restore_exception_hooks(monkeypatch):
 
 
 @pytest.fixture
+def second_core(monkeypatch):
+    """Make the machine seem to have two cores, with no limit on their use."""
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+
+
+@pytest.fixture
 def user(qtbot):
     """Drives the whole window at 1280×720, through the real worker. It starts blank."""
     from svmstudio.ui.app import ANALYSIS_MODULES

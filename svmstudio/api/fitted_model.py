@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from svmstudio.analysis.class_wording import model_sentence, model_title
 from svmstudio.api.errors import plain_errors, warn_caller
 from svmstudio.api.tables import RawRows, table_to_predict
+from svmstudio.api.threads import ONE_THREAD
 from svmstudio.core.arrays import Matrix, Vector
 from svmstudio.core.calibrating import calibrated
 from svmstudio.core.dataset import Dataset
@@ -111,7 +112,7 @@ class FittedModel:
     @cached_property
     def _calibrated(self) -> Model:
         self._solutions()
-        with plain_errors():
+        with plain_errors(), ONE_THREAD.held():
             return calibrated(self._model, self._project.data, self._project.settings)
 
     def _solutions(self) -> list[Solution]:

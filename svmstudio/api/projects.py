@@ -13,6 +13,7 @@ from svmstudio.analysis.scenes import as_project
 from svmstudio.api.errors import plain_errors, warn_caller
 from svmstudio.api.fitted_model import FittedModel, classes_of_data
 from svmstudio.api.tables import RawRows
+from svmstudio.api.threads import ONE_THREAD
 from svmstudio.core.arrays import Matrix
 from svmstudio.core.dataset import Dataset, Task
 from svmstudio.core.findings import Verdict
@@ -77,7 +78,7 @@ class StudioProject:
     def model(self) -> FittedModel:
         """The model that the window shows. It is fitted on first use, and warns if it is not optimal."""
         data = self._project.data
-        with plain_errors():
+        with plain_errors(), ONE_THREAD.held():
             model = fit(data, self._project.settings)
         if model.verdict is not Verdict.OPTIMAL:
             warn_caller(model_sentence(model, data), RuntimeWarning)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from svmstudio.api.errors import plain_errors
 from svmstudio.api.subjects import AnyModel, check_unweighted, project_and_model, project_of
+from svmstudio.api.threads import ONE_THREAD
 from svmstudio.core.calibrating import calibrated
 from svmstudio.files.project.project_file import SUFFIX, write_project
 from svmstudio.files.writers.saved_models import MODEL_WRITERS, save_model
@@ -24,5 +25,6 @@ def save(model: AnyModel, path: str | os.PathLike[str]) -> str:
             return f"Saved {file.name}."
         project, fitted = project_and_model(model)
         if project.has_probabilities and fitted.solved and not fitted.calibration:
-            fitted = calibrated(fitted, project.data, project.settings)
+            with ONE_THREAD.held():
+                fitted = calibrated(fitted, project.data, project.settings)
         return " ".join([f"Saved {file.name}.", *save_model(file, project.data, fitted, project.threshold)])

@@ -26,6 +26,7 @@ from svmstudio.core.fitting import fit
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
 from svmstudio.core.solver.control import SolveControl
+from svmstudio.core.two_cores import has_second_core
 from svmstudio.project.project import Project
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -224,6 +225,17 @@ def test_a_row_at_which_the_kernel_has_no_value_gets_no_class():
     model = SVC(kernel="sqrt(x1) * sqrt(z1)").fit(LINE, [0, 1, 1])
     with pytest.raises(ValueError, match="no value at row 1"):
         model.predict([[1], [-1]])
+
+
+@pytest.mark.parametrize(("limit", "library", "expected"), [(2, None, True), (1, "blas", False), (1, None, False)])
+def test_a_fit_has_a_second_core_only_where_other_libraries_would(second_core, monkeypatch, limit, library, expected):
+    seen = set()
+    monkeypatch.setattr(SolveControl, "poll", lambda _: seen.add(has_second_core()))
+    with threadpool_limits(2), threadpool_limits(limit, library):
+        if library and not any(each["user_api"] == library for each in threadpool_info()):
+            pytest.skip("threadpoolctl cannot limit this BLAS.")
+        SVC().fit(BLOBS, CLASSES)
+    assert seen == {expected}
 
 
 def test_ctrl_c_ends_a_fit_and_leaves_nothing_stale(monkeypatch):

@@ -8,6 +8,7 @@ import multiprocessing
 import os
 from pathlib import Path
 
+from svmstudio.core.two_cores import CORES_VARIABLE
 from tests.benchmarks.rows import print_rows
 
 
@@ -26,7 +27,7 @@ def main():
         parser.error(f"{arguments.data} is not a folder")
     print("| Work | Target | Result |\n|---|---|---|", flush=True)
     # Ratios to a peer are for one core. The rows that measure the gain from a second one lift this themselves.
-    os.environ["OMP_NUM_THREADS"] = "1"
+    os.environ[CORES_VARIABLE] = "1"
     spawner = multiprocessing.get_context("spawn")
     for name in arguments.names or names:
         # A process for each, so that one's memory is not counted against the next.

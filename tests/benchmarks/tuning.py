@@ -1,6 +1,7 @@
 """Cross-validation beside scikit-learn's: the same folds and grid, in CPU time on one core."""
 
 from collections import deque
+from functools import partial
 
 import numpy as np
 from sklearn.model_selection import GridSearchCV, LeaveOneOut, PredefinedSplit, cross_val_score
@@ -41,16 +42,15 @@ def leave_one_out_ratio(count, seed):
     return ours / theirs
 
 
-def summary(ratios):
+def summary(measure, count):
+    with threadpool_limits(1):
+        ratios = [measure(count, seed) for seed in SEEDS]
     return f"{np.median(ratios):.2g}× ({min(ratios):.2g}–{max(ratios):.2g})"
 
 
-def rows(data_folder):
+def rows(_data_folder):
     for count in (200, 1000):
-        with threadpool_limits(1):
-            ratios = [ratio(count, seed) for seed in SEEDS]
         work = f"10 × 10 grid, {FOLDS} folds: moons, {count:,}"
-        yield Row(work, "≤ 0.25× GridSearchCV", summary(ratios))
-    with threadpool_limits(1):
-        ratios = [leave_one_out_ratio(1000, seed) for seed in SEEDS]
-    yield Row("Leave-one-out of one model: moons, 1,000", "≤ 0.02× cross_val_score", summary(ratios))
+        yield Row(work, "≤ 0.25× GridSearchCV", partial(summary, ratio, count))
+    work = "Leave-one-out of one model: moons, 1,000"
+    yield Row(work, "≤ 0.02× cross_val_score", partial(summary, leave_one_out_ratio, 1000))

@@ -23,7 +23,7 @@ from svmstudio.api.estimators.kernel_choice import (
 )
 from svmstudio.api.estimators.outcome import check_outcome, refusal
 from svmstudio.api.estimators.parameter_rules import check_parameters
-from svmstudio.api.estimators.threads import ONE_THREAD
+from svmstudio.api.threads import ONE_THREAD
 from svmstudio.core import features
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.dataset import Dataset

@@ -1,7 +1,9 @@
 """A model's training and validation scores as the number of training points grows."""
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.scores import Score
 from svmstudio.core.tuning.validation import Folds, Validation
+from svmstudio.core.two_cores import process_helper, shared_results
 
 SIZE_SHARES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
 
@@ -35,9 +38,6 @@ def learning_curve(
 
     The smaller training sets are parts of the larger, and keep the classes' shares. Each learns its own scaling.
     """
-    # The window imports this module for its values alone, and should not wait for the solver to load.
-    from svmstudio.core.tuning.sweep import ParameterSweep
-
     if validation.method == "loo":
         validation = replace(validation, method="folds")
     folds = Folds(data, replace(settings, gamma_is_derived=False), validation)
@@ -53,19 +53,33 @@ def learning_curve(
         return LearningCurve(validation, folds.score, folds.baseline, sizes, training, validated, progress)
 
     yield so_far(0)
+    is_done = np.zeros(scores.shape[1:], bool)
+    work = partial(_scores_of_size, folds, orders, sizes)
+    with closing(shared_results(work, range(len(sizes)), process_helper(), cancelled)) as results:
+        for place, fold, found in results:
+            if cancelled and cancelled():
+                return
+            scores[:, place, fold] = found
+            is_done[place, fold] = True
+            yield so_far(float(is_done.mean()))
+
+
+def _scores_of_size(
+    folds: Folds, orders: list[Indices], sizes: Indices, place: int, cancelled: Callable[[], bool]
+) -> Iterator[tuple[int, int, list[float]]]:
+    """Yield the place among the sizes, each fold, and its training and its validated score."""
+    # The window imports this module for its values alone, and should not wait for the solver to load.
+    from svmstudio.core.tuning.sweep import ParameterSweep
+
     sweep = None
-    for done, (place, fold) in enumerate(np.ndindex(scores.shape[1:]), 1):
+    for fold, part in enumerate(folds.scored_parts()):
         unused = np.ones(len(folds.data), bool)
         unused[orders[fold][: sizes[place]]] = False
         learnt = folds.learnt_without(unused)
         sweep = sweep if sweep and sweep.suits(*learnt) else ParameterSweep(*learnt, cancelled)
-        model = sweep.fit(settings.formulation, unused)
-        if cancelled and cancelled():
-            return
-        if model:
-            predictions = model.predictions(folds.data)
-            scores[:, place, fold] = [folds.score.of(predictions.taking(rows)) for rows in (~unused, parts[fold])]
-        yield so_far(done / scores[0].size)
+        model = sweep.fit(folds.settings.formulation, unused)
+        scored = [rows.nonzero()[0] for rows in (~unused, part)]
+        yield place, fold, [folds.score.of(model.predictions(folds.data, rows)) if model else np.nan for rows in scored]
 
 
 def _growing_order(data: Dataset, available: Mask, seed: int) -> Indices:
