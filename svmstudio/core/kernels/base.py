@@ -103,7 +103,7 @@ class Kernel(Parametrised):
 
     @property
     def reach(self) -> float:
-        """K is positive semi-definite, and below 1e-15 of its diagonal where one feature differs by more than this."""
+        """K is positive semi-definite, and a solver's step may take it as 0 where one feature differs by more."""
         return math.inf
 
     @property

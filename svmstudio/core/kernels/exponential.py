@@ -1,6 +1,5 @@
 """What the kernels exp(−γ·distance) have in common."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -8,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from svmstudio.core.arrays import Mask, Matrix, Vector
-from svmstudio.core.expression.nodes import SQUARED_DISTANCE, PairMeasure
+from svmstudio.core.expression.nodes import PairMeasure
 from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import GAMMA, Kernel
 from svmstudio.core.kernels.grid import GridPairs
@@ -16,8 +15,6 @@ from svmstudio.core.kernels.rows import KernelRows, Measures
 
 # Values below e to this power, 4e-44, are taken as 0: exp is slow near underflow, and so is all that follows it.
 UNDERFLOW = -100.0
-# Values below e to this power, 6e-16, change no digit of a sum that holds a 1.
-NEGLIGIBLE = -35.0
 
 
 @dataclass(frozen=True)
@@ -33,11 +30,6 @@ class ExponentialKernel(Kernel):
     @property
     def is_definite(self) -> bool:
         return True
-
-    @property
-    def reach(self) -> float:
-        distance = -NEGLIGIBLE / self.gamma
-        return math.sqrt(distance) if self.distance == SQUARED_DISTANCE else distance
 
     def of_measures(self, measures: Measures) -> Matrix:
         return self._of_distances(measures(self.distance))

@@ -9,6 +9,10 @@ from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import GAMMA
 from svmstudio.core.kernels.exponential import ExponentialKernel
 
+# K is so well conditioned that a step can do without its values below e to this power, 8e-7.
+# The gradient still has them, so the next step takes out what is left.
+NEGLIGIBLE = -14.0
+
 
 @dataclass(frozen=True)
 class Laplacian(ExponentialKernel):
@@ -18,6 +22,10 @@ class Laplacian(ExponentialKernel):
     distance = MANHATTAN_DISTANCE
     expression = exp(-Symbol(GAMMA) * MANHATTAN_DISTANCE)
     gamma_rule = "1 / (features × their standard deviation)"
+
+    @property
+    def reach(self) -> float:
+        return -NEGLIGIBLE / self.gamma
 
     @classmethod
     def gamma_for(cls, x: Features) -> float:

@@ -26,6 +26,8 @@ LEAST_TRANSFORMED = 80_000
 LEAST_TRANSFORM_GAIN = 1.3
 # Among fewer points, the solver's cache holds every row of K that it needs.
 LEAST_POINTS_FOR_NEIGHBOURS = 5000
+# Values below e to this power, 6e-16, change no digit of a sum that holds a 1.
+NEGLIGIBLE = -35.0
 
 WIDTH = replace(
     GAMMA,
@@ -69,6 +71,10 @@ class RBF(ExponentialKernel):
             lambda value: {"gamma": _inverse(value, "The divisor C")},
         ),
     )
+
+    @property
+    def reach(self) -> float:
+        return math.sqrt(-NEGLIGIBLE / self.gamma)
 
     def centre_for(self, points: Features) -> Vector:
         return centre_of(points)

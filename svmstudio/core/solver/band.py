@@ -14,6 +14,9 @@ from svmstudio.core.solver.gram import Gram
 # With fewer rows, or a band over this share of them, a full factor is as quick.
 FEWEST_ROWS = 400
 WIDEST_SHARE = 0.45
+# With more rows than this the other way is to iterate, and even a wide band is quicker.
+MANY_ROWS = 1000
+WIDEST_SHARE_OF_MANY = 0.95
 # A factor takes rows × width² multiplications, and this many take about 50 ms.
 MOST_WORK = 3e9
 # The band is computed this many rows at a time.
@@ -38,7 +41,8 @@ class BandLayout:
         order = values.argsort()
         values = values[order]
         width = int((np.searchsorted(values, values + reach, side="right") - np.arange(len(rows))).max()) - 1
-        is_narrow = width <= WIDEST_SHARE * len(rows) and len(rows) * width**2 <= MOST_WORK
+        share = WIDEST_SHARE_OF_MANY if len(rows) > MANY_ROWS else WIDEST_SHARE
+        is_narrow = width <= share * len(rows) and len(rows) * width**2 <= MOST_WORK
         return cls(order, width) if is_narrow else None
 
 

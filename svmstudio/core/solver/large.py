@@ -35,15 +35,19 @@ class EqualitySystem(Protocol):
         """Return the best step that has these values at these rows, and no other bounds."""
 
 
-def solve_by_pivoting(system: EqualitySystem, qp: BoxQP, poll: Poll) -> QPSolution | None:
-    """Return the best step inside the box, or None if the guess of the active set does not settle."""
+def solve_by_pivoting(system: EqualitySystem, qp: BoxQP, poll: Poll, longest: float = np.inf) -> QPSolution | None:
+    """Return the best step inside the box, or None if the guess of the active set does not settle.
+
+    It is given up as soon as a guess leads to a step of over `longest` times the box's width.
+    """
+    longest_step = longest * float((qp.high - qp.low).max())
     # −1 where a row is held at its lower bound, and +1 at its upper.
     side = ((qp.high == 0) & (qp.gradient >= 0)).astype(np.int8) - ((qp.low == 0) & (qp.gradient <= 0))
     for count in range(MOST_PASSES):
         poll()
         held = side.nonzero()[0]
         solution = system.holding(held, np.where(side > 0, qp.high, qp.low)[held]) if len(held) < len(side) else None
-        if solution is None:
+        if solution is None or np.abs(solution.step).max() > longest_step:
             return None
         guess = side + (solution.step > qp.high) - (solution.step < qp.low)
         if count < RELEASING_PASSES:

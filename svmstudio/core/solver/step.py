@@ -27,6 +27,8 @@ RIDGE_GROWTH = 100.0
 # Large steps are costly to retry, so they do so with at least this damping. The next step divides it by this factor.
 LARGE_RETRY_DAMPING = 1e-2
 RELAXATION = 10.0
+# Where K is so flat that a step overshoots its box this many times, pivoting seldom settles, and DAQP takes over.
+LONGEST_PIVOTED = 10.0
 # A multiplier this close to a bound, relative to the largest in the step, is on it.
 SNAP = 1e-13
 # A step may leave this much of each multiplier in its group's sum, which the next one takes out.
@@ -121,7 +123,7 @@ class _WorkingSetStep:
                 yield _Attempt(damping, ridge, solve_box(block.hessian(addition), qp, self._violation))
             elif (factor := self._factor(addition)).is_usable:
                 factored = CholeskySystem(factor, qp, poll)
-                yield _Attempt(damping, ridge, solve_by_pivoting(factored, qp, poll))
+                yield _Attempt(damping, ridge, solve_by_pivoting(factored, qp, poll, LONGEST_PIVOTED))
                 yield _Attempt(damping, ridge, factored.solve_with_daqp(self._violation))
                 damping = max(damping, LARGE_RETRY_DAMPING / RIDGE_GROWTH)
             damping *= RIDGE_GROWTH

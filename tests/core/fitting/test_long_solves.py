@@ -189,14 +189,14 @@ def test_a_multiplier_that_misses_its_bound_by_the_rounding_of_the_sum_does_not_
     assert np.abs(state.a) == approx(best.mu, abs=1e-12)
 
 
-@pytest.mark.parametrize("kernel", [RBF(300.0), Laplacian(200.0)])
-def test_a_narrow_kernel_is_factored_as_a_band(kernel):
+@pytest.mark.parametrize(("kernel", "error"), [(RBF(300.0), 1e-12), (Laplacian(200.0), 1e-6)])
+def test_a_narrow_kernel_is_factored_as_a_band(kernel, error):
     data = cloud(3, 700)
     gram = Gram.of(kernel, data.x, lambda: None, sums_to_zero=True)
     rows = np.arange(50, 700)
     band = KernelBlock(gram, rows).band
     d = np.random.default_rng(0).normal(size=len(rows))
-    assert band.times(d) == pytest.approx(gram.block(rows) @ d, abs=1e-12)
+    assert band.times(d) == pytest.approx(gram.block(rows) @ d, abs=error)
     factor = BandFactor(band, np.full(len(rows), 0.5))
     assert factor.backward(factor.forward((band.times(d) + 0.5 * d)[None])[0]) == pytest.approx(d)
     settings = Settings(kernel)
