@@ -15,16 +15,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
-from typing import Any, Final, Literal
+from typing import Any, Final, Literal, TypeVar
 
 from svmstudio.core.errors import OutOfMemoryError, StudioError
 
+T = TypeVar("T")
 Message = tuple[Literal["progress", "done", "refused", "crashed"], Any]
 
 # Every platform has this one, and it is safe in a program with threads.
 START_METHOD: Final = "spawn"
 # A frozen array of this size crosses the pipe as it lies in memory. Copying it into a pickle would pause the window.
 _UNCOPIED_BYTES = 1 << 20
+_PICKLING_RETRIES = 20
 
 
 class _JobNumbers(ctypes.Structure):
@@ -95,7 +97,7 @@ class Worker:
 
     def send(self, number: int, function: Callable[..., object], arguments: tuple[object, ...]) -> None:
         self.await_start()
-        _send(self._connection, (number, self._packer.pack((function, arguments))))
+        _send(self._connection, (number, _retrying(self._packer.pack, (function, arguments))))
 
     def receive(self, seconds: float | None = None) -> Message | None:
         """Return the next message, or None if there is none in that time."""
@@ -130,7 +132,25 @@ def _interrupts_blocked() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+def _retrying(pickling: Callable[[object], T], value: object) -> T:
+    """Pickle a value that another thread is reading.
+
+    That thread may fill in a cached property, and Python then raises "dictionary changed size during iteration".
+    Each property is filled in only once, so a later attempt succeeds.
+    """
+    for _ in range(_PICKLING_RETRIES):
+        with suppress(RuntimeError):
+            return pickling(value)
+    return pickling(value)
+
+
 def _send(connection: Connection, value: object) -> None:
+    for part in _retrying(_pickled, value):
+        connection.send_bytes(part)
+
+
+def _pickled(value: object) -> list[bytes | memoryview]:
+    """Return the pickle, followed by the large arrays that it leaves out."""
     large: list[memoryview] = []
 
     def is_copied(buffer: pickle.PickleBuffer) -> bool:
@@ -141,9 +161,7 @@ def _send(connection: Connection, value: object) -> None:
         return True
 
     body = pickle.dumps(value, pickle.HIGHEST_PROTOCOL, buffer_callback=is_copied)
-    connection.send_bytes(body)
-    for view in large:
-        connection.send_bytes(view)
+    return [body, *large]
 
 
 def _receive(connection: Connection) -> Any:
