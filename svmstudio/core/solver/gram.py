@@ -21,6 +21,8 @@ LARGEST_SIMPLE_BLOCK = 500
 MOST_VALUES_READ_OFTEN = 1_500_000
 # With up to this many values in a row, X(Xᵀa) is quicker than cached rows of the linear kernel.
 FEW_FEATURES = 48
+# The product that ends a solve does not cache the rows that it lacks, if they have this many entries.
+LEAST_UNCACHED_ENTRIES = 500_000
 # Kernel values up to the square of this leave room for the sums that they enter.
 LARGEST_SIZE = 1e125
 
@@ -158,8 +160,18 @@ class Gram:
             centring_error = rounding / MACHINE_EPSILON * abs(exact_sum(a)) / float(np.abs(a).sum())
         product = self._prepared.extended_times(rows, a[rows], self.poll) if rounding > needed else None
         if product is None or not np.isfinite(product).all():
-            return self.product(a), rounding + centring_error
+            return self._product_without_caching(a), rounding + centring_error
         return product, rounding * EXTENDED_GAIN + centring_error
+
+    def _product_without_caching(self, a: Vector) -> Vector:
+        """Return K·a. Storing many rows that may not be needed again would take half as long as computing them."""
+        rows = a.nonzero()[0]
+        missing = self._cache.missing(rows)
+        is_small = len(missing) * len(self) < LEAST_UNCACHED_ENTRIES
+        if is_small or self._needs_no_cache or self._prepared.fast_product(len(missing), len(rows)):
+            return self.product(a)
+        present = np.setdiff1d(rows, missing, assume_unique=True)
+        return self._cache.times(present, a[present]) + self._prepared.times(missing, a[missing], self.poll)
 
     def weights(self, a: Vector) -> Vector | None:
         """Return β = Σaᵢ(xᵢ − centre), or None unless the kernel is linear."""

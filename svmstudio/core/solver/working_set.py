@@ -15,8 +15,10 @@ from svmstudio.core.solver.state import SolverState
 
 # The free rows are joined, from each side, by up to this many that violate.
 CANDIDATES = 20
-# They are also joined by a few that nearly do.
+# They are also joined by a few that miss doing so by less than this many times the violation. Rows that are further
+# off would stay at their bounds, and where K is singular they would cost the step most of its digits.
 SPARE_CANDIDATES = 7
+SPARE_REACH = 5.0
 # With more free rows than this a step is costly, and takes on one candidate for every few of them.
 MANY_FREE = 120
 FREE_PER_CANDIDATE = 4
@@ -81,6 +83,7 @@ def _free_and_violators(
     They are the bounds less the intercept, so a violator has rise > 0 or fall < 0.
     """
     worst = pair[:1] if rise[pair[0]] > -fall[pair[1]] else pair[1:]
+    reach = SPARE_REACH * (rise[pair[0]] - fall[pair[1]])
     rise[free] = -np.inf
     fall[free] = np.inf
     rising = int(np.count_nonzero(rise > 0))
@@ -90,11 +93,13 @@ def _free_and_violators(
     if many:
         # With k > 1 every support vector is free, so their number must be able to grow quickly.
         most = max(most, len(free) if state.dual.exponent > 1 else len(free) // FREE_PER_CANDIDATE)
+    most_rising = min(rising + SPARE_CANDIDATES, int(np.count_nonzero(rise > -reach)), most)
+    most_falling = min(falling + SPARE_CANDIDATES, int(np.count_nonzero(fall < reach)), most)
     if is_first_step and rising + falling <= FEW_VIOLATORS and state.gram.kernel.is_local:
         similarity = state.gram.rows(worst)[0] + BASE_SIMILARITY
         rise /= similarity
         fall /= similarity
-    rows = _joined(free, rise, fall, min(rising + SPARE_CANDIDATES, most), min(falling + SPARE_CANDIDATES, most))
+    rows = _joined(free, rise, fall, most_rising, most_falling)
     return rows, FIRM_DAMPING if many and rising + falling > most else LIGHT_DAMPING
 
 

@@ -28,6 +28,8 @@ AIM = 0.05
 BLOCK_AIM = 0.2
 # The method gives up beyond this many steps for each support vector.
 MOST_STEPS_PER_SUPPORT_VECTOR = 4.5
+# Exact steps are costly where many rows are free, so every so many of those allow one more for each support vector.
+FREE_PER_FURTHER_STEP = 200
 # What it has reached by then is still a good start at this violation.
 NEAR = 0.7
 # The worst violators lie close together, so that mending one mends the rest. A block is therefore drawn at random:
@@ -69,13 +71,13 @@ def _approach_optimum(state: SolverState, control: SolveControl) -> float:
         lower, upper = state.intercept_bounds()
         intervals = dual.groups.intervals(lower, upper)
         violation = violation_of(intervals)
-        allowed = MOST_STEPS_PER_SUPPORT_VECTOR * np.count_nonzero(state.a)
+        free = state.free().nonzero()[0]
+        allowed = (MOST_STEPS_PER_SUPPORT_VECTOR + len(free) / FREE_PER_FURTHER_STEP) * np.count_nonzero(state.a)
         if violation <= aim or step_count > allowed or control.out_of_time():
             return violation
         control.poll()
         if gram.rows_in_whole is None:
             control.report(state)
-        free = state.free().nonzero()[0]
         intercepts = estimated_intercepts(state, lower, free, intervals)
         if len(gram) < 2 * BLOCK_SIZE:
             rows = np.arange(len(gram))
