@@ -16,6 +16,9 @@ from svmstudio.core.settings import Settings
 
 # Among more machines than this, so few share a support vector that the coefficients are quicker as a sparse matrix.
 MOST_DENSE_MACHINES = 500
+# So they are among more than this many, for enough points to be worth importing SciPy.
+MOST_DENSE_MACHINES_FOR_MANY_POINTS = 100
+MANY_POINTS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,7 +166,9 @@ class JointFunction:
         with np.errstate(all="ignore"):
             if are_planes:
                 return self._with_exact_zeros(_on_planes(planes, features.dense(settings.fitted_space(x))))
-            f = kernel_sums(settings.kernel, settings.fitted_space(x), self.support, self.coefficients)
+            is_large = x.shape[0] > MANY_POINTS and len(self._functions) > MOST_DENSE_MACHINES_FOR_MANY_POINTS
+            coefficients = self._sparse_coefficients if is_large else self.coefficients
+            f = kernel_sums(settings.kernel, settings.fitted_space(x), self.support, coefficients)
         return self._from_sums(f)
 
     def of_kernel_values(self, k: Matrix) -> Matrix:
@@ -213,15 +218,19 @@ class JointFunction:
     @cached_property
     def coefficients(self) -> Any:
         """A row for each support vector, and a column for each machine."""
-        shape = (len(self.rows), len(self._functions))
+        if len(self._functions) > MOST_DENSE_MACHINES:
+            return self._sparse_coefficients
         _, columns, values = self.terms()
-        if shape[1] > MOST_DENSE_MACHINES:
-            from scipy.sparse import csc_array
-
-            return csc_array((values, (self._places, columns)), shape=shape)
-        coefficients = np.zeros(shape)
+        coefficients = np.zeros((len(self.rows), len(self._functions)))
         coefficients[self._places, columns] = values
         return coefficients
+
+    @cached_property
+    def _sparse_coefficients(self) -> Any:
+        from scipy.sparse import csc_array
+
+        _, columns, values = self.terms()
+        return csc_array((values, (self._places, columns)), shape=(len(self.rows), len(self._functions)))
 
 
 def _on_planes(planes: list[Plane], points: Matrix) -> Matrix:

@@ -86,14 +86,17 @@ class Votes:
 def count_votes(f: Matrix, machines: list[Sides], class_count: int) -> Votes:
     """Return the votes, from decision values with a row for each point and a column for each machine."""
     is_positive = is_predicted_positive(f)
-    scores = np.full((len(f), class_count), -np.inf)
+    # NumPy is several times faster along the long axis, which is that of the points.
+    scores = np.full((len(f), class_count), -np.inf, order="F")
     positives = [sides.positive for sides in machines]
     negatives = [sides.negative for sides in machines if sides.negative is not None]
     if not negatives:
         scores[:, positives] = f.round(TRUE_DECIMALS)
         return Votes(scores, is_positive.sum(axis=1) != 1)
-    classes = np.eye(class_count)
-    votes = is_positive @ (classes[positives] - classes[negatives]) + classes[negatives].sum(axis=0)
+    # Single precision holds a count exactly, and is twice as quick.
+    classes = np.eye(class_count, dtype=np.float32)
+    swings = (classes[positives] - classes[negatives]).T @ is_positive.T.astype(np.float32)
+    votes = swings.T + classes[negatives].sum(axis=0)
     present = sorted({*positives, *negatives})
     scores[:, present] = votes[:, present]
     return Votes(scores, (scores == scores.max(axis=1, keepdims=True)).sum(axis=1) > 1)

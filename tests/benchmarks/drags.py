@@ -91,12 +91,12 @@ def recheck(frame):
 
 
 def slider_ends(kind):
-    """Yield a kernel's usual settings, and then those with each slider in turn at either end. γ also takes 30."""
+    """Yield a kernel's usual settings, then those with each slider in turn at either end. γ also takes 10 and 30."""
     usual = Settings(kind())
     yield "as it starts", usual
     for parameter in kind.parameters:
         slider = parameter.slider
-        for value in (slider.low, *([30.0] if slider.step is None else []), slider.high):
+        for value in (slider.low, *([10.0, 30.0] if slider.step is None else []), slider.high):
             yield f"{parameter.symbol} = {value:g}", Settings(kind().with_values(**{parameter.name: value}))
     for cost in (COST.slider.low, COST.slider.high):
         yield f"C = {cost:g}", replace(usual, formulation=usual.formulation.with_values(cost=cost))

@@ -175,3 +175,12 @@ def test_a_refused_nu_names_the_range_that_every_pair_allows():
     with pytest.raises(NuRangeError, match=r"up to 0\.571"):
         fit(clusters(), Settings(formulation=NuClassification(0.9)))
     assert fit(clusters(), Settings(formulation=NuClassification(0.571))).solved
+
+
+def test_many_machines_give_many_points_the_same_f_as_they_give_a_few():
+    rng = np.random.default_rng(0)
+    data = Dataset.of(rng.normal(size=(45, 2)), np.arange(45) % 15, class_names=tuple("abcdefghijklmno"))
+    model = fit(data, Settings(RBF(0.6)))
+    np.testing.assert_allclose(
+        model.decision_function(np.tile(QUERIES, (3, 1)))[:500], model.decision_function(QUERIES), atol=1e-12
+    )

@@ -1,11 +1,11 @@
 """The grid of pairs: every machine of several classes, side by side."""
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea
 
 from svmstudio.analysis.frame import Frame, FrameStatus
-from svmstudio.analysis.pages.pairs import MachineGrid, machine_grid
+from svmstudio.analysis.pages.pairs import MOST_TILES, MachineGrid, machine_grid
 from svmstudio.core.findings import Verdict
 from svmstudio.core.multiclass import Sides
 from svmstudio.project.project import Project
@@ -18,6 +18,8 @@ from svmstudio.ui.session import Session
 from svmstudio.ui.view_controls import are_view_controls_left_out
 
 ONE_MACHINE = "This model is one machine. With three classes or more, each machine has a picture here."
+# In a drag, the pictures are redrawn after a rest of this long for each, which leaves the canvas most of the time.
+REST_MS_PER_TILE = 8
 
 
 class PairsPage(Page):
@@ -27,6 +29,8 @@ class PairsPage(Page):
         super().__init__(session, canvas)
         self._job: PageJob[MachineGrid] = PageJob(self)
         self._asked: object = None
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self.follow_if_visible)
         self.chart = PairsChart(session.theme)
         self.chart.chosen.connect(self._choose)
         self.chart.stepped_to.connect(self._scroll_to)
@@ -57,7 +61,7 @@ class PairsPage(Page):
         """Ask for pictures of finished machines, if they have changed. Choosing one brings a new but equal model."""
         model = frame.model
         assert model is not None
-        if model.verdict is Verdict.PREVIEW:
+        if model.verdict is Verdict.PREVIEW or (self.session.in_gesture and self._rest.isActive()):
             return
         outcomes = [(each.verdict, each.solution and each.solution.n_support) for each in model.machines]
         is_brief = are_view_controls_left_out(self.session)
@@ -66,6 +70,7 @@ class PairsPage(Page):
             self._asked = asked
             project = Project(frame.analysed_data, frame.drawn_settings, View(class_looks=frame.project.looks))
             self._job.ask(machine_grid, project, model, is_brief, reveals_answer=True)
+            self._rest.start(REST_MS_PER_TILE * min(len(model.machines), MOST_TILES))
 
     def _forget(self) -> None:
         self._job.forget()

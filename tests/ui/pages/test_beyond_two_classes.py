@@ -20,6 +20,7 @@ from svmstudio.files.examples import real_example
 from svmstudio.project.project import Project
 from svmstudio.project.samples import SAMPLES
 from svmstudio.ui.pages.study import OUT_OF_DATE
+from tests.driver import wait_until
 from tests.ui.pages.charts import drag, svg_of_page, texts_of
 
 RNG = np.random.default_rng(0)
@@ -159,3 +160,17 @@ def test_the_grid_of_pairs_keeps_the_hardest_of_too_many_machines(user):
     grid = user.page("pairs").chart.grid
     assert (len(grid.tiles), grid.tiles[0].title) == (45, "j vs k")
     assert "45 of 55" in grid.heading
+
+
+def test_the_grid_of_pairs_catches_up_with_a_point_that_is_held_still(user):
+    user.open(Project(MIXED))
+    chart = user.page("pairs").chart
+    start = MIXED.x[MIXED.y == 0][0]
+    user.press(start)
+    for step in range(1, 6):
+        user.move(start + 0.1 * step)
+        wait_until(lambda: not user.session.frame.is_behind)
+    assert user.project.data != MIXED
+    held = user.project.data.x[(user.project.data.x != MIXED.x).any(axis=1)]
+    wait_until(lambda: (chart.grid.tiles[0].picture.positions == held).all(axis=1).any())
+    assert user.session.in_gesture
