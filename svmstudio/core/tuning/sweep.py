@@ -60,12 +60,14 @@ class SweptModel:
 class ParameterSweep:
     """Fits any formulation to any of the rows. All its fits, and all their machines, share one K."""
 
-    def __init__(self, data: Dataset, settings: Settings, cancelled: Callable[[], bool] | None = None) -> None:
-        """The data's own test rows and the settings' own formulation are not used."""
+    def __init__(
+        self, data: Dataset, settings: Settings, cancelled: Callable[[], bool] | None = None, *, is_timed: bool = True
+    ) -> None:
+        """The data's own test rows and the settings' own formulation are not used. If timed, a slow fit is given up."""
         self._data = data
         self._settings = settings
         self._time_limit = TimeLimit(len(data), cancelled)
-        self._control = SolveControl(self._time_limit)
+        self._control = SolveControl(self._time_limit if is_timed else cancelled)
         self._grams: dict[int, Gram] = {}
         """K, by the number of a dual's variables: ν-SVR has two for each row."""
 
@@ -103,7 +105,7 @@ class ParameterSweep:
         for index, own_sides in enumerate(sides or [None]):
             last = starts[index].state if starts else None
             key = (formulation, own_sides, last is None)
-            trend = trends.take(key) if trends else last and Trend.none(last)
+            trend = trends.take(key) if trends else Trend.steady(last) if last else None
             machine = self._machine(formulation, data, own_sides, last, trend)
             if machine is None:
                 return None
@@ -130,7 +132,7 @@ class ParameterSweep:
             sides = model.sides[index] if model.sides else None
             refitted: SweptMachine | None = machine
             if machine.depends_on[row]:
-                refitted = self._machine(model.formulation, data, sides, machine.state, Trend.none(machine.state))
+                refitted = self._machine(model.formulation, data, sides, machine.state, Trend.steady(machine.state))
             if refitted is None:
                 return None
             machines.append(refitted)
@@ -199,7 +201,7 @@ class ParameterSweep:
             state = solve_for_budget(formulation.budget, gram, dual, solve_at, guess).state
         else:
             if trend and can_expect(gram, dual) and (start is None or start.dual.is_capped):
-                f = trend.change + (start.f() if start else 0.0)
+                f = trend.change + (start.f() if start else np.zeros(len(gram)))
                 start = expected_start(gram, dual, start, f, trend.free_count, self._control)
             state = solve(gram, with_unit(dual, gram), start, self._control, commit=False).state
         # A multiplier that misses its bound by rounding would count as free, and fix β₀ at one end of its interval.

@@ -13,6 +13,8 @@ from svmstudio.core.solver.state import SolverState
 CHANGE_PER_FREE = 4
 LEAST_CHANGE = 15
 MOST_FREE = 100
+# The first cell would start cold, which is worse unless few are at the bound, or more than this many are free.
+MOST_FREE_AT_FIRST = 300
 # The trends take at most 32 MB.
 MOST_VALUES = 4_000_000
 
@@ -24,9 +26,10 @@ class Trend(NamedTuple):
     """How many multipliers were free afterwards."""
 
     @classmethod
-    def none(cls, state: SolverState) -> Self:
-        """Return the trend of a solution that is expected to stay as it is."""
-        return cls(0.0, int(np.count_nonzero(state.free())))
+    def steady(cls, state: SolverState) -> Self | None:
+        """Return the trend of a solution that is expected to stay as it is, if that will save steps."""
+        free_count = int(np.count_nonzero(state.free()))
+        return cls(0.0, free_count) if free_count <= MOST_FREE else None
 
 
 class Trends:
@@ -39,7 +42,11 @@ class Trends:
     def add(self, key: Hashable, last: SolverState | None, state: SolverState) -> None:
         """Keep the change from the `last` solution to this one, if it will save steps."""
         free_count = int(np.count_nonzero(state.free()))
-        change = abs(np.count_nonzero(state.a) - (np.count_nonzero(last.a) if last else 0))
-        is_useful = free_count <= MOST_FREE and change > CHANGE_PER_FREE * free_count + LEAST_CHANGE
+        support_count = int(np.count_nonzero(state.a))
+        if last:
+            change = abs(support_count - int(np.count_nonzero(last.a)))
+            is_useful = free_count <= MOST_FREE and change > CHANGE_PER_FREE * free_count + LEAST_CHANGE
+        else:
+            is_useful = free_count <= MOST_FREE_AT_FIRST and support_count - free_count > LEAST_CHANGE
         if is_useful and len(self._by_key) * len(state.a) < MOST_VALUES:
             self._by_key[key] = Trend(state.f() - (last.f() if last else 0.0), free_count)

@@ -31,7 +31,7 @@ def expected_start(
 ) -> SolverState:
     """Return a start for a solution near f. `last` is a solution on the same `gram`, which saves computing K·a."""
     shortfall = dual.shortfall(f)
-    count = min(free_count + FURTHER_ROWS, np.count_nonzero(dual.training))
+    count = min(free_count + FURTHER_ROWS, int(np.count_nonzero(dual.training)))
     rows = np.sort(np.where(dual.training, np.abs(shortfall), np.inf).argpartition(count - 1)[:count])
     wanted = np.where(shortfall > 0, dual.sides(f) * dual.costs, 0.0)
     if last:
@@ -41,6 +41,8 @@ def expected_start(
         state = moved_towards(gram, dual, a, ratio * last.u, wanted, f, ratio * last.drift)
     else:
         state = moved_towards(gram, dual, np.zeros(len(f)), np.zeros(len(f)), wanted, f, 0.0)
+    # A wrong guess may be far larger than the solution, and so may the rounding that it leaves in u.
+    state.drift += state.rounding()
     if (violation := state.violation()) > AIM * dual.unit:
         control.poll()
         control.step_count += 1
