@@ -83,16 +83,22 @@ def _free_and_violators(
     They are the bounds less the intercept, so a violator has rise > 0 or fall < 0.
     """
     worst = pair[:1] if rise[pair[0]] > -fall[pair[1]] else pair[1:]
-    reach = SPARE_REACH * (rise[pair[0]] - fall[pair[1]])
+    violation = rise[pair[0]] - fall[pair[1]]
+    reach = SPARE_REACH * violation
+    # Most rows that violate just after a large edit do so only until the free rows have moved, so few are taken on.
+    is_whole = state.gram.rows_in_whole is None
+    follows_large_edit = is_whole and is_first_step and violation > COARSE_VIOLATION * state.dual.unit
     rise[free] = -np.inf
     fall[free] = np.inf
     rising = int(np.count_nonzero(rise > 0))
     falling = int(np.count_nonzero(fall < 0))
     many = len(free) > MANY_FREE
     most = CANDIDATES
-    if many:
+    if many and state.dual.exponent > 1:
         # With k > 1 every support vector is free, so their number must be able to grow quickly.
-        most = max(most, len(free) if state.dual.exponent > 1 else len(free) // FREE_PER_CANDIDATE)
+        most = max(most, len(free))
+    elif many and not follows_large_edit:
+        most = max(most, len(free) // FREE_PER_CANDIDATE)
     most_rising = min(rising + SPARE_CANDIDATES, int(np.count_nonzero(rise > -reach)), most)
     most_falling = min(falling + SPARE_CANDIDATES, int(np.count_nonzero(fall < reach)), most)
     if is_first_step and rising + falling <= FEW_VIOLATORS and state.gram.kernel.is_local:
