@@ -7,6 +7,10 @@ import numpy as np
 from svmstudio.core.arrays import Indices, Mask, Matrix, Vector, chunks
 
 CACHE_BYTES = 256 * 2**20
+# With more points than this, only a few hundred rows fit in any case. Keeping fewer is no slower, and leaves memory
+# for the points' other arrays.
+MANY_POINTS = 60_000
+CACHE_BYTES_WITH_MANY_POINTS = 160 * 2**20
 
 
 class RowCache:
@@ -18,7 +22,8 @@ class RowCache:
 
     def _lay_out(self, size: int, *, needed: bool) -> None:
         """Start empty, for rows of this length. Memory is taken once `needed`, and kept while it holds half enough."""
-        most = max(min(size, CACHE_BYTES // (8 * size)), 1)
+        room = CACHE_BYTES_WITH_MANY_POINTS if size > MANY_POINTS else CACHE_BYTES
+        most = max(min(size, room // (8 * size)), 1)
         held = len(self._memory) // size
         if 2 * held < most:
             held = most if needed else 0
