@@ -8,11 +8,13 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Protocol
 
 from svmstudio import __version__
 from svmstudio.core.errors import NOT_ENOUGH_MEMORY, StudioError
+from svmstudio.worker.quick_imports import quick_imports
 
 COMMANDS = {
     "fit": "Fit a model and report its solution.",
@@ -85,7 +87,9 @@ def _prepare_streams() -> None:
 
 
 def _run_command(name: str, words: list[str]) -> int:
-    command = _load(name)
+    is_new_process = "numpy" not in sys.modules
+    with quick_imports() if is_new_process else nullcontext():
+        command = _load(name)
     parser = argparse.ArgumentParser(prog=f"svmstudio {name}", description=COMMANDS[name])
     command.add_arguments(parser)
     return command.run(parser.parse_args(_with_values_attached(words)))

@@ -30,6 +30,8 @@ def run(path: Path | None, project: "Project | None" = None, link: Callable[["Wi
     worker = Worker(preload=ANALYSIS_MODULES)
     # Imports make many objects and no garbage. Once there is an Application, it does the collecting.
     gc.disable()
+    # Importing this has PySide look through every module that is loaded, so it comes while there are few.
+    import qtawesome  # noqa: F401
     from PySide6.QtCore import QTimer
 
     from svmstudio.ui.application import application

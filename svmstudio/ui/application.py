@@ -1,4 +1,4 @@
-"""The QApplication, with the product's name, icon and font."""
+"""The QApplication, with the product's name, icon, style and font."""
 
 import sys
 from pathlib import Path
@@ -33,6 +33,7 @@ class Application(QApplication):
         self.setApplicationVersion(__version__)
         self.setDesktopFileName("svmstudio")
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "svmstudio.svg")))
+        self.setStyle("Fusion")
         load_fonts()
         self.setFont(text_font())
 

@@ -45,6 +45,13 @@ def _shortcuts(command: Command) -> list[QKeySequence]:
     return list({shortcut.toString(): shortcut for shortcut in shortcuts}.values())
 
 
+def _show_state(command: Command, action: QAction) -> None:
+    if command.enabled:
+        action.setEnabled(bool(command.enabled()))
+    if command.checked:
+        action.setChecked(bool(command.checked()))
+
+
 class Commands(QObject):
     def __init__(self, window: QMainWindow, session: Session) -> None:
         super().__init__(window)
@@ -75,7 +82,7 @@ class Commands(QObject):
             self._window.addAction(action)
             if command.menu:
                 self._place(self.menu(command.menu, command.order), command.menu, command.order, action)
-        self.refresh()
+            _show_state(command, action)
 
     def menu(self, path: str, order: int = 0) -> QMenu:
         """Return a menu, making it at this place in its parent if it is new."""
@@ -112,10 +119,7 @@ class Commands(QObject):
     def refresh(self) -> None:
         """Ask each command whether it is enabled and checked. Changes to the session call this."""
         for command, action in self:
-            if command.enabled:
-                action.setEnabled(bool(command.enabled()))
-            if command.checked:
-                action.setChecked(bool(command.checked()))
+            _show_state(command, action)
 
     def _run(self, command: Command) -> None:
         command.run()

@@ -8,6 +8,7 @@ from svmstudio.ui.importing import opening
 from svmstudio.ui.menus import classes, edit, examples, file, reopening, view
 from svmstudio.ui.presenting import menu as presenting
 from svmstudio.ui.scenes import menu as scenes
+from svmstudio.ui.theme import apply_theme
 from svmstudio.ui.window import Window
 from svmstudio.ui.worksheets import menu as worksheets
 from svmstudio.worker.process import Worker
@@ -42,4 +43,6 @@ def build_window(worker: Worker | None = None) -> Window:
         feature.install(window)
     candidate_handles.attach(window.canvas)
     window.fill_toolbar(TOOLBAR)
+    # The theme comes last: under a style sheet, Qt styles each widget again whenever an ancestor gets a parent.
+    apply_theme(window.session.theme)
     return window

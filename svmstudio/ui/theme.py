@@ -147,8 +147,6 @@ def apply_theme(theme: Theme) -> None:
     sheet = _style_sheet(theme)
     if application.styleSheet() == sheet:
         return
-    if not application.styleSheet():
-        application.setStyle("Fusion")
     application.setPalette(_palette(theme))
     application.setStyleSheet(sheet)
 

@@ -30,7 +30,6 @@ class Window(QMainWindow):
     def __init__(self, worker: Worker | None = None) -> None:
         super().__init__()
         self.session = Session(self, worker, load_preferences().notation)
-        apply_theme(self.session.theme)
         self.session.restyled.connect(self._restyle)
         self.commands = Commands(self, self.session)
         self.workspace = Workspace(self.session)

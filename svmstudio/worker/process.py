@@ -1,7 +1,6 @@
 """A spawned process that runs one job at a time. A job is a module-level function of a JobContext and its arguments."""
 
 import ctypes
-import gc
 import importlib
 import multiprocessing
 import os
@@ -18,6 +17,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Final, Literal, TypeVar
 
 from svmstudio.core.errors import OutOfMemoryError, StudioError
+from svmstudio.worker.quick_imports import quick_imports
 
 T = TypeVar("T")
 Message = tuple[Literal["progress", "done", "refused", "crashed"], Any]
@@ -174,16 +174,13 @@ def _serve(connection: Connection, job_numbers: _JobNumbers, preload: tuple[str,
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # A job may have workers of its own. A daemon may not, and each exits with its parent anyway.
     multiprocessing.current_process().daemon = False
-    # Imports make many objects and no garbage, so looking for some would only slow the start.
-    gc.disable()
-    from threadpoolctl import threadpool_limits
+    with quick_imports():
+        from threadpoolctl import threadpool_limits
 
-    from svmstudio.worker.transfer import Packer, Unpacker
+        from svmstudio.worker.transfer import Packer, Unpacker
 
-    for module in preload:
-        importlib.import_module(module)
-    gc.freeze()
-    gc.enable()
+        for module in preload:
+            importlib.import_module(module)
     # The solver's blocks are too small to gain from BLAS threads, and the window needs a core of its own.
     threadpool_limits(1)
     packer = Packer()
