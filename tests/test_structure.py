@@ -79,7 +79,7 @@ def test_only_markers_and_exports_look_behind_a_hidden_answer():
         return isinstance(node, ast.Attribute) and node.attr == "revealed"
 
     marking = ("ui/pages/answer.py", "ui/scenes/question_form.py")
-    exporting = ("ui/exporting/canvas_figures.py",)
+    exporting = ("ui/exporting/figure_jobs.py",)
     # A question states its given numbers.
     marking += ("analysis/live_numbers.py",)
     # The speaker is told the answer, and an author is warned where a caption gives it away.

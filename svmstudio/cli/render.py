@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     opened = opened_from(args)
     project = with_probabilities_option(opened.project, args).with_layers_named(args.show, args.hide)
     with solved_figure(project, size, DARK if args.dark else LIGHT) as (figure, analysis):
-        write_atomically(args.output, figure.drawn_as(kind)())
+        write_atomically(args.output, figure.drawn_as(kind))
     is_hidden = Frame.of(project, analysis).is_hidden
     verdict = "The project hides its answer." if is_hidden else verdict_line(analysis.model, project.data)
     if analysis.probabilities and analysis.probabilities.failure:

@@ -146,7 +146,7 @@ class SelfTestSteps:
 
         with solved_figure(project, FigureSize.fitted(800, 500), LIGHT) as (figure, _):
             for kind in FIGURES.values():
-                expect(SIGNATURES[kind] in figure.drawn_as(kind)(), f"A {kind} figure is damaged.")
+                expect(SIGNATURES[kind] in figure.drawn_as(kind), f"A {kind} figure is damaged.")
 
         gif = self._in_worker(call, to_gif, (1, 1), [b"\x00" * 4, b"\xff" * 4])
         expect(gif.startswith(b"GIF"), "An animation is damaged.")

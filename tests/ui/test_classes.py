@@ -157,7 +157,7 @@ def test_classes_left_out_of_the_probes_votes_do_not_read_as_votes(user, count, 
 
 def test_the_probe_of_one_machine_names_its_class(user):
     with solved_figure(THREE.with_view(probe=(3.0, 0.0), machine=Sides(0, 1)), FigureSize(640, 480, 1), LIGHT) as shown:
-        assert "→ +1 (dog)" in shown[0].drawn_as(".svg")().decode()
+        assert "→ +1 (dog)" in shown[0].drawn_as(".svg").decode()
     user.open(THREE.with_view(probe=(3.0, 0.0), machine=Sides(0, 1)))
     assert user.window.sidebar.solution.explanation.text().endswith("so its class is +1 (dog).")
 
@@ -183,7 +183,7 @@ def test_each_class_has_a_weight_and_the_method_can_be_changed(user):
 
 def test_exported_regions_are_vectors(qapp):
     with solved_figure(THREE, FigureSize(640, 480, 1), LIGHT) as (figure, _):
-        text = figure.drawn_as(".svg")().decode()
+        text = figure.drawn_as(".svg").decode()
     assert "<image" not in text
     assert all(LIGHT.tint(LIGHT.of_look(look), 0.19) in text for look in THREE.looks)
 

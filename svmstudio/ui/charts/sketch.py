@@ -164,8 +164,8 @@ class Sketch:
         if not colours.size or max(target.width(), target.height()) > FAR:
             return
         image = QImage(colours.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
-        if self.vector:
-            # Viewers differ in how they enlarge an embedded image, so it is enlarged here.
+        if self.painter.testRenderHint(QPainter.RenderHint.LosslessImageRendering):
+            # The image is embedded in a document. Viewers differ in how they enlarge one, so it is enlarged here.
             mode = Qt.TransformationMode.SmoothTransformation if smooth else Qt.TransformationMode.FastTransformation
             size = (target.size() * 2).toSize().boundedTo((self.mapping.rect.size() * 4).toSize())
             image = image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, mode).copy()

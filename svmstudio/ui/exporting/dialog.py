@@ -9,12 +9,10 @@ from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
 from svmstudio.core.errors import StudioError
-from svmstudio.files.atomic import write_atomically
-from svmstudio.ui.exporting.canvas_figures import CanvasFigures, save_canvas, screen_size
 from svmstudio.ui.exporting.clipboard import copy_image
 from svmstudio.ui.exporting.figure import Figure
+from svmstudio.ui.exporting.figure_jobs import FigureImages, save_canvas, save_page, screen_size
 from svmstudio.ui.exporting.page_figures import charts_figure, report_figure
-from svmstudio.ui.exporting.saving import save_export
 from svmstudio.ui.exporting.size import KINDS, MOST_PIXELS, ZOOMS, FigureSize
 from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.spin_boxes import WholeSpinBox
@@ -39,7 +37,7 @@ class FigureDialog(QDialog):
         self.setWindowTitle("Export the figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._window = window
-        self._figures = CanvasFigures(window, self, self._show_error)
+        self._figures = FigureImages(window, self, self._show_error)
         self._preview_timer = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._preview_timer.timeout.connect(lambda: self._with_figure(self._show_preview))
 
@@ -175,9 +173,9 @@ class FigureDialog(QDialog):
         self._preview_timer.stop()
         self.preview.setText("Drawing…")
         if page:
-            done(page.image(shrink))
+            self._figures.of_page(page, done, shrink)
         else:
-            self._figures.image(size, self.colours.value, done, shrink)
+            self._figures.of_canvas(size, self.colours.value, done, shrink)
 
     def _show_preview(self, page: Figure | None, size: FigureSize) -> None:
         density = self.devicePixelRatioF()
@@ -204,10 +202,9 @@ class FigureDialog(QDialog):
         )
 
     def _save(self, path: Path, page: Figure | None, size: FigureSize) -> None:
-        content = page.drawn_as(path.suffix.lower()) if page else None
         self.accept()
-        if content:
-            save_export(self._window, path, lambda: write_atomically(path, content()))
+        if page:
+            save_page(self._window, path, page)
         else:
             save_canvas(self._window, path, size, self.colours.value)
 

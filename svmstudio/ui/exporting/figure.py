@@ -1,13 +1,13 @@
 """Charts as PNG, SVG and PDF. In the last two, lines and markers are vectors and text is text."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPoint, QRect, QSize, QSizeF
-from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 
 from svmstudio.analysis.analyst import Analysis, Analyst, Request
@@ -40,8 +40,58 @@ class _ClipRestoringPainter(QPainter):
             self.setClipPath(self.clipPath())
 
 
+class _Drawable(ABC):
+    size: FigureSize
+
+    @abstractmethod
+    def paint(self, painter: QPainter) -> None:
+        """Paint the background and the charts, at the figure's full size."""
+
+    def image(self, shrink: float = 1.0) -> QImage:
+        """Return the figure as pixels, or a preview of it that is smaller by a factor."""
+        image = QImage(int(self.size.width * shrink), int(self.size.height * shrink), QImage.Format.Format_RGB32)
+        self._paint_on(image, ".png", shrink)
+        return with_resolution(image, self.size)
+
+    def drawn_as(self, kind: str) -> bytes:
+        """Return the figure's file. `kind` is its suffix."""
+        if kind == ".png":
+            return png_of(self.image())
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        size = QSize(self.size.width, self.size.height)
+        writer = _svg_writer(buffer, size) if kind == ".svg" else pdf_writer(buffer, size)
+        self._paint_on(writer, kind)
+        content = bytes(buffer.data().data())
+        return _portable_svg(content) if kind == ".svg" else content
+
+    def _paint_on(self, device: QPaintDevice, kind: str, shrink: float = 1.0) -> None:
+        hint = QPainter.RenderHint
+        with _ClipRestoringPainter(device) as painter:
+            painter.setRenderHints(hint.Antialiasing | hint.TextAntialiasing)
+            painter.setRenderHint(hint.LosslessImageRendering, kind != ".png")
+            painter.scale(shrink, shrink)
+            self.paint(painter)
+
+
 @dataclass(frozen=True)
-class Figure:
+class RecordedFigure(_Drawable):
+    """A figure as Qt's drawing commands. Recording them is quick, and another process can do the slow drawing."""
+
+    commands: bytes
+    size: FigureSize
+
+    def paint(self, painter: QPainter) -> None:
+        picture = QPicture()
+        picture.setData(self.commands)
+        # Qt would scale the picture from the screen's resolution to the device's.
+        scale = picture.logicalDpiX() / painter.device().logicalDpiX()
+        painter.scale(scale, scale)
+        picture.play(painter)
+
+
+@dataclass(frozen=True)
+class Figure(_Drawable):
     """Charts that are ready to be drawn, each at its place. It belongs to the GUI thread."""
 
     charts: Sequence[tuple[Chart, QPoint]]
@@ -53,33 +103,16 @@ class Figure:
     def of(cls, chart: Chart, size: FigureSize) -> "Figure":
         return cls([(chart, QPoint())], size)
 
-    def image(self, shrink: float = 1.0) -> QImage:
-        """Return the figure as pixels, or a preview of it that is smaller by a factor."""
-        image = QImage(QSize(self.size.width, self.size.height) * shrink, QImage.Format.Format_RGB32)
-        self._paint(image, shrink)
-        return with_resolution(image, self.size)
+    def recorded(self, kind: str) -> RecordedFigure:
+        """Return the figure as it is now, to be drawn later as the kind of file that has this suffix."""
+        picture = QPicture()
+        self._paint_on(picture, kind)
+        return RecordedFigure(bytes(picture.data()), self.size)
 
-    def drawn_as(self, kind: str) -> Callable[[], bytes]:
-        """Draw now, and return the function that finishes the file's bytes, which any thread may call."""
-        if kind == ".png":
-            return partial(png_of, self.image())
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        size = QSize(self.size.width, self.size.height)
-        if kind == ".svg":
-            # Qt's default, SVG Tiny, has no clipping: curves would run over the axes.
-            svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-            svg.setOutputDevice(buffer)
-            svg.setResolution(PIXELS_PER_INCH)
-            svg.setSize(size)
-            svg.setViewBox(QRect(QPoint(), size))
-            svg.setTitle("A figure from SVM Studio")
-            svg.setDescription("")
-            self._paint(svg)
-            return partial(_portable_svg, bytes(buffer.data().data()))
-        pdf = pdf_writer(buffer, size)
-        self._paint(pdf)
-        return partial(bytes, buffer.data().data())
+    def paint(self, painter: QPainter) -> None:
+        painter.fillRect(0, 0, self.size.width, self.size.height, QColor(self.charts[0][0].theme.paper))
+        painter.scale(self.size.zoom, self.size.zoom)
+        self.draw(painter)
 
     def draw(self, painter: QPainter) -> None:
         """Draw the charts from the painter's origin, without the zoom."""
@@ -92,14 +125,6 @@ class Figure:
             painter.translate(place)
             chart.render_to(painter)
             painter.restore()
-
-    def _paint(self, device: QPaintDevice, shrink: float = 1.0) -> None:
-        hint = QPainter.RenderHint
-        with _ClipRestoringPainter(device) as painter:
-            painter.setRenderHints(hint.Antialiasing | hint.TextAntialiasing | hint.LosslessImageRendering)
-            painter.fillRect(0, 0, device.width(), device.height(), QColor(self.charts[0][0].theme.paper))
-            painter.scale(self.size.zoom * shrink, self.size.zoom * shrink)
-            self.draw(painter)
 
 
 @contextmanager
@@ -128,7 +153,7 @@ def figure_of_model(project: Project, model: Model, size: FigureSize, is_dark: b
     analyst = Analyst()
     analyst.adopt(project, model)
     with solved_figure(project, size, DARK if is_dark else LIGHT, analyst.analyse) as (figure, _):
-        return figure.drawn_as(kind)()
+        return figure.drawn_as(kind)
 
 
 def with_resolution(image: QImage, size: FigureSize) -> QImage:
@@ -140,6 +165,18 @@ def with_resolution(image: QImage, size: FigureSize) -> QImage:
     image.setDotsPerMeterX(per_metre)
     image.setDotsPerMeterY(per_metre)
     return image
+
+
+def _svg_writer(buffer: QBuffer, size: QSize) -> QSvgGenerator:
+    # Qt's default, SVG Tiny, has no clipping: curves would run over the axes.
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(buffer)
+    svg.setResolution(PIXELS_PER_INCH)
+    svg.setSize(size)
+    svg.setViewBox(QRect(QPoint(), size))
+    svg.setTitle("A figure from SVM Studio")
+    svg.setDescription("")
+    return svg
 
 
 def pdf_writer(buffer: QBuffer, size: QSize) -> QPdfWriter:

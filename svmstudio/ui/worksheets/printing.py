@@ -73,7 +73,7 @@ class _SheetFile:
         project = with_sheet_view(project, answers=answers and shows_solution(project))
         with solved_figure(project, FIGURE, LIGHT) as (figure, analysis):
             sheet = (answer_sheet if answers else question_sheet)(project, analysis.machine)
-            self.pictures[name] = figure.drawn_as(FIGURE_KINDS[kind_of(self.path)])()
+            self.pictures[name] = figure.drawn_as(FIGURE_KINDS[kind_of(self.path)])
         return sheet.with_picture(name), analysis.machine
 
 

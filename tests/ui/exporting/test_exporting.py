@@ -8,7 +8,7 @@ from svmstudio.core.defaults import rederived
 from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.multiclass import Sides
 from svmstudio.project.view import Probabilities
-from svmstudio.ui.exporting import canvas_figures, results
+from svmstudio.ui.exporting import figure_jobs, results
 from svmstudio.ui.exporting.dialog import FigureDialog
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.size import FigureSize
@@ -53,6 +53,7 @@ def test_figures_of_the_canvas_and_of_a_page(user, tmp_path):
     dialog.kind.setCurrentIndex(2)
     dialog.save.click()
     assert choose_file(window, tmp_path / "b.svg") == "Moons-losses.pdf"
+    wait_until((tmp_path / "b.svg").exists, 30)
     assert "hinge" in (tmp_path / "b.svg").read_text("utf-8").lower()
     clipboard.clear()
     user.command("copy_page")
@@ -76,7 +77,7 @@ def test_a_figure_asked_for_during_a_solve_shows_that_solve(user, monkeypatch, t
     assert clipboard.image() == early
 
     # A crowded figure is drawn in a child process, and must be the same picture.
-    monkeypatch.setattr(canvas_figures, "MOST_POINTS_DRAWN_HERE", 10)
+    monkeypatch.setattr(figure_jobs, "MOST_POINTS_DRAWN_HERE", 10)
     clipboard.clear()
     user.command("copy_figure")
     assert clipboard.image().isNull()
@@ -169,6 +170,6 @@ def test_a_model_is_saved_with_its_probabilities_and_asks_before_it_replaces_a_r
 
 def test_a_figure_with_probabilities_is_saved_without_a_fault(user, tmp_path):
     user.open(MOONS.with_view(probabilities=Probabilities(0.9)))
-    canvas_figures.save_canvas(user.window, tmp_path / "a.svg", FigureSize.fitted(800, 500), LIGHT)
+    figure_jobs.save_canvas(user.window, tmp_path / "a.svg", FigureSize.fitted(800, 500), LIGHT)
     wait_until(lambda: not showing(user.window, LongJob))
     assert "P(+1) ≥ 0.9" in (tmp_path / "a.svg").read_text("utf-8")

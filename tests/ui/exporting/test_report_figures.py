@@ -1,14 +1,16 @@
 """What a figure for a report shows, whatever the window's size and colours."""
 
+import re
+
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from svmstudio.analysis.wording import model_summary
-from svmstudio.ui.exporting.canvas_figures import save_canvas
 from svmstudio.ui.exporting.dialog import FigureDialog
 from svmstudio.ui.exporting.figure import solved_figure
+from svmstudio.ui.exporting.figure_jobs import SCREEN_ZOOM, save_canvas
 from svmstudio.ui.exporting.page_figures import is_final, page_figure, report_figure
 from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.menus.examples import sample_project
@@ -69,3 +71,26 @@ def test_the_exported_canvas_has_the_marks_of_validated_errors(user, tmp_path):
 def test_a_canvas_without_its_legend_still_names_its_model(user):
     with solved_figure(OVERLAPPING.with_view(layers=frozenset()), SIZE, LIGHT) as (figure, _):
         assert figure.charts[0][0].heading == model_summary(OVERLAPPING.settings)
+
+
+@pytest.mark.parametrize("name", ["lift", "gram"])
+def test_a_recorded_view_is_drawn_as_the_view_itself_is(user, name):
+    user.open(OVERLAPPING)
+    user.page(name)
+    figure = page_figure(user.window, 1.5)
+    assert figure.recorded(".png").image() == figure.image()
+    direct, recorded = (each.drawn_as(".svg").decode() for each in (figure, figure.recorded(".svg")))
+    for pattern in (r"<text[^>]*>([^<]*)<", r'<image[^>]*href="([^"]*)"'):
+        assert re.findall(pattern, recorded) == re.findall(pattern, direct)
+    assert "<text" in recorded
+
+
+def test_a_view_that_is_slow_to_draw_is_copied_from_another_process(user):
+    user.open(OVERLAPPING)
+    user.page("lift")
+    clipboard = QApplication.clipboard()
+    clipboard.clear()
+    user.command("copy_page")
+    assert clipboard.image().isNull()
+    wait_until(lambda: not clipboard.image().isNull(), 30)
+    assert clipboard.image() == page_figure(user.window, SCREEN_ZOOM).image()

@@ -92,6 +92,6 @@ def test_every_exported_chart_names_its_model(user, clipboard):
     for name in ("testing", "losses", "gram", "formulation", "derivation", "lift", "smo", "path"):
         user.page(name)
         figure = page_figure(user.window, 1)
-        assert "Linear kernel" in figure.drawn_as(".svg")().decode(), name
+        assert "Linear kernel" in figure.drawn_as(".svg").decode(), name
         is_caption_covered = figure.caption and any(place.y() == 0 for _, place in figure.charts)
         assert not is_caption_covered, name

@@ -1,7 +1,7 @@
-"""Figures of the canvas, laid out afresh at their own size."""
+"""Draws and saves figures without pausing the window. The canvas is laid out afresh at the figure's own size."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +17,8 @@ from svmstudio.files.atomic import write_atomically
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.error_marks import ErrorMarks
 from svmstudio.ui.canvas.plot import ExportedPlot
-from svmstudio.ui.exporting.figure import Figure, solved_figure, with_resolution
+from svmstudio.ui.exporting.figure import Figure, RecordedFigure, solved_figure, with_resolution
+from svmstudio.ui.exporting.headless import start_qt
 from svmstudio.ui.exporting.saving import save_long_export
 from svmstudio.ui.exporting.size import MOST_PIXELS, FigureSize
 from svmstudio.ui.runner import Runner
@@ -29,6 +30,7 @@ from svmstudio.worker.process import JobContext
 SCREEN_ZOOM = 2
 # Painting more than this would be felt as a pause, so a child process does it.
 MOST_POINTS_DRAWN_HERE = 500
+MOST_RECORDED_BYTES_DRAWN_HERE = 100_000
 MOST_PIXELS_DRAWN_HERE = 3_000_000
 
 
@@ -48,8 +50,12 @@ class _FigureRequest:
         return analysis if viewport == request.viewport else None
 
 
-class CanvasFigures(QObject):
-    """Each figure shows a finished solve of the project as it was when asked for. A request replaces the last."""
+_Subject = _FigureRequest | RecordedFigure
+"""What a child process is given to draw: the canvas, or a page's charts."""
+
+
+class FigureImages(QObject):
+    """Draws a figure as pixels and calls `done` with them, which may happen at once. A request replaces the last."""
 
     def __init__(self, window: Window, parent: QObject, failed: Callable[[StudioError], object]) -> None:
         super().__init__(parent)
@@ -58,20 +64,22 @@ class CanvasFigures(QObject):
         self._runner = Runner(self)
         self._plot: ExportedPlot | None = None
 
-    def image(self, size: FigureSize, theme: Theme, done: Callable[[QImage], object], shrink: float = 1.0) -> None:
-        """Draw the figure and call `done` with it, which may happen before this returns."""
-
-        def receive(pixels: NDArray[np.uint32]) -> None:
-            height, width = pixels.shape
-            done(with_resolution(QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy(), size))
-
+    def of_canvas(self, size: FigureSize, theme: Theme, done: Callable[[QImage], object], shrink: float = 1.0) -> None:
+        """Draw a finished solve of the project as it is now."""
         self.cancel()
         wanted = _figure_request(self._window, size, theme)
-        area = size.width * size.height * shrink**2
-        if len(wanted.project.data) > MOST_POINTS_DRAWN_HERE or area > MOST_PIXELS_DRAWN_HERE:
-            self._runner.submit(_pixels_job, wanted, shrink, done=receive, failed=self._failed)
+        if len(wanted.project.data) > MOST_POINTS_DRAWN_HERE or _has_many_pixels(size, shrink):
+            self._draw_in_child_process(wanted, done, shrink)
         else:
             self._draw_in_gui_process(wanted, lambda figure: done(figure.image(shrink)))
+
+    def of_page(self, figure: Figure, done: Callable[[QImage], object], shrink: float = 1.0) -> None:
+        self.cancel()
+        recorded = figure.recorded(".png")
+        if len(recorded.commands) > MOST_RECORDED_BYTES_DRAWN_HERE or _has_many_pixels(figure.size, shrink):
+            self._draw_in_child_process(recorded, done, shrink)
+        else:
+            done(recorded.image(shrink))
 
     def cancel(self) -> None:
         if self._runner.busy:
@@ -84,6 +92,13 @@ class CanvasFigures(QObject):
         self.cancel()
         self._runner.close()
         self.deleteLater()
+
+    def _draw_in_child_process(self, wanted: _Subject, done: Callable[[QImage], object], shrink: float) -> None:
+        def receive(pixels: NDArray[np.uint32]) -> None:
+            height, width = pixels.shape
+            done(with_resolution(QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy(), wanted.size))
+
+        self._runner.submit(_pixels_job, wanted, shrink, done=receive, failed=self._failed)
 
     def _draw_in_gui_process(self, wanted: _FigureRequest, use: Callable[[Figure], object]) -> None:
         plot = ExportedPlot(wanted.theme, *wanted.size.layout(), wanted.marks)
@@ -106,12 +121,20 @@ def save_canvas(window: Window, path: Path, size: FigureSize, theme: Theme) -> N
     save_long_export(window, path, _write_job, _figure_request(window, size, theme), path)
 
 
+def save_page(window: Window, path: Path, figure: Figure) -> None:
+    save_long_export(window, path, _write_job, figure.recorded(path.suffix.lower()), path)
+
+
 def screen_size(window: Window) -> FigureSize:
     """Return the canvas's own size, at a resolution that stays sharp on a slide."""
     width = window.canvas.width()
     height = window.canvas.height()
     zoom = min(SCREEN_ZOOM, MOST_PIXELS / max(width, height))
     return FigureSize(int(width * zoom), int(height * zoom), zoom)
+
+
+def _has_many_pixels(size: FigureSize, shrink: float) -> bool:
+    return size.width * size.height * shrink**2 > MOST_PIXELS_DRAWN_HERE
 
 
 def _figure_request(window: Window, size: FigureSize, theme: Theme) -> _FigureRequest:
@@ -122,19 +145,26 @@ def _figure_request(window: Window, size: FigureSize, theme: Theme) -> _FigureRe
     return _FigureRequest(session.committed, size, theme, page.canvas_marks() if page else None, on_screen)
 
 
-def _figure_in_job(context: JobContext, wanted: _FigureRequest) -> AbstractContextManager[tuple[Figure, Analysis]]:
+@contextmanager
+def _figure_in_job(context: JobContext, wanted: _Subject) -> Iterator[Figure | RecordedFigure]:
+    if isinstance(wanted, RecordedFigure):
+        start_qt()
+        yield wanted
+        return
+
     def analyse(request: Request) -> Analysis:
         return wanted.analysis_for(request) or jobs.analyse(context, request, previews=False)
 
-    return solved_figure(wanted.project, wanted.size, wanted.theme, analyse, wanted.marks)
+    with solved_figure(wanted.project, wanted.size, wanted.theme, analyse, wanted.marks) as (figure, _):
+        yield figure
 
 
-def _pixels_job(context: JobContext, wanted: _FigureRequest, shrink: float) -> NDArray[np.uint32]:
-    with _figure_in_job(context, wanted) as (figure, _):
+def _pixels_job(context: JobContext, wanted: _Subject, shrink: float) -> NDArray[np.uint32]:
+    with _figure_in_job(context, wanted) as figure:
         image = figure.image(shrink)
     return np.frombuffer(bytes(image.constBits()), np.uint32).reshape(image.height(), image.width())
 
 
-def _write_job(context: JobContext, wanted: _FigureRequest, path: Path) -> None:
-    with _figure_in_job(context, wanted) as (figure, _):
-        write_atomically(path, figure.drawn_as(path.suffix.lower())())
+def _write_job(context: JobContext, wanted: _Subject, path: Path) -> None:
+    with _figure_in_job(context, wanted) as figure:
+        write_atomically(path, figure.drawn_as(path.suffix.lower()))
