@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.registry import PAGES, VIEWS, page_class
+from svmstudio.ui.paint_delay import delay_next_paint
 from svmstudio.ui.panels.machines import MachineChoice
 from svmstudio.ui.panels.solution import SolutionPanel
 from svmstudio.ui.panels.verdict import VerdictPanel
@@ -84,5 +85,6 @@ class Sidebar(QWidget):
         self.title.setText("Votes of the machines" if shows_votes else VIEWS[view_id].title)
         if self._stack.currentWidget() is not front or view_id != self.view_id:
             self.view_id = view_id
+            delay_next_paint(self)
             self._stack.setCurrentWidget(front)
             self.front_changed.emit()

@@ -15,6 +15,7 @@ from svmstudio.ui.exporting.figure_jobs import FigureImages, save_canvas, save_p
 from svmstudio.ui.exporting.page_figures import charts_figure, report_figure
 from svmstudio.ui.exporting.size import KINDS, MOST_PIXELS, ZOOMS, FigureSize
 from svmstudio.ui.pages.registry import PAGES
+from svmstudio.ui.paint_delay import delay_next_paint
 from svmstudio.ui.spin_boxes import WholeSpinBox
 from svmstudio.ui.theme import DARK, LIGHT
 from svmstudio.ui.widgets import Choice, label, tooltip
@@ -148,6 +149,7 @@ class FigureDialog(QDialog):
 
     def _with_figure(self, step: Callable[[Figure | None, FigureSize], object]) -> None:
         """Call `step` with the page's figure (None for the canvas) and the size. An error replaces the preview."""
+        delay_next_paint(self._window)
         try:
             size = FigureSize(self.width_box.value(), self.height_box.value(), self.zoom.value() / 100)
             if self.source.value:

@@ -1,13 +1,15 @@
 """Charts as PNG, SVG and PDF. In the last two, lines and markers are vectors and text is text."""
 
 import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPoint, QRect, QSize, QSizeF
-from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPicture
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 
 from svmstudio.analysis.analyst import Analysis, Analyst, Request
@@ -40,6 +42,16 @@ class _ClipRestoringPainter(QPainter):
             self.setClipPath(self.clipPath())
 
 
+class _RecordingPainter(_ClipRestoringPainter):
+    has_written_right_to_left = False
+
+    def drawText(self, *arguments: Any) -> Any:  # type: ignore[override]
+        letters = "".join(argument for argument in arguments if isinstance(argument, str))
+        if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in letters):
+            self.has_written_right_to_left = True
+        return super().drawText(*arguments)
+
+
 class _Drawable(ABC):
     size: FigureSize
 
@@ -50,7 +62,7 @@ class _Drawable(ABC):
     def image(self, shrink: float = 1.0) -> QImage:
         """Return the figure as pixels, or a preview of it that is smaller by a factor."""
         image = QImage(int(self.size.width * shrink), int(self.size.height * shrink), QImage.Format.Format_RGB32)
-        self._paint_on(image, ".png", shrink)
+        self._paint_with(QPainter(image), ".png", shrink)
         return with_resolution(image, self.size)
 
     def drawn_as(self, kind: str) -> bytes:
@@ -61,13 +73,14 @@ class _Drawable(ABC):
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         size = QSize(self.size.width, self.size.height)
         writer = _svg_writer(buffer, size) if kind == ".svg" else pdf_writer(buffer, size)
-        self._paint_on(writer, kind)
+        self._paint_with(_ClipRestoringPainter(writer), kind)
         content = bytes(buffer.data().data())
         return _portable_svg(content) if kind == ".svg" else content
 
-    def _paint_on(self, device: QPaintDevice, kind: str, shrink: float = 1.0) -> None:
+    def _paint_with(self, painter: QPainter, kind: str, shrink: float = 1.0) -> None:
+        """Paint the figure for this kind of file, and end the painter."""
         hint = QPainter.RenderHint
-        with _ClipRestoringPainter(device) as painter:
+        with painter:
             painter.setRenderHints(hint.Antialiasing | hint.TextAntialiasing)
             painter.setRenderHint(hint.LosslessImageRendering, kind != ".png")
             painter.scale(shrink, shrink)
@@ -103,11 +116,15 @@ class Figure(_Drawable):
     def of(cls, chart: Chart, size: FigureSize) -> "Figure":
         return cls([(chart, QPoint())], size)
 
-    def recorded(self, kind: str) -> RecordedFigure:
-        """Return the figure as it is now, to be drawn later as the kind of file that has this suffix."""
+    def recorded(self, kind: str) -> RecordedFigure | None:
+        """Return the figure as it is now, to be drawn later as the kind of file that has this suffix.
+
+        Return None if it has text such as Arabic or Hebrew, whose brackets and spaces Qt would replay in wrong places.
+        """
         picture = QPicture()
-        self._paint_on(picture, kind)
-        return RecordedFigure(bytes(picture.data()), self.size)
+        painter = _RecordingPainter(picture)
+        self._paint_with(painter, kind)
+        return None if painter.has_written_right_to_left else RecordedFigure(bytes(picture.data()), self.size)
 
     def paint(self, painter: QPainter) -> None:
         painter.fillRect(0, 0, self.size.width, self.size.height, QColor(self.charts[0][0].theme.paper))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from svmstudio.ui.canvas.error_marks import ErrorMarks
 from svmstudio.ui.canvas.plot import ExportedPlot
 from svmstudio.ui.exporting.figure import Figure, RecordedFigure, solved_figure, with_resolution
 from svmstudio.ui.exporting.headless import start_qt
-from svmstudio.ui.exporting.saving import save_long_export
+from svmstudio.ui.exporting.saving import save_export, save_long_export
 from svmstudio.ui.exporting.size import MOST_PIXELS, FigureSize
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.theme import Theme
@@ -76,7 +77,9 @@ class FigureImages(QObject):
     def of_page(self, figure: Figure, done: Callable[[QImage], object], shrink: float = 1.0) -> None:
         self.cancel()
         recorded = figure.recorded(".png")
-        if len(recorded.commands) > MOST_RECORDED_BYTES_DRAWN_HERE or _has_many_pixels(figure.size, shrink):
+        if recorded is None:
+            done(figure.image(shrink))
+        elif len(recorded.commands) > MOST_RECORDED_BYTES_DRAWN_HERE or _has_many_pixels(figure.size, shrink):
             self._draw_in_child_process(recorded, done, shrink)
         else:
             done(recorded.image(shrink))
@@ -122,7 +125,12 @@ def save_canvas(window: Window, path: Path, size: FigureSize, theme: Theme) -> N
 
 
 def save_page(window: Window, path: Path, figure: Figure) -> None:
-    save_long_export(window, path, _write_job, figure.recorded(path.suffix.lower()), path)
+    """Save the figure of a page in the format that the name ends in."""
+    kind = path.suffix.lower()
+    if recorded := figure.recorded(kind):
+        save_long_export(window, path, _write_job, recorded, path)
+    else:
+        save_export(window, path, partial(write_atomically, path, figure.drawn_as(kind)))
 
 
 def screen_size(window: Window) -> FigureSize:

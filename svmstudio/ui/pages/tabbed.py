@@ -10,6 +10,7 @@ from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.canvas.error_marks import ErrorMarks
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.study import StudyPage
+from svmstudio.ui.paint_delay import delay_next_paint
 from svmstudio.ui.session import Session
 from svmstudio.ui.view_controls import ViewControls
 from svmstudio.ui.widgets import tooltip
@@ -58,6 +59,7 @@ class TabbedPage(Page):
         # The id of another page's tab leaves this page as it was.
         index = self._ids.index(tab) if tab in self._ids else self.bar.currentIndex()
         if index not in self._made:
+            delay_next_paint(self)
             page = self._made[index] = self._classes[index](self.session, self.canvas)
             page.command_asked.connect(self.command_asked)
             page.data_file_asked.connect(self.data_file_asked)

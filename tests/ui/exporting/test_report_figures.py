@@ -1,16 +1,18 @@
 """What a figure for a report shows, whatever the window's size and colours."""
 
 import re
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtWidgets import QApplication, QMenu
 
 from svmstudio.analysis.wording import model_summary
 from svmstudio.ui.exporting.dialog import FigureDialog
 from svmstudio.ui.exporting.figure import solved_figure
-from svmstudio.ui.exporting.figure_jobs import SCREEN_ZOOM, save_canvas
+from svmstudio.ui.exporting.figure_jobs import SCREEN_ZOOM, save_canvas, save_page
 from svmstudio.ui.exporting.page_figures import is_final, page_figure, report_figure
 from svmstudio.ui.exporting.size import FigureSize
 from svmstudio.ui.menus.examples import sample_project
@@ -21,6 +23,12 @@ from tests.driver import wait_until
 OVERLAPPING = sample_project("overlapping", 40)
 SIZE = FigureSize(700, 600)
 VIEWS = [("testing", ""), ("gallery", "compare"), ("tuning", "learning")]
+
+
+def are_alike(first, second):
+    """Return whether two images differ by no more than the rounding of their smoothed edges."""
+    a, b = (np.frombuffer(image.constBits(), np.uint8).astype(int) for image in (first, second))
+    return first.size() == second.size() and np.abs(a - b).max() < 40
 
 
 def report_image(user):
@@ -78,7 +86,7 @@ def test_a_recorded_view_is_drawn_as_the_view_itself_is(user, name):
     user.open(OVERLAPPING)
     user.page(name)
     figure = page_figure(user.window, 1.5)
-    assert figure.recorded(".png").image() == figure.image()
+    assert are_alike(figure.recorded(".png").image(), figure.image())
     direct, recorded = (each.drawn_as(".svg").decode() for each in (figure, figure.recorded(".svg")))
     for pattern in (r"<text[^>]*>([^<]*)<", r'<image[^>]*href="([^"]*)"'):
         assert re.findall(pattern, recorded) == re.findall(pattern, direct)
@@ -93,4 +101,13 @@ def test_a_view_that_is_slow_to_draw_is_copied_from_another_process(user):
     user.command("copy_page")
     assert clipboard.image().isNull()
     wait_until(lambda: not clipboard.image().isNull(), 30)
-    assert clipboard.image() == page_figure(user.window, SCREEN_ZOOM).image()
+    assert are_alike(clipboard.image(), page_figure(user.window, SCREEN_ZOOM).image())
+
+
+def test_names_that_are_written_from_right_to_left_are_saved_as_they_are_shown(user, tmp_path):
+    user.open(replace(OVERLAPPING, data=replace(OVERLAPPING.data, class_names=("قط", "כלב (dog)"))))
+    user.page("lift")
+    figure = page_figure(user.window, 1)
+    save_page(user.window, tmp_path / "a.png", figure)
+    wait_until((tmp_path / "a.png").exists, 30)
+    assert are_alike(QImage(str(tmp_path / "a.png")), figure.image())
