@@ -1,6 +1,7 @@
 """The part of K that one step works with."""
 
 import numpy as np
+from scipy.linalg import blas
 
 from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.solver.band import BandLayout, KernelBand
@@ -65,7 +66,11 @@ class KernelBlock:
             return self.band.times(d)
         if self._indefinite is not None:
             return self._indefinite @ d
-        return self.hessian(0.0) @ d if self._operator is None else self._operator.product(d)
+        if self._operator is not None:
+            return self._operator.product(d)
+        # A symmetric product reads only half of the matrix.
+        product: Vector = blas.dsymv(1.0, self.hessian(0.0).T, d, lower=True)
+        return product
 
 
 def _convexified(kernel: Matrix) -> Matrix:

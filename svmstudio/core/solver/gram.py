@@ -19,9 +19,11 @@ from svmstudio.core.solver.row_cache import RowCache
 LARGEST_SIMPLE_BLOCK = 500
 # Each batch of rows of K reads all the points. With more values than this, they leave the processor's cache.
 MOST_VALUES_READ_OFTEN = 1_500_000
+# A row of K is costly if the points have this many values in all.
+LEAST_VALUES_OF_COSTLY_ROW = 150_000
 # With up to this many values in a row, X(Xᵀa) is quicker than cached rows of the linear kernel.
 FEW_FEATURES = 48
-# The product that ends a solve does not cache the rows that it lacks, if they have this many entries.
+# Rows that are needed only once are cached all the same, unless they have this many entries.
 LEAST_UNCACHED_ENTRIES = 500_000
 # Kernel values up to the square of this leave room for the sums that they enter.
 LARGEST_SIZE = 1e125
@@ -84,15 +86,21 @@ class Gram:
         return not self._needs_no_cache and self.points.shape[1] > 2 and self._cache.holds_all
 
     @property
+    def loses_costly_rows(self) -> bool:
+        """Whether rows are costly to compute and do not all fit in the cache, so that few should be asked for."""
+        is_costly = len(self) * features.values_per_row(self.points) >= LEAST_VALUES_OF_COSTLY_ROW
+        return is_costly and not (self._needs_no_cache or self._cache.holds_all)
+
+    @property
     def has_quick_product(self) -> bool:
         """Whether `product` is quicker than multiplying by all of K in memory."""
         # An entry that is in memory costs about a tenth of computing one.
         return self._needs_no_cache or self._prepared.fast_product(len(self) // 10, len(self)) is not None
 
     def compute_all_if_wide(self) -> None:
-        """Cache all of K where the points are too many bytes for rows to be computed a few at a time."""
-        is_wide = not features.is_sparse(self.points) and self.points.size > MOST_VALUES_READ_OFTEN
-        if is_wide and self._cache.holds_all:
+        """Cache all of K where the points are sparse, or too many bytes, for rows to be computed a few at a time."""
+        is_wide = features.is_sparse(self.points) or self.points.size > MOST_VALUES_READ_OFTEN
+        if is_wide and self._cache.holds_all and not self._needs_no_cache:
             self._cache.fill_all(lambda out: self._symmetric_block(self._prepared, out))
 
     def shrink_cache(self, sharers: int) -> None:
@@ -143,6 +151,17 @@ class Gram:
             self._fill(rows)
         return self._cache.times(rows, a)
 
+    def times_once(self, rows: Indices, a: Vector) -> Vector:
+        """Return K[:, rows]·a where the rows may not be needed again. To cache them takes half as long again."""
+        if self._prepared.has_weights:
+            return self._prepared.times(rows, a, self.poll)
+        missing = self._cache.missing(rows)
+        if len(missing) * len(self) < LEAST_UNCACHED_ENTRIES or self._prepared.fast_product(len(missing), len(rows)):
+            return self.times(rows, a)
+        is_missing = np.isin(rows, missing)
+        cached = self._cache.times(rows[~is_missing], a[~is_missing])
+        return cached + self._prepared.times(missing, a[is_missing], self.poll)
+
     def product(self, a: Vector) -> Vector:
         """Return K·a."""
         rows = a.nonzero()[0]
@@ -160,18 +179,8 @@ class Gram:
             centring_error = rounding / MACHINE_EPSILON * abs(exact_sum(a)) / float(np.abs(a).sum())
         product = self._prepared.extended_times(rows, a[rows], self.poll) if rounding > needed else None
         if product is None or not np.isfinite(product).all():
-            return self._product_without_caching(a), rounding + centring_error
+            return self.times_once(rows, a[rows]), rounding + centring_error
         return product, rounding * EXTENDED_GAIN + centring_error
-
-    def _product_without_caching(self, a: Vector) -> Vector:
-        """Return K·a. Storing many rows that may not be needed again would take half as long as computing them."""
-        rows = a.nonzero()[0]
-        missing = self._cache.missing(rows)
-        is_small = len(missing) * len(self) < LEAST_UNCACHED_ENTRIES
-        if is_small or self._needs_no_cache or self._prepared.fast_product(len(missing), len(rows)):
-            return self.product(a)
-        present = np.setdiff1d(rows, missing, assume_unique=True)
-        return self._cache.times(present, a[present]) + self._prepared.times(missing, a[missing], self.poll)
 
     def weights(self, a: Vector) -> Vector | None:
         """Return β = Σaᵢ(xᵢ − centre), or None unless the kernel is linear."""

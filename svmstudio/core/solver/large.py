@@ -25,7 +25,7 @@ MOST_FOR_DAQP = 300
 # Conjugate gradients cut the residual by this factor. The next step of the outer loop takes it further.
 REDUCTION = 1e-3
 # In all passes together. Beyond this a factor would have been quicker.
-MOST_ITERATIONS = 200
+MOST_ITERATIONS = 300
 # Where the low-rank approximation is exact, this part of Kᵢᵢ keeps Woodbury's identity from cancelling.
 LEAST_MISSED = 1e-9
 

@@ -93,11 +93,13 @@ class SolverState:
         """Return how far rounding may move an entry of a fresh u."""
         return self.gram.rounding(self.a, self.dual.training)
 
-    def assign(self, rows: Indices, values: Vector) -> None:
+    def assign(self, rows: Indices, values: Vector, *, once: bool = False) -> None:
+        """Set these multipliers, and update u. `once` says that their rows of K may not be needed again."""
         change = values - self.a[rows]
         moved = change.nonzero()[0]
         if len(moved):
-            self.u += self.gram.times(rows[moved], change[moved])
+            times = self.gram.times_once if once else self.gram.times
+            self.u += times(rows[moved], change[moved])
             self.a[rows] = values
             self.least_f[rows], self.greatest_f[rows] = self.dual.f_bounds(values, rows)
 

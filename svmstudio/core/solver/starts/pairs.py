@@ -40,6 +40,15 @@ FREE_ADVANTAGE = 0.3
 LEAST_CURVATURE = 1e-12
 # SMO leaves many multipliers free where K is flat. An undamped large step would throw them all against their bounds.
 FIRST_DAMPING = 0.1
+# All of K among a shortlist's rows fits in the cache. The first is a smaller sample, since every row violates then.
+SHORTLIST_SIZE = 5500
+FIRST_SHORTLIST_SIZE = 2000
+MOST_SHORTLISTS = 100
+FEWEST_ROWS_FOR_SHORTLISTS = 9000
+# A shortlist also takes the rows that have less room than this part of the violation.
+NEARLY_VIOLATING = 0.3
+# One that cannot hold all the violating rows is solved only to this violation.
+ROUGH_AIM = 0.5
 
 
 def pair_start(gram: Gram, dual: Dual, control: SolveControl) -> SolverState | None:
@@ -47,10 +56,11 @@ def pair_start(gram: Gram, dual: Dual, control: SolveControl) -> SolverState | N
     is_plain = dual.exponent == 1 and dual.groups.is_one_zero_sum and gram.kernel.is_definite
     if not is_plain or len(gram) < FEWEST_ROWS:
         return None
-    gram.compute_all_if_wide()
     state = SolverState(gram, dual, np.zeros(len(gram)), np.zeros(len(gram)))
     try:
-        violation = _approach_optimum(state, control)
+        if gram.loses_costly_rows and len(gram) >= FEWEST_ROWS_FOR_SHORTLISTS:
+            _approach_by_shortlists(state, control)
+        violation = _approach_by_blocks(state, AIM * dual.unit, control)
     except Cancelled as cancelled:
         cancelled.state = state if gram.rows_in_whole is None else None
         raise
@@ -60,46 +70,87 @@ def pair_start(gram: Gram, dual: Dual, control: SolveControl) -> SolverState | N
     return state if is_small or violation <= NEAR * dual.unit else None
 
 
-def _approach_optimum(state: SolverState, control: SolveControl) -> float:
+def _approach_by_shortlists(state: SolverState, control: SolveControl) -> None:
+    """Improve one shortlist after another, in place, until few rows violate.
+
+    A multiplier changes many times on its way. Within a shortlist that needs only short rows of K, which stay in the
+    cache, and its long row is computed once, for the sum of the changes.
+    """
+    rng = np.random.default_rng(0)
+    for count in range(MOST_SHORTLISTS):
+        survey = _Survey(state)
+        violations = survey.violations()
+        violations[survey.free] = np.inf
+        violating = np.count_nonzero(violations > 0) - len(survey.free)
+        if violating <= len(survey.free) or 2 * len(survey.free) > SHORTLIST_SIZE or control.out_of_time():
+            return
+        near = np.count_nonzero(violations > -NEARLY_VIOLATING * min(survey.violation, state.dual.unit))
+        size = min(int(near), SHORTLIST_SIZE if count else FIRST_SHORTLIST_SIZE)
+        rows = _drawn_rows(violations, survey.worst_pair(), size, rng)
+        part = state.part(rows)
+        aim = (ROUGH_AIM if violating > size else AIM) * state.dual.unit
+        left = _approach_by_blocks(part, aim, control)
+        state.assign(rows, part.a, once=True)
+        if state.gram.rows_in_whole is None:
+            control.report(state)
+        if left > aim or survey.violation <= aim:
+            return
+
+
+def _approach_by_blocks(state: SolverState, aim: float, control: SolveControl) -> float:
     """Improve one block after another, in place, and return the violation that is left."""
     gram = state.gram
-    dual = state.dual
+    gram.compute_all_if_wide()
     rng = np.random.default_rng(0)
-    aim = AIM * dual.unit
     step_count = 0
     while True:
-        lower, upper = state.intercept_bounds()
-        intervals = dual.groups.intervals(lower, upper)
-        violation = violation_of(intervals)
-        free = state.free().nonzero()[0]
-        allowed = (MOST_STEPS_PER_SUPPORT_VECTOR + len(free) / FREE_PER_FURTHER_STEP) * np.count_nonzero(state.a)
-        if violation <= aim or step_count > allowed or control.out_of_time():
-            return violation
+        survey = _Survey(state)
+        steps_each = MOST_STEPS_PER_SUPPORT_VECTOR + len(survey.free) / FREE_PER_FURTHER_STEP
+        if survey.violation <= aim or step_count > steps_each * np.count_nonzero(state.a) or control.out_of_time():
+            return survey.violation
         control.poll()
         if gram.rows_in_whole is None:
             control.report(state)
-        intercepts = estimated_intercepts(state, lower, free, intervals)
         if len(gram) < 2 * BLOCK_SIZE:
             rows = np.arange(len(gram))
             block_aim = aim
         else:
-            violations = np.maximum(lower - intercepts[0], intercepts[0] - upper)
-            violations[free] += FREE_ADVANTAGE * violation
-            rows = _drawn_block(violations, dual.groups.worst_pair(lower, upper), rng)
-            block_aim = max(aim, BLOCK_AIM * violation)
-        a, count = _pair_steps(gram.block(rows), state.a[rows], *state.one_sided(rows, intercepts), block_aim)
+            violations = survey.violations()
+            violations[survey.free] += FREE_ADVANTAGE * survey.violation
+            rows = _drawn_rows(violations, survey.worst_pair(), BLOCK_SIZE, rng)
+            block_aim = max(aim, BLOCK_AIM * survey.violation)
+        a, count = _pair_steps(gram.block(rows), state.a[rows], *state.one_sided(rows, survey.intercepts), block_aim)
         if not np.isfinite(a).all():
             return math.inf
         state.assign(rows, a)
         step_count += max(count, 1)
 
 
-def _drawn_block(violations: Vector, worst_pair: Indices, rng: np.random.Generator) -> Indices:
+class _Survey:
+    """How far a state is from the KKT conditions, as a whole and at each row."""
+
+    def __init__(self, state: SolverState) -> None:
+        self._groups = state.dual.groups
+        self._lower, self._upper = state.intercept_bounds()
+        intervals = self._groups.intervals(self._lower, self._upper)
+        self.violation = violation_of(intervals)
+        self.free = state.free().nonzero()[0]
+        self.intercepts = estimated_intercepts(state, self._lower, self.free, intervals)
+
+    def violations(self) -> Vector:
+        """Return each row's violation at the estimated intercept. It is negative where the row has room."""
+        return np.maximum(self._lower - self.intercepts[0], self.intercepts[0] - self._upper)
+
+    def worst_pair(self) -> Indices:
+        return self._groups.worst_pair(self._lower, self._upper)
+
+
+def _drawn_rows(violations: Vector, worst_pair: Indices, size: int, rng: np.random.Generator) -> Indices:
     """Return the worst pair and other violating rows, or failing those the rows that are nearest to violating."""
     violating = (violations > 0).nonzero()[0]
     violations[violating] *= rng.random(len(violating)) ** RANDOMNESS
     violations[worst_pair] = np.inf
-    return np.sort(violations.argpartition(-BLOCK_SIZE)[-BLOCK_SIZE:])
+    return np.sort(violations.argpartition(-size)[-size:])
 
 
 def _pair_steps(
