@@ -29,14 +29,16 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         """A left axis is wide enough for this number too, so that charts above each other can line up."""
         self._specs: Any = None
         self.picture: bool | None = None
-        # With prefixes on, pyqtgraph would lay out its own unused title again at each change of range.
+        self._theme = theme
+        self.setStyle(tickLength=4, maxTickLevel=0, maxTextLevel=0, tickTextOffset=3, hideOverlappingLabels=False)
         self.enableAutoSIPrefix(False)
-        self.restyle(theme)
+
+    def updateAutoSIPrefix(self) -> None:
+        """Do nothing. pyqtgraph would lay out its own title again, which is slow, and that title is never shown."""
 
     def restyle(self, theme: Theme) -> None:
         self._theme = theme
-        self.setStyle(tickFont=theme.font(), tickLength=4, maxTickLevel=0, maxTextLevel=0, tickTextOffset=3)
-        self.setStyle(hideOverlappingLabels=False)
+        self.setStyle(tickFont=theme.font())
         self.make_room()
 
     def make_room(self) -> None:

@@ -31,6 +31,7 @@ from svmstudio.ui.pages.smo_planes import BoxChart, DualChart
 from svmstudio.ui.pages.smo_progress import GapChart, ObjectivesChart
 from svmstudio.ui.pages.smo_rules import RulesChart
 from svmstudio.ui.pages.smo_stepper import SmoStepper
+from svmstudio.ui.paint_delay import delay_next_paint
 from svmstudio.ui.session import Session
 from svmstudio.ui.view_controls import ViewControls
 from svmstudio.ui.widgets import button, label, set_style_property
@@ -77,7 +78,6 @@ class SmoPage(Page):
         self.tabs.currentChanged.connect(lambda index: self.stepper.show_tab(list(TABS)[index]))
         self._stack = QStackedWidget()
         self._sheets: dict[SmoTab, QWidget] = {}
-        self._fill_tabs()
         self._work_area = QWidget()
         parts = QVBoxLayout(self._work_area)
         parts.setContentsMargins(0, 0, 0, 0)
@@ -155,57 +155,61 @@ class SmoPage(Page):
         return project.view.smo.clicked_position(first, by)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Put a tab's parts side by side where the page is wide, as when it fills the window."""
-        is_wide = self.width() >= SIDE_BY_SIDE_WIDTH * self.session.theme.text_px
-        for tab in ("step", "progress"):
-            layout = self._sheets[tab].layout()
-            assert isinstance(layout, QBoxLayout)
-            layout.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
+        self._arrange()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.stepper.is_playing:
             self.stepper.finish()
 
-    def _fill_tabs(self) -> None:
-        session = self.session
-        stepper = self.stepper
-        self.box = BoxChart(session, stepper)
-        self.parabola = ParabolaChart(session, stepper)
-        self.arithmetic = ArithmeticChart(session, stepper)
-        self.table = ReportView(session, "Multipliers and KKT conditions, worst violator first")
-        self.table.setSelectionMode(ReportView.SelectionMode.NoSelection)
-        self.table.clicked.connect(self._pick)
-        self.objectives = ObjectivesChart(session, stepper)
-        self.gap = GapChart(session, stepper)
-        self.dual = DualChart(session, stepper)
-        self.forces = BalanceChart(session, stepper, of_torques=False)
-        self.torques = BalanceChart(session, stepper, of_torques=True)
-        self._forces_note = label(role="faint", wrap=True)
-        self.rules = RulesChart(self, stepper)
-        pictures = QWidget()
-        row = QHBoxLayout(pictures)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
-        row.addWidget(self.box, 1)
-        row.addWidget(self.parabola, 1)
-        pictures.setMinimumHeight(150)
-        contents: dict[SmoTab, list[tuple[QWidget, int]]] = {
-            "step": [(pictures, 5), (self.arithmetic, 3)],
-            "points": [(self.table, 1)],
-            "progress": [(self.objectives, 3), (self.gap, 2)],
-            "dual": [(self.dual, 1)],
-            "forces": [(self.forces, 1), (self.torques, 1), (self._forces_note, 0)],
-            "rules": [(self.rules, 1)],
-        }
-        for tab in TABS:
-            sheet = QWidget()
+    def _sheet(self, tab: SmoTab) -> QWidget:
+        """Return a tab's widget, which is made when it is first shown."""
+        if tab not in self._sheets:
+            delay_next_paint(self)
+            sheet = self._sheets[tab] = QWidget()
+            self._stack.addWidget(sheet)
             column = QVBoxLayout(sheet)
             column.setContentsMargins(0, 0, 0, 0)
             column.setSpacing(0)
-            for widget, stretch in contents[tab]:
+            for widget, stretch in self._make_parts(tab):
                 column.addWidget(widget, stretch)
-            self._sheets[tab] = sheet
-            self._stack.addWidget(sheet)
+            self._arrange()
+        return self._sheets[tab]
+
+    def _make_parts(self, tab: SmoTab) -> list[tuple[QWidget, int]]:
+        """Return a tab's parts, each with its share of the room."""
+        session = self.session
+        stepper = self.stepper
+        match tab:
+            case "step":
+                self.parabola = ParabolaChart(session, stepper)
+                self.arithmetic = ArithmeticChart(session, stepper)
+                return [(_side_by_side(BoxChart(session, stepper), self.parabola), 5), (self.arithmetic, 3)]
+            case "points":
+                self.table = ReportView(session, "Multipliers and KKT conditions, worst violator first")
+                self.table.setSelectionMode(ReportView.SelectionMode.NoSelection)
+                self.table.clicked.connect(self._pick)
+                return [(self.table, 1)]
+            case "progress":
+                self.objectives = ObjectivesChart(session, stepper)
+                self.gap = GapChart(session, stepper)
+                return [(self.objectives, 3), (self.gap, 2)]
+            case "dual":
+                return [(DualChart(session, stepper), 1)]
+            case "forces":
+                forces = BalanceChart(session, stepper, of_torques=False)
+                torques = BalanceChart(session, stepper, of_torques=True)
+                self._forces_note = label(role="faint", wrap=True)
+                return [(forces, 1), (torques, 1), (self._forces_note, 0)]
+            case "rules":
+                return [(RulesChart(self, stepper), 1)]
+
+    def _arrange(self) -> None:
+        """Put a tab's parts side by side where the page is wide, as when it fills the window."""
+        is_wide = self.width() >= SIDE_BY_SIDE_WIDTH * self.session.theme.text_px
+        for tab in self._sheets.keys() & {"step", "progress"}:
+            layout = self._sheets[tab].layout()
+            assert isinstance(layout, QBoxLayout)
+            layout.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
 
     def _show_state(self, state: SmoState) -> None:
         session = self.session
@@ -216,9 +220,10 @@ class SmoPage(Page):
         with QSignalBlocker(self.tabs):
             self.tabs.setTabVisible(list(TABS).index("forces"), is_linear)
             self.tabs.setCurrentIndex(list(TABS).index(tab))
-        self._stack.setCurrentWidget(self._sheets[tab])
+        self._stack.setCurrentWidget(self._sheet(tab))
         self._advise(state)
-        self.gap.setVisible(state.has_primal)
+        if tab == "progress":
+            self.gap.setVisible(state.has_primal)
         if tab == "points":
             solution = frame.solution
             table = points_table(frame.analysed_data, solution, state, view.notation) if solution else None
@@ -290,3 +295,14 @@ class SmoPage(Page):
         self._selection = view.selection
         if is_new and view.shown_steps and len(view.selection) == 2 and view.smo_display.tab != "dual":
             self.stepper.show_tab("step")
+
+
+def _side_by_side(left: QWidget, right: QWidget) -> QWidget:
+    pair = QWidget()
+    pair.setMinimumHeight(150)
+    row = QHBoxLayout(pair)
+    row.setContentsMargins(0, 0, 0, 0)
+    row.setSpacing(0)
+    row.addWidget(left, 1)
+    row.addWidget(right, 1)
+    return pair

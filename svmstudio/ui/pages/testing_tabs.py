@@ -17,19 +17,18 @@ class TestingTabs(QWidget):
         super().__init__()
         self._session = session
         self._scores = scores
-        self.sigmoid = SigmoidChart(session.theme)
-        self.reliability = ReliabilityChart(session.theme)
+        self.charts: dict[str, SigmoidChart | ReliabilityChart] = {}
+        """By the tab's id. Each is made when it is first shown."""
         self.bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.bar.setAccessibleName("Parts of this view")
         for title in TITLES.values():
             self.bar.addTab(title)
         self.bar.currentChanged.connect(lambda index: session.navigate(tab=list(TITLES)[index]))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(ViewControls(session, self.bar))
-        for part in (scores, self.sigmoid, self.reliability):
-            column.addWidget(part, 1)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(0)
+        self._column.addWidget(ViewControls(session, self.bar))
+        self._column.addWidget(scores, 1)
 
     def follow(self) -> None:
         frame = self._session.frame
@@ -42,7 +41,10 @@ class TestingTabs(QWidget):
             self.bar.setTabVisible(list(TITLES).index("sigmoid"), is_offered["sigmoid"])
             self.bar.setCurrentIndex(list(TITLES).index(tab))
         self._scores.setVisible(tab == "scores")
-        for name, chart in (("sigmoid", self.sigmoid), ("reliability", self.reliability)):
+        if tab != "scores" and tab not in self.charts:
+            self.charts[tab] = (SigmoidChart if tab == "sigmoid" else ReliabilityChart)(self._session.theme)
+            self._column.addWidget(self.charts[tab], 1)
+        for name, chart in self.charts.items():
             chart.setVisible(tab == name)
             if tab == name:
                 chart.show_frame(frame)

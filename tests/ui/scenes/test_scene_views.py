@@ -38,7 +38,7 @@ def test_what_a_scene_leaves_out_comes_back_with_all_the_panels(user, lesson, nu
 
 def test_the_sigmoid_is_drawn_over_cross_validated_f_until_the_answer_is_hidden(user):
     page = page_of(user, "probabilities", 2)
-    chart = page.tabs.sigmoid
+    chart = page.tabs.charts["sigmoid"]
     calibration = probabilities_of(user.settle()).calibration
     assert (page.charts(), chart.sigmoid) == ([chart], calibration.sigmoids[0])
     assert np.array_equal(chart.points.T, [calibration.validation_f[:, 0], user.project.data.y])
