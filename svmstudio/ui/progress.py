@@ -17,8 +17,11 @@ class ProgressBar(QProgressBar):
         self.setFixedHeight(thickness)
 
     def show_share(self, share: float) -> None:
+        # Qt would paint the bar at once, and with it other views that have yet to hear of the change under way.
+        self.setUpdatesEnabled(False)
         self.setMaximum(STEPS if share else 0)
         self.setValue(round(STEPS * share))
+        self.setUpdatesEnabled(True)
 
 
 class ProgressLine(ProgressBar):
