@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from svmstudio.core.formulations.registry import formulations_for
+from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.core.kernels.registry import KERNELS
 from svmstudio.core.kernels.starting_points import STARTING_POINTS
 from svmstudio.project import editing
+from svmstudio.project.tasks import choose_task
 from svmstudio.project.view import Probabilities
 from svmstudio.ui.kernel_formula import KernelFormulaControl
 from svmstudio.ui.trade_off_menu import TradeOffMenu
@@ -13,10 +14,15 @@ from tests.monkey.inputs import click
 
 
 def change_model(monkey):
-    project = editing.choose_kernel(monkey.user.project, monkey.pick(list(KERNELS.values())))
-    formulation = monkey.pick(formulations_for(project.data.task))
-    project = project.with_settings(formulation=formulation.suited_to(project.data))
-    monkey.user.session.commit(project, "Change model")
+    """Choose any formulation, with the task that it needs, and any kernel."""
+    formulation = monkey.pick(list(FORMULATIONS.values()))
+    kernel = monkey.pick(list(KERNELS.values()))
+
+    def changed(project):
+        project = editing.choose_kernel(choose_task(project, formulation.task), kernel)
+        return project.with_settings(formulation=formulation.suited_to(project.data))
+
+    monkey.user.session.edit("Change model", changed)
 
 
 def type_kernel(monkey):
@@ -66,7 +72,7 @@ def ask_for_probabilities(monkey):
 
 
 WEIGHTS = {
-    change_model: 2,
+    change_model: 3,
     type_kernel: 3,
     type_map: 2,
     change_form: 3,

@@ -105,12 +105,12 @@ def evaluate(monkey):
 
 
 WEIGHTS = {
-    open_view: 4,
+    open_view: 8,
     choose_machine: 2,
     weigh_sparse_points: 1,
     derive: 2,
     solve_by_hand: 3,
     do_homework: 2,
-    use_texts: 3,
+    use_texts: 2,
     evaluate: 3,
 }
