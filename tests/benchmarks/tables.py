@@ -12,7 +12,7 @@ from scipy.stats import gmean
 from sklearn import datasets, svm
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import OneHotEncoder, scale
 from threadpoolctl import threadpool_limits
 
 from svmstudio import SVC, SVR, NuSVC, OneClassSVM
@@ -62,7 +62,8 @@ def race(model, x, y):
     assert model.status_ == "optimal"
     sample = x[:: 1 + len(x) // 500]
     f, peer_f = (getattr(each, "decision_function", each.predict)(sample) for each in (model, rivals[0]))
-    assert np.abs(f - peer_f).max() < 0.05 * np.abs(peer_f).max()
+    # With several classes f counts votes, and the peer's looser tolerance may turn one near a boundary.
+    assert np.quantile(np.abs(f - peer_f), 1 if f.ndim == 1 else 0.99) < 0.05 * np.abs(peer_f).max()
     return ours / theirs, theirs
 
 
@@ -99,15 +100,39 @@ def races(models, tables):
 def special_rows(folder):
     adult = read(folder / "adult-test.csv").data
     numbers = adult.points()[:, [j for name, (j, *more) in adult.source_columns().items() if not more]]
+    cells = np.loadtxt(folder / "adult-test.csv", str, delimiter=",", comments="|", max_rows=MOST_ROWS)[:, :-1]
+    is_number = np.char.isdigit(np.char.strip(cells[0]))
+    categories = OneHotEncoder(sparse_output=False).fit_transform(cells[:, ~is_number])
+    one_hot = scale(np.column_stack([cells[:, is_number].astype(float), categories]))
     guide = read(folder / "svmguide1").data
     spam = read(folder / "spamTrain.mat").data
     for work, target, model, x, y in (
         ("Many repeated rows: Adult's age and years of education", 0.25, SVC(), scale(numbers[:, [0, 2]]), adult.y),
+        ("Adult with its categories, 10,000 × 107", 0.8, SVC(), one_hot, adult.y[:MOST_ROWS]),
         ("svmguide1 unscaled, γ = 0.25", 1, SVC(gamma=0.25), guide.points(), guide.y),
         ("Ng's spam as a dense array, RBF", 0.8, SVC(), spam.points(), spam.y),
     ):
         ratio, seconds = race(model, x, y)
         yield Row(work, f"≤ {target}×", f"{ratio:.2g}× ({1e3 * ratio * seconds:,.0f} ms)")
+
+
+def several_class_tables(folder):
+    tables = {name: getattr(datasets, f"load_{name}")(return_X_y=True) for name in ("iris", "wine", "digits")}
+    if folder:
+        segment = read(folder / "segment-challenge.arff").data
+        wine = np.loadtxt(folder / "winequality-white.csv", delimiter=",")
+        tables |= {"segment": (segment.points(), segment.y), "wine quality": (wine[:, :-1], wine[:, -1].astype(int))}
+    return {name: (scale(x), y) for name, (x, y) in tables.items()}
+
+
+def generated_tables():
+    """Return tables of many shapes, on which no threshold of the solver was chosen."""
+    shapes = ((300, 30), (800, 10), (1500, 100), (3000, 20), (6000, 8), (11_000, 40))
+    tables = {}
+    for seed, (count, width) in enumerate(shapes, 100):
+        x, y = datasets.make_classification(count, width, n_informative=width // 2, flip_y=0.05, random_state=seed)
+        tables[f"{count:,} × {width}"] = (scale(x), y)
+    return tables
 
 
 def liblinear_row(tables):
@@ -140,6 +165,8 @@ def rows(data_folder):
         yield from summary_rows("RBF at C = 10 and 100", races({"C = 10": SVC(C=10), "C = 100": SVC(C=100)}, small))
         others = {"polynomial": SVC(kernel="poly"), "ν-SVC": NuSVC(nu=0.4), "one class": OneClassSVM()}
         yield from summary_rows("Polynomial, ν-SVC and one class", races(others, small))
+        yield from summary_rows("Several classes, RBF", races({"RBF": SVC()}, several_class_tables(data_folder)))
+        yield from summary_rows("Generated tables, RBF", races({"RBF": SVC()}, generated_tables()))
         yield liblinear_row(tables)
         if data_folder:
             yield from special_rows(data_folder)

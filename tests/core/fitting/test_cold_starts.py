@@ -1,5 +1,6 @@
 """Each quick start is feasible, and near enough to the optimum to be worth having."""
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -17,12 +18,16 @@ from svmstudio.core.kernels.linear import Linear
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.kkt import is_balanced
 from svmstudio.core.settings import Settings
-from svmstudio.core.solver.control import SolveControl
+from svmstudio.core.solver import gram as gram_module
+from svmstudio.core.solver import row_cache
+from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.gram import Gram
+from svmstudio.core.solver.starts import pairs
 from svmstudio.core.solver.starts.cold import cold_start
 from svmstudio.core.solver.starts.interior import interior_start
 from svmstudio.core.solver.starts.pairs import pair_start
 from svmstudio.core.solver.starts.repeats import MergedProblem
+from svmstudio.core.solver.state import SolverState
 from tests.core.fitting import stress
 from tests.core.fitting.recheck import model_faults
 
@@ -71,6 +76,51 @@ def test_the_interior_point_start(formulation):
 @pytest.mark.parametrize("formulation", FORMULATIONS[:3])
 def test_the_start_from_pairs(formulation):
     assert_near_optimum(pair_start(*problem(RBF(0.3), formulation, table(formulation)), SolveControl()), 0.05)
+
+
+@pytest.fixture
+def short_shortlists(monkeypatch):
+    """Make the table of 700 rows count as one whose K is costly, and too large for the cache."""
+    monkeypatch.setattr(row_cache, "CACHE_BYTES", 8 * 300**2)
+    monkeypatch.setattr(gram_module, "LEAST_VALUES_OF_COSTLY_ROW", 0)
+    monkeypatch.setattr(gram_module, "LEAST_UNCACHED_ENTRIES", 0)
+    monkeypatch.setattr(pairs, "FEWEST_ROWS_FOR_SHORTLISTS", 0)
+    monkeypatch.setattr(pairs, "FIRST_SHORTLIST_SIZE", 100)
+    monkeypatch.setattr(pairs, "SHORTLIST_SIZE", 300)
+
+
+@pytest.mark.parametrize("formulation", FORMULATIONS[:3])
+def test_shortlists_alone_come_near_the_optimum(formulation, short_shortlists):
+    data = table(formulation)
+    gram, dual = problem(RBF(0.3), formulation, data)
+    state = SolverState.at(gram, dual, np.zeros(len(gram)))
+    pairs._approach_by_shortlists(state, SolveControl())
+    settings = Settings(RBF(0.3), formulation)
+    model = fit(data, settings)
+    assert not model_faults(data, settings, model)
+    assert_near_optimum(state, 3)
+    assert dual.gain(state.a) - state.a @ state.u / 2 > 0.97 * model.machines[0].solution.dual_objective
+
+
+@pytest.mark.parametrize("polls", [0, 3, 8, 12])
+def test_a_start_that_is_cancelled_among_shortlists_is_whole(polls, short_shortlists):
+    counter = itertools.count()
+    control = SolveControl(lambda: next(counter) == polls)
+    gram, dual = problem(RBF(0.3), CSVC(), table(CSVC()))
+    gram.poll = control.poll
+    with pytest.raises(Cancelled) as cancelled:
+        pair_start(gram, dual, control)
+    assert cancelled.value.state.gram is gram
+    assert_near_optimum(cancelled.value.state, np.inf)
+
+
+def test_a_product_that_is_needed_once_uses_the_cache_and_adds_nothing_to_it(short_shortlists):
+    gram, _ = problem(RBF(0.3), CSVC(), table(CSVC()))
+    rows = np.arange(0, 700, 7)
+    a = np.random.default_rng(0).normal(size=len(rows))
+    gram.times(rows[::3], a[::3])
+    assert gram.times_once(rows, a) == pytest.approx(a @ gram.rows(rows), abs=1e-12)
+    assert len(gram._cache.missing(rows)) == len(rows) - len(rows[::3])
 
 
 def test_pairs_also_start_a_problem_whose_repeats_are_merged():

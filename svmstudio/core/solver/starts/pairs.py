@@ -85,7 +85,7 @@ def _approach_by_shortlists(state: SolverState, control: SolveControl) -> None:
         if violating <= len(survey.free) or 2 * len(survey.free) > SHORTLIST_SIZE or control.out_of_time():
             return
         near = np.count_nonzero(violations > -NEARLY_VIOLATING * min(survey.violation, state.dual.unit))
-        size = min(int(near), SHORTLIST_SIZE if count else FIRST_SHORTLIST_SIZE)
+        size = min(max(int(near), BLOCK_SIZE), SHORTLIST_SIZE if count else FIRST_SHORTLIST_SIZE)
         rows = _drawn_rows(violations, survey.worst_pair(), size, rng)
         part = state.part(rows)
         aim = (ROUGH_AIM if violating > size else AIM) * state.dual.unit
