@@ -45,6 +45,7 @@ def converge(state: SolverState, control: SolveControl, *, commit: bool) -> Outc
             return outcome
         if state.violation() <= OPTIMAL * unit:
             return Outcome.CONVERGED
+        state.needs_exact_sums = True
     return Outcome.STALLED
 
 

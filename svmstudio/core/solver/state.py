@@ -9,6 +9,7 @@ from svmstudio.core.arrays import Indices, Mask, Vector
 from svmstudio.core.dual import Dual
 from svmstudio.core.groups import Interval, midpoint, violation_of
 from svmstudio.core.kkt import TRUSTED
+from svmstudio.core.reductions import exact_sum
 from svmstudio.core.solver.gram import Gram
 
 # What is left of a multiplier is 0 if it is a smaller part of what the multiplier was.
@@ -40,6 +41,8 @@ class SolverState:
         """The damping that the large steps so far have needed."""
         self.needs_factor = False
         """Whether conjugate gradients have failed on this problem."""
+        self.needs_exact_sums = False
+        """Whether steps must not take the rounding of Σa for an excess, since removing that would move f too far."""
 
     @classmethod
     def at(cls, gram: Gram, dual: Dual, a: Vector) -> Self:
@@ -64,7 +67,10 @@ class SolverState:
 
     def excesses(self) -> list[float]:
         """Return by how much each group's Σa exceeds its total. That should be 0."""
-        return self.dual.groups.excesses(self.a)
+        groups = self.dual.groups
+        if not self.needs_exact_sums:
+            return groups.excesses(self.a)
+        return [exact_sum(self.a[rows], less=total) for rows, total in zip(groups.members, groups.totals, strict=True)]
 
     def free(self) -> Mask:
         """Return where a multiplier can move both ways, and is not 0."""

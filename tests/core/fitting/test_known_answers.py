@@ -137,6 +137,12 @@ def test_data_far_from_the_origin_loses_no_digits():
     assert solution.function(data.x) == approx([1, -1], abs=1e-12)
 
 
+@pytest.mark.parametrize("cost", [1e8, 1e9, 1e10, 1e11])
+def test_huge_multipliers_that_cancel_leave_the_small_ones_exact(cost):
+    solution = solved(classes([(0.3, 0.7), (2, 1)], [(0.3, 0.7), (-1, -2)]), at(cost))
+    assert solution.mu == approx([cost, 1 / 9, cost, 1 / 9], rel=1e-8)
+
+
 def test_a_place_with_both_labels_puts_both_at_the_bound():
     solution = solved(SHARED_PLACE, at(1))
     assert list(solution.mu) == [1, approx(1 / 8), 1, approx(1 / 8)]
