@@ -23,6 +23,7 @@ from svmstudio.core.solver.finish import snap_to_bounds
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.solve import Solved, solve
 from svmstudio.core.solver.starts.expected import can_expect, expected_start
+from svmstudio.core.solver.starts.pairs import pair_start_from
 from svmstudio.core.solver.state import SolverState
 from svmstudio.core.tuning.scores import RowPredictions
 from svmstudio.core.tuning.time_limit import TimeLimit
@@ -200,12 +201,24 @@ class ParameterSweep:
             guess = start.dual.cost if start and not start.dual.is_hard else None
             state = solve_for_budget(formulation.budget, gram, dual, solve_at, guess).state
         else:
-            if trend and can_expect(gram, dual) and (start is None or start.dual.is_capped):
-                f = trend.change + (start.f() if start else np.zeros(len(gram)))
-                start = expected_start(gram, dual, start, f, trend.free_count, self._control)
+            start = self._nearer_start(gram, dual, start, trend)
             state = solve(gram, with_unit(dual, gram), start, self._control, commit=False).state
         # A multiplier that misses its bound by rounding would count as free, and fix β₀ at one end of its interval.
         return snap_to_bounds(state, self._control) if is_solved(state) else None
+
+    def _nearer_start(
+        self, gram: Gram, dual: Dual, last: SolverState | None, trend: Trend | None
+    ) -> SolverState | None:
+        """Return a better start than the `last` solution, where there is one."""
+        if not can_expect(gram, dual) or (last and not last.dual.is_capped):
+            return last
+        if trend:
+            f = trend.change + (last.f() if last else np.zeros(len(gram)))
+            return expected_start(gram, dual, last, f, trend.free_count, self._control)
+        # SMO crawls on the linear kernel, whose K has a low rank.
+        if last and last.dual.cost != dual.cost and not gram.kernel.is_linear:
+            return pair_start_from(last, dual)
+        return last
 
     def _gram_for(self, dual: Dual) -> Gram:
         count = len(dual.p)

@@ -7,7 +7,7 @@ from svmstudio.core.formulations.c_svc import CSVC
 from svmstudio.core.kernels.rbf import RBF
 from svmstudio.core.settings import Settings
 from svmstudio.core.solver import step
-from svmstudio.core.tuning import trends
+from svmstudio.core.tuning import sweep, trends
 from svmstudio.core.tuning.sweep import ParameterSweep
 from svmstudio.core.tuning.trends import Trends
 from svmstudio.project.samples import SAMPLES
@@ -36,11 +36,13 @@ def second_fold(monkeypatch):
     return run
 
 
-def test_the_last_fold_saves_steps_and_changes_no_solution(second_fold):
-    alone, steps_alone = second_fold(None)
-    f, steps = second_fold(MOONS)
-    assert np.allclose(f, alone, rtol=0, atol=1e-6)
-    assert steps < steps_alone
+def test_smo_and_the_last_fold_each_save_steps_and_change_no_solution(second_fold, monkeypatch):
+    with_smo = second_fold(None)
+    monkeypatch.setattr(sweep, "pair_start_from", lambda last, _: last)
+    plain_f, plain_steps = second_fold(None)
+    for f, steps in (with_smo, second_fold(MOONS)):
+        assert np.allclose(f, plain_f, rtol=0, atol=1e-6)
+        assert steps < plain_steps
 
 
 def test_a_misleading_fold_changes_no_solution(second_fold):

@@ -17,6 +17,7 @@ from svmstudio.core.solver.control import Cancelled, SolveControl
 from svmstudio.core.solver.descent import estimated_intercepts
 from svmstudio.core.solver.gram import Gram
 from svmstudio.core.solver.starts.sample import SAMPLE_ABOVE
+from svmstudio.core.solver.starts.warm import at_new_bounds
 from svmstudio.core.solver.state import SolverState
 from svmstudio.core.solver.step import LARGEST_PLAIN
 
@@ -49,6 +50,11 @@ FEWEST_ROWS_FOR_SHORTLISTS = 9000
 NEARLY_VIOLATING = 0.3
 # One that cannot hold all the violating rows is solved only to this violation.
 ROUGH_AIM = 0.5
+# After a change of C, the steps pay where this many multipliers were at the bound, plus half the free ones.
+FEWEST_BOUND = 30
+# They are taken among the rows that were within this of the margin or short of it, if there are at most so many.
+NEAR_MARGIN = 0.1
+MOST_NEAR_MARGIN = 500
 
 
 def pair_start(gram: Gram, dual: Dual, control: SolveControl) -> SolverState | None:
@@ -68,6 +74,21 @@ def pair_start(gram: Gram, dual: Dual, control: SolveControl) -> SolverState | N
     # Far from the optimum, the usual steps are slower from many free multipliers than from a sample or from none.
     is_small = dual.is_capped and len(gram) <= SAMPLE_ABOVE and np.count_nonzero(state.free()) <= LARGEST_PLAIN
     return state if is_small or violation <= NEAR * dual.unit else None
+
+
+def pair_start_from(last: SolverState, dual: Dual) -> SolverState:
+    """Return a start from the solution at a far different C, where many multipliers meet or leave the bound."""
+    state = at_new_bounds(last.gram, dual, last.a, last.u, last.dual.costs, last.dual.cost, last.drift)
+    free_count = np.count_nonzero(last.free())
+    aim = AIM * dual.unit
+    if np.count_nonzero(last.a) - free_count < FEWEST_BOUND + free_count / 2 or state.violation() <= aim:
+        return state
+    rows = (dual.training & (dual.shortfall(last.f()) > -NEAR_MARGIN * dual.unit)).nonzero()[0]
+    if 1 < len(rows) <= MOST_NEAR_MARGIN:
+        a, _ = _pair_steps(last.gram.block(rows), state.a[rows], *state.one_sided(rows, state.intercepts()), aim)
+        if np.isfinite(a).all():
+            state.assign(rows, a)
+    return state
 
 
 def _approach_by_shortlists(state: SolverState, control: SolveControl) -> None:
