@@ -3,6 +3,8 @@
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
+DELAY_MS = 1
+
 
 def delay_next_paint(widget: QWidget) -> None:
     """Have the widget's window take in the waiting keys and clicks before it next paints.
@@ -20,5 +22,7 @@ class _PaintDelay(QObject):
             return False
         window.removeEventFilter(self)
         self.deleteLater()
-        QTimer.singleShot(1, window, lambda: QCoreApplication.postEvent(window, QEvent(QEvent.Type.UpdateRequest)))
+        QTimer.singleShot(
+            DELAY_MS, window, lambda: QCoreApplication.postEvent(window, QEvent(QEvent.Type.UpdateRequest))
+        )
         return True

@@ -1,17 +1,17 @@
 """Starts the application as the command does, prints the time of the first solved paint, and leaves."""
 
+import gc
 import os
 import time
 
 from svmstudio.cli.main import main
-from svmstudio.worker.process import Worker
 
-start_worker = Worker.__init__
+freeze = gc.freeze
 
 
-def start_worker_then_watch(self, **options):
-    """The canvas is imported only once the worker is on its way, as in a real launch."""
-    start_worker(self, **options)
+def freeze_then_watch():
+    """The launch calls this just before its event loop. Importing the canvas any earlier would change the launch."""
+    freeze()
     from svmstudio.ui.canvas.canvas import Canvas
 
     draw = Canvas.draw
@@ -26,5 +26,5 @@ def start_worker_then_watch(self, **options):
 
 
 if __name__ == "__main__":
-    Worker.__init__ = start_worker_then_watch
+    gc.freeze = freeze_then_watch
     main([])

@@ -34,9 +34,14 @@ def to_tab_separated(tables: Sequence[ReportTable]) -> str:
 
 def to_html_tables(tables: Sequence[ReportTable]) -> str:
     """Return the cells as the HTML that Word and spreadsheets paste. Each says whether it is text or a number."""
-    body = "<br>".join(map(_html_table, tables))
     excel = 'xmlns:x="urn:schemas-microsoft-com:office:excel"'
-    return f'<html {excel}><head><meta charset="utf-8"></head><body>{body}</body></html>'
+    # A large table takes megabytes, and each copy of them pauses the window, so the pieces are joined only once.
+    pieces = [f'<html {excel}><head><meta charset="utf-8"></head><body>']
+    for index, table in enumerate(tables):
+        if index:
+            pieces.append("<br>")
+        pieces += _html_pieces(table)
+    return "".join([*pieces, "</body></html>"])
 
 
 def to_markdown_tables(tables: Sequence[ReportTable]) -> str:
@@ -83,7 +88,7 @@ def _pasted_value(number: ShownNumber) -> float:
     return float(f"{float(number.value):.{PASTED_DIGITS}g}")
 
 
-def _html_table(table: ReportTable) -> str:
+def _html_pieces(table: ReportTable) -> list[str]:
     rows = _plain_rows(table)
     text_columns = _text_columns(rows)
 
@@ -91,8 +96,8 @@ def _html_table(table: ReportTable) -> str:
         sides = ("left" if index in text_columns else "right" for index in range(len(cells)))
         return f"<tr>{''.join(_html_cell(cell, tag, side) for cell, side in zip(cells, sides, strict=True))}</tr>"
 
-    body = html_row(table.header, "th") + "".join(html_row(row, "td") for row in rows)
-    return f'<table border="1" cellspacing="0" cellpadding="4" style="border-collapse:collapse">{body}</table>'
+    opening = '<table border="1" cellspacing="0" cellpadding="4" style="border-collapse:collapse">'
+    return [opening, html_row(table.header, "th"), *(html_row(row, "td") for row in rows), "</table>"]
 
 
 def _html_cell(cell: str | ShownNumber, tag: str, side: str) -> str:

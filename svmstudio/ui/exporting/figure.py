@@ -45,7 +45,7 @@ class _ClipRestoringPainter(QPainter):
 class _RecordingPainter(_ClipRestoringPainter):
     has_written_right_to_left = False
 
-    def drawText(self, *arguments: Any) -> Any:  # type: ignore[override]
+    def drawText(self, *arguments: Any) -> Any:
         letters = "".join(argument for argument in arguments if isinstance(argument, str))
         if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in letters):
             self.has_written_right_to_left = True
@@ -124,7 +124,8 @@ class Figure(_Drawable):
         picture = QPicture()
         painter = _RecordingPainter(picture)
         self._paint_with(painter, kind)
-        return None if painter.has_written_right_to_left else RecordedFigure(bytes(picture.data()), self.size)
+        commands = bytes(picture.data())  # type: ignore[call-overload]
+        return None if painter.has_written_right_to_left else RecordedFigure(commands, self.size)
 
     def paint(self, painter: QPainter) -> None:
         painter.fillRect(0, 0, self.size.width, self.size.height, QColor(self.charts[0][0].theme.paper))
