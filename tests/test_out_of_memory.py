@@ -1,13 +1,17 @@
 """Running out of memory gives a plain message. It is never taken for damage, and it loses no work."""
 
+from unittest.mock import Mock
+
 import pytest
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QImage
 
 from svmstudio.cli.main import main
 from svmstudio.core.errors import NOT_ENOUGH_MEMORY
 from svmstudio.files.project import project_file
 from svmstudio.files.readers.formats import npz
 from svmstudio.project.project import Project
+from svmstudio.ui.exporting import figure
 from tests.dialogs import answer
 from tests.driver import wait_until
 from tests.files.readers import samples
@@ -24,6 +28,17 @@ def test_a_command_says_so_and_does_not_blame_the_file(tmp_path, monkeypatch, ca
     monkeypatch.setattr(npz, "load_arrays", run_out)
     assert main(["fit", str(path)]) == 2
     assert capsys.readouterr().err == f"svmstudio: {NOT_ENOUGH_MEMORY}\n"
+
+
+def test_a_figure_that_does_not_fit_leaves_the_old_file(qapp, tmp_path, monkeypatch, capsys):
+    points = tmp_path / "points.csv"
+    points.write_text(samples.CSV, "utf-8")
+    path = tmp_path / "figure.png"
+    path.write_bytes(b"the old figure")
+    monkeypatch.setattr(figure, "QImage", Mock(return_value=QImage()))
+    assert main(["render", str(points), "-o", str(path)]) == 2
+    assert NOT_ENOUGH_MEMORY in capsys.readouterr().err
+    assert path.read_bytes() == b"the old figure"
 
 
 def test_an_autosave_that_does_not_fit_is_kept_and_can_be_recovered_later(user, private_home, monkeypatch):

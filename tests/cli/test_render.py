@@ -98,3 +98,10 @@ def test_it_needs_no_display_and_reports_any_verdict(tmp_path):
     assert b"Not separable" in done.stdout
     assert pixels(tmp_path / "XOR.PNG").shape == (250, 400)
     assert pixels(tmp_path / "XOR.PNG").mean() < 60
+
+
+def test_a_class_name_that_reads_from_the_right_leaves_its_sign_in_order(tmp_path, qapp):
+    (tmp_path / "a.csv").write_text("a,b,kind\n1,2,חתול\n2,1,חתול\n4,4,כלב\n5,3,כלב\n", "utf-8")
+    assert main(["render", str(tmp_path / "a.csv"), "-o", str(tmp_path / "a.svg")]) == 0
+    texts = [each.text for each in ElementTree.parse(tmp_path / "a.svg").iterfind(".//{*}text")]
+    assert {text[:2] for text in texts if text.endswith("(")} == {"+1", "−1"}

@@ -1,12 +1,12 @@
 """Several classes in the window, as a user makes and reads them."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QInputDialog
 
@@ -23,6 +23,7 @@ from svmstudio.project.project import Project
 from svmstudio.ui.canvas.class_layers import probe_votes_text
 from svmstudio.ui.exporting.figure import solved_figure
 from svmstudio.ui.exporting.size import FigureSize
+from svmstudio.ui.panels.table import MultiplierTable
 from svmstudio.ui.theme import DARK, LIGHT, class_colour
 from tests.driver import wait_until
 
@@ -248,3 +249,11 @@ def test_a_pinned_machine_outlasts_renaming_its_class_and_stays_hidden_with_the_
     np.testing.assert_array_equal(user.settle().drawing.extras["pinned"], pinned)
     user.session.commit(user.project.with_view(hide_answer=True), "Hide the answer")
     assert "pinned" not in user.settle().drawing.extras
+
+
+def test_a_class_name_in_a_cell_s_tooltip_is_no_markup(user):
+    user.open(replace(THREE, data=replace(THREE.data, class_names=("<i>cat</i>", "dog", "emu"))))
+    table = user.window.findChild(MultiplierTable).model()
+    cells = product(range(table.rowCount()), range(table.columnCount()))
+    tips = {table.index(*cell).data(Qt.ItemDataRole.ToolTipRole) for cell in cells}
+    assert "<i>cat</i>" in {QTextDocumentFragment.fromHtml(tip).toPlainText() for tip in tips}

@@ -68,6 +68,8 @@ class Sketch:
     """Points are rows of (across, up) in the chart's units. `in_pixels()` gives a sketch that takes pixels."""
 
     def __init__(self, painter: QPainter, mapping: Mapping, theme: Theme, *, vector: bool) -> None:
+        # Otherwise a class name in Hebrew or Arabic would turn the "+1" before it into "1+".
+        painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self.painter = painter
         self.mapping = mapping
         self.theme = theme

@@ -17,13 +17,14 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from svmstudio import __version__
-from svmstudio.core.errors import NOT_ENOUGH_MEMORY, SaveError
+from svmstudio.core.errors import NOT_ENOUGH_MEMORY, OutOfMemoryError, SaveError
 from svmstudio.files.atomic import write_atomically
 from svmstudio.ui.documents.dialogs import plain_message_box
 from svmstudio.ui.documents.preferences import home
 
 MOST_LOGS = 20
 MOST_REPORTS = 50
+INTERNAL_FAULT = "Something went wrong inside SVM Studio."
 NOT_RESCUED = "A copy of your work could not be made, so save it now."
 
 
@@ -57,7 +58,7 @@ class FaultHandler(QObject):
         # The terminal that started the program may be gone.
         with suppress(OSError):
             print(details, file=sys.stderr)
-        cause = NOT_ENOUGH_MEMORY if issubclass(kind, MemoryError) else "Something went wrong inside SVM Studio."
+        cause = NOT_ENOUGH_MEMORY if issubclass(kind, MemoryError | OutOfMemoryError) else INTERNAL_FAULT
         self._raised.emit(cause, details, f" A log is in {self._log}." if self._write_log() else "")
 
     def _write_log(self) -> bool:

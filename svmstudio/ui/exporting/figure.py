@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QPict
 from PySide6.QtSvg import QSvgGenerator
 
 from svmstudio.analysis.analyst import Analysis, Analyst, Request
+from svmstudio.core.errors import OutOfMemoryError
 from svmstudio.core.model import Model
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.error_marks import ErrorMarks
@@ -62,7 +63,7 @@ class _Drawable(ABC):
     def image(self, shrink: float = 1.0) -> QImage:
         """Return the figure as pixels, or a preview of it that is smaller by a factor."""
         image = QImage(int(self.size.width * shrink), int(self.size.height * shrink), QImage.Format.Format_RGB32)
-        self._paint_with(QPainter(image), ".png", shrink)
+        self._paint_with(QPainter(allocated(image)), ".png", shrink)
         return with_resolution(image, self.size)
 
     def drawn_as(self, kind: str) -> bytes:
@@ -208,10 +209,18 @@ def pdf_writer(buffer: QBuffer, size: QSize) -> QPdfWriter:
     return pdf
 
 
+def allocated(image: QImage) -> QImage:
+    """Return a new image, or refuse if it is null, which is all that Qt does when memory runs out."""
+    if image.isNull():
+        raise OutOfMemoryError
+    return image
+
+
 def png_of(image: QImage) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    if not image.save(buffer, "PNG"):  # type: ignore[call-overload]
+        raise OutOfMemoryError
     return bytes(buffer.data().data())
 
 

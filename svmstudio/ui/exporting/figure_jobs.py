@@ -18,7 +18,7 @@ from svmstudio.files.atomic import write_atomically
 from svmstudio.project.project import Project
 from svmstudio.ui.canvas.error_marks import ErrorMarks
 from svmstudio.ui.canvas.plot import ExportedPlot
-from svmstudio.ui.exporting.figure import Figure, RecordedFigure, solved_figure, with_resolution
+from svmstudio.ui.exporting.figure import Figure, RecordedFigure, allocated, solved_figure, with_resolution
 from svmstudio.ui.exporting.headless import start_qt
 from svmstudio.ui.exporting.saving import save_export, save_long_export
 from svmstudio.ui.exporting.size import MOST_PIXELS, FigureSize
@@ -99,7 +99,8 @@ class FigureImages(QObject):
     def _draw_in_child_process(self, wanted: _Subject, done: Callable[[QImage], object], shrink: float) -> None:
         def receive(pixels: NDArray[np.uint32]) -> None:
             height, width = pixels.shape
-            done(with_resolution(QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy(), wanted.size))
+            image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
+            done(with_resolution(allocated(image), wanted.size))
 
         self._runner.submit(_pixels_job, wanted, shrink, done=receive, failed=self._failed)
 

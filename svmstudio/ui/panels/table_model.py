@@ -73,7 +73,8 @@ class MultiplierModel(QAbstractTableModel):
         if np.isnan(value):
             return ""
         in_full = role != Qt.ItemDataRole.DisplayRole and column.look == "number"
-        return repr(value + 0.0).removesuffix(".0") if in_full else column.text(value)
+        text = repr(value + 0.0).removesuffix(".0") if in_full else column.text(value)
+        return tooltip(text) if role == Qt.ItemDataRole.ToolTipRole else text
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         write = self.columns[index.column()].write

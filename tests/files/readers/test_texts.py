@@ -282,3 +282,13 @@ def test_the_texts_of_a_matlab_file_are_read_whole(labels):
     texts = [f"{'it was one of the days that we all like ' * 8}and its last word is word{n}" for n in range(6)]
     data = imported(read_content(mat(text=np.array(texts, dtype=object), label=labels))).data
     assert list(texts_of(data)) == texts
+
+
+@pytest.mark.parametrize("form", ["Subject:\t{0}\nFrom:\tAnn\n\n\t{0}", "\t{0}\n\t{0}", "{0}\t{0}", "{0} | {0}"])
+@pytest.mark.parametrize("delimiter", ",;")
+@pytest.mark.parametrize("copies", [1, 30])
+def test_a_delimiter_that_occurs_only_within_quoted_texts_splits_nothing(form, delimiter, copies):
+    rows = [(label, form.format(text)) for label, text in REVIEWS * copies]
+    lines = [delimiter.join([label, '"{}"'.format(text.replace('"', '""'))]) for label, text in rows]
+    read = labelled_texts(imported(read_text("\n".join(lines))).data)
+    assert [(label, text.strip()) for label, text in read] == [(label, text.strip()) for label, text in rows]

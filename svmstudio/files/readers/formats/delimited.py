@@ -32,6 +32,8 @@ _CELLS_TO_JUDGE = 12
 _SOURCES: dict[str, CellSource] = {",": "commas", ";": "semicolons", " ": "spaces"}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _QUOTED_LINE = re.compile(r'"(?=.*[,;\t])(?:[^"]++|"")*+"')
+# A cell in well-formed quotes. The last may be cut short by the end of the sample.
+_QUOTED_CELL = re.compile(r'(?<![^\t;|,\n]) *+"(?:[^"]++|"")*+(?:"(?![^\t;|,\n])|(?P<open>\Z))')
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 # A cell that looks like several: it has a tab, a delimiter beside a digit, or numbers with spaces between them.
@@ -92,7 +94,10 @@ def _first_lines(lines: list[str], is_skipped: Callable[[list[str]], bool]) -> l
 
 
 def _choose_delimiter(sample: list[tuple[int, str]], hint: str | None, lines: list[str]) -> tuple[str, Splitter]:
-    """Return the delimiter that gives the most regular table, and a splitter for it. Ties go to the earlier."""
+    """Return the delimiter that gives the most regular table, and a splitter for it. Ties go to the earlier.
+
+    One that occurs only within quoted cells is chosen only if no other splits the lines.
+    """
     widths = Counter(len(row.cells) for row in _split_at_spaces(0, sample))
     usual_width = max(widths, key=widths.__getitem__, default=0)
     candidates: list[tuple[str, Splitter]] = [(delimiter, partial(_split_at, delimiter)) for delimiter in "\t;|,"]
@@ -100,12 +105,23 @@ def _choose_delimiter(sample: list[tuple[int, str]], hint: str | None, lines: li
     if (prose := TabbedProse([line for _, line in sample])).describes(lines):
         candidates.insert(0, ("\t", prose.split))
     hinted = [(delimiter, splitter) for delimiter, splitter in candidates if delimiter == hint]
+    only_quoted = _only_in_quoted_cells(lines, sample[-1][0] if sample else 0)
 
-    def score(candidate: tuple[str, Splitter]) -> float:
+    def score(candidate: tuple[str, Splitter]) -> tuple[bool, float]:
         delimiter, splitter = candidate
-        return _regularity(splitter(sample)) * (_WEIGHT_OF_SPACES if delimiter == " " else 1)
+        regularity = _regularity(splitter(sample)) * (_WEIGHT_OF_SPACES if delimiter == " " else 1)
+        return regularity > 0 and delimiter not in only_quoted, regularity
 
     return max(hinted or candidates, key=score)
+
+
+def _only_in_quoted_cells(lines: list[str], count: int) -> set[str]:
+    """Return the characters that the first lines have only within quoted cells, such as the tabs of e-mails."""
+    text = "\n".join(lines[:count])
+    is_cut_short = any(line.strip() for line in islice(lines, count, None))
+    outside = _QUOTED_CELL.sub(lambda cell: "" if is_cut_short or cell["open"] is None else cell[0], text)
+    # Splitting at spaces also splits at tabs.
+    return set(text) - set(outside) - ({" "} if "\t" in outside else set())
 
 
 def _regularity(rows: Iterator[TextRow]) -> float:
