@@ -52,8 +52,6 @@ class Calibrator:
         self._fitter = Fitter(diagnose=False)
         self._sweep: ParameterSweep | None = None
         self._trends = Trends()
-        self._should_stop: Callable[[], bool] = lambda: False
-        self._was_stopped = False
 
     def run(
         self, should_stop: Callable[[], bool] = lambda: False, on_progress: Callable[[float], None] | None = None
@@ -62,12 +60,12 @@ class Calibrator:
 
         A fold whose model fails its KKT check raises a DataError.
         """
-        self._should_stop = should_stop
-        self._was_stopped = False
+        # A sweep keeps the `should_stop` that it was made with.
+        self._sweep = None
         while self._finished_folds < self._folds:
             if on_progress:
                 on_progress(self._finished_folds / self._folds)
-            f = None if should_stop() else self._values_of_fold(self._finished_folds)
+            f = None if should_stop() else self._values_of_fold(self._finished_folds, should_stop)
             if f is None:
                 return None
             self._f[self._numbers == self._finished_folds] = f
@@ -75,20 +73,16 @@ class Calibrator:
         sigmoids = tuple(self._sigmoid(sides, f) for sides, f in zip(self._sides, self._f.T, strict=True))
         return Calibration(sigmoids, tuple(self._sides), len(self._data.class_names), self._folds, self._f)
 
-    def _stops(self) -> bool:
-        self._was_stopped = self._was_stopped or self._should_stop()
-        return self._was_stopped
-
-    def _values_of_fold(self, fold: int) -> Matrix | None:
+    def _values_of_fold(self, fold: int, should_stop: Callable[[], bool]) -> Matrix | None:
         """Return f at the fold's rows, from a model that has learnt nothing from them."""
         left_out = self._numbers == fold
         data, settings = learnt_from_training(replace(self._data, test=left_out & ~self._is_lone), self._settings)
-        f = self._swept_values(data, settings, left_out)
-        if f is None and not self._was_stopped:
-            model = self._fit(data, settings)
+        f = self._swept_values(data, settings, left_out, should_stop)
+        if f is None:
+            model = self._fit(data, settings, should_stop)
+            if model.worst.can_resume:
+                return None
             f = model.decision_function(features.take_rows(data.x, left_out)) if model.solved else None
-        if f is None and self._was_stopped:
-            return None
         if f is None or not np.isfinite(f).all():
             raise DataError(
                 f"There are no probabilities, because fold {fold + 1} of the {self._folds} in cross-validation has no "
@@ -96,19 +90,21 @@ class Calibrator:
             )
         return f.reshape(len(f), -1)
 
-    def _swept_values(self, data: Dataset, settings: Settings, left_out: Mask) -> Matrix | None:
-        """Return f as tuning finds it, in half the time of a whole model. None unless one machine has a given C."""
+    def _swept_values(
+        self, data: Dataset, settings: Settings, left_out: Mask, should_stop: Callable[[], bool]
+    ) -> Matrix | None:
+        """Return f as tuning finds it, in half the time of a whole model. None if that way gives none."""
         formulation = settings.formulation
         if data.is_multiclass or not isinstance(formulation, CostForm) or formulation.is_budgeted:
+            # These need machines on their own rows, or another try with another budget or ν.
             return None
         if not (self._sweep and self._sweep.suits(data, settings)):
-            self._sweep = ParameterSweep(data, settings, self._stops, is_timed=False)
+            self._sweep = ParameterSweep(data, settings, should_stop, is_timed=False)
         (model,) = self._sweep.over([formulation], data.test, self._trends)
         return model.f[left_out] if model else None
 
-    def _fit(self, data: Dataset, settings: Settings) -> Model:
+    def _fit(self, data: Dataset, settings: Settings, should_stop: Callable[[], bool]) -> Model:
         """Fit a fold. It gets its share of a budget if that is enough, and the nearest ν that suits its classes."""
-        should_stop = self._stops
         own = settings
         if isinstance(settings.formulation, CostForm) and settings.formulation.is_budgeted:
             own = settings.with_formulation_values(budget=settings.formulation.budget * float(np.mean(~data.test)))
