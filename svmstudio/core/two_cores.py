@@ -38,15 +38,20 @@ class TaskQueue(Generic[T]):
     def __init__(self, tasks: Sequence[T]) -> None:
         self._waiting = deque(tasks)
         self._count = len(tasks)
-        self._started = time.perf_counter()
+        self._started = time.process_time()
+        self._started_by_clock = time.perf_counter()
         self._with_helper: list[T] = []
         self.all_taken = threading.Event()
         """Set once the caller has taken the last task, so that a helper which is not ready can give up."""
 
     def seconds_left(self) -> float:
-        """Return how long the waiting tasks would take at the pace so far, if the present one is half done."""
+        """Return the CPU time that the waiting tasks would take at the pace so far, if the present one is half done."""
         waiting = len(self._waiting)
-        return (time.perf_counter() - self._started) * waiting / max(self._count - waiting - 0.5, 0.5)
+        return (time.process_time() - self._started) * waiting / max(self._count - waiting - 0.5, 0.5)
+
+    def share_of_core(self) -> float:
+        """Return how much of a core this process has had so far. It is well under 1 where all the cores are busy."""
+        return (time.process_time() - self._started) / (time.perf_counter() - self._started_by_clock)
 
     def from_front(self) -> Iterator[T]:
         with suppress(IndexError):

@@ -10,6 +10,8 @@ from svmstudio.worker.process import JobContext, Worker
 
 # The process takes about 0.3 s to start, so it is started only once the waiting tasks seem to need this long.
 LEAST_SECONDS_LEFT = 0.4
+# A caller that gets less of a core than this has none to spare, and the process would only slow it down.
+LEAST_SHARE_OF_CORE = 0.7
 LOOK_SECONDS = 0.05
 # While it waits for the process, the helper asks this often whether it should stop.
 POLL_SECONDS = 0.01
@@ -24,7 +26,7 @@ def in_helper_process(work: Work[Any, Any], tasks: TaskQueue[Any], should_stop: 
     while not is_worthwhile:
         if tasks.all_taken.wait(LOOK_SECONDS) or should_stop():
             return
-        is_worthwhile = tasks.seconds_left() >= LEAST_SECONDS_LEFT
+        is_worthwhile = tasks.seconds_left() >= LEAST_SECONDS_LEFT and tasks.share_of_core() >= LEAST_SHARE_OF_CORE
     with closing(Worker(preload=(_SOLVER,))) as worker:
         while not worker.has_started(POLL_SECONDS):
             if tasks.all_taken.is_set() or should_stop():

@@ -17,7 +17,7 @@ from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
 
 from svmstudio import SVC
-from svmstudio.analysis.pages.tuning import tune
+from svmstudio.analysis.pages.tuning import search_grid
 from svmstudio.core.two_cores import CORES_VARIABLE
 from svmstudio.project.project import Project
 from svmstudio.worker import jobs
@@ -64,12 +64,12 @@ def window_search(count):
     """Run the job that the Tuning view gives its worker."""
 
     def search():
-        worker.send(1, jobs.stream, (tune, None, Project(moons(count, 0), GAUSSIAN)))
+        worker.send(1, jobs.stream, (search_grid, None, Project(moons(count, 0), GAUSSIAN)))
         while (message := worker.receive())[0] == "progress":
             pass
         return message[1].fold_scores.tobytes()
 
-    with closing(Worker(preload=(tune.__module__, "svmstudio.core.tuning.cross_validation"))) as worker:
+    with closing(Worker(preload=(search_grid.__module__, "svmstudio.core.tuning.cross_validation"))) as worker:
         worker.await_start()
         return wall_time(search)
 

@@ -3,6 +3,7 @@ import threading
 import time
 from contextlib import closing, suppress
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import psutil
@@ -31,6 +32,7 @@ pytestmark = pytest.mark.usefixtures("second_core")
 @pytest.fixture
 def eager(monkeypatch):
     monkeypatch.setattr(helper_process, "LEAST_SECONDS_LEFT", 0)
+    monkeypatch.setattr(helper_process, "LEAST_SHARE_OF_CORE", 0)
 
 
 def helped(states, *, kills=False):
@@ -82,12 +84,15 @@ def test_a_learning_curve_is_the_same_with_a_helper(eager):
     assert np.array_equal([curve.training, curve.validated], [alone.training, alone.validated])
 
 
-def test_short_work_starts_no_process(monkeypatch):
-    started = []
-    monkeypatch.setattr(helper_process, "Worker", lambda **options: started.append(options))
-    monkeypatch.setattr(helper_process, "LOOK_SECONDS", PATIENCE)
-    assert list(shared_results(lambda task, _: [task], range(3), in_helper_process)) == [0, 1, 2]
-    assert not started
+@pytest.mark.parametrize(("seconds_left", "share_of_core", "starts"), [(9, 1, True), (0.1, 1, False), (9, 0.4, False)])
+def test_short_work_and_a_busy_machine_start_no_process(monkeypatch, seconds_left, share_of_core, starts):
+    worker = Mock()
+    worker.return_value.has_started.return_value = False
+    monkeypatch.setattr(helper_process, "Worker", worker)
+    tasks = Mock(seconds_left=lambda: seconds_left, share_of_core=lambda: share_of_core)
+    tasks.all_taken.wait.side_effect = [False, False, True]
+    assert not list(in_helper_process(endless_task, tasks, lambda: False))
+    assert worker.called == worker.return_value.close.called == starts
 
 
 def endless_task(task, should_stop):
@@ -99,6 +104,7 @@ def endless_task(task, should_stop):
 def endless_search(cancelled):
     """Yield once the helper is at work."""
     helper_process.LEAST_SECONDS_LEFT = 0
+    helper_process.LEAST_SHARE_OF_CORE = 0
     two_cores.has_second_core = lambda: True
     yield from filter(None, shared_results(endless_task, [0, 1], process_helper(), cancelled))
 
