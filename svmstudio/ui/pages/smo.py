@@ -165,14 +165,14 @@ class SmoPage(Page):
         """Return a tab's widget, which is made when it is first shown."""
         if tab not in self._sheets:
             delay_next_paint(self)
-            sheet = self._sheets[tab] = QWidget()
-            self._stack.addWidget(sheet)
+            sheet = self._sheets[tab] = QWidget(self._stack)
             column = QVBoxLayout(sheet)
             column.setContentsMargins(0, 0, 0, 0)
             column.setSpacing(0)
             for widget, stretch in self._make_parts(tab):
                 column.addWidget(widget, stretch)
             self._arrange()
+            self._stack.addWidget(sheet)
         return self._sheets[tab]
 
     def _make_parts(self, tab: SmoTab) -> list[tuple[QWidget, int]]:

@@ -24,7 +24,6 @@ from svmstudio.project.view import HoldOut
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.pages.job import PageJob
 from svmstudio.ui.pages.page import Page, scrolling_column
-from svmstudio.ui.pages.testing_results import TestingResults
 from svmstudio.ui.pages.testing_tabs import TestingTabs
 from svmstudio.ui.probability_summary import ProbabilityBox
 from svmstudio.ui.progress import ProgressLine
@@ -111,8 +110,10 @@ class TestingPage(Page):
         self.origins = label(role="faint", wrap=True)
         self.warning = label(role="warning", wrap=True)
         self.probabilities = ProbabilityBox(session)
-        self.results = TestingResults(self)
-        self.tabs = TestingTabs(session, self.results)
+        column = scrolling_column(self)
+        # Qt styles every chart again when an ancestor gets a parent, so these have theirs from the start.
+        self.tabs = TestingTabs(self, column.parentWidget())
+        self.results = self.tabs.results
         splitting = QHBoxLayout()
         files = QHBoxLayout()
         for widget in (self.split_button, self.share, label("%, seed", tip=SEED_TIP), self.seed):
@@ -123,7 +124,6 @@ class TestingPage(Page):
             files.addWidget(widget)
         files.addStretch()
         files.addWidget(self.probabilities)
-        column = scrolling_column(self)
         column.setSpacing(3)
         column.addWidget(ViewControls(session, splitting, files))
         for line in (self.note, self.labels_button, self.sheets, self._prediction_row, self.origins, self.warning):

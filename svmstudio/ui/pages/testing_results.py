@@ -29,8 +29,8 @@ PARTS = ("Training", "Test")
 
 
 class TestingResults(QWidget):
-    def __init__(self, page: Page) -> None:
-        super().__init__()
+    def __init__(self, page: Page, parent: QWidget) -> None:
+        super().__init__(parent)
         self._page = page
         self._session = page.session
         theme = page.session.theme
@@ -80,6 +80,9 @@ class TestingResults(QWidget):
             layout.setSpacing(0)
         for chart in (self.curves, self.class_curves):
             chart.setMinimumHeight(170)
+        # Few projects need these, and Qt would lay them all out before `follow` could hide them.
+        for optional in (*self.scores, self.images, self.class_table, self.class_curves, self.part_choice):
+            optional.hide()
 
     def follow(self) -> None:
         frame = self._session.frame

@@ -3,20 +3,22 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabBar, QVBoxLayout, QWidget
 
+from svmstudio.ui.pages.page import Page
 from svmstudio.ui.pages.reliability_chart import ReliabilityChart
 from svmstudio.ui.pages.sigmoid_chart import SigmoidChart
-from svmstudio.ui.session import Session
+from svmstudio.ui.pages.testing_results import TestingResults
 from svmstudio.ui.view_controls import ViewControls
 
 TITLES = {"scores": "Scores", "sigmoid": "Sigmoid", "reliability": "Reliability"}
 """By the tab's id, which is saved in projects."""
+CHARTS: dict[str, type[SigmoidChart | ReliabilityChart]] = {"sigmoid": SigmoidChart, "reliability": ReliabilityChart}
 
 
 class TestingTabs(QWidget):
-    def __init__(self, session: Session, scores: QWidget) -> None:
-        super().__init__()
-        self._session = session
-        self._scores = scores
+    def __init__(self, page: Page, parent: QWidget | None) -> None:
+        super().__init__(parent)
+        session = self._session = page.session
+        self.results = TestingResults(page, self)
         self.charts: dict[str, SigmoidChart | ReliabilityChart] = {}
         """By the tab's id. Each is made when it is first shown."""
         self.bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
@@ -28,7 +30,7 @@ class TestingTabs(QWidget):
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
         self._column.addWidget(ViewControls(session, self.bar))
-        self._column.addWidget(scores, 1)
+        self._column.addWidget(self.results, 1)
 
     def follow(self) -> None:
         frame = self._session.frame
@@ -40,9 +42,9 @@ class TestingTabs(QWidget):
         with QSignalBlocker(self.bar):
             self.bar.setTabVisible(list(TITLES).index("sigmoid"), is_offered["sigmoid"])
             self.bar.setCurrentIndex(list(TITLES).index(tab))
-        self._scores.setVisible(tab == "scores")
-        if tab != "scores" and tab not in self.charts:
-            self.charts[tab] = (SigmoidChart if tab == "sigmoid" else ReliabilityChart)(self._session.theme)
+        self.results.setVisible(tab == "scores")
+        if tab in CHARTS and tab not in self.charts:
+            self.charts[tab] = CHARTS[tab](self._session.theme)
             self._column.addWidget(self.charts[tab], 1)
         for name, chart in self.charts.items():
             chart.setVisible(tab == name)
