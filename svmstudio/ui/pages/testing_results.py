@@ -81,8 +81,9 @@ class TestingResults(QWidget):
         for chart in (self.curves, self.class_curves):
             chart.setMinimumHeight(170)
         # Few projects need these, and Qt would lay them all out before `follow` could hide them.
-        for optional in (*self.scores, self.images, self.class_table, self.class_curves, self.part_choice):
-            optional.hide()
+        optional: list[QWidget] = [*self.scores, self.images, self.class_table, self.class_curves, self.part_choice]
+        for widget in optional:
+            widget.hide()
 
     def follow(self) -> None:
         frame = self._session.frame
