@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 
+from svmstudio import load
 from svmstudio.cli.main import main
 from svmstudio.core.errors import NOT_ENOUGH_MEMORY
 from svmstudio.files.project import project_file
@@ -22,12 +23,14 @@ def run_out(*_):
     raise MemoryError
 
 
-def test_a_command_says_so_and_does_not_blame_the_file(tmp_path, monkeypatch, capsys):
+def test_a_command_and_python_say_so_and_do_not_blame_the_file(tmp_path, monkeypatch, capsys):
     path = tmp_path / "points.npz"
     path.write_bytes(samples.npz(X=samples.X, y=samples.Y))
     monkeypatch.setattr(npz, "load_arrays", run_out)
     assert main(["fit", str(path)]) == 2
     assert capsys.readouterr().err == f"svmstudio: {NOT_ENOUGH_MEMORY}\n"
+    with pytest.raises(MemoryError, match=NOT_ENOUGH_MEMORY):
+        load(path)
 
 
 def test_a_figure_that_does_not_fit_leaves_the_old_file(qapp, tmp_path, monkeypatch, capsys):

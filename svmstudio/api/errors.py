@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from svmstudio.core.errors import OutOfMemoryError, SaveError, StudioError
+from svmstudio.core.errors import NOT_ENOUGH_MEMORY, OutOfMemoryError, SaveError, StudioError
 
 
 @contextmanager
@@ -15,8 +15,8 @@ def plain_errors() -> Iterator[None]:
         yield
     except SaveError as error:
         raise OSError(str(error)) from None
-    except OutOfMemoryError as error:
-        raise MemoryError(str(error)) from None
+    except (MemoryError, OutOfMemoryError):
+        raise MemoryError(NOT_ENOUGH_MEMORY) from None
     except StudioError as error:
         raise ValueError(str(error)) from None
 
