@@ -9,8 +9,8 @@ from svmstudio.core.features import Features
 from svmstudio.core.kernels.base import GAMMA
 from svmstudio.core.kernels.exponential import ExponentialKernel
 
-# K is so well conditioned that a step can do without its values below e to this power, 8e-7.
-# The gradient still has them, so the next step takes out what is left.
+# A step can do with values of K that are wrong by e to this power, 8e-7.
+# The gradient has the true ones, so the next step takes out what is left.
 NEGLIGIBLE = -14.0
 
 

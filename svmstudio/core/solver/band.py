@@ -47,12 +47,17 @@ class BandLayout:
 
 
 class KernelBand:
-    """K among some rows. Vectors go in and come out in the order of those rows."""
+    """K among some rows. Vectors go in and come out in the order of those rows.
+
+    Every entry is lowered by K's value at the kernel's reach, but not below 0. Merely to cut K off at the band's edge
+    would treat two points that nearly coincide differently, by more than the little that tells them apart.
+    """
 
     def __init__(self, gram: Gram, rows: Indices, layout: BandLayout) -> None:
         self.order = layout.order
         self.width = layout.width
         among = gram.taking(rows[layout.order])
+        at_reach = gram.kernel.matrix(np.zeros((1, 1)), np.full((1, 1), gram.kernel.reach)).item()
         self.entries = np.empty((len(rows), self.width + 1))
         """Each sorted row's entries, from the diagonal on. Its transpose is LAPACK's storage of a lower band."""
         for start in range(0, len(rows), STRIP):
@@ -62,7 +67,7 @@ class KernelBand:
             padded = np.zeros((count, count + self.width))
             padded[:, : values.shape[1]] = values
             windows = sliding_window_view(padded, self.width + 1, axis=1)
-            self.entries[start : start + count] = windows.diagonal().T
+            self.entries[start : start + count] = np.maximum(windows.diagonal().T - at_reach, 0)
 
     def times(self, d: Vector) -> Vector:
         product = np.empty(len(d))

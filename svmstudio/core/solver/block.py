@@ -61,7 +61,7 @@ class KernelBlock:
         return factor
 
     def times(self, d: Vector) -> Vector:
-        """Return K·d, with a K that is not made convex. A band leaves out what is beyond the kernel's reach."""
+        """Return K·d, with a K that is not made convex. A band's is approximate: see `KernelBand`."""
         if self.band:
             return self.band.times(d)
         if self._indefinite is not None:

@@ -189,7 +189,7 @@ def test_a_multiplier_that_misses_its_bound_by_the_rounding_of_the_sum_does_not_
     assert np.abs(state.a) == approx(best.mu, abs=1e-12)
 
 
-@pytest.mark.parametrize(("kernel", "error"), [(RBF(300.0), 1e-12), (Laplacian(200.0), 1e-6)])
+@pytest.mark.parametrize(("kernel", "error"), [(RBF(300.0), 1e-12), (Laplacian(200.0), 2e-5)])
 def test_a_narrow_kernel_is_factored_as_a_band(kernel, error):
     data = cloud(3, 700)
     gram = Gram.of(kernel, data.x, lambda: None, sums_to_zero=True)
@@ -201,3 +201,11 @@ def test_a_narrow_kernel_is_factored_as_a_band(kernel, error):
     assert factor.backward(factor.forward((band.times(d) + 0.5 * d)[None])[0]) == pytest.approx(d)
     settings = Settings(kernel)
     assert_optimal(data, settings, MachineFitter().fit(data, settings))
+
+
+def test_a_band_tells_apart_points_that_nearly_coincide():
+    moons = SAMPLES["moons"].generate(1500, 0.8)
+    data = replace(moons, x=moons.x.round(1) + np.random.default_rng(0).normal(0, 1e-8, moons.x.shape))
+    gram = Gram.of(Laplacian(10.0), data.x, lambda: None, sums_to_zero=True)
+    band = KernelBlock(gram, np.arange(len(data))).band
+    assert BandFactor(band, np.zeros(len(data))).is_usable
