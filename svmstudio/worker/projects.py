@@ -3,7 +3,7 @@
 from contextlib import closing, suppress
 from pathlib import Path
 
-from svmstudio.core.errors import DataError
+from svmstudio.core.errors import OutOfMemoryError
 from svmstudio.files.project.project_file import read_project
 from svmstudio.project.project import Project
 from svmstudio.worker.jobs import call
@@ -29,4 +29,5 @@ def read_project_isolated(path: Path) -> Project:
                 raise error
             case ("crashed", trace):
                 raise RuntimeError(f"Reading a project failed:\n{trace}")
-    raise DataError(f"“{path.name}” could not be opened. It may need more memory: close other programs.")
+    # The system ends a process that takes too much memory, with no MemoryError.
+    raise OutOfMemoryError(f"“{path.name}” could not be opened. It may need more memory: close other programs.")

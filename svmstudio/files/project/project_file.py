@@ -12,9 +12,9 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError, SaveError, StudioError, system_reason
 from svmstudio.core.source_rows import SourceRows
 from svmstudio.files.atomic import write_atomically
+from svmstudio.files.project.capacity import MOST_BYTES, MOST_ITEMS, MOST_TEXT_BYTES, MOST_VALUES
 from svmstudio.files.project.from_schema import load_dataset, load_project
 from svmstudio.files.project.json_layout import json_pieces
-from svmstudio.files.project.packed_arrays import MOST_VALUES
 from svmstudio.files.project.stored_sources import load_source, store_source
 from svmstudio.files.project.to_schema import store_dataset, store_project
 from svmstudio.files.project.upgrade import upgrade_v1
@@ -26,11 +26,6 @@ SUFFIX = ".svmproj"
 FORMAT = "svmstudio-project"
 VERSION = 2
 _SCHEMAS: dict[int, type[FileV1 | FileV2]] = {1: FileV1, 2: FileV2}
-
-# MOST_VALUES incompressible floats take 640 MB as base64.
-MOST_BYTES = 700_000_000
-# Each JSON item becomes a Python object of up to 200 bytes, however few it took in the file.
-MOST_ITEMS = 3_000_000
 
 
 class _FileHeader(msgspec.Struct):
@@ -118,7 +113,7 @@ def _to_builtins(value: msgspec.Struct) -> Any:
 
 def _check_bytes(count: int) -> None:
     if count > MOST_BYTES:
-        raise DataError(f"A project file can be at most {MOST_BYTES // 10**6} MB. Use fewer scenes or images.")
+        raise DataError(f"A project file can be at most {MOST_BYTES // 10**6:,} MB. Use fewer scenes or images.")
 
 
 def _check_items(pieces: Iterable[bytes]) -> None:
@@ -130,3 +125,5 @@ def _check_values(file: FileV1 | FileV2) -> None:
     sources = file.sources if isinstance(file, FileV2) else ()
     if sum(data.size for data in file.datasets) + sum(source.size for source in sources) > MOST_VALUES:
         raise DataError(f"A project's datasets can hold {MOST_VALUES:,} values in all. Use fewer scenes of large data.")
+    if sum(source.text_bytes for source in sources) > MOST_TEXT_BYTES:
+        raise DataError(f"A project can hold {MOST_TEXT_BYTES // 10**6} MB of texts. Use fewer scenes of large data.")

@@ -69,7 +69,9 @@ def _stored_table(columns: tuple[SourceColumn, ...], row_count: int) -> v2_data.
     # JSON has no NaN.
     values[is_missing] = 0
     missing = pack(is_missing, np.bool_) if is_missing.any() else None
-    return v2_data.SourceTableV2(tuple(map(_stored_column, columns)), pack(values, np.float64), missing)
+    text_columns = sum(column.categories is not None for column in columns)
+    stored_columns = tuple(_stored_column(column, text_columns) for column in columns)
+    return v2_data.SourceTableV2(stored_columns, pack(values, np.float64), missing)
 
 
 def _loaded_table(stored: v2_data.SourceTableV2) -> tuple[SourceColumn, ...]:
@@ -82,8 +84,8 @@ def _loaded_table(stored: v2_data.SourceTableV2) -> tuple[SourceColumn, ...]:
     return tuple(map(_loaded_column, stored.columns, values))
 
 
-def _stored_column(column: SourceColumn) -> v2_data.SourceColumnV2:
-    categories = None if column.categories is None else stored_texts(column.categories)
+def _stored_column(column: SourceColumn, text_columns: int) -> v2_data.SourceColumnV2:
+    categories = None if column.categories is None else stored_texts(column.categories, text_columns)
     return v2_data.SourceColumnV2(column.name, categories, column.role, column.fault, column.truth_names)
 
 

@@ -99,7 +99,11 @@ class SourceTableV2(Struct, frozen=True):
 
     @property
     def size(self) -> int:
-        return self.values.size + sum(_size_of_texts(column.categories or ()) for column in self.columns)
+        return self.values.size + sum(texts.count for texts in self.packed_texts)
+
+    @property
+    def packed_texts(self) -> list[PackedTextsV2]:
+        return [column.categories for column in self.columns if isinstance(column.categories, PackedTextsV2)]
 
 
 class LabelThresholdV2(Struct, frozen=True):
@@ -136,6 +140,12 @@ class SourceRowsV2(Struct, frozen=True):
     def size(self) -> int:
         cells = self.table.size + (self.left_out.size if self.left_out else 0)
         return self.ids.size + cells + _size_of_texts(self.layout)
+
+    @property
+    def text_bytes(self) -> int:
+        """How many bytes the texts of the cells would unpack to. They have a limit of their own."""
+        tables = (self.table, self.left_out.table) if self.left_out else (self.table,)
+        return sum(texts.length for table in tables for texts in table.packed_texts)
 
 
 class FeatureTitlesV2(Struct, frozen=True):

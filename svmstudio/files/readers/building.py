@@ -10,6 +10,7 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError
 from svmstudio.core.features import non_zero_counts
 from svmstudio.core.phrases import counted, listed, quoted
+from svmstudio.files.project.capacity import check_fits_in_project
 from svmstudio.files.readers.choices import ColumnChoices
 from svmstudio.files.readers.feature_columns import dataset_of_rows
 from svmstudio.files.readers.guessing.unused import unused_columns
@@ -65,6 +66,7 @@ def build_dataset(table: DataTable, choices: ColumnChoices) -> ImportedData:
     data = replace(data, source=replace(data.source, threshold=threshold))
     if table.sparse:
         data = replace(data, extra_features=_last_sparse_features(table, features))
+    check_fits_in_project(data)
     notes = (*table.notes, *label_notes, *_column_notes(table, choices), *_row_notes(table, features, wanted, kept))
     notes += tuple(prose_notes(table, choices))
     skipped = np.flatnonzero(wanted & ~kept)

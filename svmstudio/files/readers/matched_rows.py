@@ -22,6 +22,7 @@ from svmstudio.core.text.bag_of_words import WordCounts
 from svmstudio.core.text.options import WordOptions
 from svmstudio.core.tuning.splits import repeated_count
 from svmstudio.core.vocabulary import adding_texts
+from svmstudio.files.project.capacity import check_fits_in_project
 from svmstudio.files.readers.limits import check_shape, check_sparse_shape
 from svmstudio.project.project import Project
 
@@ -138,6 +139,7 @@ class MatchedRows:
                 for column in data.categorical
             ),
         )
+        check_fits_in_project(data)
         # The training rows may have changed while the file was being read.
         return filled(data, data.ids[-len(self) :])
 

@@ -14,6 +14,7 @@ from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import joined_names, names_at, numbered_names, numbers_in, places_of
 from svmstudio.core.feature_titles import FeatureTitles
 from svmstudio.core.phrases import counted, quoted
+from svmstudio.files.project.capacity import check_fits_in_project
 from svmstudio.files.readers.limits import check_sparse_shape
 from svmstudio.files.readers.parsing.cells import cleaned
 from svmstudio.files.readers.reading import naming_file, read_file_text
@@ -57,6 +58,7 @@ def titles_in(text: str, data: Dataset) -> FeatureTitles:
     names = _named_features(listed, own, data)
     is_given = np.flatnonzero([bool(each) for each in listed.texts])
     titles = FeatureTitles(names_at(names, is_given), tuple(column_names(filter(None, listed.texts))))
+    check_fits_in_project(replace(data, titles=titles))
     sources = data.source_columns().keys() if data.categorical else ()
     if (places_of(titles.names, joined_names(data.feature_names, tuple(sources))) < 0).all():
         raise DataError("It names none of the data's features. Check that it goes with the data.")

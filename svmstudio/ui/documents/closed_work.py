@@ -18,8 +18,8 @@ from svmstudio.worker.projects import read_project_isolated
 
 NOTE_NAME = "about.json"
 MOST_CLOSED = 30
-# Room for two of the largest projects.
-MOST_CLOSED_BYTES = 1_500_000_000
+# Room for the largest project.
+MOST_CLOSED_BYTES = 2_000_000_000
 
 
 class WorkNote(msgspec.Struct, frozen=True):

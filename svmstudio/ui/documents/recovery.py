@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.core.errors import DataError, OutOfMemoryError
+from svmstudio.core.errors import DataError, OutOfMemoryError, system_reason
 from svmstudio.project.project import Project
 from svmstudio.ui.documents.autosave_slot import AutosaveSlot
 from svmstudio.ui.documents.dialogs import ask, show_warning
@@ -55,9 +56,9 @@ def offer_recovery(
         )
 
     def explain(result: tuple[AbandonedWork | None, str]) -> None:
-        found, damage = result
-        if damage:
-            show_warning(window, TITLE, damage).finished.connect(lambda: offer(found))
+        found, warnings = result
+        if warnings:
+            show_warning(window, TITLE, warnings).finished.connect(lambda: offer(found))
         else:
             offer(found)
 
@@ -67,18 +68,25 @@ def offer_recovery(
 def _find_newest() -> tuple[AbandonedWork | None, str]:
     """Return the newest autosave that can be read, and what became of any newer ones that cannot."""
     AutosaveSlot.close_abandoned()
-    damage = ""
+    warnings = ""
     for slot, path in AutosaveSlot.claim_abandoned():
         try:
-            return AbandonedWork(
-                slot, path.stem, read_project_isolated(path), datetime.fromtimestamp(path.stat().st_mtime)
-            ), damage
+            # Reading it as a project raises the same error for a damaged file as for one that another program holds.
+            path.open("rb").close()
+            time = datetime.fromtimestamp(path.stat().st_mtime)
+            return AbandonedWork(slot, path.stem, read_project_isolated(path), time), warnings
         except (MemoryError, OutOfMemoryError):
-            slot.release()
-            raise OutOfMemoryError(
-                f"There is not enough memory to open the autosave of “{path.stem}”. It has been kept. "
-                "Close other programs, and then choose File ▸ Recover unsaved work."
-            ) from None
+            warnings += f"There is not enough memory to open the autosave of “{path.stem}”. {_keep(slot, path)}\n"
+        except OSError as error:
+            warnings += (
+                f"The autosave of “{path.stem}” could not be opened. {system_reason(error)}. {_keep(slot, path)}\n"
+            )
         except DataError:
-            damage += f"The autosave of “{path.stem}” cannot be read. It has been moved to {slot.quarantine()}.\n"
-    return None, damage
+            warnings += f"The autosave of “{path.stem}” cannot be read. It has been moved to {slot.quarantine()}.\n"
+    return None, warnings
+
+
+def _keep(slot: AutosaveSlot, path: Path) -> str:
+    """Leave the autosave for a later try, and return the sentences that say so."""
+    slot.release()
+    return f"It has been kept in {path.parent}. Close other programs, and then choose File ▸ Recover unsaved work."

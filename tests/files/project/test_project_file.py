@@ -199,7 +199,9 @@ def test_a_decompression_bomb_is_refused_before_it_is_unpacked(shape):
     assert peak < 3_000_000
 
 
-@pytest.mark.parametrize(("limit", "most"), [("MOST_VALUES", 200), ("MOST_ITEMS", 200), ("MOST_BYTES", 5_000)])
+@pytest.mark.parametrize(
+    ("limit", "most"), [("MOST_VALUES", 200), ("MOST_TEXT_BYTES", 200), ("MOST_ITEMS", 200), ("MOST_BYTES", 5_000)]
+)
 def test_what_would_not_open_again_is_not_saved(tmp_path, monkeypatch, limit, most):
     path = tmp_path / "work.svmproj"
     small = Project(Dataset.of([[1, 2]], [1]))

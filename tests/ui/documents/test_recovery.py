@@ -137,14 +137,36 @@ def test_damaged_settings_and_autosaves_do_not_stop_a_start(user, private_home):
     assert user.project.data == EXAMPLE.data
 
 
-def test_an_autosave_that_crashes_its_reader_does_not_stop_a_start(user, private_home, monkeypatch):
+def test_an_autosave_whose_reader_is_killed_is_kept_and_does_not_stop_a_start(user, private_home, monkeypatch):
     monkeypatch.setattr(projects, "MOST_BYTES_READ_HERE", 0)
     assert projects.read_project_isolated(abandon("fatal", EXAMPLE)) == EXAMPLE
     monkeypatch.setattr(projects, "call", sample_jobs.die)
     user.window.documents.start(EXAMPLE, None)
-    assert "“fatal” cannot be read" in answer(user.window, "OK")
-    assert [path.name for path in private_home.glob("damaged/*/*.svmproj")] == ["fatal.svmproj"]
+    assert "not enough memory to open the autosave of “fatal”" in answer(user.window, "OK")
+    assert "fatal.svmproj" in [path.name for path in autosaves(private_home)]
     assert user.solution is not None
+
+
+@pytest.mark.parametrize(
+    ("error", "words"), [(PermissionError(13, "Permission denied"), "Permission denied"), (MemoryError(), "memory")]
+)
+def test_an_autosave_that_cannot_be_opened_now_is_kept_and_hides_no_other(user, monkeypatch, error, words):
+    backdate(abandon("older", EXAMPLE), 1)
+    held = abandon("held", EXAMPLE)
+    real_open = Path.open
+
+    def refusing_open(path, *arguments, **options):
+        if path == held:
+            raise error
+        return real_open(path, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", refusing_open)
+        user.window.documents.start(EXAMPLE, None)
+        assert words in answer(user.window, "OK")
+        assert "older" in answer(user.window, "Later")
+    user.command("recover")
+    assert "held" in answer(user.window, "Recover")
 
 
 @pytest.mark.parametrize(
