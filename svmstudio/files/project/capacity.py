@@ -9,12 +9,11 @@ from svmstudio.core.errors import DataError
 from svmstudio.core.feature_names import NumberedNames
 from svmstudio.core.features import Features
 from svmstudio.core.source_rows import SourceColumn
+from svmstudio.files.project.packed_arrays import MOST_VALUES
 
-# Over all of a project's datasets. The largest sparse data takes 55 million with its features' names.
-MOST_VALUES = 70_000_000
 # Of the cells that are kept from data files. The largest file has 500 MB, and accents may take more room as UTF-8.
 MOST_TEXT_BYTES = 600_000_000
-# As base64, the values take up to 750 MB and the texts up to 800 MB.
+# As base64, MOST_VALUES take up to 750 MB and the texts up to 800 MB.
 MOST_BYTES = 1_600_000_000
 # Each JSON item becomes a Python object of up to 200 bytes, however few it took in the file.
 MOST_ITEMS = 3_000_000

@@ -8,10 +8,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.files.project.capacity import MOST_VALUES
-
 # Classroom examples stay legible, and comparable under version control.
 MOST_READABLE_VALUES = 2_000
+# Over all of a project's datasets. The largest sparse data takes 55 million with its features' names.
+MOST_VALUES = 70_000_000
 # Compressing and encoding hold the interpreter lock, so they go in pieces, between which the window can paint.
 # A multiple of 3, so that the pieces' base64 can be joined.
 BYTES_AT_A_TIME = 3 << 16

@@ -12,9 +12,10 @@ from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError, SaveError, StudioError, system_reason
 from svmstudio.core.source_rows import SourceRows
 from svmstudio.files.atomic import write_atomically
-from svmstudio.files.project.capacity import MOST_BYTES, MOST_ITEMS, MOST_TEXT_BYTES, MOST_VALUES
+from svmstudio.files.project.capacity import MOST_BYTES, MOST_ITEMS, MOST_TEXT_BYTES
 from svmstudio.files.project.from_schema import load_dataset, load_project
 from svmstudio.files.project.json_layout import json_pieces
+from svmstudio.files.project.packed_arrays import MOST_VALUES
 from svmstudio.files.project.stored_sources import load_source, store_source
 from svmstudio.files.project.to_schema import store_dataset, store_project
 from svmstudio.files.project.upgrade import upgrade_v1
