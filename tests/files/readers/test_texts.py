@@ -292,3 +292,15 @@ def test_a_delimiter_that_occurs_only_within_quoted_texts_splits_nothing(form, d
     lines = [delimiter.join([label, '"{}"'.format(text.replace('"', '""'))]) for label, text in rows]
     read = labelled_texts(imported(read_text("\n".join(lines))).data)
     assert [(label, text.strip()) for label, text in read] == [(label, text.strip()) for label, text in rows]
+
+
+@pytest.mark.parametrize("mark", ";|")
+def test_a_mark_in_the_first_text_does_not_split_a_file_whose_texts_have_several_lines(mark):
+    lines = [
+        f"see you at the station{mark} I will be late,ham",
+        '"you have won a prize\ncall us to claim it",spam',
+        '"are we still on for lunch\nor is it too late",ham',
+        "free tickets for all who reply today,spam",
+    ]
+    table = read_text("\n".join(lines))
+    assert table.columns[1].texts() == ["ham", "spam", "ham", "spam"]

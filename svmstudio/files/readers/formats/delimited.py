@@ -94,9 +94,10 @@ def _first_lines(lines: list[str], is_skipped: Callable[[list[str]], bool]) -> l
 
 
 def _choose_delimiter(sample: list[tuple[int, str]], hint: str | None, lines: list[str]) -> tuple[str, Splitter]:
-    """Return the delimiter that gives the most regular table, and a splitter for it. Ties go to the earlier.
+    """Return the delimiter that gives the most regular table, and a splitter for it.
 
-    One that occurs only within quoted cells is chosen only if no other splits the lines.
+    One that occurs only within quoted cells is chosen only if no other splits the lines. Ties go to the one under which
+    the quotes are well formed for longer, and then to the earlier.
     """
     widths = Counter(len(row.cells) for row in _split_at_spaces(0, sample))
     usual_width = max(widths, key=widths.__getitem__, default=0)
@@ -107,12 +108,21 @@ def _choose_delimiter(sample: list[tuple[int, str]], hint: str | None, lines: li
     hinted = [(delimiter, splitter) for delimiter, splitter in candidates if delimiter == hint]
     only_quoted = _only_in_quoted_cells(lines, sample[-1][0] if sample else 0)
 
-    def score(candidate: tuple[str, Splitter]) -> tuple[bool, float]:
+    def score(candidate: tuple[str, Splitter]) -> tuple[bool, float, int]:
         delimiter, splitter = candidate
         regularity = _regularity(splitter(sample)) * (_WEIGHT_OF_SPACES if delimiter == " " else 1)
-        return regularity > 0 and delimiter not in only_quoted, regularity
+        well_quoted = _well_quoted_lines(delimiter, sample) if regularity and delimiter != " " else 0
+        return regularity > 0 and delimiter not in only_quoted, regularity, well_quoted
 
     return max(hinted or candidates, key=score)
+
+
+def _well_quoted_lines(delimiter: str, sample: list[tuple[int, str]]) -> int:
+    """Return how many lines are read with this delimiter before a quotation mark turns out not to be closed."""
+    unread = iter(sample)
+    with suppress(DataError):
+        list(_split_at(delimiter, unread))
+    return len(sample) - len(list(unread))
 
 
 def _only_in_quoted_cells(lines: list[str], count: int) -> set[str]:
