@@ -86,7 +86,9 @@ class _TaskRun:
             yield TaskStep(number, 0, None if model else FoldResult(cell, 0, None))
         f: dict[Cell, Matrix] = {cell: model.f for cell, model in models.items()}
         needed = {cell: whole.depends_on(model) for cell, model in models.items()}
-        for row in rows if models else ():
+        for row in rows:
+            if not models:
+                return
             sweep = whole if folds.learn_nothing else self._sweep_of_fold(row, whole)
             for cell in [cell for cell in models if sweep is not whole or needed[cell][row]]:
                 start = models[cell]

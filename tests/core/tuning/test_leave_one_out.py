@@ -19,6 +19,7 @@ from svmstudio.core.kernels.sigmoid import Sigmoid
 from svmstudio.core.settings import Settings
 from svmstudio.core.tuning.capacity import squared_radius
 from svmstudio.core.tuning.fold_fits import FoldFits
+from svmstudio.core.tuning.fold_task import FoldTask, task_steps
 from svmstudio.core.tuning.grid import Grid
 from svmstudio.core.tuning.scores import RowPredictions
 from svmstudio.core.tuning.validation import Folds, Validation
@@ -87,3 +88,15 @@ def test_a_lone_point_of_a_class_is_named_and_a_missing_hard_margin_has_no_score
 def test_the_smallest_ball(points, kernel, expected):
     data = Dataset.of(points, np.arange(len(points)) % 2).adding([1e3, 1e3], 0, test=True)
     assert squared_radius(data, Settings(kernel)) == pytest.approx(expected, abs=1e-9)
+
+
+def test_no_further_row_is_left_out_once_no_model_is_left_to_score(monkeypatch):
+    """Such work would yield no step, so it would show no progress and heed no Cancel."""
+    data = Dataset.of([[0], [1], [4], [5], [6], [7], [8], [9]], [0, 0, 1, 1, 1, 1, 1, 1])
+    # This ν needs both points of the smaller class.
+    folds = Folds(data, rederived(Settings(RBF(), NuClassification(0.4)), data, "standard"), Validation(method="loo"))
+    asked = []
+    monkeypatch.setattr(folds, "learnt", lambda fold: asked.append(fold) or Folds.learnt(folds, fold))
+    steps = task_steps(folds, Grid(), FoldTask(0, [()], range(len(data))), lambda: False)
+    assert [step.result.predictions for step in steps if step.result] == [None]
+    assert asked == [0]
