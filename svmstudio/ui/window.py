@@ -98,7 +98,13 @@ class Window(QMainWindow):
             self.workspace.main_part.setFocus()
 
     def focusNextPrevChild(self, forward: bool, /) -> bool:
-        move_focus(self, forward=forward)
+        focus = self.focusWidget()
+        main_part = self.workspace.main_part
+        if focus and not (focus.isVisible() and focus.isEnabled()) and main_part.isVisible():
+            # Qt asks this when the focused control is hidden or disabled. Space must not then press an unrelated one.
+            main_part.setFocus()
+        else:
+            move_focus(self, forward=forward)
         return True
 
     def _connect_page(self, page: Page) -> None:

@@ -1,5 +1,6 @@
 from itertools import combinations
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
@@ -9,6 +10,7 @@ from svmstudio.project import editing
 from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.tab_order import move_focus
 from svmstudio.ui.window import Window
+from tests.driver import wait_until
 from tests.ui.presenting.audit import finish_layout
 
 PAIR = editing.added(editing.blank_homework(), [[0, 0], [2, 0]], [0, 1])
@@ -51,6 +53,16 @@ def test_the_keyboard_reaches_everything_in_reading_order(user):
     assert user.project.view.hide_answer
     user.keys("H")
     assert not user.project.view.hide_answer
+
+
+@pytest.mark.parametrize("take_away", [QWidget.hide, lambda widget: widget.setEnabled(False)])
+def test_the_focus_of_a_control_that_goes_away_passes_to_the_canvas(user, take_away):
+    user.open(PAIR)
+    kernel = user.window.model_panel.controls["kernel"].choice
+    kernel.setFocus()
+    wait_until(kernel.hasFocus)
+    take_away(kernel)
+    assert user.window.focusWidget() is user.canvas
 
 
 def test_the_window_fits_a_small_screen_whatever_has_been_opened(user):

@@ -6,7 +6,7 @@ from svmstudio.analysis.analyst import Analysis
 from svmstudio.analysis.class_wording import machine_title
 from svmstudio.analysis.drawing import DrawingBuilder
 from svmstudio.analysis.frame import Frame
-from svmstudio.analysis.pages.small_picture import Picture, picture_of, viewport_of
+from svmstudio.analysis.pages.small_picture import MOST_ERRORS_ADDED, Picture, picture_of, viewport_of
 from svmstudio.analysis.projection import median_anchor, principal_heights
 from svmstudio.analysis.wording import verdict_title
 from svmstudio.core.model import Machine, Model
@@ -59,7 +59,9 @@ def machine_grid(project: Project, model: Model, is_brief: bool = False) -> Mach
         view = View(projection="margin")
         explanation = "The horizontal axis is f, with margins at ±1. Height only spreads the points out."
     if any(machine.rows is not None and len(machine.rows) > MOST_DRAWN for machine in machines):
-        explanation += f" At most {MOST_DRAWN} points are drawn in each, the errors first."
+        explanation += (
+            f" Each shows at most {MOST_DRAWN} random points, with all errors if {MOST_ERRORS_ADDED} or fewer."
+        )
     if not is_brief:
         explanation += " In brackets are the errors of always guessing the machine's commoner side."
     shown = replace(project, view=replace(view, class_looks=project.looks))

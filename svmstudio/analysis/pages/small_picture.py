@@ -13,6 +13,9 @@ from svmstudio.core.findings import State
 from svmstudio.core.metrics import predicted_classes
 from svmstudio.project.class_looks import ClassLook
 
+# A sample holds all the errors if there are at most this many. More would make the model look worse than it is.
+MOST_ERRORS_ADDED = 40
+
 
 @dataclass(frozen=True, eq=False)
 class Picture:
@@ -35,7 +38,7 @@ def viewport_of(frame: Frame, size: tuple[int, int]) -> Viewport:
 
 
 def picture_of(frame: Frame, viewport: Viewport, most_points: int) -> Picture:
-    """Return the picture of a frame that is solved. A sample of the points takes the misclassified ones first."""
+    """Return the picture of a frame that is solved. Of too many points it holds a random sample."""
     data = frame.project.data
     looks = frame.project.looks
     classes = data.y if data.task == "classify" else np.ones(len(data), np.int64)
@@ -46,7 +49,8 @@ def picture_of(frame: Frame, viewport: Viewport, most_points: int) -> Picture:
     states = frame.tally.states if frame.tally else frame.states
     is_wrong = states == State.MISCLASSIFIED
     is_support = np.isin(states, (State.FREE, State.BOUND, State.MISCLASSIFIED))
-    rows = some_rows(len(data), most_points, np.flatnonzero(is_wrong))
+    errors = np.flatnonzero(is_wrong)
+    rows = some_rows(len(data), most_points, errors if len(errors) <= MOST_ERRORS_ADDED else errors[:0])
     points = frame.positions[rows], classes[rows], data.test[rows], is_support[rows], is_wrong[rows]
     return Picture(viewport, _drawing(frame, viewport), looks, *points)
 

@@ -11,7 +11,7 @@ from svmstudio.core.arrays import Mask, Vector
 from svmstudio.core.findings import State
 from svmstudio.core.multiclass import Sides
 from svmstudio.project.class_looks import ClassLook
-from svmstudio.ui.canvas.styles import error_marker, hatch_stroke, light_ring, point_size
+from svmstudio.ui.canvas.styles import error_marker, goes_under_points, hatch_stroke, light_ring, point_size
 from svmstudio.ui.charts.marks import Stroke, look_marker
 from svmstudio.ui.charts.sketch import Mapping, Sketch
 
@@ -47,16 +47,18 @@ def draw_class_points(sketch: Sketch, frame: Frame) -> None:
     _draw_classes(sketch, frame, held, size)
 
 
-def draw_errors(sketch: Sketch, frame: Frame) -> None:
+def draw_errors(sketch: Sketch, frame: Frame, *, under_points: bool) -> None:
     """Cross the points, held-out ones too, that the machines together misclassify."""
     is_wrong: Mask = (frame.predicted != UNKNOWN) & (frame.predicted != frame.project.data.y)
-    sketch.markers(frame.positions[is_wrong], error_marker(sketch.theme, point_size(len(is_wrong))))
+    if goes_under_points(int(np.count_nonzero(is_wrong))) == under_points:
+        marker = error_marker(sketch.theme, point_size(len(is_wrong)), under_points=under_points)
+        sketch.markers(frame.positions[is_wrong], marker)
 
 
-def draw_support_rings(sketch: Sketch, frame: Frame) -> None:
+def draw_support_rings(sketch: Sketch, frame: Frame, *, under_points: bool) -> None:
     """Ring, lightly, the points that are a support vector of any machine."""
-    if "support" in frame.project.view.layers:
-        is_support = (frame.states >= State.FREE) & (frame.states <= State.MISCLASSIFIED)
+    is_support = (frame.states >= State.FREE) & (frame.states <= State.MISCLASSIFIED)
+    if "support" in frame.project.view.layers and goes_under_points(int(np.count_nonzero(is_support))) == under_points:
         sketch.markers(frame.positions[is_support], light_ring(sketch.theme, point_size(len(is_support))))
 
 

@@ -9,13 +9,21 @@ from svmstudio.ui.charts.sketch import Sketch
 
 # A label is looked for among this many places along its curve, clear of this many points.
 LABEL_PLACES = 40
-LABEL_OBSTACLES = 400
+LABEL_OBSTACLES = 4000
+# Of more points than this, one stands for all in its square, whose side is in pixels. No lone point is left out.
+MOST_SEPARATE_OBSTACLES = 400
+OBSTACLE_SQUARE = 14
 
 
 def obstacles(sketch: Sketch, frame: Frame) -> Matrix:
     """Return the pixels of the points that a label should keep clear of."""
     pixels = sketch.mapping.to_pixels(frame.positions[:: max(len(frame.positions) // LABEL_OBSTACLES, 1)])
-    return pixels[np.isfinite(pixels).all(axis=1)]
+    pixels = pixels[np.isfinite(pixels).all(axis=1)]
+    if len(pixels) <= MOST_SEPARATE_OBSTACLES:
+        return pixels
+    rect = sketch.mapping.rect
+    squares = pixels.clip(0, (rect.right(), rect.bottom())) // (OBSTACLE_SQUARE * sketch.theme.scale)
+    return pixels[np.unique(squares[:, 0] * rect.bottom() + squares[:, 1], return_index=True)[1]]
 
 
 def count_covered(points: Matrix, radius: float, box: QRectF) -> int:
@@ -24,8 +32,11 @@ def count_covered(points: Matrix, radius: float, box: QRectF) -> int:
     return int((np.abs(points - (box.center().x(), box.center().y())) < reach).all(axis=1).sum())
 
 
-def clearest_place(sketch: Sketch, curve: Matrix, taken: Matrix) -> Matrix:
-    """Return the pixel of a curve that is farthest from those `taken`, as one row; no rows if it is out of sight."""
+def clearest_place(sketch: Sketch, curve: Matrix, taken: Matrix, clearance: float = 0) -> Matrix:
+    """Return the pixel of a curve that is farthest from those `taken`, as one row.
+
+    There are no rows if the curve is out of sight, or if no place on it has the `clearance`.
+    """
     pixels = sketch.mapping.to_pixels(curve)
     rect = sketch.mapping.rect
     scale = sketch.theme.scale
@@ -41,7 +52,8 @@ def clearest_place(sketch: Sketch, curve: Matrix, taken: Matrix) -> Matrix:
     gaps = np.sqrt(squares.min(axis=1, initial=(34 * scale) ** 2))
     # Among places that are equally clear, the top right wins.
     tie_break = (pixels[:, 1] - pixels[:, 0] / 4) / 500
-    return pixels[np.argsort(tie_break - gaps)[:1]]
+    best = np.argsort(tie_break - gaps)[:1]
+    return pixels[best].compress(gaps[best] >= clearance * scale, axis=0)
 
 
 def write_beside(sketch: Sketch, frame: Frame, point: Vector, away: Vector, text: str, colour: str) -> None:

@@ -18,6 +18,7 @@ from svmstudio.ui.charts.marks import DASHED, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 
 LABEL_HALF_WIDTH = np.array([14, 0])
+LABEL_CLEARANCE = 16
 
 
 def drawing_of(frame: Frame, sketch: Sketch) -> Drawing:
@@ -94,7 +95,8 @@ def draw_curves(sketch: Sketch, frame: Frame, drawing: Drawing, *, haloed: bool 
         sketch.curve(drawing.curves.middle, Stroke(theme.tint(theme.ink, 0.45) if unproven else theme.ink, 2.4))
 
 
-def label_margins(sketch: Sketch, frame: Frame, drawing: Drawing) -> None:
+def label_margins(sketch: Sketch, frame: Frame, drawing: Drawing, *, crowded: bool) -> None:
+    """Name the margins. In a crowd, a name that would cover a point is left out."""
     if not drawing.curves or "margins" not in frame.project.view.layers:
         return
     taken = obstacles(sketch, frame)
@@ -104,7 +106,7 @@ def label_margins(sketch: Sketch, frame: Frame, drawing: Drawing) -> None:
         level = rect.top() + sketch.theme.text_px
         taken = np.vstack([taken, np.linspace((rect.left(), level), (rect.right(), level), LABEL_PLACES)])
     for curve, name, stroke in _margins(sketch, frame, drawing.curves):
-        place = clearest_place(sketch, curve, taken)
+        place = clearest_place(sketch, curve, taken, LABEL_CLEARANCE if crowded else 0)
         if len(place):
             sketch.in_pixels().text(place, name, stroke.colour, size=1.15, bold=True, backed=True)
             taken = np.vstack([taken, place - LABEL_HALF_WIDTH, place + LABEL_HALF_WIDTH])

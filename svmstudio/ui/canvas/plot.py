@@ -36,6 +36,15 @@ from svmstudio.ui.theme import Theme
 CROWDED = 400
 
 
+def _draw_marks(sketch: Sketch, frame: Frame, *, under_points: bool) -> None:
+    """Draw the rings, and the crosses of several classes, that belong under the points or over them."""
+    if frame.shows_whole_model:
+        class_layers.draw_support_rings(sketch, frame, under_points=under_points)
+        class_layers.draw_errors(sketch, frame, under_points=under_points)
+    else:
+        point_layers.draw_rings(sketch, frame, under_points=under_points)
+
+
 class Plot(Chart):
     def __init__(self, theme: Theme, *, axes: bool = True) -> None:
         self.frame = Frame(Project())
@@ -83,17 +92,15 @@ class Plot(Chart):
             model_layers.draw_curves(sketch, frame, drawing)
         geometry_layers.draw_slack(sketch, frame)
         smo_layers.draw_under_points(sketch, self.frame)
+        _draw_marks(sketch, frame, under_points=True)
         point_layers.draw_selection(sketch, self.frame)
         if self.frame.project.data.is_multiclass:
             class_layers.draw_class_points(sketch, self.frame)
         else:
             point_layers.draw_points(sketch, frame)
-        if frame.shows_whole_model:
-            class_layers.draw_support_rings(sketch, frame)
-            class_layers.draw_errors(sketch, frame)
-        else:
+        _draw_marks(sketch, frame, under_points=False)
+        if not frame.shows_whole_model:
             point_layers.draw_crosses(sketch, frame)
-            point_layers.draw_rings(sketch, frame)
             draw_misclassified(sketch, frame)
         if crowded:
             model_layers.draw_curves(sketch, frame, drawing, haloed=len(frame.positions) > 6 * CROWDED)
@@ -102,7 +109,7 @@ class Plot(Chart):
         geometry_layers.draw_forces(sketch, frame)
         geometry_layers.draw_witness(sketch, frame)
         geometry_layers.draw_measures(sketch, frame)
-        model_layers.label_margins(sketch, frame, drawing)
+        model_layers.label_margins(sketch, frame, drawing, crowded=crowded)
         smo_layers.draw_over_points(sketch, self.frame)
         point_layers.draw_probe(sketch, frame)
         if self.frame.project.scenes:

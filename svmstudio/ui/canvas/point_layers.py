@@ -12,13 +12,13 @@ from svmstudio.core.numbers import show_fixed
 from svmstudio.ui.canvas.class_layers import probe_votes_text
 from svmstudio.ui.canvas.labels import write_beside
 from svmstudio.ui.canvas.novelty_layers import draw_novelty_points
-from svmstudio.ui.canvas.styles import LEAST_CROSSED, pair_ring_size, point_size, ring
+from svmstudio.ui.canvas.styles import LEAST_CROSSED, goes_under_points, pair_ring_size, point_size, ring
 from svmstudio.ui.charts.marks import Marker, Stroke, class_marker, look_marker
 from svmstudio.ui.charts.sketch import Sketch
 
-# Beyond this many points in sight, numbers would hide the picture. Zooming in brings them back.
 # The sign of a smaller f is left by rounding, and tells no class.
 ROUNDING_OF_F = 1e-12
+# Beyond this many points in sight, numbers would hide the picture. Zooming in brings them back.
 MOST_NUMBERS = 300
 MOST_COUNTS = 60
 # The steps of SMO name their points, so up to this many are numbered unasked.
@@ -77,13 +77,18 @@ def draw_crosses(sketch: Sketch, frame: Frame) -> None:
         sketch.markers(frame.positions[is_wrong], wrong)
 
 
-def draw_rings(sketch: Sketch, frame: Frame) -> None:
+def draw_rings(sketch: Sketch, frame: Frame, *, under_points: bool) -> None:
+    """Draw the kinds of ring that belong under the points, or those that belong over them."""
     states = np.minimum(frame.states, np.int8(State.BOUND))
     sizes = _ring_sizes(frame)
     for state in (State.TOUCHING, State.BOUND, State.FREE):
         rows = (states == state) & (sizes > 0)
+        count = int(np.count_nonzero(rows))
+        if goes_under_points(count) != under_points:
+            continue
         for size in np.unique(sizes[rows]).tolist():
-            sketch.markers(frame.positions.compress(rows & (sizes == size), axis=0), ring(sketch.theme, state, size))
+            marker = ring(sketch.theme, state, size, count)
+            sketch.markers(frame.positions.compress(rows & (sizes == size), axis=0), marker)
 
 
 def draw_numbers(sketch: Sketch, frame: Frame) -> None:

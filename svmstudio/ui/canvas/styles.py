@@ -23,6 +23,11 @@ from svmstudio.ui.theme import Theme, mix
 EXTRA_TITLES = {"pinned": "pinned", "truth": "true boundary", "logistic": "logistic regression", "lda": "LDA"}
 # A smaller marker has no room for the cross of a misclassified point.
 LEAST_CROSSED = 10
+# More rings than this grow paler, down to this share of their colour.
+MOST_DARK_RINGS = 100
+PALEST_RING = 0.5
+# More rings or crosses of one kind than this would hide the points' colours, and go under the points.
+MOST_MARKS_ON_TOP = 300
 
 
 def point_size(count: int) -> int:
@@ -33,15 +38,29 @@ def point_size(count: int) -> int:
     return 4
 
 
-def ring(theme: Theme, state: State, size: float) -> Marker:
-    """Return a solid ring for a free support vector, a dashed one at the bound, and a pale one for μ = 0."""
+def goes_under_points(count: int) -> bool:
+    """Return whether this many marks of one kind are drawn before the points, and not after them."""
+    return count > MOST_MARKS_ON_TOP
+
+
+def ring(theme: Theme, state: State, size: float, count: int = 1) -> Marker:
+    """Return a solid ring for a free support vector, a dashed one at the bound, and a pale one for μ = 0.
+
+    A large `count` of rings is paler, so that the boundary stands out from them.
+    """
+    strength = max(round((MOST_DARK_RINGS / max(count, MOST_DARK_RINGS)) ** 0.5, 1), PALEST_RING)
     if state is State.FREE:
-        return Marker("circle", size, stroke=Stroke(theme.ink, 2 if size > 12 else 1.5))
+        return Marker(
+            "circle",
+            size,
+            stroke=Stroke(theme.tint(theme.ink, strength), 2 if size > 12 and strength > PALEST_RING else 1.5),
+        )
     if state is State.TOUCHING:
         return Marker("circle", size, stroke=Stroke(theme.tint(theme.ink, 0.35), 1))
     # A whole number of dashes, so that the ring closes evenly.
     period = np.pi * size / (8 if size > 12 else 4)
-    return Marker("circle", size, stroke=Stroke(theme.tint(theme.ink, 0.7), 1.2, (period * 0.45, period * 0.55)))
+    colour = theme.tint(theme.ink, max(0.7 * strength, PALEST_RING))
+    return Marker("circle", size, stroke=Stroke(colour, 1.2, (period * 0.45, period * 0.55)))
 
 
 def light_ring(theme: Theme, size: int) -> Marker:
@@ -57,8 +76,10 @@ def hatch_stroke(theme: Theme) -> Stroke:
     return Stroke(theme.tint(theme.ink, 0.42), 1)
 
 
-def error_marker(theme: Theme, size: int) -> Marker:
+def error_marker(theme: Theme, size: int, *, under_points: bool = False) -> Marker:
     """Return the cross on a point of this size that several machines together misclassify."""
+    if under_points:
+        return Marker("cross", size + 2, stroke=Stroke(theme.ink, 1.1))
     return Marker("cross", max(size * 0.8, 5), stroke=Stroke(theme.ink, 1.6 if size > 5 else 1.1))
 
 

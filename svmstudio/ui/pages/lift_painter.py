@@ -10,7 +10,7 @@ from svmstudio.core.arrays import Indices, Matrix, Vector
 from svmstudio.core.findings import State
 from svmstudio.core.numbers import show
 from svmstudio.project.view import Layer
-from svmstudio.ui.canvas.styles import margin_stroke, point_size, ring
+from svmstudio.ui.canvas.styles import goes_under_points, margin_stroke, point_size, ring
 from svmstudio.ui.charts.marks import Marker, Stroke
 from svmstudio.ui.charts.sketch import Sketch
 from svmstudio.ui.charts.text_fitting import shortened
@@ -195,13 +195,21 @@ class LiftPainter:
         held_out = problem.data.test[rows]
         states = problem.solution.states[rows] if problem.solution else np.zeros(len(rows))
         states = np.where(states == State.MISCLASSIFIED, State.BOUND, states)
+        rings_under: dict[State, Marker] = {}
+        rings_over: dict[State, Marker] = {}
+        for state in (State.BOUND, State.FREE) if "support" in self._layers else ():
+            count = int(np.count_nonzero(states == state))
+            rings = rings_under if goes_under_points(count) else rings_over
+            rings[state] = ring(theme, state, size * 1.45, count)
+        for state, marker in rings_under.items():
+            self._sketch.markers(projected[states == state, :2], marker)
         for slab in np.array_split(np.argsort(projected[:, 2]), SLABS):
             pixels = projected[slab, :2]
             for label, hollow in set(zip(labels[slab].tolist(), held_out[slab].tolist(), strict=True)):
                 alike = (labels[slab] == label) & (held_out[slab] == hollow)
                 self._sketch.markers(pixels[alike], point_marker(problem.data, theme, label, size, hollow=hollow))
-            for state in (State.BOUND, State.FREE) if "support" in self._layers else ():
-                self._sketch.markers(pixels[states[slab] == state], ring(theme, state, size * 1.45))
+            for state, marker in rings_over.items():
+                self._sketch.markers(pixels[states[slab] == state], marker)
 
     def _draw_selection(self) -> None:
         theme = self._theme

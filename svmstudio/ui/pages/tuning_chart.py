@@ -25,6 +25,10 @@ from svmstudio.ui.pages.page_chart import CellChart
 from svmstudio.ui.pages.score_scale import ScoreScale, draw_guess, draw_spreads, guess_key
 from svmstudio.ui.theme import Theme
 
+_ANGLES = np.linspace(0, 2 * np.pi, 41)
+CELL_OVAL = 0.47 * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+"""Marks the present model. It fits in a cell, and so crosses no number when a cell is applied."""
+
 
 @dataclass(frozen=True)
 class GridSlice:
@@ -221,9 +225,7 @@ class TuningChart(CellChart):
             painter.fillRect(box, QColor(theme.panel if math.isnan(merits[cell]) else self._shade(float(ranks[cell]))))
         width = sketch.mapping.rect.width() / columns
         if self._present:
-            # As large as a cell, so that the number of an applied cell stays legible.
-            size = max(min(round(width / theme.scale) - 5, 44), 8)
-            sketch.markers(self._present, Marker("circle", size, stroke=Stroke(theme.negative, 2.4)))
+            sketch.curve(self._present + CELL_OVAL, Stroke(theme.negative, 2.4))
         painter.setFont(theme.font(small_size(theme)))
         painter.setPen(QColor(theme.ink))
         has_room = sketch.mapping.rect.height() / rows >= theme.text_px * small_size(theme)

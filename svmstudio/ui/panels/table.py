@@ -61,6 +61,7 @@ class MultiplierTable(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self.refresh)
         self.source.modelReset.connect(self._size_columns)
+        session.opened.connect(self.scrollToTop)
         session.paced.connect(self._follow)
         session.restyled.connect(self._size_columns)
         self._size_columns()

@@ -32,6 +32,11 @@ def test_a_cell_can_be_applied_until_the_training_points_change(user):
         search.grid.axes[0].values[7],
         search.grid.axes[1].values[2],
     )
+    image = page.chart.viewport().grab().toImage()
+    (left, top), (right, bottom) = page.chart.mapping.to_pixels([(6.5, 3.5), (7.5, 0.5)]).astype(int).tolist()
+    ring_colour = page.chart.theme.negative.lower()
+    ringed = [y for y in range(top, bottom) for x in range(left, right) if image.pixelColor(x, y).name() == ring_colour]
+    assert max(ringed) - min(ringed) <= (bottom - top) / 3 + 1, "The present model's ring leaves its cell"
     page.chart.setFocus()
     user.session.navigate(selection=(1,))
     for key in ("Left", "Up", "Return"):
