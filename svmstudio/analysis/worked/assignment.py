@@ -50,7 +50,7 @@ class Assignment:
         check_seed(self.seed)
         for problem in self.problems:
             if isinstance(problem.source, Project):
-                check_size(sheet_problem(problem.source).data)
+                check_size(problem.source)
 
     @classmethod
     def of_project(cls, project: Project) -> "Assignment":
@@ -168,7 +168,8 @@ def _own_version(assignment: Assignment, name: str, index: int, taken: set[objec
             project = exercise_project(problem.source, seed)
         else:
             stated = sheet_problem(problem.source)
-            project = Project(*make_variant(stated.data, stated.settings, seed), title=stated.title)
+            variant = Project(*make_variant(stated.data, stated.settings, seed), title=stated.title)
+            project = variant.with_view(class_looks=stated.view.class_looks)
         rows = sorted(zip(project.data.points().tolist(), project.data.y.tolist(), strict=True))
         content = (index if isinstance(problem.source, Project) else None, repr(rows), project.settings)
         if content not in taken:

@@ -32,6 +32,7 @@ def with_sheet_view(project: Project, *, answers: bool) -> Project:
         probe=new_point_of(project) if "classify" in questions.asked else None,
         hide_answer=not answers,
         questions=questions,
+        class_looks=project.view.class_looks,
     )
     return replace(project, view=view)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from svmstudio.analysis.class_wording import binary_title
 from svmstudio.analysis.wording import equivalent_values
 from svmstudio.analysis.worked.document import (
     Paragraph,
@@ -20,11 +21,11 @@ from svmstudio.analysis.worked.question_bank import QUESTIONS, PosedProblem, gro
 from svmstudio.analysis.worked.results import multiplier_vector, written_intercept
 from svmstudio.analysis.worked.statement import statement
 from svmstudio.analysis.worked.working import WorkedAnswer
-from svmstudio.core.dataset import Dataset
 from svmstudio.core.errors import DataError, SettingError
 from svmstudio.core.exact.problem import ExactProblem
 from svmstudio.core.formulations.base import CostForm
 from svmstudio.core.model import Machine
+from svmstudio.project.machines import binary_project
 from svmstudio.project.notation import in_notation
 from svmstudio.project.project import Project
 from svmstudio.project.sheet_questions import ON_THE_KERNEL, QuestionName
@@ -78,14 +79,18 @@ def shows_solution(project: Project) -> bool:
     return any(map(needs_solution, project.view.questions.asked))
 
 
-def check_size(data: Dataset) -> None:
-    """Raise DataError if there are too many points or features for a sheet, or too few points, or the task has none."""
-    training = data.training
-    if data.task == "novelty":
+def check_size(project: Project) -> None:
+    """Raise DataError if there are too many points or features for a sheet, or too few points, or the task has none.
+
+    Of several classes, only the points of the sheet's machine count.
+    """
+    training = binary_project(project).data.training
+    if training.task == "novelty":
         raise DataError("A worked solution needs classes or a regression. There is none for novelty detection.")
     if len(training) > MOST_POINTS or training.p > MOST_FEATURES:
+        problem = f"the machine {binary_title(project)}" if project.data.is_multiclass else "this problem"
         raise DataError(
-            f"A worked solution takes up to {MOST_POINTS} points with up to {MOST_FEATURES} features, and this problem "
+            f"A worked solution takes up to {MOST_POINTS} points with up to {MOST_FEATURES} features, and {problem} "
             f"has {len(training):,} with {training.p:,}. Use fewer, or start from a new exercise."
         )
     if training.task == "classify" and len(set(training.y)) < 2:
@@ -101,7 +106,7 @@ def _result_line(answer: WorkedAnswer) -> str:
 
 
 def _posed(project: Project, machine: Machine | None) -> PosedProblem:
-    check_size(project.data)
+    check_size(project)
     settings = project.settings
     # A formulation without a cost is stated as the problem with a cost that has the same solution.
     if not isinstance(settings.formulation, CostForm):

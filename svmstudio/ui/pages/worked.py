@@ -164,7 +164,7 @@ class WorkedPage(Page):
 
 def _size_refusal(problem: Project) -> str:
     try:
-        check_size(problem.data)
+        check_size(problem)
     except StudioError as error:
         return str(error)
     return ""

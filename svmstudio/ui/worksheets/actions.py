@@ -3,11 +3,11 @@
 from functools import partial
 from pathlib import Path
 
+from svmstudio.analysis.class_wording import binary_title
 from svmstudio.analysis.worked.illustration import exercise_project
 from svmstudio.analysis.worked.sheets import check_size, shows_solution
 from svmstudio.core.errors import StudioError
 from svmstudio.files.writers.sheets.naming import KINDS, figure_name, kind_of
-from svmstudio.project.machines import binary_project
 from svmstudio.project.project import Project
 from svmstudio.ui.exporting.long_job import LongJob
 from svmstudio.ui.exporting.saving import save_long_export
@@ -21,7 +21,7 @@ from svmstudio.worker.jobs import call
 def export_sheet(window: Window, *, answers: bool) -> None:
     title = "Answer sheet" if answers else "Question sheet"
     try:
-        check_size(binary_project(window.session.committed).data)
+        check_size(window.session.committed)
     except StudioError as error:
         window.warn(title, str(error))
         return
@@ -30,8 +30,13 @@ def export_sheet(window: Window, *, answers: bool) -> None:
 
 
 def save_sheet(window: Window, path: Path, *, answers: bool) -> None:
-    remark = "" if kind_of(path) == ".pdf" else f"Its figure is {figure_name(path)}."
-    save_long_export(window, path, print_sheet, window.session.committed, path, answers, remark=remark)
+    project = window.session.committed
+    remarks = []
+    if machine := binary_title(project):
+        remarks.append(f"It covers only the machine {machine}.")
+    if kind_of(path) != ".pdf":
+        remarks.append(f"Its figure is {figure_name(path)}.")
+    save_long_export(window, path, print_sheet, project, path, answers, remark=" ".join(remarks))
 
 
 def ask_for_assignment(window: Window) -> None:

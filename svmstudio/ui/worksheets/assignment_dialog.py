@@ -89,7 +89,7 @@ class AssignmentDialog(QDialog):
         if not self._is_edited:
             project = self._window.session.committed
             try:
-                check_size(sheet_problem(project).data)
+                check_size(project)
                 self._problems = [AssignedProblem(project, self._ticked or project.view.questions)]
             except StudioError:
                 self._problems = [AssignedProblem("hard", self._ticked or usual_questions("hard"))]
@@ -163,7 +163,7 @@ class AssignmentDialog(QDialog):
 
     def _add_project(self, project: Project) -> None:
         try:
-            check_size(sheet_problem(project).data)
+            check_size(project)
         except StudioError as error:
             self._show_refusal(error)
         else:

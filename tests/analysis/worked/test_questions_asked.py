@@ -173,7 +173,7 @@ def test_degenerate_data_is_answered_or_refused(name):
     for settings in () if data.is_multiclass else settings_for(data).values():
         asked = tuple(each for each in QUESTION_NAMES if each != "smo" or not why_not_smo(data, settings))
         with suppress(StudioError):
-            check_size(data)
+            check_size(Project(data, settings))
             text = text_of(answer_sheet, Project(data, settings).with_view(questions=SheetQuestions(asked)))
             assert not re.search(r"\b(nan|inf)\b", text)
 

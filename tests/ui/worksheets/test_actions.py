@@ -8,6 +8,7 @@ from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages import worked_browser
 from svmstudio.ui.worksheets.assignment_dialog import AssignmentDialog
 from svmstudio.ui.worksheets.exercise_dialog import ExerciseDialog
+from tests.analysis.worked.test_sheets_of_classes import project_of
 from tests.dialogs import choose_file
 from tests.driver import wait_until
 
@@ -74,3 +75,12 @@ def test_a_long_sheet_that_is_loaded_in_pieces_is_the_same_sheet(user, monkeypat
     assert (bar.value(), page.steps.updatesEnabled()) == (place, True)
     user.command("hide_answer")
     assert page.steps.toPlainText() == ""
+
+
+def test_a_saved_sheet_of_several_classes_is_said_to_cover_one_machine(user, tmp_path):
+    user.open(project_of(2, 2, 2))
+    notices = []
+    user.session.noticed.connect(notices.append)
+    user.command("export_questions")
+    choose_file(user.window, tmp_path / "sheet.pdf")
+    wait_until(lambda: "Saved sheet.pdf. It covers only the machine A vs B." in notices)
