@@ -11,7 +11,7 @@ from svmstudio.ui import system_libraries
 
 _WITHOUT_A_DISPLAY = (
     "Start SVM Studio from a desktop session, or connect with `ssh -X`. "
-    "The commands fit, tune, render and worksheet need no display: see `svmstudio --help`."
+    "Commands such as fit and tune need no display: see `svmstudio --help`."
 )
 
 
