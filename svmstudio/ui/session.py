@@ -212,9 +212,6 @@ class Session(QObject):
             self.is_staged = is_staged
             self.staged.emit()
 
-    def follow_system_theme(self) -> None:
-        self.restyle(system_theme().enlarged(self.theme.scale))
-
     def cancel(self) -> None:
         """Stop the solve, and show what it reached."""
         self._cancelled = True

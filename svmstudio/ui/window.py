@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QSizePolicy, QVBoxLayout
 from svmstudio.ui.commands import Commands
 from svmstudio.ui.documents.dialogs import ask_data_file, ask_folder, show_warning
 from svmstudio.ui.documents.documents import Documents
-from svmstudio.ui.documents.preferences import load_preferences
+from svmstudio.ui.documents.preferences import load_preferences, preferred_theme
 from svmstudio.ui.pages.page import Page
 from svmstudio.ui.runner import Runner
 from svmstudio.ui.session import Session
@@ -30,6 +30,7 @@ class Window(QMainWindow):
     def __init__(self, worker: Worker | None = None) -> None:
         super().__init__()
         self.session = Session(self, worker, load_preferences().notation)
+        self.use_preferred_theme()
         self.session.restyled.connect(self._restyle)
         self.commands = Commands(self, self.session)
         self.workspace = Workspace(self.session)
@@ -122,6 +123,9 @@ class Window(QMainWindow):
         had_selection = bool(len(self.session.frame.selected))
         self.session.navigate(selection=())
         return had_selection
+
+    def use_preferred_theme(self) -> None:
+        self.session.restyle(preferred_theme().enlarged(self.session.theme.scale))
 
     def _restyle(self) -> None:
         apply_theme(self.session.theme)

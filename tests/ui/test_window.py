@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.project import editing
+from svmstudio.ui.documents.preferences import load_preferences
 from svmstudio.ui.pages.registry import PAGES
 from svmstudio.ui.tab_order import move_focus
 from svmstudio.ui.window import Window
@@ -63,6 +64,17 @@ def test_the_focus_of_a_control_that_goes_away_passes_to_the_canvas(user, take_a
     wait_until(kernel.hasFocus)
     take_away(kernel)
     assert user.window.focusWidget() is user.canvas
+
+
+def test_a_chosen_theme_is_remembered_until_the_systems_is_chosen_again(user):
+    user.command("dark")
+    next_launch = Window()
+    next_launch.shut_down()
+    assert next_launch.session.theme.is_dark
+    QGuiApplication.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Light)
+    assert user.session.theme.is_dark
+    user.command("dark")
+    assert load_preferences().is_dark is None
 
 
 def test_the_window_fits_a_small_screen_whatever_has_been_opened(user):

@@ -11,6 +11,7 @@ from PySide6.QtCore import QStandardPaths
 from svmstudio.core.errors import SaveError
 from svmstudio.files.atomic import write_atomically
 from svmstudio.project.notation import Notation
+from svmstudio.ui.theme import DARK, LIGHT, Theme, system_theme
 
 MOST_RECENT = 10
 
@@ -28,6 +29,8 @@ class Preferences(msgspec.Struct, frozen=True):
     open_panels: tuple[bool, bool] = (True, True)
     """The Model panel and the Solution panel."""
     notation: Notation = "statistics"
+    is_dark: bool | None = None
+    """The theme that the user chose, or None to follow the system's."""
 
 
 def home() -> Path:
@@ -50,6 +53,18 @@ def update_preferences(**changes: Any) -> None:
         write_atomically(
             home() / "settings.json", msgspec.json.encode(msgspec.structs.replace(load_preferences(), **changes))
         )
+
+
+def preferred_theme() -> Theme:
+    is_dark = load_preferences().is_dark
+    if is_dark is None:
+        return system_theme()
+    return DARK if is_dark else LIGHT
+
+
+def remember_theme(theme: Theme) -> None:
+    """Keep this choice of light or dark. After a choice of the system's own theme, the window follows the system."""
+    update_preferences(is_dark=None if theme.is_dark == system_theme().is_dark else theme.is_dark)
 
 
 def remember_file(path: Path) -> None:

@@ -8,6 +8,7 @@ from svmstudio.core.tuning.recipe import Recipe
 from svmstudio.project import editing
 from svmstudio.project.view import Layer
 from svmstudio.ui.commands import Command
+from svmstudio.ui.documents.preferences import remember_theme
 from svmstudio.ui.layers import LAYER_OPTIONS, layer_applies
 from svmstudio.ui.pages.registry import GROUP_ICONS, VIEWS
 from svmstudio.ui.probability_summary import PROBABILITIES_TIP, toggle_probabilities
@@ -53,6 +54,7 @@ def _add_view(window: Window) -> None:
 
     def toggle_dark() -> None:
         session.restyle((LIGHT if session.theme.is_dark else DARK).enlarged(session.theme.scale))
+        remember_theme(session.theme)
 
     window.commands.add(
         Command(
@@ -114,7 +116,7 @@ def _add_view(window: Window) -> None:
             "dark", "&Dark theme", toggle_dark, "View", 300, ("Ctrl+Shift+D",), checked=lambda: session.theme.is_dark
         ),
     )
-    QGuiApplication.styleHints().colorSchemeChanged.connect(session.follow_system_theme)
+    QGuiApplication.styleHints().colorSchemeChanged.connect(window.use_preferred_theme)
 
 
 def _add_layers(window: Window) -> None:
