@@ -94,6 +94,15 @@ def _centre(kernel, z, mu):
     return np.average(z, axis=0, weights=np.abs(mu) if mu.any() else None) if kernel.name == "linear" else 0
 
 
+def _effect_of_origin(z, a):
+    """Return how far the linear K·a can move at each point if the origin moves among the bulk of the points.
+
+    Floats cannot make Σa exactly 0, and what is left shows at a distant point. The KKT conditions get no such leeway.
+    """
+    lengths = np.linalg.norm(z, axis=1)
+    return abs(math.fsum(a)) * lengths * 2 * np.median(lengths)
+
+
 def _product_in_decimals(kernel, z, centre, a):
     """Return K·a less its first element, so that the floats returned keep the digits in which the rows differ."""
     with decimal.localcontext(DECIMALS):
@@ -217,9 +226,11 @@ def _solution_faults(data, settings, machine):
     if abs(a.sum()) > 1e-10 * mu.sum():
         found.append("Σμy is not 0")
     offsets = f - product
-    if np.ptp(offsets) > 2 * limit:
-        found.append(f"f is not K·a plus a constant, by {np.ptp(offsets):.1e}")
-    residual = y - product - (offsets.max() + offsets.min()) / 2
+    leeway = _effect_of_origin(z - centre, a) if settings.kernel.name == "linear" else 0
+    least_offset, greatest_offset = (offsets + leeway).min(), (offsets - leeway).max()
+    if greatest_offset - least_offset > 2 * limit:
+        found.append(f"f is not K·a plus a constant, by {greatest_offset - least_offset:.1e}")
+    residual = y - product - (least_offset + greatest_offset) / 2
     side = np.where(mu > 0, np.sign(a), np.sign(residual)) if regression else y
     short = side * residual - (form.epsilon if regression else 0)
     exponent = 1 if solution.cost == math.inf else form.slack_exponent

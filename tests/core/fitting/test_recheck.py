@@ -7,6 +7,7 @@ import pytest
 from svmstudio.core.findings import Verdict
 from svmstudio.core.fitting import fit_machine
 from svmstudio.core.kernels.sigmoid import Sigmoid
+from tests.core.fitting import stress
 from tests.core.fitting.problems import DEFINITE_KERNELS, at, classes
 from tests.core.fitting.recheck import faults
 
@@ -21,3 +22,9 @@ def test_a_small_error_is_found_beside_huge_multipliers_that_cancel(kernel, erro
     f = kernel.matrix(data.x, data.x[[1, 3]]) @ (machine.solution.mu * data.targets)[[1, 3]] + [0, error, 0, 0]
     claim = replace(machine, verdict=Verdict.OPTIMAL, solution=replace(machine.solution, f=f))
     assert any("f is not K·a" in fault for fault in faults(data, settings, claim)) == bool(error)
+
+
+@pytest.mark.parametrize("seed", [61583, 63478, 66320])
+def test_the_choice_of_origin_is_no_fault_at_a_distant_point(seed):
+    """In exact fractions, these linear solutions meet the KKT conditions about any origin among their points."""
+    assert stress.outcome(seed, is_varied=seed % 2)[1] == []
