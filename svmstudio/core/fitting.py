@@ -26,7 +26,9 @@ from svmstudio.core.solver.starts.shared import PlacedDual, can_share_start, sha
 from svmstudio.core.two_cores import shared_results, thread_helper
 
 # Machines with fewer rows than this spend most of their time in Python, where two threads only wait for each other.
-FEWEST_ROWS_FOR_THREADS = 1500
+FEWEST_ROWS_FOR_THREADS = 5000
+# Wide rows take longer in NumPy, so from this many values they count three times.
+WIDE_ROW = 100
 
 
 def fit(data: Dataset, settings: Settings, *, diagnose: bool = True) -> Model:
@@ -210,7 +212,8 @@ class Fitter:
 
 
 def _gain_from_threads(problems: list[Dataset]) -> bool:
-    return sum(map(len, problems)) >= FEWEST_ROWS_FOR_THREADS * len(problems)
+    rows = sum(len(data) * (3 if features.values_per_row(data.x) >= WIDE_ROW else 1) for data in problems)
+    return rows >= FEWEST_ROWS_FOR_THREADS * len(problems)
 
 
 def _have_same_rows(first: Dataset, second: Dataset) -> bool:
