@@ -74,7 +74,7 @@ def memory_row(count, width, words, target):
 def rows(data_folder):
     if data_folder:
         with threadpool_limits(1):
-            yield published_row("Reuters, tf-idf, 1,554 × 12,068", 0.1, data_folder / "ReutersGrain-train.arff", 1.0)
+            yield published_row("Reuters, tf-idf, 1,554 × 12,068", 0.05, data_folder / "ReutersGrain-train.arff", 1.0)
             yield published_row("Ng's spam, 4,000 × 1,899, C = 0.1", 0.25, data_folder / "spamTrain.mat", 0.1)
     yield memory_row(20_000, 100_000, 150, "< 1 GB")
     yield memory_row(20_000, 2_000_000, 150, "< 1 GB")
