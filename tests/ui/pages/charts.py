@@ -1,5 +1,7 @@
 """Using and reading the pages' charts in tests."""
 
+import re
+
 from PySide6.QtCore import QBuffer, QEvent
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -32,7 +34,8 @@ def svg_of(chart):
     generator.setOutputDevice(buffer)
     with QPainter(generator) as painter:
         chart.render_to(painter)
-    return bytes(buffer.data().data()).decode()
+    # Qt writes an empty group for each change of pen or font, whether or not anything is drawn with it.
+    return re.sub(r"<g [^>]*>\s*</g>\s*", "", bytes(buffer.data().data()).decode())
 
 
 def texts_of(page):
