@@ -9,6 +9,9 @@ import pytest
 
 from svmstudio.worker.process import Worker
 
+# These test what the window shows. All other tests start their workers as the application does.
+FOLDERS_WITH_FORKED_WORKERS = ("help", "pages", "presenting", "scenes", "worksheets")
+
 
 @pytest.fixture(scope="session")
 def qapp_cls():
@@ -41,12 +44,15 @@ def second_core(monkeypatch):
 
 
 @pytest.fixture
-def user(qtbot):
+def user(qtbot, request, monkeypatch):
     """Drives the whole window at 1280×720, through the real worker. It starts blank."""
     from svmstudio.ui.app import ANALYSIS_MODULES
     from svmstudio.ui.studio import build_window
     from tests.driver import User, dispose
+    from tests.forking import quickest_start_method
 
+    if request.path.parent.name in FOLDERS_WITH_FORKED_WORKERS:
+        monkeypatch.setattr("svmstudio.worker.process.START_METHOD", quickest_start_method())
     window = build_window(Worker(preload=ANALYSIS_MODULES))
     window.resize(1280, 720)
     window.show()

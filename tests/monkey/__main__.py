@@ -3,7 +3,6 @@
 Each fault is printed once, with the steps that led to it, and its project is saved in the temporary folder.
 """
 
-import multiprocessing
 import os
 import sys
 import tempfile
@@ -13,33 +12,14 @@ from pathlib import Path
 
 from svmstudio.core.formulations.registry import FORMULATIONS
 from svmstudio.files.project.project_file import write_project
-from svmstudio.ui.app import ANALYSIS_MODULES
 from svmstudio.ui.application import application
 from svmstudio.ui.menus.examples import sample_project
 from svmstudio.ui.pages.registry import VIEWS
 from svmstudio.ui.studio import build_window
 from svmstudio.worker import process
 from tests.driver import User
+from tests.forking import quickest_start_method
 from tests.monkey.monkey import Monkey
-
-WORKERS_MODULES = (
-    *ANALYSIS_MODULES,
-    "svmstudio.ui.studio",
-    "svmstudio.worker.importing",
-    "svmstudio.worker.transfer",
-    "pandas",
-    "qpsolvers",
-    "scipy.optimize",
-    "sklearn.feature_extraction.text",
-    "ziamath",
-)
-
-
-def start_workers_by_forking():
-    """Fork each worker from a process that has made the imports, which would otherwise take most of the run."""
-    if "forkserver" in multiprocessing.get_all_start_methods():
-        process.START_METHOD = "forkserver"
-        multiprocessing.set_forkserver_preload(list(WORKERS_MODULES))
 
 
 class FaultLog:
@@ -79,7 +59,7 @@ def print_totals(monkey, faults):
 
 def main(steps, seed=0):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    start_workers_by_forking()
+    process.START_METHOD = quickest_start_method()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["SVMSTUDIO_HOME"] = folder
         application()
