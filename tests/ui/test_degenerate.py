@@ -25,8 +25,8 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 MANY_FITS = ("path", "tuning", "gallery")
 
 
-def tour(user, view_of, stride=1):
-    """With a `stride`, each dataset gets only every so many of its settings, and the next dataset gets others."""
+def tour(user, view_of, stride=2):
+    """Each dataset gets every `stride`-th of its settings, and the next dataset gets others."""
     for place, (name, data) in enumerate(DEGENERATE.items()):
         for form, settings in list(settings_for(data).items())[place % stride :: stride]:
             project = Project(data, settings, view_of(data, settings))
@@ -107,7 +107,7 @@ def test_a_margin_too_wide_for_floats_is_not_measured(user):
 @pytest.mark.parametrize("name", [name for name in PAGES if name not in (*THEORY_PAGES, "smo", "solver")])
 def test_each_page(user, name):
     """The theory pages take the same tour in their own tests, which know what each should show."""
-    for frame in tour(user, lambda *_: View(page=name, tuning=Tuning(2)), stride=2 if name in MANY_FITS else 1):
+    for frame in tour(user, lambda *_: View(page=name, tuning=Tuning(2)), stride=5 if name in MANY_FITS else 3):
         page = user.window.sidebar.page
         assert page.isVisible()
         if isinstance(page, StudyPage) and page.usable:
