@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmstudio.core.arrays import ALL, Indices, Matrix, Rows, Vector
-from svmstudio.core.reductions import largest, least
+from svmstudio.core.reductions import exact_sum, largest, least
 
 Interval = tuple[float, float]
 
@@ -48,6 +48,10 @@ class Groups:
         if self.index is None:
             return [float(a.sum()) - self.totals[0]]
         return [value - total for value, total in zip(self.sums(a), self.totals, strict=True)]
+
+    def exact_excesses(self, a: Vector) -> list[float]:
+        """Return the `excesses`, each rounded only once. That is slower."""
+        return [exact_sum(a[members], less=total) for members, total in zip(self.members, self.totals, strict=True)]
 
     def spread(self, values: Sequence[float], rows: Rows = ALL) -> Vector | float:
         """Return the value of each variable's group. With one group it is a number, which broadcasts."""

@@ -4,7 +4,6 @@ import numpy as np
 
 from svmstudio.core.arrays import MACHINE_EPSILON, Indices
 from svmstudio.core.kkt import OPTIMAL, TRUSTED, is_balanced
-from svmstudio.core.reductions import exact_sum
 from svmstudio.core.solver.control import SolveControl
 from svmstudio.core.solver.descent import descend
 from svmstudio.core.solver.state import Outcome, SolverState, balance_among
@@ -56,8 +55,7 @@ def _balance_exactly(state: SolverState) -> None:
     room = np.minimum(size, dual.costs - size) if dual.exponent == 1 else size
     # With k > 1 a multiplier sets its slack, which must not change noticeably.
     safety = 4 if dual.exponent == 1 else 1e11
-    for group, (members, total) in enumerate(zip(dual.groups.members, dual.groups.totals, strict=True)):
-        excess = exact_sum(state.a[members], less=total)
+    for group, excess in enumerate(dual.groups.exact_excesses(state.a)):
         rows = dual.groups.among((room > safety * abs(excess)).nonzero()[0])[group]
         if excess and len(rows):
             row = rows[[np.argmin((MACHINE_EPSILON * size[rows] + abs(excess)) * state.gram.sizes[rows])]]

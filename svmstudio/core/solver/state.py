@@ -9,7 +9,6 @@ from svmstudio.core.arrays import Indices, Mask, Vector
 from svmstudio.core.dual import Dual
 from svmstudio.core.groups import Interval, midpoint, violation_of
 from svmstudio.core.kkt import TRUSTED
-from svmstudio.core.reductions import exact_sum
 from svmstudio.core.solver.gram import Gram
 
 # What is left of a multiplier is 0 if it is a smaller part of what the multiplier was.
@@ -68,9 +67,7 @@ class SolverState:
     def excesses(self) -> list[float]:
         """Return by how much each group's Σa exceeds its total. That should be 0."""
         groups = self.dual.groups
-        if not self.needs_exact_sums:
-            return groups.excesses(self.a)
-        return [exact_sum(self.a[rows], less=total) for rows, total in zip(groups.members, groups.totals, strict=True)]
+        return groups.exact_excesses(self.a) if self.needs_exact_sums else groups.excesses(self.a)
 
     def free(self) -> Mask:
         """Return where a multiplier can move both ways, and is not 0."""
